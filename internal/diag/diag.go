@@ -1,0 +1,191 @@
+// Package diag defines the one error type that users see: what kind of thing went wrong, where, and what to try.
+package diag
+
+import (
+	"fmt"
+	"strconv"
+	"strings"
+	"unicode"
+
+	"github.com/agnivade/levenshtein"
+	"golang.org/x/text/width"
+)
+
+// Class is the kind of an error. A Class is itself an error, so errors.Is(err, diag.Syntax) works.
+type Class string
+
+func (c Class) Error() string { return string(c) }
+
+// The classes that openCypher defines.
+const (
+	Syntax           Class = "SyntaxError"
+	Semantic         Class = "SemanticError"
+	Type             Class = "TypeError"
+	Argument         Class = "ArgumentError"
+	Arithmetic       Class = "ArithmeticError"
+	ParameterMissing Class = "ParameterMissing"
+	EntityNotFound   Class = "EntityNotFound"
+	Procedure        Class = "ProcedureError"
+	// Constraint is a write that would leave the graph invalid, such as deleting a node that has relationships.
+	Constraint Class = "ConstraintVerificationFailed"
+	// Unique is a write that would give two nodes one unique key.
+	Unique Class = "ConstraintValidationFailed"
+)
+
+// The classes that cgdb adds.
+const (
+	Input       Class = "InputError"       // a file that cannot be read as a graph
+	Limit       Class = "LimitExceeded"    // a stated limit or the memory budget
+	Transaction Class = "TransactionError" // a closed database or transaction, or a misplaced COMMIT
+	ReadOnly    Class = "ReadOnly"
+	Locked      Class = "DatabaseInUse"
+	Format      Class = "FormatError" // not a cgdb database, or one from a newer release
+	Damaged     Class = "DatabaseDamaged"
+	DiskFull    Class = "DiskFull"
+	Internal    Class = "InternalError"
+)
+
+// Phase tells whether a statement failed before it touched data or while it ran.
+type Phase uint8
+
+// The phases.
+const (
+	Runtime Phase = iota
+	CompileTime
+)
+
+// Position is a place in a statement or file. Lines and columns count from 1; 0 means unknown.
+type Position struct {
+	File   string
+	Line   int
+	Column int
+	Text   string // the line itself, where a caret under it helps
+}
+
+// Locate returns the position of a byte offset in source.
+func Locate(source string, offset int) Position {
+	offset = min(max(offset, 0), len(source))
+	start := strings.LastIndexByte(source[:offset], '\n') + 1
+	text, _, _ := strings.Cut(source[start:], "\n")
+	return Position{
+		Line:   strings.Count(source[:start], "\n") + 1,
+		Column: len([]rune(source[start:offset])) + 1,
+		Text:   strings.TrimSuffix(text, "\r"),
+	}
+}
+
+// Error is a failure that a user can act on.
+type Error struct {
+	Class    Class
+	Phase    Phase
+	Detail   string // openCypher's name for the cause, such as "UndefinedVariable"; may be empty
+	Message  string
+	Hint     string
+	Position Position
+	Cause    error
+}
+
+// New makes a run-time error. A %w in format sets its cause.
+func New(class Class, detail, format string, args ...any) *Error {
+	err := fmt.Errorf(format, args...)
+	made := &Error{Class: class, Detail: detail, Message: err.Error()}
+	if wrapper, ok := err.(interface{ Unwrap() error }); ok {
+		made.Cause = wrapper.Unwrap()
+	}
+	return made
+}
+
+// At sets the position and returns e.
+func (e *Error) At(position Position) *Error {
+	e.Position = position
+	return e
+}
+
+// WithHint sets the hint and returns e.
+func (e *Error) WithHint(format string, args ...any) *Error {
+	e.Hint = fmt.Sprintf(format, args...)
+	return e
+}
+
+// Suggest hints at the known name nearest to a misspelt one, if any is near, and returns e.
+func (e *Error) Suggest(name string, known []string) *Error {
+	const longestName = 100 // the distance is quadratic
+	if len(name) > longestName {
+		return e
+	}
+	best := len(name)/3 + 2
+	for _, candidate := range known {
+		if distance := levenshtein.ComputeDistance(strings.ToLower(name), strings.ToLower(candidate)); distance < best {
+			best, e.Hint = distance, fmt.Sprintf("did you mean %s?", candidate)
+		}
+	}
+	return e
+}
+
+// Is matches the error's class.
+func (e *Error) Is(target error) bool { return target == error(e.Class) }
+
+func (e *Error) Unwrap() error { return e.Cause }
+
+// Error gives the place and message; then, on lines of their own, the source with a caret, and the hint.
+func (e *Error) Error() string {
+	text := e.Position.prefix() + Printable(e.Message) + e.Position.caret()
+	if e.Hint != "" {
+		text += "\nhint: " + Printable(e.Hint)
+	}
+	return text
+}
+
+func (p Position) prefix() string {
+	switch {
+	case p.File != "" && p.Line > 0:
+		return fmt.Sprintf("%s:%d: ", Printable(p.File), p.Line)
+	case p.File != "":
+		return Printable(p.File) + ": "
+	case p.Line > 0:
+		return fmt.Sprintf("line %d, column %d: ", p.Line, p.Column)
+	}
+	return ""
+}
+
+// caret shows the part of the line around the column, and marks the column.
+func (p Position) caret() string {
+	if p.Text == "" || p.Column == 0 {
+		return ""
+	}
+	const context = 60
+	line := []rune(strings.ReplaceAll(p.Text, "\t", " "))
+	at := min(p.Column-1, len(line))
+	before := Printable(string(line[max(at-context, 0):at]))
+	after := Printable(string(line[at:min(at+context, len(line))]))
+	return "\n  " + before + after + "\n  " + strings.Repeat(" ", displayWidth(before)) + "^"
+}
+
+// Printable escapes the characters that a terminal would obey rather than show.
+func Printable(text string) string {
+	obeyed := func(r rune) bool { return unicode.IsControl(r) || unicode.Is(unicode.Bidi_Control, r) }
+	if !strings.ContainsFunc(text, obeyed) {
+		return text
+	}
+	var out strings.Builder
+	for _, r := range text {
+		if obeyed(r) {
+			out.WriteString(strings.Trim(strconv.QuoteRuneToASCII(r), "'"))
+		} else {
+			out.WriteRune(r)
+		}
+	}
+	return out.String()
+}
+
+func displayWidth(text string) int {
+	columns := 0
+	for _, r := range text {
+		if kind := width.LookupRune(r).Kind(); kind == width.EastAsianWide || kind == width.EastAsianFullwidth {
+			columns += 2
+		} else if !unicode.Is(unicode.Mn, r) {
+			columns++
+		}
+	}
+	return columns
+}
