@@ -1,0 +1,54 @@
+// Package algorithms finds communities in a graph held in memory. It needs no database.
+//
+// Every algorithm has the shape func(ctx, *graph.Graph, Options) (Result, error). It gives the same answer for the
+// same graph and seed on any number of threads, and returns ctx's error soon after ctx is done.
+package algorithms
+
+import (
+	"github.com/cgdb/cgdb/algorithms/cluster"
+	"github.com/cgdb/cgdb/internal/parallel"
+)
+
+// DefaultMemory is the working memory, in bytes, that an algorithm may use unless told otherwise.
+const DefaultMemory = 2 << 30
+
+// Common holds the options that all algorithms share. The zero value of every option is its default.
+type Common struct {
+	// Seed fixes the random choices.
+	Seed uint64
+	// Concurrency is the most threads to use; 0 means all cores.
+	Concurrency int
+	// Memory bounds the bytes used by methods that can need far more than the graph does; 0 means [DefaultMemory].
+	Memory int64
+	// Progress, if set, is told how far a long run is, by one goroutine at a time. A total of 0 is unknown.
+	Progress func(stage string, done, total int64)
+}
+
+func (c Common) workers() int { return parallel.Workers(c.Concurrency) }
+
+func (c Common) memory() int64 {
+	if c.Memory <= 0 {
+		return DefaultMemory
+	}
+	return c.Memory
+}
+
+func (c Common) report(stage string, done, total int) {
+	if c.Progress != nil {
+		c.Progress(stage, int64(done), int64(total))
+	}
+}
+
+// Result is what an algorithm found: a Partition or, for an overlapping method, a Cover.
+type Result struct {
+	Partition cluster.Partition
+	Cover     cluster.Cover
+	// Levels, for a multilevel method, holds nested partitions of the nodes, finest first.
+	Levels []cluster.Partition
+	// Dendrogram, for a hierarchical method, holds every merge; Partition is one cut of it.
+	Dendrogram *cluster.Dendrogram
+	// Strengths, for a method with graded membership, holds a figure for each member in Cover.
+	Strengths [][]float64
+	// Details holds the method's own figures: booleans, ints, floats and strings.
+	Details map[string]any
+}

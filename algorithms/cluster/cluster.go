@@ -1,0 +1,76 @@
+// Package cluster holds the shapes that communities take: partitions, covers and dendrograms.
+package cluster
+
+import "slices"
+
+// Partition gives each node's community. Communities are numbered from 0 with no gaps.
+type Partition []uint32
+
+// Renumber rewrites labels in place as a partition, numbering communities in order of their first node.
+// Every label must be below len(labels).
+func Renumber(labels []uint32) Partition {
+	numbers := make([]uint32, len(labels)) // one above the new number; 0 until the label is met
+	var count uint32
+	for v, label := range labels {
+		if numbers[label] == 0 {
+			count++
+			numbers[label] = count
+		}
+		labels[v] = numbers[label] - 1
+	}
+	return labels
+}
+
+// Count returns the number of communities.
+func (p Partition) Count() int {
+	if len(p) == 0 {
+		return 0
+	}
+	return int(slices.Max(p)) + 1
+}
+
+// Cover returns the members of each community.
+func (p Partition) Cover() Cover {
+	sizes := make([]int, p.Count())
+	for _, community := range p {
+		sizes[community]++
+	}
+	cover := carve(sizes)
+	for v, community := range p {
+		cover[community] = append(cover[community], uint32(v))
+	}
+	return cover
+}
+
+// Cover lists the members of each community in increasing order. A node may be in any number of them.
+type Cover [][]uint32
+
+// Memberships returns, for each of n nodes, its communities in increasing order.
+func (c Cover) Memberships(n int) [][]uint32 {
+	sizes := make([]int, n)
+	for _, members := range c {
+		for _, v := range members {
+			sizes[v]++
+		}
+	}
+	memberships := carve(sizes)
+	for community, members := range c {
+		for _, v := range members {
+			memberships[v] = append(memberships[v], uint32(community))
+		}
+	}
+	return memberships
+}
+
+// carve cuts one allocation into empty lists of the given capacities.
+func carve(sizes []int) [][]uint32 {
+	total := 0
+	for _, size := range sizes {
+		total += size
+	}
+	room, lists := make([]uint32, total), make([][]uint32, len(sizes))
+	for i, size := range sizes {
+		lists[i], room = room[:0:size], room[size:]
+	}
+	return lists
+}

@@ -1,0 +1,57 @@
+// Package graph holds the compact, immutable graph that every algorithm reads.
+package graph
+
+// Graph is a symmetric adjacency over the nodes 0 to N-1. Each linked pair of distinct nodes appears as one arc at
+// each end, with parallel and opposite edges added up. Loops are kept apart. Weights are finite and not negative.
+type Graph struct {
+	// Offsets has N+1 entries: the arcs of node v are Offsets[v] up to Offsets[v+1].
+	Offsets []uint32
+	// Targets holds each node's neighbours in increasing order.
+	Targets []uint32
+	// Weights holds each arc's weight, which may be 0. It is nil when every arc weighs 1.
+	Weights []float64
+	// Loops holds the weight of each node's loops. It is nil when there are none.
+	Loops []float64
+	// Forward holds the part of each arc's weight that points from the node to the target. It is nil when undirected.
+	Forward []float64
+}
+
+// N returns the number of nodes.
+func (g *Graph) N() int { return max(len(g.Offsets)-1, 0) }
+
+// Directed reports whether the graph keeps the directions of its edges.
+func (g *Graph) Directed() bool { return g.Forward != nil }
+
+// Degree returns the number of v's neighbours.
+func (g *Graph) Degree(v uint32) int { return int(g.Offsets[v+1] - g.Offsets[v]) }
+
+// Neighbors returns v's neighbours in increasing order.
+func (g *Graph) Neighbors(v uint32) []uint32 { return g.Targets[g.Offsets[v]:g.Offsets[v+1]] }
+
+// Weight returns the weight of an arc, given its index in Targets.
+func (g *Graph) Weight(arc uint32) float64 {
+	if g.Weights == nil {
+		return 1
+	}
+	return g.Weights[arc]
+}
+
+// Loop returns the weight of v's loops.
+func (g *Graph) Loop(v uint32) float64 {
+	if g.Loops == nil {
+		return 0
+	}
+	return g.Loops[v]
+}
+
+// Strength returns the weight at v. A loop counts twice.
+func (g *Graph) Strength(v uint32) float64 {
+	strength := 2 * g.Loop(v)
+	if g.Weights == nil {
+		return strength + float64(g.Degree(v))
+	}
+	for _, weight := range g.Weights[g.Offsets[v]:g.Offsets[v+1]] {
+		strength += weight
+	}
+	return strength
+}
