@@ -1,6 +1,7 @@
 package graph
 
 import (
+	"errors"
 	"fmt"
 	"math"
 	"slices"
@@ -43,6 +44,9 @@ func build(n int, edges []Edge, directed bool) (*Graph, error) {
 		g.Offsets[v+1] += g.Offsets[v]
 	}
 	g.mergeArcs(sortedArcs(g.Offsets, edges), directed)
+	if slices.Contains(g.Weights, math.Inf(1)) || slices.Contains(g.Loops, math.Inf(1)) {
+		return nil, errors.New("the weights of some parallel edges add up to more than a float can hold")
+	}
 	return g, nil
 }
 
@@ -100,7 +104,5 @@ func (g *Graph) mergeArcs(arcs []arc, directed bool) {
 	if directed {
 		g.Forward = g.Forward[:kept]
 	}
-	if !slices.ContainsFunc(g.Weights, func(w float64) bool { return w != 1 }) {
-		g.Weights = nil
-	}
+	g.Weights = nilIfAllOne(g.Weights)
 }

@@ -1,0 +1,31 @@
+package metric
+
+import (
+	"github.com/cgdb/cgdb/algorithms/cluster"
+	"github.com/cgdb/cgdb/algorithms/graph"
+)
+
+// Disconnected counts the communities whose members cannot all reach each other without leaving the community.
+// Directions and weights are ignored.
+func Disconnected(g *graph.Graph, p cluster.Partition) int {
+	pieces := cluster.NewUnionFind(g.N())
+	for v := range uint32(g.N()) {
+		for _, u := range g.Neighbors(v) {
+			if u > v {
+				break
+			}
+			if p[u] == p[v] {
+				pieces.Union(u, v)
+			}
+		}
+	}
+	piecesOf, disconnected := make([]uint32, p.Count()), 0
+	for v, parent := range pieces {
+		if parent == uint32(v) {
+			if piecesOf[p[v]]++; piecesOf[p[v]] == 2 {
+				disconnected++
+			}
+		}
+	}
+	return disconnected
+}

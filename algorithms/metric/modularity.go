@@ -1,0 +1,83 @@
+// Package metric measures communities.
+package metric
+
+import (
+	"context"
+	"math"
+
+	"github.com/cgdb/cgdb/algorithms/cluster"
+	"github.com/cgdb/cgdb/algorithms/graph"
+	"github.com/cgdb/cgdb/internal/parallel"
+)
+
+// nodesPerTask is fixed, so that sums of floats come out the same on any number of threads.
+const nodesPerTask = 8192
+
+// Modularity returns Σ_c [e_c/m − resolution·Kout_c·Kin_c/m²], where m is the total weight, e_c the weight inside
+// community c, and Kout_c and Kin_c the weights that leave and reach its nodes (Leicht and Newman). An undirected edge
+// counts half in each direction, which gives Newman's usual form. The result is NaN when nothing weighs anything.
+// It uses at most concurrency threads; 0 means all cores.
+func Modularity(g *graph.Graph, p cluster.Partition, resolution float64, concurrency int) float64 {
+	n, unit := g.N(), g.Unit()
+	strength := make([]float64, n)
+	inside := make([]float64, n/nodesPerTask+1)
+	_ = parallel.Ranges(context.Background(), parallel.Workers(concurrency), n, nodesPerTask, func(_, from, to int) error {
+		sum := 0.0
+		for v := uint32(from); v < uint32(to); v++ {
+			all, own := arcWeights(g, p, v, unit)
+			loop := 2 * (g.Loop(v) / unit)
+			strength[v] = all + loop
+			sum += own + loop
+		}
+		inside[from/nodesPerTask] = sum
+		return nil
+	})
+
+	count := p.Count()
+	out, in := make([]float64, count), make([]float64, count)
+	var twiceTotal, twiceInside, expected float64
+	for v, c := range p {
+		leaving := strength[v] / 2
+		if g.Directed() {
+			leaving = g.Loop(uint32(v)) / unit
+			for _, weight := range g.Forward[g.Offsets[v]:g.Offsets[v+1]] {
+				leaving += weight / unit
+			}
+		}
+		out[c] += leaving
+		in[c] += strength[v] - leaving
+		twiceTotal += strength[v]
+	}
+	if twiceTotal == 0 {
+		return math.NaN()
+	}
+	for _, sum := range inside {
+		twiceInside += sum
+	}
+	for c := range out {
+		expected += out[c] * in[c]
+	}
+	return twiceInside/twiceTotal - resolution*(4*expected/(twiceTotal*twiceTotal))
+}
+
+// arcWeights returns the weight of all v's arcs, and of those within its community, in the given unit.
+func arcWeights(g *graph.Graph, p cluster.Partition, v uint32, unit float64) (all, own float64) {
+	community, neighbors := p[v], g.Neighbors(v)
+	if g.Weights == nil {
+		count := 0
+		for _, u := range neighbors {
+			if p[u] == community {
+				count++
+			}
+		}
+		return float64(len(neighbors)) / unit, float64(count) / unit
+	}
+	for i, weight := range g.Weights[g.Offsets[v]:g.Offsets[v+1]] {
+		weight /= unit
+		all += weight
+		if p[neighbors[i]] == community {
+			own += weight
+		}
+	}
+	return all, own
+}
