@@ -1,0 +1,50 @@
+package algorithms
+
+import (
+	"fmt"
+	"time"
+)
+
+// A method refuses a graph on which it expects to work for longer than patience. Work is counted in steps, at a
+// nominal stepsPerSecond, so that a graph is refused on every machine or on none.
+const (
+	patience       = 10 * time.Minute
+	stepsPerSecond = 1e9
+)
+
+// TooLargeError is the refusal to start a run that would not finish in reasonable time.
+// Every method that can return it has a Force option, which runs it anyway.
+type TooLargeError struct {
+	// Method is the method that refused, and Instead names one that can finish.
+	Method, Instead string
+	// Seconds is a rough estimate of the run's time on one core.
+	Seconds float64
+}
+
+func (e *TooLargeError) Error() string {
+	return fmt.Sprintf("%s would take %s on this graph: use %s, or set force: true to run it anyway",
+		e.Method, roughly(e.Seconds), e.Instead)
+}
+
+// refuseIfHopeless returns a [TooLargeError] if a method that is not forced expects too many steps.
+// A step is about a nanosecond's work, such as reading one arc that is in cache.
+func refuseIfHopeless(force bool, steps float64, method, instead string) error {
+	seconds := steps / stepsPerSecond
+	if force || seconds <= patience.Seconds() {
+		return nil
+	}
+	return &TooLargeError{Method: method, Instead: instead, Seconds: seconds}
+}
+
+func roughly(seconds float64) string {
+	const minute, hour, day, year = 60, 3600, 86400, 365 * 86400
+	switch {
+	case seconds < 2*hour:
+		return fmt.Sprintf("roughly %.0f minutes", seconds/minute)
+	case seconds < 2*day:
+		return fmt.Sprintf("roughly %.0f hours", seconds/hour)
+	case seconds < 2*year:
+		return fmt.Sprintf("roughly %.0f days", seconds/day)
+	}
+	return "years"
+}
