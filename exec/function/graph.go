@@ -1,0 +1,96 @@
+package function
+
+import (
+	"strconv"
+
+	"github.com/cgdb/cgdb/internal/diag"
+	"github.com/cgdb/cgdb/internal/value"
+)
+
+// Graph is the part of a transaction that functions read.
+type Graph interface {
+	NodeExists(value.NodeID) bool
+	RelExists(value.Rel) bool
+	NodeProperties(value.NodeID) value.Value
+	RelProperties(value.RelID) value.Value
+	TypeNames() []string
+}
+
+func graphFunctions() []*Function {
+	return []*Function{
+		simple("id", integer, id, entity),
+		simple("elementId", text, func(v value.Value) value.Value {
+			return value.String(v.Kind().String() + ":" + strconv.FormatInt(id(v).Int(), 10))
+		}, entity),
+		scalar("type", text, func(env *Env, args []value.Value) (value.Value, error) {
+			return value.String(env.Tx.TypeNames()[args[0].Rel().Type]), nil
+		}, value.TypeRel).usingEnv(),
+		scalar("labels", list, labels, value.TypeNode).usingEnv(),
+		scalar("properties", value.TypeMap, func(env *Env, args []value.Value) (value.Value, error) {
+			return env.Properties(args[0])
+		}, keyed).usingEnv(),
+		scalar("keys", list, keys, keyed).usingEnv(),
+		simple("startNode", value.TypeNode, func(v value.Value) value.Value { return value.Node(v.Rel().Source) }, value.TypeRel),
+		simple("endNode", value.TypeNode, func(v value.Value) value.Value { return value.Node(v.Rel().Target) }, value.TypeRel),
+		simple("length", integer, func(v value.Value) value.Value { return value.Int(int64(len(v.List()) / 2)) }, value.TypePath),
+		simple("nodes", list, func(v value.Value) value.Value { return everyOther(v.List()) }, value.TypePath),
+		simple("relationships", list, func(v value.Value) value.Value { return everyOther(v.List()[1:]) }, value.TypePath),
+	}
+}
+
+func id(v value.Value) value.Value {
+	if v.Kind() == value.KindNode {
+		return value.Int(int64(v.Node()))
+	}
+	return value.Int(int64(v.Rel().ID))
+}
+
+func everyOther(steps []value.Value) value.Value {
+	items := make([]value.Value, (len(steps)+1)/2)
+	for i := range items {
+		items[i] = steps[2*i]
+	}
+	return value.List(items)
+}
+
+// Alive returns an error if v is a node or relationship that has been deleted.
+func (env *Env) Alive(v value.Value) error {
+	if v.Kind() == value.KindNode && !env.Tx.NodeExists(v.Node()) || v.Kind() == value.KindRel && !env.Tx.RelExists(v.Rel()) {
+		return diag.New(diag.EntityNotFound, "DeletedEntityAccess", "%s %s has been deleted", v.Kind(), id(v))
+	}
+	return nil
+}
+
+func hasNoProperties(v value.Value) error {
+	return diag.New(diag.Type, "InvalidArgumentType", "expected a map, node or relationship, but got %s", v.Kind())
+}
+
+// Properties returns a map, or the properties of a node or relationship as a map; null for null.
+func (env *Env) Properties(subject value.Value) (value.Value, error) {
+	switch subject.Kind() {
+	case value.KindNull, value.KindMap:
+		return subject, nil
+	case value.KindNode:
+		return env.Tx.NodeProperties(subject.Node()), env.Alive(subject)
+	case value.KindRel:
+		return env.Tx.RelProperties(subject.Rel().ID), env.Alive(subject)
+	default:
+		return value.Null, hasNoProperties(subject)
+	}
+}
+
+// Property is subject.key, looked up by name.
+func (env *Env) Property(subject value.Value, key string) (value.Value, error) {
+	all, err := env.Properties(subject)
+	found, _ := all.Get(key)
+	return found, err
+}
+
+func keys(env *Env, args []value.Value) (value.Value, error) {
+	all, err := env.Properties(args[0])
+	return listOf(all.Fields(), func(f value.Field) value.Value { return value.String(f.Key) }), err
+}
+
+func labels(*Env, []value.Value) (value.Value, error) {
+	return value.Null, diag.New(diag.Internal, "", "labels() needs the store")
+}

@@ -1,0 +1,133 @@
+package function
+
+import (
+	"math"
+	"math/bits"
+
+	"github.com/cgdb/cgdb/internal/diag"
+	"github.com/cgdb/cgdb/internal/value"
+)
+
+// total adds up numbers in twice their precision, so that the order of the rows, which a parallel scan changes,
+// does not show in the result.
+type total struct {
+	count        int64
+	high         int64 // with low, the 128-bit sum of the integers
+	low          uint64
+	floats, dust float64 // the sum of the floats, and what rounding took from it
+	hasFloat     bool
+}
+
+func (t *total) addInteger(high int64, low uint64) {
+	var carry uint64
+	t.low, carry = bits.Add64(t.low, low, 0)
+	t.high += high + int64(carry)
+}
+
+// addFloat is Knuth's two-sum.
+func (t *total) addFloat(x float64) {
+	sum := t.floats + x
+	absorbed := sum - t.floats
+	t.dust += (t.floats - (sum - absorbed)) + (x - absorbed)
+	t.floats = sum
+}
+
+func (t *total) fitsInteger() bool { return t.high == int64(t.low)>>63 }
+
+func (t *total) float() float64 {
+	if t.fitsInteger() {
+		t.addFloat(float64(int64(t.low)))
+	} else {
+		t.addFloat(math.Ldexp(float64(t.high), 64) + float64(t.low))
+	}
+	if math.IsInf(t.floats, 0) {
+		return t.floats
+	}
+	return t.floats + t.dust
+}
+
+// summer is sum or avg.
+type summer struct {
+	groups[total]
+	name string
+	mean bool
+}
+
+func (s *summer) Add(group int, v, _ value.Value) error {
+	t := s.at(group)
+	switch v.Kind() {
+	case value.KindInt:
+		t.addInteger(v.Int()>>63, v.Bits())
+	case value.KindFloat:
+		t.addFloat(v.Float())
+		t.hasFloat = true
+	default:
+		return unlessNull(s.name, v)
+	}
+	t.count++
+	return nil
+}
+
+func (s *summer) Merge(group int, other Aggregator, otherGroup int) {
+	t, more := s.at(group), stateOf[total](other, otherGroup)
+	t.addInteger(more.high, more.low)
+	t.addFloat(more.floats)
+	t.dust += more.dust
+	t.count += more.count
+	t.hasFloat = t.hasFloat || more.hasFloat
+}
+
+func (s *summer) Result(group int) (value.Value, error) {
+	switch t := s.get(group); {
+	case s.mean && t.count == 0:
+		return value.Null, nil
+	case s.mean:
+		return value.Float(t.float() / float64(t.count)), nil
+	case t.hasFloat:
+		return value.Float(t.float()), nil
+	case t.fitsInteger():
+		return value.Int(int64(t.low)), nil
+	}
+	return value.Null, diag.New(diag.Arithmetic, "IntegerOverflow", "the sum does not fit in a 64-bit integer")
+}
+
+// moments holds the count, the mean and the sum of squared distances from it.
+type moments struct{ count, mean, squares float64 }
+
+// add is the pairwise update of Chan, Golub and LeVeque, which is stable where the mean is large.
+func (m *moments) add(more moments) {
+	if more.count == 0 {
+		return
+	}
+	gap, share := more.mean-m.mean, more.count/(m.count+more.count)
+	m.squares += more.squares + gap*m.count*share*gap
+	m.mean += gap * share
+	m.count += more.count
+}
+
+// deviation is the standard deviation.
+type deviation struct {
+	groups[moments]
+	name string
+	lost float64 // degrees of freedom: 1 for a sample, 0 for a population
+}
+
+func (d *deviation) Add(group int, v, _ value.Value) error {
+	if !v.IsNumber() {
+		return unlessNull(d.name, v)
+	}
+	d.at(group).add(moments{count: 1, mean: v.Float()})
+	return nil
+}
+
+func (d *deviation) Merge(group int, other Aggregator, otherGroup int) {
+	d.at(group).add(stateOf[moments](other, otherGroup))
+}
+
+func (d *deviation) Result(group int) (value.Value, error) {
+	m := d.get(group)
+	if m.count < 2 {
+		return value.Float(0), nil
+	}
+	return value.Float(math.Sqrt(m.squares / (m.count - d.lost))), nil
+}
