@@ -1,0 +1,71 @@
+package algorithms
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"math"
+	"slices"
+
+	"github.com/cgdb/cgdb/algorithms/graph"
+	"github.com/cgdb/cgdb/algorithms/internal/percolate"
+)
+
+// KCliqueOptions are the options of [KClique].
+type KCliqueOptions struct {
+	Common
+	// K is the size of the cliques, at least 2; 0 means 3.
+	K int
+	// MinWeight leaves out the pairs of nodes whose edges weigh less in all.
+	MinWeight float64
+}
+
+// KClique finds overlapping communities by clique percolation (Palla, Derényi, Farkas and Vicsek, 2005). Two cliques
+// of K nodes are adjacent when they share K-1, and a community is the nodes of a connected set of such cliques.
+//
+// The answer is exact and unique, and its communities are in lexicographic order. A node in no clique is in none.
+// Direction and loops are ignored, and so are weights but for MinWeight.
+//
+// The work is at most that of listing the cliques of K-1 nodes, and at most that of a pivoting search for maximal
+// cliques; it is usually far less than either. A run that would outgrow Memory fails.
+func KClique(ctx context.Context, g *graph.Graph, o KCliqueOptions) (Result, error) {
+	settings, err := o.settings()
+	if err != nil {
+		return Result{}, err
+	}
+	settings.Progress = func(done, total int) { o.report("percolating cliques", done, total) }
+	found, err := percolate.Run(ctx, heavyEdges(g, o.MinWeight), settings)
+	if err != nil {
+		return Result{}, err
+	}
+	slices.SortFunc(found.Cover, slices.Compare)
+	return Result{Cover: found.Cover}, nil
+}
+
+func (o KCliqueOptions) settings() (percolate.Settings, error) {
+	settings := percolate.Settings{K: cmp.Or(o.K, 3), Workers: o.workers(), Memory: o.memory()}
+	switch {
+	case settings.K < 2:
+		return settings, fmt.Errorf("k must be at least 2, not %d", o.K)
+	case !(o.MinWeight >= 0 && o.MinWeight <= math.MaxFloat64):
+		return settings, fmt.Errorf("minWeight must be finite and not negative, not %v", o.MinWeight)
+	}
+	return settings, nil
+}
+
+// heavyEdges returns the edges of g that weigh minWeight or more. Their weights may be left out.
+func heavyEdges(g *graph.Graph, minWeight float64) *graph.Graph {
+	if minWeight == 0 {
+		return g
+	}
+	heavy := &graph.Graph{Offsets: make([]uint32, g.N()+1)}
+	for v := range g.N() {
+		for arc := g.Offsets[v]; arc < g.Offsets[v+1]; arc++ {
+			if g.Weight(arc) >= minWeight {
+				heavy.Targets = append(heavy.Targets, g.Targets[arc])
+			}
+		}
+		heavy.Offsets[v+1] = uint32(len(heavy.Targets))
+	}
+	return heavy
+}
