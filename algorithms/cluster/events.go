@@ -1,0 +1,157 @@
+package cluster
+
+import (
+	"cmp"
+	"slices"
+)
+
+// Move is a change in the ids of a node's communities. A nil list means that the node is not in the graph.
+type Move struct {
+	Node          uint32
+	Before, After []int64
+}
+
+// EventKind says what happened to a community.
+type EventKind uint8
+
+// The kinds of event.
+const (
+	Born EventKind = iota
+	Died
+	Merged
+	Split
+	Grew
+	Shrank
+)
+
+func (k EventKind) String() string {
+	return [...]string{"birth", "death", "merge", "split", "grow", "shrink"}[k]
+}
+
+// Event is one thing that happened to a community between two versions of a clustering.
+type Event struct {
+	Kind      EventKind
+	Community int64
+	// Others holds the communities that merged into it or split from it.
+	Others []int64
+	// Size is its size afterwards or, for a death, before.
+	Size int
+}
+
+// fate is what the moves did to one community.
+type fate struct {
+	before, after int     // sizes
+	lost, deleted int     // the members that left it, and those of them that left the graph
+	feeders       []int64 // the other communities that gave it at least half of their survivors
+	offshoots     []int64 // the other communities that took at least half of their members from it
+	partner       bool    // it is among the others of some merge or split
+}
+
+// flow counts the nodes of one community that are afterwards in another. The three are equal in a partition.
+type flow struct {
+	left    int // no longer in the first
+	joined  int // new to the second
+	crossed int // both
+}
+
+// Events tells the story of some moves, after Greene, Doyle and Cunningham (2010). sizes gives each community's size
+// before them, or 0 if it is new.
+//
+// A community feeds another if at least half of its surviving members go there, and stems from another if at least
+// half of its members come from there; it can feed and stem from itself. Two feeders make a merge and two offshoots a
+// split. Any other beginning or end is a birth or a death, and any other change in size is growth or shrinkage.
+func Events(moves []Move, sizes func(id int64) int) []Event {
+	fates, flows := trace(moves, sizes)
+	for ends, f := range flows {
+		from, to := fates[ends[0]], fates[ends[1]]
+		if f.crossed > 0 && 2*f.left >= from.before-from.deleted {
+			to.feeders = append(to.feeders, ends[0])
+		}
+		if f.crossed > 0 && 2*f.joined >= to.after {
+			from.offshoots = append(from.offshoots, ends[1])
+		}
+	}
+	var events []Event
+	for id, f := range fates {
+		if f.merged() {
+			events = append(events, Event{Merged, id, f.feeders, f.after})
+		}
+		if f.split() {
+			events = append(events, Event{Split, id, f.offshoots, f.after})
+		}
+	}
+	for _, event := range events {
+		slices.Sort(event.Others)
+		for _, other := range event.Others {
+			fates[other].partner = true
+		}
+	}
+	for id, f := range fates {
+		if kind, happened := f.alone(); happened {
+			events = append(events, Event{Kind: kind, Community: id, Size: cmp.Or(f.after, f.before)})
+		}
+	}
+	slices.SortFunc(events, func(a, b Event) int {
+		return cmp.Or(cmp.Compare(a.Community, b.Community), cmp.Compare(a.Kind, b.Kind))
+	})
+	return events
+}
+
+func trace(moves []Move, sizes func(id int64) int) (map[int64]*fate, map[[2]int64]flow) {
+	fates, flows := map[int64]*fate{}, map[[2]int64]flow{}
+	fateOf := func(id int64) *fate {
+		if fates[id] == nil {
+			size := sizes(id)
+			fates[id] = &fate{before: size, after: size}
+		}
+		return fates[id]
+	}
+	for _, move := range moves {
+		for _, to := range move.After {
+			fateOf(to).after += count(!slices.Contains(move.Before, to))
+		}
+		for _, from := range move.Before {
+			f, left := fateOf(from), count(!slices.Contains(move.After, from))
+			f.after -= left
+			f.lost += left
+			f.deleted += count(move.After == nil)
+			for _, to := range move.After {
+				if joined := count(!slices.Contains(move.Before, to)); left+joined > 0 {
+					sum := flows[[2]int64{from, to}]
+					flows[[2]int64{from, to}] = flow{sum.left + left, sum.joined + joined, sum.crossed + left*joined}
+				}
+			}
+		}
+	}
+	return fates, flows
+}
+
+func (f *fate) merged() bool {
+	stayed := f.before - f.lost
+	return len(f.feeders)+count(stayed > 0 && 2*stayed >= f.before-f.deleted) >= 2
+}
+
+func (f *fate) split() bool {
+	stayed := f.before - f.lost
+	return len(f.offshoots)+count(stayed > 0 && 2*stayed >= f.after) >= 2
+}
+
+// alone returns the part of a community's fate that no merge or split tells.
+func (f *fate) alone() (kind EventKind, happened bool) {
+	switch {
+	case f.before == 0:
+		return Born, !f.partner && !f.merged()
+	case f.after == 0:
+		return Died, !f.partner && !f.split()
+	case f.after > f.before:
+		return Grew, !f.merged()
+	}
+	return Shrank, f.after < f.before && !f.split()
+}
+
+func count(yes bool) int {
+	if yes {
+		return 1
+	}
+	return 0
+}

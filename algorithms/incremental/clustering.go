@@ -1,0 +1,136 @@
+package incremental
+
+import (
+	"context"
+	"slices"
+
+	"github.com/cgdb/cgdb/algorithms/cluster"
+)
+
+// The clustering's tables.
+const (
+	partitionTable = "partition"   // node: one more than its community's number
+	coverTable     = "cover"       // node: a marker byte, then its communities' numbers
+	communityTable = "communities" // number: its id and [Community]
+	pathTable      = "paths"       // node: its groups at the other levels
+	creditTable    = "credit"      // hub: the weight that may still change around it before it is visited
+)
+
+// Totals is the part of a clustering that has a fixed size. Its owner keeps it between calls.
+type Totals struct {
+	Overlapping bool
+	Communities int64
+	NextID      int64
+	NextNumber  uint32
+	// Modularity is at resolution 1, or NaN where it is undefined. The rest is kept for partitions only.
+	Modularity float64
+	// Weight is the weight of all edges, and Inner that of the edges inside communities.
+	Weight, Inner float64
+	// Expected is the sum over communities of Out × In, in units of Unit² so that it cannot overflow.
+	Expected, Unit float64
+	// Peak is the greatest Weight since the last full run, which bounds the rounding error in the sums.
+	Peak float64
+	// Reviewed is the Weight when all communities were last fresh.
+	Reviewed float64
+}
+
+// Clustering is the communities of a graph, with ids that last. The zero Totals and an empty Store make a new one.
+type Clustering struct {
+	*Totals
+	Graph Graph
+	Store Store
+	// Labelled returns the nodes that carry an id. It may be wrong about those that the change edits or removes.
+	Labelled func(id int64) []uint32
+}
+
+// Outcome is what a new version changed.
+type Outcome struct {
+	Moves  []cluster.Move // in node order
+	Events []cluster.Event
+}
+
+// Update makes a new version, by letting an algorithm with the given store answer a change.
+// After [ErrRerun] the clustering is fit only for [Clustering.Replace].
+func (c *Clustering) Update(
+	ctx context.Context, change Change, store Store, update func(context.Context, *Step) error,
+) (Outcome, error) {
+	d := newDraft(c)
+	for _, edit := range change.Edits {
+		d.remember(edit.Node)
+	}
+	for _, v := range change.Removed {
+		d.remember(v)
+	}
+	step := &Step{Change: change, Graph: c.Graph, Store: store}
+	if c.Overlapping {
+		step.Cover = &Cover{d}
+	} else {
+		step.Partition = newPartition(d)
+		if err := step.Partition.absorb(ctx, change); err != nil {
+			return Outcome{}, err
+		}
+	}
+	if err := update(ctx, step); err != nil {
+		return Outcome{}, err
+	}
+	if c.Overlapping {
+		step.Cover.finish(change)
+	} else {
+		c.Modularity = step.Partition.modularity()
+	}
+	return d.save(), nil
+}
+
+// Labels yields each node of the latest version, with the ids of its communities in increasing order.
+func (c *Clustering) Labels(yield func(v uint32, ids []int64) bool) {
+	d := newDraft(c)
+	numbers := []uint32{}
+	for v := range c.Graph.Limit() {
+		var found bool
+		if numbers, found = d.appendStored(numbers[:0], v); found && !yield(v, d.ids(numbers)) {
+			return
+		}
+	}
+}
+
+// Label returns the ids of v's communities in the latest version, or nil if that does not have the node.
+func (c *Clustering) Label(v uint32) []int64 {
+	d := newDraft(c)
+	return d.ids(d.stored(v))
+}
+
+// inherit gives an id to each listed community that has members: an old one by overlap, or else one never used before.
+func (c *Clustering) inherit(shared map[cluster.Pair]int, oldSizes map[int64]int, numbers []uint32, size func(uint32) int) []int64 {
+	var overlaps []cluster.Overlap
+	for pair, count := range shared {
+		overlap := cluster.Overlap{Pair: pair, Shared: count}
+		if c.Overlapping {
+			// Unrelated communities of a cover share nodes too, so an heir must share half of the smaller.
+			before, after := oldSizes[pair.Old], size(pair.New)
+			if overlap.Apart = before + after - 2*count; 2*count < min(before, after) {
+				continue
+			}
+		}
+		if count > 0 {
+			overlaps = append(overlaps, overlap)
+		}
+	}
+	heirs, ids := cluster.Match(overlaps), make([]int64, len(numbers))
+	for i, number := range numbers {
+		id, inherited := heirs[number]
+		switch {
+		case inherited:
+			ids[i] = id
+		case size(number) == 0:
+			ids[i] = noID
+		default:
+			ids[i] = c.NextID
+			c.NextID++
+		}
+	}
+	return ids
+}
+
+func isStill(move cluster.Move) bool {
+	return slices.Equal(move.Before, move.After) && (move.Before == nil) == (move.After == nil)
+}

@@ -1,0 +1,228 @@
+package incremental
+
+import (
+	"context"
+	"maps"
+	"math"
+	"slices"
+)
+
+// Partition is disjoint communities during an update. It keeps their sums true as nodes move, and notes where a
+// community may have come apart.
+type Partition struct {
+	d      *draft
+	paths  Table[string]
+	credit Table[int64]
+	queue  []uint32              // the nodes that Settle must visit
+	queued map[uint32]bool       // the same, as a set
+	losses map[uint32][][]uint32 // community: sets of nodes that a lost edge or member used to join
+	visit  Visit
+	tieAt  map[uint32]int // community: its place in visit.Ties
+}
+
+func newPartition(d *draft) *Partition {
+	return &Partition{
+		d: d, paths: d.Store.Texts(pathTable), credit: d.Store.Numbers(creditTable),
+		queued: map[uint32]bool{}, losses: map[uint32][][]uint32{}, tieAt: map[uint32]int{},
+	}
+}
+
+// Of returns v's community, or [None] if v is not a node.
+func (p *Partition) Of(v uint32) uint32 {
+	numbers, changed := p.d.changed[v]
+	switch {
+	case !changed:
+		return uint32(p.d.partition.Get(v) - 1)
+	case numbers == nil:
+		return None
+	}
+	return numbers[0]
+}
+
+// Community returns a community's sums.
+func (p *Partition) Community(community uint32) Community { return p.d.record(community).Community }
+
+// Members returns a community's members in increasing order.
+func (p *Partition) Members(community uint32) []uint32 { return p.d.members(community) }
+
+// New returns a number that no community has had.
+func (p *Partition) New() uint32 { return p.d.newCommunity() }
+
+// Totals returns the sums over the whole graph.
+func (p *Partition) Totals() Totals { return *p.d.Totals }
+
+// Move puts v in a community. It reads v's arcs.
+func (p *Partition) Move(v, to uint32) {
+	if p.Of(v) != to {
+		visit := p.Visit(v)
+		p.shift(visit, to)
+		p.noteDeparture(visit)
+	}
+}
+
+// Merge joins two communities by moving the members of the smaller, and returns the number that remains.
+func (p *Partition) Merge(a, b uint32) uint32 {
+	if a == b {
+		return a
+	}
+	if p.Community(a).Size < p.Community(b).Size {
+		a, b = b, a
+	}
+	for _, v := range p.Members(b) {
+		p.shift(p.Visit(v), a)
+	}
+	p.losses[a] = append(p.losses[a], p.losses[b]...)
+	delete(p.losses, b)
+	return a
+}
+
+// Worn returns, in increasing order, the communities whose wear has reached a share of their strength.
+// Clustering each afresh, and then calling [Partition.Renew], costs 1/share arcs for each unit of change.
+func (p *Partition) Worn(share float64) []uint32 {
+	return slices.DeleteFunc(slices.Sorted(maps.Keys(p.d.records)), func(community uint32) bool {
+		r := p.d.records[community]
+		return !r.dirty || r.Size == 0 || r.Wear == 0 || r.Wear < share*(r.Out+r.In)
+	})
+}
+
+// Renew clears a community's wear.
+func (p *Partition) Renew(community uint32) { p.d.edit(community).Wear = 0 }
+
+// RenewAll notes that every community is fresh at the present total weight, and returns them in increasing order.
+func (p *Partition) RenewAll() []uint32 {
+	p.d.Reviewed = p.d.Weight
+	var all []uint32
+	for v := range p.d.Graph.Limit() {
+		if community := p.Of(v); community != None && (len(all) == 0 || all[len(all)-1] != community) {
+			all = append(all, community)
+		}
+	}
+	slices.Sort(all)
+	return slices.Compact(all)
+}
+
+// shift moves the visited node and its share of the sums.
+func (p *Partition) shift(visit *Visit, to uint32) {
+	left, joined := visit.To(visit.Community)+visit.Loop, visit.To(to)+visit.Loop
+	p.d.assign(visit.Node, []uint32{to})
+	p.add(visit.Community, -visit.Out, -visit.In, -left)
+	p.add(to, visit.Out, visit.In, joined)
+}
+
+// add changes a community's sums and the totals, and wears the community by as much.
+func (p *Partition) add(community uint32, out, in, inner float64) {
+	r, totals := p.d.edit(community), p.d.Totals
+	totals.Expected -= totals.expected(r.Community)
+	r.Out, r.In, r.Inner, r.Wear = r.Out+out, r.In+in, r.Inner+inner, r.Wear+math.Abs(out)+math.Abs(in)
+	if r.Size == 0 {
+		r.Community = Community{}
+	}
+	totals.Expected += totals.expected(r.Community)
+	totals.Inner += inner
+}
+
+func (t *Totals) expected(c Community) float64 {
+	if t.Unit == 0 {
+		return 0
+	}
+	return float64(c.Out / t.Unit * (c.In / t.Unit))
+}
+
+func (p *Partition) modularity() float64 {
+	t := p.d.Totals
+	if t.Weight == 0 {
+		return math.NaN()
+	}
+	weight := t.Weight / t.Unit
+	return t.Inner/t.Weight - t.Expected/(weight*weight)
+}
+
+// absorb brings the sums and the set of nodes up to date with a change, and queues the nodes that it disturbs.
+func (p *Partition) absorb(ctx context.Context, change Change) error {
+	for _, v := range change.Added {
+		p.d.assign(v, []uint32{p.New()})
+		p.Disturb(v, math.Inf(1))
+	}
+	for _, edge := range change.Edges {
+		p.absorbEdge(edge)
+	}
+	// Sums that were once far larger have lost their last digits, and ones far above the unit would overflow.
+	const greatestFall, greatestRise = 1e3, 1e100
+	if t := p.d.Totals; t.Weight < t.Peak/greatestFall || t.Peak/greatestRise > t.Unit || t.Peak > math.MaxFloat64/4 {
+		return ErrRerun
+	}
+	for _, v := range change.Removed {
+		community := p.Of(v)
+		p.d.assign(v, nil)
+		p.add(community, 0, 0, 0)
+		p.paths.Set(v, "")
+		p.credit.Set(v, 0)
+	}
+	return p.absorbEdits(ctx, change.Edits)
+}
+
+func (p *Partition) absorbEdge(edge EdgeChange) {
+	t := p.d.Totals
+	weight, forward := edge.After.Weight-edge.Before.Weight, edge.After.Forward-edge.Before.Forward
+	t.Weight += weight
+	t.Peak = max(t.Peak, t.Weight)
+	if t.Unit == 0 {
+		t.Unit = t.Weight
+	}
+	from, to := p.Of(edge.U), p.Of(edge.V)
+	inner := 0.0
+	if from == to {
+		inner = weight
+	}
+	p.add(from, forward, weight-forward, inner)
+	p.add(to, weight-forward, forward, 0)
+	if from == to && edge.U != edge.V && edge.Before.Present && edge.After.Weight == 0 {
+		p.losses[from] = append(p.losses[from], []uint32{edge.U, edge.V})
+	}
+	// More weight inside a community, or less between two, only makes its ends more content.
+	if (from == to) != (weight > 0) || edge.U == edge.V {
+		p.Disturb(edge.U, math.Abs(weight))
+		p.Disturb(edge.V, math.Abs(weight))
+	}
+}
+
+// absorbEdits moves the edited nodes. Those given one unknown id start a community together.
+func (p *Partition) absorbEdits(ctx context.Context, edits []Edit) error {
+	targets := map[int64]uint32{}
+	joined := map[uint32][]uint32{}
+	for _, edit := range edits {
+		if err := ctx.Err(); err != nil {
+			return err
+		}
+		to := uint32(None)
+		if len(edit.IDs) > 0 {
+			var known bool
+			if to, known = targets[edit.IDs[0]]; !known {
+				to = p.d.find(edit.IDs[0])
+			}
+		}
+		if to == None {
+			to = p.New()
+		}
+		if len(edit.IDs) > 0 {
+			targets[edit.IDs[0]] = to
+		}
+		p.Move(edit.Node, to)
+		p.Disturb(edit.Node, math.Inf(1))
+		for _, neighbor := range p.d.Graph.Neighbors(nil, edit.Node) {
+			p.Disturb(neighbor, math.Inf(1))
+		}
+		joined[to] = append(joined[to], edit.Node)
+	}
+	// Nothing says that the newcomers touch the other members.
+	for community, nodes := range joined {
+		for _, v := range p.Members(community) {
+			if _, edited := slices.BinarySearch(nodes, v); !edited {
+				nodes = append(nodes, v)
+				break
+			}
+		}
+		p.losses[community] = append(p.losses[community], nodes)
+	}
+	return nil
+}

@@ -1,0 +1,129 @@
+package incremental
+
+import (
+	"container/heap"
+	"context"
+	"maps"
+	"slices"
+)
+
+// Reconnect splits each community that has come apart into its connected pieces. An edge of weight 0 holds a
+// community together only if weightless is set. It assumes that each node that was moved joined a neighbour.
+//
+// It searches outward from all the ends of what was lost at once, and stops when a single search is left. So it reads
+// the pieces that break off, and of the rest only enough for the searches to meet.
+func (p *Partition) Reconnect(ctx context.Context, weightless bool) error {
+	for _, community := range slices.Sorted(maps.Keys(p.losses)) {
+		if err := ctx.Err(); err != nil {
+			return err
+		}
+		for _, piece := range p.pieces(community, weightless) {
+			to := p.New()
+			for _, v := range piece {
+				p.shift(p.Visit(v), to)
+			}
+		}
+	}
+	clear(p.losses)
+	return nil
+}
+
+// pieces returns the connected pieces of a community, but for one.
+func (p *Partition) pieces(community uint32, weightless bool) [][]uint32 {
+	losses := p.losses[community]
+	gone := func(v uint32) bool { return p.Of(v) != community }
+	// A few losses are cheapest to clear one by one, as their ends are near each other. But once any has cut the
+	// community, or has lost an end, the ends of different losses must find each other too.
+	const few = 8
+	if len(losses) <= few && !slices.ContainsFunc(losses, func(ends []uint32) bool {
+		return slices.ContainsFunc(ends, gone) || len(p.separate(community, ends, weightless)) > 0
+	}) {
+		return nil
+	}
+	return p.separate(community, slices.DeleteFunc(slices.Concat(losses...), gone), weightless)
+}
+
+// search is a breadth-first search within a community.
+type search struct {
+	done, next []uint32
+	work       int     // the arcs read, and those of the next node
+	into       *search // the search that took it over
+	at         int     // its place in the heap
+}
+
+// separate searches from each end, and returns the pieces that were read to the last node while another search was on.
+func (p *Partition) separate(community uint32, ends []uint32, weightless bool) (pieces [][]uint32) {
+	var (
+		open searches
+		arcs []Arc
+	)
+	owners := map[uint32]*search{}
+	for _, v := range ends {
+		if owners[v] == nil {
+			owners[v] = &search{next: []uint32{v}, work: p.d.Graph.Degree(v)}
+			heap.Push(&open, owners[v])
+		}
+	}
+	for len(open) > 1 {
+		s := heap.Pop(&open).(*search)
+		v := s.next[0]
+		s.done, s.next = append(s.done, v), s.next[1:]
+		arcs = p.d.Graph.Arcs(arcs[:0], v)
+		for _, arc := range arcs {
+			if arc.Weight == 0 && !weightless {
+				continue
+			}
+			if other := owners[arc.Target].root(); other != nil && other != s {
+				heap.Remove(&open, other.at)
+				s = s.unite(other)
+			} else if other == nil && p.Of(arc.Target) == community {
+				owners[arc.Target], s.next = s, append(s.next, arc.Target)
+			}
+		}
+		if len(s.next) > 0 {
+			s.work += p.d.Graph.Degree(s.next[0])
+			heap.Push(&open, s)
+		} else if len(open) > 0 {
+			pieces = append(pieces, s.done)
+		}
+	}
+	return pieces
+}
+
+func (s *search) root() *search {
+	for s != nil && s.into != nil {
+		s = s.into
+	}
+	return s
+}
+
+// unite folds the smaller search into the larger, which it returns.
+func (s *search) unite(other *search) *search {
+	if len(s.done)+len(s.next) < len(other.done)+len(other.next) {
+		s, other = other, s
+	}
+	s.done, s.next, s.work = append(s.done, other.done...), append(s.next, other.next...), s.work+other.work
+	*other = search{into: s}
+	return s
+}
+
+// searches is a heap with the least work on top.
+type searches []*search
+
+func (h searches) Len() int           { return len(h) }
+func (h searches) Less(i, j int) bool { return h[i].work < h[j].work }
+func (h searches) Swap(i, j int) {
+	h[i], h[j] = h[j], h[i]
+	h[i].at, h[j].at = i, j
+}
+
+func (h *searches) Push(s any) {
+	s.(*search).at = len(*h)
+	*h = append(*h, s.(*search))
+}
+
+func (h *searches) Pop() any {
+	last := (*h)[len(*h)-1]
+	*h = (*h)[:len(*h)-1]
+	return last
+}

@@ -1,0 +1,136 @@
+package incremental
+
+import (
+	"context"
+	"math"
+)
+
+// Visit is a node and its surroundings. It is valid until the partition's next visit or move.
+type Visit struct {
+	Node, Community uint32
+	// Out and In are the weights that leave and reach the node; a loop counts in both.
+	Out, In, Loop float64
+	// Ties lists the communities of its neighbours, in order of their first neighbour.
+	Ties []Tie
+	Arcs []Arc
+	// around holds the community at the end of each arc.
+	around []uint32
+}
+
+// Tie is the weight between a node and a community, without the node's loops.
+type Tie struct {
+	Community uint32
+	Weight    float64
+}
+
+// To returns the weight of the tie to a community.
+func (v *Visit) To(community uint32) float64 {
+	for _, tie := range v.Ties {
+		if tie.Community == community {
+			return tie.Weight
+		}
+	}
+	return 0
+}
+
+// Visit reads a node's surroundings.
+func (p *Partition) Visit(v uint32) *Visit {
+	visit, loop := &p.visit, p.d.Graph.Link(v, v).Weight
+	*visit = Visit{
+		Node: v, Community: p.Of(v), Out: loop, In: loop, Loop: loop,
+		Ties: visit.Ties[:0], Arcs: p.d.Graph.Arcs(visit.Arcs[:0], v), around: visit.around[:0],
+	}
+	for _, arc := range visit.Arcs {
+		visit.around = append(visit.around, p.Of(arc.Target))
+	}
+	for i, arc := range visit.Arcs {
+		at, met := p.tieAt[visit.around[i]]
+		if !met {
+			at, p.tieAt[visit.around[i]] = len(visit.Ties), len(visit.Ties)
+			visit.Ties = append(visit.Ties, Tie{Community: visit.around[i]})
+		}
+		visit.Ties[at].Weight += arc.Weight
+		visit.Out += arc.Forward
+		visit.In += arc.Weight - arc.Forward
+	}
+	for _, tie := range visit.Ties {
+		delete(p.tieAt, tie.Community)
+	}
+	return visit
+}
+
+// A visit costs a node's degree. So after one, a hub is left alone until a share of its strength has changed.
+const (
+	hubDegree = 256
+	hubShare  = 1.0 / 64
+)
+
+// Disturb queues v for [Partition.Settle], because a weight has changed around it.
+func (p *Partition) Disturb(v uint32, weight float64) {
+	if p.queued[v] {
+		return
+	}
+	if credit := math.Float64frombits(uint64(p.credit.Get(v))); credit > weight {
+		p.credit.Set(v, int64(math.Float64bits(credit-weight)))
+		return
+	}
+	p.queued[v], p.queue = true, append(p.queue, v)
+}
+
+// Settle visits the disturbed nodes, and moves each to the community that choose returns, or to a new one for [None].
+// A move disturbs the neighbours outside the node's new community. It ends when no node moves, so choose must move
+// a node only for a gain.
+func (p *Partition) Settle(ctx context.Context, choose func(*Visit) uint32) error {
+	for ; len(p.queue) > 0; p.queue = p.queue[1:] {
+		if err := ctx.Err(); err != nil {
+			return err
+		}
+		v := p.queue[0]
+		if delete(p.queued, v); p.Of(v) == None {
+			continue
+		}
+		visit := p.Visit(v)
+		if len(visit.Arcs) >= hubDegree {
+			p.credit.Set(v, int64(math.Float64bits(hubShare*(visit.Out+visit.In))))
+		} else if p.credit.Get(v) != 0 {
+			p.credit.Set(v, 0)
+		}
+		to := choose(visit)
+		if to == visit.Community || to == None && p.Community(visit.Community).Size == 1 {
+			continue
+		}
+		if to == None {
+			to = p.New()
+		}
+		p.shift(visit, to)
+		p.noteDeparture(visit)
+		for i, arc := range visit.Arcs {
+			if visit.around[i] != to {
+				p.Disturb(arc.Target, arc.Weight)
+			}
+		}
+	}
+	return nil
+}
+
+// noteDeparture follows up the move of a single node. The neighbours that it left behind may have lost touch, and at
+// the other levels it joins the groups of its closest neighbour in its new community.
+func (p *Partition) noteDeparture(visit *Visit) {
+	var (
+		left    []uint32
+		closest float64
+		path    string
+	)
+	to := p.Of(visit.Node)
+	for i, arc := range visit.Arcs {
+		if visit.around[i] == visit.Community {
+			left = append(left, arc.Target)
+		} else if visit.around[i] == to && arc.Weight > closest {
+			closest, path = arc.Weight, p.paths.Get(arc.Target)
+		}
+	}
+	if len(left) > 0 {
+		p.losses[visit.Community] = append(p.losses[visit.Community], left)
+	}
+	p.setPath(visit.Node, path)
+}

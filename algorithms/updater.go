@@ -1,0 +1,18 @@
+package algorithms
+
+import (
+	"context"
+
+	"github.com/cgdb/cgdb/algorithms/graph"
+	"github.com/cgdb/cgdb/algorithms/incremental"
+)
+
+// Updater is an algorithm whose result can follow a changing graph, at a cost set by the change.
+// It keeps nothing in memory between calls: what it must remember goes in the store.
+type Updater interface {
+	// Start runs the algorithm in full, and fills the empty store. Node v of g is nodes[v] in later steps; nodes
+	// increases. Community i of the result is community i in later steps.
+	Start(ctx context.Context, g *graph.Graph, nodes []uint32, store incremental.Store) (Result, error)
+	// Update brings the step's Partition or Cover up to date. It may return [incremental.ErrRerun] at any point.
+	Update(ctx context.Context, step *incremental.Step) error
+}
