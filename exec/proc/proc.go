@@ -1,0 +1,50 @@
+// Package proc is the contract between the query engine and the procedures that CALL runs.
+package proc
+
+import (
+	"context"
+
+	"github.com/cgdb/cgdb/internal/value"
+	"github.com/cgdb/cgdb/storage"
+)
+
+// Procedure declares one procedure. Help, completion and the reference page are made from it.
+type Procedure struct {
+	Name    string
+	Summary string
+	Example string // a statement that runs on the bundled example graph
+	Params  []Param
+	Options []Param // the keys of its config map, if it takes one
+	Columns []Column
+	Writes  bool
+	// Run yields the rows. The engine has checked the number and types of the arguments, and filled in defaults.
+	Run func(ctx context.Context, call *Call) error
+}
+
+// Param is an argument or an option.
+type Param struct {
+	Name     string
+	Type     value.Type
+	Optional bool
+	Default  value.Value
+	Summary  string
+}
+
+// Column is one output.
+type Column struct {
+	Name string
+	Type value.Type
+}
+
+// Call is one run of a procedure.
+type Call struct {
+	Tx   *storage.Tx
+	Args []value.Value
+	// Yield hands over one value for each column; the slice may be reused afterwards.
+	// Run must return any error that it gives, which is also how LIMIT stops a procedure.
+	Yield func(row ...value.Value) error
+	// Memory is the statement's budget in bytes.
+	Memory int64
+	// Progress is never nil. A total of 0 is unknown.
+	Progress func(stage string, done, total int64)
+}

@@ -1,0 +1,151 @@
+package storage
+
+import (
+	"cmp"
+	"context"
+	"slices"
+
+	"github.com/cgdb/cgdb/internal/parallel"
+	"github.com/cgdb/cgdb/internal/value"
+)
+
+// RelBatch is many new relationships, one a row.
+type RelBatch struct {
+	Sources, Targets []NodeID
+	// Type is the type of every row, unless Types gives one for each.
+	Type       TypeID
+	Types      []TypeID
+	Properties []RelColumn
+}
+
+// RelColumn is one property of a batch. At is called from several goroutines, and returns null for a row without it.
+type RelColumn struct {
+	Key KeyID
+	At  func(row int) value.Value
+}
+
+func (b *RelBatch) typeOf(row uint32) TypeID {
+	if b.Types == nil {
+		return b.Type
+	}
+	return b.Types[row]
+}
+
+// CreateRels adds a batch at a cost set by its size. It numbers the rows in order of source and target,
+// so that the numbers pack into nothing and a node's properties lie together.
+func (tx *Tx) CreateRels(ctx context.Context, batch RelBatch) error {
+	count := len(batch.Sources)
+	if err := cmp.Or(tx.writeError(), tx.roomForRels(count)); err != nil || count == 0 {
+		return err
+	}
+	if max(slices.Max(batch.Sources), slices.Max(batch.Targets)) >= tx.nodeLimit {
+		return tx.deleted("node")
+	}
+	first := tx.relLimit
+	loader := arcLoader{tx: tx, batch: &batch, ends: make([]uint64, count), rows: make([]uint16, count), rels: make([]uint32, count)}
+	if err := loader.load(ctx, Out, batch.Sources, batch.Targets); err != nil {
+		return err
+	}
+	for _, property := range batch.Properties {
+		at := func(i int) value.Value { return property.At(int(uint32(loader.ends[i]))) }
+		if err := tx.relColumns.writable(property.Key).fill(ctx, tx, first, count, at); err != nil {
+			return err
+		}
+	}
+	if err := loader.load(ctx, In, batch.Targets, batch.Sources); err != nil {
+		return err
+	}
+	tx.relLimit += uint32(count)
+	for row, rel := range loader.rels {
+		t := batch.typeOf(uint32(row))
+		if tx.typeCounts = addAt(tx.typeCounts, int(t), 1); tx.tracking() {
+			tx.noteRel(Rel{ID: rel, Source: batch.Sources[row], Target: batch.Targets[row], Type: t})
+		}
+	}
+	return tx.Err()
+}
+
+// arcLoader sorts a batch by one end and adds it to that direction's adjacency.
+type arcLoader struct {
+	tx    *Tx
+	batch *RelBatch
+	ends  []uint64 // for each arc in sorted order: the neighbour, above the row of the batch
+	rows  []uint16 // for each arc, its node within the segment
+	rels  []uint32 // for each row of the batch, its relationship
+}
+
+func (l *arcLoader) load(ctx context.Context, d Direction, nodes, neighbors []NodeID) error {
+	segments, starts := l.groupBySegment(nodes, neighbors)
+	scratch := make([][]uint64, parallel.Workers(0))
+	arcs := &l.tx.arcs[d]
+	arcs.count += len(nodes)
+	return arcs.applyEach(ctx, l.tx, segments, func(worker, i int, edits []edit[arc]) ([]edit[arc], error) {
+		from, to := starts[i], starts[i+1]
+		scratch[worker] = append(scratch[worker][:0], l.ends[from:to]...)
+		edits = slices.Grow(edits, to-from)
+		for row, end := range sortByRow(l.ends[from:to], scratch[worker], l.rows[from:to]) {
+			run := l.ends[from+len(edits) : from+end]
+			if len(run) == 0 {
+				continue
+			}
+			if err := l.tx.requireNode(segments[i]*ChunkNodes + uint32(row)); err != nil {
+				return nil, err
+			}
+			slices.Sort(run)
+			for _, packed := range run {
+				edits = append(edits, edit[arc]{entry: arc{row: uint32(row), neighbor: uint32(packed >> 32)}})
+			}
+		}
+		// A loop of its own lets the random accesses overlap.
+		for j, packed := range l.ends[from:to] {
+			batchRow := uint32(packed)
+			if d == Out {
+				edits[j].entry.rel = l.tx.relLimit + uint32(from+j)
+				l.rels[batchRow] = edits[j].entry.rel
+			} else {
+				edits[j].entry.rel = l.rels[batchRow]
+			}
+			edits[j].entry.relType = uint32(l.batch.typeOf(batchRow))
+		}
+		return edits, nil
+	})
+}
+
+// groupBySegment fills ends and rows a segment at a time, and returns the segments that have arcs and where they start.
+func (l *arcLoader) groupBySegment(nodes, neighbors []NodeID) (segments []uint32, starts []int) {
+	next := make([]int, l.tx.nodeLimit/ChunkNodes+1)
+	for _, node := range nodes {
+		next[node/ChunkNodes]++
+	}
+	total := 0
+	for segment, size := range next {
+		if size > 0 {
+			segments, starts = append(segments, uint32(segment)), append(starts, total)
+		}
+		next[segment] = total
+		total += size
+	}
+	for batchRow, node := range nodes {
+		at := &next[node/ChunkNodes]
+		l.ends[*at], l.rows[*at] = pair(neighbors[batchRow], uint32(batchRow)), uint16(node%ChunkNodes)
+		*at++
+	}
+	return segments, append(starts, total)
+}
+
+// sortByRow copies items into sorted, grouped by their rows, and returns where each row ends.
+func sortByRow(sorted, items []uint64, rows []uint16) (ends [ChunkNodes]int) {
+	for _, row := range rows {
+		ends[row]++
+	}
+	total := 0
+	for row, size := range ends {
+		ends[row] = total
+		total += size
+	}
+	for i, row := range rows {
+		sorted[ends[row]] = items[i]
+		ends[row]++
+	}
+	return ends
+}

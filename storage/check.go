@@ -1,0 +1,159 @@
+package storage
+
+import (
+	"cmp"
+	"context"
+	"hash/maphash"
+	"slices"
+
+	"github.com/cgdb/cgdb/internal/value"
+	"github.com/cgdb/cgdb/storage/internal/disk"
+)
+
+// Check reads every record from disk, and verifies its checksum and that the nodes, both directions of the
+// relationships, the properties, the indexes and the counts all agree. Writes go on meanwhile.
+func (s *Store) Check(ctx context.Context) error {
+	tx, err := s.Read()
+	if err != nil {
+		return err
+	}
+	defer tx.Rollback()
+	if tx.view != nil {
+		if tx.state, err = loadState(tx.view); err != nil { // shares no chunk with the cache
+			return err
+		}
+	}
+	c := checker{Tx: tx, ctx: ctx, liveRels: make([]bool, tx.relLimit)}
+	for _, step := range []func() error{c.checkNodes, c.checkRels, c.checkProperties, c.checkIndexes, c.checkPrivate} {
+		// A failed read explains whatever else looks wrong.
+		if err := step(); cmp.Or(tx.Err(), ctx.Err(), err) != nil {
+			return cmp.Or(tx.Err(), ctx.Err(), err)
+		}
+	}
+	return nil
+}
+
+type checker struct {
+	*Tx
+	ctx      context.Context
+	liveRels []bool
+}
+
+// checkColumn verifies a column's count, and that each value is valid at its place.
+func (c *checker) checkColumn(name string, t *column, valid func(uint32, value.Value) bool) error {
+	count := 0
+	for place, v := range t.all(c.Tx) {
+		if count++; !valid(place, v) {
+			return disk.Damaged("%s has a stray value at %d", name, place)
+		}
+		if count%columnSlots == 0 && c.ctx.Err() != nil {
+			break
+		}
+	}
+	return checkCount(name, count, t.count)
+}
+
+// checkAdjacency verifies an adjacency's order and count, and that each arc is valid at its node.
+func (c *checker) checkAdjacency(name string, t *adjacency, valid func(NodeID, arc) bool) error {
+	count := 0
+	for number := uint32(0); number < t.extent && c.ctx.Err() == nil; number++ {
+		arcs := t.layout.entries(t.chunk(c.Tx, number))
+		for i, e := range arcs {
+			node := number*ChunkNodes + e.entry.row
+			if e.gone || i > 0 && compareArcs(arcs[i-1].entry, e.entry) >= 0 || !valid(node, e.entry) {
+				return disk.Damaged("%s has a stray entry at %d", name, node)
+			}
+		}
+		count += len(arcs)
+	}
+	return checkCount(name, count, t.count)
+}
+
+func checkCount(name string, found, recorded int) error {
+	if found != recorded {
+		return disk.Damaged("%s has %d entries, but should have %d", name, found, recorded)
+	}
+	return nil
+}
+
+func (c *checker) checkNodes() error {
+	counts := make([]int, len(c.labelSetCounts))
+	err := c.checkColumn("the list of nodes", &c.nodes, func(node NodeID, set value.Value) bool {
+		if node >= c.nodeLimit || set.Kind() != value.KindInt || set.Bits() >= uint64(len(counts)) {
+			return false
+		}
+		counts[set.Int()]++
+		return true
+	})
+	if err == nil && !slices.Equal(counts, c.labelSetCounts) {
+		return disk.Damaged("the counts of labels are wrong")
+	}
+	return err
+}
+
+func (c *checker) checkRels() error {
+	seed, counts := maphash.MakeSeed(), make([]int, len(c.typeCounts))
+	var balance uint64 // the hashes of the outgoing relationships, less those of the incoming
+	outErr := c.checkAdjacency("the list of outgoing relationships", &c.arcs[Out], func(node NodeID, a arc) bool {
+		if a.rel >= c.relLimit || c.liveRels[a.rel] || int(a.relType) >= len(counts) {
+			return false
+		}
+		c.liveRels[a.rel] = true
+		counts[a.relType]++
+		balance += maphash.Comparable(seed, a.relationship(node, Out))
+		return c.NodeExists(node)
+	})
+	inErr := c.checkAdjacency("the list of incoming relationships", &c.arcs[In], func(node NodeID, a arc) bool {
+		balance -= maphash.Comparable(seed, a.relationship(node, In))
+		return c.NodeExists(node)
+	})
+	switch {
+	case outErr != nil || inErr != nil:
+		return cmp.Or(outErr, inErr)
+	case balance != 0:
+		return disk.Damaged("the outgoing and incoming relationships disagree")
+	case !slices.Equal(counts, c.typeCounts):
+		return disk.Damaged("the counts of relationship types are wrong")
+	}
+	return nil
+}
+
+func (c *checker) checkProperties() (err error) {
+	for key := range c.nodeColumns {
+		err = cmp.Or(err, c.checkColumn("the node property "+c.KeyNames()[key], &c.nodeColumns[key],
+			func(node NodeID, _ value.Value) bool { return c.NodeExists(node) }))
+	}
+	for key := range c.relColumns {
+		err = cmp.Or(err, c.checkColumn("the relationship property "+c.KeyNames()[key], &c.relColumns[key],
+			func(rel value.RelID, _ value.Value) bool { return rel < c.relLimit && c.liveRels[rel] }))
+	}
+	return err
+}
+
+func (c *checker) checkIndexes() error {
+	lowest := posting{key: value.Map(nil)}
+	for i := 0; i < len(c.indexes) && c.ctx.Err() == nil; i++ {
+		ix := &c.indexes[i]
+		expected, found, agree := sortPostings(ix.contents(c.Tx).added), 0, true
+		ix.scan(c.Tx, lowest, func(key value.Value, node NodeID) bool {
+			agree = found < len(expected) && comparePostings(expected[found].entry, posting{key: key, node: node}) == 0 &&
+				(!ix.Unique || found == 0 || !value.Equivalent(expected[found-1].entry.key, key))
+			found++
+			return agree
+		})
+		if !agree || found != len(expected) || found != ix.count {
+			return disk.Damaged("the index %s disagrees with the nodes", ix.Name)
+		}
+	}
+	return nil
+}
+
+func (c *checker) checkPrivate() (err error) {
+	for name, t := range c.arrays {
+		err = cmp.Or(err, c.checkColumn("the table "+name, t, func(uint32, value.Value) bool { return true }))
+	}
+	for name, t := range c.matrices {
+		err = cmp.Or(err, c.checkAdjacency("the table "+name, t, func(NodeID, arc) bool { return true }))
+	}
+	return err
+}

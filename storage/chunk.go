@@ -1,0 +1,168 @@
+package storage
+
+import (
+	"math"
+	"slices"
+	"unsafe"
+
+	"github.com/cgdb/cgdb/storage/internal/codec"
+)
+
+// edit puts an entry into a chunk or, if gone, takes out one that is there.
+type edit[E any] struct {
+	entry E
+	gone  bool
+}
+
+// growth returns how many more entries edits put in than they take out.
+func growth[E any](edits []edit[E]) int {
+	net := len(edits)
+	for i := range edits {
+		if edits[i].gone {
+			net -= 2
+		}
+	}
+	return net
+}
+
+// layout says how one kind of table orders and encodes its entries E, and reads them in place as a base B.
+type layout[E, B any] struct {
+	compare func(a, b E) int
+	// slot is a small number by which readers ask whether the patch may concern them.
+	slot        func(E) uint32
+	appendBase  func(dst []byte, entries []edit[E]) []byte
+	readBase    func(*codec.Reader) (base B, size int)
+	unpack      func(dst []edit[E], base *B) []edit[E]
+	appendEntry func(dst []byte, entry E) []byte
+	readEntry   func(*codec.Reader) E
+}
+
+// chunk is a sorted run of entries: a packed base, and a short patch of the edits made since it was packed.
+// Only the epoch that made a chunk may change it.
+type chunk[E, B any] struct {
+	contents[E, B]
+	epoch                   epoch
+	repacked                bool // base differs from the stored one
+	storedBase, storedPatch int  // bytes on disk
+}
+
+type contents[E, B any] struct {
+	base    B
+	patch   []edit[E]  // sorted
+	touched [16]uint64 // a bit for each slot in the patch, modulo 1024
+	size    int        // entries in base
+	packed  []byte     // the bytes that base points into
+}
+
+func (c *chunk[E, B]) touches(slot uint32) bool { return c.touched[slot/64%16]&(1<<(slot%64)) != 0 }
+
+func (c *chunk[E, B]) touch(slot uint32) { c.touched[slot/64%16] |= 1 << (slot % 64) }
+
+func (c *chunk[E, B]) footprint() int64 {
+	return int64(unsafe.Sizeof(*c)) + int64(cap(c.packed)+c.storedPatch) + int64(cap(c.patch))*int64(unsafe.Sizeof(edit[E]{}))
+}
+
+// search returns the position of the first edit that is not before entry, and whether it is of that entry.
+func (l *layout[E, B]) search(edits []edit[E], entry E) (int, bool) {
+	return slices.BinarySearchFunc(edits, entry, func(e edit[E], entry E) int { return l.compare(e.entry, entry) })
+}
+
+// merge lays newer edits over older ones. Opposite edits of one entry cancel; otherwise the newer wins.
+// The result may be either argument.
+func (l *layout[E, B]) merge(older, newer []edit[E]) []edit[E] {
+	if len(older) == 0 {
+		return newer
+	}
+	if len(newer) == 0 {
+		return older
+	}
+	merged := make([]edit[E], 0, len(older)+len(newer))
+	for _, e := range newer {
+		// Galloping suits both a few edits over a large base and two runs of one size.
+		reach := 1
+		for reach < len(older) && l.compare(older[reach-1].entry, e.entry) < 0 {
+			reach *= 2
+		}
+		at, found := l.search(older[reach/2:min(reach, len(older))], e.entry)
+		at += reach / 2
+		merged, older = append(merged, older[:at]...), older[at:]
+		if !found || older[0].gone == e.gone {
+			merged = append(merged, e)
+		}
+		if found {
+			older = older[1:]
+		}
+	}
+	return append(merged, older...)
+}
+
+// entries returns all that c holds, in order. The caller must not change them.
+func (l *layout[E, B]) entries(c *chunk[E, B]) []edit[E] {
+	return l.merge(l.unpack(make([]edit[E], 0, c.size), &c.base), c.patch)
+}
+
+// apply makes sorted edits to c, and keeps no reference to the slice.
+func (l *layout[E, B]) apply(c *chunk[E, B], edits []edit[E]) {
+	// Inserting into the patch costs its length and folding costs the base's, which balance near the square root.
+	if float64(len(c.patch)+len(edits)) > 256+8*math.Sqrt(float64(c.size)) {
+		l.pack(c, l.merge(l.entries(c), edits))
+		return
+	}
+	for _, e := range edits {
+		c.touch(l.slot(e.entry))
+		if len(c.patch) == 0 || l.compare(c.patch[len(c.patch)-1].entry, e.entry) < 0 {
+			c.patch = append(c.patch, e)
+		} else if at, found := l.search(c.patch, e.entry); !found {
+			c.patch = slices.Insert(c.patch, at, e)
+		} else if c.patch[at].gone == e.gone {
+			c.patch[at] = e
+		} else {
+			c.patch = slices.Delete(c.patch, at, at+1)
+		}
+	}
+}
+
+// pack makes entries the whole of c.
+func (l *layout[E, B]) pack(c *chunk[E, B], entries []edit[E]) {
+	c.contents, c.repacked = contents[E, B]{}, true
+	if len(entries) > 0 {
+		c.packed = slices.Clone(l.appendBase(nil, entries)) // the clone has no spare capacity to sit in the cache
+	}
+	if len(c.packed) > 0 {
+		c.base, c.size = l.readBase(codec.NewReader(c.packed))
+	}
+}
+
+// settle folds the patch if it has grown too long to store. Every commit to a chunk rewrites its patch and a fold
+// rewrites its base, so the bytes written per edit are fewest when the patch stops near the square root of the base.
+func (l *layout[E, B]) settle(c *chunk[E, B]) {
+	if n := len(c.patch); n*n > 2*c.size || c.repacked && n > 0 {
+		l.pack(c, l.entries(c))
+	}
+}
+
+func (l *layout[E, B]) encodePatch(c *chunk[E, B]) []byte {
+	var encoded []byte
+	for _, e := range c.patch {
+		encoded = l.appendEntry(codec.AppendBool(encoded, e.gone), e.entry)
+	}
+	return encoded
+}
+
+func (l *layout[E, B]) decode(packed, patch []byte) (*chunk[E, B], error) {
+	c := &chunk[E, B]{contents: contents[E, B]{packed: packed}, storedBase: len(packed), storedPatch: len(patch)}
+	if len(packed) > 0 {
+		r := codec.NewReader(packed)
+		if c.base, c.size = l.readBase(r); r.Err() != nil {
+			return nil, r.Err()
+		}
+	}
+	r := codec.NewReader(patch)
+	for r.More() {
+		e := edit[E]{gone: r.Bool(), entry: l.readEntry(r)}
+		r.Require(len(c.patch) == 0 || l.compare(c.patch[len(c.patch)-1].entry, e.entry) < 0)
+		c.patch = append(c.patch, e)
+		c.touch(l.slot(e.entry))
+	}
+	return c, r.Err()
+}

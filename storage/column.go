@@ -1,0 +1,132 @@
+package storage
+
+import (
+	"cmp"
+	"context"
+	"iter"
+	"sort"
+	"sync/atomic"
+
+	"github.com/cgdb/cgdb/internal/value"
+	"github.com/cgdb/cgdb/storage/internal/codec"
+)
+
+const columnSlots = 4096
+
+// field is one value of a column chunk. A null field stands for none, so a column needs no removals.
+type field struct {
+	slot  uint32
+	value value.Value
+}
+
+// column maps numbers to values.
+type column struct{ table[field, codec.Vector] }
+
+func newColumn(header tableHeader) column { return column{newTable(columnLayout, header)} }
+
+var columnLayout = &layout[field, codec.Vector]{
+	compare: func(a, b field) int { return cmp.Compare(a.slot, b.slot) },
+	slot:    func(f field) uint32 { return f.slot },
+	appendBase: func(dst []byte, entries []edit[field]) []byte {
+		values := make([]value.Value, entries[len(entries)-1].entry.slot+1)
+		for _, e := range entries {
+			values[e.entry.slot] = e.entry.value
+		}
+		for len(values) > 0 && values[len(values)-1].IsNull() {
+			values = values[:len(values)-1]
+		}
+		if len(values) == 0 {
+			return dst
+		}
+		return codec.AppendVector(dst, values)
+	},
+	readBase: func(r *codec.Reader) (codec.Vector, int) {
+		values := r.Vector(columnSlots)
+		return values, values.Len()
+	},
+	unpack: func(dst []edit[field], values *codec.Vector) []edit[field] {
+		for slot := range values.Len() {
+			dst = append(dst, edit[field]{entry: field{uint32(slot), values.At(slot)}})
+		}
+		return dst
+	},
+	appendEntry: func(dst []byte, f field) []byte { return codec.AppendValue(codec.AppendUint(dst, f.slot), f.value) },
+	readEntry:   func(r *codec.Reader) field { return field{uint32(r.Below(columnSlots)), r.Value()} },
+}
+
+func (t *column) get(tx *Tx, i uint32) value.Value {
+	c, slot := t.chunk(tx, i/columnSlots), i%columnSlots
+	if c.touches(slot) {
+		at := sort.Search(len(c.patch), func(at int) bool { return c.patch[at].entry.slot >= slot })
+		if at < len(c.patch) && c.patch[at].entry.slot == slot {
+			return c.patch[at].entry.value
+		}
+	}
+	return c.base.At(int(slot))
+}
+
+// set returns the value that was there.
+func (t *column) set(tx *Tx, i uint32, v value.Value) value.Value {
+	old := t.get(tx, i)
+	if !value.Identical(old, v) {
+		t.apply(tx, i/columnSlots, edit[field]{entry: field{i % columnSlots, v}})
+		t.count += presence(v) - presence(old)
+	}
+	return old
+}
+
+func presence(v value.Value) int {
+	if v.IsNull() {
+		return 0
+	}
+	return 1
+}
+
+// setEach sets count values in parallel, at places that rise strictly, and returns how many differed.
+func (t *column) setEach(ctx context.Context, tx *Tx, count int, place func(i int) uint32, at func(i int) value.Value) (int, error) {
+	var numbers []uint32
+	starts := []int{0}
+	for from := 0; from < count; {
+		number := place(from) / columnSlots
+		from += sort.Search(min(count-from, columnSlots), func(i int) bool { return place(from+i)/columnSlots > number })
+		numbers, starts = append(numbers, number), append(starts, from)
+	}
+	var changed, grown atomic.Int64
+	err := t.applyEach(ctx, tx, numbers, func(_, run int, edits []edit[field]) ([]edit[field], error) {
+		growth := 0
+		for i := starts[run]; i < starts[run+1]; i++ {
+			where, v := place(i), at(i)
+			if old := t.get(tx, where); !value.Identical(old, v) {
+				if err := checkStorable(v); err != nil {
+					return nil, err
+				}
+				edits = append(edits, edit[field]{entry: field{where % columnSlots, v}})
+				growth += presence(v) - presence(old)
+			}
+		}
+		changed.Add(int64(len(edits)))
+		grown.Add(int64(growth))
+		return edits, nil
+	})
+	t.count += int(grown.Load())
+	return int(changed.Load()), err
+}
+
+// fill is setEach over the places from first on.
+func (t *column) fill(ctx context.Context, tx *Tx, first uint32, count int, at func(i int) value.Value) error {
+	_, err := t.setEach(ctx, tx, count, func(i int) uint32 { return first + uint32(i) }, at)
+	return err
+}
+
+// all yields each value that is not null, with its place.
+func (t *column) all(tx *Tx) iter.Seq2[uint32, value.Value] {
+	return func(yield func(uint32, value.Value) bool) {
+		for number := range t.extent {
+			for _, e := range t.layout.entries(t.chunk(tx, number)) {
+				if !e.entry.value.IsNull() && !yield(number*columnSlots+e.entry.slot, e.entry.value) {
+					return
+				}
+			}
+		}
+	}
+}

@@ -1,0 +1,151 @@
+package codec
+
+import (
+	"encoding/binary"
+	"math/bits"
+
+	"github.com/cgdb/cgdb/internal/value"
+)
+
+// MaxNesting is how deeply stored lists may nest.
+const MaxNesting = 16
+
+// AppendValue writes a kind and the contents of a null, boolean, number, string or list of those.
+func AppendValue(dst []byte, v value.Value) []byte {
+	dst = AppendUint(dst, v.Kind())
+	switch v.Kind() {
+	case value.KindBool:
+		return AppendBool(dst, v.Bool())
+	case value.KindInt:
+		return binary.AppendVarint(dst, v.Int())
+	case value.KindFloat:
+		return AppendUint(dst, bits.ReverseBytes64(v.Bits())) // round numbers end in zero bytes
+	case value.KindString:
+		return AppendText(dst, v.Text())
+	case value.KindList:
+		return AppendList(dst, v.List(), AppendValue)
+	default:
+		return dst
+	}
+}
+
+// Value reads what [AppendValue] wrote.
+func (r *Reader) Value() value.Value { return r.nestedValue(0) }
+
+func (r *Reader) nestedValue(depth int) value.Value {
+	switch value.Kind(r.Below(uint64(value.KindList) + 1)) {
+	case value.KindBool:
+		return value.Bool(r.Bool())
+	case value.KindInt:
+		zigzag := r.Uint()
+		return value.Int(int64(zigzag>>1) ^ -int64(zigzag&1))
+	case value.KindFloat:
+		return value.FromBits(value.KindFloat, bits.ReverseBytes64(r.Uint()))
+	case value.KindString:
+		return value.String(r.Text())
+	case value.KindList:
+		r.Require(depth < MaxNesting)
+		return value.List(ReadList(r, func() value.Value { return r.nestedValue(depth + 1) }))
+	default:
+		return value.Null
+	}
+}
+
+// Vector is an array of values. Those of one scalar kind are bit-packed, and strings lie end to end.
+// The zero Vector is empty.
+type Vector struct {
+	count  int
+	kind   value.Kind // of every item that is not null, or mixed
+	sparse bool
+	nulls  Ints   // if sparse, 1 for each null
+	words  Ints   // the scalars, or offsets into data
+	data   []byte // the strings, or each item as AppendValue writes it
+}
+
+// mixed marks a vector that holds lists or several kinds.
+const mixed = value.KindList
+
+// AppendVector writes items.
+func AppendVector(dst []byte, items []value.Value) []byte {
+	words := make([]uint64, len(items), len(items)+1)
+	kind, sparse := value.KindNull, false
+	var filler uint64 // stands in for a null without widening the fields
+	for i, item := range items {
+		switch {
+		case item.IsNull():
+			words[i], sparse = 1, true
+		case kind == value.KindNull:
+			kind, filler = item.Kind(), item.Bits()
+		case kind != item.Kind():
+			kind = mixed
+		}
+	}
+	dst = AppendBool(AppendUint(AppendUint(dst, len(items)), kind), sparse)
+	if sparse {
+		dst = AppendInts(dst, words)
+	}
+	if kind < value.KindString {
+		for i, item := range items {
+			if words[i] = item.Bits(); item.IsNull() {
+				words[i] = filler
+			}
+		}
+		return AppendInts(dst, words)
+	}
+	var data []byte
+	for i, item := range items {
+		words[i] = uint64(len(data))
+		if kind == value.KindString {
+			data = append(data, item.Text()...)
+		} else if !item.IsNull() {
+			data = AppendValue(data, item)
+		}
+	}
+	return append(AppendInts(dst, append(words, uint64(len(data)))), data...)
+}
+
+// Vector reads what [AppendVector] wrote, which must be no more than most items.
+func (r *Reader) Vector(most int) Vector {
+	v := Vector{count: int(r.Below(uint64(most) + 1)), kind: value.Kind(r.Below(uint64(mixed) + 1)), sparse: r.Bool()}
+	if v.sparse {
+		v.nulls = r.Ints(v.count)
+	}
+	if v.kind < value.KindString {
+		v.words = r.Ints(v.count)
+	} else {
+		var end uint64
+		v.words, end = r.Offsets(v.count)
+		v.data = r.Bytes(end)
+	}
+	if r.failed {
+		return Vector{}
+	}
+	return v
+}
+
+// Len returns the number of items.
+func (v *Vector) Len() int { return v.count }
+
+// At returns item i, or null past the end.
+func (v *Vector) At(i int) value.Value {
+	if i >= v.count || v.sparse && v.nulls.At(i) != 0 {
+		return value.Null
+	}
+	if v.kind < value.KindString {
+		return value.FromBits(v.kind, v.words.At(i))
+	}
+	data := v.data[v.words.At(i):v.words.At(i+1)]
+	if v.kind == value.KindString {
+		return value.String(textOf(data))
+	}
+	return NewReader(data).Value()
+}
+
+// Constant returns the value of every item, if they are all the same scalar.
+func (v *Vector) Constant() (value.Value, bool) {
+	word, constant := v.words.Constant()
+	if !constant || v.sparse || v.kind >= value.KindString {
+		return value.Null, false
+	}
+	return value.FromBits(v.kind, word), true
+}

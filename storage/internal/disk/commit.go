@@ -1,0 +1,122 @@
+package disk
+
+import (
+	"encoding/binary"
+	"hash/crc32"
+	"slices"
+
+	"github.com/dgraph-io/badger/v4"
+
+	"github.com/cgdb/cgdb/internal/diag"
+)
+
+// Badger takes 104,855 entries, 9.6 MB of inline values and 4 GiB in all in one transaction.
+const (
+	maxCommitRecords = 100_000
+	maxCommitBytes   = 3 << 30
+	maxInlineBytes   = 4 << 20
+)
+
+// A stored value is a frame: a checksum of the key and value, the value's length, the value, and perhaps padding.
+// A frame longer than partBytes goes on under the key with a part number added.
+const (
+	frameHeader = 8
+	partBytes   = 64 << 20
+	// RecordOverhead is about what Badger and the frame add to each record.
+	RecordOverhead = 64
+)
+
+func checksum(key, value []byte) uint32 {
+	return crc32.Update(crc32.Checksum(key, castagnoli), castagnoli, value)
+}
+
+func partKey(key []byte, part int) []byte {
+	if part == 0 {
+		return key
+	}
+	return append(slices.Clip(key), byte(part))
+}
+
+// stage adds record to txn, in a frame of at least minSize bytes.
+func stage(txn *badger.Txn, record Record, minSize int) error {
+	if len(record.Value) == 0 {
+		return txn.Delete(record.Key)
+	}
+	frame := make([]byte, max(frameHeader+len(record.Value), minSize))
+	binary.LittleEndian.PutUint32(frame, checksum(record.Key, record.Value))
+	binary.LittleEndian.PutUint32(frame[4:], uint32(len(record.Value)))
+	copy(frame[frameHeader:], record.Value)
+	for part := 0; part*partBytes < len(frame); part++ {
+		if err := txn.Set(partKey(record.Key, part), frame[part*partBytes:min((part+1)*partBytes, len(frame))]); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// measure returns the bytes that records add in all and to the tree, and the size to which their frames are padded.
+// Padding sends small values to the value log, where they do not count toward Badger's limit.
+func measure(records []Record) (bytes, treeBytes int64, minSize int) {
+	var inline int64
+	for _, record := range records {
+		if bytes += int64(len(record.Value)); frameHeader+len(record.Value) < inlineBytes {
+			inline += int64(len(record.Value))
+		}
+	}
+	overhead := int64(len(records)) * RecordOverhead
+	if inline > maxInlineBytes {
+		return bytes + overhead + int64(len(records))*inlineBytes, overhead, inlineBytes
+	}
+	return bytes + overhead, inline + overhead, 0
+}
+
+func (g *generation) commit(records []Record) error {
+	bytes, treeBytes, minSize := measure(records)
+	if len(records) > maxCommitRecords || bytes > maxCommitBytes {
+		return diag.New(diag.Limit, "", "the transaction is too large: it writes %d MiB in %d chunks, and the limits are %d MiB and %d",
+			bytes>>20, len(records), maxCommitBytes>>20, maxCommitRecords).WithHint("split it into several")
+	}
+	if err := g.makeRoom(bytes + 2*treeBytes); err != nil {
+		return err
+	}
+	txn := g.db.NewTransaction(true)
+	defer txn.Discard()
+	for _, record := range records {
+		if err := stage(txn, record, minSize); err != nil {
+			return err
+		}
+	}
+	if bytes >= valueLogBytes {
+		// Badger maps twice valueLogBytes, and moves the mapping under its readers to go past that.
+		g.mu.Lock()
+		defer g.mu.Unlock()
+	}
+	if err := txn.Commit(); err != nil {
+		g.fail(err)
+	}
+	g.bytes += bytes
+	g.treeBytes += treeBytes
+	return g.failed()
+}
+
+// commitAll writes the records of source in batches.
+func (g *generation) commitAll(source Source) error {
+	const batchBytes = maxInlineBytes // so that nothing is padded
+	var batch []Record
+	var bytes int
+	err := source(func(record Record) error {
+		size := len(record.Value) + RecordOverhead
+		if bytes += size; bytes > batchBytes {
+			if err := g.commit(batch); err != nil {
+				return err
+			}
+			batch, bytes = nil, size
+		}
+		batch = append(batch, record)
+		return nil
+	})
+	if err != nil {
+		return err
+	}
+	return g.commit(batch)
+}

@@ -1,0 +1,155 @@
+// Package disk keeps checksummed records in Badger, and closes the gaps that Badger leaves open:
+// foreign directories, damaged files, full disks, and space that is never given back.
+//
+// A database directory holds a marker with the format version, a lock, and one generation: a Badger directory named
+// data-N. Space is reclaimed by copying the live records into generation N+1. A generation that was closed cleanly
+// has a seal, and is opened read-only until the first commit, so a process that only reads changes no file.
+package disk
+
+import (
+	"errors"
+	"os"
+	"path/filepath"
+	"slices"
+
+	"github.com/gofrs/flock"
+
+	"github.com/cgdb/cgdb/internal/diag"
+)
+
+// Record is a key and its value. In a commit, an empty value deletes the key.
+type Record struct{ Key, Value []byte }
+
+// Source hands each of a set of records to emit.
+type Source func(emit func(Record) error) error
+
+// Disk is an open database directory. Only its views may be used concurrently.
+type Disk struct {
+	dir     string
+	lock    *flock.Flock
+	latest  *View
+	retired []*generation // replaced, but perhaps still being read
+}
+
+// Open opens dir, and makes a database there if it is absent or empty and readOnly is not set.
+func Open(dir string, readOnly bool) (*Disk, error) {
+	lock, err := claim(dir, readOnly)
+	if err != nil {
+		return nil, err
+	}
+	d := &Disk{dir: dir, lock: lock}
+	if err := d.open(readOnly); err != nil {
+		return nil, errors.Join(err, lock.Close())
+	}
+	return d, nil
+}
+
+func (d *Disk) open(readOnly bool) error {
+	if !exists(d.dir, markerFile) {
+		if err := create(d.dir, func(func(Record) error) error { return nil }); err != nil {
+			return err
+		}
+	}
+	if err := checkMarker(d.dir); err != nil {
+		return err
+	}
+	number, err := newestGeneration(d.dir)
+	if err != nil {
+		return err
+	}
+	g := newGeneration(d.dir, number)
+	if !readOnly {
+		err = errors.Join(removeGenerations(d.dir, g.dir), g.recoverFromCrash())
+	} else if !g.sealed() {
+		err = recoverAmongReaders(d.dir, g)
+	}
+	if err == nil {
+		d.latest, err = g.openSealed()
+	}
+	return err
+}
+
+// Latest returns a view of the newest commit, which the caller must release.
+func (d *Disk) Latest() *View { return d.latest.Retain() }
+
+// Commit writes records, all or none, and syncs them.
+func (d *Disk) Commit(records []Record) error {
+	g := d.latest.generation
+	if err := g.makeWritable(d.latest); err != nil {
+		return err
+	}
+	if err := g.commit(records); err != nil {
+		return err
+	}
+	d.advance(g.newView())
+	return nil
+}
+
+func (d *Disk) advance(view *View) {
+	d.latest.Release()
+	d.latest = view
+}
+
+// Usage returns the bytes that the generation takes up, at most, and the files that it had when opened.
+// Both are 0 until this process has written to it.
+func (d *Disk) Usage() (bytes int64, files int) {
+	if g := d.latest.generation; g.writable {
+		return g.bytes, g.files
+	}
+	return 0, 0
+}
+
+// Rewrite replaces all records with those of source, in a new generation. Existing views keep the old one.
+func (d *Disk) Rewrite(source Source) error {
+	old := d.latest.generation
+	next := newGeneration(d.dir, old.number+1)
+	err := next.build(source)
+	var view *View
+	if err == nil {
+		view, err = next.openSealed()
+	}
+	if err != nil {
+		// Were the new generation left behind, the next open would prefer it and miss later commits.
+		if undo := next.remove(); undo != nil {
+			old.fail(undo)
+		}
+		return err
+	}
+	d.retired = append(slices.DeleteFunc(d.retired, (*generation).isClosed), old)
+	old.retired.Store(true)
+	d.advance(view)
+	return nil
+}
+
+// Close seals the database and lets go of it. Reads through remaining views fail.
+func (d *Disk) Close() error {
+	var errs []error
+	for _, g := range append(d.retired, d.latest.generation) {
+		errs = append(errs, g.close())
+	}
+	return errors.Join(append(errs, d.lock.Close())...)
+}
+
+// Create makes a database that holds the records of source in dir, which must not exist. It appears whole or not at all.
+func Create(dir string, source Source) error {
+	dir = filepath.Clean(dir)
+	if _, err := os.Lstat(dir); err == nil {
+		return diag.New(diag.Format, "", "%s already exists", dir).WithHint("name a new directory")
+	}
+	draft, err := os.MkdirTemp(filepath.Dir(dir), filepath.Base(dir)+".partial-")
+	if err != nil {
+		return err
+	}
+	if err = create(draft, source); err == nil {
+		err = renameDurably(draft, dir)
+	}
+	return errors.Join(err, os.RemoveAll(draft))
+}
+
+// Damaged makes the error for stored bytes that are not what was written.
+func Damaged(format string, args ...any) error {
+	return diag.New(diag.Damaged, "", "the database is damaged: "+format, args...).WithHint("restore it from a backup")
+}
+
+// Closed makes the error for use after Close.
+func Closed() error { return diag.New(diag.Transaction, "", "the database is closed") }

@@ -1,0 +1,89 @@
+package disk
+
+import (
+	"encoding/binary"
+	"errors"
+	"sync/atomic"
+
+	"github.com/dgraph-io/badger/v4"
+)
+
+// View reads the records as one commit left them. It is safe for concurrent use.
+// The nil View belongs to a store with no disk, and holds no records.
+type View struct {
+	generation *generation
+	txn        *badger.Txn
+	users      atomic.Int64
+}
+
+func (g *generation) newView() *View {
+	g.views.Add(1)
+	return (&View{generation: g, txn: g.db.NewTransaction(false)}).Retain()
+}
+
+// Retain adds a user to a view that has one, and returns the view.
+func (v *View) Retain() *View {
+	if v != nil {
+		v.users.Add(1)
+	}
+	return v
+}
+
+// Release removes a user.
+func (v *View) Release() {
+	if v == nil || v.users.Add(-1) > 0 {
+		return
+	}
+	g := v.generation
+	g.mu.RLock()
+	if g.db != nil {
+		v.txn.Discard()
+	}
+	g.mu.RUnlock()
+	if g.views.Add(-1) == 0 && g.retired.Load() {
+		_ = g.close() // the next open removes whatever is left
+	}
+}
+
+// Get returns a checked copy of key's value, or nil if there is none.
+func (v *View) Get(key []byte) (value []byte, err error) {
+	if v == nil {
+		return nil, nil
+	}
+	v.generation.mu.RLock()
+	defer v.generation.mu.RUnlock()
+	if v.generation.db == nil {
+		return nil, Closed()
+	}
+	defer func() {
+		if recover() != nil { // Badger trusts the lengths that it finds in the value log
+			value, err = nil, Damaged("record %x cannot be read", key)
+		}
+	}()
+	frame, err := v.appendPart(nil, key, 0)
+	if errors.Is(err, badger.ErrKeyNotFound) {
+		return nil, nil
+	}
+	if err != nil || len(frame) < frameHeader {
+		return nil, Damaged("record %x cannot be read", key)
+	}
+	end := frameHeader + int(binary.LittleEndian.Uint32(frame[4:]))
+	for part := 1; err == nil && len(frame) == part*partBytes && len(frame) < end; part++ {
+		frame, err = v.appendPart(frame, key, part)
+	}
+	if end > len(frame) || checksum(key, frame[frameHeader:end]) != binary.LittleEndian.Uint32(frame) {
+		return nil, Damaged("record %x fails its checksum", key)
+	}
+	return frame[frameHeader:end], nil
+}
+
+func (v *View) appendPart(frame, key []byte, part int) ([]byte, error) {
+	item, err := v.txn.Get(partKey(key, part))
+	if err == nil {
+		err = item.Value(func(stored []byte) error {
+			frame = append(frame, stored...)
+			return nil
+		})
+	}
+	return frame, err
+}

@@ -1,0 +1,237 @@
+package storage_test
+
+import (
+	"cmp"
+	"maps"
+	"slices"
+	"testing"
+
+	"github.com/cgdb/cgdb/internal/value"
+	"github.com/cgdb/cgdb/storage"
+)
+
+// model is the plainest possible database, against which the store is compared.
+type model struct {
+	labels    map[storage.NodeID][]storage.LabelID
+	rels      map[storage.Rel]bool
+	nodeProps map[property]value.Value
+	relProps  map[property]value.Value
+	indexes   map[string]storage.Index
+	array     map[uint32]value.Value
+	matrix    map[[2]uint32]int64
+}
+
+type property struct {
+	owner uint32
+	key   storage.KeyID
+}
+
+// The model uses this many each of labels, types and keys.
+const vocabulary = 3
+
+func newModel() *model {
+	return &model{
+		map[storage.NodeID][]storage.LabelID{}, map[storage.Rel]bool{}, map[property]value.Value{}, map[property]value.Value{},
+		map[string]storage.Index{}, map[uint32]value.Value{}, map[[2]uint32]int64{},
+	}
+}
+
+func (m *model) clone() *model {
+	return &model{
+		maps.Clone(m.labels), maps.Clone(m.rels), maps.Clone(m.nodeProps), maps.Clone(m.relProps),
+		maps.Clone(m.indexes), maps.Clone(m.array), maps.Clone(m.matrix),
+	}
+}
+
+type posting struct {
+	key  value.Value
+	node storage.NodeID
+}
+
+func comparePostings(a, b posting) int {
+	return cmp.Or(value.Order(a.key, b.key), cmp.Compare(a.node, b.node))
+}
+
+func (m *model) postings(ix storage.Index) (all []posting) {
+	for node, labels := range m.labels {
+		if ix.Label != storage.AnyLabel && !slices.Contains(labels, ix.Label) {
+			continue
+		}
+		keys := []value.Value{m.nodeProps[property{node, ix.Key}]}
+		if ix.Elements && keys[0].Kind() == value.KindList {
+			keys = keys[0].List()
+		}
+		for _, key := range keys {
+			if !key.IsNull() {
+				all = append(all, posting{key, node})
+			}
+		}
+	}
+	slices.SortFunc(all, comparePostings)
+	return slices.CompactFunc(all, func(a, b posting) bool { return comparePostings(a, b) == 0 })
+}
+
+func (m *model) breaksUniqueness() bool {
+	for _, ix := range m.indexes {
+		if !ix.Unique {
+			continue
+		}
+		all := m.postings(ix)
+		for i := 1; i < len(all); i++ {
+			if value.Equivalent(all[i-1].key, all[i].key) {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+// compare fails the test unless every way of reading tx agrees with the model.
+func (m *model) compare(t *testing.T, tx *storage.Tx) {
+	t.Helper()
+	m.compareNodes(t, tx)
+	m.compareRels(t, tx)
+	m.compareIndexes(t, tx)
+	m.comparePrivate(t, tx)
+	must(t, tx.Err())
+}
+
+func (m *model) compareNodes(t *testing.T, tx *storage.Tx) {
+	t.Helper()
+	nodes := slices.Sorted(maps.Keys(m.labels))
+	sameSlice(t, "nodes", tx.AppendNodes(nil, 0, tx.NodeLimit(), nil), nodes)
+	same(t, "node count", tx.NodeCount(), len(nodes))
+	for label := range storage.LabelID(vocabulary) {
+		with := slices.DeleteFunc(slices.Clone(nodes), func(n storage.NodeID) bool { return !slices.Contains(m.labels[n], label) })
+		middle, labels := tx.NodeLimit()/3, []storage.LabelID{label}
+		sameSlice(t, "labelled nodes", tx.AppendNodes(tx.AppendNodes(nil, 0, middle, labels), middle, tx.NodeLimit(), labels), with)
+		same(t, "label count", tx.LabelCount(label), len(with))
+	}
+	for node := range tx.NodeLimit() {
+		sameSlice(t, "labels", tx.Labels(node), m.labels[node])
+	}
+	compareProperties(t, tx.NodeLimit(), m.nodeProps, tx.NodeProperty, tx.NodeKeyCount)
+}
+
+func compareProperties(t *testing.T, limit uint32, want map[property]value.Value,
+	get func(uint32, storage.KeyID) value.Value, count func(storage.KeyID) int,
+) {
+	t.Helper()
+	for key := range storage.KeyID(vocabulary) {
+		present := 0
+		for owner := range limit {
+			got, want := get(owner, key), want[property{owner, key}]
+			if !value.Identical(got, want) {
+				t.Fatalf("property %d of %d is %v, want %v", key, owner, got, want)
+			}
+			if !got.IsNull() {
+				present++
+			}
+		}
+		same(t, "key count", count(key), present)
+	}
+}
+
+func (m *model) compareRels(t *testing.T, tx *storage.Tx) {
+	t.Helper()
+	same(t, "relationship count", tx.RelCount(), len(m.rels))
+	for _, types := range [][]storage.TypeID{nil, {0}, {1, 2}} {
+		lists := [2]map[storage.NodeID][]storage.Rel{{}, {}}
+		for r := range m.rels {
+			if types == nil || slices.Contains(types, r.Type) {
+				lists[storage.Out][r.Source] = append(lists[storage.Out][r.Source], r)
+				lists[storage.In][r.Target] = append(lists[storage.In][r.Target], r)
+			}
+		}
+		for node := range tx.NodeLimit() {
+			compareAdjacency(t, tx, node, storage.Out, types, lists[storage.Out][node])
+			compareAdjacency(t, tx, node, storage.In, types, lists[storage.In][node])
+		}
+	}
+	compareProperties(t, tx.RelLimit(), m.relProps, tx.RelProperty, tx.RelKeyCount)
+}
+
+func compareAdjacency(t *testing.T, tx *storage.Tx, node storage.NodeID, d storage.Direction, types []storage.TypeID, want []storage.Rel) {
+	slices.SortFunc(want, func(a, b storage.Rel) int {
+		return cmp.Or(cmp.Compare(a.Other(node), b.Other(node)), cmp.Compare(a.ID, b.ID))
+	})
+	var neighbors []storage.NodeID
+	var between []storage.Rel
+	for i, r := range want {
+		neighbors = append(neighbors, r.Other(node))
+		if i == 0 || r.Other(node) != want[i-1].Other(node) {
+			between = tx.AppendRelsBetween(between, r.Source, r.Target, types)
+		}
+	}
+	sameSlice(t, "relationships", tx.AppendRels(nil, node, d, types), want)
+	sameSlice(t, "relationships by their ends", between, want)
+	sameSlice(t, "neighbours", tx.AppendNeighbors(nil, node, d, types), neighbors)
+	same(t, "degree", tx.Degree(node, d, types), len(want))
+}
+
+func (m *model) compareIndexes(t *testing.T, tx *storage.Tx) {
+	t.Helper()
+	same(t, "index count", len(tx.Indexes()), len(m.indexes))
+	for _, ix := range tx.Indexes() {
+		same(t, "index", ix, m.indexes[ix.Name])
+		want := m.postings(ix)
+		same(t, "index size", tx.IndexSize(ix.Name), len(want))
+		var scanned, sought []posting
+		for key, node := range tx.SeekFrom(ix.Name, value.Map(nil)) {
+			if len(scanned) == 0 || !value.Equivalent(scanned[len(scanned)-1].key, key) {
+				for _, found := range tx.Seek(nil, ix.Name, key) {
+					sought = append(sought, posting{key, found})
+				}
+			}
+			scanned = append(scanned, posting{key, node})
+		}
+		if slices.CompareFunc(scanned, want, comparePostings) != 0 || slices.CompareFunc(sought, want, comparePostings) != 0 {
+			t.Fatalf("index %+v: scanned %d and sought %d entries, which differ from the %d wanted", ix, len(scanned), len(sought), len(want))
+		}
+	}
+}
+
+func (m *model) comparePrivate(t *testing.T, tx *storage.Tx) {
+	t.Helper()
+	array, matrix := tx.Array("private.array"), tx.Matrix("private.matrix")
+	present := 0
+	for i, want := range m.array {
+		same(t, "array entry", array.Get(i).String(), want.String())
+		if !want.IsNull() {
+			present++
+		}
+	}
+	same(t, "array length", array.Len(), present)
+	rows := map[uint32][]storage.Cell{}
+	for at, want := range m.matrix {
+		same(t, "matrix entry", matrix.Get(at[0], at[1]), want)
+		if want != 0 {
+			rows[at[0]] = append(rows[at[0]], storage.Cell{Column: at[1], Value: want})
+		}
+	}
+	for row, want := range rows {
+		slices.SortFunc(want, func(a, b storage.Cell) int { return cmp.Compare(a.Column, b.Column) })
+		sameSlice(t, "matrix row", matrix.AppendRow(nil, row), want)
+	}
+}
+
+func must(t testing.TB, err error) {
+	if err != nil {
+		t.Helper()
+		t.Fatal(err)
+	}
+}
+
+func same[T comparable](t *testing.T, what string, got, want T) {
+	if got != want {
+		t.Helper()
+		t.Fatalf("%s: got %v, want %v", what, got, want)
+	}
+}
+
+func sameSlice[T comparable](t *testing.T, what string, got, want []T) {
+	if !slices.Equal(got, want) {
+		t.Helper()
+		t.Fatalf("%s: got %v, want %v", what, got, want)
+	}
+}

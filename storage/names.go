@@ -1,0 +1,154 @@
+package storage
+
+import (
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/cgdb/cgdb/internal/diag"
+	"github.com/cgdb/cgdb/internal/value"
+	"github.com/cgdb/cgdb/storage/internal/codec"
+)
+
+// dictionary numbers strings from 0.
+type dictionary struct {
+	list    []string
+	numbers map[string]uint32
+}
+
+func (d *dictionary) add(name string) uint32 {
+	if d.numbers == nil {
+		d.numbers = map[string]uint32{}
+	}
+	name = strings.Clone(name)
+	d.numbers[name], d.list = uint32(len(d.list)), append(d.list, name)
+	return d.numbers[name]
+}
+
+// names holds every name that the graph uses, and every set of labels that a node has had.
+type names struct {
+	labels, types, keys dictionary
+	encodedSets         dictionary
+	labelSets           [][]LabelID
+	epoch               epoch
+}
+
+func (n *names) dictionaries() []*dictionary {
+	return []*dictionary{&n.labels, &n.types, &n.keys, &n.encodedSets}
+}
+
+// labelsOf returns the labels that an entry of the nodes column stands for.
+func (n *names) labelsOf(set value.Value) []LabelID {
+	if set.IsNull() || set.Bits() >= uint64(len(n.labelSets)) {
+		return nil
+	}
+	return n.labelSets[set.Bits()]
+}
+
+func (n *names) encode() (record []byte) {
+	for _, d := range n.dictionaries() {
+		record = codec.AppendList(record, d.list, codec.AppendText)
+	}
+	return record
+}
+
+func decodeNames(record []byte) (*names, error) {
+	n, r := new(names), codec.NewReader(record)
+	for _, d := range n.dictionaries() {
+		for _, name := range codec.ReadList(r, r.Text) {
+			d.add(name)
+		}
+	}
+	for _, encoded := range n.encodedSets.list {
+		set := codec.NewReader([]byte(encoded))
+		n.labelSets = append(n.labelSets, codec.ReadList(set, func() LabelID { return LabelID(set.Below(uint64(len(n.labels.list)))) }))
+		r.Require(set.Err() == nil)
+	}
+	return n, r.Err()
+}
+
+// ownNames returns names that may be added to.
+func (tx *Tx) ownNames() *names {
+	if tx.names.epoch != tx.epoch {
+		own := *tx.names
+		own.epoch, own.labelSets = tx.epoch, slices.Clip(own.labelSets)
+		for _, d := range own.dictionaries() {
+			d.list, d.numbers = slices.Clip(d.list), maps.Clone(d.numbers)
+		}
+		tx.names, tx.changed = &own, true
+	}
+	return tx.names
+}
+
+// Label returns the number of a label, if it has ever been used. Numbers of names are stable once committed.
+func (tx *Tx) Label(name string) (LabelID, bool) {
+	number, found := tx.names.labels.numbers[name]
+	return LabelID(number), found
+}
+
+// Type returns the number of a relationship type, if it has ever been used.
+func (tx *Tx) Type(name string) (TypeID, bool) {
+	number, found := tx.names.types.numbers[name]
+	return TypeID(number), found
+}
+
+// Key returns the number of a property key, if it has ever been used.
+func (tx *Tx) Key(name string) (KeyID, bool) {
+	number, found := tx.names.keys.numbers[name]
+	return KeyID(number), found
+}
+
+// MakeLabel returns the number of a label, giving it one if it has none.
+func (tx *Tx) MakeLabel(name string) LabelID {
+	return LabelID(tx.makeName(name, func(n *names) *dictionary { return &n.labels }))
+}
+
+// MakeType returns the number of a relationship type, giving it one if it has none.
+func (tx *Tx) MakeType(name string) TypeID {
+	return TypeID(tx.makeName(name, func(n *names) *dictionary { return &n.types }))
+}
+
+// MakeKey returns the number of a property key, giving it one if it has none.
+func (tx *Tx) MakeKey(name string) KeyID {
+	return KeyID(tx.makeName(name, func(n *names) *dictionary { return &n.keys }))
+}
+
+// MaxNames is the most labels, relationship types or property keys that a database can have, each.
+const MaxNames = 1 << 20
+
+func (tx *Tx) makeName(name string, in func(*names) *dictionary) uint32 {
+	number, found := in(tx.names).numbers[name]
+	if found {
+		return number
+	}
+	var full error
+	if len(in(tx.names).list) == MaxNames {
+		full = diag.New(diag.Limit, "", "a database can have at most %d each of labels, relationship types and property keys", MaxNames)
+	}
+	if !tx.allows(full) {
+		return 0
+	}
+	return in(tx.ownNames()).add(name)
+}
+
+func (tx *Tx) makeLabelSet(labels []LabelID) int {
+	labels = slices.Clone(labels)
+	slices.Sort(labels)
+	labels = slices.Compact(labels)
+	encoded := codec.AppendList(nil, labels, codec.AppendUint)
+	number, found := tx.names.encodedSets.numbers[string(encoded)]
+	if !found {
+		own := tx.ownNames()
+		number, own.labelSets = own.encodedSets.add(string(encoded)), append(own.labelSets, labels)
+	}
+	return int(number)
+}
+
+// LabelNames returns the labels by number. The caller must not change them.
+func (tx *Tx) LabelNames() []string { return tx.names.labels.list }
+
+// TypeNames returns the relationship types by number. The caller must not change them.
+func (tx *Tx) TypeNames() []string { return tx.names.types.list }
+
+// KeyNames returns the property keys by number. The caller must not change them.
+func (tx *Tx) KeyNames() []string { return tx.names.keys.list }

@@ -1,0 +1,166 @@
+package storage
+
+import (
+	"cmp"
+	"context"
+
+	"github.com/cgdb/cgdb/internal/diag"
+	"github.com/cgdb/cgdb/internal/value"
+	"github.com/cgdb/cgdb/storage/internal/codec"
+)
+
+// MaxValueBytes is the most that one property may hold. Each item of a list counts 8 bytes, plus its text.
+const MaxValueBytes = 64 << 20
+
+// columns holds a column for each property key, up to the highest that has been written.
+type columns []column
+
+func (cs columns) get(tx *Tx, i uint32, key KeyID) value.Value {
+	if int(key) >= len(cs) {
+		return value.Null
+	}
+	return cs[key].get(tx, i)
+}
+
+func (cs columns) count(key KeyID) int {
+	if int(key) >= len(cs) {
+		return 0
+	}
+	return cs[key].count
+}
+
+func (cs columns) asMap(tx *Tx, i uint32) value.Value {
+	var fields []value.Field
+	for key := range cs {
+		if v := cs[key].get(tx, i); !v.IsNull() {
+			fields = append(fields, value.Field{Key: tx.names.keys.list[key], Value: v})
+		}
+	}
+	return value.Map(fields)
+}
+
+func (cs *columns) writable(key KeyID) *column {
+	for int(key) >= len(*cs) {
+		*cs = append(*cs, newColumn(tableHeader{}))
+	}
+	return &(*cs)[key]
+}
+
+// NodeProperty returns a node's property, or null. A string points into the cache, so clone one that is kept long.
+func (tx *Tx) NodeProperty(node NodeID, key KeyID) value.Value {
+	return tx.nodeColumns.get(tx, node, key)
+}
+
+// RelProperty returns a relationship's property, or null.
+func (tx *Tx) RelProperty(rel value.RelID, key KeyID) value.Value {
+	return tx.relColumns.get(tx, rel, key)
+}
+
+// NodeProperties returns all of a node's properties as a map.
+func (tx *Tx) NodeProperties(node NodeID) value.Value { return tx.nodeColumns.asMap(tx, node) }
+
+// RelProperties returns all of a relationship's properties as a map.
+func (tx *Tx) RelProperties(rel value.RelID) value.Value { return tx.relColumns.asMap(tx, rel) }
+
+// NodeKeyCount returns the number of nodes that have a property.
+func (tx *Tx) NodeKeyCount(key KeyID) int { return tx.nodeColumns.count(key) }
+
+// RelKeyCount returns the number of relationships that have a property.
+func (tx *Tx) RelKeyCount(key KeyID) int { return tx.relColumns.count(key) }
+
+// SetNodeProperty sets a property, or removes it if v is null, and returns the value that was there.
+func (tx *Tx) SetNodeProperty(node NodeID, key KeyID, v value.Value) (old value.Value, err error) {
+	if err := cmp.Or(tx.writeError(), tx.requireNode(node), checkStorable(v)); err != nil {
+		return value.Null, err
+	}
+	if old = tx.nodeColumns.writable(key).set(tx, node, v); value.Identical(old, v) {
+		return old, tx.Err()
+	}
+	tx.noteProperty(node, key)
+	return old, tx.reindex(node, func(ix *index) (value.Value, value.Value) {
+		if ix.Key == key && ix.covers(tx, node) {
+			return old, v
+		}
+		return value.Null, value.Null
+	})
+}
+
+// SetRelProperty sets a property, or removes it if v is null, and returns the value that was there.
+func (tx *Tx) SetRelProperty(r Rel, key KeyID, v value.Value) (old value.Value, err error) {
+	if err := cmp.Or(tx.writeError(), checkStorable(v)); err != nil {
+		return value.Null, err
+	}
+	if !tx.RelExists(r) {
+		return value.Null, tx.deleted("relationship")
+	}
+	if old = tx.relColumns.writable(key).set(tx, r.ID, v); !value.Identical(old, v) {
+		tx.noteRel(r)
+	}
+	return old, tx.Err()
+}
+
+// SetNodeProperties sets one property on many nodes, given in strictly increasing order, and returns how many values
+// differed. Only those are written. It calls at from several goroutines.
+func (tx *Tx) SetNodeProperties(ctx context.Context, key KeyID, nodes []NodeID, at func(i int) value.Value) (changed int, err error) {
+	if err := tx.writeError(); err != nil {
+		return 0, err
+	}
+	for i, node := range nodes {
+		if i > 0 && node <= nodes[i-1] {
+			panic("storage: SetNodeProperties needs nodes in increasing order")
+		}
+		if err := tx.requireNode(node); err != nil {
+			return 0, err
+		}
+	}
+	before := tx.Freeze()
+	changed, err = tx.nodeColumns.writable(key).setEach(ctx, tx, len(nodes), func(i int) uint32 { return nodes[i] }, at)
+	if err != nil || changed == 0 {
+		return 0, cmp.Or(err, tx.Err())
+	}
+	for i := 0; i < len(nodes) && tx.tracking(); i++ {
+		if !value.Identical(before.NodeProperty(nodes[i], key), tx.NodeProperty(nodes[i], key)) {
+			tx.noteProperty(nodes[i], key)
+		}
+	}
+	for i := range tx.indexes {
+		if ix := &tx.indexes[i]; ix.Key == key {
+			var change indexChange
+			for _, node := range nodes {
+				if ix.covers(tx, node) {
+					change.replace(ix, node, before.NodeProperty(node, key), tx.NodeProperty(node, key), changed)
+				}
+			}
+			if err := ix.update(ctx, tx, change); err != nil {
+				return 0, err
+			}
+		}
+	}
+	return changed, tx.Err()
+}
+
+func checkStorable(v value.Value) error {
+	if v.Kind() < value.KindString {
+		return nil
+	}
+	room := MaxValueBytes
+	return checkNested(v, 0, &room)
+}
+
+func checkNested(v value.Value, depth int, room *int) error {
+	switch *room -= len(v.Text()) + 8*len(v.List()); {
+	case v.Kind() > value.KindList:
+		return diag.New(diag.Type, "InvalidPropertyType", "a property cannot hold a %s", v.Kind()).
+			WithHint("it can hold a boolean, a number, a string, or a list of those")
+	case *room < 0:
+		return diag.New(diag.Limit, "", "a property can hold at most %d MiB", MaxValueBytes>>20)
+	case v.Kind() == value.KindList && depth == codec.MaxNesting:
+		return diag.New(diag.Limit, "", "lists in a property can nest at most %d deep", codec.MaxNesting)
+	}
+	for _, item := range v.List() {
+		if err := checkNested(item, depth+1, room); err != nil {
+			return err
+		}
+	}
+	return nil
+}

@@ -1,0 +1,150 @@
+package storage
+
+import (
+	"cmp"
+	"math"
+	"slices"
+
+	"github.com/cgdb/cgdb/internal/diag"
+	"github.com/cgdb/cgdb/internal/value"
+)
+
+// Direction picks a node's outgoing or incoming relationships. A loop is among both.
+type Direction uint8
+
+// The directions.
+const (
+	Out Direction = iota
+	In
+)
+
+// RelLimit returns a number above that of every relationship. Deleted ones leave gaps below it.
+func (tx *Tx) RelLimit() value.RelID { return tx.relLimit }
+
+// RelCount returns the number of relationships.
+func (tx *Tx) RelCount() int { return tx.arcs[Out].count }
+
+// TypeCount returns the number of relationships of a type.
+func (tx *Tx) TypeCount(t TypeID) int { return countAt(tx.typeCounts, int(t)) }
+
+// allOfTypes reports whether it is plain, without reading them, that all the arcs have one of the types.
+func (l arcList) allOfTypes(types []TypeID) bool {
+	if types == nil {
+		return true
+	}
+	only, uniform := l.base.types.Constant()
+	return uniform && slices.Contains(types, TypeID(only)) &&
+		!slices.ContainsFunc(l.patch, func(e edit[arc]) bool { return !e.entry.hasType(types) })
+}
+
+func (a arc) hasType(types []TypeID) bool {
+	return types == nil || slices.Contains(types, TypeID(a.relType))
+}
+
+// Degree counts a node's relationships in one direction. Here and below, nil types mean any type.
+func (tx *Tx) Degree(node NodeID, d Direction, types []TypeID) int {
+	arcs := tx.arcs[d].of(tx, node)
+	if arcs.allOfTypes(types) {
+		return arcs.size()
+	}
+	degree := 0
+	arcs.each(func(a arc) {
+		if a.hasType(types) {
+			degree++
+		}
+	})
+	return degree
+}
+
+// AppendNeighbors appends the other end of each of a node's relationships, in increasing order.
+func (tx *Tx) AppendNeighbors(dst []NodeID, node NodeID, d Direction, types []TypeID) []NodeID {
+	arcs := tx.arcs[d].of(tx, node)
+	if len(arcs.patch) == 0 && arcs.allOfTypes(types) {
+		return arcs.base.neighbors.AppendRange(dst, arcs.from, arcs.to)
+	}
+	arcs.each(func(a arc) {
+		if a.hasType(types) {
+			dst = append(dst, a.neighbor)
+		}
+	})
+	return dst
+}
+
+// AppendRels appends a node's relationships, ordered by their other ends and then their numbers.
+func (tx *Tx) AppendRels(dst []Rel, node NodeID, d Direction, types []TypeID) []Rel {
+	return tx.arcs[d].of(tx, node).appendRels(dst, node, d, types)
+}
+
+// AppendRelsBetween appends the relationships that point from source to target, found by binary search.
+func (tx *Tx) AppendRelsBetween(dst []Rel, source, target NodeID, types []TypeID) []Rel {
+	return tx.arcs[Out].of(tx, source).toward(target).appendRels(dst, source, Out, types)
+}
+
+func (l arcList) appendRels(dst []Rel, node NodeID, d Direction, types []TypeID) []Rel {
+	if only, uniform := l.base.types.Constant(); uniform && len(l.patch) == 0 && l.allOfTypes(types) {
+		for i := l.from; i < l.to; i++ {
+			a := arc{neighbor: uint32(l.base.neighbors.At(i)), rel: uint32(l.base.rels.At(i)), relType: uint32(only)}
+			dst = append(dst, a.relationship(node, d))
+		}
+		return dst
+	}
+	l.each(func(a arc) {
+		if a.hasType(types) {
+			dst = append(dst, a.relationship(node, d))
+		}
+	})
+	return dst
+}
+
+func (a arc) relationship(node NodeID, d Direction) Rel {
+	if d == In {
+		node, a.neighbor = a.neighbor, node
+	}
+	return Rel{ID: a.rel, Source: node, Target: a.neighbor, Type: TypeID(a.relType)}
+}
+
+// RelExists reports whether r has been created and not deleted.
+func (tx *Tx) RelExists(r Rel) bool {
+	return tx.arcs[Out].of(tx, r.Source).contains(r.Target, r.ID, uint32(r.Type))
+}
+
+// CreateRel adds a relationship between two nodes.
+func (tx *Tx) CreateRel(source, target NodeID, t TypeID) (Rel, error) {
+	if err := cmp.Or(tx.writeError(), tx.requireNode(source), tx.requireNode(target), tx.roomForRels(1)); err != nil {
+		return Rel{}, err
+	}
+	r := Rel{ID: tx.relLimit, Source: source, Target: target, Type: t}
+	tx.relLimit++
+	tx.link(r, false)
+	tx.typeCounts = addAt(tx.typeCounts, int(t), 1)
+	return r, tx.Err()
+}
+
+// DeleteRel removes a relationship and its properties, if it is still there.
+func (tx *Tx) DeleteRel(r Rel) error {
+	if err := tx.writeError(); err != nil || !tx.RelExists(r) {
+		return err
+	}
+	for key := range tx.relColumns {
+		tx.relColumns[key].set(tx, r.ID, value.Null)
+	}
+	tx.link(r, true)
+	tx.typeCounts[r.Type]--
+	return tx.Err()
+}
+
+func (tx *Tx) link(r Rel, gone bool) {
+	tx.arcs[Out].change(tx, r.Source, arc{neighbor: r.Target, rel: r.ID, relType: uint32(r.Type)}, gone)
+	tx.arcs[In].change(tx, r.Target, arc{neighbor: r.Source, rel: r.ID, relType: uint32(r.Type)}, gone)
+	tx.noteRel(r)
+}
+
+func (tx *Tx) roomForRels(count int) error { return checkRoom("relationships", tx.relLimit, count) }
+
+func checkRoom(what string, used uint32, count int) error {
+	const most = math.MaxUint32 - columnSlots // so that the end of a chunk's range never wraps round
+	if int64(used)+int64(count) > most {
+		return diag.New(diag.Limit, "", "a database can create at most %d %s, deleted ones included", uint32(most), what)
+	}
+	return nil
+}

@@ -1,0 +1,180 @@
+package storage
+
+import (
+	"maps"
+	"slices"
+
+	"github.com/cgdb/cgdb/storage/internal/codec"
+	"github.com/cgdb/cgdb/storage/internal/disk"
+)
+
+// state is the whole database at one moment. A published state never changes, but for which chunks are loaded.
+type state struct {
+	names                      *names
+	nodeLimit, relLimit        uint32
+	lastTable                  uint32
+	labelSetCounts, typeCounts []int
+
+	nodes                   column // each live node's set of labels
+	arcs                    [2]adjacency
+	nodeColumns, relColumns columns
+	indexes                 []index
+	arrays                  map[string]*column
+	matrices                map[string]*adjacency
+
+	// These are not stored.
+	epoch         epoch
+	schemaVersion uint64
+}
+
+// The records that are not chunks. Table numbers start at 1, so no chunk has these keys.
+var (
+	headKey  = []byte("\x00\x00\x00\x00head")
+	namesKey = []byte("\x00\x00\x00\x00names")
+)
+
+func emptyState() *state {
+	return &state{names: new(names), nodes: noColumn, arcs: [2]adjacency{noAdjacency, noAdjacency}}
+}
+
+// clone copies the state and the tables' headers, and shares their pages.
+func (s *state) clone() *state {
+	c := *s
+	c.labelSetCounts, c.typeCounts = slices.Clone(s.labelSetCounts), slices.Clone(s.typeCounts)
+	c.nodeColumns, c.relColumns, c.indexes = slices.Clone(s.nodeColumns), slices.Clone(s.relColumns), slices.Clone(s.indexes)
+	c.arrays, c.matrices = cloneNamed(s.arrays), cloneNamed(s.matrices)
+	return &c
+}
+
+func cloneNamed[T any](tables map[string]*T) map[string]*T {
+	copies, named := make([]T, 0, len(tables)), make(map[string]*T, len(tables))
+	for name, t := range tables {
+		copies = append(copies, *t)
+		named[name] = &copies[len(copies)-1]
+	}
+	return named
+}
+
+func (s *state) tables() []anyTable {
+	all := make([]anyTable, 0, 3+len(s.nodeColumns)+len(s.relColumns)+len(s.indexes)+len(s.arrays)+len(s.matrices))
+	all = append(all, &s.nodes, &s.arcs[Out], &s.arcs[In])
+	for _, cs := range []columns{s.nodeColumns, s.relColumns} {
+		for i := range cs {
+			all = append(all, &cs[i])
+		}
+	}
+	for i := range s.indexes {
+		all = append(all, &s.indexes[i])
+	}
+	for _, t := range s.arrays {
+		all = append(all, t)
+	}
+	for _, t := range s.matrices {
+		all = append(all, t)
+	}
+	return all
+}
+
+// liveBytes is about what a fresh copy would take on disk.
+func (s *state) liveBytes() (bytes int64) {
+	for _, t := range s.tables() {
+		bytes += t.header().bytes
+	}
+	return bytes
+}
+
+func countAt(counts []int, i int) int {
+	if i >= len(counts) {
+		return 0
+	}
+	return counts[i]
+}
+
+func addAt(counts []int, i, n int) []int {
+	if i >= len(counts) {
+		counts = append(counts, make([]int, i+1-len(counts))...)
+	}
+	counts[i] += n
+	return counts
+}
+
+// encodeHead writes the record that every commit replaces: the counts, and the header of each table.
+func (s *state) encodeHead() []byte {
+	head := codec.AppendUint(codec.AppendUint(codec.AppendUint(make([]byte, 0, 256), s.nodeLimit), s.relLimit), s.lastTable)
+	head = codec.AppendList(codec.AppendList(head, s.labelSetCounts, codec.AppendUint), s.typeCounts, codec.AppendUint)
+	head = s.arcs[In].appendHeader(s.arcs[Out].appendHeader(s.nodes.appendHeader(head)))
+	for _, cs := range []columns{s.nodeColumns, s.relColumns} {
+		head = codec.AppendList(head, cs, func(dst []byte, c column) []byte { return c.appendHeader(dst) })
+	}
+	head = codec.AppendList(head, s.indexes, func(dst []byte, ix index) []byte {
+		dst = codec.AppendUint(codec.AppendUint(codec.AppendText(dst, ix.Name), ix.Label), ix.Key)
+		return ix.appendHeader(codec.AppendBool(codec.AppendBool(dst, ix.Unique), ix.Elements))
+	})
+	return appendNamed(appendNamed(head, s.arrays), s.matrices)
+}
+
+func decodeHead(head []byte, n *names) (*state, error) {
+	r := codec.NewReader(head)
+	count := func() int { return int(r.Uint32()) }
+	readColumn := func() column { return newColumn(readHeader(r)) }
+	readAdjacency := func() adjacency { return newAdjacency(readHeader(r)) }
+	s := &state{names: n, nodeLimit: r.Uint32(), relLimit: r.Uint32(), lastTable: r.Uint32()}
+	s.labelSetCounts, s.typeCounts = codec.ReadList(r, count), codec.ReadList(r, count)
+	s.nodes, s.arcs[Out], s.arcs[In] = readColumn(), readAdjacency(), readAdjacency()
+	s.nodeColumns, s.relColumns = codec.ReadList(r, readColumn), codec.ReadList(r, readColumn)
+	s.indexes = codec.ReadList(r, func() index {
+		described := Index{r.Text(), LabelID(r.Uint32()), KeyID(r.Below(uint64(len(n.keys.list)))), r.Bool(), r.Bool()}
+		r.Require(described.Label == AnyLabel || int(described.Label) < len(n.labels.list))
+		return index{described, tree{newTable(treeLayout, readHeader(r))}}
+	})
+	s.arrays, s.matrices = readNamed(r, readColumn), readNamed(r, readAdjacency)
+	r.Require(len(s.labelSetCounts) <= len(n.labelSets) && len(s.typeCounts) <= len(n.types.list) &&
+		max(len(s.nodeColumns), len(s.relColumns)) <= len(n.keys.list))
+	return s, r.Err()
+}
+
+func (h *tableHeader) appendHeader(dst []byte) []byte {
+	return codec.AppendUint(codec.AppendUint(codec.AppendUint(codec.AppendUint(dst, h.id), h.extent), h.count), h.bytes)
+}
+
+func readHeader(r *codec.Reader) tableHeader {
+	const mostChunks = 1<<32/ChunkNodes + 1
+	return tableHeader{r.Uint32(), uint32(r.Below(mostChunks)), int(r.Below(1 << 48)), int64(r.Below(1 << 60))}
+}
+
+func appendNamed[T anyTable](dst []byte, tables map[string]T) []byte {
+	return codec.AppendList(dst, slices.Sorted(maps.Keys(tables)), func(dst []byte, name string) []byte {
+		return tables[name].header().appendHeader(codec.AppendText(dst, name))
+	})
+}
+
+func readNamed[T any](r *codec.Reader, read func() T) map[string]*T {
+	tables := map[string]*T{}
+	codec.ReadList(r, func() string {
+		name := r.Text()
+		tables[name] = new(read())
+		return name
+	})
+	return tables
+}
+
+// loadState reads the state that view holds, with no chunk loaded.
+func loadState(view *disk.View) (*state, error) {
+	head, err := view.Get(headKey)
+	if err != nil || head == nil {
+		return emptyState(), err
+	}
+	record, err := view.Get(namesKey)
+	if err != nil {
+		return nil, err
+	}
+	n, err := decodeNames(record)
+	if err != nil {
+		return nil, disk.Damaged("its list of names: %w", err)
+	}
+	s, err := decodeHead(head, n)
+	if err != nil {
+		return nil, disk.Damaged("its list of tables: %w", err)
+	}
+	return s, nil
+}

@@ -1,0 +1,167 @@
+package storage
+
+import (
+	"cmp"
+	"context"
+	"math"
+	"slices"
+	"sort"
+
+	"github.com/cgdb/cgdb/internal/value"
+	"github.com/cgdb/cgdb/storage/internal/codec"
+)
+
+// posting is an entry of a tree. In the root, it also names the leaf that starts at that key and node.
+type posting struct {
+	key        value.Value
+	node, leaf uint32
+}
+
+// postings is a packed run of them.
+type postings struct {
+	keys          codec.Vector
+	nodes, leaves codec.Ints
+}
+
+// tree is a sorted set of postings in two levels. The root lists where each leaf but the first starts,
+// and never has a patch.
+type tree struct{ table[posting, postings] }
+
+const (
+	rootChunk = 0
+	firstLeaf = 1
+	// leafPostings is the size of a new leaf. One that grows to twice this is split.
+	leafPostings = 2048
+)
+
+var treeLayout = &layout[posting, postings]{
+	compare: comparePostings,
+	slot:    func(posting) uint32 { return 0 },
+	appendBase: func(dst []byte, entries []edit[posting]) []byte {
+		keys, nodes, leaves := make([]value.Value, len(entries)), make([]uint64, len(entries)), make([]uint64, len(entries))
+		for i, e := range entries {
+			keys[i], nodes[i], leaves[i] = e.entry.key, uint64(e.entry.node), uint64(e.entry.leaf)
+		}
+		return codec.AppendInts(codec.AppendInts(codec.AppendVector(dst, keys), nodes), leaves)
+	},
+	readBase: func(r *codec.Reader) (postings, int) {
+		keys := r.Vector(math.MaxUint32 / leafPostings)
+		return postings{keys, r.Ints(keys.Len()), r.Ints(keys.Len())}, keys.Len()
+	},
+	unpack: func(dst []edit[posting], p *postings) []edit[posting] {
+		for i := range p.keys.Len() {
+			dst = append(dst, edit[posting]{entry: p.at(i)})
+		}
+		return dst
+	},
+	appendEntry: func(dst []byte, p posting) []byte { return codec.AppendUint(codec.AppendValue(dst, p.key), p.node) },
+	readEntry:   func(r *codec.Reader) posting { return posting{key: r.Value(), node: r.Uint32()} },
+}
+
+func comparePostings(a, b posting) int {
+	if order := value.Order(a.key, b.key); order != 0 {
+		return order
+	}
+	return cmp.Compare(a.node, b.node)
+}
+
+func (p *postings) at(i int) posting {
+	return posting{p.keys.At(i), uint32(p.nodes.At(i)), uint32(p.leaves.At(i))}
+}
+
+// search returns the position of the first posting that is not before wanted, and whether it is wanted.
+func (p *postings) search(wanted posting) (int, bool) {
+	return sort.Find(p.keys.Len(), func(i int) int {
+		if order := value.Order(wanted.key, p.keys.At(i)); order != 0 {
+			return order
+		}
+		return cmp.Compare(wanted.node, uint32(p.nodes.At(i)))
+	})
+}
+
+// rank returns how many leaves come before the one where p belongs, given the root.
+func (p *postings) rank(wanted posting) int {
+	at, found := p.search(wanted)
+	if found {
+		at++
+	}
+	return at
+}
+
+// leafAt returns the number of the leaf with a rank, given the root.
+func (p *postings) leafAt(rank int) uint32 {
+	if rank == 0 {
+		return firstLeaf
+	}
+	return uint32(p.leaves.At(rank - 1))
+}
+
+// scan yields the postings that are not before from, in order.
+func (t *tree) scan(tx *Tx, from posting, yield func(value.Value, NodeID) bool) {
+	root := &t.chunk(tx, rootChunk).base
+	for rank := root.rank(from); rank <= root.keys.Len(); rank++ {
+		leaf := t.chunk(tx, root.leafAt(rank))
+		i, _ := leaf.base.search(from)
+		edited, _ := t.layout.search(leaf.patch, from)
+		for patch := leaf.patch[edited:]; i < leaf.size || len(patch) > 0; {
+			var next edit[posting]
+			if i < leaf.size {
+				next.entry = leaf.base.at(i)
+			}
+			fromPatch := len(patch) > 0 && (i >= leaf.size || comparePostings(patch[0].entry, next.entry) <= 0)
+			if fromPatch {
+				next, patch = patch[0], patch[1:]
+			}
+			if !fromPatch || next.gone {
+				i++
+			}
+			if !next.gone && !yield(next.entry.key, next.entry.node) {
+				return
+			}
+		}
+	}
+}
+
+// change makes sorted edits, splitting leaves that grow too large and unlisting those that it empties.
+func (t *tree) change(ctx context.Context, tx *Tx, edits []edit[posting]) error {
+	root := &t.chunk(tx, rootChunk).base
+	var rootEdits []edit[posting]
+	t.count += growth(edits)
+	for len(edits) > 0 {
+		if err := ctx.Err(); err != nil {
+			return err
+		}
+		rank, end := root.rank(edits[0].entry), len(edits)
+		if rank < root.keys.Len() {
+			end, _ = t.layout.search(edits, root.at(rank))
+		}
+		leaf := t.own(tx, root.leafAt(rank))
+		switch size := leaf.size + growth(leaf.patch) + growth(edits[:end]); {
+		case size >= 2*leafPostings:
+			rootEdits = t.split(tx, leaf, t.layout.merge(t.layout.entries(leaf), edits[:end]), rootEdits)
+		case size == 0 && rank > 0:
+			t.layout.pack(leaf, nil)
+			rootEdits = append(rootEdits, edit[posting]{root.at(rank - 1), true})
+		default:
+			t.layout.apply(leaf, edits[:end])
+		}
+		edits = edits[end:]
+	}
+	if len(rootEdits) > 0 {
+		own := t.own(tx, rootChunk)
+		t.layout.pack(own, t.layout.merge(t.layout.entries(own), rootEdits))
+	}
+	return nil
+}
+
+// split spreads entries over leaf and new leaves, which it appends to rootEdits.
+func (t *tree) split(tx *Tx, leaf *chunk[posting, postings], entries, rootEdits []edit[posting]) []edit[posting] {
+	t.layout.pack(leaf, entries[:leafPostings])
+	for run := range slices.Chunk(entries[leafPostings:], leafPostings) {
+		start := run[0]
+		start.entry.leaf = t.extent
+		t.layout.pack(t.own(tx, start.entry.leaf), run)
+		rootEdits = append(rootEdits, start)
+	}
+	return rootEdits
+}
