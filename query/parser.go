@@ -1,0 +1,142 @@
+// Package query turns the text of a statement into a syntax tree.
+//
+// A hand-written lexer makes tokens and pairs their brackets. participle parses clauses and patterns from the rules
+// in clause.go, pattern.go and schema.go. Expressions are parsed by precedence climbing, which re-enters participle
+// for the patterns and subqueries inside them. Nothing is ever parsed twice: where one token cannot decide, as
+// between (a)-[r]->(b) and (a)-1, the paired brackets let the parser look past a group in one step.
+package query
+
+import (
+	"github.com/alecthomas/participle/v2"
+	"github.com/alecthomas/participle/v2/lexer"
+
+	"github.com/cgdb/cgdb/internal/diag"
+	"github.com/cgdb/cgdb/query/ast"
+)
+
+// The limits on one statement. Together they bound the memory that parsing takes and the depth of the tree.
+const (
+	MaxStatementBytes = 16 << 20
+	MaxTokens         = 1_000_000
+	// MaxNesting bounds brackets, CASE, NOT and signs inside one another.
+	MaxNesting = 200
+	// MaxOperators bounds the operators applied one after another, as in a + b + c.
+	MaxOperators = 5000
+)
+
+// parser holds a grammar and the state of the one statement that it is parsing.
+// Its methods report an error by a panic with a *diag.Error, which Parse recovers.
+type parser struct {
+	queries  *participle.Parser[queryRule]
+	patterns *participle.Parser[patternRule]
+	matches  *participle.Parser[matchRule]
+	state
+}
+
+type state struct {
+	source  string
+	tokens  []token
+	cursor  *lexer.PeekingLexer // participle's place in tokens
+	nesting int                 // operands being parsed
+	height  int                 // of the tallest expression finished inside the current one
+}
+
+// idleParsers keeps grammars between statements, since building one costs as much as fifty parses.
+var idleParsers = make(chan *parser, 16)
+
+// Parse parses one statement, which may end in a semicolon. Its errors are *diag.Error, with a position.
+func Parse(text string) (statement *ast.Statement, err error) {
+	var p *parser
+	select {
+	case p = <-idleParsers:
+	default:
+		p = newParser()
+	}
+	defer func() {
+		p.state = state{}
+		select {
+		case idleParsers <- p:
+		default:
+		}
+		if stopped := recover(); stopped != nil {
+			failure, ok := stopped.(*diag.Error)
+			if !ok {
+				panic(stopped)
+			}
+			statement, err = nil, failure
+		}
+	}()
+	p.load(text)
+	return p.statement(), nil
+}
+
+func newParser() *parser {
+	p := &parser{}
+	p.queries = grammar[queryRule](
+		byHand(p, p.expression), byHand(p, p.properties), byHand(p, p.length),
+		byHand(p, func() operand { return p.operand() }))
+	p.patterns, p.matches = production[patternRule](p), production[matchRule](p)
+	return p
+}
+
+func grammar[Rule any](options ...participle.Option) *participle.Parser[Rule] {
+	return participle.MustBuild[Rule](append(options,
+		participle.Lexer(tokenTypes{}), participle.CaseInsensitive("Name"), participle.UseLookahead(0))...)
+}
+
+func production[Rule any](p *parser) *participle.Parser[Rule] {
+	rule, err := participle.ParserForProduction[Rule](p.queries)
+	if err != nil {
+		panic(err)
+	}
+	return rule
+}
+
+// byHand lets participle call a hand-written rule, which gives nil if it does not match.
+func byHand[Result comparable](p *parser, rule func() Result) participle.Option {
+	return participle.ParseTypeWith(func(cursor *lexer.PeekingLexer) (Result, error) {
+		outer := p.cursor
+		p.cursor = cursor // participle gives each branch its own copy
+		parsed := rule()
+		p.cursor = outer
+		var none Result
+		if parsed == none {
+			return none, participle.NextMatch
+		}
+		return parsed, nil
+	})
+}
+
+// parseRule runs one of participle's rules from the cursor.
+func parseRule[Rule any](p *parser, rule *participle.Parser[Rule], wanted string) *Rule {
+	parsed, err := rule.ParseFromLexer(p.cursor, participle.AllowTrailing(true))
+	if err != nil {
+		panic(p.translate(err, wanted))
+	}
+	return parsed
+}
+
+func (p *parser) statement() *ast.Statement {
+	statement := &ast.Statement{Source: p.source}
+	if p.accept("EXPLAIN") {
+		statement.Mode = ast.Explain
+	} else if p.accept("PROFILE") {
+		statement.Mode = ast.Profile
+	}
+	if statement.Mode == ast.Run {
+		statement.Body = p.command()
+	}
+	follows := "the end of the statement"
+	if statement.Body == nil {
+		statement.Body = p.query(parseRule(p, p.queries, aClause))
+		follows = "another clause or " + follows
+	}
+	if p.accept(";") && p.peek(0).Kind != end {
+		panic(p.errorAt(p.peek(0).Offset, unexpectedSyntax, "expected one statement, but found a second").
+			WithHint("run them one at a time"))
+	}
+	if p.peek(0).Kind != end {
+		panic(p.expected(follows))
+	}
+	return statement
+}
