@@ -93,7 +93,7 @@ func TestKCliqueMatchesTheDefinition(t *testing.T) {
 		n := 4 + random.IntN(28)
 		density := math.Min(0.9, (1+3*random.Float64())/math.Sqrt(float64(n))) * (0.5 + random.Float64()/2)
 		g := graphWhere(t, n, func(_, _ uint32) bool { return random.Float64() < density })
-		for k := 2; k <= 7; k++ {
+		for k := 2; k <= 9; k++ {
 			got, want := kclique(t, g, algorithms.KCliqueOptions{K: k}), percolateByDefinition(g, k)
 			if graphtest.Format(got) != graphtest.Format(want) {
 				t.Fatalf("seed %d, k = %d: got %v, want %v", seed, k, got, want)

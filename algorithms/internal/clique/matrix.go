@@ -137,3 +137,20 @@ func (m *Matrix) RemoveComponent(set, frontier Set, start int) {
 		}
 	}
 }
+
+// Colorable reports whether greedy colouring of set needs no more than the given colours, in which case set holds no
+// larger clique. It overwrites uncolored and free.
+func (m *Matrix) Colorable(set, uncolored, free Set, colors int) bool {
+	copy(uncolored, set)
+	for ; colors > 0 && uncolored.First() >= 0; colors-- {
+		copy(free, uncolored)
+		for i := free.First(); i >= 0; i = free.First() {
+			uncolored.Remove(i)
+			free.Remove(i)
+			for w, word := range m.Row(i) {
+				free[w] &^= word
+			}
+		}
+	}
+	return uncolored.First() < 0
+}

@@ -113,9 +113,10 @@ func (s *search) explore(ctx context.Context, depth, size int) ref {
 }
 
 func (s *search) branch(ctx context.Context, depth, row int) {
-	f := &s.frames[depth]
-	size := s.frames[depth+1].candidates.Intersect(f.candidates, s.matrix.Row(row))
-	if depth+1+size < s.k-2 {
+	f, next := &s.frames[depth], &s.frames[depth+1]
+	size, lacking := next.candidates.Intersect(f.candidates, s.matrix.Row(row)), s.k-3-depth
+	// Colouring pays for itself only where it can cut off several levels.
+	if size < lacking || lacking > 4 && s.matrix.Colorable(next.candidates, next.branches, s.frontier, lacking-1) {
 		return
 	}
 	rank := s.matrix.Ranks[row]

@@ -1,0 +1,123 @@
+package percolate
+
+import (
+	"context"
+	"slices"
+
+	"github.com/cgdb/cgdb/algorithms/cluster"
+	"github.com/cgdb/cgdb/algorithms/graph"
+)
+
+// patch is the communities of a small region of the graph, both with and without one edge.
+// A community of a region lies within one community of the whole graph, but several may lie within the same.
+type patch struct {
+	region        []uint32 // increasing
+	with, without cluster.Cover
+	// pieces lists, for each community with the edge, those without it that it contains, largest first.
+	pieces [][]int
+
+	// identities holds the true community of each of the region's communities before the change, once known.
+	identities map[int]uint32
+	// wanted holds nodes that the region needs before the change can be judged.
+	wanted []uint32
+}
+
+// newPatch percolates a region, which has both ends of an edge that is present.
+func (u *updater) newPatch(ctx context.Context, region []uint32, edge Edge) (*patch, error) {
+	with, without := u.induce(region, edge)
+	if u.budget -= runCost; u.budget < 0 {
+		return nil, ErrTooWide
+	}
+	whole, err := Run(ctx, with, u.settings)
+	if err != nil {
+		return nil, err
+	}
+	split, err := Run(ctx, without, u.settings)
+	if err != nil {
+		return nil, err
+	}
+	p := &patch{region, whole.Cover, split.Cover, make([][]int, len(whole.Cover)), map[int]uint32{}, nil}
+	placed := make([]bool, len(split.Cover))
+	for face := range slices.Chunk(split.witnesses, split.k-1) {
+		if piece := split.communityOf(face); !placed[piece] {
+			placed[piece] = true
+			for i, rank := range face {
+				face[i] = whole.graph.Ranks[split.graph.Nodes[rank]]
+			}
+			slices.Sort(face)
+			home := whole.communityOf(face)
+			p.pieces[home] = append(p.pieces[home], piece)
+		}
+	}
+	for _, pieces := range p.pieces {
+		slices.SortStableFunc(pieces, func(a, b int) int { return len(p.without[b]) - len(p.without[a]) })
+	}
+	for _, members := range slices.Concat(p.with, p.without) {
+		for i, place := range members {
+			members[i] = region[place]
+		}
+	}
+	return p, nil
+}
+
+// communityOf returns the place in Cover of a face that is in some k-clique.
+func (p *Percolation) communityOf(face []uint32) int {
+	class, _ := p.class(face)
+	return int(p.community[p.classes.Find(class)]) - 1
+}
+
+// induce returns the graph on a region, with and without an edge.
+func (u *updater) induce(region []uint32, edge Edge) (with, without *graph.Graph) {
+	with = &graph.Graph{Offsets: make([]uint32, len(region)+1)}
+	without = &graph.Graph{Offsets: make([]uint32, len(region)+1)}
+	var places []uint32
+	for i, v := range region {
+		if u.budget < 0 {
+			break
+		}
+		places = commonPlaces(places[:0], region, u.neighbors(v))
+		with.Targets = append(with.Targets, places...)
+		if v == edge.U || v == edge.V {
+			places = slices.DeleteFunc(places, func(place uint32) bool { return region[place] == edge.U^edge.V^v })
+		}
+		without.Targets = append(without.Targets, places...)
+		with.Offsets[i+1], without.Offsets[i+1] = uint32(len(with.Targets)), uint32(len(without.Targets))
+	}
+	return with, without
+}
+
+// commonPlaces appends the places in a of the elements that b has too. Both increase.
+func commonPlaces(dst, a, b []uint32) []uint32 {
+	for i, j := 0, 0; i < len(a) && j < len(b); {
+		switch {
+		case a[i] < b[j]:
+			i += skip(a[i:], b[j])
+		case a[i] > b[j]:
+			j += skip(b[j:], a[i])
+		default:
+			dst = append(dst, uint32(i))
+			i, j = i+1, j+1
+		}
+	}
+	return dst
+}
+
+// skip counts the elements below target, of which the first is one, in time logarithmic in the answer.
+func skip(sorted []uint32, target uint32) int {
+	reach := 1
+	for reach < len(sorted) && sorted[reach] < target {
+		reach *= 2
+	}
+	count, _ := slices.BinarySearch(sorted[reach/2+1:min(reach, len(sorted))], target)
+	return reach/2 + 1 + count
+}
+
+// unchanged reports whether the edge makes no difference to one of the communities with it.
+func (p *patch) unchanged(whole int) bool {
+	return len(p.pieces[whole]) == 1 && len(p.without[p.pieces[whole][0]]) == len(p.with[whole])
+}
+
+func contains(sorted []uint32, v uint32) bool {
+	_, found := slices.BinarySearch(sorted, v)
+	return found
+}

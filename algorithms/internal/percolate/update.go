@@ -1,0 +1,314 @@
+package percolate
+
+import (
+	"context"
+	"errors"
+	"maps"
+	"slices"
+
+	"github.com/cgdb/cgdb/algorithms/cluster"
+)
+
+// ErrTooWide says that an update ran out of budget. It leaves the cover half updated.
+var ErrTooWide = errors.New("the change reaches too much of the graph")
+
+// runCost is the fixed cost of a patch, in arcs.
+const runCost = 200
+
+// Cover is the communities that [Update] keeps exact. Nothing else needs to be stored.
+type Cover interface {
+	// Of returns v's communities in increasing order.
+	Of(v uint32) []uint32
+	// Set replaces v's communities, which may come in any order and with repeats.
+	Set(v uint32, communities []uint32)
+	Size(community uint32) int
+	Members(community uint32) []uint32
+	// New returns an unused number.
+	New() uint32
+}
+
+// Edge joins two different nodes.
+type Edge struct{ U, V uint32 }
+
+// Change is a graph and how it differs from the one that a [Cover] was made for.
+type Change struct {
+	// Neighbors returns a new list of v's neighbours after the change, in increasing order.
+	Neighbors         func(v uint32) []uint32
+	Inserted, Deleted []Edge
+	// Budget is how many arcs may be read before giving up.
+	Budget int
+}
+
+// updater takes the edges one at a time. For each it percolates the region around the edge, with and without it, and
+// widens the region only while the difference cannot be told for the whole graph.
+type updater struct {
+	settings Settings
+	cover    Cover
+	read     func(v uint32) []uint32
+	lists    map[uint32][]uint32 // the neighbours that were read, as of the edge in hand
+	budget   int
+}
+
+// Update brings a cover up to date with a change.
+func Update(ctx context.Context, cover Cover, change Change, settings Settings) error {
+	settings.Workers, settings.keepFaces = 1, true
+	u := &updater{settings, cover, change.Neighbors, map[uint32][]uint32{}, change.Budget}
+	for i, edge := range slices.Concat(change.Inserted, change.Deleted) {
+		if u.setEdge(edge, i >= len(change.Inserted)); u.budget < 0 {
+			return ErrTooWide
+		}
+	}
+	// Inserting first keeps communities whole that would otherwise split only to merge again.
+	for _, edge := range change.Inserted {
+		u.setEdge(edge, true)
+		if err := u.settle(ctx, edge, u.insert); err != nil {
+			return err
+		}
+	}
+	for _, edge := range change.Deleted {
+		if err := u.settle(ctx, edge, u.delete); err != nil {
+			return err
+		}
+		u.setEdge(edge, false)
+	}
+	return nil
+}
+
+func (u *updater) neighbors(v uint32) []uint32 {
+	list, known := u.lists[v]
+	if !known {
+		list = u.read(v)
+		u.lists[v] = list
+	}
+	u.budget -= 1 + len(list)
+	return list
+}
+
+func (u *updater) setEdge(edge Edge, present bool) {
+	for _, arc := range [...]Edge{edge, {edge.V, edge.U}} {
+		list := u.neighbors(arc.U)
+		if at, found := slices.BinarySearch(list, arc.V); present && !found {
+			u.lists[arc.U] = slices.Insert(list, at, arc.V)
+		} else if found && !present {
+			u.lists[arc.U] = slices.Delete(list, at, at+1)
+		}
+	}
+}
+
+// settle offers apply wider and wider patches around an edge, until it wants no more nodes.
+func (u *updater) settle(ctx context.Context, edge Edge, apply func(*patch)) error {
+	for region := u.surroundings(edge); region != nil; {
+		p, err := u.newPatch(ctx, region, edge)
+		if err != nil {
+			return err
+		}
+		if apply(p); len(p.wanted) == 0 {
+			break
+		}
+		region = sortedSet(append(p.wanted, region...))
+	}
+	if u.budget < 0 {
+		return ErrTooWide
+	}
+	return ctx.Err()
+}
+
+// surroundings returns the nodes of the k-cliques through an edge and of those adjacent to them, and perhaps more.
+// It returns nil if there can be no such clique.
+func (u *updater) surroundings(edge Edge) []uint32 {
+	around := sortedSet(slices.Concat(u.neighbors(edge.U), u.neighbors(edge.V)))
+	shared := commonPlaces(nil, u.lists[edge.U], u.lists[edge.V])
+	if len(shared) < u.settings.K-2 {
+		return nil
+	}
+	ties := make([]int, len(around))
+	var region, places []uint32
+	for _, place := range shared {
+		v := u.lists[edge.U][place]
+		region = append(region, v)
+		places = commonPlaces(places[:0], around, u.neighbors(v))
+		for _, place := range places {
+			ties[place]++
+		}
+	}
+	for place, v := range around {
+		if ties[place] >= u.settings.K-2 {
+			region = append(region, v)
+		}
+	}
+	return sortedSet(region)
+}
+
+// frontier returns the nodes outside the patch that might extend one of its communities.
+// A community with no frontier is a whole community of the graph.
+func (u *updater) frontier(p *patch, members []uint32) []uint32 {
+	var frontier []uint32
+	ties := map[uint32]int{}
+	for _, v := range members {
+		for _, other := range u.neighbors(v) {
+			if ties[other]++; ties[other] == u.settings.K-1 && !contains(p.region, other) {
+				frontier = append(frontier, other)
+			}
+		}
+	}
+	return frontier
+}
+
+// identify returns the stored community that holds one of the patch's communities from before the change.
+// If its nodes are together in several, the patch must first grow: identify then adds to p.wanted and returns none.
+func (u *updater) identify(p *patch, before cluster.Cover, index int) uint32 {
+	if community, known := p.identities[index]; known {
+		return community
+	}
+	members := before[index]
+	candidates := slices.Clone(u.cover.Of(members[0]))
+	for i := 1; i < len(members) && len(candidates) > 1; i++ {
+		theirs := u.cover.Of(members[i])
+		candidates = slices.DeleteFunc(candidates, func(c uint32) bool { return !contains(theirs, c) })
+	}
+	if len(candidates) > 1 {
+		if frontier := u.frontier(p, members); len(frontier) > 0 {
+			p.wanted, candidates = append(p.wanted, frontier...), []uint32{none}
+		} else {
+			// Communities with just the same nodes can stand in for each other, as long as each is used once.
+			taken := slices.Collect(maps.Values(p.identities))
+			candidates = slices.DeleteFunc(candidates, func(c uint32) bool {
+				return u.cover.Size(c) != len(members) || slices.Contains(taken, c)
+			})
+		}
+	}
+	if len(candidates) == 0 { // the cover was not made for this graph
+		u.budget, p.wanted, candidates = -1, append(p.wanted, members[0]), []uint32{none}
+	}
+	p.identities[index] = candidates[0]
+	return candidates[0]
+}
+
+// insert merges and extends communities as the edge requires.
+func (u *updater) insert(p *patch) {
+	merging := make([][]uint32, len(p.with))
+	for whole, pieces := range p.pieces {
+		if !p.unchanged(whole) {
+			for _, piece := range pieces {
+				merging[whole] = append(merging[whole], u.identify(p, p.without, piece))
+			}
+		}
+	}
+	if len(p.wanted) > 0 {
+		return
+	}
+	for whole, communities := range merging {
+		if p.unchanged(whole) {
+			continue
+		}
+		survivor := u.merge(communities)
+		for _, v := range p.with[whole] {
+			u.move(v, none, survivor)
+		}
+		for _, later := range merging[whole+1:] {
+			for i, community := range later {
+				if slices.Contains(communities, community) {
+					later[i] = survivor
+				}
+			}
+		}
+	}
+}
+
+// merge moves the members of some communities into the largest, or makes a new one if there are none.
+func (u *updater) merge(communities []uint32) uint32 {
+	if len(communities) == 0 {
+		return u.cover.New()
+	}
+	survivor := slices.MaxFunc(communities, func(a, b uint32) int { return u.cover.Size(a) - u.cover.Size(b) })
+	for _, community := range communities {
+		if community != survivor && u.cover.Size(community) > 0 {
+			for _, v := range u.cover.Members(community) {
+				u.move(v, community, survivor)
+			}
+		}
+	}
+	return survivor
+}
+
+// delete splits and trims communities as the loss of the edge requires.
+func (u *updater) delete(p *patch) {
+	remains := make([][]uint32, len(p.with)) // what is left of each that stays in its stored community
+	var changed, parted []int
+	for whole, members := range p.with {
+		if remains[whole] = members; !p.unchanged(whole) {
+			u.identify(p, p.with, whole)
+			remains[whole], parted = u.divide(p, whole, parted)
+			changed = append(changed, whole)
+		}
+	}
+	if len(p.wanted) > 0 {
+		return
+	}
+	var leavers [][2]uint32
+	for _, whole := range changed {
+		for _, v := range p.with[whole] {
+			if community := p.identities[whole]; !contains(remains[whole], v) && !u.staysIn(p, remains, v, community) {
+				leavers = append(leavers, [2]uint32{v, community})
+			}
+		}
+	}
+	if len(p.wanted) > 0 {
+		return
+	}
+	for _, leaver := range leavers {
+		u.move(leaver[0], leaver[1], none)
+	}
+	for _, piece := range parted {
+		community := u.cover.New()
+		for _, v := range p.without[piece] {
+			u.move(v, none, community)
+		}
+	}
+}
+
+// divide returns the one piece of a community that may run on beyond the patch, and adds the others to parted.
+// While several may, they might meet again further out, so the patch must grow around the smaller ones.
+func (u *updater) divide(p *patch, whole int, parted []int) ([]uint32, []int) {
+	pieces := p.pieces[whole]
+	if len(pieces) == 0 {
+		return nil, parted
+	}
+	kept := 0
+	for i := 1; i < len(pieces); i++ {
+		frontier := u.frontier(p, p.without[pieces[i]])
+		if len(frontier) > 0 && kept == 0 && len(u.frontier(p, p.without[pieces[0]])) == 0 {
+			kept = i
+		} else {
+			p.wanted = append(p.wanted, frontier...)
+		}
+	}
+	return p.without[pieces[kept]], slices.Concat(parted, pieces[:kept], pieces[kept+1:])
+}
+
+// staysIn reports whether some other clique keeps v in a stored community. The answer holds only if no node is wanted.
+func (u *updater) staysIn(p *patch, remains [][]uint32, v, community uint32) bool {
+	for whole, members := range remains {
+		outside := func(other uint32) bool { return !contains(u.cover.Of(other), community) }
+		if contains(members, v) && !slices.ContainsFunc(members, outside) && u.identify(p, p.with, whole) == community {
+			return true
+		}
+	}
+	for _, other := range u.neighbors(v) {
+		if !contains(p.region, other) && contains(u.cover.Of(other), community) {
+			p.wanted = append(p.wanted, other)
+		}
+	}
+	return false
+}
+
+// move takes v out of one community and puts it in another. Either may be none.
+func (u *updater) move(v, from, to uint32) {
+	communities := slices.DeleteFunc(append(slices.Clone(u.cover.Of(v)), to), func(c uint32) bool { return c == from || c == none })
+	u.cover.Set(v, communities)
+}
+
+func sortedSet(nodes []uint32) []uint32 {
+	slices.Sort(nodes)
+	return slices.Compact(nodes)
+}
