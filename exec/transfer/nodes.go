@@ -1,0 +1,192 @@
+package transfer
+
+import (
+	"cmp"
+	"errors"
+	"math"
+	"slices"
+
+	"github.com/cgdb/cgdb/internal/diag"
+	"github.com/cgdb/cgdb/internal/graphio"
+	"github.com/cgdb/cgdb/internal/parallel"
+	"github.com/cgdb/cgdb/internal/value"
+	"github.com/cgdb/cgdb/storage"
+)
+
+// absent marks a place whose node is not stored yet.
+const absent storage.NodeID = math.MaxUint32
+
+// findNodes looks up each node among those already stored.
+func (l *loader) findNodes() error {
+	l.nodes = slices.Repeat([]storage.NodeID{absent}, len(l.classOf))
+	indexes := make([]string, len(l.classes)) // empty where there is nothing to find
+	for _, i := range l.classesInUse() {
+		home := l.classes[i].home
+		if label, known := l.tx.Label(home); !known || l.tx.LabelCount(label) == 0 {
+			continue
+		}
+		var err error
+		if indexes[i], err = l.constrain(home); errors.Is(err, diag.Unique) {
+			return diag.New(diag.Unique, "", "cannot find nodes by their ids: %w", err).
+				WithHint("import under another --label or --id-property, or make the stored ids unique")
+		} else if err != nil {
+			return err
+		}
+	}
+	if cmp.Or(indexes...) == "" {
+		l.noteOtherLabels()
+		return nil
+	}
+	return parallel.Ranges(l.ctx, parallel.Workers(0), len(l.nodes), 4096, func(_, from, to int) error {
+		var found []storage.NodeID
+		for place := from; place < to; place++ {
+			if index, id := indexes[l.classOf[place]], l.id(place); index != "" && !id.IsNull() {
+				if found = l.tx.Seek(found[:0], index, id); len(found) > 0 {
+					l.nodes[place] = found[0]
+				}
+			}
+		}
+		return nil
+	})
+}
+
+func (l *loader) classesInUse() (classes []int) {
+	used := make([]bool, len(l.classes))
+	for _, class := range l.classOf {
+		used[class] = true
+	}
+	for class := range used {
+		if used[class] {
+			classes = append(classes, class)
+		}
+	}
+	return classes
+}
+
+// noteOtherLabels warns of the likely slip when a file meant for labelled nodes is imported without their label.
+func (l *loader) noteOtherLabels() {
+	if l.tx.NodeCount() > 0 && len(l.classes) == 1 && l.classes[0].home == graphio.DefaultLabel {
+		l.notef("no stored node has the label %s, so all the nodes are new; --label names the label to find them by", graphio.DefaultLabel)
+	}
+}
+
+// constrain returns the unique index on a label's ids, making it if there is none.
+func (l *loader) constrain(label string) (string, error) {
+	wanted := storage.Index{Label: l.tx.MakeLabel(label), Key: l.tx.MakeKey(l.names.IDProperty), Unique: true}
+	var taken []string
+	for _, index := range l.tx.Indexes() {
+		if wanted.Name = index.Name; index == wanted {
+			return index.Name, nil
+		}
+		taken = append(taken, index.Name)
+	}
+	for wanted.Name = label + "_" + l.names.IDProperty; slices.Contains(taken, wanted.Name); {
+		wanted.Name += "_unique"
+	}
+	return wanted.Name, l.tx.CreateIndex(l.ctx, wanted)
+}
+
+// createNodes makes the missing nodes in the order of their places, and gives the others any labels that they lack.
+func (l *loader) createNodes() error {
+	labels := make([][]storage.LabelID, len(l.classes))
+	for _, i := range l.classesInUse() {
+		for _, name := range l.classes[i].labels {
+			labels[i] = append(labels[i], l.tx.MakeLabel(name))
+		}
+	}
+	var places []uint32
+	var created []storage.NodeID
+	for from, to := 0, 0; from < len(l.nodes); from = to {
+		class := l.classOf[from]
+		if to = from + 1; l.nodes[from] != absent {
+			if err := l.addLabels(l.nodes[from], labels[class]); err != nil {
+				return err
+			}
+			l.ExistingNodes++
+			continue
+		}
+		for to < len(l.nodes) && l.nodes[to] == absent && l.classOf[to] == class {
+			to++
+		}
+		first, err := l.createRun(to-from, labels[class])
+		if err != nil {
+			return err
+		}
+		places, created = slices.Grow(places, to-from), slices.Grow(created, to-from)
+		for place := from; place < to; place++ {
+			l.nodes[place] = first + storage.NodeID(place-from)
+			places, created = append(places, uint32(place)), append(created, l.nodes[place])
+		}
+	}
+	if l.Nodes = len(created); len(created) == 0 {
+		return nil
+	}
+	_, err := l.tx.SetNodeProperties(l.ctx, l.tx.MakeKey(l.names.IDProperty), created, func(i int) value.Value { return l.id(int(places[i])) })
+	return err
+}
+
+// createRun makes nodes with the same labels. The bulk call rewrites whole chunks, which a short run would not repay.
+func (l *loader) createRun(count int, labels []storage.LabelID) (first storage.NodeID, err error) {
+	if count >= storage.ChunkNodes {
+		return l.tx.CreateNodes(l.ctx, count, labels)
+	}
+	first = l.tx.NodeLimit()
+	for i := 0; i < count && err == nil; i++ {
+		_, err = l.tx.CreateNode(labels)
+	}
+	return first, cmp.Or(err, l.ctx.Err())
+}
+
+func (l *loader) addLabels(node storage.NodeID, labels []storage.LabelID) error {
+	for i := 0; i < len(labels) && len(labels) > 1; i++ { // it was found by one of them
+		if _, err := l.tx.AddLabel(node, labels[i]); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// setNodeProperties stores the values that the files give. An empty cell leaves a stored value alone.
+func (l *loader) setNodeProperties() error {
+	for _, set := range l.graph.Nodes {
+		for _, column := range set.Columns {
+			var entries []uint64 // the node, above its row
+			for row := range column.All() {
+				entries = append(entries, uint64(l.nodes[set.Numbers[row]])<<32|uint64(row))
+			}
+			slices.Sort(entries)
+			entries = slices.CompactFunc(entries, func(a, b uint64) bool { return a>>32 == b>>32 })
+			nodes := make([]storage.NodeID, len(entries))
+			for i, entry := range entries {
+				nodes[i] = storage.NodeID(entry >> 32)
+			}
+			at := func(i int) value.Value { return column.At(int(uint32(entries[i]))) }
+			if _, err := l.tx.SetNodeProperties(l.ctx, l.tx.MakeKey(column.Name), nodes, at); err != nil {
+				return err
+			}
+		}
+	}
+	l.graph.Nodes = nil
+	return nil
+}
+
+// constrainIDs indexes the ids of labels that had no nodes, in one pass now that all are stored.
+func (l *loader) constrainIDs() error {
+	tried := map[string]bool{"": true}
+	for _, i := range l.classesInUse() {
+		home := l.classes[i].home
+		if tried[home] {
+			continue
+		}
+		tried[home] = true
+		before := l.tx.Freeze()
+		if _, err := l.constrain(home); errors.Is(err, diag.Unique) { // only an export of such a graph can say so
+			l.tx.Restore(before)
+			l.notef("some %s nodes share an id, so their ids are not constrained", home)
+		} else if err != nil {
+			return err
+		}
+	}
+	l.graph.IDs, l.identities = graphio.Column{}, identities{}
+	return nil
+}

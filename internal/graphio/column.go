@@ -1,0 +1,109 @@
+package graphio
+
+import (
+	"iter"
+	"slices"
+	"unsafe"
+
+	"github.com/cgdb/cgdb/internal/value"
+)
+
+// Column holds one property's value for each row of a set, in nine bytes a row and with few pointers for the
+// collector to follow.
+type Column struct {
+	Name  string
+	Kinds value.Type // the kinds that occur, null aside
+
+	kinds []value.Kind
+	bits  []uint64 // a scalar; a string's place in text; a list's index in lists
+	rows  []uint32 // the row of each entry, once most rows have none
+	text  []byte
+	lists []value.Value
+}
+
+// lengthBits is the room for a string's length beside its offset. No cell is longer than maxRecordBytes.
+const lengthBits = 28
+
+// At returns a row's value. It may be called from several goroutines.
+func (c *Column) At(row int) value.Value {
+	if c.rows != nil {
+		var found bool
+		if row, found = slices.BinarySearch(c.rows, uint32(row)); !found {
+			return value.Null
+		}
+	}
+	if row >= len(c.kinds) {
+		return value.Null
+	}
+	return c.entry(row)
+}
+
+func (c *Column) entry(i int) value.Value {
+	switch kind, bits := c.kinds[i], c.bits[i]; kind {
+	case value.KindString:
+		return value.String(asString(c.text[bits>>lengthBits:][:bits&(1<<lengthBits-1)]))
+	case value.KindList:
+		return c.lists[bits]
+	default:
+		return value.FromBits(kind, bits)
+	}
+}
+
+// All yields the rows that have a value, in order.
+func (c *Column) All() iter.Seq2[int, value.Value] {
+	return func(yield func(int, value.Value) bool) {
+		for i, kind := range c.kinds {
+			row := i
+			if c.rows != nil {
+				row = int(c.rows[i])
+			}
+			if kind != value.KindNull && !yield(row, c.entry(i)) {
+				return
+			}
+		}
+	}
+}
+
+// set gives a value to a row that is no earlier than any set before.
+func (c *Column) set(row int, v value.Value) {
+	if v.IsNull() {
+		return
+	}
+	kind, bits := v.Kind(), v.Bits()
+	switch {
+	case kind == value.KindString && bits < 1<<lengthBits:
+		bits |= uint64(len(c.text)) << lengthBits
+		c.text = append(c.text, v.Text()...)
+	case kind == value.KindString || kind == value.KindList:
+		kind, bits = value.KindList, uint64(len(c.lists))
+		c.lists = append(c.lists, v)
+	}
+	c.Kinds |= 1 << v.Kind()
+	i := c.entryFor(row)
+	c.kinds[i], c.bits[i] = kind, bits
+}
+
+// entryFor makes room for a row. A column with long gaps lists its rows, so that rare keys cost little.
+func (c *Column) entryFor(row int) int {
+	const longestGap = 32
+	if c.rows == nil && row > len(c.kinds)+longestGap {
+		c.rows = make([]uint32, len(c.kinds), len(c.kinds)+1)
+		for i := range c.rows {
+			c.rows[i] = uint32(i)
+		}
+	}
+	entry := row
+	if c.rows != nil {
+		if len(c.rows) == 0 || c.rows[len(c.rows)-1] != uint32(row) {
+			c.rows = append(c.rows, uint32(row))
+		}
+		entry = len(c.rows) - 1
+	}
+	for len(c.kinds) <= entry {
+		c.kinds, c.bits = append(c.kinds, value.KindNull), append(c.bits, 0)
+	}
+	return entry
+}
+
+// asString views bytes that will not change while the string is in use.
+func asString(b []byte) string { return unsafe.String(unsafe.SliceData(b), len(b)) }

@@ -1,0 +1,85 @@
+package graphio
+
+import (
+	"errors"
+	"path/filepath"
+	"slices"
+	"strings"
+)
+
+// format is one way to save a graph.
+type format struct {
+	name       string
+	extensions string   // separated by spaces; also accepted as names
+	starts     []string // how a file may begin, in lower case, to be known without an extension
+	read       func(*input) error
+}
+
+func formats() []format {
+	return []format{
+		{name: "edges", extensions: "edgelist ncol snap konect", read: readTable},
+		{name: "csv", read: readTable},
+		{name: "tsv", extensions: "tab", read: readTable},
+	}
+}
+
+// ReadFormats lists the formats that [Read] takes.
+func ReadFormats() []string { return formatNames(func(f format) bool { return f.read != nil }) }
+
+func formatNames(wanted func(format) bool) (names []string) {
+	for _, f := range formats() {
+		if wanted(f) {
+			names = append(names, f.name)
+		}
+	}
+	return names
+}
+
+// findFormat looks up a name or an extension. It returns the zero format for an unknown one.
+func findFormat(name string) format {
+	name = strings.ToLower(strings.TrimPrefix(name, "."))
+	for _, f := range formats() {
+		if f.name == name || slices.Contains(strings.Fields(f.extensions), name) {
+			return f
+		}
+	}
+	return format{}
+}
+
+// splitPath cuts a path such as graph.csv.gz into its three parts.
+func splitPath(path string) (stem, extension, compression string) {
+	if last := filepath.Ext(path); slices.Contains([]string{".gz", ".zst", ".zstd", ".bz2"}, strings.ToLower(last)) {
+		path, compression = strings.TrimSuffix(path, last), last
+	}
+	extension = filepath.Ext(path)
+	return strings.TrimSuffix(path, extension), extension, compression
+}
+
+// chooseFormat goes by the option, then the extension, then the file's first bytes. Anything else is an edge list.
+func chooseFormat(option, path, start string) (format, error) {
+	if strings.HasPrefix(start, "PK\x03\x04") || strings.HasPrefix(start, "\xd0\xcf\x11\xe0") ||
+		strings.HasPrefix(start, "\xfd7zXZ") || strings.HasPrefix(start[min(257, len(start)):], "ustar") {
+		return format{}, errors.New("this is an archive or a workbook: unpack it, or save it as CSV")
+	}
+	if option != "" {
+		if chosen := findFormat(option); chosen.read != nil {
+			return chosen, nil
+		}
+		return format{}, badOption("cannot import the format %q", option).WithHint("the formats are %s", strings.Join(ReadFormats(), ", "))
+	}
+	_, extension, _ := splitPath(path)
+	chosen := findFormat(extension)
+	if chosen.name == "" {
+		chosen = findFormat("edges")
+		start = strings.ToLower(strings.TrimLeft(start, "\uFEFF \t\r\n"))
+		for _, f := range formats() {
+			if slices.ContainsFunc(f.starts, func(s string) bool { return strings.HasPrefix(start, s) }) {
+				chosen = f
+			}
+		}
+	}
+	if chosen.read == nil {
+		return format{}, errors.New("the " + chosen.name + " format can be exported but not imported")
+	}
+	return chosen, nil
+}

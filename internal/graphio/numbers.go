@@ -1,0 +1,172 @@
+package graphio
+
+import (
+	"math"
+	"strconv"
+	"strings"
+
+	"github.com/cgdb/cgdb/internal/value"
+)
+
+// plainNumber reads an optional minus and up to 15 digits with at most one point among them. Such a number and
+// the power of ten are both exact as floats, so one division rounds it correctly.
+func plainNumber(text string) (v value.Value, decimals int, ok bool) {
+	digits := strings.TrimPrefix(text, "-")
+	if len(digits) == 0 || len(digits) > 15 {
+		return value.Null, 0, false
+	}
+	var whole int64
+	for i := range len(digits) {
+		switch c := digits[i]; {
+		case isDigit(c):
+			whole = whole*10 + int64(c-'0')
+		case c == '.' && decimals == 0 && i > 0 && i < len(digits)-1:
+			decimals = len(digits) - 1 - i
+		default:
+			return value.Null, 0, false
+		}
+	}
+	sign := int64(1 - 2*(len(text)-len(digits)))
+	if decimals == 0 {
+		return value.Int(sign * whole), 0, true
+	}
+	return value.Float(float64(sign) * (float64(whole) / math.Pow10(decimals))), decimals, true
+}
+
+// parseNumber reads a number as programs write it. It returns null for anything else.
+func parseNumber(text string) value.Value {
+	if v, _, ok := plainNumber(text); ok {
+		return v
+	}
+	if text == "" || !strings.Contains("0123456789+-.iInN", text[:1]) || strings.ContainsAny(text, "xX_") {
+		return value.Null
+	}
+	if !strings.ContainsAny(text, ".eE") {
+		if n, err := strconv.ParseInt(text, 10, 64); err == nil {
+			return value.Int(n)
+		}
+	}
+	if f, err := strconv.ParseFloat(text, 64); err == nil {
+		return value.Float(f)
+	}
+	return value.Null
+}
+
+// parseLocalNumber reads a number as spreadsheets show it: with a decimal mark of '.' or ',', and perhaps the
+// other mark, a no-break space or an apostrophe between thousands. It returns null for anything else.
+func parseLocalNumber(text string, decimal byte) value.Value {
+	if v, decimals, ok := plainNumber(text); ok && (decimals == 0 || decimal == '.') {
+		return v
+	}
+	other := string('.' + ',' - rune(decimal))
+	whole, fraction, hasFraction := strings.Cut(text, string(rune(decimal)))
+	if strings.Contains(fraction, other) {
+		return value.Null
+	}
+	for _, separator := range [...]string{other, "\u00a0", "\u202f", "'", "’"} {
+		if strings.Contains(whole, separator) {
+			if !inThousands(strings.Split(strings.TrimLeft(whole, "+-"), separator)) {
+				return value.Null
+			}
+			whole = strings.ReplaceAll(whole, separator, "")
+			break
+		}
+	}
+	if hasFraction {
+		whole += "." + fraction
+	}
+	return parseNumber(whole)
+}
+
+func inThousands(groups []string) bool {
+	for i, group := range groups {
+		if !allDigits(group) || len(group) > 3 || i > 0 && len(group) < 3 || i == 0 && group[0] == '0' {
+			return false
+		}
+	}
+	return true
+}
+
+func allDigits(text string) bool {
+	for i := range len(text) {
+		if !isDigit(text[i]) {
+			return false
+		}
+	}
+	return text != ""
+}
+
+// parseBool reads true or false in any letter case. It returns null for anything else.
+func parseBool(text string) value.Value {
+	if strings.EqualFold(text, "true") || strings.EqualFold(text, "false") {
+		return value.Bool(len(text) == len("true"))
+	}
+	return value.Null
+}
+
+// declaredKind maps the type names of GraphML, GEXF and neo4j-admin to kinds. It returns null for an unknown name.
+func declaredKind(name string) value.Kind {
+	switch strings.ToLower(name) {
+	case "int", "integer", "long", "short", "byte":
+		return value.KindInt
+	case "float", "double", "bigdecimal":
+		return value.KindFloat
+	case "boolean", "bool":
+		return value.KindBool
+	case "string", "char", "anyuri", "biginteger", "date", "time", "datetime", "localtime", "localdatetime", "duration", "point":
+		return value.KindString
+	}
+	return value.KindNull
+}
+
+// parseDeclared reads text whose kind the file declares. An empty number or boolean is null.
+func parseDeclared(text string, kind value.Kind) (v value.Value, ok bool) {
+	if kind == value.KindString {
+		return value.String(text), true
+	}
+	if text = strings.TrimSpace(text); text == "" {
+		return value.Null, true
+	}
+	switch v = parseNumber(text); {
+	case kind == value.KindBool && (text == "0" || text == "1"):
+		v = value.Bool(text == "1")
+	case kind == value.KindBool:
+		v = parseBool(text)
+	case kind == value.KindFloat && v.IsNumber():
+		v = value.Float(v.Float())
+	case kind == value.KindInt && v.Kind() == value.KindFloat:
+		v = wholeNumber(v)
+		return v, v.Kind() == value.KindInt
+	}
+	return v, !v.IsNull()
+}
+
+// wholeNumber turns a float such as 12.0 into an integer, and returns any other value as it is.
+func wholeNumber(v value.Value) value.Value {
+	if v.Kind() == value.KindFloat && v.Float() == math.Trunc(v.Float()) && math.Abs(v.Float()) <= 1<<53 {
+		return value.Int(int64(v.Float()))
+	}
+	return v
+}
+
+// parseDeclaredList reads a JSON array, or else items of a kind between separators.
+func parseDeclaredList(text, separator string, kind value.Kind) (value.Value, bool) {
+	if list := parseList(text); !list.IsNull() {
+		return list, true
+	}
+	if strings.TrimSpace(text) == "" {
+		return value.Null, true
+	}
+	if strings.HasPrefix(text, "[") && strings.HasSuffix(text, "]") {
+		text, separator = text[1:len(text)-1], ","
+	}
+	var items []value.Value
+	for part := range strings.SplitSeq(strings.Clone(text), separator) {
+		item, ok := parseDeclared(strings.TrimSpace(part), kind)
+		if !ok || item.IsNull() {
+			return value.Null, false
+		}
+		items = append(items, item)
+	}
+	return value.List(items), true
+}

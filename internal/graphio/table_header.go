@@ -1,0 +1,362 @@
+package graphio
+
+import (
+	"cmp"
+	"slices"
+	"strconv"
+	"strings"
+	"unicode"
+
+	"github.com/cgdb/cgdb/internal/spreadsheet"
+	"github.com/cgdb/cgdb/internal/value"
+)
+
+// role is what a table's column means.
+type role uint8
+
+const (
+	isProperty role = iota
+	isSource
+	isTarget
+	isID
+	isIgnored
+)
+
+func (r role) String() string { return [...]string{"property", "source", "target", "id", "ignored"}[r] }
+
+// heading is what the header and the options say about one column.
+type heading struct {
+	title string // as the file spells it
+	name  string // the property that it fills; for a key column, usually none
+	role  role
+	space string     // neo4j-admin's id space
+	kind  value.Kind // declared, or null to be inferred
+	list  bool       // items of that kind between semicolons
+
+	weight        bool // must be a number
+	guessedWeight bool // only because it is the third column
+	dictionary    bool // the rest of the line is a Python dictionary of properties
+}
+
+// endNames lists the known names of sources and of targets, as [simplify] leaves them, the plainest first.
+var endNames = [2][]string{
+	{"source", "src", "from", "sourceid", "srcid", "fromid", "sourcenode", "sourcenodeid", "fromnode", "fromnodeid", "startid", "startnode", "node1", "id1", "vertex1"},
+	{"target", "dst", "to", "targetid", "dstid", "toid", "targetnode", "targetnodeid", "tonode", "tonodeid", "endid", "endnode", "node2", "id2", "vertex2", "dest", "destination", "tgt"},
+}
+
+var idNames = []string{"id", "nodeid", "vertexid", "node", "vertex"}
+
+// simplify drops what varies between spellings of a name: letter case, spaces and joining marks.
+func simplify(name string) string {
+	return strings.Map(func(r rune) rune {
+		if unicode.IsSpace(r) || strings.ContainsRune("_-#%~\uFEFF", r) {
+			return -1
+		}
+		return unicode.ToLower(r)
+	}, name)
+}
+
+func isNamed(title string, r role, names []string) bool {
+	return slices.Contains(names, simplify(title)) || parseHeading(title).role == r
+}
+
+func isSourceName(title string) bool { return isNamed(title, isSource, endNames[0]) }
+func isTargetName(title string) bool { return isNamed(title, isTarget, endNames[1]) }
+func isIDName(title string) bool     { return isNamed(title, isID, idNames) }
+
+func isKnownName(title string) bool {
+	return isSourceName(title) || isTargetName(title) || isIDName(title) || simplify(title) == WeightProperty
+}
+
+func namesBothEnds(titles []string) bool {
+	return slices.ContainsFunc(titles, isSourceName) && slices.ContainsFunc(titles, isTargetName)
+}
+
+// isKeyHeader reports whether titles name the ends of an edge, or a node's id.
+func isKeyHeader(titles []string) bool {
+	return namesBothEnds(titles) || slices.ContainsFunc(titles, isIDName)
+}
+
+// parseHeading reads a title, which may have the form of neo4j-admin: name:TYPE(space){options}.
+func parseHeading(title string) heading {
+	h := heading{title: title, name: title}
+	if strings.HasPrefix(title, propertyPrefix) {
+		return h
+	}
+	typed, _, _ := strings.Cut(title, "{")
+	typed, space, _ := strings.Cut(typed, "(")
+	colon := strings.LastIndexByte(typed, ':')
+	if colon < 0 {
+		return h
+	}
+	name, suffix := typed[:colon], strings.ToUpper(strings.TrimSpace(typed[colon+1:]))
+	element, list := strings.CutSuffix(suffix, "[]")
+	switch kind := declaredKind(element); {
+	case suffix == "ID":
+		h.role, h.name, h.space = isID, name, strings.TrimSuffix(space, ")")
+	case suffix == "START_ID":
+		h.role, h.name, h.space = isSource, "", strings.TrimSuffix(space, ")")
+	case suffix == "END_ID":
+		h.role, h.name, h.space = isTarget, "", strings.TrimSuffix(space, ")")
+	case suffix == "IGNORE":
+		h.role, h.name = isIgnored, ""
+	case suffix == "LABEL":
+		h.name, h.kind, h.list = extraLabelsAttribute, value.KindString, true
+	case suffix == "TYPE":
+		h.name, h.kind = TypeAttribute, value.KindString
+	case kind != value.KindNull && name != "":
+		h.name, h.kind, h.list = name, kind, list
+	}
+	return h
+}
+
+// isCapitalized reports whether a header's capitals are its style rather than part of its names.
+func isCapitalized(titles []string) bool {
+	return !slices.ContainsFunc(titles, func(title string) bool {
+		first := strings.IndexFunc(title, unicode.IsLetter)
+		return first >= 0 && title[0] != '_' && strings.IndexFunc(title, unicode.IsLower) == first || strings.Contains(title, ":")
+	})
+}
+
+// headings is the columns of a table.
+type headings []heading
+
+func (hs headings) index(r role) int {
+	return slices.IndexFunc(hs, func(h heading) bool { return h.role == r })
+}
+
+// parseHeadings reads a table's titles. A column may have none.
+func (in *input) parseHeadings(titles []string, width int, fold bool) headings {
+	hs := make(headings, max(len(titles), width))
+	for i := range hs {
+		title := ""
+		if i < len(in.Columns) {
+			title = strings.TrimSpace(in.Columns[i])
+		} else if i < len(titles) {
+			if title = titles[i]; !in.Raw {
+				title = spreadsheet.Unguard(title)
+			}
+		}
+		if !strings.HasPrefix(title, propertyPrefix) {
+			title = strings.TrimSpace(title)
+		}
+		hs[i] = parseHeading(strings.Clone(title))
+		switch h := &hs[i]; {
+		case title == "-" && i < len(in.Columns), title == "" && i == 0 && len(titles) > 2: // R and pandas number their rows there
+			h.role, h.name = isIgnored, ""
+		case fold && i >= len(in.Columns):
+			h.name = strings.ToLower(h.name)
+		}
+	}
+	return hs
+}
+
+// findColumn returns the column that an option names by title or number.
+func (in *input) findColumn(hs headings, flag, wanted string) (int, error) {
+	if i := slices.IndexFunc(hs, func(h heading) bool { return h.title == wanted }); i >= 0 {
+		return i, nil
+	}
+	var titles []string
+	for i, h := range hs {
+		if strings.EqualFold(h.title, wanted) || strings.EqualFold(h.name, wanted) {
+			return i, nil
+		} else if h.title != "" {
+			titles = append(titles, h.title)
+		}
+	}
+	if n, err := strconv.Atoi(wanted); err == nil && n >= 1 && n <= len(hs) {
+		return n - 1, nil
+	}
+	err := in.errorf(0, "%s names the column %q, but there is none", flag, wanted)
+	if len(titles) == 0 {
+		return 0, err.WithHint("give its number, name the columns with --columns, or use --header if the first row names them")
+	}
+	return 0, err.WithHint("the columns are %.300s", strings.Join(titles, ", "))
+}
+
+// assignKeys settles which columns hold ids: by the options, then by known names, then the first two.
+func (in *input) assignKeys(hs headings) error {
+	give := func(i int, r role) {
+		if old := hs.index(r); old >= 0 && old != i {
+			hs[old] = heading{title: hs[old].title, name: hs[old].title}
+		}
+		if hs[i].role != r {
+			hs[i].role, hs[i].name = r, ""
+		}
+	}
+	for _, option := range []struct {
+		flag, column string
+		role         role
+	}{{"--source", in.Source, isSource}, {"--target", in.Target, isTarget}, {"--id", in.ID, isID}} {
+		if option.column == "" {
+			continue
+		}
+		i, err := in.findColumn(hs, option.flag, option.column)
+		if err == nil {
+			give(i, option.role)
+		} else if !in.skipsOption(hs, option.role) {
+			return err
+		}
+	}
+	if id := hs.index(isID); id >= 0 {
+		if hs.index(isSource) < 0 && hs.index(isTarget) < 0 {
+			return nil
+		}
+		hs[id] = heading{title: hs[id].title, name: cmp.Or(hs[id].name, hs[id].title)} // an edge's own id
+	}
+	source, target, id := hs.named(isSource, endNames[0]), hs.named(isTarget, endNames[1]), hs.named(isID, idNames)
+	noEnds := source < 0 && target < 0 || id >= 0 && simplify(hs[id].title) == "id" && (source < 0 || target < 0)
+	if id >= 0 && noEnds && hs.index(isSource) < 0 && hs.index(isTarget) < 0 {
+		give(id, isID)
+		return nil
+	}
+	for r, known := range map[role]int{isSource: source, isTarget: target} {
+		if known >= 0 {
+			give(known, r)
+		}
+	}
+	for _, r := range []role{isSource, isTarget} {
+		if hs.index(r) >= 0 {
+			continue
+		}
+		free := hs.index(isProperty)
+		if free < 0 {
+			return in.errorf(0, "an edge list needs two columns, but this table has one").
+				WithHint("use --id 1 if it lists nodes, or else name its delimiter with --delimiter")
+		}
+		give(free, r)
+	}
+	return nil
+}
+
+// skipsOption reports whether an option that names no column of this table may be meant for another file:
+// --id for an edge list that names its ends, or --source and --target for a node table.
+func (in *input) skipsOption(hs headings, r role) bool {
+	hasEnds := hs.named(isSource, endNames[0]) >= 0 && hs.named(isTarget, endNames[1]) >= 0
+	hasID := hs.named(isID, idNames) >= 0
+	return in.files > 1 && (r == isID && (hasEnds || in.Source != "") || r != isID && !hasEnds && (hasID || in.ID != ""))
+}
+
+// named returns the column that has a role, or else the free one with the earliest of its names, or -1.
+func (hs headings) named(r role, names []string) int {
+	if i := hs.index(r); i >= 0 {
+		return i
+	}
+	for _, name := range names {
+		if i := slices.IndexFunc(hs, func(h heading) bool { return h.role == isProperty && simplify(h.title) == name }); i >= 0 {
+			return i
+		}
+	}
+	return -1
+}
+
+// assignWeight marks the column that the option or the header names as the weight.
+func (in *input) assignWeight(hs headings) error {
+	own := slices.IndexFunc(hs, func(h heading) bool { return h.role == isProperty && strings.EqualFold(h.name, WeightProperty) })
+	chosen := own
+	if in.Weight != "" {
+		i, err := in.findColumn(hs, "--weight", in.Weight)
+		switch {
+		case err == nil && hs[i].role != isProperty:
+			return in.errorf(0, "--weight names column %d, which holds ids", i+1)
+		case err == nil:
+			chosen, in.usedWeight = i, true
+		case in.files == 1:
+			return err
+		}
+	}
+	if own >= 0 && own != chosen {
+		hs[own].name = "original_" + WeightProperty
+	}
+	if chosen >= 0 {
+		hs[chosen].name, hs[chosen].weight = WeightProperty, hs[chosen].kind == value.KindNull
+	}
+	return nil
+}
+
+// tableHeadings works out what each column of a delimited table means.
+func (in *input) tableHeadings(l *layout) (headings, error) {
+	width := len(in.Columns)
+	if l.header == nil {
+		width = max(width, l.width)
+	}
+	hs := in.parseHeadings(l.header, width, !in.Raw && isCapitalized(l.header))
+	if err := in.assignKeys(hs); err != nil {
+		return nil, err
+	}
+	if hs.index(isID) < 0 {
+		hs = in.inferEdgeColumns(hs, l)
+		if err := in.assignWeight(hs); err != nil {
+			return nil, err
+		}
+	}
+	for _, name := range in.Text {
+		if i, err := in.findColumn(hs, "--text", name); err == nil {
+			hs[i].kind, hs[i].list, hs[i].weight = value.KindString, false, false
+		} else if in.files == 1 {
+			return nil, err
+		}
+	}
+	seen := map[string]bool{}
+	for i := range hs {
+		h := &hs[i]
+		if h.role == isProperty {
+			h.name = cmp.Or(h.name, "column"+strconv.Itoa(i+1))
+		}
+		if h.name == TypeAttribute {
+			h.kind = value.KindString
+		}
+		if seen[h.name] && h.name != "" {
+			return nil, in.errorf(0, "two columns are named %s", excerpt(h.name)).WithHint("name them with --columns")
+		}
+		seen[h.name] = true
+	}
+	return hs, nil
+}
+
+// inferEdgeColumns applies the habits of Gephi, NetworkX, KONECT and plain edge lists.
+func (in *input) inferEdgeColumns(hs headings, l *layout) headings {
+	for i, h := range hs {
+		if h.role == isProperty && strings.EqualFold(h.title, "type") && holdsDirections(l.rows, i) {
+			hs[i].role, hs[i].name = isIgnored, ""
+		}
+	}
+	if l.header != nil || len(in.Columns) > 2 || hs.index(isSource) > 1 || hs.index(isTarget) > 1 {
+		return hs
+	}
+	if len(hs) == 2 {
+		hs = append(hs, heading{}) // some rows may have a weight
+	}
+	switch {
+	case len(l.rows) > 0 && l.delimiter == ' ' && len(l.rows[0].cells) > 2 && strings.HasPrefix(l.rows[0].cells[2], "{"):
+		hs = append(hs[:2], heading{dictionary: true, kind: value.KindString})
+	case in.Weight == "":
+		hs[2].name, hs[2].guessedWeight = WeightProperty, l.konect == ""
+	}
+	if l.konect != "" {
+		hs = append(hs[:3], heading{name: "time"})
+	}
+	return hs
+}
+
+// holdsDirections recognises Gephi's Type column.
+func holdsDirections(rows []sampledRow, column int) bool {
+	return len(rows) > 0 && !slices.ContainsFunc(rows, func(row sampledRow) bool {
+		return column < len(row.cells) && !slices.Contains([]string{"directed", "undirected", "mixed", ""}, strings.ToLower(row.cells[column]))
+	})
+}
+
+// describe tells which columns hold the ids.
+func (hs headings) describe() string {
+	var parts []string
+	for i, h := range hs {
+		if h.role != isProperty {
+			part := h.role.String() + ": column " + strconv.Itoa(i+1)
+			if h.title != "" {
+				part += " " + excerpt(h.title)
+			}
+			parts = append(parts, part)
+		}
+	}
+	return strings.Join(parts, ", ")
+}

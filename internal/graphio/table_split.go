@@ -1,0 +1,204 @@
+package graphio
+
+import (
+	"errors"
+	"io"
+	"slices"
+	"strings"
+
+	"github.com/cgdb/cgdb/internal/diag"
+)
+
+const (
+	pieceBytes     = 256 << 10 // how much of a table one task parses
+	maxRecordBytes = 64 << 20
+)
+
+// delimiter separates the cells of a row. The space stands for any run of spaces and tabs.
+type delimiter byte
+
+func parseDelimiter(name string) (delimiter, bool) {
+	switch strings.ToLower(name) {
+	case "tab", `\t`, "\t":
+		return '\t', true
+	case "space", " ":
+		return ' ', true
+	}
+	if len(name) == 1 && strings.Contains(",;|:!#$%&*+/<=>?@^_~\x01\x1f", name) {
+		return delimiter(name[0]), true
+	}
+	return 0, false
+}
+
+func (d delimiter) String() string {
+	if name := map[delimiter]string{'\t': "tabs", ' ': "spaces", ',': "commas", ';': "semicolons"}[d]; name != "" {
+		return name
+	}
+	return excerpt(string(rune(d)))
+}
+
+func (d delimiter) matches(c byte) bool { return c == byte(d) || d == ' ' && c == '\t' }
+
+// pads reports whether c may stand around a cell without being part of it.
+func (d delimiter) pads(c byte) bool { return c == ' ' || c == '\t' && d != '\t' }
+
+func (d delimiter) skipPadding(text string, at int) int {
+	for at < len(text) && d.pads(text[at]) {
+		at++
+	}
+	return at
+}
+
+// record is one row of a table. Its cells are pieces of the file's text.
+type record struct {
+	cells    []string
+	next     int  // where the following record starts
+	lines    int  // how many lines it takes
+	unclosed bool // a quote opens a cell, and none closes it
+}
+
+// split reads the record at text[at:] into r. It drops the empty cells at the end.
+func (d delimiter) split(text string, at int, r *record) {
+	r.cells, r.lines, r.unclosed = r.cells[:0], 1, false
+	for {
+		at = d.skipPadding(text, at)
+		start, quoted := at, false
+		if at < len(text) && text[at] == '"' {
+			at, quoted = d.quotedCell(text, at, r)
+		}
+		if !quoted {
+			for at < len(text) && !d.matches(text[at]) && !isLineEnd(text[at]) {
+				at++
+			}
+			r.cells = append(r.cells, trimCell(text[start:at]))
+		}
+		if at == len(text) || isLineEnd(text[at]) {
+			break
+		}
+		at++
+	}
+	_, r.next = lineEnd(text, at)
+	for len(r.cells) > 0 && r.cells[len(r.cells)-1] == "" {
+		r.cells = r.cells[:len(r.cells)-1]
+	}
+}
+
+func trimCell(cell string) string {
+	if last := len(cell) - 1; last >= 0 && cell[0]-'!' < '~'-' ' && cell[last]-'!' < '~'-' ' {
+		return cell
+	}
+	return strings.TrimSpace(cell)
+}
+
+// quotedCell adds the cell that the quote at text[at] opens, and returns where it ends.
+// A cell that goes on after its quotes, such as `"Al" Yankovic`, is not quoted.
+func (d delimiter) quotedCell(text string, at int, r *record) (end int, quoted bool) {
+	closing := closingQuote(text, at)
+	if closing < 0 {
+		r.unclosed = true
+		return at, false
+	}
+	cell := text[at+1 : closing]
+	lines := countLines(cell)
+	if end = closing + 1; d != ' ' {
+		end = d.skipPadding(text, end)
+	}
+	if end < len(text) && !d.matches(text[end]) && !isLineEnd(text[end]) {
+		r.unclosed = r.unclosed || lines > 0
+		return at, false
+	}
+	r.cells, r.lines = append(r.cells, strings.ReplaceAll(cell, `""`, `"`)), r.lines+lines
+	return end, true
+}
+
+// closingQuote finds the quote that closes the one at text[at], or returns -1.
+func closingQuote(text string, at int) int {
+	for at++; ; at += 2 {
+		i := strings.IndexByte(text[at:], '"')
+		if i < 0 {
+			return -1
+		}
+		if at += i; !strings.HasPrefix(text[at+1:], `"`) {
+			return at
+		}
+	}
+}
+
+// lastRecordEnd returns the length of the whole records at the start of text, which may stop anywhere.
+func (d delimiter) lastRecordEnd(text string) int {
+	text = strings.TrimSuffix(text, "\r") // its line feed may be still to come
+	end := 0
+	for at := 0; ; {
+		outside := text[at:]
+		quote := strings.IndexByte(outside, '"')
+		if quote >= 0 {
+			outside = outside[:quote]
+		}
+		for i := len(outside) - 1; i >= 0; i-- {
+			if isLineEnd(outside[i]) {
+				end = at + i + 1
+				break
+			}
+		}
+		if quote < 0 {
+			return end
+		}
+		if at += quote; d.startsCell(text, at) {
+			if at = closingQuote(text, at); at < 0 {
+				return end
+			}
+		}
+		at++
+	}
+}
+
+func (d delimiter) startsCell(text string, at int) bool {
+	for at > 0 && d != ' ' && d.pads(text[at-1]) {
+		at--
+	}
+	return at == 0 || d.matches(text[at-1]) || isLineEnd(text[at-1])
+}
+
+// pieces cuts a table into runs of whole records.
+type pieces struct {
+	*text
+	pending []byte // read, but not yet handed out
+	line    int    // the line that pending starts on
+	ended   bool
+}
+
+// fill reads until size bytes are pending or the file ends.
+func (p *pieces) fill(size int) error {
+	p.pending = slices.Grow(p.pending, max(size-len(p.pending), 0))
+	for !p.ended && len(p.pending) < size {
+		n, err := p.Read(p.pending[len(p.pending):size])
+		p.pending = p.pending[:len(p.pending)+n]
+		if p.ended = errors.Is(err, io.EOF); err != nil && !p.ended {
+			return err
+		}
+	}
+	return nil
+}
+
+// next returns the next piece and its first line, reusing buffer. The piece is empty at the end of the file.
+func (p *pieces) next(d delimiter, buffer []byte) (piece []byte, line int, err error) {
+	end := 0
+	for size := pieceBytes; end == 0; size *= 2 {
+		if size > maxRecordBytes {
+			return nil, 0, diag.New(diag.Limit, "", "the row is longer than %d MB, or has a quote that is never closed", maxRecordBytes>>20).
+				At(diag.Position{File: p.in.Path, Line: p.line})
+		}
+		if err := p.fill(size); err != nil {
+			return nil, 0, err
+		}
+		if p.ended {
+			end = len(p.pending)
+			break
+		}
+		end = d.lastRecordEnd(asString(p.pending))
+	}
+	piece, line = p.pending[:end], p.line
+	p.pending = append(buffer[:0], p.pending[end:]...)
+	p.line += countLines(asString(piece))
+	return piece, line, nil
+}
