@@ -5,11 +5,12 @@ import (
 
 	"github.com/cgdb/cgdb/internal/diag"
 	"github.com/cgdb/cgdb/internal/value"
+	"github.com/cgdb/cgdb/storage"
 )
 
 // Env is what one run of a statement lends to functions. They only read it, so goroutines may share one.
 type Env struct {
-	Tx Graph
+	Tx *storage.Tx
 	// Memory is the statement's budget in bytes, of which one value may take half; 0 means no bound.
 	Memory int64
 	// Now is when the statement began, in milliseconds since 1970.

@@ -5,16 +5,8 @@ import (
 
 	"github.com/cgdb/cgdb/internal/diag"
 	"github.com/cgdb/cgdb/internal/value"
+	"github.com/cgdb/cgdb/storage"
 )
-
-// Graph is the part of a transaction that functions read.
-type Graph interface {
-	NodeExists(value.NodeID) bool
-	RelExists(value.Rel) bool
-	NodeProperties(value.NodeID) value.Value
-	RelProperties(value.RelID) value.Value
-	TypeNames() []string
-}
 
 func graphFunctions() []*Function {
 	return []*Function{
@@ -91,6 +83,7 @@ func keys(env *Env, args []value.Value) (value.Value, error) {
 	return listOf(all.Fields(), func(f value.Field) value.Value { return value.String(f.Key) }), err
 }
 
-func labels(*Env, []value.Value) (value.Value, error) {
-	return value.Null, diag.New(diag.Internal, "", "labels() needs the store")
+func labels(env *Env, args []value.Value) (value.Value, error) {
+	names := env.Tx.LabelNames()
+	return listOf(env.Tx.Labels(args[0].Node()), func(l storage.LabelID) value.Value { return value.String(names[l]) }), env.Alive(args[0])
 }
