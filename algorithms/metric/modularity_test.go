@@ -13,7 +13,7 @@ var triangles = cluster.Partition{0, 0, 0, 1, 1, 1}
 
 func TestModularityOfKnownCases(t *testing.T) {
 	for text, want := range map[string]float64{
-		graphtest.Bridge:                             5.0 / 14,
+		graphtest.Bridge: 5.0 / 14,
 		graphtest.Weighted(graphtest.Bridge, 1e-200): 5.0 / 14,
 		graphtest.Weighted(graphtest.Bridge, 5e-324): 5.0 / 14,
 		graphtest.Weighted(graphtest.Bridge, 1e308):  5.0 / 14,

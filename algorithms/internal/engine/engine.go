@@ -1,0 +1,99 @@
+// Package engine is the multilevel search behind Louvain, Leiden and their relatives.
+//
+// A pass goes up and then down. On the way up it moves nodes between communities (move.go), perhaps cuts the
+// communities into pieces (refine.go), and contracts them into the nodes of the next level (contract.go). On the way
+// down each level inherits the communities from above, and the nodes on their borders move again. At the end the
+// levels become nested partitions of connected communities (hierarchy.go, connect.go).
+//
+// Every choice of method depends on sizes alone, never on the number of threads, so neither does the answer.
+package engine
+
+import (
+	"context"
+
+	"github.com/cgdb/cgdb/internal/parallel"
+)
+
+// serialArcs is the amount of work below which a second thread costs more than it saves.
+const serialArcs = 1 << 16
+
+// Settings steer a search.
+type Settings struct {
+	Seed    uint64
+	Workers int
+	// Refine contracts connected pieces of communities (Leiden) rather than whole ones (Louvain).
+	Refine bool
+	// Start, if set, gives the community that each node starts in: a number below the number of nodes.
+	Start []uint32
+	// Levels asks for the finer partitions as well as the final one.
+	Levels bool
+	// Progress, if set, is told of each level that is done.
+	Progress func(levels int)
+}
+
+// engine holds the memory of one search, sized for the graph and reused at every level.
+type engine[W weight] struct {
+	Settings
+	ctx     context.Context
+	random  random
+	workers []*worker[W]
+	penalty float64
+	total   float64 // the weight of all edges, which gains are measured against
+	done    int
+	fresh   bool
+
+	first, members []uint32 // for groupBy and renumber
+	active, pieces []uint32
+	order          []uint32
+	log            []block
+	moves          []move
+
+	numbers, targets arena[uint32]
+	masses, weights  arena[W]
+}
+
+func newEngine[W weight](ctx context.Context, base *level[W], settings Settings) *engine[W] {
+	n := base.n()
+	e := &engine[W]{Settings: settings, ctx: ctx, random: random(settings.Seed)}
+	room := allocate[uint32](3*n + 2)
+	e.first, e.members, e.active = room[:n+2], room[n+2:2*n+2], room[2*n+2:]
+	e.moves = allocate[move](n)
+	workers := min(max(settings.Workers, 1), lag)
+	if base.arcs < serialArcs {
+		workers = 1
+	}
+	for range workers {
+		w := &worker[W]{slots: allocate[slot[W]](n + 1), woken: make(bitset, words(n))}
+		if base.skew != nil {
+			w.skew = allocate[float64](n + 1)
+		}
+		e.workers = append(e.workers, w)
+	}
+	return e
+}
+
+// team returns the workers for a job that reads about so many arcs.
+func (e *engine[W]) team(arcs int) []*worker[W] {
+	if arcs < serialArcs {
+		return e.workers[:1]
+	}
+	return e.workers
+}
+
+// each runs the tasks of a job that reads about so many arcs.
+func (e *engine[W]) each(arcs, tasks int, do func(w *worker[W], task int)) error {
+	err := parallel.For(e.ctx, len(e.team(arcs)), tasks, func(worker, task int) error {
+		do(e.workers[worker], task)
+		return nil
+	})
+	if err != nil {
+		return err
+	}
+	return e.ctx.Err() // a task may have given up
+}
+
+func (e *engine[W]) report() {
+	if e.done++; e.Progress != nil {
+		e.Progress(e.done)
+	}
+}

@@ -1,0 +1,48 @@
+package engine
+
+// allocate makes a slice that will be read at random or written once from end to end. On huge pages, such a slice
+// costs far fewer page faults and address translations.
+func allocate[T any](n int) []T {
+	s := make([]T, n)
+	adviseHugePages(s)
+	return s
+}
+
+// resized returns n elements of any value, in s if it has room.
+func resized[T any](s []T, n int) []T {
+	if n <= cap(s) {
+		return s[:n]
+	}
+	return allocate[T](max(n, 2*cap(s)))[:n]
+}
+
+// arena hands out slices that all end their lives together, so that the next pass finds its memory already mapped.
+type arena[T any] struct {
+	chunks [][]T // the length of each is the part in use
+}
+
+// take returns n elements of any value.
+func (a *arena[T]) take(n int) []T {
+	room, keep := a.reserve(n)
+	keep(n)
+	return room
+}
+
+// reserve returns room for n elements, of which the caller then keeps the first few. Pages never touched cost nothing.
+func (a *arena[T]) reserve(n int) (room []T, keep func(n int)) {
+	i := 0
+	for i < len(a.chunks) && cap(a.chunks[i])-len(a.chunks[i]) < n {
+		i++
+	}
+	if i == len(a.chunks) {
+		a.chunks = append(a.chunks, allocate[T](n + n/2)[:0])
+	}
+	chunk := a.chunks[i]
+	return chunk[len(chunk) : len(chunk)+n : len(chunk)+n], func(n int) { a.chunks[i] = chunk[:len(chunk)+n] }
+}
+
+func (a *arena[T]) reset() {
+	for i := range a.chunks {
+		a.chunks[i] = a.chunks[i][:0]
+	}
+}

@@ -1,0 +1,106 @@
+package engine
+
+import (
+	"context"
+	"math"
+
+	"github.com/cgdb/cgdb/algorithms/cluster"
+	"github.com/cgdb/cgdb/algorithms/graph"
+)
+
+// Modularity maximises modularity at a resolution; the directed form if g is directed.
+// Like [Potts] and [Maximize], it returns nested partitions of connected communities, of which the last is the answer.
+func Modularity(ctx context.Context, g *graph.Graph, resolution float64, s Settings) ([]cluster.Partition, error) {
+	if countsEdges(g) {
+		return modularity[uint32](ctx, g, nil, resolution, s)
+	}
+	return modularity(ctx, g, g.Weights, resolution, s)
+}
+
+func modularity[W weight](ctx context.Context, g *graph.Graph, weights []W, resolution float64, s Settings) ([]cluster.Partition, error) {
+	base := baseLevel(g, weights)
+	base.mass = allocate[W](g.N())
+	total := 0.0
+	for v := range base.mass {
+		strength := g.Strength(uint32(v))
+		base.mass[v] = W(strength)
+		total += strength / 2
+	}
+	// No weight is ever squared, so only the most extreme scales need a rescaled copy.
+	if (total < 1e-250 || total > 1e250) && g.Unit() != 1 {
+		return Modularity(ctx, g.Rescaled(), resolution, s)
+	}
+	if g.Directed() {
+		base.skew = allocate[float64](g.N())
+		for v := range base.skew {
+			for arc := g.Offsets[v]; arc < g.Offsets[v+1]; arc++ {
+				base.skew[v] += g.Forward[arc] - (g.Weight(arc) - g.Forward[arc])
+			}
+		}
+	}
+	penalty := 0.0
+	if total > 0 {
+		penalty = min(resolution, 1e50) / (4 * total) // any higher keeps all nodes apart too, but could overflow
+	}
+	return search(ctx, g, base, penalty, total, s)
+}
+
+// countsEdges reports whether all sums of g's weights are whole numbers that fit 32 bits, with every arc weighing 1.
+func countsEdges(g *graph.Graph) bool {
+	total := float64(len(g.Targets))
+	for _, loop := range g.Loops {
+		if loop != math.Trunc(loop) {
+			return false
+		}
+		total += 2 * loop
+	}
+	return g.Weights == nil && total <= math.MaxUint32
+}
+
+// Potts maximises the constant Potts model, Σ_c [e_c − resolution·N_c²/2], where N_c is the number of nodes in c.
+func Potts(ctx context.Context, g *graph.Graph, resolution float64, s Settings) ([]cluster.Partition, error) {
+	if g.Weights == nil {
+		return potts[uint32](ctx, g, nil, resolution, s)
+	}
+	if total := arcTotal(g); total > 1e250 {
+		resolution, g = resolution/g.Unit(), g.Rescaled()
+	}
+	return potts(ctx, g, g.Weights, resolution, s)
+}
+
+func potts[W weight](ctx context.Context, g *graph.Graph, weights []W, resolution float64, s Settings) ([]cluster.Partition, error) {
+	base := baseLevel(g, weights)
+	base.mass = allocate[W](g.N())
+	for v := range base.mass {
+		base.mass[v] = 1
+	}
+	return search(ctx, g, base, min(resolution, 1e280)/2, arcTotal(g), s)
+}
+
+// Maximize maximises Σ_c [e_c − penalty·Out_c·In_c], where e_c is the weight inside c, and Out_c and In_c are sums of
+// figures that the caller gives for each node. A nil in is the same as out. A node may so stand for a whole community
+// of a larger graph.
+func Maximize(ctx context.Context, g *graph.Graph, out, in []float64, penalty float64, s Settings) ([]cluster.Partition, error) {
+	base := baseLevel(g, g.Weights)
+	base.mass = out
+	if in != nil {
+		// Out·In = Mass² − Skew²
+		base.mass, base.skew = make([]float64, len(out)), make([]float64, len(out))
+		for v := range out {
+			base.mass[v], base.skew[v] = (out[v]+in[v])/2, (out[v]-in[v])/2
+		}
+	}
+	return search(ctx, g, base, penalty, arcTotal(g), s)
+}
+
+// arcTotal returns the weight of the edges that are not loops.
+func arcTotal(g *graph.Graph) float64 {
+	if g.Weights == nil {
+		return float64(len(g.Targets)) / 2
+	}
+	total := 0.0
+	for _, weight := range g.Weights {
+		total += weight
+	}
+	return total / 2
+}

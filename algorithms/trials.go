@@ -1,0 +1,28 @@
+package algorithms
+
+// bestOfTrials runs a search with different seeds and returns the first result of the highest score.
+// The first trial has the caller's seed, so more trials never give a worse result.
+func bestOfTrials[R any](c Common, trials int, search func(Common) (R, error), score func(R) float64) (R, error) {
+	var best R
+	if trials < 0 {
+		return best, badOption("trials must be at least 1, not %d", trials)
+	}
+	if trials <= 1 {
+		return search(c)
+	}
+	const seedStep = 0x2545f4914f6cdd1d // so that the trials of neighbouring seeds differ
+	trial, bestScore := c, 0.0
+	trial.Progress = nil
+	for i := range trials {
+		c.report("trials", i, trials)
+		result, err := search(trial)
+		if err != nil {
+			return result, err
+		}
+		if s := score(result); i == 0 || s > bestScore {
+			best, bestScore = result, s
+		}
+		trial.Seed += seedStep
+	}
+	return best, nil
+}
