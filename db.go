@@ -1,0 +1,190 @@
+// Package cgdb is an embedded graph database whose communities are stored data.
+//
+// [Open] a directory, then run statements of a language that follows openCypher with [DB.Exec] and [DB.Query].
+// Each is a transaction of its own; [DB.Update] and [DB.View] group several. There is one writer at a time, and any
+// number of readers, each of which sees one commit.
+//
+//	db, err := cgdb.Open("social.db")
+//	...
+//	_, err = db.Exec(ctx, "CALL louvain.write('community', {live: true})", nil)
+//	...
+//	var community int64
+//	err = db.QueryRow(ctx, "MATCH (n:Node {id: $id}) RETURN n.community", cgdb.Params{"id": 7}).Scan(&community)
+package cgdb
+
+import (
+	"context"
+	"errors"
+	"io"
+	"slices"
+	"time"
+
+	"github.com/cgdb/cgdb/exec"
+	"github.com/cgdb/cgdb/exec/community"
+	"github.com/cgdb/cgdb/exec/proc"
+	"github.com/cgdb/cgdb/internal/diag"
+	"github.com/cgdb/cgdb/storage"
+)
+
+// DB is an open database. It is safe for concurrent use.
+type DB struct {
+	settings
+	store       *storage.Store
+	procedures  proc.Registry
+	clusterings *community.Manager
+	plans       planCache
+}
+
+// DefaultMemory is the memory budget of a statement, in bytes, unless [WithMemory] sets another.
+const DefaultMemory = 1 << 30
+
+type settings struct {
+	readOnly bool
+	memory   int64
+	timeout  time.Duration
+	progress func(stage string, done, total int64)
+}
+
+// Option changes how a database is opened.
+type Option func(*settings)
+
+// ReadOnly refuses writes, and lets other read-only processes open the database at the same time.
+func ReadOnly() Option { return func(s *settings) { s.readOnly = true } }
+
+// WithMemory sets the bytes that one statement may hold. Past that it fails with [ErrLimit]. 0 means [DefaultMemory].
+func WithMemory(bytes int64) Option { return func(s *settings) { s.memory = bytes } }
+
+// WithTimeout bounds the time of each statement, import and export, from the call until its last row is read.
+// Past it the error matches both [ErrLimit] and [context.DeadlineExceeded]. 0, the default, means no bound.
+func WithTimeout(timeout time.Duration) Option { return func(s *settings) { s.timeout = timeout } }
+
+// WithProgress has long work report how far it is. A total of 0 is unknown. Statements that run at the same time
+// may call report at the same time.
+func WithProgress(report func(stage string, done, total int64)) Option {
+	return func(s *settings) { s.progress = report }
+}
+
+func settle(options []Option) settings {
+	var s settings
+	for _, option := range options {
+		option(&s)
+	}
+	if s.memory <= 0 {
+		s.memory = DefaultMemory
+	}
+	if s.progress == nil {
+		s.progress = func(string, int64, int64) {}
+	}
+	return s
+}
+
+// Open opens the database in a directory, and makes one if the directory is absent or empty.
+func Open(dir string, options ...Option) (*DB, error) {
+	s := settle(options)
+	store, err := storage.Open(dir, storage.Options{ReadOnly: s.readOnly})
+	if err != nil {
+		return nil, err
+	}
+	return newDB(store, s)
+}
+
+// OpenTemporary makes an empty database in memory, which is gone once it is closed.
+func OpenTemporary(options ...Option) (*DB, error) { return newDB(storage.OpenMemory(), settle(options)) }
+
+func newDB(store *storage.Store, s settings) (*DB, error) {
+	db := &DB{settings: s, store: store}
+	var err error
+	if db.clusterings, err = community.New(&db.procedures); err == nil {
+		err = db.procedures.Add(exec.Procedures(&db.procedures)...)
+	}
+	if err != nil {
+		return nil, errors.Join(err, store.Close())
+	}
+	return db, nil
+}
+
+// Close ends the use of the database. Transactions and rows that are still open fail from then on.
+func (db *DB) Close() error { return db.store.Close() }
+
+// Check reads everything that is stored and verifies that it is whole and consistent. Writes go on meanwhile.
+func (db *DB) Check(ctx context.Context) error { return db.store.Check(ctx) }
+
+// Vacuum gives back at once the disk space of what has been overwritten, which otherwise happens in time.
+func (db *DB) Vacuum(ctx context.Context) error { return db.store.Vacuum(ctx) }
+
+// Backup writes the latest commit to w. Writes go on meanwhile.
+func (db *DB) Backup(ctx context.Context, w io.Writer) error { return db.store.Backup(ctx, w) }
+
+// Restore makes a database from a backup, in a directory that must not exist. It appears whole or not at all.
+func Restore(ctx context.Context, backup io.Reader, dir string) error { return storage.Restore(ctx, backup, dir) }
+
+// Schema is an outline of a database. The names are sorted, and are those in use.
+type Schema struct {
+	Nodes, Relationships                   int
+	Labels, Types, Properties, Clusterings []string
+}
+
+// Schema outlines the latest commit. It reads no nodes or relationships.
+func (db *DB) Schema(ctx context.Context) (Schema, error) { return db.schema(ctx, db) }
+
+func (db *DB) schema(ctx context.Context, in scope) (schema Schema, err error) {
+	err = db.readIn(ctx, in, func(_ context.Context, tx *storage.Tx) error {
+		schema = outline(tx)
+		return nil
+	})
+	return schema, err
+}
+
+func outline(tx *storage.Tx) Schema {
+	return Schema{
+		Nodes: tx.NodeCount(), Relationships: tx.RelCount(),
+		Labels:      inUse(tx.LabelNames(), tx.LabelCount),
+		Types:       inUse(tx.TypeNames(), tx.TypeCount),
+		Properties:  inUse(tx.KeyNames(), func(key storage.KeyID) int { return tx.NodeKeyCount(key) + tx.RelKeyCount(key) }),
+		Clusterings: community.Properties(tx),
+	}
+}
+
+func inUse[ID ~uint32](names []string, count func(ID) int) (used []string) {
+	for id, name := range names {
+		if count(ID(id)) > 0 {
+			used = append(used, name)
+		}
+	}
+	slices.Sort(used)
+	return used
+}
+
+// Error is the type of every failure but a cancelled context's or the operating system's. Its fields are Class, one
+// of the constants below; Phase and Detail, as openCypher names them; Message; Hint; and Position, with the File, Line
+// and Column. Get one with [errors.As].
+type Error = diag.Error
+
+// The classes of [Error], for [errors.Is].
+const (
+	ErrSyntax           = diag.Syntax           // the statement is wrong in itself
+	ErrSemantic         = diag.Semantic         // the statement cannot mean anything for this data
+	ErrType             = diag.Type             // a value of the wrong type
+	ErrArgument         = diag.Argument         // an argument, option or parameter that is not allowed
+	ErrArithmetic       = diag.Arithmetic       // overflow, or division by zero
+	ErrParameterMissing = diag.ParameterMissing // a $parameter that was not given
+	ErrEntityNotFound   = diag.EntityNotFound   // use of a deleted node or relationship
+	ErrProcedure        = diag.Procedure        // an unknown procedure, or one that failed
+	ErrConstraint       = diag.Constraint       // deleting a node that has relationships
+	ErrUnique           = diag.Unique           // two nodes with one unique key
+	ErrInput            = diag.Input            // a file that cannot be read as a graph
+	ErrLimit            = diag.Limit            // a stated limit, the memory budget or the time-out
+	ErrTransaction      = diag.Transaction      // a closed database, an ended transaction or a misplaced COMMIT
+	ErrReadOnly         = diag.ReadOnly         // a write where only reads are allowed
+	ErrLocked           = diag.Locked           // another process has the database open
+	ErrFormat           = diag.Format           // not a database, or one from a newer release
+	ErrDamaged          = diag.Damaged          // stored data fails its checks
+	ErrDiskFull         = diag.DiskFull         // no room for a commit
+	ErrInternal         = diag.Internal         // a panic, in cgdb or in a registered procedure
+)
+
+// The phases of an [Error].
+const (
+	CompileTime = diag.CompileTime // before the statement touched any data
+	Runtime     = diag.Runtime
+)

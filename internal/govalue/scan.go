@@ -1,0 +1,172 @@
+package govalue
+
+import (
+	"fmt"
+	"math"
+	"reflect"
+	"strings"
+
+	"github.com/cgdb/cgdb/internal/value"
+)
+
+// ScanScalar stores v in dest if that is a pointer to v's own scalar type, which takes no allocation or reflection.
+func ScanScalar(dest any, v value.Value) bool {
+	switch dest := dest.(type) {
+	case *int64:
+		return v.Kind() == value.KindInt && store(dest, v.Int())
+	case *int:
+		return v.Kind() == value.KindInt && int64(int(v.Int())) == v.Int() && store(dest, int(v.Int()))
+	case *float64:
+		return v.Kind() == value.KindFloat && store(dest, v.Float())
+	case *string:
+		return v.Kind() == value.KindString && store(dest, strings.Clone(v.Text()))
+	}
+	return false
+}
+
+func store[T any](dest *T, v T) bool {
+	if dest != nil {
+		*dest = v
+	}
+	return dest != nil
+}
+
+// Scan stores a value that [Out] gave in what dest points to. It refuses a conversion that would lose anything.
+func Scan(dest, v any) error {
+	pointer := reflect.ValueOf(dest)
+	if pointer.Kind() != reflect.Pointer || pointer.IsNil() {
+		return fmt.Errorf("the destination must be a pointer to a variable, not %T", dest)
+	}
+	return assign(pointer.Elem(), v)
+}
+
+// scanner is sql.Scanner, spelt out so that programs need not link database/sql.
+type scanner interface{ Scan(v any) error }
+
+func assign(dest reflect.Value, v any) error {
+	if custom, ok := reflect.TypeAssert[scanner](dest.Addr()); ok {
+		return custom.Scan(v)
+	}
+	switch kind := dest.Kind(); {
+	case v == nil && (kind == reflect.Pointer || kind == reflect.Interface || kind == reflect.Slice || kind == reflect.Map):
+		dest.SetZero()
+		return nil
+	case v == nil:
+		return fmt.Errorf("cannot store null in %s; use a pointer, or coalesce() in the statement", dest.Type())
+	case reflect.TypeOf(v).AssignableTo(dest.Type()):
+		dest.Set(reflect.ValueOf(v))
+		return nil
+	case kind == reflect.Pointer:
+		dest.Set(reflect.New(dest.Type().Elem()))
+		return assign(dest.Elem(), v)
+	case assignScalar(dest, v):
+		return nil
+	}
+	return assignComposite(dest, v)
+}
+
+func assignScalar(dest reflect.Value, v any) bool {
+	switch v := v.(type) {
+	case int64:
+		return assignInteger(dest, v)
+	case float64:
+		if dest.CanFloat() && !dest.OverflowFloat(v) {
+			dest.SetFloat(v)
+			return true
+		}
+		return v == math.Trunc(v) && math.Abs(v) < 1<<63 && assignInteger(dest, int64(v))
+	case bool, string:
+		if source := reflect.ValueOf(v); source.Kind() == dest.Kind() {
+			dest.Set(source.Convert(dest.Type()))
+			return true
+		}
+	}
+	return false
+}
+
+func assignInteger(dest reflect.Value, v int64) bool {
+	switch {
+	case dest.CanInt() && !dest.OverflowInt(v):
+		dest.SetInt(v)
+	case dest.CanUint() && v >= 0 && !dest.OverflowUint(uint64(v)):
+		dest.SetUint(uint64(v))
+	case dest.CanFloat() && value.Equivalent(value.Int(v), value.Float(float64(v))):
+		dest.SetFloat(float64(v))
+	default:
+		return false
+	}
+	return true
+}
+
+func assignComposite(dest reflect.Value, v any) error {
+	items, isList := v.([]any)
+	entries := entriesOf(v)
+	switch kind := dest.Kind(); {
+	case isList && kind == reflect.Slice:
+		dest.Set(reflect.MakeSlice(dest.Type(), len(items), len(items)))
+		for i, item := range items {
+			if err := assign(dest.Index(i), item); err != nil {
+				return fmt.Errorf("item %d: %w", i, err)
+			}
+		}
+		return nil
+	case entries != nil && kind == reflect.Map && dest.Type().Key().Kind() == reflect.String:
+		return assignMap(dest, entries)
+	case entries != nil && kind == reflect.Struct && dest.Type().PkgPath() != reflect.TypeFor[Node]().PkgPath():
+		return assignStruct(dest, entries)
+	}
+	return fmt.Errorf("cannot store %.60s in %s", Format(v), dest.Type())
+}
+
+func entriesOf(v any) map[string]any {
+	switch v := v.(type) {
+	case Node:
+		return v.Properties
+	case Relationship:
+		return v.Properties
+	}
+	entries, _ := v.(map[string]any)
+	return entries
+}
+
+func assignMap(dest reflect.Value, entries map[string]any) error {
+	dest.Set(reflect.MakeMapWithSize(dest.Type(), len(entries)))
+	for key, entry := range entries {
+		item := reflect.New(dest.Type().Elem()).Elem()
+		if err := assign(item, entry); err != nil {
+			return fmt.Errorf("key %s: %w", key, err)
+		}
+		dest.SetMapIndex(reflect.ValueOf(key).Convert(dest.Type().Key()), item)
+	}
+	return nil
+}
+
+// assignStruct gives each field the entry of its name or, failing that, of its name in another letter case.
+// A field with no entry, or a null one, becomes zero.
+func assignStruct(dest reflect.Value, entries map[string]any) error {
+	for _, field := range fieldsOf(dest.Type()) {
+		target, err := dest.FieldByIndexErr(field.Index)
+		if err != nil {
+			return err
+		}
+		target.SetZero()
+		if entry := entries[closestKey(entries, field.Name)]; entry != nil {
+			if err := assign(target, entry); err != nil {
+				return fmt.Errorf("field %s: %w", field.Name, err)
+			}
+		}
+	}
+	return nil
+}
+
+func closestKey(entries map[string]any, name string) string {
+	closest := name
+	if _, exact := entries[name]; !exact {
+		for key := range entries {
+			if strings.EqualFold(key, name) && (closest == name || key > closest) {
+				closest = key
+			}
+		}
+	}
+	return closest
+}

@@ -1,0 +1,191 @@
+package cgdb
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"iter"
+	"slices"
+
+	"github.com/cgdb/cgdb/internal/diag"
+	"github.com/cgdb/cgdb/internal/govalue"
+	"github.com/cgdb/cgdb/internal/value"
+	"github.com/cgdb/cgdb/storage"
+)
+
+type (
+	// Node is a copy of a node, which outlives its transaction. It has an ID, which is what id() gives and not the
+	// property named id; Labels; and Properties, a map[string]any.
+	Node = govalue.Node
+	// Relationship is a copy of a relationship. It has an ID, the IDs of its Source and Target, a Type and Properties.
+	Relationship = govalue.Relationship
+	// Path is a copy of a path. Its Relationships[i] joins its Nodes[i] and Nodes[i+1], in either direction.
+	Path = govalue.Path
+)
+
+// Format spells a value as the language would: 'text', [1, 2.0], (:Node {id: 7}).
+func Format(v any) string { return govalue.Format(v) }
+
+// Rows is the output of a statement. It is for one goroutine at a time.
+type Rows struct {
+	columns []string
+	result  Result
+	err     error
+	onRow   bool
+
+	// A read runs as a coroutine, which is paused at the current row.
+	resume  func() ([]value.Value, bool)
+	stop    func()
+	tx      *storage.Tx
+	current []value.Value
+	ahead   bool // Next has yet to give current
+
+	// A write has ended, and left copies of its rows. The first is the current row, if there is one.
+	kept [][]any
+}
+
+type rowFunc = func(row []value.Value) error
+
+var errRowsClosed = errors.New("the rows were closed")
+
+// stream starts a read and runs it up to its first row, so that most errors come from Query itself.
+func (r *Rows) stream(read iter.Seq[[]value.Value]) error {
+	r.resume, r.stop = iter.Pull(read)
+	r.current, r.ahead = r.resume()
+	return r.err
+}
+
+// handOver returns the function through which a read gives its rows to Next.
+func (r *Rows) handOver(ctx context.Context, tx *storage.Tx, yield func([]value.Value) bool) rowFunc {
+	r.tx = tx
+	return func(row []value.Value) error {
+		if !yield(row) {
+			return errRowsClosed
+		}
+		return cmp.Or(ctx.Err(), tx.Err())
+	}
+}
+
+// keep returns the function through which a write leaves its rows.
+func (r *Rows) keep(tx *storage.Tx, memory int64) rowFunc {
+	return func(row []value.Value) error {
+		copied := govalue.OutList(tx, row)
+		if memory -= govalue.Size(copied); memory < 0 {
+			return diag.New(diag.Limit, "", "the rows of this write do not fit in the memory budget").
+				WithHint("return less, such as count(*), or raise the budget")
+		}
+		r.kept = append(r.kept, copied)
+		return nil
+	}
+}
+
+// Columns returns the names of the columns. A statement without RETURN has none.
+func (r *Rows) Columns() []string { return slices.Clone(r.columns) }
+
+// Next moves to the next row. When it returns false the rows are closed, and [Rows.Err] tells whether all came.
+func (r *Rows) Next() bool {
+	switch {
+	case r.ahead:
+		r.ahead, r.onRow = false, true
+	case r.resume != nil:
+		r.current, r.onRow = r.resume()
+	case r.onRow:
+		r.kept = r.kept[1:]
+		fallthrough
+	default:
+		r.onRow = len(r.kept) > 0
+	}
+	return r.onRow
+}
+
+// Values returns the current row. Each value is nil, or a bool, int64, float64, string, []any, map[string]any,
+// [Node], [Relationship] or [Path], and stays valid for ever.
+func (r *Rows) Values() ([]any, error) {
+	if err := r.ready(); err != nil {
+		return nil, err
+	}
+	if r.resume == nil {
+		return slices.Clone(r.kept[0]), nil
+	}
+	values := govalue.OutList(r.tx, r.current)
+	if err := r.tx.Err(); err != nil {
+		return nil, err
+	}
+	return values, nil
+}
+
+// Scan copies the current row into variables, one pointer for each column. Besides the types of [Rows.Values] it
+// fills any kind of number, typed slices and maps, structs (from a map, node or relationship, by field name or
+// `cgdb:"key"` tag) and a sql.Scanner. Where a value may be null, scan into a pointer. A value that would not
+// fit, such as 1.5 in an int, is an [ErrType].
+func (r *Rows) Scan(dest ...any) error {
+	if err := r.ready(); err != nil {
+		return err
+	}
+	if len(dest) != len(r.columns) {
+		return diag.New(diag.Argument, "", "Scan got %s for %s",
+			counted(int64(len(dest)), "destination", "destinations"), counted(int64(len(r.columns)), "column", "columns"))
+	}
+	for i, pointer := range dest {
+		var v any
+		if r.resume == nil {
+			v = r.kept[0][i]
+		} else if govalue.ScanScalar(pointer, r.current[i]) {
+			continue
+		} else if v = govalue.Out(r.tx, r.current[i]); r.tx.Err() != nil {
+			return r.tx.Err()
+		}
+		if err := govalue.Scan(pointer, v); err != nil {
+			return diag.New(diag.Type, "", "column %s: %w", r.columns[i], err)
+		}
+	}
+	return nil
+}
+
+func (r *Rows) ready() error {
+	if !r.onRow {
+		return cmp.Or[error](r.Err(), diag.New(diag.Argument, "", "there is no current row: call Next first"))
+	}
+	if r.tx != nil {
+		return r.tx.Err()
+	}
+	return nil
+}
+
+// Err returns the error that cut the rows short, if any.
+func (r *Rows) Err() error { return r.err }
+
+// Result tells what the statement changed, and holds its notices.
+func (r *Rows) Result() Result { return r.result }
+
+// Close stops the statement and frees its snapshot. It returns [Rows.Err], and may be called more than once.
+func (r *Rows) Close() error {
+	if r.ahead || r.onRow && r.resume != nil {
+		r.stop()
+		r.err = nil // it can only be about rows that nobody wants
+	}
+	r.ahead, r.onRow, r.kept = false, false, nil
+	return r.err
+}
+
+// ErrNoRows is what [Row.Scan] returns when the statement gave no row.
+var ErrNoRows = errors.New("the statement gave no rows")
+
+// Row is the first row of a statement, or its error.
+type Row struct{ rows *Rows }
+
+func firstRow(rows *Rows, err error) *Row {
+	if err != nil {
+		rows = &Rows{err: err}
+	}
+	return &Row{rows}
+}
+
+// Scan is [Rows.Scan] for the first row. It discards the others.
+func (r *Row) Scan(dest ...any) error {
+	err := ErrNoRows
+	if r.rows.Next() {
+		err = r.rows.Scan(dest...)
+	}
+	return cmp.Or(r.rows.Close(), err)
+}
