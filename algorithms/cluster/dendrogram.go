@@ -13,9 +13,8 @@ type Dendrogram struct {
 
 // Cut returns the partition that has the given number of communities.
 func (d *Dendrogram) Cut(communities int) (Partition, error) {
-	if fewest := d.N - len(d.Merges); communities < fewest || communities > d.N {
-		return nil, fmt.Errorf("cannot cut into %d communities: this graph gives from %d to %d, as unconnected parts never merge",
-			communities, fewest, d.N)
+	if err := CheckCut(communities, d.N-len(d.Merges), d.N); err != nil {
+		return nil, err
 	}
 	merges := d.Merges[:d.N-communities]
 	sets := NewUnionFind(d.N + len(merges))
@@ -24,4 +23,18 @@ func (d *Dendrogram) Cut(communities int) (Partition, error) {
 		sets.Union(merge.B, uint32(d.N+i))
 	}
 	return sets.Partition()[:d.N], nil
+}
+
+// CheckCut returns an error unless a dendrogram of a graph with the given number of nodes and of unconnected parts
+// can be cut into the given number of communities.
+func CheckCut(communities, parts, nodes int) error {
+	switch {
+	case communities > nodes:
+		return fmt.Errorf("cannot cut into %d communities: the graph has only %d nodes", communities, nodes)
+	case communities < parts && parts > 1:
+		return fmt.Errorf("cannot cut into %d communities: the graph has %d unconnected parts, which never merge", communities, parts)
+	case communities < parts:
+		return fmt.Errorf("cannot cut into %d communities: there must be at least one", communities)
+	}
+	return nil
 }

@@ -35,7 +35,7 @@ func search[W weight](ctx context.Context, g *graph.Graph, base *level[W], penal
 	}
 }
 
-var smallArcs = 1<<19
+var smallArcs = 1 << 19
 
 // pass improves label by going up and down once. It returns the levels, the final communities of their nodes, and a gain.
 func (e *engine[W]) pass(base *level[W], label []uint32, refine bool) ([]*level[W], [][]uint32, float64, error) {

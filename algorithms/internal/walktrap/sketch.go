@@ -1,0 +1,99 @@
+package walktrap
+
+import (
+	"context"
+	"iter"
+	"math"
+	"math/rand/v2"
+	"slices"
+
+	"github.com/cgdb/cgdb/algorithms/cluster"
+	"github.com/cgdb/cgdb/algorithms/internal/hugepage"
+	"github.com/cgdb/cgdb/internal/parallel"
+)
+
+// sketchSpace measures with the vectors multiplied by a random matrix of signs, which nearly keeps their distances
+// (Johnson and Lindenstrauss) but for a common factor.
+type sketchSpace struct {
+	dimensions int
+	means      []float32 // one run of dimensions for each community
+	sizes      []float64
+}
+
+// Approximate returns the merges that follow from vectors of the given number of dimensions, a multiple of 8.
+func (c *Chain) Approximate(ctx context.Context, dimensions int, seed uint64, o Options) ([]cluster.Merge, error) {
+	n := c.N()
+	s := &sketchSpace{dimensions, hugepage.Make[float32](n * dimensions), slices.Repeat([]float64{1}, n)}
+	if err := s.project(ctx, c, seed, o); err != nil {
+		return nil, err
+	}
+	distances := make([]float64, c.edges())
+	err := parallel.Ranges(ctx, o.Workers, n, 1024, func(_, from, to int) error {
+		for v := uint32(from); v < uint32(to); v++ {
+			for i, u := range c.lower(v) {
+				distances[c.firstEdge[v]+uint32(i)] = squaredDistance(s.mean(u), s.mean(v))
+			}
+		}
+		return nil
+	})
+	if err != nil {
+		return nil, err
+	}
+	return c.agglomerate(ctx, s, distances, o)
+}
+
+func (s *sketchSpace) project(ctx context.Context, c *Chain, seed uint64, o Options) error {
+	batches := s.dimensions / lanes
+	walkers := make([]*walker, min(o.Workers, c.affordableWorkers(o.Memory)))
+	return parallel.For(ctx, len(walkers), batches, func(worker, batch int) error {
+		if worker == 0 {
+			o.Report("walking", batch, batches)
+		}
+		if walkers[worker] == nil {
+			walkers[worker] = newWalker(c)
+		}
+		w, random := walkers[worker], rand.NewPCG(seed, uint64(batch))
+		w.reachAll()
+		for v := range w.rows {
+			signs, size := random.Uint64(), math.Sqrt(c.inverse[v])
+			for lane := range lanes {
+				w.rows[v][lane] = size * (float64(signs>>lane&1*2) - 1)
+			}
+		}
+		if _, err := w.walk(ctx); err != nil {
+			return err
+		}
+		for v := range w.rows {
+			mean := s.mean(uint32(v))[batch*lanes:][:lanes]
+			for lane := range mean {
+				mean[lane] = float32(w.rows[v][lane])
+			}
+		}
+		return nil
+	})
+}
+
+func (s *sketchSpace) mean(community uint32) []float32 {
+	return s.means[int(community)*s.dimensions:][:s.dimensions]
+}
+
+func (s *sketchSpace) distance(_ context.Context, a, b uint32, _ iter.Seq[uint32]) (float64, error) {
+	return squaredDistance(s.mean(a), s.mean(b)), nil
+}
+
+func (s *sketchSpace) merge(into, from uint32, _ float64) {
+	s.sizes[into] += s.sizes[from]
+	x, y, share := s.mean(into), s.mean(from), float32(s.sizes[from]/s.sizes[into])
+	for i := range x {
+		x[i] += share * (y[i] - x[i])
+	}
+}
+
+func squaredDistance(x, y []float32) float64 {
+	var a, b, c, d float64
+	for ; len(x) >= 4 && len(y) >= 4; x, y = x[4:], y[4:] {
+		p, q, r, s := float64(x[0]-y[0]), float64(x[1]-y[1]), float64(x[2]-y[2]), float64(x[3]-y[3])
+		a, b, c, d = a+p*p, b+q*q, c+r*r, d+s*s
+	}
+	return (a + b) + (c + d)
+}

@@ -1,0 +1,91 @@
+package algorithms
+
+import (
+	"cmp"
+	"context"
+
+	"github.com/cgdb/cgdb/algorithms/graph"
+	"github.com/cgdb/cgdb/algorithms/internal/walktrap"
+	"github.com/cgdb/cgdb/algorithms/metric"
+)
+
+// The defaults and limits of [WalktrapOptions].
+const (
+	DefaultWalktrapSteps      = 4
+	MaxWalktrapSteps          = 1000
+	DefaultWalktrapDimensions = 128
+	MaxWalktrapDimensions     = 4096
+)
+
+// WalktrapOptions holds the options of [Walktrap].
+type WalktrapOptions struct {
+	HierarchyOptions
+	// Steps is the length of the walks; 0 means [DefaultWalktrapSteps].
+	Steps int
+	// Approximate compares random projections of the walks, in time and memory close to linear in the graph.
+	Approximate bool
+	// Dimensions is the length of the projections, rounded up to a multiple of 8; 0 means
+	// [DefaultWalktrapDimensions]. Fewer are used if Memory cannot hold them.
+	Dimensions int
+	// Trials is how many projections to try, keeping the result of highest modularity. 0 means from four on a small
+	// graph, whose last few merges sway the result, down to one from half a million nodes and edges up.
+	Trials int
+}
+
+// Walktrap merges adjacent communities whose short random walks end in the most similar places (Pons and Latapy,
+// "Computing communities in large networks using random walks", 2005).
+//
+// The exact method makes igraph's merges, but for ties. It takes O(mn) time and keeps up to 8n² bytes of walks; what
+// does not fit in Memory is walked again when needed. Where that is hopeless it returns a [TooLargeError].
+//
+// Weights set the walk's odds, and an edge of weight 0 counts as absent. A loop counts twice. Directions are ignored.
+func Walktrap(ctx context.Context, g *graph.Graph, o WalktrapOptions) (Result, error) {
+	if err := cmp.Or(ctx.Err(), o.check(), o.checkCount(g)); err != nil {
+		return Result{}, err
+	}
+	locality, err := Louvain(ctx, g, LouvainOptions{Common: Common{Concurrency: o.Concurrency}, SkipLevels: true})
+	if err != nil {
+		return Result{}, err
+	}
+	chain := walktrap.NewChain(g, cmp.Or(o.Steps, DefaultWalktrapSteps), locality.Partition)
+	run := walktrap.Options{Workers: o.workers(), Memory: o.memory(), Report: o.report}
+	if o.Approximate {
+		return o.approximate(ctx, g, chain, run)
+	}
+	work, err := chain.ExactWork(ctx, run.Memory, patience.Seconds()*stepsPerSecond)
+	if err := cmp.Or(err, refuseIfHopeless(o.Force, work, "exact walktrap", "method: 'approximate'")); err != nil {
+		return Result{}, err
+	}
+	merges, err := chain.Exact(ctx, run)
+	if err != nil {
+		return Result{}, err
+	}
+	return o.cut(g, merges, map[string]any{"method": "exact"})
+}
+
+func (o WalktrapOptions) check() error {
+	switch {
+	case o.Steps < 0 || o.Steps > MaxWalktrapSteps:
+		return badOption("steps must be from 1 to %d, not %d", MaxWalktrapSteps, o.Steps)
+	case o.Dimensions < 0 || o.Dimensions > MaxWalktrapDimensions:
+		return badOption("dimensions must be from 1 to %d, not %d", MaxWalktrapDimensions, o.Dimensions)
+	}
+	return nil
+}
+
+func (o WalktrapOptions) approximate(ctx context.Context, g *graph.Graph, chain *walktrap.Chain, run walktrap.Options) (Result, error) {
+	const mostTrials, sizeForAllTrials = 4, 1_000_000
+	trials := cmp.Or(o.Trials, min(max(sizeForAllTrials/(g.N()+len(g.Targets)/2+1), 1), mostTrials))
+	dimensions := min((cmp.Or(o.Dimensions, DefaultWalktrapDimensions)+7)/8*8, chain.AffordableDimensions(run.Memory))
+	details := map[string]any{"method": "approximate", "dimensions": dimensions, "trials": trials}
+	return bestOfTrials(o.Common, trials,
+		func(trial Common) (Result, error) {
+			run.Report = trial.report
+			merges, err := chain.Approximate(ctx, dimensions, trial.Seed, run)
+			if err != nil {
+				return Result{}, err
+			}
+			return o.cut(g, merges, details)
+		},
+		func(r Result) float64 { return metric.Modularity(g, r.Partition, 1, o.Concurrency) })
+}
