@@ -118,24 +118,32 @@ func (c *Clustering) Hierarchy() Hierarchy {
 	}
 	h.Levels = [][]int64{own}
 	for level := finer - 1; level >= 0; level-- {
-		if next := h.refine(h.Levels[0], func(i int) uint32 { return groupAt(paths[i].Finer, level) }); next != nil {
+		if next := h.refine(h.Levels[0], func(i int) uint32 { return paths[i].finer(level) }); next != nil {
 			h.Levels, h.Own = slices.Insert(h.Levels, 0, next), h.Own+1
 		}
 	}
 	for level := range coarser {
-		if next := h.coarsen(h.Levels[len(h.Levels)-1], func(i int) uint32 { return groupAt(paths[i].Coarser, level) }); next != nil {
+		if next := h.coarsen(h.Levels[len(h.Levels)-1], func(i int) uint32 { return paths[i].belowTop(coarser - 1 - level) }); next != nil {
 			h.Levels = append(h.Levels, next)
 		}
 	}
 	return h
 }
 
-// groupAt lets a short path's last group stand for the levels that it lacks.
-func groupAt(groups []uint32, level int) uint32 {
-	if len(groups) == 0 {
+// finer returns the group at a level counted from the finest. A short path's last group stands for those that it lacks.
+func (p Path) finer(level int) uint32 {
+	if len(p.Finer) == 0 {
 		return None
 	}
-	return groups[min(level, len(groups)-1)]
+	return p.Finer[min(level, len(p.Finer)-1)]
+}
+
+// belowTop returns the group at a level counted from the coarsest, or None.
+func (p Path) belowTop(level int) uint32 {
+	if level >= len(p.Coarser) {
+		return None
+	}
+	return p.Coarser[len(p.Coarser)-1-level]
 }
 
 // refine divides each community by its nodes' groups. It returns nil if that divides nothing.

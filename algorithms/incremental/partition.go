@@ -76,12 +76,19 @@ func (p *Partition) Merge(a, b uint32) uint32 {
 	return a
 }
 
+// Touched returns, in increasing order, the communities that the update has changed in any way and that remain.
+func (p *Partition) Touched() []uint32 {
+	return slices.DeleteFunc(slices.Sorted(maps.Keys(p.d.records)), func(community uint32) bool {
+		return !p.d.records[community].dirty || p.d.records[community].Size == 0
+	})
+}
+
 // Worn returns, in increasing order, the communities whose wear has reached a share of their strength.
 // Clustering each afresh, and then calling [Partition.Renew], costs 1/share arcs for each unit of change.
 func (p *Partition) Worn(share float64) []uint32 {
-	return slices.DeleteFunc(slices.Sorted(maps.Keys(p.d.records)), func(community uint32) bool {
+	return slices.DeleteFunc(p.Touched(), func(community uint32) bool {
 		r := p.d.records[community]
-		return !r.dirty || r.Size == 0 || r.Wear == 0 || r.Wear < share*(r.Out+r.In)
+		return r.Wear == 0 || r.Wear < share*(r.Out+r.In)
 	})
 }
 

@@ -1,0 +1,119 @@
+package algorithms
+
+import (
+	"cmp"
+	"context"
+	"slices"
+
+	"github.com/cgdb/cgdb/algorithms/graph"
+	"github.com/cgdb/cgdb/algorithms/incremental"
+)
+
+// FollowLouvain returns the incremental form of [Louvain]. An update works at three scales:
+//
+//   - The nodes at the ends of changed edges move if that gains, then their neighbours, and so on.
+//   - A community that has come apart is split into its connected pieces.
+//   - A community in which enough weight has changed is clustered again, at every level (louvain_review.go). That
+//     finds what no single move can: a split, a merge, or a group that belongs elsewhere.
+//
+// A review reads its community whole, but only once in many changes, so on average a change costs a fixed amount.
+func FollowLouvain(o LouvainOptions) Updater { return newLouvainUpdater(o, false) }
+
+// FollowLeiden is [FollowLouvain] for [Leiden].
+func FollowLeiden(o LouvainOptions) Updater { return newLouvainUpdater(o, true) }
+
+const (
+	// reviewShare is the share of a community's strength that may change between reviews.
+	reviewShare = 1.0 / 32
+	// greatestGrowth is the factor by which the total weight may change before every community is reviewed.
+	// Modularity measures each community against the whole, so even one that nothing touched goes stale.
+	greatestGrowth = 1.25
+)
+
+type louvainUpdater struct {
+	LouvainOptions
+	leiden bool
+}
+
+func newLouvainUpdater(o LouvainOptions, leiden bool) louvainUpdater {
+	o.Objective, o.Resolution, o.SkipLevels = cmp.Or(o.Objective, Modularity), cmp.Or(o.Resolution, 1), false
+	return louvainUpdater{o, leiden}
+}
+
+func (u louvainUpdater) Start(ctx context.Context, g *graph.Graph, _ []uint32, _ incremental.Store) (Result, error) {
+	return u.run(ctx, g, u.leiden)
+}
+
+func (u louvainUpdater) Update(ctx context.Context, step *incremental.Step) error {
+	p := step.Partition
+	if err := p.Settle(ctx, func(visit *incremental.Visit) uint32 { return u.choose(p, visit) }); err != nil {
+		return err
+	}
+	if err := p.Reconnect(ctx, false); err != nil {
+		return err
+	}
+	worn, totals := p.Worn(reviewShare), p.Totals()
+	if u.Objective == Modularity && max(totals.Weight, totals.Reviewed) > greatestGrowth*min(totals.Weight, totals.Reviewed) {
+		worn = p.RenewAll()
+	}
+	if err := u.review(ctx, step, worn); err != nil || u.MaxCommunitySize == 0 {
+		return err
+	}
+	return u.splitLarge(ctx, step)
+}
+
+// choose returns the community in which a node scores best.
+func (u louvainUpdater) choose(p *incremental.Partition, v *incremental.Visit) uint32 {
+	total := p.Totals().Weight
+	score := func(community uint32, tie float64) float64 {
+		c := p.Community(community)
+		if community == v.Community {
+			c.Size, c.Out, c.In = c.Size-1, c.Out-v.Out, c.In-v.In
+		}
+		if u.Objective == CPM {
+			return tie - float64(u.Resolution*float64(c.Size))
+		}
+		return tie - float64(u.Resolution*(float64(v.Out/total*c.In)+float64(v.In/total*c.Out)))
+	}
+	const rounding = 1e-9 // so that a tie never looks like a gain
+	best, most := v.Community, score(v.Community, v.To(v.Community))+float64(rounding*(v.Out+v.In))
+	if most < 0 {
+		best, most = incremental.None, 0
+	}
+	for _, tie := range v.Ties {
+		// A score is never above its tie, so most communities need not even be read.
+		if tie.Weight > max(most, 0) && tie.Community != v.Community {
+			if s := score(tie.Community, tie.Weight); s > most {
+				best, most = tie.Community, s
+			}
+		}
+	}
+	return best
+}
+
+// splitLarge splits the communities that have outgrown MaxCommunitySize as a full run would, and keeps the links to
+// their parents.
+func (u louvainUpdater) splitLarge(ctx context.Context, step *incremental.Step) error {
+	const deepestPath = 32
+	p := step.Partition
+	for _, community := range p.Touched() {
+		if p.Community(community).Size <= u.MaxCommunitySize {
+			continue
+		}
+		r, err := u.readRegion(ctx, step, []uint32{community})
+		if err != nil {
+			return err
+		}
+		levels, err := u.limitSizes(ctx, r.graph, r.start, u.leiden)
+		if err != nil {
+			return err
+		}
+		above, pathOf := p.Path(r.members[0]).Coarser, incremental.Paths(r.members, levels[0], levels)
+		r.apply(p, levels[0])
+		for i, v := range r.members {
+			path := slices.Concat(pathOf(nil, i).Coarser, above)
+			p.SetPath(v, incremental.Path{Coarser: path[max(len(path)-deepestPath, 0):]})
+		}
+	}
+	return nil
+}

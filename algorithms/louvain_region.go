@@ -1,0 +1,217 @@
+package algorithms
+
+import (
+	"cmp"
+	"context"
+	"slices"
+
+	"github.com/cgdb/cgdb/algorithms/cluster"
+	"github.com/cgdb/cgdb/algorithms/graph"
+	"github.com/cgdb/cgdb/algorithms/incremental"
+)
+
+// region is some communities as a graph of their own. Its vertices are their members and then the anchors, each of
+// which stands for a whole community next to them. It lacks only the edges among anchors, so any gain here is at
+// least as great in the whole graph.
+type region struct {
+	graph            *graph.Graph
+	members, anchors []uint32 // nodes, in increasing order; communities
+	start            cluster.Partition
+	communities      []uint32 // the community behind each of start's
+	// The objective is the sum over communities of their inner weight, less penalty × out × in.
+	// Weights are shares of the whole graph's, so that their products cannot overflow.
+	out, in, strengths []float64
+	penalty            float64
+	sizes              []int // the nodes behind each vertex
+}
+
+func (u louvainUpdater) readRegion(ctx context.Context, step *incremental.Step, communities []uint32) (*region, error) {
+	p, r := step.Partition, &region{}
+	for _, community := range communities {
+		r.members = append(r.members, p.Members(community)...)
+	}
+	slices.Sort(r.members)
+	unit := cmp.Or(p.Totals().Weight, 1)
+	// With a limit on sizes, the labels are finer than the objective would have them, and every anchor would attract.
+	if err := r.readArcs(ctx, step, unit, u.MaxCommunitySize == 0); err != nil {
+		return nil, err
+	}
+	numbers := map[uint32]uint32{}
+	number := func(community uint32) {
+		if _, met := numbers[community]; !met {
+			numbers[community], r.communities = uint32(len(numbers)), append(r.communities, community)
+		}
+		r.start = append(r.start, numbers[community])
+	}
+	for _, v := range r.members {
+		number(p.Of(v))
+	}
+	for _, anchor := range r.anchors {
+		number(anchor)
+		c := p.Community(anchor)
+		r.addVertex(c.Size, c.Out/unit, c.In/unit)
+	}
+	r.penalty = u.Resolution
+	if u.Objective == CPM {
+		r.penalty = u.Resolution / 2 / unit
+		for v, size := range r.sizes {
+			r.out[v] = float64(size)
+		}
+	}
+	if u.Objective == CPM || slices.Equal(r.out, r.in) {
+		r.in = nil
+	}
+	return r, nil
+}
+
+func (r *region) addVertex(size int, out, in float64) {
+	r.sizes, r.out, r.in, r.strengths = append(r.sizes, size), append(r.out, out), append(r.in, in), append(r.strengths, out+in)
+}
+
+// readArcs builds the graph, and the members' masses.
+func (r *region) readArcs(ctx context.Context, step *incremental.Step, unit float64, anchored bool) error {
+	type tie struct {
+		vertex uint32
+		weight float64
+	}
+	var (
+		arcs     []incremental.Arc
+		outside  []tie   // of one member, to anchors
+		toward   [][]tie // of each anchor, to members
+		vertices = map[uint32]uint32{}
+		place    = placesIn(r.members, step.Graph.Limit())
+		g        = &graph.Graph{Offsets: make([]uint32, 1, len(r.members)+1), Weights: []float64{}}
+	)
+	add := func(t tie) { g.Targets, g.Weights = append(g.Targets, t.vertex), append(g.Weights, t.weight) }
+	for i, v := range r.members {
+		if err := ctx.Err(); err != nil {
+			return err
+		}
+		arcs, outside = step.Graph.Arcs(arcs[:0], v), outside[:0]
+		out := step.Graph.Link(v, v).Weight
+		in := out
+		for _, arc := range arcs {
+			out, in = out+arc.Forward, in+(arc.Weight-arc.Forward)
+			if vertex, member := place(arc.Target); member && arc.Weight > 0 {
+				add(tie{vertex, arc.Weight / unit})
+			} else if anchored && arc.Weight > 0 {
+				community := step.Partition.Of(arc.Target)
+				anchor, met := vertices[community]
+				if !met {
+					anchor, vertices[community] = uint32(len(toward)), uint32(len(toward))
+					r.anchors, toward = append(r.anchors, community), append(toward, nil)
+				}
+				if last := len(toward[anchor]) - 1; last < 0 || toward[anchor][last].vertex != uint32(i) {
+					toward[anchor], outside = append(toward[anchor], tie{vertex: uint32(i)}), append(outside, tie{vertex: anchor})
+				}
+				toward[anchor][len(toward[anchor])-1].weight += arc.Weight / unit
+			}
+		}
+		slices.SortFunc(outside, func(a, b tie) int { return cmp.Compare(a.vertex, b.vertex) })
+		for _, t := range outside {
+			add(tie{uint32(len(r.members)) + t.vertex, toward[t.vertex][len(toward[t.vertex])-1].weight})
+		}
+		g.Offsets = append(g.Offsets, uint32(len(g.Targets)))
+		r.addVertex(1, out/unit, in/unit)
+	}
+	for _, ties := range toward {
+		for _, t := range ties {
+			add(t)
+		}
+		g.Offsets = append(g.Offsets, uint32(len(g.Targets)))
+	}
+	r.graph = g
+	return nil
+}
+
+// placesIn returns a function that finds a node among members, which are below limit.
+func placesIn(members []uint32, limit uint32) func(v uint32) (uint32, bool) {
+	const sparse = 256 // clearing this many entries costs less than reading one member
+	if len(members) < int(limit/sparse) {
+		places := make(map[uint32]uint32, len(members))
+		for i, v := range members {
+			places[v] = uint32(i)
+		}
+		return func(v uint32) (uint32, bool) {
+			place, found := places[v]
+			return place, found
+		}
+	}
+	places := make([]uint32, limit)
+	for i, v := range members {
+		places[v] = uint32(i) + 1
+	}
+	return func(v uint32) (uint32, bool) { return places[v] - 1, places[v] != 0 }
+}
+
+// quality returns the objective, but for a constant.
+func (r *region) quality(p cluster.Partition) float64 {
+	g, inner, expected := r.graph, 0.0, 0.0
+	out, in := make([]float64, p.Count()), make([]float64, p.Count())
+	masses := r.in
+	if masses == nil {
+		masses = r.out
+	}
+	for v, community := range p {
+		out[community] += r.out[v]
+		in[community] += masses[v]
+		for arc := g.Offsets[v]; arc < g.Offsets[v+1]; arc++ {
+			if p[g.Targets[arc]] == community {
+				inner += g.Weights[arc]
+			}
+		}
+	}
+	for community := range out {
+		expected += float64(out[community] * in[community])
+	}
+	return inner/2 - float64(r.penalty*expected)
+}
+
+// heirs matches the communities of p to those of the start.
+func (r *region) heirs(p cluster.Partition) map[uint32]int64 {
+	shared := map[cluster.Pair]int{}
+	for v, community := range p {
+		shared[cluster.Pair{Old: int64(r.start[v]), New: community}] += r.sizes[v]
+	}
+	overlaps := make([]cluster.Overlap, 0, len(shared))
+	for pair, count := range shared {
+		overlaps = append(overlaps, cluster.Overlap{Pair: pair, Shared: count})
+	}
+	return cluster.Match(overlaps)
+}
+
+// relabelled returns the strength of the vertices that p would move.
+func (r *region) relabelled(p cluster.Partition) (strength float64) {
+	heirs := r.heirs(p)
+	for v, community := range p {
+		if old, inherited := heirs[community]; !inherited || old != int64(r.start[v]) {
+			strength += r.strengths[v]
+		}
+	}
+	return strength
+}
+
+// apply makes the moves that turn the start into found, and clears the wear of the communities that it covers whole.
+func (r *region) apply(p *incremental.Partition, found cluster.Partition) {
+	targets, heirs := make([]uint32, found.Count()), r.heirs(found)
+	for community := range targets {
+		if old, inherited := heirs[uint32(community)]; inherited {
+			targets[community] = r.communities[old]
+		} else {
+			targets[community] = p.New()
+		}
+	}
+	anchored := make([]bool, len(targets))
+	for i, anchor := range r.anchors {
+		community := found[len(r.members)+i]
+		targets[community], anchored[community] = p.Merge(targets[community], anchor), true
+	}
+	for i, v := range r.members {
+		p.Move(v, targets[found[i]])
+	}
+	for community, target := range targets {
+		if !anchored[community] {
+			p.Renew(target)
+		}
+	}
+}

@@ -1,0 +1,57 @@
+package algorithms
+
+import (
+	"context"
+	"math"
+	"slices"
+
+	"github.com/cgdb/cgdb/algorithms/cluster"
+	"github.com/cgdb/cgdb/algorithms/incremental"
+	"github.com/cgdb/cgdb/algorithms/internal/engine"
+)
+
+// relabelPrice is what a review must gain for each unit of strength that it relabels. Many partitions score almost
+// alike, and without a price the labels would wander among them.
+const relabelPrice = 0.002
+
+// review clusters some communities again on the shared engine, once from where they are and once from scratch, and
+// takes the best of the three answers after the price of relabelling.
+func (u louvainUpdater) review(ctx context.Context, step *incremental.Step, communities []uint32) error {
+	if len(communities) == 0 {
+		return nil
+	}
+	p := step.Partition
+	r, err := u.readRegion(ctx, step, communities)
+	if err != nil {
+		return err
+	}
+	best, most := []cluster.Partition{r.start}, r.quality(r.start)
+	for _, start := range []cluster.Partition{r.start, nil} {
+		settings := u.engineSettings(u.leiden)
+		settings.Start, settings.Levels, settings.Progress = start, u.MaxCommunitySize == 0, nil
+		settings.Seed += math.Float64bits(p.Totals().Inner) // so that each review tries something new
+		levels, err := engine.Maximize(ctx, r.graph, r.out, r.in, r.penalty, settings)
+		if err != nil {
+			return err
+		}
+		found := levels[len(levels)-1]
+		if worth := r.quality(found) - relabelPrice*r.relabelled(found); worth > most && u.fits(found) || slices.Equal(found, best[len(best)-1]) {
+			best, most = levels, max(worth, most)
+		}
+	}
+	r.apply(p, best[len(best)-1])
+	if len(best) > 1 {
+		var path incremental.Path
+		pathOf := incremental.Paths(slices.Concat(r.members, r.anchors), best[len(best)-1], best)
+		for i, v := range r.members {
+			path = pathOf(path.Finer, i)
+			p.SetPath(v, path)
+		}
+	}
+	return nil
+}
+
+func (u louvainUpdater) fits(p cluster.Partition) bool {
+	return u.MaxCommunitySize == 0 || !slices.ContainsFunc(p.Cover(), func(members []uint32) bool { return len(members) > u.MaxCommunitySize })
+}
+

@@ -1,0 +1,237 @@
+package community
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"math"
+	"reflect"
+	"time"
+
+	"github.com/cgdb/cgdb/algorithms"
+	"github.com/cgdb/cgdb/algorithms/cluster"
+	"github.com/cgdb/cgdb/algorithms/graph"
+	"github.com/cgdb/cgdb/algorithms/incremental"
+	"github.com/cgdb/cgdb/algorithms/metric"
+	"github.com/cgdb/cgdb/exec/community/subgraph"
+	"github.com/cgdb/cgdb/exec/proc"
+	"github.com/cgdb/cgdb/internal/diag"
+	"github.com/cgdb/cgdb/internal/value"
+)
+
+// Input is what an algorithm is given.
+type Input struct {
+	Config
+	Graph  *graph.Graph
+	Common algorithms.Common
+	// Stored means that the result will be kept. If not, it needs no levels.
+	Stored bool
+	// These hold the node properties that options name, by option.
+	labels  map[string]*subgraph.Labels
+	weights map[string][]float64
+}
+
+func newInput(call *proc.Call, config Config) *Input {
+	return &Input{Config: config, Common: algorithms.Common{
+		Seed: config.Value("randomSeed").Bits(), Concurrency: config.Int("concurrency"), Memory: call.Memory, Progress: call.Progress,
+	}}
+}
+
+// Labels returns the communities in the property that an option names, or nil. A node without it is alone.
+func (in *Input) Labels(option string) cluster.Partition {
+	if in.labels[option] == nil {
+		return nil
+	}
+	return in.labels[option].Partition()
+}
+
+// Weights returns each node's weight in the property that an option names, or nil. A node without it weighs 1.
+func (in *Input) Weights(option string) []float64 { return in.weights[option] }
+
+// run is one full run of an algorithm.
+type run struct {
+	*subgraph.Loaded
+	algorithms.Result
+	algorithm            *Algorithm
+	input                *Input
+	load, compute, write time.Duration
+}
+
+// run loads the subgraph and clusters it. With a store, an incremental algorithm leaves there what its updates need.
+func (a *Algorithm) run(ctx context.Context, call *proc.Call, config Config, store incremental.Store) (*run, error) {
+	r, start := &run{algorithm: a, input: newInput(call, config)}, time.Now()
+	err := r.read(ctx, call)
+	if err != nil {
+		return nil, err
+	}
+	r.load, start = time.Since(start), time.Now()
+	var updater algorithms.Updater
+	if r.input.Stored = store != nil; r.input.Stored {
+		store.Clear()
+		updater, _ = a.updater(r.input)
+	}
+	if updater != nil {
+		r.Result, err = updater.Start(ctx, r.input.Graph, r.Nodes, store)
+	} else {
+		r.Result, err = a.Run(ctx, r.input)
+	}
+	r.compute = time.Since(start)
+	return r, cmp.Or(ctx.Err(), classify(err))
+}
+
+func (r *run) read(ctx context.Context, call *proc.Call) (err error) {
+	in := r.input
+	if r.Loaded, err = subgraph.Load(ctx, call.Tx, in.selection(), in.Common.Concurrency); err != nil {
+		return err
+	}
+	in.Graph, in.labels, in.weights = r.Graph, map[string]*subgraph.Labels{}, map[string][]float64{}
+	if !r.algorithm.Directed {
+		undirected := *r.Graph
+		undirected.Forward, in.Graph = nil, &undirected
+	}
+	for _, o := range r.algorithm.Options {
+		switch name := in.Text(o.Name); {
+		case name == "":
+		case o.reads == nodeWeights:
+			in.weights[o.Name], err = subgraph.ReadWeights(call.Tx, name, r.Nodes)
+		case o.reads == nodeLabels:
+			if in.labels[o.Name], err = subgraph.ReadLabels(call.Tx, name, r.Nodes); err == nil && in.labels[o.Name].Overlapping {
+				err = diag.New(diag.Argument, "", "the option %s needs one label a node, but %s holds lists", o.Name, name)
+			}
+		}
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// classify gives an algorithm's plain error a class. Such an error is about the options or the graph.
+func classify(err error) error {
+	var (
+		classed  *diag.Error
+		tooLarge *algorithms.TooLargeError
+	)
+	switch {
+	case err == nil, errors.As(err, &classed), errors.Is(err, context.Canceled), errors.Is(err, context.DeadlineExceeded):
+		return err
+	case errors.As(err, &tooLarge):
+		return diag.New(diag.Limit, "", "%w", err)
+	}
+	return diag.New(diag.Argument, "", "%w", err)
+}
+
+// found returns the communities, without their modularity.
+func (r *run) found() incremental.Found {
+	return incremental.Found{
+		Graph: r.Graph, Nodes: r.Nodes, Overlapping: r.algorithm.Overlapping,
+		Partition: r.Partition, Cover: r.Cover, Levels: r.Levels, Modularity: math.NaN(),
+	}
+}
+
+// scored is found with the modularity.
+func (r *run) scored() incremental.Found {
+	found := r.found()
+	if !found.Overlapping {
+		found.Modularity = metric.Modularity(r.Graph, r.Partition, 1, r.input.Common.Concurrency)
+	}
+	return found
+}
+
+const seedOption = "seedProperty"
+
+// ids returns the communities' ids where there is no earlier version. They are their numbers, unless the run started
+// from integer labels, which they then inherit.
+func (r *run) ids() []int64 {
+	ids := make([]int64, r.found().Count())
+	heirs, next := r.seedHeirs()
+	for community := range ids {
+		id, inherited := heirs[uint32(community)]
+		if !inherited {
+			id, next = next, next+1
+		}
+		ids[community] = id
+	}
+	return ids
+}
+
+func (r *run) seedHeirs() (heirs map[uint32]int64, unused int64) {
+	seeds := r.input.labels[seedOption]
+	if seeds == nil || r.algorithm.Overlapping {
+		return nil, 0
+	}
+	for _, name := range seeds.Names {
+		if name.Kind() != value.KindInt || name.Int() < 0 || name.Int() > math.MaxInt64/2 {
+			return nil, 0
+		}
+		unused = max(unused, name.Int()+1)
+	}
+	shared := map[cluster.Pair]int{}
+	for v, seed := range seeds.Of {
+		if seed != incremental.None {
+			shared[cluster.Pair{Old: seeds.Names[seed].Int(), New: r.Partition[v]}]++
+		}
+	}
+	var overlaps []cluster.Overlap
+	for pair, nodes := range shared {
+		overlaps = append(overlaps, cluster.Overlap{Pair: pair, Shared: nodes})
+	}
+	return cluster.Match(overlaps), unused
+}
+
+var summaryColumns = []proc.Column{
+	{Name: "communityCount", Type: value.TypeInt}, {Name: "modularity", Type: value.TypeFloat},
+	{Name: "nodeCount", Type: value.TypeInt}, {Name: "relationshipCount", Type: value.TypeInt},
+	{Name: "loadMillis", Type: value.TypeFloat}, {Name: "computeMillis", Type: value.TypeFloat},
+	{Name: "writeMillis", Type: value.TypeFloat}, {Name: "details", Type: value.TypeMap},
+}
+
+func (r *run) summary(found incremental.Found) []value.Value {
+	return []value.Value{
+		integer(found.Count()), measure(found.Modularity), integer(len(r.Nodes)), integer(r.Relationships),
+		millis(r.load), millis(r.compute), millis(r.write), detail(reflect.ValueOf(r.Details)),
+	}
+}
+
+func integer(i int) value.Value { return value.Int(int64(i)) }
+
+// measure gives null for a figure that is undefined.
+func measure(f float64) value.Value {
+	if math.IsNaN(f) {
+		return value.Null
+	}
+	return value.Float(f)
+}
+
+func millis(d time.Duration) value.Value { return value.Float(float64(d.Microseconds()) / 1000) }
+
+// detail converts one of an algorithm's own figures. It gives null for a type that the language lacks.
+func detail(v reflect.Value) value.Value {
+	switch {
+	case v.Kind() == reflect.Interface:
+		return detail(v.Elem())
+	case v.Kind() == reflect.Bool:
+		return value.Bool(v.Bool())
+	case v.Kind() == reflect.String:
+		return value.String(v.String())
+	case v.CanInt():
+		return value.Int(v.Int())
+	case v.CanUint():
+		return value.Int(int64(v.Uint()))
+	case v.CanFloat():
+		return measure(v.Float())
+	case v.Kind() == reflect.Slice:
+		items := make([]value.Value, v.Len())
+		for i := range items {
+			items[i] = detail(v.Index(i))
+		}
+		return value.List(items)
+	case v.Kind() == reflect.Map:
+		var fields []value.Field
+		for key, item := range v.Seq2() {
+			fields = append(fields, value.Field{Key: key.String(), Value: detail(item)})
+		}
+		return value.Map(fields)
+	}
+	return value.Null
+}

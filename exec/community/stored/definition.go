@@ -1,0 +1,83 @@
+package stored
+
+import (
+	"github.com/cgdb/cgdb/exec/community/subgraph"
+	"github.com/cgdb/cgdb/internal/value"
+)
+
+// Definition is how a clustering is made.
+type Definition struct {
+	Algorithm string
+	// Config is the map of its options, with the defaults filled in.
+	Config    value.Value
+	Selection subgraph.Selection
+	// Inputs names the node properties that it depends on. A change to one calls for a full run.
+	Inputs []string
+	Live   bool
+}
+
+func (d Definition) encode() value.Value {
+	return value.List([]value.Value{
+		value.String(d.Algorithm), pack(d.Config), encodeNames(d.Selection.Labels), encodeNames(d.Selection.Types),
+		value.String(d.Selection.Weight), value.Bool(d.Selection.Directed), encodeNames(d.Inputs), value.Bool(d.Live),
+	})
+}
+
+func decodeDefinition(v value.Value) Definition {
+	var f [8]value.Value
+	copy(f[:], v.List())
+	return Definition{
+		Algorithm: f[0].Text(), Config: unpack(f[1]),
+		Selection: subgraph.Selection{Labels: decodeNames(f[2]), Types: decodeNames(f[3]), Weight: f[4].Text(), Directed: f[5].Bool()},
+		Inputs:    decodeNames(f[6]), Live: f[7].Bool(),
+	}
+}
+
+func encodeNames(names []string) value.Value {
+	items := make([]value.Value, len(names))
+	for i, name := range names {
+		items[i] = value.String(name)
+	}
+	return value.List(items)
+}
+
+func decodeNames(v value.Value) (names []string) {
+	for _, item := range v.List() {
+		names = append(names, item.Text())
+	}
+	return names
+}
+
+// pack makes a value storable, by spelling each map and list as a list whose first item tells which it is.
+func pack(v value.Value) value.Value {
+	if v.Kind() != value.KindMap && v.Kind() != value.KindList {
+		return v
+	}
+	items := []value.Value{value.Bool(v.Kind() == value.KindMap)}
+	for _, field := range v.Fields() {
+		items = append(items, value.String(field.Key), pack(field.Value))
+	}
+	for _, item := range v.List() {
+		items = append(items, pack(item))
+	}
+	return value.List(items)
+}
+
+func unpack(v value.Value) value.Value {
+	if len(v.List()) == 0 {
+		return v
+	}
+	isMap, packed := v.List()[0].Bool(), v.List()[1:]
+	if isMap {
+		fields := make([]value.Field, len(packed)/2)
+		for i := range fields {
+			fields[i] = value.Field{Key: packed[2*i].Text(), Value: unpack(packed[2*i+1])}
+		}
+		return value.Map(fields)
+	}
+	items := make([]value.Value, len(packed))
+	for i := range items {
+		items[i] = unpack(packed[i])
+	}
+	return value.List(items)
+}

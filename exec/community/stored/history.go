@@ -1,0 +1,126 @@
+package stored
+
+import (
+	"sort"
+
+	"github.com/cgdb/cgdb/algorithms/cluster"
+	"github.com/cgdb/cgdb/algorithms/incremental"
+)
+
+const (
+	eventArray = "events" // one an entry, oldest first
+	moveArray  = "moves"  // those of version MovedAt
+)
+
+// EventsKept is the least number of its latest events that a clustering keeps. Older versions are forgotten whole.
+const EventsKept = 100_000
+
+// record starts a new version with what it changed.
+func (c *Clustering) record(outcome incremental.Outcome) {
+	c.Version++
+	if len(outcome.Moves) == 0 {
+		return
+	}
+	var b []byte
+	for _, move := range outcome.Moves {
+		b = appendIDs(appendIDs(appendUints(b, move.Node), move.Before), move.After)
+	}
+	putBytes(c.array(moveArray), b)
+	c.MovedAt = c.Version
+	events := texts{c.array(eventArray)}
+	for _, e := range outcome.Events {
+		b = appendIDs(appendUints(b[:0], c.Version, int64(e.Kind), e.Community, int64(e.Size)), e.Others)
+		events.Set(c.NextEvent, string(b))
+		c.NextEvent++
+	}
+	// Forgetting a tenth at a time spares most commits a write.
+	if c.NextEvent-c.FirstEvent > EventsKept+EventsKept/10 {
+		oldestKept, _ := c.event(c.NextEvent - EventsKept)
+		for end := c.firstEventAfter(oldestKept - 1); c.FirstEvent != end; c.FirstEvent++ {
+			c.Forgotten, _ = c.event(c.FirstEvent)
+			events.Set(c.FirstEvent, "")
+		}
+	}
+}
+
+func (c *Clustering) event(i uint32) (version int64, e cluster.Event) {
+	r := reader(c.array(eventArray).Get(i).Text())
+	return int64(r.uint()), cluster.Event{Kind: cluster.EventKind(r.uint()), Community: int64(r.uint()), Size: int(r.uint()), Others: r.ids()}
+}
+
+func (c *Clustering) firstEventAfter(since int64) uint32 {
+	return c.FirstEvent + uint32(sort.Search(int(c.NextEvent-c.FirstEvent), func(i int) bool {
+		version, _ := c.event(c.FirstEvent + uint32(i))
+		return version > since
+	}))
+}
+
+// Events yields the kept events of the versions after since, oldest first.
+func (c *Clustering) Events(since int64, yield func(version int64, e cluster.Event) error) error {
+	for i := c.firstEventAfter(since); i != c.NextEvent; i++ {
+		if err := yield(c.event(i)); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// Moves yields the labels that the latest version changed, in node order. The first version changed them all.
+func (c *Clustering) Moves(yield func(cluster.Move) bool) {
+	if c.Version == 1 {
+		for node, ids := range c.Labels {
+			if !yield(cluster.Move{Node: node, After: ids}) {
+				return
+			}
+		}
+	}
+	if c.MovedAt != c.Version {
+		return
+	}
+	for r := readBytes(c.array(moveArray)); r.more(); {
+		if !yield(cluster.Move{Node: r.node(), Before: r.ids(), After: r.ids()}) {
+			return
+		}
+	}
+}
+
+// Labels yields each node of the latest version with its ids. Some of the nodes may have been deleted since.
+func (c *Clustering) Labels(yield func(node uint32, ids []int64) bool) {
+	latest, _ := c.open()
+	latest.Labels(yield)
+}
+
+// Hierarchy returns the levels of a partition.
+func (c *Clustering) Hierarchy() incremental.Hierarchy {
+	latest, _ := c.open()
+	return latest.Hierarchy()
+}
+
+const dendrogramArray = "dendrogram"
+
+func (c *Clustering) saveDendrogram(nodes []uint32, d *cluster.Dendrogram) {
+	var b []byte
+	if d != nil {
+		b = appendUints(appendUints(b, uint32(len(nodes))), nodes...)
+		for _, merge := range d.Merges {
+			b = appendUints(b, merge.A, merge.B)
+		}
+	}
+	putBytes(c.array(dendrogramArray), b)
+}
+
+// Dendrogram returns the merges of a hierarchical method and the node at each leaf, or nil for any other method.
+func (c *Clustering) Dendrogram() (d *cluster.Dendrogram, nodes []uint32) {
+	r := readBytes(c.array(dendrogramArray))
+	if !r.more() {
+		return nil, nil
+	}
+	d = &cluster.Dendrogram{N: int(r.uint())}
+	for range d.N {
+		nodes = append(nodes, r.node())
+	}
+	for r.more() {
+		d.Merges = append(d.Merges, cluster.Merge{A: r.node(), B: r.node()})
+	}
+	return d, nodes
+}

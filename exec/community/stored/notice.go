@@ -1,0 +1,179 @@
+package stored
+
+import (
+	"cmp"
+	"context"
+	"math"
+	"slices"
+	"strings"
+
+	"github.com/cgdb/cgdb/algorithms/incremental"
+	"github.com/cgdb/cgdb/exec/community/subgraph"
+	"github.com/cgdb/cgdb/internal/diag"
+	"github.com/cgdb/cgdb/internal/value"
+	"github.com/cgdb/cgdb/storage"
+)
+
+// comparison finds what a transaction has done to one clustering's subgraph.
+type comparison struct {
+	*Clustering
+	earlier     *storage.Tx
+	before, now *subgraph.View
+	label       storage.KeyID
+	inputs      []storage.KeyID
+	room        int64 // the items that the log may still take
+	rels        [2][]storage.Rel
+}
+
+// noteChanges adds the transaction's changes to the pending ones.
+func (c *Clustering) noteChanges(ctx context.Context) error {
+	if !slices.ContainsFunc(c.tx.Indexes(), func(ix storage.Index) bool { return ix.Name == c.indexName() }) {
+		return diag.New(diag.Constraint, "", "the clustering %s needs its index %s", c.Property, c.indexName()).
+			WithHint("CALL clustering.drop(%s) removes both", value.String(c.Property))
+	}
+	changes := c.tx.Changes()
+	if len(changes.Rels)+len(changes.Nodes)+len(changes.Properties) == 0 && !changes.Overflow {
+		return nil
+	}
+	d := &comparison{Clustering: c, earlier: c.tx.Before(), label: c.key(), room: logLimit(c.tx) - c.Logged}
+	d.before, d.now = subgraph.Open(d.earlier, c.Selection), subgraph.Open(c.tx, c.Selection)
+	for _, name := range c.Inputs {
+		if key, known := c.tx.Key(name); known {
+			d.inputs = append(d.inputs, key)
+		}
+	}
+	var err error
+	if changes.Overflow {
+		err = d.compareAll(ctx)
+	} else {
+		err = d.compareTouched(changes)
+	}
+	c.Logged += int64(len(c.fresh.links) + len(c.fresh.nodes))
+	return err
+}
+
+func (d *comparison) compareTouched(changes storage.Changes) error {
+	rels := slices.Clone(changes.Rels)
+	slices.SortFunc(rels, func(a, b storage.Rel) int { return cmp.Compare(a.ID, b.ID) })
+	for _, r := range slices.Compact(rels) {
+		d.compareRel(r, d.before.HasRel(r), d.now.HasRel(r))
+	}
+	nodes := slices.Clone(changes.Nodes)
+	for _, set := range changes.Properties {
+		if set.Key == d.label || slices.Contains(d.inputs, set.Key) {
+			nodes = append(nodes, set.Node)
+		}
+	}
+	slices.Sort(nodes)
+	for _, node := range slices.Compact(nodes) {
+		if err := d.compareNode(node); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// compareAll serves a transaction too large to have been tracked, which may still have left the subgraph as it was.
+func (d *comparison) compareAll(ctx context.Context) error {
+	for node := range d.tx.NodeLimit() {
+		if node%storage.ChunkNodes == 0 && ctx.Err() != nil {
+			return ctx.Err()
+		}
+		if err := d.compareNode(node); err != nil {
+			return err
+		}
+		for i, view := range [...]*subgraph.View{d.before, d.now} {
+			if d.rels[i] = d.rels[i][:0]; view.Has(node) {
+				d.rels[i] = view.AppendRels(d.rels[i], node, storage.Out)
+			}
+		}
+		for had, has := d.rels[0], d.rels[1]; len(had)+len(has) > 0; {
+			switch {
+			case len(had) > 0 && len(has) > 0 && had[0] == has[0]:
+				d.compareRel(had[0], true, true)
+				had, has = had[1:], has[1:]
+			case len(has) == 0 || len(had) > 0 && cmp.Or(cmp.Compare(had[0].Target, has[0].Target), cmp.Compare(had[0].ID, has[0].ID)) < 0:
+				d.compareRel(had[0], true, false)
+				had = had[1:]
+			default:
+				d.compareRel(has[0], false, true)
+				has = has[1:]
+			}
+		}
+	}
+	return nil
+}
+
+func (d *comparison) compareRel(r storage.Rel, had, has bool) {
+	if had != has || has && math.Float64bits(d.before.Weight(r)) != math.Float64bits(d.now.Weight(r)) {
+		d.Pending++
+		d.noteLink(r.Source, r.Target)
+	}
+}
+
+func (d *comparison) compareNode(node uint32) error {
+	had, has := d.before.Has(node), d.now.Has(node)
+	differs := func(key storage.KeyID) bool {
+		return !value.Identical(d.earlier.NodeProperty(node, key), d.tx.NodeProperty(node, key))
+	}
+	edited := differs(d.label)
+	if edited {
+		if err := d.checkEdit(node, had || has); err != nil {
+			return err
+		}
+	}
+	if had && has && slices.ContainsFunc(d.inputs, differs) {
+		d.lose()
+	} else if had == has && (!edited || !has) {
+		return nil
+	}
+	d.Pending++
+	if d.take() {
+		d.fresh.nodes = append(d.fresh.nodes, node)
+	}
+	// A node that enters or leaves by its labels takes along relationships that were not touched themselves.
+	if had != has && d.earlier.NodeExists(node) && d.tx.NodeExists(node) && !d.Lost {
+		for _, neighbor := range d.now.Neighbors(d.before.Neighbors([]uint32{node}, node), node) {
+			d.noteLink(node, neighbor)
+		}
+	}
+	return nil
+}
+
+func (d *comparison) checkEdit(node uint32, inside bool) error {
+	label := d.tx.NodeProperty(node, d.label)
+	if _, fits := d.parseLabel(label); !fits {
+		wanted := "an integer"
+		if d.Overlapping {
+			wanted = "a list of integers"
+		}
+		return diag.New(diag.Type, "", "%s is a clustering, so on %s it must be %s, not %.80s",
+			d.Property, subgraph.Describe(d.tx, node), wanted, label).
+			WithHint("CALL clustering.drop(%s, {keepLabels: true}) makes it a plain property", value.String(d.Property))
+	}
+	if !inside && !label.IsNull() {
+		return diag.New(diag.Constraint, "", "%s is a clustering of the nodes labelled %s, so %s cannot have it",
+			d.Property, strings.Join(d.Selection.Labels, " or "), subgraph.Describe(d.tx, node))
+	}
+	return nil
+}
+
+func (d *comparison) noteLink(a, b uint32) {
+	u, v := min(a, b), max(a, b)
+	if last := len(d.fresh.links) - 1; last >= 0 && d.fresh.links[last].U == u && d.fresh.links[last].V == v {
+		return
+	}
+	if d.take() {
+		d.fresh.links = append(d.fresh.links, incremental.EdgeChange{U: u, V: v, Before: d.before.Link(u, v)})
+	}
+}
+
+// take makes room for one item in the log, or gives the log up.
+func (d *comparison) take() bool {
+	if d.room--; d.room < 0 {
+		d.lose()
+	}
+	return !d.Lost
+}
+
+func (c *Clustering) lose() { c.Lost, c.fresh = true, notes{} }

@@ -1,0 +1,256 @@
+// Package stored keeps clusterings in the database: what each was made with, what has changed since, its labels and
+// their index, and its history. All of it lives in the transaction's private arrays, so it commits and rolls back
+// with the graph, and nothing is held in memory between transactions.
+package stored
+
+import (
+	"context"
+	"encoding/binary"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/cgdb/cgdb/algorithms/incremental"
+	"github.com/cgdb/cgdb/exec/community/subgraph"
+	"github.com/cgdb/cgdb/internal/diag"
+	"github.com/cgdb/cgdb/internal/value"
+	"github.com/cgdb/cgdb/storage"
+)
+
+// The register has a slot of three entries for each clustering. The other arrays are named after the slot.
+const (
+	register = "clusterings"
+
+	propertyEntry   = 0
+	definitionEntry = 1
+	statusEntry     = 2
+	slotEntries     = 3
+)
+
+// Status is the part of a clustering that changes with each version or pending change.
+type Status struct {
+	incremental.Totals
+	// Version counts from 1.
+	Version int64
+	// Pending counts the relationships, nodes and labels that have changed since.
+	Pending int64
+	// Logged counts the items in the log. Lost means that they were too many to keep, so the next update is a full run.
+	Logged int64
+	Lost   bool
+	// The events kept are those from FirstEvent up to NextEvent, which are all that came after version Forgotten.
+	FirstEvent, NextEvent uint32
+	Forgotten             int64
+	// MovedAt is the last version that changed a label.
+	MovedAt int64
+}
+
+// Clustering is one stored clustering, within one transaction.
+type Clustering struct {
+	Property string
+	Definition
+	Status
+	tx    *storage.Tx
+	slot  uint32
+	fresh notes // the changes that are counted in Status, but not yet in the log
+}
+
+// Set is all the clusterings, in name order.
+type Set struct {
+	All []*Clustering
+	tx  *storage.Tx
+}
+
+// slots yields the slot and property of each clustering.
+func slots(tx *storage.Tx) func(yield func(uint32, string) bool) {
+	return func(yield func(uint32, string) bool) {
+		entries := tx.Array(register)
+		for slot, left := uint32(0), entries.Len(); left > 0 && tx.Err() == nil; slot++ {
+			if property := entries.Get(slot*slotEntries + propertyEntry); !property.IsNull() {
+				if left -= slotEntries; !yield(slot, property.Text()) {
+					return
+				}
+			}
+		}
+	}
+}
+
+// Properties returns the names of the clusterings, in order.
+func Properties(tx *storage.Tx) (properties []string) {
+	for _, property := range slots(tx) {
+		properties = append(properties, strings.Clone(property))
+	}
+	slices.Sort(properties)
+	return properties
+}
+
+// Pending returns the number of changes that earlier transactions have left pending for a property.
+func Pending(tx *storage.Tx, property string) int64 {
+	for slot, name := range slots(tx) {
+		if name == property {
+			return readStatus(tx, slot).Pending
+		}
+	}
+	return 0
+}
+
+func readStatus(tx *storage.Tx, slot uint32) (status Status) {
+	// The entry is short only if the read failed, which the transaction reports.
+	_, _ = binary.Decode([]byte(tx.Array(register).Get(slot*slotEntries+statusEntry).Text()), binary.LittleEndian, &status)
+	return status
+}
+
+// Read returns the clusterings, with the transaction's own changes counted as pending. It writes nothing.
+// It fails if those changes are ones that a clustering cannot allow.
+func Read(ctx context.Context, tx *storage.Tx) (*Set, error) {
+	set := &Set{tx: tx}
+	for slot, property := range slots(tx) {
+		c := &Clustering{Property: property, Status: readStatus(tx, slot), tx: tx, slot: slot}
+		c.Definition = decodeDefinition(tx.Array(register).Get(slot*slotEntries + definitionEntry))
+		if err := c.noteChanges(ctx); err != nil {
+			return nil, err
+		}
+		set.All = append(set.All, c)
+	}
+	slices.SortFunc(set.All, func(a, b *Clustering) int { return strings.Compare(a.Property, b.Property) })
+	return set, tx.Err()
+}
+
+// Watch starts noting the transaction's changes, if there is a clustering that needs them.
+func Watch(tx *storage.Tx) {
+	// Past this many, comparing the whole graph before and after costs little beside the changes themselves.
+	const least, share = 4096, 32
+	if tx.Array(register).Len() > 0 {
+		tx.Track(least + (tx.RelCount()+tx.NodeCount())/share)
+	}
+}
+
+// Edit lets a statement change the clusterings. The labels that it writes do not count as pending changes.
+func Edit(ctx context.Context, tx *storage.Tx, edit func(*Set) error) error {
+	set, err := Read(ctx, tx)
+	if err != nil {
+		return err
+	}
+	tx.Track(0)
+	if err := edit(set); err != nil {
+		return err
+	}
+	set.save()
+	Watch(tx)
+	return tx.Err()
+}
+
+// Settle ends a transaction's work: it updates each live clustering, and logs the changes for the others.
+func Settle(ctx context.Context, tx *storage.Tx, update func(*Clustering) error) error {
+	if tx.Array(register).Len() == 0 {
+		return nil
+	}
+	set, err := Read(ctx, tx)
+	if err != nil {
+		return err
+	}
+	for _, c := range set.All {
+		if c.Live && c.Pending > 0 {
+			if err := update(c); err != nil {
+				return err
+			}
+		}
+	}
+	set.save()
+	return tx.Err()
+}
+
+func (s *Set) save() {
+	for _, c := range s.All {
+		c.saveLog()
+		status, _ := binary.Append(nil, binary.LittleEndian, &c.Status) // fails only on a type of no fixed size
+		c.setEntry(statusEntry, value.String(string(status)))
+	}
+}
+
+// Find returns the clustering of a property, or an error that suggests the nearest.
+func (s *Set) Find(property string) (*Clustering, error) {
+	var known []string
+	for _, c := range s.All {
+		if c.Property == property {
+			return c, nil
+		}
+		known = append(known, c.Property)
+	}
+	return nil, diag.New(diag.Argument, "", "there is no clustering named %s", property).
+		WithHint("make one with, for example, CALL louvain.write(%s)", value.String(property)).Suggest(property, known)
+}
+
+// Claim returns the clustering of a property, with a new definition, for [Clustering.Replace] to fill.
+// It refuses a unique key and, unless overwrite is set, a property that holds other data.
+func (s *Set) Claim(property string, definition Definition, overwrite bool) (*Clustering, error) {
+	if property == "" {
+		return nil, diag.New(diag.Argument, "", "the labels need a property name")
+	}
+	key := s.tx.MakeKey(property)
+	if slices.ContainsFunc(s.tx.Indexes(), func(ix storage.Index) bool { return ix.Unique && ix.Key == key }) {
+		return nil, diag.New(diag.Argument, "", "%s is a unique key, so it cannot hold labels", property).WithHint("choose another name")
+	}
+	c, absent := s.Find(property)
+	if absent != nil {
+		if held := s.tx.NodeKeyCount(key); held > 0 && !overwrite {
+			return nil, diag.New(diag.Argument, "", "the property %s already holds other data, on %d of the nodes", property, held).
+				WithHint("choose another name, or pass overwrite: true to replace all of it")
+		}
+		c = &Clustering{Property: property, tx: s.tx}
+		for slices.ContainsFunc(s.All, func(other *Clustering) bool { return other.slot == c.slot }) {
+			c.slot++
+		}
+		s.All = append(s.All, c)
+		c.setEntry(propertyEntry, value.String(strings.Clone(property)))
+	}
+	c.Define(definition)
+	return c, nil
+}
+
+// Drop forgets a clustering and its index and, unless keepLabels is set, removes its labels.
+func (s *Set) Drop(ctx context.Context, c *Clustering, keepLabels bool) error {
+	s.All = slices.DeleteFunc(s.All, func(other *Clustering) bool { return other == c })
+	for entry := range uint32(slotEntries) {
+		c.setEntry(entry, value.Null)
+	}
+	s.tx.DropTables(c.prefix())
+	if err := s.tx.DropIndex(c.indexName()); err != nil || keepLabels {
+		return err
+	}
+	return c.unlabelAllBut(ctx, nil)
+}
+
+// Define stores a new definition.
+func (c *Clustering) Define(definition Definition) {
+	c.Definition = definition
+	c.setEntry(definitionEntry, definition.encode())
+}
+
+func (c *Clustering) setEntry(entry uint32, v value.Value) {
+	c.tx.Array(register).Set(c.slot*slotEntries+entry, v)
+}
+
+func (c *Clustering) prefix() string { return "clustering/" + strconv.Itoa(int(c.slot)) + "/" }
+
+func (c *Clustering) array(name string) storage.Array { return c.tx.Array(c.prefix() + name) }
+
+func (c *Clustering) indexName() string { return "clustering:" + c.Property }
+
+func (c *Clustering) key() storage.KeyID {
+	key, _ := c.tx.Key(c.Property) // Claim made it
+	return key
+}
+
+// AlgorithmStore returns the tables in which the algorithm keeps what its updates need.
+func (c *Clustering) AlgorithmStore() incremental.Store {
+	return store{c.tx, c.prefix() + "algorithm/"}
+}
+
+// open returns the latest version, and the view through which it reads the graph.
+func (c *Clustering) open() (*incremental.Clustering, *subgraph.View) {
+	view := subgraph.Open(c.tx, c.Selection)
+	return &incremental.Clustering{
+		Totals: &c.Totals, Graph: view, Store: store{c.tx, c.prefix() + "labels/"},
+		Labelled: func(id int64) []uint32 { return c.tx.Seek(nil, c.indexName(), value.Int(id)) },
+	}, view
+}

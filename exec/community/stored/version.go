@@ -1,0 +1,167 @@
+package stored
+
+import (
+	"cmp"
+	"context"
+	"slices"
+
+	"github.com/cgdb/cgdb/algorithms/cluster"
+	"github.com/cgdb/cgdb/algorithms/incremental"
+	"github.com/cgdb/cgdb/internal/value"
+	"github.com/cgdb/cgdb/storage"
+)
+
+// Update answers the pending changes, and returns how many labels moved. It makes no new version if they cancel out.
+// It returns [incremental.ErrRerun] if they need [Clustering.Replace], as they do when update is nil.
+func (c *Clustering) Update(ctx context.Context, update func(context.Context, *incremental.Step) error) (moved int, err error) {
+	if c.Lost {
+		return 0, incremental.ErrRerun
+	}
+	latest, view := c.open()
+	noted := c.readLog()
+	change := c.netChange(noted, latest, view)
+	if err := view.Err(); err != nil {
+		return 0, err
+	}
+	var outcome incremental.Outcome
+	if change.Len() > 0 {
+		if update == nil {
+			return 0, incremental.ErrRerun
+		}
+		outcome, err = latest.Update(ctx, change, c.AlgorithmStore(), update)
+		if err = cmp.Or(view.Err(), err); err != nil {
+			return 0, err
+		}
+		c.record(outcome)
+	}
+	c.clearPending()
+	return len(outcome.Moves), c.relabel(ctx, outcome.Moves, noted.nodes, latest)
+}
+
+// relabel writes the labels of the nodes that moved, and puts right those of the noted nodes.
+func (c *Clustering) relabel(ctx context.Context, moves []cluster.Move, noted []uint32, latest *incremental.Clustering) error {
+	for _, node := range noted {
+		if _, moved := slices.BinarySearchFunc(moves, node, func(m cluster.Move, node uint32) int { return cmp.Compare(m.Node, node) }); !moved {
+			if err := c.setLabel(node, latest.Label(node)); err != nil {
+				return err
+			}
+		}
+	}
+	moves = slices.DeleteFunc(slices.Clone(moves), func(m cluster.Move) bool { return !c.tx.NodeExists(m.Node) })
+	const few = 64 // a bulk write has a fixed cost
+	if len(moves) > few {
+		nodes := make([]storage.NodeID, len(moves))
+		for i, move := range moves {
+			nodes[i] = move.Node
+		}
+		_, err := c.tx.SetNodeProperties(ctx, c.key(), nodes, func(i int) value.Value { return Label(moves[i].After, c.Overlapping) })
+		return err
+	}
+	for _, move := range moves {
+		if err := c.setLabel(move.Node, move.After); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (c *Clustering) setLabel(node uint32, ids []int64) (err error) {
+	if c.tx.NodeExists(node) {
+		_, err = c.tx.SetNodeProperty(node, c.key(), Label(ids, c.Overlapping))
+	}
+	return err
+}
+
+// Replace makes a version from a full run, and returns how many labels moved. The first version takes the given ids;
+// later ones inherit theirs.
+func (c *Clustering) Replace(ctx context.Context, found incremental.Found, ids []int64, merges *cluster.Dendrogram) (moved int, err error) {
+	latest, _ := c.open()
+	first, wasOverlapping := c.Version == 0, c.Overlapping
+	var outcome incremental.Outcome
+	if first {
+		err = latest.Start(ctx, found, ids)
+	} else {
+		ids, outcome, err = latest.Replace(ctx, found)
+	}
+	if err != nil {
+		return 0, err
+	}
+	c.record(outcome)
+	c.clearPending()
+	c.saveDendrogram(found.Nodes, merges)
+	reindex := first || wasOverlapping != c.Overlapping
+	if reindex && !first {
+		if err := c.tx.DropIndex(c.indexName()); err != nil {
+			return 0, err
+		}
+	}
+	if _, err := c.tx.SetNodeProperties(ctx, c.key(), found.Nodes, Labeller(found, ids)); err != nil {
+		return 0, err
+	}
+	if err := c.unlabelAllBut(ctx, found.Nodes); err != nil || !reindex {
+		return len(outcome.Moves), err
+	}
+	return len(outcome.Moves), c.tx.CreateIndex(ctx,
+		storage.Index{Name: c.indexName(), Label: storage.AnyLabel, Key: c.key(), Elements: c.Overlapping})
+}
+
+func (c *Clustering) unlabelAllBut(ctx context.Context, kept []storage.NodeID) error {
+	if c.tx.NodeKeyCount(c.key()) == len(kept) {
+		return nil
+	}
+	others := slices.DeleteFunc(c.tx.AppendNodes(nil, 0, c.tx.NodeLimit(), nil), func(node storage.NodeID) bool {
+		_, found := slices.BinarySearch(kept, node)
+		return found
+	})
+	_, err := c.tx.SetNodeProperties(ctx, c.key(), others, func(int) value.Value { return value.Null })
+	return err
+}
+
+// Labeller returns a function that gives the label of each node of a full run. It is safe for concurrent use.
+func Labeller(found incremental.Found, ids []int64) func(v int) value.Value {
+	if !found.Overlapping {
+		return func(v int) value.Value { return value.Int(ids[found.Partition[v]]) }
+	}
+	of := found.Memberships()
+	return func(v int) value.Value {
+		items := make([]value.Value, len(of(v)))
+		for i, community := range of(v) {
+			items[i] = value.Int(ids[community])
+		}
+		slices.SortFunc(items, value.Order)
+		return value.List(items)
+	}
+}
+
+// Label spells a node's ids as its property holds them: nil as null, and one id of a partition as an integer.
+func Label(ids []int64, overlapping bool) value.Value {
+	if ids == nil {
+		return value.Null
+	}
+	if len(ids) == 1 && !overlapping {
+		return value.Int(ids[0])
+	}
+	items := make([]value.Value, len(ids))
+	for i, id := range ids {
+		items[i] = value.Int(id)
+	}
+	return value.List(items)
+}
+
+// parseLabel is the inverse of [Label]. It reports whether the label is of the clustering's type.
+func (c *Clustering) parseLabel(label value.Value) (ids []int64, fits bool) {
+	if label.IsNull() {
+		return nil, true
+	}
+	if !c.Overlapping {
+		return []int64{label.Int()}, label.Kind() == value.KindInt
+	}
+	for _, item := range label.List() {
+		if item.Kind() != value.KindInt {
+			return nil, false
+		}
+		ids = append(ids, item.Int())
+	}
+	slices.Sort(ids)
+	return slices.Compact(ids), label.Kind() == value.KindList
+}

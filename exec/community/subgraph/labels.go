@@ -1,0 +1,153 @@
+package subgraph
+
+import (
+	"cmp"
+	"math"
+	"slices"
+
+	"github.com/cgdb/cgdb/algorithms/cluster"
+	"github.com/cgdb/cgdb/algorithms/incremental"
+	"github.com/cgdb/cgdb/internal/diag"
+	"github.com/cgdb/cgdb/internal/value"
+	"github.com/cgdb/cgdb/storage"
+)
+
+// Labels is any node property read as communities: nodes with the same value, or the same item in a list, share one.
+type Labels struct {
+	// Names holds each community's value, in order of its first node.
+	Names []value.Value
+	// Of gives each node's community, or [incremental.None] if it lacks the property. It is nil if Overlapping.
+	Of []uint32
+	// Overlapping means that some node holds a list.
+	Overlapping bool
+	cover       cluster.Cover
+}
+
+// Partition returns the communities, followed by one for each node without a label. l must not be overlapping.
+func (l *Labels) Partition() cluster.Partition {
+	partition, next := slices.Clone(l.Of), uint32(len(l.Names))
+	for v, community := range partition {
+		if community == incremental.None {
+			partition[v] = next
+			next++
+		}
+	}
+	return partition
+}
+
+// Cover returns the members of each named community.
+func (l *Labels) Cover() cluster.Cover {
+	if l.Overlapping {
+		return l.cover
+	}
+	return l.Partition().Cover()[:len(l.Names)]
+}
+
+// NodeKey finds a node property, or suggests the nearest if no node has it. An empty graph has every property.
+func NodeKey(tx *storage.Tx, property string) (storage.KeyID, error) {
+	key, known := tx.Key(property)
+	if known && tx.NodeKeyCount(key) > 0 || tx.NodeCount() == 0 {
+		return key, nil
+	}
+	var inUse []string
+	for key, name := range tx.KeyNames() {
+		if tx.NodeKeyCount(storage.KeyID(key)) > 0 {
+			inUse = append(inUse, name)
+		}
+	}
+	return 0, diag.New(diag.Argument, "", "no node has the property %s", property).Suggest(property, inUse)
+}
+
+// ReadLabels reads a property of some nodes. Communities hold places in nodes.
+func ReadLabels(tx *storage.Tx, property string, nodes []storage.NodeID) (*Labels, error) {
+	key, err := NodeKey(tx, property)
+	if err != nil {
+		return nil, err
+	}
+	l, numbers := &Labels{Of: make([]uint32, len(nodes))}, namer{integers: map[int64]uint32{}, others: map[string]uint32{}}
+	for v, node := range nodes {
+		switch label := tx.NodeProperty(node, key); label.Kind() {
+		case value.KindList:
+			return readLists(tx, key, nodes), tx.Err()
+		case value.KindNull:
+			l.Of[v] = incremental.None
+		default:
+			l.Of[v] = numbers.number(label, &l.Names)
+		}
+	}
+	return l, tx.Err()
+}
+
+func readLists(tx *storage.Tx, key storage.KeyID, nodes []storage.NodeID) *Labels {
+	l, numbers := &Labels{Overlapping: true}, namer{integers: map[int64]uint32{}, others: map[string]uint32{}}
+	for v, node := range nodes {
+		labels := []value.Value{tx.NodeProperty(node, key)}
+		if labels[0].Kind() == value.KindList {
+			labels = labels[0].List()
+		}
+		for _, label := range labels {
+			if label.IsNull() {
+				continue
+			}
+			community := numbers.number(label, &l.Names)
+			if int(community) == len(l.cover) {
+				l.cover = append(l.cover, nil)
+			}
+			if members := l.cover[community]; len(members) == 0 || members[len(members)-1] != uint32(v) {
+				l.cover[community] = append(members, uint32(v))
+			}
+		}
+	}
+	return l
+}
+
+// namer numbers distinct values.
+type namer struct {
+	integers map[int64]uint32
+	others   map[string]uint32 // by their spelling
+}
+
+func (n namer) number(label value.Value, names *[]value.Value) uint32 {
+	var number uint32
+	switch {
+	case label.Kind() == value.KindInt:
+		number = intern(n.integers, label.Int(), len(*names))
+	case label.Kind() == value.KindFloat && value.Equivalent(label, value.Int(int64(label.Float()))):
+		number = intern(n.integers, int64(label.Float()), len(*names))
+	default:
+		number = intern(n.others, label.String(), len(*names))
+	}
+	if int(number) == len(*names) {
+		*names = append(*names, label)
+	}
+	return number
+}
+
+func intern[K comparable](numbers map[K]uint32, key K, next int) uint32 {
+	number, met := numbers[key]
+	if !met {
+		number, numbers[key] = uint32(next), uint32(next)
+	}
+	return number
+}
+
+// ReadWeights reads a property of some nodes as weights. A node without it weighs 1.
+func ReadWeights(tx *storage.Tx, property string, nodes []storage.NodeID) ([]float64, error) {
+	key, err := NodeKey(tx, property)
+	if err != nil {
+		return nil, err
+	}
+	weights := make([]float64, len(nodes))
+	for v, node := range nodes {
+		switch stored := tx.NodeProperty(node, key); {
+		case stored.IsNull():
+			weights[v] = 1
+		case stored.IsNumber() && stored.Float() >= 0 && stored.Float() <= math.MaxFloat64:
+			weights[v] = stored.Float()
+		default:
+			return nil, cmp.Or[error](tx.Err(), diag.New(diag.Argument, "",
+				"the node %s has the %s %.80s, but a weight must be a finite number that is not negative", Describe(tx, node), property, stored))
+		}
+	}
+	return weights, tx.Err()
+}

@@ -1,0 +1,254 @@
+// Package subgraph reads a chosen part of the stored graph for the algorithms: all at once with [Load], or a node at a
+// time through a [View].
+package subgraph
+
+import (
+	"cmp"
+	"fmt"
+	"math"
+	"slices"
+
+	"github.com/cgdb/cgdb/algorithms/incremental"
+	"github.com/cgdb/cgdb/internal/diag"
+	"github.com/cgdb/cgdb/internal/value"
+	"github.com/cgdb/cgdb/storage"
+)
+
+// Selection chooses a subgraph and says how to read its relationships.
+type Selection struct {
+	// Labels and Types keep the nodes and relationships that have any of them. Nil keeps all.
+	Labels, Types []string
+	// Weight names the weight property; with "", every relationship weighs 1.
+	Weight   string
+	Directed bool
+}
+
+// View is a subgraph as an [incremental.Graph], in stored node numbers. It reads only what it is asked for.
+// Check [View.Err] before trusting a weight. It is not safe for concurrent use.
+type View struct {
+	tx        *storage.Tx
+	selection Selection
+	labels    []storage.LabelID // nil for any
+	types     []storage.TypeID  // nil for any
+	weight    storage.KeyID
+	weighted  bool
+	err       error
+	rels      []storage.Rel
+	ends      []uint32
+	out, in   []incremental.Arc
+}
+
+// Open returns a view of tx. A name that the graph lacks selects nothing.
+func Open(tx *storage.Tx, s Selection) *View {
+	v := &View{tx: tx, selection: s, labels: numbersOf(s.Labels, tx.Label), types: numbersOf(s.Types, tx.Type)}
+	if key, known := tx.Key(s.Weight); known && s.Weight != "" {
+		v.weight, v.weighted = key, tx.RelKeyCount(key) > 0
+	}
+	return v
+}
+
+func numbersOf[T any](names []string, find func(string) (T, bool)) []T {
+	if names == nil {
+		return nil
+	}
+	numbers := []T{}
+	for _, name := range names {
+		if number, known := find(name); known {
+			numbers = append(numbers, number)
+		}
+	}
+	return numbers
+}
+
+// Err returns the first bad weight that was read, or the transaction's failure.
+func (v *View) Err() error { return cmp.Or(v.tx.Err(), v.err) }
+
+// Limit is above every node's number.
+func (v *View) Limit() uint32 { return v.tx.NodeLimit() }
+
+// Has reports whether a node is in the subgraph.
+func (v *View) Has(node uint32) bool {
+	if v.labels == nil {
+		return v.tx.NodeExists(node)
+	}
+	return slices.ContainsFunc(v.tx.Labels(node), func(label storage.LabelID) bool { return slices.Contains(v.labels, label) })
+}
+
+// HasRel reports whether a relationship is in the subgraph.
+func (v *View) HasRel(r storage.Rel) bool {
+	return (v.types == nil || slices.Contains(v.types, r.Type)) && v.reaches(r.Source) && v.reaches(r.Target) && v.tx.RelExists(r)
+}
+
+// reaches is Has for the end of a relationship, which is known to exist.
+func (v *View) reaches(node uint32) bool { return v.labels == nil || v.Has(node) }
+
+// Degree counts a node's relationships of the chosen types, wherever they lead.
+func (v *View) Degree(node uint32) int {
+	return v.tx.Degree(node, storage.Out, v.types) + v.tx.Degree(node, storage.In, v.types)
+}
+
+// AppendRels appends a node's relationships in one direction.
+func (v *View) AppendRels(dst []storage.Rel, node uint32, d storage.Direction) []storage.Rel {
+	first := len(dst)
+	dst = v.tx.AppendRels(dst, node, d, v.types)
+	if v.labels == nil {
+		return dst
+	}
+	kept := slices.DeleteFunc(dst[first:], func(r storage.Rel) bool { return !v.Has(r.Other(node)) })
+	return dst[:first+len(kept)]
+}
+
+// Neighbors appends a node's neighbours, in increasing order and without itself.
+func (v *View) Neighbors(dst []uint32, node uint32) []uint32 {
+	first := len(dst)
+	dst, _ = v.mergeEnds(dst, node)
+	kept := slices.DeleteFunc(slices.Compact(dst[first:]), func(end uint32) bool { return end == node || !v.reaches(end) })
+	return dst[:first+len(kept)]
+}
+
+// mergeEnds appends the other end of each of a node's relationships in increasing order, and counts those that leave.
+func (v *View) mergeEnds(dst []uint32, node uint32) (merged []uint32, leaving int) {
+	first := len(dst)
+	dst = v.tx.AppendNeighbors(dst, node, storage.In, v.types)
+	middle := len(dst)
+	dst = v.tx.AppendNeighbors(dst, node, storage.Out, v.types)
+	if first == middle || middle == len(dst) || dst[middle-1] <= dst[middle] {
+		return dst, len(dst) - middle
+	}
+	v.ends = append(v.ends[:0], dst[first:middle]...)
+	in, i, j, at := v.ends, 0, middle, first
+	for ; i < len(in) && j < len(dst); at++ {
+		a, b, takeOut := in[i], dst[j], 0
+		if b < a {
+			takeOut = 1
+		}
+		dst[at], i, j = min(a, b), i+1-takeOut, j+takeOut
+	}
+	copy(dst[at:], in[i:])
+	return dst, len(dst) - middle
+}
+
+// Arcs appends a node's neighbours with their weights.
+func (v *View) Arcs(dst []incremental.Arc, node uint32) []incremental.Arc {
+	dst, _, _ = v.row(dst, node)
+	return dst
+}
+
+// row is Arcs, with the weight of the node's loops and the number of relationships that leave it.
+func (v *View) row(dst []incremental.Arc, node uint32) (arcs []incremental.Arc, loop float64, leaving int) {
+	v.out, leaving = v.side(v.out[:0], node, storage.Out)
+	v.in, _ = v.side(v.in[:0], node, storage.In)
+	for out, in := v.out, v.in; len(out)+len(in) > 0; {
+		var arc incremental.Arc
+		switch {
+		case len(in) == 0 || len(out) > 0 && out[0].Target < in[0].Target:
+			arc, out = incremental.Arc{Target: out[0].Target, Weight: out[0].Weight, Forward: out[0].Weight}, out[1:]
+		case len(out) == 0 || in[0].Target < out[0].Target:
+			arc, in = in[0], in[1:]
+		default:
+			arc = incremental.Arc{Target: out[0].Target, Weight: out[0].Weight + in[0].Weight, Forward: out[0].Weight}
+			out, in = out[1:], in[1:]
+		}
+		if arc.Target == node {
+			loop, arc.Weight = arc.Forward, arc.Forward
+		}
+		v.checkSum(node, arc.Target, arc.Weight)
+		if !v.selection.Directed {
+			arc.Forward = arc.Weight / 2
+		}
+		if arc.Target != node {
+			dst = append(dst, arc)
+		}
+	}
+	return dst, loop, leaving
+}
+
+// side adds up, by neighbour, a node's relationships in one direction, and counts them.
+func (v *View) side(arcs []incremental.Arc, node uint32, d storage.Direction) ([]incremental.Arc, int) {
+	add := func(end uint32, weight float64) {
+		if last := len(arcs) - 1; last >= 0 && arcs[last].Target == end {
+			arcs[last].Weight += weight
+		} else {
+			arcs = append(arcs, incremental.Arc{Target: end, Weight: weight})
+		}
+	}
+	if !v.weighted && v.labels == nil {
+		v.ends = v.tx.AppendNeighbors(v.ends[:0], node, d, v.types)
+		for _, end := range v.ends {
+			add(end, 1)
+		}
+		return arcs, len(v.ends)
+	}
+	v.rels = v.AppendRels(v.rels[:0], node, d)
+	for _, r := range v.rels {
+		add(r.Other(node), v.Weight(r))
+	}
+	return arcs, len(v.rels)
+}
+
+// Link returns all that joins one node to another, or a node's loops.
+func (v *View) Link(source, target uint32) incremental.Link {
+	if !v.reaches(source) || !v.reaches(target) {
+		return incremental.Link{}
+	}
+	link := incremental.Link{}
+	link.Forward, link.Present = v.between(source, target)
+	link.Weight = link.Forward
+	if source != target {
+		backward, present := v.between(target, source)
+		link.Weight, link.Present = link.Weight+backward, link.Present || present
+	}
+	v.checkSum(source, target, link.Weight)
+	if !v.selection.Directed || source == target {
+		link.Forward = link.Weight / 2
+	}
+	return link
+}
+
+func (v *View) between(source, target uint32) (weight float64, present bool) {
+	v.rels = v.tx.AppendRelsBetween(v.rels[:0], source, target, v.types)
+	for _, r := range v.rels {
+		weight += v.Weight(r)
+	}
+	return weight, len(v.rels) > 0
+}
+
+// Weight returns a relationship's weight, or NaN if it is a bad one.
+func (v *View) Weight(r storage.Rel) float64 {
+	if !v.weighted {
+		return 1
+	}
+	stored := v.tx.RelProperty(r.ID, v.weight)
+	if stored.IsNull() {
+		return 1
+	}
+	if weight := stored.Float(); stored.IsNumber() && weight >= 0 && weight <= math.MaxFloat64 {
+		return weight
+	}
+	if v.err == nil {
+		v.err = diag.New(diag.Argument, "", "the relationship %s-[:%s]->%s has the %s %.80s, but a weight must be a finite number that is not negative",
+			Describe(v.tx, r.Source), v.tx.TypeNames()[r.Type], Describe(v.tx, r.Target), v.selection.Weight, stored).
+			WithHint("correct it, or pass weight: null to ignore weights")
+	}
+	return math.NaN()
+}
+
+func (v *View) checkSum(a, b uint32, weight float64) {
+	if weight > math.MaxFloat64 && v.err == nil {
+		v.err = diag.New(diag.Limit, "", "the weights between %s and %s add up to more than a float can hold", Describe(v.tx, a), Describe(v.tx, b))
+	}
+}
+
+// Describe names a node for a message, by its id property if it has one.
+func Describe(tx *storage.Tx, node uint32) string {
+	label := ""
+	if labels := tx.Labels(node); len(labels) > 0 {
+		label = ":" + tx.LabelNames()[labels[0]] + " "
+	}
+	for _, name := range []string{"id", "name"} {
+		if key, known := tx.Key(name); known && !tx.NodeProperty(node, key).IsNull() {
+			return fmt.Sprintf("(%s{%s: %.80s})", label, name, tx.NodeProperty(node, key))
+		}
+	}
+	return value.Node(node).String()
+}
