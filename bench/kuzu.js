@@ -1,0 +1,44 @@
+// Runs one step of the database workload on Kuzu, on disk.
+//
+//   kuzu.js import FOLDER NODES EDGES
+//   kuzu.js louvain FOLDER
+//   kuzu.js time FOLDER STATEMENT PARAMS   runs it once for each object of the JSON list; prints seconds a run, and the last rows
+const path = require("path");
+const kuzu = require("kuzu");
+
+const [step, folder, ...rest] = process.argv.slice(2);
+const db = new kuzu.Database(path.join(folder, "db"));
+const connection = new kuzu.Connection(db);
+
+function rowsOf(result) {
+  const rows = result.getAllSync();
+  result.close();
+  return rows;
+}
+const run = (text) => rowsOf(connection.querySync(text));
+
+const steps = {
+  import(nodes, edges) {
+    run("CREATE NODE TABLE Node(id INT64 PRIMARY KEY)");
+    run("CREATE REL TABLE EDGE(FROM Node TO Node)");
+    run(`COPY Node FROM ${JSON.stringify(nodes)} (header=false)`);
+    run(`COPY EDGE FROM ${JSON.stringify(edges)} (header=false, delim=' ', file_format='csv')`);
+    run("CHECKPOINT");
+  },
+  louvain() {
+    run("ALTER TABLE Node ADD community INT64");
+    run("CALL project_graph('g', ['Node'], ['EDGE'])");
+    run("CALL louvain('g') WITH node, louvain_id SET node.community = louvain_id");
+  },
+  time(text, params) {
+    const statement = connection.prepareSync(text);
+    const runs = JSON.parse(params);
+    const start = process.hrtime.bigint();
+    let rows;
+    for (const values of runs) rows = rowsOf(connection.executeSync(statement, values));
+    console.log(JSON.stringify({ seconds: Number(process.hrtime.bigint() - start) / 1e9 / runs.length, rows }));
+  },
+};
+steps[step](...rest);
+connection.closeSync();
+db.closeSync();
