@@ -100,6 +100,7 @@ func (in *input) finishProperties(owner string, p *Properties) error {
 	var described []string
 	seen := map[string]bool{}
 	for _, column := range p.Columns {
+		column.settle()
 		column.Name = strings.TrimPrefix(column.Name, propertyPrefix)
 		if seen[column.Name] {
 			return in.errorf(0, "two %s attributes are named %s", owner, excerpt(column.Name))

@@ -19,6 +19,7 @@ type Column struct {
 	rows  []uint32 // the row of each entry, once most rows have none
 	text  []byte
 	lists []value.Value
+	only  value.Kind // set by settle if every entry is a scalar of this kind
 }
 
 // lengthBits is the room for a string's length beside its offset. No cell is longer than maxRecordBytes.
@@ -35,6 +36,9 @@ func (c *Column) At(row int) value.Value {
 	if row >= len(c.kinds) {
 		return value.Null
 	}
+	if c.only != value.KindNull { // rows are asked for in no order, so this saves a cache miss
+		return value.FromBits(c.only, c.bits[row])
+	}
 	return c.entry(row)
 }
 
@@ -46,6 +50,13 @@ func (c *Column) entry(i int) value.Value {
 		return c.lists[bits]
 	default:
 		return value.FromBits(kind, bits)
+	}
+}
+
+// settle is called once the column is complete.
+func (c *Column) settle() {
+	if kind := soleKind(c.Kinds); kind < value.KindString && c.Kinds == 1<<kind && !slices.Contains(c.kinds, value.KindNull) {
+		c.only = kind
 	}
 }
 

@@ -13,18 +13,31 @@ type format struct {
 	extensions string   // separated by spaces; also accepted as names
 	starts     []string // how a file may begin, in lower case, to be known without an extension
 	read       func(*input) error
+	write      *writer
 }
 
 func formats() []format {
 	return []format{
 		{name: "edges", extensions: "edgelist ncol snap konect", read: readTable},
-		{name: "csv", read: readTable},
+		{name: "csv", read: readTable, write: &csvWriter},
 		{name: "tsv", extensions: "tab", read: readTable},
+		{name: "graphml", extensions: "xml", starts: []string{"<?xml", "<graphml"}, read: readXML, write: &graphMLWriter},
+		{name: "gexf", starts: []string{"<gexf"}, read: readXML, write: &gexfWriter},
+		{name: "gml", starts: []string{"graph [", "graph\n[", "graph\r\n[", `creator "`}, read: readGML},
+		{name: "pajek", extensions: "net paj", starts: []string{"*vertices", "*network"}, read: readPajek},
+		{name: "mtx", extensions: "mm matrixmarket", starts: []string{"%%matrixmarket", "%matrixmarket"}, read: readMatrixMarket},
+		{name: "metis", extensions: "graph", read: readMETIS},
+		{name: "json", extensions: "node-link", starts: []string{`{"`, `{ "`, "{\n", "{\r"}, read: readJSON, write: &jsonWriter},
+		{name: "parquet", extensions: "pq", starts: []string{"par1\x15"}, read: readParquet, write: &parquetWriter},
+		{name: "dot", extensions: "gv", starts: []string{"digraph ", "graph {", "strict graph", "strict digraph"}, write: &dotWriter},
 	}
 }
 
 // ReadFormats lists the formats that [Read] takes.
 func ReadFormats() []string { return formatNames(func(f format) bool { return f.read != nil }) }
+
+// WriteFormats lists the formats that a [Destination] takes.
+func WriteFormats() []string { return formatNames(func(f format) bool { return f.write != nil }) }
 
 func formatNames(wanted func(format) bool) (names []string) {
 	for _, f := range formats() {

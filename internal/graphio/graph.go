@@ -5,7 +5,7 @@
 // (attributes.go), and numbering the nodes in id order (number.go). Delimited tables are the large inputs, so their
 // reader (table*.go) parses pieces of the file in parallel.
 //
-// [Write] takes an [Output], which reads its values through functions, and formats blocks of rows in parallel.
+// [Destination.Write] takes an [Output], which reads its values through functions, and formats blocks of rows in parallel.
 package graphio
 
 import (

@@ -75,6 +75,14 @@ func (s *idSpace) ref(id string) ref {
 	return s.find(id, maphash.String(s.seed, id))
 }
 
+// refOf is ref for an id that is already a value.
+func (s *idSpace) refOf(id value.Value) ref {
+	if id.Kind() == value.KindInt && id.Bits() < directRefs {
+		return ref(id.Bits())
+	}
+	return s.ref(plainText(id))
+}
+
 // refs sets into[rows[i]] to the ref of ids[i], none of which is direct. It may be called from several goroutines.
 func (s *idSpace) refs(ids []string, rows []uint32, into []ref) {
 	hashes := make([]uint64, len(ids))

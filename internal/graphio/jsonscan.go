@@ -56,7 +56,7 @@ func (s jsonScanner) sequence(open, closing byte, visit func() error) error {
 func (s jsonScanner) value(depth int) (value.Value, error) {
 	first := s.peek()
 	if depth > maxDepth {
-		return value.Null, s.errorAt(s.at, "the file nests deeper than %d levels", maxDepth)
+		return value.Null, s.tooDeep()
 	}
 	switch start := s.at; {
 	case first == '"' || first == '\'' && s.python:

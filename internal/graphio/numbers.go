@@ -170,3 +170,11 @@ func parseDeclaredList(text, separator string, kind value.Kind) (value.Value, bo
 	}
 	return value.List(items), true
 }
+
+// numberOrText reads a value whose kind the file does not declare.
+func numberOrText(text string) value.Value {
+	if v := parseNumber(text); !v.IsNull() {
+		return v
+	}
+	return value.String(text)
+}

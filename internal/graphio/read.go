@@ -133,7 +133,7 @@ func (r *reading) listFiles(paths []string) (files []string, err error) {
 			files, sized = append(files, path), false
 			continue
 		}
-		parts := []string{path}
+		parts := exportedParts(path)
 		if entries, err := os.ReadDir(path); err == nil {
 			if parts = parquetParts(path, entries); len(parts) == 0 {
 				return nil, fileError(path, errors.New("it is a directory with no Parquet file"))
@@ -152,6 +152,22 @@ func (r *reading) listFiles(paths []string) (files []string, err error) {
 		r.total = 0
 	}
 	return files, nil
+}
+
+// exportedParts gives the two files that an export to path made, or else path itself.
+func exportedParts(path string) []string {
+	stem, extension, compression := splitPath(path)
+	if w := findFormat(extension).write; w != nil && w.parts != nil && !exists(path) {
+		if parts := partPaths(stem, extension+compression, w.parts); exists(parts[nodeClass]) && exists(parts[edgeClass]) {
+			return parts
+		}
+	}
+	return []string{path}
+}
+
+func exists(path string) bool {
+	_, err := os.Stat(path)
+	return err == nil
 }
 
 // parquetParts lists the files of a table that Spark saved as a directory.

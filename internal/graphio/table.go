@@ -341,17 +341,24 @@ func (t *table) assemble(blocks []*block) error {
 	if err = cmp.Or(err, t.convertColumns(blocks, rows, &properties)); err != nil {
 		return err
 	}
-	if len(t.keys) == 2 {
-		edges := t.newEdges(t.spaces[0], t.spaces[1])
-		edges.Sources, edges.Targets, edges.Properties = refs[0], refs[1], properties
-		return nil
-	}
 	for _, b := range blocks {
 		lines = append(lines, b.lines...)
 	}
-	nodes := t.newNodes(t.spaces[0])
-	nodes.Numbers, nodes.lines, nodes.Properties = refs[0], lines, properties
-	return t.checkTotalRow(nodes)
+	if t.addRows(t.spaces, refs, lines, properties); len(t.nodes) > 0 {
+		return t.checkTotalRow(t.nodes[0])
+	}
+	return nil
+}
+
+// addRows makes a table's rows edges if they have two ids each, and otherwise nodes.
+func (in *input) addRows(spaces []*idSpace, refs [2][]ref, lines []int, properties Properties) {
+	if len(spaces) == 2 {
+		edges := in.newEdges(spaces[0], spaces[1])
+		edges.Sources, edges.Targets, edges.Properties = refs[0], refs[1], properties
+	} else {
+		nodes := in.newNodes(spaces[0])
+		nodes.Numbers, nodes.lines, nodes.Properties = refs[0], lines, properties
+	}
 }
 
 // checkTotalRow catches a spreadsheet's last row of sums, which would otherwise become a node.

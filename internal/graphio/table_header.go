@@ -44,6 +44,9 @@ var endNames = [2][]string{
 	{"target", "dst", "to", "targetid", "dstid", "toid", "targetnode", "targetnodeid", "tonode", "tonodeid", "endid", "endnode", "node2", "id2", "vertex2", "dest", "destination", "tgt"},
 }
 
+// textSuffix is how neo4j-admin declares a column to be text.
+const textSuffix = ":string"
+
 var idNames = []string{"id", "nodeid", "vertexid", "node", "vertex"}
 
 // simplify drops what varies between spellings of a name: letter case, spaces and joining marks.
@@ -80,11 +83,18 @@ func isKeyHeader(titles []string) bool {
 // parseHeading reads a title, which may have the form of neo4j-admin: name:TYPE(space){options}.
 func parseHeading(title string) heading {
 	h := heading{title: title, name: title}
-	if strings.HasPrefix(title, propertyPrefix) {
+	if strings.HasPrefix(title, propertyPrefix) { // any name, then perhaps a colon that ends it, then perhaps a type
+		name, isText := strings.CutSuffix(title[len(propertyPrefix):], textSuffix)
+		if h.name = propertyPrefix + strings.TrimSuffix(name, ":"); isText {
+			h.kind = value.KindString
+		}
 		return h
 	}
-	typed, _, _ := strings.Cut(title, "{")
-	typed, space, _ := strings.Cut(typed, "(")
+	typed, space := title, ""
+	if strings.HasSuffix(title, ")") || strings.HasSuffix(title, "}") {
+		typed, _, _ = strings.Cut(title, "{")
+		typed, space, _ = strings.Cut(typed, "(")
+	}
 	colon := strings.LastIndexByte(typed, ':')
 	if colon < 0 {
 		return h
@@ -133,9 +143,7 @@ func (in *input) parseHeadings(titles []string, width int, fold bool) headings {
 		if i < len(in.Columns) {
 			title = strings.TrimSpace(in.Columns[i])
 		} else if i < len(titles) {
-			if title = titles[i]; !in.Raw {
-				title = spreadsheet.Unguard(title)
-			}
+			title = titles[i]
 		}
 		if !strings.HasPrefix(title, propertyPrefix) {
 			title = strings.TrimSpace(title)
@@ -280,7 +288,11 @@ func (in *input) tableHeadings(l *layout) (headings, error) {
 	if l.header == nil {
 		width = max(width, l.width)
 	}
-	hs := in.parseHeadings(l.header, width, !in.Raw && isCapitalized(l.header))
+	titles := slices.Clone(l.header)
+	for i := 0; i < len(titles) && !in.Raw; i++ {
+		titles[i] = spreadsheet.Unguard(titles[i])
+	}
+	hs := in.parseHeadings(titles, width, !in.Raw && isCapitalized(titles))
 	if err := in.assignKeys(hs); err != nil {
 		return nil, err
 	}

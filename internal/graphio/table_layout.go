@@ -124,14 +124,19 @@ func findDelimiter(text string, at int) delimiter {
 	for _, d := range candidates {
 		samples[d] = withoutComments(sample(text, at, d))
 	}
-	for _, d := range candidates {
-		top := samples[d][:min(len(samples[d]), maxTitleRows)]
-		if d != ' ' && slices.ContainsFunc(top, func(row sampledRow) bool { return len(row.cells) > 1 && isKeyHeader(row.cells) }) {
-			return d
+	if rows := samples[' ']; len(rows) > 0 && len(rows[0].cells) == 1 && isIDName(rows[0].cells[0]) && !strings.Contains(rows[0].cells[0], ":") {
+		return ',' // a single column, whose ids may have spaces
+	}
+	best, earliest := delimiter(0), len(text)
+	for _, d := range candidates[:len(candidates)-1] {
+		for _, row := range samples[d][:min(len(samples[d]), maxTitleRows)] {
+			if row.start < earliest && len(row.cells) > 1 && isKeyHeader(row.cells) {
+				best, earliest = d, row.start
+			}
 		}
 	}
-	if rows := samples[' ']; len(rows) > 0 && len(rows[0].cells) == 1 && isIDName(rows[0].cells[0]) {
-		return ',' // a single column, whose ids may have spaces
+	if best != 0 {
+		return best
 	}
 	for _, d := range candidates {
 		split := 0

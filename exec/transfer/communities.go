@@ -1,0 +1,101 @@
+package transfer
+
+import (
+	"context"
+	"maps"
+	"slices"
+
+	"github.com/cgdb/cgdb/internal/diag"
+	"github.com/cgdb/cgdb/internal/graphio"
+	"github.com/cgdb/cgdb/internal/value"
+	"github.com/cgdb/cgdb/storage"
+)
+
+// tally is the relationships between two communities, or within one.
+type tally struct {
+	count  int64
+	weight float64
+}
+
+// communityGraph has a node for each community, and an undirected edge for each pair that relationships join.
+// A relationship between nodes in several communities counts once for each pair of them.
+func communityGraph(ctx context.Context, tx *storage.Tx, nodes []storage.NodeID, by storage.KeyID) (*graphio.Output, error) {
+	ids, of := numberCommunities(tx, nodes, by)
+	sizes, tallies := make([]int64, len(ids)), map[uint64]tally{}
+	weightKey, weighted := tx.Key(graphio.WeightProperty)
+	var rels []storage.Rel
+	var pairs []uint64
+	for i, node := range nodes {
+		if i%storage.ChunkNodes == 0 && ctx.Err() != nil {
+			return nil, ctx.Err()
+		}
+		for _, community := range of[node] {
+			sizes[community]++
+		}
+		rels = tx.AppendRels(rels[:0], node, storage.Out, nil)
+		for _, rel := range rels {
+			weight := value.Int(1)
+			if weighted && !tx.RelProperty(rel.ID, weightKey).IsNull() {
+				if weight = tx.RelProperty(rel.ID, weightKey); !weight.IsNumber() {
+					return nil, diag.New(diag.Type, "", "a relationship has the weight %.60s, which is not a number", weight)
+				}
+			}
+			pairs = appendPairs(pairs[:0], of[node], of[rel.Target])
+			for _, pair := range pairs {
+				sum := tallies[pair]
+				tallies[pair] = tally{sum.count + 1, sum.weight + weight.Float()}
+			}
+		}
+	}
+	out := &graphio.Output{IDs: ids, IDProperty: graphio.DefaultIDProperty, Undirected: true}
+	inner, between := make([]tally, len(ids)), []tally{}
+	for _, pair := range slices.Sorted(maps.Keys(tallies)) {
+		if a, b := uint32(pair>>32), uint32(pair); a == b {
+			inner[a] = tallies[pair]
+		} else {
+			out.Sources, out.Targets, between = append(out.Sources, a), append(out.Targets, b), append(between, tallies[pair])
+		}
+	}
+	out.NodeProperties = []graphio.Property{
+		{Name: "size", At: func(row int) value.Value { return value.Int(sizes[row]) }},
+		{Name: "internalEdges", At: func(row int) value.Value { return value.Int(inner[row].count) }},
+		{Name: "internalWeight", At: func(row int) value.Value { return value.Float(inner[row].weight) }},
+	}
+	out.EdgeProperties = []graphio.Property{
+		{Name: graphio.WeightProperty, At: func(row int) value.Value { return value.Float(between[row].weight) }},
+		{Name: "edges", At: func(row int) value.Value { return value.Int(between[row].count) }},
+	}
+	return out, tx.Err()
+}
+
+// numberCommunities returns the communities in order, and for each node the numbers of its own.
+func numberCommunities(tx *storage.Tx, nodes []storage.NodeID, by storage.KeyID) (ids []value.Value, of [][]uint32) {
+	for _, node := range nodes {
+		ids = append(ids, memberships(tx.NodeProperty(node, by))...)
+	}
+	ids = slices.DeleteFunc(ids, value.Value.IsNull)
+	slices.SortFunc(ids, value.Order)
+	ids = slices.Clone(slices.CompactFunc(ids, value.Equivalent))
+	of = make([][]uint32, tx.NodeLimit())
+	for _, node := range nodes {
+		for _, community := range memberships(tx.NodeProperty(node, by)) {
+			if i, found := slices.BinarySearchFunc(ids, community, value.Order); found {
+				of[node] = append(of[node], uint32(i))
+			}
+		}
+		slices.Sort(of[node])
+		of[node] = slices.Compact(of[node])
+	}
+	return ids, of
+}
+
+// appendPairs appends each unordered pair of one community from each list, once.
+func appendPairs(pairs []uint64, first, second []uint32) []uint64 {
+	for _, a := range first {
+		for _, b := range second {
+			pairs = append(pairs, uint64(min(a, b))<<32|uint64(max(a, b)))
+		}
+	}
+	slices.Sort(pairs)
+	return slices.Compact(pairs)
+}

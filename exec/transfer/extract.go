@@ -1,0 +1,141 @@
+package transfer
+
+import (
+	"cmp"
+	"context"
+	"slices"
+	"strings"
+
+	"github.com/cgdb/cgdb/internal/diag"
+	"github.com/cgdb/cgdb/internal/graphio"
+	"github.com/cgdb/cgdb/internal/value"
+	"github.com/cgdb/cgdb/storage"
+)
+
+// Selection says what to take out of a database. The zero Selection is the whole graph.
+type Selection struct {
+	By          string // the property that holds the communities
+	Community   string // only the members of this one
+	Communities bool   // the graph of the communities
+	IDProperty  string
+}
+
+// Extract prepares a graph for writing. The result reads its properties from tx, so check tx.Err after using it.
+func Extract(ctx context.Context, tx *storage.Tx, s Selection) (*graphio.Output, error) {
+	nodes := tx.AppendNodes(nil, 0, tx.NodeLimit(), nil)
+	by, err := s.communityKey(tx)
+	switch {
+	case err != nil:
+		return nil, err
+	case s.Communities:
+		return communityGraph(ctx, tx, nodes, by)
+	case s.Community != "":
+		nodes = slices.DeleteFunc(nodes, func(node storage.NodeID) bool {
+			return !slices.ContainsFunc(memberships(tx.NodeProperty(node, by)), func(c value.Value) bool { return spell(c) == s.Community })
+		})
+		if len(nodes) == 0 && tx.Err() == nil {
+			return nil, diag.New(diag.Argument, "", "no node has %s in %s", s.Community, s.By)
+		}
+	}
+	out := &graphio.Output{IDProperty: cmp.Or(s.IDProperty, graphio.DefaultIDProperty), IDs: make([]value.Value, len(nodes))}
+	rels, types, err := extractEdges(ctx, tx, nodes, out)
+	if err != nil {
+		return nil, err
+	}
+	out.Labels, out.Types = labelsOf(tx, nodes), typesOf(tx, types)
+	for i, name := range tx.KeyNames() {
+		key := storage.KeyID(i)
+		at := func(row int) value.Value { return tx.NodeProperty(nodes[row], key) }
+		if name == out.IDProperty {
+			for row := range nodes {
+				out.IDs[row] = at(row)
+			}
+		} else if tx.NodeKeyCount(key) > 0 {
+			out.NodeProperties = append(out.NodeProperties, graphio.Property{Name: name, At: at})
+		}
+		if tx.RelKeyCount(key) > 0 {
+			at := func(row int) value.Value { return tx.RelProperty(rels[row], key) }
+			out.EdgeProperties = append(out.EdgeProperties, graphio.Property{Name: name, At: at})
+		}
+	}
+	for _, properties := range [][]graphio.Property{out.NodeProperties, out.EdgeProperties} {
+		slices.SortFunc(properties, func(a, b graphio.Property) int { return strings.Compare(a.Name, b.Name) })
+	}
+	return out, tx.Err()
+}
+
+func (s Selection) communityKey(tx *storage.Tx) (storage.KeyID, error) {
+	key, known := tx.Key(s.By)
+	switch filtered := s.Community != "" || s.Communities; {
+	case s.Community != "" && s.Communities:
+		return 0, diag.New(diag.Argument, "", "--community and --communities contradict each other")
+	case filtered && s.By == "":
+		return 0, diag.New(diag.Argument, "", "--by must name the property that holds the communities")
+	case s.By != "" && (!known || tx.NodeKeyCount(key) == 0):
+		return 0, diag.New(diag.Argument, "", "no node has the property %s", s.By).Suggest(s.By, tx.KeyNames())
+	}
+	return key, nil
+}
+
+// memberships lists the communities in a node's label, which may be a list.
+func memberships(label value.Value) []value.Value {
+	if label.IsNull() || label.Kind() == value.KindList {
+		return label.List()
+	}
+	return []value.Value{label}
+}
+
+// extractEdges lists the relationships among nodes, and returns the number and type of each.
+func extractEdges(ctx context.Context, tx *storage.Tx, nodes []storage.NodeID, out *graphio.Output) (ids []value.RelID, types []storage.TypeID, err error) {
+	rows := slices.Repeat([]uint32{absent}, int(tx.NodeLimit()))
+	for row, node := range nodes {
+		rows[node] = uint32(row)
+	}
+	if count := tx.RelCount(); len(nodes) == tx.NodeCount() {
+		out.Sources, out.Targets = make([]uint32, 0, count), make([]uint32, 0, count)
+		ids, types = make([]value.RelID, 0, count), make([]storage.TypeID, 0, count)
+	}
+	var rels []storage.Rel
+	for row, node := range nodes {
+		if row%storage.ChunkNodes == 0 && ctx.Err() != nil {
+			return nil, nil, ctx.Err()
+		}
+		rels = tx.AppendRels(rels[:0], node, storage.Out, nil)
+		for _, rel := range rels {
+			if target := rows[rel.Target]; target != absent {
+				out.Sources, out.Targets = append(out.Sources, uint32(row)), append(out.Targets, target)
+				ids, types = append(ids, rel.ID), append(types, rel.Type)
+			}
+		}
+	}
+	return ids, types, nil
+}
+
+// labelsOf returns nil if every node has just the default label.
+func labelsOf(tx *storage.Tx, nodes []storage.NodeID) func(row int) value.Value {
+	names := tx.LabelNames()
+	unusual := func(node storage.NodeID) bool {
+		labels := tx.Labels(node)
+		return len(labels) != 1 || names[labels[0]] != graphio.DefaultLabel
+	}
+	if !slices.ContainsFunc(nodes, unusual) {
+		return nil
+	}
+	return func(row int) value.Value {
+		var labels []value.Value
+		for _, label := range tx.Labels(nodes[row]) {
+			labels = append(labels, value.String(names[label]))
+		}
+		slices.SortFunc(labels, value.Order)
+		return value.List(labels)
+	}
+}
+
+// typesOf returns nil if every relationship has the default type.
+func typesOf(tx *storage.Tx, types []storage.TypeID) func(row int) value.Value {
+	names := tx.TypeNames()
+	if !slices.ContainsFunc(types, func(t storage.TypeID) bool { return names[t] != graphio.DefaultType }) {
+		return nil
+	}
+	return func(row int) value.Value { return value.String(names[types[row]]) }
+}

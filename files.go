@@ -1,0 +1,200 @@
+package cgdb
+
+import (
+	"context"
+	"fmt"
+	"io"
+	"strings"
+
+	"github.com/cgdb/cgdb/exec/transfer"
+	"github.com/cgdb/cgdb/internal/diag"
+	"github.com/cgdb/cgdb/internal/graphio"
+	"github.com/cgdb/cgdb/storage"
+)
+
+// ImportOptions settles what [DB.Import] cannot tell from the files. The zero value suits most.
+// Each field is also a flag of the import command, and messages call it by that name: SkipLines is --skip-lines.
+// A column is named by its title or by its number, from 1.
+type ImportOptions struct {
+	Format      string   // one of [ImportFormats]; by default the extension decides
+	Encoding    string   // such as windows-1252; by default UTF-8, or what a byte-order mark says
+	Delimiter   string   // one character, "tab" or "space"; by default detected
+	Decimal     string   // the decimal mark, "." or ","; by default detected
+	Header      bool     // the first row names the columns
+	NoHeader    bool     // the first row is data
+	SkipLines   int      // lines to ignore at the top of each table
+	Columns     []string // titles for the columns in order, in place of any header; "-" drops a column
+	Source      string   // the column of each relationship's source
+	Target      string   // the column of each relationship's target
+	ID          string   // the column of node ids, which makes the file a node table
+	Weight      string   // the column or attribute to store as weight
+	Text        []string // columns to keep as text
+	Label       string   // the label of the nodes; by default Node
+	SourceLabel string   // the label of the sources; by default Label
+	TargetLabel string   // the label of the targets; by default Label
+	Type        string   // the type of the relationships; by default EDGE
+	IDProperty  string   // the property that holds node ids; by default id
+	SkipBadRows bool     // leave bad rows out and list them, rather than stop at the first
+	Raw         bool     // keep text exactly: apostrophes before formulas, capitals in a header, and accents in ids
+
+	// Stdin is what the path "-" reads.
+	Stdin io.Reader
+	// Progress is told the bytes read so far, by one goroutine at a time. A total of 0 is unknown.
+	Progress func(done, total int64)
+}
+
+// ImportSummary tells what an import did.
+type ImportSummary struct {
+	Nodes         int // created
+	ExistingNodes int // named by the files, and found by their ids
+	Relationships int
+	Loops         int // relationships from a node to itself
+	Repeats       int // relationships with the source, target and type of an earlier one, imported or stored
+
+	SkippedRows int
+	Skipped     []error // what was wrong with the first 100 of them
+	Files       []FileSummary
+	Notes       []string
+}
+
+// FileSummary tells how one file was read.
+type FileSummary struct {
+	Path, Format string
+	Notes        []string
+}
+
+// ImportFormats lists the formats that [DB.Import] reads.
+func ImportFormats() []string { return graphio.ReadFormats() }
+
+// Import adds the nodes and relationships of files, all or nothing. A node that is already stored is found by its id.
+// Other writes go on while the files are read, and wait while their contents are stored.
+func (db *DB) Import(ctx context.Context, paths []string, o ImportOptions) (*ImportSummary, error) {
+	if db.readOnly {
+		return nil, diag.New(diag.ReadOnly, "", "cannot import: the database is open read-only")
+	}
+	if o.Progress == nil {
+		o.Progress = func(done, total int64) { db.progress("reading", done, total) }
+	}
+	var summary *ImportSummary
+	err := db.guard(ctx, func(ctx context.Context) error {
+		graph, err := graphio.Read(ctx, paths, graphio.Options(o))
+		if err != nil {
+			return err
+		}
+		return db.write(ctx, func(ctx context.Context, tx *storage.Tx) error {
+			loaded, err := transfer.Load(ctx, tx, graph, transfer.Names{Type: o.Type, IDProperty: o.IDProperty})
+			summary = summarize(graph, loaded)
+			return err
+		})
+	})
+	if err != nil {
+		return nil, err
+	}
+	return summary, nil
+}
+
+func summarize(graph *graphio.Graph, loaded transfer.Loaded) *ImportSummary {
+	summary := &ImportSummary{
+		Nodes: loaded.Nodes, ExistingNodes: loaded.ExistingNodes,
+		Relationships: loaded.Relationships, Loops: loaded.Loops, Repeats: loaded.Repeats,
+		SkippedRows: graph.SkippedRows, Skipped: graph.Skipped, Notes: loaded.Notes,
+	}
+	for _, file := range graph.Files {
+		summary.Files = append(summary.Files, FileSummary(file))
+	}
+	return summary
+}
+
+// String gives the summary as lines that are safe to print on a terminal.
+func (s *ImportSummary) String() string {
+	var lines []string
+	for _, file := range s.Files {
+		lines = append(lines, file.Path+" ("+file.Format+")")
+		for _, note := range file.Notes {
+			lines = append(lines, "  "+note)
+		}
+	}
+	lines = append(lines, s.Notes...)
+	if s.SkippedRows > 0 {
+		lines = append(lines, "skipped "+graphio.Count(s.SkippedRows, "bad row")+":")
+	}
+	for _, err := range s.Skipped {
+		lines = append(lines, "  "+err.Error())
+	}
+	if unlisted := s.SkippedRows - len(s.Skipped); unlisted > 0 {
+		lines = append(lines, fmt.Sprintf("  and %d more", unlisted))
+	}
+	total := fmt.Sprintf("imported %s and %s (%s, %s)", graphio.Count(s.Nodes, "node"),
+		graphio.Count(s.Relationships, "relationship"), graphio.Count(s.Loops, "loop"), graphio.Count(s.Repeats, "repeat"))
+	if s.ExistingNodes > 0 {
+		total += "; found " + graphio.Count(s.ExistingNodes, "node") + " already stored"
+	}
+	return printable(append(lines, total))
+}
+
+func printable(lines []string) string {
+	for i, line := range lines {
+		lines[i] = diag.Printable(line)
+	}
+	return strings.Join(lines, "\n")
+}
+
+// ExportOptions says what [DB.Export] writes, and how. The zero value writes the whole graph.
+// Each field is also a flag of the export command.
+type ExportOptions struct {
+	Format      string // one of [ExportFormats]; by default the extension decides
+	By          string // the property that holds the communities
+	Community   string // only the members of this community of By, and the relationships among them
+	Communities bool   // the graph of the communities of By
+	IDProperty  string // the property that holds node ids; by default id
+	Undirected  bool   // mark the graph as undirected
+	Raw         bool   // write text exactly, with no guard against spreadsheet formulas
+
+	// Stdout is what the path "-" writes to.
+	Stdout io.Writer
+}
+
+// ExportSummary tells what an export wrote.
+type ExportSummary struct {
+	Nodes, Relationships int
+	Paths                []string
+	Notes                []string // on what the format could not hold
+}
+
+// ExportFormats lists the formats that [DB.Export] writes.
+func ExportFormats() []string { return graphio.WriteFormats() }
+
+// Export writes the latest commit to a file, which appears whole or not at all. A name that ends in .gz or .zst
+// is compressed. CSV and Parquet take two files: graph.csv stands for graph.nodes.csv and graph.edges.csv,
+// and graph.parquet for graph.vertices.parquet and graph.edges.parquet.
+func (db *DB) Export(ctx context.Context, path string, o ExportOptions) (*ExportSummary, error) {
+	var summary *ExportSummary
+	err := db.read(ctx, func(ctx context.Context, tx *storage.Tx) error {
+		to, err := graphio.NewDestination(path, graphio.WriteOptions{Format: o.Format, Raw: o.Raw, Stdout: o.Stdout, Verify: tx.Err})
+		if err != nil {
+			return err
+		}
+		graph, err := transfer.Extract(ctx, tx, transfer.Selection{By: o.By, Community: o.Community, Communities: o.Communities, IDProperty: o.IDProperty})
+		if err != nil {
+			return err
+		}
+		graph.Undirected = graph.Undirected || o.Undirected
+		summary = &ExportSummary{Nodes: len(graph.IDs), Relationships: len(graph.Sources), Paths: to.Paths}
+		summary.Notes, err = to.Write(ctx, graph)
+		return err
+	})
+	if err != nil {
+		return nil, err
+	}
+	return summary, nil
+}
+
+// String gives the summary as lines that are safe to print on a terminal.
+func (s *ExportSummary) String() string {
+	to := strings.Join(s.Paths, " and ")
+	if to == "-" {
+		to = "standard output"
+	}
+	total := fmt.Sprintf("exported %s and %s to %s", graphio.Count(s.Nodes, "node"), graphio.Count(s.Relationships, "relationship"), to)
+	return printable(append(append([]string{}, s.Notes...), total))
+}

@@ -1,0 +1,159 @@
+package graphio
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/cgdb/cgdb/internal/value"
+)
+
+// gmlReader reads the Graph Modelling Language: keys, each with a number, a text or a bracketed list of more.
+type gmlReader struct {
+	*document
+	collector
+	item  item
+	lists map[int][]value.Value // for each of the item's fields whose key is repeated, its values
+}
+
+func readGML(in *input) error {
+	doc, err := in.document("")
+	if err != nil {
+		return err
+	}
+	r, graphs := &gmlReader{document: doc, lists: map[int][]value.Value{}}, 0
+	if r.collector, err = newCollector(doc); err != nil {
+		return err
+	}
+	err = r.pairs(0, func(key string) error {
+		if !strings.EqualFold(key, "graph") {
+			return r.skip(1)
+		}
+		if graphs++; graphs > 1 {
+			return r.errorAt(r.at, "the file has a second graph, whose ids would mix with those of the first")
+		}
+		return r.pairs(1, r.readItem)
+	})
+	if err == nil && graphs == 0 {
+		return r.expected("graph [")
+	}
+	return err
+}
+
+// peekToken is peek, passing over comments too.
+func (r *gmlReader) peekToken() byte {
+	for r.peek() == '#' {
+		_, r.at = lineEnd(r.text, r.at)
+	}
+	return r.peek()
+}
+
+func (r *gmlReader) word() string {
+	start, end := r.at, r.at
+	for end < len(r.text) && r.text[end] > ' ' && r.text[end] != '[' && r.text[end] != ']' && r.text[end] != '"' {
+		end++
+	}
+	r.at = end
+	return r.text[start:end]
+}
+
+// pairs calls visit at the value of each key of a list. The list at depth 0 is the file, and has no brackets.
+func (r *gmlReader) pairs(depth int, visit func(key string) error) error {
+	if r.peekToken(); depth > 0 && !r.take('[') {
+		return r.expected("[")
+	}
+	if depth > maxDepth {
+		return r.tooDeep()
+	}
+	for {
+		if r.peekToken(); depth > 0 && r.take(']') || depth == 0 && r.at == len(r.text) {
+			return nil
+		}
+		key := r.word()
+		if key == "" || isDigit(key[0]) || key[0] == '-' {
+			r.at -= len(key)
+			return r.expected("a key")
+		}
+		if err := visit(key); err != nil {
+			return err
+		}
+	}
+}
+
+func (r *gmlReader) scalar() (v value.Value, text string, err error) {
+	if r.peekToken() != '"' {
+		if text = r.word(); text == "" {
+			return v, "", r.expected("a value")
+		}
+		return numberOrText(text), text, nil
+	}
+	text, _, closed := strings.Cut(r.text[r.at+1:], `"`)
+	if !closed {
+		return v, "", r.errorAt(r.at, "a quote opens a text and is not closed")
+	}
+	r.at += len(text) + 2
+	text, _ = replaceEntities(plainLineEnds(text)) // real files have bare ampersands
+	return value.String(text), text, nil
+}
+
+func (r *gmlReader) skip(depth int) error {
+	if r.peekToken() == '[' {
+		return r.pairs(depth, func(string) error { return r.skip(depth + 1) })
+	}
+	_, _, err := r.scalar()
+	return err
+}
+
+func (r *gmlReader) readItem(key string) error {
+	it, isEdge := &r.item, strings.EqualFold(key, "edge")
+	if !isEdge && !strings.EqualFold(key, "node") {
+		return r.skip(2)
+	}
+	it.reset(r.at, isEdge)
+	err := r.pairs(2, func(key string) (err error) {
+		switch {
+		case key == "id" && !isEdge, key == "source" && isEdge:
+			_, it.ends[0], err = r.scalar()
+		case key == "target" && isEdge:
+			_, it.ends[1], err = r.scalar()
+		default:
+			err = r.readField(key, 3)
+		}
+		return err
+	})
+	if err != nil {
+		return err
+	}
+	for i, items := range r.lists {
+		items = slices.DeleteFunc(items, func(v value.Value) bool { return v.Text() == "_networkx_list_start" })
+		for j, v := range items {
+			if v.Kind() == value.KindString {
+				items[j] = value.String(strings.Clone(v.Text()))
+			}
+		}
+		it.fields[i].Value = value.List(items)
+		delete(r.lists, i)
+	}
+	return r.add(it)
+}
+
+// readField flattens graphics [ x 1 ] to graphics_x, and gathers the values of a repeated key in a list.
+func (r *gmlReader) readField(name string, depth int) error {
+	const longestName = 1000
+	if len(name) > longestName || len(r.item.fields) > maxProperties {
+		return r.errorAt(r.at, "a node or edge may have at most %d keys, of at most %d bytes", maxProperties, longestName)
+	}
+	if r.peekToken() == '[' {
+		return r.pairs(depth, func(key string) error { return r.readField(name+"_"+key, depth+1) })
+	}
+	v, _, err := r.scalar()
+	i := slices.IndexFunc(r.item.fields, func(f value.Field) bool { return f.Key == name })
+	switch {
+	case i < 0:
+		r.item.set(name, v)
+	case r.lists[i] == nil:
+		r.lists[i] = []value.Value{r.item.fields[i].Value, v}
+	default:
+		r.lists[i] = append(r.lists[i], v)
+	}
+	return err
+}

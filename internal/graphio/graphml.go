@@ -1,0 +1,130 @@
+package graphio
+
+import (
+	"cmp"
+	"io"
+	"strconv"
+
+	"github.com/cgdb/cgdb/internal/value"
+)
+
+type graphMLReader struct {
+	*xmlScanner
+	collector
+	declared [2]declarations // for nodes, and for edges
+}
+
+func readGraphML(s *xmlScanner, root element) error {
+	c, err := newCollector(s.document)
+	if err != nil {
+		return err
+	}
+	r := &graphMLReader{xmlScanner: s, collector: c}
+	return s.children(root, func(e element) error {
+		switch e.name {
+		case "key":
+			return r.readKey(e)
+		case "graph":
+			return r.readGraph(e)
+		}
+		return nil
+	})
+}
+
+func (r *graphMLReader) readKey(e element) error {
+	id, owner := r.attributeText("id"), r.attributeText("for")
+	d := declaration{name: id, kind: cmp.Or(declaredKind(r.attributeText("attr.type")), value.KindString)}
+	if name, named := r.attribute("attr.name"); named {
+		d.name = name
+	}
+	if items, isList := r.attribute("attr.list"); isList { // as Neo4j's APOC marks a JSON array
+		d.kind, d.separator = cmp.Or(declaredKind(items), value.KindString), ","
+	}
+	fallback, err := d.readDefault(r.xmlScanner, e)
+	for i, class := range []string{"node", "edge"} {
+		if owner == class || owner == "all" || owner == "" {
+			r.declared[i].declare(id, d, fallback)
+		}
+	}
+	return err
+}
+
+// readGraph also takes the graphs that are nested in nodes, as part of the one graph.
+func (r *graphMLReader) readGraph(graph element) error {
+	var it item
+	return r.children(graph, func(e element) error {
+		if e.name == "hyperedge" {
+			return r.badRow(r.errorAt(e.start, "a hyperedge cannot be stored as a relationship"))
+		}
+		if e.name != "node" && e.name != "edge" {
+			return nil
+		}
+		declared := r.startItem(&it, e, &r.declared)
+		if label, found := r.attribute("label"); found { // TinkerPop and APOC
+			it.set("label", value.String(label))
+		}
+		err := r.children(e, func(child element) error {
+			if child.name == "graph" {
+				return r.readGraph(child)
+			}
+			if child.name != "data" {
+				return nil
+			}
+			d := declared.find(r.attributeText("key"))
+			text, nested, err := r.content(child)
+			if !nested {
+				d.parseInto(&it, text, r.document, child.start)
+			} else if text != "" {
+				it.set("label", value.String(text))
+			}
+			return err
+		})
+		if err != nil {
+			return err
+		}
+		return r.add(&it)
+	})
+}
+
+var graphMLWriter = writer{reserved: [2][]string{{"id"}, {"key"}}, holdsText: holdsInXML, write: writeGraphML}
+
+func writeGraphML(x *export, w io.Writer) error {
+	head := []byte(xmlDeclaration + `<graphml xmlns="http://graphml.graphdrawing.org/xmlns">` + "\n")
+	var opening [2][]string
+	for class, name := range []string{"node", "edge"} {
+		for i, f := range x.fields[class] {
+			id := name[:1] + strconv.Itoa(i)
+			opening[class] = append(opening[class], `<data key="`+id+`">`)
+			head = append(appendXML(append(head, `  <key id="`+id+`" for="`+name+`" attr.name="`...), f.Name), `" attr.type="`+xmlType(f.kind())+`"`...)
+			if f.kind() == value.KindList {
+				head = append(head, ` attr.list="`+xmlType(soleKind(f.items))+`"`...)
+			}
+			head = append(head, "/>\n"...)
+		}
+	}
+	head = append(head, `  <graph edgedefault="`+x.direction()+`">`+"\n"...)
+	finish := func(b []byte, class, row int, closing string) []byte {
+		b = append(b, `">`...)
+		bare := len(b)
+		for i, f := range x.fields[class] {
+			if v := f.At(row); !v.IsNull() {
+				b = append(appendXMLValue(append(b, opening[class][i]...), v), "</data>"...)
+			}
+		}
+		if len(b) == bare {
+			return append(b[:bare-1], "/>\n"...)
+		}
+		return append(b, closing...)
+	}
+	ids := x.spellIDs(appendXMLValue)
+	return x.writeSections(w,
+		literal(string(head)),
+		section{len(x.IDs), func(b []byte, row int) []byte {
+			return finish(ids.append(append(b, `    <node id="`...), uint32(row)), nodeClass, row, "</node>\n")
+		}},
+		section{len(x.Sources), func(b []byte, row int) []byte {
+			b = ids.append(append(b, `    <edge source="`...), x.Sources[row])
+			return finish(ids.append(append(b, `" target="`...), x.Targets[row]), edgeClass, row, "</edge>\n")
+		}},
+		literal("  </graph>\n</graphml>\n"))
+}

@@ -1,0 +1,228 @@
+package graphio
+
+import (
+	"io"
+	"strconv"
+	"strings"
+
+	"github.com/cgdb/cgdb/internal/value"
+)
+
+// nodeLinkReader reads the JSON of NetworkX and D3: {"nodes": [...], "edges" or "links": [...]}.
+type nodeLinkReader struct {
+	jsonScanner
+	collector
+	item item
+
+	idKey      string   // the member that identifies a node; empty if nodes are known by their places
+	byPlace    []string // each node's id
+	integerIDs bool     // whether some id is an integer, so that a number in a link is an id rather than a place
+}
+
+func readJSON(in *input) error {
+	doc, err := in.document("")
+	if err != nil {
+		return err
+	}
+	r := &nodeLinkReader{jsonScanner: jsonScanner{document: doc}}
+	if r.collector, err = newCollector(doc); err != nil {
+		return err
+	}
+	// The links can be read only once the nodes are, so those that come first are returned to.
+	nodesAt, linksAt, linksRead := 0, 0, false
+	err = r.members(func(key string) error {
+		switch at := r.at; {
+		case key == "nodes" && nodesAt == 0:
+			if nodesAt = at; r.firstMember(at, "id").IsNull() {
+				break
+			}
+			r.idKey = "id"
+			return r.readNodes(at)
+		case (key == "links" || key == "edges") && linksAt == 0:
+			if linksAt, linksRead = at, r.idKey != ""; linksRead {
+				return r.readLinks(at)
+			}
+		case key == "nodes" || key == "links" || key == "edges":
+			return r.errorAt(at, "the file has a second list of nodes or links")
+		}
+		_, err := r.value(1)
+		return err
+	})
+	switch r.peek(); {
+	case err != nil:
+		return err
+	case r.at < len(r.text):
+		return r.expected("the end of the file")
+	case nodesAt == 0 && linksAt == 0:
+		return r.errorf(0, `this is not node-link JSON: it has no "nodes", "links" or "edges"`)
+	case nodesAt > 0 && r.idKey == "":
+		r.idKey = r.chooseIDKey(nodesAt, linksAt)
+		err = r.readNodes(nodesAt)
+	}
+	if err == nil && linksAt > 0 && !linksRead {
+		err = r.readLinks(linksAt)
+	}
+	return err
+}
+
+// firstMember looks ahead at a member of the first object in the array at an offset.
+func (r *nodeLinkReader) firstMember(at int, name string) (found value.Value) {
+	ahead := jsonScanner{document: &document{input: r.input, text: r.text, at: at}}
+	if at > 0 && ahead.take('[') {
+		_ = ahead.members(func(key string) error { // any error is met again when the array is read
+			v, err := ahead.value(2)
+			if key == name {
+				found = v
+			}
+			return err
+		})
+	}
+	return found
+}
+
+// chooseIDKey settles what identifies nodes that have no id: a key, a name if links use names, or their places.
+func (r *nodeLinkReader) chooseIDKey(nodesAt, linksAt int) string {
+	source := r.firstMember(linksAt, "source")
+	switch {
+	case !r.firstMember(nodesAt, "key").IsNull() && source.Kind() == value.KindString:
+		return "key"
+	case source.Kind() == value.KindString && ParseID(source.Text()).Kind() == value.KindString && !strings.HasPrefix(source.Text(), "{"):
+		return "name"
+	}
+	return ""
+}
+
+// id reads a node's id or a link's end as text, so that it is typed by its spelling, as in any other format.
+func (r *nodeLinkReader) id() (id string, isNumber bool, err error) {
+	if r.peek() == '{' { // D3 replaces a link's ends by the nodes themselves
+		err = r.members(func(key string) (err error) {
+			if wanted := key == r.idKey || key == "index" && r.idKey == ""; wanted && r.peek() != '{' {
+				id, isNumber, err = r.id()
+			} else {
+				_, err = r.value(3)
+			}
+			return err
+		})
+		return id, isNumber, err
+	}
+	start := r.at
+	v, err := r.value(3)
+	switch {
+	case v.IsNull() || v.Kind() == value.KindString:
+		return v.Text(), false, err
+	case v.Kind() == value.KindInt && r.text[start] != '0' && isDigit(r.text[start]):
+		return r.text[start:r.at], true, err
+	}
+	return string(appendJSON(nil, wholeNumber(v))), v.IsNumber(), err
+}
+
+func (r *nodeLinkReader) readNodes(at int) error {
+	it := &r.item
+	r.at = at
+	return r.sequence('[', ']', func() (err error) {
+		bare := r.peek() != '{'
+		if it.reset(r.at, false); bare {
+			it.ends[0], _, err = r.id()
+		} else {
+			if r.idKey == "" {
+				it.ends[0] = strconv.Itoa(len(r.byPlace))
+			}
+			err = r.members(r.readNodeMember)
+		}
+		if err != nil {
+			return err
+		}
+		r.byPlace = append(r.byPlace, it.ends[0])
+		r.integerIDs = r.integerIDs || ParseID(it.ends[0]).Kind() == value.KindInt
+		return r.add(it)
+	})
+}
+
+func (r *nodeLinkReader) readNodeMember(key string) error {
+	r.peek()
+	if start := r.at; key == r.idKey && key != "" {
+		var err error
+		if r.item.ends[0], _, err = r.id(); err != nil || key != "name" {
+			return err
+		}
+		r.at = start // a name is a property too
+	}
+	v, err := r.value(3)
+	r.item.set(key, v)
+	return err
+}
+
+func (r *nodeLinkReader) readLinks(at int) error {
+	it, names := &r.item, [2]string{"source", "target"}
+	if r.firstMember(at, "source").IsNull() && !r.firstMember(at, "from").IsNull() {
+		names = [2]string{"from", "to"}
+	}
+	r.at = at
+	return r.sequence('[', ']', func() error {
+		r.peek()
+		it.reset(r.at, true)
+		err := r.members(func(key string) error {
+			for end, name := range names {
+				if key == name {
+					return r.readEnd(end)
+				}
+			}
+			v, err := r.value(3)
+			it.set(key, v)
+			return err
+		})
+		if err != nil {
+			return err
+		}
+		return r.add(it)
+	})
+}
+
+func (r *nodeLinkReader) readEnd(end int) error {
+	id, isNumber, err := r.id()
+	isPlace := len(r.byPlace) > 0 && (isNumber && !r.integerIDs || r.idKey == "" && r.byPlace[0] == "0")
+	if place, ok := directRef(id); isPlace && ok && int(place) < len(r.byPlace) {
+		id = r.byPlace[place]
+	} else if isPlace {
+		r.item.bad = r.errorAt(r.item.start, "the link names node %s, but the nodes are numbered from 0 to %d", excerpt(id), len(r.byPlace)-1)
+	}
+	r.item.ends[end] = id
+	return err
+}
+
+var jsonWriter = writer{reserved: [2][]string{{"id"}, {"source", "target", "key"}}, exact: true, write: writeJSON}
+
+func writeJSON(x *export, w io.Writer) error {
+	var names [2][]string
+	for class, fields := range x.fields {
+		for _, f := range fields {
+			names[class] = append(names[class], ", "+string(appendJSON(nil, value.String(f.Name)))+": ")
+		}
+	}
+	start := func(b []byte, row int, opening string) []byte {
+		if row > 0 {
+			b = append(b, ',')
+		}
+		return append(b, opening...)
+	}
+	finish := func(b []byte, class, row int) []byte {
+		for i, f := range x.fields[class] {
+			if v := f.At(row); !v.IsNull() {
+				b = appendJSON(append(b, names[class][i]...), v)
+			}
+		}
+		return append(b, '}')
+	}
+	ids := x.spellIDs(appendJSON)
+	return x.writeSections(w,
+		literal(`{"directed": `+strconv.FormatBool(!x.Undirected)+`, "multigraph": `+strconv.FormatBool(x.hasParallelEdges())+`, "graph": {},`+"\n"+`"nodes": [`),
+		section{len(x.IDs), func(b []byte, row int) []byte {
+			return finish(ids.append(start(b, row, "\n{\"id\": "), uint32(row)), nodeClass, row)
+		}},
+		literal("\n],\n\"edges\": ["),
+		section{len(x.Sources), func(b []byte, row int) []byte {
+			b = ids.append(start(b, row, "\n{\"source\": "), x.Sources[row])
+			return finish(ids.append(append(b, `, "target": `...), x.Targets[row]), edgeClass, row)
+		}},
+		literal("\n]}\n"))
+}

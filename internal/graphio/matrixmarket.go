@@ -1,0 +1,132 @@
+package graphio
+
+import (
+	"cmp"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/cgdb/cgdb/internal/diag"
+	"github.com/cgdb/cgdb/internal/value"
+)
+
+// matrixReader reads Matrix Market. Each stored entry is one relationship, from its row to its column.
+type matrixReader struct {
+	*document
+	edges                  *Edges
+	rows, columns, entries int
+	dense, symmetric, skew bool
+	row, column            int // of the last entry of a dense matrix
+	fields                 []value.Field
+}
+
+func readMatrixMarket(in *input) error {
+	doc, err := in.document("")
+	if err != nil {
+		return err
+	}
+	r := &matrixReader{document: doc, column: 1}
+	if err := r.readHeader(); err != nil {
+		return err
+	}
+	var line record
+	seen := 0
+	for at, ok := r.nextWords(&line); ok; at, ok = r.nextWords(&line) {
+		if seen++; seen > r.entries {
+			return r.errorAt(at, "the file declares %d entries, but has more", r.entries)
+		}
+		if bad := r.readEntry(line.cells, at); bad != nil {
+			err = r.badRow(bad)
+		}
+		if err = cmp.Or(err, r.interrupted(seen)); err != nil {
+			return err
+		}
+	}
+	if seen < r.entries {
+		return r.errorAt(r.at, "the file declares %d entries, but ends after %d", r.entries, seen)
+	}
+	return nil
+}
+
+func (r *matrixReader) readHeader() (err error) {
+	r.peek()
+	end, _ := lineEnd(r.text, r.at)
+	banner := strings.Fields(strings.ToLower(strings.TrimLeft(r.text[r.at:end], "%")))
+	if len(banner) < 4 || banner[0] != "matrixmarket" || banner[1] != "matrix" {
+		return r.expected("%%MatrixMarket matrix").WithHint("use --format edges for a plain edge list")
+	}
+	if slices.Contains(banner, "complex") {
+		return r.errorAt(r.at, "a complex matrix cannot be read as a graph")
+	}
+	r.dense, r.skew = banner[2] == "array", slices.Contains(banner, "skew-symmetric")
+	r.symmetric = r.skew || slices.Contains(banner, "symmetric")
+	var line record
+	at, ok := r.nextWords(&line)
+	sizes := line.cells
+	if !ok || r.dense && len(sizes) != 2 || !r.dense && len(sizes) != 3 {
+		r.at = at
+		return r.expected("the size of the matrix")
+	}
+	if r.rows, err = r.nodeCount(sizes[0], at); err != nil {
+		return err
+	}
+	if r.columns, err = r.nodeCount(sizes[1], at); err != nil {
+		return err
+	}
+	switch {
+	case r.symmetric && r.rows != r.columns:
+		return r.errorAt(at, "a symmetric matrix must be square")
+	case !r.dense:
+		if r.entries, err = strconv.Atoi(sizes[2]); err != nil || r.entries < 0 {
+			return r.errorAt(at, "expected the number of entries, but found %s", excerpt(sizes[2]))
+		}
+	case r.skew:
+		r.entries, r.row = r.rows*(r.rows-1)/2, 1
+	case r.symmetric:
+		r.entries = r.rows * (r.rows + 1) / 2
+	default:
+		r.entries = r.rows * r.columns
+	}
+	from, to := r.space(r.SourceLabel), r.space(r.TargetLabel)
+	if r.rows != r.columns {
+		from, to = r.space(r.SourceLabel, "Row"), r.space(r.TargetLabel, "Column")
+		r.notef("the matrix is not square, so its rows are %s nodes and its columns %s nodes", from.label, to.label)
+	}
+	from.numbered = max(from.numbered, r.rows)
+	to.numbered = max(to.numbered, r.columns)
+	r.edges = r.newEdges(from, to)
+	return nil
+}
+
+func (r *matrixReader) readEntry(words []string, at int) (bad *diag.Error) {
+	if r.dense {
+		return r.readDenseEntry(words, at)
+	}
+	if len(words) < 2 || len(words) > 3 {
+		return r.errorAt(at, "expected a row, a column and perhaps a value, but found %s", Count(len(words), "word"))
+	}
+	if r.fields = r.fields[:0]; len(words) == 3 {
+		r.fields, bad = r.weight(r.fields, words[2], at)
+	}
+	row, badRow := r.nodeNumber(words[0], r.rows, at)
+	column, badColumn := r.nodeNumber(words[1], r.columns, at)
+	if bad = cmp.Or(badRow, badColumn, bad); bad == nil {
+		r.edges.add(row, column, r.fields)
+	}
+	return bad
+}
+
+// readDenseEntry goes down each column in turn, from the diagonal if the matrix is symmetric. Zero is no edge.
+func (r *matrixReader) readDenseEntry(words []string, at int) (bad *diag.Error) {
+	if r.row++; r.row > r.rows {
+		if r.column, r.row = r.column+1, 1; r.skew {
+			r.row = r.column + 1
+		} else if r.symmetric {
+			r.row = r.column
+		}
+	}
+	if r.fields, bad = r.weight(r.fields[:0], strings.Join(words, " "), at); bad == nil && r.fields[0].Value.Float() != 0 {
+		r.edges.add(ref(r.row), ref(r.column), r.fields)
+	}
+	return bad
+}

@@ -1,0 +1,275 @@
+package graphio
+
+import (
+	"context"
+	"fmt"
+	"io"
+	"slices"
+	"strconv"
+	"strings"
+	"unicode/utf8"
+
+	"github.com/cgdb/cgdb/internal/parallel"
+	"github.com/cgdb/cgdb/internal/value"
+)
+
+// Output is a graph to write. Its nodes and edges are rows, numbered from 0.
+type Output struct {
+	IDs              []value.Value // each node's id property, or null
+	IDProperty       string
+	Sources, Targets []uint32 // in order of source, then target
+	// Labels gives a node's labels as a list, and Types an edge's type. Each is nil if all have the default.
+	Labels, Types  func(row int) value.Value
+	NodeProperties []Property
+	EdgeProperties []Property
+	Undirected     bool
+}
+
+// Property gives each row's value, or null. At is called from several goroutines.
+type Property struct {
+	Name string
+	At   func(row int) value.Value
+}
+
+// The two classes of rows.
+const (
+	nodeClass = iota
+	edgeClass
+)
+
+// field is a property under the name that it has in the file, and what its values are.
+type field struct {
+	Property
+	kinds, items value.Type // of the values, and of the items of those that are lists; nulls in a list count
+	unheld       bool       // some text has characters that the format cannot hold
+}
+
+// kind is the type of the field's column in a typed format. A mixture is written as text.
+func (f field) kind() value.Kind { return soleKind(f.kinds) }
+
+func soleKind(kinds value.Type) value.Kind {
+	if kinds == value.TypeNumber {
+		return value.KindFloat
+	}
+	for kind := value.KindBool; kind <= value.KindList; kind++ {
+		if kinds == 1<<kind {
+			return kind
+		}
+	}
+	return value.KindString
+}
+
+// export is an output made ready for one format.
+type export struct {
+	*Output
+	WriteOptions
+	ctx    context.Context
+	writer *writer
+	keys   []value.Value // the id that each node has in the file
+	fields [2][]field
+	notes  []string
+}
+
+func (x *export) prepare() error {
+	properties := [2][]Property{slices.Clone(x.NodeProperties), slices.Clone(x.EdgeProperties)}
+	if locals := x.chooseKeys(); locals > 0 {
+		properties[nodeClass] = append(properties[nodeClass], Property{x.IDProperty, func(row int) value.Value {
+			if !strings.HasPrefix(x.keys[row].Text(), LocalIDPrefix) {
+				return value.Null
+			}
+			return x.IDs[row]
+		}})
+		x.notes = append(x.notes, fmt.Sprintf("%s with no id that is unique and fits the format, so ids that start with %s stand in",
+			Count(locals, "node"), LocalIDPrefix))
+	}
+	for class, builtIn := range []Property{{LabelsAttribute, x.Labels}, {TypeAttribute, x.Types}} {
+		for i, p := range properties[class] {
+			properties[class][i].Name = x.escape(class, p.Name)
+		}
+		if builtIn.At != nil {
+			properties[class] = slices.Insert(properties[class], 0, builtIn)
+		}
+		for _, p := range properties[class] {
+			if err := x.addField(class, p); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}
+
+// escape gives a property the name under which it will read back.
+func (x *export) escape(class int, name string) string {
+	switch {
+	case !x.isReserved(class, name):
+		return name
+	case x.writer.parts != nil && (strings.HasSuffix(name, ":") || strings.HasSuffix(name, textSuffix)):
+		return propertyPrefix + name + ":"
+	}
+	return propertyPrefix + name
+}
+
+func (x *export) isReserved(class int, name string) bool {
+	return name == "" || name == LabelsAttribute || name == TypeAttribute || name == extraLabelsAttribute ||
+		strings.HasPrefix(name, propertyPrefix) || slices.Contains(x.writer.reserved[class], name) ||
+		x.writer.parts != nil && isReservedInTable(class, name)
+}
+
+func (x *export) holds(text string) bool {
+	return utf8.ValidString(text) && (x.writer.holdsText == nil || x.writer.holdsText(text))
+}
+
+// chooseKeys gives each node its own id if that is unique and will read back the same, and otherwise a local one.
+// It returns how many got a local one.
+func (x *export) chooseKeys() (locals int) {
+	usable := func(id value.Value) bool {
+		text := id.Text()
+		return id.Kind() == value.KindInt || text != "" && ParseID(text).Kind() == value.KindString &&
+			!strings.HasPrefix(text, LocalIDPrefix) && x.holds(text) && (x.writer.holdsID == nil || x.writer.holdsID(text))
+	}
+	shared := map[string]int{}
+	for i := 1; i < len(x.IDs); i++ {
+		if value.Order(x.IDs[i-1], x.IDs[i]) >= 0 { // ids in increasing order, as imported, need no counting
+			for _, id := range x.IDs {
+				if usable(id) {
+					shared[plainText(id)]++
+				}
+			}
+			break
+		}
+	}
+	x.keys = x.IDs
+	digits := len(strconv.Itoa(len(x.IDs))) // padded, so that an import numbers the nodes in this order
+	for row, id := range x.IDs {
+		if usable(id) && (len(shared) == 0 || shared[plainText(id)] == 1) {
+			continue
+		}
+		if locals++; locals == 1 {
+			x.keys = slices.Clone(x.IDs)
+		}
+		x.keys[row] = value.String(fmt.Sprintf("%s%0*d", LocalIDPrefix, digits, row))
+	}
+	return locals
+}
+
+func (x *export) rows(class int) int { return [...]int{len(x.IDs), len(x.Sources)}[class] }
+
+// addField surveys a property's values, and leaves it out if it has none.
+func (x *export) addField(class int, p Property) error {
+	surveys := make([]field, parallel.Workers(0))
+	err := parallel.Ranges(x.ctx, len(surveys), x.rows(class), 1<<14, func(worker, from, to int) error {
+		f := surveys[worker]
+		for row := from; row < to; row++ {
+			v := p.At(row)
+			if f.kinds |= 1 << v.Kind(); v.Kind() == value.KindString {
+				f.unheld = f.unheld || !x.holds(v.Text())
+			}
+			for _, item := range v.List() {
+				f.items |= 1 << item.Kind()
+			}
+		}
+		surveys[worker] = f
+		return nil
+	})
+	f := field{Property: p}
+	for _, survey := range surveys {
+		f.kinds, f.items, f.unheld = f.kinds|survey.kinds&value.TypeAny, f.items|survey.items, f.unheld || survey.unheld
+	}
+	if f.kinds == 0 {
+		return err
+	}
+	if f.unheld {
+		x.notes = append(x.notes, fmt.Sprintf("%s has characters that the format cannot hold, written as U+FFFD", excerpt(f.Name)))
+	}
+	if f.kind() == value.KindString && f.kinds != value.TypeString && !x.writer.exact {
+		x.notes = append(x.notes, fmt.Sprintf("%s is %s, and is written as text", excerpt(f.Name), f.kinds))
+	}
+	x.fields[class] = append(x.fields[class], f)
+	return err
+}
+
+func (x *export) direction() string {
+	if x.Undirected {
+		return "undirected"
+	}
+	return "directed"
+}
+
+// hasParallelEdges tells a reader whether it needs a multigraph.
+func (x *export) hasParallelEdges() bool {
+	pairs := make([]uint64, len(x.Sources))
+	for i, source := range x.Sources {
+		target := x.Targets[i]
+		if x.Undirected && source > target {
+			source, target = target, source
+		}
+		pairs[i] = uint64(source)<<32 | uint64(target)
+	}
+	slices.Sort(pairs)
+	return len(slices.Compact(pairs)) < len(x.Sources)
+}
+
+// spelledIDs is each node's id as a format spells it, ready to be copied into each of its edges.
+type spelledIDs struct {
+	text   []byte
+	starts []int
+}
+
+func (x *export) spellIDs(spell func([]byte, value.Value) []byte) *spelledIDs {
+	ids := &spelledIDs{starts: make([]int, 1, len(x.keys)+1)}
+	for _, key := range x.keys {
+		ids.text = spell(ids.text, key)
+		ids.starts = append(ids.starts, len(ids.text))
+	}
+	return ids
+}
+
+func (s *spelledIDs) append(b []byte, node uint32) []byte {
+	return append(b, s.text[s.starts[node]:s.starts[node+1]]...)
+}
+
+// section is a run of rows in a text file. Its function is called from several goroutines.
+type section struct {
+	rows      int
+	appendRow func(b []byte, row int) []byte
+}
+
+func literal(text string) section {
+	return section{1, func(b []byte, _ int) []byte { return append(b, text...) }}
+}
+
+// writeSections formats a round of blocks in parallel while the previous round is being written.
+func (x *export) writeSections(w io.Writer, sections ...section) error {
+	const blockRows = 2048
+	workers := parallel.Workers(0)
+	formatting, ready := make([][]byte, 8*workers), make([][]byte, 8*workers)
+	flush := func() error {
+		for i, block := range ready {
+			if _, err := w.Write(block); err != nil {
+				return err
+			}
+			ready[i] = block[:0]
+		}
+		return nil
+	}
+	for _, s := range sections {
+		for first := 0; first < s.rows; first += blockRows * len(formatting) {
+			err := parallel.For(x.ctx, workers, 1+len(formatting), func(_, task int) error {
+				if task == 0 {
+					return flush()
+				}
+				b, from := formatting[task-1], first+(task-1)*blockRows
+				for row := from; row < min(from+blockRows, s.rows); row++ {
+					b = s.appendRow(b, row)
+				}
+				formatting[task-1] = b
+				return nil
+			})
+			if err != nil {
+				return err
+			}
+			formatting, ready = ready, formatting
+		}
+	}
+	return flush()
+}

@@ -1,0 +1,230 @@
+package graphio
+
+import (
+	"cmp"
+	"strings"
+
+	"github.com/cgdb/cgdb/internal/diag"
+	"github.com/cgdb/cgdb/internal/value"
+)
+
+// pajekReader reads a Pajek network, and the partitions and vectors that follow it in a project file.
+type pajekReader struct {
+	*document
+	collector
+	count, firstMode int // nodes; those of the first kind in a two-mode network
+	hasVertices      bool
+
+	readLine func(words []string, at int) *diag.Error // for the current section
+	taken    int                                      // the values that the section has had
+	relation value.Value
+	property string // the name of a partition or vector
+	fields   []value.Field
+}
+
+func readPajek(in *input) error {
+	doc, err := in.document("")
+	if err != nil {
+		return err
+	}
+	r := &pajekReader{document: doc}
+	if r.collector, err = newCollector(doc); err != nil {
+		return err
+	}
+	var line record
+	for rows := 1; ; rows++ {
+		at, ok := r.nextWords(&line)
+		switch {
+		case !ok && !r.hasVertices:
+			return r.expected("*Vertices")
+		case !ok:
+			r.markModes()
+			return nil
+		case strings.HasPrefix(line.cells[0], "*"):
+			err = r.startSection(strings.ToLower(line.cells[0]), line.cells[1:], at)
+		case strings.HasPrefix(line.cells[0], "#") || strings.HasPrefix(line.cells[0], "/*"):
+		case r.readLine == nil:
+			r.at = at
+			return r.expected("*Vertices")
+		default:
+			if bad := r.readLine(line.cells, at); bad != nil {
+				err = r.badRow(bad)
+			}
+		}
+		if err = cmp.Or(err, r.interrupted(rows)); err != nil {
+			return err
+		}
+	}
+}
+
+func (r *pajekReader) startSection(name string, words []string, at int) error {
+	r.taken, r.relation = 0, value.Null
+	if len(words) > 0 && strings.HasPrefix(words[0], ":") { // *Arcs :2 "likes"
+		r.relation = ParseID(strings.TrimPrefix(words[len(words)-1], ":"))
+	}
+	switch {
+	case name == "*network" && !r.hasVertices, name == "*vertices" && r.property != "":
+	case name == "*vertices" && !r.hasVertices:
+		return r.declareVertices(words, at)
+	case name == "*network" || name == "*vertices":
+		return r.errorAt(at, "the file has a second network, whose numbers would mix with those of the first")
+	case !r.hasVertices:
+		return r.errorAt(at, "expected *Vertices, but found %s", excerpt(name))
+	case name == "*arcs" || name == "*edges":
+		r.readLine = r.readEdge
+	case name == "*arcslist" || name == "*edgeslist":
+		r.readLine = r.readList
+	case name == "*matrix":
+		r.readLine = r.readMatrixRow
+	case name == "*partition" || name == "*vector" || name == "*permutation":
+		r.property = cmp.Or(strings.Join(words, " "), name[1:])
+		r.property = strings.TrimSuffix(strings.TrimSuffix(r.property, ".clu"), ".vec")
+		r.nodes, r.readLine = r.newNodes(r.nodes.space), r.readNodeValues
+	default:
+		return r.errorAt(at, "unknown section %s", excerpt(name))
+	}
+	return nil
+}
+
+func (r *pajekReader) declareVertices(words []string, at int) (err error) {
+	if len(words) == 0 {
+		return r.errorAt(at, "*Vertices lacks the number of nodes")
+	}
+	if r.count, err = r.nodeCount(words[0], at); err != nil {
+		return err
+	}
+	if len(words) > 1 {
+		first, bad := r.nodeNumber(words[1], r.count, at)
+		if bad != nil && words[1] != "0" {
+			return bad
+		}
+		r.firstMode = int(first)
+	}
+	r.nodes.space.numbered = max(r.nodes.space.numbered, r.count)
+	r.hasVertices, r.readLine = true, r.readVertex
+	return nil
+}
+
+// markModes tells apart the two kinds of node in a two-mode network.
+func (r *pajekReader) markModes() {
+	if r.firstMode == 0 {
+		return
+	}
+	modes := r.newNodes(r.nodes.space)
+	for node := 1; node <= r.count; node++ {
+		mode := value.Field{Key: "mode", Value: value.Int(1)}
+		if node > r.firstMode {
+			mode.Value = value.Int(2)
+		}
+		modes.add(ref(node), 0, []value.Field{mode})
+	}
+}
+
+// readVertex reads: number, label, up to three coordinates, a shape, and named parameters.
+func (r *pajekReader) readVertex(words []string, at int) *diag.Error {
+	node, bad := r.nodeNumber(words[0], r.count, at)
+	if bad != nil {
+		return bad
+	}
+	r.fields = r.fields[:0]
+	if words = words[1:]; len(words) > 0 {
+		r.fields, words = append(r.fields, value.Field{Key: "label", Value: value.String(words[0])}), words[1:]
+	}
+	for _, axis := range []string{"x", "y", "z"} {
+		if len(words) > 0 && parseNumber(words[0]).IsNumber() {
+			r.fields, words = append(r.fields, value.Field{Key: axis, Value: value.Float(parseNumber(words[0]).Float())}), words[1:]
+		}
+	}
+	if words = r.takeTimes(words); len(words)%2 == 1 {
+		r.fields, words = append(r.fields, value.Field{Key: "shape", Value: value.String(words[0])}), words[1:]
+	}
+	r.takeParameters(words)
+	r.nodes.add(node, r.lineAt(at), r.fields)
+	return nil
+}
+
+// takeTimes takes a last word such as [1-5,7].
+func (r *pajekReader) takeTimes(words []string) []string {
+	if last := len(words) - 1; last >= 0 && strings.HasPrefix(words[last], "[") && strings.Trim(words[last], "[]0123456789,-*") == "" {
+		r.fields = append(r.fields, value.Field{Key: "times", Value: value.String(words[last])})
+		return words[:last]
+	}
+	return words
+}
+
+func (r *pajekReader) takeParameters(words []string) {
+	for ; len(words) >= 2; words = words[2:] {
+		r.fields = append(r.fields, value.Field{Key: words[0], Value: numberOrText(words[1])})
+	}
+}
+
+func (r *pajekReader) startEdge() {
+	if r.fields = r.fields[:0]; !r.relation.IsNull() {
+		r.fields = append(r.fields, value.Field{Key: "relation", Value: r.relation})
+	}
+}
+
+// readEdge reads: perhaps a relation and a colon, source, target, weight, and named parameters.
+func (r *pajekReader) readEdge(words []string, at int) *diag.Error {
+	r.startEdge()
+	if relation, found := strings.CutSuffix(words[0], ":"); found {
+		r.fields, words = append(r.fields, value.Field{Key: "relation", Value: ParseID(relation)}), words[1:]
+	}
+	if len(words) < 2 {
+		return r.errorAt(at, "the edge lacks a source or a target")
+	}
+	source, badSource := r.nodeNumber(words[0], r.count, at)
+	target, bad := r.nodeNumber(words[1], r.count, at)
+	if words = r.takeTimes(words[2:]); bad == nil && len(words) > 0 && (len(words)%2 == 1 || parseNumber(words[0]).IsNumber()) {
+		r.fields, bad = r.weight(r.fields, words[0], at)
+		words = words[1:]
+	}
+	if bad = cmp.Or(badSource, bad); bad == nil {
+		r.takeParameters(words)
+		r.edges.add(source, target, r.fields)
+	}
+	return bad
+}
+
+// readList reads a source and its targets.
+func (r *pajekReader) readList(words []string, at int) *diag.Error {
+	nodes := make([]ref, len(words))
+	for i, word := range words {
+		var bad *diag.Error
+		if nodes[i], bad = r.nodeNumber(strings.TrimPrefix(word, "-"), r.count, at); bad != nil {
+			return bad
+		}
+	}
+	r.startEdge()
+	for _, target := range nodes[1:] {
+		r.edges.add(nodes[0], target, r.fields)
+	}
+	return nil
+}
+
+// readMatrixRow reads entries of the adjacency matrix, whose rows may be broken over lines.
+func (r *pajekReader) readMatrixRow(words []string, at int) (bad *diag.Error) {
+	rows, columns, first := cmp.Or(r.firstMode, r.count), r.count-r.firstMode, r.taken
+	if r.taken += len(words); r.taken > rows*columns {
+		return r.errorAt(at, "the matrix has more than %d rows of %d", rows, columns)
+	}
+	for i, word := range words {
+		r.startEdge()
+		fields, notNumber := r.weight(r.fields, word, at)
+		if bad = cmp.Or(bad, notNumber); notNumber == nil && fields[len(fields)-1].Value.Float() != 0 {
+			r.edges.add(ref((first+i)/columns+1), ref((first+i)%columns+1+r.firstMode), fields)
+		}
+	}
+	return bad
+}
+
+// readNodeValues reads a partition or a vector, which has a value for each node in turn.
+func (r *pajekReader) readNodeValues(words []string, at int) *diag.Error {
+	for _, word := range words {
+		if r.taken++; r.taken > r.count {
+			return r.errorAt(at, "%s has more values than the network has nodes", excerpt(r.property))
+		}
+		r.nodes.add(ref(r.taken), r.lineAt(at), []value.Field{{Key: r.property, Value: numberOrText(word)}})
+	}
+	return nil
+}

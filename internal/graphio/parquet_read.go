@@ -1,0 +1,289 @@
+package graphio
+
+import (
+	"bytes"
+	"encoding/hex"
+	"errors"
+	"fmt"
+	"io"
+	"math"
+	"math/big"
+	"strconv"
+	"strings"
+	"time"
+	"unicode/utf8"
+
+	"github.com/parquet-go/parquet-go"
+	parquetformat "github.com/parquet-go/parquet-go/format"
+
+	"github.com/cgdb/cgdb/internal/parallel"
+	"github.com/cgdb/cgdb/internal/value"
+)
+
+// parquetColumn is a leaf of the schema that a property can hold: a scalar, or a list of scalars.
+type parquetColumn struct {
+	*parquet.Column
+	name      string
+	itemLevel int // for a list, the definition level from which it has an item; otherwise 0
+}
+
+// readParquet reads a table of nodes or of edges, whose columns mean what they would in a CSV file.
+func readParquet(in *input) (err error) {
+	defer func() {
+		if cause := recover(); cause != nil { // the library trusts what a file says of itself
+			err = in.errorf(0, "the Parquet file is damaged: %v", cause)
+		}
+	}()
+	file, err := in.openParquet()
+	if err != nil {
+		return err
+	}
+	var leaves []parquetColumn
+	var titles []string
+	for _, column := range file.Root().Columns() {
+		leaves = in.appendLeaves(leaves, column, column.Name())
+	}
+	for _, leaf := range leaves {
+		titles = append(titles, leaf.name)
+	}
+	if len(in.Columns) > len(titles) {
+		return in.errorf(0, "--columns has more names than the file has columns")
+	}
+	hs := in.parseHeadings(titles, 0, false)
+	if err := in.assignKeys(hs); err != nil {
+		return err
+	}
+	in.notef("%s", hs.describe())
+	columns := make([]*Column, len(hs))
+	err = parallel.For(in.ctx, parallel.Workers(0), len(hs), func(_, i int) error {
+		if columns[i] = (&Column{Name: hs[i].name}); hs[i].role == isIgnored {
+			return nil
+		}
+		return in.readParquetColumn(file, leaves[i], columns[i])
+	})
+	if err != nil {
+		return err
+	}
+	return in.addTable(hs, columns, int(file.NumRows()))
+}
+
+func (in *input) openParquet() (*parquet.File, error) {
+	var from io.ReaderAt = in.raw.plain
+	size := in.raw.size
+	if in.raw.plain == nil {
+		all, err := io.ReadAll(in.raw)
+		if err != nil {
+			return nil, err
+		}
+		from, size = bytes.NewReader(all), int64(len(all))
+	}
+	return parquet.OpenFile(from, size, parquet.SkipPageIndex(true), parquet.SkipBloomFilters(true), parquet.ReadBufferSize(256<<10))
+}
+
+// appendLeaves flattens a struct, and passes over what no property can hold.
+func (in *input) appendLeaves(leaves []parquetColumn, column *parquet.Column, name string) []parquetColumn {
+	leaf := parquetColumn{Column: column, name: name}
+	for {
+		if leaf.Repeated() {
+			leaf.itemLevel = leaf.MaxDefinitionLevel()
+		}
+		if len(leaf.Columns()) != 1 || leaf.itemLevel == 0 && !leaf.Columns()[0].Repeated() {
+			break
+		}
+		leaf.Column = leaf.Columns()[0]
+	}
+	switch {
+	case strings.HasPrefix(name, "__index_level_"): // pandas' row numbers
+	case leaf.Leaf() && leaf.MaxRepetitionLevel() <= 1:
+		return append(leaves, leaf)
+	case leaf.itemLevel > 0:
+		in.notef("the column %s is a map or holds nested lists, and is left out", excerpt(name))
+	default:
+		for _, member := range column.Columns() {
+			leaves = in.appendLeaves(leaves, member, name+"_"+member.Name())
+		}
+	}
+	return leaves
+}
+
+func (in *input) readParquetColumn(file *parquet.File, leaf parquetColumn, into *Column) error {
+	convert, row := fromParquet(leaf.Type()), -1
+	var items []value.Value // of the current row's list; nil if it has none
+	endRow := func() {
+		if items != nil {
+			into.set(row, value.List(items))
+		}
+		items = nil
+	}
+	add := func(v parquet.Value) {
+		if v.RepetitionLevel() == 0 {
+			endRow()
+			row++
+		}
+		item := value.Null
+		if !v.IsNull() {
+			item = convert(v)
+		}
+		switch {
+		case leaf.itemLevel == 0:
+			into.set(row, item)
+		case v.DefinitionLevel() == leaf.itemLevel-1:
+			items = []value.Value{}
+		case v.DefinitionLevel() >= leaf.itemLevel && item.Kind() == value.KindString:
+			items = append(items, value.String(strings.Clone(item.Text())))
+		case v.DefinitionLevel() >= leaf.itemLevel:
+			items = append(items, item)
+		}
+	}
+	buffer := make([]parquet.Value, 1024)
+	for _, group := range file.RowGroups() {
+		reader := parquet.NewColumnChunkValueReader(group.ColumnChunks()[leaf.Index()])
+		var err error
+		for err == nil {
+			var n int
+			n, err = reader.ReadValues(buffer)
+			for _, v := range buffer[:n] {
+				add(v)
+			}
+			if err == nil {
+				err = in.ctx.Err()
+			}
+		}
+		if _ = reader.Close(); !errors.Is(err, io.EOF) {
+			return err
+		}
+	}
+	if endRow(); int64(row+1) != file.NumRows() {
+		return fmt.Errorf("the column %s has %d of the file's %d rows", excerpt(leaf.name), row+1, file.NumRows())
+	}
+	return nil
+}
+
+// fromParquet converts the values of a type. Times become ISO 8601 text, and decimals floats.
+func fromParquet(t parquet.Type) func(parquet.Value) value.Value {
+	var logical parquetformat.LogicalTypeValue
+	if t.LogicalType() != nil {
+		logical = t.LogicalType().Value
+	}
+	switch logical := logical.(type) {
+	case *parquetformat.DateType:
+		return func(v parquet.Value) value.Value {
+			return value.String(time.Unix(int64(v.Int32())*86400, 0).UTC().Format(time.DateOnly))
+		}
+	case *parquetformat.TimestampType:
+		perSecond := map[string]int64{"MILLIS": 1e3, "MICROS": 1e6, "NANOS": 1e9}[logical.Unit.String()]
+		return func(v parquet.Value) value.Value {
+			return timeValue(time.Unix(v.Int64()/perSecond, v.Int64()%perSecond*(1e9/perSecond)), logical.IsAdjustedToUTC)
+		}
+	case *parquetformat.DecimalType:
+		return func(v parquet.Value) value.Value { return decimalValue(v, int(logical.Scale)) }
+	case *parquetformat.UUIDType:
+		return func(v parquet.Value) value.Value {
+			b := v.ByteArray()
+			return value.String(fmt.Sprintf("%x-%x-%x-%x-%x", b[:4], b[4:6], b[6:8], b[8:10], b[10:]))
+		}
+	case *parquetformat.IntType:
+		if !logical.IsSigned && t.Kind() == parquet.Int32 {
+			return func(v parquet.Value) value.Value { return value.Int(int64(v.Uint32())) }
+		} else if !logical.IsSigned {
+			return func(v parquet.Value) value.Value { return ParseID(strconv.FormatUint(v.Uint64(), 10)) }
+		}
+	}
+	return physicalValue
+}
+
+func physicalValue(v parquet.Value) value.Value {
+	switch v.Kind() {
+	case parquet.Boolean:
+		return value.Bool(v.Boolean())
+	case parquet.Int32:
+		return value.Int(int64(v.Int32()))
+	case parquet.Int64:
+		return value.Int(v.Int64())
+	case parquet.Float:
+		return value.Float(float64(v.Float()))
+	case parquet.Double:
+		return value.Float(v.Double())
+	case parquet.Int96: // Spark's timestamp: nanoseconds, and a Julian day
+		const unixEpochDay = 2440588
+		words := v.Int96()
+		return timeValue(time.Unix((int64(words[2])-unixEpochDay)*86400, int64(words[1])<<32|int64(words[0])), true)
+	default:
+		if !utf8.Valid(v.ByteArray()) {
+			return value.String(hex.EncodeToString(v.ByteArray()))
+		}
+		return value.String(asString(v.ByteArray()))
+	}
+}
+
+func timeValue(t time.Time, inUTC bool) value.Value {
+	text := t.UTC().Format(time.RFC3339Nano)
+	if !inUTC {
+		text = strings.TrimSuffix(text, "Z")
+	}
+	return value.String(text)
+}
+
+func decimalValue(v parquet.Value, scale int) value.Value {
+	unscaled := new(big.Int)
+	if v.Kind() == parquet.Int32 || v.Kind() == parquet.Int64 {
+		unscaled.SetInt64(physicalValue(v).Int())
+	} else if b := v.ByteArray(); len(b) > 0 {
+		if unscaled.SetBytes(b); b[0] >= 0x80 { // two's complement
+			unscaled.Sub(unscaled, new(big.Int).Lsh(big.NewInt(1), uint(8*len(b))))
+		}
+	}
+	if scale == 0 {
+		return ParseID(unscaled.String())
+	}
+	f, _ := unscaled.Float64()
+	return value.Float(f / math.Pow10(scale))
+}
+
+// addTable makes nodes or edges of columns that are already typed.
+func (in *input) addTable(hs headings, columns []*Column, rows int) error {
+	keys, spaces := in.keyColumns(hs, false)
+	var refs [2][]ref
+	var kept []int // the rows that have their ids
+	for row := range rows {
+		var ids [2]value.Value
+		missing := -1
+		for k, column := range keys {
+			if ids[k] = wholeNumber(columns[column].At(row)); ids[k].IsNull() {
+				missing = column
+			}
+		}
+		if missing >= 0 {
+			if err := in.badRow(in.errorf(0, "row %d has no %s", row+1, hs[missing].role)); err != nil {
+				return err
+			}
+			continue
+		}
+		for k, space := range spaces {
+			refs[k] = append(refs[k], space.refOf(ids[k]))
+		}
+		kept = append(kept, row)
+	}
+	var properties Properties
+	for i, column := range columns {
+		if hs[i].name == "" {
+			continue
+		}
+		if len(kept) < rows {
+			all := column
+			column = &Column{Name: all.Name}
+			for row, old := range kept {
+				column.set(row, all.At(old))
+			}
+		}
+		if len(keys) == 2 && strings.EqualFold(column.Name, WeightProperty) {
+			column.Name = WeightProperty
+		}
+		properties.Columns = append(properties.Columns, column)
+	}
+	for i := range kept {
+		kept[i]++ // messages count rows from 1
+	}
+	in.addRows(spaces, refs, kept, properties)
+	return nil
+}

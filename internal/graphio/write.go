@@ -1,0 +1,186 @@
+package graphio
+
+import (
+	"bufio"
+	"cmp"
+	"context"
+	"crypto/rand"
+	"errors"
+	"io"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"github.com/klauspost/compress/gzip"
+	"github.com/klauspost/compress/zstd"
+)
+
+// WriteOptions says how to write a graph.
+type WriteOptions struct {
+	Format string // by default, the path's extension
+	Raw    bool   // no guard against spreadsheet formulas
+	Stdout io.Writer
+	// Verify, if set, is called once all is written. An error from it keeps the files from appearing.
+	Verify func() error
+}
+
+// writer is how to write one format. It has either write, or parts and writePart.
+type writer struct {
+	reserved  [2][]string       // names that mean something in the format, for nodes and for edges
+	exact     bool              // it holds values of any kind side by side
+	holdsText func(string) bool // nil if it holds any text
+	holdsID   func(string) bool
+
+	write     func(*export, io.Writer) error
+	parts     []string // what the file of nodes and the file of edges are called
+	writePart func(x *export, class int, w io.Writer) error
+}
+
+// Destination is where and how a graph will be written.
+type Destination struct {
+	Paths   []string
+	options WriteOptions
+	writer  *writer
+}
+
+// NewDestination checks a path and options. The path "-" is o.Stdout.
+func NewDestination(path string, o WriteOptions) (*Destination, error) {
+	stem, extension, compression := splitPath(path)
+	chosen := findFormat(cmp.Or(o.Format, extension))
+	if chosen.write == nil {
+		err := badOption("cannot export the format %q", cmp.Or(o.Format, extension))
+		if o.Format+extension == "" {
+			err = badOption("the name %q does not show a format", path)
+		}
+		return nil, err.WithHint("use the extension or --format to choose from %s", strings.Join(WriteFormats(), ", "))
+	}
+	d := &Destination{Paths: []string{path}, options: o, writer: chosen.write}
+	switch {
+	case strings.EqualFold(compression, ".bz2"):
+		return nil, badOption("cannot compress with bzip2").WithHint("use .gz or .zst")
+	case path == "-" && o.Stdout == nil:
+		return nil, badOption("the option Stdout is not set")
+	case path != "-" && d.writer.parts != nil:
+		d.Paths = partPaths(stem, extension+compression, d.writer.parts)
+	}
+	return d, nil
+}
+
+func partPaths(stem, ending string, parts []string) []string {
+	return []string{stem + "." + parts[nodeClass] + ending, stem + "." + parts[edgeClass] + ending}
+}
+
+// Write writes a graph, and returns notes on what the format could not hold.
+// No file appears or changes until all are complete.
+func (d *Destination) Write(ctx context.Context, graph *Output) (notes []string, err error) {
+	x := &export{Output: graph, WriteOptions: d.options, ctx: ctx, writer: d.writer}
+	if err := x.prepare(); err != nil {
+		return nil, err
+	}
+	var files []*pendingFile
+	defer func() {
+		for _, file := range files {
+			file.discard()
+		}
+	}()
+	for class, path := range d.Paths {
+		if path == "-" {
+			if d.writer.parts != nil {
+				x.notes = append(x.notes, "standard output got only the edges; name a file to get the nodes too")
+			}
+			err = x.writeStream(x.Stdout, "", edgeClass)
+			break
+		}
+		file, err := createPending(path)
+		if err == nil {
+			files = append(files, file)
+			_, _, compression := splitPath(path)
+			err = cmp.Or(x.writeStream(file, compression, class), file.finish())
+		}
+		if err != nil {
+			return nil, fileError(path, err)
+		}
+	}
+	if err == nil && x.Verify != nil {
+		err = x.Verify()
+	}
+	for i := 0; i < len(files) && err == nil; i++ {
+		if err = files[i].publish(); err != nil {
+			err = fileError(d.Paths[i], err)
+		}
+	}
+	return x.notes, err
+}
+
+func (x *export) writeStream(to io.Writer, compression string, class int) (err error) {
+	buffered := bufio.NewWriterSize(to, 64<<10)
+	var w io.Writer = buffered
+	var compressor io.WriteCloser
+	if strings.EqualFold(compression, ".gz") {
+		compressor = gzip.NewWriter(buffered)
+	} else if compression != "" {
+		if compressor, err = zstd.NewWriter(buffered); err != nil {
+			return err
+		}
+	}
+	if compressor != nil {
+		w = compressor
+	}
+	if x.writer.parts != nil {
+		err = x.writer.writePart(x, class, w)
+	} else {
+		err = x.writer.write(x, w)
+	}
+	if compressor != nil {
+		err = cmp.Or(err, compressor.Close())
+	}
+	return cmp.Or(err, buffered.Flush())
+}
+
+// pendingFile is written beside its path and renamed over it. A device or a pipe is written directly.
+type pendingFile struct {
+	*os.File
+	path string // empty if it is written directly, or has been renamed
+}
+
+func createPending(path string) (*pendingFile, error) {
+	mode := os.FileMode(0o666)
+	if info, err := os.Stat(path); err == nil {
+		if info.IsDir() {
+			return nil, errors.New("it is a directory")
+		}
+		if !info.Mode().IsRegular() {
+			file, err := os.OpenFile(path, os.O_WRONLY, 0)
+			return &pendingFile{File: file}, err
+		}
+		if path, err = filepath.EvalSymlinks(path); err != nil {
+			return nil, err
+		}
+		mode = info.Mode().Perm() // a private file stays private
+	}
+	file, err := os.OpenFile(filepath.Join(filepath.Dir(path), ".cgdb-"+rand.Text()+".tmp"), os.O_WRONLY|os.O_CREATE|os.O_EXCL, mode)
+	return &pendingFile{File: file, path: path}, err
+}
+
+func (f *pendingFile) finish() error {
+	if f.path == "" {
+		return f.Close()
+	}
+	return cmp.Or(f.Sync(), f.Close())
+}
+
+func (f *pendingFile) publish() error {
+	if f.path != "" {
+		if err := os.Rename(f.Name(), f.path); err != nil {
+			return err
+		}
+	}
+	f.path = ""
+	return nil
+}
+
+func (f *pendingFile) discard() {
+	if _ = f.Close(); f.path != "" {
+		_ = os.Remove(f.Name())
+	}
+}
