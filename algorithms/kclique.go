@@ -3,7 +3,6 @@ package algorithms
 import (
 	"cmp"
 	"context"
-	"fmt"
 	"math"
 	"slices"
 
@@ -34,7 +33,11 @@ func KClique(ctx context.Context, g *graph.Graph, o KCliqueOptions) (Result, err
 		return Result{}, err
 	}
 	settings.Progress = func(done, total int) { o.report("percolating cliques", done, total) }
-	found, err := percolate.Run(ctx, heavyEdges(g, o.MinWeight), settings)
+	if o.MinWeight > 0 {
+		all := g
+		g = all.Filtered(func(_, arc uint32) bool { return all.Weight(arc) >= o.MinWeight })
+	}
+	found, err := percolate.Run(ctx, g, settings)
 	if err != nil {
 		return Result{}, err
 	}
@@ -46,26 +49,9 @@ func (o KCliqueOptions) settings() (percolate.Settings, error) {
 	settings := percolate.Settings{K: cmp.Or(o.K, 3), Workers: o.workers(), Memory: o.memory()}
 	switch {
 	case settings.K < 2:
-		return settings, fmt.Errorf("k must be at least 2, not %d", o.K)
+		return settings, badOption("k must be at least 2, not %d", o.K)
 	case !(o.MinWeight >= 0 && o.MinWeight <= math.MaxFloat64):
-		return settings, fmt.Errorf("minWeight must be finite and not negative, not %v", o.MinWeight)
+		return settings, badOption("minWeight must be finite and not negative, not %v", o.MinWeight)
 	}
 	return settings, nil
-}
-
-// heavyEdges returns the edges of g that weigh minWeight or more. Their weights may be left out.
-func heavyEdges(g *graph.Graph, minWeight float64) *graph.Graph {
-	if minWeight == 0 {
-		return g
-	}
-	heavy := &graph.Graph{Offsets: make([]uint32, g.N()+1)}
-	for v := range g.N() {
-		for arc := g.Offsets[v]; arc < g.Offsets[v+1]; arc++ {
-			if g.Weight(arc) >= minWeight {
-				heavy.Targets = append(heavy.Targets, g.Targets[arc])
-			}
-		}
-		heavy.Offsets[v+1] = uint32(len(heavy.Targets))
-	}
-	return heavy
 }

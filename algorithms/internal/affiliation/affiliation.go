@@ -1,0 +1,115 @@
+// Package affiliation fits BigCLAM's model of overlapping communities.
+//
+// Node u has a strength F_uc ≥ 0 in each community (column) c. Nodes u and v are linked with probability
+// 1 − exp(−x), where the rate x is F_u·F_v plus a background in proportion to the product of their degrees. With S the
+// sums of the columns, the part of the log-likelihood that depends on row u, and its gradient, are
+//
+//	Σ_{v∈N(u)} (ln p_uv + x_uv) − F_u·(S − F_u)        Σ_{v∈N(u)} F_v/p_uv − (S − F_u)
+//
+// so a row costs only its neighbours' entries. Rows stay short because each entry but a row's first must earn a price
+// in likelihood; without that, every stray edge would become a membership.
+//
+// The likelihood has many local maxima, mostly of one kind: two columns share a community while one spans two. So a
+// fit starts with half as many columns again as it needs, from a fine partition, and then merges or drops the extra.
+package affiliation
+
+import (
+	"context"
+	"math"
+
+	"github.com/cgdb/cgdb/algorithms/graph"
+)
+
+const none = math.MaxUint32
+
+// A fit stops when a sweep gains this little log-likelihood for each node.
+const (
+	roughly = 0.2
+	closely = 0.03
+)
+
+// Settings holds all that a fit needs besides the graph and the number of communities.
+type Settings struct {
+	Seed     uint64
+	Workers  int
+	Progress func(stage string, done, total int)
+}
+
+// Fit fits a model of at most count columns. It ignores g's loops, and g must have no weights or directions.
+func Fit(ctx context.Context, g *graph.Graph, count int, s Settings) (*Model, error) {
+	count = min(count, g.N())
+	m, err := s.start(ctx, g, count+(count+1)/2)
+	if err != nil {
+		return nil, err
+	}
+	if err := m.reduce(ctx, count); err != nil {
+		return nil, err
+	}
+	return m, m.converge(ctx, closely)
+}
+
+// start returns a rough fit of at most count columns.
+func (s Settings) start(ctx context.Context, g *graph.Graph, count int) (*Model, error) {
+	m := newModel(g, s)
+	labels, err := m.seed(ctx, g, count)
+	if err != nil {
+		return nil, err
+	}
+	// Many small communities that overlap heavily outnumber the blocks of any one partition.
+	if !enough(len(m.sums), count) {
+		between := g.Filtered(func(v, arc uint32) bool { return labels[v] != labels[g.Targets[arc]] })
+		if 2*len(between.Targets) > len(g.Targets) {
+			_, err = m.seed(ctx, between, count-len(m.sums))
+		}
+	}
+	if err == nil {
+		err = m.converge(ctx, roughly)
+	}
+	return m, err
+}
+
+// seed adds at most count columns from a partition of some of the edges, and returns the partition.
+func (m *Model) seed(ctx context.Context, edges *graph.Graph, count int) ([]uint32, error) {
+	d, err := m.partition(ctx, edges, count)
+	if err != nil {
+		return nil, err
+	}
+	if err := d.mergeDown(ctx, count, true); err != nil {
+		return nil, err
+	}
+	m.plant(d, d.best(count))
+	return d.labels, nil
+}
+
+// LogLikelihood returns the logarithm of the graph's probability under the model.
+func (m *Model) LogLikelihood() float64 {
+	affiliated, background := m.allPairs()
+	total := -affiliated - background
+	m.eachEdge(m.graph, func(affiliated, background float64) {
+		total += affiliated + background - math.Log(rarity(affiliated+background))
+	})
+	return total
+}
+
+// allPairs returns the two rates, summed over all pairs of nodes.
+func (m *Model) allPairs() (affiliated, background float64) {
+	for _, r := range m.rows {
+		for _, e := range r.entries {
+			affiliated += float64(e.strength) * (m.sums[e.column] - float64(e.strength))
+		}
+		background += float64(r.degree) * (float64(len(m.graph.Targets)) - float64(r.degree))
+	}
+	return affiliated / 2, m.background * background / 2
+}
+
+// eachEdge visits the two rates of each edge of a graph on the model's nodes.
+func (m *Model) eachEdge(g *graph.Graph, visit func(affiliated, background float64)) {
+	for v := range uint32(g.N()) {
+		for _, u := range g.Neighbors(v) {
+			if u > v {
+				break
+			}
+			visit(m.rate(m.rows[u], m.rows[v]))
+		}
+	}
+}

@@ -1,0 +1,130 @@
+package affiliation
+
+import (
+	"context"
+	"math"
+	"math/rand/v2"
+
+	"github.com/cgdb/cgdb/algorithms/graph"
+)
+
+const (
+	heldOutShare = 0.1
+	// rung is the ratio between the counts that are tried.
+	rung = 1.15
+	// doubling is the number of rungs that double a count.
+	doubling = 5
+)
+
+// ChooseCount returns the number of communities that best predicts a tenth of the edges from the rest.
+//
+// Merging the blocks of a fine partition gives a guess. One model of twice that size is then reduced step by step,
+// and scored at each; if the largest is best, a larger one follows. The guess stands unless it is clearly beaten, as
+// a small graph holds out too few edges to tell counts apart.
+func ChooseCount(ctx context.Context, g *graph.Graph, s Settings) (int, error) {
+	guess, err := s.guessCount(ctx, g)
+	if err != nil || guess == 0 {
+		return 0, err
+	}
+	h := holdOut(g, s.Seed)
+	report := s.Progress
+	s.Progress = func(string, int, int) { report("choosing the number of communities", h.tried, 0) }
+	var atGuess []float64
+	for top, bottom := doubling, math.MinInt; ; top, bottom = top+doubling, top {
+		count := func(step int) int { return max(int(math.Round(float64(guess)*math.Pow(rung, float64(step)))), 1) }
+		m, err := s.start(ctx, h.training, count(top+1))
+		if err != nil {
+			return 0, err
+		}
+		for step, worse := top, 0; step > bottom && (step >= 0 || worse < 2); step-- {
+			if err := m.reduce(ctx, count(step)); err != nil {
+				return 0, err
+			}
+			scores := h.score(m)
+			if step == 0 {
+				atGuess = scores
+			}
+			if worse++; h.offer(len(m.sums), scores) {
+				worse = 0
+			}
+		}
+		if h.count < count(top-1) {
+			break
+		}
+	}
+	if clearlyAbove(h.scores, atGuess) {
+		return h.count, nil
+	}
+	return guess, nil
+}
+
+// holdout is a graph split in two, and the best prediction of one part from the other so far.
+type holdout struct {
+	training, held *graph.Graph
+	tried, count   int
+	scores         []float64
+	total          float64
+}
+
+func holdOut(g *graph.Graph, seed uint64) *holdout {
+	h := &holdout{total: math.Inf(-1)}
+	var source rand.PCG
+	isHeld := func(u, v uint32) bool {
+		source.Seed(seed, uint64(min(u, v))<<32|uint64(max(u, v)))
+		return float64(source.Uint64()) < heldOutShare*(1<<64)
+	}
+	h.held = g.Filtered(func(v, arc uint32) bool { return isHeld(v, g.Targets[arc]) })
+	h.training = g.Filtered(func(v, arc uint32) bool { return !isHeld(v, g.Targets[arc]) })
+	return h
+}
+
+// offer keeps a prediction if it is the best so far, and reports whether it was.
+func (h *holdout) offer(count int, scores []float64) bool {
+	var total float64
+	for _, score := range scores {
+		total += score
+	}
+	if h.tried++; total <= h.total {
+		return false
+	}
+	h.count, h.scores, h.total = count, scores, total
+	return true
+}
+
+// score returns, for each held edge, the log of the chance that the model picks it from all pairs that it saw
+// unlinked. The rates of those pairs have a closed sum, so none need be sampled. The model's own share of noise is too
+// hopeful for edges that it has not seen, so that one figure is fitted to the held edges.
+func (h *holdout) score(m *Model) []float64 {
+	allAffiliated, allBackground := m.allPairs()
+	m.eachEdge(h.training, func(affiliated, background float64) {
+		allAffiliated, allBackground = allAffiliated-affiliated, allBackground-background
+	})
+	var chances [][2]float64
+	m.eachEdge(h.held, func(affiliated, background float64) {
+		if background > 0 { // otherwise an end has no other edge, and no model can do better than another
+			chances = append(chances, [2]float64{affiliated / max(allAffiliated, 1), background / max(allBackground, m.background)})
+		}
+	})
+	noise := 0.5
+	for range 12 {
+		noisy := 1.0
+		for _, chance := range chances {
+			noisy += noise * chance[1] / ((1-noise)*chance[0] + noise*chance[1])
+		}
+		noise = noisy / float64(len(chances)+2)
+	}
+	scores := make([]float64, len(chances))
+	for i, chance := range chances {
+		scores[i] = math.Log((1-noise)*chance[0] + noise*chance[1])
+	}
+	return scores
+}
+
+// clearlyAbove reports whether a exceeds b in all, pair by pair, by more than two standard errors.
+func clearlyAbove(a, b []float64) bool {
+	var sum, squares float64
+	for i := range a {
+		sum, squares = sum+a[i]-b[i], squares+(a[i]-b[i])*(a[i]-b[i])
+	}
+	return sum > 2*math.Sqrt(squares)
+}

@@ -1,0 +1,193 @@
+package affiliation
+
+import (
+	"context"
+	"math/rand/v2"
+	"slices"
+	"sync/atomic"
+
+	"github.com/cgdb/cgdb/algorithms/graph"
+	"github.com/cgdb/cgdb/internal/parallel"
+)
+
+const (
+	subRounds = 32
+	// restless is the gain in a row that makes its neighbours worth fitting again.
+	restless = 0.1
+	// leastNoise is the smallest share of edges that the background is ever taken to explain.
+	leastNoise = 0.01
+)
+
+// columns is the part of the model that belongs to no one node.
+type columns struct {
+	sums, squares []float64 // of the strengths in each column
+	// background times the degrees of two nodes is the rate at which they link for no reason.
+	background float64
+	// price is the log-likelihood that each of a node's communities but the first must earn, and surprise is what it
+	// must earn to count as a membership.
+	price, surprise float64
+}
+
+// Model is the affiliations of a graph's nodes.
+type Model struct {
+	columns
+	Settings
+	graph   *graph.Graph
+	rows    []row
+	stale   []atomic.Bool
+	workers []*worker
+	fitted  []fitted
+	random  *rand.Rand
+	sweeps  int
+}
+
+// worker is a solver with room for its input and output.
+type worker struct {
+	solver
+	neighbors []row
+	entries   []entry
+}
+
+func newModel(g *graph.Graph, settings Settings) *Model {
+	m := &Model{Settings: settings, graph: g, rows: make([]row, g.N()), stale: make([]atomic.Bool, g.N())}
+	m.random = rand.New(rand.NewPCG(settings.Seed, 0))
+	for v := range m.rows {
+		degree := float32(g.Degree(uint32(v)))
+		m.rows[v] = row{degree: degree, noise: degree}
+	}
+	for range settings.Workers {
+		m.workers = append(m.workers, &worker{solver: solver{columns: &m.columns}})
+	}
+	return m
+}
+
+func (m *Model) gather(w *worker, v uint32) []row {
+	w.neighbors = w.neighbors[:0]
+	for _, u := range m.graph.Neighbors(v) {
+		w.neighbors = append(w.neighbors, m.rows[u])
+	}
+	return w.neighbors
+}
+
+// calibrate sets the sums, the background and the price from the rows.
+func (m *Model) calibrate() {
+	m.sums, m.squares = make([]float64, len(m.sums)), make([]float64, len(m.sums))
+	var noise float64
+	for _, r := range m.rows {
+		noise += float64(r.noise)
+		m.count(r.entries, 1)
+	}
+	arcs := float64(max(len(m.graph.Targets), 1))
+	m.background = max(noise/arcs, leastNoise) / arcs
+	// While most edges are unexplained the columns are still vague, and a high price would keep nodes from finding them.
+	m.surprise = surprise(len(m.sums))
+	m.price = 1.25 * max(1-noise/arcs, 0.05) * m.surprise
+}
+
+// converge sweeps over the stale rows until a sweep gains less than tolerance for each node.
+func (m *Model) converge(ctx context.Context, tolerance float64) error {
+	const mostSweeps = 60
+	var rounds [subRounds][]uint32
+	for range mostSweeps {
+		m.calibrate()
+		m.sweeps++
+		m.Progress("fitting affiliations", m.sweeps, 0)
+		for i := range rounds {
+			rounds[i] = rounds[i][:0]
+		}
+		for v := range uint32(len(m.rows)) {
+			if m.stale[v].Load() {
+				m.stale[v].Store(false)
+				round := &rounds[m.random.Uint32()%subRounds]
+				*round = append(*round, v)
+			}
+		}
+		var gain float64
+		for _, nodes := range rounds {
+			gained, err := m.refit(ctx, nodes)
+			if err != nil {
+				return err
+			}
+			gain += gained
+		}
+		if gain <= tolerance*float64(len(m.rows)) {
+			break
+		}
+	}
+	m.calibrate()
+	return nil
+}
+
+// fitted is a row that waits for the end of its sub-round.
+type fitted struct {
+	entries []entry
+	noise   float32
+	gain    float32
+}
+
+// refit fits some rows against the same frozen model and only then stores them, so threads cannot change the outcome.
+func (m *Model) refit(ctx context.Context, nodes []uint32) (gain float64, err error) {
+	m.fitted = slices.Grow(m.fitted[:0], len(nodes))[:len(nodes)]
+	for _, w := range m.workers {
+		w.entries = w.entries[:0]
+	}
+	err = parallel.Ranges(ctx, m.Workers, len(nodes), 16+min(len(nodes)/32, 240), func(worker, from, to int) error {
+		w := m.workers[worker]
+		for i := from; i < to; i++ {
+			v, first, gain := nodes[i], len(w.entries), 0.0
+			w.entries, gain = w.fit(w.entries, m.rows[v], m.gather(w, v))
+			m.fitted[i] = fitted{w.entries[first:], w.noise(), float32(gain)}
+			if gain > restless {
+				m.disturb(v)
+			}
+		}
+		return nil
+	})
+	if err != nil {
+		return 0, err
+	}
+	for i, v := range nodes {
+		m.replace(&m.rows[v], m.fitted[i].entries)
+		m.rows[v].noise = m.fitted[i].noise
+		gain += float64(m.fitted[i].gain)
+	}
+	return gain, nil
+}
+
+// replace copies new entries into a row.
+func (c *columns) replace(r *row, entries []entry) {
+	c.count(r.entries, -1)
+	c.count(entries, 1)
+	r.entries = append(r.entries[:0], entries...)
+}
+
+// count adds entries to the sums, or with a sign of -1 takes them out.
+func (c *columns) count(entries []entry, sign float64) {
+	for _, e := range entries {
+		strength := float64(e.strength)
+		c.sums[e.column] += sign * strength
+		c.squares[e.column] += sign * strength * strength
+	}
+}
+
+// disturb marks a node and its neighbours for the next sweep.
+func (m *Model) disturb(v uint32) {
+	m.stale[v].Store(true)
+	for _, u := range m.graph.Neighbors(v) {
+		if !m.stale[u].Load() {
+			m.stale[u].Store(true)
+		}
+	}
+}
+
+// rate returns the rates at which two nodes link through their communities and through the background.
+func (c *columns) rate(u, v row) (affiliated, background float64) {
+	for _, a := range u.entries {
+		for _, b := range v.entries {
+			if a.column == b.column {
+				affiliated += float64(a.strength) * float64(b.strength)
+			}
+		}
+	}
+	return affiliated, c.background * float64(u.degree) * float64(v.degree)
+}

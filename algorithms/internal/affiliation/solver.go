@@ -1,0 +1,241 @@
+package affiliation
+
+import (
+	"cmp"
+	"math"
+	"slices"
+)
+
+// maxStrength keeps a strength finite where the likelihood has no maximum, as at the hub of a star.
+const maxStrength = 1000
+
+// entry is the strength of a node's affiliation with one community.
+type entry struct {
+	column   uint32
+	strength float32
+}
+
+// row is all that the model knows of a node.
+type row struct {
+	entries []entry
+	degree  float32
+	noise   float32 // how many of its edges only the background explained when it was last fitted
+}
+
+// solver fits one row at a time, with all others held still. Each worker has its own.
+type solver struct {
+	*columns
+	slots       []int32 // one above each column's place in coordinates, or 0
+	coordinates []coordinate
+	chosen      []int32 // the coordinates worth a step, in the order to take them
+	ties, own   []tie   // all ties by neighbour, and the chosen ones by coordinate
+	pairs       []pair  // one for each neighbour
+	evidence    []evidence
+	held        int // the number of coordinates above zero
+}
+
+// coordinate is one column, as the row in hand sees it.
+type coordinate struct {
+	column   uint32
+	from, to int32 // its ties in own; until those are grouped, to counts them
+	strength float64
+	others   float64 // the column's sum without this row
+	pull     float64 // Σ F_vc / p_uv over the neighbours; the gradient is pull − others
+	bend     float64 // Σ (F_vc / p_uv)², which bounds the curvature
+	promise  float64 // the higher, the earlier its step
+}
+
+// tie is a neighbour's strength in a coordinate.
+type tie struct {
+	slot, neighbor int32
+	strength       float32
+}
+
+// pair is the model's view of one edge: its probability is 1 − exp(−rate).
+type pair struct{ rate, background, rarity float64 }
+
+// rarity returns 1 / (1 − exp(−rate)), the reciprocal of an edge's probability.
+func rarity(rate float64) float64 {
+	if rate > 2 {
+		return 1 / (1 - math.Exp(-rate))
+	}
+	square := rate * rate // the Bernoulli series, good to six digits here and far faster
+	return 1/rate + 0.5 + rate*(1.0/12-square*(1.0/720-square*(1.0/30240-square*(1.0/1209600-square*(1.0/47900160)))))
+}
+
+// load gathers a row's neighbours and computes the gradient in every column that the row or any of them holds.
+func (s *solver) load(own row, neighbors []row) {
+	if missing := len(s.sums) - len(s.slots); missing > 0 {
+		s.slots = append(s.slots, make([]int32, missing)...)
+	}
+	coordinates, ties, slots := s.coordinates[:0], s.ties[:0], s.slots
+	for _, e := range own.entries {
+		strength := float64(e.strength)
+		coordinates = append(coordinates, coordinate{column: e.column, strength: strength, others: s.sums[e.column] - strength})
+		slots[e.column] = int32(len(coordinates))
+	}
+	s.pairs = slices.Grow(s.pairs[:0], len(neighbors))[:len(neighbors)]
+	scale := s.background * float64(own.degree)
+	for i := range neighbors {
+		background := scale * float64(neighbors[i].degree)
+		rate, first := background, len(ties)
+		for _, e := range neighbors[i].entries {
+			if slots[e.column] == 0 {
+				coordinates = append(coordinates, coordinate{column: e.column, others: s.sums[e.column]})
+				slots[e.column] = int32(len(coordinates))
+			}
+			slot := slots[e.column] - 1
+			ties = append(ties, tie{slot, int32(i), e.strength})
+			rate += coordinates[slot].strength * float64(e.strength)
+		}
+		s.pairs[i] = pair{rate, background, rarity(rate)}
+		for _, t := range ties[first:] {
+			c, pull := &coordinates[t.slot], float64(t.strength)*s.pairs[i].rarity
+			c.pull, c.bend, c.to = c.pull+pull, c.bend+pull*pull, c.to+1
+		}
+	}
+	for i := range coordinates {
+		slots[coordinates[i].column] = 0
+		coordinates[i].others = max(coordinates[i].others, 1.0/maxStrength)
+	}
+	s.coordinates, s.ties, s.held = coordinates, ties, len(own.entries)
+}
+
+// choose picks the coordinates to step in: the row's own, weakest first, and then the most promising of the rest.
+func (s *solver) choose() {
+	s.chosen = s.chosen[:0]
+	best := -1
+	for slot := range s.coordinates {
+		c := &s.coordinates[slot]
+		if slot < s.held {
+			c.promise, s.chosen = math.MaxFloat32/(1+c.strength*c.others), append(s.chosen, int32(slot))
+			continue
+		}
+		if c.pull <= c.others {
+			continue
+		}
+		// These are exact if the neighbours in the column all pull alike.
+		ratio, supporters := c.pull/c.others, c.pull*c.pull/c.bend
+		c.promise = supporters * (math.Log(ratio) - 1 + 1/ratio)
+		if c.promise > 0.7*s.priceOf(supporters*(1-1/ratio)) {
+			s.chosen = append(s.chosen, int32(slot))
+		} else if best < 0 || c.promise > s.coordinates[best].promise {
+			best = slot
+		}
+	}
+	if len(s.chosen) == 0 && best >= 0 {
+		s.chosen = append(s.chosen, int32(best))
+	}
+	slices.SortFunc(s.chosen, func(a, b int32) int {
+		return cmp.Or(cmp.Compare(s.coordinates[b].promise, s.coordinates[a].promise), int(a-b))
+	})
+}
+
+// group sorts the ties of the chosen coordinates into own.
+func (s *solver) group() {
+	for i := range s.coordinates {
+		s.coordinates[i].from = -1
+	}
+	var end int32
+	for _, slot := range s.chosen {
+		c := &s.coordinates[slot]
+		c.from, c.to, end = end, end, end+c.to
+	}
+	s.own = slices.Grow(s.own[:0], int(end))[:end]
+	for _, t := range s.ties {
+		if c := &s.coordinates[t.slot]; c.from >= 0 {
+			s.own[c.to] = t
+			c.to++
+		}
+	}
+}
+
+// fit improves a row by one projected gradient step in each chosen coordinate. It appends the new entries to dst,
+// and returns roughly how much the objective rose.
+func (s *solver) fit(dst []entry, own row, neighbors []row) (entries []entry, gain float64) {
+	s.load(own, neighbors)
+	s.choose()
+	s.group()
+	for _, slot := range s.chosen {
+		c := &s.coordinates[slot]
+		if gain += s.step(c); c.strength > 0 {
+			dst = append(dst, entry{c.column, float32(c.strength)})
+		}
+	}
+	return dst, gain
+}
+
+// step follows the gradient in one coordinate, by the distance that is exact when the column alone explains its
+// edges. It then projects: the strength goes to zero if it is negative or does not earn its price.
+func (s *solver) step(c *coordinate) (gain float64) {
+	ties := s.own[c.from:c.to]
+	c.pull, c.bend = 0, 0
+	for _, t := range ties {
+		pull := float64(t.strength) * s.pairs[t.neighbor].rarity
+		c.pull, c.bend = c.pull+pull, c.bend+pull*pull
+	}
+	gradient, next := c.pull-c.others, 0.0
+	if len(ties) > 0 {
+		next = min(c.strength+gradient*c.pull/(c.bend*c.others), maxStrength)
+	}
+	price := s.priceOf(next * c.others)
+	if c.strength > 0 {
+		s.held--
+	}
+	if s.held == 0 {
+		price = 0 // a node's first community is free
+	}
+	profit := -1.0
+	if next > 1e-9 {
+		profit = s.worth(c, next) - price
+	}
+	if profit <= 0 {
+		next = 0
+	} else {
+		s.held++
+	}
+	switch {
+	case next == 0 && c.strength == 0:
+		return 0
+	case next == 0:
+		gain = 1
+	case c.strength == 0:
+		gain = profit
+	default:
+		gain = gradient * (next - c.strength) / 2
+	}
+	for _, t := range ties {
+		p := &s.pairs[t.neighbor]
+		p.rate = max(p.rate+(next-c.strength)*float64(t.strength), p.background)
+		p.rarity = rarity(p.rate)
+	}
+	c.strength = next
+	return gain
+}
+
+// worth returns how much higher the log-likelihood is with a coordinate at some strength than at zero.
+func (s *solver) worth(c *coordinate, strength float64) float64 {
+	worth, odds := -strength*c.others, 1.0
+	for _, t := range s.own[c.from:c.to] {
+		p, added := &s.pairs[t.neighbor], strength*float64(t.strength)
+		without := max(p.rate-c.strength*float64(t.strength), p.background)
+		worth += added
+		if odds *= rarity(without) / rarity(without+added); odds > 1e100 {
+			worth, odds = worth+math.Log(odds), 1
+		}
+	}
+	return worth + math.Log(odds)
+}
+
+// noise returns how many of the row's edges are put down to the background.
+func (s *solver) noise() float32 {
+	var edges float64
+	for _, p := range s.pairs {
+		edges += p.background / p.rate
+	}
+	return float32(edges)
+}
+
+// priceOf returns the price of an entry that is expected to make some edges. It is meant for stray edges, so it falls
+// as they grow many: in a dense graph, faint entries of many edges are how columns find their way.
+func (c *columns) priceOf(edges float64) float64 { return c.price * 4 / max(edges*edges, 4) }
