@@ -75,7 +75,7 @@ linters:
           deny: [{pkg: github.com/peterh/liner, desc: only repl knows liner}]
         leaves:
           list-mode: lax
-          files: ["${base-path}/internal/value/**", "${base-path}/internal/diag/**", "${base-path}/internal/parallel/**", "${base-path}/internal/spreadsheet/**", "!$test"]
+          files: ["${base-path}/internal/value/**", "${base-path}/internal/diag/**", "${base-path}/internal/parallel/**", "${base-path}/internal/spreadsheet/**", "${base-path}/internal/wholefile/**", "!$test"]
           deny: [{pkg: github.com/cgdb/cgdb, desc: a leaf imports nothing of this module}]
         algorithms:
           list-mode: lax
@@ -147,6 +147,7 @@ linters:
             - github.com/cgdb/cgdb/algorithms/graph
             - github.com/cgdb/cgdb/internal/graphio
             - github.com/cgdb/cgdb/internal/spreadsheet
+            - github.com/cgdb/cgdb/internal/wholefile
             - github.com/cgdb/cgdb/internal/view
             - github.com/cgdb/cgdb/internal/value
             - github.com/cgdb/cgdb/internal/diag
@@ -160,6 +161,7 @@ linters:
             - github.com/cgdb/cgdb/examples
             - github.com/cgdb/cgdb/internal/diag
             - github.com/cgdb/cgdb/internal/spreadsheet
+            - github.com/cgdb/cgdb/internal/wholefile
             - github.com/cgdb/cgdb/query$
             - github.com/cgdb/cgdb/repl
         library:

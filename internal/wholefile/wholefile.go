@@ -1,0 +1,83 @@
+// Package wholefile writes files that appear complete or not at all.
+package wholefile
+
+import (
+	"bufio"
+	"cmp"
+	"crypto/rand"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+	"path/filepath"
+)
+
+// Write puts what fill writes at path. After an error, whatever was at path is still there.
+func Write(path string, fill func(io.Writer) error) error {
+	file, err := Create(path)
+	if err != nil {
+		if failure, ok := errors.AsType[*fs.PathError](err); ok {
+			err = failure.Err // its path is the temporary one
+		}
+		return fmt.Errorf("cannot write %s: %w", path, err)
+	}
+	defer file.Discard()
+	buffered := bufio.NewWriterSize(file, 64<<10)
+	if err := cmp.Or(fill(buffered), buffered.Flush(), file.Finish()); err != nil {
+		return err
+	}
+	return file.Publish()
+}
+
+// File is written beside its path and renamed over it. A device or a pipe is written directly.
+type File struct {
+	*os.File
+	path string // empty if it is written directly, or has been renamed
+}
+
+// Create starts a file. Call Finish and Publish to keep it, and Discard in any case.
+func Create(path string) (*File, error) {
+	mode := os.FileMode(0o666)
+	if info, err := os.Stat(path); err == nil {
+		if info.IsDir() {
+			return nil, errors.New("it is a directory")
+		}
+		if !info.Mode().IsRegular() {
+			file, err := os.OpenFile(path, os.O_WRONLY, 0)
+			return &File{File: file}, err
+		}
+		if path, err = filepath.EvalSymlinks(path); err != nil {
+			return nil, err
+		}
+		mode = info.Mode().Perm() // a private file stays private
+	}
+	file, err := os.OpenFile(filepath.Join(filepath.Dir(path), ".cgdb-"+rand.Text()+".tmp"), os.O_WRONLY|os.O_CREATE|os.O_EXCL, mode)
+	return &File{File: file, path: path}, err
+}
+
+// Finish puts the contents on disk and closes the file.
+func (f *File) Finish() error {
+	if f.path == "" {
+		return f.Close()
+	}
+	return cmp.Or(f.Sync(), f.Close())
+}
+
+// Publish gives a finished file its name.
+func (f *File) Publish() error {
+	if f.path != "" {
+		if err := os.Rename(f.Name(), f.path); err != nil {
+			return err
+		}
+	}
+	f.path = ""
+	return nil
+}
+
+// Discard removes the file unless it has been published.
+func (f *File) Discard() {
+	if _ = f.Close(); f.path != "" {
+		_ = os.Remove(f.Name())
+	}
+}
