@@ -84,6 +84,7 @@ linters:
           allow:
             - github.com/cgdb/cgdb/algorithms
             - github.com/cgdb/cgdb/internal/diag
+            - github.com/cgdb/cgdb/internal/hugepage
             - github.com/cgdb/cgdb/internal/parallel
         storage:
           list-mode: lax
@@ -146,6 +147,7 @@ linters:
             - github.com/cgdb/cgdb/algorithms/cluster
             - github.com/cgdb/cgdb/algorithms/graph
             - github.com/cgdb/cgdb/internal/graphio
+            - github.com/cgdb/cgdb/internal/hugepage
             - github.com/cgdb/cgdb/internal/spreadsheet
             - github.com/cgdb/cgdb/internal/wholefile
             - github.com/cgdb/cgdb/internal/view

@@ -54,4 +54,3 @@ func (u louvainUpdater) review(ctx context.Context, step *incremental.Step, comm
 func (u louvainUpdater) fits(p cluster.Partition) bool {
 	return u.MaxCommunitySize == 0 || !slices.ContainsFunc(p.Cover(), func(members []uint32) bool { return len(members) > u.MaxCommunitySize })
 }
-

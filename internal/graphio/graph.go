@@ -50,7 +50,7 @@ type Nodes struct {
 	lines []int
 }
 
-// Edges is a set of rows that each describe one relationship.
+// Edges is a set of rows that each describe one relationship. Rows with one source keep the order of the file.
 type Edges struct {
 	Sources, Targets []uint32 // nodes; until they are numbered, refs
 	Properties

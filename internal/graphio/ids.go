@@ -7,6 +7,7 @@ import (
 	"strconv"
 	"sync"
 
+	"github.com/cgdb/cgdb/internal/hugepage"
 	"github.com/cgdb/cgdb/internal/value"
 )
 
@@ -97,12 +98,13 @@ func (s *idSpace) refs(ids []string, rows []uint32, into []ref) {
 		// Loads that do not depend on each other fetch the slots, then the entries, all at once.
 		var slots [batch]uint64
 		var touched byte
+		length := len(ids[from]) // a guess, to fetch the end of an entry too
 		for i, hash := range hashes[from:to] {
 			slots[i] = s.slots[hash&uint64(len(s.slots)-1)]
 		}
 		for _, slot := range slots {
 			if slot != 0 {
-				touched += s.entries[slot&offsetMask-1+entryHeader/2]
+				touched += s.entries[slot&offsetMask-1] + s.entries[min(int(slot&offsetMask)+entryHeader+length, len(s.entries))-1]
 			}
 		}
 		runtime.KeepAlive(touched)
@@ -123,11 +125,14 @@ func (s *idSpace) find(id string, hash uint64) ref {
 	}
 	added := ref(directRefs + s.count)
 	s.place(hash, len(s.entries))
+	if size := len(s.entries) + entryHeader + len(id); size > cap(s.entries) {
+		s.entries = append(hugepage.Make[byte](2 * size)[:0], s.entries...)
+	}
 	s.entries = binary.LittleEndian.AppendUint32(s.entries, added)
 	s.entries = binary.LittleEndian.AppendUint32(s.entries, uint32(len(id)))
 	s.entries = append(s.entries, id...)
 	if s.count++; s.count*2 > len(s.slots) {
-		s.slots = make([]uint64, len(s.slots)*4)
+		s.slots = hugepage.Make[uint64](len(s.slots) * 4)
 		s.each(func(offset int, _ ref, id string) { s.place(maphash.String(s.seed, id), offset) })
 	}
 	return added

@@ -118,6 +118,9 @@ func Read(ctx context.Context, paths []string, o Options) (*Graph, error) {
 	}
 	for _, edges := range graph.Edges {
 		edges.from, edges.to = nil, nil
+		if err := edges.groupBySource(ctx, len(graph.IDs.kinds)); err != nil {
+			return nil, err
+		}
 	}
 	return &graph, nil
 }

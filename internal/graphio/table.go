@@ -2,6 +2,7 @@ package graphio
 
 import (
 	"cmp"
+	"encoding/binary"
 	"slices"
 	"strings"
 	"sync"
@@ -9,6 +10,7 @@ import (
 	"golang.org/x/text/unicode/norm"
 
 	"github.com/cgdb/cgdb/internal/diag"
+	"github.com/cgdb/cgdb/internal/hugepage"
 	"github.com/cgdb/cgdb/internal/parallel"
 	"github.com/cgdb/cgdb/internal/spreadsheet"
 	"github.com/cgdb/cgdb/internal/value"
@@ -22,6 +24,7 @@ type table struct {
 	headings   headings
 	keys       []int      // the columns of the source and target, or of the id
 	spaces     []*idSpace // for each of keys
+	fewest     int        // cells in a row
 	properties []int      // the columns that fill a property
 }
 
@@ -83,7 +86,7 @@ func (in *input) startTable(source *pieces) (*table, error) {
 		return nil, in.errorf(0, "the file has no rows")
 	}
 	source.pending, source.line = source.pending[l.start:], 1+countLines(top[:l.start])
-	t := &table{input: in, layout: l}
+	t := &table{input: in, layout: l, fewest: l.fewestCells()}
 	if t.headings, err = in.tableHeadings(l); err != nil {
 		return nil, err
 	}
@@ -137,7 +140,7 @@ func (t *table) parsePieces(source *pieces) ([]*block, error) {
 	}
 	workers := parallel.Workers(0)
 	err := parallel.For(t.ctx, workers, workers, func(_, _ int) error {
-		parser := rowParser{table: t}
+		parser := rowParser{table: t, cells: make([]cells, len(t.properties))}
 		for b, piece, line := take(nil, false); len(piece) > 0; {
 			if b.failure = source.check(asString(piece), line); b.failure == nil {
 				parser.parse(asString(piece), line, b)
@@ -154,15 +157,22 @@ type rowParser struct {
 	*table
 	record   record
 	readings []readings
+	cells    []cells
 	refs     [2][]ref
 	ids      [2][]string // those that need the hash table, to be looked up together
 	idRows   [2][]uint32
+
+	mayHaveAccents bool // in the current piece
 }
 
 func (p *rowParser) parse(text string, line int, b *block) {
 	for k := range p.keys {
 		p.refs[k], p.ids[k], p.idRows[k] = p.refs[k][:0], p.ids[k][:0], p.idRows[k][:0]
 	}
+	for i, used := range p.cells {
+		p.cells[i] = cells{text: used.text[:0], ends: used.ends[:0]}
+	}
+	p.mayHaveAccents = !p.Raw && !isASCII(text)
 	plainPairs := slices.Equal(p.keys, []int{0, 1}) && (p.header == nil || len(p.headings) == 2) && p.width == 2
 	for at := 0; at < len(text); at, line = p.record.next, line+p.record.lines {
 		if plainPairs {
@@ -191,6 +201,9 @@ func (p *rowParser) parse(text string, line int, b *block) {
 	for k := range p.keys {
 		b.refs[k] = slices.Clone(p.refs[k])
 		p.spaces[k].refs(p.ids[k], p.idRows[k], b.refs[k])
+	}
+	for i, c := range p.cells {
+		b.cells[i] = cells{slices.Clone(c.text), slices.Clone(c.ends), c.evidence}
 	}
 }
 
@@ -250,6 +263,10 @@ func (p *rowParser) checkRow(line int) *diag.Error {
 		}
 		repeatsHeader = repeatsHeader && column < len(p.header) && row[column] == p.header[column]
 	}
+	if p.record.width < p.fewest {
+		return p.errorf(line, "the row has %s, but the header has %d", Count(p.record.width, "cell"), p.fewest).
+			WithHint("add a delimiter for each empty cell; --skip-bad-rows leaves such rows out")
+	}
 	if repeatsHeader && slices.Equal(row, p.header) {
 		return p.errorf(line, "the header is repeated here")
 	}
@@ -281,7 +298,7 @@ func (p *rowParser) addRow(line int, b *block) {
 	}
 	for i, column := range p.properties {
 		if column < len(row) && row[column] != "" {
-			b.cells[i].add(number, line, p.unguard(row[column]), p.readings[i])
+			p.cells[i].add(number, line, p.unguard(row[column]), p.readings[i])
 		}
 	}
 	if len(p.keys) == 1 {
@@ -297,14 +314,22 @@ func (t *table) unguard(cell string) string {
 }
 
 // cleanID also composes accents, which some systems save as separate characters, so that one name is one node.
-func (t *table) cleanID(cell string) string {
-	cell = t.unguard(cell)
-	for i := 0; i < len(cell) && !t.Raw; i++ {
-		if cell[i] >= 0x80 {
-			return norm.NFC.String(cell)
-		}
+func (p *rowParser) cleanID(cell string) string {
+	if cell = p.unguard(cell); p.mayHaveAccents {
+		return norm.NFC.String(cell)
 	}
 	return cell
+}
+
+func isASCII(text string) bool {
+	var all uint64
+	for ; len(text) >= 8; text = text[8:] {
+		all |= binary.LittleEndian.Uint64([]byte(text[:8]))
+	}
+	for i := range len(text) {
+		all |= uint64(text[i])
+	}
+	return all&0x8080808080808080 == 0
 }
 
 // assemble joins the blocks into a set of nodes or edges.
@@ -328,7 +353,7 @@ func (t *table) assemble(blocks []*block) error {
 	var refs [2][]ref
 	var lines []int
 	for k := range t.keys {
-		refs[k] = make([]ref, rows)
+		refs[k] = hugepage.Make[ref](rows)
 	}
 	err := parallel.For(t.ctx, parallel.Workers(0), len(blocks), func(_, i int) error {
 		for k := range t.keys {

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/cgdb/cgdb/internal/diag"
+	"github.com/cgdb/cgdb/internal/hugepage"
 	"github.com/cgdb/cgdb/internal/parallel"
 	"github.com/cgdb/cgdb/internal/value"
 )
@@ -308,13 +309,13 @@ func scalarParser(h *heading, reading readings) func(string) value.Value {
 
 // convertScalars fills a column from all the blocks at once. Beside a float, integers become floats if that is exact.
 func (t *table) convertScalars(blocks []*block, index, rows int, parse func(string) value.Value, into *Column) error {
-	into.kinds, into.bits = make([]value.Kind, rows), make([]uint64, rows)
+	into.kinds, into.bits = hugepage.Make[value.Kind](rows), hugepage.Make[uint64](rows)
 	offsets, kinds := make([]int, len(blocks)+1), make([]value.Type, len(blocks))
 	if parse == nil {
 		for i, b := range blocks {
 			offsets[i+1] = offsets[i] + len(b.cells[index].text)
 		}
-		into.text = make([]byte, offsets[len(blocks)])
+		into.text = hugepage.Make[byte](offsets[len(blocks)])
 	}
 	err := parallel.For(t.ctx, parallel.Workers(0), len(blocks), func(_, i int) error {
 		b, seen := blocks[i], value.Type(0)

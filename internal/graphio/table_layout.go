@@ -24,6 +24,7 @@ type layout struct {
 
 type sampledRow struct {
 	cells      []string
+	width      int
 	start, end int
 	afterBlank bool
 	comment    bool
@@ -42,7 +43,7 @@ func sample(text string, at int, d delimiter) (rows []sampledRow) {
 		} else {
 			d.split(text, at, &r)
 		}
-		row.cells, row.end, at = r.cells, r.next, r.next
+		row.cells, row.width, row.end, at = r.cells, r.width, r.next, r.next
 		if blank = len(r.cells) == 0; !blank {
 			rows = append(rows, row)
 		}
@@ -154,6 +155,9 @@ func findDelimiter(text string, at int) delimiter {
 
 // splitsBetterAtSpaces recognises numbers between a mix of tabs and spaces, and rows such as "ann raj 0,5".
 func splitsBetterAtSpaces(d delimiter, rows, atSpaces []sampledRow) bool {
+	if len(atSpaces) == 0 {
+		return false
+	}
 	body := atSpaces[min(1, len(atSpaces)-1):]
 	switch d {
 	case '\t':
@@ -173,12 +177,13 @@ func splitsBetterAtSpaces(d delimiter, rows, atSpaces []sampledRow) bool {
 func (in *input) findHeader(l *layout, text string) error {
 	titles, hasHeader := 0, false
 	for i, row := range l.rows[:min(len(l.rows), maxTitleRows)] {
-		if in.NoHeader || !l.isHeader(i) {
+		named := in.namesColumnIn(row.cells)
+		if in.NoHeader || !named && !l.isHeader(i) {
 			continue
 		}
 		if l.areTitles(i) {
 			titles, hasHeader = i, true
-			if isKeyHeader(row.cells) {
+			if named || isKeyHeader(row.cells) {
 				break
 			}
 		} else if isKeyHeader(row.cells) && (i == 1 || namesBothEnds(row.cells)) && !in.Header {
@@ -203,6 +208,30 @@ func (in *input) findHeader(l *layout, text string) error {
 		l.width = usualWidth(l.rows)
 	}
 	return nil
+}
+
+// namesColumnIn reports whether an option names a column by one of these cells, which must then be the header.
+func (in *input) namesColumnIn(cells []string) bool {
+	return len(in.Columns) == 0 && slices.ContainsFunc(cells, func(cell string) bool {
+		return hasLetter(cell) && slices.ContainsFunc([]string{in.Source, in.Target, in.ID, in.Weight}, func(name string) bool {
+			return strings.EqualFold(name, cell)
+		})
+	})
+}
+
+// fewestCells returns how many cells a row must have: all that the header names, unless the file makes a habit of
+// leaving off the empty ones at the end, as some spreadsheets do.
+func (l *layout) fewestCells() int {
+	short := 0
+	for _, row := range l.rows {
+		if row.width < len(l.header) {
+			short++
+		}
+	}
+	if short > 1 && short*20 >= len(l.rows) {
+		return 0
+	}
+	return len(l.header)
 }
 
 // isHeader reports whether row i uses known names, or is text above a column of numbers.

@@ -52,6 +52,7 @@ func (d delimiter) skipPadding(text string, at int) int {
 // record is one row of a table. Its cells are pieces of the file's text.
 type record struct {
 	cells    []string
+	width    int  // the number of cells before the empty ones at the end were dropped
 	next     int  // where the following record starts
 	lines    int  // how many lines it takes
 	unclosed bool // a quote opens a cell, and none closes it
@@ -78,6 +79,7 @@ func (d delimiter) split(text string, at int, r *record) {
 		at++
 	}
 	_, r.next = lineEnd(text, at)
+	r.width = len(r.cells)
 	for len(r.cells) > 0 && r.cells[len(r.cells)-1] == "" {
 		r.cells = r.cells[:len(r.cells)-1]
 	}

@@ -69,6 +69,8 @@ var goodTables = []reads{
 	{"from,to\n", "from to | from>to", Options{NoHeader: true}},
 	{"who,whom\na,b\n", "a b | a>b", Options{Header: true}},
 	{"a;b;1,234\n", "a b | a>b{weight: 1.234}", Options{Decimal: ","}},
+	{"payer,payee\na,b\n", "a b | b>a", Options{Source: "payee"}},
+	{text: "source,target,note\na,b\nb,c,x\nc,a\n", want: "a b c | a>b b>c{note: 'x'} c>a"},
 	{text: "source,target\n", want: "|"},
 	{text: "id,source,target\n9,a,b\n", want: "a b | a>b{id: 9}"},
 	{text: "id\nann lee\nraj\n", want: "ann lee raj |"},
@@ -95,6 +97,8 @@ func TestBadTables(t *testing.T) {
 		{text: "source,target\n\"a\nb\",c\na,b,c\n", want: "input:4:|3 cells"},
 		{text: "source,target\na,\"b\nc,d\n", want: "input:2:|quote"},
 		{text: "a b 1\nb c heavy\n", want: "input:2:|heavy|--columns"},
+		{text: "source,target,weight\na,b,\nb,5\n", want: "input:3:|2 cells"},
+		{text: "\t# 00", want: "no source"},
 		{text: "a b 1082040961\n", want: "times|--columns|--weight"},
 		{text: "a b 1082040961000\n", want: "times"},
 		{text: "a b 20240131\n", want: "times"},
@@ -155,4 +159,24 @@ func TestLargeTableMatchesItsSource(t *testing.T) {
 		}
 	}
 	expectErrors(t, []reads{{text: file.String() + "x\n", want: fmt.Sprintf("input:%d:", 1+strings.Count(file.String(), "\n"))}})
+}
+
+func TestGroupedRowsKeepTheirProperties(t *testing.T) {
+	random := rand.New(rand.NewPCG(5, 6))
+	file := []byte("source,target,sum,odd\n")
+	for range groupRows {
+		source, target := random.IntN(5000), random.IntN(5000)
+		file = fmt.Appendf(file, "%d,%d,%d,%s\n", source, target, source+target, []string{"", "yes"}[source%2])
+	}
+	g, err := readText(string(file), Options{})
+	if err != nil {
+		t.Fatal(err)
+	}
+	edges := g.Edges[0]
+	for row := range groupRows {
+		source, target := g.IDs.At(int(edges.Sources[row])).Int(), g.IDs.At(int(edges.Targets[row])).Int()
+		if edges.Columns[0].At(row).Int() != source+target || edges.Columns[1].At(row).IsNull() != (source%2 == 0) {
+			t.Fatalf("row %d has another's properties", row)
+		}
+	}
 }

@@ -4,15 +4,13 @@ import (
 	"bufio"
 	"cmp"
 	"context"
-	"crypto/rand"
-	"errors"
 	"io"
-	"os"
-	"path/filepath"
 	"strings"
 
 	"github.com/klauspost/compress/gzip"
 	"github.com/klauspost/compress/zstd"
+
+	"github.com/cgdb/cgdb/internal/wholefile"
 )
 
 // WriteOptions says how to write a graph.
@@ -77,10 +75,10 @@ func (d *Destination) Write(ctx context.Context, graph *Output) (notes []string,
 	if err := x.prepare(); err != nil {
 		return nil, err
 	}
-	var files []*pendingFile
+	var files []*wholefile.File
 	defer func() {
 		for _, file := range files {
-			file.discard()
+			file.Discard()
 		}
 	}()
 	for class, path := range d.Paths {
@@ -91,11 +89,11 @@ func (d *Destination) Write(ctx context.Context, graph *Output) (notes []string,
 			err = x.writeStream(x.Stdout, "", edgeClass)
 			break
 		}
-		file, err := createPending(path)
+		file, err := wholefile.Create(path)
 		if err == nil {
 			files = append(files, file)
 			_, _, compression := splitPath(path)
-			err = cmp.Or(x.writeStream(file, compression, class), file.finish())
+			err = cmp.Or(x.writeStream(file, compression, class), file.Finish())
 		}
 		if err != nil {
 			return nil, fileError(path, err)
@@ -105,7 +103,7 @@ func (d *Destination) Write(ctx context.Context, graph *Output) (notes []string,
 		err = x.Verify()
 	}
 	for i := 0; i < len(files) && err == nil; i++ {
-		if err = files[i].publish(); err != nil {
+		if err = files[i].Publish(); err != nil {
 			err = fileError(d.Paths[i], err)
 		}
 	}
@@ -135,52 +133,4 @@ func (x *export) writeStream(to io.Writer, compression string, class int) (err e
 		err = cmp.Or(err, compressor.Close())
 	}
 	return cmp.Or(err, buffered.Flush())
-}
-
-// pendingFile is written beside its path and renamed over it. A device or a pipe is written directly.
-type pendingFile struct {
-	*os.File
-	path string // empty if it is written directly, or has been renamed
-}
-
-func createPending(path string) (*pendingFile, error) {
-	mode := os.FileMode(0o666)
-	if info, err := os.Stat(path); err == nil {
-		if info.IsDir() {
-			return nil, errors.New("it is a directory")
-		}
-		if !info.Mode().IsRegular() {
-			file, err := os.OpenFile(path, os.O_WRONLY, 0)
-			return &pendingFile{File: file}, err
-		}
-		if path, err = filepath.EvalSymlinks(path); err != nil {
-			return nil, err
-		}
-		mode = info.Mode().Perm() // a private file stays private
-	}
-	file, err := os.OpenFile(filepath.Join(filepath.Dir(path), ".cgdb-"+rand.Text()+".tmp"), os.O_WRONLY|os.O_CREATE|os.O_EXCL, mode)
-	return &pendingFile{File: file, path: path}, err
-}
-
-func (f *pendingFile) finish() error {
-	if f.path == "" {
-		return f.Close()
-	}
-	return cmp.Or(f.Sync(), f.Close())
-}
-
-func (f *pendingFile) publish() error {
-	if f.path != "" {
-		if err := os.Rename(f.Name(), f.path); err != nil {
-			return err
-		}
-	}
-	f.path = ""
-	return nil
-}
-
-func (f *pendingFile) discard() {
-	if _ = f.Close(); f.path != "" {
-		_ = os.Remove(f.Name())
-	}
 }

@@ -4,7 +4,7 @@ import (
 	"runtime"
 	"sync"
 
-	"github.com/cgdb/cgdb/algorithms/internal/hugepage"
+	"github.com/cgdb/cgdb/internal/hugepage"
 )
 
 // A cache holds the vectors of communities within a number of bytes. It evicts by the clock rule: a vector that was

@@ -3,7 +3,7 @@ package walktrap
 import (
 	"context"
 
-	"github.com/cgdb/cgdb/algorithms/internal/hugepage"
+	"github.com/cgdb/cgdb/internal/hugepage"
 )
 
 // lanes is how many walks share a pass over the graph: their values at a node fill one cache line.
