@@ -1,6 +1,7 @@
 // Runs one step of the database workload on Kuzu, on disk.
 //
 //   kuzu.js import FOLDER NODES EDGES
+//   kuzu.js payments FOLDER NODES EDGES    text ids, and a weight and a time on each edge
 //   kuzu.js louvain FOLDER
 //   kuzu.js time FOLDER STATEMENT PARAMS   runs it once for each object of the JSON list; prints seconds a run, and the last rows
 const path = require("path");
@@ -23,6 +24,13 @@ const steps = {
     run("CREATE REL TABLE EDGE(FROM Node TO Node)");
     run(`COPY Node FROM ${JSON.stringify(nodes)} (header=false)`);
     run(`COPY EDGE FROM ${JSON.stringify(edges)} (header=false, delim=' ', file_format='csv')`);
+    run("CHECKPOINT");
+  },
+  payments(nodes, edges) {
+    run("CREATE NODE TABLE Node(id STRING PRIMARY KEY)");
+    run("CREATE REL TABLE EDGE(FROM Node TO Node, weight DOUBLE, time INT64)");
+    run(`COPY Node FROM ${JSON.stringify(nodes)} (header=false)`);
+    run(`COPY EDGE FROM ${JSON.stringify(edges)} (header=true)`);
     run("CHECKPOINT");
   },
   louvain() {
