@@ -1,0 +1,101 @@
+// Command cgdb is the shell and the command line of the cgdb graph database.
+package main
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"runtime/debug"
+	"strings"
+
+	"github.com/alecthomas/kong"
+
+	"github.com/cgdb/cgdb"
+	"github.com/cgdb/cgdb/repl"
+)
+
+// The exit statuses.
+const (
+	succeeded  = 0
+	failed     = 1
+	wrongUsage = 2
+)
+
+// version is set by a release's build, with -ldflags "-X main.version=...".
+var version string
+
+type commandLine struct {
+	Shell   shellCommand   `cmd:"" default:"withargs" help:"Open the shell, or run statements. The word shell may be left out."`
+	Import  importCommand  `cmd:"" help:"Add the nodes and relationships of files, all or nothing."`
+	Export  exportCommand  `cmd:"" help:"Write the graph to a file."`
+	Check   checkCommand   `cmd:"" help:"Verify everything that is stored."`
+	Backup  backupCommand  `cmd:"" help:"Write a backup."`
+	Restore restoreCommand `cmd:"" help:"Make a new database from a backup."`
+	Vacuum  vacuumCommand  `cmd:"" help:"Give back the disk space of overwritten data."`
+
+	Version kong.VersionFlag `help:"Print the version."`
+}
+
+const description = `cgdb is a graph database whose communities are stored data.
+
+  cgdb import social.db friends.csv
+  cgdb social.db -c "CALL louvain.write('community')"
+  cgdb social.db
+
+Run "cgdb shell --help" for the flags that go with statements.`
+
+func main() { os.Exit(run(os.Args[1:])) }
+
+func run(arguments []string) int {
+	parser := kong.Must(&commandLine{}, kong.Name("cgdb"), kong.Description(description), kong.WithHyphenPrefixedParameters(true),
+		kong.ConfigureHelp(kong.HelpOptions{Compact: true}), repl.Variables(), kong.Vars{"version": "cgdb " + currentVersion()})
+	parsed, err := parser.Parse(arguments)
+	if err != nil {
+		repl.Report(fmt.Errorf("%w\nhint: cgdb --help tells how to use it", err))
+		return wrongUsage
+	}
+	if err := parsed.Run(); err != nil {
+		repl.Report(err)
+		return failed
+	}
+	return succeeded
+}
+
+func currentVersion() string {
+	if build, ok := debug.ReadBuildInfo(); ok && version == "" {
+		return strings.Trim(build.Main.Version, "()")
+	}
+	return version
+}
+
+// do runs one command on a database.
+func do(dir directory, command repl.Command, options ...cgdb.Option) error {
+	shell, err := repl.Open(string(dir), repl.Options{}, options...)
+	if err != nil {
+		return err
+	}
+	return cmp.Or(shell.Do(context.Background(), command), shell.Close())
+}
+
+// directory is the argument that names a database.
+type directory string
+
+// Decode refuses the empty name that an unset variable gives, which would put the data in a temporary database.
+func (d *directory) Decode(ctx *kong.DecodeContext) error {
+	var name string
+	if err := ctx.Scan.PopValueInto("directory", &name); err != nil {
+		return err
+	}
+	if *d = directory(name); name == "" {
+		return errors.New("the name of the database is empty")
+	}
+	return nil
+}
+
+func (d directory) absent() bool {
+	_, err := os.Lstat(string(d))
+	return errors.Is(err, fs.ErrNotExist)
+}

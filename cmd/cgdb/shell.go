@@ -1,0 +1,112 @@
+package main
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"math"
+	"strings"
+	"time"
+
+	"github.com/alecthomas/kong"
+	"github.com/dustin/go-humanize"
+
+	"github.com/cgdb/cgdb"
+	"github.com/cgdb/cgdb/repl"
+)
+
+type shellCommand struct {
+	DB       directory `arg:"" optional:"" help:"The database's directory, made if absent; by default a temporary database."`
+	Command  []string  `short:"c" sep:"none" placeholder:"TEXT" help:"Run statements or dot commands, then exit. May be repeated."`
+	File     []string  `short:"f" sep:"none" placeholder:"FILE" help:"Run the statements in a file, then exit. May be repeated."`
+	Format   string    `enum:"${formats}" default:"table" placeholder:"NAME" help:"Print results as ${formats}."`
+	Param    []param   `sep:"none" placeholder:"NAME=JSON" help:"Give a parameter its value. May be repeated."`
+	ReadOnly bool      `help:"Refuse writes, and share the database with other readers."`
+	Timer    bool      `help:"Report how long each statement takes."`
+	Raw      bool      `help:"Write CSV text exactly, with no guard against spreadsheet formulas."`
+	Limits   limits    `embed:""`
+}
+
+func (c *shellCommand) Run(parsed *kong.Context) error {
+	settings := repl.Options{Format: c.Format, Params: cgdb.Params{}, Raw: c.Raw, Timer: c.Timer}
+	for _, p := range c.Param {
+		settings.Params[p.name] = p.value
+	}
+	options := c.Limits.options()
+	if c.ReadOnly {
+		options = append(options, cgdb.ReadOnly())
+	}
+	shell, err := repl.Open(string(c.DB), settings, options...)
+	if err != nil {
+		return err
+	}
+	if len(c.Command)+len(c.File) == 0 {
+		err = shell.Interact(context.Background(), currentVersion())
+	} else {
+		err = c.runInOrder(context.Background(), shell, parsed.Path)
+	}
+	if errors.Is(err, repl.ErrQuit) {
+		err = nil
+	}
+	return cmp.Or(err, shell.Close())
+}
+
+// runInOrder runs each -c and -f in the order that they were given.
+func (c *shellCommand) runInOrder(ctx context.Context, shell *repl.Shell, path []*kong.Path) (err error) {
+	for _, step := range path {
+		switch {
+		case err != nil || step.Flag == nil:
+		case step.Flag.Short == 'c':
+			err, c.Command = shell.Run(ctx, c.Command[0]), c.Command[1:]
+		case step.Flag.Short == 'f':
+			err, c.File = shell.RunFile(ctx, c.File[0]), c.File[1:]
+		}
+	}
+	return err
+}
+
+type param struct {
+	name  string
+	value any
+}
+
+func (p *param) UnmarshalText(text []byte) (err error) {
+	name, value, found := strings.Cut(string(text), "=")
+	if p.name = strings.TrimPrefix(name, "$"); !found || p.name == "" {
+		return fmt.Errorf("expected NAME=JSON, but got %q", text)
+	}
+	if p.value, err = repl.ParseJSON(value); err != nil {
+		return fmt.Errorf(`the value of %s is not JSON; text needs its own quotes, as in %[1]s='"ann"'`, p.name)
+	}
+	return nil
+}
+
+type limits struct {
+	Timeout timeout `placeholder:"TIME" help:"Stop a statement or command after this long, such as 30s or 5m."`
+	Memory  size    `placeholder:"SIZE" help:"The memory that a statement may use, such as 512MB or 4GB (1GiB)."`
+}
+
+func (l limits) options() []cgdb.Option {
+	return []cgdb.Option{cgdb.WithTimeout(time.Duration(l.Timeout)), cgdb.WithMemory(int64(l.Memory))}
+}
+
+type timeout time.Duration
+
+func (t *timeout) UnmarshalText(text []byte) error {
+	duration, err := time.ParseDuration(string(text))
+	if *t = timeout(duration); err != nil || duration < 0 {
+		return fmt.Errorf("expected a time such as 30s or 5m, but got %q", text)
+	}
+	return nil
+}
+
+type size int64
+
+func (s *size) UnmarshalText(text []byte) error {
+	bytes, err := humanize.ParseBytes(string(text))
+	if *s = size(bytes); err != nil || bytes == 0 || bytes > math.MaxInt64 {
+		return fmt.Errorf("expected a size such as 512MB or 4GB, but got %q", text)
+	}
+	return nil
+}

@@ -1,0 +1,72 @@
+package main
+
+import (
+	"context"
+	"fmt"
+	"os"
+	"os/signal"
+
+	"github.com/cgdb/cgdb"
+	"github.com/cgdb/cgdb/repl"
+)
+
+type importCommand struct {
+	DB     directory   `arg:"" help:"The database's directory, made if absent."`
+	Import repl.Import `embed:""`
+	Limits limits      `embed:""`
+}
+
+func (c *importCommand) Run() error { return do(c.DB, &c.Import, c.Limits.options()...) }
+
+type exportCommand struct {
+	DB     directory   `arg:"" help:"The database's directory."`
+	Export repl.Export `embed:""`
+	Limits limits      `embed:""`
+}
+
+func (c *exportCommand) Run() error {
+	return do(c.DB, &c.Export, append(c.Limits.options(), cgdb.ReadOnly())...)
+}
+
+type checkCommand struct {
+	DB directory `arg:"" help:"The database's directory."`
+}
+
+func (c *checkCommand) Run() error { return do(c.DB, repl.Check{}, cgdb.ReadOnly()) }
+
+type backupCommand struct {
+	DB     directory   `arg:"" help:"The database's directory."`
+	Backup repl.Backup `embed:""`
+}
+
+func (c *backupCommand) Run() error { return do(c.DB, &c.Backup, cgdb.ReadOnly()) }
+
+type restoreCommand struct {
+	File string    `arg:"" help:"The backup; - is standard input."`
+	DB   directory `arg:"" help:"The directory to make."`
+}
+
+func (c *restoreCommand) Run() (err error) {
+	backup := os.Stdin
+	if c.File != "-" {
+		if backup, err = os.Open(c.File); err != nil {
+			return err
+		}
+		defer backup.Close()
+	}
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt)
+	defer stop()
+	context.AfterFunc(ctx, stop) // a second Ctrl-C ends a process that waits for its input
+	return cgdb.Restore(ctx, backup, string(c.DB))
+}
+
+type vacuumCommand struct {
+	DB directory `arg:"" help:"The database's directory."`
+}
+
+func (c *vacuumCommand) Run() error {
+	if c.DB.absent() {
+		return fmt.Errorf("there is no database at %s", c.DB)
+	}
+	return do(c.DB, repl.Vacuum{})
+}

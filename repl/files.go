@@ -1,0 +1,164 @@
+package repl
+
+import (
+	"context"
+	"errors"
+	"io"
+	"strings"
+
+	"github.com/cgdb/cgdb"
+	"github.com/cgdb/cgdb/examples"
+	"github.com/cgdb/cgdb/internal/wholefile"
+)
+
+// The commands in this file are both subcommands and dot commands. Each set of flags is converted to the API's
+// options, so it does not compile unless every option has its flag.
+
+// Import adds files to the database.
+type Import struct {
+	Files []string    `arg:"" name:"file" help:"Edge lists, node tables or graph files; - is standard input."`
+	Flags importFlags `embed:""`
+}
+
+type importFlags struct {
+	Format      string   `placeholder:"NAME" help:"One of ${importFormats}; by default the extension decides."`
+	Encoding    string   `placeholder:"NAME" help:"Such as windows-1252; by default UTF-8, or what a byte-order mark says."`
+	Delimiter   string   `placeholder:"CHAR" help:"One character, tab or space; by default detected."`
+	Decimal     string   `placeholder:"MARK" help:"The decimal mark, . or ,; by default detected."`
+	Header      bool     `xor:"header" help:"The first row names the columns."`
+	NoHeader    bool     `xor:"header" help:"The first row is data."`
+	SkipLines   int      `placeholder:"N" help:"Lines to ignore at the top of each table."`
+	Columns     []string `placeholder:"NAME" help:"Names for the columns in order, such as source,target,time; - drops one."`
+	Source      string   `placeholder:"COLUMN" help:"The column, by name or number, of each relationship's source."`
+	Target      string   `placeholder:"COLUMN" help:"The column of each relationship's target."`
+	ID          string   `placeholder:"COLUMN" help:"The column of node ids, which makes the file a node table."`
+	Weight      string   `placeholder:"COLUMN" help:"The column to store as weight."`
+	Text        []string `placeholder:"COLUMN" help:"Columns to keep as text."`
+	Label       string   `placeholder:"NAME" help:"The label of the nodes (Node)."`
+	SourceLabel string   `placeholder:"NAME" help:"The label of the sources."`
+	TargetLabel string   `placeholder:"NAME" help:"The label of the targets."`
+	Type        string   `placeholder:"NAME" help:"The type of the relationships (EDGE)."`
+	IDProperty  string   `placeholder:"NAME" help:"The property that holds node ids (id)."`
+	SkipBadRows bool     `help:"Leave bad rows out and list them, rather than stop at the first."`
+	Raw         bool     `help:"Keep text exactly: apostrophes before formulas, capitals in a header, accents in ids."`
+
+	Stdin    io.Reader               `kong:"-"`
+	Progress func(done, total int64) `kong:"-"`
+}
+
+func (c *Import) run(ctx context.Context, s *Shell) error {
+	if err := s.outsideTransaction(); err != nil {
+		return err
+	}
+	options := cgdb.ImportOptions(c.Flags)
+	for _, file := range c.Files {
+		if file == "-" && c.Flags.Stdin == nil {
+			stdin, err := s.takeStdin()
+			if err != nil {
+				return err
+			}
+			options.Stdin = interruptible(ctx, stdin)
+		}
+	}
+	summary, err := s.db.Import(ctx, c.Files, options)
+	if err == nil {
+		s.note(plain, summary.String())
+	}
+	return err
+}
+
+// outsideTransaction guards the commands that work on the latest commit. Inside a transaction they would miss its
+// writes, or wait for it for ever.
+func (s *Shell) outsideTransaction() error {
+	if s.session.InTransaction() {
+		return errors.New("this command cannot run inside a transaction; COMMIT or ROLLBACK first")
+	}
+	return nil
+}
+
+type loadExample struct{}
+
+func (loadExample) run(ctx context.Context, s *Shell) error {
+	if err := s.outsideTransaction(); err != nil {
+		return err
+	}
+	if schema, err := s.db.Schema(ctx); err != nil {
+		return err
+	} else if schema.Nodes > 0 {
+		return errors.New("the example needs an empty database; cgdb with no arguments starts one")
+	}
+	_, err := s.db.Import(ctx, []string{"-"}, cgdb.ImportOptions{Format: "csv", Stdin: strings.NewReader(examples.Graph)})
+	if err == nil {
+		s.note(plain, "loaded the characters of Les Misérables, tied by the chapters that they share (D. Knuth, 1993)")
+	}
+	return err
+}
+
+// Export writes the graph to a file.
+type Export struct {
+	File  string      `arg:"" help:"The extension picks the format, and .gz or .zst compresses; - is standard output."`
+	Flags exportFlags `embed:""`
+}
+
+type exportFlags struct {
+	Format      string `placeholder:"NAME" help:"One of ${exportFormats}; by default the extension decides."`
+	By          string `placeholder:"PROPERTY" help:"The property that holds the communities."`
+	Community   string `placeholder:"LABEL" help:"Only this community of --by."`
+	Communities bool   `help:"The graph of the communities of --by."`
+	IDProperty  string `placeholder:"NAME" help:"The property that holds node ids (id)."`
+	Undirected  bool   `help:"Mark the graph as undirected."`
+	Raw         bool   `help:"Write text exactly, with no guard against spreadsheet formulas."`
+
+	Stdout io.Writer `kong:"-"`
+}
+
+func (c *Export) run(ctx context.Context, s *Shell) error {
+	if err := s.outsideTransaction(); err != nil {
+		return err
+	}
+	c.Flags.Stdout = results{s}
+	summary, err := s.db.Export(ctx, c.File, cgdb.ExportOptions(c.Flags))
+	if err == nil {
+		s.note(plain, summary.String())
+	}
+	return err
+}
+
+// Check verifies all that is stored.
+type Check struct{}
+
+func (Check) run(ctx context.Context, s *Shell) error {
+	err := s.db.Check(ctx)
+	if err == nil {
+		s.note(plain, "ok: the database is whole and consistent")
+	}
+	return err
+}
+
+// Vacuum gives back the disk space of what has been overwritten.
+type Vacuum struct{}
+
+func (Vacuum) run(ctx context.Context, s *Shell) error {
+	if err := s.outsideTransaction(); err != nil {
+		return err
+	}
+	return s.db.Vacuum(ctx)
+}
+
+// Backup writes the latest commit to a file.
+type Backup struct {
+	File string `arg:"" help:"The backup to write; - is standard output."`
+}
+
+func (c *Backup) run(ctx context.Context, s *Shell) error {
+	if err := s.outsideTransaction(); err != nil {
+		return err
+	}
+	if c.File != "-" {
+		return wholefile.Write(c.File, func(w io.Writer) error { return s.db.Backup(ctx, w) })
+	}
+	if s.out.terminal {
+		return errors.New("a backup is not text; name a file, or redirect standard output")
+	}
+	return s.db.Backup(ctx, s.out)
+}

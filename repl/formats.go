@@ -1,0 +1,167 @@
+package repl
+
+import (
+	"bufio"
+	"bytes"
+	"cmp"
+	"context"
+	"encoding/csv"
+	"encoding/json"
+	"fmt"
+	"math"
+	"strconv"
+	"strings"
+	"unicode"
+
+	"github.com/cgdb/cgdb"
+	"github.com/cgdb/cgdb/internal/diag"
+	"github.com/cgdb/cgdb/internal/spreadsheet"
+)
+
+const (
+	tableFormat   = "table"
+	recordsFormat = "records"
+	csvFormat     = "csv"
+	jsonlFormat   = "jsonl"
+)
+
+// Formats lists the ways to print results.
+func Formats() []string { return []string{tableFormat, recordsFormat, csvFormat, jsonlFormat} }
+
+// source is the rows of a statement.
+type source interface {
+	Columns() []string
+	Next() bool
+	Values() ([]any, error)
+	Err() error
+}
+
+func (s *Shell) print(ctx context.Context, w *bufio.Writer, rows source) error {
+	switch s.options.Format {
+	case csvFormat:
+		return s.printCSV(ctx, w, rows)
+	case jsonlFormat:
+		return printJSONL(ctx, w, rows)
+	}
+	t := table{w: w, screen: s.out, width: s.out.width(), maxRows: s.maxRows, records: s.options.Format == recordsFormat}
+	return t.print(ctx, rows)
+}
+
+func eachRow(ctx context.Context, rows source, do func(values []any) error) error {
+	for rows.Next() {
+		values, err := rows.Values()
+		if err = cmp.Or(err, ctx.Err()); err != nil {
+			return err
+		}
+		if err := do(values); err != nil {
+			return err
+		}
+	}
+	return rows.Err()
+}
+
+func (s *Shell) printCSV(ctx context.Context, w *bufio.Writer, rows source) error {
+	out := csv.NewWriter(w) // it shares w's buffer
+	record := make([]string, len(rows.Columns()))
+	write := func(values []any) error {
+		for i, v := range values {
+			if record[i] = s.csvField(v); s.out.terminal {
+				record[i] = diag.Printable(record[i])
+			}
+		}
+		if len(record) == 1 && record[0] == "" {
+			_, err := w.WriteString("\"\"\n") // readers skip an empty line
+			return err
+		}
+		return out.Write(record)
+	}
+	var header []any
+	for _, name := range rows.Columns() {
+		header = append(header, name)
+	}
+	defer out.Flush()
+	return cmp.Or(write(header), eachRow(ctx, rows, write))
+}
+
+func (s *Shell) csvField(v any) string {
+	switch v := v.(type) {
+	case nil:
+		return ""
+	case string:
+		if s.options.Raw {
+			return v
+		}
+		return spreadsheet.Guard(v)
+	case int64:
+		return strconv.FormatInt(v, 10)
+	case bool, float64:
+		return cgdb.Format(v)
+	}
+	return string(appendJSON(nil, v))
+}
+
+func printJSONL(ctx context.Context, w *bufio.Writer, rows source) error {
+	var keys [][]byte
+	for _, name := range rows.Columns() {
+		keys = append(keys, append(appendJSON(nil, name), ':'))
+	}
+	return eachRow(ctx, rows, func(values []any) error {
+		line := append(w.AvailableBuffer(), '{')
+		for i, v := range values {
+			line = append(appendJSON(append(line, keys[i]...), v), ',')
+		}
+		_, err := w.Write(append(line[:len(line)-1], "}\n"...))
+		return err
+	})
+}
+
+// appendJSON also escapes the characters that JSON allows but a terminal would obey.
+func appendJSON(dst []byte, v any) []byte {
+	if n, ok := v.(int64); ok {
+		return strconv.AppendInt(dst, n, 10)
+	}
+	var text bytes.Buffer
+	encoder := json.NewEncoder(&text)
+	encoder.SetEscapeHTML(false)
+	_ = encoder.Encode(spellFloats(v)) // only a float could fail
+	for _, r := range strings.TrimSuffix(text.String(), "\n") {
+		if r > '~' && (unicode.IsControl(r) || unicode.Is(unicode.Bidi_Control, r)) {
+			dst = fmt.Appendf(dst, `\u%04x`, r)
+		} else {
+			dst = append(dst, string(r)...)
+		}
+	}
+	return dst
+}
+
+// spellFloats changes a value in place to keep 2.0 apart from 2, and makes strings of NaN and the infinities,
+// which JSON lacks.
+func spellFloats(v any) any {
+	switch v := v.(type) {
+	case float64:
+		if math.IsNaN(v) || math.IsInf(v, 0) {
+			return cgdb.Format(v)
+		}
+		return json.Number(cgdb.Format(v))
+	case []any:
+		for i, item := range v {
+			v[i] = spellFloats(item)
+		}
+	case map[string]any:
+		for key, item := range v {
+			v[key] = spellFloats(item)
+		}
+	case cgdb.Node:
+		spellFloats(v.Properties)
+	case cgdb.Relationship:
+		spellFloats(v.Properties)
+	case cgdb.Path:
+		for _, node := range v.Nodes {
+			spellFloats(node)
+		}
+		for _, relationship := range v.Relationships {
+			spellFloats(relationship)
+		}
+	}
+	return v
+}

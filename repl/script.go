@@ -1,0 +1,199 @@
+package repl
+
+import (
+	"bufio"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"os/signal"
+	"regexp"
+	"strings"
+	"unicode"
+
+	encoding "golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
+
+	"github.com/cgdb/cgdb"
+	"github.com/cgdb/cgdb/internal/diag"
+	"github.com/cgdb/cgdb/query"
+)
+
+// ErrQuit is what running .quit gives.
+var ErrQuit = errors.New("quit")
+
+// piece is a statement or a dot command, and the line on which it starts.
+type piece struct {
+	text string
+	line int
+}
+
+// splitter gathers lines into pieces.
+type splitter struct {
+	pending strings.Builder // an unfinished statement
+	line    int             // lines before it
+}
+
+// dotCommand ends at a line's end or a semicolon. A quote opens only where a word starts, so that o'brien.csv is a name.
+var dotCommand = regexp.MustCompile(`^\.(?:\B"(?:\\.|[^"\n])*"|\B'[^'\n]*'|[^;\n])*`)
+
+// add takes a line without its ending, and returns the pieces that it completes.
+func (sp *splitter) add(line string) (pieces []piece) {
+	unfinished := sp.pending.Len() > 0 && !query.Blank(sp.pending.String())
+	sp.pending.WriteString(line + "\n")
+	if unfinished && !strings.Contains(line, ";") {
+		return nil
+	}
+	rest := sp.pending.String()
+	for {
+		start := firstToken(rest)
+		p, skipped := piece{text: dotCommand.FindString(rest[start:])}, rest[:start]
+		if p.text == "" && start < len(rest) {
+			var found bool
+			if p.text, _, found = query.Cut(rest[start:]); !found {
+				break
+			}
+		}
+		p.line = sp.line + strings.Count(skipped, "\n") + 1
+		end := min(start+len(p.text)+1, len(rest))
+		sp.line += strings.Count(rest[:end], "\n")
+		if p.text != "" {
+			pieces = append(pieces, p)
+		}
+		if rest = rest[end:]; rest == "" {
+			break
+		}
+	}
+	if len(rest) < sp.pending.Len() {
+		sp.pending.Reset()
+		sp.pending.WriteString(rest)
+	}
+	return pieces
+}
+
+// finish returns the last statement, which needs no semicolon.
+func (sp *splitter) finish() []piece {
+	rest := sp.pending.String()
+	sp.pending.Reset()
+	if start := firstToken(rest); start < len(rest) {
+		return []piece{{strings.TrimRightFunc(rest[start:], unicode.IsSpace), sp.line + strings.Count(rest[:start], "\n") + 1}}
+	}
+	return nil
+}
+
+// firstToken returns the offset of what follows white space and comments.
+func firstToken(text string) int {
+	for token := range query.Tokens(text) {
+		if token.Kind != query.Comment {
+			return token.Offset
+		}
+	}
+	return len(text)
+}
+
+// Run runs statements and dot commands, up to the first error.
+func (s *Shell) Run(ctx context.Context, text string) error {
+	return s.script(ctx, "", strings.NewReader(text))
+}
+
+// RunFile is [Shell.Run] for the text of a file, or with "-" of standard input.
+func (s *Shell) RunFile(ctx context.Context, path string) error {
+	if path == "-" {
+		stdin, err := s.takeStdin()
+		if err != nil {
+			return err
+		}
+		return s.script(ctx, "", stdin)
+	}
+	file, err := os.Open(path)
+	if err != nil {
+		return err
+	}
+	defer file.Close()
+	return s.script(ctx, path, file)
+}
+
+func (s *Shell) takeStdin() (io.Reader, error) {
+	stdin := s.stdin
+	if stdin == nil {
+		return nil, errors.New("standard input is already in use; name a file")
+	}
+	s.stdin = nil
+	return stdin, nil
+}
+
+func (s *Shell) script(ctx context.Context, name string, text io.Reader) error {
+	const deepest = 20
+	if s.scripts++; s.scripts > deepest {
+		s.scripts--
+		return diag.New(diag.Limit, "", "scripts are more than %d deep; does one .read itself?", deepest)
+	}
+	defer func() { s.scripts-- }()
+	ctx, stop := signal.NotifyContext(ctx, os.Interrupt)
+	defer stop()
+
+	var sp splitter
+	lines := bufio.NewScanner(transform.NewReader(interruptible(ctx, text), encoding.BOMOverride(transform.Nop)))
+	lines.Buffer(nil, query.MaxStatementBytes)
+	for lines.Scan() && lines.Err() == nil && sp.pending.Len() <= query.MaxStatementBytes {
+		if err := s.runPieces(ctx, name, sp.add(lines.Text())); err != nil {
+			return err
+		}
+	}
+	switch err := lines.Err(); {
+	case errors.Is(err, bufio.ErrTooLong) || sp.pending.Len() > query.MaxStatementBytes:
+		return diag.New(diag.Limit, "", "a line or a statement may have at most %d MiB", query.MaxStatementBytes>>20).
+			At(diag.Position{File: name, Line: sp.line + 1, Column: 1})
+	case err != nil:
+		return err
+	}
+	return s.runPieces(ctx, name, sp.finish())
+}
+
+// interruptible returns a reader that fails once ctx is done, even while it waits for input.
+func interruptible(ctx context.Context, r io.Reader) io.Reader {
+	out, in := io.Pipe()
+	context.AfterFunc(ctx, func() { in.CloseWithError(errInterrupted) })
+	go func() {
+		_, err := io.Copy(in, r)
+		in.CloseWithError(err)
+	}()
+	return out
+}
+
+func (s *Shell) runPieces(ctx context.Context, file string, pieces []piece) error {
+	for _, p := range pieces {
+		var command Command = statement(p.text)
+		var err error
+		if strings.HasPrefix(p.text, ".") {
+			command, err = parseCommand(p.text)
+		}
+		if err == nil {
+			err = s.timed(ctx, command)
+		}
+		if err != nil {
+			return locate(err, file, p.line)
+		}
+	}
+	return nil
+}
+
+// locate makes an error's position count from the start of the script rather than of the piece.
+func locate(err error, file string, line int) error {
+	known, ok := errors.AsType[*cgdb.Error](err)
+	switch {
+	case errors.Is(err, ErrQuit), errors.Is(err, errInterrupted), ok && known.Position.File != "":
+		return err
+	case ok && known.Position.Line > 0:
+		moved := *known
+		moved.Position.File = file
+		moved.Position.Line += line - 1
+		return &moved
+	case file != "":
+		return fmt.Errorf("%s:%d: %w", file, line, err)
+	case line > 1:
+		return fmt.Errorf("line %d: %w", line, err)
+	}
+	return err
+}
