@@ -53,7 +53,11 @@ func (o BigCLAMOptions) fit(ctx context.Context, g *graph.Graph) (result Result,
 	if result.Cover, result.Strengths, err = model.Communities(ctx); err != nil {
 		return Result{}, nil, err
 	}
-	result.Details = map[string]any{"communities": count, "logLikelihood": model.LogLikelihood()}
+	likelihood, err := model.LogLikelihood(ctx)
+	if err != nil {
+		return Result{}, nil, err
+	}
+	result.Details = map[string]any{"communities": count, "logLikelihood": likelihood}
 	return result, model, nil
 }
 

@@ -136,6 +136,17 @@ func TestBigCLAMRecoversPlantedOverlaps(t *testing.T) {
 	}
 }
 
+func TestBigCLAMIsNotCrowdedOutBySmallComponents(t *testing.T) {
+	const n, count = 300, 10
+	core, truth := plantedOverlaps(t, 7, n, count, 2, 0.4)
+	g := graphWhere(t, 3*n, func(u, v uint32) bool {
+		return u < n && slices.Contains(core.Neighbors(u), v) || v >= n && u/3 == v/3
+	})
+	if f1 := averageF1(3*n, bigclam(t, g, algorithms.BigCLAMOptions{Communities: count}).Cover, truth); f1 < 0.9 {
+		t.Errorf("F1 is %.3f", f1)
+	}
+}
+
 func TestBigCLAMChoosesTheCountAlikeOnAnyThreads(t *testing.T) {
 	for _, planted := range []int{5, 30} {
 		g, _ := plantedOverlaps(t, 2, 25*planted, planted, 2, 0.4)

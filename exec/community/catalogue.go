@@ -13,6 +13,7 @@ import (
 func Catalogue() []Algorithm {
 	return slices.Concat(
 		multilevelAlgorithms(),
+		overlappingAlgorithms(),
 	)
 }
 

@@ -42,7 +42,7 @@ func Fit(ctx context.Context, g *graph.Graph, count int, s Settings) (*Model, er
 	if err != nil {
 		return nil, err
 	}
-	if err := m.reduce(ctx, count); err != nil {
+	if err := m.reduce(ctx, count, 0); err != nil {
 		return nil, err
 	}
 	return m, m.converge(ctx, closely)
@@ -74,42 +74,9 @@ func (m *Model) seed(ctx context.Context, edges *graph.Graph, count int) ([]uint
 	if err != nil {
 		return nil, err
 	}
-	if err := d.mergeDown(ctx, count, true); err != nil {
+	if err := d.mergeDown(ctx, count); err != nil {
 		return nil, err
 	}
 	m.plant(d, d.best(count))
 	return d.labels, nil
-}
-
-// LogLikelihood returns the logarithm of the graph's probability under the model.
-func (m *Model) LogLikelihood() float64 {
-	affiliated, background := m.allPairs()
-	total := -affiliated - background
-	m.eachEdge(m.graph, func(affiliated, background float64) {
-		total += affiliated + background - math.Log(rarity(affiliated+background))
-	})
-	return total
-}
-
-// allPairs returns the two rates, summed over all pairs of nodes.
-func (m *Model) allPairs() (affiliated, background float64) {
-	for _, r := range m.rows {
-		for _, e := range r.entries {
-			affiliated += float64(e.strength) * (m.sums[e.column] - float64(e.strength))
-		}
-		background += float64(r.degree) * (float64(len(m.graph.Targets)) - float64(r.degree))
-	}
-	return affiliated / 2, m.background * background / 2
-}
-
-// eachEdge visits the two rates of each edge of a graph on the model's nodes.
-func (m *Model) eachEdge(g *graph.Graph, visit func(affiliated, background float64)) {
-	for v := range uint32(g.N()) {
-		for _, u := range g.Neighbors(v) {
-			if u > v {
-				break
-			}
-			visit(m.rate(m.rows[u], m.rows[v]))
-		}
-	}
 }

@@ -23,7 +23,7 @@ const (
 // a small graph holds out too few edges to tell counts apart.
 func ChooseCount(ctx context.Context, g *graph.Graph, s Settings) (int, error) {
 	guess, err := s.guessCount(ctx, g)
-	if err != nil || guess == 0 {
+	if err != nil {
 		return 0, err
 	}
 	h := holdOut(g, s.Seed)
@@ -37,10 +37,13 @@ func ChooseCount(ctx context.Context, g *graph.Graph, s Settings) (int, error) {
 			return 0, err
 		}
 		for step, worse := top, 0; step > bottom && (step >= 0 || worse < 2); step-- {
-			if err := m.reduce(ctx, count(step)); err != nil {
+			if err := m.reduce(ctx, count(step), count(step)/20); err != nil {
 				return 0, err
 			}
-			scores := h.score(m)
+			scores, err := h.score(ctx, m)
+			if err != nil {
+				return 0, err
+			}
 			if step == 0 {
 				atGuess = scores
 			}
@@ -94,13 +97,16 @@ func (h *holdout) offer(count int, scores []float64) bool {
 // score returns, for each held edge, the log of the chance that the model picks it from all pairs that it saw
 // unlinked. The rates of those pairs have a closed sum, so none need be sampled. The model's own share of noise is too
 // hopeful for edges that it has not seen, so that one figure is fitted to the held edges.
-func (h *holdout) score(m *Model) []float64 {
+func (h *holdout) score(ctx context.Context, m *Model) ([]float64, error) {
 	allAffiliated, allBackground := m.allPairs()
-	m.eachEdge(h.training, func(affiliated, background float64) {
+	err := m.eachEdge(ctx, h.training, func(affiliated, background float64) {
 		allAffiliated, allBackground = allAffiliated-affiliated, allBackground-background
 	})
+	if err != nil {
+		return nil, err
+	}
 	var chances [][2]float64
-	m.eachEdge(h.held, func(affiliated, background float64) {
+	err = m.eachEdge(ctx, h.held, func(affiliated, background float64) {
 		if background > 0 { // otherwise an end has no other edge, and no model can do better than another
 			chances = append(chances, [2]float64{affiliated / max(allAffiliated, 1), background / max(allBackground, m.background)})
 		}
@@ -117,7 +123,7 @@ func (h *holdout) score(m *Model) []float64 {
 	for i, chance := range chances {
 		scores[i] = math.Log((1-noise)*chance[0] + noise*chance[1])
 	}
-	return scores
+	return scores, err
 }
 
 // clearlyAbove reports whether a exceeds b in all, pair by pair, by more than two standard errors.

@@ -38,6 +38,7 @@ type Model struct {
 	workers []*worker
 	fitted  []fitted
 	random  *rand.Rand
+	rates   []float64 // by arc; see rateArcs
 	sweeps  int
 }
 
@@ -178,16 +179,4 @@ func (m *Model) disturb(v uint32) {
 			m.stale[u].Store(true)
 		}
 	}
-}
-
-// rate returns the rates at which two nodes link through their communities and through the background.
-func (c *columns) rate(u, v row) (affiliated, background float64) {
-	for _, a := range u.entries {
-		for _, b := range v.entries {
-			if a.column == b.column {
-				affiliated += float64(a.strength) * float64(b.strength)
-			}
-		}
-	}
-	return affiliated, c.background * float64(u.degree) * float64(v.degree)
 }

@@ -16,14 +16,14 @@ type removal struct {
 	loss         float64
 }
 
-// reduce removes the columns that the objective misses least, until at most count are left.
-func (m *Model) reduce(ctx context.Context, count int) error {
-	for len(m.sums) > count {
+// reduce removes the columns that the objective misses least, until count are left, or at most slack more.
+func (m *Model) reduce(ctx context.Context, count, slack int) error {
+	for len(m.sums) > count+slack {
 		removals, err := m.removals(ctx)
 		if err != nil {
 			return err
 		}
-		m.combine(m.plan(removals, count))
+		m.combine(m.plan(removals, count, slack))
 		if err := m.converge(ctx, roughly); err != nil {
 			return err
 		}
@@ -33,9 +33,9 @@ func (m *Model) reduce(ctx context.Context, count int) error {
 
 // plan picks the removals of one round, as input for combine. Each removal changes the cost of others, so while many
 // columns are to go it takes only half of them, but for those that do no harm.
-func (m *Model) plan(removals []removal, count int) []uint32 {
+func (m *Model) plan(removals []removal, count, slack int) []uint32 {
 	excess := len(m.sums) - count
-	batch := max((excess+1)/2, min(excess, 2+count/20))
+	batch := max((excess+1)/2, min(excess, 2+count/20+3*slack))
 	into, busy := cluster.NewUnionFind(len(m.sums)), make([]bool, len(m.sums))
 	for rank, taken := 0, 0; rank < len(removals) && taken < excess; rank++ {
 		r := removals[rank]
@@ -91,6 +91,9 @@ func (m *Model) combine(into []uint32) {
 
 // removals returns every column's removal, cheapest first.
 func (m *Model) removals(ctx context.Context) ([]removal, error) {
+	if err := m.rateArcs(ctx, m.graph); err != nil {
+		return nil, err
+	}
 	members := transpose(m.rows, len(m.sums))
 	removals := make([]removal, len(members))
 	judges := make([]*judge, m.Workers)
@@ -149,10 +152,11 @@ func (j *judge) loss(a, b uint32) float64 {
 		norm := math.Hypot(j.sums[a], j.sums[b])
 		sides, shares = append(sides, b), [2]float64{j.sums[a] / norm, j.sums[b] / norm}
 	}
-	var loss, mergedSum float64
+	var loss logSum
+	var mergedSum float64
 	j.touched = j.touched[:0]
 	for side, c := range sides {
-		loss -= (j.sums[c]*j.sums[c] - j.squares[c]) / 2
+		loss.sum -= (j.sums[c]*j.sums[c] - j.squares[c]) / 2
 		for i, u := range j.members[c].nodes {
 			if j.strengths[u] == [2]float64{} {
 				j.touched = append(j.touched, u)
@@ -166,20 +170,22 @@ func (j *judge) loss(a, b uint32) float64 {
 	}
 	for _, u := range j.touched {
 		first, second, merged := split(u)
-		j.strengths[u] = [2]float64{} // so that each edge is met once
-		loss, mergedSum = loss+merged*mergedSum, mergedSum+merged
+		loss.sum, mergedSum = loss.sum+merged*mergedSum, mergedSum+merged
 		if first*second > 0 || a == b && len(j.rows[u].entries) > 1 {
-			loss -= j.price
+			loss.sum -= j.price
 		}
-		for _, v := range j.graph.Neighbors(u) {
-			if j.strengths[v] != [2]float64{} {
+		for arc := j.graph.Offsets[u]; arc < j.graph.Offsets[u+1] && j.graph.Targets[arc] < u; arc++ {
+			if v := j.graph.Targets[arc]; j.strengths[v] != [2]float64{} {
 				otherFirst, otherSecond, otherMerged := split(v)
-				affiliated, background := j.rate(j.rows[u], j.rows[v])
-				before := affiliated + background
-				after := max(before-first*otherFirst-second*otherSecond, background) + merged*otherMerged
-				loss += before - after + math.Log(rarity(after)/rarity(before))
+				background := j.backgroundRate(&j.rows[u], &j.rows[v])
+				before := background + j.rates[arc]
+				after := background + max(j.rates[arc]-first*otherFirst-second*otherSecond, 0) + merged*otherMerged
+				loss.add(before-after, rarity(after)/rarity(before))
 			}
 		}
 	}
-	return loss
+	for _, u := range j.touched {
+		j.strengths[u] = [2]float64{}
+	}
+	return loss.value()
 }

@@ -24,6 +24,9 @@ func (a block) plus(b block, between float64) block {
 	return block{a.nodes + b.nodes, a.edges + b.edges + between, a.volume + b.volume, a.squares + b.squares}
 }
 
+// viable reports whether a block could be a community as it is.
+func (b block) viable() bool { return b.nodes >= fewestMembers }
+
 // seeding is a partition of a graph into blocks.
 type seeding struct {
 	graph  *graph.Graph
@@ -66,8 +69,8 @@ func (s Settings) guessCount(ctx context.Context, g *graph.Graph) (int, error) {
 	if err != nil {
 		return 0, err
 	}
-	err = d.mergeDown(ctx, 0, false)
-	return d.count(), err
+	err = d.mergeDown(ctx, 0)
+	return max(d.count(), 1), err
 }
 
 func (s Settings) newSeeding(ctx context.Context, g *graph.Graph, resolution float64) (*seeding, error) {
@@ -118,11 +121,11 @@ func (d *seeding) score(b block) float64 {
 	return score
 }
 
-// count returns how many blocks have an edge inside.
+// count returns how many blocks are viable.
 func (d *seeding) count() int {
 	count := 0
 	for _, b := range d.blocks {
-		if b.edges > 0 {
+		if b.viable() {
 			count++
 		}
 	}
@@ -135,11 +138,11 @@ type merge struct {
 	gain float64
 }
 
-// mergeDown merges blocks, best pairs first, until only fewest are left or every merge would lower the score.
-// If forced, it goes on while merging two blocks loses less than dropping one.
-func (d *seeding) mergeDown(ctx context.Context, fewest int, forced bool) error {
+// mergeDown merges blocks, best pairs first, until only fewest are left or every merge would lose more than
+// leaving out a block that is not among the best fewest.
+func (d *seeding) mergeDown(ctx context.Context, fewest int) error {
 	for count := d.count(); count > fewest && ctx.Err() == nil; count = d.count() {
-		merges := d.bestMerges(forced)
+		merges := d.bestMerges(fewest)
 		if len(merges) == 0 {
 			break
 		}
@@ -158,7 +161,7 @@ func (d *seeding) mergeDown(ctx context.Context, fewest int, forced bool) error 
 			if count <= fewest || merged[small] || merged[large] && a.volume < dwarfing*b.volume {
 				continue
 			}
-			if a.edges > 0 && b.edges > 0 {
+			if a.viable() && b.viable() {
 				count--
 			}
 			d.sets.Union(large, small)
@@ -171,12 +174,16 @@ func (d *seeding) mergeDown(ctx context.Context, fewest int, forced bool) error 
 }
 
 // bestMerges returns each block's best merge, best first.
-func (d *seeding) bestMerges(forced bool) []merge {
+func (d *seeding) bestMerges(fewest int) []merge {
 	scores, best := d.scores(), make([]merge, len(d.blocks))
+	var bearable float64
+	if kept := d.best(fewest + 1); fewest > 0 {
+		bearable = scores[kept[len(kept)-1]]
+	}
 	for _, link := range d.links {
 		a, b := link.Source, link.Target
 		gain := d.score(d.blocks[a].plus(d.blocks[b], link.Weight)) - scores[a] - scores[b]
-		if gain > 0 || forced && gain > -min(scores[a], scores[b]) {
+		if gain > 0 || gain > -min(scores[a], scores[b], bearable) {
 			for _, c := range [...]uint32{a, b} {
 				if best[c].Weight == 0 || gain > best[c].gain {
 					best[c] = merge{link, gain}

@@ -215,16 +215,13 @@ func (s *solver) step(c *coordinate) (gain float64) {
 
 // worth returns how much higher the log-likelihood is with a coordinate at some strength than at zero.
 func (s *solver) worth(c *coordinate, strength float64) float64 {
-	worth, odds := -strength*c.others, 1.0
+	worth := logSum{sum: -strength * c.others}
 	for _, t := range s.own[c.from:c.to] {
 		p, added := &s.pairs[t.neighbor], strength*float64(t.strength)
 		without := max(p.rate-c.strength*float64(t.strength), p.background)
-		worth += added
-		if odds *= rarity(without) / rarity(without+added); odds > 1e100 {
-			worth, odds = worth+math.Log(odds), 1
-		}
+		worth.add(added, rarity(without)/rarity(without+added))
 	}
-	return worth + math.Log(odds)
+	return worth.value()
 }
 
 // noise returns how many of the row's edges are put down to the background.

@@ -65,7 +65,11 @@ func TestGradientMatchesFiniteDifferences(t *testing.T) {
 	for seed := range uint64(3) {
 		m := randomModel(t, seed)
 		strengths, w := dense(m), m.workers[0]
-		expectNear(t, "log-likelihood", m.LogLikelihood(), byDefinition(m, strengths))
+		likelihood, err := m.LogLikelihood(t.Context())
+		if err != nil {
+			t.Fatal(err)
+		}
+		expectNear(t, "log-likelihood", likelihood, byDefinition(m, strengths))
 		for v := range uint32(len(m.rows)) {
 			w.load(m.rows[v], m.gather(w, v))
 			for _, c := range w.coordinates {
@@ -83,14 +87,14 @@ func TestGradientMatchesFiniteDifferences(t *testing.T) {
 func TestFitClimbsToAStationaryPoint(t *testing.T) {
 	m := randomModel(t, 4)
 	m.price = 0
-	w, likelihood := m.workers[0], m.LogLikelihood()
+	w, likelihood := m.workers[0], byDefinition(m, dense(m))
 	for range 200 {
 		for v := range uint32(len(m.rows)) {
 			entries, _ := w.fit(nil, m.rows[v], m.gather(w, v))
 			m.replace(&m.rows[v], entries)
 		}
 		before := likelihood
-		if likelihood = m.LogLikelihood(); likelihood < before-1e-3 {
+		if likelihood = byDefinition(m, dense(m)); likelihood < before-1e-3 {
 			t.Fatalf("a sweep went from %v to %v", before, likelihood)
 		}
 	}

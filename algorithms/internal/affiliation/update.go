@@ -135,7 +135,7 @@ func (u *updater) adopt(edit incremental.Edit) {
 
 // found starts a column on a new edge and the triangles through it, if the model has no good account of them.
 func (u *updater) found(a, b uint32) {
-	if affiliated, _ := u.rate(*u.row(a), *u.row(b)); affiliated > 0.5 {
+	if u.rate(u.row(a), u.row(b)) > 0.5 {
 		return
 	}
 	founders, around := []uint32{a, b}, slices.Clone(u.adjacentTo(a))
@@ -171,8 +171,7 @@ func (u *updater) judgeFounders(founders []uint32) (strength, gain float64) {
 		}
 		for _, other := range founders[:i] {
 			if u.Graph.Link(v, other).Present {
-				affiliated, background := u.rate(*u.row(v), *u.row(other))
-				rates = append(rates, affiliated+background)
+				rates = append(rates, u.rate(u.row(v), u.row(other)))
 			}
 		}
 	}
