@@ -96,7 +96,8 @@ func (l *loader) createNodes() error {
 	}
 	var places []uint32
 	var created []storage.NodeID
-	for from, to := 0, 0; from < len(l.nodes); from = to {
+	var to int
+	for from := 0; from < len(l.nodes); from = to {
 		class := l.classOf[from]
 		if to = from + 1; l.nodes[from] != absent {
 			if err := l.addLabels(l.nodes[from], labels[class]); err != nil {

@@ -87,7 +87,8 @@ func (ds *declarations) find(id string) declaration {
 
 // parse reads a value at an offset of the document.
 func (d declaration) parse(text string, doc *document, at int) (value.Value, *diag.Error) {
-	v, ok := value.Null, false
+	var v value.Value
+	var ok bool
 	if d.separator != "" {
 		v, ok = parseDeclaredList(text, d.separator, d.kind)
 	} else {

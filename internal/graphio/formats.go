@@ -82,6 +82,9 @@ func chooseFormat(option, path, start string) (format, error) {
 	}
 	_, extension, _ := splitPath(path)
 	chosen := findFormat(extension)
+	if slices.Contains([]string{".adjlist", ".lgl", ".gdf", ".dl", ".tgf", ".dimacs", ".gw"}, strings.ToLower(extension)) {
+		return format{}, errors.New("this format is not supported, and would be misread as an edge list; --format edges reads it as one")
+	}
 	if chosen.name == "" {
 		chosen = findFormat("edges")
 		start = strings.ToLower(strings.TrimLeft(start, "\uFEFF \t\r\n"))

@@ -56,6 +56,7 @@ var goodDocuments = map[string][]reads{
 		{text: `{"nodes": [{"name": "a"}, {"name": "b"}], "links": [{"source": "b", "target": "a"}]}`, want: "a{name: 'a'} b{name: 'b'} | b>a"},
 		{text: `{"nodes": [{"id": "a"}, {"id": "b"}], "links": [{"source": 1, "target": {"id": "a", "x": 2}}]}`, want: "a b | b>a"},
 		{text: `{"nodes": [{"id": [0,1]}], "edges": [{"from": [0, 1], "to": [0, 1]}]}`, want: "[0, 1] | [0, 1]>[0, 1]"},
+		{text: `{"multigraph": true, "edges": [{"source": 1, "target": 1, "key": 0}]}`, want: "1 | 1>1"},
 		{text: `{"nodes": [], "edges": []}`, want: "|"},
 	},
 }
@@ -90,6 +91,7 @@ func TestBadDocuments(t *testing.T) {
 		{"2 5\n2\n1\n", "declares 5 edges", metis},
 		{text: "{\"nodes\": [\n{\"id\": 1},\n]}", want: "input:3:|comma"},
 		{text: `{"nodes": [{"name": "a"}], "links": [{"source": 0, "target": 1}]}`, want: "from 0 to 0"},
+		{text: `{"nodes": [], "adjacency": []}`, want: "node_link_data"},
 		{text: `{"elements": []}`, want: "not node-link"},
 		{text: `{"a": ` + strings.Repeat("[", 1000), want: "deeper"},
 		{text: "PAR1\x15 and nothing more", want: "standard input:"},

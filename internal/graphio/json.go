@@ -29,7 +29,7 @@ func readJSON(in *input) error {
 		return err
 	}
 	// The links can be read only once the nodes are, so those that come first are returned to.
-	nodesAt, linksAt, linksRead := 0, 0, false
+	nodesAt, linksAt, linksRead, multigraph := 0, 0, false, false
 	err = r.members(func(key string) error {
 		switch at := r.at; {
 		case key == "nodes" && nodesAt == 0:
@@ -44,8 +44,13 @@ func readJSON(in *input) error {
 			}
 		case key == "nodes" || key == "links" || key == "edges":
 			return r.errorAt(at, "the file has a second list of nodes or links")
+		case key == "adjacency":
+			return r.errorAt(at, "this is NetworkX's adjacency form").WithHint("save it with node_link_data")
+		case r.peek() == '[' && len(r.Notes) < 10:
+			r.notef("the list %s is not nodes, links or edges, and is left out", excerpt(key))
 		}
-		_, err := r.value(1)
+		v, err := r.value(1)
+		multigraph = multigraph || key == "multigraph" && value.Identical(v, value.Bool(true))
 		return err
 	})
 	switch r.peek(); {
@@ -61,6 +66,9 @@ func readJSON(in *input) error {
 	}
 	if err == nil && linksAt > 0 && !linksRead {
 		err = r.readLinks(linksAt)
+	}
+	if keys := r.edges.Find("key"); multigraph && keys != nil && keys.Kinds == value.TypeInt {
+		r.edges.Take("key") // NetworkX's numbering of parallel edges
 	}
 	return err
 }

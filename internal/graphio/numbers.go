@@ -38,7 +38,7 @@ func parseNumber(text string) value.Value {
 	if v, _, ok := plainNumber(text); ok {
 		return v
 	}
-	if text == "" || !strings.Contains("0123456789+-.iInN", text[:1]) || strings.ContainsAny(text, "xX_") {
+	if text == "" || !strings.ContainsAny(text[:1], "0123456789+-.iInN") || strings.ContainsAny(text, "xX_") {
 		return value.Null
 	}
 	if !strings.ContainsAny(text, ".eE") {

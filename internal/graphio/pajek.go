@@ -128,7 +128,8 @@ func (r *pajekReader) readVertex(words []string, at int) *diag.Error {
 	}
 	r.fields = r.fields[:0]
 	if words = words[1:]; len(words) > 0 {
-		r.fields, words = append(r.fields, value.Field{Key: "label", Value: value.String(words[0])}), words[1:]
+		label, _ := replaceEntities(words[0]) // as Pajek and igraph write quotes and other scripts
+		r.fields, words = append(r.fields, value.Field{Key: "label", Value: value.String(label)}), words[1:]
 	}
 	for _, axis := range []string{"x", "y", "z"} {
 		if len(words) > 0 && parseNumber(words[0]).IsNumber() {

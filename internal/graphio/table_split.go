@@ -24,7 +24,7 @@ func parseDelimiter(name string) (delimiter, bool) {
 	case "space", " ":
 		return ' ', true
 	}
-	if len(name) == 1 && strings.Contains(",;|:!#$%&*+/<=>?@^_~\x01\x1f", name) {
+	if len(name) == 1 && strings.ContainsAny(name, ",;|:!#$%&*+/<=>?@^_~\x01\x1f") {
 		return delimiter(name[0]), true
 	}
 	return 0, false

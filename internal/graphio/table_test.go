@@ -35,6 +35,7 @@ var ordinaryLists = []string{
 	"Friends of mine in 2024\n\nann raj 1.5\nraj zoë 2500\n",
 	"ann;raj;1,5\nraj;zoë;2\u00a0500,0\n",
 	"#source,target,weight\nann,raj,1.5\nraj,zoë,2500\n",
+	"ann,raj,{'weight': 1.5}\nraj,zoë,{'weight': 2500.0, 'note': None}\n",
 	"ann raj {'weight': 1.5}\nraj zoë {'weight': 2500.0}\n",
 }
 
