@@ -1,0 +1,65 @@
+package exec
+
+import (
+	"errors"
+
+	"github.com/cgdb/cgdb/exec/proc"
+	"github.com/cgdb/cgdb/internal/diag"
+	"github.com/cgdb/cgdb/internal/value"
+	"github.com/cgdb/cgdb/query/sema"
+)
+
+var errEnoughRows = errors.New("the statement needs no more rows")
+
+func (m *machine) call(op *sema.Call, next sink) stage {
+	procedure, _ := m.program.procedures.Find(op.Procedure.Name)
+	columns := cells(collect(op.Columns, m.write))
+	exprs := m.exprs(op.Args)
+	var ended error // why no more rows are taken
+	pass := func() {
+		if m.poll(); !next() {
+			ended = errEnoughRows
+		}
+	}
+	yield := func(row ...value.Value) error {
+		if ended == nil && len(row) != len(columns) {
+			ended = diag.New(diag.Procedure, "", "%s gave %d values for %d columns", procedure.Name, len(row), len(columns))
+		}
+		if ended == nil && len(columns) > 0 {
+			columns.restore(row)
+			if err := catch(pass); err != nil {
+				ended = err
+			}
+		}
+		return ended
+	}
+	return stage{push: func() bool {
+		call := &proc.Call{Tx: m.tx, Args: m.arguments(op, procedure, exprs), Yield: yield, Memory: m.Memory, Progress: m.Progress}
+		if call.Progress == nil {
+			call.Progress = func(string, int64, int64) {}
+		}
+		ended = nil
+		err := procedure.Run(m.ctx, call)
+		if m.names.bind(m.tx); errors.Is(ended, errEnoughRows) {
+			return false
+		}
+		m.must(ended)
+		m.must(err)
+		return len(columns) > 0 || next() // a procedure with no columns lets the row through
+	}}
+}
+
+// arguments checks the given arguments and adds the defaults of the rest.
+func (m *machine) arguments(op *sema.Call, procedure *proc.Procedure, exprs []expr) []value.Value {
+	args := collect(procedure.Params, func(param proc.Param) value.Value { return param.Default })
+	for i, arg := range evaluate(args, exprs)[:len(exprs)] {
+		switch param := procedure.Params[i]; {
+		case param.Type.Accepts(arg.Kind()):
+		case arg.Kind() == value.KindInt && param.Type.Accepts(value.KindFloat):
+			args[i] = value.Float(arg.Float())
+		default:
+			m.failType(op.Args[i].Source, param.Type.String()+" for "+param.Name, arg)
+		}
+	}
+	return args
+}

@@ -1,0 +1,54 @@
+package exec
+
+import (
+	"github.com/cgdb/cgdb/exec/function"
+	"github.com/cgdb/cgdb/exec/proc"
+	"github.com/cgdb/cgdb/internal/diag"
+	"github.com/cgdb/cgdb/internal/value"
+	"github.com/cgdb/cgdb/query/ast"
+	"github.com/cgdb/cgdb/query/sema"
+)
+
+// catalog tells the resolver about the functions, operators and procedures.
+type catalog struct{ procedures *proc.Registry }
+
+func (catalog) Function(name string) (*sema.Signature, *diag.Error) {
+	f, err := function.Lookup(name)
+	if err != nil {
+		return nil, err
+	}
+	signature := &sema.Signature{
+		Name: f.Name, Optional: f.Optional, Variadic: f.Variadic, Result: f.Result, Aggregate: f.Aggregate != nil, Volatile: f.Volatile,
+	}
+	for _, typ := range f.Params {
+		signature.Params = append(signature.Params, sema.Field{Type: typ})
+	}
+	return signature, nil
+}
+
+func (c catalog) Procedure(name string) (*sema.Signature, *diag.Error) {
+	p, err := c.procedures.Find(name)
+	if err != nil {
+		return nil, err
+	}
+	signature := &sema.Signature{Name: p.Name, Writes: p.Writes}
+	for _, param := range p.Params {
+		signature.Params = append(signature.Params, sema.Field{Name: param.Name, Type: param.Type})
+		if signature.Optional++; !param.Optional {
+			signature.Optional = 0
+		}
+	}
+	for _, column := range p.Columns {
+		signature.Columns = append(signature.Columns, sema.Field(column))
+	}
+	return signature, nil
+}
+
+func (catalog) Operator(op ast.Op, operands ...value.Type) (accepts []value.Type, result value.Type) {
+	if len(operands) == 1 {
+		unary := function.Unary(op)
+		return []value.Type{unary.Operand}, unary.Result
+	}
+	binary := function.Binary(op)
+	return []value.Type{binary.Left, binary.Right}, function.ResultType(op, operands[0], operands[1])
+}

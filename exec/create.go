@@ -1,0 +1,104 @@
+package exec
+
+import (
+	"github.com/cgdb/cgdb/internal/diag"
+	"github.com/cgdb/cgdb/internal/value"
+	"github.com/cgdb/cgdb/query/ast"
+	"github.com/cgdb/cgdb/query/plan"
+	"github.com/cgdb/cgdb/query/sema"
+	"github.com/cgdb/cgdb/storage"
+)
+
+// About what a transaction holds in memory for each write.
+const (
+	nodeBytes     = 8
+	relBytes      = 32
+	propertyBytes = 16
+)
+
+func (m *machine) create(op *sema.Create, merging bool) func() {
+	actions := make([]func(), len(op.Elements)+1)
+	actions[len(op.Elements)] = m.bindings(op.Paths)
+	for i := len(op.Elements) - 1; i >= 0; i-- {
+		actions[i] = m.createElement(op.Elements[i], merging)
+	}
+	return inTurn(actions)
+}
+
+func (m *machine) createElement(e *sema.Element, merging bool) func() {
+	cell, create, properties := m.write(e.Slot), m.createNode, func() value.Value { return value.Null }
+	if e.Rel != nil {
+		m.read(e.Rel.From)
+		m.read(e.Rel.To)
+		create = m.createRel
+	}
+	if e.Properties != nil {
+		properties = m.expr(e.Properties)
+	}
+	return func() {
+		m.poll()
+		given := properties()
+		if !value.TypeMap.Accepts(given.Kind()) {
+			m.failType(e.Properties.Source, value.TypeMap, given)
+		}
+		*cell = create(e)
+		for _, field := range given.Fields() {
+			if merging && field.Value.IsNull() {
+				m.fail(e.At, diag.New(diag.Semantic, "MergeReadOwnWrites", "cannot merge on the property %s, which is null", field.Key))
+			}
+			m.setProperty(e.At, *cell, field.Key, field.Value)
+		}
+	}
+}
+
+func (m *machine) createNode(e *sema.Element) value.Value {
+	m.written.charge(nodeBytes)
+	node, err := m.tx.CreateNode(collect(e.Labels, m.makeLabel))
+	m.mustAt(e.At, err)
+	m.touch(node)
+	m.counts.NodesCreated++
+	m.counts.LabelsAdded += len(m.tx.Labels(node))
+	return value.Node(node)
+}
+
+func (m *machine) createRel(e *sema.Element) value.Value {
+	end := func(slot sema.Slot) storage.NodeID {
+		if m.row[slot].Kind() != value.KindNode {
+			m.failType(e.At, "a node at each end of the relationship", m.row[slot])
+		}
+		return m.row[slot].Node()
+	}
+	source, target := end(e.Rel.From), end(e.Rel.To)
+	if e.Rel.Direction == ast.Left {
+		source, target = target, source
+	}
+	m.written.charge(relBytes)
+	rel, err := m.tx.CreateRel(source, target, m.makeType(e.Rel.Types[0]))
+	m.mustAt(e.At, err)
+	m.counts.RelationshipsCreated++
+	return value.Relationship(rel)
+}
+
+// merge finds all of a row's matches before it changes any, and each row sees what the rows before it wrote.
+func (m *machine) merge(op *plan.Merge, next sink) stage {
+	onMatch, onCreate := then(m.set(op.OnMatch), next).push, m.set(op.OnCreate)
+	create := m.create(op.Create, true)
+	var matches rows
+	cells := m.readAll(op.Match.New)
+	row := make([]value.Value, len(cells))
+	search := m.pipeline(op.Pipeline, func() bool {
+		matches.add(cells.save(row[:0]))
+		return true
+	})
+	collect(op.Match.New, m.write)
+	return stage{push: func() bool {
+		matches = m.newRows(len(cells))
+		if search(); matches.count == 0 {
+			create()
+			onCreate()
+			return next()
+		}
+		defer matches.free()
+		return m.replay(&matches, cells, onMatch)
+	}}
+}

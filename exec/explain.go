@@ -1,0 +1,63 @@
+package exec
+
+import (
+	"context"
+	"math"
+	"strings"
+	"sync/atomic"
+	"time"
+
+	"github.com/cgdb/cgdb/internal/value"
+	"github.com/cgdb/cgdb/query/ast"
+	"github.com/cgdb/cgdb/query/plan"
+)
+
+func planColumns(mode ast.Mode) []string {
+	if mode == ast.Profile {
+		return []string{"operator", "details", "estimatedRows", "rows"}
+	}
+	return []string{"operator", "details", "estimatedRows"}
+}
+
+// explain yields a row for each operator. For PROFILE it first runs the statement, and ends with the time taken.
+func (p *Program) explain(ctx context.Context, ready *prepared, run *execution) error {
+	lines, yield := ready.Explain(), run.Yield
+	profile := map[*plan.Step]*atomic.Int64{}
+	for _, line := range lines {
+		profile[line.Step] = new(atomic.Int64)
+	}
+	if p.mode == ast.Profile {
+		m, began := p.newMachine(ready.Plan, profile), time.Now()
+		m.compileMain()
+		run.Yield = nil
+		if _, err := m.execute(ctx, run, m.main); err != nil {
+			return err
+		}
+		lines = append(lines, plan.Line{Operator: "Time", Details: time.Since(began).Round(time.Microsecond).String()})
+	}
+	for i := 0; i < len(lines) && yield != nil; i++ {
+		line := lines[i]
+		row := []value.Value{value.String(strings.Repeat("  ", line.Depth) + line.Operator), value.String(line.Details), value.Null, value.Null}
+		if line.Step != nil {
+			row[2], row[3] = value.Int(int64(math.Ceil(line.Step.Rows))), value.Int(profile[line.Step].Load())
+		}
+		if err := yield(row[:len(planColumns(p.mode))]); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// counting returns next, made to count the rows that a step gives it if the run is being profiled.
+func (m *machine) counting(step *plan.Step, next sink) sink {
+	total := m.profile[step]
+	if total == nil {
+		return next
+	}
+	var count int64
+	m.resets = append(m.resets, func() { total.Add(count) })
+	return func() bool {
+		count++
+		return next()
+	}
+}

@@ -1,0 +1,170 @@
+package exec
+
+import (
+	"github.com/cgdb/cgdb/exec/function"
+	"github.com/cgdb/cgdb/internal/value"
+	"github.com/cgdb/cgdb/query/plan"
+	"github.com/cgdb/cgdb/query/sema"
+)
+
+// groups is the state of a grouping over some rows.
+type groups struct {
+	keys       keyTable
+	aggregates []aggregateState
+	retained   account // for the values that aggregates keep
+}
+
+type aggregateState struct {
+	function.Aggregator
+	counter *function.Counter // the same, if it is a count
+	seen    keyTable          // for DISTINCT: each value, and then its group if there are keys
+}
+
+func (g *groups) free() {
+	g.keys.free()
+	g.retained.release()
+	for i := range g.aggregates {
+		g.aggregates[i].seen.free()
+	}
+	*g = groups{}
+}
+
+// grouping computes aggregates for each distinct key.
+type grouping struct {
+	*machine
+	groups
+	op        *plan.Group
+	functions []*function.Function
+	keyExprs  []expr
+	key       []value.Value
+	adders    []func(group int)
+	// partial is set if the groups will be merged into others, which then apply DISTINCT aggregates.
+	partial bool
+}
+
+// stateBytes is about the most that one group takes in one aggregator.
+const stateBytes = 48
+
+func (m *machine) group(op *plan.Group, next sink) stage {
+	write := func(b sema.Binding) *value.Value { return m.write(b.Slot) }
+	keys, results := cells(collect(op.Keys, write)), collect(op.Aggregates, write)
+	g := m.newGrouping(op)
+	m.groupings[op] = g
+	return stage{open: g.open, push: g.push, flush: func() {
+		for group := range g.keys.count {
+			m.poll()
+			keys.restore(g.keys.at(group))
+			for i, result := range results {
+				source := op.Aggregates[i].Expr
+				if *result = m.result(source)(g.aggregates[i].Result(group)); result.Kind() == value.KindList {
+					m.admit(source.Source, *result)
+				}
+			}
+			if !next() {
+				break
+			}
+		}
+		g.free()
+	}}
+}
+
+func (m *machine) newGrouping(op *plan.Group) *grouping {
+	g := &grouping{machine: m, op: op, key: make([]value.Value, len(op.Keys))}
+	g.keyExprs = collect(op.Keys, func(b sema.Binding) expr { return m.expr(b.Expr) })
+	for i, aggregate := range op.Aggregates {
+		f, _ := function.Lookup(aggregate.Expr.Name)
+		g.functions = append(g.functions, f)
+		g.adders = append(g.adders, g.adder(i, aggregate.Expr))
+	}
+	return g
+}
+
+func (g *grouping) open() {
+	g.groups = groups{keys: g.newKeyTable(len(g.key)), retained: g.account(), aggregates: make([]aggregateState, len(g.functions))}
+	for i, f := range g.functions {
+		state := &g.aggregates[i]
+		state.Aggregator, state.seen = f.Aggregate(), g.newKeyTable(min(len(g.key), 1)+1)
+		state.counter, _ = state.Aggregator.(*function.Counter)
+	}
+	if len(g.key) == 0 {
+		g.keys.rows.add(nil)
+	}
+}
+
+func (g *grouping) push() bool {
+	group := 0
+	if len(g.key) > 0 {
+		group = g.number(evaluate(g.key, g.keyExprs))
+	}
+	for _, add := range g.adders {
+		add(group)
+	}
+	return true
+}
+
+func (g *grouping) number(key []value.Value) int {
+	group, fresh := g.keys.add(key)
+	if fresh {
+		g.keys.charge(int64(len(g.adders)) * stateBytes)
+	}
+	return group
+}
+
+// adder compiles the giving of the current row to the i-th aggregate.
+func (g *grouping) adder(i int, e *sema.Expr) func(group int) {
+	if g.op.CountsRows(e) {
+		weight := g.weight(g.op.Weight)
+		return func(group int) { g.aggregates[i].counter.AddRows(group, weight.Int()) }
+	}
+	exprs := g.exprs(e.Args)
+	return func(group int) {
+		v, second := exprs[0](), value.Null
+		if len(exprs) > 1 {
+			second = exprs[1]()
+		}
+		g.add(i, group, v, second)
+	}
+}
+
+func (g *grouping) add(i, group int, v, second value.Value) {
+	state, e := &g.aggregates[i], g.op.Aggregates[i].Expr
+	if e.Flag && !v.IsNull() {
+		pair := [...]value.Value{v, value.Int(int64(group))}
+		if _, fresh := state.seen.add(pair[:state.seen.width]); !fresh || g.partial {
+			return
+		}
+	}
+	if g.functions[i].Retains {
+		g.retained.charge(2 * valueBytes) // a list that grows leaves its old self behind
+		g.retained.chargeContents(v)
+	}
+	if err := state.Add(group, v, second); err != nil {
+		g.fail(e.Source, err)
+	}
+}
+
+// absorb adds the groups of rows that come after all those seen so far, and frees them.
+func (g *grouping) absorb(part *groups) {
+	numbers := make([]int, part.keys.count)
+	for group := 0; group < len(numbers) && len(g.key) > 0; group++ {
+		g.poll()
+		numbers[group] = g.number(part.keys.at(group))
+	}
+	for i := range g.aggregates {
+		from := &part.aggregates[i]
+		for group := 0; group < len(numbers) && !g.op.Aggregates[i].Expr.Flag; group++ {
+			g.aggregates[i].Merge(numbers[group], from.Aggregator, group)
+		}
+		for n := range from.seen.count {
+			g.poll()
+			pair, group := from.seen.at(n), 0
+			if len(pair) > 1 {
+				group = numbers[pair[1].Int()]
+			}
+			g.add(i, group, pair[0], value.Null)
+		}
+	}
+	retained := part.retained.used
+	part.free()
+	g.retained.charge(retained)
+}

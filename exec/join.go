@@ -1,0 +1,143 @@
+package exec
+
+import (
+	"slices"
+	"sync"
+
+	"github.com/cgdb/cgdb/internal/value"
+	"github.com/cgdb/cgdb/query/plan"
+	"github.com/cgdb/cgdb/storage"
+)
+
+// joinTable holds the rows of a hash join's build side, chained by key. It lasts as long as the run.
+type joinTable struct {
+	keys        keyTable
+	rows        rows
+	first, last []int32 // by key
+	next        []int32 // by row; 0 ends a chain
+
+	caughtUp int                    // how many of the touched nodes it has seen
+	latest   map[storage.NodeID]int // the key under which a touched node was last added
+}
+
+// add puts a row under a key that the table has numbered.
+func (t *joinTable) add(key int, row []value.Value) {
+	const linkBytes = 12
+	number := int32(t.rows.count)
+	t.rows.add(row)
+	t.rows.charge(linkBytes)
+	t.next = append(t.next, 0)
+	if key == len(t.first) {
+		t.first, t.last = append(t.first, number), append(t.last, number)
+	} else {
+		t.next[t.last[key]], t.last[key] = number, number
+	}
+}
+
+// each restores each row that has the key and calls visit, until that returns false.
+func (t *joinTable) each(key []value.Value, to cells, visit sink) bool {
+	number := t.keys.find(key)
+	if number < 0 {
+		return true
+	}
+	for row := t.first[number]; ; {
+		if to.restore(t.rows.at(int(row))); !visit() {
+			return false
+		}
+		if row = t.next[row]; row == 0 {
+			return true
+		}
+	}
+}
+
+type joiner struct {
+	*machine
+	op           *plan.HashJoin
+	cells        cells
+	keys, probes []expr
+	key, probe   []value.Value
+	build        func()
+	table        *joinTable
+}
+
+func (m *machine) hashJoin(op *plan.HashJoin, next sink) stage {
+	j := &joiner{machine: m, op: op, cells: m.readAll(op.Slots), keys: m.exprs(op.Keys)}
+	j.key, j.probe = make([]value.Value, len(op.Keys)), make([]value.Value, len(op.Keys))
+	row := make([]value.Value, len(j.cells))
+	j.build = m.pipeline(op.Build, func() bool {
+		if key := j.keyNumber(); key >= 0 {
+			j.table.add(key, j.cells.save(row[:0]))
+		}
+		return true
+	})
+	j.probes = m.exprs(op.Probes)
+	m.resets = append(m.resets, func() { j.table = nil })
+	if op.Follow {
+		return stage{push: j.following(next)}
+	}
+	visit := then(m.poll, next).push
+	return stage{push: func() bool { return j.shared().each(evaluate(j.probe, j.probes), j.cells, visit) }}
+}
+
+// keyNumber numbers the current row's key, or returns -1 if it can equal nothing.
+func (j *joiner) keyNumber() int {
+	if slices.ContainsFunc(evaluate(j.key, j.keys), value.Value.IsNull) {
+		return -1
+	}
+	number, _ := j.table.keys.add(j.key)
+	return number
+}
+
+// shared returns the table, which the first thread to need it builds.
+func (j *joiner) shared() *joinTable {
+	if j.table == nil {
+		once, _ := j.joins.LoadOrStore(j.op, sync.OnceValue(func() *joinTable {
+			j.table = &joinTable{keys: j.newKeyTable(len(j.keys)), rows: j.newRows(len(j.cells))}
+			if j.op.Follow {
+				j.table.caughtUp, j.table.latest = len(j.touched), map[storage.NodeID]int{}
+				j.execution.following.Store(true)
+			}
+			j.build()
+			return j.table
+		}))
+		j.table = once.(func() *joinTable)() //nolint:forcetypeassert // stored just above
+	}
+	return j.table
+}
+
+// following is the join over nodes that are being written. A node is added under each key that it comes to have and
+// never removed, which the filter after the join makes up for.
+func (j *joiner) following(next sink) sink {
+	var nodes []storage.NodeID
+	scan := j.op.Build[0].Op.(*plan.Scan) //nolint:forcetypeassert // the contract of Follow
+	cell, labels := j.cells[0], j.names.labels.of(scan.Labels...)
+	fits := func(node storage.NodeID) bool { return j.tx.NodeExists(node) && j.nodeHas(node, labels) }
+	gather := func() bool {
+		if fits(cell.Node()) {
+			nodes = append(nodes, cell.Node())
+		}
+		return true
+	}
+	return func() bool {
+		t := j.shared()
+		for ; t.caughtUp < len(j.touched); t.caughtUp++ {
+			if node := j.touched[t.caughtUp]; fits(node) {
+				*cell = value.Node(node)
+				if key := j.keyNumber(); key >= 0 && t.latest[node] != key+1 {
+					t.latest[node] = key + 1
+					t.add(key, []value.Value{*cell})
+				}
+			}
+		}
+		nodes = nodes[:0]
+		t.each(evaluate(j.probe, j.probes), j.cells, gather)
+		return j.pushNodes(cell, sortedSet(nodes), next)
+	}
+}
+
+// touch records a write to a node.
+func (m *machine) touch(node storage.NodeID) {
+	if m.following.Load() {
+		m.touched = append(m.touched, node)
+	}
+}

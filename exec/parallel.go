@@ -1,0 +1,180 @@
+package exec
+
+import (
+	"context"
+	"maps"
+	"slices"
+	"sync"
+	"sync/atomic"
+
+	"github.com/cgdb/cgdb/internal/parallel"
+	"github.com/cgdb/cgdb/internal/value"
+	"github.com/cgdb/cgdb/query/plan"
+	"github.com/cgdb/cgdb/query/sema"
+	"github.com/cgdb/cgdb/storage"
+)
+
+// A parallel scan cuts the nodes into ranges that do not depend on the number of threads. Workers send what each
+// range gives down its own channel, and the statement's goroutine reads the channels in order. So the rows, the
+// groups and even the first error are those of a plain scan.
+const (
+	scanRanges    = 32
+	parcelBytes   = 32 << 10
+	parcelsQueued = 8
+)
+
+// parcel is rows, groups, or a panic, which may be a thrown error.
+type parcel struct {
+	rows   rows
+	groups *groups
+	panic  any
+}
+
+// fanOut is one run of a parallel scan.
+type fanOut struct {
+	op       *plan.Parallel
+	live     map[sema.Slot]bool
+	size     storage.NodeID // of a range
+	taken    atomic.Int64   // the last range that has been begun
+	channels [scanRanges]chan parcel
+}
+
+func (m *machine) parallel(op *plan.Parallel, next sink) stage {
+	var more bool
+	cells, live := m.liveCells(), maps.Clone(m.live)
+	first := m.pipeline(op.Body, func() bool {
+		more = next()
+		return more
+	})
+	return stage{push: func() bool {
+		f := &fanOut{op: op, live: live, size: m.tx.NodeLimit()/scanRanges + 1}
+		ctx, cancel := context.WithCancel(m.ctx)
+		var workers sync.WaitGroup
+		defer workers.Wait()
+		defer cancel()
+		start := sync.OnceFunc(func() { f.start(ctx, m, &workers) })
+		if op.Group != nil { // otherwise the first range may be all that a LIMIT needs
+			start()
+		}
+		more = true
+		f.aim(m, 0)
+		first()
+		for task := 1; task < scanRanges && more; task++ {
+			start()
+			more = f.receive(m, task, cells, next)
+		}
+		return more
+	}}
+}
+
+func (f *fanOut) aim(m *machine, task int) {
+	limit := uint64(m.tx.NodeLimit())
+	m.from, m.to = storage.NodeID(min(uint64(task)*uint64(f.size), limit)), storage.NodeID(min(uint64(task+1)*uint64(f.size), limit))
+}
+
+func (f *fanOut) start(ctx context.Context, m *machine, workers *sync.WaitGroup) {
+	for task := range f.channels {
+		f.channels[task] = make(chan parcel, parcelsQueued)
+	}
+	row, run := slices.Clone(m.row), m.execution
+	for range min(parallel.Workers(0), scanRanges-1) {
+		workers.Go(func() {
+			w := &worker{fanOut: f, machine: m.program.newMachine(m.plan, m.profile)}
+			copy(w.row, row)
+			w.serve(ctx, run)
+		})
+	}
+}
+
+func (f *fanOut) receive(m *machine, task int, to cells, next sink) bool {
+	for {
+		select {
+		case <-m.ctx.Done():
+			m.cancel()
+		case p, open := <-f.channels[task]:
+			if !open {
+				return true
+			}
+			if p.panic != nil {
+				panic(p.panic)
+			}
+			if p.groups != nil {
+				m.groupings[f.op.Group].absorb(p.groups)
+			}
+			more := m.replay(&p.rows, to, next)
+			if p.rows.free(); !more {
+				return false
+			}
+		}
+	}
+}
+
+type worker struct {
+	*fanOut
+	*machine
+	task int
+}
+
+// serve runs ranges until there are none left or the scan is called off.
+func (w *worker) serve(ctx context.Context, run *execution) {
+	w.machine.live = maps.Clone(w.fanOut.live)
+	runRange := w.compile()
+	_, _ = w.execute(ctx, run, func() { // a range's error goes down its channel
+		for w.task = int(w.taken.Add(1)); w.task < scanRanges; w.task = int(w.taken.Add(1)) {
+			w.aim(w.machine, w.task)
+			if !w.attempt(runRange) {
+				return
+			}
+			close(w.channels[w.task])
+		}
+	})
+}
+
+func (w *worker) attempt(runRange func()) (ok bool) {
+	defer func() {
+		if cause := recover(); cause != nil {
+			w.send(parcel{panic: cause})
+		}
+	}()
+	runRange()
+	return true
+}
+
+func (w *worker) send(p parcel) bool {
+	select {
+	case w.channels[w.task] <- p:
+		return true
+	case <-w.ctx.Done():
+		return false
+	}
+}
+
+func (w *worker) compile() (runRange func()) {
+	if w.op.Group != nil {
+		g := w.newGrouping(w.op.Group)
+		g.partial = true
+		run := w.pipeline(w.op.Body, g.push)
+		return func() {
+			g.open()
+			run()
+			w.send(parcel{groups: new(g.groups)})
+		}
+	}
+	var held rows
+	cells := w.liveCells()
+	row := make([]value.Value, len(cells))
+	ship := func() bool {
+		full := held
+		held = w.newRows(len(cells))
+		return full.count == 0 || w.send(parcel{rows: full})
+	}
+	run := w.pipeline(w.op.Body, func() bool {
+		held.add(cells.save(row[:0]))
+		return held.used < parcelBytes || ship()
+	})
+	return func() {
+		ship()
+		defer ship() // the rows before an error come before it
+		run()
+	}
+}

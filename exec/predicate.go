@@ -1,0 +1,162 @@
+package exec
+
+import (
+	"math"
+	"slices"
+
+	"github.com/cgdb/cgdb/exec/function"
+	"github.com/cgdb/cgdb/internal/value"
+	"github.com/cgdb/cgdb/query/ast"
+	"github.com/cgdb/cgdb/query/sema"
+	"github.com/cgdb/cgdb/storage"
+)
+
+// predicate reports whether a condition is true of the current row, rather than false or null.
+type predicate = func() bool
+
+func (m *machine) all(conditions []*sema.Expr) predicate {
+	tests := collect(conditions, m.predicate)
+	if len(tests) == 1 {
+		return tests[0]
+	}
+	return func() bool {
+		for _, holds := range tests {
+			if !holds() {
+				return false
+			}
+		}
+		return true
+	}
+}
+
+func (m *machine) predicate(e *sema.Expr) predicate {
+	if compare := function.Comparison(e.Op); compare != nil {
+		return m.comparison(e, compare)
+	}
+	truth := m.truth(e)
+	return func() bool { return truth().Bool() }
+}
+
+// truth is expr for what must be a boolean or null.
+func (m *machine) truth(e *sema.Expr) expr {
+	compute := m.expr(e)
+	if e.Type == value.TypeBool {
+		return compute
+	}
+	return func() value.Value {
+		v := compute()
+		if !value.TypeBool.Accepts(v.Kind()) {
+			m.failType(e.Source, value.TypeBool, v)
+		}
+		return v
+	}
+}
+
+// comparison settles two integers, or the equality of two nodes, without a call.
+func (m *machine) comparison(e *sema.Expr, compare func(a, b value.Value) value.Value) predicate {
+	left, right := m.expr(e.Args[0]), m.expr(e.Args[1])
+	holds := func(a, b int64) bool { return compare(value.Int(a), value.Int(b)).Bool() }
+	less, equal, greater := holds(0, 1), holds(0, 0), holds(1, 0)
+	return func() bool {
+		a, b := left(), right()
+		switch kind := a.Kind(); {
+		case kind != b.Kind() || kind != value.KindInt && (kind != value.KindNode || less != greater):
+			return compare(a, b).Bool()
+		case a.Int() == b.Int():
+			return equal
+		case a.Int() < b.Int():
+			return less
+		}
+		return greater
+	}
+}
+
+func (m *machine) chain(e *sema.Expr) expr {
+	operands := m.exprs(e.Args)
+	links := collect(e.Names, func(op string) func(a, b value.Value) value.Value { return function.Comparison(ast.Op(op)) })
+	return func() value.Value {
+		answer, left := value.Bool(true), operands[0]()
+		for i, compare := range links {
+			right := operands[i+1]()
+			if link := compare(left, right); link.IsNull() {
+				answer = link
+			} else if !link.Bool() {
+				return link
+			}
+			left = right
+		}
+		return answer
+	}
+}
+
+func (m *machine) nodeHas(node storage.NodeID, labels []storage.LabelID) bool {
+	has := m.tx.Labels(node)
+	return !slices.ContainsFunc(labels, func(label storage.LabelID) bool { return !slices.Contains(has, label) })
+}
+
+func (m *machine) hasLabels(e *sema.Expr) expr {
+	subject, labels := m.expr(e.Args[0]), m.names.labels.of(e.Names...)
+	return func() value.Value {
+		v := subject()
+		switch v.Kind() {
+		case value.KindNode:
+			return value.Bool(m.nodeHas(v.Node(), labels))
+		case value.KindRel:
+			relType := m.tx.TypeNames()[v.Rel().Type]
+			return value.Bool(!slices.ContainsFunc(e.Names, func(name string) bool { return name != relType }))
+		case value.KindNull:
+		default:
+			m.failType(e.Source, value.TypeNode|value.TypeRel, v)
+		}
+		return v
+	}
+}
+
+// present tests a variable that a pattern reuses.
+func (m *machine) present(e *sema.Expr) expr {
+	subject, want, writes := m.expr(e.Args[0]), e.Args[0].Type, m.program.statement.Writes
+	return func() value.Value {
+		v := subject()
+		if !want.Accepts(v.Kind()) {
+			m.failType(e.Source, want, v)
+		}
+		return value.Bool(!v.IsNull() && (!writes || m.env.Alive(v) == nil))
+	}
+}
+
+// membership speeds up IN with a hash table, once it has searched one long list several times in a row.
+func (m *machine) membership(search function.BinaryFunc) function.BinaryFunc {
+	const shortList, searchesBeforeHashing = 8, 8
+	var (
+		list     value.Value
+		searches int
+		table    keyTable
+		absent   value.Value // the answer for an item that is not there
+	)
+	m.resets = append(m.resets, func() { list, table = value.Null, keyTable{} })
+	return func(env *function.Env, wanted, items value.Value) (value.Value, error) {
+		open := wanted.IsNull() || wanted.Kind() == value.KindList || wanted.Kind() == value.KindMap ||
+			wanted.Kind() == value.KindFloat && math.IsNaN(wanted.Float()) // for these, equal and equivalent differ
+		if items.Kind() != value.KindList || len(items.List()) <= shortList || open {
+			return search(env, wanted, items)
+		}
+		if !sameContents(items, list) {
+			table.free()
+			list, searches = items, 0
+		}
+		if searches++; searches < searchesBeforeHashing {
+			return search(env, wanted, items)
+		} else if searches == searchesBeforeHashing {
+			table, absent = m.newKeyTable(1), value.Bool(false)
+			for i, item := range items.List() {
+				if table.add(items.List()[i : i+1]); item.IsNull() {
+					absent = value.Null
+				}
+			}
+		}
+		if table.find([]value.Value{wanted}) < 0 {
+			return absent, nil
+		}
+		return value.Bool(true), nil
+	}
+}

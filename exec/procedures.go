@@ -1,0 +1,74 @@
+package exec
+
+import (
+	"context"
+
+	"github.com/cgdb/cgdb/exec/proc"
+	"github.com/cgdb/cgdb/internal/value"
+	"github.com/cgdb/cgdb/storage"
+)
+
+// Procedures returns the procedures that describe a database: db.procedures, db.schema and db.indexes.
+func Procedures(registry *proc.Registry) []*proc.Procedure {
+	text := func(name string) proc.Column { return proc.Column{Name: name, Type: value.TypeString} }
+	list := func(name string) proc.Column { return proc.Column{Name: name, Type: value.TypeList} }
+	return []*proc.Procedure{
+		listing("db.procedures", "Lists the procedures.", func(*storage.Tx) [][]value.Value { return listProcedures(registry) },
+			text("name"), text("summary"), list("arguments"), list("options"), list("columns"), proc.Column{Name: "writes", Type: value.TypeBool}),
+		listing("db.schema", "Lists the labels, relationship types and property keys in use, and how often each occurs.", listSchema,
+			text("kind"), text("name"), proc.Column{Name: "count", Type: value.TypeInt}),
+		listing("db.indexes", "Lists the indexes and unique constraints. One with no label covers every node.", listIndexes,
+			text("name"), text("label"), text("property"), proc.Column{Name: "unique", Type: value.TypeBool},
+			proc.Column{Name: "entries", Type: value.TypeInt}),
+	}
+}
+
+func listing(name, summary string, list func(*storage.Tx) [][]value.Value, columns ...proc.Column) *proc.Procedure {
+	run := func(_ context.Context, call *proc.Call) error {
+		for _, row := range list(call.Tx) {
+			if err := call.Yield(row...); err != nil {
+				return err
+			}
+		}
+		return nil
+	}
+	return &proc.Procedure{Name: name, Summary: summary, Example: "CALL " + name + "()", Columns: columns, Run: run}
+}
+
+func listProcedures(registry *proc.Registry) [][]value.Value {
+	paramName := func(param proc.Param) value.Value { return value.String(param.Name) }
+	return collect(registry.All(), func(p *proc.Procedure) []value.Value {
+		return []value.Value{
+			value.String(p.Name), value.String(p.Summary), value.List(collect(p.Params, paramName)), value.List(collect(p.Options, paramName)),
+			value.List(collect(p.Columns, func(column proc.Column) value.Value { return value.String(column.Name) })), value.Bool(p.Writes),
+		}
+	})
+}
+
+func listSchema(tx *storage.Tx) (rows [][]value.Value) {
+	add := func(kind string, names []string, count func(id int) int) {
+		for id, name := range names {
+			if n := count(id); n > 0 {
+				rows = append(rows, []value.Value{value.String(kind), value.String(name), value.Int(int64(n))})
+			}
+		}
+	}
+	add("label", tx.LabelNames(), func(id int) int { return tx.LabelCount(storage.LabelID(id)) })
+	add("relationship type", tx.TypeNames(), func(id int) int { return tx.TypeCount(storage.TypeID(id)) })
+	add("node property", tx.KeyNames(), func(id int) int { return tx.NodeKeyCount(storage.KeyID(id)) })
+	add("relationship property", tx.KeyNames(), func(id int) int { return tx.RelKeyCount(storage.KeyID(id)) })
+	return rows
+}
+
+func listIndexes(tx *storage.Tx) (rows [][]value.Value) {
+	for _, index := range describeIndexes(tx) {
+		label := value.Null
+		if index.Label != "" {
+			label = value.String(index.Label)
+		}
+		rows = append(rows, []value.Value{
+			value.String(index.Name), label, value.String(index.Key), value.Bool(index.Unique), value.Int(int64(tx.IndexSize(index.Name))),
+		})
+	}
+	return rows
+}

@@ -1,0 +1,119 @@
+package exec
+
+import (
+	"math"
+	"slices"
+	"strings"
+
+	"github.com/cgdb/cgdb/internal/value"
+	"github.com/cgdb/cgdb/query/plan"
+	"github.com/cgdb/cgdb/storage"
+)
+
+func (m *machine) seek(op *plan.Seek, next sink) stage {
+	cell := m.write(op.Node)
+	if op.Kind == plan.Prefix || op.Kind == plan.Range {
+		return m.seekRange(op, cell, next)
+	}
+	var nodes []storage.NodeID
+	compute := m.expr(op.Value)
+	return stage{push: func() bool {
+		v := compute()
+		if nodes = nodes[:0]; op.Kind != plan.AnyOf {
+			nodes = m.lookUp(nodes, op, v)
+			return m.pushNodes(cell, nodes, next)
+		}
+		if !value.TypeList.Accepts(v.Kind()) {
+			m.failType(op.Value.Source, value.TypeList, v)
+		}
+		for _, item := range v.List() {
+			m.poll()
+			if nodes = m.lookUp(nodes, op, item); len(nodes) > 2*int(m.tx.NodeLimit()) {
+				nodes = sortedSet(nodes)
+			}
+		}
+		return m.pushNodes(cell, sortedSet(nodes), next)
+	}}
+}
+
+func sortedSet(nodes []storage.NodeID) []storage.NodeID {
+	slices.Sort(nodes)
+	return slices.Compact(nodes)
+}
+
+// lookUp appends the nodes that an index holds under v.
+func (m *machine) lookUp(dst []storage.NodeID, op *plan.Seek, v value.Value) []storage.NodeID {
+	switch {
+	case !value.Equal(v, v).Bool(): // null and NaN equal nothing
+		return dst
+	case op.Index.Name == "":
+		if v.IsNumber() && v.Float() >= 0 && v.Float() < float64(m.tx.NodeLimit()) && v.Float() == math.Trunc(v.Float()) {
+			node := storage.NodeID(v.Float())
+			return m.tx.AppendNodes(dst, node, node+1, nil)
+		}
+		return dst
+	case op.Index.Elements && op.Kind != plan.Contains && v.Kind() == value.KindList:
+		if len(v.List()) == 0 { // an empty list has no entries
+			return m.tx.AppendNodes(dst, 0, m.tx.NodeLimit(), m.indexLabels(op.Index))
+		}
+		v = v.List()[0]
+	}
+	return m.tx.Seek(dst, op.Index.Name, v)
+}
+
+func (m *machine) indexLabels(index plan.Index) []storage.LabelID {
+	if label, _ := m.tx.Label(index.Label); index.Label != "" {
+		return []storage.LabelID{label}
+	}
+	return nil
+}
+
+func (m *machine) seekRange(op *plan.Seek, cell *value.Value, next sink) stage {
+	var lower, upper expr
+	if op.Value != nil {
+		lower = m.expr(op.Value)
+	}
+	if op.Upper != nil {
+		upper = m.expr(op.Upper)
+	}
+	return stage{push: func() bool {
+		var from, to value.Value
+		if upper != nil {
+			to = upper()
+			from = leastLike(to)
+		}
+		if lower != nil {
+			from = lower()
+		}
+		if from.IsNull() || upper != nil && to.IsNull() {
+			return true
+		}
+		for key, node := range m.tx.SeekFrom(op.Index.Name, from) {
+			m.poll()
+			alike := key.Kind() == from.Kind() || key.IsNumber() && from.IsNumber()
+			if !alike || upper != nil && value.Order(key, to) > 0 || op.Kind == plan.Prefix && !strings.HasPrefix(key.Text(), from.Text()) {
+				break
+			}
+			if *cell = value.Node(node); !next() {
+				return false
+			}
+		}
+		return true
+	}}
+}
+
+// leastLike returns the first value that can be compared with v, or null if none can.
+func leastLike(v value.Value) value.Value {
+	switch v.Kind() {
+	case value.KindInt, value.KindFloat:
+		return value.Float(math.Inf(-1))
+	case value.KindString:
+		return value.String("")
+	case value.KindBool:
+		return value.Bool(false)
+	case value.KindList:
+		return value.List(nil)
+	default:
+		return value.Null
+	}
+}

@@ -1,0 +1,118 @@
+package exec
+
+import (
+	"slices"
+
+	"github.com/cgdb/cgdb/query/plan"
+	"github.com/cgdb/cgdb/query/sema"
+	"github.com/cgdb/cgdb/storage"
+)
+
+// pathFinder searches from both ends at once. While the start stays the same it keeps that side, and grows it as the
+// other side's work adds up, so many targets cost about one whole search.
+type pathFinder struct {
+	*walker
+	ahead, behind sweep
+	keepsAhead    bool
+	work          int // done behind since ahead last grew
+
+	accept      sink // judges the path that is bound
+	found, more bool
+}
+
+func (m *machine) shortest(op *plan.Shortest, next sink) stage {
+	passes := m.all(op.Where)
+	bindPaths := m.bindings(op.Paths)
+	w := m.newWalker(&op.Walk)
+	f := &pathFinder{walker: w, ahead: sweep{walker: w, hop: w.forward}, behind: sweep{walker: w, hop: w.forward.reversed()}}
+	f.keepsAhead = len(op.Unlike) == 0 && !slices.ContainsFunc(slices.Concat(op.Rels, op.Nodes), func(each sema.Binding) bool {
+		return slices.ContainsFunc(each.Expr.Free, func(slot sema.Slot) bool { return slot != each.Slot })
+	})
+	f.accept = func() bool {
+		if bindPaths(); !passes() {
+			return true
+		}
+		f.found, f.more = true, next()
+		return f.more && op.All
+	}
+	return stage{push: f.run, flush: inTurn([]func(){f.ahead.forget, f.behind.forget})}
+}
+
+func (f *pathFinder) run() bool {
+	f.found, f.more = false, true
+	if f.from.Node() == f.to.Node() && f.op.Min > 0 || !f.nodeFits(*f.from) || !f.nodeFits(*f.to) {
+		return true
+	}
+	middles := f.meet()
+	if len(middles) == 0 {
+		return true
+	}
+	length := f.ahead.distanceTo(middles[0]) + f.behind.distanceTo(middles[0])
+	for _, middle := range middles {
+		if length < f.op.Min || !f.through(middle, length) {
+			break
+		}
+	}
+	// If the conditions refuse every shortest path, there is nothing for it but to try each longer length in turn.
+	for length = max(length+1, f.op.Min); !f.found && length <= f.longest; length++ {
+		f.deepest = 0
+		if f.trails(length, length, f.accept); f.deepest < length-1 {
+			break
+		}
+	}
+	return f.more
+}
+
+// meet returns the nodes at which the two sides first touch. Every shortest path has exactly one.
+func (f *pathFinder) meet() (middles []storage.NodeID) {
+	if !f.keepsAhead || len(f.ahead.visited) == 0 || f.ahead.visited[0] != f.from.Node() {
+		f.ahead.restart(f.from.Node())
+		f.work = 0
+	}
+	f.behind.restart(f.to.Node())
+	for grown, other := &f.behind, &f.ahead; ; grown.grow() {
+		for _, node := range grown.frontier() {
+			if other.distanceTo(node) >= 0 {
+				middles = append(middles, node)
+			}
+		}
+		ahead, behind := len(f.ahead.frontier()), len(f.behind.frontier())
+		if len(middles) > 0 || ahead == 0 || behind == 0 || f.ahead.distance+f.behind.distance >= f.longest {
+			return middles
+		}
+		if f.work += behind; ahead <= f.work {
+			grown, other, f.work = &f.ahead, &f.behind, 0
+		} else {
+			grown, other = &f.behind, &f.ahead
+		}
+	}
+}
+
+// through offers each shortest path through a middle node, until one is the last that is wanted. The trail runs from
+// the middle back to the start, and then from the middle on to the end.
+func (f *pathFinder) through(middle storage.NodeID, length int) bool {
+	half := f.ahead.distanceTo(middle)
+	extend := func(dst []step) []step {
+		done, node := len(f.trail), middle
+		if done == length {
+			return dst
+		}
+		if done != 0 && done != half {
+			node = f.end()
+		}
+		side, back := &f.ahead, f.behind.hop
+		if done >= half {
+			side, back = &f.behind, f.ahead.hop
+		}
+		nearer := side.distanceTo(node) - 1
+		f.rels = slices.DeleteFunc(back.rels(f.rels[:0], node), func(rel storage.Rel) bool { return side.distanceTo(rel.Other(node)) != nearer })
+		return f.steps(dst, node)
+	}
+	return f.explore(extend, func() bool {
+		if len(f.trail) < length {
+			return true
+		}
+		f.bindList(half)
+		return f.accept()
+	})
+}

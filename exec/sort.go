@@ -1,0 +1,127 @@
+package exec
+
+import (
+	"cmp"
+	"encoding/binary"
+	"math"
+	"slices"
+
+	"github.com/cgdb/cgdb/internal/value"
+	"github.com/cgdb/cgdb/query/plan"
+	"github.com/cgdb/cgdb/query/sema"
+)
+
+// sorter holds rows as their keys followed by their live slots. When only the first rows are wanted, it sorts and
+// cuts whenever it has twice as many, and then refuses at once any row that comes after the last that it kept.
+type sorter struct {
+	*machine
+	keys   []sema.SortKey
+	held   rows
+	wanted int
+	cutoff []value.Value
+}
+
+// sortEntry lets most comparisons be made without fetching the rows.
+type sortEntry struct {
+	prefix uint64
+	row    int
+}
+
+func (m *machine) sort(op *plan.Sort, next sink) stage {
+	const entryBytes, leastBatch = 16, 64
+	s := &sorter{machine: m, keys: op.Keys}
+	cells := m.liveCells()
+	exprs := collect(op.Keys, func(key sema.SortKey) expr { return m.expr(key.Expr) })
+	bounds := m.bounds(cmp.Or(op.Top, &sema.Page{}))
+	row := make([]value.Value, len(exprs), len(exprs)+len(cells))
+	return stage{
+		open: func() {
+			_, to := bounds()
+			s.held, s.wanted, s.cutoff = m.newRows(cap(row)), int(min(to, math.MaxInt/4)), nil
+		},
+		push: func() bool {
+			if evaluate(row, exprs); s.cutoff == nil || s.compare(row, s.cutoff) < 0 {
+				s.held.charge(entryBytes)
+				if s.held.add(cells.save(row)); s.held.count >= 2*s.wanted+leastBatch {
+					s.cut()
+				}
+			}
+			return s.wanted > 0
+		},
+		flush: func() {
+			for _, entry := range s.sorted() {
+				m.poll()
+				if cells.restore(s.held.at(entry.row)[len(exprs):]); !next() {
+					break
+				}
+			}
+			s.held.free()
+			s.cutoff = nil
+		},
+	}
+}
+
+func (s *sorter) compare(a, b []value.Value) int {
+	for i, key := range s.keys {
+		if order := value.Order(a[i], b[i]); order != 0 && key.Descending {
+			return -order
+		} else if order != 0 {
+			return order
+		}
+	}
+	return 0
+}
+
+func (s *sorter) cut() {
+	kept := s.newRows(s.held.width)
+	for _, entry := range s.sorted() {
+		kept.add(s.held.at(entry.row))
+		s.cutoff = kept.at(kept.count - 1)
+	}
+	s.held.free()
+	s.held = kept
+}
+
+// sorted returns the wanted rows in order.
+func (s *sorter) sorted() []sortEntry {
+	entries := make([]sortEntry, s.held.count)
+	for i := range entries {
+		if entries[i] = (sortEntry{orderPrefix(s.held.at(i)[0]), i}); s.keys[0].Descending {
+			entries[i].prefix = ^entries[i].prefix
+		}
+	}
+	slices.SortFunc(entries, func(a, b sortEntry) int {
+		if s.poll(); a.prefix != b.prefix {
+			return cmp.Compare(a.prefix, b.prefix)
+		}
+		return cmp.Or(s.compare(s.held.at(a.row), s.held.at(b.row)), a.row-b.row)
+	})
+	return entries[:min(len(entries), s.wanted)]
+}
+
+// orderPrefix returns a word that never contradicts [value.Order]. Its top two bits tell apart what comes before
+// strings, strings, booleans and numbers, and null.
+func orderPrefix(v value.Value) uint64 {
+	switch v.Kind() {
+	case value.KindString:
+		var head [8]byte
+		copy(head[:], v.Text())
+		return 1<<62 | binary.BigEndian.Uint64(head[:])>>2
+	case value.KindBool:
+		return 2 << 62
+	case value.KindInt, value.KindFloat:
+		f := v.Float()
+		if math.IsNaN(f) {
+			f = math.Inf(1)
+		}
+		bits := math.Float64bits(math.Abs(f)) | 1<<63
+		if f < 0 {
+			bits = ^bits
+		}
+		return 2<<62 | bits>>2
+	case value.KindNull:
+		return 3 << 62
+	default:
+		return 0
+	}
+}

@@ -1,0 +1,135 @@
+package exec
+
+import (
+	"hash/maphash"
+	"math"
+
+	"github.com/cgdb/cgdb/internal/value"
+)
+
+// keyTable numbers distinct keys in the order of their arrival. Keys are the same if their values are equivalent.
+type keyTable struct {
+	rows
+	// entries is open-addressed. Each holds a hash above a key's number plus one, or is 0.
+	entries []uint64
+}
+
+func (m *machine) newKeyTable(width int) keyTable { return keyTable{rows: m.newRows(width)} }
+
+// add returns a key's number, and whether the key is new.
+func (t *keyTable) add(key []value.Value) (number int, fresh bool) {
+	if 2*t.count >= len(t.entries) {
+		t.grow()
+	}
+	hash := hashKey(key)
+	entry := t.locate(key, hash)
+	if *entry != 0 {
+		return int(uint32(*entry) - 1), false
+	}
+	t.rows.add(key)
+	*entry = uint64(hash)<<32 | uint64(t.count)
+	return t.count - 1, true
+}
+
+// find returns a key's number, or -1.
+func (t *keyTable) find(key []value.Value) int {
+	if t.count == 0 {
+		return -1
+	}
+	return int(uint32(*t.locate(key, hashKey(key)))) - 1
+}
+
+// locate returns the entry that has a key or, failing that, the one that would.
+func (t *keyTable) locate(key []value.Value, hash uint32) *uint64 {
+	mask := uint32(len(t.entries) - 1)
+	for i := hash & mask; ; i = (i + 1) & mask {
+		entry := &t.entries[i]
+		if *entry == 0 || uint32(*entry>>32) == hash && sameKey(t.at(int(uint32(*entry)-1)), key) {
+			return entry
+		}
+	}
+}
+
+func (t *keyTable) grow() {
+	const entryBytes, least = 8, 16
+	old, size := t.entries, max(2*len(t.entries), least)
+	t.charge(int64(size-len(old)) * entryBytes)
+	t.entries = make([]uint64, size)
+	mask := uint32(size - 1)
+	for _, entry := range old {
+		if entry != 0 {
+			i := uint32(entry>>32) & mask
+			for t.entries[i] != 0 {
+				i = (i + 1) & mask
+			}
+			t.entries[i] = entry
+		}
+	}
+}
+
+func (t *keyTable) free() {
+	t.rows.free()
+	t.entries = nil
+}
+
+func sameKey(a, b []value.Value) bool {
+	for i, x := range a {
+		y := b[i]
+		if kind := x.Kind(); kind == y.Kind() && (kind == value.KindInt || kind == value.KindNode) {
+			if x.Bits() != y.Bits() {
+				return false
+			}
+		} else if !sameContents(x, y) || kind == value.KindRel {
+			if !value.Equivalent(x, y) {
+				return false
+			}
+		}
+	}
+	return true
+}
+
+var hashSeed = maphash.MakeSeed()
+
+func mix(hash, word uint64) uint64 {
+	const golden = 0x9e3779b97f4a7c15
+	hash = (hash ^ word) * golden
+	return (hash ^ hash>>32) * golden
+}
+
+func hashKey(key []value.Value) uint32 {
+	var hash uint64
+	for _, v := range key {
+		word := v.Bits()
+		if kind := v.Kind(); kind != value.KindInt && kind != value.KindNode {
+			word = hashWord(v)
+		}
+		hash = mix(hash, word)
+	}
+	return uint32(hash >> 32)
+}
+
+// hashWord gives equivalent values the same word.
+func hashWord(v value.Value) uint64 {
+	switch v.Kind() {
+	case value.KindFloat:
+		if f := v.Float(); math.IsNaN(f) {
+			return 0
+		} else if whole := int64(f); float64(whole) == f {
+			return uint64(whole)
+		}
+	case value.KindString:
+		return maphash.String(hashSeed, v.Text())
+	case value.KindList, value.KindPath:
+		return uint64(hashKey(v.List()))
+	case value.KindMap:
+		var hash uint64
+		for _, field := range v.Fields() {
+			hash = mix(mix(hash, maphash.String(hashSeed, field.Key)), hashWord(field.Value))
+		}
+		return hash
+	case value.KindRel:
+		return uint64(v.Rel().ID)
+	default:
+	}
+	return v.Bits()
+}

@@ -1,0 +1,132 @@
+package plan
+
+import (
+	"github.com/cgdb/cgdb/query/ast"
+	"github.com/cgdb/cgdb/query/sema"
+)
+
+// Scan gives every node that has all the labels.
+type Scan struct {
+	Node   sema.Slot
+	Labels []string
+	Count  sema.Slot // if set, one row stands for all the nodes, and their number goes here
+	Split  bool      // it covers only the range that a [Parallel] gives it
+}
+
+// SeekKind is the question that a [Seek] asks.
+type SeekKind uint8
+
+// The questions.
+const (
+	Equal    SeekKind = iota // the property equals Value
+	AnyOf                    // it equals an item of Value
+	Contains                 // it is a list that holds Value
+	Prefix                   // it starts with Value
+	Range                    // it lies from Value to Upper, either of which may be nil
+)
+
+// Seek gives nodes from an index or, if the index has no name, by their numbers. It is exact for Equal and AnyOf,
+// unless the index is of elements. Otherwise it may give more nodes than match, and a filter follows.
+type Seek struct {
+	Node         sema.Slot
+	Index        Index
+	Kind         SeekKind
+	Value, Upper *sema.Expr
+}
+
+// HashJoin gives the rows of Build whose Keys may equal the Probes; a filter follows. Build reads no outside slot, so
+// it runs once in a statement.
+type HashJoin struct {
+	Build        Pipeline
+	Slots        []sema.Slot // what Build binds
+	Keys, Probes []*sema.Expr
+	// Follow is set if the graph changes meanwhile. Build is then a lone [Scan], and nodes are added as they are written.
+	Follow bool
+}
+
+// Hop is a relationship of a pattern, seen from the end that is bound first.
+type Hop struct {
+	From, Rel, To sema.Slot
+	Types         []string
+	Direction     ast.Direction // Right leaves From
+	Into          bool          // To is bound already
+	Unlike        []sema.Slot   // relationships, or lists of them, that it must not repeat
+}
+
+// Expand follows one relationship.
+type Expand struct {
+	Hop
+	// Meets holds later hops from bound nodes to the same To. Nodes that they cannot reach may be skipped.
+	Meets []Hop
+	Count sema.Slot // if set, one row stands for all the relationships, and their number goes here
+}
+
+// Walk follows every trail whose length is in bounds.
+type Walk struct {
+	Hop
+	ast.Length
+	Reversed    bool           // it runs against the pattern, so the list in Rel must be turned round
+	Rels, Nodes []sema.Binding // conditions on each step, which is put in the slot
+	Reach       bool           // it gives each end once, and no trails
+}
+
+// Shortest finds the shortest of a walk's trails between two bound nodes that meet the conditions.
+type Shortest struct {
+	Walk
+	All   bool
+	Paths []sema.Binding
+	Where []*sema.Expr
+}
+
+// Ends binds or checks the nodes at the ends of a bound relationship, or of a bound list of them.
+type Ends struct {
+	Hop
+	Length    *ast.Length
+	FromBound bool
+}
+
+// Optional gives the rows of its pipeline or, if there is none, one with the slots set to null.
+type Optional struct {
+	Pipeline Pipeline
+	Slots    []sema.Slot
+}
+
+// Group is a [sema.Group] in which a row may stand for many.
+type Group struct {
+	*sema.Group
+	Weight sema.Slot // if set, holds how many
+	// Counted holds the slots that are never null and, with Weight, never bound.
+	Counted []sema.Slot
+}
+
+// Sort orders the rows.
+type Sort struct {
+	Keys []sema.SortKey
+	Top  *sema.Page // if not nil, no row past the end of this page is needed
+}
+
+// Union gives the rows of each branch in turn.
+type Union struct{ Branches []Pipeline }
+
+// Merge is a [sema.Merge] with a way to find its matches.
+type Merge struct {
+	*sema.Merge
+	Pipeline Pipeline
+}
+
+// Foreach runs its body for each item of a list.
+type Foreach struct {
+	sema.Binding
+	Body Pipeline
+}
+
+// Barrier holds all rows back until the operators before it have finished.
+type Barrier struct{}
+
+// Parallel runs Body, which starts with a [Scan], over ranges of nodes at once. It gives rows in the order that one
+// run would.
+type Parallel struct {
+	Body Pipeline
+	// Group, if not nil, is the next operator. Each range is then grouped apart, and the results are merged.
+	Group *Group
+}

@@ -1,0 +1,140 @@
+package sema
+
+import (
+	"slices"
+
+	"github.com/cgdb/cgdb/internal/diag"
+	"github.com/cgdb/cgdb/internal/value"
+	"github.com/cgdb/cgdb/query/ast"
+)
+
+// query adds the steps of a query, and returns its columns and their slots.
+func (r *resolver) query(q *ast.Query) (columns []string, output []Slot) {
+	if len(q.Parts) == 1 {
+		return r.part(q.Parts[0], true)
+	}
+	union := &Union{}
+	for i, part := range q.Parts {
+		if i > 1 && part.All != q.Parts[1].All {
+			r.fail(part, "InvalidClauseComposition", "UNION and UNION ALL cannot be mixed")
+		}
+		union.Branches = append(union.Branches, r.apart(func() {
+			names, slots := r.part(part, false)
+			if i == 0 {
+				columns = names
+				for _, name := range names {
+					output = append(output, r.newSlot(name))
+				}
+			}
+			if !slices.Equal(slices.Sorted(slices.Values(names)), slices.Sorted(slices.Values(columns))) {
+				r.fail(part, "DifferentColumnsInUnion", "every part of a UNION must return the same columns, here %v and %v", columns, names)
+			}
+			copies := &Project{}
+			for j, name := range names {
+				copies.Bindings = append(copies.Bindings, Binding{output[slices.Index(columns, name)], r.slotExpr(part, slots[j], value.TypeAny)})
+			}
+			r.add(copies)
+		}))
+	}
+	r.add(union)
+	if !q.Parts[1].All && len(output) > 0 {
+		r.add(&Distinct{Slots: output})
+	}
+	return columns, output
+}
+
+func (r *resolver) part(part *ast.Part, alone bool) (columns []string, output []Slot) {
+	r.scope = newScope(r.outer)
+	if call, ok := part.Clauses[0].(*ast.Call); ok && alone && len(part.Clauses) == 1 && r.outer == nil {
+		return r.call(call, true)
+	}
+	for i, clause := range part.Clauses {
+		if p, ok := clause.(*ast.Projection); ok && p.Return {
+			if i+1 < len(part.Clauses) {
+				r.fail(part.Clauses[i+1], "InvalidClauseComposition", "RETURN must be the last clause; to go on, use WITH")
+			}
+			r.countClause(p)
+			return r.projection(p)
+		}
+		r.clause(clause)
+	}
+	if last := part.Clauses[len(part.Clauses)-1]; r.outer == nil && !canEnd(last) {
+		r.fail(last, "InvalidClauseComposition", "a query must end with RETURN or with a clause that writes")
+	}
+	return nil, nil
+}
+
+func canEnd(clause ast.Clause) bool {
+	call, isCall := clause.(*ast.Call)
+	return isUpdate(clause) || isCall && len(call.Yields) == 0
+}
+
+func isUpdate(clause ast.Clause) bool {
+	switch clause.(type) {
+	case *ast.Create, *ast.Merge, *ast.Set, *ast.Delete, *ast.Foreach:
+		return true
+	}
+	return false
+}
+
+func (r *resolver) countClause(at place) {
+	if r.clauses++; r.clauses > MaxClauses {
+		r.raise(at, diag.New(diag.Limit, "", "a statement can have at most %d clauses", MaxClauses).
+			WithHint("pass the data as a parameter, and UNWIND it"))
+	}
+}
+
+func (r *resolver) noteWrite(at place) {
+	if r.outer != nil {
+		r.fail(at, "InvalidClauseComposition", "a subquery in an expression cannot write")
+	}
+	r.Writes = true
+}
+
+func (r *resolver) clause(clause ast.Clause) {
+	if isUpdate(clause) {
+		r.noteWrite(clause)
+	}
+	before := len(r.steps)
+	switch c := clause.(type) {
+	case *ast.Match:
+		r.match(c)
+	case *ast.Unwind:
+		list := r.expr(c.List)
+		r.add(&Unwind{Binding{r.declare(c.Variable, itemType(list), value.TypeAny), list}})
+	case *ast.Projection:
+		r.projection(c)
+	case *ast.Call:
+		r.call(c, false)
+	case *ast.Create:
+		r.create(c)
+	case *ast.Merge:
+		r.merge(c)
+	case *ast.Set:
+		r.add(r.set(c.Items))
+	case *ast.Delete:
+		r.delete(c)
+	case *ast.Foreach:
+		r.foreach(c)
+	}
+	if len(r.steps) > before {
+		r.countClause(clause)
+	}
+}
+
+// itemType is what unwinding e may give. Anything but a list unwinds to itself.
+func itemType(e *Expr) value.Type { return e.Items | e.Type&^value.TypeList }
+
+// where resolves a condition that may be absent.
+func (r *resolver) where(condition ast.Expr) []*Expr {
+	if condition == nil {
+		return nil
+	}
+	return conjuncts(nil, r.typed(condition, value.TypeBool))
+}
+
+func (r *resolver) filter(conditions []*Expr) {
+	if len(conditions) > 0 {
+		r.add(&Filter{Conditions: conditions})
+	}
+}

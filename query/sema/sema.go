@@ -1,0 +1,135 @@
+// Package sema checks a statement and resolves its names.
+//
+// [Resolve] turns a syntax tree into a list of [Step] values, which say what the statement means but not how to find
+// its patterns. Every variable becomes a [Slot] in one row that the whole statement shares, and every expression
+// becomes an [Expr] that knows its possible types and the slots that it reads. All the errors that openCypher raises
+// at compile time, other than those of form, come from here. Nothing in the result depends on the stored graph.
+package sema
+
+import (
+	"slices"
+
+	"github.com/cgdb/cgdb/internal/diag"
+	"github.com/cgdb/cgdb/internal/value"
+	"github.com/cgdb/cgdb/query/ast"
+)
+
+// The limits on a statement's shape, which keep planning quick.
+const (
+	// MaxClauses is the most clauses in a statement. A run of CREATE clauses counts as one.
+	MaxClauses = 5000
+	// MaxPatternElements is the most nodes and relationships in one MATCH or MERGE.
+	MaxPatternElements = 250
+)
+
+// Catalog declares what a statement can call.
+type Catalog interface {
+	Function(name string) (*Signature, *diag.Error)
+	Procedure(name string) (*Signature, *diag.Error)
+	// Operator returns the types that an operator accepts, and what it gives for operands of the given types.
+	Operator(op ast.Op, operands ...value.Type) (accepts []value.Type, result value.Type)
+}
+
+// Signature declares a function or a procedure.
+type Signature struct {
+	Name     string
+	Params   []Field
+	Optional int  // how many of the last Params may be left out
+	Variadic bool // the last of Params may repeat
+
+	Result              value.Type // of a function
+	Aggregate, Volatile bool
+
+	Columns []Field // of a procedure
+	Writes  bool
+}
+
+// Field is a parameter or a column.
+type Field struct {
+	Name string
+	Type value.Type
+}
+
+// Statement is a resolved statement. It is never changed, so plans may share its parts.
+type Statement struct {
+	Steps      []Step
+	Columns    []string
+	Output     []Slot // where each column is
+	Slots      []SlotInfo
+	Parameters []*ast.Parameter // the first use of each
+	Subqueries []*Subquery
+	Keys       []string // the property keys that it reads by name
+	Writes     bool
+}
+
+// SlotInfo describes a slot.
+type SlotInfo struct {
+	Name string
+	Used bool // some expression, pattern or column refers to it
+}
+
+type resolver struct {
+	Statement
+	catalog    Catalog
+	source     string
+	scope      *scope
+	outer      *scope // what a subquery sees of the query around it
+	steps      []Step
+	uses       []Slot // every use so far, in order
+	parameters map[string]int
+	clauses    int
+	aggregates aggregation
+}
+
+// Resolve checks a statement other than BEGIN, COMMIT and ROLLBACK.
+func Resolve(statement *ast.Statement, catalog Catalog) (resolved *Statement, err error) {
+	defer func() {
+		switch cause := recover().(type) {
+		case nil:
+		case *diag.Error:
+			resolved, err = nil, cause
+		default:
+			panic(cause)
+		}
+	}()
+	r := &resolver{catalog: catalog, source: statement.Source, parameters: map[string]int{}}
+	r.Slots = []SlotInfo{NoSlot: {}}
+	switch body := statement.Body.(type) {
+	case *ast.Query:
+		r.Columns, r.Output = r.query(body)
+	case *ast.CreateIndex, *ast.DropIndex:
+		r.Writes = true
+		r.add(&Schema{Command: body})
+	default:
+		r.raise(body, diag.New(diag.Transaction, "", "a transaction cannot be begun or ended here"))
+	}
+	r.Steps = r.steps
+	slices.Sort(r.Keys)
+	r.Keys = slices.Compact(r.Keys)
+	result := r.Statement
+	return &result, nil
+}
+
+type place interface{ Pos() int }
+
+// raise abandons the statement. Resolve recovers the error.
+func (r *resolver) raise(at place, err *diag.Error) {
+	err.Phase = diag.CompileTime
+	panic(err.At(diag.Locate(r.source, at.Pos())))
+}
+
+func (r *resolver) fail(at place, detail, format string, args ...any) {
+	r.raise(at, diag.New(diag.Syntax, detail, format, args...))
+}
+
+func (r *resolver) add(step Step) { r.steps = append(r.steps, step) }
+
+// apart returns the steps that resolve adds, in a scope of their own within the present one.
+func (r *resolver) apart(resolve func()) []Step {
+	steps, scope := r.steps, r.scope
+	r.steps, r.scope = nil, newScope(scope)
+	resolve()
+	inner := r.steps
+	r.steps, r.scope = steps, scope
+	return inner
+}
