@@ -1,6 +1,8 @@
 package algorithms
 
 import (
+	"context"
+
 	"github.com/cgdb/cgdb/algorithms/cluster"
 	"github.com/cgdb/cgdb/algorithms/graph"
 )
@@ -14,23 +16,24 @@ type HierarchyOptions struct {
 	Force bool
 }
 
-// checkCount refuses, before any work is done, a count that no dendrogram of g can be cut into.
-func (o HierarchyOptions) checkCount(g *graph.Graph) error {
-	if o.Communities == 0 {
-		return nil
+// prepare returns g as the hierarchical methods read it. It refuses, before any work is done, a count of communities
+// that no dendrogram of g can be cut into.
+func (o HierarchyOptions) prepare(ctx context.Context, g *graph.Graph) (*graph.Graph, error) {
+	if g = g.Positive(); o.Communities == 0 {
+		return g, ctx.Err()
 	}
-	parts, fewest := cluster.NewUnionFind(g.N()), g.N()
+	sets, parts := cluster.NewUnionFind(g.N()), g.N()
 	for v := range uint32(g.N()) {
-		for arc := g.Offsets[v]; arc < g.Offsets[v+1] && g.Targets[arc] < v; arc++ {
-			if g.Weight(arc) > 0 && parts.Union(v, g.Targets[arc]) {
-				fewest--
+		for _, u := range g.Neighbors(v) {
+			if u < v && sets.Union(u, v) {
+				parts--
 			}
 		}
 	}
-	if err := cluster.CheckCut(o.Communities, fewest, g.N()); err != nil {
-		return badOption("%w", err)
+	if err := cluster.CheckCut(o.Communities, parts, g.N()); err != nil {
+		return nil, badOption("%w", err)
 	}
-	return nil
+	return g, ctx.Err()
 }
 
 // cut returns the result for the given merges of g's nodes.
@@ -45,4 +48,18 @@ func (o HierarchyOptions) cut(g *graph.Graph, merges []cluster.Merge, details ma
 		return Result{}, err
 	}
 	return Result{Partition: partition, Dendrogram: dendrogram, Details: details}, nil
+}
+
+// A join says that the clusters of two elements merge at a similarity.
+type join struct {
+	a, b       uint32
+	similarity float64
+}
+
+// wedges counts the pairs of edges that share a node.
+func wedges(g *graph.Graph) (count float64) {
+	for v := range uint32(g.N()) {
+		count += float64(g.Degree(v)) * float64(g.Degree(v)-1) / 2
+	}
+	return count
 }

@@ -26,6 +26,11 @@ var hierarchicalMethods = map[string]hierarchical{
 	"approximate walktrap": func(ctx context.Context, g *graph.Graph, o algorithms.HierarchyOptions) (algorithms.Result, error) {
 		return algorithms.Walktrap(ctx, g, algorithms.WalktrapOptions{HierarchyOptions: o, Approximate: true})
 	},
+	"girvanNewman": func(ctx context.Context, g *graph.Graph, o algorithms.HierarchyOptions) (algorithms.Result, error) {
+		return algorithms.GirvanNewman(ctx, g, algorithms.GirvanNewmanOptions{HierarchyOptions: o})
+	},
+	"fastGreedy": algorithms.FastGreedy,
+	"ravasz":     algorithms.Ravasz,
 }
 
 func eachHierarchical(t *testing.T, test func(*testing.T, hierarchical)) {
@@ -47,6 +52,49 @@ func (method hierarchical) on(t *testing.T, g *graph.Graph, o algorithms.Hierarc
 // sameMerges reports whether two lists join the same clusters in the same order.
 func sameMerges(a, b []cluster.Merge) bool {
 	return slices.EqualFunc(a, b, func(x, y cluster.Merge) bool { return x == y || x == cluster.Merge{A: y.B, B: y.A} })
+}
+
+func adjacencyOf(g *graph.Graph) [][]float64 {
+	rows := make([][]float64, g.N())
+	for v := range rows {
+		rows[v] = make([]float64, g.N())
+	}
+	for _, e := range g.Pairs() {
+		rows[e.Source][e.Target], rows[e.Target][e.Source] = e.Weight, e.Weight
+	}
+	return rows
+}
+
+// checkBestFirst replays merges on a dense matrix, adding up the rows and the masses of merged clusters. Each merge
+// must have the best score of all the pairs with a positive entry, whichever way ties go, and no such pair may be left.
+func checkBestFirst(t *testing.T, matrix [][]float64, masses []float64, merges []cluster.Merge, score func(entry, a, b float64) float64) {
+	t.Helper()
+	best := func() float64 {
+		best := math.Inf(-1)
+		for i, row := range matrix {
+			for j, entry := range row[:i] {
+				if entry > 0 {
+					best = max(best, score(entry, masses[i], masses[j]))
+				}
+			}
+		}
+		return best
+	}
+	rowOf := []uint32(cluster.NewUnionFind(len(matrix)))
+	for i, merge := range merges {
+		a, b := rowOf[merge.A], rowOf[merge.B]
+		if got, want := score(matrix[a][b], masses[a], masses[b]), best(); matrix[a][b] == 0 || got < want-1e-9 {
+			t.Fatalf("of %d nodes, merge %d scores %v, but the best scores %v", len(matrix), i, got, want)
+		}
+		for j := range matrix {
+			matrix[a][j] += matrix[b][j]
+			matrix[j][a], matrix[b][j], matrix[j][b] = matrix[a][j], 0, 0
+		}
+		masses[a], matrix[a][b], matrix[b][a], rowOf = masses[a]+masses[b], 0, 0, append(rowOf, a)
+	}
+	if !math.IsInf(best(), -1) {
+		t.Fatalf("of %d nodes, %d merges leave a pair", len(matrix), len(merges))
+	}
 }
 
 // checkKarate holds a method to the cut of the karate club that igraph gives.
@@ -148,4 +196,24 @@ func TestHierarchiesReportProgressAndStop(t *testing.T) {
 			t.Errorf("got %v", err)
 		}
 	})
+}
+
+func TestSlowMethodsRefuseAHopelessGraphAndNameAnother(t *testing.T) {
+	const n = 400_000
+	spokes := make([]graph.Edge, n)
+	for v := range spokes {
+		spokes[v] = graph.Edge{Target: uint32(v), Weight: 1}
+	}
+	star, ctx := graphtest.Build(t, n, spokes, false), t.Context()
+	refusal := func(_ any, err error) error { return err }
+	for method, err := range map[string]error{
+		"girvanNewman":    refusal(algorithms.GirvanNewman(ctx, star, algorithms.GirvanNewmanOptions{})),
+		"ravasz":          refusal(algorithms.Ravasz(ctx, star, algorithms.HierarchyOptions{})),
+		"linkClustering":  refusal(algorithms.LinkClustering(ctx, star, algorithms.LinkClusteringOptions{})),
+		"edgeBetweenness": refusal(algorithms.EdgeBetweenness(ctx, graphtest.Random(t, 1, n, n, false), algorithms.BetweennessOptions{})),
+	} {
+		if refused, ok := errors.AsType[*algorithms.TooLargeError](err); !ok || refused.Method != method || refused.Instead == "" {
+			t.Errorf("%s: got %v", method, err)
+		}
+	}
 }

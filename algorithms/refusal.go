@@ -29,8 +29,12 @@ func (e *TooLargeError) Error() string {
 // refuseIfHopeless returns a [TooLargeError] if a method that is not forced expects too many steps.
 // A step is about a nanosecond's work, such as reading one arc that is in cache.
 func refuseIfHopeless(force bool, steps float64, method, instead string) error {
+	return refuseBeyond(patience, force, steps, method, instead)
+}
+
+func refuseBeyond(limit time.Duration, force bool, steps float64, method, instead string) error {
 	seconds := steps / stepsPerSecond
-	if force || seconds <= patience.Seconds() {
+	if force || seconds <= limit.Seconds() {
 		return nil
 	}
 	return &TooLargeError{Method: method, Instead: instead, Seconds: seconds}

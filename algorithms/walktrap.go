@@ -3,6 +3,7 @@ package algorithms
 import (
 	"cmp"
 	"context"
+	"time"
 
 	"github.com/cgdb/cgdb/algorithms/graph"
 	"github.com/cgdb/cgdb/algorithms/internal/walktrap"
@@ -40,7 +41,8 @@ type WalktrapOptions struct {
 //
 // Weights set the walk's odds, and an edge of weight 0 counts as absent. A loop counts twice. Directions are ignored.
 func Walktrap(ctx context.Context, g *graph.Graph, o WalktrapOptions) (Result, error) {
-	if err := cmp.Or(ctx.Err(), o.check(), o.checkCount(g)); err != nil {
+	g, err := o.prepare(ctx, g)
+	if err := cmp.Or(o.check(), err); err != nil {
 		return Result{}, err
 	}
 	locality, err := Louvain(ctx, g, LouvainOptions{Common: Common{Concurrency: o.Concurrency}, SkipLevels: true})
@@ -52,8 +54,9 @@ func Walktrap(ctx context.Context, g *graph.Graph, o WalktrapOptions) (Result, e
 	if o.Approximate {
 		return o.approximate(ctx, g, chain, run)
 	}
-	work, err := chain.ExactWork(ctx, run.Memory, patience.Seconds()*stepsPerSecond)
-	if err := cmp.Or(err, refuseIfHopeless(o.Force, work, "exact walktrap", "method: 'approximate'")); err != nil {
+	const limit = 4 * time.Minute // less than for other methods, as nearly the same answer can be had in seconds
+	work, err := chain.ExactWork(ctx, run.Memory, limit.Seconds()*stepsPerSecond)
+	if err := cmp.Or(err, refuseBeyond(limit, o.Force, work, "exact walktrap", "method: 'approximate'")); err != nil {
 		return Result{}, err
 	}
 	merges, err := chain.Exact(ctx, run)
@@ -74,6 +77,10 @@ func (o WalktrapOptions) check() error {
 }
 
 func (o WalktrapOptions) approximate(ctx context.Context, g *graph.Graph, chain *walktrap.Chain, run walktrap.Options) (Result, error) {
+	const workPerWedge = 30 // as a hub takes in its neighbours, each merge goes over all the others
+	if err := refuseIfHopeless(o.Force, workPerWedge*wedges(g), "approximate walktrap", "fastGreedy or leiden"); err != nil {
+		return Result{}, err
+	}
 	const mostTrials, sizeForAllTrials = 4, 1_000_000
 	trials := cmp.Or(o.Trials, min(max(sizeForAllTrials/(g.N()+len(g.Targets)/2+1), 1), mostTrials))
 	dimensions := min((cmp.Or(o.Dimensions, DefaultWalktrapDimensions)+7)/8*8, chain.AffordableDimensions(run.Memory))

@@ -181,7 +181,7 @@ func TestWalktrapFindsPlantedGroupsOnAnyThreadCount(t *testing.T) {
 }
 
 func TestWalktrapRefusesAHopelessGraph(t *testing.T) {
-	_, err := algorithms.Walktrap(t.Context(), graphtest.Random(t, 1, 100_000, 600_000, false), algorithms.WalktrapOptions{})
+	_, err := algorithms.Walktrap(t.Context(), graphtest.Random(t, 1, 50_000, 100_000, false), algorithms.WalktrapOptions{Steps: 50})
 	if _, refused := errors.AsType[*algorithms.TooLargeError](err); !refused || !strings.Contains(err.Error(), "'approximate'") {
 		t.Errorf("got %v", err)
 	}

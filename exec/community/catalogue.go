@@ -14,6 +14,7 @@ func Catalogue() []Algorithm {
 	return slices.Concat(
 		multilevelAlgorithms(),
 		overlappingAlgorithms(),
+		hierarchicalAlgorithms(),
 	)
 }
 
@@ -23,6 +24,7 @@ func (m *Manager) procedures() []*proc.Procedure {
 		m.clusteringProcedures(),
 		historyProcedures(),
 		hierarchyProcedures(),
+		betweennessProcedures(),
 	)
 }
 

@@ -296,7 +296,9 @@ func (l labelling) members() map[int64][]uint32 {
 	return members
 }
 
-func (l labelling) cover() cluster.Cover { return slices.SortedFunc(maps.Values(l.members()), slices.Compare) }
+func (l labelling) cover() cluster.Cover {
+	return slices.SortedFunc(maps.Values(l.members()), slices.Compare)
+}
 
 // String spells the communities as "0 1 2|3 4 5".
 func (l labelling) String() string {

@@ -45,8 +45,8 @@ func (h Min) Replace(item Item) { h.sink(0, item) }
 
 func (h Min) sink(i int, item Item) {
 	for child := 2*i + 1; child < len(h); child = 2*i + 1 {
-		if child+1 < len(h) && h[child+1].Before(h[child]) {
-			child++
+		if child+1 < len(h) {
+			child += earlier(h[child], h[child+1])
 		}
 		if !h[child].Before(item) {
 			break
@@ -54,4 +54,15 @@ func (h Min) sink(i int, item Item) {
 		h[i], i = h[child], child
 	}
 	h[i] = item
+}
+
+// earlier returns 0 or 1 for whichever item comes first. It branches only on a tie, as the rest is a coin toss.
+func earlier(a, b Item) (which int) {
+	if b.Key < a.Key {
+		which = 1
+	}
+	if b.Key == a.Key && b.ID < a.ID {
+		which = 1
+	}
+	return which
 }

@@ -20,8 +20,7 @@ type Options struct {
 	Report  func(stage string, done, total int)
 }
 
-// Chain is a graph renumbered so that consecutive nodes have similar walks and nearby neighbours, and without its
-// edges of weight 0, which no walk takes.
+// Chain is a graph renumbered so that consecutive nodes have similar walks and nearby neighbours.
 type Chain struct {
 	graph.Graph
 	steps    int
@@ -32,10 +31,9 @@ type Chain struct {
 	firstEdge []uint32
 }
 
-// NewChain prepares g for walks of the given length. Nodes of one group get consecutive numbers: any groups give
-// the same distances, but dense ones give them sooner.
+// NewChain prepares a graph of positive weights for walks of the given length. Nodes of one group get consecutive
+// numbers: any groups give the same distances, but dense ones give them sooner.
 func NewChain(g *graph.Graph, steps int, groups []uint32) *Chain {
-	g = g.Rescaled()
 	n := g.N()
 	c := &Chain{steps: steps, stay: make([]float64, n), inverse: make([]float64, n), firstEdge: make([]uint32, n+1)}
 	var numbers []uint32
@@ -48,13 +46,12 @@ func NewChain(g *graph.Graph, steps int, groups []uint32) *Chain {
 	for v, old := range c.original {
 		c.firstEdge[v+1] = c.firstEdge[v] + filled[v]
 		for arc := g.Offsets[old]; arc < g.Offsets[old+1]; arc++ {
-			if u := numbers[g.Targets[arc]]; g.Weight(arc) > 0 {
-				c.Targets[c.Offsets[u]+filled[u]] = uint32(v)
-				if c.Weights != nil {
-					c.Weights[c.Offsets[u]+filled[u]] = g.Weights[arc]
-				}
-				filled[u]++
+			u := numbers[g.Targets[arc]]
+			c.Targets[c.Offsets[u]+filled[u]] = uint32(v)
+			if c.Weights != nil {
+				c.Weights[c.Offsets[u]+filled[u]] = g.Weights[arc]
 			}
+			filled[u]++
 		}
 		strength, ends, added := g.Strength(old), c.Degree(uint32(v)), 1.0
 		if g.Loop(old) > 0 {
@@ -72,7 +69,7 @@ func NewChain(g *graph.Graph, steps int, groups []uint32) *Chain {
 const lightestLoop = 1e-30
 
 // breadthFirst searches each group in turn. It returns g's nodes in that order, each node's place in it, and the
-// offsets of their arcs of positive weight.
+// offsets of their arcs.
 func breadthFirst(g *graph.Graph, groups []uint32) (order, numbers, offsets []uint32) {
 	n := g.N()
 	order, numbers, offsets = make([]uint32, 0, n), make([]uint32, n), make([]uint32, n+1)
@@ -85,12 +82,9 @@ func breadthFirst(g *graph.Graph, groups []uint32) (order, numbers, offsets []ui
 	for start := range uint32(n) {
 		next := len(order)
 		for visit(start); next < len(order); next++ {
-			offsets[next+1] = offsets[next]
-			for arc := g.Offsets[order[next]]; arc < g.Offsets[order[next]+1]; arc++ {
-				if g.Weight(arc) > 0 {
-					offsets[next+1]++
-				}
-				if u := g.Targets[arc]; groups[u] == groups[start] {
+			offsets[next+1] = offsets[next] + uint32(g.Degree(order[next]))
+			for _, u := range g.Neighbors(order[next]) {
+				if groups[u] == groups[start] {
 					visit(u)
 				}
 			}

@@ -1,6 +1,9 @@
 package walktrap
 
-import "context"
+import (
+	"context"
+	"math/rand/v2"
+)
 
 // Bytes for each node and each edge, whatever the method: the chain, the pairs, and the lists that hold them.
 const bytesPerNode, bytesPerEdge = 240, 120
@@ -27,43 +30,61 @@ func (c *Chain) AffordableDimensions(memory int64) int {
 	return int(max(c.roomForVectors(memory)/int64(4*c.N()+1)/lanes*lanes, fewest))
 }
 
+// A pass is what one walk of eight lanes does.
+type pass struct{ arcs, reached float64 }
+
+func (p pass) work() float64 {
+	const perArc, perNode = 4, 40
+	return perArc*p.arcs + perNode*p.reached
+}
+
 // ExactWork estimates the nanoseconds that [Chain.Exact] takes on one core. It tries a few walks to learn how far they
 // spread, unless the estimate is below negligible even if they go everywhere.
 func (c *Chain) ExactWork(ctx context.Context, memory int64, negligible float64) (float64, error) {
-	n := c.N()
-	if worst := c.exactWork(memory, float64(c.steps*len(c.Targets)), float64(n)); worst <= negligible {
+	everywhere := pass{float64(c.steps * len(c.Targets)), float64(c.N())}
+	if worst := c.exactWork(memory, everywhere, everywhere); worst <= negligible {
 		return worst, nil
 	}
-	const mostSamples, mostArcs, mostSteps = 32, 2e7, 8
+	const mostSteps = 8
 	short := *c
 	short.steps = min(c.steps, mostSteps)
 	w := newWalker(&short)
-	var samples, arcs, reached float64
-	for ; samples < mostSamples && arcs < mostArcs; samples++ {
-		w.reset()
-		first := (int(samples)*13 + mostSamples/2) % mostSamples * n / mostSamples // the middle first, then all over
-		for v := first; v < min(first+lanes, n); v++ {
-			w.reach(uint32(v))
-		}
-		read, err := w.walk(ctx)
-		if err != nil {
-			return 0, err
-		}
-		arcs += float64(read + (c.steps-short.steps)*w.volume())
-		reached += float64(len(w.reached))
+	first, err := c.sample(ctx, w, 1)
+	if err != nil {
+		return 0, err
 	}
-	return c.exactWork(memory, arcs/samples, reached/samples), nil
+	again, err := c.sample(ctx, w, c.N()/lanes)
+	return c.exactWork(memory, first, again), err
 }
 
-// exactWork is the cost model, given the arcs that a pass of the walker reads and the nodes that it reaches.
-func (c *Chain) exactWork(memory int64, arcs, reached float64) float64 {
+// sample returns the average of some passes whose lanes start the given number of nodes apart.
+func (c *Chain) sample(ctx context.Context, w *walker, apart int) (pass, error) {
+	const mostSamples, mostArcs = 32, 1e7
+	var sum pass
+	var samples float64
+	for random := rand.New(rand.NewPCG(0, 0)); samples < mostSamples && sum.arcs < mostArcs; samples++ {
+		w.reset()
+		first := random.IntN(c.N())
+		for lane := range lanes {
+			w.reach(uint32((first + lane*apart) % c.N()))
+		}
+		arcs, err := w.walk(ctx)
+		if err != nil {
+			return pass{}, err
+		}
+		sum.arcs += float64(arcs + (c.steps-w.steps)*w.volume())
+		sum.reached += float64(len(w.reached))
+	}
+	return pass{sum.arcs / samples, sum.reached / samples}, nil
+}
+
+// exactWork is the cost model, given a pass from consecutive nodes and a pass for vectors that were evicted.
+func (c *Chain) exactWork(memory int64, first, again pass) float64 {
 	const (
-		perArc, perNode = 4, 40 // in a pass
-		perEntry        = 10    // of a vector, over all its comparisons
-		rewalksPerNode  = 1.5   // when next to no vector stays in memory
+		perEntry       = 10  // of a vector, over all its comparisons
+		rewalksPerNode = 0.4 // when few vectors stay in memory
 	)
 	n := float64(c.N())
-	missing := max(1-float64(c.roomForVectors(memory))/(8*reached*n+1), 0)
-	passes := n/lanes + rewalksPerNode*n*missing*missing
-	return passes*(perArc*arcs+perNode*reached) + perEntry*reached*n
+	missing := max(1-float64(c.roomForVectors(memory))/(8*first.reached*n+1), 0)
+	return n/lanes*first.work() + rewalksPerNode*n*missing*missing*again.work() + perEntry*first.reached*n
 }
