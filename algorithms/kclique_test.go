@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"math"
-	"math/bits"
 	"math/rand/v2"
 	"reflect"
 	"slices"
@@ -106,7 +105,7 @@ func TestKCliqueMatchesTheDefinition(t *testing.T) {
 func TestKCliqueOnWideNeighbourhoods(t *testing.T) {
 	random := rand.New(rand.NewPCG(1, 1))
 	g := graphWhere(t, 220, func(u, v uint32) bool {
-		return random.Float64() < [2]float64{0.012, 0.75}[bits.OnesCount32(u^v)%2]
+		return random.Float64() < [2]float64{0.012, 0.75}[(u^v)%2]
 	})
 	for k := 3; k <= 5; k++ {
 		want := percolateByDefinition(g, k)

@@ -135,9 +135,9 @@ func (m *Model) refit(ctx context.Context, nodes []uint32) (gain float64, err er
 	err = parallel.Ranges(ctx, m.Workers, len(nodes), 16+min(len(nodes)/32, 240), func(worker, from, to int) error {
 		w := m.workers[worker]
 		for i := from; i < to; i++ {
-			v, first, gain := nodes[i], len(w.entries), 0.0
-			w.entries, gain = w.fit(w.entries, m.rows[v], m.gather(w, v))
-			m.fitted[i] = fitted{w.entries[first:], w.noise(), float32(gain)}
+			v := nodes[i]
+			entries, gain := w.fit(w.entries, m.rows[v], m.gather(w, v))
+			m.fitted[i], w.entries = fitted{entries[len(w.entries):], w.noise(), float32(gain)}, entries
 			if gain > restless {
 				m.disturb(v)
 			}

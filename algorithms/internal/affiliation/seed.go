@@ -25,7 +25,7 @@ func (a block) plus(b block, between float64) block {
 }
 
 // viable reports whether a block could be a community as it is.
-func (b block) viable() bool { return b.nodes >= fewestMembers }
+func (a block) viable() bool { return a.nodes >= fewestMembers }
 
 // seeding is a partition of a graph into blocks.
 type seeding struct {

@@ -26,7 +26,6 @@ type updater struct {
 	fits      map[uint32]int // has every row that must be saved
 	adjacent  []uint32
 	neighbors []row
-	entries   []entry
 }
 
 // Update brings a stored model and its cover up to date with a step. It keeps to at most limit columns, if that is not 0.
@@ -106,9 +105,9 @@ func (u *updater) amongMembers(v uint32) bool {
 }
 
 func (u *updater) refit(v uint32) {
-	own, gain := u.row(v), 0.0
-	u.entries, gain = u.solver.fit(u.entries[:0], *own, u.gather(v))
-	if u.replace(own, u.entries); gain > restless {
+	own := u.row(v)
+	entries, gain := u.solver.fit(nil, *own, u.gather(v))
+	if u.replace(own, entries); gain > restless {
 		u.enqueue(v)
 		// A hub's neighbours each feel only their share of its change.
 		if gain > restless*float64(len(u.adjacent))/8 {
@@ -188,7 +187,7 @@ func (u *updater) relabel(ctx context.Context, nodes []uint32) error {
 	shifted := map[uint32]bool{}
 	for _, v := range nodes {
 		var now []uint32
-		for _, e := range u.solver.memberships(u.entries[:0], *u.row(v), u.gather(v)) {
+		for _, e := range u.solver.memberships(nil, *u.row(v), u.gather(v)) {
 			now = append(now, u.numbers[e.column])
 		}
 		before := u.Cover.Of(v)

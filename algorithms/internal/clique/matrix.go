@@ -14,6 +14,9 @@ func (s Set) Add(i int) { s[i>>6] |= 1 << (i & 63) }
 // Remove takes i out of the set.
 func (s Set) Remove(i int) { s[i>>6] &^= 1 << (i & 63) }
 
+// Has reports whether i is in the set.
+func (s Set) Has(i int) bool { return s[i>>6]>>(i&63)&1 != 0 }
+
 // Fill makes the set hold 0 to n-1. It must have just the words for that.
 func (s Set) Fill(n int) {
 	for w := range s {
@@ -74,11 +77,12 @@ type Matrix struct {
 // NewMatrix returns an empty matrix.
 func NewMatrix(o *Oriented) *Matrix { return &Matrix{graph: o, rowOf: make([]uint32, len(o.Nodes))} }
 
-// Load makes the matrix that of the given ranks, which must increase.
-func (m *Matrix) Load(ranks []uint32) {
+// Load makes the matrix that of the given ranks, which must increase. After their rows come rows for the onlookers,
+// which rank above them all and have no columns.
+func (m *Matrix) Load(ranks, onlookers []uint32) {
 	words := (len(ranks) + 63) / 64
-	m.Ranks, m.Words = ranks, words
-	m.bits = slices.Grow(m.bits[:0], len(ranks)*words)[:len(ranks)*words]
+	size := (len(ranks) + len(onlookers)) * words
+	m.Ranks, m.Words, m.bits = ranks, words, slices.Grow(m.bits[:0], size)[:size]
 	clear(m.bits)
 	rowOf, cells := m.rowOf, m.bits
 	for i, rank := range ranks {
@@ -91,6 +95,14 @@ func (m *Matrix) Load(ranks []uint32) {
 			if j := int(rowOf[other]) - 1; j >= 0 {
 				row[j>>6] |= 1 << (j & 63)
 				column[j*words] |= bit
+			}
+		}
+	}
+	for i, rank := range onlookers {
+		row := m.Row(len(ranks) + i)
+		for _, other := range m.graph.Lower(rank) {
+			if j := int(rowOf[other]) - 1; j >= 0 {
+				row.Add(j)
 			}
 		}
 	}

@@ -48,7 +48,7 @@ func (s *search) run(ctx context.Context, root uint32) error {
 	if len(lower) < s.k-2 {
 		return nil
 	}
-	s.matrix.Load(lower)
+	s.matrix.Load(lower, nil)
 	s.root, s.tree, s.classes, s.shared, s.members = root, s.tree[:0], s.classes[:0], s.shared[:0], s.members[:0]
 	if words := s.matrix.Words; s.frames == nil || words != len(s.rows) {
 		s.carveSets(words)
@@ -132,12 +132,12 @@ func (s *search) branch(ctx context.Context, depth, row int) {
 
 // push adds a rank to the clique and returns its place there.
 func (s *search) push(rank uint32) int {
-	ranks := append(s.ranks, rank)
-	at := len(ranks) - 1
+	s.ranks = append(s.ranks, rank)
+	ranks, at := s.ranks, len(s.ranks)-1
 	for ; at > 0 && ranks[at-1] > rank; at-- {
 		ranks[at] = ranks[at-1]
 	}
-	ranks[at], s.ranks = rank, ranks
+	ranks[at] = rank
 	return at
 }
 
