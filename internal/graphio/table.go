@@ -232,7 +232,7 @@ func (p *rowParser) parsePairs(text string, at int) int {
 func (p *rowParser) split(text string, at int) (comment bool) {
 	r, rest := &p.record, text[p.delimiter.skipPadding(text, at):]
 	p.delimiter.split(text, at, r)
-	if mayBeComment(rest) && (p.numericIDs || len(r.cells) < min(2, p.width)) || isComment(rest) && (p.delimiter == ' ' || len(r.cells) != p.width) {
+	if mayBeComment(rest) && (p.numericIDs || len(r.cells) < min(2, p.width)) || isComment(rest) {
 		_, r.next = lineEnd(text, at)
 		r.lines = 1
 		return true

@@ -343,7 +343,7 @@ func (in *input) inferEdgeColumns(hs headings, l *layout) headings {
 	case len(l.rows) > 0 && len(l.rows[0].cells) > 2 && (l.rows[0].cells[2] == "{}" || strings.HasPrefix(l.rows[0].cells[2], "{'")):
 		hs = append(hs[:2], heading{dictionary: true, kind: value.KindString})
 	case in.Weight == "":
-		hs[2].name, hs[2].guessedWeight = WeightProperty, l.konect == ""
+		hs[2].name, hs[2].guessedWeight = WeightProperty, true
 	}
 	if l.konect != "" {
 		hs = append(hs[:3], heading{name: "time"})

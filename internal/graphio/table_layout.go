@@ -106,16 +106,21 @@ func (in *input) findLayout(text string) (*layout, error) {
 	if err := in.findHeader(l, text); err != nil {
 		return nil, err
 	}
-	if l.header == nil && !in.NoHeader && len(l.rows) > 0 { // SNAP names the columns in its last comment
-		i := slices.IndexFunc(all, func(row sampledRow) bool { return row.start == l.rows[0].start })
-		if i > 0 && all[i-1].comment && len(all[i-1].cells) == l.width && namesBothEnds(all[i-1].cells) && isSourceName(all[i-1].cells[0]) {
-			l.header = all[i-1].cells
+	if l.header == nil && len(l.rows) > 0 {
+		l.start = l.rows[0].start
+		if i := slices.IndexFunc(all, func(row sampledRow) bool { return row.start == l.start }); i > 0 && !in.NoHeader {
+			l.header = commentedHeader(all[i-1], l.width)
 		}
 	}
-	if len(l.rows) > 0 {
-		l.start = l.rows[0].start
-	}
 	return l, nil
+}
+
+// commentedHeader returns the names in the comment just above the data, where SNAP and NumPy put them, or nil.
+func commentedHeader(row sampledRow, width int) []string {
+	if row.comment && len(row.cells) == width && (simplify(row.cells[0]) == "id" && !isIDName(row.cells[width-1]) || isSourceName(row.cells[0]) && namesBothEnds(row.cells)) {
+		return row.cells
+	}
+	return nil
 }
 
 // findDelimiter prefers one that shows a known header, and then one that splits most rows.

@@ -72,6 +72,7 @@ var goodTables = []reads{
 	{"a;b;1,234\n", "a b | a>b{weight: 1.234}", Options{Decimal: ","}},
 	{"payer,payee\na,b\n", "a b | b>a", Options{Source: "payee"}},
 	{text: "source,target,note\na,b\nb,c,x\nc,a\n", want: "a b c | a>b b>c{note: 'x'} c>a"},
+	{text: "# id,club\n1,a\n# a comment, with a comma\n", want: "1{club: 'a'} |"},
 	{text: "source,target\n", want: "|"},
 	{text: "id,source,target\n9,a,b\n", want: "a b | a>b{id: 9}"},
 	{text: "id\nann lee\nraj\n", want: "ann lee raj |"},
