@@ -1,0 +1,69 @@
+package trust
+
+import (
+	"errors"
+	"os"
+	"path/filepath"
+	"testing"
+
+	"golang.org/x/sys/unix"
+
+	"github.com/cgdb/cgdb"
+)
+
+func TestFullDisk(t *testing.T) {
+	const size = 16 << 20
+	disk := t.TempDir()
+	if err := unix.Mount("tmpfs", disk, "tmpfs", 0, "size=16m"); err != nil {
+		t.Skip("cannot mount a small file system:", err)
+	}
+	t.Cleanup(func() { must(t, unix.Unmount(disk, unix.MNT_DETACH)) })
+	dir, ballast := filepath.Join(disk, "db"), filepath.Join(disk, "ballast")
+	fill := func() {
+		if err := os.WriteFile(ballast, make([]byte, size), 0o600); !errors.Is(err, unix.ENOSPC) {
+			t.Fatalf("filling the disk gave %v", err)
+		}
+	}
+	want := build(t, dir)
+	write := func(db *cgdb.DB) error {
+		_, err := db.Exec(t.Context(), "CREATE (:Node {note: 'new'})", nil)
+		return err
+	}
+	onlyReads := func(db *cgdb.DB) {
+		t.Helper()
+		for _, err := range []error{write(db), db.Vacuum(t.Context())} {
+			if !errors.Is(err, cgdb.ErrDiskFull) {
+				t.Fatalf("a write to a full disk gave %v", err)
+			}
+		}
+		if mustDigest(t, db) != want {
+			t.Fatal("a failed write changed the database")
+		}
+	}
+
+	fill()
+	db := open(t, dir)
+	onlyReads(db)
+	must(t, os.Remove(ballast))
+	must(t, write(db))
+	want = mustDigest(t, db)
+
+	fill()
+	onlyReads(db)
+	must(t, db.Close())
+	fill()
+	db = open(t, dir)
+	onlyReads(db)
+	must(t, os.Remove(ballast))
+
+	// Now the database fills the disk by itself.
+	var err error
+	for i := 0; err == nil && i < 1000; i++ {
+		_, err = db.Exec(t.Context(), "UNWIND range(1, 20000) AS i CREATE (:Bulk {noise: rand()})", nil)
+	}
+	if !errors.Is(err, cgdb.ErrDiskFull) {
+		t.Fatalf("outgrowing the disk gave %v", err)
+	}
+	must(t, db.Close())
+	must(t, open(t, dir).Check(t.Context()))
+}
