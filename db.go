@@ -89,7 +89,9 @@ func Open(dir string, options ...Option) (*DB, error) {
 }
 
 // OpenTemporary makes an empty database in memory, which is gone once it is closed.
-func OpenTemporary(options ...Option) (*DB, error) { return newDB(storage.OpenMemory(), settle(options)) }
+func OpenTemporary(options ...Option) (*DB, error) {
+	return newDB(storage.OpenMemory(), settle(options))
+}
 
 func newDB(store *storage.Store, s settings) (*DB, error) {
 	db := &DB{settings: s, store: store}
@@ -116,7 +118,9 @@ func (db *DB) Vacuum(ctx context.Context) error { return db.store.Vacuum(ctx) }
 func (db *DB) Backup(ctx context.Context, w io.Writer) error { return db.store.Backup(ctx, w) }
 
 // Restore makes a database from a backup, in a directory that must not exist. It appears whole or not at all.
-func Restore(ctx context.Context, backup io.Reader, dir string) error { return storage.Restore(ctx, backup, dir) }
+func Restore(ctx context.Context, backup io.Reader, dir string) error {
+	return storage.Restore(ctx, backup, dir)
+}
 
 // Schema is an outline of a database. The names are sorted, and are those in use.
 type Schema struct {

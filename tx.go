@@ -14,7 +14,7 @@ import (
 // goes on. It is safe for concurrent use; its writes run one at a time.
 type Tx struct {
 	db  *DB
-	ctx context.Context //nolint:containedctx // Commit updates live clusterings under it
+	ctx context.Context // Commit updates live clusterings under it
 	// lent marks a procedure's view of its caller's transaction, which the procedure cannot end.
 	lent bool
 

@@ -37,7 +37,7 @@ func (p *parser) atom() ast.Expr {
 		return p.conditional(at)
 	}
 	err := p.expected("an expression")
-	if t, next := p.peek(0), p.peek(1); t.Kind == Keyword && (next.Kind == end || next.Kind == Keyword || strings.Contains(".,)", next.Text)) {
+	if t, next := p.peek(0), p.peek(1); t.Kind == Keyword && (next.Kind == end || next.Kind == Keyword || next.is(".") || next.is(",") || next.is(")")) {
 		err = err.WithHint("%s is a reserved word; for a variable, write `%s`", strings.ToUpper(t.Text), t.Text)
 	}
 	panic(err)

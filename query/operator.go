@@ -1,10 +1,6 @@
 package query
 
-import (
-	"strings"
-
-	"github.com/cgdb/cgdb/query/ast"
-)
+import "github.com/cgdb/cgdb/query/ast"
 
 // precedence is how tightly an operator binds. All binary operators group from the left.
 type precedence int
@@ -40,7 +36,7 @@ var infixes = []infix{
 }
 
 func (p *parser) peekInfix() infix {
-	if t := p.peek(0); !strings.Contains(",)]}", t.Text) {
+	if t := p.peek(0); t.Text != "," { // which ends each item of a long list
 		for _, candidate := range infixes {
 			if t.is(candidate.first) {
 				return candidate

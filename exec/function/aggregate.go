@@ -62,7 +62,7 @@ func (g *groups[State]) at(group int) *State {
 
 // stateOf returns a group's state in another aggregator of the same kind, without changing that aggregator.
 func stateOf[State any](other Aggregator, group int) State {
-	return other.(interface{ get(group int) State }).get(group) //nolint:forcetypeassert // Merge's contract
+	return other.(interface{ get(group int) State }).get(group)
 }
 
 func (g *groups[State]) get(group int) (state State) {

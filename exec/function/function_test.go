@@ -134,9 +134,11 @@ func TestGrowthStopsAtTheBudget(t *testing.T) {
 	env := &Env{Memory: 1 << 16}
 	replace := lookup(t, "replace")
 	for name, grow := range map[string]func(v value.Value) (value.Value, error){
-		"string":  func(v value.Value) (value.Value, error) { return add(env, v, v) },
-		"list":    func(v value.Value) (value.Value, error) { return add(env, value.List(asList(v)), v) },
-		"replace": func(v value.Value) (value.Value, error) { return replace.Call(env, []value.Value{v, value.String("a"), v}) },
+		"string": func(v value.Value) (value.Value, error) { return add(env, v, v) },
+		"list":   func(v value.Value) (value.Value, error) { return add(env, value.List(asList(v)), v) },
+		"replace": func(v value.Value) (value.Value, error) {
+			return replace.Call(env, []value.Value{v, value.String("a"), v})
+		},
 		"nesting": func(v value.Value) (value.Value, error) {
 			pair := value.List([]value.Value{v, v})
 			_, err := env.Admit(pair)

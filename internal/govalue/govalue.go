@@ -145,7 +145,9 @@ func formatElement(names []string, properties map[string]any) string {
 func (n Node) String() string { return "(" + formatElement(n.Labels, n.Properties) + ")" }
 
 // String spells the relationship as the inside of a pattern's arrow.
-func (r Relationship) String() string { return "[" + formatElement([]string{r.Type}, r.Properties) + "]" }
+func (r Relationship) String() string {
+	return "[" + formatElement([]string{r.Type}, r.Properties) + "]"
+}
 
 // String spells the path as a pattern.
 func (p Path) String() string {

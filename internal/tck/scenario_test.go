@@ -226,7 +226,7 @@ func (s *scenario) checkError(class, phase, detail string) error {
 	s.checked = true
 	failure, ok := errors.AsType[*cgdb.Error](s.err)
 	if !ok {
-		return fmt.Errorf("got %d rows and the error %v", len(s.rows), s.err) //nolint:errorlint // it may be nil
+		return fmt.Errorf("got %d rows and the error %v", len(s.rows), s.err)
 	}
 	actualPhase := "runtime"
 	if failure.Phase == cgdb.CompileTime {

@@ -71,7 +71,7 @@ func parseRows(cells [][]string) (rows [][]any, err error) {
 }
 
 var (
-	cellToken = regexp.MustCompile(`'(?:[^'\\]|\\.)*'|` + "`[^`]*`" + `|-?[.\d]+(?:[eE][-+]?\d+)?|-Inf|[\pL\w]+|\S`)
+	cellToken = regexp.MustCompile(`'(?:[^'\\]|\\.)*'|"(?:[^"\\]|\\.)*"|` + "`[^`]*`" + `|-?[.\d]+(?:[eE][-+]?\d+)?|-Inf|[\pL\w]+|\S`)
 	unescape  = strings.NewReplacer(`\\`, `\`, `\'`, `'`, `\"`, `"`, `\n`, "\n", `\t`, "\t")
 )
 
@@ -124,7 +124,7 @@ func (p *cellParser) value() any {
 		return nil
 	case token == "true", token == "false":
 		return token == "true"
-	case len(token) > 1 && token[0] == '\'':
+	case len(token) > 1 && (token[0] == '\'' || token[0] == '"'):
 		return unescape.Replace(token[1 : len(token)-1])
 	case token == "{":
 		return p.entries()

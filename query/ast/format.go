@@ -24,7 +24,7 @@ func (p *printer) put(parts ...any) {
 			p.pattern(part)
 		case nil:
 		default:
-			p.WriteString(fmt.Sprint(part))
+			fmt.Fprint(p, part)
 		}
 	}
 }
