@@ -106,6 +106,11 @@ func TestAnAttributeNamedID(t *testing.T) {
 	}
 }
 
+func TestAnUndeclaredEndIsCreatedAndNoted(t *testing.T) {
+	loaded := loadText(t, emptyTx(t), plain, "a.json", `{"nodes": [{"id": "ann"}], "edges": [{"source": "ann", "target": "Ann"}]}`)
+	expectLines(t, loaded.Notes, "created 1 node that no list of nodes has, such as 'Ann'")
+}
+
 func TestLocalIDsNeedTheirNodes(t *testing.T) {
 	_, err := tryLoad(t, emptyTx(t), plain, writeFile(t, "a.csv", "Source,Target\ncgdb:0,cgdb:1\n"))
 	if !errors.Is(err, diag.Input) {

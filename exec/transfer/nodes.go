@@ -70,6 +70,28 @@ func (l *loader) noteOtherLabels() {
 	}
 }
 
+// noteUndescribed tells of new nodes that the files' lists of nodes lack, which often means a misspelt id.
+func (l *loader) noteUndescribed() {
+	if !slices.ContainsFunc(l.graph.Nodes, func(set *graphio.Nodes) bool { return len(set.Numbers) > 0 }) {
+		return
+	}
+	described := make([]bool, len(l.nodes))
+	for _, set := range l.graph.Nodes {
+		for _, place := range set.Numbers {
+			described[place] = true
+		}
+	}
+	count, example := 0, value.Null
+	for place, node := range l.nodes {
+		if node == absent && !described[place] {
+			count, example = count+1, l.id(place)
+		}
+	}
+	if count > 0 {
+		l.notef("created %s that no list of nodes has, such as %.60s", graphio.Count(count, "node"), example)
+	}
+}
+
 // constrain returns the unique index on a label's ids, making it if there is none.
 func (l *loader) constrain(label string) (string, error) {
 	wanted := storage.Index{Label: l.tx.MakeLabel(label), Key: l.tx.MakeKey(l.names.IDProperty), Unique: true}
@@ -88,6 +110,7 @@ func (l *loader) constrain(label string) (string, error) {
 
 // createNodes makes the missing nodes in the order of their places, and gives the others any labels that they lack.
 func (l *loader) createNodes() error {
+	l.noteUndescribed()
 	labels := make([][]storage.LabelID, len(l.classes))
 	for _, i := range l.classesInUse() {
 		for _, name := range l.classes[i].labels {

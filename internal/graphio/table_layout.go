@@ -255,11 +255,20 @@ func (l *layout) isHeader(i int) bool {
 		return true
 	}
 	for column, cell := range cells {
-		if hasLetter(cell) && !isNumber(cell) && !isMissing(cell) && isNumberColumn(l.rows[i+1:], column) {
-			return true
+		if hasLetter(cell) && classify(cell, true)&(numberReadings|asMissing) == 0 && isNumberColumn(l.rows[i+1:], column) {
+			return !l.sharesAnID(i)
 		}
 	}
 	return false
+}
+
+// sharesAnID reports whether a later row starts with one of the first two cells of row i, which is then data too.
+func (l *layout) sharesAnID(i int) bool {
+	ends := func(row sampledRow) []string { return row.cells[:min(2, len(row.cells))] }
+	return slices.ContainsFunc(l.rows[i+1:], func(row sampledRow) bool {
+		return !slices.Equal(row.cells, l.rows[i].cells) &&
+			slices.ContainsFunc(ends(row), func(id string) bool { return id != "" && slices.Contains(ends(l.rows[i]), id) })
+	})
 }
 
 // areTitles reports whether the rows above row i can be told from data, by their shape or by an empty row.
