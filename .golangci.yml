@@ -83,6 +83,7 @@ linters:
           deny: [{pkg: github.com/cgdb/cgdb, desc: algorithms work without a database}]
           allow:
             - github.com/cgdb/cgdb/algorithms
+            - github.com/cgdb/cgdb/internal/varint
             - github.com/cgdb/cgdb/internal/diag
             - github.com/cgdb/cgdb/internal/hugepage
             - github.com/cgdb/cgdb/internal/parallel
@@ -123,6 +124,7 @@ linters:
           deny: [{pkg: github.com/cgdb/cgdb, desc: the bridge joins storage to algorithms and no more}]
           allow:
             - github.com/cgdb/cgdb/algorithms
+            - github.com/cgdb/cgdb/internal/varint
             - github.com/cgdb/cgdb/exec/community
             - github.com/cgdb/cgdb/exec/proc
             - github.com/cgdb/cgdb/storage

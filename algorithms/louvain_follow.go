@@ -75,8 +75,7 @@ func (u louvainUpdater) choose(p *incremental.Partition, v *incremental.Visit) u
 		}
 		return tie - float64(u.Resolution*(float64(v.Out/total*c.In)+float64(v.In/total*c.Out)))
 	}
-	const rounding = 1e-9 // so that a tie never looks like a gain
-	best, most := v.Community, score(v.Community, v.To(v.Community))+float64(rounding*(v.Out+v.In))
+	best, most := v.Community, score(v.Community, v.To(v.Community))+float64(relabelPrice*(v.Out+v.In))
 	if most < 0 {
 		best, most = incremental.None, 0
 	}

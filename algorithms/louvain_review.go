@@ -10,9 +10,9 @@ import (
 	"github.com/cgdb/cgdb/algorithms/internal/engine"
 )
 
-// relabelPrice is what a review must gain for each unit of strength that it relabels. Many partitions score almost
+// relabelPrice is what an update must gain for each unit of strength that it relabels. Many partitions score almost
 // alike, and without a price the labels would wander among them.
-const relabelPrice = 0.002
+const relabelPrice = 0.005
 
 // review clusters some communities again on the shared engine, once from where they are and once from scratch, and
 // takes the best of the three answers after the price of relabelling.

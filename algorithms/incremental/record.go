@@ -1,9 +1,6 @@
 package incremental
 
-import (
-	"encoding/binary"
-	"math"
-)
+import "github.com/cgdb/cgdb/internal/varint"
 
 // Community is what is known of a community without reading its members. A cover knows only the size.
 type Community struct {
@@ -29,56 +26,45 @@ type record struct {
 	shifted bool     // its members changed
 }
 
-const (
-	shortRecord = 12
-	longRecord  = shortRecord + 4*8
-)
-
+// encodeRecord is terse because a live commit stores the records that it changes along with their recent neighbours.
 func encodeRecord(id int64, c Community) string {
 	if c.Size == 0 {
 		return ""
 	}
-	b := binary.LittleEndian.AppendUint64(make([]byte, 0, longRecord), uint64(id))
-	b = binary.LittleEndian.AppendUint32(b, uint32(c.Size))
+	b := varint.Append(make([]byte, 0, 64), id, int64(c.Size))
 	if c != (Community{Size: c.Size}) {
-		for _, weight := range [...]float64{c.Out, c.In, c.Inner, c.Wear} {
-			b = binary.LittleEndian.AppendUint64(b, math.Float64bits(weight))
-		}
+		b = varint.AppendFloats(b, c.Out, c.Inner, c.Wear)
+	}
+	if c.In != c.Out {
+		b = varint.AppendFloats(b, c.In)
 	}
 	return string(b)
 }
 
 func decodeRecord(text string) *record {
-	if len(text) < shortRecord {
+	if text == "" {
 		return &record{id: noID}
 	}
-	var b [longRecord]byte
-	copy(b[:], text)
-	weight := func(i int) float64 { return math.Float64frombits(binary.LittleEndian.Uint64(b[shortRecord+8*i:])) }
-	size := int(binary.LittleEndian.Uint32(b[8:]))
-	return &record{
-		Community: Community{Size: size, Out: weight(0), In: weight(1), Inner: weight(2), Wear: weight(3)},
-		id:        int64(binary.LittleEndian.Uint64(b[:])),
-		oldSize:   size,
+	b := varint.Reader(text)
+	r := &record{id: b.Int(), oldSize: int(b.Int())}
+	r.Community = Community{Size: r.oldSize, Out: b.Float(), Inner: b.Float(), Wear: b.Float()}
+	if r.In = r.Out; b.More() {
+		r.In = b.Float()
 	}
+	return r
 }
 
 // encodeList spells a tag and some numbers. The tag keeps an empty list apart from no list.
 func encodeList(tag byte, numbers []uint32) string {
-	b := append(make([]byte, 0, 32), tag)
-	for _, number := range numbers {
-		b = binary.AppendUvarint(b, uint64(number))
-	}
-	return string(b)
+	return string(varint.Append(append(make([]byte, 0, 32), tag), numbers...))
 }
 
 func decodeList(dst []uint32, text string) (tag byte, numbers []uint32) {
 	if text == "" {
 		return 0, dst
 	}
-	for b := []byte(text[1:]); len(b) > 0; {
-		number, size := binary.Uvarint(b)
-		dst, b = append(dst, uint32(number)), b[max(size, 1):]
+	for b := varint.Reader(text[1:]); b.More(); {
+		dst = append(dst, b.Uint32())
 	}
 	return text[0], dst
 }

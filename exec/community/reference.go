@@ -10,7 +10,7 @@ import (
 
 const referenceIntroduction = `# Procedures
 
-<!-- Generated from the declarations: go test . -run TestReference -update -->
+<!-- Generated from the declarations: go test . -run TestReference -reference -->
 
 Procedure and option names ignore letter case. ~config~ is an optional map of options.
 

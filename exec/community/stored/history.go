@@ -5,6 +5,7 @@ import (
 
 	"github.com/cgdb/cgdb/algorithms/cluster"
 	"github.com/cgdb/cgdb/algorithms/incremental"
+	"github.com/cgdb/cgdb/internal/varint"
 )
 
 const (
@@ -23,13 +24,13 @@ func (c *Clustering) record(outcome incremental.Outcome) {
 	}
 	var b []byte
 	for _, move := range outcome.Moves {
-		b = appendIDs(appendIDs(appendUints(b, move.Node), move.Before), move.After)
+		b = varint.AppendList(varint.AppendList(varint.Append(b, move.Node), move.Before), move.After)
 	}
 	putBytes(c.array(moveArray), b)
 	c.MovedAt = c.Version
 	events := texts{c.array(eventArray)}
 	for _, e := range outcome.Events {
-		b = appendIDs(appendUints(b[:0], c.Version, int64(e.Kind), e.Community, int64(e.Size)), e.Others)
+		b = varint.AppendList(varint.Append(b[:0], c.Version, int64(e.Kind), e.Community, int64(e.Size)), e.Others)
 		events.Set(c.NextEvent, string(b))
 		c.NextEvent++
 	}
@@ -44,8 +45,8 @@ func (c *Clustering) record(outcome incremental.Outcome) {
 }
 
 func (c *Clustering) event(i uint32) (version int64, e cluster.Event) {
-	r := reader(c.array(eventArray).Get(i).Text())
-	return int64(r.uint()), cluster.Event{Kind: cluster.EventKind(r.uint()), Community: int64(r.uint()), Size: int(r.uint()), Others: r.ids()}
+	r := varint.Reader(c.array(eventArray).Get(i).Text())
+	return r.Int(), cluster.Event{Kind: cluster.EventKind(r.Int()), Community: r.Int(), Size: int(r.Int()), Others: r.List()}
 }
 
 func (c *Clustering) firstEventAfter(since int64) uint32 {
@@ -77,8 +78,8 @@ func (c *Clustering) Moves(yield func(cluster.Move) bool) {
 	if c.MovedAt != c.Version {
 		return
 	}
-	for r := readBytes(c.array(moveArray)); r.more(); {
-		if !yield(cluster.Move{Node: r.node(), Before: r.ids(), After: r.ids()}) {
+	for r := readBytes(c.array(moveArray)); r.More(); {
+		if !yield(cluster.Move{Node: r.Uint32(), Before: r.List(), After: r.List()}) {
 			return
 		}
 	}
@@ -101,9 +102,9 @@ const dendrogramArray = "dendrogram"
 func (c *Clustering) saveDendrogram(nodes []uint32, d *cluster.Dendrogram) {
 	var b []byte
 	if d != nil {
-		b = appendUints(appendUints(b, uint32(len(nodes))), nodes...)
+		b = varint.Append(varint.Append(b, uint32(len(nodes))), nodes...)
 		for _, merge := range d.Merges {
-			b = appendUints(b, merge.A, merge.B)
+			b = varint.Append(b, merge.A, merge.B)
 		}
 	}
 	putBytes(c.array(dendrogramArray), b)
@@ -112,15 +113,15 @@ func (c *Clustering) saveDendrogram(nodes []uint32, d *cluster.Dendrogram) {
 // Dendrogram returns the merges of a hierarchical method and the node at each leaf, or nil for any other method.
 func (c *Clustering) Dendrogram() (d *cluster.Dendrogram, nodes []uint32) {
 	r := readBytes(c.array(dendrogramArray))
-	if !r.more() {
+	if !r.More() {
 		return nil, nil
 	}
-	d = &cluster.Dendrogram{N: int(r.uint())}
+	d = &cluster.Dendrogram{N: int(r.Int())}
 	for range d.N {
-		nodes = append(nodes, r.node())
+		nodes = append(nodes, r.Uint32())
 	}
-	for r.more() {
-		d.Merges = append(d.Merges, cluster.Merge{A: r.node(), B: r.node()})
+	for r.More() {
+		d.Merges = append(d.Merges, cluster.Merge{A: r.Uint32(), B: r.Uint32()})
 	}
 	return d, nodes
 }

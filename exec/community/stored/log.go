@@ -6,6 +6,7 @@ import (
 
 	"github.com/cgdb/cgdb/algorithms/incremental"
 	"github.com/cgdb/cgdb/exec/community/subgraph"
+	"github.com/cgdb/cgdb/internal/varint"
 	"github.com/cgdb/cgdb/storage"
 )
 
@@ -32,11 +33,11 @@ func (c *Clustering) saveLog() {
 	case c.Lost:
 		c.dropLog()
 	case len(c.fresh.links)+len(c.fresh.nodes) > 0:
-		b := appendUints(appendUints(nil, uint32(len(c.fresh.nodes))), c.fresh.nodes...)
-		b = appendUints(b, uint32(len(c.fresh.links)))
+		b := varint.Append(varint.Append(nil, uint32(len(c.fresh.nodes))), c.fresh.nodes...)
+		b = varint.Append(b, uint32(len(c.fresh.links)))
 		for _, link := range c.fresh.links {
-			if b = appendUints(b, link.U, link.V); link.Before.Present {
-				b = appendFloat(appendFloat(append(b, 1), link.Before.Weight), link.Before.Forward)
+			if b = varint.Append(b, link.U, link.V); link.Before.Present {
+				b = varint.AppendFloats(append(b, 1), link.Before.Weight, link.Before.Forward)
 			} else {
 				b = append(b, 0)
 			}
@@ -60,14 +61,14 @@ func (c *Clustering) clearPending() {
 // readLog returns each noted link and node once, in order.
 func (c *Clustering) readLog() notes {
 	var all notes
-	for r := readBytes(c.array(logArray)); r.more(); {
-		for range r.uint() {
-			all.nodes = append(all.nodes, r.node())
+	for r := readBytes(c.array(logArray)); r.More(); {
+		for range r.Int() {
+			all.nodes = append(all.nodes, r.Uint32())
 		}
-		for range r.uint() {
-			link := incremental.EdgeChange{U: r.node(), V: r.node()}
-			if r.uint() != 0 {
-				link.Before = incremental.Link{Present: true, Weight: r.float(), Forward: r.float()}
+		for range r.Int() {
+			link := incremental.EdgeChange{U: r.Uint32(), V: r.Uint32()}
+			if r.Int() != 0 {
+				link.Before = incremental.Link{Present: true, Weight: r.Float(), Forward: r.Float()}
 			}
 			all.links = append(all.links, link)
 		}

@@ -3,12 +3,10 @@ package stored
 import (
 	"cmp"
 	"context"
-	"encoding/binary"
-	"math"
-	"math/bits"
 
 	"github.com/cgdb/cgdb/algorithms/incremental"
 	"github.com/cgdb/cgdb/internal/value"
+	"github.com/cgdb/cgdb/internal/varint"
 	"github.com/cgdb/cgdb/storage"
 )
 
@@ -67,61 +65,10 @@ func putBytes(array storage.Array, b []byte) {
 }
 
 // readBytes reads all of an array's entries as one run of bytes.
-func readBytes(array storage.Array) *reader {
-	var r reader
+func readBytes(array storage.Array) *varint.Reader {
+	var r varint.Reader
 	for i := range uint32(array.Len()) {
 		r = append(r, array.Get(i).Text()...)
 	}
 	return &r
-}
-
-// reader takes varints off the front of some bytes. Past their end it gives zeros.
-type reader []byte
-
-func (r *reader) more() bool { return len(*r) > 0 }
-
-func (r *reader) uint() uint64 {
-	number, size := binary.Uvarint(*r)
-	if size <= 0 {
-		size = len(*r)
-	}
-	*r = (*r)[size:]
-	return number
-}
-
-func (r *reader) node() uint32 { return uint32(r.uint()) }
-
-func (r *reader) float() float64 { return math.Float64frombits(bits.ReverseBytes64(r.uint())) }
-
-// ids reads what appendIDs wrote.
-func (r *reader) ids() []int64 {
-	count := r.uint()
-	if count == 0 {
-		return nil
-	}
-	ids := make([]int64, min(count-1, uint64(len(*r))))
-	for i := range ids {
-		ids[i] = int64(r.uint())
-	}
-	return ids
-}
-
-func appendUints[T uint32 | int64](b []byte, numbers ...T) []byte {
-	for _, number := range numbers {
-		b = binary.AppendUvarint(b, uint64(number))
-	}
-	return b
-}
-
-// appendFloat reverses the bytes, so that a round number is short.
-func appendFloat(b []byte, f float64) []byte {
-	return binary.AppendUvarint(b, bits.ReverseBytes64(math.Float64bits(f)))
-}
-
-// appendIDs keeps nil apart from an empty list.
-func appendIDs(b []byte, ids []int64) []byte {
-	if ids == nil {
-		return append(b, 0)
-	}
-	return appendUints(appendUints(b, int64(len(ids))+1), ids...)
 }

@@ -1,0 +1,125 @@
+package subgraph
+
+import (
+	"fmt"
+	"math/rand/v2"
+	"reflect"
+	"slices"
+	"testing"
+
+	"github.com/google/go-cmp/cmp"
+	"github.com/google/go-cmp/cmp/cmpopts"
+
+	"github.com/cgdb/cgdb/algorithms/graph"
+	"github.com/cgdb/cgdb/algorithms/incremental"
+	"github.com/cgdb/cgdb/internal/value"
+	"github.com/cgdb/cgdb/storage"
+)
+
+func must[T any](v T, err error) T {
+	if err != nil {
+		panic(err)
+	}
+	return v
+}
+
+func newTx(t *testing.T) *storage.Tx {
+	store := storage.OpenMemory()
+	t.Cleanup(func() { _ = store.Close() })
+	return must(store.Write(t.Context()))
+}
+
+// Each bit of the setting turns on one feature of the selection or the graph.
+func TestLoadAndViewEqualAGraphBuiltFromTheEdges(t *testing.T) {
+	const n = 2500 // more than two blocks
+	for setting := range uint64(32) {
+		byLabel, byType, weighted, repeats := setting&1 != 0, setting&2 != 0, setting&4 != 0, setting&8 != 0
+		tx, random := newTx(t), rand.New(rand.NewPCG(setting, 0))
+		s := Selection{Weight: "w", Directed: setting&16 != 0}
+		if byLabel {
+			s.Labels = []string{"A", "B", "unknown"}
+		}
+		if byType {
+			s.Types = []string{"T"}
+		}
+		var nodes []storage.NodeID
+		for node := range storage.NodeID(n) {
+			label := []string{"A", "B", "C"}[random.IntN(3)]
+			if must(tx.CreateNode([]storage.LabelID{tx.MakeLabel(label)})); !byLabel || label != "C" {
+				nodes = append(nodes, node)
+			}
+		}
+		var edges []graph.Edge
+		for range 2 * n {
+			source, target := random.Uint32N(n), random.Uint32N(n)
+			if repeats {
+				target = min(source^random.Uint32N(4), n-1)
+			}
+			kind, weight := []string{"T", "U"}[random.IntN(2)], 1.0
+			r := must(tx.CreateRel(source, target, tx.MakeType(kind)))
+			if weighted && source > n/2 {
+				weight = float64(random.IntN(8)) / 4
+				must(tx.SetRelProperty(r, tx.MakeKey("w"), value.Float(weight)))
+			}
+			u, hasSource := slices.BinarySearch(nodes, source)
+			v, hasTarget := slices.BinarySearch(nodes, target)
+			if hasSource && hasTarget && (!byType || kind == "T") {
+				edges = append(edges, graph.Edge{Source: uint32(u), Target: uint32(v), Weight: weight})
+			}
+		}
+		want := &Loaded{Graph: must(graph.New(len(nodes), edges)), Nodes: nodes, Relationships: len(edges)}
+		if s.Directed {
+			want.Graph = must(graph.NewDirected(len(nodes), edges))
+		}
+		got := must(Load(t.Context(), tx, s, 0))
+		if !reflect.DeepEqual(got, want) {
+			t.Fatalf("setting %05b: %s", setting, cmp.Diff(want, got, cmpopts.EquateEmpty()))
+		}
+		checkView(t, Open(tx, s), want)
+	}
+}
+
+func checkView(t *testing.T, view *View, want *Loaded) {
+	t.Helper()
+	g := want.Graph
+	for v, node := range want.Nodes {
+		var (
+			arcs      []incremental.Arc
+			neighbors []uint32
+		)
+		for i := g.Offsets[v]; i < g.Offsets[v+1]; i++ {
+			arc := incremental.Arc{Target: want.Nodes[g.Targets[i]], Weight: g.Weight(i), Forward: g.Weight(i) / 2}
+			if g.Directed() {
+				arc.Forward = g.Forward[i]
+			}
+			if link := view.Link(node, arc.Target); link != (incremental.Link{Present: true, Weight: arc.Weight, Forward: arc.Forward}) {
+				t.Fatalf("node %d has the link %v for the arc %v", node, link, arc)
+			}
+			arcs, neighbors = append(arcs, arc), append(neighbors, arc.Target)
+		}
+		if !slices.Equal(view.Arcs(nil, node), arcs) || !slices.Equal(view.Neighbors(nil, node), neighbors) ||
+			view.Link(node, node).Weight != g.Loop(uint32(v)) {
+			t.Fatalf("node %d has the arcs %v, want %v", node, view.Arcs(nil, node), arcs)
+		}
+	}
+}
+
+func TestAnyValuesServeAsLabels(t *testing.T) {
+	list := func(items ...value.Value) value.Value { return value.List(items) }
+	a, big := value.String("a"), value.Int(1e12)
+	for _, c := range []struct {
+		labels []value.Value
+		want   string
+	}{
+		{[]value.Value{big, a, value.Null, value.Float(1e12), value.String("1000000000000"), a}, "[[0 3] [1 5] [4]]"},
+		{[]value.Value{a, list(big, a, a), list(), value.Null, list(big)}, "[[0 1] [1 4]]"},
+	} {
+		tx := newTx(t)
+		for _, label := range c.labels {
+			must(tx.SetNodeProperty(must(tx.CreateNode(nil)), tx.MakeKey("p"), label))
+		}
+		if got := fmt.Sprint(must(ReadLabels(tx, "p", Open(tx, Selection{}).Nodes())).Cover()); got != c.want {
+			t.Errorf("%v gives %s, want %s", c.labels, got, c.want)
+		}
+	}
+}
