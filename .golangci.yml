@@ -125,6 +125,7 @@ linters:
           allow:
             - github.com/cgdb/cgdb/algorithms
             - github.com/cgdb/cgdb/internal/varint
+            - github.com/cgdb/cgdb/internal/hugepage
             - github.com/cgdb/cgdb/exec/community
             - github.com/cgdb/cgdb/exec/proc
             - github.com/cgdb/cgdb/storage

@@ -82,12 +82,25 @@ func (c *Clustering) Update(
 }
 
 // Labels yields each node of the latest version, with the ids of its communities in increasing order.
+// The caller must not change the lists.
 func (c *Clustering) Labels(yield func(v uint32, ids []int64) bool) {
-	d := newDraft(c)
-	numbers := []uint32{}
+	d, numbers := newDraft(c), []uint32{}
+	alone := map[uint32][]int64{} // the list that a community's members share if it is their only one
 	for v := range c.Graph.Limit() {
-		var found bool
-		if numbers, found = d.appendStored(numbers[:0], v); found && !yield(v, d.ids(numbers)) {
+		var (
+			ids   []int64
+			found bool
+		)
+		if numbers, found = d.appendStored(numbers[:0], v); !found {
+			continue
+		}
+		if len(numbers) != 1 {
+			ids = d.ids(numbers)
+		} else if ids = alone[numbers[0]]; ids == nil {
+			ids = d.ids(numbers)
+			alone[numbers[0]] = ids
+		}
+		if !yield(v, ids) {
 			return
 		}
 	}

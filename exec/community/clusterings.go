@@ -7,6 +7,7 @@ import (
 
 	"github.com/cgdb/cgdb/algorithms/incremental"
 	"github.com/cgdb/cgdb/exec/community/stored"
+	"github.com/cgdb/cgdb/exec/community/subgraph"
 	"github.com/cgdb/cgdb/exec/proc"
 	"github.com/cgdb/cgdb/internal/diag"
 	"github.com/cgdb/cgdb/internal/value"
@@ -109,7 +110,11 @@ func (m *Manager) update(ctx context.Context, call *proc.Call, c *stored.Cluster
 	version := c.Version
 	switch moved, err = c.Update(ctx, step); {
 	case errors.Is(err, incremental.ErrRerun):
-		_, _, moved, err = a.replace(ctx, call, c)
+		config := Config{c.Config}
+		if _, gone := subgraph.NodeKey(call.Tx, config.Text(seedOption)); gone != nil {
+			config = config.without(Option{Name: seedOption}) // seeds are often removed once they have served
+		}
+		_, _, moved, err = a.replace(ctx, call, c, config)
 		return "full", moved, err
 	case c.Version == version:
 		return "none", 0, classify(err)

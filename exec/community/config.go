@@ -107,10 +107,10 @@ func unknownOption(procedure, name string, options []Option) error {
 }
 
 // without returns the settings but for some options.
-func (c Config) without(options []Option) value.Value {
-	return value.Map(slices.DeleteFunc(slices.Clone(c.settings.Fields()), func(f value.Field) bool {
+func (c Config) without(options ...Option) Config {
+	return Config{value.Map(slices.DeleteFunc(slices.Clone(c.settings.Fields()), func(f value.Field) bool {
 		return slices.ContainsFunc(options, func(o Option) bool { return o.Name == f.Key })
-	}))
+	}))}
 }
 
 // propertyArgument returns a procedure's first argument, which names a property.

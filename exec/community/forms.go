@@ -144,7 +144,7 @@ func (a *Algorithm) write(ctx context.Context, call *proc.Call) error {
 		if err != nil {
 			return err
 		}
-		r, found, _, err := a.replace(ctx, call, c)
+		r, found, _, err := a.replace(ctx, call, c, config)
 		if err == nil {
 			summary = r.summary(found)
 		}
@@ -157,7 +157,7 @@ func (a *Algorithm) write(ctx context.Context, call *proc.Call) error {
 }
 
 func (a *Algorithm) define(call *proc.Call, name string, config Config) (stored.Definition, error) {
-	d := stored.Definition{Algorithm: a.Name, Config: config.without(writeOptions), Selection: config.selection(), Live: config.Bool("live")}
+	d := stored.Definition{Algorithm: a.Name, Config: config.without(writeOptions...).settings, Selection: config.selection(), Live: config.Bool("live")}
 	for _, o := range a.Options {
 		// Seeds are only where a run starts, so a later change to them leaves nothing out of date.
 		if input := config.Text(o.Name); o.reads != 0 && o.Name != seedOption && input != "" {
@@ -181,9 +181,11 @@ func (a *Algorithm) checkLive(call *proc.Call, d stored.Definition) error {
 	return nil
 }
 
-// replace runs the algorithm in full as the clustering defines it, and stores the result as its next version.
-func (a *Algorithm) replace(ctx context.Context, call *proc.Call, c *stored.Clustering) (r *run, found incremental.Found, moved int, err error) {
-	if r, err = a.run(ctx, call, Config{c.Config}, c.AlgorithmStore()); err != nil {
+// replace runs the algorithm in full, and stores the result as the clustering's next version.
+func (a *Algorithm) replace(
+	ctx context.Context, call *proc.Call, c *stored.Clustering, config Config,
+) (r *run, found incremental.Found, moved int, err error) {
+	if r, err = a.run(ctx, call, config, c.AlgorithmStore()); err != nil {
 		return nil, found, 0, err
 	}
 	start := time.Now()

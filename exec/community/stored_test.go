@@ -1,12 +1,15 @@
 package community
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"math/rand/v2"
 	"strings"
 	"testing"
 
+	"github.com/cgdb/cgdb/algorithms"
+	"github.com/cgdb/cgdb/algorithms/cluster"
 	"github.com/cgdb/cgdb/exec/community/stored"
 	"github.com/cgdb/cgdb/internal/value"
 	"github.com/cgdb/cgdb/storage"
@@ -75,6 +78,12 @@ func TestAWarmStartSplitsAndKeepsTheSeeds(t *testing.T) {
 	db.refuses("did you mean seed?", "louvain", config{"seedProperty": "sead"})
 	db.set("seed", []int{1}, 0)
 	db.refuses("holds lists", "louvain", config{"seedProperty": "seed"})
+
+	db.set("seed", 7, 0)
+	db.call("louvain.write", "c", config{"seedProperty": "seed"})
+	db.set("seed", nil, 0, 1, 2, 3, 4, 5)
+	db.add(clique(6, 30))
+	db.expect(db.call("recluster", "c"), "mode moved", "full 24")
 }
 
 func TestPendingChangesAreCountedAndNetted(t *testing.T) {
@@ -269,9 +278,13 @@ func TestReopeningAndRollingBackChangeNoResult(t *testing.T) {
 func TestOldEventsAreForgottenByWholeVersions(t *testing.T) {
 	const batch = stored.EventsKept * 6 / 10
 	db := open(t, "")
-	db.call("louvain.write", "c", config{"live": true})
+	db.check(db.manager.Register(Algorithm{Name: "alone", Run: func(_ context.Context, in *Input) (algorithms.Result, error) {
+		return algorithms.Result{Partition: cluster.NewUnionFind(in.Graph.N()).Partition()}, nil
+	}}))
+	db.call("alone.write", "c")
 	for range 3 {
 		db.write(func(tx *storage.Tx) { must(tx.CreateNodes(db.ctx, batch, nil)) })
+		db.call("recluster", "c")
 	}
 	if rows := db.call("community.events", "c"); len(rows) != 2*batch || rows[0]["version"].Int() != 3 {
 		t.Errorf("kept %d events, from %v", len(rows), rows[0])

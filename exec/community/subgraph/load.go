@@ -10,6 +10,7 @@ import (
 	"github.com/cgdb/cgdb/algorithms/graph"
 	"github.com/cgdb/cgdb/algorithms/incremental"
 	"github.com/cgdb/cgdb/internal/diag"
+	"github.com/cgdb/cgdb/internal/hugepage"
 	"github.com/cgdb/cgdb/internal/parallel"
 	"github.com/cgdb/cgdb/storage"
 )
@@ -110,9 +111,9 @@ func (l *loader) reserve(ctx context.Context, directed bool) error {
 	if int64(total) > math.MaxUint32 {
 		return diag.New(diag.Limit, "", "an algorithm can take at most %d relationships", math.MaxUint32/2)
 	}
-	l.g = graph.Graph{Offsets: make([]uint32, len(l.nodes)+1), Targets: make([]uint32, total)}
+	l.g = graph.Graph{Offsets: hugepage.Make[uint32](len(l.nodes) + 1), Targets: hugepage.Make[uint32](total)}
 	if directed {
-		l.g.Forward = make([]float64, total)
+		l.g.Forward = hugepage.Make[float64](total)
 	}
 	return nil
 }
@@ -163,7 +164,7 @@ func (l *loader) fillWeighted(w *worker, b *block, v, at int) (end int) {
 	for _, arc := range arcs {
 		l.g.Targets[at] = arc.Target
 		if arc.Weight != 1 {
-			l.weightsMade.Do(func() { l.g.Weights = make([]float64, len(l.g.Targets)) })
+			l.weightsMade.Do(func() { l.g.Weights = hugepage.Make[float64](len(l.g.Targets)) })
 			l.weighUpTo(b, at)
 			l.g.Weights[at], b.weighed = arc.Weight, at+1
 		}
