@@ -100,6 +100,16 @@ func TestLouvainSmallCases(t *testing.T) {
 	})
 }
 
+func TestLouvainOnManyNodesWithFewEdges(t *testing.T) {
+	louvainAndLeiden(t, func(t *testing.T, run louvainFunc) {
+		for text, want := range map[string]int{"69999": 70000, "0-69999": 69999} {
+			if got := run(graphtest.Parse(t, text), algorithms.LouvainOptions{}).Partition.Count(); got != want {
+				t.Errorf("%s: got %d communities", text, got)
+			}
+		}
+	})
+}
+
 func TestLouvainSplitsAWarmStart(t *testing.T) {
 	louvainAndLeiden(t, func(t *testing.T, run louvainFunc) {
 		for _, text := range []string{graphtest.Bridge, "0-1 1-2 0-2 3-4 4-5 3-5"} {
@@ -108,7 +118,7 @@ func TestLouvainSplitsAWarmStart(t *testing.T) {
 				t.Errorf("%s: got %s", text, got)
 			}
 		}
-		g, truth := graphtest.Planted(t, 1, 50, 200, 8, 2)
+		g, truth := graphtest.Planted(t, 1, 20, 200, 8, 2)
 		pairs := slices.Clone(truth)
 		for v := range pairs {
 			pairs[v] /= 2
@@ -185,8 +195,8 @@ func TestLouvainTrialsReachTheBruteForceOptimum(t *testing.T) {
 
 func TestLouvainIgnoresTheThreadCount(t *testing.T) {
 	defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(5))
-	planted, _ := graphtest.Planted(t, 1, 400, 100, 2, 1)
-	directed := graphtest.Build(t, 15000, graphtest.RandomEdges(2, 15000, 45000, true), true)
+	planted, _ := graphtest.Planted(t, 1, 400, 100, 5, 2) // large enough for the short cuts
+	directed := graphtest.Build(t, 8000, graphtest.RandomEdges(2, 8000, 35000, true), true)
 	louvainAndLeiden(t, func(t *testing.T, run louvainFunc) {
 		for _, g := range []*graph.Graph{planted, directed} {
 			want := run(g, algorithms.LouvainOptions{Common: algorithms.Common{Concurrency: 1}})

@@ -2,4 +2,4 @@
 
 package hugepage
 
-func advise[T any]([]T) {}
+func allocate[T any](n int) []T { return make([]T, n) }

@@ -3,8 +3,4 @@ package hugepage
 
 // Make makes a slice that will be read at random or written once from end to end. On huge pages, such a slice costs
 // far fewer page faults and address translations.
-func Make[T any](n int) []T {
-	s := make([]T, n)
-	advise(s)
-	return s
-}
+func Make[T any](n int) []T { return allocate[T](n) }

@@ -5,55 +5,81 @@ import "math"
 // margin is the share of a node's tally and penalty by which a move must win, so that rounding never breaks a tie.
 const margin = 1e-10
 
-// choice is the best community for a node.
-type choice struct {
-	community uint32
-	gain      float64 // over staying
+// mover is a node that is choosing its community.
+type mover[W weight] struct {
+	own  uint32
+	mass W
+	skew float64
 }
 
-// choose picks among the tallied candidates for a node that is now in own, and zeroes their tallies. With the node
-// taken out, the score of joining c is tally(c) − 2·penalty·(mass·Mass(c) − skew·Skew(c)).
-func (w *worker[W]) choose(candidates []uint32, own uint32, mass W, skew, penalty float64) (best choice, stay float64) {
+// choose picks the best community for a node, given those of its neighbours and the weights of the arcs to them. With
+// the node taken out, the score of joining c is weight(node, c) − 2·penalty·(mass·Mass(c) − skew·Skew(c)).
+// It never picks barred, unless that is the node's own. It returns the scores of the choice and of staying; the first
+// is at least 0, the score of being alone.
+func (w *worker[W]) choose(node mover[W], labels []uint32, weights []W, penalty float64, barred uint32) (best uint32, score, stay float64) {
 	slots := w.slots
-	pull, push := 2*penalty*float64(mass), 2*penalty*skew
-	linked, cost := float64(slots[own].tally), float64(pull*float64(slots[own].mass-mass))
-	stay = linked - cost
-	if skew != 0 {
-		stay += float64(push * (w.skew[own] - skew))
+	tally(slots, labels, weights)
+	own := &slots[node.own]
+	pull := 2 * penalty * float64(node.mass)
+	linked, cost := float64(own.tally), float64(pull*float64(own.mass-node.mass))
+	own.tally, slots[barred].tally, stay = 0, 0, linked-cost
+	if node.skew != 0 {
+		return w.chooseDirected(node, labels, pull, 2*penalty*node.skew, stay, margin*(linked+math.Abs(cost)))
 	}
-	slots[own].tally = 0
-
 	// Scores above zero order as their bits do, and integers are compared and swapped without a branch.
-	bar := int64(math.Float64bits(max(stay, 0) + float64(margin*(linked+math.Abs(cost)))))
-	community := own
-	for _, c := range candidates {
+	bar := max(int64(math.Float64bits(stay)), 0)
+	bar = int64(math.Float64bits(math.Float64frombits(uint64(bar)) + float64(margin*(linked+math.Abs(cost)))))
+	best, bar = highestScore(slots, labels, pull, node.own, bar)
+	return best, math.Float64frombits(uint64(bar)), stay
+}
+
+// highestScore zeroes the tallies. A label that comes again then has no weight, and cannot win.
+// As a function of its own, the loop keeps all its values in registers.
+//
+//go:noinline
+func highestScore[W weight](slots []slot[W], labels []uint32, pull float64, best uint32, bar int64) (uint32, int64) {
+	for _, c := range labels {
 		s := &slots[c]
-		score := float64(s.tally) - float64(pull*float64(s.mass))
-		if skew != 0 {
-			score += float64(push * w.skew[c])
+		bits := int64(math.Float64bits(float64(s.tally) - float64(pull*float64(s.mass))))
+		s.tally = 0
+		if bits > bar {
+			bar, best = bits, c
+		}
+	}
+	return best, bar
+}
+
+func (w *worker[W]) chooseDirected(node mover[W], labels []uint32, pull, push, stay, slack float64) (uint32, float64, float64) {
+	stay += float64(push * (w.skew[node.own] - node.skew))
+	best, bar := node.own, max(stay, 0)+slack
+	for _, c := range labels {
+		s := &w.slots[c]
+		if score := float64(s.tally) - float64(pull*float64(s.mass)) + float64(push*w.skew[c]); score > bar && s.tally > 0 {
+			best, bar = c, score
 		}
 		s.tally = 0
-		if bits := int64(math.Float64bits(score)); bits > bar {
-			bar, community = bits, c
-		}
 	}
-	return choice{community, math.Float64frombits(uint64(bar)) - stay}, stay
+	return best, bar, stay
 }
 
-// vacancy looks for a community with no mass among the first n, for node v to be alone in. Few probes are needed
-// unless nearly every node is alone already.
-func (w *worker[W]) vacancy(v uint32, n int, mass W) (uint32, bool) {
+// vacancy returns a community with no mass, among the first n, if node v is better off alone and one can be found.
+// Otherwise it returns the node's own. Few probes are needed unless nearly every node is alone already.
+func (w *worker[W]) vacancy(v uint32, n int, node mover[W], stay, penalty float64) uint32 {
+	mass := float64(node.mass)
+	if stay > -margin*penalty*mass*mass {
+		return node.own
+	}
 	const probes = 16
 	for probe := range uint64(probes) {
 		c := uint32(mix(uint64(v)*probes+probe) % uint64(n))
 		if n <= probes {
 			c = (v + uint32(probe)) % uint32(n)
 		}
-		if float64(w.slots[c].mass) < margin*float64(mass) {
-			return c, true
+		if float64(w.slots[c].mass) < margin*mass {
+			return c
 		}
 	}
-	return 0, false
+	return node.own
 }
 
 // mix is the SplitMix64 hash.

@@ -2,10 +2,12 @@ package engine
 
 import (
 	"context"
+	"slices"
 	"sync/atomic"
 
 	"github.com/cgdb/cgdb/algorithms/cluster"
 	"github.com/cgdb/cgdb/algorithms/graph"
+	"github.com/cgdb/cgdb/internal/hugepage"
 	"github.com/cgdb/cgdb/internal/parallel"
 )
 
@@ -27,32 +29,50 @@ func (f forest) find(v uint32) uint32 {
 	}
 }
 
-// union reports whether a and b were apart.
-func (f forest) union(a, b uint32) bool {
+// union joins two trees and returns the root of both.
+func (f forest) union(a, b uint32) uint32 {
 	for {
-		if a, b = f.find(a), f.find(b); a == b {
-			return false
-		}
-		if atomic.CompareAndSwapUint32(&f[max(a, b)], max(a, b), min(a, b)) {
-			return true
+		if a, b = f.find(a), f.find(b); a == b || atomic.CompareAndSwapUint32(&f[max(a, b)], max(a, b), min(a, b)) {
+			return min(a, b)
 		}
 	}
+}
+
+// number replaces each entry with the number of its tree, in order of their roots, and returns the roots.
+func (f forest) number() []uint32 {
+	isRoot := make(bitset, words(len(f)))
+	var count uint32
+	for v, parent := range f {
+		root := one(parent == uint32(v))
+		f[v] = root*count + (1-root)*f[parent]
+		count += root
+		isRoot.add(uint32(v), root != 0)
+	}
+	return isRoot.appendTo(make([]uint32, 0, count))
+}
+
+// pieces is a partition into connected sets, numbered in order of their first nodes.
+type pieces struct {
+	of    cluster.Partition
+	first []uint32
 }
 
 // Split returns the connected pieces of the groups that label gives. Every label must be below the number of nodes.
 // Separating unlinked parts never lowers modularity or the Potts score.
 func Split(ctx context.Context, g *graph.Graph, label []uint32, workers int) (cluster.Partition, error) {
+	p, err := split(ctx, g, label, workers)
+	return p.of, err
+}
+
+func split(ctx context.Context, g *graph.Graph, label []uint32, workers int) (pieces, error) {
 	// Linking each node to its first neighbour in the group does most of the work, with no contention.
-	piece := allocate[uint32](g.N())
+	parent := hugepage.Make[uint32](g.N())
 	err := parallel.Ranges(ctx, workers, g.N(), nodesPerTask, func(_, from, to int) error {
 		for v := uint32(from); v < uint32(to); v++ {
-			piece[v] = v
+			parent[v] = v
 			for _, u := range g.Neighbors(v) {
-				if u > v {
-					break
-				}
 				if label[u] == label[v] {
-					piece[v] = u
+					parent[v] = min(u, v)
 					break
 				}
 			}
@@ -60,58 +80,63 @@ func Split(ctx context.Context, g *graph.Graph, label []uint32, workers int) (cl
 		return nil
 	})
 	if err != nil {
-		return nil, err
+		return pieces{}, err
 	}
-	group := make([]uint32, 0, g.N()/4)
-	for v, parent := range piece {
-		if parent == uint32(v) {
-			piece[v], group = uint32(len(group)), append(group, label[v])
-		} else {
-			piece[v] = piece[parent]
-		}
-	}
-	return piece, join(ctx, g, piece, group, piece, workers)
+	p := pieces{parent, forest(parent).number()}
+	group := make([]uint32, len(p.first))
+	lookUp(group, p.first, label)
+	return p.join(ctx, g, group, p.of, workers)
 }
 
-// join merges the pieces that touch and are in the same group, and writes each node's merged piece to merged.
-// Pieces are numbered in order of their first nodes, before and after.
-func join(ctx context.Context, g *graph.Graph, piece, group, merged []uint32, workers int) error {
-	var groups uint32
-	for _, c := range group {
-		groups = max(groups, c+1)
+// join merges the pieces that touch and are in the same group. It writes the result to room, which may be p.of.
+func (p pieces) join(ctx context.Context, g *graph.Graph, group, room []uint32, workers int) (pieces, error) {
+	if len(group) == 0 {
+		return pieces{}, nil
 	}
-	// Once a group is in one piece its nodes are skipped, which in a dense graph happens early.
-	apart := make([]int32, groups)
-	for _, c := range group {
-		apart[c]++
+	// Name each group by its first piece. A node already joined to that piece need not be looked at: any edge that
+	// still matters has its other end elsewhere. In a dense group that spares nearly all nodes.
+	firstPiece := make([]uint32, slices.Max(group)+1)
+	for piece, c := range slices.Backward(group) {
+		firstPiece[c] = uint32(piece)
 	}
-	sets := forest(identity(make([]uint32, len(group))))
+	lookUp(group, group, firstPiece)
+	sets, base := forest(identity(make([]uint32, len(group)))), baseLevel[uint32](g, nil)
 	err := parallel.Ranges(ctx, workers, g.N(), nodesPerTask, func(_, from, to int) error {
-		for v := uint32(from); v < uint32(to); v++ {
-			own := piece[v]
-			c := group[own]
-			if atomic.LoadInt32(&apart[c]) == 1 {
-				continue
+		var b batch
+		var room [64]uint32
+		for ; from < to; from += batchNodes {
+			var apart uint64
+			for i, piece := range p.of[from:min(from+batchNodes, to)] {
+				apart |= uint64(one(atomic.LoadUint32(&sets[piece]) != group[piece])) << (i % 64)
 			}
-			for _, u := range g.Neighbors(v) {
-				if other := piece[u]; one(other != own)&one(group[other] == c) != 0 && sets.union(own, other) {
-					atomic.AddInt32(&apart[c], -1)
-				}
+			nodes := appendBits(room[:0], uint32(from), apart)
+			gather(&b, base, nodes, p.of)
+			for i, v := range nodes {
+				sets.joinNeighbors(p.of[v], b.of(i), group)
 			}
 		}
 		return nil
 	})
-	var count uint32
-	for p, parent := range sets {
-		if parent == uint32(p) {
-			sets[p] = count
-			count++
-		} else {
-			sets[p] = sets[parent]
+	if err != nil {
+		return pieces{}, err
+	}
+	first := sets.number()
+	lookUp(first, first, p.first)
+	return pieces{room, first}, parallel.Ranges(ctx, workers, g.N(), 16*nodesPerTask, func(_, from, to int) error {
+		lookUp(room[from:to], p.of[from:to], sets)
+		return nil
+	})
+}
+
+// joinNeighbors joins a piece to those of its neighbours that are in its group, until it reaches the group's first.
+func (f forest) joinNeighbors(own uint32, neighbors, group []uint32) {
+	root, goal := f.find(own), group[own]
+	for _, other := range neighbors {
+		if root == goal {
+			return
+		}
+		if one(group[other] == goal)&one(atomic.LoadUint32(&f[other]) != root) != 0 {
+			root = f.union(root, other)
 		}
 	}
-	for v, p := range piece {
-		merged[v] = sets[p]
-	}
-	return err
 }

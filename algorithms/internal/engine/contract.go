@@ -1,6 +1,7 @@
 package engine
 
 import (
+	"math/bits"
 	"slices"
 	"sync/atomic"
 )
@@ -41,39 +42,58 @@ func (e *engine[W]) contract(l *level[W], count int) (*level[W], error) {
 
 // mergeArcs fills in the nodes from up to to of the next level, with their arcs in the worker's buffers.
 func (w *worker[W]) mergeArcs(l, next *level[W], children groups, from, to int) {
-	targets, weights, slots := w.targets[:0], w.weights[:0], w.slots
-	last := children.first[to]
-	prefetched := children.first[from]
+	w.targets, w.weights = w.targets[:0], w.weights[:0]
+	gathered, last := children.first[from], children.first[to]
+	var base uint32 // the first member in the batch
 	for c := from; c < to; c++ {
-		start := len(targets)
+		met := w.scratch[:0]
 		var mass W
 		for i := children.first[c]; i < children.first[c+1]; i++ {
-			if i == prefetched {
-				prefetched = min(i+prefetchNodes, last)
-				w.prefetch(l, children.members[i:prefetched])
-				w.prefetchLabels(l, children.members[i:prefetched], l.parent)
+			if i == gathered {
+				base, gathered = i, min(i+batchNodes, last)
+				gather(&w.batch, l, children.members[base:gathered], l.parent)
+				w.warm(next.n())
+				for j, v := range children.members[base:gathered] {
+					w.masses[j] = l.mass[v]
+				}
 			}
-			v := children.members[i]
-			mass += l.mass[v]
-			neighbors := l.neighbors(v)
-			targets = slices.Grow(targets, len(neighbors))
-			labels := targets[len(targets):][:len(neighbors)]
-			for j, u := range neighbors {
-				labels[j] = l.parent[u]
+			labels := w.batch.of(int(i - base))
+			tally(w.slots, labels, l.arcWeights(children.members[i]))
+			mass += w.masses[i-base]
+			if len(met) < next.n() {
+				met = append(met, labels...)
 			}
-			targets = targets[:len(targets)+len(tally(slots, labels, l.arcWeights(v)))]
 		}
-		slots[c].tally = 0
-		weights = slices.Grow(weights, len(targets)-start)[:len(targets)]
-		end := start
-		for _, target := range targets[start:] {
-			sum := slots[target].tally
-			slots[target].tally = 0
-			targets[end], weights[end] = target, sum
-			end += int(one(sum != 0))
+		if len(met) >= next.n() {
+			met = identity(met[:next.n()])
 		}
-		targets, weights = targets[:end], weights[:end]
-		next.start[c], next.end[c], next.mass[c] = uint32(start), uint32(end), mass
+		w.slots[c].tally = 0
+		next.start[c], next.mass[c] = uint32(len(w.targets)), mass
+		w.emit(met)
+		next.end[c], w.scratch = uint32(len(w.targets)), met
 	}
-	w.targets, w.weights = targets, weights
+}
+
+// emit appends an arc to the worker's buffers for each of the labels that has a tally, and zeroes the tallies.
+func (w *worker[W]) emit(labels []uint32) {
+	slots, count := w.slots, len(w.targets)
+	targets := slices.Grow(w.targets, len(labels))[:count+len(labels)]
+	weights := slices.Grow(w.weights, len(labels))[:len(targets)]
+	sums := &w.sums
+	for len(labels) > 0 {
+		some := labels[:min(len(labels), 64)]
+		var kept uint64
+		for i, c := range some {
+			sum := slots[c].tally
+			slots[c].tally, sums[i%64] = 0, sum
+			kept |= uint64(one(sum != 0)) << (i % 64)
+		}
+		for ; kept != 0; kept &= kept - 1 {
+			i := bits.TrailingZeros64(kept)
+			targets[count], weights[count] = some[i], sums[i%64]
+			count++
+		}
+		labels = labels[len(some):]
+	}
+	w.targets, w.weights = targets[:count], weights[:count]
 }

@@ -5,17 +5,15 @@
 // down each level inherits the communities from above, and the nodes on their borders move again. At the end the
 // levels become nested partitions of connected communities (hierarchy.go, connect.go).
 //
-// Every choice of method depends on sizes alone, never on the number of threads, so neither does the answer.
+// How hard to try (effort.go) depends on sizes and gains alone, never on the number of threads, so neither does the answer.
 package engine
 
 import (
 	"context"
 
+	"github.com/cgdb/cgdb/internal/hugepage"
 	"github.com/cgdb/cgdb/internal/parallel"
 )
-
-// serialArcs is the amount of work below which a second thread costs more than it saves.
-const serialArcs = 1 << 16
 
 // Settings steer a search.
 type Settings struct {
@@ -39,14 +37,14 @@ type engine[W weight] struct {
 	workers []*worker[W]
 	penalty float64
 	total   float64 // the weight of all edges, which gains are measured against
-	done    int
-	fresh   bool
+	done    int     // levels, for Progress
 
-	first, members []uint32 // for groupBy and renumber
-	active, pieces []uint32
-	order          []uint32
-	log            []block
-	moves          []move
+	// Room for a number a node. Moving, grouping and renumbering take turns to use it.
+	first, members, active []uint32
+
+	pieces []uint32
+	order  []uint32
+	log    []block
 
 	numbers, targets arena[uint32]
 	masses, weights  arena[W]
@@ -55,17 +53,16 @@ type engine[W weight] struct {
 func newEngine[W weight](ctx context.Context, base *level[W], settings Settings) *engine[W] {
 	n := base.n()
 	e := &engine[W]{Settings: settings, ctx: ctx, random: random(settings.Seed)}
-	room := allocate[uint32](3*n + 2)
+	room := hugepage.Make[uint32](3*n + 2)
 	e.first, e.members, e.active = room[:n+2], room[n+2:2*n+2], room[2*n+2:]
-	e.moves = allocate[move](n)
 	workers := min(max(settings.Workers, 1), lag)
 	if base.arcs < serialArcs {
 		workers = 1
 	}
 	for range workers {
-		w := &worker[W]{slots: allocate[slot[W]](n + 1), woken: make(bitset, words(n))}
+		w := &worker[W]{slots: hugepage.Make[slot[W]](n + 1), marks: make(bitset, words(n))}
 		if base.skew != nil {
-			w.skew = allocate[float64](n + 1)
+			w.skew = hugepage.Make[float64](n + 1)
 		}
 		e.workers = append(e.workers, w)
 	}
@@ -90,6 +87,14 @@ func (e *engine[W]) each(arcs, tasks int, do func(w *worker[W], task int)) error
 		return err
 	}
 	return e.ctx.Err() // a task may have given up
+}
+
+// eachRange is each, for a job over n nodes.
+func (e *engine[W]) eachRange(arcs, n int, do func(from, to int)) error {
+	return parallel.Ranges(e.ctx, len(e.team(arcs)), n, nodesPerTask, func(_, from, to int) error {
+		do(from, to)
+		return nil
+	})
 }
 
 func (e *engine[W]) report() {

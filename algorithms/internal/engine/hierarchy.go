@@ -3,81 +3,90 @@ package engine
 import (
 	"github.com/cgdb/cgdb/algorithms/cluster"
 	"github.com/cgdb/cgdb/algorithms/graph"
+	"github.com/cgdb/cgdb/internal/hugepage"
 )
 
-// shrinkage is how many times fewer nodes than the last one a level must have to be worth reporting.
-const shrinkage = 3
+// shrinkage is how many times fewer nodes than the one before a level must have to be worth reporting.
+const shrinkage = 4
 
 // hierarchy turns the levels of a pass into nested partitions of connected communities, finest first. The last is the
-// final labels, split where they are not connected. labels[i] holds the final community of each node of levels[i].
-func (e *engine[W]) hierarchy(g *graph.Graph, levels []*level[W], labels [][]uint32) ([]cluster.Partition, error) {
-	final, top := labels[0], levels[len(levels)-1].n()
+// final labels, split where they are not connected.
+func (e *engine[W]) hierarchy(g *graph.Graph, levels []*level[W]) ([]cluster.Partition, error) {
 	var nested []cluster.Partition
-	var firsts []uint32   // the first node of each community of the last partition
-	var ancestor []uint32 // each node's node in level i; it takes over the parents of level 0
-	var below int
-	for i := 1; i < len(levels) && e.Levels; i++ {
-		if ancestor == nil {
-			ancestor = levels[0].parent
-		} else {
-			for v, x := range ancestor {
-				ancestor[v] = levels[i-1].parent[x]
-			}
-		}
-		n := levels[i].n()
-		if (n-top)*shrinkage > below-top && nested != nil || 2*n < 3*top {
+	var last pieces
+	top, below := len(levels)-1, g.N()
+	for i := min(1, top); i <= top; i++ {
+		// Nodes that last to the top, such as those of small components, do not count toward the shrinkage.
+		n, lasting := levels[i].n(), levels[top].n()
+		shrunk := n-lasting <= (below-lasting)/shrinkage || i == 1 && len(g.Targets) < smallArcs
+		if i < top && !(e.Levels && shrunk && n-lasting >= lasting/2) {
 			continue
 		}
 		below = n
-		// A node that left its ancestor's community on the way down follows a neighbour that is at home in the new one.
-		groupOf := func(v uint32) uint32 {
-			if labels[i][ancestor[v]] == final[v] {
-				return ancestor[v]
-			}
-			for _, u := range g.Neighbors(v) {
-				if final[u] == final[v] && labels[i][ancestor[u]] == final[v] {
-					return ancestor[u]
-				}
-			}
-			return uint32(n) + final[v]
-		}
-		next, err := e.coarsen(g, nested, firsts, groupOf)
+		next, err := e.coarsen(g, last, levels[:i+1], i == top)
 		if err != nil {
 			return nil, err
 		}
-		nested, firsts = append(nested, next), firstNodes(next, firsts[:0])
+		if nested == nil || len(next.first) < len(last.first) {
+			nested, last = append(nested, next.of), next
+		}
 	}
-	last, err := e.coarsen(g, nested, firsts, func(v uint32) uint32 { return final[v] })
-	if len(nested) > 0 && last.Count() == len(firsts) {
-		return nested, err
-	}
-	return append(nested, last), err
+	return nested, nil
 }
 
-// coarsen returns the connected pieces of the groups. Each community of the last nested partition, if there is one,
-// stays whole and goes with its first node.
-func (e *engine[W]) coarsen(g *graph.Graph, nested []cluster.Partition, firsts []uint32, groupOf func(v uint32) uint32) (cluster.Partition, error) {
+// coarsen returns the connected pieces of the nodes of the last of the levels. Each of the finer pieces, if there are
+// any, stays whole and goes with its first node.
+func (e *engine[W]) coarsen(g *graph.Graph, finer pieces, levels []*level[W], final bool) (pieces, error) {
 	workers := len(e.team(len(g.Targets)))
-	if len(nested) == 0 {
-		group := e.members[:g.N()]
-		for v := range group {
-			group[v] = groupOf(uint32(v))
+	nodes := finer.first
+	if nodes == nil {
+		if final {
+			return split(e.ctx, g, levels[0].label, workers)
 		}
-		return Split(e.ctx, g, group, workers)
+		nodes = identity(e.active[:g.N()])
 	}
-	group := e.members[:len(firsts)]
-	for c, v := range firsts {
-		group[c] = groupOf(v)
+	group := e.members[:len(nodes)]
+	err := e.eachRange(len(nodes), len(nodes), func(from, to int) {
+		if final {
+			lookUp(group[from:to], nodes[from:to], levels[0].label)
+		} else {
+			homes(group[from:to], nodes[from:to], levels)
+		}
+	})
+	switch {
+	case err != nil:
+		return pieces{}, err
+	case finer.first == nil:
+		return split(e.ctx, g, group, workers)
 	}
-	merged := allocate[uint32](g.N())
-	return merged, join(e.ctx, g, nested[len(nested)-1], group, merged, workers)
+	return finer.join(e.ctx, g, group, hugepage.Make[uint32](g.N()), workers)
 }
 
-func firstNodes(p cluster.Partition, firsts []uint32) []uint32 {
-	for v, c := range p {
-		if int(c) == len(firsts) {
-			firsts = append(firsts, uint32(v))
+// homes gives each of the nodes its ancestor in the last of the levels. A node that left its ancestor's community on
+// the way down takes the ancestor of a neighbour that is at home in the new one, or else a number beyond the level's.
+func homes[W weight](home, nodes []uint32, levels []*level[W]) {
+	base, top, below := levels[0], levels[len(levels)-1], levels[:len(levels)-1]
+	copy(home, nodes)
+	for _, l := range below {
+		lookUp(home, home, l.parent)
+	}
+	for i, v := range nodes {
+		community := base.label[v]
+		if top.label[home[i]] == community {
+			continue
+		}
+		home[i] = uint32(top.n()) + community
+		for _, u := range base.neighbors(v) {
+			if base.label[u] != community {
+				continue
+			}
+			for _, l := range below {
+				u = l.parent[u]
+			}
+			if top.label[u] == community {
+				home[i] = u
+				break
+			}
 		}
 	}
-	return firsts
 }

@@ -1,6 +1,10 @@
 package engine
 
-import "github.com/cgdb/cgdb/algorithms/graph"
+import (
+	"slices"
+
+	"github.com/cgdb/cgdb/algorithms/graph"
+)
 
 // weight is uint32 for a graph that only counts its edges, which halves the memory traffic, and float64 otherwise.
 // The compiler makes separate code for each.
@@ -14,6 +18,7 @@ type level[W weight] struct {
 	arcs       int
 	mass       []W
 	skew       []float64 // nil unless directed
+	label      []uint32  // each node's community
 	parent     []uint32  // each node's node in the next level, once there is one
 }
 
@@ -40,10 +45,32 @@ func (l *level[W]) arcWeights(v uint32) []W {
 	return l.weights[l.start[v]:l.end[v]]
 }
 
+func (l *level[W]) mover(v, own uint32) mover[W] {
+	if l.skew == nil {
+		return mover[W]{own, l.mass[v], 0}
+	}
+	return mover[W]{own, l.mass[v], l.skew[v]}
+}
+
+// local reports whether a node is at all likely to have a neighbour in its batch, judging from a sample.
+func (l *level[W]) local() bool {
+	const samples, rare = 256, 32
+	if l.arcs < serialArcs {
+		return true
+	}
+	var near uint32
+	for i := range uint64(samples) {
+		v := uint32(mix(i) % uint64(l.n()))
+		near += one(slices.ContainsFunc(l.neighbors(v), func(u uint32) bool { return u-v+batchNodes < 2*batchNodes }))
+	}
+	return near > samples/rare
+}
+
 // groups lists the nodes of a level by label.
 type groups struct {
 	first   []uint32 // the members of group i are first[i] up to first[i+1]
 	members []uint32
+	place   []uint32 // each node's index in members
 }
 
 func (g groups) count() int { return len(g.first) - 1 }
@@ -52,19 +79,22 @@ func (g groups) of(i int) []uint32 { return g.members[g.first[i]:g.first[i+1]] }
 
 // groupBy sorts the nodes by their labels, which are below count. The result lasts until the next call.
 func (e *engine[W]) groupBy(label []uint32, count int) groups {
-	first, members := e.first[:count+2], e.members[:len(label)]
+	first, members, place := e.first[:count+1], e.members[:len(label)], e.active[:len(label)]
 	clear(first)
-	for _, c := range label {
-		first[c+2]++
-	}
-	for c := 2; c < len(first); c++ {
-		first[c] += first[c-1]
-	}
 	for v, c := range label {
-		members[first[c+1]] = uint32(v)
+		place[v] = first[c+1]
 		first[c+1]++
 	}
-	return groups{first[:count+1], members}
+	for c := range count {
+		first[c+1] += first[c]
+	}
+	for v, c := range label {
+		place[v] += first[c]
+	}
+	for v, i := range place {
+		members[i] = uint32(v)
+	}
+	return groups{first, members, place}
 }
 
 // eachGroupRun cuts the groups into runs with similar numbers of members, and calls do for each run in parallel.

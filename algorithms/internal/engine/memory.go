@@ -1,19 +1,13 @@
 package engine
 
-// allocate makes a slice that will be read at random or written once from end to end. On huge pages, such a slice
-// costs far fewer page faults and address translations.
-func allocate[T any](n int) []T {
-	s := make([]T, n)
-	adviseHugePages(s)
-	return s
-}
+import "github.com/cgdb/cgdb/internal/hugepage"
 
 // resized returns n elements of any value, in s if it has room.
 func resized[T any](s []T, n int) []T {
 	if n <= cap(s) {
 		return s[:n]
 	}
-	return allocate[T](max(n, 2*cap(s)))[:n]
+	return hugepage.Make[T](max(n, 2*cap(s)))[:n]
 }
 
 // arena hands out slices that all end their lives together, so that the next pass finds its memory already mapped.
@@ -35,7 +29,7 @@ func (a *arena[T]) reserve(n int) (room []T, keep func(n int)) {
 		i++
 	}
 	if i == len(a.chunks) {
-		a.chunks = append(a.chunks, allocate[T](n + n/2)[:0])
+		a.chunks = append(a.chunks, hugepage.Make[T](n + n/2)[:0])
 	}
 	chunk := a.chunks[i]
 	return chunk[len(chunk) : len(chunk)+n : len(chunk)+n], func(n int) { a.chunks[i] = chunk[:len(chunk)+n] }

@@ -1,71 +1,91 @@
 package engine
 
 import (
-	"math/bits"
 	"runtime"
-	"slices"
 	"sync/atomic"
+	"time"
 )
 
-// A sweep visits a list of nodes in blocks. Block t sees its own moves at once, and the moves of all blocks up to
-// t − lag, but no others. That rule fixes the answer whatever the threads do, and yet needs no barrier: each worker
-// keeps its own view of the communities, and brings it up to date from the log before it starts a block.
+// A sweep visits a list of nodes in blocks. Block t sees its own moves, and the moves of all blocks up to t − lag, but
+// no others. That rule fixes the answer whatever the threads do, and yet needs no barrier: each worker keeps its own
+// view of the communities, and brings it up to date from the log before it starts a block.
 const (
 	lag          = 8
 	fewestBlocks = 64 * lag // so that a block misses only a small share of the moves
 	largestBlock = 512
-	maxSweeps    = 50
+	// checkpoints is how many times a long sweep asks whether it is worth going on.
+	checkpoints = 12
 )
-
-type move struct{ node, to uint32 }
 
 // block is the log entry of one block of a sweep.
 type block struct {
-	moves []move
-	gain  float64
-	done  atomic.Bool
+	moves
+	gain float64
+	done atomic.Bool
 }
 
-// saved is what it takes to undo a move exactly, rounding included.
-type saved[W weight] struct {
-	from             uint32
-	fromMass, toMass W
-	fromSkew, toSkew float64
+// moves lists nodes and the communities that they go to.
+type moves struct{ nodes, to []uint32 }
+
+// view is one worker's idea of where the nodes are. The masses that go with it are in the worker's slots.
+type view struct {
+	label   []uint32
+	applied int     // how many blocks' moves it includes
+	gain    float64 // their gain
+	stopped bool    // whether, at a checkpoint, that promised less than half of what the sweep must gain
+}
+
+// sweep describes one visit to each of the active nodes.
+type sweep struct {
+	active []uint32
+	// wake marks the neighbours that a move may have given a reason to move.
+	wake bool
+	// local says that neighbours often have near numbers, so that the nodes of a batch must see each other's moves.
+	local bool
+	// least is the gain that makes the sweep worth finishing.
+	least float64
 }
 
 // moveNodes moves nodes to the neighbouring community that gains most, starting with the active ones, whose list it
-// overwrites. It goes on with the neighbours of those that moved, until a sweep gains less than tolerance.
-// It returns the whole gain.
-func (e *engine[W]) moveNodes(l *level[W], label, active []uint32, tolerance float64) (float64, error) {
+// overwrites. It goes on with the neighbours of those that moved, while that pays. It returns the gain.
+// Alone says that every node is in a community of its own.
+func (e *engine[W]) moveNodes(l *level[W], active []uint32, alone bool) (float64, error) {
 	if len(active) == 0 {
 		return 0, nil
 	}
 	team := e.team(l.arcs)
-	err := e.each(l.arcs, len(team), func(_ *worker[W], i int) { team[i].view(l, label, i == 0) })
-	total := 0.0
-	for sweep := 0; err == nil && sweep < maxSweeps && len(active) > 0; sweep++ {
+	err := e.each(l.arcs, len(team), func(_ *worker[W], i int) { team[i].look(l, i == 0) })
+	s, total := sweep{active: active, local: l.local()}, 0.0
+	for i := 0; err == nil && i < maxSweeps && len(s.active) > 0; i++ {
+		// At first nearly all nodes move, and it is cheaper to visit all again than to note which.
+		s.wake = i > 0 || !alone || l.arcs < serialArcs
+		if s.wake {
+			var worthwhile bool
+			if s.least, worthwhile = e.leastGain(l, total); !worthwhile {
+				break
+			}
+		}
 		var gain float64
-		// Early on nearly all nodes move, and it is cheaper to visit all again than to note which.
-		wake := sweep > 0 || !e.fresh || l.arcs < serialArcs
-		gain, err = e.sweep(l, team, active, wake)
-		if total += gain; gain <= tolerance && (wake || gain == 0) {
+		gain, err = e.sweep(l, team, s)
+		if total += gain; gain <= s.least || team[0].stopped {
 			break
 		}
-		if wake {
-			active = takeWoken(team, l.n(), active[:0])
+		if s.wake {
+			s.active = takeMarks(team, l.n(), s.active[:0])
 		}
 	}
 	return total, err
 }
 
-// view sets up the worker's view of the communities. One worker works on the labels themselves.
-func (w *worker[W]) view(l *level[W], label []uint32, inPlace bool) {
+// look sets up the worker's view. One worker works on the labels themselves.
+func (w *worker[W]) look(l *level[W], inPlace bool) {
+	label := l.label
 	if inPlace {
 		w.label = label
 	} else {
 		w.label = append(resized(w.label, len(label))[:0], label...)
 	}
-	clear(w.woken[:words(l.n())])
+	clear(w.marks[:words(l.n())])
 	slots := w.slots[:l.n()]
 	clear(slots)
 	for v, c := range label {
@@ -79,129 +99,78 @@ func (w *worker[W]) view(l *level[W], label []uint32, inPlace bool) {
 	}
 }
 
-func takeWoken[W weight](team []*worker[W], n int, active []uint32) []uint32 {
-	for i := range words(n) {
-		var word uint64
-		for _, w := range team {
-			word |= w.woken[i]
-			w.woken[i] = 0
-		}
-		for ; word != 0; word &= word - 1 {
-			active = append(active, uint32(64*i+bits.TrailingZeros64(word)))
-		}
+// sweep returns the gain that the moves expected.
+func (e *engine[W]) sweep(l *level[W], team []*worker[W], s sweep) (float64, error) {
+	if l.arcs < smallArcs { // a large level is read in order within each block
+		e.random.shuffle(s.active)
 	}
-	return active
-}
-
-// sweep visits each active node once, and returns the gain that the moves expected.
-func (e *engine[W]) sweep(l *level[W], team []*worker[W], active []uint32, wake bool) (float64, error) {
-	work := len(active) * (l.arcs/l.n() + 1)
-	size := min(len(active)/fewestBlocks+1, largestBlock)
-	if l.n() <= cachedNodes {
-		e.random.shuffle(active)
-	}
+	work := len(s.active) * (l.arcs/l.n() + 1)
+	size := min(len(s.active)/fewestBlocks+1, largestBlock)
 	if work < serialArcs {
-		size = len(active)
+		size = len(s.active)
 	}
-	count := (len(active) + size - 1) / size
+	if work < smallArcs {
+		s.least = 0 // too short a sweep to judge by a part
+	}
+	count := (len(s.active) + size - 1) / size
 	e.order = identity(resized(e.order, count))
 	e.random.shuffle(e.order)
 	e.log = resized(e.log, count)
-	log := e.log
-	clear(log)
+	clear(e.log)
 	for _, w := range team {
-		w.applied = 0
+		w.view = view{label: w.label}
+	}
+	run := func(w *worker[W], t int) {
+		entry, from := &e.log[t], int(e.order[t])*size
+		defer entry.done.Store(true) // even in a panic, or the others would wait forever
+		if !w.stopped {
+			room := moves{e.first[from:from], e.members[from:from]}
+			entry.moves, entry.gain = w.visit(l, s.active[from:min(from+size, len(s.active))], s, e.penalty, room)
+		}
 	}
 
-	err := e.each(min(work, l.arcs), count, func(w *worker[W], t int) {
-		defer log[t].done.Store(true)
-		for needed := t - lag; w.applied <= needed; w.applied++ {
-			for !log[w.applied].done.Load() {
-				if e.ctx.Err() != nil {
-					return
-				}
-				runtime.Gosched()
+	// A worker claims a block only once it can start it, so one that waits holds up no other.
+	var next atomic.Int64
+	err := e.each(min(work, l.arcs), len(team), func(w *worker[W], _ int) {
+		for t := int(next.Load()); t < count && e.ctx.Err() == nil; t = int(next.Load()) {
+			w.catchUp(l, e.log, t-lag+1, s.least)
+			if next.CompareAndSwap(int64(t), int64(t+1)) {
+				run(w, t)
 			}
-			w.apply(l, log[w.applied].moves)
 		}
-		from := int(e.order[t]) * size
-		nodes := active[from:min(from+size, len(active))]
-		log[t].moves, log[t].gain = w.visit(l, nodes, e.penalty, wake, e.moves[from:from])
 	})
 	if err != nil {
 		return 0, err
 	}
-	gain := 0.0
-	for t := range log {
-		gain += log[t].gain
-		for _, w := range team {
-			if t >= w.applied {
-				w.apply(l, log[t].moves)
-			}
-		}
+	for _, w := range team {
+		w.catchUp(l, e.log, count, s.least)
 	}
-	return gain, nil
+	return team[0].gain, nil
 }
 
-// visit finds the moves of one block and appends them to moves. It leaves the worker's view as it was.
-func (w *worker[W]) visit(l *level[W], nodes []uint32, penalty float64, wake bool, moves []move) ([]move, float64) {
-	gain, label := 0.0, w.label
-	w.undo = w.undo[:0]
-	for batch := range slices.Chunk(nodes, prefetchNodes) {
-		w.prefetch(l, batch)
-		w.prefetchSlots(l, batch)
-		for _, v := range batch {
-			own, mass, skew := label[v], l.mass[v], 0.0
-			if l.skew != nil {
-				skew = l.skew[v]
-			}
-			neighbors := l.neighbors(v)
-			candidates := tally(w.slots, w.labelsOf(neighbors, label), l.arcWeights(v))
-			best, stay := w.choose(candidates, own, mass, skew, penalty)
-			if best.community == own {
-				if stay >= -margin*float64(mass)*float64(mass)*penalty {
-					continue
-				}
-				vacant, found := w.vacancy(v, l.n(), mass)
-				if !found {
-					continue
-				}
-				best.community = vacant
-			}
-			to := best.community
-			before := saved[W]{from: own, fromMass: w.slots[own].mass, toMass: w.slots[to].mass}
-			if l.skew != nil {
-				before.fromSkew, before.toSkew = w.skew[own], w.skew[to]
-			}
-			w.undo, moves = append(w.undo, before), append(moves, move{v, to})
-			w.apply(l, moves[len(moves)-1:])
-			gain += best.gain
-			if wake {
-				for _, u := range neighbors {
-					w.woken.add(u, label[u] != to)
-				}
-			}
+// catchUp brings the moves of the first so many blocks into the worker's view.
+func (w *worker[W]) catchUp(l *level[W], log []block, blocks int, least float64) {
+	for w.applied < blocks {
+		entry := &log[w.applied]
+		entry.wait()
+		w.apply(l, entry.moves)
+		w.applied++
+		w.gain += entry.gain
+		if w.applied%(len(log)/checkpoints+1) == 0 && 2*w.gain*float64(len(log)) < least*float64(w.applied) {
+			w.stopped = true
 		}
 	}
-	for i, m := range slices.Backward(moves) {
-		before := &w.undo[i]
-		label[m.node], w.slots[before.from].mass, w.slots[m.to].mass = before.from, before.fromMass, before.toMass
-		if l.skew != nil {
-			w.skew[before.from], w.skew[m.to] = before.fromSkew, before.toSkew
-		}
-	}
-	return moves, gain
 }
 
-func (w *worker[W]) apply(l *level[W], moves []move) {
-	for _, m := range moves {
-		from, mass := w.label[m.node], l.mass[m.node]
-		w.label[m.node] = m.to
-		w.slots[from].mass -= mass
-		w.slots[m.to].mass += mass
-		if l.skew != nil {
-			w.skew[from] -= l.skew[m.node]
-			w.skew[m.to] += l.skew[m.node]
+// wait returns once the block is done. That is usually within microseconds; if not, the machine is busy and the
+// block's thread may need this core.
+func (b *block) wait() {
+	const spins = 1000
+	for spin := 0; !b.done.Load(); spin++ {
+		if spin < spins {
+			runtime.Gosched()
+		} else {
+			time.Sleep(50 * time.Microsecond)
 		}
 	}
 }

@@ -6,6 +6,7 @@ import (
 
 	"github.com/cgdb/cgdb/algorithms/cluster"
 	"github.com/cgdb/cgdb/algorithms/graph"
+	"github.com/cgdb/cgdb/internal/hugepage"
 )
 
 // Modularity maximises modularity at a resolution; the directed form if g is directed.
@@ -19,7 +20,7 @@ func Modularity(ctx context.Context, g *graph.Graph, resolution float64, s Setti
 
 func modularity[W weight](ctx context.Context, g *graph.Graph, weights []W, resolution float64, s Settings) ([]cluster.Partition, error) {
 	base := baseLevel(g, weights)
-	base.mass = allocate[W](g.N())
+	base.mass = hugepage.Make[W](g.N())
 	total := 0.0
 	for v := range base.mass {
 		strength := g.Strength(uint32(v))
@@ -31,7 +32,7 @@ func modularity[W weight](ctx context.Context, g *graph.Graph, weights []W, reso
 		return Modularity(ctx, g.Rescaled(), resolution, s)
 	}
 	if g.Directed() {
-		base.skew = allocate[float64](g.N())
+		base.skew = hugepage.Make[float64](g.N())
 		for v := range base.skew {
 			for arc := g.Offsets[v]; arc < g.Offsets[v+1]; arc++ {
 				base.skew[v] += g.Forward[arc] - (g.Weight(arc) - g.Forward[arc])
@@ -70,7 +71,7 @@ func Potts(ctx context.Context, g *graph.Graph, resolution float64, s Settings) 
 
 func potts[W weight](ctx context.Context, g *graph.Graph, weights []W, resolution float64, s Settings) ([]cluster.Partition, error) {
 	base := baseLevel(g, weights)
-	base.mass = allocate[W](g.N())
+	base.mass = hugepage.Make[W](g.N())
 	for v := range base.mass {
 		base.mass[v] = 1
 	}

@@ -5,124 +5,119 @@ import (
 
 	"github.com/cgdb/cgdb/algorithms/cluster"
 	"github.com/cgdb/cgdb/algorithms/graph"
+	"github.com/cgdb/cgdb/internal/hugepage"
 )
 
-func search[W weight](ctx context.Context, g *graph.Graph, base *level[W], penalty, total float64, settings Settings) ([]cluster.Partition, error) {
-	e := newEngine(ctx, base, settings)
+// search returns nested partitions, of which the last maximises Σ_c [e_c − penalty·(Mass_c² − Skew_c²)].
+func search[W weight](ctx context.Context, g *graph.Graph, base *level[W], penalty, total float64, s Settings) ([]cluster.Partition, error) {
+	e := newEngine(ctx, base, s)
 	e.penalty, e.total = penalty, total
-	label := allocate[uint32](base.n())
-	if settings.Start == nil {
-		identity(label)
+	base.label = hugepage.Make[uint32](base.n())
+	if s.Start == nil {
+		identity(base.label)
 	}
-	copy(label, settings.Start)
+	copy(base.label, s.Start)
 
-	passes := 1
-	if e.Refine || e.Start != nil {
-		passes = 2
-	}
-	if base.arcs < smallArcs {
-		passes += 1
-	}
 	for pass := 1; ; pass++ {
-		e.fresh = pass == 1 && e.Start == nil
-		levels, labels, gain, err := e.pass(base, label, e.Refine || !e.fresh)
+		alone := pass == 1 && s.Start == nil
+		levels, up, err := e.ascend(base, alone, s.Refine || !alone)
 		if err != nil {
 			return nil, err
 		}
-		if pass == passes || gain <= 0.001*total {
-			return e.hierarchy(g, levels, labels)
+		down, err := e.descend(levels)
+		if err != nil {
+			return nil, err
+		}
+		if pass == e.passes(base) || !e.worthAnotherPass(base, up, down) {
+			return e.hierarchy(g, levels)
 		}
 	}
 }
 
-var smallArcs = 1 << 19
-
-// pass improves label by going up and down once. It returns the levels, the final communities of their nodes, and a gain.
-func (e *engine[W]) pass(base *level[W], label []uint32, refine bool) ([]*level[W], [][]uint32, float64, error) {
+// ascend moves nodes and contracts, level after level, until nothing merges. It returns the levels and the gain.
+// Alone says that every node starts in a community of its own.
+func (e *engine[W]) ascend(base *level[W], alone, refine bool) (levels []*level[W], total float64, err error) {
 	e.numbers.reset()
 	e.targets.reset()
 	e.masses.reset()
 	e.weights.reset()
-	levels, labels := []*level[W]{base}, [][]uint32{label}
-	late := 0.0
 	for l := base; ; {
-		tolerance := e.tolerance(l)
-		gain, err := e.moveNodes(l, label, identity(e.active[:l.n()]), tolerance)
+		levels = append(levels, l)
+		gain, err := e.moveNodes(l, identity(e.active[:l.n()]), alone)
 		if err != nil {
-			return nil, nil, 0, err
+			return nil, 0, err
 		}
-		if !e.fresh && l == base || len(levels) > 1 && refine {
-			late += gain
-		}
+		total += gain
 		e.report()
-		count := e.renumber(label)
-		if count == l.n() {
-			break
+		count := e.renumber(l.label)
+		if count == l.n() || alone && l.arcs >= smallArcs && gain < negligible*e.total {
+			return levels, total, nil
 		}
+
 		l.parent = e.numbers.take(l.n())
 		pieces := l.n()
-		if refine && (l == base || e.Start != nil || l.arcs < max(serialArcs, base.arcs/4) || gain > 0.0002*e.total) {
-			if pieces, err = e.refine(l, label, count); err != nil {
-				return nil, nil, 0, err
+		if refine && e.worthRefining(l, base) {
+			if pieces, err = e.refine(l, count); err != nil {
+				return nil, 0, err
 			}
 		}
-		if 20*(pieces-count) > 19*(l.n()-count) {
+		if l.n()-pieces <= (l.n()-count)/20 { // too few merged to make headway
 			pieces = count
-			copy(l.parent, label)
+			copy(l.parent, l.label)
 		}
-		e.fresh = pieces == count
-		above := e.numbers.take(pieces)
+		next, err := e.contract(l, pieces)
+		if err != nil {
+			return nil, 0, err
+		}
+		next.label = e.numbers.take(pieces)
 		for v, piece := range l.parent {
-			above[piece] = label[v]
+			next.label[piece] = l.label[v]
 		}
-		if l, err = e.contract(l, pieces); err != nil {
-			return nil, nil, 0, err
-		}
-		label = above
-		levels, labels = append(levels, l), append(labels, label)
+		l, alone = next, pieces == count
 	}
-	e.fresh = false
+}
+
+// descend hands the communities down the levels, and at each lets the nodes on their borders move.
+// It returns the gain of all but the lowest level.
+func (e *engine[W]) descend(levels []*level[W]) (total float64, err error) {
 	for i := len(levels) - 2; i >= 0; i-- {
-		l, label := levels[i], labels[i]
-		border, err := e.border(levels[i+1], labels[i+1])
+		l, above := levels[i], levels[i+1]
+		lookUp(l.label, l.parent, above.label)
+		active, err := e.nearBorders(l, above)
 		if err != nil {
-			return nil, nil, 0, err
+			return 0, err
 		}
-		active, count := e.active[:l.n()], uint32(0)
-		for v, parent := range l.parent {
-			label[v] = labels[i+1][parent]
-			active[count] = uint32(v)
-			count += border[parent]
-		}
-		gain, err := e.moveNodes(l, label, active[:count], e.tolerance(l)*1)
+		gain, err := e.moveNodes(l, active, false)
 		if err != nil {
-			return nil, nil, 0, err
+			return 0, err
 		}
-		late += gain
+		if i > 0 {
+			total += gain
+		}
 		e.report()
 	}
-	return levels, labels, late, nil
+	return total, nil
 }
 
-// tolerance is the gain that makes another sweep of a level worth its cost.
-func (e *engine[W]) tolerance(l *level[W]) float64 {
-	return e.total * tol * min(float64(l.arcs)/(1<<21), 1)
-}
-
-var tol = 0.005
-
-// border returns 1 for each node that has a neighbour in another community, and 0 for the rest.
-func (e *engine[W]) border(l *level[W], label []uint32) ([]uint32, error) {
-	border := e.members[:l.n()]
-	return border, e.each(l.arcs, (l.n()+nodesPerTask-1)/nodesPerTask, func(_ *worker[W], task int) {
-		for v := task * nodesPerTask; v < min((task+1)*nodesPerTask, l.n()); v++ {
-			border[v] = 0
-			for _, u := range l.neighbors(uint32(v)) {
-				if label[u] != label[v] {
-					border[v] = 1
+// nearBorders lists the nodes of l whose parents have a neighbour in another community.
+func (e *engine[W]) nearBorders(l, above *level[W]) ([]uint32, error) {
+	border, marks := make(bitset, words(above.n())), e.workers[0].marks
+	err := e.eachRange(above.arcs, above.n(), func(from, to int) {
+		for v := uint32(from); v < uint32(to); v++ {
+			for _, u := range above.neighbors(v) {
+				if above.label[u] != above.label[v] {
+					border.add(v, true)
 					break
 				}
 			}
 		}
 	})
+	for i := range words(l.n()) {
+		var word uint64
+		for j, parent := range l.parent[64*i : min(64*i+64, l.n())] {
+			word |= uint64(one(border.has(parent))) << (j % 64)
+		}
+		marks[i] = word
+	}
+	return marks[:words(l.n())].appendTo(e.active[:0]), err
 }

@@ -1,5 +1,0 @@
-//go:build !linux
-
-package engine
-
-func adviseHugePages[T any]([]T) {}
