@@ -27,13 +27,14 @@ def follow(bench: Bench, *arguments) -> dict:
 
 def from_new_processes(bench: Bench, graph: Graph) -> dict:
     database, draw = bench.copy(graph), random.Random(1)
-    write = bench.query(database, WRITE).seconds
+    write = bench.query(database, WRITE)
+    n = write.rows()[0]["nodeCount"]
 
     def recluster() -> float:
-        bench.query(database, INSERT, pairs=[[draw.randrange(graph.n), draw.randrange(graph.n)] for _ in range(100)])
+        bench.query(database, INSERT, pairs=[[draw.randrange(n), draw.randrange(n)] for _ in range(100)])
         return bench.query(database, "CALL recluster('community')").seconds
 
-    return {"coldWrite": write, "cold": statistics.median(recluster() for _ in range(9))}
+    return {"coldWrite": write.seconds, "cold": statistics.median(recluster() for _ in range(9))}
 
 
 def cost(bench: Bench) -> None:
@@ -76,8 +77,8 @@ def drift(bench: Bench) -> None:
         streams["lfr-10k"].write_text("\n".join(lines))
     report.table("Stream", "Algorithm", "Batches", "Window", "Full runs", "Mean shortfall", "Worst", "Disconnected", "Target")
     for name, path in streams.items():
-        for algorithm in ["louvain", "leiden"]:
-            for batches, window in [(100, 0), (100, 30), (1000, 0), (1000, 300)]:
+        for algorithm, batches in [("louvain", 100), ("leiden", 100), ("leiden", 1000)]:
+            for window in [0, batches * 3 // 10]:
                 f = follow(bench, "drift", path, algorithm, batches, window)
                 mean, worst = statistics.mean(f["shortfalls"]), max(f["shortfalls"])
                 met = mean <= 0.005 and worst <= 0.015 and f["disconnected"] == 0

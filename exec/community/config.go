@@ -72,13 +72,16 @@ func parseConfig(procedure string, options []Option, given, inherited value.Valu
 		}
 		fields[i].Value, set[i] = v, true
 	}
+	var settings []value.Field
 	for i, o := range options {
-		if o.required && fields[i].Value.IsNull() {
+		if !fields[i].Value.IsNull() || o.keepsNull {
+			settings = append(settings, fields[i])
+		} else if o.required {
 			return Config{}, diag.New(diag.Argument, "", "%s needs the option %s", procedure, o.Name).
 				WithHint("for example, {%s: %s}", o.Name, o.example)
 		}
 	}
-	return Config{value.Map(fields)}, nil
+	return Config{value.Map(settings)}, nil
 }
 
 // admit reports whether the option takes a value, and returns it as the option spells it.

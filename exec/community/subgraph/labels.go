@@ -139,12 +139,8 @@ func ReadWeights(tx *storage.Tx, property string, nodes []storage.NodeID) ([]flo
 	}
 	weights := make([]float64, len(nodes))
 	for v, node := range nodes {
-		switch stored := tx.NodeProperty(node, key); {
-		case stored.IsNull():
-			weights[v] = 1
-		case stored.IsNumber() && stored.Float() >= 0 && stored.Float() <= math.MaxFloat64:
-			weights[v] = stored.Float()
-		default:
+		stored := tx.NodeProperty(node, key)
+		if weights[v] = asWeight(stored); math.IsNaN(weights[v]) {
 			return nil, cmp.Or[error](tx.Err(), diag.New(diag.Argument, "",
 				"the node %s has the %s %.80s, but a weight must be a finite number that is not negative", Describe(tx, node), property, stored))
 		}

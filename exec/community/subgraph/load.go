@@ -58,6 +58,9 @@ func Load(ctx context.Context, tx *storage.Tx, s Selection, concurrency int) (*L
 	if err := l.reserve(ctx, s.Directed); err != nil {
 		return nil, err
 	}
+	if err := l.unpackWeights(ctx, tx); err != nil {
+		return nil, err
+	}
 	if err := cmp.Or(l.eachBlock(ctx, l.fill), tx.Err()); err != nil {
 		return nil, err
 	}
@@ -116,6 +119,26 @@ func (l *loader) reserve(ctx context.Context, directed bool) error {
 		l.g.Forward = hugepage.Make[float64](total)
 	}
 	return nil
+}
+
+// unpackWeights reads all the weights in one sweep, unless the subgraph has few of them. Each is needed twice,
+// once at random.
+func (l *loader) unpackWeights(ctx context.Context, tx *storage.Tx) error {
+	const perTask = 1 << 16
+	view := l.workers[0].view
+	if !view.weighted || len(l.g.Targets) < int(tx.RelLimit()/2) {
+		return nil
+	}
+	weights := hugepage.Make[float64](int(tx.RelLimit()))
+	for _, w := range l.workers {
+		w.view.weights = weights
+	}
+	return parallel.Ranges(ctx, len(l.workers), len(weights), perTask, func(_, from, to int) error {
+		for rel := from; rel < to; rel++ {
+			weights[rel] = asWeight(tx.RelProperty(uint32(rel), view.weight))
+		}
+		return nil
+	})
 }
 
 func (l *loader) fill(w *worker, shared *block, from, to int) error {

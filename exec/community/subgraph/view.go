@@ -32,8 +32,10 @@ type View struct {
 	types     []storage.TypeID  // nil for any
 	weight    storage.KeyID
 	weighted  bool
+	weights   []float64 // if set, every relationship's weight, or NaN for a bad one
 	err       error
 	rels      []storage.Rel
+	gathered  []float64
 	ends      []uint32
 	out, in   []incremental.Arc
 }
@@ -41,6 +43,9 @@ type View struct {
 // Open returns a view of tx. A name that the graph lacks selects nothing.
 func Open(tx *storage.Tx, s Selection) *View {
 	v := &View{tx: tx, selection: s, labels: numbersOf(s.Labels, tx.Label), types: numbersOf(s.Types, tx.Type)}
+	if slices.ContainsFunc(v.labels, func(label storage.LabelID) bool { return tx.LabelCount(label) == tx.NodeCount() }) {
+		v.labels = nil
+	}
 	if key, known := tx.Key(s.Weight); known && s.Weight != "" {
 		v.weight, v.weighted = key, tx.RelKeyCount(key) > 0
 	}
@@ -180,8 +185,17 @@ func (v *View) side(arcs []incremental.Arc, node uint32, d storage.Direction) ([
 		return arcs, len(v.ends)
 	}
 	v.rels = v.AppendRels(v.rels[:0], node, d)
-	for _, r := range v.rels {
-		add(r.Other(node), v.Weight(r))
+	// The weights lie far apart. In a loop of their own, their cache misses overlap.
+	v.gathered = v.gathered[:0]
+	for i := 0; i < len(v.rels) && v.weights != nil; i++ {
+		v.gathered = append(v.gathered, v.weights[v.rels[i].ID])
+	}
+	for i, r := range v.rels {
+		if v.weights != nil && !math.IsNaN(v.gathered[i]) {
+			add(r.Other(node), v.gathered[i])
+		} else {
+			add(r.Other(node), v.Weight(r))
+		}
 	}
 	return arcs, len(v.rels)
 }
@@ -219,16 +233,22 @@ func (v *View) Weight(r storage.Rel) float64 {
 		return 1
 	}
 	stored := v.tx.RelProperty(r.ID, v.weight)
+	weight := asWeight(stored)
+	if math.IsNaN(weight) && v.err == nil {
+		v.err = diag.New(diag.Argument, "", "the relationship %s-[:%s]->%s has the %s %.80s, but a weight must be a finite number that is not negative",
+			Describe(v.tx, r.Source), v.tx.TypeNames()[r.Type], Describe(v.tx, r.Target), v.selection.Weight, stored).
+			WithHint("correct it, or pass weight: null to ignore weights")
+	}
+	return weight
+}
+
+// asWeight gives 1 for null, and NaN for anything but a finite number that is not negative.
+func asWeight(stored value.Value) float64 {
 	if stored.IsNull() {
 		return 1
 	}
 	if weight := stored.Float(); stored.IsNumber() && weight >= 0 && weight <= math.MaxFloat64 {
 		return weight
-	}
-	if v.err == nil {
-		v.err = diag.New(diag.Argument, "", "the relationship %s-[:%s]->%s has the %s %.80s, but a weight must be a finite number that is not negative",
-			Describe(v.tx, r.Source), v.tx.TypeNames()[r.Type], Describe(v.tx, r.Target), v.selection.Weight, stored).
-			WithHint("correct it, or pass weight: null to ignore weights")
 	}
 	return math.NaN()
 }
