@@ -1,7 +1,6 @@
 """What a suite is given: the graphs, the cgdb command as users get it, and the report."""
 
 import json
-import os
 import shutil
 import statistics
 import subprocess
@@ -46,7 +45,7 @@ def typical(runs: list[Process]) -> Process:
 
 def build(folder: Path) -> Path:
     binary = folder / "cgdb"
-    subprocess.run(["go", "build", "-o", binary, "./cmd/cgdb"], cwd=HERE.parent, check=True, env=os.environ | {"CGO_ENABLED": "0"})
+    subprocess.run(["go", "build", "-o", binary, "./cmd/cgdb"], cwd=HERE.parent, check=True)
     return binary
 
 

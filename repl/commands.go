@@ -34,6 +34,7 @@ func dots() []dot {
 		{"schema", "", "Show the labels, types, properties, indexes and clusterings.", func() Command { return &showSchema{} }},
 		{"import", "FILE...", "Add the nodes and relationships of files, all or nothing.", func() Command { return &Import{} }},
 		{"export", "FILE", "Write the graph to a file.", func() Command { return &Export{} }},
+		{"draw", "FILE [PROPERTY]", "Draw the communities, as .html, .svg or .png.", func() Command { return &Draw{} }},
 		{"read", "FILE", "Run the statements and commands in a file.", func() Command { return &read{} }},
 		{"format", "[NAME]", "Print results as " + strings.Join(Formats(), ", ") + ".", func() Command { return &setFormat{} }},
 		{"rows", "N|all", "Show at most so many rows of a table.", func() Command { return &setRows{} }},

@@ -4,10 +4,12 @@ import (
 	"context"
 	"errors"
 	"io"
+	"slices"
 	"strings"
 
 	"github.com/cgdb/cgdb"
 	"github.com/cgdb/cgdb/examples"
+	"github.com/cgdb/cgdb/internal/diag"
 	"github.com/cgdb/cgdb/internal/wholefile"
 )
 
@@ -122,6 +124,49 @@ func (c *Export) run(ctx context.Context, s *Shell) error {
 		s.note(plain, summary.String())
 	}
 	return err
+}
+
+// Draw writes a picture.
+type Draw struct {
+	File     string    `arg:"" help:"The picture to write: .html, .svg or .png; - is standard output."`
+	Property string    `arg:"" optional:"" help:"The same as --by."`
+	Flags    drawFlags `embed:""`
+}
+
+type drawFlags struct {
+	By         []string `sep:"none" placeholder:"PROPERTY" help:"The property that holds the communities; by default the first stored clustering. Repeat it to choose those that a page switches among."`
+	Kind       string   `enum:"network,dendrogram,sizes,profile" default:"network" placeholder:"NAME" help:"One of ${enum}."`
+	Community  string   `xor:"part" placeholder:"LABEL" help:"Only the members of this community."`
+	Around     string   `xor:"part" placeholder:"ID" help:"Only the surroundings of the node with this id or caption."`
+	Hops       int      `placeholder:"N" help:"How far the surroundings reach (2)."`
+	MaxNodes   int      `placeholder:"N" help:"Draw a larger graph as its graph of communities (5000)."`
+	Caption    string   `placeholder:"PROPERTY" help:"The property that names nodes; by default name, label or id."`
+	Title      string   `placeholder:"TEXT" help:"The heading."`
+	Unweighted bool     `help:"Ignore the weights."`
+	Format     string   `placeholder:"NAME" help:"One of html, svg, png; by default the extension decides."`
+	Width      int      `placeholder:"PIXELS" help:"The width of an SVG (1200) or a PNG (1800)."`
+
+	Stdout io.Writer `kong:"-"`
+}
+
+func (c *Draw) run(ctx context.Context, s *Shell) error {
+	if err := s.outsideTransaction(); err != nil {
+		return err
+	}
+	if c.Flags.Stdout = (results{s}); c.Property != "" {
+		c.Flags.By = slices.Insert(c.Flags.By, 0, c.Property)
+	}
+	summary, err := s.db.Draw(ctx, c.File, cgdb.DrawOptions(c.Flags))
+	if err != nil {
+		return err
+	}
+	for _, note := range summary.Notes {
+		s.note(dim, note)
+	}
+	if c.File != "-" {
+		s.note(plain, "drew "+diag.Printable(c.File))
+	}
+	return nil
 }
 
 // Check verifies all that is stored.

@@ -40,10 +40,10 @@ var dotCommand = regexp.MustCompile(`^\.(?:\B"(?:\\.|[^"\n])*"|\B'[^'\n]*'|[^;\n
 
 // add takes a line without its ending, and returns the pieces that it completes.
 func (sp *splitter) add(line string) (pieces []piece) {
-	unfinished := sp.pending.Len() > 0 && !query.Blank(sp.pending.String())
+	unfinished := sp.pending.Len() > 0
 	sp.pending.WriteString(line + "\n")
-	if unfinished && !strings.Contains(line, ";") {
-		return nil
+	if unfinished && !strings.Contains(line, ";") && !strings.Contains(line, "*/") {
+		return nil // nothing has ended, so a long statement is not scanned again for each line
 	}
 	rest := sp.pending.String()
 	for {

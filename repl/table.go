@@ -244,7 +244,7 @@ func (t *table) record(number int, values []any) {
 		nameWidth = min(nameWidth, t.width/2)
 	}
 	if number > 1 {
-		t.write(t.screen.paint(dim, strings.Repeat("─", nameWidth+1)+"┼"+strings.Repeat("─", narrowest)), "\n")
+		t.write(t.screen.paint(dim, strings.Repeat("─", nameWidth+1)+"┼"+strings.Repeat("─", 4)), "\n")
 	}
 	for i, c := range t.columns {
 		name, lines := runewidth.Truncate(c.name, nameWidth, "…"), []string{t.cell(values[i])}

@@ -31,6 +31,7 @@ type commandLine struct {
 	Shell   shellCommand   `cmd:"" default:"withargs" help:"Open the shell, or run statements. The word shell may be left out."`
 	Import  importCommand  `cmd:"" help:"Add the nodes and relationships of files, all or nothing."`
 	Export  exportCommand  `cmd:"" help:"Write the graph to a file."`
+	Draw    drawCommand    `cmd:"" help:"Draw the communities, as a page or a picture."`
 	Check   checkCommand   `cmd:"" help:"Verify everything that is stored."`
 	Backup  backupCommand  `cmd:"" help:"Write a backup."`
 	Restore restoreCommand `cmd:"" help:"Make a new database from a backup."`

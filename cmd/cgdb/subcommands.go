@@ -28,6 +28,16 @@ func (c *exportCommand) Run() error {
 	return do(c.DB, &c.Export, append(c.Limits.options(), cgdb.ReadOnly())...)
 }
 
+type drawCommand struct {
+	DB     directory `arg:"" help:"The database's directory."`
+	Draw   repl.Draw `embed:""`
+	Limits limits    `embed:""`
+}
+
+func (c *drawCommand) Run() error {
+	return do(c.DB, &c.Draw, append(c.Limits.options(), cgdb.ReadOnly())...)
+}
+
 type checkCommand struct {
 	DB directory `arg:"" help:"The database's directory."`
 }

@@ -1,0 +1,45 @@
+package view
+
+import (
+	"github.com/cgdb/cgdb/algorithms/graph"
+)
+
+// gauge measures one set of nodes after another, whether or not they overlap.
+type gauge struct {
+	graph  *graph.Graph
+	volume float64
+	member []bool
+}
+
+func newGauge(g *graph.Graph, volume float64) *gauge { return &gauge{g, volume, make([]bool, g.N())} }
+
+func volumeOf(g *graph.Graph) (volume float64) {
+	for v := range uint32(g.N()) {
+		volume += g.Strength(v)
+	}
+	return volume
+}
+
+// measure returns the weight that leaves the set over the lesser of its volume and the rest's, which is NaN if that
+// is 0; and how many neighbours each member has in the set.
+func (m *gauge) measure(members []uint32) (conductance float64, inside []int32) {
+	for _, v := range members {
+		m.member[v] = true
+	}
+	g, inside := m.graph, make([]int32, len(members))
+	var cut, volume float64
+	for k, v := range members {
+		volume += g.Strength(v)
+		for arc := g.Offsets[v]; arc < g.Offsets[v+1]; arc++ {
+			if m.member[g.Targets[arc]] {
+				inside[k]++
+			} else {
+				cut += g.Weight(arc)
+			}
+		}
+	}
+	for _, v := range members {
+		m.member[v] = false
+	}
+	return cut / min(volume, m.volume-volume), inside
+}

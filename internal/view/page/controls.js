@@ -1,0 +1,219 @@
+// Zoom, hover, search, isolation and the switch between clusterings. Users' text only ever goes into textContent.
+const number = (n) => n.toLocaleString("en");
+const counted = (n, one, many) => `${number(n)} ${n === 1 ? one : many}`;
+
+let due = null; // what the next frame must draw: "all" or "marks"
+function redraw(what = "all") {
+  if (!due) {
+    requestAnimationFrame(() => {
+      const all = due === "all";
+      due = null;
+      draw(all);
+    });
+  }
+  if (due !== "all") due = what;
+}
+
+let resting;
+function moveCamera(x, y, k) {
+  state.camera = { x, y, k };
+  state.moving = true;
+  clearTimeout(resting);
+  resting = setTimeout(() => {
+    state.moving = false;
+    redraw();
+  }, 150);
+  redraw();
+}
+
+function lookAt(place, k) {
+  state.camera = { x: canvas.clientWidth / 2 - place.x * k, y: canvas.clientHeight / 2 - place.y * k, k };
+  redraw();
+}
+
+function zoom(factor, x = canvas.clientWidth / 2, y = canvas.clientHeight / 2) {
+  const old = state.camera;
+  const k = Math.min(Math.max(old.k * factor, wholeScale() / 2), wholeScale() * 200);
+  moveCamera(x - ((x - old.x) * k) / old.k, y - ((y - old.y) * k) / old.k, k);
+}
+
+function lookAtGroup(g) {
+  const { scene, layout } = state;
+  const discs = scene.coarse ? [scene.groups[g]] : layout.nodes.filter((_, i) => scene.nodes[i].groups.includes(g));
+  const span = (axis) => [Math.min(...discs.map((d) => d[axis] - d.r)), Math.max(...discs.map((d) => d[axis] + d.r))];
+  const [[left, right], [top, bottom]] = [span("x"), span("y")];
+  const k = 0.78 * Math.min(canvas.clientWidth / (right - left), canvas.clientHeight / (bottom - top));
+  lookAt({ x: (left + right) / 2, y: (top + bottom) / 2 }, scene.coarse ? k : Math.min(k, 8 * wholeScale()));
+}
+
+function isolate(g) {
+  const { scene } = state;
+  state.isolated = g;
+  state.chosen = null;
+  for (const [row, element] of [...$("legend").children].entries()) element.classList.toggle("chosen", row === g);
+  $("status").textContent = "";
+  if (g !== null) {
+    const { label, size } = scene.groups[g];
+    const drawn = scene.nodes.filter((node) => (scene.coarse ? node.groups[0] === g : node.groups.includes(g))).length;
+    const part = drawn < size ? `the ${number(drawn)} best connected of ` : "";
+    $("status").textContent = `Community ${label}: ${part}${counted(size, "member", "members")}`;
+    $("legend").children[g].scrollIntoView({ block: "nearest" });
+    lookAtGroup(g);
+  }
+  redraw();
+}
+
+function showAll() {
+  isolate(null);
+  lookAt({ x: data.width / 2, y: data.height / 2 }, wholeScale());
+}
+
+const toggle = (g) => (g === state.isolated ? showAll() : isolate(g));
+
+function choose(i) {
+  const { scene, layout } = state;
+  isolate(scene.coarse ? scene.nodes[i].groups[0] : null);
+  if (!scene.coarse) lookAt(layout.nodes[i], Math.max(wholeScale(), 7 / layout.nodes[i].r));
+  state.chosen = i;
+  state.matches = null;
+  $("status").textContent = describe({ node: i }).replaceAll("\n", " · ");
+}
+
+function describe({ node, group }) {
+  const { nodes, groups } = state.scene;
+  if (node === undefined) {
+    const { label, size, conductance, hub } = groups[group];
+    return `Community ${label}\n${counted(size, "member", "members")}\nconductance ${conductance}\nhub: ${hub}`;
+  }
+  const labels = nodes[node].groups.map((g) => groups[g].label);
+  const membership = labels.length ? `${labels.length > 1 ? "communities" : "community"} ${labels.join(", ")}` : "no community";
+  return `${nodes[node].name}\n${membership}\n${counted(nodes[node].degree, "neighbour", "neighbours")}`;
+}
+
+// Returns what is under a point of the screen.
+function pick(x, y) {
+  const { scene, layout, camera } = state;
+  const gap = (disc, radius) => Math.hypot(screenX(disc) - x, screenY(disc) - y) - radius;
+  let [node, nearest] = [undefined, 4];
+  for (const i of seen.inView) {
+    const distance = gap(layout.nodes[i], screenRadius(layout.nodes[i]));
+    if (distance < nearest) [node, nearest] = [i, distance];
+  }
+  if (node !== undefined) return { node };
+  const group = scene.coarse ? scene.groups.findIndex((disc) => gap(disc, disc.r * camera.k) < 1) : -1;
+  return group < 0 ? null : { group };
+}
+
+function hover(target, x, y) {
+  const changed = target?.node !== state.hovered?.node || target?.group !== state.hovered?.group;
+  state.hovered = target;
+  canvas.classList.toggle("pointing", target !== null);
+  const tip = $("tip");
+  tip.hidden = target === null;
+  if (target) {
+    tip.textContent = describe(target);
+    tip.style.left = `${Math.max(0, Math.min(x + 14, canvas.clientWidth - tip.offsetWidth))}px`;
+    tip.style.top = `${y + 14 + tip.offsetHeight > canvas.clientHeight ? y - 8 - tip.offsetHeight : y + 14}px`;
+  }
+  if (changed) redraw("marks");
+}
+
+function element(tag, text, action) {
+  const made = Object.assign(document.createElement(tag), { textContent: text });
+  if (action) Object.assign(made, { tabIndex: 0, onclick: action, onkeydown: (event) => event.key === "Enter" && action() });
+  return made;
+}
+
+function withSwatch(made, colour) {
+  const swatch = Object.assign(element("span", ""), { className: "swatch" });
+  swatch.style.background = colour;
+  made.prepend(swatch);
+  return made;
+}
+
+const fold = (text) => text.normalize("NFD").replace(/\p{M}/gu, "").toLowerCase();
+
+function search() {
+  const { nodes, groups, coarse } = state.scene;
+  const wanted = fold($("search").value.trim());
+  const find = (texts) => [...texts.keys()].filter((i) => texts[i].includes(wanted)).sort((a, b) => texts[a].length - texts[b].length);
+  const found = wanted ? find(nodes.map((node) => fold(node.name))) : [];
+  const foundGroups = wanted ? find(groups.map((group) => fold(group.label))).slice(0, 2) : [];
+  const items = [
+    ...found.slice(0, 6).map((i) => withSwatch(element("li", nodes[i].name, () => choose(i)), groups[nodes[i].groups[0]]?.colour ?? GREY)),
+    ...foundGroups.map((g) => withSwatch(element("li", `Community ${groups[g].label}`, () => isolate(g)), groups[g].colour)),
+  ];
+  if (found.length > 6) items.push(element("li", `and ${number(found.length - 6)} more nodes`));
+  if (wanted && !found.length) items.push(element("li", coarse ? "No such node among the main members" : "No such node"));
+  $("matches").replaceChildren(...items);
+  state.matches = found.length ? new Set(found) : null;
+  redraw();
+}
+
+function show(scene) {
+  const comparable = !scene.coarse && !state.layout.coarse;
+  const kept = comparable && $("keep").checked;
+  Object.assign(state, { scene, layout: kept ? state.layout : scene, hovered: null });
+  $("keeping").hidden = scene.coarse;
+  $("summary").textContent = scene.summary;
+  const notes = [...scene.notes, scene.coarse ? "Click a disc to open it to its main members; the others are left out." : "Click a node to isolate its community."];
+  if (state.layout !== scene) notes.unshift(`Places and outlines are those of “${state.layout.property}”.`);
+  $("notes").textContent = notes.join(" ");
+  $("legend").replaceChildren();
+  for (const [g, group] of scene.groups.entries()) {
+    const row = element("tr", "", () => toggle(g));
+    const cells = [group.label, group.hub, number(group.size), group.conductance].map((text) => Object.assign(element("td", text), { title: text }));
+    row.append(withSwatch(cells[0], group.colour), ...cells.slice(1));
+    $("legend").append(row);
+  }
+  search();
+  kept ? isolate(null) : showAll();
+  draw(true);
+}
+
+function pointOf(event) {
+  const box = canvas.getBoundingClientRect();
+  return [event.clientX - box.left, event.clientY - box.top];
+}
+
+let drag = null;
+canvas.onpointerdown = (event) => (drag = { x: event.clientX, y: event.clientY, from: state.camera, moved: false });
+canvas.onpointerleave = () => hover(null);
+canvas.onpointermove = (event) => {
+  if (!drag || !event.buttons) return hover(pick(...pointOf(event)), ...pointOf(event));
+  const [dx, dy] = [event.clientX - drag.x, event.clientY - drag.y];
+  drag.moved ||= Math.hypot(dx, dy) > 4;
+  if (!drag.moved) return;
+  hover(null);
+  moveCamera(drag.from.x + dx, drag.from.y + dy, state.camera.k);
+};
+canvas.onclick = (event) => {
+  const dragged = drag?.moved;
+  drag = null;
+  if (dragged) return;
+  const target = pick(...pointOf(event));
+  const groups = target?.node === undefined ? [target?.group] : state.scene.nodes[target.node].groups;
+  // Each click on a node that is in several communities goes on to the next.
+  const next = groups[groups.indexOf(state.isolated) + 1];
+  hover(null);
+  if (next !== undefined) isolate(next);
+  else if (state.isolated !== null) showAll();
+  else isolate(null);
+};
+canvas.addEventListener("wheel", (event) => {
+  event.preventDefault();
+  zoom(Math.exp(-event.deltaY * (event.deltaMode ? 0.05 : 0.002)), ...pointOf(event));
+}, { passive: false });
+$("in").onclick = () => zoom(1.6);
+$("out").onclick = () => zoom(1 / 1.6);
+$("reset").onclick = showAll;
+$("search").oninput = search;
+$("search").onkeydown = (event) => event.key === "Enter" && $("matches").firstChild?.click();
+$("clustering").onchange = $("keep").onchange = () => show(data.scenes[$("clustering").selectedIndex]);
+document.onkeydown = (event) => event.key === "Escape" && showAll();
+new ResizeObserver(() => (state.isolated === null ? lookAt({ x: data.width / 2, y: data.height / 2 }, wholeScale()) : lookAtGroup(state.isolated))).observe(canvas);
+
+$("title").textContent = document.title;
+$("switch").hidden = data.scenes.length < 2;
+$("clustering").append(...data.scenes.map((scene) => element("option", scene.property)));
+show(data.scenes[0]);

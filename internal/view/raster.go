@@ -1,0 +1,148 @@
+package view
+
+import (
+	"cmp"
+	"image"
+	"image/color"
+	"image/draw"
+	"math"
+
+	imagefont "golang.org/x/image/font"
+	"golang.org/x/image/font/gofont/gobold"
+	"golang.org/x/image/font/gofont/goregular"
+	"golang.org/x/image/font/opentype"
+	"golang.org/x/image/math/fixed"
+
+	"github.com/cgdb/cgdb/internal/view/layout"
+)
+
+// raster paints pixels, each by its distance from the shape. A general rasteriser would pay for the whole bounding
+// box of each of a hundred thousand thin lines.
+type raster struct {
+	image         *image.RGBA
+	scale         float64
+	regular, bold *opentype.Font
+}
+
+func newRaster(width int, height float64) (*raster, error) {
+	r := &raster{scale: float64(width) / stillWidth}
+	r.image = image.NewRGBA(image.Rect(0, 0, width, int(math.Round(height*r.scale))))
+	draw.Draw(r.image, r.image.Rect, image.White, image.Point{}, draw.Src)
+	var regularErr, boldErr error
+	r.regular, regularErr = opentype.Parse(goregular.TTF)
+	r.bold, boldErr = opentype.Parse(gobold.TTF)
+	return r, cmp.Or(regularErr, boldErr)
+}
+
+func (r *raster) blend(x, y int, rgb [3]float64, alpha float64) {
+	if alpha <= 0 || !image.Pt(x, y).In(r.image.Rect) {
+		return
+	}
+	pixel := r.image.Pix[r.image.PixOffset(x, y):]
+	for i, channel := range rgb {
+		old := float64(pixel[i])
+		pixel[i] = uint8(old + (channel-old)*alpha + 0.5)
+	}
+}
+
+func clamp(v float64) float64 {
+	if v < 0 {
+		return 0
+	} else if v > 1 {
+		return 1
+	}
+	return v
+}
+
+// line steps along its longer axis, and covers a few pixels across.
+func (r *raster) line(from, to point, width float64, c colour, alpha float64) {
+	from, to = from.Times(r.scale), to.Times(r.scale)
+	steep := math.Abs(to.Y-from.Y) > math.Abs(to.X-from.X)
+	if steep {
+		from, to = at(from.Y, from.X), at(to.Y, to.X)
+	}
+	if from.X > to.X {
+		from, to = to, from
+	} else if from.X == to.X {
+		return
+	}
+	slope, rgb := (to.Y-from.Y)/(to.X-from.X), c.channels()
+	half := width * r.scale / 2 * math.Sqrt(1+slope*slope)
+	for x := int(math.Round(from.X)); x < int(math.Round(to.X)); x++ {
+		centre := from.Y + slope*(float64(x)+0.5-from.X)
+		for y := int(centre - half); y <= int(centre+half); y++ {
+			covered := alpha * (clamp(centre+half-float64(y)) - clamp(centre-half-float64(y)))
+			if steep {
+				r.blend(y, x, rgb, covered)
+			} else {
+				r.blend(x, y, rgb, covered)
+			}
+		}
+	}
+}
+
+// each visits the pixels within a margin of the corners' bounding box, with their centres in the canvas's units.
+func (r *raster) each(corners []point, margin float64, visit func(x, y int, p point)) {
+	var box image.Rectangle
+	for _, corner := range corners {
+		x, y := int(corner.X*r.scale), int(corner.Y*r.scale)
+		box = box.Union(image.Rect(x, y, x+1, y+1).Inset(-int(margin*r.scale) - 2))
+	}
+	for y := box.Min.Y; y < box.Max.Y; y++ {
+		for x := box.Min.X; x < box.Max.X; x++ {
+			visit(x, y, at(float64(x)+0.5, float64(y)+0.5).Times(1/r.scale))
+		}
+	}
+}
+
+func (r *raster) blob(corners []point, margin float64, c colour, alpha float64) {
+	rgb := c.channels()
+	r.each(corners, margin, func(x, y int, p point) {
+		nearest, inside, from := math.Inf(1), len(corners) > 2, corners[len(corners)-1]
+		for _, to := range corners {
+			side, offset := to.Minus(from), p.Minus(from)
+			inside = inside && side.Cross(offset) >= 0
+			offset = offset.Minus(side.Times(clamp(offset.Dot(side) / (side.Dot(side) + 1e-12))))
+			if squared := offset.Dot(offset); squared < nearest {
+				nearest = squared
+			}
+			from = to
+		}
+		distance := math.Sqrt(nearest)
+		if inside {
+			distance = -distance
+		}
+		r.blend(x, y, rgb, alpha*clamp((margin-distance)*r.scale+0.5))
+	})
+}
+
+func (r *raster) pie(centre point, radius float64, slices []colour) {
+	r.blob([]point{centre}, radius+rim(radius), white, 1)
+	r.each([]point{centre}, radius, func(x, y int, p point) {
+		offset, slice := p.Minus(centre), 0
+		if len(slices) > 1 {
+			turn := 0.5 - math.Atan2(offset.X, offset.Y)/(2*math.Pi)
+			slice = int(turn*float64(len(slices))) % len(slices)
+		}
+		r.blend(x, y, slices[slice].channels(), clamp((radius-offset.Length())*r.scale+0.5))
+	})
+}
+
+func (r *raster) text(p point, text string, f font) {
+	typeface := r.regular
+	if f.bold {
+		typeface = r.bold
+	}
+	face, _ := opentype.NewFace(typeface, &opentype.FaceOptions{Size: f.size * r.scale, DPI: 72}) // it cannot fail
+	pen := imagefont.Drawer{Dst: r.image, Face: face}
+	p = p.Times(r.scale).Minus(at(float64(pen.MeasureString(text))/64*float64(f.anchor), 0))
+	write := func(p point, c colour, alpha uint8) {
+		pen.Src = image.NewUniform(color.NRGBA{uint8(c >> 16), uint8(c >> 8), uint8(c), alpha})
+		pen.Dot = fixed.Point26_6{X: fixed.Int26_6(p.X * 64), Y: fixed.I(int(math.Round(p.Y)))}
+		pen.DrawString(text)
+	}
+	for eighth := 0.0; f.halo && eighth < 8; eighth++ {
+		write(p.Plus(layout.Polar(1.3*r.scale, eighth*math.Pi/4)), white, 170)
+	}
+	write(p, f.colour, 255)
+}

@@ -1,0 +1,389 @@
+package view
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"math"
+	"slices"
+	"strings"
+
+	"github.com/cgdb/cgdb/algorithms/graph"
+	"github.com/cgdb/cgdb/internal/parallel"
+	"github.com/cgdb/cgdb/internal/view/layout"
+)
+
+const (
+	maxEdges       = 120_000
+	maxCommunities = 1200 // in a graph of communities
+	tiesEach       = 3    // the strongest links of each community place it
+	none           = -1
+)
+
+// scene is one clustering, laid out in a box of sceneWidth by sceneHeight. Its JSON is what the page's script reads.
+type scene struct {
+	Property string   `json:"property"`
+	Summary  string   `json:"summary"`
+	Notes    []string `json:"notes"`
+	// Coarse means that each community is a disc, which opens to its main members.
+	Coarse bool    `json:"coarse"`
+	Groups []group `json:"groups"` // largest first
+	Nodes  []node  `json:"nodes"`
+	// Edges holds pairs of places in Nodes. A page leaves them out where they are those of its first scene.
+	Edges []int32 `json:"edges,omitempty"`
+	Links []link  `json:"links"`
+	// The opacities of edges inside and between communities, which fall as there are more.
+	InnerAlpha coordinate `json:"innerAlpha"`
+	OuterAlpha coordinate `json:"outerAlpha"`
+	Margin     coordinate `json:"margin"` // of each Outline
+}
+
+type disc struct {
+	X coordinate `json:"x"`
+	Y coordinate `json:"y"`
+	R coordinate `json:"r"`
+}
+
+func (d disc) centre() point { return point{X: float64(d.X), Y: float64(d.Y)} }
+
+// coordinate is a number that JSON needs only roughly.
+type coordinate float64
+
+func (c coordinate) MarshalJSON() ([]byte, error) { return appendNumber(nil, float64(c)), nil }
+
+// group is a community. Its figures are those of the whole graph.
+type group struct {
+	disc
+	Label       string          `json:"label"`
+	Size        int             `json:"size"`
+	Hub         string          `json:"hub"` // the member with the most neighbours in it
+	Conductance string          `json:"conductance"`
+	Colour      colour          `json:"colour"`
+	Fill        colour          `json:"fill"` // of its disc: paler than Colour if it is one of many small ones
+	Outline     [][2]coordinate `json:"outline,omitempty"`
+
+	members []uint32 // with the most neighbours in it first
+	inside  []int32  // how many each has
+}
+
+type node struct {
+	disc
+	Name   string `json:"name"`
+	Degree int    `json:"degree"`
+	Groups []int  `json:"groups"` // the first is the one that it is drawn in
+	Focus  bool   `json:"focus,omitempty"`
+
+	id uint32
+}
+
+// home returns the group that the node is drawn in, or none.
+func (n *node) home() int {
+	if len(n.Groups) == 0 {
+		return none
+	}
+	return n.Groups[0]
+}
+
+type link struct {
+	A     int        `json:"a"`
+	B     int        `json:"b"`
+	Width coordinate `json:"width"`
+}
+
+// Focus narrows a picture. The zero Focus takes in the whole graph.
+type Focus struct {
+	// Nodes are the only ones to draw, the most wanted first. Centres of them, from the start, are marked.
+	Nodes   []uint32
+	Centres int
+	Note    string
+}
+
+// Around returns the nodes within some hops of the centres, nearest first.
+func Around(g *graph.Graph, centres []uint32, hops int) []uint32 {
+	found, seen := slices.Clone(centres), make([]bool, g.N())
+	for _, v := range centres {
+		seen[v] = true
+	}
+	for from := 0; hops > 0 && from < len(found); hops-- {
+		to := len(found)
+		for _, v := range found[from:to] {
+			for _, u := range g.Neighbors(v) {
+				if !seen[u] {
+					found, seen[u] = append(found, u), true
+				}
+			}
+		}
+		ByDegree(g, found[to:])
+		from = to
+	}
+	return found
+}
+
+// ByDegree sorts nodes, those with the most neighbours first, and returns them.
+func ByDegree(g *graph.Graph, nodes []uint32) []uint32 {
+	slices.SortFunc(nodes, func(a, b uint32) int { return cmp.Or(g.Degree(b)-g.Degree(a), cmp.Compare(a, b)) })
+	return nodes
+}
+
+// Network draws up to maxNodes nodes, or else the graph of the communities.
+func Network(ctx context.Context, s Subject, focus Focus, maxNodes int) (*Picture, error) {
+	p := &Picture{title: clean(s.Title), height: stillHeight}
+	for i := range s.Clusterings {
+		b := builder{Subject: s, clustering: &s.Clusterings[i], focus: focus, maxNodes: maxNodes}
+		if err := b.build(ctx); err != nil {
+			return nil, err
+		}
+		p.scenes = append(p.scenes, &b.scene)
+	}
+	p.Notes = p.scenes[0].Notes
+	p.paint = func(c canvas) { p.scenes[0].paint(c, p.title) }
+	return p, nil
+}
+
+type builder struct {
+	Subject
+	scene
+	clustering *Clustering
+	focus      Focus
+	maxNodes   int
+	place      []int32 // of each of the graph's nodes in Nodes, or none
+}
+
+func (b *builder) build(ctx context.Context) error {
+	c := b.clustering
+	b.Property, b.Summary = clean(c.Property), c.summary(b.Graph)
+	b.Coarse = b.focus.Nodes == nil && b.Graph.N() > b.maxNodes && len(c.Members) > 1
+	b.place = slices.Repeat([]int32{none}, b.Graph.N())
+	if !b.Coarse {
+		b.chooseNodes()
+	}
+	b.chooseGroups()
+	if err := b.measureGroups(ctx); err != nil {
+		return err
+	}
+	b.joinGroups()
+	b.chooseEdges()
+	ties := b.tieGroups()
+	if err := b.arrange(ctx, ties); err != nil {
+		return err
+	}
+	b.colourGroups()
+	return nil
+}
+
+func (b *builder) note(format string, args ...any) {
+	b.Notes = append(b.Notes, fmt.Sprintf(format, args...))
+}
+
+func (b *builder) addNode(v uint32) {
+	b.place[v] = int32(len(b.Nodes))
+	b.Nodes = append(b.Nodes, node{id: v, Name: clean(b.Name(v)), Degree: b.Graph.Degree(v), Groups: []int{}, Focus: len(b.Nodes) < b.focus.Centres})
+}
+
+func (b *builder) chooseNodes() {
+	nodes := b.focus.Nodes
+	if nodes != nil {
+		b.note("Only %s: %s.", clean(b.focus.Note), count(len(nodes), "node"))
+	} else {
+		for v := range uint32(b.Graph.N()) {
+			nodes = append(nodes, v)
+		}
+		ByDegree(b.Graph, nodes)
+	}
+	if len(nodes) > b.maxNodes {
+		b.note("The most central %s are drawn, and %s left out.", count(b.maxNodes, "node"), count(len(nodes)-b.maxNodes, "other"))
+	}
+	for _, v := range nodes[:min(len(nodes), b.maxNodes)] {
+		b.addNode(v)
+	}
+}
+
+func (b *builder) chooseGroups() {
+	c := b.clustering
+	drawn := func(v uint32) bool { return b.place[v] != none }
+	for _, i := range largestFirst(c) {
+		if members := c.Members[i]; b.Coarse && len(b.Groups) < maxCommunities || !b.Coarse && slices.ContainsFunc(members, drawn) {
+			b.Groups = append(b.Groups, group{Label: clean(c.Labels[i]), Size: len(members), members: members})
+		}
+	}
+}
+
+func largestFirst(c *Clustering) []int {
+	order := make([]int, len(c.Members))
+	for i := range order {
+		order[i] = i
+	}
+	slices.SortStableFunc(order, func(a, b int) int { return len(c.Members[b]) - len(c.Members[a]) })
+	return order
+}
+
+// measureGroups finds each group's conductance, and sorts its members.
+func (b *builder) measureGroups(ctx context.Context) error {
+	gauges, volume := make([]*gauge, parallel.Workers(0)), volumeOf(b.Graph)
+	return parallel.For(ctx, len(gauges), len(b.Groups), func(worker, i int) error {
+		if gauges[worker] == nil {
+			gauges[worker] = newGauge(b.Graph, volume)
+		}
+		g := &b.Groups[i]
+		conductance, inside := gauges[worker].measure(g.members)
+		keys := make([]uint64, len(inside))
+		for k, v := range g.members {
+			keys[k] = uint64(math.MaxInt32-inside[k])<<32 | uint64(v)
+		}
+		slices.Sort(keys)
+		g.members, g.inside, g.Conductance = make([]uint32, len(keys)), inside, decimals(conductance, 3)
+		for k, key := range keys {
+			g.members[k], g.inside[k] = uint32(key), math.MaxInt32-int32(key>>32)
+		}
+		return nil
+	})
+}
+
+// joinGroups gives the nodes their groups. A node in several is drawn in the one where it has the most neighbours.
+func (b *builder) joinGroups() {
+	if b.Coarse {
+		b.chooseMembers()
+	}
+	most := make([]int32, len(b.Nodes))
+	for i := range b.Groups {
+		g := &b.Groups[i]
+		g.Hub = clean(b.Name(g.members[0]))
+		for k, v := range g.members {
+			at := b.place[v]
+			if at == none || b.Coarse && b.Nodes[at].home() == i {
+				continue
+			}
+			groups := append(b.Nodes[at].Groups, i) //nolint:gocritic // it is stored below
+			if !b.Coarse && g.inside[k] > most[at] {
+				most[at], groups[0], groups[len(groups)-1] = g.inside[k], i, groups[0]
+			}
+			b.Nodes[at].Groups = groups
+		}
+	}
+	if loose := countFunc(b.Nodes, func(n node) bool { return n.home() == none }); loose > 0 && b.Property != "" {
+		b.note("Grey is for the %s in no community.", count(loose, "node"))
+	}
+}
+
+func countFunc[T any](items []T, counts func(T) bool) (n int) {
+	for _, item := range items {
+		if counts(item) {
+			n++
+		}
+	}
+	return n
+}
+
+// chooseMembers picks the nodes that each disc opens to.
+func (b *builder) chooseMembers() {
+	each := min(max(8000/len(b.Groups), 20), 120)
+	covered := make([]bool, b.Graph.N())
+	for i, g := range b.Groups {
+		taken := 0
+		for _, v := range g.members {
+			if covered[v] = true; taken < each && b.place[v] == none {
+				b.addNode(v)
+				b.Nodes[b.place[v]].Groups = []int{i}
+				taken++
+			}
+		}
+	}
+	missing := countFunc(covered, func(in bool) bool { return !in })
+	if others := len(b.clustering.Members) - len(b.Groups); others > 0 {
+		b.note("The %s are drawn. Left out: %s, and %s (%.2g%%).", count(len(b.Groups), "largest community"),
+			count(others, "smaller one"), count(missing, "node"), min(100*float64(missing)/float64(len(covered)), 99))
+	} else if missing > 0 {
+		b.note("Left out: %s in no community.", count(missing, "node"))
+	}
+}
+
+// chooseEdges takes the edges among the nodes; of too many, an even sample.
+func (b *builder) chooseEdges() {
+	each := func(do func(a, z int32)) {
+		for a, n := range b.Nodes {
+			for _, u := range b.Graph.Neighbors(n.id) {
+				if z := b.place[u]; z > int32(a) && (!b.Coarse || b.Nodes[z].home() == n.home()) {
+					do(int32(a), z)
+				}
+			}
+		}
+	}
+	total, seen, inner := 0, 0, 0
+	each(func(_, _ int32) { total++ })
+	each(func(a, z int32) {
+		if seen++; total <= maxEdges || len(b.Edges)/2 < seen*maxEdges/total {
+			if b.Edges = append(b.Edges, a, z); b.within(a, z) != none {
+				inner++
+			}
+		}
+	})
+	if total > maxEdges {
+		b.note("An even sample of %s is drawn, of the %s among these nodes.", count(maxEdges, "edge"), count(total, "edge"))
+	}
+	alpha := func(edges int, few float64) coordinate {
+		return coordinate(min(0.55, max(0.03, few/math.Sqrt(float64(edges)))))
+	}
+	b.InnerAlpha, b.OuterAlpha = alpha(inner, 26), alpha(len(b.Edges)/2-inner, 4.5)
+}
+
+// within returns a group that holds both nodes, or none.
+func (s *scene) within(a, z int32) int {
+	for _, g := range s.Nodes[a].Groups {
+		if slices.Contains(s.Nodes[z].Groups, g) {
+			return g
+		}
+	}
+	return none
+}
+
+// tieGroups counts the edges between the discs of a coarse scene, and draws the strongest links of each.
+func (b *builder) tieGroups() (ties []layout.Link) {
+	if !b.Coarse {
+		return nil
+	}
+	home := make([]uint16, b.Graph.N()) // one above the group's number; small, so that it stays in the cache
+	for i, g := range slices.Backward(b.Groups) {
+		for _, v := range g.members {
+			home[v] = uint16(i + 1)
+		}
+	}
+	weights := make([]float64, len(b.Groups)+1)
+	ranks := map[[2]int]int{} // of each tie among those of its ends; the better of the two
+	for i, g := range b.Groups {
+		clear(weights)
+		for _, v := range g.members {
+			for arc := b.Graph.Offsets[v]; arc < b.Graph.Offsets[v+1]; arc++ {
+				weights[home[b.Graph.Targets[arc]]] += b.Graph.Weight(arc)
+			}
+		}
+		weights[0], weights[i+1] = 0, 0
+		for rank := 1; rank <= tiesEach && slices.Max(weights) > 0; rank++ {
+			other := slices.Index(weights, slices.Max(weights)) - 1
+			pair := [2]int{min(i, other), max(i, other)}
+			if ranks[pair] == 0 {
+				ties = append(ties, layout.Link{A: pair[0], B: pair[1], Weight: weights[other+1]})
+			}
+			ranks[pair], weights[other+1] = min(rank, cmp.Or(ranks[pair], rank)), 0
+		}
+	}
+	b.drawTies(ties, ranks)
+	return ties
+}
+
+// drawTies draws fewer and thinner links as there are more groups.
+func (b *builder) drawTies(ties []layout.Link, ranks map[[2]int]int) {
+	each, strongest := min(max(300/len(b.Groups), 1), tiesEach), 0.0
+	for _, tie := range ties {
+		strongest = max(strongest, tie.Weight)
+	}
+	var ink float64
+	ties = slices.DeleteFunc(slices.Clone(ties), func(tie layout.Link) bool { return ranks[[2]int{tie.A, tie.B}] > each })
+	for _, tie := range ties {
+		ink += math.Sqrt(tie.Weight / strongest)
+	}
+	for _, tie := range ties {
+		b.Links = append(b.Links, link{tie.A, tie.B, coordinate(max(0.3, min(8, 280/ink)*math.Sqrt(tie.Weight/strongest)))})
+	}
+	b.Notes = slices.Insert(b.Notes, 0, "Each disc is a community, with an area that follows its size. Lines show only each one's "+
+		strings.TrimPrefix(count(each, "strongest link"), "1 ")+".")
+}

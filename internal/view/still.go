@@ -1,0 +1,167 @@
+package view
+
+import (
+	"cmp"
+	"math"
+	"slices"
+
+	"github.com/dustin/go-humanize"
+)
+
+const (
+	legendLeft = pageMargin + sceneWidth + 30
+	legendRows = 26
+	mostNames  = 120 // a picture with more nodes names only its communities
+	slicesMost = 8
+)
+
+var sceneCorner = at(pageMargin, headingHeight+14)
+
+// paint draws the scene as a still picture. The page's script draws it the same way.
+func (s *scene) paint(c canvas, title string) {
+	frame(c, stillHeight, title, s.Summary, s.Notes)
+	if s.Coarse {
+		s.paintDiscs(c)
+	} else {
+		s.paintNodes(c)
+		s.paintNames(c)
+	}
+	s.paintLegend(c)
+}
+
+func (d disc) placed() point { return d.centre().Plus(sceneCorner) }
+
+func (s *scene) paintDiscs(c canvas) {
+	for _, l := range s.Links {
+		c.line(s.Groups[l.A].placed(), s.Groups[l.B].placed(), float64(l.Width), slate, 0.35)
+	}
+	for _, g := range s.Groups {
+		c.pie(g.placed(), float64(g.R), []colour{g.Fill})
+	}
+	for _, g := range s.Groups {
+		if size := min(16, 1.7*float64(g.R)/max(textWidth(g.Label, 1), 1.6)); size >= 10 || size >= 7 && g.Fill == g.Colour {
+			c.text(g.placed().Plus(at(0, 0.35*size)), g.Label, font{size: size, colour: g.Fill.ink(), anchor: middle})
+		}
+	}
+}
+
+func (s *scene) paintNodes(c canvas) {
+	for _, g := range s.Groups {
+		var corners []point
+		for _, corner := range g.Outline {
+			corners = append(corners, disc{X: corner[0], Y: corner[1]}.placed())
+		}
+		if corners != nil {
+			c.blob(corners, float64(s.Margin), g.Colour, 0.12)
+		}
+	}
+	byGroup := make([][]int32, len(s.Groups)+1) // the edges between groups first, to lie under the others
+	for edge := range slices.Chunk(s.Edges, 2) {
+		g := s.within(edge[0], edge[1]) + 1
+		byGroup[g] = append(byGroup[g], edge...)
+	}
+	width := min(max(float64(s.Margin)/14, 0.45), 1.3)
+	for g, edges := range byGroup {
+		tint, alpha := slate, s.OuterAlpha
+		if g > 0 {
+			tint, alpha = s.Groups[g-1].Colour, s.InnerAlpha
+		}
+		for edge := range slices.Chunk(edges, 2) {
+			c.line(s.Nodes[edge[0]].placed(), s.Nodes[edge[1]].placed(), width, tint, float64(alpha))
+		}
+	}
+	for _, n := range s.Nodes {
+		colours := []colour{grey}
+		for k, g := range n.Groups[:min(len(n.Groups), slicesMost)] {
+			colours = append(colours[:k], s.Groups[g].Colour)
+		}
+		if n.Focus {
+			c.blob([]point{n.placed()}, float64(n.R)+3.5, black, 1)
+		}
+		c.pie(n.placed(), float64(n.R), colours)
+	}
+}
+
+// namer writes names where nothing else is.
+type namer struct {
+	canvas
+	taken []box
+}
+
+type box struct{ centre, half point }
+
+func (b box) overlaps(o box) bool {
+	return math.Abs(b.centre.X-o.centre.X) < b.half.X+o.half.X && math.Abs(b.centre.Y-o.centre.Y) < b.half.Y+o.half.Y
+}
+
+// write tries each side of a disc.
+func (n *namer) write(text string, centre point, radius float64, f font, sides ...point) {
+	text = shorten(text, f.size, 150)
+	half := at(textWidth(text, f.size)/2, 0.42*f.size)
+	for _, side := range sides {
+		b := box{centre.Plus(at(side.X*(radius+half.X+1), side.Y*(radius+half.Y+2))), half}
+		if b.centre.X > half.X && b.centre.X+half.X < legendLeft-8 && !slices.ContainsFunc(n.taken, b.overlaps) {
+			n.taken = append(n.taken, b)
+			n.text(b.centre.Plus(at(0, 0.35*f.size)), text, f)
+			return
+		}
+	}
+}
+
+// paintNames names the centres, the communities and then, if they are few, the nodes.
+func (s *scene) paintNames(c canvas) {
+	names, few := namer{canvas: c}, len(s.Nodes) <= mostNames
+	var outside []node
+	for i, n := range s.Nodes {
+		r := float64(n.R)
+		if few {
+			names.taken = append(names.taken, box{n.placed(), at(0.8*r, 0.8*r)})
+		}
+		if f := (font{size: min(1.1*r, 12), anchor: middle}); few && len(n.Groups) == 1 && f.size >= 8 && textWidth(n.Name, f.size) < 1.9*r {
+			f.colour = s.Groups[n.home()].Colour.ink()
+			c.text(n.placed().Plus(at(0, 0.35*f.size)), n.Name, f)
+		} else if few || n.Focus || len(s.Groups) <= 1 && i < 30 {
+			outside = append(outside, n)
+		}
+	}
+	if len(s.Groups) > len(palette) || !few && len(s.Groups) > 1 {
+		for _, g := range s.Groups[:min(len(s.Groups), legendRows)] {
+			if g.Outline != nil {
+				top := slices.MinFunc(g.Outline, func(a, b [2]coordinate) int { return cmp.Compare(a[1], b[1]) })
+				names.write(g.Label, disc{X: g.X, Y: top[1]}.placed(), float64(s.Margin), font{13, black, middle, true, true}, at(0, -1))
+			}
+		}
+	}
+	for _, n := range outside {
+		names.write(n.Name, n.placed(), float64(n.R), font{11, black, middle, n.Focus, true},
+			at(0, 1), at(0, -1), at(1, 0), at(-1, 0), at(0.7, 0.9), at(-0.7, 0.9), at(0.7, -0.9), at(-0.7, -0.9))
+	}
+}
+
+func (s *scene) paintLegend(c canvas) {
+	if len(s.Groups) == 0 {
+		return
+	}
+	const size, rowHeight = 12.0, 24.0
+	const hubLeft, sizeRight, right = legendLeft + 72, legendLeft + 200, stillWidth - pageMargin
+	y := headingHeight + 16
+	row := func(label, hub, members, conductance string, ink colour) {
+		c.text(at(hubLeft, y), shorten(hub, size, sizeRight-hubLeft-textWidth(members, size)-2), font{size: size, colour: slate})
+		c.text(at(sizeRight, y), members, font{size: size, colour: ink, anchor: end})
+		c.text(at(right, y), conductance, font{size: size, colour: ink, anchor: end})
+		c.text(at(legendLeft+18, y), shorten(label, size, 50), font{size: size, colour: ink, bold: true})
+		y += rowHeight
+	}
+	c.text(at(legendLeft, y), "Community", font{size: size, colour: slate})
+	c.line(at(legendLeft, y+7), at(right, y+7), 1, faint, 1)
+	row("", "Hub", "Size", "Cond.", slate)
+	for _, g := range s.Groups[:min(len(s.Groups), legendRows)] {
+		c.pie(at(legendLeft+6, y-4), 6, []colour{g.Colour})
+		row(g.Label, g.Hub, humanize.Comma(int64(g.Size)), g.Conductance, black)
+	}
+	if more := len(s.Groups) - legendRows; more > 0 {
+		c.text(at(legendLeft, y), "and "+count(more, "smaller one"), font{size: size, colour: slate})
+		y += rowHeight - 6
+	}
+	c.text(at(legendLeft, y), "Conductance: lower is better set apart.", font{size: 11, colour: slate})
+}

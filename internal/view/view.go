@@ -1,0 +1,99 @@
+// Package view draws communities.
+//
+// [Network] chooses what to show of a graph (scene.go), places it (arrange.go) and colours it (colour.go). A page
+// gets the scenes as JSON, for its own script to draw (page.go, page/). Still pictures, and the charts (charts.go,
+// tree.go), are painted on a canvas, of which there is one for SVG and one for PNG.
+package view
+
+import (
+	"image/png"
+	"io"
+	"math"
+	"strings"
+
+	"github.com/dustin/go-humanize"
+	"github.com/dustin/go-humanize/english"
+
+	"github.com/cgdb/cgdb/algorithms/cluster"
+	"github.com/cgdb/cgdb/algorithms/graph"
+	"github.com/cgdb/cgdb/internal/diag"
+)
+
+// Subject is a graph and the clusterings to show on it. Still pictures show the first.
+type Subject struct {
+	Title       string
+	Graph       *graph.Graph
+	Name        func(node uint32) string
+	Clusterings []Clustering
+}
+
+// Clustering is a property read as communities.
+type Clustering struct {
+	Property, Algorithm string // either may be empty
+	Labels              []string
+	Members             cluster.Cover
+	Modularity          float64 // NaN if it has none
+	Pending             int     // changes that the labels do not reflect
+}
+
+// summary sums up the clustering in a line.
+func (c *Clustering) summary(g *graph.Graph) string {
+	parts := []string{count(g.N(), "node"), count(len(g.Targets)/2, "edge")}
+	if c.Property != "" {
+		parts = append(parts, count(len(c.Members), "community")+" in “"+clean(c.Property)+"”")
+	}
+	if c.Algorithm != "" {
+		parts[2] += " by " + clean(c.Algorithm)
+	}
+	if !math.IsNaN(c.Modularity) {
+		parts = append(parts, "modularity "+decimals(c.Modularity, 3))
+	}
+	if c.Pending > 0 {
+		parts = append(parts, count(c.Pending, "pending change"))
+	}
+	return strings.Join(parts, " · ")
+}
+
+// Picture is ready to be written in any format.
+type Picture struct {
+	// Notes says what was left out.
+	Notes []string
+
+	title  string
+	height float64
+	paint  func(canvas)
+	scenes []*scene // a chart has none
+}
+
+// Formats lists the formats that a picture can be written in.
+func Formats() []string { return []string{"html", "svg", "png"} }
+
+// Write writes the picture in one of [Formats]. SVG and PNG get the given width in pixels.
+func (p *Picture) Write(w io.Writer, format string, width int) error {
+	switch format {
+	case "html":
+		return p.writePage(w)
+	case "svg":
+		_, err := w.Write(p.svg(width))
+		return err
+	}
+	r, err := newRaster(width, p.height)
+	if err != nil {
+		return err
+	}
+	p.paint(r)
+	return (&png.Encoder{CompressionLevel: png.BestSpeed}).Encode(w, r.image)
+}
+
+func count(n int, thing string) string {
+	return humanize.Comma(int64(n)) + " " + english.PluralWord(n, thing, "")
+}
+
+// clean makes a user's text fit to show: valid, with nothing that steers the text around it, and not endless.
+func clean(text string) string {
+	const longest = 120
+	if runes := []rune(text[:min(len(text), 4*longest+1)]); len(runes) > longest {
+		text = string(runes[:longest]) + "…"
+	}
+	return diag.Printable(strings.ToValidUTF8(text, "\uFFFD"))
+}
