@@ -200,7 +200,7 @@ func (p *parser) setItem(rule *setRule) *ast.SetItem {
 	case isVariable && rule.Operator == "+=":
 		item.Kind = ast.MergeProperties
 	case isLabels && rule.Operator == "":
-		item.Kind, item.Target, item.Labels = ast.AddLabels, labels.Subject, labels.Labels
+		item.Kind, item.Target, item.Labels = ast.AddLabels, labels.Subject, p.labels(item.Pos(), labels.Labels)
 	default:
 		panic(p.errorAt(item.Pos(), unexpectedSyntax, "expected n.key = value, n = map, n += map or n:Label after SET"))
 	}

@@ -88,10 +88,35 @@ func (p *parser) expectedAt(index int, wanted string) *diag.Error {
 		return p.errorAt(found.Offset, unexpectedSyntax, "expected %s, but found the string %.*s", wanted, longest, found.Text)
 	}
 	err := p.errorAt(found.Offset, unexpectedSyntax, "expected %s, but found %.*q", wanted, longest, found.Text)
-	if found.Kind == Word && len(found.Text) > 2 && !slices.ContainsFunc(unreserved, found.is) {
-		err = err.Suggest(found.Text, Keywords())
+	if err.Hint = p.habit(index); err.Hint == "" && found.Kind == Word && len(found.Text) > 2 && !slices.ContainsFunc(unreserved, found.is) {
+		// A slip seldom changes the first letter, and without that check a name such as "base" would suggest CASE.
+		err = err.Suggest(found.Text, slices.DeleteFunc(Keywords(), func(word string) bool { return !strings.EqualFold(word[:1], found.Text[:1]) }))
 	}
 	return err
+}
+
+// habits holds hints for what people bring from SQL and from other dialects, by the two tokens around the error.
+var habits = map[string]string{
+	"SELECT *":         "a query looks like MATCH (n) RETURN n",
+	"GROUP BY":         "there is no GROUP BY: the columns that are not aggregates are the groups",
+	"NOT IN":           "write NOT x IN list",
+	"= =":              "equality is a single =",
+	"- >":              "an arrow is --> or -[r]->",
+	"LOAD CSV":         "no statement can read a file: use import",
+	"CALL {":           "CALL { } subqueries are not supported; WITH, EXISTS { } and COUNT { } often serve",
+	"INDEX ON":         "write CREATE INDEX FOR (n:Label) ON (n.key)",
+	"CONSTRAINT ON":    "write CREATE CONSTRAINT FOR (n:Label) REQUIRE n.key IS UNIQUE",
+	"SHOW INDEXES":     "use CALL db.indexes()",
+	"SHOW CONSTRAINTS": "use CALL db.indexes()",
+	"SHOW PROCEDURES":  "use CALL db.procedures()",
+}
+
+// habit returns the hint, if any, for the token at index with the one before it or the one after.
+func (p *parser) habit(index int) (hint string) {
+	for first := max(index-1, 0); first <= index && hint == ""; first++ {
+		hint = habits[strings.ToUpper(p.tokens[first].Text+" "+p.tokens[first+1].Text)]
+	}
+	return hint
 }
 
 // translate rewords participle's error, which names the rest of the rule that failed, as in

@@ -124,6 +124,10 @@ func TestStatements(t *testing.T) {
 var mistakes = [][3]string{
 	{"§", unexpectedSyntax, "expected a clause such as"},
 	{"MATCH (n) §RETRUN n", unexpectedSyntax, "did you mean RETURN?"},
+	{"MATCH (n) RETURN n.a, count(*) §group by n.a", unexpectedSyntax, "no GROUP BY"},
+	{"RETURN a =§= 1", unexpectedSyntax, "a single ="},
+	{"CREATE §(:``)", unexpectedSyntax, "cannot be empty"},
+	{"MATCH (n) SET §n:``", unexpectedSyntax, "cannot be empty"},
 	{"MATCH (n §RETURN n", unexpectedSyntax, `expected ")", but found "RETURN"`},
 	{"MATCH §n RETURN n", unexpectedSyntax, "expected a pattern"},
 	{"MATCH (a), §RETURN a", unexpectedSyntax, "expected a pattern"},

@@ -2,6 +2,7 @@ package query
 
 import (
 	"math"
+	"slices"
 	"strings"
 
 	"github.com/alecthomas/participle/v2/lexer"
@@ -108,14 +109,14 @@ func (p *parser) pattern(rule *patternRule) *ast.Pattern {
 func (p *parser) node(rule *nodeRule) *ast.NodePattern {
 	return &ast.NodePattern{
 		Offset: ast.Offset(rule.Pos.Offset), Variable: p.declared(rule.Variable),
-		Labels: convert(rule.Labels, unquote), Properties: rule.Properties,
+		Labels: p.labels(rule.Pos.Offset, convert(rule.Labels, unquote)), Properties: rule.Properties,
 	}
 }
 
 func (p *parser) rel(rule *relRule) *ast.RelPattern {
 	rel := &ast.RelPattern{
 		Offset: ast.Offset(rule.Pos.Offset), Variable: p.declared(rule.Variable),
-		Types: convert(rule.Types, unquote), Properties: rule.Properties,
+		Types: p.labels(rule.Pos.Offset, convert(rule.Types, unquote)), Properties: rule.Properties,
 	}
 	rel.Length, _ = rule.Length.(*ast.Length)
 	if rule.Right && !rule.Left {
@@ -124,6 +125,14 @@ func (p *parser) rel(rule *relRule) *ast.RelPattern {
 		rel.Direction = ast.Left
 	}
 	return rel
+}
+
+// labels refuses an empty label or type, which no file format could hold.
+func (p *parser) labels(offset int, names []string) []string {
+	if slices.Contains(names, "") {
+		panic(p.errorAt(offset, unexpectedSyntax, "a label or type cannot be empty"))
+	}
+	return names
 }
 
 // declared returns the variable that a rule captured, or nil if it captured none.
