@@ -67,7 +67,13 @@ type measure struct {
 }
 
 func (m *measure) add(v value.Value, depth int) {
-	if v.Kind() < value.KindString || m.tooDeep || m.bytes > m.room {
+	if v.Kind() >= value.KindString { // kept this short so that a list of numbers is measured without calls
+		m.addParts(v, depth)
+	}
+}
+
+func (m *measure) addParts(v value.Value, depth int) {
+	if m.tooDeep || m.bytes > m.room {
 		return
 	}
 	m.tooDeep = depth >= MaxValueDepth && (v.Kind() == value.KindList || v.Kind() == value.KindMap)

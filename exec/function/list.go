@@ -3,6 +3,7 @@ package function
 import (
 	"math"
 	"slices"
+	"strings"
 	"unicode/utf8"
 
 	"github.com/cgdb/cgdb/internal/diag"
@@ -34,9 +35,14 @@ func size(v value.Value) value.Value {
 
 func reverse(v value.Value) value.Value {
 	if v.Kind() == value.KindString {
-		characters := []rune(v.Text())
-		slices.Reverse(characters)
-		return value.String(string(characters))
+		var reversed strings.Builder
+		reversed.Grow(len(v.Text()))
+		for rest := v.Text(); rest != ""; {
+			last, width := utf8.DecodeLastRuneInString(rest)
+			reversed.WriteRune(last)
+			rest = rest[:len(rest)-width]
+		}
+		return value.String(reversed.String())
 	}
 	items := slices.Clone(v.List())
 	slices.Reverse(items)

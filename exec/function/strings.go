@@ -92,10 +92,16 @@ func split(env *Env, args []value.Value) (value.Value, error) {
 	return value.List(parts), nil
 }
 
+// maxRegexpBytes bounds a pattern, which takes over a hundred times its length once compiled.
+const maxRegexpBytes = 64 << 10
+
 // matches is =~, which must match the whole string.
 func matches(_ *Env, subject, pattern value.Value) (value.Value, error) {
 	if subject.Kind() != value.KindString || pattern.Kind() != value.KindString {
 		return value.Null, nil
+	}
+	if len(pattern.Text()) > maxRegexpBytes {
+		return value.Null, diag.New(diag.Limit, "", "a regular expression may be at most %d KB long", maxRegexpBytes>>10)
 	}
 	expression, err := compileRegexp(pattern.Text())
 	if err != nil {

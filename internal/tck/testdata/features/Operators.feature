@@ -91,6 +91,7 @@ Feature: Operators and literals
       | RETURN abs(-9223372036854775808)                              | ArithmeticError | any time     | IntegerOverflow             |
       | RETURN 1 % 0                                                  | ArithmeticError | any time     | DivisionByZero              |
       | RETURN 'a' =~ 'a)\|(b'                                        | ArgumentError   | any time     | InvalidArgumentValue        |
+      | RETURN 'a' =~ reduce(s = 'a', x IN range(1, 17) \| s + s)     | LimitExceeded   | any time     | *                           |
       | RETURN size(range(1, 1000000000000))                          | LimitExceeded   | any time     | *                           |
       | RETURN size(range(-9223372036854775808, 9223372036854775807)) | LimitExceeded   | any time     | *                           |
       | RETURN reduce(a = [], x IN range(1, 5000) \| [a]) IS NULL     | LimitExceeded   | any time     | *                           |
