@@ -50,9 +50,22 @@ var errRowsClosed = errors.New("the rows were closed")
 
 // stream starts a read and runs it up to its first row, so that most errors come from Query itself.
 func (r *Rows) stream(read iter.Seq[[]value.Value]) error {
-	r.resume, r.stop = iter.Pull(read)
+	r.resume, r.stop = iter.Pull(func(yield func([]value.Value) bool) {
+		growStack(0)
+		read(yield)
+	})
 	r.current, r.ahead = r.resume()
 	return r.err
+}
+
+// growStack enlarges a new goroutine's stack while it is empty. Left to grow in steps, deep inside a statement,
+// it is copied several times, which takes as long as a whole lookup.
+//
+//go:noinline
+func growStack(i int) byte {
+	var frame [10 << 10]byte
+	frame[i] = 1
+	return frame[len(frame)-1]
 }
 
 // handOver returns the function through which a read gives its rows to Next.

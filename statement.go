@@ -9,7 +9,6 @@ import (
 	"sync"
 
 	"github.com/cgdb/cgdb/exec"
-	"github.com/cgdb/cgdb/exec/community"
 	"github.com/cgdb/cgdb/internal/diag"
 	"github.com/cgdb/cgdb/internal/govalue"
 	"github.com/cgdb/cgdb/internal/value"
@@ -22,43 +21,6 @@ import (
 // and slices, string-keyed maps, structs and pointers of these. Plans are cached by a statement's text, so a
 // parameter is faster than a value spelt into the text, as well as safer.
 type Params map[string]any
-
-// Result tells what a statement changed.
-type Result struct {
-	NodesCreated, NodesDeleted                 int
-	RelationshipsCreated, RelationshipsDeleted int
-	PropertiesSet, LabelsAdded, LabelsRemoved  int
-	IndexesAdded, IndexesRemoved               int
-	// Notices holds a line for each clustering that the statement read although it has pending changes.
-	Notices []string
-}
-
-// String sums up the changes, as in "created 2 nodes, set 1 property". It is empty if there were none.
-func (r Result) String() string {
-	var parts []string
-	add := func(verb string, count int, one, many string) {
-		if count > 0 {
-			parts = append(parts, verb+" "+counted(int64(count), one, many))
-		}
-	}
-	add("created", r.NodesCreated, "node", "nodes")
-	add("created", r.RelationshipsCreated, "relationship", "relationships")
-	add("deleted", r.NodesDeleted, "node", "nodes")
-	add("deleted", r.RelationshipsDeleted, "relationship", "relationships")
-	add("set", r.PropertiesSet, "property", "properties")
-	add("added", r.LabelsAdded, "label", "labels")
-	add("removed", r.LabelsRemoved, "label", "labels")
-	add("created", r.IndexesAdded, "index", "indexes")
-	add("dropped", r.IndexesRemoved, "index", "indexes")
-	return strings.Join(parts, ", ")
-}
-
-func counted(count int64, one, many string) string {
-	if count == 1 {
-		return "1 " + one
-	}
-	return fmt.Sprint(count, " ", many)
-}
 
 // Exec runs one statement as a transaction of its own, and discards its rows.
 func (db *DB) Exec(ctx context.Context, statement string, params Params) (Result, error) {
@@ -116,16 +78,14 @@ func (db *DB) query(ctx context.Context, in scope, text string, params Params) (
 	return rows, nil
 }
 
-func (db *DB) run(ctx context.Context, tx *storage.Tx, program *exec.Program, params Params, yield rowFunc, result *Result) error {
+func (db *DB) run(ctx context.Context, tx *storage.Tx, program *compiled, params Params, yield rowFunc, result *Result) error {
 	values, err := bind(tx, program, params)
 	if err != nil {
 		return err
 	}
-	for _, key := range program.Reads() {
-		if pending := community.Pending(tx, key); pending > 0 {
-			result.Notices = append(result.Notices, diag.Printable(fmt.Sprintf("clustering %[1]s has %[2]s; CALL recluster(%[1]s) brings it up to date",
-				value.String(key), counted(pending, "pending change", "pending changes"))))
-		}
+	result.notePending(tx, program.reads)
+	if yield != nil {
+		yield = result.noteOnFirstNode(tx, yield)
 	}
 	counts, err := program.Run(ctx, exec.Request{Tx: tx, Params: values, Memory: db.memory, Progress: db.progress, Yield: yield})
 	result.NodesCreated, result.NodesDeleted = counts.NodesCreated, counts.NodesDeleted
@@ -135,7 +95,7 @@ func (db *DB) run(ctx context.Context, tx *storage.Tx, program *exec.Program, pa
 	return err
 }
 
-func bind(tx *storage.Tx, program *exec.Program, params Params) ([]value.Value, error) {
+func bind(tx *storage.Tx, program *compiled, params Params) ([]value.Value, error) {
 	values := make([]value.Value, len(program.Parameters()))
 	for i, name := range program.Parameters() {
 		given, found := params[name]
@@ -175,7 +135,7 @@ func survivePanic(err *error) {
 	}
 }
 
-func (db *DB) compile(text string) (program *exec.Program, err error) {
+func (db *DB) compile(text string) (program *compiled, err error) {
 	if program = db.plans.get(text); program != nil {
 		return program, nil
 	}
@@ -188,10 +148,39 @@ func (db *DB) compile(text string) (program *exec.Program, err error) {
 	if control, ok := statement.Body.(*ast.Transaction); ok {
 		return nil, diag.New(diag.Transaction, "", "%s needs a session", control.Action).WithHint("use DB.Update, DB.Begin or DB.Session")
 	}
-	if program, err = exec.Compile(statement, &db.procedures); err == nil {
-		db.plans.put(text, program)
+	program = &compiled{reads: judgedClusterings(statement)}
+	if program.Program, err = exec.Compile(statement, &db.procedures); err != nil {
+		return nil, err
 	}
-	return program, err
+	program.reads = append(program.reads, program.Reads()...)
+	db.plans.put(text, program)
+	return program, nil
+}
+
+// compiled is a statement that is ready to run.
+type compiled struct {
+	*exec.Program
+	reads []string // the properties that it names, any of which may be a clustering
+}
+
+// judgedClusterings returns the strings that a statement gives to the community procedures, which take properties.
+func judgedClusterings(statement *ast.Statement) (names []string) {
+	body, isQuery := statement.Body.(*ast.Query)
+	if !isQuery || statement.Mode == ast.Explain {
+		return nil
+	}
+	for _, part := range body.Parts {
+		for _, clause := range part.Clauses {
+			if call, ok := clause.(*ast.Call); ok && strings.HasPrefix(strings.ToLower(call.Name), "community.") {
+				for _, arg := range call.Args {
+					if literal, ok := arg.(*ast.Literal); ok {
+						names = append(names, literal.Value.Text())
+					}
+				}
+			}
+		}
+	}
+	return names
 }
 
 // transactionAction returns "" for any text but a valid BEGIN, COMMIT or ROLLBACK. It spares other text the parser.
@@ -213,27 +202,27 @@ func transactionAction(text string) ast.Action {
 // planCache keeps compiled statements by their text. They never go stale, since they plan again by themselves.
 type planCache struct {
 	mu       sync.RWMutex
-	programs map[string]*exec.Program
+	programs map[string]*compiled
 	bytes    int
 }
 
 // cachedTextBytes bounds the cache by the text in it, to which the size of a program is roughly proportional.
 const cachedTextBytes = 128 << 10
 
-func (c *planCache) get(text string) *exec.Program {
+func (c *planCache) get(text string) *compiled {
 	c.mu.RLock()
 	defer c.mu.RUnlock()
 	return c.programs[text]
 }
 
-func (c *planCache) put(text string, program *exec.Program) {
+func (c *planCache) put(text string, program *compiled) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	if len(text) > cachedTextBytes/4 || c.programs[text] != nil {
 		return
 	}
 	if c.programs == nil {
-		c.programs = map[string]*exec.Program{}
+		c.programs = map[string]*compiled{}
 	}
 	c.bytes += len(text)
 	for old := range c.programs { // a map's order is random, which is a fair way to choose what to drop

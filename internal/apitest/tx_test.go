@@ -214,6 +214,12 @@ func TestNoticeOfPendingChanges(t *testing.T) {
 	run(t, db, "MATCH (a), (b) WHERE id(a) = 0 AND id(b) = 1 CREATE (a)-[:T]->(b)")
 	equal(t, run(t, db, read).Notices, []string{"clustering 'group' has 1 pending change; CALL recluster('group') brings it up to date"})
 	equal(t, len(run(t, db, countNodes).Notices), 0)
+	for _, statement := range []string{"MATCH (n) RETURN n", "MATCH (n) RETURN n, n.group", "CALL community.hierarchy('group')"} {
+		rows, err := db.Query(t.Context(), statement, nil)
+		check(t, err)
+		check(t, rows.Close())
+		equal(t, len(rows.Result().Notices), 1)
+	}
 	run(t, db, "CALL recluster('group')")
 	equal(t, len(run(t, db, read).Notices), 0)
 }
@@ -222,6 +228,19 @@ func TestManyStatementsTurnOverThePlanCache(t *testing.T) {
 	db := open(t)
 	for i := range 400 {
 		equal(t, one[int](t, db, fmt.Sprintf("RETURN %1000d", i%200)), i%200)
+	}
+}
+
+func BenchmarkRow(b *testing.B) {
+	rows, err := open(b).Query(b.Context(), "UNWIND range(1, 1000000000000) AS x RETURN x, -x", nil)
+	check(b, err)
+	defer rows.Close()
+	b.ReportAllocs()
+	var x, y int64
+	for b.Loop() {
+		if !rows.Next() || rows.Scan(&x, &y) != nil {
+			b.Fatal(rows.Err())
+		}
 	}
 }
 

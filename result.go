@@ -1,0 +1,75 @@
+package cgdb
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/cgdb/cgdb/exec/community"
+	"github.com/cgdb/cgdb/internal/diag"
+	"github.com/cgdb/cgdb/internal/value"
+	"github.com/cgdb/cgdb/storage"
+)
+
+// Result tells what a statement changed.
+type Result struct {
+	NodesCreated, NodesDeleted                 int
+	RelationshipsCreated, RelationshipsDeleted int
+	PropertiesSet, LabelsAdded, LabelsRemoved  int
+	IndexesAdded, IndexesRemoved               int
+	// Notices holds a line for each clustering that the statement read although it has pending changes.
+	Notices []string
+}
+
+// String sums up the changes, as in "created 2 nodes, set 1 property". It is empty if there were none.
+func (r Result) String() string {
+	var parts []string
+	add := func(verb string, count int, one, many string) {
+		if count > 0 {
+			parts = append(parts, verb+" "+counted(int64(count), one, many))
+		}
+	}
+	add("created", r.NodesCreated, "node", "nodes")
+	add("created", r.RelationshipsCreated, "relationship", "relationships")
+	add("deleted", r.NodesDeleted, "node", "nodes")
+	add("deleted", r.RelationshipsDeleted, "relationship", "relationships")
+	add("set", r.PropertiesSet, "property", "properties")
+	add("added", r.LabelsAdded, "label", "labels")
+	add("removed", r.LabelsRemoved, "label", "labels")
+	add("created", r.IndexesAdded, "index", "indexes")
+	add("dropped", r.IndexesRemoved, "index", "indexes")
+	return strings.Join(parts, ", ")
+}
+
+func counted(count int64, one, many string) string {
+	if count == 1 {
+		return "1 " + one
+	}
+	return fmt.Sprint(count, " ", many)
+}
+
+// notePending adds a notice for each of the properties that is a clustering with pending changes.
+func (r *Result) notePending(tx *storage.Tx, properties []string) {
+	for _, property := range properties {
+		if pending := community.Pending(tx, property); pending > 0 {
+			notice := diag.Printable(fmt.Sprintf("clustering %[1]s has %[2]s; CALL recluster(%[1]s) brings it up to date",
+				value.String(property), counted(pending, "pending change", "pending changes")))
+			if !slices.Contains(r.Notices, notice) {
+				r.Notices = append(r.Notices, notice)
+			}
+		}
+	}
+}
+
+// noteOnFirstNode watches the rows for a whole node or path, which shows the labels of every clustering.
+func (r *Result) noteOnFirstNode(tx *storage.Tx, yield rowFunc) rowFunc {
+	noted := false
+	return func(row []value.Value) error {
+		for i := 0; i < len(row) && !noted; i++ {
+			if noted = row[i].Kind() == value.KindNode || row[i].Kind() == value.KindPath; noted {
+				r.notePending(tx, community.Properties(tx))
+			}
+		}
+		return yield(row)
+	}
+}
