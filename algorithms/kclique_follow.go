@@ -63,4 +63,4 @@ func (o kcliqueUpdater) heavyNeighbors(g incremental.Graph, v uint32) (neighbors
 }
 
 // updateBudget is about as many arcs as an update can read in the time of a full run, storing included.
-func updateBudget(g incremental.Graph) int { return 1<<20 + 64*int(g.Limit()) }
+func updateBudget(g incremental.Graph) int { return 1<<20 + 32*int(g.Limit()) }

@@ -11,7 +11,7 @@ import (
 )
 
 const (
-	subRounds = 32
+	subRounds = 16
 	// restless is the gain in a row that makes its neighbours worth fitting again.
 	restless = 0.1
 	// leastNoise is the smallest share of edges that the background is ever taken to explain.

@@ -6,8 +6,12 @@ import (
 	"slices"
 )
 
-// maxStrength keeps a strength finite where the likelihood has no maximum, as at the hub of a star.
-const maxStrength = 1000
+const (
+	// maxStrength keeps a strength finite where the likelihood has no maximum, as at the hub of a star.
+	maxStrength = 1000
+	// faintest is the strength below which an entry counts as zero.
+	faintest = 1e-9
+)
 
 // entry is the strength of a node's affiliation with one community.
 type entry struct {
@@ -156,9 +160,9 @@ func (s *solver) fit(dst []entry, own row, neighbors []row) (entries []entry, ga
 	s.load(own, neighbors)
 	s.choose()
 	s.group()
-	for _, slot := range s.chosen {
+	for i, slot := range s.chosen {
 		c := &s.coordinates[slot]
-		if gain += s.step(c); c.strength > 0 {
+		if gain += s.step(c, i == len(s.chosen)-1); c.strength > 0 {
 			dst = append(dst, entry{c.column, float32(c.strength)})
 		}
 	}
@@ -167,12 +171,14 @@ func (s *solver) fit(dst []entry, own row, neighbors []row) (entries []entry, ga
 
 // step follows the gradient in one coordinate, by the distance that is exact when the column alone explains its
 // edges. It then projects: the strength goes to zero if it is negative or does not earn its price.
-func (s *solver) step(c *coordinate) (gain float64) {
+// After a row's last step nothing reads the rarities, so it leaves them stale.
+func (s *solver) step(c *coordinate, last bool) (gain float64) {
 	ties := s.own[c.from:c.to]
 	c.pull, c.bend = 0, 0
+	var curvature float64
 	for _, t := range ties {
 		pull := float64(t.strength) * s.pairs[t.neighbor].rarity
-		c.pull, c.bend = c.pull+pull, c.bend+pull*pull
+		c.pull, c.bend, curvature = c.pull+pull, c.bend+pull*pull, curvature+pull*(pull-float64(t.strength))
 	}
 	gradient, next := c.pull-c.others, 0.0
 	if len(ties) > 0 {
@@ -185,11 +191,12 @@ func (s *solver) step(c *coordinate) (gain float64) {
 	if s.held == 0 {
 		price = 0 // a node's first community is free
 	}
-	profit := -1.0
-	if next > 1e-9 {
+	// The curvature only grows towards zero, which bounds the present worth and mostly spares the exact sum.
+	profit := c.strength*(gradient+c.strength*curvature/2) - price
+	if next > faintest && profit <= 0 {
 		profit = s.worth(c, next) - price
 	}
-	if profit <= 0 {
+	if next <= faintest || profit <= 0 {
 		next = 0
 	} else {
 		s.held++
@@ -207,7 +214,9 @@ func (s *solver) step(c *coordinate) (gain float64) {
 	for _, t := range ties {
 		p := &s.pairs[t.neighbor]
 		p.rate = max(p.rate+(next-c.strength)*float64(t.strength), p.background)
-		p.rarity = rarity(p.rate)
+		if !last {
+			p.rarity = rarity(p.rate)
+		}
 	}
 	c.strength = next
 	return gain

@@ -13,7 +13,7 @@ import (
 var ErrTooWide = errors.New("the change reaches too much of the graph")
 
 // runCost is the fixed cost of a patch, in arcs.
-const runCost = 200
+const runCost = 400
 
 // Cover is the communities that [Update] keeps exact. Nothing else needs to be stored.
 type Cover interface {
