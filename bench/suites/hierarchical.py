@@ -58,7 +58,7 @@ SUITES = {
     "walktrap-approximate": approximate_walktrap,
     "walktrap-large": Footprint("CALL walktrap.stats({method: 'approximate'})"),
     "fastGreedy": Race(algorithm="fastGreedy", peer="igraph", graphs=["jazz", "pgp", "road-usroads", "lfr-10k", "email-Enron"], each=2),
-    "girvanNewman": Race(algorithm="girvanNewman", peer="igraph", graphs=["football", "jazz", "netscience"], each=2, config={"weight": None}),
+    "girvanNewman": Race(algorithm="girvanNewman", peer="igraph", graphs=["polbooks", "football", "jazz"], each=2),
     "edgeBetweenness": edge_betweenness,
     "ravasz": Footprint("CALL ravasz.stats()"),
     "linkClustering": Footprint("CALL linkClustering.stats()"),
