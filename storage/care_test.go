@@ -286,3 +286,15 @@ func BenchmarkScan(b *testing.B) {
 		}
 	}
 }
+
+func BenchmarkIndexLabels(b *testing.B) {
+	store := storage.OpenMemory()
+	update(b, store, func(tx *storage.Tx) {
+		_, err := tx.CreateNodes(b.Context(), 1_000_000, nil)
+		must(b, err)
+		fill(b, tx, "label", func(i int) value.Value { return value.Int(int64(i * 7919 % 4001)) })
+		for b.Loop() {
+			must(b, errors.Join(tx.CreateIndex(b.Context(), storage.Index{Name: "labels", Label: storage.AnyLabel}), tx.DropIndex("labels")))
+		}
+	})
+}

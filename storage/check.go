@@ -134,14 +134,15 @@ func (c *checker) checkIndexes() error {
 	lowest := posting{key: value.Map(nil)}
 	for i := 0; i < len(c.indexes) && c.ctx.Err() == nil; i++ {
 		ix := &c.indexes[i]
-		expected, found, agree := sortPostings(ix.contents(c.Tx).added), 0, true
+		expected, found, agree := ix.contents(c.Tx), 0, true
+		expected.sort()
 		ix.scan(c.Tx, lowest, func(key value.Value, node NodeID) bool {
-			agree = found < len(expected) && comparePostings(expected[found].entry, posting{key: key, node: node}) == 0 &&
-				(!ix.Unique || found == 0 || !value.Equivalent(expected[found-1].entry.key, key))
+			agree = found < expected.size() && comparePostings(expected.at(found), posting{key: key, node: node}) == 0 &&
+				(!ix.Unique || found == 0 || !value.Equivalent(expected.at(found-1).key, key))
 			found++
 			return agree
 		})
-		if !agree || found != len(expected) || found != ix.count {
+		if !agree || found != expected.size() || found != ix.count {
 			return disk.Damaged("the index %s disagrees with the nodes", ix.Name)
 		}
 	}
@@ -151,9 +152,6 @@ func (c *checker) checkIndexes() error {
 func (c *checker) checkPrivate() (err error) {
 	for name, t := range c.arrays {
 		err = cmp.Or(err, c.checkColumn("the table "+name, t, func(uint32, value.Value) bool { return true }))
-	}
-	for name, t := range c.matrices {
-		err = cmp.Or(err, c.checkAdjacency("the table "+name, t, func(NodeID, arc) bool { return true }))
 	}
 	return err
 }

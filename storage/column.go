@@ -57,10 +57,15 @@ var columnLayout = &layout[field, codec.Vector]{
 func (t *column) get(tx *Tx, i uint32) value.Value {
 	c, slot := t.chunk(tx, i/columnSlots), i%columnSlots
 	if c.touches(slot) {
-		at := sort.Search(len(c.patch), func(at int) bool { return c.patch[at].entry.slot >= slot })
-		if at < len(c.patch) && c.patch[at].entry.slot == slot {
-			return c.patch[at].entry.value
-		}
+		return valueAt(c, slot)
+	}
+	return c.base.At(int(slot))
+}
+
+func valueAt(c *chunk[field, codec.Vector], slot uint32) value.Value {
+	at := sort.Search(len(c.patch), func(at int) bool { return c.patch[at].entry.slot >= slot })
+	if at < len(c.patch) && c.patch[at].entry.slot == slot {
+		return c.patch[at].entry.value
 	}
 	return c.base.At(int(slot))
 }
@@ -122,8 +127,13 @@ func (t *column) fill(ctx context.Context, tx *Tx, first uint32, count int, at f
 func (t *column) all(tx *Tx) iter.Seq2[uint32, value.Value] {
 	return func(yield func(uint32, value.Value) bool) {
 		for number := range t.extent {
-			for _, e := range t.layout.entries(t.chunk(tx, number)) {
-				if !e.entry.value.IsNull() && !yield(number*columnSlots+e.entry.slot, e.entry.value) {
+			c := t.chunk(tx, number)
+			end := uint32(c.size)
+			if len(c.patch) > 0 {
+				end = max(end, c.patch[len(c.patch)-1].entry.slot+1)
+			}
+			for slot := range end {
+				if v := valueAt(c, slot); !v.IsNull() && !yield(number*columnSlots+slot, v) {
 					return
 				}
 			}

@@ -68,7 +68,7 @@ func (tx *Tx) CreateIndex(ctx context.Context, described Index) error {
 		return diag.New(diag.Semantic, "IndexAlreadyExists", "there is already an index named %s", described.Name)
 	}
 	ix := index{described, tree{newTable(treeLayout, tableHeader{})}}
-	if err := ix.update(ctx, tx, ix.contents(tx)); err != nil {
+	if err := ix.update(ctx, tx, indexChange{added: ix.contents(tx)}); err != nil {
 		return err
 	}
 	tx.setIndexes(append(tx.indexes, ix))
@@ -124,16 +124,16 @@ func (ix *index) covers(tx *Tx, node NodeID) bool {
 	return ix.Label == AnyLabel || tx.HasLabel(node, ix.Label)
 }
 
-// contents returns the change that fills the index from nothing.
-func (ix *index) contents(tx *Tx) (change indexChange) {
+// contents returns all that the index should hold.
+func (ix *index) contents(tx *Tx) (list postingList) {
 	if count := tx.NodeKeyCount(ix.Key); count > 0 {
 		for node, v := range tx.nodeColumns[ix.Key].all(tx) {
 			if ix.covers(tx, node) {
-				change.replace(ix, node, value.Null, v, count)
+				list.add(ix, node, v, count)
 			}
 		}
 	}
-	return change
+	return list
 }
 
 // reindex moves one node in every index, from the old value that values gives for the index to the new.
@@ -151,17 +151,22 @@ func (tx *Tx) reindex(node NodeID, values func(*index) (old, now value.Value)) e
 }
 
 func (ix *index) update(ctx context.Context, tx *Tx, change indexChange) error {
-	if err := ix.change(ctx, tx, sortPostings(change.removed)); err != nil {
+	removed, added := &change.removed, &change.added
+	if removed.size()+added.size() == 0 {
+		return nil
+	}
+	removed.sort()
+	added.sort()
+	if err := ix.change(ctx, tx, removed, true); err != nil {
 		return err
 	}
-	added := sortPostings(change.added)
-	for i := 0; i < len(added) && ix.Unique; i++ {
-		key := added[i].entry.key
-		if i > 0 && value.Equivalent(added[i-1].entry.key, key) || ix.holds(tx, key) {
+	for i := 0; i < added.size() && ix.Unique; i++ {
+		key := added.at(i).key
+		if i > 0 && value.Equivalent(added.at(i-1).key, key) || ix.holds(tx, key) {
 			return ix.duplicate(tx, key)
 		}
 	}
-	return cmp.Or(ix.change(ctx, tx, added), tx.Err())
+	return cmp.Or(ix.change(ctx, tx, added, false), tx.Err())
 }
 
 func (ix *index) holds(tx *Tx, key value.Value) (held bool) {

@@ -18,7 +18,6 @@ type model struct {
 	relProps  map[property]value.Value
 	indexes   map[string]storage.Index
 	array     map[uint32]value.Value
-	matrix    map[[2]uint32]int64
 }
 
 type property struct {
@@ -32,14 +31,14 @@ const vocabulary = 3
 func newModel() *model {
 	return &model{
 		map[storage.NodeID][]storage.LabelID{}, map[storage.Rel]bool{}, map[property]value.Value{}, map[property]value.Value{},
-		map[string]storage.Index{}, map[uint32]value.Value{}, map[[2]uint32]int64{},
+		map[string]storage.Index{}, map[uint32]value.Value{},
 	}
 }
 
 func (m *model) clone() *model {
 	return &model{
 		maps.Clone(m.labels), maps.Clone(m.rels), maps.Clone(m.nodeProps), maps.Clone(m.relProps),
-		maps.Clone(m.indexes), maps.Clone(m.array), maps.Clone(m.matrix),
+		maps.Clone(m.indexes), maps.Clone(m.array),
 	}
 }
 
@@ -193,7 +192,7 @@ func (m *model) compareIndexes(t *testing.T, tx *storage.Tx) {
 
 func (m *model) comparePrivate(t *testing.T, tx *storage.Tx) {
 	t.Helper()
-	array, matrix := tx.Array("private.array"), tx.Matrix("private.matrix")
+	array := tx.Array("private.array")
 	present := 0
 	for i, want := range m.array {
 		same(t, "array entry", array.Get(i).String(), want.String())
@@ -202,17 +201,6 @@ func (m *model) comparePrivate(t *testing.T, tx *storage.Tx) {
 		}
 	}
 	same(t, "array length", array.Len(), present)
-	rows := map[uint32][]storage.Cell{}
-	for at, want := range m.matrix {
-		same(t, "matrix entry", matrix.Get(at[0], at[1]), want)
-		if want != 0 {
-			rows[at[0]] = append(rows[at[0]], storage.Cell{Column: at[1], Value: want})
-		}
-	}
-	for row, want := range rows {
-		slices.SortFunc(want, func(a, b storage.Cell) int { return cmp.Compare(a.Column, b.Column) })
-		sameSlice(t, "matrix row", matrix.AppendRow(nil, row), want)
-	}
 }
 
 func must(t testing.TB, err error) {

@@ -268,25 +268,20 @@ func (d *driver) toggleIndex() error {
 }
 
 func (d *driver) writePrivate() error {
-	array, matrix, next := d.tx.Array("private.array"), d.tx.Matrix("private.matrix"), d.values()
+	array, next := d.tx.Array("private.array"), d.values()
 	if d.IntN(4) == 0 {
 		d.tx.DropTables("private.")
 		clear(d.array)
-		clear(d.matrix)
 		count := d.some()
 		for i := range uint32(count) {
-			d.array[i+7], d.matrix[[2]uint32{i, i / 2}] = next(), int64(i)-5
+			d.array[i+7] = next()
 		}
 		must(d.t, array.Fill(d.t.Context(), 7, count, func(i int) value.Value { return d.array[uint32(i)+7] }))
-		must(d.t, matrix.Fill(d.t.Context(), count, func(dst []storage.Cell, row uint32) []storage.Cell {
-			return append(dst, storage.Cell{Column: row / 2, Value: int64(row) - 5})
-		}))
 	}
 	for range d.some() {
-		i, at := d.Uint32N(uint32(4*d.batch)), [2]uint32{d.Uint32N(uint32(d.batch)), d.Uint32N(4)}
-		d.array[i], d.matrix[at] = next(), []int64{0, -1, d.Int64()}[d.IntN(3)]
+		i := d.Uint32N(uint32(4 * d.batch))
+		d.array[i] = next()
 		array.Set(i, d.array[i])
-		matrix.Set(at[0], at[1], d.matrix[at])
 	}
 	return nil
 }

@@ -20,7 +20,6 @@ type state struct {
 	nodeColumns, relColumns columns
 	indexes                 []index
 	arrays                  map[string]*column
-	matrices                map[string]*adjacency
 
 	// These are not stored.
 	epoch         epoch
@@ -34,7 +33,8 @@ var (
 )
 
 func emptyState() *state {
-	return &state{names: new(names), nodes: noColumn, arcs: [2]adjacency{noAdjacency, noAdjacency}}
+	none := newAdjacency(tableHeader{})
+	return &state{names: new(names), nodes: noColumn, arcs: [2]adjacency{none, none}}
 }
 
 // clone copies the state and the tables' headers, and shares their pages.
@@ -42,21 +42,17 @@ func (s *state) clone() *state {
 	c := *s
 	c.labelSetCounts, c.typeCounts = slices.Clone(s.labelSetCounts), slices.Clone(s.typeCounts)
 	c.nodeColumns, c.relColumns, c.indexes = slices.Clone(s.nodeColumns), slices.Clone(s.relColumns), slices.Clone(s.indexes)
-	c.arrays, c.matrices = cloneNamed(s.arrays), cloneNamed(s.matrices)
+	copies := make([]column, 0, len(s.arrays))
+	c.arrays = make(map[string]*column, len(s.arrays))
+	for name, t := range s.arrays {
+		copies = append(copies, *t)
+		c.arrays[name] = &copies[len(copies)-1]
+	}
 	return &c
 }
 
-func cloneNamed[T any](tables map[string]*T) map[string]*T {
-	copies, named := make([]T, 0, len(tables)), make(map[string]*T, len(tables))
-	for name, t := range tables {
-		copies = append(copies, *t)
-		named[name] = &copies[len(copies)-1]
-	}
-	return named
-}
-
 func (s *state) tables() []anyTable {
-	all := make([]anyTable, 0, 3+len(s.nodeColumns)+len(s.relColumns)+len(s.indexes)+len(s.arrays)+len(s.matrices))
+	all := make([]anyTable, 0, 3+len(s.nodeColumns)+len(s.relColumns)+len(s.indexes)+len(s.arrays))
 	all = append(all, &s.nodes, &s.arcs[Out], &s.arcs[In])
 	for _, cs := range []columns{s.nodeColumns, s.relColumns} {
 		for i := range cs {
@@ -67,9 +63,6 @@ func (s *state) tables() []anyTable {
 		all = append(all, &s.indexes[i])
 	}
 	for _, t := range s.arrays {
-		all = append(all, t)
-	}
-	for _, t := range s.matrices {
 		all = append(all, t)
 	}
 	return all
@@ -110,7 +103,9 @@ func (s *state) encodeHead() []byte {
 		dst = codec.AppendUint(codec.AppendUint(codec.AppendText(dst, ix.Name), ix.Label), ix.Key)
 		return ix.appendHeader(codec.AppendBool(codec.AppendBool(dst, ix.Unique), ix.Elements))
 	})
-	return appendNamed(appendNamed(head, s.arrays), s.matrices)
+	return codec.AppendList(head, slices.Sorted(maps.Keys(s.arrays)), func(dst []byte, name string) []byte {
+		return s.arrays[name].appendHeader(codec.AppendText(dst, name))
+	})
 }
 
 func decodeHead(head []byte, n *names) (*state, error) {
@@ -127,7 +122,12 @@ func decodeHead(head []byte, n *names) (*state, error) {
 		r.Require(described.Label == AnyLabel || int(described.Label) < len(n.labels.list))
 		return index{described, tree{newTable(treeLayout, readHeader(r))}}
 	})
-	s.arrays, s.matrices = readNamed(r, readColumn), readNamed(r, readAdjacency)
+	s.arrays = map[string]*column{}
+	codec.ReadList(r, func() string {
+		name := r.Text()
+		s.arrays[name] = new(readColumn())
+		return name
+	})
 	r.Require(len(s.labelSetCounts) <= len(n.labelSets) && len(s.typeCounts) <= len(n.types.list) &&
 		max(len(s.nodeColumns), len(s.relColumns)) <= len(n.keys.list))
 	return s, r.Err()
@@ -140,22 +140,6 @@ func (h *tableHeader) appendHeader(dst []byte) []byte {
 func readHeader(r *codec.Reader) tableHeader {
 	const mostChunks = 1<<32/ChunkNodes + 1
 	return tableHeader{r.Uint32(), uint32(r.Below(mostChunks)), int(r.Below(1 << 48)), int64(r.Below(1 << 60))}
-}
-
-func appendNamed[T anyTable](dst []byte, tables map[string]T) []byte {
-	return codec.AppendList(dst, slices.Sorted(maps.Keys(tables)), func(dst []byte, name string) []byte {
-		return tables[name].header().appendHeader(codec.AppendText(dst, name))
-	})
-}
-
-func readNamed[T any](r *codec.Reader, read func() T) map[string]*T {
-	tables := map[string]*T{}
-	codec.ReadList(r, func() string {
-		name := r.Text()
-		tables[name] = new(read())
-		return name
-	})
-	return tables
 }
 
 // loadState reads the state that view holds, with no chunk loaded.

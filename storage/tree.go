@@ -4,9 +4,9 @@ import (
 	"cmp"
 	"context"
 	"math"
-	"slices"
 	"sort"
 
+	"github.com/cgdb/cgdb/internal/parallel"
 	"github.com/cgdb/cgdb/internal/value"
 	"github.com/cgdb/cgdb/storage/internal/codec"
 )
@@ -122,46 +122,71 @@ func (t *tree) scan(tx *Tx, from posting, yield func(value.Value, NodeID) bool) 
 	}
 }
 
-// change makes sorted edits, splitting leaves that grow too large and unlisting those that it empties.
-func (t *tree) change(ctx context.Context, tx *Tx, edits []edit[posting]) error {
-	root := &t.chunk(tx, rootChunk).base
+// change adds sorted postings or, if gone, removes them. It splits leaves that grow too large and unlists empty ones.
+func (t *tree) change(ctx context.Context, tx *Tx, list *postingList, gone bool) error {
+	sign := 1
+	if gone {
+		sign = -1
+	}
+	t.count += sign * list.size()
 	var rootEdits []edit[posting]
-	t.count += growth(edits)
-	for len(edits) > 0 {
-		if err := ctx.Err(); err != nil {
-			return err
-		}
-		rank, end := root.rank(edits[0].entry), len(edits)
+	var pieces []piece
+	root := &t.chunk(tx, rootChunk).base
+	for from := 0; from < list.size(); {
+		rank, to := root.rank(list.at(from)), list.size()
 		if rank < root.keys.Len() {
-			end, _ = t.layout.search(edits, root.at(rank))
+			to = from + sort.Search(to-from, func(i int) bool { return comparePostings(list.at(from+i), root.at(rank)) >= 0 })
 		}
-		leaf := t.own(tx, root.leafAt(rank))
-		switch size := leaf.size + growth(leaf.patch) + growth(edits[:end]); {
+		whole := piece{leaf: t.own(tx, root.leafAt(rank)), from: from, to: to}
+		switch size := whole.leaf.size + growth(whole.leaf.patch) + sign*(to-from); {
 		case size >= 2*leafPostings:
-			rootEdits = t.split(tx, leaf, t.layout.merge(t.layout.entries(leaf), edits[:end]), rootEdits)
+			pieces, rootEdits = t.split(tx, whole, list, pieces, rootEdits)
 		case size == 0 && rank > 0:
-			t.layout.pack(leaf, nil)
+			t.layout.pack(whole.leaf, nil)
 			rootEdits = append(rootEdits, edit[posting]{root.at(rank - 1), true})
 		default:
-			t.layout.apply(leaf, edits[:end])
+			pieces = append(pieces, whole)
 		}
-		edits = edits[end:]
+		from = to
 	}
 	if len(rootEdits) > 0 {
 		own := t.own(tx, rootChunk)
 		t.layout.pack(own, t.layout.merge(t.layout.entries(own), rootEdits))
 	}
-	return nil
+	buffers := make([][]edit[posting], min(parallel.Workers(0), len(pieces)))
+	return parallel.For(ctx, len(buffers), len(pieces), func(worker, i int) error {
+		p := pieces[i]
+		buffers[worker] = list.appendEdits(buffers[worker][:0], p.from, p.to, gone)
+		t.layout.apply(p.leaf, t.layout.merge(p.inherited, buffers[worker]))
+		return nil
+	})
 }
 
-// split spreads entries over leaf and new leaves, which it appends to rootEdits.
-func (t *tree) split(tx *Tx, leaf *chunk[posting, postings], entries, rootEdits []edit[posting]) []edit[posting] {
-	t.layout.pack(leaf, entries[:leafPostings])
-	for run := range slices.Chunk(entries[leafPostings:], leafPostings) {
-		start := run[0]
-		start.entry.leaf = t.extent
-		t.layout.pack(t.own(tx, start.entry.leaf), run)
-		rootEdits = append(rootEdits, start)
+// piece is what one leaf takes: a range of a postingList and, after a split, its share of the old leaf.
+type piece struct {
+	leaf      *chunk[posting, postings]
+	from, to  int
+	inherited []edit[posting]
+}
+
+// split spreads a leaf's entries and its additions over that leaf and new ones, which it appends to rootEdits.
+func (t *tree) split(tx *Tx, whole piece, list *postingList, pieces []piece, rootEdits []edit[posting]) ([]piece, []edit[posting]) {
+	old, leaf := t.layout.entries(whole.leaf), whole.leaf
+	t.layout.pack(leaf, nil)
+	for next := whole.from; len(old) > 0 || next < whole.to; leaf = nil {
+		// Of the next leafPostings entries in order, inherited come from the old leaf and the rest from the list.
+		size := min(leafPostings, len(old)+whole.to-next)
+		fewest := max(size-(whole.to-next), 0)
+		inherited := fewest + sort.Search(min(size, len(old))-fewest, func(i int) bool {
+			return comparePostings(old[fewest+i].entry, list.at(next+size-fewest-i-1)) > 0
+		})
+		p := piece{leaf, next, next + size - inherited, old[:inherited]}
+		if leaf == nil {
+			start := t.layout.merge(p.inherited[:min(inherited, 1)], list.appendEdits(nil, p.from, min(p.from+1, p.to), false))[0]
+			start.entry.leaf = t.extent
+			p.leaf, rootEdits = t.own(tx, start.entry.leaf), append(rootEdits, start)
+		}
+		pieces, old, next = append(pieces, p), old[inherited:], p.to
 	}
-	return rootEdits
+	return pieces, rootEdits
 }

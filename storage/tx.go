@@ -87,7 +87,7 @@ func (tx *Tx) Restore(frozen *Tx) {
 	if tx.writeError() != nil {
 		return
 	}
-	tx.DropTables("") // so that an Array or Matrix in use looks up its table again
+	tx.DropTables("") // so that an Array in use looks up its table again
 	tx.state, tx.tracker, tx.changed = frozen.clone(), frozen.tracker, frozen.changed
 	tx.epoch = tx.store.nextEpoch()
 }
