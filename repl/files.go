@@ -91,7 +91,7 @@ func (loadExample) run(ctx context.Context, s *Shell) error {
 	}
 	_, err := s.db.Import(ctx, []string{"-"}, cgdb.ImportOptions{Format: "csv", Stdin: strings.NewReader(examples.Graph)})
 	if err == nil {
-		s.note(plain, "loaded the characters of Les Misérables, tied by the chapters that they share (D. Knuth, 1993)")
+		s.note(plain, "loaded Les Misérables: characters tied by the chapters they share (Knuth, 1993)")
 	}
 	return err
 }
@@ -135,7 +135,7 @@ type Draw struct {
 
 type drawFlags struct {
 	By         []string `sep:"none" placeholder:"PROPERTY" help:"The property that holds the communities; by default the first stored clustering. Repeat it to choose those that a page switches among."`
-	Kind       string   `enum:"network,dendrogram,sizes,profile" default:"network" placeholder:"NAME" help:"One of ${enum}."`
+	Kind       string   `enum:"network,dendrogram,sizes,profile" default:"network" placeholder:"NAME" help:"One of network, dendrogram, sizes, profile."`
 	Community  string   `xor:"part" placeholder:"LABEL" help:"Only the members of this community."`
 	Around     string   `xor:"part" placeholder:"ID" help:"Only the surroundings of the node with this id or caption."`
 	Hops       int      `placeholder:"N" help:"How far the surroundings reach (2)."`

@@ -117,13 +117,21 @@ func printJSONL(ctx context.Context, w *bufio.Writer, rows source) error {
 
 // appendJSON also escapes the characters that JSON allows but a terminal would obey.
 func appendJSON(dst []byte, v any) []byte {
-	if n, ok := v.(int64); ok {
-		return strconv.AppendInt(dst, n, 10)
+	v = spellFloats(v)
+	switch v := v.(type) { // the commonest values need no encoder
+	case int64:
+		return strconv.AppendInt(dst, v, 10)
+	case json.Number:
+		return append(dst, v...)
+	case string:
+		if !strings.ContainsFunc(v, func(r rune) bool { return r < ' ' || r > '~' }) {
+			return strconv.AppendQuote(dst, v)
+		}
 	}
 	var text bytes.Buffer
 	encoder := json.NewEncoder(&text)
 	encoder.SetEscapeHTML(false)
-	_ = encoder.Encode(spellFloats(v)) // only a float could fail
+	_ = encoder.Encode(v) // only a float could fail
 	for _, r := range strings.TrimSuffix(text.String(), "\n") {
 		if r > '~' && (unicode.IsControl(r) || unicode.Is(unicode.Bidi_Control, r)) {
 			dst = fmt.Appendf(dst, `\u%04x`, r)

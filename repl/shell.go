@@ -110,22 +110,16 @@ func (text statement) run(ctx context.Context, s *Shell) error {
 	if err != nil {
 		return err
 	}
-	defer rows.Close()
+	w := bufio.NewWriterSize(results{s}, 16<<10)
 	if len(rows.Columns()) > 0 {
-		w := bufio.NewWriterSize(results{s}, 64<<10)
 		err = s.print(ctx, w, rows)
-		if err = cmp.Or(err, w.Flush()); err != nil {
-			return err
-		}
 	}
-	if err := rows.Close(); err != nil {
-		return err
-	}
-	s.note(plain, rows.Result().String())
+	err = cmp.Or(err, w.Flush(), rows.Close())
+	s.note(plain, rows.Result().String()) // a write stands, even if its rows were not all printed
 	for _, notice := range rows.Result().Notices {
 		s.note(yellow, "note: "+notice)
 	}
-	return nil
+	return err
 }
 
 // results is standard output. Writing to it takes the progress bar off the screen.

@@ -84,13 +84,9 @@ func do(dir directory, command repl.Command, options ...cgdb.Option) error {
 // directory is the argument that names a database.
 type directory string
 
-// Decode refuses the empty name that an unset variable gives, which would put the data in a temporary database.
-func (d *directory) Decode(ctx *kong.DecodeContext) error {
-	var name string
-	if err := ctx.Scan.PopValueInto("directory", &name); err != nil {
-		return err
-	}
-	if *d = directory(name); name == "" {
+// UnmarshalText refuses the empty name that an unset variable gives, which would put the data in a temporary database.
+func (d *directory) UnmarshalText(text []byte) error {
+	if *d = directory(text); *d == "" {
 		return errors.New("the name of the database is empty")
 	}
 	return nil

@@ -1,14 +1,11 @@
 package view
 
 import (
-	"cmp"
 	"context"
 	"fmt"
 	"math"
 	"slices"
-	"strings"
 
-	"github.com/cgdb/cgdb/algorithms/graph"
 	"github.com/cgdb/cgdb/internal/parallel"
 	"github.com/cgdb/cgdb/internal/view/layout"
 )
@@ -30,12 +27,10 @@ type scene struct {
 	Groups []group `json:"groups"` // largest first
 	Nodes  []node  `json:"nodes"`
 	// Edges holds pairs of places in Nodes. A page leaves them out where they are those of its first scene.
-	Edges []int32 `json:"edges,omitempty"`
-	Links []link  `json:"links"`
-	// The opacities of edges inside and between communities, which fall as there are more.
-	InnerAlpha coordinate `json:"innerAlpha"`
-	OuterAlpha coordinate `json:"outerAlpha"`
-	Margin     coordinate `json:"margin"` // of each Outline
+	Edges  []int32    `json:"edges,omitempty"`
+	Links  []link     `json:"links"`
+	Alpha  coordinate `json:"alpha"`  // the opacity of the edges between groups, which falls as there are more
+	Margin coordinate `json:"margin"` // of each Outline
 }
 
 type disc struct {
@@ -59,11 +54,13 @@ type group struct {
 	Hub         string          `json:"hub"` // the member with the most neighbours in it
 	Conductance string          `json:"conductance"`
 	Colour      colour          `json:"colour"`
-	Fill        colour          `json:"fill"` // of its disc: paler than Colour if it is one of many small ones
+	Fill        colour          `json:"fill"`  // of its disc: paler than Colour if it is one of many small ones
+	Alpha       coordinate      `json:"alpha"` // the opacity of its edges
 	Outline     [][2]coordinate `json:"outline,omitempty"`
 
-	members []uint32 // with the most neighbours in it first
-	inside  []int32  // how many each has
+	members []uint32      // with the most neighbours in it first
+	inside  []int32       // how many each has
+	ties    []layout.Link // in a coarse scene
 }
 
 type node struct {
@@ -88,41 +85,6 @@ type link struct {
 	A     int        `json:"a"`
 	B     int        `json:"b"`
 	Width coordinate `json:"width"`
-}
-
-// Focus narrows a picture. The zero Focus takes in the whole graph.
-type Focus struct {
-	// Nodes are the only ones to draw, the most wanted first. Centres of them, from the start, are marked.
-	Nodes   []uint32
-	Centres int
-	Note    string
-}
-
-// Around returns the nodes within some hops of the centres, nearest first.
-func Around(g *graph.Graph, centres []uint32, hops int) []uint32 {
-	found, seen := slices.Clone(centres), make([]bool, g.N())
-	for _, v := range centres {
-		seen[v] = true
-	}
-	for from := 0; hops > 0 && from < len(found); hops-- {
-		to := len(found)
-		for _, v := range found[from:to] {
-			for _, u := range g.Neighbors(v) {
-				if !seen[u] {
-					found, seen[u] = append(found, u), true
-				}
-			}
-		}
-		ByDegree(g, found[to:])
-		from = to
-	}
-	return found
-}
-
-// ByDegree sorts nodes, those with the most neighbours first, and returns them.
-func ByDegree(g *graph.Graph, nodes []uint32) []uint32 {
-	slices.SortFunc(nodes, func(a, b uint32) int { return cmp.Or(g.Degree(b)-g.Degree(a), cmp.Compare(a, b)) })
-	return nodes
 }
 
 // Network draws up to maxNodes nodes, or else the graph of the communities.
@@ -161,10 +123,13 @@ func (b *builder) build(ctx context.Context) error {
 	if err := b.measureGroups(ctx); err != nil {
 		return err
 	}
+	if b.Coarse {
+		b.chooseLinks()
+		b.chooseMembers()
+	}
 	b.joinGroups()
 	b.chooseEdges()
-	ties := b.tieGroups()
-	if err := b.arrange(ctx, ties); err != nil {
+	if err := b.arrange(ctx, b.ties(tiesEach)); err != nil {
 		return err
 	}
 	b.colourGroups()
@@ -217,15 +182,22 @@ func largestFirst(c *Clustering) []int {
 	return order
 }
 
-// measureGroups finds each group's conductance, and sorts its members.
+// measureGroups finds each group's conductance and ties, and sorts its members.
 func (b *builder) measureGroups(ctx context.Context) error {
 	gauges, volume := make([]*gauge, parallel.Workers(0)), volumeOf(b.Graph)
+	var home []uint16
+	if b.Coarse {
+		home = b.homes()
+	}
 	return parallel.For(ctx, len(gauges), len(b.Groups), func(worker, i int) error {
 		if gauges[worker] == nil {
 			gauges[worker] = newGauge(b.Graph, volume)
 		}
 		g := &b.Groups[i]
 		conductance, inside := gauges[worker].measure(g.members)
+		if b.Coarse {
+			g.ties = b.strongestTies(i, home) // now, while the members' arcs are in the cache
+		}
 		keys := make([]uint64, len(inside))
 		for k, v := range g.members {
 			keys[k] = uint64(math.MaxInt32-inside[k])<<32 | uint64(v)
@@ -241,9 +213,6 @@ func (b *builder) measureGroups(ctx context.Context) error {
 
 // joinGroups gives the nodes their groups. A node in several is drawn in the one where it has the most neighbours.
 func (b *builder) joinGroups() {
-	if b.Coarse {
-		b.chooseMembers()
-	}
 	most := make([]int32, len(b.Nodes))
 	for i := range b.Groups {
 		g := &b.Groups[i]
@@ -253,11 +222,10 @@ func (b *builder) joinGroups() {
 			if at == none || b.Coarse && b.Nodes[at].home() == i {
 				continue
 			}
-			groups := append(b.Nodes[at].Groups, i) //nolint:gocritic // it is stored below
-			if !b.Coarse && g.inside[k] > most[at] {
+			b.Nodes[at].Groups = append(b.Nodes[at].Groups, i)
+			if groups := b.Nodes[at].Groups; !b.Coarse && g.inside[k] > most[at] {
 				most[at], groups[0], groups[len(groups)-1] = g.inside[k], i, groups[0]
 			}
-			b.Nodes[at].Groups = groups
 		}
 	}
 	if loose := countFunc(b.Nodes, func(n node) bool { return n.home() == none }); loose > 0 && b.Property != "" {
@@ -274,29 +242,6 @@ func countFunc[T any](items []T, counts func(T) bool) (n int) {
 	return n
 }
 
-// chooseMembers picks the nodes that each disc opens to.
-func (b *builder) chooseMembers() {
-	each := min(max(8000/len(b.Groups), 20), 120)
-	covered := make([]bool, b.Graph.N())
-	for i, g := range b.Groups {
-		taken := 0
-		for _, v := range g.members {
-			if covered[v] = true; taken < each && b.place[v] == none {
-				b.addNode(v)
-				b.Nodes[b.place[v]].Groups = []int{i}
-				taken++
-			}
-		}
-	}
-	missing := countFunc(covered, func(in bool) bool { return !in })
-	if others := len(b.clustering.Members) - len(b.Groups); others > 0 {
-		b.note("The %s are drawn. Left out: %s, and %s (%.2g%%).", count(len(b.Groups), "largest community"),
-			count(others, "smaller one"), count(missing, "node"), min(100*float64(missing)/float64(len(covered)), 99))
-	} else if missing > 0 {
-		b.note("Left out: %s in no community.", count(missing, "node"))
-	}
-}
-
 // chooseEdges takes the edges among the nodes; of too many, an even sample.
 func (b *builder) chooseEdges() {
 	each := func(do func(a, z int32)) {
@@ -308,13 +253,12 @@ func (b *builder) chooseEdges() {
 			}
 		}
 	}
-	total, seen, inner := 0, 0, 0
+	total, seen, counts := 0, 0, make([]int, len(b.Groups)+1)
 	each(func(_, _ int32) { total++ })
 	each(func(a, z int32) {
 		if seen++; total <= maxEdges || len(b.Edges)/2 < seen*maxEdges/total {
-			if b.Edges = append(b.Edges, a, z); b.within(a, z) != none {
-				inner++
-			}
+			b.Edges = append(b.Edges, a, z)
+			counts[b.within(a, z)+1]++
 		}
 	})
 	if total > maxEdges {
@@ -323,7 +267,10 @@ func (b *builder) chooseEdges() {
 	alpha := func(edges int, few float64) coordinate {
 		return coordinate(min(0.55, max(0.03, few/math.Sqrt(float64(edges)))))
 	}
-	b.InnerAlpha, b.OuterAlpha = alpha(inner, 26), alpha(len(b.Edges)/2-inner, 4.5)
+	b.Alpha = alpha(counts[0], 4.5)
+	for i := range b.Groups {
+		b.Groups[i].Alpha = alpha(counts[i+1], 7)
+	}
 }
 
 // within returns a group that holds both nodes, or none.
@@ -334,56 +281,4 @@ func (s *scene) within(a, z int32) int {
 		}
 	}
 	return none
-}
-
-// tieGroups counts the edges between the discs of a coarse scene, and draws the strongest links of each.
-func (b *builder) tieGroups() (ties []layout.Link) {
-	if !b.Coarse {
-		return nil
-	}
-	home := make([]uint16, b.Graph.N()) // one above the group's number; small, so that it stays in the cache
-	for i, g := range slices.Backward(b.Groups) {
-		for _, v := range g.members {
-			home[v] = uint16(i + 1)
-		}
-	}
-	weights := make([]float64, len(b.Groups)+1)
-	ranks := map[[2]int]int{} // of each tie among those of its ends; the better of the two
-	for i, g := range b.Groups {
-		clear(weights)
-		for _, v := range g.members {
-			for arc := b.Graph.Offsets[v]; arc < b.Graph.Offsets[v+1]; arc++ {
-				weights[home[b.Graph.Targets[arc]]] += b.Graph.Weight(arc)
-			}
-		}
-		weights[0], weights[i+1] = 0, 0
-		for rank := 1; rank <= tiesEach && slices.Max(weights) > 0; rank++ {
-			other := slices.Index(weights, slices.Max(weights)) - 1
-			pair := [2]int{min(i, other), max(i, other)}
-			if ranks[pair] == 0 {
-				ties = append(ties, layout.Link{A: pair[0], B: pair[1], Weight: weights[other+1]})
-			}
-			ranks[pair], weights[other+1] = min(rank, cmp.Or(ranks[pair], rank)), 0
-		}
-	}
-	b.drawTies(ties, ranks)
-	return ties
-}
-
-// drawTies draws fewer and thinner links as there are more groups.
-func (b *builder) drawTies(ties []layout.Link, ranks map[[2]int]int) {
-	each, strongest := min(max(300/len(b.Groups), 1), tiesEach), 0.0
-	for _, tie := range ties {
-		strongest = max(strongest, tie.Weight)
-	}
-	var ink float64
-	ties = slices.DeleteFunc(slices.Clone(ties), func(tie layout.Link) bool { return ranks[[2]int{tie.A, tie.B}] > each })
-	for _, tie := range ties {
-		ink += math.Sqrt(tie.Weight / strongest)
-	}
-	for _, tie := range ties {
-		b.Links = append(b.Links, link{tie.A, tie.B, coordinate(max(0.3, min(8, 280/ink)*math.Sqrt(tie.Weight/strongest)))})
-	}
-	b.Notes = slices.Insert(b.Notes, 0, "Each disc is a community, with an area that follows its size. Lines show only each one's "+
-		strings.TrimPrefix(count(each, "strongest link"), "1 ")+".")
 }

@@ -62,9 +62,9 @@ func (s *scene) paintNodes(c canvas) {
 	}
 	width := min(max(float64(s.Margin)/14, 0.45), 1.3)
 	for g, edges := range byGroup {
-		tint, alpha := slate, s.OuterAlpha
+		tint, alpha := slate, s.Alpha
 		if g > 0 {
-			tint, alpha = s.Groups[g-1].Colour, s.InnerAlpha
+			tint, alpha = s.Groups[g-1].Colour, s.Groups[g-1].Alpha
 		}
 		for edge := range slices.Chunk(edges, 2) {
 			c.line(s.Nodes[edge[0]].placed(), s.Nodes[edge[1]].placed(), width, tint, float64(alpha))
@@ -143,13 +143,13 @@ func (s *scene) paintLegend(c canvas) {
 		return
 	}
 	const size, rowHeight = 12.0, 24.0
-	const hubLeft, sizeRight, right = legendLeft + 72, legendLeft + 200, stillWidth - pageMargin
+	const hubLeft, sizeRight, right = legendLeft + 78, legendLeft + 204, stillWidth - pageMargin
 	y := headingHeight + 16
 	row := func(label, hub, members, conductance string, ink colour) {
 		c.text(at(hubLeft, y), shorten(hub, size, sizeRight-hubLeft-textWidth(members, size)-2), font{size: size, colour: slate})
 		c.text(at(sizeRight, y), members, font{size: size, colour: ink, anchor: end})
 		c.text(at(right, y), conductance, font{size: size, colour: ink, anchor: end})
-		c.text(at(legendLeft+18, y), shorten(label, size, 50), font{size: size, colour: ink, bold: true})
+		c.text(at(legendLeft+18, y), shorten(label, size, 56), font{size: size, colour: ink, bold: true})
 		y += rowHeight
 	}
 	c.text(at(legendLeft, y), "Community", font{size: size, colour: slate})

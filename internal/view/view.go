@@ -1,6 +1,6 @@
 // Package view draws communities.
 //
-// [Network] chooses what to show of a graph (scene.go), places it (arrange.go) and colours it (colour.go). A page
+// [Network] chooses what to show of a graph (scene.go, coarse.go), places it (arrange.go) and colours it (colour.go). A page
 // gets the scenes as JSON, for its own script to draw (page.go, page/). Still pictures, and the charts (charts.go,
 // tree.go), are painted on a canvas, of which there is one for SVG and one for PNG.
 package view

@@ -43,7 +43,8 @@ function onScreen(p, margin) {
 function isOpen(g) {
   const group = state.scene.groups[g];
   const radius = group.r * state.camera.k;
-  return (g === state.isolated || radius > OPEN_RADIUS && state.camera.k > 1.5 * wholeScale()) && onScreen(group, radius);
+  const near = radius > OPEN_RADIUS && state.camera.k > 1.5 * wholeScale();
+  return (state.isolated === null ? near : g === state.isolated) && onScreen(group, radius);
 }
 
 // Returns whether each node is drawn at all, and whether at full strength.
@@ -134,17 +135,15 @@ function drawDiscs({ open, lit }) {
 function drawEdges({ shown, lit }) {
   const { scene, layout, camera } = state;
   const { edges, nodes } = scene;
-  const closer = Math.max(camera.k / wholeScale(), 1);
   if (state.moving && !scene.coarse && edges.length > 2 * QUICK_EDGES) return;
   const width = scene.coarse ? 0.8 : Math.min(Math.max((layout.margin * camera.k) / 14, 0.45), 1.3);
-  const innerAlpha = scene.coarse ? 0.4 : Math.min(scene.innerAlpha * closer ** 0.3, 0.55);
   for (const inner of [false, true]) {
     for (let e = 0; e < edges.length; e += 2) {
       const [a, b] = [edges[e], edges[e + 1]];
       if (!shown[a] || !lit[a] && !lit[b]) continue;
       const g = nodes[a].groups.find((g) => nodes[b].groups.includes(g));
       if (inner !== (g !== undefined)) continue;
-      const alpha = inner ? innerAlpha : scene.outerAlpha;
+      const alpha = inner ? scene.groups[g].alpha : scene.alpha;
       line(layout.nodes[a], layout.nodes[b], inner ? scene.groups[g].colour : SLATE, lit[a] && lit[b] ? alpha : alpha / 2, width);
     }
   }
