@@ -3,7 +3,9 @@
 //   kuzu.js import FOLDER NODES EDGES
 //   kuzu.js payments FOLDER NODES EDGES    text ids, and a weight and a time on each edge
 //   kuzu.js louvain FOLDER
-//   kuzu.js time FOLDER STATEMENT PARAMS   runs it once for each object of the JSON list; prints seconds a run, and the last rows
+//   kuzu.js labels FOLDER LABELS           stores the community of each node, from a CSV of id and label
+//   kuzu.js time FOLDER JOBS               does for Kuzu what timequery/main.go does for cgdb
+const fs = require("fs");
 const path = require("path");
 const kuzu = require("kuzu");
 
@@ -38,13 +40,21 @@ const steps = {
     run("CALL project_graph('g', ['Node'], ['EDGE'])");
     run("CALL louvain('g') WITH node, louvain_id SET node.community = louvain_id");
   },
-  time(text, params) {
-    const statement = connection.prepareSync(text);
-    const runs = JSON.parse(params);
-    const start = process.hrtime.bigint();
-    let rows;
-    for (const values of runs) rows = rowsOf(connection.executeSync(statement, values));
-    console.log(JSON.stringify({ seconds: Number(process.hrtime.bigint() - start) / 1e9 / runs.length, rows }));
+  labels(file) {
+    run("ALTER TABLE Node ADD community INT64");
+    run(`LOAD FROM ${JSON.stringify(file)} (header=true) MATCH (n:Node {id: name}) SET n.community = label`);
+    run("CHECKPOINT");
+  },
+  time(file) {
+    for (const job of JSON.parse(fs.readFileSync(file, "utf8"))) {
+      const statement = connection.prepareSync(job.statement);
+      const pass = () => job.params.map((values) => rowsOf(connection.executeSync(statement, values)));
+      if (job.warm) pass();
+      const start = process.hrtime.bigint();
+      const results = pass();
+      const seconds = Number(process.hrtime.bigint() - start) / 1e9 / job.params.length;
+      console.log(JSON.stringify({ name: job.name, seconds, rows: results.flat().map(Object.values) }));
+    }
   },
 };
 steps[step](...rest);
