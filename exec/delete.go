@@ -21,7 +21,9 @@ func (m *machine) delete(op *sema.Delete, next sink) stage {
 	retry := func(from int) {
 		m.doomed = m.doomed[:from+len(slices.DeleteFunc(m.doomed[from:], m.deleteIfAlone))]
 	}
+	var before int // the nodes that were waiting for another operator
 	return stage{
+		open: func() { before = len(m.doomed) },
 		push: func() bool {
 			waiting := len(m.doomed)
 			for i, target := range evaluate(targets, exprs) {
@@ -30,7 +32,7 @@ func (m *machine) delete(op *sema.Delete, next sink) stage {
 			retry(waiting)
 			return next()
 		},
-		flush: func() { retry(0) },
+		flush: func() { retry(min(before, len(m.doomed))) },
 	}
 }
 

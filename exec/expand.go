@@ -9,7 +9,13 @@ import (
 	"github.com/cgdb/cgdb/storage"
 )
 
-func (m *machine) expand(op *plan.Expand, next sink) stage {
+func (m *machine) expand(op *plan.Expand, next stage) stage {
+	compiled := m.expandRows(op, next.push)
+	compiled.batched = func(l layout) batchSink { return m.batchExpand(op, l, next) }
+	return compiled
+}
+
+func (m *machine) expandRows(op *plan.Expand, next sink) stage {
 	if op.Into {
 		return m.expandInto(op, next)
 	}

@@ -49,15 +49,24 @@ func (p *Program) explain(ctx context.Context, ready *prepared, run *execution) 
 }
 
 // counting returns next, made to count the rows that a step gives it if the run is being profiled.
-func (m *machine) counting(step *plan.Step, next sink) sink {
+func (m *machine) counting(step *plan.Step, next stage) stage {
 	total := m.profile[step]
 	if total == nil {
 		return next
 	}
 	var count int64
 	m.resets = append(m.resets, func() { total.Add(count) })
-	return func() bool {
-		count++
-		return next()
+	return stage{
+		push: then(func() { count++ }, next.push).push,
+		batched: func(l layout) batchSink {
+			take := m.takesBatches(next, l)
+			if take == nil {
+				return nil
+			}
+			return func(b *batch) bool {
+				count += int64(len(b.Nodes))
+				return take(b)
+			}
+		},
 	}
 }

@@ -21,7 +21,6 @@ func evaluate(dst []value.Value, exprs []expr) []value.Value {
 	return dst
 }
 
-//nolint:cyclop,gocyclo // one case a form
 func (m *machine) expr(e *sema.Expr) expr {
 	switch e.Kind {
 	case sema.Constant:
@@ -63,7 +62,7 @@ func (m *machine) expr(e *sema.Expr) expr {
 	case sema.Reduce:
 		return m.reduce(e)
 	case sema.Nested:
-		return m.subquery(e.Query)
+		return m.nested(e)
 	case sema.Path:
 		return m.path(e)
 	case sema.Present:

@@ -19,6 +19,13 @@ func newGenerator(seed int) *generator {
 
 func (g *generator) pick(choices ...string) string { return choices[g.IntN(len(choices))] }
 
+func (g *generator) rarely(choices ...string) string {
+	if g.oneIn(8) {
+		return g.pick(choices...)
+	}
+	return ""
+}
+
 func (g *generator) oneIn(n int) bool { return g.IntN(n) == 0 }
 
 // graph returns statements that make a small graph with loops, parallel relationships, gaps and mixed types.
@@ -53,7 +60,7 @@ func (g *generator) node() string {
 	} else if len(g.nodes) == 0 || !g.oneIn(5) {
 		name = g.declare(&g.nodes)
 	}
-	return "(" + name + g.pick("", "", "", ":A", ":B") + g.pick("", "", "", "", "", "", " {x: 1}", " {id: 3}") + ")"
+	return "(" + name + g.pick("", "", "", "", "", ":A", ":A", ":B") + g.rarely(" {x: 1}", " {id: 3}") + ")"
 }
 
 func (g *generator) rel() string {
@@ -63,7 +70,7 @@ func (g *generator) rel() string {
 	} else if g.oneIn(4) && length != "" {
 		name = g.declare(&g.lists)
 	}
-	return fmt.Sprintf(g.pick("-[%s]->", "<-[%s]-", "-[%s]-"), name+g.pick("", "", ":S", ":T", ":S|T")+length+g.pick("", "", "", "", "", " {w: 1}"))
+	return fmt.Sprintf(g.pick("-[%s]->", "<-[%s]-", "-[%s]-"), name+g.pick("", "", ":S", ":T", ":S|T")+length+g.rarely(" {w: 1}"))
 }
 
 func (g *generator) pattern(rels int) string {
@@ -108,14 +115,14 @@ func (g *generator) condition() string {
 	case choice == 11 && len(g.lists) > 0:
 		return g.pick("all", "none", "any") + "(e IN " + g.pick(g.lists...) + " WHERE e.w < " + g.pick("2", g.scalar()) + ")"
 	case choice == 12 && len(g.paths) > 0:
-		return fmt.Sprintf(g.pick("all(e IN nodes(%s) WHERE e.id <> 4)", "none(e IN relationships(%s) WHERE e.w = 0)", "length(%s) > 1"), g.pick(g.paths...))
+		return fmt.Sprintf(g.pick("all(e IN nodes(%s) WHERE e.id <> 4)", "none(e IN relationships(%s) WHERE e.w = 0)", "length(%s) > 1", "length(%s) < 2", "2 = length(%s)"), g.pick(g.paths...))
 	}
 	return "(" + g.scalar() + " > 1 OR NOT " + g.scalar() + " IN [0, 1, 2, 3, 4, 5, 6, 7, 'a'])"
 }
 
 func (g *generator) where() string {
 	var conditions []string
-	for range g.IntN(3) {
+	for range g.IntN(5) / 2 {
 		conditions = append(conditions, g.condition())
 	}
 	return strings.TrimSuffix(" WHERE "+strings.Join(conditions, " AND "), " WHERE ")

@@ -11,6 +11,7 @@ import (
 type groups struct {
 	keys       keyTable
 	aggregates []aggregateState
+	small      []int32 // by integer key, a group's number plus one; filled only by batches
 	retained   account // for the values that aggregates keep
 }
 
@@ -50,7 +51,7 @@ func (m *machine) group(op *plan.Group, next sink) stage {
 	keys, results := cells(collect(op.Keys, write)), collect(op.Aggregates, write)
 	g := m.newGrouping(op)
 	m.groupings[op] = g
-	return stage{open: g.open, push: g.push, flush: func() {
+	return stage{open: g.open, push: g.push, batched: g.batched, flush: func() {
 		for group := range g.keys.count {
 			m.poll()
 			keys.restore(g.keys.at(group))
@@ -103,7 +104,13 @@ func (g *grouping) push() bool {
 }
 
 func (g *grouping) number(key []value.Value) int {
-	group, fresh := g.keys.add(key)
+	group, fresh := g.keys.count-1, false
+	if !g.op.InRuns {
+		group, fresh = g.keys.add(key)
+	} else if fresh = group < 0 || !sameKey(key, g.keys.at(group)); fresh {
+		g.keys.rows.add(key)
+		group++
+	}
 	if fresh {
 		g.keys.charge(int64(len(g.adders)) * stateBytes)
 	}

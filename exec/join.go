@@ -60,7 +60,11 @@ type joiner struct {
 	table        *joinTable
 }
 
-func (m *machine) hashJoin(op *plan.HashJoin, next sink) stage {
+// scansBeforeHashing is about how many scans cost as much as building a table. Until then the join just scans.
+const scansBeforeHashing = 16
+
+func (m *machine) hashJoin(op *plan.HashJoin, next stage) stage {
+	scan := m.pipelineInto(op.Build, next)
 	j := &joiner{machine: m, op: op, cells: m.readAll(op.Slots), keys: m.exprs(op.Keys)}
 	j.key, j.probe = make([]value.Value, len(op.Keys)), make([]value.Value, len(op.Keys))
 	row := make([]value.Value, len(j.cells))
@@ -71,12 +75,19 @@ func (m *machine) hashJoin(op *plan.HashJoin, next sink) stage {
 		return true
 	})
 	j.probes = m.exprs(op.Probes)
-	m.resets = append(m.resets, func() { j.table = nil })
+	visit := then(m.poll, next.push).push
+	probe := func() bool { return j.shared().each(evaluate(j.probe, j.probes), j.cells, visit) }
 	if op.Follow {
-		return stage{push: j.following(next)}
+		probe = j.following(next.push)
 	}
-	visit := then(m.poll, next).push
-	return stage{push: func() bool { return j.shared().each(evaluate(j.probe, j.probes), j.cells, visit) }}
+	scans := 0
+	m.resets = append(m.resets, func() { j.table, scans = nil, 0 })
+	return stage{push: func() bool {
+		if scans++; scans <= scansBeforeHashing && !m.program.settings.AlwaysHash {
+			return scan()
+		}
+		return probe()
+	}}
 }
 
 // keyNumber numbers the current row's key, or returns -1 if it can equal nothing.

@@ -134,6 +134,15 @@ func (m *machine) reduce(e *sema.Expr) expr {
 	}
 }
 
+// nested compiles each subquery once. A condition may be compiled twice, which would double at each level of nesting.
+func (m *machine) nested(e *sema.Expr) expr {
+	if m.subqueries[e.Query] == nil {
+		m.subqueries[e.Query] = m.subquery(e.Query)
+	}
+	m.readAll(e.Free)
+	return m.subqueries[e.Query]
+}
+
 func (m *machine) subquery(q *sema.Subquery) expr {
 	planned := m.plan.Subqueries[q]
 	if q.Result != nil {

@@ -51,16 +51,17 @@ type machine struct {
 
 	// live holds the slots that are read further on. Operators are compiled last to first, so each learns from it
 	// which slots it must fill or keep.
-	live      map[sema.Slot]bool
-	groupings map[*plan.Group]*grouping
-	profile   map[*plan.Step]*atomic.Int64
+	live       map[sema.Slot]bool
+	groupings  map[*plan.Group]*grouping
+	subqueries map[*sema.Subquery]expr
+	profile    map[*plan.Step]*atomic.Int64
 }
 
 func (p *Program) newMachine(chosen *plan.Plan, profile map[*plan.Step]*atomic.Int64) *machine {
 	const padding = 4 // keeps the rows of two threads off one cache line
 	return &machine{
 		program: p, plan: chosen, profile: profile, row: make([]value.Value, chosen.Slots, chosen.Slots+padding),
-		live: map[sema.Slot]bool{}, groupings: map[*plan.Group]*grouping{},
+		live: map[sema.Slot]bool{}, groupings: map[*plan.Group]*grouping{}, subqueries: map[*sema.Subquery]expr{},
 	}
 }
 

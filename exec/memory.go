@@ -63,15 +63,6 @@ func (m *machine) hold(a *account, v value.Value) {
 	}
 }
 
-// sameContents reports whether two values refer to the very same memory.
-func sameContents(a, b value.Value) bool {
-	if a.Kind() != b.Kind() || a.Bits() != b.Bits() {
-		return false
-	}
-	return unsafe.StringData(a.Text()) == unsafe.StringData(b.Text()) && unsafe.SliceData(a.List()) == unsafe.SliceData(b.List()) &&
-		unsafe.SliceData(a.Fields()) == unsafe.SliceData(b.Fields())
-}
-
 // rows holds rows of one width within the budget. It grows by chunks, so it never needs twice its size.
 type rows struct {
 	account
@@ -92,7 +83,7 @@ func (r *rows) add(row []value.Value) {
 	r.charge(max(int64(r.width)*valueBytes, 1)) // even empty rows must run out
 	for i, v := range row {
 		// Rows often repeat one large value, which takes its room only once.
-		if v.Kind() >= value.KindString && (r.count == 0 || !sameContents(v, r.at(r.count - 1)[i])) {
+		if v.Kind() >= value.KindString && (r.count == 0 || !value.Aliased(v, r.at(r.count - 1)[i])) {
 			r.chargeContents(v)
 		}
 	}

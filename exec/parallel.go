@@ -14,11 +14,10 @@ import (
 	"github.com/cgdb/cgdb/storage"
 )
 
-// A parallel scan cuts the nodes into ranges that do not depend on the number of threads. Workers send what each
-// range gives down its own channel, and the statement's goroutine reads the channels in order. So the rows, the
-// groups and even the first error are those of a plain scan.
+// A parallel scan cuts the nodes into ranges. Workers send what each range gives down its own channel, and the
+// statement's goroutine reads the channels in order. So the rows, the groups and their order are those of a plain scan.
 const (
-	scanRanges    = 32
+	mostRanges    = 32
 	parcelBytes   = 32 << 10
 	parcelsQueued = 8
 )
@@ -36,18 +35,23 @@ type fanOut struct {
 	live     map[sema.Slot]bool
 	size     storage.NodeID // of a range
 	taken    atomic.Int64   // the last range that has been begun
-	channels [scanRanges]chan parcel
+	channels []chan parcel  // one a range
 }
 
-func (m *machine) parallel(op *plan.Parallel, next sink) stage {
+func (m *machine) parallel(op *plan.Parallel, next stage) stage {
 	var more bool
 	cells, live := m.liveCells(), maps.Clone(m.live)
-	first := m.pipeline(op.Body, func() bool {
-		more = next()
-		return more
-	})
+	if op.Group == nil { // a grouping never refuses a row
+		push := next.push
+		next = stage{push: func() bool {
+			more = push()
+			return more
+		}}
+	}
+	first := m.pipelineInto(op.Body, next)
 	return stage{push: func() bool {
-		f := &fanOut{op: op, live: live, size: m.tx.NodeLimit()/scanRanges + 1}
+		f := &fanOut{op: op, live: live, channels: make([]chan parcel, rangeCount(op.Group))}
+		f.size = m.tx.NodeLimit()/storage.NodeID(len(f.channels)) + 1
 		ctx, cancel := context.WithCancel(m.ctx)
 		var workers sync.WaitGroup
 		defer workers.Wait()
@@ -59,12 +63,21 @@ func (m *machine) parallel(op *plan.Parallel, next sink) stage {
 		more = true
 		f.aim(m, 0)
 		first()
-		for task := 1; task < scanRanges && more; task++ {
+		for task := 1; task < len(f.channels) && more; task++ {
 			start()
-			more = f.receive(m, task, cells, next)
+			more = f.receive(m, task, cells, next.push)
 		}
 		return more
 	}}
+}
+
+// rangeCount keeps down the merging of groups. Where rounding could show the cuts, they must not depend on the cores.
+func rangeCount(g *plan.Group) int {
+	const rangesPerWorker = 4
+	if g == nil || slices.ContainsFunc(g.Aggregates, func(a sema.Binding) bool { return a.Expr.Type&^value.TypeInt == value.TypeFloat }) {
+		return mostRanges
+	}
+	return min(rangesPerWorker*parallel.Workers(0), mostRanges)
 }
 
 func (f *fanOut) aim(m *machine, task int) {
@@ -77,7 +90,7 @@ func (f *fanOut) start(ctx context.Context, m *machine, workers *sync.WaitGroup)
 		f.channels[task] = make(chan parcel, parcelsQueued)
 	}
 	row, run := slices.Clone(m.row), m.execution
-	for range min(parallel.Workers(0), scanRanges-1) {
+	for range min(parallel.Workers(0), len(f.channels)-1) {
 		workers.Go(func() {
 			w := &worker{fanOut: f, machine: m.program.newMachine(m.plan, m.profile)}
 			copy(w.row, row)
@@ -120,7 +133,7 @@ func (w *worker) serve(ctx context.Context, run *execution) {
 	w.machine.live = maps.Clone(w.fanOut.live)
 	runRange := w.compile()
 	_, _ = w.execute(ctx, run, func() { // a range's error goes down its channel
-		for w.task = int(w.taken.Add(1)); w.task < scanRanges; w.task = int(w.taken.Add(1)) {
+		for w.task = int(w.taken.Add(1)); w.task < len(w.channels); w.task = int(w.taken.Add(1)) {
 			w.aim(w.machine, w.task)
 			if !w.attempt(runRange) {
 				return
@@ -153,7 +166,7 @@ func (w *worker) compile() (runRange func()) {
 	if w.op.Group != nil {
 		g := w.newGrouping(w.op.Group)
 		g.partial = true
-		run := w.pipeline(w.op.Body, g.push)
+		run := w.pipelineInto(w.op.Body, stage{push: g.push, batched: g.batched})
 		return func() {
 			g.open()
 			run()

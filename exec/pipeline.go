@@ -17,17 +17,25 @@ type stage struct {
 	open  func()
 	push  sink
 	flush func()
+	// batched, if not nil, compiles a way to push whole batches instead, or returns nil.
+	batched func(layout) batchSink
 }
 
 func wantsMore() bool { return true }
 
 // pipeline compiles operators that end in last. The result runs them on the current row.
 func (m *machine) pipeline(steps plan.Pipeline, last sink) func() {
+	run := m.pipelineInto(steps, stage{push: last})
+	return func() { run() }
+}
+
+// pipelineInto is pipeline with a result that reports whether the first operator wants more.
+func (m *machine) pipelineInto(steps plan.Pipeline, last stage) sink {
 	var opens, flushes []func()
 	next := last
 	for _, step := range slices.Backward(steps) {
 		compiled := m.stage(step.Op, m.counting(step, next))
-		next = compiled.push
+		next = compiled
 		if compiled.open != nil {
 			opens = append(opens, compiled.open)
 		}
@@ -36,28 +44,29 @@ func (m *machine) pipeline(steps plan.Pipeline, last sink) func() {
 		}
 	}
 	slices.Reverse(flushes)
-	return func() {
+	return func() bool {
 		for _, open := range opens {
 			open()
 		}
-		next()
+		more := next.push()
 		for _, flush := range flushes {
 			flush()
 		}
+		return more
 	}
 }
 
-//nolint:cyclop,gocyclo,funlen // one case an operator
-func (m *machine) stage(op any, next sink) stage {
+func (m *machine) stage(op any, following stage) stage {
+	next := following.push
 	switch op := op.(type) {
 	case *plan.Scan:
-		return m.scan(op, next)
+		return m.scan(op, following)
 	case *plan.Seek:
 		return m.seek(op, next)
 	case *plan.HashJoin:
-		return m.hashJoin(op, next)
+		return m.hashJoin(op, following)
 	case *plan.Expand:
-		return m.expand(op, next)
+		return m.expand(op, following)
 	case *plan.Walk:
 		return m.walk(op, next)
 	case *plan.Shortest:
@@ -75,13 +84,13 @@ func (m *machine) stage(op any, next sink) stage {
 	case *plan.Barrier:
 		return m.barrier(next)
 	case *plan.Parallel:
-		return m.parallel(op, next)
+		return m.parallel(op, following)
 	case *plan.Merge:
 		return m.merge(op, next)
 	case *plan.Foreach:
 		return then(m.foreach(op), next)
 	case *sema.Filter:
-		return m.filter(op, next)
+		return m.filter(op, following)
 	case *sema.Project:
 		return m.project(op, next)
 	case *sema.Unwind:

@@ -30,8 +30,9 @@ func (m *machine) all(conditions []*sema.Expr) predicate {
 }
 
 func (m *machine) predicate(e *sema.Expr) predicate {
-	if compare := function.Comparison(e.Op); compare != nil {
-		return m.comparison(e, compare)
+	if function.Comparison(e.Op) != nil {
+		left, right, c := m.expr(e.Args[0]), m.expr(e.Args[1]), newComparer(e.Op)
+		return func() bool { return c.holds(left(), right()) != 0 }
 	}
 	truth := m.truth(e)
 	return func() bool { return truth().Bool() }
@@ -49,25 +50,6 @@ func (m *machine) truth(e *sema.Expr) expr {
 			m.failType(e.Source, value.TypeBool, v)
 		}
 		return v
-	}
-}
-
-// comparison settles two integers, or the equality of two nodes, without a call.
-func (m *machine) comparison(e *sema.Expr, compare func(a, b value.Value) value.Value) predicate {
-	left, right := m.expr(e.Args[0]), m.expr(e.Args[1])
-	holds := func(a, b int64) bool { return compare(value.Int(a), value.Int(b)).Bool() }
-	less, equal, greater := holds(0, 1), holds(0, 0), holds(1, 0)
-	return func() bool {
-		a, b := left(), right()
-		switch kind := a.Kind(); {
-		case kind != b.Kind() || kind != value.KindInt && (kind != value.KindNode || less != greater):
-			return compare(a, b).Bool()
-		case a.Int() == b.Int():
-			return equal
-		case a.Int() < b.Int():
-			return less
-		}
-		return greater
 	}
 }
 
@@ -140,7 +122,7 @@ func (m *machine) membership(search function.BinaryFunc) function.BinaryFunc {
 		if items.Kind() != value.KindList || len(items.List()) <= shortList || open {
 			return search(env, wanted, items)
 		}
-		if !sameContents(items, list) {
+		if !value.Aliased(items, list) {
 			table.free()
 			list, searches = items, 0
 		}

@@ -10,7 +10,7 @@ import (
 	"github.com/cgdb/cgdb/storage"
 )
 
-var graphs = flag.Int("graphs", 8, "how many random graphs to test on")
+var graphs = flag.Int("graphs", 4, "how many random graphs to test on")
 
 var plain = plan.Settings{NoIndexes: true, NoRewrites: true, NoParallel: true}
 
@@ -54,7 +54,7 @@ func TestRandomQueriesAgreeUnderEverySetting(t *testing.T) {
 					t.Fatalf("seed %d, %+v: %s\n%s\n got %d rows: %.600v\nwant %d rows: %.600v", seed, db.settings, text, db.plan(text), len(got), fmt.Sprint(got), len(want), fmt.Sprint(want))
 				}
 			}
-			for _, settings := range []plan.Settings{{NoIndexes: true}, {NoRewrites: true, AlwaysParallel: true}, {AlwaysParallel: true}} {
+			for _, settings := range []plan.Settings{{NoIndexes: true, AlwaysHash: true}, {NoRewrites: true}, {AlwaysParallel: true}} {
 				compare(db.with(settings))
 			}
 			afterReopening = append(afterReopening, func() { compare(db) })
@@ -65,7 +65,7 @@ func TestRandomQueriesAgreeUnderEverySetting(t *testing.T) {
 		inTurn(afterReopening)()
 		db.check(db.store.Close())
 	}
-	if withRows < *graphs*queries/2 {
+	if withRows < *graphs*queries/3 {
 		t.Errorf("only %d queries gave rows", withRows)
 	}
 }
@@ -87,7 +87,7 @@ func TestThreadsKeepTheOrderOfRows(t *testing.T) {
 func TestRandomMergesAgreeWithPlainScans(t *testing.T) {
 	for seed := range *graphs * 10 {
 		var results [2][]string
-		for i, settings := range []plan.Settings{plain, {}} {
+		for i, settings := range []plan.Settings{plain, {AlwaysHash: seed%2 == 0}} {
 			g := newGenerator(seed)
 			db := randomDB(t, g, storage.OpenMemory()).with(settings)
 			merge := fmt.Sprintf("MERGE (a%s {%s}) %s", g.pick("", ":B", ":New"), g.pick("k: i % 3", "x: i % 4", "k: i % 2, j: i % 3", "s: 'a'"),

@@ -1,33 +1,39 @@
 package exec
 
 import (
+	"maps"
+
 	"github.com/cgdb/cgdb/internal/value"
 	"github.com/cgdb/cgdb/query/plan"
 	"github.com/cgdb/cgdb/query/sema"
 	"github.com/cgdb/cgdb/storage"
 )
 
-func (m *machine) scan(op *plan.Scan, next sink) stage {
-	cell, batches := m.write(op.Node), m.batches(op)
+func (m *machine) scan(op *plan.Scan, next stage) stage {
+	batches := m.batches(op)
 	if op.Count != sema.NoSlot {
-		return m.countScan(op, batches, next)
+		m.write(op.Node)
+		return m.countScan(op, batches, next.push)
 	}
-	visit := func(nodes []storage.NodeID) bool { return m.pushNodes(cell, nodes, next) }
-	return stage{push: func() bool { return batches(visit) }}
+	live := maps.Clone(m.live)
+	take := m.feed(next, layout{node: op.Node})
+	m.live = live // compiling for batches reads again slots that later operators set
+	m.write(op.Node)
+	return stage{push: func() bool { return batches(take) }}
 }
 
-// batches compiles a scan to a function that gives visit its nodes, many at a time, until visit returns false.
-func (m *machine) batches(op *plan.Scan) func(visit func([]storage.NodeID) bool) bool {
-	var nodes []storage.NodeID
+// batches compiles a scan to a function that gives take its nodes, until that wants no more.
+func (m *machine) batches(op *plan.Scan) func(take batchSink) bool {
+	var b batch
 	labels := m.names.labels.of(op.Labels...)
-	return func(visit func([]storage.NodeID) bool) bool {
+	return func(take batchSink) bool {
 		from, to := storage.NodeID(0), m.tx.NodeLimit()
 		if op.Split {
 			from, to = m.from, m.to
 		}
 		for ; from < to; from += storage.ChunkNodes {
 			m.poll()
-			if nodes = m.tx.AppendNodes(nodes[:0], from, min(from+storage.ChunkNodes, to), labels); !visit(nodes) {
+			if b.Nodes = m.tx.AppendNodes(b.Nodes[:0], from, min(from+storage.ChunkNodes, to), labels); len(b.Nodes) > 0 && !take(&b) {
 				return false
 			}
 		}
@@ -45,7 +51,7 @@ func (m *machine) pushNodes(cell *value.Value, nodes []storage.NodeID, next sink
 	return true
 }
 
-func (m *machine) countScan(op *plan.Scan, batches func(func([]storage.NodeID) bool) bool, next sink) stage {
+func (m *machine) countScan(op *plan.Scan, batches func(batchSink) bool, next sink) stage {
 	labels := m.names.labels.of(op.Labels...)
 	return m.pushCount(op.Count, next, func() (count int) {
 		switch len(labels) {
@@ -54,8 +60,8 @@ func (m *machine) countScan(op *plan.Scan, batches func(func([]storage.NodeID) b
 		case 1:
 			return m.tx.LabelCount(labels[0])
 		}
-		batches(func(nodes []storage.NodeID) bool {
-			count += len(nodes)
+		batches(func(b *batch) bool {
+			count += len(b.Nodes)
 			return true
 		})
 		return count

@@ -10,9 +10,12 @@ import (
 
 // The operators that neither read nor write the graph, and are too small for files of their own.
 
-func (m *machine) filter(op *sema.Filter, next sink) stage {
+func (m *machine) filter(op *sema.Filter, next stage) stage {
 	holds := m.all(op.Conditions)
-	return stage{push: func() bool { return !holds() || next() }}
+	return stage{
+		push:    func() bool { return !holds() || next.push() },
+		batched: func(l layout) batchSink { return m.batchFilter(op.Conditions, l, next) },
+	}
 }
 
 func (m *machine) project(op *sema.Project, next sink) stage {

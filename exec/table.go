@@ -79,10 +79,8 @@ func sameKey(a, b []value.Value) bool {
 			if x.Bits() != y.Bits() {
 				return false
 			}
-		} else if !sameContents(x, y) || kind == value.KindRel {
-			if !value.Equivalent(x, y) {
-				return false
-			}
+		} else if !value.Aliased(x, y) && !value.Equivalent(x, y) {
+			return false
 		}
 	}
 	return true

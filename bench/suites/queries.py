@@ -23,10 +23,10 @@ class Query:
     kuzu: str | None = None  # where its dialect differs
 
     def job(self, statement: str, node: Callable[[int], object]) -> dict:
-        """Each run gets other nodes. A statement that only reads is first run untimed."""
+        """Each run gets other nodes. Both sides make all the runs once before they are timed."""
         params = [{"id": node(i), "other": node(i + 1), "c": i} for i in range(self.runs)]
         params = [{name: given for name, given in each.items() if f"${name}" in statement} for each in params]
-        return {"name": self.name, "statement": statement, "params": params, "warm": "CREATE" not in statement}
+        return {"name": self.name, "statement": statement, "params": params, "warm": True}
 
 
 CORE = [
@@ -82,7 +82,7 @@ def write_jobs(bench: Bench, jobs: list[dict]) -> Path:
 def agree(ours, theirs) -> bool:
     if isinstance(ours, list):
         return len(ours) == len(theirs) and all(map(agree, ours, theirs))
-    return math.isclose(ours, theirs) if isinstance(ours, float) else ours == theirs
+    return math.isclose(ours, theirs, rel_tol=1e-12) if isinstance(ours, (int, float)) else ours == theirs
 
 
 def race(bench: Bench, graph_name: str, database: Path, kuzu: Path, queries: list[Query], ids: list) -> None:

@@ -83,6 +83,13 @@ func (c *Counter) Add(group int, v, _ value.Value) error {
 // AddRows counts that many rows.
 func (c *Counter) AddRows(group int, rows int64) { *c.at(group) += rows }
 
+// AddEach counts a row for each of the groups.
+func (c *Counter) AddEach(groups []int32) {
+	for _, group := range groups {
+		*c.at(int(group))++
+	}
+}
+
 // Merge adds another count.
 func (c *Counter) Merge(group int, other Aggregator, otherGroup int) {
 	c.AddRows(group, stateOf[int64](other, otherGroup))

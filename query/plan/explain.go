@@ -65,7 +65,7 @@ func (p *Plan) describe(op any) (operator, details string) {
 	case *Seek:
 		return operator, p.seek(op)
 	case *HashJoin:
-		return operator, fmt.Sprintf("%s = %s", list(op.Keys, (*sema.Expr).String), list(op.Probes, (*sema.Expr).String))
+		return operator, list(op.Keys, (*sema.Expr).String) + when(len(op.Keys) > 0, " = ") + list(op.Probes, (*sema.Expr).String)
 	case *Expand:
 		details = p.hop(op.Hop, nil) + when(len(op.Meets) > 0, " meeting ") + list(op.Meets, func(h Hop) string { return p.node(h.From) })
 		return when(op.Count != sema.NoSlot, "Count") + operator + when(op.Into, "Into"), details

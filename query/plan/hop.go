@@ -4,6 +4,7 @@ import (
 	"math"
 	"slices"
 
+	"github.com/cgdb/cgdb/internal/value"
 	"github.com/cgdb/cgdb/query/ast"
 	"github.com/cgdb/cgdb/query/sema"
 )
@@ -110,6 +111,7 @@ func (s *search) walk(rel *sema.Rel, hop Hop, reversed bool) *Walk {
 	if s.NoRewrites {
 		return op
 	}
+	s.shorten(op)
 	s.take(func(c condition) bool {
 		each, ok := s.eachItem(c.Expr)
 		if !ok {
@@ -137,6 +139,22 @@ func (s *search) walk(rel *sema.Rel, hop Hop, reversed bool) *Walk {
 		return false
 	})
 	return op
+}
+
+// shorten lowers a walk's bound to that of a condition such as length(p) < 4, past which it would search in vain.
+func (s *search) shorten(op *Walk) {
+	for _, c := range s.waiting {
+		for _, test := range comparisons(c.Expr) {
+			subject, bound := test.subject, test.other.Value
+			if subject.Kind != sema.Function || subject.Name != "length" || bound.Kind() != value.KindInt || !test.upper && test.kind != Equal {
+				continue
+			}
+			ofWalk := slices.ContainsFunc(s.match.Paths, func(path sema.Binding) bool { return subject.Args[0].Is(path.Slot) && path.Expr.Reads(op.Rel) })
+			if most := int(max(bound.Int(), 0)); ofWalk && (op.Max == ast.Unbounded || most < op.Max) {
+				op.Max = most
+			}
+		}
+	}
 }
 
 // eachItem returns what all(...) or none(...) requires of each item, if that can be computed now.

@@ -7,51 +7,62 @@ import (
 	"github.com/cgdb/cgdb/query/sema"
 )
 
-// join returns a hash join that saves repeating a scan for each row, or nil. Its keys are of the scanned node or,
-// failing that, of one of its relationships.
+// join returns a hash join that saves repeating a scan for each row, or nil. What it looks up is the scanned node
+// or, failing that, one of its relationships.
 func (s *search) join(scan *Scan, count float64) *move {
 	if s.NoRewrites || s.single && !s.repeated {
 		return nil
 	}
-	op := &HashJoin{Build: Pipeline{{scan, count}}, Slots: []sema.Slot{scan.Node}, Follow: s.written}
-	if s.findKeys(op) {
-		return s.joining(op, scan, nil)
+	if found := s.joinOn(Pipeline{{scan, count}}, scan, nil, scan.Node); found != nil {
+		return found
 	}
 	for _, rel := range s.left {
 		if s.written || rel.Length != nil || rel.From != scan.Node || rel.To == rel.From || s.isBound(rel.To) || s.isBound(rel.Slot) {
 			continue
 		}
 		hop := s.hop(rel, false)
-		if op.Slots = []sema.Slot{rel.From, rel.Slot, rel.To}; len(hop.Unlike) == 0 && s.findKeys(op) {
-			op.Build = append(op.Build, &Step{&Expand{Hop: hop}, count * s.degree(hop, scan.Labels)})
-			return s.joining(op, scan, rel)
+		build := Pipeline{{scan, count}, {&Expand{Hop: hop}, count * s.degree(hop, scan.Labels)}}
+		if found := s.joinOn(build, scan, rel, rel.From, rel.Slot, rel.To); found != nil && len(hop.Unlike) == 0 {
+			return found
 		}
 	}
 	return nil
 }
 
-// findKeys gives op the equalities that have one side over its slots alone and the other over bound ones.
-func (s *search) findKeys(op *HashJoin) bool {
+// joinOn returns a join to the rows of build, if some condition narrows them. Those over its slots alone filter it,
+// unless the graph is changing, and the equalities between it and the bound slots are the keys.
+func (s *search) joinOn(build Pipeline, scan *Scan, rel *sema.Rel, slots ...sema.Slot) *move {
+	op := &HashJoin{Build: build, Slots: slots, Follow: s.written}
+	within := func(e *sema.Expr) bool {
+		return len(e.Free) > 0 && !e.HasSubquery && !slices.ContainsFunc(e.Free, func(slot sema.Slot) bool { return !slices.Contains(slots, slot) })
+	}
+	var own []*sema.Expr
 	for _, c := range s.waiting {
-		if c.Op != ast.Equal || c.Volatile {
+		if node, _ := labelTest(c.Expr); node != scan.Node && within(c.Expr) && harmless(c.Expr) && !op.Follow {
+			own = append(own, c.Expr)
 			continue
 		}
 		for _, test := range comparisons(c.Expr) {
-			foreign := slices.ContainsFunc(test.subject.Free, func(slot sema.Slot) bool { return !slices.Contains(op.Slots, slot) })
-			if !foreign && len(test.subject.Free) > 0 && !test.subject.HasSubquery && s.ready(test.other) {
+			if c.Op == ast.Equal && !c.Volatile && within(test.subject) && s.ready(test.other) {
 				op.Keys, op.Probes = append(op.Keys, test.subject), append(op.Probes, test.other)
 			}
 		}
 	}
-	return len(op.Keys) > 0
-}
-
-func (s *search) joining(op *HashJoin, scan *Scan, rel *sema.Rel) *move {
-	size := op.Build[len(op.Build)-1].Rows
-	return &move{sharing(size) * seekWork, func() {
+	size := build[len(build)-1].Rows
+	fanout := size * s.selectivity(own...)
+	if len(own) > 0 {
+		op.Build = append(op.Build, &Step{&sema.Filter{Conditions: own}, fanout})
+	}
+	if len(op.Keys) > 0 {
+		fanout = sharing(fanout)
+	} else if len(own) == 0 || rel != nil {
+		return nil
+	}
+	return &move{fanout * seekWork, func() {
 		s.cost += size * seekWork
-		s.multiply(op, sharing(size))
+		s.multiply(op, fanout)
 		s.found(scan.Node, scan.Labels...)
+		s.take(func(c condition) bool { return slices.Contains(own, c.Expr) })
 		if rel != nil {
 			s.place(rel)
 		}

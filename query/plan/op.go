@@ -97,6 +97,7 @@ type Group struct {
 	Weight sema.Slot // if set, holds how many
 	// Counted holds the slots that are never null and, with Weight, never bound.
 	Counted []sema.Slot
+	InRuns  bool // the rows of a group come one after another
 }
 
 // Sort orders the rows.

@@ -47,6 +47,9 @@ gather:
 		case *Group:
 			if perNode && b.keepsApart(next, scan) {
 				gains, perNode = true, false
+				next.InRuns = !slices.ContainsFunc(next.Keys, func(key sema.Binding) bool {
+					return key.Expr.Volatile || !slices.Equal(key.Expr.Free, []sema.Slot{scan.Node})
+				})
 				continue
 			}
 			if !slices.ContainsFunc(next.Aggregates, func(a sema.Binding) bool { return a.Expr.Flag && len(a.Expr.Args) > 1 }) {

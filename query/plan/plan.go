@@ -38,6 +38,7 @@ type Settings struct {
 	NoRewrites     bool
 	NoParallel     bool
 	AlwaysParallel bool
+	AlwaysHash     bool // a hash join builds its table for its first row
 }
 
 // Plan is a way to run a statement. It is never changed.

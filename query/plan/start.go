@@ -31,7 +31,7 @@ func (s *search) start(node sema.Slot, onlyOne bool) *move {
 	scan := &Scan{Node: node, Labels: slices.DeleteFunc(slices.Clone(labels), s.everywhere)}
 	count := s.nodes(labels...)
 	rows := count * s.narrowing(node) / (s.nodes(scan.Labels...) / s.nodes())
-	if best != nil && best.score < count {
+	if best != nil && best.score < s.nodes()*scanWork+count {
 		return best
 	}
 	if join := s.join(scan, count); join != nil {

@@ -27,6 +27,7 @@ type projecting struct {
 
 func (r *resolver) projection(c *ast.Projection) (names []string, output []Slot) {
 	p := &projecting{resolver: r}
+	p.limitColumns(c, max(len(c.Items), len(c.OrderBy)))
 	p.resolveColumns(c)
 	after := newScope(r.outer)
 	for _, column := range p.columns {
@@ -58,6 +59,12 @@ func (r *resolver) projection(c *ast.Projection) (names []string, output []Slot)
 		}
 	}
 	return names, output
+}
+
+func (p *projecting) limitColumns(at place, count int) {
+	if count > MaxColumns {
+		p.raise(at, diag.New(diag.Limit, "", "one clause can have at most %d each of columns, sort keys and aggregates", MaxColumns))
+	}
 }
 
 func (p *projecting) resolveColumns(c *ast.Projection) {
@@ -142,6 +149,7 @@ func (p *projecting) overGroups(e *Expr, addAny bool) *Expr {
 		if !addAny && len(part.Free) > 0 {
 			return part
 		}
+		p.limitColumns(part.Source, len(p.group.Aggregates)+1)
 		slot := p.newSlot(part.String())
 		p.group.Aggregates = append(p.group.Aggregates, Binding{slot, part})
 		return reference(part.Source, symbol{slot, part.Type, part.Items})

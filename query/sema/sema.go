@@ -20,6 +20,8 @@ const (
 	MaxClauses = 5000
 	// MaxPatternElements is the most nodes and relationships in one MATCH or MERGE.
 	MaxPatternElements = 250
+	// MaxColumns is the most columns, sort keys or aggregates that one WITH or RETURN lists.
+	MaxColumns = 2000
 )
 
 // Catalog declares what a statement can call.

@@ -1,0 +1,75 @@
+package storage
+
+import (
+	"math/rand/v2"
+	"slices"
+	"testing"
+
+	"github.com/cgdb/cgdb/internal/value"
+)
+
+func TestBatchReadsAgreeWithSingleOnes(t *testing.T) {
+	const nodes = 3 * columnSlots
+	random, store := rand.New(rand.NewPCG(1, 2)), OpenMemory()
+	defer store.Close()
+	succeed := func(_ any, err error) {
+		t.Helper()
+		if err != nil {
+			t.Fatal(err)
+		}
+	}
+	// Large commits leave packed chunks, and small ones patches.
+	for round, writes := range []int{2 * nodes, 50, 50} {
+		tx, err := store.Write(t.Context())
+		succeed(nil, err)
+		key, types := tx.MakeKey("k"), []TypeID{tx.MakeType("S"), tx.MakeType("T")}
+		if round == 0 {
+			succeed(tx.CreateNodes(t.Context(), nodes, nil))
+		}
+		for node := NodeID(0); round == 0 && node < columnSlots+99; node++ {
+			succeed(tx.SetNodeProperty(node, key, value.Int(random.Int64N(99))))
+		}
+		for range writes {
+			source := random.Uint32N(nodes)
+			rel, err := tx.CreateRel(source, random.Uint32N(nodes), types[source/columnSlots%2*random.Uint32N(2)])
+			succeed(rel, err)
+			succeed(tx.SetRelProperty(rel, key, []value.Value{value.Null, value.Float(0.5), value.String("a")}[random.IntN(2+round/2)]))
+			if round > 0 {
+				succeed(nil, tx.DeleteRel(tx.AppendRels(nil, source, Out, nil)[0]))
+				succeed(tx.SetNodeProperty(source, key, value.String("b")))
+			}
+		}
+		succeed(nil, tx.Commit())
+
+		tx, err = store.Read()
+		succeed(nil, err)
+		chosen := slices.DeleteFunc(tx.AppendNodes(nil, 0, nodes, nil), func(NodeID) bool { return random.IntN(9) == 0 })
+		for _, wanted := range [][]TypeID{nil, types[:1], types[1:]} {
+			compareBatch(t, tx, chosen, Out, wanted, key)
+			compareBatch(t, tx, chosen, In, wanted, key)
+		}
+		tx.Rollback()
+	}
+}
+
+func compareBatch(t *testing.T, tx *Tx, nodes []NodeID, d Direction, types []TypeID, key KeyID) {
+	t.Helper()
+	var arcs Arcs
+	var rels []Rel
+	tx.AppendArcs(&arcs, nodes, d, types)
+	for _, node := range nodes {
+		rels = tx.AppendRels(rels, node, d, types)
+	}
+	if len(arcs.Nodes) != len(rels) {
+		t.Fatalf("got %d arcs, want %d", len(arcs.Nodes), len(rels))
+	}
+	ofNeighbors, ofRels := make([]value.Value, len(rels)), make([]value.Value, len(rels))
+	tx.GatherNodeProperty(ofNeighbors, arcs.Neighbors, key)
+	tx.GatherRelProperty(ofRels, arcs.Rels, key)
+	for i, want := range rels {
+		got := arc{neighbor: arcs.Neighbors[i], rel: arcs.Rels[i], relType: arcs.Types[i]}.relationship(arcs.Nodes[i], d)
+		if got != want || !value.Identical(ofRels[i], tx.RelProperty(want.ID, key)) || !value.Identical(ofNeighbors[i], tx.NodeProperty(arcs.Neighbors[i], key)) {
+			t.Fatalf("arc %d is %v with %s and %s, want %v", i, got, ofRels[i], ofNeighbors[i], want)
+		}
+	}
+}
