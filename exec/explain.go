@@ -39,7 +39,11 @@ func (p *Program) explain(ctx context.Context, ready *prepared, run *execution) 
 		line := lines[i]
 		row := []value.Value{value.String(strings.Repeat("  ", line.Depth) + line.Operator), value.String(line.Details), value.Null, value.Null}
 		if line.Step != nil {
-			row[2], row[3] = value.Int(int64(math.Ceil(line.Step.Rows))), value.Int(profile[line.Step].Load())
+			counted := line.Step
+			if op, ok := counted.Op.(*plan.Parallel); ok { // its rows may be grouped before they reach it
+				counted = op.Body[len(op.Body)-1]
+			}
+			row[2], row[3] = value.Int(int64(math.Ceil(counted.Rows))), value.Int(profile[counted].Load())
 		}
 		if err := yield(row[:len(planColumns(p.mode))]); err != nil {
 			return err

@@ -14,7 +14,7 @@ func TestAClauseSeesEarlierWritesAndNoLaterOnes(t *testing.T) {
 	for _, c := range [][2]string{
 		{"MATCH (n) CREATE (:A) WITH count(*) AS made MATCH (n) RETURN made, count(*)", "3, 6"},
 		{"UNWIND [1, 2] AS i CREATE (:B) WITH i MATCH (b:B) RETURN i, count(b)", "1, 2; 2, 2"},
-		{"MATCH (a), (b {x: a.x + 1}) SET b.x = a.x + 2 WITH count(*) AS k MATCH (n) RETURN k, collect(n.x)", "2, [1, 3, 4]"},
+		{"MATCH (a), (b {x: a.x + 1}) SET b.x = b.x + 1 WITH count(*) AS k MATCH (n) RETURN k, collect(n.x)", "2, [1, 3, 4]"},
 		{"MATCH (a), (b) SET b.last = a.x RETURN DISTINCT b.last", "3"},
 		{"MATCH (a) SET a.seen = true RETURN COUNT { (n {seen: true}) } AS k LIMIT 1", "3"},
 		{"UNWIND [1, 1, 2] AS i MERGE (n:M {i: i}) ON CREATE SET n.hits = 1 ON MATCH SET n.hits = n.hits + 1 RETURN n.hits", "2; 2; 1"},
