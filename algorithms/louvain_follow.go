@@ -52,14 +52,18 @@ func (u louvainUpdater) Update(ctx context.Context, step *incremental.Step) erro
 	if err := p.Reconnect(ctx, false); err != nil {
 		return err
 	}
-	worn, totals := p.Worn(reviewShare), p.Totals()
-	if u.Objective == Modularity && max(totals.Weight, totals.Reviewed) > greatestGrowth*min(totals.Weight, totals.Reviewed) {
-		worn = p.RenewAll()
-	}
-	if err := u.review(ctx, step, worn); err != nil || u.MaxCommunitySize == 0 {
+	if err := u.review(ctx, step, dueForReview(p, u.Objective == Modularity)); err != nil || u.MaxCommunitySize == 0 {
 		return err
 	}
 	return u.splitLarge(ctx, step)
+}
+
+// dueForReview returns the communities to cluster again. Relative says that the objective depends on the total weight.
+func dueForReview(p *incremental.Partition, relative bool) []uint32 {
+	if totals := p.Totals(); relative && max(totals.Weight, totals.Reviewed) > greatestGrowth*min(totals.Weight, totals.Reviewed) {
+		return p.RenewAll()
+	}
+	return p.Worn(reviewShare)
 }
 
 // choose returns the community in which a node scores best.

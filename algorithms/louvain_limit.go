@@ -37,15 +37,7 @@ func (o LouvainOptions) limitSizes(ctx context.Context, g *graph.Graph, p cluste
 		settings := engine.Settings{Seed: o.Seed, Workers: o.workers() / len(large), Refine: leiden}
 		err := parallel.For(ctx, o.workers(), len(large), func(_, task int) error {
 			members := large[task]
-			for i, v := range members {
-				place[v] = uint32(i)
-			}
-			sub := g.Induced(members, func(v uint32) (uint32, bool) {
-				if p[v] != p[members[0]] {
-					return 0, false
-				}
-				return place[v], true
-			})
+			sub := g.Induced(members, memberIndex(p, members, place))
 			parts, err := o.divide(ctx, sub, settings, len(levels))
 			for _, part := range parts.Cover() {
 				for _, i := range part {
@@ -59,6 +51,21 @@ func (o LouvainOptions) limitSizes(ctx context.Context, g *graph.Graph, p cluste
 		}
 		p = cluster.Renumber(next)
 		levels = append(levels, p)
+	}
+}
+
+// memberIndex returns what [graph.Graph.Induced] needs for one community of p. It notes the members' indexes in place,
+// which the tasks for different communities may share.
+func memberIndex(p cluster.Partition, members, place []uint32) func(v uint32) (uint32, bool) {
+	for i, v := range members {
+		place[v] = uint32(i)
+	}
+	community := p[members[0]]
+	return func(v uint32) (uint32, bool) {
+		if p[v] != community {
+			return 0, false
+		}
+		return place[v], true
 	}
 }
 

@@ -110,6 +110,17 @@ func TestLouvainOnManyNodesWithFewEdges(t *testing.T) {
 	})
 }
 
+func TestLouvainLeavesNoCrumbs(t *testing.T) {
+	g := graphtest.Shared(t, "com-dblp") // connected, so a lone node always gains by joining a neighbour
+	result, err := algorithms.Louvain(t.Context(), g, algorithms.LouvainOptions{})
+	if err != nil {
+		t.Fatal(err)
+	}
+	if slices.ContainsFunc(result.Partition.Cover(), func(members []uint32) bool { return len(members) == 1 }) {
+		t.Error("a node is alone")
+	}
+}
+
 func TestLouvainSplitsAWarmStart(t *testing.T) {
 	louvainAndLeiden(t, func(t *testing.T, run louvainFunc) {
 		for _, text := range []string{graphtest.Bridge, "0-1 1-2 0-2 3-4 4-5 3-5"} {

@@ -15,6 +15,21 @@ func multilevelAlgorithms() []Algorithm {
 			Directed: true, Options: louvainOptions,
 			Run: runs(algorithms.Leiden, louvainSettings), Follow: follows(algorithms.FollowLeiden, louvainSettings),
 		},
+		{
+			Name: "infomap", Summary: "Finds the modules that trap a random walk, by the shortest description of its path. Suits flows.",
+			Directed: true, Options: []Option{flag("twoLevel", true, "If false, modules nest to any depth, and the labels are the top ones."), trials},
+			Run: runs(algorithms.Infomap, infomapSettings), Follow: followInfomap,
+		},
+		{
+			Name: "labelPropagation", Summary: "Lets each node take its neighbours' commonest label. Fast, but weak communities may all merge.",
+			Options: []Option{seedProperty},
+			Run:     runs(algorithms.LabelPropagation, propagationSettings),
+			Follow:  follows(algorithms.FollowLabelPropagation, propagationSettings),
+		},
+		{
+			Name: "components", Summary: "Finds the weakly connected components.",
+			Run: runs(algorithms.Components, commonSettings), Follow: follows(algorithms.FollowComponents, commonSettings),
+		},
 	}
 }
 
@@ -39,3 +54,23 @@ func louvainSettings(in *Input) algorithms.LouvainOptions {
 		Start: in.Labels(seedOption), MaxCommunitySize: in.Int("maxCommunitySize"), Trials: in.Int("trials"), SkipLevels: !in.Stored,
 	}
 }
+
+func infomapSettings(in *Input) algorithms.InfomapOptions {
+	return algorithms.InfomapOptions{Common: in.Common, Multilevel: !in.Bool("twoLevel"), Trials: in.Int("trials")}
+}
+
+func followInfomap(in *Input) (updater algorithms.Updater, whyNot string) {
+	switch {
+	case !in.Bool("twoLevel"):
+		return nil, "infomap is incremental only with twoLevel: true"
+	case in.Bool("directed"):
+		return nil, "infomap is incremental only with directed: false, as one directed edge changes the flow everywhere"
+	}
+	return algorithms.FollowInfomap(infomapSettings(in)), ""
+}
+
+func propagationSettings(in *Input) algorithms.LabelPropagationOptions {
+	return algorithms.LabelPropagationOptions{Common: in.Common, Start: in.Labels(seedOption)}
+}
+
+func commonSettings(in *Input) algorithms.Common { return in.Common }

@@ -12,6 +12,22 @@ type mover[W weight] struct {
 	skew float64
 }
 
+// alone returns all of community c as one node.
+func (w *worker[W]) alone(c uint32) mover[W] {
+	if w.skew == nil {
+		return mover[W]{c, w.slots[c].mass, 0}
+	}
+	return mover[W]{c, w.slots[c].mass, w.skew[c]}
+}
+
+// add counts the node as part of community c.
+func (w *worker[W]) add(c uint32, node mover[W]) {
+	w.slots[c].mass += node.mass
+	if w.skew != nil {
+		w.skew[c] += node.skew
+	}
+}
+
 // choose picks the best community for a node, given those of its neighbours and the weights of the arcs to them. With
 // the node taken out, the score of joining c is weight(node, c) − 2·penalty·(mass·Mass(c) − skew·Skew(c)).
 // It never picks barred, unless that is the node's own. It returns the scores of the choice and of staying; the first

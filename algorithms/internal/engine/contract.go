@@ -4,6 +4,8 @@ import (
 	"math/bits"
 	"slices"
 	"sync/atomic"
+
+	"github.com/cgdb/cgdb/algorithms/cluster"
 )
 
 // contract returns the level that has one node for each of the count values of l.parent.
@@ -13,12 +15,7 @@ func (e *engine[W]) contract(l *level[W], count int) (*level[W], error) {
 	targets, keepTargets := e.targets.reserve(most)
 	weights, keepWeights := e.weights.reserve(most)
 	next := &level[W]{start: e.numbers.take(count), end: e.numbers.take(count), mass: e.masses.take(count)}
-	if l.skew != nil {
-		next.skew = make([]float64, count)
-		for v, c := range l.parent {
-			next.skew[c] += l.skew[v]
-		}
-	}
+	next.skew, next.leak = cluster.Partition(l.parent).Sums(l.skew), cluster.Partition(l.parent).Sums(l.leak)
 
 	// Runs are laid out as they finish. Only the places of the arcs depend on that, and no result does.
 	var used atomic.Uint32

@@ -19,6 +19,8 @@ const (
 // passes returns the most times that a search may go up and down.
 func (e *engine[W]) passes(base *level[W]) int {
 	switch refines := e.Refine || e.Start != nil; {
+	case e.coder != nil:
+		return 8
 	case refines && base.arcs < smallArcs:
 		return 3
 	case refines || base.arcs < serialArcs:
@@ -29,7 +31,7 @@ func (e *engine[W]) passes(base *level[W]) int {
 
 // worthAnotherPass judges from what the last pass gained on its way up, and on its way down above the lowest level.
 func (e *engine[W]) worthAnotherPass(base *level[W], up, down float64) bool {
-	return down > unsettled*e.total || (base.arcs < smallArcs || e.Start != nil) && up > negligible*e.total
+	return down > unsettled*e.total || (base.arcs < smallArcs || e.Start != nil || e.coder != nil) && up > negligible*e.total
 }
 
 // leastGain returns what the next sweep of a level must gain to be worth its cost, given what the earlier ones gained.
@@ -59,5 +61,5 @@ func (e *engine[W]) penaltyPaid(l *level[W]) float64 {
 // worthRefining is false where pieces have left a large graph with much of its arcs: refining again would cost as much
 // and change little. A start that the caller gave may be far off, and is refined all the way up.
 func (e *engine[W]) worthRefining(l, base *level[W]) bool {
-	return l == base || l.arcs < smallArcs || 20*int64(l.arcs) < 9*int64(base.arcs) || e.Start != nil
+	return l == base || l.arcs < smallArcs || 20*int64(l.arcs) < 9*int64(base.arcs) || e.Start != nil || e.coder != nil
 }

@@ -37,6 +37,7 @@ type engine[W weight] struct {
 	workers []*worker[W]
 	penalty float64
 	total   float64 // the weight of all edges, which gains are measured against
+	coder   *coder  // set if moves go by the map equation
 	done    int     // levels, for Progress
 
 	// Room for a number a node. Moving, grouping and renumbering take turns to use it.
@@ -50,11 +51,17 @@ type engine[W weight] struct {
 	masses, weights  arena[W]
 }
 
+// newEngine also gives the base level its first labels.
 func newEngine[W weight](ctx context.Context, base *level[W], settings Settings) *engine[W] {
 	n := base.n()
 	e := &engine[W]{Settings: settings, ctx: ctx, random: random(settings.Seed)}
 	room := hugepage.Make[uint32](3*n + 2)
 	e.first, e.members, e.active = room[:n+2], room[n+2:2*n+2], room[2*n+2:]
+	base.label = hugepage.Make[uint32](n)
+	if settings.Start == nil {
+		identity(base.label)
+	}
+	copy(base.label, settings.Start)
 	workers := min(max(settings.Workers, 1), lag)
 	if base.arcs < serialArcs {
 		workers = 1

@@ -27,6 +27,9 @@ func (e *engine[W]) hierarchy(g *graph.Graph, levels []*level[W]) ([]cluster.Par
 		if err != nil {
 			return nil, err
 		}
+		if i == top && e.coder == nil && len(next.first) > e.renumber(levels[0].label) {
+			next = e.absorb(levels[0], next)
+		}
 		if nested == nil || len(next.first) < len(last.first) {
 			nested, last = append(nested, next.of), next
 		}

@@ -18,6 +18,7 @@ type level[W weight] struct {
 	arcs       int
 	mass       []W
 	skew       []float64 // nil unless directed
+	leak       []float64 // for the map equation, as in flow.Network
 	label      []uint32  // each node's community
 	parent     []uint32  // each node's node in the next level, once there is one
 }
@@ -43,6 +44,13 @@ func (l *level[W]) arcWeights(v uint32) []W {
 		return nil
 	}
 	return l.weights[l.start[v]:l.end[v]]
+}
+
+func weightAt[W weight](weights []W, i int) W {
+	if weights == nil {
+		return 1
+	}
+	return weights[i]
 }
 
 func (l *level[W]) mover(v, own uint32) mover[W] {

@@ -44,17 +44,25 @@ type sweep struct {
 	local bool
 	// least is the gain that makes the sweep worth finishing.
 	least float64
+	// serial makes all the nodes one block.
+	serial bool
+
+	// For label propagation: see [worker.vote].
+	vote, restless bool
+	salt           uint64
 }
 
 // moveNodes moves nodes to the neighbouring community that gains most, starting with the active ones, whose list it
 // overwrites. It goes on with the neighbours of those that moved, while that pays. It returns the gain.
 // Alone says that every node is in a community of its own.
 func (e *engine[W]) moveNodes(l *level[W], active []uint32, alone bool) (float64, error) {
+	if e.coder != nil {
+		return e.coder.moveNodes(any(l).(*level[float64]), active)
+	}
 	if len(active) == 0 {
 		return 0, nil
 	}
-	team := e.team(l.arcs)
-	err := e.each(l.arcs, len(team), func(_ *worker[W], i int) { team[i].look(l, i == 0) })
+	team, err := e.look(l)
 	s, total := sweep{active: active, local: l.local()}, 0.0
 	for i := 0; err == nil && i < maxSweeps && len(s.active) > 0; i++ {
 		// At first nearly all nodes move, and it is cheaper to visit all again than to note which.
@@ -75,6 +83,12 @@ func (e *engine[W]) moveNodes(l *level[W], active []uint32, alone bool) (float64
 		}
 	}
 	return total, err
+}
+
+// look returns the workers for a level, each with a view of it.
+func (e *engine[W]) look(l *level[W]) ([]*worker[W], error) {
+	team := e.team(l.arcs)
+	return team, e.each(l.arcs, len(team), func(_ *worker[W], i int) { team[i].look(l, i == 0) })
 }
 
 // look sets up the worker's view. One worker works on the labels themselves.
@@ -106,7 +120,7 @@ func (e *engine[W]) sweep(l *level[W], team []*worker[W], s sweep) (float64, err
 	}
 	work := len(s.active) * (l.arcs/l.n() + 1)
 	size := min(len(s.active)/fewestBlocks+1, largestBlock)
-	if work < serialArcs {
+	if work < serialArcs || s.serial {
 		size = len(s.active)
 	}
 	if work < smallArcs {

@@ -9,6 +9,9 @@ import (
 	"github.com/cgdb/cgdb/internal/hugepage"
 )
 
+// hugeTotal is the total weight from which sums come too near to overflow.
+const hugeTotal = 1e250
+
 // Modularity maximises modularity at a resolution; the directed form if g is directed.
 // Like [Potts] and [Maximize], it returns nested partitions of connected communities, of which the last is the answer.
 func Modularity(ctx context.Context, g *graph.Graph, resolution float64, s Settings) ([]cluster.Partition, error) {
@@ -28,7 +31,7 @@ func modularity[W weight](ctx context.Context, g *graph.Graph, weights []W, reso
 		total += strength / 2
 	}
 	// No weight is ever squared, so only the most extreme scales need a rescaled copy.
-	if (total < 1e-250 || total > 1e250) && g.Unit() != 1 {
+	if (total < 1/hugeTotal || total > hugeTotal) && g.Unit() != 1 {
 		return Modularity(ctx, g.Rescaled(), resolution, s)
 	}
 	if g.Directed() {
@@ -63,7 +66,7 @@ func Potts(ctx context.Context, g *graph.Graph, resolution float64, s Settings) 
 	if g.Weights == nil {
 		return potts[uint32](ctx, g, nil, resolution, s)
 	}
-	if total := arcTotal(g); total > 1e250 {
+	if total := arcTotal(g); total > hugeTotal {
 		resolution, g = resolution/g.Unit(), g.Rescaled()
 	}
 	return potts(ctx, g, g.Weights, resolution, s)

@@ -72,10 +72,7 @@ func (w *worker[W]) refine(l *level[W], members []uint32, first uint32, place []
 			}
 			labels := w.batch.of(j)
 			lookUp(labels, labels, piece)
-			node := mover[W]{own: i, mass: slots[i].mass}
-			if l.skew != nil {
-				node.skew = w.skew[i]
-			}
+			node := w.alone(i)
 			best, score, _ := w.choose(node, labels, l.arcWeights(v), tieBreak, outside)
 			if eager && score <= 2*penalty*float64(node.mass)*float64(slots[best].mass) {
 				best, _, _ = w.choose(node, labels, l.arcWeights(v), penalty, outside)
@@ -83,10 +80,7 @@ func (w *worker[W]) refine(l *level[W], members []uint32, first uint32, place []
 			if best != i {
 				piece[i] = best
 				joined.add(best, true)
-				slots[best].mass += node.mass
-				if l.skew != nil {
-					w.skew[best] += node.skew
-				}
+				w.add(best, node)
 			}
 		}
 	}

@@ -5,22 +5,19 @@ import (
 
 	"github.com/cgdb/cgdb/algorithms/cluster"
 	"github.com/cgdb/cgdb/algorithms/graph"
-	"github.com/cgdb/cgdb/internal/hugepage"
 )
 
 // search returns nested partitions, of which the last maximises Σ_c [e_c − penalty·(Mass_c² − Skew_c²)].
 func search[W weight](ctx context.Context, g *graph.Graph, base *level[W], penalty, total float64, s Settings) ([]cluster.Partition, error) {
 	e := newEngine(ctx, base, s)
 	e.penalty, e.total = penalty, total
-	base.label = hugepage.Make[uint32](base.n())
-	if s.Start == nil {
-		identity(base.label)
-	}
-	copy(base.label, s.Start)
+	return e.search(g, base)
+}
 
+func (e *engine[W]) search(g *graph.Graph, base *level[W]) ([]cluster.Partition, error) {
 	for pass := 1; ; pass++ {
-		alone := pass == 1 && s.Start == nil
-		levels, up, err := e.ascend(base, alone, s.Refine || !alone)
+		alone := pass == 1 && e.Start == nil
+		levels, up, err := e.ascend(base, alone, e.Refine || !alone)
 		if err != nil {
 			return nil, err
 		}

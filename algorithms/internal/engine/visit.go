@@ -29,22 +29,28 @@ func (w *worker[W]) visit(l *level[W], nodes []uint32, s sweep, penalty float64,
 			if s.local && moving != 0 {
 				lookUp(labels, l.neighbors(v), label)
 			}
-			node := l.mover(v, label[v])
-			to, score, stay := w.choose(node, labels, l.arcWeights(v), penalty, node.own)
-			if stay < 0 && to == node.own {
-				to = w.vacancy(v, l.n(), node, stay, penalty)
+			own := label[v]
+			var to uint32
+			if s.vote {
+				to = w.vote(own, labels, l.arcWeights(v), mix(s.salt+uint64(v))|1, s.restless)
+			} else {
+				node := l.mover(v, own)
+				var score, stay float64
+				if to, score, stay = w.choose(node, labels, l.arcWeights(v), penalty, own); stay < 0 && to == own {
+					to = w.vacancy(v, l.n(), node, stay, penalty)
+				}
+				gain += float64(float64(one(to != own)) * (score - stay))
 			}
-			leaves := one(to != node.own)
-			gain += float64(float64(leaves) * (score - stay))
+			leaves := one(to != own)
 			choices[i], moving = to, moving|uint64(leaves)<<(i%64)
 			if s.local && leaves != 0 {
-				w.try(l, v, to, labels, s.wake)
+				w.try(l, v, to, labels, &s)
 			}
 		}
 		// Putting off the moves lets the processor work on several nodes at once.
 		for ; !s.local && moving != 0; moving &= moving - 1 {
 			i := bits.TrailingZeros64(moving)
-			w.try(l, batch[i], choices[i], w.batch.of(i), s.wake)
+			w.try(l, batch[i], choices[i], w.batch.of(i), &s)
 		}
 	}
 	for i, v := range slices.Backward(w.made.nodes) {
@@ -58,7 +64,7 @@ func (w *worker[W]) visit(l *level[W], nodes []uint32, s sweep, penalty float64,
 }
 
 // try moves v in the worker's view until the end of the block. Labels are those of its neighbours.
-func (w *worker[W]) try(l *level[W], v, to uint32, labels []uint32, wake bool) {
+func (w *worker[W]) try(l *level[W], v, to uint32, labels []uint32, s *sweep) {
 	from, mass := w.label[v], l.mass[v]
 	before := saved[W]{from: from, fromMass: w.slots[from].mass, toMass: w.slots[to].mass}
 	w.label[v], w.slots[from].mass, w.slots[to].mass = to, before.fromMass-mass, before.toMass+mass
@@ -68,8 +74,9 @@ func (w *worker[W]) try(l *level[W], v, to uint32, labels []uint32, wake bool) {
 		w.skew[to] += l.skew[v]
 	}
 	w.undo, w.made.nodes, w.made.to = append(w.undo, before), append(w.made.nodes, v), append(w.made.to, to)
-	if wake {
+	if s.wake {
 		marks := w.marks
+		marks.add(v, s.vote) // a neighbour may be leaving the label unseen, and no later level would mend that
 		for i, u := range l.neighbors(v) {
 			marks.add(u, labels[i] != to)
 		}

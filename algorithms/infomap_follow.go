@@ -1,0 +1,113 @@
+package algorithms
+
+import (
+	"cmp"
+	"context"
+	"math"
+
+	"github.com/cgdb/cgdb/algorithms/cluster"
+	"github.com/cgdb/cgdb/algorithms/graph"
+	"github.com/cgdb/cgdb/algorithms/incremental"
+	"github.com/cgdb/cgdb/algorithms/internal/engine"
+	"github.com/cgdb/cgdb/algorithms/internal/flow"
+)
+
+// FollowInfomap returns the incremental form of two-level [Infomap] on an undirected graph. It works at the same three
+// scales as [FollowLouvain]. It ignores Multilevel, and in an update a loop counts twice toward its node's rate.
+//
+// A directed graph has no such form, since one edge changes the flow everywhere.
+func FollowInfomap(o InfomapOptions) Updater {
+	o.Multilevel = false
+	return infomapUpdater{o}
+}
+
+type infomapUpdater struct{ InfomapOptions }
+
+func (u infomapUpdater) Start(ctx context.Context, g *graph.Graph, _ []uint32, _ incremental.Store) (Result, error) {
+	return Infomap(ctx, g, u.InfomapOptions)
+}
+
+func (u infomapUpdater) Update(ctx context.Context, step *incremental.Step) error {
+	p := step.Partition
+	if err := p.Settle(ctx, func(visit *incremental.Visit) uint32 { return shortestMove(p, visit) }); err != nil {
+		return err
+	}
+	if err := p.Reconnect(ctx, false); err != nil {
+		return err
+	}
+	return u.review(ctx, step, dueForReview(p, true))
+}
+
+// moduleOf returns a community's flows, as shares of the total weight.
+func moduleOf(p *incremental.Partition, community uint32) flow.Module {
+	c, unit := p.Community(community), cmp.Or(p.Totals().Weight, 1)
+	return flow.Module{Rate: (c.Out + c.In) / unit, Cut: (c.Out + c.In - 2*c.Inner) / unit}
+}
+
+// entries returns the flow into all modules, in the same unit.
+func entries(p *incremental.Partition) float64 {
+	t := p.Totals()
+	return 2 * (t.Weight - t.Inner) / cmp.Or(t.Weight, 1)
+}
+
+// shortestMove returns the community in which a node makes the code shortest.
+func shortestMove(p *incremental.Partition, v *incremental.Visit) uint32 {
+	unit := cmp.Or(p.Totals().Weight, 1)
+	node := flow.Module{Rate: (v.Out + v.In) / unit, Cut: (v.Out + v.In - 2*v.Loop) / unit}
+	own, ownTie := moduleOf(p, v.Community), v.To(v.Community)/unit
+	left := own.Without(node, ownTie)
+	others := entries(p) + left.Cut - own.Cut
+	length := func(m flow.Module, tie float64) float64 {
+		with := m.With(node, tie)
+		return flow.PLogP(others+with.Cut-m.Cut) + with.Cost() - m.Cost()
+	}
+	const rounding = 1e-13
+	best, shortest := v.Community, length(left, ownTie)-relabelPrice*node.Rate-rounding
+	if alone := length(flow.Module{}, 0); alone < shortest {
+		best, shortest = incremental.None, alone
+	}
+	for _, tie := range v.Ties {
+		if tie.Weight > 0 && tie.Community != v.Community {
+			if l := length(moduleOf(p, tie.Community), tie.Weight/unit); l < shortest {
+				best, shortest = tie.Community, l
+			}
+		}
+	}
+	return best
+}
+
+// review clusters some communities again, once from where they are and once from scratch, and takes the best of the
+// three answers after the price of relabelling.
+func (u infomapUpdater) review(ctx context.Context, step *incremental.Step, communities []uint32) error {
+	if len(communities) == 0 {
+		return nil
+	}
+	p := step.Partition
+	r, err := newLouvainUpdater(LouvainOptions{}, true).readRegion(ctx, step, communities)
+	if err != nil {
+		return err
+	}
+	network := &flow.Network{Graph: r.graph, Rate: r.strengths, Leak: make([]float64, len(r.start)), Other: entries(p)}
+	for i, anchor := range r.anchors {
+		v := len(r.members) + i
+		network.Leak[v] = max(moduleOf(p, anchor).Cut-r.graph.Strength(uint32(v)), 0)
+	}
+	for _, community := range r.communities {
+		network.Other -= moduleOf(p, community).Cut
+	}
+	network.Other = max(network.Other, 0)
+
+	best, shortest := r.start, network.Length(r.start)
+	for _, start := range []cluster.Partition{r.start, nil} {
+		settings := engine.Settings{Seed: u.Seed + math.Float64bits(p.Totals().Inner), Workers: u.workers(), Start: start}
+		found, err := engine.MapEquation(ctx, network, settings)
+		if err != nil {
+			return err
+		}
+		if length := network.Length(found) + relabelPrice*r.relabelled(found); length < shortest {
+			best, shortest = found, length
+		}
+	}
+	r.apply(p, best)
+	return nil
+}

@@ -1,0 +1,166 @@
+package engine
+
+import (
+	"context"
+	"math"
+	"slices"
+
+	"github.com/cgdb/cgdb/algorithms/cluster"
+	"github.com/cgdb/cgdb/algorithms/internal/flow"
+)
+
+// MapEquation minimises the length of the network's two-level code, and returns connected modules.
+//
+// Pieces are cut by modularity, which is cheap; only the moves of nodes and pieces go by the map equation.
+func MapEquation(ctx context.Context, network *flow.Network, s Settings) (cluster.Partition, error) {
+	g, total := network.Graph, network.Total()
+	base := baseLevel(g, g.Weights)
+	base.mass, base.skew, base.leak = network.Rate, network.Skew, network.Leak
+	s.Refine, s.Levels = true, false
+	e := newEngine(ctx, base, s)
+	e.coder, e.total = &coder{engine: e, other: network.Other}, network.FlatLength()
+	if total > 0 {
+		e.penalty = 1 / (2 * total)
+	}
+	levels, err := e.search(g, base)
+	if err != nil {
+		return nil, err
+	}
+	return levels[0], nil
+}
+
+// coder moves nodes by the map equation. It uses one thread, because the flow out of a module is only known if
+// neighbours move one at a time.
+type coder struct {
+	*engine[float64]
+	other   float64
+	nodes   []flow.Module // of the level, each on its own
+	modules []module
+	vacant  []uint32
+	entries float64 // the use of the index code book
+}
+
+type module struct {
+	flow.Module
+	cost, tally float64
+	size        int
+}
+
+// moveNodes is the engine's, for the map equation. The gain is the fall in code length.
+func (c *coder) moveNodes(l *level[float64], active []uint32) (float64, error) {
+	if len(active) == 0 {
+		return 0, nil
+	}
+	c.look(l)
+	w, total := c.workers[0], 0.0
+	clear(w.marks[:words(l.n())])
+	least := c.total * min(float64(l.arcs)/(1<<21), 1) * negligible
+	for i := 0; i < maxSweeps && len(active) > 0; i++ {
+		c.random.shuffle(active)
+		gain, local := 0.0, l.arcs < smallArcs
+		for batch := range slices.Chunk(active, batchNodes) {
+			if err := c.ctx.Err(); err != nil {
+				return 0, err
+			}
+			if !local {
+				gather(&w.batch, l, batch, l.label) // only to warm the cache: labels must be fresh
+				for _, label := range w.batch.labels {
+					w.batch.sink += uint32(c.modules[label].size)
+				}
+			}
+			for _, v := range batch {
+				gain += c.visit(w, l, v)
+			}
+		}
+		if total += gain; gain <= least {
+			break
+		}
+		active = takeMarks(c.workers[:1], l.n(), active[:0])
+	}
+	return total, nil
+}
+
+// look sums up the level's nodes and modules.
+func (c *coder) look(l *level[float64]) {
+	c.nodes, c.modules = resized(c.nodes, l.n()), resized(c.modules, l.n())
+	clear(c.modules)
+	for v, own := range l.label {
+		node, inner := flow.Module{Rate: l.mass[v]}, 0.0
+		if l.skew != nil {
+			node.Skew = l.skew[v]
+		}
+		if l.leak != nil {
+			node.Cut = l.leak[v]
+		}
+		weights := l.arcWeights(uint32(v))
+		for i, u := range l.neighbors(uint32(v)) {
+			weight := weightAt(weights, i)
+			node.Cut += weight
+			inner += float64(weight * float64(one(l.label[u] == own)))
+		}
+		m := &c.modules[own]
+		c.nodes[v], m.Module, m.size = node, m.With(node, inner/2), m.size+1
+	}
+	c.entries, c.vacant = c.other, c.vacant[:0]
+	for i := range c.modules {
+		m := &c.modules[i]
+		m.cost = m.Cost()
+		if c.entries += m.Entry(); m.size == 0 {
+			c.vacant = append(c.vacant, uint32(i))
+		}
+	}
+}
+
+// visit moves v to the module that shortens the code most, if any does, and returns by how much.
+func (c *coder) visit(w *worker[float64], l *level[float64], v uint32) float64 {
+	neighbors, weights, modules := l.neighbors(v), l.arcWeights(v), c.modules
+	w.scratch = resized(w.scratch, len(neighbors)+1)
+	labels := w.scratch[:len(neighbors)]
+	lookUp(labels, neighbors, l.label)
+	for i, label := range labels {
+		modules[label].tally += weightAt(weights, i)
+	}
+	node, own := c.nodes[v], &modules[l.label[v]]
+	left := own.Without(node, own.tally)
+	if own.size == 1 {
+		left = flow.Module{}
+	} else if len(c.vacant) > 0 {
+		labels = append(labels, c.vacant[len(c.vacant)-1])
+	}
+	own.tally = 0
+
+	// Only the terms that differ between choices are compared.
+	leftCost, entries := left.Cost(), c.entries+left.Entry()-own.Entry()
+	stay := flow.PLogP(c.entries) + own.cost - leftCost
+	best, shortest := l.label[v], stay-1e-13*(math.Abs(stay)+math.Abs(own.cost)+c.entries)
+	var joined flow.Module
+	for _, label := range labels {
+		m := &modules[label]
+		if m.tally == 0 && m.size > 0 {
+			continue
+		}
+		with := m.With(node, m.tally)
+		m.tally = 0
+		if length := flow.PLogP(entries+with.Entry()-m.Entry()) + with.Cost() - m.cost; length < shortest {
+			best, shortest, joined = label, length, with
+		}
+	}
+	if best == l.label[v] {
+		return 0
+	}
+
+	to := &modules[best]
+	if to.size == 0 {
+		c.vacant = c.vacant[:len(c.vacant)-1]
+	}
+	if own.size == 1 {
+		c.vacant = append(c.vacant, l.label[v])
+	}
+	c.entries = entries + joined.Entry() - to.Entry()
+	*own, *to = module{Module: left, cost: leftCost, size: own.size - 1}, module{Module: joined, cost: joined.Cost(), size: to.size + 1}
+	l.label[v] = best
+	for i, u := range neighbors {
+		w.marks.add(u, labels[i] != best)
+	}
+	return stay - shortest
+}

@@ -1,0 +1,78 @@
+package algorithms_test
+
+import (
+	"math/rand/v2"
+	"runtime"
+	"slices"
+	"testing"
+
+	"github.com/cgdb/cgdb/algorithms"
+	"github.com/cgdb/cgdb/algorithms/cluster"
+	"github.com/cgdb/cgdb/algorithms/graph"
+	"github.com/cgdb/cgdb/algorithms/internal/followtest"
+	"github.com/cgdb/cgdb/algorithms/internal/graphtest"
+)
+
+func propagate(t *testing.T, g *graph.Graph, o algorithms.LabelPropagationOptions) cluster.Partition {
+	t.Helper()
+	result, err := algorithms.LabelPropagation(t.Context(), g, o)
+	if err != nil {
+		t.Fatal(err)
+	}
+	checkLabelsAreHeaviest(t, g, result.Partition)
+	return result.Partition
+}
+
+func checkLabelsAreHeaviest(t *testing.T, g *graph.Graph, p cluster.Partition) {
+	t.Helper()
+	checkNestedAndConnected(t, g, []cluster.Partition{p})
+	weights := map[uint32]float64{}
+	for v, own := range p {
+		clear(weights)
+		for arc := g.Offsets[v]; arc < g.Offsets[v+1]; arc++ {
+			weights[p[g.Targets[arc]]] += g.Weight(arc)
+		}
+		for _, weight := range weights {
+			if weight > weights[own]*(1+1e-9) {
+				t.Fatalf("node %d has weight %v on its label, but %v on another", v, weights[own], weight)
+			}
+		}
+	}
+}
+
+func TestLabelPropagationSettlesAlikeOnAnyThreads(t *testing.T) {
+	defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(4))
+	for _, g := range []*graph.Graph{graphtest.Random(t, 1, 40000, 50000, false), graphtest.Random(t, 2, 10000, 40000, true)} {
+		one := propagate(t, g, algorithms.LabelPropagationOptions{Common: algorithms.Common{Concurrency: 1}})
+		if !slices.Equal(one, propagate(t, g, algorithms.LabelPropagationOptions{})) {
+			t.Error("four threads give another result than one")
+		}
+	}
+}
+
+func TestLabelPropagationFindsPlantedGroups(t *testing.T) {
+	g, truth := graphtest.Planted(t, 1, 40, 50, 12, 1)
+	if p := propagate(t, g, algorithms.LabelPropagationOptions{}); !slices.Equal(p, truth) {
+		t.Errorf("got %d communities that are not the planted ones", p.Count())
+	}
+}
+
+func TestLabelPropagationKeepsAStartThatIsSettled(t *testing.T) {
+	start := []uint32{0, 0, 1, 1, 1, 2, 2, 2}
+	p := propagate(t, graphtest.Parse(t, "0-1 1-2 2-3 3-4 4-5 5-6 6-7 7-0"), algorithms.LabelPropagationOptions{Start: start})
+	if !slices.Equal(p, start) {
+		t.Errorf("got %v", p)
+	}
+}
+
+func TestLabelPropagationStaysSettledThroughChanges(t *testing.T) {
+	g, _ := graphtest.Planted(t, 1, 8, 15, 3, 0)
+	random := rand.New(rand.NewPCG(1, 0))
+	f := followtest.Follow(t, g, algorithms.FollowLabelPropagation(algorithms.LabelPropagationOptions{}))
+	for range 100 {
+		f.Shake(random, 130, 4)
+		f.Update()
+		g, p := f.Partition()
+		checkLabelsAreHeaviest(t, g, p)
+	}
+}
