@@ -49,13 +49,15 @@ func ChooseCount(ctx context.Context, g *graph.Graph, s Settings) (int, error) {
 			}
 			if worse++; h.offer(len(m.sums), scores) {
 				worse = 0
+			} else if step >= 0 && !above(h.scores, scores, 1) {
+				h.count = min(h.count, len(m.sums)) // spare columns hardly hurt a prediction, so a near tie goes to fewer
 			}
 		}
 		if h.count < count(top-1) {
 			break
 		}
 	}
-	if clearlyAbove(h.scores, atGuess) {
+	if above(h.scores, atGuess, 2) {
 		return h.count, nil
 	}
 	return guess, nil
@@ -126,11 +128,11 @@ func (h *holdout) score(ctx context.Context, m *Model) ([]float64, error) {
 	return scores, err
 }
 
-// clearlyAbove reports whether a exceeds b in all, pair by pair, by more than two standard errors.
-func clearlyAbove(a, b []float64) bool {
+// above reports whether a exceeds b in all, pair by pair, by more than some standard errors.
+func above(a, b []float64, errors float64) bool {
 	var sum, squares float64
 	for i := range a {
 		sum, squares = sum+a[i]-b[i], squares+(a[i]-b[i])*(a[i]-b[i])
 	}
-	return sum > 2*math.Sqrt(squares)
+	return sum > errors*math.Sqrt(squares)
 }
