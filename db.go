@@ -109,7 +109,12 @@ func newDB(store *storage.Store, s settings) (*DB, error) {
 func (db *DB) Close() error { return db.store.Close() }
 
 // Check reads everything that is stored and verifies that it is whole and consistent. Writes go on meanwhile.
-func (db *DB) Check(ctx context.Context) error { return db.store.Check(ctx) }
+func (db *DB) Check(ctx context.Context) error {
+	if err := db.store.Check(ctx); err != nil {
+		return err
+	}
+	return db.read(ctx, community.Check)
+}
 
 // Vacuum gives back at once the disk space of what has been overwritten, which otherwise happens in time.
 func (db *DB) Vacuum(ctx context.Context) error { return db.store.Vacuum(ctx) }

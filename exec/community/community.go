@@ -70,3 +70,6 @@ func Pending(tx *storage.Tx, property string) int64 { return stored.Pending(tx, 
 
 // Properties returns the names of the stored clusterings, in order.
 func Properties(tx *storage.Tx) []string { return stored.Properties(tx) }
+
+// Check verifies that each stored clustering agrees with the graph, in a read transaction.
+func Check(ctx context.Context, tx *storage.Tx) error { return stored.Check(ctx, tx) }

@@ -233,7 +233,7 @@ func TestEveryOptionRefusesNonsense(t *testing.T) {
 			db.refuses("did you mean "+o.Name+"?", a.Name+".write", "c", a.with(config{o.Name + "x": 1}))
 			// Any value of the right type must give an answer or an error, and never a panic.
 			for _, v := range []any{-1, 0, 1, 1000, math.NaN(), math.Inf(1), 1e300, "", "x"} {
-				if !a.among(slow) && !strings.Contains("trials runs", o.Name) || v != 1000 {
+				if !a.among(slow) && o.Name != "trials" && o.Name != "runs" || v != 1000 {
 					_, _ = db.tryCall(a.Name, a.with(config{o.Name: v}))
 				}
 			}

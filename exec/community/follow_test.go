@@ -70,6 +70,7 @@ func (a subject) followOnce(db *database, random *rand.Rand, options config, dea
 	db.shake(random, 1+random.IntN(5), a.Overlapping)
 	if !old["live"].Bool() {
 		db.shake(random, random.IntN(4), a.Overlapping)
+		db.check(db.verify())
 		rows, err := db.tryCall("recluster", "c")
 		if err != nil && a.exampleConfig() != nil {
 			db.t.Skipf("the required count no longer suits the graph: %v", err)
@@ -105,6 +106,30 @@ func (a subject) followOnce(db *database, random *rand.Rand, options config, dea
 		db.t.Fatal("labels changed without a new version")
 	}
 	db.checkHierarchy(after)
+	db.check(db.verify())
+}
+
+func (db *database) verify() error {
+	tx := must(db.store.Read())
+	defer tx.Rollback()
+	return Check(db.ctx, tx)
+}
+
+func TestCheckFindsChangesThatWentUnnoticed(t *testing.T) {
+	for want, change := range map[string]func(*storage.Tx){
+		"is recorded as":  func(tx *storage.Tx) { must(tx.CreateRel(0, 5, 0)) },
+		"in place of":     func(tx *storage.Tx) { must(tx.SetNodeProperty(0, tx.MakeKey("c"), value.Int(1))) },
+		"entered or left": func(tx *storage.Tx) { must(tx.CreateNode(nil)) },
+	} {
+		db := open(t, bridge)
+		db.call("louvain.write", "c")
+		db.add("1-4")
+		db.write(func(tx *storage.Tx) {
+			tx.Track(0)
+			change(tx)
+		})
+		db.failed(want, db.verify())
+	}
 }
 
 // checkChanges compares community.changes with the labels before and after.

@@ -1,0 +1,55 @@
+package stored
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"slices"
+
+	"github.com/cgdb/cgdb/internal/diag"
+	"github.com/cgdb/cgdb/internal/value"
+	"github.com/cgdb/cgdb/storage"
+)
+
+// Check verifies that each clustering's labels, sums and log agree with the graph.
+func Check(ctx context.Context, tx *storage.Tx) error {
+	set, err := Read(ctx, tx)
+	if err != nil {
+		return cmp.Or[error](tx.Err(), diag.New(diag.Damaged, "", "%v", err))
+	}
+	for _, c := range set.All {
+		if err := c.check(ctx); err != nil {
+			return cmp.Or[error](ctx.Err(), tx.Err(), diag.New(diag.Damaged, "", "the clustering %s does not fit the graph: %v", c.Property, err).
+				WithHint("CALL clustering.drop(%s) and write it again", value.String(c.Property)))
+		}
+	}
+	return tx.Err()
+}
+
+func (c *Clustering) check(ctx context.Context) error {
+	latest, view := c.open()
+	noted := c.readLog()
+	if behind := c.Lost || len(noted.links)+len(noted.nodes) > 0; behind != (c.Pending > 0) || behind && c.Live {
+		return fmt.Errorf("its log does not match its %d pending changes", c.Pending)
+	}
+	if c.Lost {
+		return nil // nothing says how the graph has changed, and the next update starts afresh
+	}
+	labelled, key := make([]bool, view.Limit()), c.key()
+	isNoted := func(node uint32) bool {
+		_, found := slices.BinarySearch(noted.nodes, node)
+		return found
+	}
+	for node, ids := range latest.Labels {
+		label := Label(ids, c.Overlapping)
+		if labelled[node] = true; !isNoted(node) && !value.Identical(label, c.tx.NodeProperty(node, key)) {
+			return fmt.Errorf("node %d has the label %.80s in place of %.80s", node, c.tx.NodeProperty(node, key), label)
+		}
+	}
+	for node := range view.Limit() {
+		if !isNoted(node) && (labelled[node] != view.Has(node) || labelled[node] == c.tx.NodeProperty(node, key).IsNull()) {
+			return fmt.Errorf("node %d entered or left it unnoticed", node)
+		}
+	}
+	return latest.Check(ctx, c.netChange(noted, latest, view).Edges)
+}
