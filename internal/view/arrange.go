@@ -188,7 +188,7 @@ func (b *builder) fit(districts []district) {
 	for _, d := range discs {
 		*d = disc{(d.X-(low.X+high.X)/2)*scale + sceneWidth/2, (d.Y-(low.Y+high.Y)/2)*scale + sceneHeight/2, d.R * scale}
 	}
-	if b.Margin *= scale; !b.Coarse {
+	if b.Margin *= scale; !b.Coarse && len(b.Groups) > 1 {
 		b.outline()
 	}
 }

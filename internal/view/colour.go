@@ -58,7 +58,7 @@ func (s *scene) colourGroups() {
 		g := &s.Groups[i]
 		if chosen[i] = i; i >= len(palette) {
 			clear(crowding)
-			for j := range s.Groups[:i] {
+			for j := max(i-maxCommunities, 0); j < i; j++ { // any more would take too long
 				gap := max(g.centre().Minus(s.Groups[j].centre()).Length()-float64(g.R+s.Groups[j].R), 1)
 				crowding[chosen[j]] += 1 / (gap * gap)
 			}

@@ -156,7 +156,11 @@ func (b *builder) chooseNodes() {
 		ByDegree(b.Graph, nodes)
 	}
 	if len(nodes) > b.maxNodes {
-		b.note("The most central %s are drawn, and %s left out.", count(b.maxNodes, "node"), count(len(nodes)-b.maxNodes, "other"))
+		kept := "best-connected node"
+		if b.focus.Centres > 0 {
+			kept = "nearest node"
+		}
+		b.note("Drawn: the %s. Left out: %s.", count(b.maxNodes, kept), count(len(nodes)-b.maxNodes, "other"))
 	}
 	for _, v := range nodes[:min(len(nodes), b.maxNodes)] {
 		b.addNode(v)
@@ -269,7 +273,10 @@ func (b *builder) chooseEdges() {
 	}
 	b.Alpha = alpha(counts[0], 4.5)
 	for i := range b.Groups {
-		b.Groups[i].Alpha = alpha(counts[i+1], 7)
+		edges, nodes := counts[i+1], min(b.Groups[i].Size, len(b.Nodes))
+		if b.Groups[i].Alpha = alpha(edges, 7); edges > 0 { // many edges need not fade if they are spread thinly
+			b.Groups[i].Alpha = max(b.Groups[i].Alpha, min(0.4, 0.7*coordinate(nodes)/coordinate(edges)))
+		}
 	}
 }
 

@@ -117,7 +117,7 @@ func (s *scene) paintNames(c canvas) {
 		if few {
 			names.taken = append(names.taken, box{n.placed(), at(0.8*r, 0.8*r)})
 		}
-		if f := (font{size: min(1.1*r, 12), anchor: middle}); few && len(n.Groups) == 1 && f.size >= 8 && textWidth(n.Name, f.size) < 1.9*r {
+		if f := (font{size: min(1.1*r, 12), anchor: middle}); few && len(n.Groups) == 1 && f.size >= 7 && textWidth(n.Name, f.size) < 1.9*r {
 			f.colour = s.Groups[n.home()].Colour.ink()
 			c.text(n.placed().Plus(at(0, 0.35*f.size)), n.Name, f)
 		} else if few || n.Focus || len(s.Groups) <= 1 && i < 30 {

@@ -58,9 +58,11 @@ func (t *Tree) add(height int) int32 {
 }
 
 const (
-	mostTips  = 120
-	tipHeight = 14.0
-	mixed     = -2
+	mostTips = 120
+	// A tree with more leaves than that shows only its largest roots, and the largest branches at each fork.
+	mostRoots, widestFork = 10, 3
+	tipHeight             = 14.0
+	mixed                 = -2
 )
 
 // branch is what is known of everything under a point of a tree.
@@ -69,6 +71,21 @@ type branch struct {
 	hub                     int32 // its node with the most neighbours
 	community               int32 // the rank by size of the one that all its nodes are in; none; or mixed
 	firstChild, nextSibling int32
+	bundled                 int // how many siblings it stands for, if it is not a branch of the tree itself
+}
+
+// take adds the nodes of another branch.
+func (b *branch) take(other *branch, s Subject) {
+	if b.size == 0 {
+		b.hub, b.community = other.hub, other.community
+	}
+	if s.Graph.Degree(uint32(other.hub)) > s.Graph.Degree(uint32(b.hub)) {
+		b.hub = other.hub
+	}
+	if b.community != other.community {
+		b.community = mixed
+	}
+	b.size += other.size
 }
 
 func (t *Tree) gather(s Subject) (branches []branch, roots []int32) {
@@ -91,15 +108,8 @@ func (t *Tree) gather(s Subject) (branches []branch, roots []int32) {
 			continue
 		}
 		p := &branches[parent]
-		if p.size == 0 || s.Graph.Degree(uint32(b.hub)) > s.Graph.Degree(uint32(p.hub)) {
-			p.hub = b.hub
-		}
-		if p.size == 0 {
-			p.community = b.community
-		} else if p.community != b.community {
-			p.community = mixed
-		}
-		p.size, b.nextSibling, p.firstChild = p.size+b.size, p.firstChild, int32(i)
+		p.take(b, s)
+		b.nextSibling, p.firstChild = p.firstChild, int32(i)
 	}
 	return branches, roots
 }
@@ -128,8 +138,8 @@ func Dendrogram(s Subject, t *Tree) *Picture {
 		notes[0] = "Each step to the right is one level of the hierarchy. Colours are the stored communities."
 	}
 	slices.SortStableFunc(roots, d.largerFirst)
-	if len(roots) > mostTips {
-		roots, notes = roots[:mostTips], append(notes, "Left out: "+count(len(roots)-mostTips, "smaller tree")+".")
+	if len(t.Leaves) > mostTips && len(roots) > mostRoots {
+		roots, notes = roots[:mostRoots], append(notes, "Left out: "+count(len(roots)-mostRoots, "smaller tree")+".")
 	}
 	tips := d.open(roots)
 	if slices.ContainsFunc(tips, func(tip int32) bool { return d.branches[tip].size > 1 }) {
@@ -156,16 +166,31 @@ func (d *dendrogram) open(roots []int32) (tips []int32) {
 		for child := d.branches[next].firstChild; child != none; child = d.branches[child].nextSibling {
 			children = append(children, child)
 		}
+		slices.SortStableFunc(children, d.largerFirst)
+		if len(d.Leaves) > mostTips && len(children) > widestFork+1 {
+			children = append(children[:widestFork], d.bundle(children[widestFork:]))
+		}
 		if waiting = waiting[1:]; children == nil || len(tips)+len(waiting)+len(children) > mostTips {
 			tips = append(tips, next)
 			continue
 		}
-		slices.SortStableFunc(children, d.largerFirst)
 		d.opened[next], waiting, d.steps = children, append(waiting, children...), append(d.steps, d.heights[next])
 	}
 	slices.Sort(d.steps)
 	d.steps = slices.Compact(d.steps)
 	return tips
+}
+
+// bundle returns a new tip that stands for some siblings.
+func (d *dendrogram) bundle(siblings []int32) int32 {
+	all := branch{firstChild: none, bundled: len(siblings)}
+	for _, sibling := range siblings {
+		all.take(&d.branches[sibling], d.Subject)
+	}
+	d.branches = append(d.branches, all)
+	tip := d.add(0)
+	d.parents[tip] = d.parents[siblings[0]]
+	return tip
 }
 
 func (d *dendrogram) colour(b int32) colour {
@@ -183,7 +208,9 @@ func (d *dendrogram) paint(c canvas, b int32) point {
 		d.y += tipHeight
 		joint = at(left, d.y)
 		name := shorten(clean(d.Name(uint32(d.branches[b].hub))), 11, 110)
-		if more := int(d.branches[b].size) - 1; more > 0 {
+		if size := int(d.branches[b].size); d.branches[b].bundled > 0 {
+			name = count(size, "node") + " in " + count(d.branches[b].bundled, "more branch")
+		} else if more := size - 1; more > 0 {
 			name += " + " + count(more, "other")
 		}
 		c.text(at(left-9, d.y+4), name, font{size: 11, colour: black, anchor: end})

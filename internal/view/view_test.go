@@ -159,6 +159,17 @@ func TestDendrogramKeepsBranchesTogether(t *testing.T) {
 	}
 }
 
+func TestLargeHierarchyAccountsForEveryNode(t *testing.T) {
+	s, leaves, levels := ring(50, 4), make([]int32, 200), [][]int64{make([]int64, 200), make([]int64, 200)}
+	for v := range leaves {
+		leaves[v], levels[0][v] = int32(v), int64(v/4)
+	}
+	// Three of the fifty cliques open to their four nodes.
+	if texts := svgText(t, Dendrogram(s, LevelTree(levels, leaves))); !slices.Contains(texts, "188 nodes in 47 more branches") {
+		t.Errorf("got %q", texts)
+	}
+}
+
 // Any graph with any cover gives well-formed pictures, in which text stays text.
 func TestRandomSubjects(t *testing.T) {
 	random := rand.New(rand.NewPCG(1, 2))

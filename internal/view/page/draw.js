@@ -196,7 +196,7 @@ function drawNames(candidates, marked) {
   const name = (i) => {
     const [{ name, groups }, [x, y, radius]] = [scene.nodes[i], disc(i)];
     const size = Math.min(1.1 * radius, 12);
-    if (groups.length !== 1 || size < 8 || 0.56 * size * name.length > 1.9 * radius) return write(name, x, y, radius, i === marked[0], SIDES);
+    if (groups.length !== 1 || size < 7 || 0.56 * size * name.length > 1.9 * radius) return write(name, x, y, radius, i === marked[0], SIDES);
     Object.assign(pen, { font: `${size}px Helvetica, Arial, sans-serif`, fillStyle: inkOn(scene.groups[groups[0]].colour) });
     pen.fillText(name, x, y + 0.5);
   };
