@@ -209,7 +209,7 @@ func (d *dendrogram) paint(c canvas, b int32) point {
 		joint = at(left, d.y)
 		name := shorten(clean(d.Name(uint32(d.branches[b].hub))), 11, 110)
 		if size := int(d.branches[b].size); d.branches[b].bundled > 0 {
-			name = count(size, "node") + " in " + count(d.branches[b].bundled, "more branch")
+			name = count(size, "node") + " in " + count(d.branches[b].bundled, "more group")
 		} else if more := size - 1; more > 0 {
 			name += " + " + count(more, "other")
 		}

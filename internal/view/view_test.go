@@ -165,7 +165,7 @@ func TestLargeHierarchyAccountsForEveryNode(t *testing.T) {
 		leaves[v], levels[0][v] = int32(v), int64(v/4)
 	}
 	// Three of the fifty cliques open to their four nodes.
-	if texts := svgText(t, Dendrogram(s, LevelTree(levels, leaves))); !slices.Contains(texts, "188 nodes in 47 more branches") {
+	if texts := svgText(t, Dendrogram(s, LevelTree(levels, leaves))); !slices.Contains(texts, "188 nodes in 47 more groups") {
 		t.Errorf("got %q", texts)
 	}
 }
