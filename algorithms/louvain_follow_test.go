@@ -80,6 +80,15 @@ func TestFollowLouvainAtAnyScaleOfWeights(t *testing.T) {
 	}
 }
 
+func TestFollowLouvainGivesWayToAFullRunPastItsBudget(t *testing.T) {
+	f := followtest.Follow(t, graphtest.Parse(t, graphtest.Karate), algorithms.FollowLouvain(algorithms.LouvainOptions{}))
+	f.Clustering.Budget = 40
+	f.AddEdge(0, 33, 5)
+	if f.Update(); f.Reruns != 1 {
+		t.Errorf("%d reruns", f.Reruns)
+	}
+}
+
 func TestFollowLouvainReadsOnlyNearTheChange(t *testing.T) {
 	const groups, size, hub, inserts = 20, 200, 0, 20
 	g, _ := graphtest.Planted(t, 1, groups, size, 8, 1)

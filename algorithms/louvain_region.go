@@ -31,6 +31,11 @@ func (u louvainUpdater) readRegion(ctx context.Context, step *incremental.Step, 
 		r.members = append(r.members, p.Members(community)...)
 	}
 	slices.Sort(r.members)
+	for _, v := range r.members {
+		if err := p.Spend(step.Graph.Degree(v)); err != nil {
+			return nil, err
+		}
+	}
 	unit := cmp.Or(p.Totals().Weight, 1)
 	// With a limit on sizes, the labels are finer than the objective would have them, and every anchor would attract.
 	if err := r.readArcs(ctx, step, unit, u.MaxCommunitySize == 0); err != nil {

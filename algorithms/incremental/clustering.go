@@ -41,6 +41,8 @@ type Clustering struct {
 	Store Store
 	// Labelled returns the nodes that carry an id. It may be wrong about those that the change edits or removes.
 	Labelled func(id int64) []uint32
+	// Budget, if above 0, is the number of arcs past which an update of a partition gives way to a full run.
+	Budget int
 }
 
 // Outcome is what a new version changed.

@@ -16,6 +16,7 @@ type Partition struct {
 	queue  []uint32              // the nodes that Settle must visit
 	queued map[uint32]bool       // the same, as a set
 	losses map[uint32][][]uint32 // community: sets of nodes that a lost edge or member used to join
+	spent  int                   // arcs
 	visit  Visit
 	tieAt  map[uint32]int // community: its place in visit.Ties
 }
@@ -50,6 +51,14 @@ func (p *Partition) New() uint32 { return p.d.newCommunity() }
 
 // Totals returns the sums over the whole graph.
 func (p *Partition) Totals() Totals { return *p.d.Totals }
+
+// Spend notes that some arcs are to be read. It returns [ErrRerun] once a full run would be cheaper.
+func (p *Partition) Spend(arcs int) error {
+	if p.spent += arcs; p.d.Budget > 0 && p.spent > p.d.Budget {
+		return ErrRerun
+	}
+	return nil
+}
 
 // Move puts v in a community. It reads v's arcs.
 func (p *Partition) Move(v, to uint32) {

@@ -90,6 +90,9 @@ func (p *Partition) Settle(ctx context.Context, choose func(*Visit) uint32) erro
 			continue
 		}
 		visit := p.Visit(v)
+		if err := p.Spend(len(visit.Arcs)); err != nil {
+			return err
+		}
 		if len(visit.Arcs) >= hubDegree {
 			p.credit.Set(v, int64(math.Float64bits(hubShare*(visit.Out+visit.In))))
 		} else if p.credit.Get(v) != 0 {

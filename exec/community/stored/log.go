@@ -20,12 +20,16 @@ type notes struct {
 	nodes []uint32
 }
 
-// logLimit is the most items that a log may hold. An update costs about 50 times as much for a change as a full run
+// logLimit is the most items that a log may hold. An update costs about 100 times as much for a change as a full run
 // does for a relationship. On a small graph both are quick, so updates, which move fewer labels, get more room.
 func logLimit(tx *storage.Tx) int64 {
 	size := int64(tx.RelCount() + tx.NodeCount())
-	return 64 + min(size/4, 20_000+size/50)
+	return 64 + min(size/4, 20_000+size/100)
 }
+
+// arcBudget is the most arcs that an update may read, as a few changes can still set off a lot of work. It reads an
+// arc for about four times what a full run does, and each relationship is two, so this allows twice a full run's time.
+func arcBudget(tx *storage.Tx) int { return 2_000_000 + tx.RelCount() }
 
 func (c *Clustering) saveLog() {
 	log := c.array(logArray)

@@ -252,5 +252,6 @@ func (c *Clustering) open() (*incremental.Clustering, *subgraph.View) {
 	return &incremental.Clustering{
 		Totals: &c.Totals, Graph: view, Store: store{c.tx, c.prefix() + "labels/"},
 		Labelled: func(id int64) []uint32 { return c.tx.Seek(nil, c.indexName(), value.Int(id)) },
+		Budget:   arcBudget(c.tx),
 	}, view
 }
