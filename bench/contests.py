@@ -44,7 +44,7 @@ class Race(Contest):
                 ours.append(summary["computeMillis"])
                 theirs.append(seconds * 1000)
             ratios.append(median(theirs) / median(ours))
-            report.row(graph.name, median(ours), summary["communityCount"], summary["modularity"] or "",
+            report.row(graph.name, median(ours), summary["communityCount"], summary["modularity"],
                        median(theirs), len(communities), score(graph, communities).get("modularity", ""),
                        *report.speedup(graph.name, ratios[-1], self.each))
         if len(ratios) > 1:
@@ -60,6 +60,7 @@ class Quality(Contest):
     measure: str = "modularity"
     tolerance: float = 0.003  # how far below the best peer cgdb may be
     least: float = 0.0  # and what it must reach in any case
+    excess: float | None = None  # in their place, where lower is better: by what share cgdb may be above the best peer
     column: str = "community"  # "communities" for an overlapping algorithm
 
     def __call__(self, bench: Bench) -> None:
@@ -72,6 +73,11 @@ class Quality(Contest):
             ours = mean(score(graph, communities_of(stream.rows()))[self.measure] for stream in streams)
             theirs = [mean(score(graph, peers.run(self.algorithm, peer, graph, config)[1])[self.measure] for _ in seeds)
                       for peer in self.peers]
-            bar = max([self.least, *(figure - self.tolerance for figure in theirs)])
-            report.row(graph.name, *(f"{figure:.4f}" for figure in [ours, *theirs]), f"{ours - max(theirs):+.4f}" if theirs else "",
-                       report.check(graph.name, ours >= bar, f"{bar:.4f}"))
+            if self.excess is None:
+                bar = max([self.least, *(figure - self.tolerance for figure in theirs)])
+                lead, met = ours - max(theirs, default=ours), ours >= bar
+            else:
+                bar = min(theirs) * (1 + self.excess)
+                lead, met = min(theirs) - ours, ours <= bar
+            report.row(graph.name, *(f"{figure:.4f}" for figure in [ours, *theirs]), f"{lead:+.4f}" if theirs else "",
+                       report.check(graph.name, met, f"{bar:.4f}"))

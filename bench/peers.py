@@ -36,6 +36,7 @@ CALLS = {
         "infomap": lambda g, w, config: ran(g),
         "igraph": lambda g, w, config: g.community_infomap(w, trials=1),
     },
+    "components": {"networkit": lambda g, w, config: ran(nk.components.ConnectedComponents(g))},
     "kclique": {"networkx": lambda g, w, config: [sorted(c) for c in nx.community.k_clique_communities(g, config["k"])]},
     "walktrap": {"igraph": lambda g, w, config: g.community_walktrap(w)},
     "fastGreedy": {"igraph": lambda g, w, config: g.community_fastgreedy(w)},

@@ -4,7 +4,7 @@
 def cell(figure) -> str:
     if isinstance(figure, float):
         return f"{figure:,.0f}" if abs(figure) >= 1000 else f"{figure:.4g}"
-    return f"{figure:,}" if isinstance(figure, int) else str(figure)
+    return f"{figure:,}" if isinstance(figure, int) else "" if figure is None else str(figure)
 
 
 class Report:

@@ -5,6 +5,7 @@ from collections import Counter, defaultdict
 import numpy as np
 from scipy.sparse import coo_matrix
 from scipy.sparse.csgraph import connected_components
+from scipy.special import entr
 from sklearn.metrics import adjusted_rand_score, normalized_mutual_info_score
 
 
@@ -37,8 +38,16 @@ def best_match_f1(ours: list[list[int]], theirs: list[list[int]]) -> float:
     return total / max(len(ours), 1)
 
 
+def codelength(volume: np.ndarray, cut: np.ndarray, strength: np.ndarray) -> float:
+    """The two-level map equation in bits, from each community's and each node's share of the edges' ends."""
+    def entropy(shares) -> float:
+        return float(entr(shares).sum() / np.log(2))
+
+    return entropy(strength) + 2 * entropy(cut) - entropy(cut.sum()) - entropy(cut + volume)
+
+
 def score(graph, communities: list[list[int]]) -> dict:
-    """The count; modularity and disconnected for a partition; f1, nmi and ari where the graph has a truth."""
+    """The count; modularity, codelength and disconnected for a partition; f1, nmi and ari where the graph has a truth."""
     n, ends, w, truth = graph.n, graph.ends, graph.all_weights, graph.truth
     figures: dict = {"communities": len(communities)}
     labels = labels_of(communities, n)
@@ -46,6 +55,8 @@ def score(graph, communities: list[list[int]]) -> dict:
         inside = labels[ends[:, 0]] == labels[ends[:, 1]]
         volume = np.bincount(labels[ends].ravel(), np.repeat(w, 2))
         figures["modularity"] = float(w[inside].sum() / w.sum() - ((volume / (2 * w.sum())) ** 2).sum())
+        cut = np.bincount(labels[ends[~inside]].ravel(), np.repeat(w[~inside], 2), len(volume))
+        figures["codelength"] = codelength(*(sums / (2 * w.sum()) for sums in (volume, cut, np.bincount(ends.ravel(), np.repeat(w, 2)))))
         internal = coo_matrix((np.ones(inside.sum()), tuple(ends[inside].T)), shape=(n, n))
         piece = connected_components(internal, directed=False)[1]
         pieces_of = np.bincount(labels[np.unique(piece, return_index=True)[1]])
