@@ -16,7 +16,9 @@ RETURN 1; RETURN ';'
   AS x ;;
 .import "a;b.csv" o'brien.csv; .schema
 MATCH (n) RETURN n
-.name; /* open
+.name + 'a;
+b;' + ';'
+; /* open
 .quit
 */ .timer on
 RETURN 2`
@@ -27,7 +29,7 @@ RETURN 2`
 	}
 	want := []piece{
 		{"RETURN 1", 2}, {"RETURN ';'\n  AS x ", 2}, {`.import "a;b.csv" o'brien.csv`, 4}, {".schema", 4},
-		{"MATCH (n) RETURN n\n.name", 5}, {".timer on", 8}, {"RETURN 2", 9},
+		{"MATCH (n) RETURN n\n.name + 'a;\nb;' + ';'\n", 5}, {".timer on", 10}, {"RETURN 2", 11},
 	}
 	if got = append(got, sp.finish()...); !slices.Equal(got, want) {
 		t.Errorf("got %#v", got)

@@ -33,6 +33,7 @@ type piece struct {
 type splitter struct {
 	pending strings.Builder // an unfinished statement
 	line    int             // lines before it
+	scanned int             // bytes of it that are whole tokens and no semicolon
 }
 
 // dotCommand ends at a line's end or a semicolon. A quote opens only where a word starts, so that o'brien.csv is a name.
@@ -42,10 +43,15 @@ var dotCommand = regexp.MustCompile(`^\.(?:\B"(?:\\.|[^"\n])*"|\B'[^'\n]*'|[^;\n
 func (sp *splitter) add(line string) (pieces []piece) {
 	unfinished := sp.pending.Len() > 0
 	sp.pending.WriteString(line + "\n")
-	if unfinished && !strings.Contains(line, ";") && !strings.Contains(line, "*/") {
-		return nil // nothing has ended, so a long statement is not scanned again for each line
-	}
 	rest := sp.pending.String()
+	// A long statement must not be scanned again for each line.
+	if unfinished && !strings.Contains(line, ";") && !strings.Contains(line, "*/") {
+		return nil
+	}
+	if _, _, ends := query.Cut(rest[sp.scanned:]); sp.scanned > 0 && !ends {
+		sp.markScanned()
+		return nil
+	}
 	for {
 		start := firstToken(rest)
 		p, skipped := piece{text: dotCommand.FindString(rest[start:])}, rest[:start]
@@ -68,8 +74,16 @@ func (sp *splitter) add(line string) (pieces []piece) {
 	if len(rest) < sp.pending.Len() {
 		sp.pending.Reset()
 		sp.pending.WriteString(rest)
+		sp.scanned = 0
 	}
+	sp.markScanned()
 	return pieces
+}
+
+func (sp *splitter) markScanned() {
+	if text := sp.pending.String(); !query.Unclosed(text[sp.scanned:]) {
+		sp.scanned = len(text)
+	}
 }
 
 // finish returns the last statement, which needs no semicolon.

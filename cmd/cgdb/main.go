@@ -9,6 +9,7 @@ import (
 	"io/fs"
 	"os"
 	"runtime/debug"
+	"slices"
 	"strings"
 
 	"github.com/alecthomas/kong"
@@ -53,6 +54,9 @@ func main() { os.Exit(run(os.Args[1:])) }
 func run(arguments []string) int {
 	parser := kong.Must(&commandLine{}, kong.Name("cgdb"), kong.Description(description), kong.WithHyphenPrefixedParameters(true),
 		kong.ConfigureHelp(kong.HelpOptions{Compact: true}), repl.Variables(), kong.Vars{"version": "cgdb " + currentVersion()})
+	if len(arguments) > 0 && (arguments[0] == "help" || arguments[0] == "version") {
+		arguments = slices.Concat(arguments[1:], []string{"--" + arguments[0]}) // rather than make a database of that name
+	}
 	parsed, err := parser.Parse(arguments)
 	if err != nil {
 		repl.Report(fmt.Errorf("%w\nhint: cgdb --help tells how to use it", err))
