@@ -7,6 +7,8 @@ import (
 
 	"github.com/cgdb/cgdb/algorithms/cluster"
 	"github.com/cgdb/cgdb/algorithms/incremental"
+	"github.com/cgdb/cgdb/exec/community/subgraph"
+	"github.com/cgdb/cgdb/internal/parallel"
 	"github.com/cgdb/cgdb/internal/value"
 	"github.com/cgdb/cgdb/storage"
 )
@@ -19,6 +21,9 @@ func (c *Clustering) Update(ctx context.Context, update func(context.Context, *i
 	}
 	latest, view := c.open()
 	noted := c.readLog()
+	if err := preload(ctx, noted.links, view); err != nil {
+		return 0, err
+	}
 	change := c.netChange(noted, latest, view)
 	if err := view.Err(); err != nil {
 		return 0, err
@@ -36,6 +41,19 @@ func (c *Clustering) Update(ctx context.Context, update func(context.Context, *i
 	}
 	c.clearPending()
 	return len(outcome.Moves), c.relabel(ctx, outcome.Moves, noted.nodes, latest)
+}
+
+// preload reads the adjacency at the ends of the links on all cores. In a new process that is most of an update's cost,
+// and the update itself runs on one.
+func preload(ctx context.Context, links []incremental.EdgeChange, view *subgraph.View) error {
+	const perTask = 16
+	return parallel.Ranges(ctx, parallel.Workers(0), len(links), perTask, func(_, from, to int) error {
+		for _, link := range links[from:to] {
+			view.Degree(link.U)
+			view.Degree(link.V)
+		}
+		return nil
+	})
 }
 
 // relabel writes the labels of the nodes that moved, and puts right those of the noted nodes.

@@ -87,7 +87,7 @@ func (v *View) HasRel(r storage.Rel) bool {
 // reaches is Has for the end of a relationship, which is known to exist.
 func (v *View) reaches(node uint32) bool { return v.labels == nil || v.Has(node) }
 
-// Degree counts a node's relationships of the chosen types, wherever they lead.
+// Degree counts a node's relationships of the chosen types, wherever they lead. It alone is safe for concurrent use.
 func (v *View) Degree(node uint32) int {
 	return v.tx.Degree(node, storage.Out, v.types) + v.tx.Degree(node, storage.In, v.types)
 }
