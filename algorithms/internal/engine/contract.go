@@ -15,6 +15,10 @@ func (e *engine[W]) contract(l *level[W], count int) (*level[W], error) {
 	targets, keepTargets := e.targets.reserve(most)
 	weights, keepWeights := e.weights.reserve(most)
 	next := &level[W]{start: e.numbers.take(count), end: e.numbers.take(count), mass: e.masses.take(count)}
+	clear(next.mass)
+	for v, c := range l.parent {
+		next.mass[c] += l.mass[v]
+	}
 	next.skew, next.leak = cluster.Partition(l.parent).Sums(l.skew), cluster.Partition(l.parent).Sums(l.leak)
 
 	// Runs are laid out as they finish. Only the places of the arcs depend on that, and no result does.
@@ -44,19 +48,14 @@ func (w *worker[W]) mergeArcs(l, next *level[W], children groups, from, to int) 
 	var base uint32 // the first member in the batch
 	for c := from; c < to; c++ {
 		met := w.scratch[:0]
-		var mass W
 		for i := children.first[c]; i < children.first[c+1]; i++ {
 			if i == gathered {
 				base, gathered = i, min(i+batchNodes, last)
 				gather(&w.batch, l, children.members[base:gathered], l.parent)
 				w.warm(next.n())
-				for j, v := range children.members[base:gathered] {
-					w.masses[j] = l.mass[v]
-				}
 			}
 			labels := w.batch.of(int(i - base))
 			tally(w.slots, labels, l.arcWeights(children.members[i]))
-			mass += w.masses[i-base]
 			if len(met) < next.n() {
 				met = append(met, labels...)
 			}
@@ -65,7 +64,7 @@ func (w *worker[W]) mergeArcs(l, next *level[W], children groups, from, to int) 
 			met = identity(met[:next.n()])
 		}
 		w.slots[c].tally = 0
-		next.start[c], next.mass[c] = uint32(len(w.targets)), mass
+		next.start[c] = uint32(len(w.targets))
 		w.emit(met)
 		next.end[c], w.scratch = uint32(len(w.targets)), met
 	}

@@ -38,13 +38,17 @@ func (e *engine[W]) worthAnotherPass(base *level[W], up, down float64) bool {
 // It returns false if no sweep would be.
 func (e *engine[W]) leastGain(l *level[W], gained float64) (float64, bool) {
 	size := float64(l.arcs) / (1 << 21)
-	least := min(0.0003*size*max(1, size*size), 0.005) * e.total
-	if gained == 0 || l.arcs < smallArcs || e.penaltyPaid(l) > gained/16 {
+	most := 0.005
+	if e.Refine {
+		most = 0.003
+	}
+	least := min(0.0003*size*max(1, size*size), most) * e.total
+	if l.arcs < smallArcs || e.penaltyPaid(l) > max(gained/16, 0.01*e.total) {
 		return least, true
 	}
 	// Contracting large communities early locks in mistakes. But while they are small, and so pay little penalty, the
 	// next level and the way down do the same work for less.
-	return max(least, 0.15*min(size, 1)*gained), gained < 0.35*e.total
+	return max(least, min(size, 1)*max(0.15*gained, 0.0015*e.total)), gained < 0.35*e.total
 }
 
 // penaltyPaid estimates penalty·Σ_c Mass(c)² from a sample of nodes, between sweeps.

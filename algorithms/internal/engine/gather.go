@@ -57,7 +57,9 @@ func gather[W weight](b *batch, l *level[W], nodes, label []uint32) {
 	lookUp(b.labels, b.labels, label)
 }
 
-// lookUp sets each out[i] to table[keys[i]].
+// lookUp sets each out[i] to table[keys[i]]. Inlined in a large function, the loop would lose its registers.
+//
+//go:noinline
 func lookUp(out, keys, table []uint32) {
 	out = out[:len(keys)]
 	for i, key := range keys {

@@ -159,8 +159,6 @@ func (c *coder) visit(w *worker[float64], l *level[float64], v uint32) float64 {
 	c.entries = entries + joined.Entry() - to.Entry()
 	*own, *to = module{Module: left, cost: leftCost, size: own.size - 1}, module{Module: joined, cost: joined.Cost(), size: to.size + 1}
 	l.label[v] = best
-	for i, u := range neighbors {
-		w.marks.add(u, labels[i] != best)
-	}
+	w.marks.addOutside(neighbors, labels, best)
 	return stay - shortest
 }

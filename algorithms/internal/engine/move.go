@@ -6,8 +6,8 @@ import (
 	"time"
 )
 
-// A sweep visits a list of nodes in blocks. Block t sees its own moves, and the moves of all blocks up to t − lag, but
-// no others. That rule fixes the answer whatever the threads do, and yet needs no barrier: each worker keeps its own
+// A sweep visits a list of nodes in blocks. Block t sees the moves of all blocks up to t − lag, and its own where they
+// matter, but no others. That rule fixes the answer whatever the threads do, and yet needs no barrier: each worker keeps its own
 // view of the communities, and brings it up to date from the log before it starts a block.
 const (
 	lag          = 8
@@ -30,9 +30,10 @@ type moves struct{ nodes, to []uint32 }
 // view is one worker's idea of where the nodes are. The masses that go with it are in the worker's slots.
 type view struct {
 	label   []uint32
-	applied int     // how many blocks' moves it includes
-	gain    float64 // their gain
-	stopped bool    // whether, at a checkpoint, that promised less than half of what the sweep must gain
+	applied int // how many blocks it includes, with how many moves, of what gain
+	moved   int
+	gain    float64
+	stopped bool // whether, at a checkpoint, that promised less than half of what the sweep must gain
 }
 
 // sweep describes one visit to each of the active nodes.
@@ -40,7 +41,7 @@ type sweep struct {
 	active []uint32
 	// wake marks the neighbours that a move may have given a reason to move.
 	wake bool
-	// local says that neighbours often have near numbers, so that the nodes of a batch must see each other's moves.
+	// local says that neighbours often have near numbers, so that the nodes of a block must see each other's moves.
 	local bool
 	// least is the gain that makes the sweep worth finishing.
 	least float64
@@ -65,9 +66,9 @@ func (e *engine[W]) moveNodes(l *level[W], active []uint32, alone bool) (float64
 	team, err := e.look(l)
 	s, total := sweep{active: active, local: l.local()}, 0.0
 	for i := 0; err == nil && i < maxSweeps && len(s.active) > 0; i++ {
-		// At first nearly all nodes move, and it is cheaper to visit all again than to note which.
-		s.wake = i > 0 || !alone || l.arcs < serialArcs
-		if s.wake {
+		// While most nodes move, it is cheaper to visit all again than to note which.
+		s.wake = !alone || l.arcs < serialArcs || i > 0 && (l.arcs < smallArcs || team[0].moved < l.n()/2)
+		if i > 0 || !alone {
 			var worthwhile bool
 			if s.least, worthwhile = e.leastGain(l, total); !worthwhile {
 				break
@@ -97,7 +98,8 @@ func (w *worker[W]) look(l *level[W], inPlace bool) {
 	if inPlace {
 		w.label = label
 	} else {
-		w.label = append(resized(w.label, len(label))[:0], label...)
+		w.label = resized(w.label, len(label))
+		copy(w.label, label)
 	}
 	clear(w.marks[:words(l.n())])
 	slots := w.slots[:l.n()]
@@ -121,7 +123,7 @@ func (e *engine[W]) sweep(l *level[W], team []*worker[W], s sweep) (float64, err
 	work := len(s.active) * (l.arcs/l.n() + 1)
 	size := min(len(s.active)/fewestBlocks+1, largestBlock)
 	if work < serialArcs || s.serial {
-		size = len(s.active)
+		size, s.local = len(s.active), true
 	}
 	if work < smallArcs {
 		s.least = 0 // too short a sweep to judge by a part
@@ -169,7 +171,7 @@ func (w *worker[W]) catchUp(l *level[W], log []block, blocks int, least float64)
 		entry.wait()
 		w.apply(l, entry.moves)
 		w.applied++
-		w.gain += entry.gain
+		w.moved, w.gain = w.moved+len(entry.nodes), w.gain+entry.gain
 		if w.applied%(len(log)/checkpoints+1) == 0 && 2*w.gain*float64(len(log)) < least*float64(w.applied) {
 			w.stopped = true
 		}

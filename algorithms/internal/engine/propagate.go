@@ -37,7 +37,6 @@ func propagate[W weight](ctx context.Context, g *graph.Graph, l *level[W], setti
 		s.wake, s.restless, s.salt = i > 0 || e.Start != nil, i < restlessSweeps && e.Start == nil, e.random.next()
 		// Two neighbours that move at once can swap labels for ever. One at a time, every move gains.
 		s.serial = i >= maxSweeps
-		s.local = s.local || s.serial
 		_, err = e.sweep(l, team, s)
 		if e.report(); s.wake {
 			s.active = takeMarks(team, l.n(), s.active[:0])

@@ -14,7 +14,7 @@ type saved[W weight] struct {
 
 // visit finds the moves of one block and appends them to made. It leaves the worker's view as it was.
 func (w *worker[W]) visit(l *level[W], nodes []uint32, s sweep, penalty float64, made moves) (moves, float64) {
-	w.made, w.undo = made, w.undo[:0]
+	w.undo = w.undo[:0]
 	gain, label := 0.0, w.label
 	var choices [batchNodes]uint32
 	for ; len(nodes) > 0; nodes = nodes[min(batchNodes, len(nodes)):] {
@@ -44,27 +44,31 @@ func (w *worker[W]) visit(l *level[W], nodes []uint32, s sweep, penalty float64,
 			leaves := one(to != own)
 			choices[i], moving = to, moving|uint64(leaves)<<(i%64)
 			if s.local && leaves != 0 {
-				w.try(l, v, to, labels, &s)
+				w.try(l, v, to)
 			}
 		}
-		// Putting off the moves lets the processor work on several nodes at once.
-		for ; !s.local && moving != 0; moving &= moving - 1 {
+		for ; moving != 0; moving &= moving - 1 {
 			i := bits.TrailingZeros64(moving)
-			w.try(l, batch[i], choices[i], w.batch.of(i), &s)
+			v, to := batch[i], choices[i]
+			made.nodes, made.to = append(made.nodes, v), append(made.to, to)
+			if s.wake {
+				w.marks.add(v, s.vote) // a neighbour may be leaving the label unseen, and no later level would mend that
+				w.marks.addOutside(l.neighbors(v), w.batch.of(i), to)
+			}
 		}
 	}
-	for i, v := range slices.Backward(w.made.nodes) {
-		before, to := &w.undo[i], w.made.to[i]
+	for i, before := range slices.Backward(w.undo) {
+		v, to := made.nodes[i], made.to[i]
 		label[v], w.slots[before.from].mass, w.slots[to].mass = before.from, before.fromMass, before.toMass
 		if l.skew != nil {
 			w.skew[before.from], w.skew[to] = before.fromSkew, before.toSkew
 		}
 	}
-	return w.made, gain
+	return made, gain
 }
 
-// try moves v in the worker's view until the end of the block. Labels are those of its neighbours.
-func (w *worker[W]) try(l *level[W], v, to uint32, labels []uint32, s *sweep) {
+// try moves v in the worker's view until the end of the block.
+func (w *worker[W]) try(l *level[W], v, to uint32) {
 	from, mass := w.label[v], l.mass[v]
 	before := saved[W]{from: from, fromMass: w.slots[from].mass, toMass: w.slots[to].mass}
 	w.label[v], w.slots[from].mass, w.slots[to].mass = to, before.fromMass-mass, before.toMass+mass
@@ -73,14 +77,7 @@ func (w *worker[W]) try(l *level[W], v, to uint32, labels []uint32, s *sweep) {
 		w.skew[from] -= l.skew[v]
 		w.skew[to] += l.skew[v]
 	}
-	w.undo, w.made.nodes, w.made.to = append(w.undo, before), append(w.made.nodes, v), append(w.made.to, to)
-	if s.wake {
-		marks := w.marks
-		marks.add(v, s.vote) // a neighbour may be leaving the label unseen, and no later level would mend that
-		for i, u := range l.neighbors(v) {
-			marks.add(u, labels[i] != to)
-		}
-	}
+	w.undo = append(w.undo, before)
 }
 
 func (w *worker[W]) apply(l *level[W], m moves) {

@@ -17,14 +17,12 @@ type worker[W weight] struct {
 
 	// For moving nodes.
 	view
-	made moves
 	undo []saved[W]
 
 	// For refining and contracting.
 	scratch []uint32
 	targets []uint32
 	weights []W
-	masses  [batchNodes]W
 	sums    [64]W
 
 	_ [64]byte // keeps workers off each other's cache lines
@@ -36,6 +34,13 @@ func words(n int) int { return (n + 63) / 64 }
 
 // add adds v if the condition holds.
 func (b bitset) add(v uint32, condition bool) { b[v/64] |= uint64(one(condition)) << (v % 64) }
+
+// addOutside adds the nodes whose labels are not c.
+func (b bitset) addOutside(nodes, labels []uint32, c uint32) {
+	for i, v := range nodes {
+		b.add(v, labels[i] != c)
+	}
+}
 
 func (b bitset) has(v uint32) bool { return b[v/64]>>(v%64)&1 != 0 }
 
