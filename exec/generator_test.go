@@ -141,20 +141,36 @@ func (g *generator) clause() string {
 	return g.pick("", "", "OPTIONAL ") + "MATCH " + g.pattern(g.IntN(2)) + g.where()
 }
 
-// query returns a statement, and whether its rows have one right order.
-func (g *generator) query() (text string, ordered bool) {
+// reading begins a query afresh.
+func (g *generator) reading() string {
 	*g = generator{Rand: g.Rand}
-	text = "MATCH " + g.pattern(g.IntN(3))
+	text := "MATCH " + g.pattern(g.IntN(3))
 	if g.oneIn(3) {
 		text += ", " + g.pattern(g.IntN(2))
 	}
 	if text += g.where(); g.oneIn(2) {
 		text += " " + g.clause()
 	}
+	return text
+}
+
+// query returns a statement, and whether its rows have one right order.
+func (g *generator) query() (text string, ordered bool) {
+	text = g.reading()
 	n := g.pick(g.nodes...)
 	key := g.pick(n, g.scalar(), g.nodes[0]+".id", g.nodes[0])
 	aggregate := g.pick("count(*)", "count(*)", "count("+n+")", "count(DISTINCT "+n+")", "max("+g.scalar()+")", "sum("+n+".id)", "size(collect("+n+".s))")
-	switch g.IntN(6) {
+	switch g.IntN(9) {
+	case 5:
+		text += " RETURN " + key + " AS a UNION " + g.pick("", "ALL ") + g.reading()
+		return text + " RETURN " + g.scalar() + " AS a", false
+	case 6:
+		text += " WITH " + n + ", " + aggregate + " AS k" + g.pick("", " WHERE k > 1", " ORDER BY k, "+n+" LIMIT 5")
+		*g = generator{Rand: g.Rand, nodes: []string{n}, scalars: []string{"k"}, names: g.names}
+		return text + " " + g.clause() + " RETURN *", false
+	case 7:
+		text += " MATCH (y {id: 1}) WHERE " + g.pick("EXISTS {", "2 > COUNT {") + " " + g.clause() + " RETURN DISTINCT " + g.scalar() + " }"
+		return text + " RETURN " + key, false
 	case 0:
 		return text + " RETURN *", false
 	case 1:

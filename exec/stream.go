@@ -1,6 +1,7 @@
 package exec
 
 import (
+	"maps"
 	"math"
 
 	"github.com/cgdb/cgdb/internal/value"
@@ -145,7 +146,14 @@ func (m *machine) union(op *plan.Union, next sink) stage {
 		more = more && next()
 		return more
 	}
-	branches := collect(op.Branches, func(branch plan.Pipeline) func() { return m.pipeline(branch, pass) })
+	after, before := m.live, map[sema.Slot]bool{}
+	branches := collect(op.Branches, func(branch plan.Pipeline) func() {
+		m.live = maps.Clone(after)
+		run := m.pipeline(branch, pass)
+		maps.Copy(before, m.live)
+		return run
+	})
+	m.live = before
 	return stage{push: func() bool {
 		more = true
 		for i := 0; i < len(branches) && more; i++ {

@@ -8,6 +8,8 @@
 package plan
 
 import (
+	"slices"
+
 	"github.com/cgdb/cgdb/query/ast"
 	"github.com/cgdb/cgdb/query/sema"
 )
@@ -175,6 +177,9 @@ func (b *builder) add(step, next sema.Step) {
 		b.multiply(s, length(s.Expr))
 	case *sema.Call:
 		b.multiply(s, procedureRows)
+		if s.Procedure.Writes { // it may drop or replace the index of a clustering
+			b.indexes = slices.DeleteFunc(b.indexes, func(index Index) bool { return index.Label == "" && !index.Unique })
+		}
 	case *sema.Group:
 		b.group(s)
 	case *sema.Distinct:
