@@ -159,7 +159,7 @@ func (g *generator) query() (text string, ordered bool) {
 	text = g.reading()
 	n := g.pick(g.nodes...)
 	key := g.pick(n, g.scalar(), g.nodes[0]+".id", g.nodes[0])
-	aggregate := g.pick("count(*)", "count(*)", "count("+n+")", "count(DISTINCT "+n+")", "max("+g.scalar()+")", "sum("+n+".id)", "size(collect("+n+".s))")
+	aggregate := g.pick("count(*)", "count(*)", "count("+n+")", "count(DISTINCT "+g.pick(n, g.scalar())+")", "max("+g.scalar()+")", "sum("+n+".id)", "size(collect("+n+".s))")
 	switch g.IntN(9) {
 	case 5:
 		text += " RETURN " + key + " AS a UNION " + g.pick("", "ALL ") + g.reading()
@@ -180,7 +180,7 @@ func (g *generator) query() (text string, ordered bool) {
 	case 3:
 		return text + " RETURN " + key + " AS a, " + aggregate + " AS b ORDER BY b DESC, a SKIP 1 LIMIT 3", true
 	case 4:
-		return text + " RETURN " + key + " AS a, " + g.scalar() + " AS b ORDER BY b, a DESC LIMIT 4", true
+		return text + " RETURN " + key + " AS a, " + g.scalar() + " AS b ORDER BY b" + g.pick("", " DESC") + ", a DESC LIMIT 4", true
 	}
 	return text + " RETURN " + key + " AS a, " + aggregate + " AS b", false
 }

@@ -18,6 +18,7 @@ type groups struct {
 type aggregateState struct {
 	function.Aggregator
 	counter *function.Counter // the same, if it is a count
+	met     []bool            // which small integers a batch has given to seen, if there are no keys
 	seen    keyTable          // for DISTINCT: each value, and then its group if there are keys
 }
 

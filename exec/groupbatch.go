@@ -56,15 +56,28 @@ func (b *batchGrouping) take(rows *batch) bool {
 }
 
 func (b *batchGrouping) addAll(i int, values []value.Value) {
-	mask, state, source := spread(values), b.aggregates[i].Aggregator, b.op.Aggregates[i].Expr
+	mask, state, source := spread(values), &b.aggregates[i], b.op.Aggregates[i].Expr
 	plain := !source.Flag && !b.functions[i].Retains
 	for row, group := range b.numbers {
-		if !plain {
-			b.add(i, int(group), values[row&mask], value.Null)
-		} else if err := state.Add(int(group), values[row&mask], value.Null); err != nil {
-			b.fail(source.Source, err)
+		switch v := values[row&mask]; {
+		case plain:
+			if err := state.Add(int(group), v, value.Null); err != nil {
+				b.fail(source.Source, err)
+			}
+		case !source.Flag || len(b.keys) > 0 || !state.metBefore(v):
+			b.add(i, int(group), v, value.Null)
 		}
 	}
+}
+
+func (s *aggregateState) metBefore(v value.Value) (met bool) {
+	if v.Kind() == value.KindInt && v.Bits() < smallKeys {
+		if missing := int(v.Bits()) + 1 - len(s.met); missing > 0 {
+			s.met = append(s.met, make([]bool, missing)...)
+		}
+		met, s.met[v.Bits()] = s.met[v.Bits()], true
+	}
+	return met
 }
 
 func (b *batchGrouping) findGroups() {

@@ -111,7 +111,7 @@ func (j *joiner) shared() *joinTable {
 			j.build()
 			return j.table
 		}))
-		j.table = once.(func() *joinTable)() //nolint:forcetypeassert // stored just above
+		j.table = once.(func() *joinTable)()
 	}
 	return j.table
 }
@@ -120,7 +120,7 @@ func (j *joiner) shared() *joinTable {
 // never removed, which the filter after the join makes up for.
 func (j *joiner) following(next sink) sink {
 	var nodes []storage.NodeID
-	scan := j.op.Build[0].Op.(*plan.Scan) //nolint:forcetypeassert // the contract of Follow
+	scan := j.op.Build[0].Op.(*plan.Scan)
 	cell, labels := j.cells[0], j.names.labels.of(scan.Labels...)
 	fits := func(node storage.NodeID) bool { return j.tx.NodeExists(node) && j.nodeHas(node, labels) }
 	gather := func() bool {

@@ -36,7 +36,7 @@ type execution struct {
 // machine is a plan, or the part of one that a thread runs, compiled to closures.
 type machine struct {
 	*execution
-	ctx     context.Context //nolint:containedctx // for the length of a run
+	ctx     context.Context
 	tx      *storage.Tx
 	stopped atomic.Bool // set once ctx is done, and cheaper to ask
 
@@ -46,13 +46,15 @@ type machine struct {
 	names   names
 	main    func()
 	resets  []func() // forget what is kept for the length of a run
-	// from and to bound the scan that a parallel operator splits.
+	// These bound the scan that a parallel operator splits.
 	from, to storage.NodeID
+	short    shortList
 
 	// live holds the slots that are read further on. Operators are compiled last to first, so each learns from it
 	// which slots it must fill or keep.
 	live       map[sema.Slot]bool
 	groupings  map[*plan.Group]*grouping
+	sorters    map[*plan.Sort]*sorter
 	subqueries map[*sema.Subquery]expr
 	profile    map[*plan.Step]*atomic.Int64
 }
@@ -61,7 +63,8 @@ func (p *Program) newMachine(chosen *plan.Plan, profile map[*plan.Step]*atomic.I
 	const padding = 4 // keeps the rows of two threads off one cache line
 	return &machine{
 		program: p, plan: chosen, profile: profile, row: make([]value.Value, chosen.Slots, chosen.Slots+padding),
-		live: map[sema.Slot]bool{}, groupings: map[*plan.Group]*grouping{}, subqueries: map[*sema.Subquery]expr{},
+		live: map[sema.Slot]bool{}, groupings: map[*plan.Group]*grouping{}, sorters: map[*plan.Sort]*sorter{},
+		subqueries: map[*sema.Subquery]expr{},
 	}
 }
 

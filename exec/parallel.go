@@ -49,7 +49,12 @@ func (m *machine) parallel(op *plan.Parallel, next stage) stage {
 		}}
 	}
 	first := m.pipelineInto(op.Body, next)
+	within := m.within(op.Body[0].Op.(*plan.Scan).Within)
 	return stage{push: func() bool {
+		if more, m.short = true, within(); m.short.found {
+			first()
+			return more
+		}
 		f := &fanOut{op: op, live: live, channels: make([]chan parcel, rangeCount(op.Group))}
 		f.size = m.tx.NodeLimit()/storage.NodeID(len(f.channels)) + 1
 		ctx, cancel := context.WithCancel(m.ctx)
@@ -60,7 +65,6 @@ func (m *machine) parallel(op *plan.Parallel, next stage) stage {
 		if op.Group != nil { // otherwise the first range may be all that a LIMIT needs
 			start()
 		}
-		more = true
 		f.aim(m, 0)
 		first()
 		for task := 1; task < len(f.channels) && more; task++ {

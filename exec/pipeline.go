@@ -79,6 +79,8 @@ func (m *machine) stage(op any, following stage) stage {
 		return m.group(op, next)
 	case *plan.Sort:
 		return m.sort(op, next)
+	case *plan.Cutoff:
+		return m.cutoff(op, following)
 	case *plan.Union:
 		return m.union(op, next)
 	case *plan.Barrier:

@@ -2,6 +2,7 @@ package exec
 
 import (
 	"maps"
+	"slices"
 
 	"github.com/cgdb/cgdb/internal/value"
 	"github.com/cgdb/cgdb/query/plan"
@@ -10,26 +11,34 @@ import (
 )
 
 func (m *machine) scan(op *plan.Scan, next stage) stage {
-	batches := m.batches(op)
 	if op.Count != sema.NoSlot {
 		m.write(op.Node)
-		return m.countScan(op, batches, next.push)
+		return m.countScan(op, next.push)
 	}
 	live := maps.Clone(m.live)
 	take := m.feed(next, layout{node: op.Node})
 	m.live = live // compiling for batches reads again slots that later operators set
 	m.write(op.Node)
+	batches := m.batches(op)
 	return stage{push: func() bool { return batches(take) }}
 }
 
 // batches compiles a scan to a function that gives take its nodes, until that wants no more.
 func (m *machine) batches(op *plan.Scan) func(take batchSink) bool {
 	var b batch
-	labels := m.names.labels.of(op.Labels...)
+	labels, within := m.names.labels.of(op.Labels...), m.within(op.Within)
 	return func(take batchSink) bool {
-		from, to := storage.NodeID(0), m.tx.NodeLimit()
-		if op.Split {
-			from, to = m.from, m.to
+		from, to, short := m.from, m.to, m.short
+		if !op.Split {
+			from, to, short = 0, m.tx.NodeLimit(), within()
+		}
+		if short.found {
+			for nodes := range slices.Chunk(short.nodes, storage.ChunkNodes) {
+				if b.Nodes = append(b.Nodes[:0], nodes...); !take(&b) {
+					return false
+				}
+			}
+			return true
 		}
 		for ; from < to; from += storage.ChunkNodes {
 			m.poll()
@@ -51,8 +60,8 @@ func (m *machine) pushNodes(cell *value.Value, nodes []storage.NodeID, next sink
 	return true
 }
 
-func (m *machine) countScan(op *plan.Scan, batches func(batchSink) bool, next sink) stage {
-	labels := m.names.labels.of(op.Labels...)
+func (m *machine) countScan(op *plan.Scan, next sink) stage {
+	labels, batches := m.names.labels.of(op.Labels...), m.batches(op)
 	return m.pushCount(op.Count, next, func() (count int) {
 		switch len(labels) {
 		case 0:

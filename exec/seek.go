@@ -12,9 +12,6 @@ import (
 
 func (m *machine) seek(op *plan.Seek, next sink) stage {
 	cell := m.write(op.Node)
-	if op.Kind == plan.Prefix || op.Kind == plan.Range {
-		return m.seekRange(op, cell, next)
-	}
 	var nodes []storage.NodeID
 	compute := m.expr(op.Value)
 	return stage{push: func() bool {
@@ -68,7 +65,41 @@ func (m *machine) indexLabels(index plan.Index) []storage.LabelID {
 	return nil
 }
 
-func (m *machine) seekRange(op *plan.Seek, cell *value.Value, next sink) stage {
+// shortList is the nodes that a scan can limit itself to.
+type shortList struct {
+	nodes []storage.NodeID
+	found bool // otherwise there are too many to be worth listing
+}
+
+// within compiles the listing of a range or a prefix, which may be nil.
+func (m *machine) within(op *plan.Seek) func() shortList {
+	const scannedForOneSought = 40
+	if op == nil {
+		return func() shortList { return shortList{} }
+	}
+	var nodes []storage.NodeID
+	ends := m.rangeEnds(op)
+	return func() shortList {
+		from, to, possible := ends()
+		if nodes = nodes[:0]; !possible {
+			return shortList{found: true}
+		}
+		for key, node := range m.tx.SeekFrom(op.Index.Name, from) {
+			m.poll()
+			alike := key.Kind() == from.Kind() || key.IsNumber() && from.IsNumber()
+			if !alike || value.Order(key, to) > 0 || op.Kind == plan.Prefix && !strings.HasPrefix(key.Text(), from.Text()) {
+				break
+			}
+			if nodes = append(nodes, node); len(nodes) > m.tx.NodeCount()/scannedForOneSought+4 {
+				return shortList{}
+			}
+		}
+		return shortList{sortedSet(nodes), true}
+	}
+}
+
+// rangeEnds compiles the ends of a range. With no upper end, to is null, which comes after every value.
+func (m *machine) rangeEnds(op *plan.Seek) func() (from, to value.Value, possible bool) {
 	var lower, upper expr
 	if op.Value != nil {
 		lower = m.expr(op.Value)
@@ -76,8 +107,7 @@ func (m *machine) seekRange(op *plan.Seek, cell *value.Value, next sink) stage {
 	if op.Upper != nil {
 		upper = m.expr(op.Upper)
 	}
-	return stage{push: func() bool {
-		var from, to value.Value
+	return func() (from, to value.Value, possible bool) {
 		if upper != nil {
 			to = upper()
 			from = leastLike(to)
@@ -85,21 +115,8 @@ func (m *machine) seekRange(op *plan.Seek, cell *value.Value, next sink) stage {
 		if lower != nil {
 			from = lower()
 		}
-		if from.IsNull() || upper != nil && to.IsNull() {
-			return true
-		}
-		for key, node := range m.tx.SeekFrom(op.Index.Name, from) {
-			m.poll()
-			alike := key.Kind() == from.Kind() || key.IsNumber() && from.IsNumber()
-			if !alike || upper != nil && value.Order(key, to) > 0 || op.Kind == plan.Prefix && !strings.HasPrefix(key.Text(), from.Text()) {
-				break
-			}
-			if *cell = value.Node(node); !next() {
-				return false
-			}
-		}
-		return true
-	}}
+		return from, to, !from.IsNull() && (upper == nil || !to.IsNull())
+	}
 }
 
 // leastLike returns the first value that can be compared with v, or null if none can.

@@ -28,8 +28,9 @@ type sortEntry struct {
 }
 
 func (m *machine) sort(op *plan.Sort, next sink) stage {
-	const entryBytes, leastBatch = 16, 64
+	const entryBytes, leastBatch = 16, 8
 	s := &sorter{machine: m, keys: op.Keys}
+	m.sorters[op] = s
 	cells := m.liveCells()
 	exprs := collect(op.Keys, func(key sema.SortKey) expr { return m.expr(key.Expr) })
 	bounds := m.bounds(cmp.Or(op.Top, &sema.Page{}))
@@ -61,12 +62,49 @@ func (m *machine) sort(op *plan.Sort, next sink) stage {
 	}
 }
 
+func (m *machine) cutoff(op *plan.Cutoff, next stage) stage {
+	s, key := m.sorters[op.Sort], m.expr(op.Key)
+	past := 1
+	if op.Sort.Keys[0].Descending {
+		past = -1
+	}
+	hopeless := func(v value.Value) bool { return s.cutoff != nil && order(v, s.cutoff[0]) == past }
+	batched := func(l layout) batchSink {
+		keys := m.vector(op.Key, l)
+		if keys == nil {
+			return nil
+		}
+		var kept []uint32
+		take := m.feed(next, l)
+		return func(b *batch) bool {
+			values := keys(b)
+			kept = kept[:0]
+			for row := range b.Nodes {
+				if !hopeless(values[row&spread(values)]) {
+					kept = append(kept, uint32(row))
+				}
+			}
+			b.keep(kept)
+			return len(kept) == 0 || take(b)
+		}
+	}
+	return stage{push: func() bool { return hopeless(key()) || next.push() }, batched: batched}
+}
+
+// order is [value.Order] as -1, 0 or 1, and quicker for two floats.
+func order(a, b value.Value) int {
+	if a.Kind() == value.KindFloat && b.Kind() == value.KindFloat && (a.Float() < b.Float() || a.Float() > b.Float()) {
+		return cmp.Compare(a.Float(), b.Float())
+	}
+	return cmp.Compare(value.Order(a, b), 0)
+}
+
 func (s *sorter) compare(a, b []value.Value) int {
 	for i, key := range s.keys {
-		if order := value.Order(a[i], b[i]); order != 0 && key.Descending {
-			return -order
-		} else if order != 0 {
-			return order
+		if sign := order(a[i], b[i]); sign != 0 && key.Descending {
+			return -sign
+		} else if sign != 0 {
+			return sign
 		}
 	}
 	return 0

@@ -46,6 +46,8 @@ ANALYST = [
     Query("ids that contain a text", 1, 3, "MATCH (n:Node) WHERE n.id CONTAINS 'abc' RETURN count(*) AS k"),
     Query("ids with a prefix", 1, 5, "MATCH (n:Node) WHERE n.id STARTS WITH 'acct-00f' RETURN n.id AS id ORDER BY id LIMIT 10"),
     Query("large recent payments", 1, 2, "MATCH ()-[r:EDGE]->() WHERE r.weight > 490 AND r.time >= 1690000000 RETURN count(*) AS k"),
+    Query("largest payments", 1, 2,
+          "MATCH (a:Node)-[r:EDGE]->(b:Node) RETURN a.id AS x, b.id AS y, r.weight AS w ORDER BY w DESC, x, y LIMIT 10"),
     Query("top senders", 1, 2, "MATCH (a:Node)-[r:EDGE]->() RETURN a.id AS id, sum(r.weight) AS total ORDER BY total DESC, id LIMIT 10"),
     Query("flows between communities", 1, 1,
           "MATCH (a:Node)-[r:EDGE]->(b:Node) WHERE a.community <> b.community "

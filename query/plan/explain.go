@@ -61,6 +61,9 @@ func (p *Plan) describe(op any) (operator, details string) {
 	_, operator, _ = strings.Cut(fmt.Sprintf("%T", op), ".")
 	switch op := op.(type) {
 	case *Scan:
+		if op.Within != nil {
+			return "SeekOrScan", p.seek(op.Within)
+		}
 		return when(op.Count != sema.NoSlot, "Count") + operator, p.node(op.Node, op.Labels...)
 	case *Seek:
 		return operator, p.seek(op)
@@ -99,6 +102,8 @@ func (p *Plan) details(op any) string {
 		return p.binding(op.Binding)
 	case *Group:
 		return list(slices.Concat(op.Keys, op.Aggregates), p.binding)
+	case *Cutoff:
+		return op.Key.String()
 	case *sema.Distinct:
 		return list(op.Slots, p.name)
 	case *sema.Page:

@@ -9,6 +9,8 @@ import (
 type Scan struct {
 	Node   sema.Slot
 	Labels []string
+	// Within, if not nil, is a Prefix or a Range. If it turns out to hold few nodes, only they are given.
+	Within *Seek
 	Count  sema.Slot // if set, one row stands for all the nodes, and their number goes here
 	Split  bool      // it covers only the range that a [Parallel] gives it
 }
@@ -25,8 +27,8 @@ const (
 	Range                    // it lies from Value to Upper, either of which may be nil
 )
 
-// Seek gives nodes from an index or, if the index has no name, by their numbers. It is exact for Equal and AnyOf,
-// unless the index is of elements. Otherwise it may give more nodes than match, and a filter follows.
+// Seek gives nodes from an index or, if the index has no name, by their numbers. It is exact unless the index
+// is of elements, in which case a filter follows. Prefix and Range are only asked by a [Scan].
 type Seek struct {
 	Node         sema.Slot
 	Index        Index
@@ -104,6 +106,12 @@ type Group struct {
 type Sort struct {
 	Keys []sema.SortKey
 	Top  *sema.Page // if not nil, no row past the end of this page is needed
+}
+
+// Cutoff drops the rows that are already known, from their first key alone, to be past the top of a later sort.
+type Cutoff struct {
+	Key  *sema.Expr
+	Sort *Sort
 }
 
 // Union gives the rows of each branch in turn.

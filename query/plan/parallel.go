@@ -43,7 +43,7 @@ gather:
 			gains = true
 		case *sema.Project:
 			gains = gains || slices.ContainsFunc(next.Bindings, func(b sema.Binding) bool { return b.Expr.HasSubquery })
-		case *Scan, *Seek, *HashJoin, *Expand, *Walk, *Ends, *Optional, *sema.Unwind:
+		case *Scan, *Seek, *HashJoin, *Expand, *Walk, *Ends, *Optional, *sema.Unwind, *Cutoff:
 		case *Group:
 			if perNode && b.keepsApart(next, scan) {
 				gains, perNode = true, false

@@ -3,8 +3,8 @@
 // A [Plan] is a pipeline of operators, each of which pushes rows to the next. Steps that leave no choice, such as
 // UNWIND and SET, are their own operators; op.go has the others. The work is in turning a MATCH into seeks, scans and
 // expansions (search.go, start.go, hop.go), by estimates that come from [Stats]. Around that, each of these files
-// is one rewrite: pushdown.go, count.go, reach.go and parallel.go. barrier.go keeps clauses from seeing their own
-// writes.
+// is one rewrite: pushdown.go, join.go, count.go, reach.go, top.go and parallel.go. barrier.go keeps clauses from
+// seeing their own writes.
 package plan
 
 import (
@@ -186,11 +186,7 @@ func (b *builder) add(step, next sema.Step) {
 		b.reachOnly(s.Slots)
 		b.emit(s, 1)
 	case *sema.Sort:
-		sort := &Sort{Keys: s.Keys}
-		if page, ok := next.(*sema.Page); ok && !b.NoRewrites && page.Limit != nil && !page.Limit.Volatile && (page.Skip == nil || !page.Skip.Volatile) {
-			sort.Top = page
-		}
-		b.emit(sort, b.share(sort.Top))
+		b.sort(s, next)
 	case *sema.Page:
 		b.emit(s, b.share(s))
 	case *sema.Union:

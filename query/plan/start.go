@@ -129,7 +129,12 @@ func (s *search) seekIn(index Index, node sema.Slot, test comparison, onlyOne bo
 	}
 	return &move{score, func() {
 		s.cost += s.rows * count * seekWork
-		s.emit(op, count)
+		if test.kind < Prefix {
+			s.emit(op, count)
+		} else {
+			labels := slices.DeleteFunc([]string{index.Label}, func(label string) bool { return label == "" || s.everywhere(label) })
+			s.emit(&Scan{Node: node, Labels: labels, Within: op}, count)
+		}
 		s.single = s.single && one
 		s.found(node, index.Label)
 		if test.kind <= AnyOf && !index.Elements {
