@@ -12,7 +12,7 @@ import (
 // About what a transaction holds in memory for each write.
 const (
 	nodeBytes     = 8
-	relBytes      = 32
+	relBytes      = 64
 	propertyBytes = 16
 )
 

@@ -44,8 +44,8 @@ type grouping struct {
 	partial bool
 }
 
-// stateBytes is about the most that one group takes in one aggregator.
-const stateBytes = 48
+// stateBytes is about what one group takes in one aggregator, whose array grows.
+const stateBytes = growth * 32
 
 func (m *machine) group(op *plan.Group, next sink) stage {
 	write := func(b sema.Binding) *value.Value { return m.write(b.Slot) }
@@ -105,7 +105,8 @@ func (g *grouping) push() bool {
 }
 
 func (g *grouping) number(key []value.Value) int {
-	group, fresh := g.keys.count-1, false
+	var fresh bool
+	group := g.keys.count - 1
 	if !g.op.InRuns {
 		group, fresh = g.keys.add(key)
 	} else if fresh = group < 0 || !sameKey(key, g.keys.at(group)); fresh {
@@ -143,7 +144,7 @@ func (g *grouping) add(i, group int, v, second value.Value) {
 		}
 	}
 	if g.functions[i].Retains {
-		g.retained.charge(2 * valueBytes) // a list that grows leaves its old self behind
+		g.retained.charge(growth * valueBytes)
 		g.retained.chargeContents(v)
 	}
 	if err := state.Add(group, v, second); err != nil {

@@ -22,7 +22,7 @@ type joinTable struct {
 
 // add puts a row under a key that the table has numbered.
 func (t *joinTable) add(key int, row []value.Value) {
-	const linkBytes = 12
+	const linkBytes = growth * 8
 	number := int32(t.rows.count)
 	t.rows.add(row)
 	t.rows.charge(linkBytes)

@@ -9,6 +9,9 @@ import (
 
 const valueBytes = int64(unsafe.Sizeof(value.Value{}))
 
+// growth multiplies the charge for a slice that grows by append: its old selves stay until they are collected.
+const growth = 3
+
 // account is the part of the memory budget that one holder of data has taken.
 type account struct {
 	run            *execution
@@ -123,7 +126,7 @@ func (m *machine) newList(capacity int) listBuilder {
 }
 
 func (b *listBuilder) add(v value.Value) {
-	b.charge(valueBytes)
+	b.charge(growth * valueBytes)
 	b.chargeContents(v)
 	b.nested = b.nested || v.Kind() == value.KindList || v.Kind() == value.KindMap
 	b.items = append(b.items, v)

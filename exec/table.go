@@ -53,7 +53,7 @@ func (t *keyTable) locate(key []value.Value, hash uint32) *uint64 {
 func (t *keyTable) grow() {
 	const entryBytes, least = 8, 16
 	old, size := t.entries, max(2*len(t.entries), least)
-	t.charge(int64(size-len(old)) * entryBytes)
+	t.charge(int64(size) * entryBytes) // the old entries stay until they are collected
 	t.entries = make([]uint64, size)
 	mask := uint32(size - 1)
 	for _, entry := range old {

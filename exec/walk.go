@@ -102,7 +102,7 @@ func (w *walker) explore(extend func(dst []step) []step, visit sink) bool {
 		w.deepest = max(w.deepest, len(w.trail))
 		w.levels = append(w.levels, level{len(w.untried), len(w.untried)})
 		w.untried = extend(w.untried)
-		held.charge(int64(cap(w.untried))*stepBytes + int64(len(w.levels))*levelBytes - held.used)
+		held.charge(growth*int64(cap(w.untried))*stepBytes + int64(len(w.levels))*levelBytes - held.used)
 		if !w.advance() {
 			return true
 		}
