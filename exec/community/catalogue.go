@@ -25,6 +25,7 @@ func (m *Manager) procedures() []*proc.Procedure {
 		historyProcedures(),
 		hierarchyProcedures(),
 		betweennessProcedures(),
+		judgingProcedures(),
 	)
 }
 

@@ -1,0 +1,109 @@
+package metric
+
+import (
+	"context"
+	"math"
+
+	"github.com/cgdb/cgdb/algorithms/cluster"
+	"github.com/cgdb/cgdb/algorithms/graph"
+	"github.com/cgdb/cgdb/internal/parallel"
+)
+
+// Community holds the measures of one set of nodes. A ratio is NaN where it would divide by 0.
+type Community struct {
+	Size int
+	// Internal is the weight of the edges with both ends in it, loops included, and Cut of those with one.
+	Internal, Cut float64
+	// Volume is the sum of its members' strengths.
+	Volume float64
+	// Density is Internal for each pair of members, and ExternalDensity is Cut for each pair of a member and another
+	// node. In a directed graph a pair counts twice.
+	Density, ExternalDensity float64
+	// Conductance is Cut over the smaller of its volume and that of the rest.
+	Conductance float64
+	// Strong means that each member has more weight inside than outside, and Weak that the members together do
+	// (Radicchi and others, 2004).
+	Strong, Weak bool
+	// Connected means that the members reach each other without leaving it, whatever the weights and directions.
+	Connected bool
+	// Hub is the first member with the most weight inside.
+	Hub uint32
+}
+
+// Communities measures each community on up to concurrency threads; 0 means all cores.
+func Communities(ctx context.Context, g *graph.Graph, cover cluster.Cover, concurrency int) ([]Community, error) {
+	measures, volume := make([]Community, len(cover)), Volume(g)
+	places := make([][]uint32, parallel.Workers(concurrency))
+	err := parallel.For(ctx, len(places), len(cover), func(worker, i int) error {
+		if places[worker] == nil {
+			places[worker] = make([]uint32, g.N())
+		}
+		c := tally(g, cover[i], places[worker])
+		size, directions := float64(c.Size), 1.0
+		if g.Directed() {
+			directions = 2
+		}
+		c.Density = ratio(c.Internal, directions*size*(size-1)/2)
+		c.ExternalDensity = ratio(c.Cut, directions*size*(float64(g.N())-size))
+		c.Conductance = Conductance(c.Cut, c.Volume, volume)
+		measures[i] = c
+		return nil
+	})
+	return measures, err
+}
+
+// tally reads the arcs of the members. place is scratch with a 0 for each node, and is left so.
+func tally(g *graph.Graph, members, place []uint32) Community {
+	for i, v := range members {
+		place[v] = uint32(i) + 1
+	}
+	c := Community{Size: len(members), Strong: true}
+	pieces, pieceCount, most := cluster.NewUnionFind(len(members)), len(members), -1.0
+	for i, v := range members {
+		inside, outside := 2*g.Loop(v), 0.0
+		for arc := g.Offsets[v]; arc < g.Offsets[v+1]; arc++ {
+			other := place[g.Targets[arc]]
+			if other == 0 {
+				outside += g.Weight(arc)
+				continue
+			}
+			inside += g.Weight(arc)
+			if other <= uint32(i) && pieces.Union(other-1, uint32(i)) {
+				pieceCount--
+			}
+		}
+		c.Internal, c.Cut, c.Volume = c.Internal+inside/2, c.Cut+outside, c.Volume+g.Strength(v)
+		c.Strong = c.Strong && exceeds(inside, outside)
+		if inside > most {
+			c.Hub, most = v, inside
+		}
+	}
+	for _, v := range members {
+		place[v] = 0
+	}
+	c.Weak, c.Connected = exceeds(2*c.Internal, c.Cut), pieceCount == 1
+	return c
+}
+
+// exceeds reports whether one sum of weights is above another by more than rounding.
+func exceeds(a, b float64) bool { return a > b*(1+1e-12) }
+
+// Volume returns the sum of all strengths, which is twice the total weight.
+func Volume(g *graph.Graph) (volume float64) {
+	for v := range uint32(g.N()) {
+		volume += g.Strength(v)
+	}
+	return volume
+}
+
+// Conductance returns a set's cut over the smaller of its volume and the rest of the total, or NaN if that is 0.
+func Conductance(cut, volume, total float64) float64 {
+	return ratio(cut, min(volume, max(total-volume, cut)))
+}
+
+func ratio(part, whole float64) float64 {
+	if whole == 0 {
+		return math.NaN()
+	}
+	return part / whole
+}

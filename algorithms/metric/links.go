@@ -1,0 +1,58 @@
+package metric
+
+import (
+	"context"
+	"slices"
+
+	"github.com/cgdb/cgdb/algorithms/cluster"
+	"github.com/cgdb/cgdb/algorithms/graph"
+)
+
+// Link is an edge of the graph of communities.
+type Link struct {
+	Source, Target uint32
+	// Weight is that of the edges from a member of one to a member of the other, whose ends have no community in common.
+	Weight float64
+	// Shared counts the nodes that are in both.
+	Shared int
+}
+
+// Links yields, in order, each two communities that have weight between them or share a node. Unless g is directed,
+// the source is the lower of the two. It stops at yield's first error.
+func Links(ctx context.Context, g *graph.Graph, cover cluster.Cover, yield func(Link) error) error {
+	homes, links, weight := cover.Memberships(g.N()), make([]Link, len(cover)), g.Weight
+	if g.Directed() {
+		weight = func(arc uint32) float64 { return g.Forward[arc] }
+	}
+	var source uint32
+	var targets []uint32
+	add := func(communities []uint32, weight float64, shared int) {
+		for _, target := range communities {
+			if link := &links[target]; target > source || target < source && g.Directed() {
+				if link.Weight == 0 && link.Shared == 0 {
+					targets = append(targets, target)
+				}
+				link.Weight, link.Shared = link.Weight+weight, link.Shared+shared
+			}
+		}
+	}
+	for ; int(source) < len(cover) && ctx.Err() == nil; source++ {
+		for _, v := range cover[source] {
+			add(homes[v], 0, 1)
+			for arc := g.Offsets[v]; arc < g.Offsets[v+1]; arc++ {
+				if others := homes[g.Targets[arc]]; weight(arc) > 0 && !meet(homes[v], others) {
+					add(others, weight(arc), 0)
+				}
+			}
+		}
+		slices.Sort(targets)
+		for _, target := range targets {
+			if err := yield(Link{source, target, links[target].Weight, links[target].Shared}); err != nil {
+				return err
+			}
+			links[target] = Link{}
+		}
+		targets = targets[:0]
+	}
+	return ctx.Err()
+}
