@@ -45,6 +45,8 @@ type Result struct {
 	Cover     cluster.Cover
 	// Levels, for a multilevel method, holds nested partitions of the nodes, finest first.
 	Levels []cluster.Partition
+	// Scores, for a method that rates nodes, holds a figure for each.
+	Scores []float64
 	// Dendrogram, for a hierarchical method, holds every merge; Partition is one cut of it.
 	Dendrogram *cluster.Dendrogram
 	// Strengths, for a method with graded membership, holds a figure for each member in Cover.

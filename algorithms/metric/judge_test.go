@@ -100,7 +100,9 @@ func TestMeasuresEqualTheirDefinitions(t *testing.T) {
 				whole = append(whole, []uint32{v})
 			}
 		}
-		together := func(u, v uint32) float64 { return inCommon(whole, u, v) / inCommon(whole, u, u) / inCommon(whole, v, v) }
+		together := func(u, v uint32) float64 {
+			return inCommon(whole, u, v) / inCommon(whole, u, u) / inCommon(whole, v, v)
+		}
 		for _, e := range edges {
 			modularity += e.Weight / total * together(e.Source, e.Target)
 			for _, f := range edges {

@@ -15,6 +15,7 @@ func Catalogue() []Algorithm {
 		multilevelAlgorithms(),
 		overlappingAlgorithms(),
 		hierarchicalAlgorithms(),
+		consensusAlgorithms(),
 	)
 }
 
@@ -26,6 +27,8 @@ func (m *Manager) procedures() []*proc.Procedure {
 		hierarchyProcedures(),
 		betweennessProcedures(),
 		judgingProcedures(),
+		m.trustProcedures(),
+		localProcedures(),
 	)
 }
 
@@ -36,6 +39,8 @@ type Algorithm struct {
 	Summary string
 	// Overlapping means that it returns a Cover, and Graded that it also returns Strengths.
 	Overlapping, Graded bool
+	// Score, if set, means that it returns Scores, and names their column in the stream form.
+	Score string
 	// Directed means that it has a directed form. Any other algorithm is always given an undirected graph.
 	Directed bool
 	Options  []Option

@@ -29,6 +29,9 @@ func (a *Algorithm) forms() []*proc.Procedure {
 	if a.Graded {
 		columns = append(columns, proc.Column{Name: "strengths", Type: value.TypeList})
 	}
+	if a.Score != "" {
+		columns = append(columns, proc.Column{Name: a.Score, Type: value.TypeFloat})
+	}
 	return []*proc.Procedure{
 		{
 			Name: a.Name, Summary: a.Summary, Example: a.example(""),
@@ -93,6 +96,9 @@ func (a *Algorithm) stream(ctx context.Context, call *proc.Call) error {
 	for v, node := range r.Nodes {
 		if row = append(row[:0], value.Node(node), label(v)); a.Graded {
 			row = append(row, value.List(strengths[v]))
+		}
+		if a.Score != "" {
+			row = append(row, measure(r.Scores[v]))
 		}
 		if err := call.Yield(row...); err != nil {
 			return err

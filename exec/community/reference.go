@@ -66,6 +66,7 @@ func writeAlgorithm(page *strings.Builder, a *Algorithm) {
 	}{
 		{a.Overlapping, "Communities may overlap."},
 		{a.Graded, "The stream form also yields `strengths`, one for each of a node's communities."},
+		{a.Score != "", "The stream form also yields each node's `" + a.Score + "`."},
 		{a.Directed, "It has a directed form."},
 		{a.Follow != nil, "It is incremental, and can be live."},
 	} {

@@ -84,11 +84,7 @@ func (r *run) read(ctx context.Context, call *proc.Call) (err error) {
 	if r.Loaded, err = subgraph.Load(ctx, call.Tx, in.selection(), in.Common.Concurrency); err != nil {
 		return err
 	}
-	in.Graph, in.labels, in.weights = r.Graph, map[string]*subgraph.Labels{}, map[string][]float64{}
-	if !r.algorithm.Directed {
-		undirected := *r.Graph
-		undirected.Forward, in.Graph = nil, &undirected
-	}
+	in.Graph, in.labels, in.weights = r.algorithm.takes(r.Graph), map[string]*subgraph.Labels{}, map[string][]float64{}
 	for _, o := range r.algorithm.Options {
 		switch name := in.Text(o.Name); {
 		case name == "":
@@ -104,6 +100,16 @@ func (r *run) read(ctx context.Context, call *proc.Call) (err error) {
 		}
 	}
 	return nil
+}
+
+// takes returns g as the algorithm reads it: without directions, unless it has a directed form.
+func (a *Algorithm) takes(g *graph.Graph) *graph.Graph {
+	if a.Directed {
+		return g
+	}
+	undirected := *g
+	undirected.Forward = nil
+	return &undirected
 }
 
 // classify gives an algorithm's plain error a class. Such an error is about the options or the graph.

@@ -1,0 +1,164 @@
+package local
+
+import (
+	"cmp"
+	"math"
+	"slices"
+
+	"github.com/cgdb/cgdb/algorithms/graph"
+	"github.com/cgdb/cgdb/algorithms/incremental"
+	"github.com/cgdb/cgdb/algorithms/metric"
+)
+
+// Graph is a graph that is read a node at a time.
+type Graph interface {
+	// Row appends a node's arcs to dst, and also returns the weight of its loops.
+	Row(dst []incremental.Arc, node uint32) (arcs []incremental.Arc, loop float64)
+	// Volume returns the sum of all strengths, or an estimate of it.
+	Volume() float64
+}
+
+// InMemory returns g as a [Graph].
+func InMemory(g *graph.Graph) Graph { return inMemory{g, metric.Volume(g)} }
+
+type inMemory struct {
+	g      *graph.Graph
+	volume float64
+}
+
+func (m inMemory) Volume() float64 { return m.volume }
+
+func (m inMemory) Row(dst []incremental.Arc, v uint32) ([]incremental.Arc, float64) {
+	for arc := m.g.Offsets[v]; arc < m.g.Offsets[v+1]; arc++ {
+		dst = append(dst, incremental.Arc{Target: m.g.Targets[arc], Weight: m.g.Weight(arc)})
+	}
+	return dst, m.g.Loop(v)
+}
+
+// region is the part of a graph that a search has met. Reading a node is what costs, so the searches put it off.
+type region struct {
+	g      Graph
+	volume float64
+	starts int     // how many of the first nodes are the start
+	nodes  []*node // in the order met
+	byID   map[uint32]*node
+	row    []incremental.Arc
+}
+
+type node struct {
+	id                   uint32
+	read, queued, member bool
+	// These are set once it is read.
+	arcs           []arc
+	loop, strength float64
+
+	rank, residual float64
+	inside         float64 // its weight to the members, without its loops
+}
+
+type arc struct {
+	to     *node
+	weight float64
+}
+
+func explore(g Graph, start []uint32) *region {
+	r := &region{g: g, volume: g.Volume(), byID: map[uint32]*node{}}
+	for _, id := range start {
+		r.meet(id)
+	}
+	r.starts = len(r.nodes)
+	for _, v := range r.nodes {
+		r.read(v)
+	}
+	return r
+}
+
+func (r *region) meet(id uint32) *node {
+	v := r.byID[id]
+	if v == nil {
+		v = &node{id: id}
+		r.byID[id], r.nodes = v, append(r.nodes, v)
+	}
+	return v
+}
+
+func (r *region) read(v *node) {
+	if v.read {
+		return
+	}
+	r.row, v.loop = r.g.Row(r.row[:0], v.id)
+	v.read, v.strength, v.arcs = true, 2*v.loop, make([]arc, 0, len(r.row))
+	for _, a := range r.row {
+		if a.Weight > 0 {
+			v.arcs, v.strength = append(v.arcs, arc{r.meet(a.Target), a.Weight}), v.strength+a.Weight
+		}
+	}
+}
+
+// setMember moves a node, which must have been read, into or out of the set.
+func (v *node) setMember(member bool) {
+	sign := -1.0
+	if v.member = member; member {
+		sign = 1
+	}
+	for _, a := range v.arcs {
+		a.to.inside += sign * a.weight
+	}
+}
+
+func (v *node) shareInside() float64 {
+	if v.strength == 0 {
+		return 1
+	}
+	return min((v.inside+2*v.loop)/v.strength, 1)
+}
+
+// ranked returns the start nodes, and then the others that have been read by their rank for their strength.
+func (r *region) ranked() []*node {
+	order := slices.DeleteFunc(slices.Clone(r.nodes), func(v *node) bool { return !v.read })
+	slices.SortStableFunc(order[r.starts:], func(a, b *node) int { return cmp.Compare(b.rank/b.strength, a.rank/a.strength) })
+	return order
+}
+
+// sweep makes some nodes the members, one by one, and measures each prefix.
+func (r *region) sweep(order []*node, visit func(size int, volume, conductance float64)) {
+	for _, v := range r.nodes {
+		v.member, v.inside = false, 0
+	}
+	var cut, volume float64
+	leaving := 0 // counts the arcs of the cut, so that rounding cannot hide that there are none
+	for i, v := range order {
+		for _, a := range v.arcs {
+			if a.to.member {
+				cut, leaving = cut-a.weight, leaving-1
+			} else {
+				cut, leaving = cut+a.weight, leaving+1
+			}
+		}
+		if leaving == 0 || cut < 0 {
+			cut = 0
+		}
+		v.setMember(true)
+		volume += v.strength
+		visit(i+1, volume, metric.Conductance(cut, volume, r.volume))
+	}
+}
+
+// bestPrefix returns the first prefix of least conductance that has the start nodes. A maxSize of 0 is no bound.
+func (r *region) bestPrefix(order []*node, maxSize int) []*node {
+	// Conductance measures the smaller side, so without this bound the best set is often all but some distant twig.
+	const mostOfGraph = 0.75
+	if maxSize > 0 {
+		order = order[:min(len(order), max(maxSize, r.starts))]
+	}
+	best, least := r.starts, math.Inf(1)
+	r.sweep(order, func(size int, volume, conductance float64) {
+		if size >= r.starts && volume/r.volume <= mostOfGraph && conductance < least*(1-rounding) {
+			best, least = size, conductance
+		}
+	})
+	return order[:best]
+}
+
+// rounding is the relative difference below which two sums tie.
+const rounding = 1e-9
