@@ -16,6 +16,7 @@ func Catalogue() []Algorithm {
 		overlappingAlgorithms(),
 		hierarchicalAlgorithms(),
 		consensusAlgorithms(),
+		globalAlgorithms(),
 	)
 }
 

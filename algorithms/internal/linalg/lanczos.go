@@ -1,0 +1,166 @@
+// Package linalg finds the few eigenvectors of a large sparse matrix that the spectral methods need.
+// Its results do not depend on the number of threads.
+package linalg
+
+import (
+	"context"
+	"math"
+	"math/rand/v2"
+
+	"gonum.org/v1/gonum/floats"
+
+	"github.com/cgdb/cgdb/algorithms/graph"
+	"github.com/cgdb/cgdb/internal/parallel"
+)
+
+const (
+	// tolerance is the residual, relative to the size of the matrix, at which an eigenvector is accepted.
+	tolerance = 1e-10
+	// maxProducts ends a search among eigenvalues too close to tell apart, where any mix of their vectors will do.
+	maxProducts = 3000
+	// A basis holds from minBasis to maxBasis vectors, as memory allows.
+	minBasis, maxBasis = 20, 300
+	// arcsPerTask is enough work to be worth handing to another thread.
+	arcsPerTask = 1 << 16
+)
+
+// Lanczos finds leading eigenvectors. It keeps its memory from one search to the next.
+type Lanczos struct {
+	// Memory is the bytes that the basis may take.
+	Memory int64
+	basis  [][]float64
+}
+
+// Leading returns a unit eigenvector for the highest eigenvalue of a symmetric matrix of n rows.
+// multiply must set y to the matrix times x.
+//
+// The basis is not reorthogonalised: it loses orthogonality only as a vector converges, and then the search is over.
+func (l *Lanczos) Leading(n int, seed uint64, multiply func(y, x []float64) error) ([]float64, error) {
+	random, vector := rand.New(rand.NewPCG(seed, 0)), make([]float64, n)
+	for i := range vector {
+		vector[i] = random.Float64() - 0.5
+	}
+	normalize(vector)
+	size := int(min(max(l.Memory/int64(8*n), minBasis), maxBasis))
+	for range maxProducts / size {
+		if converged, err := l.improve(vector, size, multiply); converged || err != nil {
+			return vector, err
+		}
+	}
+	return vector, nil
+}
+
+// improve replaces a unit vector by the best one in its Krylov space of at most the given size.
+func (l *Lanczos) improve(vector []float64, size int, multiply func(y, x []float64) error) (converged bool, err error) {
+	var diagonal, beside, mix []float64
+	var scale float64
+	n := len(vector)
+	copy(l.vector(0, n), vector)
+	for j := 0; j < size && !converged; j++ {
+		current, next := l.vector(j, n), l.vector(j+1, n)
+		if err := multiply(next, current); err != nil {
+			return false, err
+		}
+		if j > 0 {
+			floats.AddScaled(next, -beside[j-1], l.vector(j-1, n))
+		}
+		alpha := floats.Dot(next, current)
+		floats.AddScaled(next, -alpha, current)
+		beta := normalize(next)
+		diagonal, beside, scale = append(diagonal, alpha), append(beside, beta), max(scale, math.Abs(alpha)+beta)
+		if j%8 == 7 && j > 8 || j == n-1 || j == size-1 || beta <= tolerance*scale {
+			mix = leadingOfTridiagonal(diagonal, beside, scale)
+			converged = beta*math.Abs(mix[j]) <= tolerance*scale
+		}
+	}
+	clear(vector)
+	for j, share := range mix {
+		floats.AddScaled(vector, share, l.vector(j, n))
+	}
+	normalize(vector)
+	return converged, nil
+}
+
+func (l *Lanczos) vector(j, n int) []float64 {
+	if j == len(l.basis) {
+		l.basis = append(l.basis, nil)
+	}
+	if len(l.basis[j]) < n {
+		l.basis[j] = make([]float64, n)
+	}
+	return l.basis[j][:n]
+}
+
+// normalize scales x to length 1, unless it is 0, and returns the length that it had.
+func normalize(x []float64) float64 {
+	length := math.Sqrt(floats.Dot(x, x))
+	if length > 0 {
+		floats.Scale(1/length, x)
+	}
+	return length
+}
+
+// leadingOfTridiagonal returns the leading eigenvector of a tridiagonal matrix T in linear time, where a full
+// decomposition takes cubic. It bisects for the least shift that makes shift − T positive definite, which is just above
+// the eigenvalue, and then solves with that matrix. No eigenvalue may exceed twice the scale in size.
+func leadingOfTridiagonal(diagonal, beside []float64, scale float64) []float64 {
+	n := len(diagonal)
+	x, pivots := make([]float64, n), make([]float64, n)
+	if x[0] = 1; n == 1 {
+		return x
+	}
+	definite := func(shift float64) bool {
+		pivots[0] = shift - diagonal[0]
+		for i := 1; i < n; i++ {
+			if pivots[i-1] <= 0 {
+				return false
+			}
+			pivots[i] = shift - diagonal[i] - beside[i-1]*beside[i-1]/pivots[i-1]
+		}
+		return pivots[n-1] > 0
+	}
+	low, high := -3*scale, 3*scale
+	for range 40 {
+		if middle := (low + high) / 2; definite(middle) {
+			high = middle
+		} else {
+			low = middle
+		}
+	}
+	definite(high)
+	for range 3 {
+		for i := 1; i < n; i++ {
+			x[i] += beside[i-1] / pivots[i-1] * x[i-1]
+		}
+		x[n-1] /= pivots[n-1]
+		for i := n - 2; i >= 0; i-- {
+			x[i] = (x[i] + beside[i]*x[i+1]) / pivots[i]
+		}
+		normalize(x)
+	}
+	return x
+}
+
+// AddAdjacency adds to y the product of x and g's adjacency matrix, without its loops.
+func AddAdjacency(ctx context.Context, g *graph.Graph, y, x []float64, workers int) error {
+	return parallel.Ranges(ctx, workers, g.N(), g.N()/(1+len(g.Targets)/arcsPerTask)+1, func(_, from, to int) error {
+		for v := from; v < to; v++ {
+			targets, even, odd := g.Neighbors(uint32(v)), y[v], 0.0
+			if g.Weights != nil {
+				for i, weight := range g.Weights[g.Offsets[v]:g.Offsets[v+1]] {
+					even += weight * x[targets[i]]
+				}
+			} else {
+				i := 1
+				for ; i < len(targets); i += 2 { // two sums, as one would wait on each addition
+					even, odd = even+x[targets[i-1]], odd+x[targets[i]]
+				}
+				if i == len(targets) {
+					even += x[targets[i-1]]
+				}
+			}
+			y[v] = even + odd
+		}
+		return nil
+	})
+}

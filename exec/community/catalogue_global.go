@@ -1,0 +1,71 @@
+package community
+
+import (
+	"math"
+	"time"
+
+	"github.com/cgdb/cgdb/algorithms"
+)
+
+// globalAlgorithms are the methods that work on the whole graph at once: by eigenvectors, annealing or proof.
+func globalAlgorithms() []Algorithm {
+	return []Algorithm{
+		{
+			Name: "leadingEigenvector", Summary: "Keeps splitting communities in two by the leading eigenvector of the modularity matrix.",
+			Options: []Option{
+				count("communities", 0, 1, "Stop splitting at this many. By default, when no split raises modularity."),
+				force,
+			},
+			Run: runs(algorithms.LeadingEigenvector, leadingEigenvectorSettings),
+		},
+		{
+			Name: "spectral", Summary: "Finds a given number of communities of low normalised cut, from the eigenvectors of a random walk.",
+			Options: []Option{count("communities", 2, 1, "How many communities to find."), force},
+			Run:     runs(algorithms.Spectral, spectralSettings),
+		},
+		{
+			Name: "spinglass", Summary: "Maximises modularity by simulated annealing. Thorough and slow.",
+			Options: []Option{
+				count("spins", algorithms.DefaultSpins, 1, "The most communities in each connected part."),
+				positive("resolution", 1, "Higher gives smaller communities."),
+				number("cooling", algorithms.DefaultCooling, 0.01, 0.9999, "The ratio of each temperature to the last."),
+				count("sweeps", algorithms.DefaultSweeps, 1, "How often each node is visited at a temperature."),
+				force,
+			},
+			Run: runs(algorithms.Spinglass, spinglassSettings),
+		},
+		{
+			Name: "optimal", Summary: "Finds the highest modularity and proves it, or gives the gap left when time runs out. For small graphs.",
+			Directed: true,
+			Options: []Option{
+				positive("timeLimit", math.NaN(), "The seconds to search for a proof. By default 60, and a graph with no hope of one is refused."),
+				force,
+			},
+			Run: runs(algorithms.Optimal, optimalSettings),
+		},
+	}
+}
+
+func leadingEigenvectorSettings(in *Input) algorithms.LeadingEigenvectorOptions {
+	return algorithms.LeadingEigenvectorOptions{Common: in.Common, Communities: in.Int("communities"), Force: in.Bool("force")}
+}
+
+func spectralSettings(in *Input) algorithms.SpectralOptions {
+	return algorithms.SpectralOptions{Common: in.Common, Communities: in.Int("communities"), Force: in.Bool("force")}
+}
+
+func spinglassSettings(in *Input) algorithms.SpinglassOptions {
+	return algorithms.SpinglassOptions{
+		Common: in.Common, Spins: in.Int("spins"), Resolution: in.Float("resolution"),
+		Cooling: in.Float("cooling"), Sweeps: in.Int("sweeps"), Force: in.Bool("force"),
+	}
+}
+
+func optimalSettings(in *Input) algorithms.OptimalOptions {
+	o := algorithms.OptimalOptions{Common: in.Common, Force: in.Bool("force")}
+	if in.Has("timeLimit") {
+		const longest = 1 << 62 // nanoseconds that a Duration can hold
+		o.TimeLimit = time.Duration(math.Ceil(min(in.Float("timeLimit")*1e9, longest)))
+	}
+	return o
+}
