@@ -149,6 +149,7 @@ linters:
           allow:
             - github.com/cgdb/cgdb/algorithms/cluster
             - github.com/cgdb/cgdb/algorithms/graph
+            - github.com/cgdb/cgdb/algorithms/metric
             - github.com/cgdb/cgdb/internal/graphio
             - github.com/cgdb/cgdb/internal/hugepage
             - github.com/cgdb/cgdb/internal/spreadsheet

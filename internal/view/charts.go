@@ -160,6 +160,7 @@ func Profile(ctx context.Context, s Subject, best []layout.Point) (*Picture, err
 			dots = append(dots, at(float64(len(clustering.Members[i])), conductance))
 		}
 	}
+	best = lowestNearby(best)
 	largest, lowest, zero := 1.0, 0.1, false
 	for _, p := range append(dots[:len(dots):len(dots)], best...) {
 		if largest = max(largest, p.X); p.Y > 0 {
@@ -194,4 +195,17 @@ func Profile(ctx context.Context, s Subject, best []layout.Point) (*Picture, err
 			c.text(key.Plus(at(240, 4)), "a community", font{size: 12, colour: black})
 		}
 	}), nil
+}
+
+// lowestNearby keeps, of points in order of size, the lowest of those within a few percent of each other.
+func lowestNearby(points []point) (kept []point) {
+	bin := func(p point) int { return int(math.Log(p.X) / math.Log(1.04)) }
+	for _, p := range points {
+		if last := len(kept) - 1; last < 0 || bin(kept[last]) != bin(p) {
+			kept = append(kept, p)
+		} else if p.Y < kept[last].Y {
+			kept[last] = p
+		}
+	}
+	return kept
 }

@@ -2,6 +2,7 @@ package view
 
 import (
 	"github.com/cgdb/cgdb/algorithms/graph"
+	"github.com/cgdb/cgdb/algorithms/metric"
 )
 
 // gauge measures one set of nodes after another, whether or not they overlap.
@@ -20,8 +21,7 @@ func volumeOf(g *graph.Graph) (volume float64) {
 	return volume
 }
 
-// measure returns the weight that leaves the set over the lesser of its volume and the rest's, which is NaN if that
-// is 0; and how many neighbours each member has in the set.
+// measure returns a set's conductance, and how many neighbours each member has in it.
 func (m *gauge) measure(members []uint32) (conductance float64, inside []int32) {
 	for _, v := range members {
 		m.member[v] = true
@@ -41,5 +41,5 @@ func (m *gauge) measure(members []uint32) (conductance float64, inside []int32) 
 	for _, v := range members {
 		m.member[v] = false
 	}
-	return cut / min(volume, m.volume-volume), inside
+	return metric.Conductance(cut, volume, m.volume), inside
 }
