@@ -43,6 +43,8 @@ func (c Common) report(stage string, done, total int) {
 type Result struct {
 	Partition cluster.Partition
 	Cover     cluster.Cover
+	// IDs, for a method whose labels mean something, holds each community's label. They are never matched to older ones.
+	IDs []int64
 	// Levels, for a multilevel method, holds nested partitions of the nodes, finest first.
 	Levels []cluster.Partition
 	// Scores, for a method that rates nodes, holds a figure for each.

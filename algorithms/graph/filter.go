@@ -1,7 +1,7 @@
 package graph
 
 // Filtered returns the arcs that keep accepts, given each one's node and index, without weights, loops or directions.
-// keep must answer alike for both arcs of an edge.
+// The result is symmetric, as algorithms expect, only if keep answers alike for both arcs of an edge.
 func (g *Graph) Filtered(keep func(v, arc uint32) bool) *Graph {
 	kept := &Graph{Offsets: make([]uint32, g.N()+1)}
 	for v := range uint32(g.N()) {

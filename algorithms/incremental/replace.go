@@ -20,6 +20,8 @@ type Found struct {
 	// Levels holds partitions that nest with each other and with Partition, finest first.
 	Levels     []cluster.Partition
 	Modularity float64
+	// IDs, if set, are the ids that the communities must have.
+	IDs []int64
 }
 
 // Count returns the number of communities.
@@ -76,7 +78,10 @@ func (c *Clustering) Replace(ctx context.Context, f Found) ([]int64, Outcome, er
 		numbers[i] = uint32(i)
 	}
 	c.Overlapping = c.Overlapping && f.Overlapping // for the matching: a partition on either side is unambiguous
-	ids := c.inherit(shared, oldSizes, numbers, func(community uint32) int { return sizes[community] })
+	ids := f.IDs
+	if ids == nil {
+		ids = c.inherit(shared, oldSizes, numbers, func(community uint32) int { return sizes[community] })
+	}
 	moves := movesTo(before, f.Nodes, of, ids)
 	outcome := Outcome{moves, cluster.Events(moves, func(id int64) int { return oldSizes[id] })}
 	return ids, outcome, c.Start(ctx, f, ids)

@@ -17,6 +17,7 @@ func Catalogue() []Algorithm {
 		hierarchicalAlgorithms(),
 		consensusAlgorithms(),
 		globalAlgorithms(),
+		structureAlgorithms(),
 	)
 }
 
@@ -30,6 +31,8 @@ func (m *Manager) procedures() []*proc.Procedure {
 		judgingProcedures(),
 		m.trustProcedures(),
 		localProcedures(),
+		structureProcedures(),
+		derivedProcedures(),
 	)
 }
 

@@ -32,6 +32,7 @@ func checked(a Algorithm) func(context.Context, *Input) (algorithms.Result, erro
 		if err != nil {
 			return result, err
 		}
+		result.IDs = nil // the communities are about to be renumbered
 		if a.Overlapping {
 			err = tidyCover(&result, in.Graph.N())
 		} else {

@@ -11,7 +11,7 @@ import (
 	"github.com/cgdb/cgdb/storage"
 )
 
-// inquiry declares a procedure that only reads, and that takes a config with the shared options after its params.
+// inquiry declares a procedure that takes a config with the shared options after its params.
 // If its first argument names a stored clustering, the shared options default to that clustering's.
 type inquiry struct {
 	name, summary, example string
@@ -19,6 +19,7 @@ type inquiry struct {
 	options                []Option
 	columns                []proc.Column
 	run                    func(context.Context, *inquiryCall) error
+	writes                 bool // its first argument then names what it writes, and no clustering
 }
 
 type inquiryCall struct {
@@ -30,11 +31,11 @@ type inquiryCall struct {
 func (q inquiry) procedure() *proc.Procedure {
 	options := slices.Concat(q.options, sharedOptions)
 	return &proc.Procedure{
-		Name: q.name, Summary: q.summary, Example: q.example, Columns: q.columns,
+		Name: q.name, Summary: q.summary, Example: q.example, Columns: q.columns, Writes: q.writes,
 		Params: append(slices.Clip(q.params), configParam), Options: params(options),
 		Run: func(ctx context.Context, call *proc.Call) error {
 			var clustering stored.Definition
-			if len(q.params) > 0 && slices.Contains(stored.Properties(call.Tx), call.Args[0].Text()) {
+			if len(q.params) > 0 && !q.writes && slices.Contains(stored.Properties(call.Tx), call.Args[0].Text()) {
 				c, err := readClustering(ctx, call)
 				if err != nil {
 					return err

@@ -131,7 +131,7 @@ func classify(err error) error {
 func (r *run) found() incremental.Found {
 	return incremental.Found{
 		Graph: r.Graph, Nodes: r.Nodes, Overlapping: r.algorithm.Overlapping,
-		Partition: r.Partition, Cover: r.Cover, Levels: r.Levels, Modularity: math.NaN(),
+		Partition: r.Partition, Cover: r.Cover, Levels: r.Levels, IDs: r.IDs, Modularity: math.NaN(),
 	}
 }
 
@@ -146,9 +146,12 @@ func (r *run) scored() incremental.Found {
 
 const seedOption = "seedProperty"
 
-// ids returns the communities' ids where there is no earlier version. They are their numbers, unless the run started
-// from integer labels, which they then inherit.
+// ids returns the communities' ids where there is no earlier version. They are their numbers, unless the algorithm
+// fixed them, or the run started from integer labels, which they then inherit.
 func (r *run) ids() []int64 {
+	if r.IDs != nil {
+		return r.IDs
+	}
 	ids := make([]int64, r.found().Count())
 	heirs, next := r.seedHeirs()
 	for community := range ids {

@@ -1,0 +1,47 @@
+package algorithms
+
+import (
+	"github.com/cgdb/cgdb/algorithms/cluster"
+	"github.com/cgdb/cgdb/algorithms/graph"
+)
+
+// adjacency lists, in increasing order, the nodes that each node points to and those that point to it.
+// An edge points both ways if the graph is undirected, or if it weighs 0 and so has no direction.
+func adjacency(g *graph.Graph) (out, in cluster.Cover) {
+	if g.Directed() {
+		return arcsWhere(g, func(_, arc uint32) bool { return g.Forward[arc] > 0 || g.Weight(arc) == 0 })
+	}
+	out = make(cluster.Cover, g.N())
+	for v := range out {
+		out[v] = g.Neighbors(uint32(v))
+	}
+	return out, out
+}
+
+// sides reads g as links from a left side to a right one, and lists each node's neighbours to its right and to its
+// left. With a mark for each node, the links are the edges between a marked node, on the left, and an unmarked one.
+// Otherwise they are those of adjacency, and a node may be on both sides.
+func sides(g *graph.Graph, left []bool) (rights, lefts cluster.Cover, err error) {
+	switch {
+	case left == nil:
+		rights, lefts = adjacency(g)
+	case len(left) == g.N():
+		rights, lefts = arcsWhere(g, func(v, arc uint32) bool { return left[v] && !left[g.Targets[arc]] })
+	default:
+		err = badOption("a side is given for %d nodes, but the graph has %d", len(left), g.N())
+	}
+	return rights, lefts, err
+}
+
+func arcsWhere(g *graph.Graph, keep func(v, arc uint32) bool) (out, in cluster.Cover) {
+	out, _ = adjacency(g.Filtered(keep))
+	return out, out.Memberships(g.N())
+}
+
+// pairsWithin counts the pairs of nodes in each list.
+func pairsWithin(lists cluster.Cover) (pairs float64) {
+	for _, list := range lists {
+		pairs += float64(len(list)) * float64(len(list)-1) / 2
+	}
+	return pairs
+}

@@ -1,0 +1,217 @@
+package algorithms
+
+import (
+	"cmp"
+	"context"
+	"slices"
+
+	"github.com/cgdb/cgdb/algorithms/cluster"
+	"github.com/cgdb/cgdb/algorithms/graph"
+)
+
+// BicliquesOptions are the options of [Bicliques].
+type BicliquesOptions struct {
+	Common
+	// Left marks the nodes of the left side, and edges within a side are then ignored. If it is nil, the edges of a
+	// directed graph run from left to right, and in an undirected graph any node may be on either side.
+	Left []bool
+	// MinLeft and MinRight leave out bicliques with fewer nodes on that side. Neither side is ever empty.
+	MinLeft, MinRight int
+}
+
+// Bicliques calls visit once with each maximal biclique: two sets, each in increasing order, with every node of one
+// linked to every node of the other. It stops at visit's first error. The slices are valid only during the call.
+// Weights and loops are ignored.
+//
+// There may be exponentially many, so they are not kept, and the time for each is polynomial. The search is that for
+// closed item sets (LCM: Uno, Kiyomi and Arimura, 2004). One that would outgrow Memory fails.
+func Bicliques(ctx context.Context, g *graph.Graph, o BicliquesOptions, visit func(left, right []uint32) error) error {
+	rights, lefts, err := sides(g, o.Left)
+	if err != nil {
+		return err
+	}
+	minLeft, minRight, twoWay := max(o.MinLeft, 1), max(o.MinRight, 1), o.Left == nil && !g.Directed()
+	s := &bicliqueSearch{Common: o.Common, minRows: minLeft, minItems: minRight, counts: make([]uint32, g.N())}
+	s.visit = func(left, right []uint32) error {
+		if !twoWay || len(right) < minLeft || len(left) < minRight {
+			return visit(left, right)
+		}
+		// It is found both ways round. Keeping the earlier find means that no long search passes without a visit.
+		if order := rarestFirst(lefts); order(slices.MinFunc(right, order), slices.MinFunc(left, order)) < 0 {
+			return visit(right, left)
+		}
+		return nil
+	}
+	if pairsWithin(rights) > pairsWithin(lefts) { // a row is read once for each of its items, so short rows are better
+		lefts, s.minRows, s.minItems = rights, minRight, minLeft
+		s.visit = func(rows, items []uint32) error { return visit(items, rows) }
+	}
+	return s.grow(ctx, s.rank(lefts), 0, 0)
+}
+
+// bicliqueSearch calls the nodes of one side rows, and those of the other, which it knows by rank, items.
+type bicliqueSearch struct {
+	Common
+	minRows, minItems int
+	visit             func(rows, items []uint32) error
+	nodeOf            []uint32 // by rank
+	chosen            []uint32 // the nodes of the items that all the present rows have
+	counts            []uint32 // by item; 0 between uses
+	levels            []*bicliqueLevel
+	held              int64 // the bytes in levels
+	left, right       []uint32
+}
+
+// bicliqueRow is a node and those of its items that may still matter.
+type bicliqueRow struct {
+	node  uint32
+	items []uint32
+}
+
+// bicliqueLevel is the room for one depth of the search.
+type bicliqueLevel struct {
+	met        []uint32 // the items in the rows
+	rows       []bicliqueRow
+	items      []uint32 // backs rows
+	candidates []uint32 // the items to branch on
+	ends       []uint32 // where each candidate's stretch of holders ends
+	holders    []uint32 // places in rows
+	branch     []bicliqueRow
+}
+
+func (l *bicliqueLevel) bytes() int64 {
+	return int64(4*(cap(l.met)+cap(l.items)+cap(l.candidates)+cap(l.ends)+cap(l.holders)) + 32*(cap(l.rows)+cap(l.branch)))
+}
+
+func rarestFirst(rowsOf cluster.Cover) func(u, v uint32) int {
+	return func(u, v uint32) int { return cmp.Or(len(rowsOf[u])-len(rowsOf[v]), cmp.Compare(u, v)) }
+}
+
+// rank numbers the items from the rarest, which keeps the branches small, and returns the rows.
+func (s *bicliqueSearch) rank(rowsOf cluster.Cover) (rows []bicliqueRow) {
+	for v, holders := range rowsOf {
+		if len(holders) >= s.minRows {
+			s.nodeOf = append(s.nodeOf, uint32(v))
+		}
+	}
+	slices.SortFunc(s.nodeOf, rarestFirst(rowsOf))
+	byRank := make(cluster.Cover, len(s.nodeOf))
+	for rank, v := range s.nodeOf {
+		byRank[rank] = rowsOf[v]
+	}
+	for v, items := range byRank.Memberships(len(rowsOf)) {
+		if len(items) >= s.minItems {
+			rows = append(rows, bicliqueRow{uint32(v), items})
+		}
+	}
+	return rows
+}
+
+// grow visits the biclique of some rows, and those below it that add items from first on. If all the rows have an
+// earlier item, the branch of that item finds them instead.
+func (s *bicliqueSearch) grow(ctx context.Context, rows []bicliqueRow, first uint32, depth int) error {
+	if err := ctx.Err(); err != nil || len(rows) < s.minRows {
+		return err
+	}
+	if depth == len(s.levels) {
+		s.levels = append(s.levels, &bicliqueLevel{})
+	}
+	l, inherited := s.levels[depth], len(s.chosen)
+	s.held -= l.bytes()
+	fresh := s.count(l, rows, first)
+	if fresh && len(l.candidates) > 0 {
+		s.distribute(l, rows)
+	}
+	for _, item := range l.met {
+		s.counts[item] = 0
+	}
+	if s.held += l.bytes(); s.held > s.memory() {
+		return outOfMemory("the search for bicliques", s.memory())
+	}
+	if fresh && len(s.chosen) >= s.minItems {
+		if err := s.emit(rows); err != nil {
+			return err
+		}
+	}
+	for i, from := 0, uint32(0); fresh && i < len(l.candidates); i, from = i+1, l.ends[i] {
+		if depth == 0 && i%256 == 0 {
+			s.report("searching", i, len(l.candidates))
+		}
+		l.branch = l.branch[:0]
+		for _, place := range l.holders[from:l.ends[i]] {
+			if row := l.rows[place]; len(s.chosen)+len(row.items) >= s.minItems {
+				l.branch = append(l.branch, row)
+			}
+		}
+		if err := s.grow(ctx, l.branch, l.candidates[i], depth+1); err != nil {
+			return err
+		}
+	}
+	s.chosen = s.chosen[:inherited]
+	return nil
+}
+
+// count chooses the items that all the rows have, and lists the candidates. It reports whether the branch is worth
+// going on with.
+func (s *bicliqueSearch) count(l *bicliqueLevel, rows []bicliqueRow, first uint32) bool {
+	met, counts := l.met[:0], s.counts
+	for _, row := range rows {
+		for _, item := range row.items {
+			if counts[item]++; counts[item] == 1 {
+				met = append(met, item)
+			}
+		}
+	}
+	l.met, l.candidates = met, l.candidates[:0]
+	for _, item := range met {
+		switch count := int(counts[item]); {
+		case count == len(rows) && item < first:
+			return false
+		case count == len(rows):
+			s.chosen, counts[item] = append(s.chosen, s.nodeOf[item]), 0
+		case count < s.minRows:
+			counts[item] = 0
+		case item >= first:
+			l.candidates = append(l.candidates, item)
+		}
+	}
+	return len(s.chosen)+len(l.candidates) >= s.minItems
+}
+
+// distribute cuts the rows down to the items that are still counted, and lists the holders of each candidate.
+func (s *bicliqueSearch) distribute(l *bicliqueLevel, rows []bicliqueRow) {
+	slices.Sort(l.candidates)
+	size := 0
+	for _, item := range l.met {
+		size += int(s.counts[item])
+	}
+	l.rows, l.ends, l.items = l.rows[:0], l.ends[:0], slices.Grow(l.items[:0], size)
+	end := uint32(0)
+	for _, item := range l.candidates { // a candidate's count becomes one above its next place in holders
+		end, s.counts[item] = end+s.counts[item], end+1
+		l.ends = append(l.ends, end)
+	}
+	l.holders, l.branch = slices.Grow(l.holders[:0], int(end))[:end], slices.Grow(l.branch[:0], len(rows))
+	for place, row := range rows {
+		from := len(l.items)
+		for _, item := range row.items {
+			if s.counts[item] == 0 {
+				continue
+			}
+			if l.items = append(l.items, item); item >= l.candidates[0] {
+				l.holders[s.counts[item]-1] = uint32(place)
+				s.counts[item]++
+			}
+		}
+		l.rows = append(l.rows, bicliqueRow{row.node, l.items[from:]})
+	}
+}
+
+func (s *bicliqueSearch) emit(rows []bicliqueRow) error {
+	s.left, s.right = s.left[:0], append(s.right[:0], s.chosen...)
+	for _, row := range rows {
+		s.left = append(s.left, row.node)
+	}
+	slices.Sort(s.right)
+	return s.visit(s.left, s.right)
+}

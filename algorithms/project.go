@@ -1,0 +1,144 @@
+package algorithms
+
+import (
+	"cmp"
+	"context"
+	"math"
+	"slices"
+
+	"github.com/cgdb/cgdb/algorithms/cluster"
+	"github.com/cgdb/cgdb/algorithms/graph"
+)
+
+// Weighting says what a projected edge weighs.
+type Weighting string
+
+// The weightings, for two nodes that have a and b neighbours and share s.
+const (
+	SharedCount Weighting = "count"   // s
+	Jaccard     Weighting = "jaccard" // s / (a + b - s)
+	Overlap     Weighting = "overlap" // s / min(a, b)
+	Cosine      Weighting = "cosine"  // s / √(a·b)
+	Newman      Weighting = "newman"  // the sum, over the shared neighbours, of 1 / (degree - 1)
+)
+
+// ProjectOptions are the options of [Project].
+type ProjectOptions struct {
+	Common
+	// Onto marks the nodes to keep, and edges within a side are then ignored. If it is nil, two nodes of a directed
+	// graph share the nodes that point to both, and two of an undirected graph share any common neighbour.
+	Onto []bool
+	// Sources makes two nodes of a directed graph share the nodes that both point to. It has no effect with Onto.
+	Sources bool
+	// Weighting is [SharedCount] by default.
+	Weighting Weighting
+	// MinWeight leaves out lighter edges.
+	MinWeight float64
+	// MaxDegree, if above 0, treats a node of the other side as absent if it has more neighbours.
+	MaxDegree int
+	// Force runs it even where it would return a [TooLargeError].
+	Force bool
+}
+
+// Project calls visit with an edge for each two nodes of one side that share a neighbour on the other, and stops at its
+// first error. An edge runs from the lower node to the higher, and the sources never fall. g's weights and loops are
+// ignored. The time grows with the sum of the other side's squared degrees, and the memory with g alone.
+func Project(ctx context.Context, g *graph.Graph, o ProjectOptions, visit func(graph.Edge) error) error {
+	weighting := cmp.Or(o.Weighting, SharedCount)
+	if !slices.Contains([]Weighting{SharedCount, Jaccard, Overlap, Cosine, Newman}, weighting) {
+		return badOption("there is no weighting called %q", weighting)
+	}
+	middles, members, err := sides(g, o.Onto)
+	if err != nil {
+		return err
+	}
+	if o.Onto == nil && !o.Sources {
+		middles, members = members, middles
+	}
+	if o.MaxDegree > 0 {
+		members = withoutHubs(members, o.MaxDegree)
+		middles = members.Memberships(g.N())
+	}
+	if err := refuseIfHopeless(o.Force, stepsPerPair*pairsWithin(members), "the projection", "maxDegree"); err != nil {
+		return err
+	}
+	shared := sharing{sums: make([]float64, g.N())}
+	for v := range uint32(g.N()) {
+		if err := ctx.Err(); err != nil {
+			return err
+		}
+		if v%4096 == 0 {
+			o.report("projecting", int(v), g.N())
+		}
+		for _, middle := range middles[v] {
+			share := 1.0
+			if weighting == Newman {
+				share /= float64(len(members[middle]) - 1)
+			}
+			shared.addAbove(v, members[middle], share)
+		}
+		for u, sum := range shared.drain {
+			if weight := weighting.weigh(sum, len(middles[v]), len(middles[u])); weight >= o.MinWeight {
+				if err := visit(graph.Edge{Source: v, Target: u, Weight: weight}); err != nil {
+					return err
+				}
+			}
+		}
+	}
+	return nil
+}
+
+// stepsPerPair is the work of counting one shared neighbour of two nodes.
+const stepsPerPair = 5
+
+func withoutHubs(members cluster.Cover, maxDegree int) cluster.Cover {
+	kept := make(cluster.Cover, len(members))
+	for middle, list := range members {
+		if len(list) <= maxDegree {
+			kept[middle] = list
+		}
+	}
+	return kept
+}
+
+func (w Weighting) weigh(shared float64, a, b int) float64 {
+	switch w {
+	case Jaccard:
+		return shared / (float64(a+b) - shared)
+	case Overlap:
+		return shared / float64(min(a, b))
+	case Cosine:
+		return shared / math.Sqrt(float64(a)*float64(b))
+	}
+	return shared
+}
+
+// sharing adds up what one node shares with each higher node.
+type sharing struct {
+	sums []float64
+	met  []uint32
+}
+
+// addAbove adds a share for each node above v in an increasing list.
+func (s *sharing) addAbove(v uint32, nodes []uint32, share float64) {
+	sums, met := s.sums, s.met
+	from, _ := slices.BinarySearch(nodes, v+1)
+	for _, u := range nodes[from:] {
+		if sums[u] == 0 {
+			met = append(met, u)
+		}
+		sums[u] += share
+	}
+	s.met = met
+}
+
+// drain yields the sums, and clears them for the next node.
+func (s *sharing) drain(yield func(u uint32, sum float64) bool) {
+	for _, u := range s.met {
+		if !yield(u, s.sums[u]) {
+			return
+		}
+		s.sums[u] = 0
+	}
+	s.met = s.met[:0]
+}
