@@ -62,7 +62,7 @@ type Community struct {
 }
 
 // Around returns the community around some nodes of g. Of nodes in order of rank for their strength, it takes the
-// first prefix of least conductance.
+// first prefix of least conductance, and then moves single nodes in or out while that lowers it.
 func Around(ctx context.Context, g Graph, start []uint32, o Options) (Community, error) {
 	o.Restart = cmp.Or(o.Restart, DefaultRestart)
 	if len(start) == 0 {
@@ -76,10 +76,10 @@ func Around(ctx context.Context, g Graph, start []uint32, o Options) (Community,
 	switch o.Method {
 	case PageRank, "":
 		r.push(ctx, o.Restart, cmp.Or(o.Tolerance, min(DefaultTolerance, r.toleranceToLeaveStart())))
-		members = r.bestPrefix(r.ranked(), o.MaxSize)
+		members = r.bestSet(r.ranked(), cmp.Or(o.MaxSize, math.MaxInt))
 	case Walk:
 		r.walk(ctx, o.Restart, cmp.Or(o.Walks, DefaultWalks), rand.New(rand.NewPCG(o.Seed, 0)))
-		members = r.bestPrefix(r.ranked(), o.MaxSize)
+		members = r.bestSet(r.ranked(), cmp.Or(o.MaxSize, math.MaxInt))
 	case Spinglass:
 		members = r.grow(ctx, cmp.Or(o.MaxSize, DefaultSpinglassSize))
 	default:

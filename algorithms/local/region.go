@@ -120,12 +120,11 @@ func (r *region) ranked() []*node {
 	return order
 }
 
-// sweep makes some nodes the members, one by one, and measures each prefix.
-func (r *region) sweep(order []*node, visit func(size int, volume, conductance float64)) {
+// sweep makes some nodes the members, one by one, and measures each prefix. It returns the figures of them all.
+func (r *region) sweep(order []*node, visit func(size int, volume, conductance float64)) (cut, volume float64) {
 	for _, v := range r.nodes {
 		v.member, v.inside = false, 0
 	}
-	var cut, volume float64
 	leaving := 0 // counts the arcs of the cut, so that rounding cannot hide that there are none
 	for i, v := range order {
 		for _, a := range v.arcs {
@@ -142,15 +141,42 @@ func (r *region) sweep(order []*node, visit func(size int, volume, conductance f
 		volume += v.strength
 		visit(i+1, volume, metric.Conductance(cut, volume, r.volume))
 	}
+	return cut, volume
 }
 
-// bestPrefix returns the first prefix of least conductance that has the start nodes. A maxSize of 0 is no bound.
-func (r *region) bestPrefix(order []*node, maxSize int) []*node {
-	// Conductance measures the smaller side, so without this bound the best set is often all but some distant twig.
-	const mostOfGraph = 0.75
-	if maxSize > 0 {
-		order = order[:min(len(order), max(maxSize, r.starts))]
+// mostOfGraph bounds a community's share of the volume. Conductance measures the smaller side, so without it the best
+// set is often all but some distant twig.
+const mostOfGraph = 0.75
+
+// bestSet takes the best prefix, and then moves single nodes in or out while that lowers the conductance. Any ranking
+// puts the start's outside neighbours early, and this is what sheds them. Only nodes in order may join.
+func (r *region) bestSet(order []*node, maxSize int) []*node {
+	prefix := r.bestPrefix(order, maxSize)
+	size := len(prefix)
+	cut, volume := r.sweep(prefix, func(int, float64, float64) {})
+	const mostPasses = 20
+	for pass, moved := 0, true; moved && pass < mostPasses; pass++ {
+		moved = false
+		for _, v := range order[r.starts:] {
+			sign := 1.0
+			if v.member {
+				sign = -1
+			} else if size >= maxSize || (volume+v.strength)/r.volume > mostOfGraph {
+				continue
+			}
+			newCut, newVolume := max(cut+sign*(v.strength-2*(v.loop+v.inside)), 0), volume+sign*v.strength
+			if metric.Conductance(newCut, newVolume, r.volume) < metric.Conductance(cut, volume, r.volume)*(1-rounding) {
+				v.setMember(!v.member)
+				cut, volume, size, moved = newCut, newVolume, size+int(sign), true
+			}
+		}
 	}
+	return slices.DeleteFunc(order, func(v *node) bool { return !v.member })
+}
+
+// bestPrefix returns the first prefix of least conductance that has the start nodes.
+func (r *region) bestPrefix(order []*node, maxSize int) []*node {
+	order = order[:min(len(order), max(maxSize, r.starts))]
 	best, least := r.starts, math.Inf(1)
 	r.sweep(order, func(size int, volume, conductance float64) {
 		if size >= r.starts && volume/r.volume <= mostOfGraph && conductance < least*(1-rounding) {

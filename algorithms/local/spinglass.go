@@ -9,7 +9,7 @@ import (
 // modularity of the split into the set and all the rest. The start nodes stay.
 //
 // On a large graph that rule takes in a large share of it. So growth ends at maxSize, and then the result is the
-// prefix of least conductance, in order of joining.
+// best set that a sweep finds, in order of joining.
 func (r *region) grow(ctx context.Context, maxSize int) []*node {
 	var members []*node
 	volume := 0.0
@@ -36,7 +36,7 @@ func (r *region) grow(ctx context.Context, maxSize int) []*node {
 			v.setMember(false)
 			members, volume = slices.DeleteFunc(members, func(u *node) bool { return u == v }), volume-v.strength
 		case len(members) >= maxSize:
-			return r.bestPrefix(members, 0)
+			return r.bestSet(members, maxSize)
 		default:
 			join(v)
 		}
