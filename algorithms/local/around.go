@@ -76,10 +76,10 @@ func Around(ctx context.Context, g Graph, start []uint32, o Options) (Community,
 	switch o.Method {
 	case PageRank, "":
 		r.push(ctx, o.Restart, cmp.Or(o.Tolerance, min(DefaultTolerance, r.toleranceToLeaveStart())))
-		members = r.bestSet(r.ranked(), cmp.Or(o.MaxSize, math.MaxInt))
+		members = r.bestSet(r.ranked(), cmp.Or(o.MaxSize, math.MaxInt), rounding)
 	case Walk:
 		r.walk(ctx, o.Restart, cmp.Or(o.Walks, DefaultWalks), rand.New(rand.NewPCG(o.Seed, 0)))
-		members = r.bestSet(r.ranked(), cmp.Or(o.MaxSize, math.MaxInt))
+		members = r.bestSet(r.ranked(), cmp.Or(o.MaxSize, math.MaxInt), rounding)
 	case Spinglass:
 		members = r.grow(ctx, cmp.Or(o.MaxSize, DefaultSpinglassSize))
 	default:

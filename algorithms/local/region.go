@@ -150,8 +150,8 @@ const mostOfGraph = 0.75
 
 // bestSet takes the best prefix, and then moves single nodes in or out while that lowers the conductance. Any ranking
 // puts the start's outside neighbours early, and this is what sheds them. Only nodes in order may join.
-func (r *region) bestSet(order []*node, maxSize int) []*node {
-	prefix := r.bestPrefix(order, maxSize)
+func (r *region) bestSet(order []*node, maxSize int, slack float64) []*node {
+	prefix := r.bestPrefix(order, maxSize, slack)
 	size := len(prefix)
 	cut, volume := r.sweep(prefix, func(int, float64, float64) {})
 	const mostPasses = 20
@@ -174,16 +174,17 @@ func (r *region) bestSet(order []*node, maxSize int) []*node {
 	return slices.DeleteFunc(order, func(v *node) bool { return !v.member })
 }
 
-// bestPrefix returns the first prefix of least conductance that has the start nodes.
-func (r *region) bestPrefix(order []*node, maxSize int) []*node {
+// bestPrefix returns the first prefix that has the start nodes and the least conductance, give or take a share of it.
+func (r *region) bestPrefix(order []*node, maxSize int, slack float64) []*node {
 	order = order[:min(len(order), max(maxSize, r.starts))]
-	best, least := r.starts, math.Inf(1)
+	conductances := slices.Repeat([]float64{math.Inf(1)}, len(order)+1)
 	r.sweep(order, func(size int, volume, conductance float64) {
-		if size >= r.starts && volume/r.volume <= mostOfGraph && conductance < least*(1-rounding) {
-			best, least = size, conductance
+		if size >= r.starts && volume/r.volume <= mostOfGraph && !math.IsNaN(conductance) {
+			conductances[size] = conductance
 		}
 	})
-	return order[:best]
+	enough := slices.Min(conductances) * (1 + slack)
+	return order[:max(r.starts, slices.IndexFunc(conductances, func(c float64) bool { return c <= enough }))]
 }
 
 // rounding is the relative difference below which two sums tie.

@@ -36,7 +36,8 @@ func (r *region) grow(ctx context.Context, maxSize int) []*node {
 			v.setMember(false)
 			members, volume = slices.DeleteFunc(members, func(u *node) bool { return u == v }), volume-v.strength
 		case len(members) >= maxSize:
-			return r.bestSet(members, maxSize)
+			const slack = 0.15 // a union of communities has about the conductance of one, and the first is wanted
+			return r.bestSet(members, maxSize, slack)
 		default:
 			join(v)
 		}
