@@ -113,7 +113,10 @@ type arcList struct {
 
 // of returns all of a node's arcs.
 func (t *adjacency) of(tx *Tx, node uint32) arcList {
-	c, row := t.chunk(tx, node/ChunkNodes), node%ChunkNodes
+	return arcsIn(t.chunk(tx, node/ChunkNodes), node%ChunkNodes)
+}
+
+func arcsIn(c *chunk[arc, segment], row uint32) arcList {
 	list := arcList{base: &c.base, row: row}
 	list.from, list.to = c.base.span(row)
 	if c.touches(row) {

@@ -21,6 +21,7 @@ const pageChunks = 64
 // so any of them may fill or empty a slot.
 type page[E, B any] struct {
 	slots [pageChunks]atomic.Pointer[chunk[E, B]]
+	skims [pageChunks]atomic.Uint32 // reads of each chunk that left it out of the cache
 	epoch epoch
 }
 
@@ -79,7 +80,17 @@ func (t *table[E, B]) chunk(tx *Tx, number uint32) *chunk[E, B] {
 }
 
 func (t *table[E, B]) load(tx *Tx, number uint32) *chunk[E, B] {
-	packed, patch := tx.get(t.key(number, baseRecord)), tx.get(t.key(number, patchRecord))
+	c := t.read(tx, number, nil)
+	if c != t.empty {
+		t.slot(number).CompareAndSwap(nil, c)
+		tx.store.cache.admit(tx, c.footprint())
+	}
+	return c
+}
+
+// read decodes a chunk from the disk. Given a buffer, the chunk may lie in it.
+func (t *table[E, B]) read(tx *Tx, number uint32, buffer []byte) *chunk[E, B] {
+	packed, patch := tx.get(buffer, t.key(number, baseRecord)), tx.get(nil, t.key(number, patchRecord))
 	c, err := t.layout.decode(packed, patch)
 	if err != nil {
 		tx.fail(disk.Damaged("chunk %d of table %d: %w", number, t.id, err))
@@ -87,8 +98,6 @@ func (t *table[E, B]) load(tx *Tx, number uint32) *chunk[E, B] {
 	if tx.Err() != nil {
 		return t.empty
 	}
-	t.slot(number).CompareAndSwap(nil, c)
-	tx.store.cache.admit(tx, c.footprint())
 	return c
 }
 
@@ -228,7 +237,7 @@ func (t *table[E, B]) export(ctx context.Context, tx *Tx, emit func(disk.Record)
 		if c := t.slot(number).Load(); c != nil {
 			base.Value, patch.Value = c.packed, t.layout.encodePatch(c)
 		} else {
-			base.Value, patch.Value = tx.get(base.Key), tx.get(patch.Key)
+			base.Value, patch.Value = tx.get(nil, base.Key), tx.get(nil, patch.Key)
 		}
 		if err := cmp.Or(tx.Err(), ctx.Err()); err != nil {
 			return err

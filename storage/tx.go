@@ -62,11 +62,11 @@ func (tx *Tx) allows(objection error) bool {
 }
 
 // get reads a record from disk.
-func (tx *Tx) get(key []byte) []byte {
+func (tx *Tx) get(buffer, key []byte) []byte {
 	if tx.Err() != nil {
 		return nil
 	}
-	record, err := tx.root.view.Get(key)
+	record, err := tx.root.view.GetInto(buffer, key)
 	if err != nil {
 		tx.fail(err)
 	}

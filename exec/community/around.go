@@ -39,7 +39,7 @@ func localProcedures() []*proc.Procedure {
 }
 
 func searchAround(ctx context.Context, call *inquiryCall) error {
-	view, given := subgraph.Open(call.Tx, call.selection()), call.Args[:1]
+	view, given := subgraph.Skim(call.Tx, call.selection()), call.Args[:1]
 	if given[0].Kind() == value.KindList {
 		given = given[0].List()
 	}

@@ -8,6 +8,13 @@ import (
 	"github.com/cgdb/cgdb/storage"
 )
 
+// Skim is [Open] for reading a few scattered nodes, once each.
+func Skim(tx *storage.Tx, s Selection) *View {
+	v := Open(tx, s)
+	v.skimmer = tx.Skimmer()
+	return v
+}
+
 // Row is [View.Arcs] with the weight of the node's loops.
 func (v *View) Row(dst []incremental.Arc, node uint32) (arcs []incremental.Arc, loop float64) {
 	arcs, loop, _ = v.row(dst, node)

@@ -33,6 +33,7 @@ type View struct {
 	weight    storage.KeyID
 	weighted  bool
 	weights   []float64 // if set, every relationship's weight, or NaN for a bad one
+	skimmer   *storage.Skimmer
 	err       error
 	rels      []storage.Rel
 	gathered  []float64
@@ -95,7 +96,11 @@ func (v *View) Degree(node uint32) int {
 // AppendRels appends a node's relationships in one direction.
 func (v *View) AppendRels(dst []storage.Rel, node uint32, d storage.Direction) []storage.Rel {
 	first := len(dst)
-	dst = v.tx.AppendRels(dst, node, d, v.types)
+	if v.skimmer != nil {
+		dst = v.skimmer.AppendRels(dst, node, d, v.types)
+	} else {
+		dst = v.tx.AppendRels(dst, node, d, v.types)
+	}
 	if v.labels == nil {
 		return dst
 	}
@@ -177,7 +182,7 @@ func (v *View) side(arcs []incremental.Arc, node uint32, d storage.Direction) ([
 			arcs = append(arcs, incremental.Arc{Target: end, Weight: weight})
 		}
 	}
-	if !v.weighted && v.labels == nil {
+	if !v.weighted && v.labels == nil && v.skimmer == nil {
 		v.ends = v.tx.AppendNeighbors(v.ends[:0], node, d, v.types)
 		for _, end := range v.ends {
 			add(end, 1)

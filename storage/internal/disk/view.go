@@ -46,7 +46,10 @@ func (v *View) Release() {
 }
 
 // Get returns a checked copy of key's value, or nil if there is none.
-func (v *View) Get(key []byte) (value []byte, err error) {
+func (v *View) Get(key []byte) ([]byte, error) { return v.GetInto(nil, key) }
+
+// GetInto is Get with the copy made in buffer, if it fits.
+func (v *View) GetInto(buffer, key []byte) (value []byte, err error) {
 	if v == nil {
 		return nil, nil
 	}
@@ -60,7 +63,7 @@ func (v *View) Get(key []byte) (value []byte, err error) {
 			value, err = nil, Damaged("record %x cannot be read", key)
 		}
 	}()
-	frame, err := v.appendPart(nil, key, 0)
+	frame, err := v.appendPart(buffer[:0], key, 0)
 	if errors.Is(err, badger.ErrKeyNotFound) {
 		return nil, nil
 	}

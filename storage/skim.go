@@ -1,0 +1,28 @@
+package storage
+
+// Skimmer reads the relationships of scattered nodes. In a large graph each lies in a chunk of its own, and fresh
+// memory for a chunk costs several times as much as reading it. So a skimmer reads chunks into one buffer, and caches
+// only those that are asked for again and again. It is not safe for concurrent use.
+type Skimmer struct {
+	tx     *Tx
+	buffer []byte
+	// least is the size of a table, in bytes, below which it is cheaper to cache it all.
+	least int64
+}
+
+// Skimmer returns a skimmer of tx.
+func (tx *Tx) Skimmer() *Skimmer { return &Skimmer{tx: tx, least: 8 << 20} }
+
+// AppendRels is [Tx.AppendRels].
+func (s *Skimmer) AppendRels(dst []Rel, node NodeID, d Direction, types []TypeID) []Rel {
+	const bufferBytes, skimsToCache = 256 << 10, 4
+	t, number := &s.tx.arcs[d], node/ChunkNodes
+	if t.bytes < s.least || number >= t.extent || t.slot(number).Load() != nil ||
+		t.pages[number/pageChunks].skims[number%pageChunks].Add(1)%skimsToCache == 0 {
+		return s.tx.AppendRels(dst, node, d, types)
+	}
+	if s.buffer == nil {
+		s.buffer = make([]byte, bufferBytes)
+	}
+	return arcsIn(t.read(s.tx, number, s.buffer), node%ChunkNodes).appendRels(dst, node, d, types)
+}
