@@ -27,7 +27,8 @@ type SignificanceOptions struct {
 type Verdict struct {
 	// Score is [metric.OverlappingModularity], which for a partition is plain modularity.
 	Score float64
-	// Mean and Deviation are those of the random graphs' scores, and Z is (Score − Mean)/Deviation.
+	// Mean and Deviation are those of the random graphs' scores, and Z is (Score − Mean)/Deviation,
+	// which is infinite if they all have one score and it is not Score.
 	Mean, Deviation, Z float64
 	// P is the share of all the graphs, the real one among them, that score at least Score.
 	P float64
@@ -71,6 +72,8 @@ func Significance(ctx context.Context, g *graph.Graph, found cluster.Cover, o Si
 	v := Verdict{Score: score, Mean: mean, Z: nan, P: (asHigh + 1) / (count + 1), Communities: communities / count}
 	if deviation := math.Sqrt(squares / (count - 1)); deviation > scoreRounding {
 		v.Deviation, v.Z = deviation, (score-mean)/deviation
+	} else if math.Abs(score-mean) > scoreRounding {
+		v.Z = math.Copysign(math.Inf(1), score-mean)
 	}
 	return v, nil
 }

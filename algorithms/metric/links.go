@@ -20,7 +20,7 @@ type Link struct {
 // Links yields, in order, each two communities that have weight between them or share a node. Unless g is directed,
 // the source is the lower of the two. It stops at yield's first error.
 func Links(ctx context.Context, g *graph.Graph, cover cluster.Cover, yield func(Link) error) error {
-	homes, links, weight := cover.Memberships(g.N()), make([]Link, len(cover)), g.Weight
+	homes, links, weight := homesIn(cover, g.N()), make([]Link, len(cover)), g.Weight
 	if g.Directed() {
 		weight = func(arc uint32) float64 { return g.Forward[arc] }
 	}
@@ -38,9 +38,10 @@ func Links(ctx context.Context, g *graph.Graph, cover cluster.Cover, yield func(
 	}
 	for ; int(source) < len(cover) && ctx.Err() == nil; source++ {
 		for _, v := range cover[source] {
-			add(homes[v], 0, 1)
+			own := homes(v)
+			add(own, 0, 1)
 			for arc := g.Offsets[v]; arc < g.Offsets[v+1]; arc++ {
-				if others := homes[g.Targets[arc]]; weight(arc) > 0 && !meet(homes[v], others) {
+				if others := homes(g.Targets[arc]); weight(arc) > 0 && !meet(own, others) {
 					add(others, weight(arc), 0)
 				}
 			}
@@ -55,4 +56,13 @@ func Links(ctx context.Context, g *graph.Graph, cover cluster.Cover, yield func(
 		targets = targets[:0]
 	}
 	return ctx.Err()
+}
+
+// homesIn returns a function that lists a node's communities. For a partition it reads far less memory than lists do.
+func homesIn(cover cluster.Cover, n int) func(v uint32) []uint32 {
+	if whole, partition := complete(cover, n); partition != nil && len(whole) == len(cover) {
+		return func(v uint32) []uint32 { return partition[v : v+1] }
+	}
+	homes := cover.Memberships(n)
+	return func(v uint32) []uint32 { return homes[v] }
 }

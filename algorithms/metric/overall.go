@@ -132,6 +132,9 @@ func meet(a, b []uint32) bool {
 	if len(a) > len(b) {
 		a, b = b, a
 	}
+	if len(b) == 1 {
+		return len(a) == 1 && a[0] == b[0]
+	}
 	return slices.ContainsFunc(a, func(item uint32) bool { return has(b, item) })
 }
 

@@ -15,9 +15,13 @@ from harness import Bench, communities_of
 from score import groups, labels_of
 
 
+def planted_labels(graph: Graph) -> np.ndarray:
+    return labels_of(graph.truth, sum(map(len, graph.truth)))
+
+
 def with_truth(bench: Bench, graph: Graph) -> tuple[Path, np.ndarray, np.ndarray]:
     """A database with the properties truth and found, and each of them by node."""
-    database, table, truth = bench.copy(graph), bench.scratch / "truth.csv", labels_of(graph.truth, graph.n)
+    database, table, truth = bench.copy(graph), bench.scratch / "truth.csv", planted_labels(graph)
     table.write_text("id,truth\n" + "".join(f"{node},{label}\n" for node, label in enumerate(truth.tolist())))
     bench.cgdb("import", database, table)
     bench.query(database, "CALL louvain.write('found')")
@@ -99,7 +103,7 @@ def around(bench: Bench) -> None:
     for method in ["pagerank", "walk", "spinglass"]:
         figures = []
         for graph in graphs:
-            times, scores, truth = [], [], labels_of(graph.truth, graph.n)
+            times, scores, truth = [], [], planted_labels(graph)
             for start in range(5 * bench.repeats):
                 process = bench.query(bench.database(graph), statement, id=start, method=method)
                 found, planted = set(process.rows()[0]["ids"]), set(graph.truth[truth[start]])
