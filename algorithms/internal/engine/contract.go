@@ -10,10 +10,6 @@ import (
 
 // contract returns the level that has one node for each of the count values of l.parent.
 func (e *engine[W]) contract(l *level[W], count int) (*level[W], error) {
-	children := e.groupBy(l.parent, count)
-	most := int(min(uint64(l.arcs), uint64(count)*uint64(count)))
-	targets, keepTargets := e.targets.reserve(most)
-	weights, keepWeights := e.weights.reserve(most)
 	next := &level[W]{start: e.numbers.take(count), end: e.numbers.take(count), mass: e.masses.take(count)}
 	clear(next.mass)
 	for v, c := range l.parent {
@@ -21,24 +17,51 @@ func (e *engine[W]) contract(l *level[W], count int) (*level[W], error) {
 	}
 	next.skew, next.leak = cluster.Partition(l.parent).Sums(l.skew), cluster.Partition(l.parent).Sums(l.leak)
 
-	// Runs are laid out as they finish. Only the places of the arcs depend on that, and no result does.
-	var used atomic.Uint32
-	err := e.eachGroupRun(l, children, func(w *worker[W], from, to int) {
-		w.mergeArcs(l, next, children, from, to)
-		size := uint32(len(w.targets))
-		base := used.Add(size) - size
-		copy(targets[base:], w.targets)
-		copy(weights[base:], w.weights)
-		for c := from; c < to; c++ {
-			next.start[c] += base
-			next.end[c] += base
+	children := e.groupBy(l.parent, count)
+	for room := int(min(uint64(l.likelyCrossing()), uint64(count)*uint64(count))); ; room = next.arcs {
+		targets, keepTargets := e.targets.reserve(room)
+		weights, keepWeights := e.weights.reserve(room)
+		// Runs are laid out as they finish. Only the places of the arcs depend on that, and no result does.
+		var used atomic.Uint32
+		err := e.eachGroupRun(l, children, func(w *worker[W], from, to int) {
+			w.mergeArcs(l, next, children, from, to)
+			size := uint32(len(w.targets))
+			base := used.Add(size) - size
+			copy(targets[min(int(base), room):], w.targets)
+			copy(weights[min(int(base), room):], w.weights)
+			for c := from; c < to; c++ {
+				next.start[c] += base
+				next.end[c] += base
+			}
+		})
+		if err != nil {
+			return nil, err
 		}
-	})
-	next.arcs = int(used.Load())
-	next.targets, next.weights = targets[:next.arcs], weights[:next.arcs]
-	keepTargets(next.arcs)
-	keepWeights(next.arcs)
-	return next, err
+		if next.arcs = int(used.Load()); next.arcs <= room { // if not, the guess was low, but now the size is known
+			next.targets, next.weights = targets[:next.arcs], weights[:next.arcs]
+			keepTargets(next.arcs)
+			keepWeights(next.arcs)
+			return next, nil
+		}
+	}
+}
+
+// likelyCrossing guesses from a sample, on the high side, how many arcs join nodes of different parents.
+func (l *level[W]) likelyCrossing() int {
+	const samples = 1024
+	if l.arcs < smallArcs {
+		return l.arcs
+	}
+	all, crossing := 1.0, 1.0
+	for i := range uint64(samples) {
+		v := uint32(mix(i) % uint64(l.n()))
+		if neighbors := l.neighbors(v); len(neighbors) > 0 {
+			u := neighbors[mix(samples+i)%uint64(len(neighbors))]
+			all += float64(len(neighbors))
+			crossing += float64(len(neighbors)) * float64(one(l.parent[u] != l.parent[v]))
+		}
+	}
+	return int(min(crossing/all+0.1, 1) * float64(l.arcs))
 }
 
 // mergeArcs fills in the nodes from up to to of the next level, with their arcs in the worker's buffers.

@@ -22,14 +22,14 @@ func (a *arena[T]) take(n int) []T {
 	return room
 }
 
-// reserve returns room for n elements, of which the caller then keeps the first few. Pages never touched cost nothing.
+// reserve returns room for n elements, of which the caller then keeps the first few.
 func (a *arena[T]) reserve(n int) (room []T, keep func(n int)) {
 	i := 0
 	for i < len(a.chunks) && cap(a.chunks[i])-len(a.chunks[i]) < n {
 		i++
 	}
 	if i == len(a.chunks) {
-		a.chunks = append(a.chunks, hugepage.Make[T](n + n/2)[:0])
+		a.chunks = append(a.chunks, hugepage.Make[T](n + n/4)[:0])
 	}
 	chunk := a.chunks[i]
 	return chunk[len(chunk) : len(chunk)+n : len(chunk)+n], func(n int) { a.chunks[i] = chunk[:len(chunk)+n] }
