@@ -39,13 +39,16 @@ func Infomap(ctx context.Context, g *graph.Graph, o InfomapOptions) (Result, err
 			return shortestCode(ctx, network, trial.engineSettings(true), o.Multilevel)
 		},
 		func(c code) float64 { return -c.length })
-	if err == nil && best.levels == nil { // no modules help, but communities must still be connected
-		var components cluster.Partition
-		components, err = engine.Split(ctx, g, make([]uint32, g.N()), o.workers())
-		best = code{[]cluster.Partition{components}, network.Length(components)}
-	}
 	if err != nil {
 		return Result{}, err
+	}
+	// No series of gains need lead to the code without modules, so it is tried apart, one component at a time.
+	components, err := Components(ctx, g, o.Common)
+	if err != nil {
+		return Result{}, err
+	}
+	if whole := (code{[]cluster.Partition{components.Partition}, network.Length(components.Partition)}); best.levels == nil || whole.shorter(best) {
+		best = whole
 	}
 	result := Result{Partition: best.levels[0], Levels: best.levels}
 	slices.Reverse(result.Levels)

@@ -5,9 +5,9 @@ import (
 	"slices"
 )
 
-// absorb lets each small piece join the neighbouring piece that gains most, if any does. Splitting communities into
+// absorb lets each small piece join the neighbouring piece that gains most, if any does. Splitting the communities into
 // connected pieces leaves crumbs, such as the leaves of a node that moved away. It overwrites p.
-func (e *engine[W]) absorb(l *level[W], p pieces) pieces {
+func (e *engine[W]) absorb(l *level[W], p pieces, communities int) pieces {
 	w, count := e.workers[0], len(p.first)
 	sizes := e.first[:count]
 	clear(sizes)
@@ -22,7 +22,9 @@ func (e *engine[W]) absorb(l *level[W], p pieces) pieces {
 			w.skew[piece] += l.skew[v]
 		}
 	}
-	crumb, nodes := uint32(max(3, l.n()/count/16)), e.active[:0]
+	// Small is against the mean community, and the more pieces broke off, the more are worth a look.
+	broken := float64(count-communities) / float64(count)
+	crumb, nodes := uint32(max(3, max(broken*broken, 1.0/16)*float64(l.n()/communities))), e.active[:0]
 	for v, piece := range p.of {
 		if sizes[piece] <= crumb {
 			nodes = append(nodes, uint32(v))

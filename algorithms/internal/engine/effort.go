@@ -7,6 +7,8 @@ const (
 	serialArcs = 1 << 16
 	// smallArcs is the size below which a level is cheap enough to be searched thoroughly.
 	smallArcs = 1 << 19
+	// denseDegree is the mean degree from which merging nodes in twos and threes removes few arcs.
+	denseDegree = 12
 	// maxSweeps ends a level whose moves chase each other.
 	maxSweeps = 50
 
@@ -62,8 +64,8 @@ func (e *engine[W]) penaltyPaid(l *level[W]) float64 {
 	return sum / samples * float64(l.n())
 }
 
-// worthRefining is false where pieces have left a large graph with much of its arcs: refining again would cost as much
+// worthRefining is false where pieces have left a large, dense graph with much of its arcs: refining again would cost as much
 // and change little. A start that the caller gave may be far off, and is refined all the way up.
 func (e *engine[W]) worthRefining(l, base *level[W]) bool {
-	return l == base || l.arcs < smallArcs || 20*int64(l.arcs) < 9*int64(base.arcs) || e.Start != nil || e.coder != nil
+	return l == base || l.arcs < max(smallArcs, denseDegree*l.n()) || 20*int64(l.arcs) < 9*int64(base.arcs) || e.Start != nil || e.coder != nil
 }

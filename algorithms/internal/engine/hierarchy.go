@@ -14,27 +14,42 @@ const shrinkage = 4
 func (e *engine[W]) hierarchy(g *graph.Graph, levels []*level[W]) ([]cluster.Partition, error) {
 	var nested []cluster.Partition
 	var last pieces
-	top, below := len(levels)-1, g.N()
-	for i := min(1, top); i <= top; i++ {
-		// Nodes that last to the top, such as those of small components, do not count toward the shrinkage.
-		n, lasting := levels[i].n(), levels[top].n()
-		shrunk := n-lasting <= (below-lasting)/shrinkage || i == 1 && len(g.Targets) < smallArcs
-		if i < top && !(e.Levels && shrunk && n-lasting >= lasting/2) {
-			continue
-		}
-		below = n
+	top := len(levels) - 1
+	for _, i := range append(e.finerLevels(levels), top) {
 		next, err := e.coarsen(g, last, levels[:i+1], i == top)
 		if err != nil {
 			return nil, err
 		}
-		if i == top && e.coder == nil && len(next.first) > e.renumber(levels[0].label) {
-			next = e.absorb(levels[0], next)
+		if i == top && e.coder == nil {
+			if communities := e.renumber(levels[0].label); len(next.first) > communities {
+				next = e.absorb(levels[0], next, communities)
+			}
 		}
 		if nested == nil || len(next.first) < len(last.first) {
 			nested, last = append(nested, next.of), next
 		}
 	}
 	return nested, nil
+}
+
+// finerLevels returns the levels below the top that are worth reporting.
+func (e *engine[W]) finerLevels(levels []*level[W]) (kept []int) {
+	if !e.Levels {
+		return nil
+	}
+	// Nodes that last to the top, such as those of small components, do not count toward the shrinkage.
+	lasting := levels[len(levels)-1].n()
+	below, coarsest := levels[0].n()-lasting, 0
+	for i := 1; i < len(levels)-1 && levels[i].n()-lasting >= lasting/2; i++ {
+		if n := levels[i].n() - lasting; n <= below/shrinkage || i == 1 && levels[0].arcs < smallArcs {
+			kept, below = append(kept, i), n
+		}
+		coarsest = i
+	}
+	if kept == nil && coarsest > 0 {
+		return []int{coarsest}
+	}
+	return kept
 }
 
 // coarsen returns the connected pieces of the nodes of the last of the levels. Each of the finer pieces, if there are

@@ -19,7 +19,7 @@ func Propagate(ctx context.Context, g *graph.Graph, s Settings) (cluster.Partiti
 	if g.Weights == nil {
 		return propagate(ctx, g, baseLevel[uint32](g, nil), s)
 	}
-	if arcTotal(g) > hugeTotal {
+	if total := arcTotal(g); total < 1/hugeTotal || total > hugeTotal {
 		g = g.Rescaled()
 	}
 	return propagate(ctx, g, baseLevel(g, g.Weights), s)

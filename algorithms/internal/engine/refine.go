@@ -55,7 +55,7 @@ func (w *worker[W]) refine(l *level[W], members []uint32, first uint32, place []
 	}
 	// The penalty breaks ties in favour of light pieces, which in a dense graph leaves pairs that keep nearly all the
 	// arcs. In a small community it does little else, so there it is only checked afterwards.
-	eager := l.weights == nil && l.skew == nil && l.arcs >= max(smallArcs, 12*l.n()) && penalty*total < 0.01
+	eager := l.weights == nil && l.skew == nil && l.arcs >= max(smallArcs, denseDegree*l.n()) && penalty*total < 0.01
 	tieBreak := penalty * float64(one(!eager))
 	joined := w.marks[:words(len(members))]
 	clear(joined)
