@@ -64,7 +64,7 @@ def on_real_graphs(suite):
 
 SUITES = {
     "leadingEigenvector": Race(algorithm="leadingEigenvector", peer="igraph", each=2,
-                               graphs=["jazz", "email-Eu-core", "power", "facebook_combined", "lfr-10k", "Cornell5"]),
+                               graphs=["jazz", "email-Eu-core", "facebook_combined", "lfr-10k", "Cornell5"]),
     "leadingEigenvector-quality": Quality(algorithm="leadingEigenvector", peers=["igraph"], tolerance=1e-9,
                                           graphs=["karate", "football", "lesmis", "polblogs", "email-Eu-core", "facebook_combined"]),
     "spectral": spectral,
