@@ -125,6 +125,16 @@ func TestSpinglassComesNearTheOptimumOfKarate(t *testing.T) {
 	}
 }
 
+func TestSpinglassMergesTheDomainsOfASparseGraph(t *testing.T) {
+	var ring string // the best is 16 arcs of 16 nodes, at 0.875
+	for v := range 256 {
+		ring += fmt.Sprintf(" %d-%d", v, (v+1)%256)
+	}
+	if _, q := scored(t, algorithms.Spinglass, graphtest.Parse(t, ring), algorithms.SpinglassOptions{Sweeps: 1}); q < 0.85 {
+		t.Errorf("got %v", q)
+	}
+}
+
 func TestEachConnectedPartHasItsOwnSpins(t *testing.T) {
 	g := graphtest.Parse(t, graphtest.Bridge+" 6-7:2 7-8:0.1 8-9:2")
 	for o, want := range map[[2]int]string{{2, 1}: "012|345|67|89", {1, 1}: "012345|6789", {9, 100}: "0|1|2|3|4|5|6|7|8|9"} {

@@ -8,6 +8,7 @@ import (
 
 	"github.com/cgdb/cgdb/algorithms/cluster"
 	"github.com/cgdb/cgdb/algorithms/graph"
+	"github.com/cgdb/cgdb/algorithms/internal/engine"
 )
 
 // The defaults of [SpinglassOptions].
@@ -34,8 +35,8 @@ type SpinglassOptions struct {
 
 // Spinglass maximises modularity by annealing a Potts model (Reichardt and Bornholdt, 2006). Each node in turn draws a
 // spin, with odds of exp(score/T), while the temperature T falls from where spins are nearly random to where they freeze.
-// Each connected part has spins of its own. It takes some thousands of sweeps, each linear in edges + nodes × spins,
-// on one thread.
+// Greedy moves of nodes, and of connected groups of one spin, finish the job. Each connected part has spins of its own.
+// It takes some thousands of sweeps, each linear in edges + nodes × spins, on one thread.
 //
 // Weights count, a loop adds twice its weight to its node's strength, and directions are ignored.
 // The details give the "resolution" and the number of "temperatures".
@@ -116,7 +117,6 @@ func (p *potts) anneal(ctx context.Context, cooling float64, sweeps int, report 
 	const (
 		molten, frozen = 0.9, 0.005 // rates of change
 		leastSample    = 100        // the visits that it takes to measure a rate
-		greedySweeps   = 100
 	)
 	edge := 0.0 // the mean weight, which is the scale of temperatures
 	for arc := range uint32(len(p.Targets)) {
@@ -135,12 +135,42 @@ func (p *potts) anneal(ctx context.Context, cooling float64, sweeps int, report 
 			break
 		}
 	}
-	for range greedySweeps {
-		if p.sweep(ctx, 0, 1) == 0 {
+	// In a sparse graph, connected domains of one spin freeze long before they have met and merged. Only moving a whole
+	// domain at once can mend that.
+	for range maxGreedy {
+		p.quench(ctx)
+		domain, err := engine.Split(ctx, p.Graph, p.spin, 1)
+		if err != nil {
+			return err
+		}
+		coarse := *p
+		if coarse.Graph, err = p.Contracted(domain, domain.Count()); err != nil {
+			return err
+		}
+		coarse.spin, coarse.strength = make([]uint32, coarse.N()), domain.Sums(p.strength)
+		for v, d := range domain {
+			coarse.spin[d] = p.spin[v]
+		}
+		if !coarse.quench(ctx) {
 			break
+		}
+		for v, d := range domain {
+			p.spin[v] = coarse.spin[d]
 		}
 	}
 	return ctx.Err()
+}
+
+// maxGreedy ends greedy moves that gain ever less.
+const maxGreedy = 100
+
+// quench gives each node its best spin until none changes, and reports whether any did.
+func (p *potts) quench(ctx context.Context) bool {
+	sweeps := 0
+	for sweeps < maxGreedy && p.sweep(ctx, 0, 1) > 0 {
+		sweeps++
+	}
+	return sweeps > 0
 }
 
 // sweep visits every node some times, or until ctx is done. It returns the rate at which spins changed, where random

@@ -128,14 +128,6 @@ func (w walk) coarsen() (walk, []uint32, error) {
 			volume[group[v]] += w.volume[v]
 		}
 	}
-	edges := make([]graph.Edge, 0, len(w.Targets)/2)
-	for v := range uint32(w.N()) {
-		for arc := w.Offsets[v]; arc < w.Offsets[v+1]; arc++ {
-			if a, b := group[v], group[w.Targets[arc]]; a < b {
-				edges = append(edges, graph.Edge{Source: a, Target: b, Weight: w.Weight(arc)})
-			}
-		}
-	}
-	coarse, err := graph.New(len(volume), edges)
+	coarse, err := w.Contracted(group, len(volume))
 	return walk{coarse, volume}, group, err
 }
