@@ -71,7 +71,7 @@ def without_peer(bench: Bench) -> None:
         "roles.stats({equivalence: 'equitable'})": "communityCount RETURN communityCount",
         "roles.stats({equivalence: 'regular', directed: true})": "communityCount RETURN communityCount",
         "modules()": "module RETURN count(*)",
-        "bicliques({directed: true, minLeft: 2, minRight: 2})": "left RETURN count(*)",
+        "bicliques({directed: true, minLeft: 2, minRight: 2})": "left WITH left LIMIT 1000000 RETURN count(*)",
         "polish()": "source RETURN count(*)",
     }
     for graph in bench.graphs(["com-dblp"]):

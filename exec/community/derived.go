@@ -110,8 +110,8 @@ func (d derivation) stream(ctx context.Context, s *shape) error {
 	return cmp.Or(stopped, classify(err))
 }
 
-// bytesPerRelationship is about what a transaction holds for one that is written in bulk, with its weight.
-const bytesPerRelationship = 64
+// bytesPerRelationship is about the most that is held for each during a bulk write with weights.
+const bytesPerRelationship = 112
 
 func (d derivation) write(ctx context.Context, s *shape) error {
 	name := s.Args[0].Text()
@@ -123,6 +123,7 @@ func (d derivation) write(ctx context.Context, s *shape) error {
 		return err
 	}
 	var weights []float64
+	vacated := time.Now()
 	details, err := d.run(ctx, s, func(e graph.Edge) error {
 		if s.Memory > 0 && int64(len(weights)) > s.Memory/bytesPerRelationship {
 			return diag.New(diag.Limit, "", "%s makes over %d relationships, more than fit in the %d MB of memory allowed", d.name, len(weights)-1, s.Memory>>20).
@@ -135,7 +136,7 @@ func (d derivation) write(ctx context.Context, s *shape) error {
 	if err != nil {
 		return classify(err)
 	}
-	compute := time.Since(start)
+	compute := time.Since(vacated)
 	batch.Properties = []storage.RelColumn{{Key: s.Tx.MakeKey(defaultWeight), At: func(row int) value.Value { return value.Float(weights[row]) }}}
 	if err := s.Tx.CreateRels(ctx, batch); err != nil {
 		return err

@@ -20,11 +20,11 @@ func Stable(ctx context.Context, n int, relations []cluster.Cover, start cluster
 		}
 	}
 	var members []uint32
-	for class := 0; class < len(c.spans); class++ {
+	for class := uint32(0); int(class) < len(c.spans); class++ { // each split adds more
 		if err := ctx.Err(); err != nil {
 			return nil, err
 		}
-		members = append(members[:0], c.members(uint32(class))...)
+		members = append(members[:0], c.members(class)...)
 		for i := range splitters {
 			splitters[i].splitBy(members)
 		}
