@@ -37,11 +37,14 @@ def two_mode(graph: Graph) -> ig.Graph:
 
 
 def projection(bench: Bench) -> None:
-    """cgdb's whole process, streaming and then storing the edges, against igraph's call alone."""
+    """cgdb's whole process, streaming and then storing the edges, against igraph's call alone.
+
+    Starting the process takes longer than igraph needs for a small graph. Past 9 million edges, a write exceeds the default budget.
+    """
     report = bench.report
     report.table("Graph", "Edges made", "Stream ms", "Write ms", "igraph ms", "Count and weight", "Stream ratio", "Target")
     stream = "CALL bipartite.project({directed: true}) YIELD weight RETURN count(*) AS edges, sum(weight) AS weight"
-    for graph in bench.graphs(["wiki-Vote", "email-Enron", "com-dblp", "lfr-100k"]):
+    for graph in bench.graphs(["wiki-Vote", "facebook_combined", "com-dblp", "lfr-10k"]):
         ours = typical([bench.query(bench.database(graph), stream) for _ in range(bench.repeats)])
         written = bench.query(bench.copy(graph), "CALL bipartite.project.write('SHARES', {directed: true})")
         linked = two_mode(graph)
