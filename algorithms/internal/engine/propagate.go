@@ -50,6 +50,16 @@ func propagate[W weight](ctx context.Context, g *graph.Graph, l *level[W], setti
 
 // vote returns a label of the greatest weight, drawn at random among equals. Unless restless, own wins a tie.
 func (w *worker[W]) vote(own uint32, labels []uint32, weights []W, salt uint64, restless bool) uint32 {
+	if weights == nil && len(labels) > 0 {
+		// Most nodes soon have one label on most of their arcs, and counting it needs no tallies.
+		likely, count := labels[len(labels)/2], uint32(0)
+		for _, c := range labels {
+			count += one(c == likely)
+		}
+		if 2*int(count) > len(labels) {
+			return likely
+		}
+	}
 	// The low bits of a weight are rounding noise, and make room for the draw.
 	const drawBits = 1<<16 - 1
 	slots := w.slots
