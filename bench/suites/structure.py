@@ -44,7 +44,7 @@ def projection(bench: Bench) -> None:
     report = bench.report
     report.table("Graph", "Edges made", "Stream ms", "Write ms", "igraph ms", "Count and weight", "Stream ratio", "Target")
     stream = "CALL bipartite.project({directed: true}) YIELD weight RETURN count(*) AS edges, sum(weight) AS weight"
-    for graph in bench.graphs(["wiki-Vote", "facebook_combined", "com-dblp", "lfr-10k"]):
+    for graph in bench.graphs(["pgp", "wiki-Vote", "facebook_combined", "com-dblp", "lfr-10k"]):
         ours = typical([bench.query(bench.database(graph), stream) for _ in range(bench.repeats)])
         written = bench.query(bench.copy(graph), "CALL bipartite.project.write('SHARES', {directed: true})")
         linked = two_mode(graph)
