@@ -75,8 +75,18 @@ func (p *Properties) FreeName(name string) string {
 	return name
 }
 
-// chooseWeight applies the option Weight, unless the file's reader has.
+// isWeightInCapitals reports whether a name differs from weight only in letter case.
+func isWeightInCapitals(name string) bool {
+	return name != WeightProperty && strings.EqualFold(name, WeightProperty)
+}
+
+// chooseWeight applies the option Weight, unless the file's reader has. With no option, Weight is taken for weight.
 func (in *input) chooseWeight(edges *Edges) error {
+	for _, column := range edges.Columns {
+		if in.Weight == "" && isWeightInCapitals(column.Name) && column.Kinds&^value.TypeNumber == 0 && edges.Find(WeightProperty) == nil {
+			column.Name = WeightProperty
+		}
+	}
 	chosen := edges.Find(in.Weight)
 	if in.Weight == "" || chosen == nil {
 		return nil

@@ -21,8 +21,7 @@ func isReservedInTable(class int, name string) bool {
 	if class == nodeClass {
 		return simplify(name) == "id" || isSourceName(name)
 	}
-	return slices.Contains([]string{"source", "target", "src", "dst", "type"}, simplify(name)) ||
-		name != WeightProperty && strings.EqualFold(name, WeightProperty)
+	return slices.Contains([]string{"source", "target", "src", "dst", "type"}, simplify(name))
 }
 
 // writeCSV writes the nodes or the edges as Gephi's spreadsheet import reads them.
@@ -94,7 +93,12 @@ func (x *export) appendCell(b []byte, v value.Value) []byte {
 	if !x.Raw {
 		text = spreadsheet.Guard(text)
 	}
-	// Other delimiters are quoted too, or a spreadsheet that splits at semicolons could find a formula after one.
+	return AppendCSVText(b, text)
+}
+
+// AppendCSVText appends a cell, in quotes if it needs them. Other delimiters are quoted too, or a spreadsheet that
+// splits at semicolons could find a formula after one.
+func AppendCSVText(b []byte, text string) []byte {
 	if !strings.ContainsAny(text, ",\"\r\n;\t|") && trimCell(text) == text && !mayBeComment(text) && !isComment(text) {
 		return append(b, text...)
 	}

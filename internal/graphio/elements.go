@@ -26,6 +26,10 @@ func (it *item) set(name string, v value.Value) {
 	it.fields = append(it.fields, value.Field{Key: name, Value: v})
 }
 
+func (it *item) has(name string) bool {
+	return slices.ContainsFunc(it.fields, func(f value.Field) bool { return f.Key == name && !f.Value.IsNull() })
+}
+
 // collector adds items to a file's nodes and edges.
 type collector struct {
 	doc   *document

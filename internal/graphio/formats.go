@@ -27,7 +27,7 @@ func formats() []format {
 		{name: "pajek", extensions: "net paj", starts: []string{"*vertices", "*network"}, read: readPajek},
 		{name: "mtx", extensions: "mm matrixmarket", starts: []string{"%%matrixmarket", "%matrixmarket"}, read: readMatrixMarket},
 		{name: "metis", extensions: "graph", read: readMETIS},
-		{name: "json", extensions: "node-link", starts: []string{`{"`, `{ "`, "{\n", "{\r"}, read: readJSON, write: &jsonWriter},
+		{name: "json", extensions: "node-link", starts: []string{`{"`, `{ "`, "{\n", "{\r", `[{"`}, read: readJSON, write: &jsonWriter},
 		{name: "parquet", extensions: "pq", starts: []string{"par1\x15"}, read: readParquet, write: &parquetWriter},
 		{name: "dot", extensions: "gv", starts: []string{"digraph ", "graph {", "strict graph", "strict digraph"}, write: &dotWriter},
 	}
@@ -75,14 +75,11 @@ func chooseFormat(option, path, start string) (format, error) {
 		return format{}, errors.New("this is an archive or a workbook: unpack it, or save it as CSV")
 	}
 	if option != "" {
-		if chosen := findFormat(option); chosen.read != nil {
-			return chosen, nil
-		}
-		return format{}, badOption("cannot import the format %q", option).WithHint("the formats are %s", strings.Join(ReadFormats(), ", "))
+		return findFormat(option), nil
 	}
 	_, extension, _ := splitPath(path)
 	chosen := findFormat(extension)
-	if slices.Contains([]string{".adjlist", ".lgl", ".gdf", ".dl", ".tgf", ".dimacs", ".gw"}, strings.ToLower(extension)) {
+	if slices.Contains([]string{".adjlist", ".lgl", ".gdf", ".dl", ".tgf", ".dimacs", ".gw", ".sif", ".gr", ".clq", ".col"}, strings.ToLower(extension)) {
 		return format{}, errors.New("this format is not supported, and would be misread as an edge list; --format edges reads it as one")
 	}
 	if chosen.name == "" {

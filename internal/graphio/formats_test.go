@@ -22,6 +22,10 @@ var goodDocuments = map[string][]reads{
 		{text: `<graphml><key id="d" for="node" yfiles.type="nodegraphics"/><graph><node id="n"><data key="d">
 <y:ShapeNode><y:Geometry x="1"/><y:NodeLabel>Ann<y:LabelModel/></y:NodeLabel></y:ShapeNode></data></node></graph></graphml>`,
 			want: "n{label: 'Ann'} |"},
+		{text: `<graphml><key id="d" yfiles.type="nodegraphics"/><key id="w" for="edge" attr.name="Weight" attr.type="int"/>
+<graph><node id="n"><data key="label">own</data><data key="d"><y:NodeLabel>drawn</y:NodeLabel></data></node></graph>
+<graph><node id="m"><data key="d"/></node><edge source="n" target="m"><data key="w">2</data></edge></graph></graphml>`,
+			want: "m n{label: 'own'} | n>m{weight: 2}"},
 	},
 	"gexf": {
 		{text: `<gexf><graph><attributes class="node"><attribute id="0" title="n" type="integer"><default>5</default></attribute>
@@ -92,6 +96,9 @@ func TestBadDocuments(t *testing.T) {
 		{text: "{\"nodes\": [\n{\"id\": 1},\n]}", want: "input:3:|comma"},
 		{text: `{"nodes": [{"name": "a"}], "links": [{"source": 0, "target": 1}]}`, want: "from 0 to 0"},
 		{text: `{"nodes": [], "adjacency": []}`, want: "node_link_data"},
+		{text: "<graphml><graph><node id='a'/></graph>\n<graph><node id='a'/></graph></graphml>", want: "input:2:|second graph"},
+		{text: `[{"source": 1, "target": 2}]`, want: `{"edges"`},
+		{text: `{"elements": {"nodes": []}}`, want: "Cytoscape"},
 		{text: `{"elements": []}`, want: "not node-link"},
 		{text: `{"a": ` + strings.Repeat("[", 1000), want: "deeper"},
 		{text: "PAR1\x15 and nothing more", want: "standard input:"},

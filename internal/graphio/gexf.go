@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"fmt"
 	"io"
-	"slices"
 	"strconv"
 	"strings"
 
@@ -108,7 +107,7 @@ func (r *gexfReader) readItem(it *item, e element) error {
 // readAppearance keeps Gephi's layout, unless an attribute has the same name.
 func (r *gexfReader) readAppearance(it *item, e element) {
 	set := func(name string, v value.Value) {
-		if !slices.ContainsFunc(it.fields, func(f value.Field) bool { return f.Key == name }) {
+		if !it.has(name) {
 			it.set(name, v)
 		}
 	}

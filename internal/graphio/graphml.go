@@ -3,6 +3,7 @@ package graphio
 import (
 	"cmp"
 	"io"
+	"slices"
 	"strconv"
 
 	"github.com/cgdb/cgdb/internal/value"
@@ -12,6 +13,7 @@ type graphMLReader struct {
 	*xmlScanner
 	collector
 	declared [2]declarations // for nodes, and for edges
+	graphics map[string]bool // the keys of yEd's drawings
 }
 
 func readGraphML(s *xmlScanner, root element) error {
@@ -19,13 +21,22 @@ func readGraphML(s *xmlScanner, root element) error {
 	if err != nil {
 		return err
 	}
-	r := &graphMLReader{xmlScanner: s, collector: c}
+	r := &graphMLReader{xmlScanner: s, collector: c, graphics: map[string]bool{}}
+	earlier, listed := map[ref]bool{}, 0 // the nodes of the graphs before this one
 	return s.children(root, func(e element) error {
 		switch e.name {
 		case "key":
 			return r.readKey(e)
 		case "graph":
-			return r.readGraph(e)
+			for _, node := range r.nodes.Numbers[listed:] {
+				earlier[node] = true
+			}
+			listed = len(r.nodes.Numbers)
+			err := r.readGraph(e)
+			if err == nil && slices.ContainsFunc(r.nodes.Numbers[listed:], func(node ref) bool { return earlier[node] }) {
+				return r.errorAt(e.start, "the file has a second graph, whose ids would mix with those of the first")
+			}
+			return err
 		}
 		return nil
 	})
@@ -33,6 +44,7 @@ func readGraphML(s *xmlScanner, root element) error {
 
 func (r *graphMLReader) readKey(e element) error {
 	id, owner := r.attributeText("id"), r.attributeText("for")
+	_, r.graphics[id] = r.attribute("yfiles.type")
 	d := declaration{name: id, kind: cmp.Or(declaredKind(r.attributeText("attr.type")), value.KindString)}
 	if name, named := r.attribute("attr.name"); named {
 		d.name = name
@@ -70,11 +82,11 @@ func (r *graphMLReader) readGraph(graph element) error {
 			if child.name != "data" {
 				return nil
 			}
-			d := declared.find(r.attributeText("key"))
+			key := r.attributeText("key")
 			text, nested, err := r.content(child)
-			if !nested {
-				d.parseInto(&it, text, r.document, child.start)
-			} else if text != "" {
+			if !nested && !r.graphics[key] {
+				declared.find(key).parseInto(&it, text, r.document, child.start)
+			} else if nested && text != "" && !it.has("label") {
 				it.set("label", value.String(text))
 			}
 			return err

@@ -28,6 +28,9 @@ func readJSON(in *input) error {
 	if r.collector, err = newCollector(doc); err != nil {
 		return err
 	}
+	if r.peek() == '[' {
+		return r.errorAt(r.at, `this is a list, but node-link JSON is an object`).WithHint(`if it lists edges, put it in {"edges": ...}`)
+	}
 	// The links can be read only once the nodes are, so those that come first are returned to.
 	nodesAt, linksAt, linksRead, multigraph := 0, 0, false, false
 	err = r.members(func(key string) error {
@@ -46,6 +49,8 @@ func readJSON(in *input) error {
 			return r.errorAt(at, "the file has a second list of nodes or links")
 		case key == "adjacency":
 			return r.errorAt(at, "this is NetworkX's adjacency form").WithHint("save it with node_link_data")
+		case key == "elements" && r.peek() == '{' && nodesAt+linksAt == 0:
+			return r.errorAt(at, "this is Cytoscape's JSON, not node-link JSON").WithHint("export it as GraphML")
 		case r.peek() == '[' && len(r.Notes) < 10:
 			r.notef("the list %s is not nodes, links or edges, and is left out", excerpt(key))
 		}

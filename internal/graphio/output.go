@@ -112,7 +112,7 @@ func (x *export) escape(class int, name string) string {
 func (x *export) isReserved(class int, name string) bool {
 	return name == "" || name == LabelsAttribute || name == TypeAttribute || name == extraLabelsAttribute ||
 		strings.HasPrefix(name, propertyPrefix) || slices.Contains(x.writer.reserved[class], name) ||
-		x.writer.parts != nil && isReservedInTable(class, name)
+		class == edgeClass && isWeightInCapitals(name) || x.writer.parts != nil && isReservedInTable(class, name)
 }
 
 func (x *export) holds(text string) bool {

@@ -48,9 +48,12 @@ type Options struct {
 	Progress    func(done, total int64)
 }
 
-func (o *Options) check() error {
+// Check finds the options that are wrong whatever the files hold.
+func (o Options) Check() error {
 	_, knownDelimiter := parseDelimiter(o.Delimiter)
 	switch {
+	case o.Format != "" && findFormat(o.Format).read == nil:
+		return badOption("cannot import the format %q", o.Format).WithHint("the formats are %s", strings.Join(ReadFormats(), ", "))
 	case o.Header && o.NoHeader:
 		return badOption("--header and --no-header contradict each other")
 	case o.Decimal != "" && o.Decimal != "." && o.Decimal != ",":
@@ -76,6 +79,7 @@ type reading struct {
 	done, total int64 // bytes
 	files       int
 	usedWeight  bool
+	loneHeader  string // the last table, if it had only a header, as neo4j-admin's header files do
 }
 
 // input is one file that is being read.
@@ -87,9 +91,9 @@ type input struct {
 	edges []*Edges
 }
 
-// Read reads files into one graph. The path "-" is o.Stdin, and a directory stands for its Parquet files.
+// Read reads files into one graph. The path "-" is o.Stdin, and a directory stands for the parts that Spark saved in it.
 func Read(ctx context.Context, paths []string, o Options) (*Graph, error) {
-	if err := o.check(); err != nil {
+	if err := o.Check(); err != nil {
 		return nil, err
 	}
 	r := &reading{Options: o, ctx: ctx, spaces: map[string]*idSpace{}}
@@ -138,8 +142,8 @@ func (r *reading) listFiles(paths []string) (files []string, err error) {
 		}
 		parts := exportedParts(path)
 		if entries, err := os.ReadDir(path); err == nil {
-			if parts = parquetParts(path, entries); len(parts) == 0 {
-				return nil, fileError(path, errors.New("it is a directory with no Parquet file"))
+			if parts = sparkParts(path, entries); len(parts) == 0 {
+				return nil, fileError(path, errors.New("it is a directory with no Parquet file and no part-*.csv"))
 			}
 		}
 		for _, part := range parts {
@@ -173,10 +177,14 @@ func exists(path string) bool {
 	return err == nil
 }
 
-// parquetParts lists the files of a table that Spark saved as a directory.
-func parquetParts(dir string, entries []os.DirEntry) (parts []string) {
+// sparkParts lists the files of a table that Spark saved as a directory.
+func sparkParts(dir string, entries []os.DirEntry) (parts []string) {
 	for _, entry := range entries {
-		if name := entry.Name(); strings.HasSuffix(name, ".parquet") && !strings.HasPrefix(name, ".") {
+		name := entry.Name()
+		_, extension, _ := splitPath(name)
+		info, err := entry.Info()
+		isCSV := extension == ".csv" && strings.HasPrefix(name, "part-") && (err != nil || info.Size() > 0) // a partition may be empty
+		if isCSV || strings.HasSuffix(name, ".parquet") && !strings.HasPrefix(name, ".") {
 			parts = append(parts, filepath.Join(dir, name))
 		}
 	}

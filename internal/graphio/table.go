@@ -3,6 +3,7 @@ package graphio
 import (
 	"cmp"
 	"encoding/binary"
+	"regexp"
 	"slices"
 	"strings"
 	"sync"
@@ -85,6 +86,13 @@ func (in *input) startTable(source *pieces) (*table, error) {
 		}
 		return nil, in.errorf(0, "the file has no rows")
 	}
+	if in.loneHeader != "" && l.header == nil && len(in.Columns) == 0 && !in.NoHeader {
+		return nil, in.errorf(0, "the file has no header, and %s has nothing else", in.loneHeader).
+			WithHint("if they are one table, join them: cat HEADER ROWS | cgdb import DB -; otherwise leave that file out")
+	}
+	if in.loneHeader = ""; len(l.rows) == 0 {
+		in.loneHeader = in.Path
+	}
 	source.pending, source.line = source.pending[l.start:], 1+countLines(top[:l.start])
 	t := &table{input: in, layout: l, fewest: l.fewestCells()}
 	if t.headings, err = in.tableHeadings(l); err != nil {
@@ -103,7 +111,22 @@ func (in *input) startTable(source *pieces) (*table, error) {
 		in.notef("separated by %s, with a header", l.delimiter)
 	}
 	in.notef("%s", t.headings.describe())
+	t.noteFloatIDs()
 	return t, nil
+}
+
+// floatID matches a whole number that pandas, R or a spreadsheet has saved as a float.
+var floatID = regexp.MustCompile(`^\d+\.0$|^\d(\.\d+)?[eE]\+\d\d$`)
+
+func (t *table) noteFloatIDs() {
+	for _, row := range t.rows {
+		for _, column := range t.keys {
+			if column < len(row.cells) && floatID.MatchString(row.cells[column]) {
+				t.notef("the id %s is text, and not the node of any integer; if the ids are whole numbers, save them so", excerpt(row.cells[column]))
+				return
+			}
+		}
+	}
 }
 
 // keyColumns returns the columns that hold ids, and the space of each.

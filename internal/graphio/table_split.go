@@ -3,6 +3,7 @@ package graphio
 import (
 	"errors"
 	"io"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -105,12 +106,26 @@ func (d delimiter) quotedCell(text string, at int, r *record) (end int, quoted b
 	if end = closing + 1; d != ' ' {
 		end = d.skipPadding(text, end)
 	}
-	if end < len(text) && !d.matches(text[end]) && !isLineEnd(text[end]) {
+	if !d.endsCell(text, end) {
+		if spark := sparkCell.FindString(text[at:]); spark != "" && d.endsCell(text, at+len(spark)) {
+			r.cells = append(r.cells, sparkEscapes.Replace(spark[1:len(spark)-1]))
+			return at + len(spark), true
+		}
 		r.unclosed = r.unclosed || lines > 0
 		return at, false
 	}
 	r.cells, r.lines = append(r.cells, strings.ReplaceAll(cell, `""`, `"`)), r.lines+lines
 	return end, true
+}
+
+// Spark puts a backslash before a quote in a cell, where others double it.
+var (
+	sparkCell    = regexp.MustCompile(`^"(?:[^"\\\r\n]|\\[^\r\n])*"`)
+	sparkEscapes = strings.NewReplacer(`\"`, `"`, `\\`, `\`)
+)
+
+func (d delimiter) endsCell(text string, at int) bool {
+	return at == len(text) || d.matches(text[at]) || isLineEnd(text[at])
 }
 
 // closingQuote finds the quote that closes the one at text[at], or returns -1.

@@ -31,6 +31,10 @@ var ordinaryLists = []string{
 	",src,dst,weight\n0,ann,raj,1.5\n1,raj,zoë,2.5e3\n",
 	"Source,Target,Type,Weight\nann,raj,Undirected,1.5\nraj,zoë,Undirected,2500\n",
 	"person,friend,weight\nann,raj,1.5\nraj,zoë,2500\n",
+	"weight,receiver,sender\n1.5,raj,ann\n2500,zoë,raj\n",
+	"To Account,From Account,Weight\nraj,ann,1.5\nzoë,raj,2500\n",
+	"Unnamed: 0,a,b,weight\n0,ann,raj,1.5\n1,raj,zoë,2500\n",
+	"| source | target | weight |\n|:---|---|---:|\n| ann | raj | 1.5 |\n| raj | zoë | 2500 |\n",
 	"ann raj 1,5\nraj zoë 2500\n",
 	"Friends of mine in 2024\n\nann raj 1.5\nraj zoë 2500\n",
 	"ann;raj;1,5\nraj;zoë;2\u00a0500,0\n",
@@ -56,6 +60,18 @@ func TestOrdinaryFilesGiveOneGraph(t *testing.T) {
 
 var goodTables = []reads{
 	{text: "\uFEFFa,b\r\nb,c\r\nc,a\r\n", want: "a b c | a>b b>c c>a"},
+	{text: "name,friend,n\na,b,1\n", want: "a b | a>b{n: 1}"},
+	{text: "sender,receiver\na,b\n", want: "a b | a>b"},
+	{text: "head,tail\ntail,leg\n", want: "head leg tail | head>tail tail>leg"},
+	{text: "src1,dst1\nsrc2,dst2\n", want: "dst1 dst2 src1 src2 | src1>dst1 src2>dst2"},
+	{text: "SOURCE_SUB\tTARGET_SUB\tPOST\na\tb\tx\n", want: "a b | a>b{post: 'x'}"},
+	{text: "head,tail,source\na,b,wiki\n", want: "a b | a>b{source: 'wiki'}"},
+	{text: "who,firm,from_year,to_year\na,b,1,2\n", want: "a b | a>b{from_year: 1, to_year: 2}"},
+	{text: ",0,1\n0,10,20\n1,20,30\n2,30,10\n", want: "10 20 30 | 10>20 20>30 30>10"},
+	{text: `"","V1","V2"` + "\n" + `"1","a","b"`, want: "a b | a>b"},
+	{",club\nann,x\nraj,y\n", "ann{club: 'x'} raj{club: 'y'} |", Options{ID: "1"}},
+	{"user,club\n1,2\n", "C:2 1 | 1>C:2", Options{TargetLabel: "C"}},
+	{text: "id,a,b\n1," + `"say \"hi\", \\ok","C:\"`, want: `1{a: 'say "hi", \\ok', b: 'C:\\'} |`},
 	{text: "u v\n1 2\n", want: "1 2 | 1>2"},
 	{text: "1\t2\n2 3\n# note\n#3 4\n3\t\t1 5\n", want: "1 2 3 | 1>2 2>3 3>1{weight: 5}"},
 	{text: "#note\n#a longer note\n1 2\n2 3\n", want: "1 2 3 | 1>2 2>3"},
@@ -95,6 +111,13 @@ func TestTables(t *testing.T) { expectGraphs(t, goodTables) }
 func TestBadTables(t *testing.T) {
 	expectErrors(t, []reads{
 		{text: "", want: "no rows"},
+		{text: "at,from_address,to_address\n1,a,b\n", want: `--source "from_address" --target "to_address"`},
+		{text: "day,user,target\n1,a,b\n", want: "which columns|--source"},
+		{text: "target,weight\na,1\n", want: "which columns"},
+		{text: "user_id,community\n1,5\n", want: "which columns|--id"},
+		{text: ",team\n0,x\n1,y\n", want: "which columns|--id"},
+		{text: ";A;B\nA;0;1\nB;1;0\n", want: "adjacency matrix"},
+		{text: "0 1 1 0\n1 0 0 1\n1 0 0 1\n0 1 1 0\n", want: "adjacency matrix|--no-header"},
 		{text: "1 2\n\n3\n4 5\n", want: "input:3:|no target|--skip-bad-rows"},
 		{text: "1,2\r2,3\r,4\r", want: "input:3:|no source"},
 		{text: "source,target\n\"a\nb\",c\na,b,c\n", want: "input:4:|3 cells"},
@@ -124,6 +147,19 @@ func TestBadTables(t *testing.T) {
 		{"a,b\n", "graphml", Options{Format: "xls"}},
 		{"a,b\n", "unknown encoding", Options{Encoding: "x"}},
 	})
+}
+
+func TestDoubtsAreNoted(t *testing.T) {
+	for text, want := range map[string]string{
+		"source,target\n1,2.0\n":      `the id "2.0" is text`,
+		"from,to\n1e+05,2\n":          `the id "1e+05" is text`,
+		"id,sender,receiver\n1,a,b\n": `--source "sender" --target "receiver"`,
+	} {
+		g, err := readText(text, Options{})
+		if err != nil || !strings.Contains(strings.Join(g.Files[0].Notes, "\n"), want) {
+			t.Errorf("%q: no note has %q (%v)", text, want, err)
+		}
+	}
 }
 
 func TestSkippedRowsLeaveNothing(t *testing.T) {
