@@ -5,7 +5,6 @@ import (
 	"bytes"
 	"cmp"
 	"context"
-	"encoding/csv"
 	"encoding/json"
 	"fmt"
 	"math"
@@ -15,6 +14,7 @@ import (
 
 	"github.com/cgdb/cgdb"
 	"github.com/cgdb/cgdb/internal/diag"
+	"github.com/cgdb/cgdb/internal/graphio"
 	"github.com/cgdb/cgdb/internal/spreadsheet"
 )
 
@@ -61,25 +61,28 @@ func eachRow(ctx context.Context, rows source, do func(values []any) error) erro
 }
 
 func (s *Shell) printCSV(ctx context.Context, w *bufio.Writer, rows source) error {
-	out := csv.NewWriter(w) // it shares w's buffer
-	record := make([]string, len(rows.Columns()))
 	write := func(values []any) error {
+		line := w.AvailableBuffer()
 		for i, v := range values {
-			if record[i] = s.csvField(v); s.out.terminal {
-				record[i] = diag.Printable(record[i])
+			field := s.csvField(v)
+			if s.out.terminal {
+				field = diag.Printable(field)
 			}
+			if i > 0 {
+				line = append(line, ',')
+			}
+			line = graphio.AppendCSVText(line, field)
 		}
-		if len(record) == 1 && record[0] == "" {
-			_, err := w.WriteString("\"\"\n") // readers skip an empty line
-			return err
+		if len(line) == 0 {
+			line = append(line, `""`...) // readers skip an empty line
 		}
-		return out.Write(record)
+		_, err := w.Write(append(line, '\n'))
+		return err
 	}
 	var header []any
 	for _, name := range rows.Columns() {
 		header = append(header, name)
 	}
-	defer out.Flush()
 	return cmp.Or(write(header), eachRow(ctx, rows, write))
 }
 

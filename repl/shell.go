@@ -15,6 +15,7 @@ import (
 	"maps"
 	"os"
 	"os/signal"
+	"path/filepath"
 	"time"
 
 	"github.com/cgdb/cgdb"
@@ -72,6 +73,17 @@ func (s *Shell) Close() (err error) {
 	}
 	s.session.Close()
 	return cmp.Or(s.db.Close(), err)
+}
+
+// Discard is Close for a database that was made for a command that then failed: if it holds nothing, it is removed.
+func (s *Shell) Discard() {
+	gone := fmt.Sprintf("%s.discarded-%d", filepath.Clean(s.dir), os.Getpid())
+	schema, err := s.db.Schema(context.Background())
+	// It is moved away while still locked, so that no other program can have put anything in it.
+	moved := err == nil && schema.Nodes == 0 && os.Rename(s.dir, gone) == nil
+	if _ = s.Close(); moved { // the command's own error is the one to report
+		_ = os.RemoveAll(gone)
+	}
 }
 
 // Command is what a dot command or a subcommand does, once its arguments are known.

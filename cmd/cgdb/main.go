@@ -76,13 +76,18 @@ func currentVersion() string {
 	return version
 }
 
-// do runs one command on a database.
+// do runs one command on a database. If it fails, a database that was made for it is not left behind.
 func do(dir directory, command repl.Command, options ...cgdb.Option) error {
+	fresh := dir.absent()
 	shell, err := repl.Open(string(dir), repl.Options{}, options...)
 	if err != nil {
 		return err
 	}
-	return cmp.Or(shell.Do(context.Background(), command), shell.Close())
+	if err = shell.Do(context.Background(), command); err != nil && fresh {
+		shell.Discard()
+		return err
+	}
+	return cmp.Or(err, shell.Close())
 }
 
 // directory is the argument that names a database.

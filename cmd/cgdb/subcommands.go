@@ -7,6 +7,7 @@ import (
 	"os/signal"
 
 	"github.com/cgdb/cgdb"
+	"github.com/cgdb/cgdb/internal/graphio"
 	"github.com/cgdb/cgdb/repl"
 )
 
@@ -15,6 +16,9 @@ type importCommand struct {
 	Import repl.Import `embed:""`
 	Limits limits      `embed:""`
 }
+
+// Validate makes a flag's bad value wrong usage, before the database is touched.
+func (c *importCommand) Validate() error { return graphio.Options(c.Import.Flags).Check() }
 
 func (c *importCommand) Run() error { return do(c.DB, &c.Import, c.Limits.options()...) }
 
