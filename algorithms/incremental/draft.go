@@ -14,12 +14,13 @@ type draft struct {
 	cover, communities Table[string]
 	records            map[uint32]*record
 	changed            map[uint32][]uint32 // node: its communities now, or nil if it is gone
+	remembered         map[int64]uint32    // id: the community of a node that no longer carries its label
 }
 
 func newDraft(c *Clustering) *draft {
 	d := &draft{
 		Clustering: c, communities: c.Store.Texts(communityTable),
-		records: map[uint32]*record{}, changed: map[uint32][]uint32{},
+		records: map[uint32]*record{}, changed: map[uint32][]uint32{}, remembered: map[int64]uint32{},
 	}
 	if c.Overlapping {
 		d.cover = c.Store.Texts(coverTable)
@@ -128,7 +129,7 @@ func (d *draft) members(number uint32) []uint32 {
 func (d *draft) remember(v uint32) {
 	for _, number := range d.stored(v) {
 		r := d.record(number)
-		r.joined = append(r.joined, v)
+		r.joined, d.remembered[r.id] = append(r.joined, v), number
 	}
 }
 
@@ -212,10 +213,8 @@ func (d *draft) overlaps(shifted []uint32) map[cluster.Pair]int {
 
 // find returns the community that has an id, or None.
 func (d *draft) find(id int64) uint32 {
-	for number, r := range d.records { // the only way to one whose members were all edited
-		if r.id == id && r.oldSize > 0 {
-			return number
-		}
+	if number, found := d.remembered[id]; found { // the only way to one whose members were all edited
+		return number
 	}
 	for _, v := range d.Labelled(id) {
 		for _, number := range d.stored(v) {

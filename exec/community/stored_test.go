@@ -191,6 +191,22 @@ func TestALabelEditedByHandIsAStartingPoint(t *testing.T) {
 	}
 }
 
+func TestRenamingManyCommunitiesByHandKeepsTheIDs(t *testing.T) {
+	const nodes = 4000
+	db := open(t, fmt.Sprint(5*nodes))
+	db.call("louvain.write", "c")
+	before := db.labels("c")
+	db.write(func(*storage.Tx) {
+		for node := range storage.NodeID(nodes) {
+			db.set("c", []storage.NodeID{node ^ 2, 10*nodes + node}[node%2], node) // another's id, or an unknown one
+		}
+	})
+	db.expect(db.call("recluster", "c"), "mode changes moved", "incremental 4000 0")
+	if !db.labels("c").equal(before) {
+		t.Error("the labels changed")
+	}
+}
+
 func TestANodeOutsideTheClusteringCannotBeLabelled(t *testing.T) {
 	db := open(t, bridge)
 	db.call("louvain.write", "c", config{"nodeLabels": "Node"})
