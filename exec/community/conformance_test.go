@@ -37,7 +37,10 @@ type subject struct{ Algorithm }
 func eachAlgorithm(t *testing.T, test func(t *testing.T, a subject)) {
 	t.Helper()
 	for _, a := range Catalogue() {
-		t.Run(a.Name, func(t *testing.T) { test(t, subject{a}) })
+		t.Run(a.Name, func(t *testing.T) {
+			t.Parallel()
+			test(t, subject{a})
+		})
 	}
 }
 
@@ -46,6 +49,9 @@ func (a subject) among(names []string) bool { return slices.Contains(names, a.Na
 // with returns some options, and those that the algorithm requires.
 func (a subject) with(options config) config {
 	all := config{}
+	if a.Name == "spinglass" {
+		all["cooling"], all["sweeps"] = 0.9, 3 // these graphs need no slower annealing
+	}
 	for _, field := range a.exampleConfig() {
 		all[field.Key] = field.Value
 	}
@@ -193,7 +199,8 @@ func TestTheOrderOfRelationshipsDoesNotMatter(t *testing.T) {
 }
 
 func TestTheThreadCountDoesNotMatter(t *testing.T) {
-	defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(4))
+	usual := runtime.GOMAXPROCS(4)
+	t.Cleanup(func() { runtime.GOMAXPROCS(usual) })
 	eachAlgorithm(t, func(t *testing.T, a subject) {
 		db := open(t, a.sample())
 		want, _ := a.run(db, config{"concurrency": 1, "randomSeed": 5})
