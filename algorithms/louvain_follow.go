@@ -3,8 +3,10 @@ package algorithms
 import (
 	"cmp"
 	"context"
+	"math"
 	"slices"
 
+	"github.com/cgdb/cgdb/algorithms/cluster"
 	"github.com/cgdb/cgdb/algorithms/graph"
 	"github.com/cgdb/cgdb/algorithms/incremental"
 )
@@ -28,6 +30,8 @@ const (
 	// greatestGrowth is the factor by which the total weight may change before every community is reviewed.
 	// Modularity measures each community against the whole, so even one that nothing touched goes stale.
 	greatestGrowth = 1.25
+	// rebuildShare is the share of the total weight that may change between full runs under MaxCommunitySize.
+	rebuildShare = 1.0 / 16
 )
 
 type louvainUpdater struct {
@@ -44,8 +48,33 @@ func (u louvainUpdater) Start(ctx context.Context, g *graph.Graph, _ []uint32, _
 	return u.run(ctx, g, u.leiden)
 }
 
+// Restart runs from the previous communities and from scratch, and takes the better after the price of relabelling.
+// The first alone could stay in a poor optimum for good, and the second moves labels for nothing.
+func (u louvainUpdater) Restart(ctx context.Context, g *graph.Graph, previous cluster.Partition) (Result, error) {
+	u.LouvainOptions.Start = previous
+	warm, err := u.run(ctx, g, u.leiden)
+	if err != nil || u.MaxCommunitySize > 0 { // such labels are only small pieces of what the search finds
+		return warm, err
+	}
+	u.LouvainOptions.Start = nil
+	cold, err := u.run(ctx, g, u.leiden)
+	if err != nil {
+		return Result{}, err
+	}
+	gain := u.quality(g, cold.Partition) - u.quality(g, warm.Partition)
+	if gain > 0 {
+		if whole := wholeRegion(g, previous); gain > relabelPrice*(whole.relabelled(cold.Partition)-whole.relabelled(warm.Partition)) {
+			return cold, nil
+		}
+	}
+	return warm, nil
+}
+
 func (u louvainUpdater) Update(ctx context.Context, step *incremental.Step) error {
 	p := step.Partition
+	if u.MaxCommunitySize > 0 && dueForRebuild(step) {
+		return incremental.ErrRerun
+	}
 	if err := p.Settle(ctx, func(visit *incremental.Visit) uint32 { return u.choose(p, visit) }); err != nil {
 		return err
 	}
@@ -64,6 +93,18 @@ func dueForReview(p *incremental.Partition, relative bool) []uint32 {
 		return p.RenewAll()
 	}
 	return p.Worn(reviewShare)
+}
+
+// dueForRebuild adds up the weight that has changed since the last full run, and reports whether that is too much.
+// Under MaxCommunitySize no review sees the levels above the labels, so only a full run makes them fit the graph again.
+func dueForRebuild(step *incremental.Step) bool {
+	table := step.Store.Numbers("changed")
+	changed := math.Float64frombits(uint64(table.Get(0)))
+	for _, edge := range step.Edges {
+		changed += math.Abs(edge.After.Weight - edge.Before.Weight)
+	}
+	table.Set(0, int64(math.Float64bits(changed)))
+	return changed > rebuildShare*step.Partition.Totals().Weight
 }
 
 // choose returns the community in which a node scores best.

@@ -69,6 +69,19 @@ func (u louvainUpdater) readRegion(ctx context.Context, step *incremental.Step, 
 	return r, nil
 }
 
+// wholeRegion returns as much of a region over all of g as [region.relabelled] needs.
+func wholeRegion(g *graph.Graph, start cluster.Partition) *region {
+	r, total := &region{start: start, sizes: slices.Repeat([]int{1}, g.N()), strengths: make([]float64, g.N())}, 0.0
+	for v := range r.strengths {
+		r.strengths[v] = g.Strength(uint32(v))
+		total += r.strengths[v] / 2
+	}
+	for v := range r.strengths {
+		r.strengths[v] /= total
+	}
+	return r
+}
+
 func (r *region) addVertex(size int, out, in float64) {
 	r.sizes, r.out, r.in, r.strengths = append(r.sizes, size), append(r.out, out), append(r.in, in), append(r.strengths, out+in)
 }

@@ -3,6 +3,7 @@ package algorithms
 import (
 	"context"
 
+	"github.com/cgdb/cgdb/algorithms/cluster"
 	"github.com/cgdb/cgdb/algorithms/graph"
 	"github.com/cgdb/cgdb/algorithms/incremental"
 )
@@ -15,4 +16,10 @@ type Updater interface {
 	Start(ctx context.Context, g *graph.Graph, nodes []uint32, store incremental.Store) (Result, error)
 	// Update brings the step's Partition or Cover up to date. It may return [incremental.ErrRerun] at any point.
 	Update(ctx context.Context, step *incremental.Step) error
+}
+
+// Restarter is an [Updater] with no store of its own to fill, whose full run can spare the labels that there are.
+type Restarter interface {
+	// Restart takes the place of Start when a change is too large for Update. A new node is alone in previous.
+	Restart(ctx context.Context, g *graph.Graph, previous cluster.Partition) (Result, error)
 }

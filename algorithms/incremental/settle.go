@@ -117,7 +117,8 @@ func (p *Partition) Settle(ctx context.Context, choose func(*Visit) uint32) erro
 }
 
 // noteDeparture follows up the move of a single node. The neighbours that it left behind may have lost touch, and at
-// the other levels it joins the groups of its closest neighbour in its new community.
+// the other levels it joins the groups of its closest neighbour in its new community. With no such neighbour it keeps
+// its coarser groups, so that a community that splits off stays under its parent.
 func (p *Partition) noteDeparture(visit *Visit) {
 	var (
 		left    []uint32
@@ -134,6 +135,9 @@ func (p *Partition) noteDeparture(visit *Visit) {
 	}
 	if len(left) > 0 {
 		p.losses[visit.Community] = append(p.losses[visit.Community], left)
+	}
+	if closest == 0 {
+		path = Path{Coarser: p.Path(visit.Node).Coarser}.encode()
 	}
 	p.setPath(visit.Node, path)
 }

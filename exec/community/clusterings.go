@@ -114,7 +114,7 @@ func (m *Manager) update(ctx context.Context, call *proc.Call, c *stored.Cluster
 		if _, gone := subgraph.NodeKey(call.Tx, config.Text(seedOption)); gone != nil {
 			config = config.without(Option{Name: seedOption}) // seeds are often removed once they have served
 		}
-		_, _, moved, err = a.replace(ctx, call, c, config)
+		_, _, moved, err = a.replace(ctx, call, c, config, true)
 		return "full", moved, err
 	case c.Version == version:
 		return "none", 0, classify(err)

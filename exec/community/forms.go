@@ -84,7 +84,7 @@ func (a *Algorithm) stream(ctx context.Context, call *proc.Call) error {
 	if err != nil {
 		return err
 	}
-	r, err := a.run(ctx, call, config, nil)
+	r, err := a.run(ctx, call, config)
 	if err != nil {
 		return err
 	}
@@ -124,7 +124,7 @@ func (a *Algorithm) stats(ctx context.Context, call *proc.Call) error {
 	if err != nil {
 		return err
 	}
-	r, err := a.run(ctx, call, config, nil)
+	r, err := a.run(ctx, call, config)
 	if err != nil {
 		return err
 	}
@@ -150,7 +150,7 @@ func (a *Algorithm) write(ctx context.Context, call *proc.Call) error {
 		if err != nil {
 			return err
 		}
-		r, found, _, err := a.replace(ctx, call, c, config)
+		r, found, _, err := a.replace(ctx, call, c, config, false)
 		if err == nil {
 			summary = r.summary(found)
 		}
@@ -189,9 +189,9 @@ func (a *Algorithm) checkLive(call *proc.Call, d stored.Definition) error {
 
 // replace runs the algorithm in full, and stores the result as the clustering's next version.
 func (a *Algorithm) replace(
-	ctx context.Context, call *proc.Call, c *stored.Clustering, config Config,
+	ctx context.Context, call *proc.Call, c *stored.Clustering, config Config, restart bool,
 ) (r *run, found incremental.Found, moved int, err error) {
-	if r, err = a.run(ctx, call, config, c.AlgorithmStore()); err != nil {
+	if r, err = a.runStored(ctx, call, config, c, restart); err != nil {
 		return nil, found, 0, err
 	}
 	start := time.Now()

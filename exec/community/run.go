@@ -13,6 +13,7 @@ import (
 	"github.com/cgdb/cgdb/algorithms/graph"
 	"github.com/cgdb/cgdb/algorithms/incremental"
 	"github.com/cgdb/cgdb/algorithms/metric"
+	"github.com/cgdb/cgdb/exec/community/stored"
 	"github.com/cgdb/cgdb/exec/community/subgraph"
 	"github.com/cgdb/cgdb/exec/proc"
 	"github.com/cgdb/cgdb/internal/diag"
@@ -57,24 +58,41 @@ type run struct {
 	load, compute, write time.Duration
 }
 
-// run loads the subgraph and clusters it. With a store, an incremental algorithm leaves there what its updates need.
-func (a *Algorithm) run(ctx context.Context, call *proc.Call, config Config, store incremental.Store) (*run, error) {
+// run loads the subgraph and clusters it, for a result that is not kept.
+func (a *Algorithm) run(ctx context.Context, call *proc.Call, config Config) (*run, error) {
+	return a.runWith(ctx, call, config, func(r *run) (algorithms.Result, error) { return a.Run(ctx, r.input) })
+}
+
+// runStored is run for a clustering's next version. An incremental algorithm stores what its updates need. With
+// restart, one that can do so starts from the labels as they are, hand edits included.
+func (a *Algorithm) runStored(ctx context.Context, call *proc.Call, config Config, c *stored.Clustering, restart bool) (*run, error) {
+	return a.runWith(ctx, call, config, func(r *run) (algorithms.Result, error) {
+		r.input.Stored = true
+		c.AlgorithmStore().Clear()
+		updater, _ := a.updater(r.input)
+		if updater == nil {
+			return a.Run(ctx, r.input)
+		}
+		_, unlabelled := subgraph.NodeKey(call.Tx, c.Property)
+		if restarter, can := updater.(algorithms.Restarter); can && restart && unlabelled == nil {
+			previous, err := subgraph.ReadLabels(call.Tx, c.Property, r.Nodes)
+			if err != nil {
+				return algorithms.Result{}, err
+			}
+			return restarter.Restart(ctx, r.input.Graph, previous.Partition())
+		}
+		return updater.Start(ctx, r.input.Graph, r.Nodes, c.AlgorithmStore())
+	})
+}
+
+func (a *Algorithm) runWith(ctx context.Context, call *proc.Call, config Config, find func(*run) (algorithms.Result, error)) (*run, error) {
 	r, start := &run{algorithm: a, input: newInput(call, config)}, time.Now()
 	err := r.read(ctx, call)
 	if err != nil {
 		return nil, err
 	}
 	r.load, start = time.Since(start), time.Now()
-	var updater algorithms.Updater
-	if r.input.Stored = store != nil; r.input.Stored {
-		store.Clear()
-		updater, _ = a.updater(r.input)
-	}
-	if updater != nil {
-		r.Result, err = updater.Start(ctx, r.input.Graph, r.Nodes, store)
-	} else {
-		r.Result, err = a.Run(ctx, r.input)
-	}
+	r.Result, err = find(r)
 	r.compute = time.Since(start)
 	return r, cmp.Or(ctx.Err(), classify(err))
 }
