@@ -127,6 +127,7 @@ linters:
             - github.com/cgdb/cgdb/internal/varint
             - github.com/cgdb/cgdb/internal/hugepage
             - github.com/cgdb/cgdb/exec/community
+            - github.com/cgdb/cgdb/exec/transfer
             - github.com/cgdb/cgdb/exec/proc
             - github.com/cgdb/cgdb/storage
             - github.com/cgdb/cgdb/internal/value

@@ -33,6 +33,7 @@ func (m *Manager) procedures() []*proc.Procedure {
 		localProcedures(),
 		structureProcedures(),
 		derivedProcedures(),
+		generatorProcedures(),
 	)
 }
 
