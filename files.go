@@ -43,6 +43,9 @@ type ImportOptions struct {
 	Progress func(done, total int64)
 }
 
+// Check finds the options that are wrong whatever the files hold. [DB.Import] calls it too.
+func (o ImportOptions) Check() error { return graphio.Options(o).Check() }
+
 // ImportSummary tells what an import did.
 type ImportSummary struct {
 	Nodes         int // created

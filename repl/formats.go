@@ -14,7 +14,6 @@ import (
 
 	"github.com/cgdb/cgdb"
 	"github.com/cgdb/cgdb/internal/diag"
-	"github.com/cgdb/cgdb/internal/graphio"
 	"github.com/cgdb/cgdb/internal/spreadsheet"
 )
 
@@ -71,7 +70,7 @@ func (s *Shell) printCSV(ctx context.Context, w *bufio.Writer, rows source) erro
 			if i > 0 {
 				line = append(line, ',')
 			}
-			line = graphio.AppendCSVText(line, field)
+			line = spreadsheet.AppendCell(line, field)
 		}
 		if len(line) == 0 {
 			line = append(line, `""`...) // readers skip an empty line

@@ -7,7 +7,6 @@ import (
 	"os/signal"
 
 	"github.com/cgdb/cgdb"
-	"github.com/cgdb/cgdb/internal/graphio"
 	"github.com/cgdb/cgdb/repl"
 )
 
@@ -18,7 +17,7 @@ type importCommand struct {
 }
 
 // Validate makes a flag's bad value wrong usage, before the database is touched.
-func (c *importCommand) Validate() error { return graphio.Options(c.Import.Flags).Check() }
+func (c *importCommand) Validate() error { return cgdb.ImportOptions(c.Import.Flags).Check() }
 
 func (c *importCommand) Run() error { return do(c.DB, &c.Import, c.Limits.options()...) }
 

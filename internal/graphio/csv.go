@@ -93,14 +93,5 @@ func (x *export) appendCell(b []byte, v value.Value) []byte {
 	if !x.Raw {
 		text = spreadsheet.Guard(text)
 	}
-	return AppendCSVText(b, text)
-}
-
-// AppendCSVText appends a cell, in quotes if it needs them. Other delimiters are quoted too, or a spreadsheet that
-// splits at semicolons could find a formula after one.
-func AppendCSVText(b []byte, text string) []byte {
-	if !strings.ContainsAny(text, ",\"\r\n;\t|") && trimCell(text) == text && !mayBeComment(text) && !isComment(text) {
-		return append(b, text...)
-	}
-	return append(append(append(b, '"'), strings.ReplaceAll(text, `"`, `""`)...), '"')
+	return spreadsheet.AppendCell(b, text)
 }

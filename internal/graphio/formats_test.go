@@ -35,6 +35,7 @@ var goodDocuments = map[string][]reads{
 			want: "a{color: '#ff0010', label: 'A', n: 5, tags: ['x', 'y']} b{n: 5} | a>b{weight: 2.0}"},
 	},
 	"gml": {
+		{text: "graph [ node [ id 1 card 12345678901234567891 ] ]", want: "1{card: '12345678901234567891'} |"},
 		{text: "Creator \"x\"\n# note\ngraph [ directed 1 node [ id 1 label \"A &amp; B & &#233;\" graphics [ x 1.5 ] c 1 c 2 ] node [ id \"b\" ]\nedge [ source 1 target \"b\" value -2 ] ]",
 			want: "b 1{c: [1, 2], graphics_x: 1.5, label: 'A & B & é'} | 1>b{value: -2}"},
 		{"graph [ edge [ source 1 target 2 value 3 ] ]", "1 2 | 1>2{weight: 3}", Options{Weight: "value"}},
@@ -89,6 +90,8 @@ func TestBadDocuments(t *testing.T) {
 		{text: "graph [\nnode [ id 1 ]\n", want: "input:3:|the file ends"},
 		{text: "graph [ " + strings.Repeat("a [ ", 1000), want: "deeper"},
 		{text: "*Vertices 2\n*Edges\n1 3\n", want: "input:3:|from 1 to 2"},
+		{text: "*Vertices 2\n*Matrix\n0 1\n", want: "2 of its 4 values"},
+		{text: "*Vertices 2\n*Partition\n*Vertices 2\n1\n*Edges\n", want: "input:5:|1 of its 2 values"},
 		{text: "*Vertices 2000000000\n", want: "at most"},
 		{text: "%%MatrixMarket matrix coordinate pattern general\n2 2 2\n1 2\n", want: "declares 2 entries"},
 		{"3 2\n2\n1 3\n\n", "only one of its ends", metis},

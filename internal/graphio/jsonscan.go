@@ -106,8 +106,8 @@ func (s jsonScanner) word() (value.Value, error) {
 	word := s.text[s.at:end]
 	v := parseNumber(word)
 	switch {
-	case v.Kind() == value.KindFloat && allDigits(strings.TrimPrefix(word, "-")):
-		v = value.String(word) // too long for an integer; a float would change it
+	case v.Kind() == value.KindFloat && isWhole(word):
+		v = value.String(word)
 	case !v.IsNull() || word == "null" || word == "None" && s.python:
 	default:
 		if v = parseBool(word); v.IsNull() {

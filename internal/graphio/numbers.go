@@ -87,6 +87,9 @@ func inThousands(groups []string) bool {
 	return true
 }
 
+// isWhole reports whether text is spelt as an integer. One too long for 64 bits stays text, as a float would change it.
+func isWhole(text string) bool { return allDigits(strings.TrimPrefix(text, "-")) }
+
 func allDigits(text string) bool {
 	for i := range len(text) {
 		if !isDigit(text[i]) {
@@ -173,7 +176,7 @@ func parseDeclaredList(text, separator string, kind value.Kind) (value.Value, bo
 
 // numberOrText reads a value whose kind the file does not declare.
 func numberOrText(text string) value.Value {
-	if v := parseNumber(text); !v.IsNull() {
+	if v := parseNumber(text); v.Kind() == value.KindInt || !v.IsNull() && !isWhole(text) {
 		return v
 	}
 	return value.String(text)

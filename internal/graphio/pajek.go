@@ -17,6 +17,7 @@ type pajekReader struct {
 
 	readLine func(words []string, at int) *diag.Error // for the current section
 	taken    int                                      // the values that the section has had
+	needed   int                                      // those that it must have
 	relation value.Value
 	property string // the name of a partition or vector
 	fields   []value.Field
@@ -39,7 +40,7 @@ func readPajek(in *input) error {
 			return r.expected("*Vertices")
 		case !ok:
 			r.markModes()
-			return nil
+			return r.endSection(len(r.text))
 		case strings.HasPrefix(line.cells[0], "*"):
 			err = r.startSection(strings.ToLower(line.cells[0]), line.cells[1:], at)
 		case strings.HasPrefix(line.cells[0], "#") || strings.HasPrefix(line.cells[0], "/*"):
@@ -58,12 +59,18 @@ func readPajek(in *input) error {
 }
 
 func (r *pajekReader) startSection(name string, words []string, at int) error {
-	r.taken, r.relation = 0, value.Null
+	if name == "*vertices" && r.property != "" && r.taken == 0 { // the count of a partition or vector
+		return nil
+	}
+	if err := r.endSection(at); err != nil {
+		return err
+	}
+	r.taken, r.needed, r.relation = 0, 0, value.Null
 	if len(words) > 0 && strings.HasPrefix(words[0], ":") { // *Arcs :2 "likes"
 		r.relation = ParseID(strings.TrimPrefix(words[len(words)-1], ":"))
 	}
 	switch {
-	case name == "*network" && !r.hasVertices, name == "*vertices" && r.property != "":
+	case name == "*network" && !r.hasVertices:
 	case name == "*vertices" && !r.hasVertices:
 		return r.declareVertices(words, at)
 	case name == "*network" || name == "*vertices":
@@ -75,13 +82,21 @@ func (r *pajekReader) startSection(name string, words []string, at int) error {
 	case name == "*arcslist" || name == "*edgeslist":
 		r.readLine = r.readList
 	case name == "*matrix":
-		r.readLine = r.readMatrixRow
+		r.readLine, r.needed = r.readMatrixRow, cmp.Or(r.firstMode, r.count)*(r.count-r.firstMode)
 	case name == "*partition" || name == "*vector" || name == "*permutation":
 		r.property = cmp.Or(strings.Join(words, " "), name[1:])
 		r.property = strings.TrimSuffix(strings.TrimSuffix(r.property, ".clu"), ".vec")
-		r.nodes, r.readLine = r.newNodes(r.nodes.space), r.readNodeValues
+		r.nodes, r.readLine, r.needed = r.newNodes(r.nodes.space), r.readNodeValues, r.count
 	default:
 		return r.errorAt(at, "unknown section %s", excerpt(name))
+	}
+	return nil
+}
+
+// endSection finds a matrix, partition or vector that is cut short.
+func (r *pajekReader) endSection(at int) error {
+	if r.taken < r.needed {
+		return r.errorAt(at, "the section ends after %d of its %d values", r.taken, r.needed)
 	}
 	return nil
 }
