@@ -2,9 +2,7 @@ package cgdb
 
 import (
 	"cmp"
-	"context"
 	"errors"
-	"iter"
 	"slices"
 
 	"github.com/cgdb/cgdb/internal/diag"
@@ -33,51 +31,14 @@ type Rows struct {
 	err     error
 	onRow   bool
 
-	// A read runs as a coroutine, which is paused at the current row.
-	resume  func() ([]value.Value, bool)
-	stop    func()
-	tx      *storage.Tx
-	current []value.Value
-	ahead   bool // Next has yet to give current
+	// A read gives values that refer to its snapshot.
+	reading
 
 	// A write has ended, and left copies of its rows. The first is the current row, if there is one.
 	kept [][]any
 }
 
 type rowFunc = func(row []value.Value) error
-
-var errRowsClosed = errors.New("the rows were closed")
-
-// stream starts a read and runs it up to its first row, so that most errors come from Query itself.
-func (r *Rows) stream(read iter.Seq[[]value.Value]) error {
-	r.resume, r.stop = iter.Pull(func(yield func([]value.Value) bool) {
-		growStack(0)
-		read(yield)
-	})
-	r.current, r.ahead = r.resume()
-	return r.err
-}
-
-// growStack enlarges a new goroutine's stack while it is empty. Left to grow in steps, deep inside a statement,
-// it is copied several times, which takes as long as a whole lookup.
-//
-//go:noinline
-func growStack(i int) byte {
-	var frame [10 << 10]byte
-	frame[i] = 1
-	return frame[len(frame)-1]
-}
-
-// handOver returns the function through which a read gives its rows to Next.
-func (r *Rows) handOver(ctx context.Context, tx *storage.Tx, yield func([]value.Value) bool) rowFunc {
-	r.tx = tx
-	return func(row []value.Value) error {
-		if !yield(row) {
-			return errRowsClosed
-		}
-		return cmp.Or(ctx.Err(), tx.Err())
-	}
-}
 
 // keep returns the function through which a write leaves its rows.
 func (r *Rows) keep(tx *storage.Tx, memory int64) rowFunc {
@@ -100,8 +61,8 @@ func (r *Rows) Next() bool {
 	switch {
 	case r.ahead:
 		r.ahead, r.onRow = false, true
-	case r.resume != nil:
-		r.current, r.onRow = r.resume()
+	case r.tx != nil:
+		r.onRow = r.advance()
 	case r.onRow:
 		r.kept = r.kept[1:]
 		fallthrough
@@ -117,7 +78,7 @@ func (r *Rows) Values() ([]any, error) {
 	if err := r.ready(); err != nil {
 		return nil, err
 	}
-	if r.resume == nil {
+	if r.tx == nil {
 		return slices.Clone(r.kept[0]), nil
 	}
 	values := govalue.OutList(r.tx, r.current)
@@ -141,7 +102,7 @@ func (r *Rows) Scan(dest ...any) error {
 	}
 	for i, pointer := range dest {
 		var v any
-		if r.resume == nil {
+		if r.tx == nil {
 			v = r.kept[0][i]
 		} else if govalue.ScanScalar(pointer, r.current[i]) {
 			continue
@@ -173,9 +134,8 @@ func (r *Rows) Result() Result { return r.result }
 
 // Close stops the statement and frees its snapshot. It returns [Rows.Err], and may be called more than once.
 func (r *Rows) Close() error {
-	if r.ahead || r.onRow && r.resume != nil {
-		r.stop()
-		r.err = nil // it can only be about rows that nobody wants
+	if r.tx != nil {
+		r.finish(nil) // an error could only be about rows that nobody wants
 	}
 	r.ahead, r.onRow, r.kept = false, false, nil
 	return r.err

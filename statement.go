@@ -27,7 +27,7 @@ func (db *DB) Exec(ctx context.Context, statement string, params Params) (Result
 	return db.exec(ctx, db, statement, params)
 }
 
-// Query runs one statement as a transaction of its own. A read makes its rows as they are asked for; a write has
+// Query runs one statement as a transaction of its own. A read streams its rows, a little ahead; a write has
 // been committed by the time that Query returns. Close the rows, unless they are read to the end.
 func (db *DB) Query(ctx context.Context, statement string, params Params) (*Rows, error) {
 	return db.query(ctx, db, statement, params)
@@ -66,11 +66,7 @@ func (db *DB) query(ctx context.Context, in scope, text string, params Params) (
 			return db.run(ctx, tx, program, params, rows.keep(tx, db.memory), &rows.result)
 		})
 	} else {
-		err = rows.stream(func(yield func([]value.Value) bool) {
-			rows.err = db.readIn(ctx, in, func(ctx context.Context, tx *storage.Tx) error {
-				return db.run(ctx, tx, program, params, rows.handOver(ctx, tx, yield), &rows.result)
-			})
-		})
+		err = rows.read(ctx, request{db, program, params}, in)
 	}
 	if err != nil {
 		return nil, err
@@ -124,9 +120,13 @@ func (db *DB) guard(ctx context.Context, do func(context.Context) error) (err er
 	ctx, cancel := context.WithTimeoutCause(ctx, db.timeout, errTimeout)
 	defer cancel()
 	if err = do(ctx); errors.Is(err, context.DeadlineExceeded) && errors.Is(context.Cause(ctx), errTimeout) {
-		return &Error{Class: diag.Limit, Message: fmt.Sprint("stopped at the time-out of ", db.timeout), Cause: context.DeadlineExceeded}
+		return db.timedOut()
 	}
 	return err
+}
+
+func (db *DB) timedOut() error {
+	return &Error{Class: diag.Limit, Message: fmt.Sprint("stopped at the time-out of ", db.timeout), Cause: context.DeadlineExceeded}
 }
 
 func survivePanic(err *error) {

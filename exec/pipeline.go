@@ -75,6 +75,8 @@ func (m *machine) stage(op any, following stage) stage {
 		return m.ends(op, next)
 	case *plan.Optional:
 		return m.optional(op, next)
+	case *plan.Apply:
+		return m.apply(op, next)
 	case *plan.Group:
 		return m.group(op, next)
 	case *plan.Sort:

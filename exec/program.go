@@ -91,6 +91,13 @@ func (p *Program) Columns() []string {
 // Writes reports whether the program needs a transaction that can write.
 func (p *Program) Writes() bool { return p.statement.Writes && p.mode != ast.Explain }
 
+// Brief reports whether the latest plan gives at most one row or only looks around a few nodes, so that little is
+// gained by streaming its rows.
+func (p *Program) Brief() bool {
+	ready := p.current.Load()
+	return ready != nil && ready.Brief && p.mode == ast.Run
+}
+
 // Reads returns the keys of the node properties that the statement reads by name.
 func (p *Program) Reads() []string { return p.statement.Keys }
 
@@ -112,6 +119,7 @@ func (p *Program) Run(ctx context.Context, request Request) (Counts, error) {
 	}
 	run := &execution{Request: request, env: function.Env{Tx: request.Tx, Memory: request.Memory, Now: time.Now().UnixMilli()}}
 	run.written.run = run
+	defer run.end()
 	ready := p.prepare(request.Tx)
 	if p.mode != ast.Run {
 		err := p.explain(ctx, ready, run)

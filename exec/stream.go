@@ -140,6 +140,17 @@ func (m *machine) optional(op *plan.Optional, next sink) stage {
 	}}
 }
 
+func (m *machine) apply(op *plan.Apply, next sink) stage {
+	if len(op.Slots) == 0 {
+		return then(m.pipeline(op.Pipeline, wantsMore), next)
+	}
+	if op.Optional {
+		return m.optional(&plan.Optional{Pipeline: op.Pipeline, Slots: op.Slots}, next)
+	}
+	// A UNION of one branch gives that branch's rows for each row, and stops only when next does.
+	return m.union(&plan.Union{Branches: []plan.Pipeline{op.Pipeline}}, next)
+}
+
 func (m *machine) union(op *plan.Union, next sink) stage {
 	var more bool
 	pass := func() bool {

@@ -150,7 +150,7 @@ func (p *parser) conditional(at ast.Offset) ast.Expr {
 
 // named parses whatever starts with a name: a variable, a map projection, a subquery or a call.
 func (p *parser) named() ast.Expr {
-	if first := p.peek(0); p.peek(1).is("{") && (first.is("EXISTS") || first.is("COUNT")) {
+	if first := p.peek(0); p.peek(1).is("{") && (first.is("EXISTS") || first.is("COUNT") || first.is("COLLECT")) {
 		return p.subquery()
 	}
 	length := 1
@@ -168,7 +168,8 @@ func (p *parser) named() ast.Expr {
 }
 
 func (p *parser) subquery() ast.Expr {
-	subquery := &ast.Subquery{Offset: p.offset(), Count: p.next().is("COUNT")}
+	subquery := &ast.Subquery{Offset: p.offset(), Count: p.peek(0).is("COUNT"), Collect: p.peek(0).is("COLLECT")}
+	p.next()
 	p.expect("{")
 	if at := p.offset(); p.peek(0).is("(") || p.peek(1).is("=") || p.startsPattern() {
 		subquery.Query = onlyClause(p.match(at, false, parseRule(p, p.matches, aPattern)))

@@ -28,8 +28,10 @@ type clauseRule struct {
 	Create   []*patternRule  `parser:"| 'CREATE' @@ ( ',' @@ )*"`
 	Unwind   ast.Expr        `parser:"| 'UNWIND' @@"`
 	Unwound  lexer.Token     `parser:"  'AS' @Name"`
-	Call     *callRule       `parser:"| 'CALL' @@"`
-	Optional *matchRule      `parser:"| 'OPTIONAL' 'MATCH' @@"`
+	Call     *callRule       `parser:"| 'CALL' ( @@"`
+	Inner    *innerRule      `parser:"  | @@ )"`
+	Optional *matchRule      `parser:"| 'OPTIONAL' ( 'MATCH' @@"`
+	Attempt  *innerRule      `parser:"  | 'CALL' @@ )"`
 	Merge    *mergeRule      `parser:"| 'MERGE' @@"`
 	Set      []*setRule      `parser:"| 'SET' @@ ( ',' @@ )*"`
 	Remove   []operand       `parser:"| 'REMOVE' @@ ( ',' @@ )*"`
@@ -97,6 +99,18 @@ type callRule struct {
 	Where    ast.Expr     `parser:"  ( 'WHERE' @@ )? )?"`
 }
 
+// innerRule is the subquery of a CALL.
+type innerRule struct {
+	Scoped  bool          `parser:"( @'('"`
+	All     bool          `parser:"  ( @'*'"`
+	Imports []*importRule `parser:"  | @@ ( ',' @@ )* )? ')' )?"`
+	Query   *queryRule    `parser:"'{' @@ '}'"`
+}
+
+type importRule struct {
+	Name lexer.Token `parser:"@Name"`
+}
+
 type yieldRule struct {
 	Column lexer.Token `parser:"@Name"`
 	Alias  lexer.Token `parser:"( 'AS' @Name )?"`
@@ -138,6 +152,10 @@ func (p *parser) clause(rule *clauseRule) ast.Clause {
 		return &ast.Unwind{Offset: at, List: rule.Unwind, Variable: p.declared(rule.Unwound)}
 	case rule.Call != nil:
 		return p.procedureCall(at, rule.Call)
+	case rule.Inner != nil:
+		return p.queryCall(at, false, rule.Inner)
+	case rule.Attempt != nil:
+		return p.queryCall(at, true, rule.Attempt)
 	case rule.Merge != nil:
 		return p.merge(at, rule.Merge)
 	case rule.Set != nil:
@@ -222,6 +240,11 @@ func (p *parser) procedureCall(at ast.Offset, rule *callRule) ast.Clause {
 		Offset: at, Name: strings.Join(convert(rule.Name, unquote), "."), Args: rule.Args, Implicit: !rule.Explicit,
 		YieldAll: rule.YieldAll, Yields: convert(rule.Yields, p.yield), Where: rule.Where,
 	}
+}
+
+func (p *parser) queryCall(at ast.Offset, optional bool, rule *innerRule) ast.Clause {
+	imports := convert(rule.Imports, func(i *importRule) *ast.Variable { return p.declared(i.Name) })
+	return &ast.CallQuery{Offset: at, Optional: optional, Scoped: rule.Scoped, ImportAll: rule.All, Imports: imports, Query: p.query(rule.Query)}
 }
 
 func (p *parser) yield(rule *yieldRule) *ast.Yield {

@@ -28,6 +28,9 @@ var ruleWords = map[string]string{
 	"SubjectRule": "a node such as (n:Label)",
 	"KeyRule":     "a property such as n.name",
 	"CallRule":    "a procedure's name",
+	"QueryRule":   aClause,
+	"ImportRule":  aName,
+	"InnerRule":   "a subquery in { }",
 	"YieldRule":   "a column's name",
 	`"*"`:         "a column's name or *",
 	"ForeachRule": aName,
@@ -103,7 +106,8 @@ var habits = map[string]string{
 	"= =":              "equality is a single =",
 	"- >":              "an arrow is --> or -[r]->",
 	"LOAD CSV":         "no statement can read a file: use import",
-	"CALL {":           "CALL { } subqueries are not supported; WITH, EXISTS { } and COUNT { } often serve",
+	"IN TRANSACTIONS":  "a statement is one transaction; to work in batches, run it several times with a LIMIT",
+	"| |":              "+ joins strings and lists",
 	"INDEX ON":         "write CREATE INDEX FOR (n:Label) ON (n.key)",
 	"CONSTRAINT ON":    "write CREATE CONSTRAINT FOR (n:Label) REQUIRE n.key IS UNIQUE",
 	"SHOW INDEXES":     "use CALL db.indexes()",
@@ -115,6 +119,9 @@ var habits = map[string]string{
 func (p *parser) habit(index int) (hint string) {
 	for first := max(index-1, 0); first <= index && hint == ""; first++ {
 		hint = habits[strings.ToUpper(p.tokens[first].Text+" "+p.tokens[first+1].Text)]
+	}
+	if t := p.tokens[index]; hint == "" && t.is("|") && index >= 2 && p.tokens[index-2].is(":") {
+		return "for a choice of labels, write WHERE n:A OR n:B"
 	}
 	return hint
 }

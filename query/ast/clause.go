@@ -116,6 +116,16 @@ type Call struct {
 	Where    Expr
 }
 
+// CallQuery is CALL { Query }, which runs for each row.
+type CallQuery struct {
+	Offset
+	Optional  bool
+	Scoped    bool // the variables that it sees are listed in brackets, rather than in a leading WITH
+	ImportAll bool // CALL (*)
+	Imports   []*Variable
+	Query     *Query
+}
+
 // Yield binds a procedure's column to a variable, which has the column's name unless AS gave another.
 type Yield struct {
 	Offset
@@ -132,3 +142,4 @@ func (*Set) clause()        {}
 func (*Delete) clause()     {}
 func (*Foreach) clause()    {}
 func (*Call) clause()       {}
+func (*CallQuery) clause()  {}

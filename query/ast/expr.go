@@ -161,11 +161,11 @@ type PatternComprehension struct {
 	Where, Result Expr
 }
 
-// Subquery is EXISTS { } or COUNT { }. The short form, with patterns only, is parsed as one MATCH clause.
+// Subquery is EXISTS { }, COUNT { } or COLLECT { }. The short form, with patterns only, is parsed as one MATCH clause.
 type Subquery struct {
 	Offset
-	Count bool
-	Query *Query
+	Count, Collect bool
+	Query          *Query
 }
 
 func (*Literal) expr()              {}

@@ -101,7 +101,7 @@ func (p *printer) expr(e Expr) {
 	case *PatternExpr:
 		p.pattern(e.Pattern)
 	case *Subquery:
-		p.put(when(e.Count, "COUNT"), when(!e.Count, "EXISTS"), " { ... }")
+		p.put(when(e.Count, "COUNT"), when(e.Collect, "COLLECT"), when(!e.Count && !e.Collect, "EXISTS"), " { ... }")
 	case *Comprehension, *PatternComprehension, *Quantifier, *Reduce:
 		p.loop(e)
 	default:

@@ -42,6 +42,8 @@ func writes(step sema.Step) bool {
 	switch s := step.(type) {
 	case *sema.Create, *sema.Merge, *sema.Set, *sema.Delete, *sema.Foreach, *sema.Schema:
 		return true
+	case *sema.Apply:
+		return s.Writes
 	case *sema.Call:
 		return s.Procedure.Writes
 	}

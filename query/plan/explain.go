@@ -44,6 +44,8 @@ func innerPipelines(op any) []Pipeline {
 		return []Pipeline{op.Build}
 	case *Optional:
 		return []Pipeline{op.Pipeline}
+	case *Apply:
+		return []Pipeline{op.Pipeline}
 	case *Merge:
 		return []Pipeline{op.Pipeline}
 	case *Foreach:

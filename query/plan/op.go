@@ -93,6 +93,12 @@ type Optional struct {
 	Slots    []sema.Slot
 }
 
+// Apply is a [sema.Apply] with a way to run its body.
+type Apply struct {
+	*sema.Apply
+	Pipeline Pipeline
+}
+
 // Group is a [sema.Group] in which a row may stand for many.
 type Group struct {
 	*sema.Group

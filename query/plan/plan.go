@@ -48,7 +48,9 @@ type Plan struct {
 	Main       Pipeline
 	Subqueries map[*sema.Subquery]*Subquery
 	Slots      int // the length of a row
-	statement  *sema.Statement
+	// Brief is set if a run gives at most one row, or only looks around a few nodes.
+	Brief     bool
+	statement *sema.Statement
 }
 
 // Subquery is a way to run a subquery.
@@ -99,6 +101,7 @@ func Build(statement *sema.Statement, stats Stats, settings Settings) *Plan {
 	if len(statement.Output) > 0 {
 		main.beforeReading()
 	}
+	plan.Brief = main.single || main.local()
 	plan.Main = main.parallel()
 	for _, q := range statement.Subqueries {
 		plan.Subqueries[q] = p.subquery(q)
@@ -118,6 +121,18 @@ func (p *planner) subquery(q *sema.Subquery) *Subquery {
 	}
 	planned.Pipeline = b.steps
 	return planned
+}
+
+// local reports whether the pipeline is expected to be cheap, and has no operator that could prove that very wrong.
+func (b *builder) local() bool {
+	for _, step := range b.steps {
+		switch step.Op.(type) {
+		case *Seek, *Expand, *Group, *Sort, *Cutoff, *sema.Filter, *sema.Project, *sema.Distinct, *sema.Page:
+		default:
+			return false
+		}
+	}
+	return b.cost < worthSplitting
 }
 
 // inner starts a pipeline that runs once for each of b's rows.
@@ -191,6 +206,8 @@ func (b *builder) add(step, next sema.Step) {
 		b.emit(s, b.share(s))
 	case *sema.Union:
 		b.union(s)
+	case *sema.Apply:
+		b.apply(s)
 	case *sema.Merge:
 		match := b.inner()
 		match.search(s.Match, nil)
@@ -238,6 +255,17 @@ func (b *builder) union(u *sema.Union) {
 		op.Branches = append(op.Branches, branch.parallel())
 	}
 	b.multiply(op, rows)
+}
+
+func (b *builder) apply(a *sema.Apply) {
+	body := b.inner()
+	body.addAll(a.Body)
+	if op := (&Apply{Apply: a, Pipeline: body.parallel()}); len(a.Slots) == 0 {
+		b.emit(op, 1)
+	} else {
+		b.multiply(op, max(1, body.rows/max(b.rows, 1)))
+	}
+	b.cost += body.cost
 }
 
 // share is the part of the rows that a page, which may be nil, keeps.

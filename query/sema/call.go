@@ -49,6 +49,50 @@ func (r *resolver) call(c *ast.Call, alone bool) (columns []string, output []Slo
 	return columns, output
 }
 
+// callQuery resolves CALL { }, which sees only the variables that it imports.
+func (r *resolver) callQuery(c *ast.CallQuery) {
+	imported, importable := newScope(nil), r.scope
+	if c.Scoped {
+		importable = nil
+	}
+	if c.ImportAll {
+		imported.parent = r.scope
+	}
+	for _, v := range c.Imports {
+		r.variable(v)
+		imported.names[v.Name], _ = r.scope.find(v.Name)
+	}
+
+	step, around, outer, wrote := &Apply{Optional: c.Optional}, r.scope, r.outer, r.Writes
+	r.outer, r.Writes = imported, false
+	step.Body = r.apart(func() {
+		columns, output := r.query(c.Query, importable)
+		copies := &Project{} // a column may be an outer variable, whose slot OPTIONAL must not set to null
+		for i, name := range columns {
+			if known, found := imported.find(name); found && known.slot == output[i] {
+				continue
+			}
+			if _, taken := around.find(name); taken {
+				r.fail(c, "VariableAlreadyBound", "the subquery returns %s, which is already declared outside it", name)
+			}
+			copies.Bindings = append(copies.Bindings, Binding{r.newSlot(name), r.slotExpr(c, output[i], value.TypeAny)})
+		}
+		for _, column := range copies.Bindings {
+			around.names[r.Slots[column.Slot].Name] = symbol{column.Slot, value.TypeAny, value.TypeAny}
+			step.Slots = append(step.Slots, column.Slot)
+		}
+		if len(columns) > 0 && len(step.Slots) == 0 {
+			r.fail(c, "VariableAlreadyBound", "the subquery returns only variables that are already declared outside it")
+		}
+		if len(step.Slots) > 0 {
+			r.add(copies)
+		}
+	})
+	step.Writes = r.Writes
+	r.outer, r.Writes = outer, wrote || step.Writes
+	r.add(step)
+}
+
 // callArguments supplies, for a call without brackets, the parameters named as the required arguments are.
 func (r *resolver) callArguments(c *ast.Call, procedure *Signature, alone bool) []ast.Expr {
 	if !c.Implicit {

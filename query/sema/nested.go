@@ -38,10 +38,13 @@ func (r *resolver) scoped(source ast.Expr) *Expr {
 			q.Result = r.expr(s.Result)
 		})
 	case *ast.Subquery:
-		if s.Count {
-			return r.subquery(s, RowCount, value.TypeInt, func(*Subquery) { r.query(s.Query) })
+		if s.Collect {
+			return r.collected(s)
 		}
-		return r.subquery(s, Existence, value.TypeBool, func(*Subquery) { r.query(s.Query) })
+		if s.Count {
+			return r.subquery(s, RowCount, value.TypeInt, func(*Subquery) { r.query(s.Query, nil) })
+		}
+		return r.subquery(s, Existence, value.TypeBool, func(*Subquery) { r.query(s.Query, nil) })
 	}
 	panic("sema: unknown expression")
 }
@@ -61,9 +64,10 @@ func (r *resolver) subquery(source ast.Expr, wanted Wanted, typ value.Type, body
 	defer r.under(aggregatesRefused)()
 	q := &Subquery{Source: source, Wanted: wanted}
 	outer, firstSlot, firstUse := r.outer, r.nextSlot(), len(r.uses)
-	r.outer = r.scope
+	inExpression := r.inExpression
+	r.outer, r.inExpression = r.scope, true
 	q.Steps = r.apart(func() { body(q) })
-	r.outer = outer
+	r.outer, r.inExpression = outer, inExpression
 	r.Subqueries = append(r.Subqueries, q)
 
 	free := slices.DeleteFunc(slices.Clone(r.uses[firstUse:]), func(slot Slot) bool { return slot >= firstSlot })
@@ -71,6 +75,16 @@ func (r *resolver) subquery(source ast.Expr, wanted Wanted, typ value.Type, body
 	e := finish(Expr{Kind: Nested, Source: source, Query: q, Type: typ, HasSubquery: true})
 	e.Free = slices.Compact(free)
 	return e
+}
+
+func (r *resolver) collected(s *ast.Subquery) *Expr {
+	return r.subquery(s, AllResults, value.TypeList, func(q *Subquery) {
+		_, output := r.query(s.Query, nil)
+		if len(output) != 1 {
+			r.fail(s, "InvalidClauseComposition", "COLLECT { } must end with a RETURN of one column")
+		}
+		q.Result = r.slotExpr(s, output[0], value.TypeAny)
+	})
 }
 
 // patternPredicate resolves a bare pattern as a condition. It may not declare variables.

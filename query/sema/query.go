@@ -9,9 +9,10 @@ import (
 )
 
 // query adds the steps of a query, and returns its columns and their slots.
-func (r *resolver) query(q *ast.Query) (columns []string, output []Slot) {
+// A leading WITH sees the variables in importable, which may be nil.
+func (r *resolver) query(q *ast.Query, importable *scope) (columns []string, output []Slot) {
 	if len(q.Parts) == 1 {
-		return r.part(q.Parts[0], true)
+		return r.part(q.Parts[0], importable, true)
 	}
 	union := &Union{}
 	for i, part := range q.Parts {
@@ -19,7 +20,7 @@ func (r *resolver) query(q *ast.Query) (columns []string, output []Slot) {
 			r.fail(part, "InvalidClauseComposition", "UNION and UNION ALL cannot be mixed")
 		}
 		union.Branches = append(union.Branches, r.apart(func() {
-			names, slots := r.part(part, false)
+			names, slots := r.part(part, importable, false)
 			if i == 0 {
 				columns = names
 				for _, name := range names {
@@ -43,8 +44,11 @@ func (r *resolver) query(q *ast.Query) (columns []string, output []Slot) {
 	return columns, output
 }
 
-func (r *resolver) part(part *ast.Part, alone bool) (columns []string, output []Slot) {
+func (r *resolver) part(part *ast.Part, importable *scope, alone bool) (columns []string, output []Slot) {
 	r.scope = newScope(r.outer)
+	if with, ok := part.Clauses[0].(*ast.Projection); ok && !with.Return && importable != nil {
+		r.scope = newScope(importable)
+	}
 	if call, ok := part.Clauses[0].(*ast.Call); ok && alone && len(part.Clauses) == 1 && r.outer == nil {
 		return r.call(call, true)
 	}
@@ -58,13 +62,18 @@ func (r *resolver) part(part *ast.Part, alone bool) (columns []string, output []
 		}
 		r.clause(clause)
 	}
-	if last := part.Clauses[len(part.Clauses)-1]; r.outer == nil && !canEnd(last) {
+	if last := part.Clauses[len(part.Clauses)-1]; !r.inExpression && !r.canEnd(last) {
 		r.fail(last, "InvalidClauseComposition", "a query must end with RETURN or with a clause that writes")
 	}
 	return nil, nil
 }
 
-func canEnd(clause ast.Clause) bool {
+// canEnd reports whether a query may end with the clause that has just been resolved.
+func (r *resolver) canEnd(clause ast.Clause) bool {
+	if _, isQuery := clause.(*ast.CallQuery); isQuery {
+		apply, _ := r.steps[len(r.steps)-1].(*Apply)
+		return len(apply.Slots) == 0
+	}
 	call, isCall := clause.(*ast.Call)
 	return isUpdate(clause) || isCall && len(call.Yields) == 0
 }
@@ -85,7 +94,7 @@ func (r *resolver) countClause(at place) {
 }
 
 func (r *resolver) noteWrite(at place) {
-	if r.outer != nil {
+	if r.inExpression {
 		r.fail(at, "InvalidClauseComposition", "a subquery in an expression cannot write")
 	}
 	r.Writes = true
@@ -106,6 +115,8 @@ func (r *resolver) clause(clause ast.Clause) {
 		r.projection(c)
 	case *ast.Call:
 		r.call(c, false)
+	case *ast.CallQuery:
+		r.callQuery(c)
 	case *ast.Create:
 		r.create(c)
 	case *ast.Merge:

@@ -72,15 +72,16 @@ type SlotInfo struct {
 
 type resolver struct {
 	Statement
-	catalog    Catalog
-	source     string
-	scope      *scope
-	outer      *scope // what a subquery sees of the query around it
-	steps      []Step
-	uses       []Slot // every use so far, in order
-	parameters map[string]int
-	clauses    int
-	aggregates aggregation
+	catalog      Catalog
+	source       string
+	scope        *scope
+	outer        *scope // what a subquery sees of the query around it
+	inExpression bool
+	steps        []Step
+	uses         []Slot // every use so far, in order
+	parameters   map[string]int
+	clauses      int
+	aggregates   aggregation
 }
 
 // Resolve checks a statement other than BEGIN, COMMIT and ROLLBACK.
@@ -98,7 +99,7 @@ func Resolve(statement *ast.Statement, catalog Catalog) (resolved *Statement, er
 	r.Slots = []SlotInfo{NoSlot: {}}
 	switch body := statement.Body.(type) {
 	case *ast.Query:
-		r.Columns, r.Output = r.query(body)
+		r.Columns, r.Output = r.query(body, nil)
 	case *ast.CreateIndex, *ast.DropIndex:
 		r.Writes = true
 		r.add(&Schema{Command: body})

@@ -70,6 +70,13 @@ type Call struct {
 	Columns   []Slot // for each of the procedure's columns; NoSlot if it is not wanted
 }
 
+// Apply runs its body for each row, and joins the row to each that the body gives.
+type Apply struct {
+	Body             []Step
+	Slots            []Slot // what the body returns; with none, each row passes on once
+	Optional, Writes bool
+}
+
 // Create makes its elements in order.
 type Create struct {
 	Elements []*Element
