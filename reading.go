@@ -181,7 +181,7 @@ func (r *Rows) finish(err error) bool {
 	if s := r.stream; s != nil {
 		s.cancel()
 		close(s.resume)
-		for range s.rows { //nolint:revive // waits for the goroutine
+		for range s.rows { // waits for the goroutine
 		}
 	}
 	r.tx.Rollback()

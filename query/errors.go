@@ -144,5 +144,8 @@ func (p *parser) translate(err error, wanted string) *diag.Error {
 			wanted = first
 		}
 	}
+	if wanted == `"{"` && p.tokens[max(index-1, 0)].is("CALL") && !p.tokens[max(index-2, 0)].is("OPTIONAL") {
+		wanted = ruleWords["CallRule"] + " or " + ruleWords["InnerRule"]
+	}
 	return p.expectedAt(index, wanted)
 }

@@ -141,7 +141,7 @@ var mistakes = [][3]string{
 	{"UNWIND [1]§", unexpectedSyntax, `expected "AS", but the statement ends`},
 	{"RETURN 1 UNION §1", unexpectedSyntax, "expected a clause"},
 	{"RETURN 1 ORDER §x", unexpectedSyntax, `expected "BY"`},
-	{"CALL §{ RETURN 1 }", unexpectedSyntax, "expected a procedure's name"},
+	{"CALL §1", unexpectedSyntax, "expected a procedure's name"},
 	{"CALL f() YIELD §1", unexpectedSyntax, "expected a column's name"},
 	{"SET §n.x += 1", unexpectedSyntax, "n.key = value"},
 	{"RETURN 1; §RETURN 2", unexpectedSyntax, "one statement"},
