@@ -1,7 +1,7 @@
 package function
 
 import (
-	"runtime"
+	"runtime/debug"
 	"unsafe"
 
 	"github.com/cgdb/cgdb/internal/diag"
@@ -34,18 +34,21 @@ func (env *Env) room() int64 {
 	return env.Memory / 2
 }
 
-// hugeBytes is the size of a value that is made only after a collection. Its discarded forerunners are in no budget,
-// and a few of them would outweigh everything that is.
-const hugeBytes = 128 << 20
+// makeWay gives back unused memory before a huge value is made. Its discarded forerunners are in no budget, and a
+// few of them would outweigh everything that is.
+func makeWay(bytes int64) {
+	const huge = 128 << 20
+	if bytes > huge {
+		debug.FreeOSMemory()
+	}
+}
 
 // reserve refuses to make a value of count items of the given size that would not fit.
 func (env *Env) reserve(count uint64, itemBytes int64) error {
 	if count > uint64(env.room()/itemBytes) {
 		return env.tooLarge()
 	}
-	if int64(count)*itemBytes > hugeBytes {
-		runtime.GC()
-	}
+	makeWay(int64(count) * itemBytes)
 	return nil
 }
 

@@ -20,7 +20,7 @@ func listFunctions() []*Function {
 		simple("head", anything, func(v value.Value) value.Value { return item(v.List(), 0) }, list),
 		simple("last", anything, func(v value.Value) value.Value { return item(v.List(), -1) }, list),
 		simple("tail", list, func(v value.Value) value.Value { return value.List(v.List()[min(1, len(v.List())):]) }, list),
-		simple("reverse", list|text, reverse, list|text),
+		scalar("reverse", list|text, reverse, list|text),
 		// openCypher has range() check its arguments at run time.
 		scalar("range", list, rangeList, anything, anything, anything).withOptional(1),
 		{Name: "coalesce", Params: []value.Type{anything}, Variadic: true, Result: anything, seesNull: true, body: coalesce},
@@ -33,7 +33,9 @@ func size(v value.Value) value.Value {
 	return value.Int(int64(len(v.List()) + utf8.RuneCountInString(v.Text())))
 }
 
-func reverse(v value.Value) value.Value {
+func reverse(_ *Env, args []value.Value) (value.Value, error) {
+	v := args[0]
+	makeWay(int64(len(v.Text())) + int64(len(v.List()))*valueBytes)
 	if v.Kind() == value.KindString {
 		var reversed strings.Builder
 		reversed.Grow(len(v.Text()))
@@ -42,11 +44,11 @@ func reverse(v value.Value) value.Value {
 			reversed.WriteRune(last)
 			rest = rest[:len(rest)-width]
 		}
-		return value.String(reversed.String())
+		return value.String(reversed.String()), nil
 	}
 	items := slices.Clone(v.List())
 	slices.Reverse(items)
-	return value.List(items)
+	return value.List(items), nil
 }
 
 func coalesce(_ *Env, args []value.Value) (value.Value, error) {
