@@ -18,6 +18,7 @@ func Catalogue() []Algorithm {
 		consensusAlgorithms(),
 		globalAlgorithms(),
 		structureAlgorithms(),
+		partitionAlgorithms(),
 	)
 }
 

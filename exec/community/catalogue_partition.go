@@ -1,0 +1,25 @@
+package community
+
+import (
+	"math"
+
+	"github.com/cgdb/cgdb/algorithms"
+	"github.com/cgdb/cgdb/internal/value"
+)
+
+func partitionAlgorithms() []Algorithm {
+	return []Algorithm{{
+		Name: "partition", Summary: "Splits the graph into parts of balanced size with a small cut, as for sharding.",
+		Options: []Option{
+			count("communities", 0, 1, "How many parts to make.").Require(value.Int(2)),
+			number("imbalance", algorithms.DefaultImbalance, 0, math.Inf(1), "The share by which a part may exceed the mean."),
+			property("nodeWeight", nodeWeights, "Balance the sum of this property. A node without it weighs 1."),
+		},
+		Run: runs(algorithms.Partition, func(in *Input) algorithms.PartitionOptions {
+			return algorithms.PartitionOptions{
+				Common: in.Common, Communities: in.Int("communities"), NodeWeights: in.Weights("nodeWeight"),
+				Imbalance: max(in.Float("imbalance"), math.SmallestNonzeroFloat64), // in the library, 0 would ask for the default
+			}
+		}),
+	}}
+}
