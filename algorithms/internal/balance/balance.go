@@ -45,10 +45,10 @@ func (s Solver) solve(l *level, limits []float64, exact bool) *refiner {
 			coarse := s.contract(l, parent, count)
 			const worthRetrying = 1500 // how the coarse levels fall decides much of the cut, and they are cheap
 			tries := 1
-			if k == 2 && l.n() > worthRetrying && count <= worthRetrying {
+			if k <= 16 && l.n() > worthRetrying && count <= worthRetrying {
 				tries = 2
 			}
-			above := s.best(tries, func(s Solver) *refiner { return s.solve(coarse, limits, false) })
+			above := s.best(tries, func(s Solver, _ int) *refiner { return s.solve(coarse, limits, false) })
 			for v, c := range parent {
 				parent[v] = above.part[c]
 			}
@@ -58,7 +58,12 @@ func (s Solver) solve(l *level, limits []float64, exact bool) *refiner {
 	switch {
 	case r != nil:
 	case k == 2:
-		return s.best(6, func(s Solver) *refiner { return s.grow(l, limits).improve(exact) })
+		return s.best(6, func(s Solver, try int) *refiner {
+			if try == 0 {
+				return s.takeCore(l, limits).improve(exact)
+			}
+			return s.grow(l, limits).improve(exact)
+		})
 	default:
 		r = newRefiner(s, l, s.bisect(l, limits), limits)
 	}
@@ -73,9 +78,9 @@ func (s Solver) each(tasks int, do func(s Solver, task int)) {
 	})
 }
 
-func (s Solver) best(tries int, try func(Solver) *refiner) *refiner {
+func (s Solver) best(tries int, try func(Solver, int) *refiner) *refiner {
 	results := make([]*refiner, tries)
-	s.each(tries, func(s Solver, i int) { results[i] = try(s) })
+	s.each(tries, func(s Solver, i int) { results[i] = try(s, i) })
 	return slices.MinFunc(results, func(a, b *refiner) int {
 		return cmp.Or(cmp.Compare(a.excess(), b.excess()), cmp.Compare(a.cut, b.cut))
 	})
@@ -118,6 +123,25 @@ func (s Solver) grow(l *level, limits []float64) *refiner {
 		}
 	}
 	return newRefiner(s, l, r.part, limits)
+}
+
+// takeCore fills part 0 with the nodes of most weight for their mass. Growth avoids them, and so would cut through the
+// dense core of a social graph.
+func (s Solver) takeCore(l *level, limits []float64) *refiner {
+	nodes, part := make(queue, l.n()), slices.Repeat([]uint32{1}, l.n())
+	for v := range uint32(l.n()) {
+		nodes[v].ID = v
+		for _, weight := range l.arcWeights(v) {
+			nodes[v].Key -= float64(weight) / l.mass[v]
+		}
+	}
+	room := limits[0]
+	for nodes.Init(); len(nodes) > 0; {
+		if v := nodes.Pop().ID; l.mass[v] <= room {
+			part[v], room = 0, room-l.mass[v]
+		}
+	}
+	return newRefiner(s, l, part, limits)
 }
 
 // pack ignores the edges, and puts each node, the heaviest first, in the lightest part.

@@ -139,9 +139,9 @@ func (r *refiner) move(v, to uint32) {
 // refine searches from the border's nodes, the most promising first, until a round gains little or the budget is spent.
 func (r *refiner) refine() {
 	const rounds = 6
-	budget := r.work + 2*len(r.targets) + 1000
+	budget := r.work + 4*len(r.targets) + 1000
 	var seeds queue
-	for round, before := 0, math.Inf(1); round < rounds && r.cut < 0.997*before; round++ {
+	for round, before := 0, math.Inf(1); round < rounds && r.cut < 0.99*before; round++ {
 		before, seeds = r.cut, seeds[:0]
 		clear(r.locked)
 		for v, border := range r.border {
