@@ -73,6 +73,7 @@ func (r *refiner) improve(exact bool) *refiner {
 	for _, limit := range limits {
 		room += limit
 	}
+	r.overfill()
 	if lacking := slices.Max(r.mass) - room/float64(len(limits)); lacking > 0 {
 		r.limits = slices.Clone(limits)
 		for p := range limits {
@@ -87,6 +88,30 @@ func (r *refiner) improve(exact bool) *refiner {
 	r.rebalance()
 	r.refine()
 	return r
+}
+
+// overfill lets nodes into parts that are full, so that rebalancing then evicts cheaper ones. In a social graph the
+// best parts are always full, and no single move could make that trade.
+func (r *refiner) overfill() {
+	const extra = 0.3
+	if len(r.limits) > 2 && r.cut < float64(len(r.targets))/20 { // a small cut is long and thin, and the searches serve it better
+		return
+	}
+	limits := r.limits
+	r.limits = slices.Clone(limits)
+	for p := range limits {
+		r.limits[p] *= 1 + extra
+	}
+	for v := range uint32(r.n()) {
+		if r.bound[v] <= 0 {
+			continue
+		}
+		if to, gain := r.choose(v, r.part[v]); gain > 0 {
+			r.move(v, to)
+			r.cut -= float64(gain)
+		}
+	}
+	r.limits = limits
 }
 
 func (r *refiner) excess() (excess float64) {
@@ -214,12 +239,14 @@ func (r *refiner) rebalance() {
 		return
 	}
 	crowded := func(v uint32) bool { return r.load[r.part[v]] > r.limits[r.part[v]] && r.mass[v] > 0 }
+	price := func(v uint32, gain float32) item { return item{Key: -float64(gain) / r.mass[v], ID: v} }
 	r.queue = r.queue[:0]
 	for v := range uint32(r.n()) {
 		if crowded(v) {
-			r.push(v)
+			r.queue = append(r.queue, price(v, r.bound[v]))
 		}
 	}
+	r.queue.Init()
 	var spare uint32
 	for k := uint32(len(r.load)); len(r.queue) > 0 && r.Ctx.Err() == nil; {
 		top := r.queue.Pop()
@@ -231,15 +258,18 @@ func (r *refiner) rebalance() {
 			continue
 		}
 		to, gain := r.choose(v, spare)
-		if -float64(gain) > top.Key {
-			r.queue.Push(item{Key: -float64(gain), ID: v})
+		if price(v, gain).Key > top.Key {
+			r.queue.Push(price(v, gain))
 			continue
 		}
+		from := r.part[v]
 		r.move(v, to)
-		r.cut -= float64(gain)
+		if r.cut -= float64(gain); r.load[from] <= r.limits[from] && r.excess() == 0 {
+			return
+		}
 		for _, u := range r.neighbors(v) {
 			if crowded(u) {
-				r.push(u)
+				r.queue.Push(price(u, r.bound[u]))
 			}
 		}
 	}
