@@ -3,6 +3,7 @@ package main
 import (
 	"errors"
 	"os/exec"
+	"path/filepath"
 	"strconv"
 	"testing"
 
@@ -12,7 +13,15 @@ import (
 func TestMain(m *testing.M) { testscript.Main(m, map[string]func(){"cgdb": main}) }
 
 func TestScripts(t *testing.T) {
-	testscript.Run(t, testscript.Params{Dir: "testdata", Cmds: map[string]func(*testscript.TestScript, bool, []string){"exits": exits}})
+	testscript.Run(t, testscript.Params{
+		Dir:  "testdata",
+		Cmds: map[string]func(*testscript.TestScript, bool, []string){"exits": exits},
+		Setup: func(env *testscript.Env) error {
+			tour, err := filepath.Abs("../../examples/tour.cgdb")
+			env.Setenv("TOUR", tour)
+			return err
+		},
+	})
 }
 
 // exits STATUS COMMAND... runs a command that must fail with the status.
