@@ -28,8 +28,8 @@ type WalktrapOptions struct {
 	// Dimensions is the length of the projections, rounded up to a multiple of 8; 0 means
 	// [DefaultWalktrapDimensions]. Fewer are used if Memory cannot hold them.
 	Dimensions int
-	// Trials is how many projections to try, keeping the result of highest modularity. 0 means from four on a small
-	// graph, whose last few merges sway the result, down to one from half a million nodes and edges up.
+	// Trials is how many projections to try, keeping the result of highest modularity. 0 means from twelve on a small
+	// graph, whose last few merges sway the result, down to one from 750,000 nodes and edges up.
 	Trials int
 }
 
@@ -81,7 +81,7 @@ func (o WalktrapOptions) approximate(ctx context.Context, g *graph.Graph, chain 
 	if err := refuseIfHopeless(o.Force, workPerWedge*wedges(g), "approximate walktrap", "fastGreedy or leiden"); err != nil {
 		return Result{}, err
 	}
-	const mostTrials, sizeForAllTrials = 4, 1_000_000
+	const mostTrials, sizeForAllTrials = 12, 1_500_000
 	trials := cmp.Or(o.Trials, min(max(sizeForAllTrials/(g.N()+len(g.Targets)/2+1), 1), mostTrials))
 	dimensions := min((cmp.Or(o.Dimensions, DefaultWalktrapDimensions)+7)/8*8, chain.AffordableDimensions(run.Memory))
 	details := map[string]any{"method": "approximate", "dimensions": dimensions, "trials": trials}

@@ -37,7 +37,7 @@ def lfr(bench: Bench) -> None:
 def partition(bench: Bench) -> None:
     report = bench.report
     report.table("Graph", "Parts", "cgdb cut", "METIS cut", "Ratio", "Target", "cgdb ms", "METIS ms", "Ratio", "Target")
-    for graph in bench.graphs(["mesh-1m", "road-usroads", "com-dblp", "email-Enron"]):
+    for graph in bench.graphs(["mesh-1m", "road-usroads", "com-dblp", "email-Enron", "facebook_combined"]):
         matrix = coo_matrix((np.ones(len(graph.ends)), tuple(graph.ends.T)), shape=(graph.n, graph.n))
         matrix = (matrix + matrix.T).tocsr()
         adjacency = pymetis.CSRAdjacency(matrix.indptr.astype(np.int64), matrix.indices.astype(np.int64))

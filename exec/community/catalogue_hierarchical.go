@@ -42,7 +42,7 @@ var (
 		cutCount,
 		choice("method", "'exact', or 'approximate', which compares random projections of the walks and suits large graphs.", "exact", "approximate"),
 		count("dimensions", algorithms.DefaultWalktrapDimensions, 1, "With 'approximate', the length of the projections, up to 4096."),
-		count("trials", 0, 1, "With 'approximate', how many projections to take the best of. By default, 4 on a small graph and 1 on a large one."),
+		count("trials", 0, 1, "With 'approximate', how many projections to take the best of. By default, 12 on a small graph and 1 on a large one."),
 		force,
 	}
 	linkClusteringOptions = []Option{
