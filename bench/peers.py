@@ -50,8 +50,14 @@ CALLS = {
 def run(algorithm: str, peer: str, graph: Graph, config: dict) -> tuple[float, list[list[int]]]:
     """Returns the seconds and the communities."""
     own, weights = getattr(graph, peer), graph.weights
-    start = time.perf_counter()
-    result = CALLS[algorithm][peer](own, weights, config)
+    for attempts_left in range(9, -1, -1):  # igraph's eigensolver fails from some random starts; only a success is timed
+        start = time.perf_counter()
+        try:
+            result = CALLS[algorithm][peer](own, weights, config)
+            break
+        except ig.InternalError:
+            if attempts_left == 0:
+                raise
     return time.perf_counter() - start, communities_of(result)
 
 
