@@ -208,7 +208,7 @@ func (d *drawing) clustering(property string) (view.Clustering, error) {
 	}
 	c := view.Clustering{Property: property, Members: labels.Cover(), Modularity: math.NaN()}
 	for _, label := range labels.Names {
-		c.Labels = append(c.Labels, plainText(label))
+		c.Labels = append(c.Labels, label.Plain())
 	}
 	known, err := d.clusterings.Find(property)
 	if err == nil {
@@ -220,13 +220,6 @@ func (d *drawing) clustering(property string) (view.Clustering, error) {
 		c.Modularity = metric.Modularity(d.loaded.Graph, labels.Partition(), 1, 0)
 	}
 	return c, nil
-}
-
-func plainText(v value.Value) string {
-	if v.Kind() == value.KindString {
-		return v.Text()
-	}
-	return v.String()
 }
 
 // namer returns a function that gives a node's caption.
@@ -245,7 +238,7 @@ func (d *drawing) namer() (func(uint32) string, error) {
 	return func(v uint32) string {
 		for _, key := range keys {
 			if name := d.tx.NodeProperty(d.loaded.Nodes[v], key); !name.IsNull() {
-				return plainText(name)
+				return name.Plain()
 			}
 		}
 		return "#" + strconv.Itoa(int(d.loaded.Nodes[v]))
@@ -262,7 +255,7 @@ func (d *drawing) focus(s view.Subject) (view.Focus, error) {
 		return view.Focus{Nodes: view.ByDegree(s.Graph, slices.Clone(first.Members[i])), Note: "community " + d.Community + " of “" + first.Property + "”"}, nil
 	case d.Around != "":
 		id, hasIDs := d.tx.Key("id")
-		centres := d.nodesWhere(func(v uint32) bool { return hasIDs && plainText(d.tx.NodeProperty(d.loaded.Nodes[v], id)) == d.Around })
+		centres := d.nodesWhere(func(v uint32) bool { return hasIDs && d.tx.NodeProperty(d.loaded.Nodes[v], id).Plain() == d.Around })
 		if centres == nil {
 			centres = d.nodesWhere(func(v uint32) bool { return s.Name(v) == d.Around })
 		}

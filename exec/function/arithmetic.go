@@ -46,7 +46,7 @@ func add(env *Env, a, b value.Value) (value.Value, error) {
 	case a.Kind() == value.KindList || b.Kind() == value.KindList:
 		return concatenate(env, asList(a), asList(b))
 	case (a.Kind() == value.KindString || b.Kind() == value.KindString) && printable.Accepts(a.Kind()) && printable.Accepts(b.Kind()):
-		left, right := spell(a), spell(b)
+		left, right := a.Plain(), b.Plain()
 		if err := env.reserve(uint64(len(left)+len(right)), 1); err != nil {
 			return value.Null, err
 		}

@@ -20,7 +20,7 @@ func conversions() []*Function {
 		from, to value.Type
 		convert  func(value.Value) value.Value
 	}{
-		{"toString", printable, text, func(v value.Value) value.Value { return value.String(spell(v)) }},
+		{"toString", printable, text, func(v value.Value) value.Value { return value.String(v.Plain()) }},
 		{"toInteger", printable, integer, toInteger},
 		{"toFloat", number | text, float, toFloat},
 		{"toBoolean", boolean | integer | text, boolean, toBoolean},
@@ -45,13 +45,6 @@ func listOf[T any](items []T, convert func(T) value.Value) value.Value {
 		converted[i] = convert(item)
 	}
 	return value.List(converted)
-}
-
-func spell(v value.Value) string {
-	if v.Kind() == value.KindString {
-		return v.Text()
-	}
-	return v.String()
 }
 
 func toInteger(v value.Value) value.Value {

@@ -36,10 +36,10 @@ func isLocal(id value.Value) bool { return strings.HasPrefix(id.Text(), graphio.
 
 // spell gives a label or type as text, even if its column was read as numbers.
 func spell(v value.Value) string {
-	if v.IsNull() || v.Kind() == value.KindString {
-		return v.Text()
+	if v.IsNull() {
+		return ""
 	}
-	return v.String()
+	return v.Plain()
 }
 
 func (l *loader) identify() error {

@@ -35,6 +35,14 @@ func (v Value) String() string {
 	}
 }
 
+// Plain is [Value.String], except that a string is given as it is, without quotes.
+func (v Value) Plain() string {
+	if v.Kind() == KindString {
+		return v.Text()
+	}
+	return v.String()
+}
+
 func join[T any](items []T, separator string, spell func(T) string) string {
 	parts := make([]string, len(items))
 	for i, item := range items {
