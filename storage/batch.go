@@ -26,8 +26,8 @@ func (cs columns) gather(tx *Tx, dst []value.Value, places []uint32, key KeyID) 
 		c := t.chunk(tx, number)
 		done := c.base.Gather(dst, places, number*columnSlots, columnSlots)
 		for i := 0; len(c.patch) > 0 && i < done; i++ {
-			if c.touches(places[i] % columnSlots) {
-				dst[i] = t.get(tx, places[i])
+			if slot := places[i] % columnSlots; c.touches(slot) {
+				dst[i] = valueAt(c, slot)
 			}
 		}
 		dst, places = dst[done:], places[done:]

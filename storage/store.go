@@ -98,7 +98,7 @@ func (s *Store) Close() error {
 	if s.closed.Load() {
 		return nil
 	}
-	s.reclaim(slackWhenClosing)
+	s.reclaim(wastefulWhenClosing)
 	s.closed.Store(true)
 	close(s.closing)
 	if s.disk == nil {

@@ -129,7 +129,7 @@ func (tx *Tx) Commit() error {
 	}
 	s.publish(tx.state)
 	s.cache.admit(tx, bytes)
-	s.reclaim(slackWhileOpen)
+	s.reclaim(wastefulWhileOpen)
 	return nil
 }
 

@@ -16,6 +16,12 @@ const (
 	bytesPerFile = 2 << 20
 )
 
+func wastefulWhileOpen(live, used int64, _ int) bool { return used > live+live/2+slackWhileOpen }
+
+func wastefulWhenClosing(live, used int64, files int) bool {
+	return used > live+live/2+slackWhenClosing || int64(files) > freeFiles+live/bytesPerFile
+}
+
 // Vacuum gives back the space of everything that has been overwritten or dropped. Readers go on meanwhile.
 func (s *Store) Vacuum(ctx context.Context) error {
 	tx, err := s.Write(ctx)
@@ -32,14 +38,12 @@ func (s *Store) Vacuum(ctx context.Context) error {
 }
 
 // reclaim vacuums if it is time to. A failure loses nothing, so it only puts off the next try.
-func (s *Store) reclaim(slack int64) {
+func (s *Store) reclaim(wasteful func(live, used int64, files int) bool) {
 	if s.disk == nil {
 		return
 	}
 	used, files := s.disk.Usage()
-	live := s.latest.Load().liveBytes()
-	wasteful := used > live+live/2+slack || slack == slackWhenClosing && int64(files) > freeFiles+live/bytesPerFile
-	if wasteful && used >= s.retryReclaim && s.rewrite(context.Background()) != nil {
+	if wasteful(s.latest.Load().liveBytes(), used, files) && used >= s.retryReclaim && s.rewrite(context.Background()) != nil {
 		s.retryReclaim = used + slackWhileOpen
 	}
 }
