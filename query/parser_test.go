@@ -225,8 +225,8 @@ func TestScripts(t *testing.T) {
 		t.Errorf("Cut gave %q, %q, %v", statement, rest, found)
 	}
 	for text, want := range map[string][2]bool{"": {true, false}, "// a\n/* b */": {true, false}, "/* a;": {false, true}, "x 'a;": {false, true}} {
-		if _, _, found := Cut(text); found || [2]bool{Blank(text), Unclosed(text)} != want {
-			t.Errorf("%q: cut %v, blank %v, unclosed %v", text, found, Blank(text), Unclosed(text))
+		if _, _, found := Cut(text); found || [2]bool{Start(text) == len(text), Unclosed(text)} != want {
+			t.Errorf("%q: cut %v, blank %v, unclosed %v", text, found, Start(text) == len(text), Unclosed(text))
 		}
 	}
 	for _, name := range []string{"plain", "größe", "match", "a b", "`", "1a"} {

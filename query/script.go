@@ -11,14 +11,14 @@ func Cut(script string) (statement, rest string, found bool) {
 	return script, "", false
 }
 
-// Blank reports whether text holds only white space and finished comments.
-func Blank(text string) bool {
+// Start returns the offset of what follows white space and finished comments, or the length of text if nothing does.
+func Start(text string) int {
 	for token := range Tokens(text) {
 		if token.Kind != Comment {
-			return false
+			return token.Offset
 		}
 	}
-	return true
+	return len(text)
 }
 
 // Unclosed reports whether text ends inside a string, a quoted name or a /* comment.

@@ -53,7 +53,7 @@ func (sp *splitter) add(line string) (pieces []piece) {
 		return nil
 	}
 	for {
-		start := firstToken(rest)
+		start := query.Start(rest)
 		p, skipped := piece{text: dotCommand.FindString(rest[start:])}, rest[:start]
 		if p.text == "" && start < len(rest) {
 			var found bool
@@ -90,20 +90,10 @@ func (sp *splitter) markScanned() {
 func (sp *splitter) finish() []piece {
 	rest := sp.pending.String()
 	sp.pending.Reset()
-	if start := firstToken(rest); start < len(rest) {
+	if start := query.Start(rest); start < len(rest) {
 		return []piece{{strings.TrimRightFunc(rest[start:], unicode.IsSpace), sp.line + strings.Count(rest[:start], "\n") + 1}}
 	}
 	return nil
-}
-
-// firstToken returns the offset of what follows white space and comments.
-func firstToken(text string) int {
-	for token := range query.Tokens(text) {
-		if token.Kind != query.Comment {
-			return token.Offset
-		}
-	}
-	return len(text)
 }
 
 // Run runs statements and dot commands, up to the first error.

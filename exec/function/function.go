@@ -34,11 +34,6 @@ type Function struct {
 
 type body = func(env *Env, args []value.Value) (value.Value, error)
 
-// Takes reports whether f can be called with that many arguments.
-func (f *Function) Takes(count int) bool {
-	return count >= len(f.Params)-f.Optional && (f.Variadic || count <= len(f.Params))
-}
-
 // Param returns the type of the argument at index i.
 func (f *Function) Param(i int) value.Type { return f.Params[min(i, len(f.Params)-1)] }
 

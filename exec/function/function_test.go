@@ -77,7 +77,7 @@ func TestEveryCallGivesItsDeclaredTypeOrAnError(t *testing.T) {
 	env, values := awkwardValues(t)
 	var try func(f *Function, args []value.Value)
 	try = func(f *Function, args []value.Value) {
-		if f.Takes(len(args)) {
+		if len(args) >= len(f.Params)-f.Optional {
 			got, err := f.Call(env, args)
 			checkOutcome(t, f.Name, args, f.Result, got, err)
 		}

@@ -49,7 +49,7 @@ func runPage(t *testing.T, text string) (ran int) {
 	defer session.Close()
 	for _, block := range exampleBlock.FindAllStringSubmatch(text, -1) {
 		mustFail, script := block[1] != "", block[2]
-		for ; !query.Blank(script); ran++ {
+		for ; query.Start(script) < len(script); ran++ {
 			var statement string
 			statement, script, _ = query.Cut(script)
 			if _, err := session.Exec(t.Context(), statement, nil); (err != nil) != mustFail {

@@ -12,7 +12,7 @@ func TestTheHashtagWalkThroughFindsItsTopics(t *testing.T) {
 	db := open(t)
 	steps, _, _ := strings.Cut(readPage(t, root+"/docs/structure.md"), "| topic |")
 	for _, block := range exampleBlock.FindAllStringSubmatch(steps, -1) {
-		for script := block[2]; !query.Blank(script); {
+		for script := block[2]; query.Start(script) < len(script); {
 			var statement string
 			statement, script, _ = query.Cut(script)
 			run(t, db, statement)
