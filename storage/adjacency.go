@@ -5,6 +5,7 @@ import (
 	"math"
 	"sort"
 
+	"github.com/cgdb/cgdb/internal/varint"
 	"github.com/cgdb/cgdb/storage/internal/codec"
 )
 
@@ -45,12 +46,11 @@ var adjacencyLayout = &layout[arc, segment]{
 		return dst
 	},
 	appendEntry: func(dst []byte, a arc) []byte {
-		for _, part := range [...]uint32{a.row, a.neighbor, a.rel, a.relType} {
-			dst = codec.AppendUint(dst, part)
-		}
-		return dst
+		return varint.Append(dst, a.row, a.neighbor, a.rel, a.relType)
 	},
-	readEntry: func(r *codec.Reader) arc { return arc{uint32(r.Below(ChunkNodes)), r.Uint32(), r.Uint32(), r.Uint32()} },
+	readEntry: func(r *varint.Reader) arc {
+		return arc{uint32(r.Below(ChunkNodes)), r.Uint32(), r.Uint32(), r.Uint32()}
+	},
 }
 
 func compareArcs(a, b arc) int {
@@ -72,7 +72,7 @@ func appendSegment(dst []byte, arcs []edit[arc]) []byte {
 	for row := range rows {
 		offsets[row+1] += offsets[row]
 	}
-	dst = codec.AppendInts(codec.AppendInts(codec.AppendUint(dst, rows), offsets), words)
+	dst = codec.AppendInts(codec.AppendInts(varint.AppendUint(dst, rows), offsets), words)
 	for i := range arcs {
 		words[i] = uint64(arcs[i].entry.rel)
 	}
@@ -83,12 +83,12 @@ func appendSegment(dst []byte, arcs []edit[arc]) []byte {
 	return codec.AppendInts(dst, words)
 }
 
-func readSegment(r *codec.Reader) (segment, int) {
+func readSegment(r *varint.Reader) (segment, int) {
 	rows := uint32(r.Below(ChunkNodes + 1))
-	offsets, end := r.Offsets(int(rows))
+	offsets, end := codec.ReadOffsets(r, int(rows))
 	r.Require(end <= math.MaxUint32)
 	size := int(end)
-	return segment{rows, offsets, r.Ints(size), r.Ints(size), r.Ints(size)}, size
+	return segment{rows, offsets, codec.ReadInts(r, size), codec.ReadInts(r, size), codec.ReadInts(r, size)}, size
 }
 
 // span returns the range of a row's arcs.
@@ -142,8 +142,7 @@ func equalRange(n int, key uint32, at func(i int) uint32) (from, to int) {
 func (l arcList) size() int { return l.to - l.from + growth(l.patch) }
 
 // contains reports whether the list has an arc, in logarithmic time.
-func (l arcList) contains(neighbor, rel, relType uint32) bool {
-	wanted := arc{l.row, neighbor, rel, relType}
+func (l arcList) contains(wanted arc) bool {
 	if at, found := adjacencyLayout.search(l.patch, wanted); found {
 		return !l.patch[at].gone
 	}
@@ -171,7 +170,6 @@ func (l arcList) each(visit func(arc)) {
 
 // change adds an arc that node lacks or, if gone, removes one that it has.
 func (t *adjacency) change(tx *Tx, node uint32, a arc, gone bool) {
-	a.row = node % ChunkNodes
 	t.apply(tx, node/ChunkNodes, edit[arc]{a, gone})
 	if gone {
 		t.count--

@@ -5,7 +5,7 @@ import (
 	"slices"
 	"unsafe"
 
-	"github.com/cgdb/cgdb/storage/internal/codec"
+	"github.com/cgdb/cgdb/internal/varint"
 )
 
 // edit puts an entry into a chunk or, if gone, takes out one that is there.
@@ -31,10 +31,10 @@ type layout[E, B any] struct {
 	// slot is a small number by which readers ask whether the patch may concern them.
 	slot        func(E) uint32
 	appendBase  func(dst []byte, entries []edit[E]) []byte
-	readBase    func(*codec.Reader) (base B, size int)
+	readBase    func(*varint.Reader) (base B, size int)
 	unpack      func(dst []edit[E], base *B) []edit[E]
 	appendEntry func(dst []byte, entry E) []byte
-	readEntry   func(*codec.Reader) E
+	readEntry   func(*varint.Reader) E
 }
 
 // chunk is a sorted run of entries: a packed base, and a short patch of the edits made since it was packed.
@@ -129,7 +129,7 @@ func (l *layout[E, B]) pack(c *chunk[E, B], entries []edit[E]) {
 		c.packed = slices.Clone(l.appendBase(nil, entries)) // the clone has no spare capacity to sit in the cache
 	}
 	if len(c.packed) > 0 {
-		c.base, c.size = l.readBase(codec.NewReader(c.packed))
+		c.base, c.size = l.readBase(varint.NewReader(c.packed))
 	}
 }
 
@@ -144,7 +144,7 @@ func (l *layout[E, B]) settle(c *chunk[E, B]) {
 func (l *layout[E, B]) encodePatch(c *chunk[E, B]) []byte {
 	var encoded []byte
 	for _, e := range c.patch {
-		encoded = l.appendEntry(codec.AppendBool(encoded, e.gone), e.entry)
+		encoded = l.appendEntry(varint.AppendBool(encoded, e.gone), e.entry)
 	}
 	return encoded
 }
@@ -152,12 +152,12 @@ func (l *layout[E, B]) encodePatch(c *chunk[E, B]) []byte {
 func (l *layout[E, B]) decode(packed, patch []byte) (*chunk[E, B], error) {
 	c := &chunk[E, B]{contents: contents[E, B]{packed: packed}, storedBase: len(packed), storedPatch: len(patch)}
 	if len(packed) > 0 {
-		r := codec.NewReader(packed)
+		r := varint.NewReader(packed)
 		if c.base, c.size = l.readBase(r); r.Err() != nil {
 			return nil, r.Err()
 		}
 	}
-	r := codec.NewReader(patch)
+	r := varint.NewReader(patch)
 	for r.More() {
 		e := edit[E]{gone: r.Bool(), entry: l.readEntry(r)}
 		r.Require(len(c.patch) == 0 || l.compare(c.patch[len(c.patch)-1].entry, e.entry) < 0)

@@ -8,6 +8,7 @@ import (
 	"sync/atomic"
 
 	"github.com/cgdb/cgdb/internal/value"
+	"github.com/cgdb/cgdb/internal/varint"
 	"github.com/cgdb/cgdb/storage/internal/codec"
 )
 
@@ -40,8 +41,8 @@ var columnLayout = &layout[field, codec.Vector]{
 		}
 		return codec.AppendVector(dst, values)
 	},
-	readBase: func(r *codec.Reader) (codec.Vector, int) {
-		values := r.Vector(columnSlots)
+	readBase: func(r *varint.Reader) (codec.Vector, int) {
+		values := codec.ReadVector(r, columnSlots)
 		return values, values.Len()
 	},
 	unpack: func(dst []edit[field], values *codec.Vector) []edit[field] {
@@ -50,8 +51,8 @@ var columnLayout = &layout[field, codec.Vector]{
 		}
 		return dst
 	},
-	appendEntry: func(dst []byte, f field) []byte { return codec.AppendValue(codec.AppendUint(dst, f.slot), f.value) },
-	readEntry:   func(r *codec.Reader) field { return field{uint32(r.Below(columnSlots)), r.Value()} },
+	appendEntry: func(dst []byte, f field) []byte { return codec.AppendValue(varint.AppendUint(dst, f.slot), f.value) },
+	readEntry:   func(r *varint.Reader) field { return field{uint32(r.Below(columnSlots)), codec.ReadValue(r)} },
 }
 
 func (t *column) get(tx *Tx, i uint32) value.Value {
@@ -120,6 +121,13 @@ func (t *column) setEach(ctx context.Context, tx *Tx, count int, place func(i in
 // fill is setEach over the places from first on.
 func (t *column) fill(ctx context.Context, tx *Tx, first uint32, count int, at func(i int) value.Value) error {
 	_, err := t.setEach(ctx, tx, count, func(i int) uint32 { return first + uint32(i) }, at)
+	return err
+}
+
+// clear removes the values at places, which rise strictly.
+func (t *column) clear(ctx context.Context, tx *Tx, places []uint32) error {
+	within := sort.Search(len(places), func(i int) bool { return places[i]/columnSlots >= t.extent })
+	_, err := t.setEach(ctx, tx, within, func(i int) uint32 { return places[i] }, func(int) value.Value { return value.Null })
 	return err
 }
 

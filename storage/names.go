@@ -7,7 +7,7 @@ import (
 
 	"github.com/cgdb/cgdb/internal/diag"
 	"github.com/cgdb/cgdb/internal/value"
-	"github.com/cgdb/cgdb/storage/internal/codec"
+	"github.com/cgdb/cgdb/internal/varint"
 )
 
 // dictionary numbers strings from 0.
@@ -47,21 +47,21 @@ func (n *names) labelsOf(set value.Value) []LabelID {
 
 func (n *names) encode() (record []byte) {
 	for _, d := range n.dictionaries() {
-		record = codec.AppendList(record, d.list, codec.AppendText)
+		record = varint.AppendList(record, d.list, varint.AppendText)
 	}
 	return record
 }
 
 func decodeNames(record []byte) (*names, error) {
-	n, r := new(names), codec.NewReader(record)
+	n, r := new(names), varint.NewReader(record)
 	for _, d := range n.dictionaries() {
-		for _, name := range codec.ReadList(r, r.Text) {
+		for _, name := range varint.ReadList(r, r.Text) {
 			d.add(name)
 		}
 	}
 	for _, encoded := range n.encodedSets.list {
-		set := codec.NewReader([]byte(encoded))
-		n.labelSets = append(n.labelSets, codec.ReadList(set, func() LabelID { return LabelID(set.Below(uint64(len(n.labels.list)))) }))
+		set := varint.NewReader([]byte(encoded))
+		n.labelSets = append(n.labelSets, varint.ReadList(set, func() LabelID { return LabelID(set.Below(uint64(len(n.labels.list)))) }))
 		r.Require(set.Err() == nil)
 	}
 	return n, r.Err()
@@ -135,7 +135,7 @@ func (tx *Tx) makeLabelSet(labels []LabelID) int {
 	labels = slices.Clone(labels)
 	slices.Sort(labels)
 	labels = slices.Compact(labels)
-	encoded := codec.AppendList(nil, labels, codec.AppendUint)
+	encoded := varint.AppendList(nil, labels, varint.AppendUint)
 	number, found := tx.names.encodedSets.numbers[string(encoded)]
 	if !found {
 		own := tx.ownNames()

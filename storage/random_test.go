@@ -67,7 +67,7 @@ func (d *driver) transact(store *storage.Store) {
 	start := d.clone()
 	steps := []func() error{
 		d.createNodes, d.createRels, d.createRels, d.fillProperty, d.setProperties, d.relabel,
-		d.deleteRels, d.deleteNodes, d.toggleIndex, d.writePrivate,
+		d.deleteRels, d.deleteRelsAtOnce, d.deleteNodes, d.toggleIndex, d.writePrivate,
 	}
 	for range 1 + d.IntN(8) {
 		frozen, saved := d.tx.Freeze(), d.clone()
@@ -223,11 +223,30 @@ func (d *driver) relabel() error {
 
 func (d *driver) deleteRel(r storage.Rel) {
 	must(d.t, d.tx.DeleteRel(r))
+	d.forgetRel(r)
+}
+
+func (d *driver) forgetRel(r storage.Rel) {
 	same(d.t, "deleted relationship exists", d.tx.RelExists(r), false)
 	delete(d.rels, r)
 	for key := range storage.KeyID(vocabulary) {
 		delete(d.relProps, property{r.ID, key})
 	}
+}
+
+func (d *driver) deleteRelsAtOnce() error {
+	rels, before := append(d.pickRels(), d.pickRels()...), len(d.rels)
+	for _, r := range rels[:len(rels)/8] {
+		d.deleteRel(r)
+	}
+	alreadyGone := before - len(d.rels)
+	deleted, err := d.tx.DeleteRels(d.t.Context(), rels)
+	must(d.t, err)
+	for _, r := range rels {
+		d.forgetRel(r)
+	}
+	same(d.t, "deleted relationships", deleted, before-alreadyGone-len(d.rels))
+	return nil
 }
 
 func (d *driver) deleteRels() error {

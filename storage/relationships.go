@@ -103,9 +103,18 @@ func (a arc) relationship(node NodeID, d Direction) Rel {
 	return Rel{ID: a.rel, Source: node, Target: a.neighbor, Type: TypeID(a.relType)}
 }
 
+// arcOf returns the node that holds r in one direction, and its record of r.
+func arcOf(r Rel, d Direction) (NodeID, arc) {
+	if d == In {
+		r.Source, r.Target = r.Target, r.Source
+	}
+	return r.Source, arc{r.Source % ChunkNodes, r.Target, r.ID, uint32(r.Type)}
+}
+
 // RelExists reports whether r has been created and not deleted.
 func (tx *Tx) RelExists(r Rel) bool {
-	return tx.arcs[Out].of(tx, r.Source).contains(r.Target, r.ID, uint32(r.Type))
+	node, a := arcOf(r, Out)
+	return tx.arcs[Out].of(tx, node).contains(a)
 }
 
 // CreateRel adds a relationship between two nodes.
@@ -134,8 +143,10 @@ func (tx *Tx) DeleteRel(r Rel) error {
 }
 
 func (tx *Tx) link(r Rel, gone bool) {
-	tx.arcs[Out].change(tx, r.Source, arc{neighbor: r.Target, rel: r.ID, relType: uint32(r.Type)}, gone)
-	tx.arcs[In].change(tx, r.Target, arc{neighbor: r.Source, rel: r.ID, relType: uint32(r.Type)}, gone)
+	for _, d := range [...]Direction{Out, In} {
+		node, a := arcOf(r, d)
+		tx.arcs[d].change(tx, node, a, gone)
+	}
 	tx.noteRel(r)
 }
 

@@ -4,7 +4,7 @@ import (
 	"maps"
 	"slices"
 
-	"github.com/cgdb/cgdb/storage/internal/codec"
+	"github.com/cgdb/cgdb/internal/varint"
 	"github.com/cgdb/cgdb/storage/internal/disk"
 )
 
@@ -93,37 +93,37 @@ func addAt(counts []int, i, n int) []int {
 
 // encodeHead writes the record that every commit replaces: the counts, and the header of each table.
 func (s *state) encodeHead() []byte {
-	head := codec.AppendUint(codec.AppendUint(codec.AppendUint(make([]byte, 0, 256), s.nodeLimit), s.relLimit), s.lastTable)
-	head = codec.AppendList(codec.AppendList(head, s.labelSetCounts, codec.AppendUint), s.typeCounts, codec.AppendUint)
+	head := varint.Append(make([]byte, 0, 256), s.nodeLimit, s.relLimit, s.lastTable)
+	head = varint.AppendList(varint.AppendList(head, s.labelSetCounts, varint.AppendUint), s.typeCounts, varint.AppendUint)
 	head = s.arcs[In].appendHeader(s.arcs[Out].appendHeader(s.nodes.appendHeader(head)))
 	for _, cs := range []columns{s.nodeColumns, s.relColumns} {
-		head = codec.AppendList(head, cs, func(dst []byte, c column) []byte { return c.appendHeader(dst) })
+		head = varint.AppendList(head, cs, func(dst []byte, c column) []byte { return c.appendHeader(dst) })
 	}
-	head = codec.AppendList(head, s.indexes, func(dst []byte, ix index) []byte {
-		dst = codec.AppendUint(codec.AppendUint(codec.AppendText(dst, ix.Name), ix.Label), ix.Key)
-		return ix.appendHeader(codec.AppendBool(codec.AppendBool(dst, ix.Unique), ix.Elements))
+	head = varint.AppendList(head, s.indexes, func(dst []byte, ix index) []byte {
+		dst = varint.AppendUint(varint.AppendUint(varint.AppendText(dst, ix.Name), ix.Label), ix.Key)
+		return ix.appendHeader(varint.AppendBool(varint.AppendBool(dst, ix.Unique), ix.Elements))
 	})
-	return codec.AppendList(head, slices.Sorted(maps.Keys(s.arrays)), func(dst []byte, name string) []byte {
-		return s.arrays[name].appendHeader(codec.AppendText(dst, name))
+	return varint.AppendList(head, slices.Sorted(maps.Keys(s.arrays)), func(dst []byte, name string) []byte {
+		return s.arrays[name].appendHeader(varint.AppendText(dst, name))
 	})
 }
 
 func decodeHead(head []byte, n *names) (*state, error) {
-	r := codec.NewReader(head)
+	r := varint.NewReader(head)
 	count := func() int { return int(r.Uint32()) }
 	readColumn := func() column { return newColumn(readHeader(r)) }
 	readAdjacency := func() adjacency { return newAdjacency(readHeader(r)) }
 	s := &state{names: n, nodeLimit: r.Uint32(), relLimit: r.Uint32(), lastTable: r.Uint32()}
-	s.labelSetCounts, s.typeCounts = codec.ReadList(r, count), codec.ReadList(r, count)
+	s.labelSetCounts, s.typeCounts = varint.ReadList(r, count), varint.ReadList(r, count)
 	s.nodes, s.arcs[Out], s.arcs[In] = readColumn(), readAdjacency(), readAdjacency()
-	s.nodeColumns, s.relColumns = codec.ReadList(r, readColumn), codec.ReadList(r, readColumn)
-	s.indexes = codec.ReadList(r, func() index {
+	s.nodeColumns, s.relColumns = varint.ReadList(r, readColumn), varint.ReadList(r, readColumn)
+	s.indexes = varint.ReadList(r, func() index {
 		described := Index{r.Text(), LabelID(r.Uint32()), KeyID(r.Below(uint64(len(n.keys.list)))), r.Bool(), r.Bool()}
 		r.Require(described.Label == AnyLabel || int(described.Label) < len(n.labels.list))
 		return index{described, tree{newTable(treeLayout, readHeader(r))}}
 	})
 	s.arrays = map[string]*column{}
-	codec.ReadList(r, func() string {
+	varint.ReadList(r, func() string {
 		name := r.Text()
 		s.arrays[name] = new(readColumn())
 		return name
@@ -134,10 +134,10 @@ func decodeHead(head []byte, n *names) (*state, error) {
 }
 
 func (h *tableHeader) appendHeader(dst []byte) []byte {
-	return codec.AppendUint(codec.AppendUint(codec.AppendUint(codec.AppendUint(dst, h.id), h.extent), h.count), h.bytes)
+	return varint.Append(varint.Append(dst, h.id, h.extent), int64(h.count), h.bytes)
 }
 
-func readHeader(r *codec.Reader) tableHeader {
+func readHeader(r *varint.Reader) tableHeader {
 	const mostChunks = 1<<32/ChunkNodes + 1
 	return tableHeader{r.Uint32(), uint32(r.Below(mostChunks)), int(r.Below(1 << 48)), int64(r.Below(1 << 60))}
 }

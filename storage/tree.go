@@ -8,6 +8,7 @@ import (
 
 	"github.com/cgdb/cgdb/internal/parallel"
 	"github.com/cgdb/cgdb/internal/value"
+	"github.com/cgdb/cgdb/internal/varint"
 	"github.com/cgdb/cgdb/storage/internal/codec"
 )
 
@@ -44,9 +45,9 @@ var treeLayout = &layout[posting, postings]{
 		}
 		return codec.AppendInts(codec.AppendInts(codec.AppendVector(dst, keys), nodes), leaves)
 	},
-	readBase: func(r *codec.Reader) (postings, int) {
-		keys := r.Vector(math.MaxUint32 / leafPostings)
-		return postings{keys, r.Ints(keys.Len()), r.Ints(keys.Len())}, keys.Len()
+	readBase: func(r *varint.Reader) (postings, int) {
+		keys := codec.ReadVector(r, math.MaxUint32/leafPostings)
+		return postings{keys, codec.ReadInts(r, keys.Len()), codec.ReadInts(r, keys.Len())}, keys.Len()
 	},
 	unpack: func(dst []edit[posting], p *postings) []edit[posting] {
 		for i := range p.keys.Len() {
@@ -54,8 +55,8 @@ var treeLayout = &layout[posting, postings]{
 		}
 		return dst
 	},
-	appendEntry: func(dst []byte, p posting) []byte { return codec.AppendUint(codec.AppendValue(dst, p.key), p.node) },
-	readEntry:   func(r *codec.Reader) posting { return posting{key: r.Value(), node: r.Uint32()} },
+	appendEntry: func(dst []byte, p posting) []byte { return varint.AppendUint(codec.AppendValue(dst, p.key), p.node) },
+	readEntry:   func(r *varint.Reader) posting { return posting{key: codec.ReadValue(r), node: r.Uint32()} },
 }
 
 func comparePostings(a, b posting) int {

@@ -45,7 +45,7 @@ func decodeRecord(text string) *record {
 	if text == "" {
 		return &record{id: noID}
 	}
-	b := varint.Reader(text)
+	b := varint.NewReader([]byte(text))
 	r := &record{id: b.Int(), oldSize: int(b.Int())}
 	r.Community = Community{Size: r.oldSize, Out: b.Float(), Inner: b.Float(), Wear: b.Float()}
 	if r.In = r.Out; b.More() {
@@ -63,7 +63,7 @@ func decodeList(dst []uint32, text string) (tag byte, numbers []uint32) {
 	if text == "" {
 		return 0, dst
 	}
-	for b := varint.Reader(text[1:]); b.More(); {
+	for b := varint.NewReader([]byte(text[1:])); b.More(); {
 		dst = append(dst, b.Uint32())
 	}
 	return text[0], dst

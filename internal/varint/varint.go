@@ -1,4 +1,5 @@
-// Package varint spells runs of numbers in few bytes, for the small records of a stored clustering.
+// Package varint writes and reads the fields of stored records: numbers in as few bytes as they need, and texts and
+// lists behind their lengths.
 package varint
 
 import (
@@ -7,61 +8,55 @@ import (
 	"math/bits"
 )
 
-// Append appends integers. Small ones that are not negative are the shortest.
-func Append[T uint32 | int64](b []byte, numbers ...T) []byte {
+type integer interface {
+	~uint8 | ~uint32 | ~uint64 | ~int | ~int64
+}
+
+// AppendUint writes an integer. Small ones that are not negative are the shortest.
+func AppendUint[T integer](dst []byte, number T) []byte {
+	return binary.AppendUvarint(dst, uint64(number))
+}
+
+// Append is [AppendUint] for each of numbers.
+func Append[T integer](dst []byte, numbers ...T) []byte {
 	for _, number := range numbers {
-		b = binary.AppendUvarint(b, uint64(number))
+		dst = AppendUint(dst, number)
 	}
-	return b
+	return dst
 }
 
-// AppendFloats appends floats exactly. It reverses their bytes, so that round ones are short.
-func AppendFloats(b []byte, numbers ...float64) []byte {
+// AppendFloats writes floats exactly. It reverses their bytes, so that round ones are short.
+func AppendFloats(dst []byte, numbers ...float64) []byte {
 	for _, number := range numbers {
-		b = binary.AppendUvarint(b, bits.ReverseBytes64(math.Float64bits(number)))
+		dst = AppendUint(dst, bits.ReverseBytes64(math.Float64bits(number)))
 	}
-	return b
+	return dst
 }
 
-// AppendList appends a list with its length. It keeps nil apart from an empty list.
-func AppendList(b []byte, numbers []int64) []byte {
-	if numbers == nil {
-		return append(b, 0)
+// AppendBool writes one byte.
+func AppendBool(dst []byte, b bool) []byte {
+	if b {
+		return append(dst, 1)
 	}
-	return Append(Append(b, int64(len(numbers))+1), numbers...)
+	return append(dst, 0)
 }
 
-// Reader takes numbers off the front of some bytes. Past their end it gives zeros.
-type Reader []byte
+// AppendText writes a length and the bytes.
+func AppendText(dst []byte, s string) []byte { return append(AppendUint(dst, len(s)), s...) }
 
-// More reports whether any bytes are left.
-func (r *Reader) More() bool { return len(*r) > 0 }
-
-// Int reads an integer.
-func (r *Reader) Int() int64 {
-	number, size := binary.Uvarint(*r)
-	if size <= 0 {
-		size = len(*r)
+// AppendList writes a count and the items.
+func AppendList[T any](dst []byte, items []T, write func([]byte, T) []byte) []byte {
+	dst = AppendUint(dst, len(items))
+	for _, item := range items {
+		dst = write(dst, item)
 	}
-	*r = (*r)[size:]
-	return int64(number)
+	return dst
 }
 
-// Uint32 reads an integer that fits 32 bits.
-func (r *Reader) Uint32() uint32 { return uint32(r.Int()) }
-
-// Float reads a float.
-func (r *Reader) Float() float64 { return math.Float64frombits(bits.ReverseBytes64(uint64(r.Int()))) }
-
-// List reads what [AppendList] wrote.
-func (r *Reader) List() []int64 {
-	count := r.Int()
-	if count <= 0 {
-		return nil
+// AppendIDs writes a list of integers in a way that keeps nil apart from an empty list.
+func AppendIDs(dst []byte, ids []int64) []byte {
+	if ids == nil {
+		return append(dst, 0)
 	}
-	numbers := make([]int64, min(count-1, int64(len(*r))))
-	for i := range numbers {
-		numbers[i] = r.Int()
-	}
-	return numbers
+	return Append(AppendUint(dst, len(ids)+1), ids...)
 }

@@ -24,13 +24,13 @@ func (c *Clustering) record(outcome incremental.Outcome) {
 	}
 	var b []byte
 	for _, move := range outcome.Moves {
-		b = varint.AppendList(varint.AppendList(varint.Append(b, move.Node), move.Before), move.After)
+		b = varint.AppendIDs(varint.AppendIDs(varint.Append(b, move.Node), move.Before), move.After)
 	}
 	putBytes(c.array(moveArray), b)
 	c.MovedAt = c.Version
 	events := texts{c.array(eventArray)}
 	for _, e := range outcome.Events {
-		b = varint.AppendList(varint.Append(b[:0], c.Version, int64(e.Kind), e.Community, int64(e.Size)), e.Others)
+		b = varint.AppendIDs(varint.Append(b[:0], c.Version, int64(e.Kind), e.Community, int64(e.Size)), e.Others)
 		events.Set(c.NextEvent, string(b))
 		c.NextEvent++
 	}
@@ -45,8 +45,8 @@ func (c *Clustering) record(outcome incremental.Outcome) {
 }
 
 func (c *Clustering) event(i uint32) (version int64, e cluster.Event) {
-	r := varint.Reader(c.array(eventArray).Get(i).Text())
-	return r.Int(), cluster.Event{Kind: cluster.EventKind(r.Int()), Community: r.Int(), Size: int(r.Int()), Others: r.List()}
+	r := varint.NewReader([]byte(c.array(eventArray).Get(i).Text()))
+	return r.Int(), cluster.Event{Kind: cluster.EventKind(r.Int()), Community: r.Int(), Size: int(r.Int()), Others: r.IDs()}
 }
 
 func (c *Clustering) firstEventAfter(since int64) uint32 {
@@ -79,7 +79,7 @@ func (c *Clustering) Moves(yield func(cluster.Move) bool) {
 		return
 	}
 	for r := readBytes(c.array(moveArray)); r.More(); {
-		if !yield(cluster.Move{Node: r.Uint32(), Before: r.List(), After: r.List()}) {
+		if !yield(cluster.Move{Node: r.Uint32(), Before: r.IDs(), After: r.IDs()}) {
 			return
 		}
 	}

@@ -66,9 +66,9 @@ func putBytes(array storage.Array, b []byte) {
 
 // readBytes reads all of an array's entries as one run of bytes.
 func readBytes(array storage.Array) *varint.Reader {
-	var r varint.Reader
+	var all []byte
 	for i := range uint32(array.Len()) {
-		r = append(r, array.Get(i).Text()...)
+		all = append(all, array.Get(i).Text()...)
 	}
-	return &r
+	return varint.NewReader(all)
 }

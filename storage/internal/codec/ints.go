@@ -1,3 +1,4 @@
+// Package codec packs arrays of integers and of values into bytes that can be read in place.
 package codec
 
 import (
@@ -5,6 +6,8 @@ import (
 	"math"
 	"math/bits"
 	"slices"
+
+	"github.com/cgdb/cgdb/internal/varint"
 )
 
 // Ints is a bit-packed array: item i is base + i*step + a field of width bits.
@@ -26,7 +29,7 @@ func AppendInts(dst []byte, items []uint64) []byte {
 	if slopedBase, slopedWidth := span(items, 1); slopedWidth < width {
 		base, width, step = slopedBase, slopedWidth, 1
 	}
-	dst = AppendUint(AppendUint(AppendUint(dst, base), step), width)
+	dst = varint.Append(dst, base, step, width)
 	if width == 0 {
 		return dst
 	}
@@ -67,22 +70,22 @@ func fieldBytes(count int, width uint64) uint64 { return uint64(count)*width/8 +
 
 var noFields = make([]byte, 8)
 
-// Ints reads count items that [AppendInts] wrote.
-func (r *Reader) Ints(count int) Ints {
+// ReadInts reads count items that [AppendInts] wrote.
+func ReadInts(r *varint.Reader, count int) Ints {
 	p := Ints{fields: noFields, base: r.Uint(), step: r.Below(2), width: r.Below(65)}
 	r.Require(p.width <= widestField || p.width == 64)
 	if p.width > 0 {
 		p.fields, p.mask = r.Bytes(fieldBytes(count, p.width)), 1<<p.width-1
 	}
-	if r.failed {
+	if r.Failed() {
 		return Ints{fields: noFields}
 	}
 	return p
 }
 
-// Offsets reads count+1 items that rise from 0, and returns them with the last.
-func (r *Reader) Offsets(count int) (offsets Ints, end uint64) {
-	offsets = r.Ints(count + 1)
+// ReadOffsets reads count+1 items that rise from 0, and returns them with the last.
+func ReadOffsets(r *varint.Reader, count int) (offsets Ints, end uint64) {
+	offsets = ReadInts(r, count+1)
 	rising := offsets.At(0) == 0
 	for i := 1; i <= count; i++ {
 		next := offsets.At(i)

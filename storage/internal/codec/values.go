@@ -2,9 +2,10 @@ package codec
 
 import (
 	"encoding/binary"
-	"math/bits"
+	"unsafe"
 
 	"github.com/cgdb/cgdb/internal/value"
+	"github.com/cgdb/cgdb/internal/varint"
 )
 
 // MaxNesting is how deeply stored lists may nest.
@@ -12,27 +13,27 @@ const MaxNesting = 16
 
 // AppendValue writes a kind and the contents of a null, boolean, number, string or list of those.
 func AppendValue(dst []byte, v value.Value) []byte {
-	dst = AppendUint(dst, v.Kind())
+	dst = varint.AppendUint(dst, v.Kind())
 	switch v.Kind() {
 	case value.KindBool:
-		return AppendBool(dst, v.Bool())
+		return varint.AppendBool(dst, v.Bool())
 	case value.KindInt:
 		return binary.AppendVarint(dst, v.Int())
 	case value.KindFloat:
-		return AppendUint(dst, bits.ReverseBytes64(v.Bits())) // round numbers end in zero bytes
+		return varint.AppendFloats(dst, v.Float())
 	case value.KindString:
-		return AppendText(dst, v.Text())
+		return varint.AppendText(dst, v.Text())
 	case value.KindList:
-		return AppendList(dst, v.List(), AppendValue)
+		return varint.AppendList(dst, v.List(), AppendValue)
 	default:
 		return dst
 	}
 }
 
-// Value reads what [AppendValue] wrote.
-func (r *Reader) Value() value.Value { return r.nestedValue(0) }
+// ReadValue reads what [AppendValue] wrote.
+func ReadValue(r *varint.Reader) value.Value { return readNested(r, 0) }
 
-func (r *Reader) nestedValue(depth int) value.Value {
+func readNested(r *varint.Reader, depth int) value.Value {
 	switch value.Kind(r.Below(uint64(value.KindList) + 1)) {
 	case value.KindBool:
 		return value.Bool(r.Bool())
@@ -40,12 +41,12 @@ func (r *Reader) nestedValue(depth int) value.Value {
 		zigzag := r.Uint()
 		return value.Int(int64(zigzag>>1) ^ -int64(zigzag&1))
 	case value.KindFloat:
-		return value.FromBits(value.KindFloat, bits.ReverseBytes64(r.Uint()))
+		return value.Float(r.Float())
 	case value.KindString:
 		return value.String(r.Text())
 	case value.KindList:
 		r.Require(depth < MaxNesting)
-		return value.List(ReadList(r, func() value.Value { return r.nestedValue(depth + 1) }))
+		return value.List(varint.ReadList(r, func() value.Value { return readNested(r, depth+1) }))
 	default:
 		return value.Null
 	}
@@ -80,7 +81,7 @@ func AppendVector(dst []byte, items []value.Value) []byte {
 			kind = mixed
 		}
 	}
-	dst = AppendBool(AppendUint(AppendUint(dst, len(items)), kind), sparse)
+	dst = varint.AppendBool(varint.AppendUint(varint.AppendUint(dst, len(items)), kind), sparse)
 	if sparse {
 		dst = AppendInts(dst, words)
 	}
@@ -104,20 +105,20 @@ func AppendVector(dst []byte, items []value.Value) []byte {
 	return append(AppendInts(dst, append(words, uint64(len(data)))), data...)
 }
 
-// Vector reads what [AppendVector] wrote, which must be no more than most items.
-func (r *Reader) Vector(most int) Vector {
+// ReadVector reads what [AppendVector] wrote, which must be no more than most items.
+func ReadVector(r *varint.Reader, most int) Vector {
 	v := Vector{count: int(r.Below(uint64(most) + 1)), kind: value.Kind(r.Below(uint64(mixed) + 1)), sparse: r.Bool()}
 	if v.sparse {
-		v.nulls = r.Ints(v.count)
+		v.nulls = ReadInts(r, v.count)
 	}
 	if v.kind < value.KindString {
-		v.words = r.Ints(v.count)
+		v.words = ReadInts(r, v.count)
 	} else {
 		var end uint64
-		v.words, end = r.Offsets(v.count)
+		v.words, end = ReadOffsets(r, v.count)
 		v.data = r.Bytes(end)
 	}
-	if r.failed {
+	if r.Failed() {
 		return Vector{}
 	}
 	return v
@@ -136,9 +137,9 @@ func (v *Vector) At(i int) value.Value {
 	}
 	data := v.data[v.words.At(i):v.words.At(i+1)]
 	if v.kind == value.KindString {
-		return value.String(textOf(data))
+		return value.String(unsafe.String(unsafe.SliceData(data), len(data)))
 	}
-	return NewReader(data).Value()
+	return ReadValue(varint.NewReader(data))
 }
 
 // Constant returns the value of every item, if they are all the same scalar.

@@ -1,9 +1,10 @@
-// Package codec turns integers and values into the bytes that the store keeps, in forms that can be read in place.
-package codec
+package varint
 
 import (
 	"encoding/binary"
 	"errors"
+	"math"
+	"math/bits"
 	"unsafe"
 )
 
@@ -29,6 +30,9 @@ func (r *Reader) Require(ok bool) {
 		r.rest, r.failed = nil, true
 	}
 }
+
+// Failed reports whether a read has failed.
+func (r *Reader) Failed() bool { return r.failed }
 
 // Err reports whether a read failed or bytes are left over.
 func (r *Reader) Err() error {
@@ -70,11 +74,33 @@ func (r *Reader) Below(limit uint64) uint64 {
 // Uint32 reads a number that must fit 32 bits.
 func (r *Reader) Uint32() uint32 { return uint32(r.Below(1 << 32)) }
 
+// Int reads a number that may be negative.
+func (r *Reader) Int() int64 { return int64(r.Uint()) }
+
+// Float reads one of what [AppendFloats] wrote.
+func (r *Reader) Float() float64 { return math.Float64frombits(bits.ReverseBytes64(r.Uint())) }
+
 // Bool reads what [AppendBool] wrote.
 func (r *Reader) Bool() bool { return r.Below(2) == 1 }
 
 // Text reads what [AppendText] wrote.
-func (r *Reader) Text() string { return textOf(r.Bytes(r.Uint())) }
+func (r *Reader) Text() string {
+	text := r.Bytes(r.Uint())
+	return unsafe.String(unsafe.SliceData(text), len(text))
+}
+
+// IDs reads what [AppendIDs] wrote.
+func (r *Reader) IDs() []int64 {
+	count := r.Below(uint64(len(r.rest)) + 1)
+	if count == 0 {
+		return nil
+	}
+	ids := make([]int64, count-1)
+	for i := range ids {
+		ids[i] = r.Int()
+	}
+	return ids
+}
 
 // ReadList reads what [AppendList] wrote. Every item must take at least one byte.
 func ReadList[T any](r *Reader, read func() T) []T {
@@ -84,30 +110,3 @@ func ReadList[T any](r *Reader, read func() T) []T {
 	}
 	return items
 }
-
-// AppendUint writes a number that is not negative, in as few bytes as it needs.
-func AppendUint[T ~uint8 | ~uint32 | ~uint64 | ~int | ~int64](dst []byte, u T) []byte {
-	return binary.AppendUvarint(dst, uint64(u))
-}
-
-// AppendBool writes one byte.
-func AppendBool(dst []byte, b bool) []byte {
-	if b {
-		return append(dst, 1)
-	}
-	return append(dst, 0)
-}
-
-// AppendText writes a length and the bytes.
-func AppendText(dst []byte, s string) []byte { return append(AppendUint(dst, len(s)), s...) }
-
-// AppendList writes a count and the items.
-func AppendList[T any](dst []byte, items []T, write func([]byte, T) []byte) []byte {
-	dst = AppendUint(dst, len(items))
-	for _, item := range items {
-		dst = write(dst, item)
-	}
-	return dst
-}
-
-func textOf(b []byte) string { return unsafe.String(unsafe.SliceData(b), len(b)) }
