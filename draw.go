@@ -262,7 +262,7 @@ func (d *drawing) focus(s view.Subject) (view.Focus, error) {
 		if centres == nil {
 			return view.Focus{}, badDrawing("no node has the id or caption %s", d.Around)
 		}
-		note := "what is within " + counted(int64(d.Hops), "hop", "hops") + " of " + s.Name(centres[0])
+		note := "what is within " + diag.Count(d.Hops, "hop") + " of " + s.Name(centres[0])
 		return view.Focus{Nodes: view.Around(s.Graph, centres, d.Hops), Centres: len(centres), Note: note}, nil
 	}
 	return view.Focus{}, nil

@@ -119,7 +119,7 @@ func (s *ImportSummary) String() string {
 	}
 	lines = append(lines, s.Notes...)
 	if s.SkippedRows > 0 {
-		lines = append(lines, "skipped "+graphio.Count(s.SkippedRows, "bad row")+":")
+		lines = append(lines, "skipped "+diag.Count(s.SkippedRows, "bad row")+":")
 	}
 	for _, err := range s.Skipped {
 		lines = append(lines, "  "+err.Error())
@@ -127,10 +127,10 @@ func (s *ImportSummary) String() string {
 	if unlisted := s.SkippedRows - len(s.Skipped); unlisted > 0 {
 		lines = append(lines, fmt.Sprintf("  and %d more", unlisted))
 	}
-	total := fmt.Sprintf("imported %s and %s (%s, %s)", graphio.Count(s.Nodes, "node"),
-		graphio.Count(s.Relationships, "relationship"), graphio.Count(s.Loops, "loop"), graphio.Count(s.Repeats, "repeat"))
+	total := fmt.Sprintf("imported %s and %s (%s, %s)", diag.Count(s.Nodes, "node"),
+		diag.Count(s.Relationships, "relationship"), diag.Count(s.Loops, "loop"), diag.Count(s.Repeats, "repeat"))
 	if s.ExistingNodes > 0 {
-		total += "; found " + graphio.Count(s.ExistingNodes, "node") + " already stored"
+		total += "; found " + diag.Count(s.ExistingNodes, "node") + " already stored"
 	}
 	return printable(append(lines, total))
 }
@@ -198,6 +198,6 @@ func (s *ExportSummary) String() string {
 	if to == "-" {
 		to = "standard output"
 	}
-	total := fmt.Sprintf("exported %s and %s to %s", graphio.Count(s.Nodes, "node"), graphio.Count(s.Relationships, "relationship"), to)
+	total := fmt.Sprintf("exported %s and %s to %s", diag.Count(s.Nodes, "node"), diag.Count(s.Relationships, "relationship"), to)
 	return printable(append(append([]string{}, s.Notes...), total))
 }

@@ -24,28 +24,21 @@ type Result struct {
 // String sums up the changes, as in "created 2 nodes, set 1 property". It is empty if there were none.
 func (r Result) String() string {
 	var parts []string
-	add := func(verb string, count int, one, many string) {
+	add := func(verb string, count int, noun string) {
 		if count > 0 {
-			parts = append(parts, verb+" "+counted(int64(count), one, many))
+			parts = append(parts, verb+" "+diag.Count(count, noun))
 		}
 	}
-	add("created", r.NodesCreated, "node", "nodes")
-	add("created", r.RelationshipsCreated, "relationship", "relationships")
-	add("deleted", r.NodesDeleted, "node", "nodes")
-	add("deleted", r.RelationshipsDeleted, "relationship", "relationships")
-	add("set", r.PropertiesSet, "property", "properties")
-	add("added", r.LabelsAdded, "label", "labels")
-	add("removed", r.LabelsRemoved, "label", "labels")
-	add("created", r.IndexesAdded, "index", "indexes")
-	add("dropped", r.IndexesRemoved, "index", "indexes")
+	add("created", r.NodesCreated, "node")
+	add("created", r.RelationshipsCreated, "relationship")
+	add("deleted", r.NodesDeleted, "node")
+	add("deleted", r.RelationshipsDeleted, "relationship")
+	add("set", r.PropertiesSet, "property")
+	add("added", r.LabelsAdded, "label")
+	add("removed", r.LabelsRemoved, "label")
+	add("created", r.IndexesAdded, "index")
+	add("dropped", r.IndexesRemoved, "index")
 	return strings.Join(parts, ", ")
-}
-
-func counted(count int64, one, many string) string {
-	if count == 1 {
-		return "1 " + one
-	}
-	return fmt.Sprint(count, " ", many)
 }
 
 // notePending adds a notice for each of the properties that is a clustering with pending changes.
@@ -53,7 +46,7 @@ func (r *Result) notePending(tx *storage.Tx, properties []string) {
 	for _, property := range properties {
 		if pending := community.Pending(tx, property); pending > 0 {
 			notice := diag.Printable(fmt.Sprintf("clustering %[1]s has %[2]s; CALL recluster(%[1]s) brings it up to date",
-				value.String(property), counted(pending, "pending change", "pending changes")))
+				value.String(property), diag.Count(pending, "pending change")))
 			if !slices.Contains(r.Notices, notice) {
 				r.Notices = append(r.Notices, notice)
 			}

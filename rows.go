@@ -98,7 +98,7 @@ func (r *Rows) Scan(dest ...any) error {
 	}
 	if len(dest) != len(r.columns) {
 		return diag.New(diag.Argument, "", "Scan got %s for %s",
-			counted(int64(len(dest)), "destination", "destinations"), counted(int64(len(r.columns)), "column", "columns"))
+			diag.Count(len(dest), "destination"), diag.Count(len(r.columns), "column"))
 	}
 	for i, pointer := range dest {
 		var v any

@@ -7,8 +7,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/dustin/go-humanize"
-	"github.com/dustin/go-humanize/english"
 	"github.com/mattn/go-runewidth"
 
 	"github.com/cgdb/cgdb"
@@ -183,7 +181,7 @@ func (p *page) procedure(forms []cgdb.Procedure) {
 	p.section("Usage", calls)
 	p.section("Arguments", arguments)
 	p.section("Options, as keys of config", options)
-	p.section(english.PluralWord(len(examples), "Example", ""), examples)
+	p.section("Example", examples)
 }
 
 func describeParam(param cgdb.Param) entry {
@@ -196,10 +194,7 @@ func describeParam(param cgdb.Param) entry {
 
 // describe sums up a database in a line.
 func describe(schema cgdb.Schema) string {
-	count := func(n int, thing string) string {
-		return humanize.Comma(int64(n)) + " " + english.PluralWord(n, thing, "")
-	}
-	line := count(schema.Nodes, "node") + " and " + count(schema.Relationships, "relationship")
+	line := diag.Count(schema.Nodes, "node") + " and " + diag.Count(schema.Relationships, "relationship")
 	if len(schema.Clusterings) > 0 {
 		line += ", clustered as " + diag.Printable(strings.Join(schema.Clusterings, ", "))
 	}

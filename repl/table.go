@@ -9,8 +9,6 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/dustin/go-humanize"
-	"github.com/dustin/go-humanize/english"
 	"github.com/mattn/go-runewidth"
 
 	"github.com/cgdb/cgdb"
@@ -267,7 +265,7 @@ func (t *table) end(count, shown int) {
 	}
 	var notes, losses []string
 	if count != 1 {
-		notes = append(notes, humanize.Comma(int64(count))+" rows")
+		notes = append(notes, diag.Count(count, "row"))
 	}
 	if shown < count {
 		notes[0] += fmt.Sprintf(", first %d shown (.rows all shows all)", shown)
@@ -279,7 +277,7 @@ func (t *table) end(count, shown int) {
 		losses = append(losses, "values cut")
 	}
 	if t.hidden > 0 {
-		losses = append(losses, english.Plural(t.hidden, "column", "")+" left out")
+		losses = append(losses, diag.Count(t.hidden, "column")+" left out")
 	}
 	if losses != nil {
 		notes = append(notes, strings.Join(losses, ", ")+" to fit (.format records shows all)")

@@ -88,7 +88,7 @@ func (l *loader) noteUndescribed() {
 		}
 	}
 	if count > 0 {
-		l.notef("created %s that no list of nodes has, such as %.60s", graphio.Count(count, "node"), example)
+		l.notef("created %s that no list of nodes has, such as %.60s", diag.Count(count, "node"), example)
 	}
 }
 

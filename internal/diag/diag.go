@@ -8,7 +8,7 @@ import (
 	"unicode"
 
 	"github.com/agnivade/levenshtein"
-	"golang.org/x/text/width"
+	"github.com/mattn/go-runewidth"
 )
 
 // Class is the kind of an error. A Class is itself an error, so errors.Is(err, diag.Syntax) works.
@@ -158,7 +158,7 @@ func (p Position) caret() string {
 	at := min(p.Column-1, len(line))
 	before := Printable(string(line[max(at-context, 0):at]))
 	after := Printable(string(line[at:min(at+context, len(line))]))
-	return "\n  " + before + after + "\n  " + strings.Repeat(" ", displayWidth(before)) + "^"
+	return "\n  " + before + after + "\n  " + strings.Repeat(" ", runewidth.StringWidth(before)) + "^"
 }
 
 // Printable escapes the characters that a terminal would obey rather than show.
@@ -176,16 +176,4 @@ func Printable(text string) string {
 		}
 	}
 	return out.String()
-}
-
-func displayWidth(text string) int {
-	columns := 0
-	for _, r := range text {
-		if kind := width.LookupRune(r).Kind(); kind == width.EastAsianWide || kind == width.EastAsianFullwidth {
-			columns += 2
-		} else if !unicode.Is(unicode.Mn, r) {
-			columns++
-		}
-	}
-	return columns
 }

@@ -166,7 +166,7 @@ func (in *input) checkRepeatedNodes(nodes *Nodes) error {
 		}
 		*column = kept
 	}
-	in.notef("rows with the same id describe one node (%s)", Count(len(earlier), "id"))
+	in.notef("rows with the same id describe one node (%s)", diag.Count(len(earlier), "id"))
 	return nil
 }
 

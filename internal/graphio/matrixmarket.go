@@ -103,7 +103,7 @@ func (r *matrixReader) readEntry(words []string, at int) (bad *diag.Error) {
 		return r.readDenseEntry(words, at)
 	}
 	if len(words) < 2 || len(words) > 3 {
-		return r.errorAt(at, "expected a row, a column and perhaps a value, but found %s", Count(len(words), "word"))
+		return r.errorAt(at, "expected a row, a column and perhaps a value, but found %s", diag.Count(len(words), "word"))
 	}
 	if r.fields = r.fields[:0]; len(words) == 3 {
 		r.fields, bad = r.weight(r.fields, words[2], at)

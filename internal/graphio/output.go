@@ -9,6 +9,7 @@ import (
 	"strings"
 	"unicode/utf8"
 
+	"github.com/cgdb/cgdb/internal/diag"
 	"github.com/cgdb/cgdb/internal/parallel"
 	"github.com/cgdb/cgdb/internal/value"
 )
@@ -80,7 +81,7 @@ func (x *export) prepare() error {
 			return x.IDs[row]
 		}})
 		x.notes = append(x.notes, fmt.Sprintf("%s with no id that is unique and fits the format, so ids that start with %s stand in",
-			Count(locals, "node"), LocalIDPrefix))
+			diag.Count(locals, "node"), LocalIDPrefix))
 	}
 	for class, builtIn := range []Property{{LabelsAttribute, x.Labels}, {TypeAttribute, x.Types}} {
 		for i, p := range properties[class] {

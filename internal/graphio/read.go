@@ -293,11 +293,3 @@ func excerpt(text string) string {
 	}
 	return fmt.Sprintf("%q", text)
 }
-
-// Count gives a number with its noun, such as "1 row" or "2 rows".
-func Count(n int, noun string) string {
-	if n != 1 {
-		noun += "s"
-	}
-	return fmt.Sprint(n, " ", noun)
-}

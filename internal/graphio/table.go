@@ -276,7 +276,7 @@ func (p *rowParser) checkRow(line int) *diag.Error {
 	case p.record.unclosed:
 		return p.errorf(line, "a quote opens a cell and is not closed")
 	case len(row) > len(p.headings):
-		return p.errorf(line, "the row has %d cells, but the table has %s", len(row), Count(len(p.headings), "column")).
+		return p.errorf(line, "the row has %d cells, but the table has %s", len(row), diag.Count(len(p.headings), "column")).
 			WithHint("quote a cell that holds the delimiter; --skip-bad-rows leaves such rows out")
 	}
 	repeatsHeader := len(p.headings) > 1 && p.header != nil
@@ -287,7 +287,7 @@ func (p *rowParser) checkRow(line int) *diag.Error {
 		repeatsHeader = repeatsHeader && column < len(p.header) && row[column] == p.header[column]
 	}
 	if p.record.width < p.fewest {
-		return p.errorf(line, "the row has %s, but the header has %d", Count(p.record.width, "cell"), p.fewest).
+		return p.errorf(line, "the row has %s, but the header has %d", diag.Count(p.record.width, "cell"), p.fewest).
 			WithHint("add a delimiter for each empty cell; --skip-bad-rows leaves such rows out")
 	}
 	if repeatsHeader && slices.Equal(row, p.header) {
@@ -371,7 +371,7 @@ func (t *table) assemble(blocks []*block) error {
 		b.first, rows, comments = rows, rows+len(b.refs[0]), comments+b.comments
 	}
 	if comments > 0 {
-		t.notef("skipped %s among the rows", Count(comments, "comment"))
+		t.notef("skipped %s among the rows", diag.Count(comments, "comment"))
 	}
 	var refs [2][]ref
 	var lines []int

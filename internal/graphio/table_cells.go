@@ -280,7 +280,7 @@ func (t *table) chooseReading(h *heading, e *evidence, marks readings) (readings
 		t.notef("the column %s has decimal commas", name)
 	}
 	if e.missing > 0 {
-		t.notef("the column %s has %s such as NA, read as no value", name, Count(e.missing, "cell"))
+		t.notef("the column %s has %s such as NA, read as no value", name, diag.Count(e.missing, "cell"))
 	}
 	return left, nil
 }

@@ -4,6 +4,8 @@ import (
 	"slices"
 	"strings"
 	"unicode"
+
+	"github.com/cgdb/cgdb/internal/diag"
 )
 
 // findHeader takes the header, and any title above it, off l.rows.
@@ -32,7 +34,7 @@ func (in *input) findHeader(l *layout, text string) error {
 	}
 	if titles > 0 {
 		end, _ := lineEnd(text, l.rows[0].start)
-		in.notef("skipped %s above the table, from %s", Count(titles, "row"), excerpt(text[l.rows[0].start:end]))
+		in.notef("skipped %s above the table, from %s", diag.Count(titles, "row"), excerpt(text[l.rows[0].start:end]))
 	}
 	if l.rows = l.rows[titles:]; (hasHeader || in.Header) && len(l.rows) > 0 {
 		l.header, l.start, l.rows = l.rows[0].cells, l.rows[0].end, l.rows[1:]

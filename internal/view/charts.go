@@ -8,6 +8,7 @@ import (
 
 	"github.com/dustin/go-humanize"
 
+	"github.com/cgdb/cgdb/internal/diag"
 	"github.com/cgdb/cgdb/internal/view/layout"
 )
 
@@ -101,7 +102,7 @@ func Sizes(s Subject) *Picture {
 		across, up = "Members", "Communities"
 		size := func(rank int) int { return len(clustering.Members[order[rank]]) }
 		least, most := size(len(order)-1), size(0)
-		notes = []string{"The smallest has " + count(least, "member") + ", the median " + humanize.Comma(int64(size(len(order)/2))) +
+		notes = []string{"The smallest has " + diag.Count(least, "member") + ", the median " + humanize.Comma(int64(size(len(order)/2))) +
 			" and the largest " + humanize.Comma(int64(most)) + "."}
 		first := bits.Len(uint(least))
 		for bin := first; bin <= bits.Len(uint(most)); bin++ {
@@ -150,7 +151,7 @@ func Profile(ctx context.Context, s Subject, best []layout.Point) (*Picture, err
 	var dots []point
 	var notes []string
 	if len(order) > mostDots {
-		order, notes = order[:mostDots], []string{"Only the " + count(mostDots, "largest community") + " are drawn."}
+		order, notes = order[:mostDots], []string{"Only the " + diag.Count(mostDots, "largest community") + " are drawn."}
 	}
 	for _, i := range order {
 		if err := ctx.Err(); err != nil {

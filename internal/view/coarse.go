@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/cgdb/cgdb/internal/diag"
 	"github.com/cgdb/cgdb/internal/view/layout"
 )
 
@@ -26,10 +27,10 @@ func (b *builder) chooseMembers() {
 	}
 	missing := countFunc(covered, func(in bool) bool { return !in })
 	if others := len(b.clustering.Members) - len(b.Groups); others > 0 {
-		b.note("The %s are drawn. Left out: %s, and %s (%.2g%%).", count(len(b.Groups), "largest community"),
-			count(others, "smaller one"), count(missing, "node"), min(100*float64(missing)/float64(len(covered)), 99))
+		b.note("The %s are drawn. Left out: %s, and %s (%.2g%%).", diag.Count(len(b.Groups), "largest community"),
+			diag.Count(others, "smaller one"), diag.Count(missing, "node"), min(100*float64(missing)/float64(len(covered)), 99))
 	} else if missing > 0 {
-		b.note("Left out: %s in no community.", count(missing, "node"))
+		b.note("Left out: %s in no community.", diag.Count(missing, "node"))
 	}
 }
 
@@ -82,5 +83,5 @@ func (b *builder) chooseLinks() {
 		b.Links = append(b.Links, link{tie.A, tie.B, coordinate(max(0.3, min(8/heaviest, 280/ink)*math.Sqrt(tie.Weight)))})
 	}
 	b.note("Each disc is a community, with an area that follows its size. Lines show only each one's %s.",
-		strings.TrimPrefix(count(each, "strongest link"), "1 "))
+		strings.TrimPrefix(diag.Count(each, "strongest link"), "1 "))
 }

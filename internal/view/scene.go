@@ -6,6 +6,7 @@ import (
 	"math"
 	"slices"
 
+	"github.com/cgdb/cgdb/internal/diag"
 	"github.com/cgdb/cgdb/internal/parallel"
 	"github.com/cgdb/cgdb/internal/view/layout"
 )
@@ -148,7 +149,7 @@ func (b *builder) addNode(v uint32) {
 func (b *builder) chooseNodes() {
 	nodes := b.focus.Nodes
 	if nodes != nil {
-		b.note("Only %s: %s.", clean(b.focus.Note), count(len(nodes), "node"))
+		b.note("Only %s: %s.", clean(b.focus.Note), diag.Count(len(nodes), "node"))
 	} else {
 		for v := range uint32(b.Graph.N()) {
 			nodes = append(nodes, v)
@@ -160,7 +161,7 @@ func (b *builder) chooseNodes() {
 		if b.focus.Centres > 0 {
 			kept = "nearest node"
 		}
-		b.note("Drawn: the %s. Left out: %s.", count(b.maxNodes, kept), count(len(nodes)-b.maxNodes, "other"))
+		b.note("Drawn: the %s. Left out: %s.", diag.Count(b.maxNodes, kept), diag.Count(len(nodes)-b.maxNodes, "other"))
 	}
 	for _, v := range nodes[:min(len(nodes), b.maxNodes)] {
 		b.addNode(v)
@@ -233,7 +234,7 @@ func (b *builder) joinGroups() {
 		}
 	}
 	if loose := countFunc(b.Nodes, func(n node) bool { return n.home() == none }); loose > 0 && b.Property != "" {
-		b.note("Grey is for the %s in no community.", count(loose, "node"))
+		b.note("Grey is for the %s in no community.", diag.Count(loose, "node"))
 	}
 }
 
@@ -266,7 +267,7 @@ func (b *builder) chooseEdges() {
 		}
 	})
 	if total > maxEdges {
-		b.note("An even sample of %s is drawn, of the %s among these nodes.", count(maxEdges, "edge"), count(total, "edge"))
+		b.note("An even sample of %s is drawn, of the %s among these nodes.", diag.Count(maxEdges, "edge"), diag.Count(total, "edge"))
 	}
 	alpha := func(edges int, few float64) coordinate {
 		return coordinate(min(0.55, max(0.03, few/math.Sqrt(float64(edges)))))

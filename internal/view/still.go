@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/dustin/go-humanize"
+	"github.com/cgdb/cgdb/internal/diag"
 )
 
 const (
@@ -160,7 +161,7 @@ func (s *scene) paintLegend(c canvas) {
 		row(g.Label, g.Hub, humanize.Comma(int64(g.Size)), g.Conductance, black)
 	}
 	if more := len(s.Groups) - legendRows; more > 0 {
-		c.text(at(legendLeft, y), "and "+count(more, "smaller one"), font{size: size, colour: slate})
+		c.text(at(legendLeft, y), "and "+diag.Count(more, "smaller one"), font{size: size, colour: slate})
 		y += rowHeight - 6
 	}
 	c.text(at(legendLeft, y), "Conductance: lower is better set apart.", font{size: 11, colour: slate})

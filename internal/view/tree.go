@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/cgdb/cgdb/algorithms/cluster"
+	"github.com/cgdb/cgdb/internal/diag"
 )
 
 // Tree is a hierarchy. Its first branches are its leaves, and each branch comes before its parent.
@@ -139,7 +140,7 @@ func Dendrogram(s Subject, t *Tree) *Picture {
 	}
 	slices.SortStableFunc(roots, d.largerFirst)
 	if len(t.Leaves) > mostTips && len(roots) > mostRoots {
-		roots, notes = roots[:mostRoots], append(notes, "Left out: "+count(len(roots)-mostRoots, "smaller tree")+".")
+		roots, notes = roots[:mostRoots], append(notes, "Left out: "+diag.Count(len(roots)-mostRoots, "smaller tree")+".")
 	}
 	tips := d.open(roots)
 	if slices.ContainsFunc(tips, func(tip int32) bool { return d.branches[tip].size > 1 }) {
@@ -209,9 +210,9 @@ func (d *dendrogram) paint(c canvas, b int32) point {
 		joint = at(left, d.y)
 		name := shorten(clean(d.Name(uint32(d.branches[b].hub))), 11, 110)
 		if size := int(d.branches[b].size); d.branches[b].bundled > 0 {
-			name = count(size, "node") + " in " + count(d.branches[b].bundled, "more group")
+			name = diag.Count(size, "node") + " in " + diag.Count(d.branches[b].bundled, "more group")
 		} else if more := size - 1; more > 0 {
-			name += " + " + count(more, "other")
+			name += " + " + diag.Count(more, "other")
 		}
 		c.text(at(left-9, d.y+4), name, font{size: 11, colour: black, anchor: end})
 		c.pie(joint, 3.5, []colour{d.colour(b)})

@@ -11,9 +11,6 @@ import (
 	"math"
 	"strings"
 
-	"github.com/dustin/go-humanize"
-	"github.com/dustin/go-humanize/english"
-
 	"github.com/cgdb/cgdb/algorithms/cluster"
 	"github.com/cgdb/cgdb/algorithms/graph"
 	"github.com/cgdb/cgdb/internal/diag"
@@ -38,9 +35,9 @@ type Clustering struct {
 
 // summary sums up the clustering in a line.
 func (c *Clustering) summary(g *graph.Graph) string {
-	parts := []string{count(g.N(), "node"), count(len(g.Targets)/2, "edge")}
+	parts := []string{diag.Count(g.N(), "node"), diag.Count(len(g.Targets)/2, "edge")}
 	if c.Property != "" {
-		parts = append(parts, count(len(c.Members), "community")+" in “"+clean(c.Property)+"”")
+		parts = append(parts, diag.Count(len(c.Members), "community")+" in “"+clean(c.Property)+"”")
 	}
 	if c.Algorithm != "" {
 		parts[2] += " by " + clean(c.Algorithm)
@@ -49,7 +46,7 @@ func (c *Clustering) summary(g *graph.Graph) string {
 		parts = append(parts, "modularity "+decimals(c.Modularity, 3))
 	}
 	if c.Pending > 0 {
-		parts = append(parts, count(c.Pending, "pending change"))
+		parts = append(parts, diag.Count(c.Pending, "pending change"))
 	}
 	return strings.Join(parts, " · ")
 }
@@ -83,10 +80,6 @@ func (p *Picture) Write(w io.Writer, format string, width int) error {
 	}
 	p.paint(r)
 	return (&png.Encoder{CompressionLevel: png.BestSpeed}).Encode(w, r.image)
-}
-
-func count(n int, thing string) string {
-	return humanize.Comma(int64(n)) + " " + english.PluralWord(n, thing, "")
 }
 
 // clean makes a user's text fit to show: valid, with nothing that steers the text around it, and not endless.
