@@ -1,0 +1,170 @@
+"""What the sweep times."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from shapes import SHAPES
+
+EVERY = tuple(SHAPES)
+
+
+@dataclass
+class Case:
+    """A statement, or with `command` the words after `cgdb`. In either, @ stands for the options that choose the subgraph.
+
+    Statements have the parameters $a and $b, two ids, and $pairs, ten pairs of them. Commands have {db} and {out}.
+    """
+
+    name: str
+    text: str
+    shapes: tuple = EVERY
+    command: bool = False
+    api_runs: int = 0  # run through the Go API, this many times
+    writes: bool = False  # run on a copy
+    before: tuple = ()  # untimed statements, run on that copy
+    flat: bool = False  # its time should not grow with the graph
+    may_refuse: bool = False
+    sizes: int = 3  # how many of the sizes, from the smallest
+
+
+ENDS = "MATCH (a:Node {id: $a}), (b:Node {id: $b}) "
+ADD_PAIRS = "UNWIND $pairs AS p MATCH (a:Node {id: p[0]}), (b:Node {id: p[1]}) CREATE (a)-[:EDGE]->(b)"
+INCREMENTAL = ["louvain", "leiden", "infomap", "labelPropagation", "components", "kclique", "bigclam"]
+OPTIONS = {"partition": "communities: 8, "}
+
+# The arguments of the procedures that take more than the subgraph. `community` and `circles` are stored clusterings.
+ARGUMENTS = {
+    "bicliques": ["{minLeft: 2, minRight: 2, @}"],
+    "bipartite.project": ["{directed: true, @}"],
+    "bipartite.project.write": ["'SHARES', {directed: true, @}"],
+    "polish.write": ["'ALIKE', {@}"],
+    "recluster": [],  # timed after each algorithm
+    "community.around": [],  # among the local statements
+    **dict.fromkeys(["clustering.list", "db.indexes", "db.procedures", "db.schema"], [""]),
+    **dict.fromkeys(["clustering.drop", "clustering.live", "community.changes", "community.cut", "community.events",
+                     "community.hierarchy", "community.significance"], ["'community'"]),
+    **dict.fromkeys(["community.graph", "community.list", "community.quality"], ["'community'", "'circles'"]),
+    "community.compare": ["'community', 'truth'", "'circles', 'truth'"],
+    "generate.lfr": ["{nodes: $edges / 10, label: 'New'}"],
+    "generate.girvanNewman": ["{communities: $edges / 256, label: 'New'}"],
+    "generate.affiliation": ["{nodes: $edges / 10, communities: $edges / 500, label: 'New'}"],
+}
+
+
+def procedure_cases(procedures: list[dict]) -> Iterator[Case]:
+    names = {p["name"] for p in procedures}
+    for p in procedures:
+        name, traits = p["name"], {"may_refuse": "force" in p["options"], "writes": p["writes"]}
+        algorithm, _, form = name.partition(".")
+        config = "{" + OPTIONS.get(algorithm, "") + "@}"
+        if f"{algorithm}.stats" not in names:
+            for arguments in ARGUMENTS.get(name, ["{@}"]):
+                # The mixed and grown shapes differ from the planted one only in how they load.
+                shapes = ("planted",) if name.startswith(("generate", "db")) else ("planted", "hubs", "islands")
+                statement = f"CALL {name}({arguments})"
+                if p["columns"]:
+                    statement += f" YIELD {p['columns'][0]} RETURN count(*)"
+                yield Case(f"{name} of lists" if "circles" in arguments else name, statement, shapes, **traits)
+        elif form == "write":
+            write = f"CALL {name}('found', {config})"
+            follows = algorithm in INCREMENTAL
+            yield Case(name, write, EVERY if follows else ("planted", "hubs", "islands"), **traits)
+            if follows or algorithm == "fastGreedy":  # which stands for those that rerun in full
+                yield Case(f"recluster {algorithm}", "CALL recluster('found')", ("planted", "hubs", "islands") if follows else ("islands",),
+                           writes=True, before=(write, ADD_PAIRS), flat=follows)
+        else:
+            # The forms share their computation, so only the quickest methods show what the other two add.
+            quick = algorithm in ("components", "kclique")
+            yield Case(name, f"CALL {name}({config})", EVERY if quick else ("planted",), sizes=3 if quick else 1, **traits)
+            if quick and not form:
+                yield Case(f"{name}, API", f"CALL {name}({config})", ("planted", "islands"), api_runs=1)
+
+
+SCANS = {
+    "community sizes": "MATCH (n) RETURN n.community, count(*) AS size ORDER BY size DESC LIMIT 5",
+    "members of lists": "MATCH (n) UNWIND n.circles AS c RETURN c, count(*) AS size ORDER BY size DESC LIMIT 5",
+    "cut edges": "MATCH (a)-[:EDGE]->(b) WHERE a.community <> b.community RETURN count(*)",
+    "flows": "MATCH (a)-[r:EDGE]->(b) RETURN a.community, b.community, sum(r.weight) AS w ORDER BY w DESC LIMIT 5",
+    "top degrees": "MATCH (n:Node) RETURN n.id, COUNT { (n)--() } AS degree ORDER BY degree DESC LIMIT 5",
+    "triangles": "MATCH (a)-[:EDGE]->(b)-[:EDGE]->(c)-[:EDGE]->(a) RETURN count(*)",
+    "one-way edges": "MATCH (a)-[:EDGE]->(b) WHERE NOT (b)-[:EDGE]->(a) RETURN count(*)",
+    "distinct neighbours": "MATCH (n:Node) OPTIONAL MATCH (n)--(m) WITH n, count(DISTINCT m.truth) AS k RETURN max(k)",
+    "sorted nodes": "MATCH (n:Node) RETURN n.id, n.community ORDER BY n.community, n.id",
+    "all edges": "MATCH (a)-[r]->(b) RETURN a.id, b.id, r.weight",
+    "three hops": "MATCH (:Node {id: $a})-[*1..3]->(m) RETURN count(DISTINCT m)",
+    "shortest path": ENDS + "MATCH p = shortestPath((a)-[*]-(b)) RETURN length(p)",
+}
+LOCAL = {
+    "lookup": "MATCH (n:Node {id: $a}) RETURN n.community",
+    "neighbours": "MATCH (:Node {id: $a})-[r]->(m) RETURN m.id, r.weight",
+    "members": "MATCH (a:Node {id: $a}) MATCH (n:Node) WHERE n.circles IS NOT NULL AND 3 IN n.circles RETURN count(n)",
+    "community.around": "MATCH (n:Node {id: $a}) CALL community.around(n, {@}) YIELD node RETURN count(*)",
+}
+BULK_WRITES = {
+    "set on all nodes": "MATCH (n:Node) SET n.score = n.truth * 2",
+    "set on all edges": "MATCH ()-[r:EDGE]->() SET r.weight = 2",
+    "label all nodes": "MATCH (n:Node) SET n:Seen",
+    "create index": "CREATE INDEX FOR (n:Node) ON (n.truth)",
+    "copy all edges": "MATCH (a)-[:EDGE]->(b) CREATE (b)-[:BACK]->(a)",
+    "merge groups": "MATCH (n:Node) MERGE (g:Group {key: n.truth}) MERGE (n)-[:IN]->(g)",
+    "delete half the nodes": "MATCH (n:Node) WHERE n.truth % 2 = 0 DETACH DELETE n",
+}
+SMALL_WRITES = {
+    "insert": ENDS + "CREATE (a)-[:EDGE]->(b)",
+    "set": "MATCH (n:Node {id: $a}) SET n.truth = 1",
+    "delete a node": "MATCH (n:Node {id: $a}) DETACH DELETE n",
+}
+
+
+def statement_cases() -> Iterator[Case]:
+    for name, text in SCANS.items():
+        yield Case(name, text, ("planted", "hubs", "grown"))
+        yield Case(f"{name}, API", text, ("planted",), api_runs=1)
+    for name, text in BULK_WRITES.items():
+        yield Case(name, text, ("planted", "hubs"), writes=True)
+    for name, text in (LOCAL | SMALL_WRITES).items():
+        yield Case(name, text, writes=name in SMALL_WRITES, flat=True)
+        yield Case(f"{name} x100, API", text, api_runs=100, writes=name in SMALL_WRITES, flat=True)
+    yield Case("live insert x100, API", SMALL_WRITES["insert"], api_runs=100, writes=True, flat=True,
+               before=("CALL clustering.live('community')",))
+
+
+def command_cases() -> Iterator[Case]:
+    """An import reads the file that the export before it wrote, or for a format that cgdb does not write, one made for it."""
+    for extension in ["csv", "parquet", "graphml", "gexf", "json", "csv.gz", "dot"]:
+        yield Case(f"export {extension}", f"export {{db}} {{out}}/graph.{extension}", ("planted", "mixed"), command=True)
+        if extension != "dot":
+            yield Case(f"import {extension}", f"import {{new}} {{out}}/graph.{extension}", ("planted", "mixed"), command=True)
+    for extension in FOREIGN:
+        yield Case(f"import {extension}", f"import {{new}} {{out}}/foreign.{extension}", ("hubs",), command=True)
+    for name, words in {
+        "export communities": "export {db} {out}/communities.json --by community --communities",
+        "draw": "draw {db} {out}/page.html --by community",
+        "draw lists": "draw {db} {out}/page.svg --by circles",
+        "check": "check {db}",
+    }.items():
+        yield Case(name, words, command=True)
+    for name, words in {"backup": "backup {db} {out}/backup", "restore": "restore {out}/backup {new}", "vacuum": "vacuum {db}"}.items():
+        yield Case(name, words, ("grown",), command=True, writes=name == "vacuum")
+
+
+def metis(n: int, ends: list) -> str:
+    rows = [set() for _ in range(n)]
+    for u, v in ends:
+        if u != v:
+            rows[u].add(v + 1), rows[v].add(u + 1)
+    return f"{n} {sum(map(len, rows)) // 2}\n" + "".join(" ".join(map(str, row)) + "\n" for row in rows)
+
+
+def from_one(ends: list) -> str:
+    return "".join(f"{u + 1} {v + 1}\n" for u, v in ends)
+
+
+FOREIGN = {
+    "txt": lambda n, ends: from_one(ends),
+    "net": lambda n, ends: f"*Vertices {n}\n*Arcs\n" + from_one(ends),
+    "mtx": lambda n, ends: f"%%MatrixMarket matrix coordinate pattern general\n{n} {n} {len(ends)}\n" + from_one(ends),
+    "metis": metis,
+    "gml": lambda n, ends: "graph [\n" + "".join(f"node [ id {v} ]\n" for v in range(n))
+    + "".join(f"edge [ source {u} target {v} ]\n" for u, v in ends) + "]\n",
+}
