@@ -156,7 +156,7 @@ func (d *drawing) subject(ctx context.Context) (s view.Subject, err error) {
 	if s.Name, err = d.namer(); err != nil {
 		return s, err
 	}
-	if d.loaded, err = subgraph.Load(ctx, d.tx, d.selection, 0); err != nil {
+	if d.loaded, err = subgraph.Load(ctx, d.tx, d.selection, 0, 0); err != nil {
 		return s, err
 	}
 	s.Title, s.Graph = d.Title, d.loaded.Graph.Rescaled()

@@ -32,7 +32,7 @@ func streamBetweenness(ctx context.Context, call *proc.Call) error {
 		return err
 	}
 	common := newInput(call, config).Common
-	loaded, err := subgraph.Load(ctx, call.Tx, config.selection(), common.Concurrency)
+	loaded, err := subgraph.Load(ctx, call.Tx, config.selection(), common.Concurrency, common.Memory)
 	if err != nil {
 		return err
 	}

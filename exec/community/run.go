@@ -99,7 +99,7 @@ func (a *Algorithm) runWith(ctx context.Context, call *proc.Call, config Config,
 
 func (r *run) read(ctx context.Context, call *proc.Call) (err error) {
 	in := r.input
-	if r.Loaded, err = subgraph.Load(ctx, call.Tx, in.selection(), in.Common.Concurrency); err != nil {
+	if r.Loaded, err = subgraph.Load(ctx, call.Tx, in.selection(), in.Common.Concurrency, in.Common.Memory); err != nil {
 		return err
 	}
 	in.Graph, in.labels, in.weights = r.algorithm.takes(r.Graph), map[string]*subgraph.Labels{}, map[string][]float64{}

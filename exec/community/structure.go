@@ -53,7 +53,7 @@ func onShape(run func(context.Context, *shape) error) func(context.Context, *inq
 func (s *shape) load(ctx context.Context, directed bool) error {
 	selection := s.selection()
 	selection.Weight, selection.Directed = "", directed
-	loaded, err := subgraph.Load(ctx, s.Tx, selection, s.Common.Concurrency)
+	loaded, err := subgraph.Load(ctx, s.Tx, selection, s.Common.Concurrency, s.Common.Memory)
 	if err == nil {
 		s.Graph, s.nodes = loaded.Graph, loaded.Nodes
 	}

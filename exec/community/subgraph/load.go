@@ -39,12 +39,13 @@ func (v *View) Nodes() []storage.NodeID {
 	return slices.DeleteFunc(nodes, func(node storage.NodeID) bool { return !v.Has(node) })
 }
 
-// Load reads a subgraph on up to concurrency threads; 0 means all cores. A bad weight is an error.
+// Load reads a subgraph on up to concurrency threads, into at most memory bytes; 0 sets no limit on either.
+// A bad weight is an error.
 //
 // Each block of nodes gets room for all its relationships in the final arrays, and is written there directly.
 // The gaps that parallel edges, loops and ends outside the subgraph leave are closed afterwards.
-func Load(ctx context.Context, tx *storage.Tx, s Selection, concurrency int) (*Loaded, error) {
-	l := &loader{nodes: Open(tx, s).Nodes(), workers: make([]worker, parallel.Workers(concurrency))}
+func Load(ctx context.Context, tx *storage.Tx, s Selection, concurrency int, memory int64) (*Loaded, error) {
+	l := &loader{memory: cmp.Or(memory, math.MaxInt64), nodes: Open(tx, s).Nodes(), workers: make([]worker, parallel.Workers(concurrency))}
 	for i := range l.workers {
 		l.workers[i].view = Open(tx, s)
 	}
@@ -68,6 +69,8 @@ func Load(ctx context.Context, tx *storage.Tx, s Selection, concurrency int) (*L
 }
 
 type loader struct {
+	memory  int64
+	size    int64 // the bytes that the graph takes, without its weights
 	nodes   []storage.NodeID
 	places  []uint32 // the inverse of nodes; nil if they are the same
 	workers []worker
@@ -114,6 +117,16 @@ func (l *loader) reserve(ctx context.Context, directed bool) error {
 	if int64(total) > math.MaxUint32 {
 		return diag.New(diag.Limit, "", "an algorithm can take at most %d relationships", math.MaxUint32/2)
 	}
+	l.size = 4 * int64(2*len(l.nodes)+len(l.places)+total)
+	if directed {
+		l.size += 8 * int64(total)
+	}
+	if l.size > l.memory {
+		if l.workers[0].view.weighted {
+			l.size += 8 * int64(total)
+		}
+		return l.tooLarge(l.size)
+	}
 	l.g = graph.Graph{Offsets: hugepage.Make[uint32](len(l.nodes) + 1), Targets: hugepage.Make[uint32](total)}
 	if directed {
 		l.g.Forward = hugepage.Make[float64](total)
@@ -121,12 +134,21 @@ func (l *loader) reserve(ctx context.Context, directed bool) error {
 	return nil
 }
 
-// unpackWeights reads all the weights in one sweep, unless the subgraph has few of them. Each is needed twice,
-// once at random.
+// weighedSize is the bytes that the graph takes if it turns out to need weights.
+func (l *loader) weighedSize() int64 { return l.size + 8*int64(len(l.g.Targets)) }
+
+func (l *loader) tooLarge(size int64) error {
+	return diag.New(diag.Limit, "", "the graph needs %.4g MB once loaded, more than the memory budget of %.4g MB",
+		float64(size)/(1<<20), float64(l.memory)/(1<<20)).
+		WithHint("raise the budget (--memory, or WithMemory in Go), or choose a part with nodeLabels or relationshipTypes")
+}
+
+// unpackWeights reads all the weights in one sweep, unless the subgraph has few of them or there is no room. Each is
+// needed twice, once at random.
 func (l *loader) unpackWeights(ctx context.Context, tx *storage.Tx) error {
 	const perTask = 1 << 16
 	view := l.workers[0].view
-	if !view.weighted || len(l.g.Targets) < int(tx.RelLimit()/2) {
+	if !view.weighted || len(l.g.Targets) < int(tx.RelLimit()/2) || l.weighedSize()+8*int64(tx.RelLimit()) > l.memory {
 		return nil
 	}
 	weights := hugepage.Make[float64](int(tx.RelLimit()))
@@ -150,7 +172,9 @@ func (l *loader) fill(w *worker, shared *block, from, to int) error {
 			end, done = l.fillPlain(w, &b, v, at)
 		}
 		if !done {
-			end = l.fillWeighted(w, &b, v, at)
+			if end, done = l.fillWeighted(w, &b, v, at); !done {
+				return cmp.Or(w.view.Err(), l.tooLarge(l.weighedSize()))
+			}
 		}
 		at, l.g.Offsets[v+1] = end, uint32(end)
 	}
@@ -177,7 +201,8 @@ func (l *loader) fillPlain(w *worker, b *block, v, at int) (end int, done bool) 
 	return at + len(ends), true
 }
 
-func (l *loader) fillWeighted(w *worker, b *block, v, at int) (end int) {
+// fillWeighted writes the arcs of any node, and fails only if they need weights for which there is no room.
+func (l *loader) fillWeighted(w *worker, b *block, v, at int) (end int, done bool) {
 	arcs, loop, leaving := w.view.row(w.arcs[:0], l.nodes[v])
 	w.arcs, b.relationships = arcs, b.relationships+leaving
 	if loop != 0 {
@@ -187,6 +212,9 @@ func (l *loader) fillWeighted(w *worker, b *block, v, at int) (end int) {
 	for _, arc := range arcs {
 		l.g.Targets[at] = arc.Target
 		if arc.Weight != 1 {
+			if l.weighedSize() > l.memory {
+				return at, false
+			}
 			l.weightsMade.Do(func() { l.g.Weights = hugepage.Make[float64](len(l.g.Targets)) })
 			l.weighUpTo(b, at)
 			l.g.Weights[at], b.weighed = arc.Weight, at+1
@@ -196,7 +224,7 @@ func (l *loader) fillWeighted(w *worker, b *block, v, at int) (end int) {
 		}
 		at++
 	}
-	return at
+	return at, true
 }
 
 func (l *loader) weighUpTo(b *block, end int) {

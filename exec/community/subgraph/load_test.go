@@ -1,10 +1,12 @@
 package subgraph
 
 import (
+	"errors"
 	"fmt"
 	"math/rand/v2"
 	"reflect"
 	"slices"
+	"strings"
 	"testing"
 
 	"github.com/google/go-cmp/cmp"
@@ -12,6 +14,7 @@ import (
 
 	"github.com/cgdb/cgdb/algorithms/graph"
 	"github.com/cgdb/cgdb/algorithms/incremental"
+	"github.com/cgdb/cgdb/internal/diag"
 	"github.com/cgdb/cgdb/internal/value"
 	"github.com/cgdb/cgdb/storage"
 )
@@ -71,11 +74,31 @@ func TestLoadAndViewEqualAGraphBuiltFromTheEdges(t *testing.T) {
 		if s.Directed {
 			want.Graph = must(graph.NewDirected(len(nodes), edges))
 		}
-		got := must(Load(t.Context(), tx, s, 0))
+		got := must(Load(t.Context(), tx, s, 0, 0))
 		if !reflect.DeepEqual(got, want) {
 			t.Fatalf("setting %05b: %s", setting, cmp.Diff(want, got, cmpopts.EquateEmpty()))
 		}
 		checkView(t, Open(tx, s), want)
+	}
+}
+
+func TestLoadKeepsToItsMemory(t *testing.T) {
+	const n, plain, weights = 1000, 4 * (2*1000 + 2*1000), 8 * 2 * 1000
+	tx := newTx(t)
+	must(tx.CreateNodes(t.Context(), n, nil))
+	for v := range uint32(n) {
+		must(tx.SetRelProperty(must(tx.CreateRel(v, (v+1)%n, tx.MakeType("T"))), tx.MakeKey("w"), value.Int(2)))
+	}
+	for s, need := range map[*Selection]int64{{}: plain, {Weight: "w"}: plain + weights, {Weight: "w", Directed: true}: plain + 2*weights} {
+		if got := must(Load(t.Context(), tx, *s, 0, need)); !reflect.DeepEqual(got, must(Load(t.Context(), tx, *s, 0, 0))) {
+			t.Errorf("%+v loads differently in %d bytes", *s, need)
+		}
+		for _, memory := range []int64{1, need - 1} {
+			_, err := Load(t.Context(), tx, *s, 0, memory)
+			if want := fmt.Sprintf("needs %.4g MB", float64(need)/(1<<20)); !errors.Is(err, diag.Limit) || !strings.Contains(err.Error(), want) {
+				t.Errorf("%+v in %d bytes gives %v, want a limit that %s", *s, memory, err, want)
+			}
+		}
 	}
 }
 
