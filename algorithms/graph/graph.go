@@ -1,4 +1,7 @@
 // Package graph holds the compact, immutable graph that every algorithm reads.
+//
+// [New] builds one from edges (build.go). Others come from it: parts and reorderings (derive.go), copies with safe
+// weights (weights.go), and random graphs with the same degrees (rewire.go).
 package graph
 
 // Graph is a symmetric adjacency over the nodes 0 to N-1. Each linked pair of distinct nodes appears as one arc at
@@ -54,4 +57,17 @@ func (g *Graph) Strength(v uint32) float64 {
 		strength += weight
 	}
 	return strength
+}
+
+// Pairs returns one edge for each linked pair of distinct nodes, from the lower to the higher, in order of its ends.
+func (g *Graph) Pairs() []Edge {
+	edges := make([]Edge, 0, len(g.Targets)/2)
+	for v := range uint32(g.N()) {
+		for arc := g.Offsets[v]; arc < g.Offsets[v+1]; arc++ {
+			if u := g.Targets[arc]; u > v {
+				edges = append(edges, Edge{Source: v, Target: u, Weight: g.Weight(arc)})
+			}
+		}
+	}
+	return edges
 }

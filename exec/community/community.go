@@ -1,9 +1,12 @@
 // Package community is the bridge between the stored graph and the algorithms.
 //
-// An [Algorithm] in the catalogue becomes three procedures (forms.go), whose options are checked against its
-// declaration (options.go). A run loads a subgraph (package subgraph) and calls the algorithm (run.go). The write form
-// also keeps the result as a clustering (package stored), which recluster and live commits bring up to date
-// (clusterings.go) and which other procedures explore (history.go, hierarchy.go).
+// An [Algorithm] in the catalogue (catalogue*.go), or a program's own (custom.go), becomes three procedures (forms.go)
+// and a part of the manual (reference.go). A call's config is checked (config.go) against the declared options
+// (options.go). A run loads a subgraph (package subgraph), gives it to the algorithm (input.go, run.go) and sums up the
+// result (summary.go). The write form also keeps it as a clustering (package stored), which recluster and live commits
+// bring up to date (clusterings.go).
+//
+// Each other file declares a family of further procedures, most of them as an inquiry (inquiry.go).
 package community
 
 import (

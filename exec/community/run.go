@@ -5,7 +5,6 @@ import (
 	"context"
 	"errors"
 	"math"
-	"reflect"
 	"time"
 
 	"github.com/cgdb/cgdb/algorithms"
@@ -19,35 +18,6 @@ import (
 	"github.com/cgdb/cgdb/internal/diag"
 	"github.com/cgdb/cgdb/internal/value"
 )
-
-// Input is what an algorithm is given.
-type Input struct {
-	Config
-	Graph  *graph.Graph
-	Common algorithms.Common
-	// Stored means that the result will be kept. If not, it needs no levels.
-	Stored bool
-	// These hold the node properties that options name, by option.
-	labels  map[string]*subgraph.Labels
-	weights map[string][]float64
-}
-
-func newInput(call *proc.Call, config Config) *Input {
-	return &Input{Config: config, Common: algorithms.Common{
-		Seed: config.Value("randomSeed").Bits(), Concurrency: config.Int("concurrency"), Memory: call.Memory, Progress: call.Progress,
-	}}
-}
-
-// Labels returns the communities in the property that an option names, or nil. A node without it is alone.
-func (in *Input) Labels(option string) cluster.Partition {
-	if in.labels[option] == nil {
-		return nil
-	}
-	return in.labels[option].Partition()
-}
-
-// Weights returns each node's weight in the property that an option names, or nil. A node without it weighs 1.
-func (in *Input) Weights(option string) []float64 { return in.weights[option] }
 
 // run is one full run of an algorithm.
 type run struct {
@@ -97,27 +67,14 @@ func (a *Algorithm) runWith(ctx context.Context, call *proc.Call, config Config,
 	return r, cmp.Or(ctx.Err(), classify(err))
 }
 
+// read loads the subgraph and completes the input.
 func (r *run) read(ctx context.Context, call *proc.Call) (err error) {
 	in := r.input
 	if r.Loaded, err = subgraph.Load(ctx, call.Tx, in.selection(), in.Common.Concurrency, in.Common.Memory); err != nil {
 		return err
 	}
-	in.Graph, in.labels, in.weights = r.algorithm.takes(r.Graph), map[string]*subgraph.Labels{}, map[string][]float64{}
-	for _, o := range r.algorithm.Options {
-		switch name := in.Text(o.Name); {
-		case name == "":
-		case o.reads == nodeWeights:
-			in.weights[o.Name], err = subgraph.ReadWeights(call.Tx, name, r.Nodes)
-		case o.reads == nodeLabels:
-			if in.labels[o.Name], err = subgraph.ReadLabels(call.Tx, name, r.Nodes); err == nil && in.labels[o.Name].Overlapping {
-				err = diag.New(diag.Argument, "", "the option %s needs one label a node, but %s holds lists", o.Name, name)
-			}
-		}
-		if err != nil {
-			return err
-		}
-	}
-	return nil
+	in.Graph = r.algorithm.takes(r.Graph)
+	return in.readProperties(call.Tx, r.algorithm.Options, r.Nodes)
 }
 
 // takes returns g as the algorithm reads it: without directions, unless it has a directed form.
@@ -204,61 +161,4 @@ func (r *run) seedHeirs() (heirs map[uint32]int64, unused int64) {
 		overlaps = append(overlaps, cluster.Overlap{Pair: pair, Shared: nodes})
 	}
 	return cluster.Match(overlaps), unused
-}
-
-var summaryColumns = []proc.Column{
-	{Name: "communityCount", Type: value.TypeInt}, {Name: "modularity", Type: value.TypeFloat},
-	{Name: "nodeCount", Type: value.TypeInt}, {Name: "relationshipCount", Type: value.TypeInt},
-	{Name: "loadMillis", Type: value.TypeFloat}, {Name: "computeMillis", Type: value.TypeFloat},
-	{Name: "writeMillis", Type: value.TypeFloat}, {Name: "details", Type: value.TypeMap},
-}
-
-func (r *run) summary(found incremental.Found) []value.Value {
-	return []value.Value{
-		integer(found.Count()), measure(found.Modularity), integer(len(r.Nodes)), integer(r.Relationships),
-		millis(r.load), millis(r.compute), millis(r.write), detail(reflect.ValueOf(r.Details)),
-	}
-}
-
-func integer(i int) value.Value { return value.Int(int64(i)) }
-
-// measure gives null for a figure that is undefined.
-func measure(f float64) value.Value {
-	if math.IsNaN(f) {
-		return value.Null
-	}
-	return value.Float(f)
-}
-
-func millis(d time.Duration) value.Value { return value.Float(float64(d.Microseconds()) / 1000) }
-
-// detail converts one of an algorithm's own figures. It gives null for a type that the language lacks.
-func detail(v reflect.Value) value.Value {
-	switch {
-	case v.Kind() == reflect.Interface:
-		return detail(v.Elem())
-	case v.Kind() == reflect.Bool:
-		return value.Bool(v.Bool())
-	case v.Kind() == reflect.String:
-		return value.String(v.String())
-	case v.CanInt():
-		return value.Int(v.Int())
-	case v.CanUint():
-		return value.Int(int64(v.Uint()))
-	case v.CanFloat():
-		return measure(v.Float())
-	case v.Kind() == reflect.Slice:
-		items := make([]value.Value, v.Len())
-		for i := range items {
-			items[i] = detail(v.Index(i))
-		}
-		return value.List(items)
-	case v.Kind() == reflect.Map:
-		var fields []value.Field
-		for key, item := range v.Seq2() {
-			fields = append(fields, value.Field{Key: key.String(), Value: detail(item)})
-		}
-		return value.Map(fields)
-	}
-	return value.Null
 }

@@ -1,0 +1,90 @@
+package graph
+
+import "slices"
+
+// Filtered returns the arcs that keep accepts, given each one's node and index, without weights, loops or directions.
+// The result is symmetric, as algorithms expect, only if keep answers alike for both arcs of an edge.
+func (g *Graph) Filtered(keep func(v, arc uint32) bool) *Graph {
+	kept := &Graph{Offsets: make([]uint32, g.N()+1)}
+	for v := range uint32(g.N()) {
+		for arc := g.Offsets[v]; arc < g.Offsets[v+1]; arc++ {
+			if keep(v, arc) {
+				kept.Targets = append(kept.Targets, g.Targets[arc])
+			}
+		}
+		kept.Offsets[v+1] = uint32(len(kept.Targets))
+	}
+	return kept
+}
+
+// Induced returns the graph on the members, which must be in increasing order. Member i becomes node i.
+// The function index returns that number for any node, or false if it is not a member.
+func (g *Graph) Induced(members []uint32, index func(v uint32) (uint32, bool)) *Graph {
+	sub := &Graph{Offsets: make([]uint32, 1, len(members)+1)}
+	if g.Directed() {
+		sub.Forward = []float64{}
+	}
+	for _, v := range members {
+		for arc := g.Offsets[v]; arc < g.Offsets[v+1]; arc++ {
+			target, member := index(g.Targets[arc])
+			if !member {
+				continue
+			}
+			sub.Targets = append(sub.Targets, target)
+			if g.Weights != nil {
+				sub.Weights = append(sub.Weights, g.Weights[arc])
+			}
+			if g.Directed() {
+				sub.Forward = append(sub.Forward, g.Forward[arc])
+			}
+		}
+		sub.Offsets = append(sub.Offsets, uint32(len(sub.Targets)))
+		if g.Loops != nil {
+			sub.Loops = append(sub.Loops, g.Loops[v])
+		}
+	}
+	return sub
+}
+
+// Contracted returns the undirected graph between count groups of nodes, given each node's group.
+// It has no loops: the weight within a group is left out.
+func (g *Graph) Contracted(group []uint32, count int) (*Graph, error) {
+	edges := make([]Edge, 0, len(g.Targets)/2)
+	for v, a := range group {
+		for arc := g.Offsets[v]; arc < g.Offsets[v+1]; arc++ {
+			if b := group[g.Targets[arc]]; a < b {
+				edges = append(edges, Edge{Source: a, Target: b, Weight: g.Weight(arc)})
+			}
+		}
+	}
+	return New(count, edges)
+}
+
+// Renumbered returns g with its nodes in another order, and each old node's new number. Node order[i] becomes node i.
+func (g *Graph) Renumbered(order []uint32) (renumbered *Graph, numbers []uint32) {
+	h := &Graph{
+		Offsets: make([]uint32, len(order)+1), Targets: make([]uint32, len(g.Targets)),
+		Weights: slices.Clone(g.Weights), Loops: slices.Clone(g.Loops), Forward: slices.Clone(g.Forward),
+	}
+	numbers, next := make([]uint32, len(order)), make([]uint32, len(order))
+	for i, v := range order {
+		numbers[v], next[v], h.Offsets[i+1] = uint32(i), h.Offsets[i], h.Offsets[i]+uint32(g.Degree(v))
+		if h.Loops != nil {
+			h.Loops[i] = g.Loops[v]
+		}
+	}
+	// Each arc is written at its far end, which leaves every row sorted.
+	for i, v := range order {
+		for arc := g.Offsets[v]; arc < g.Offsets[v+1]; arc++ {
+			back := next[g.Targets[arc]]
+			next[g.Targets[arc]]++
+			if h.Targets[back] = uint32(i); h.Weights != nil {
+				h.Weights[back] = g.Weights[arc]
+			}
+			if h.Directed() {
+				h.Forward[back] = g.Weight(arc) - g.Forward[arc]
+			}
+		}
+	}
+	return h, numbers
+}
