@@ -60,7 +60,7 @@ def timed(command: list, limit: int, output: Path, edges: int = 0) -> Timing:
             outcome, note = "done", file.readline(1000).strip()
     else:
         note = " ".join(message).strip()
-        outcome = "timeout" if done.returncode == 256 - 9 else "refused" if re.search(r"force|\blimit", note, re.I) else "error"
+        outcome = "timeout" if done.returncode == 256 - 9 else "refused" if re.search(r"force|budget|memory|may use", note, re.I) else "error"
     return Timing(edges, outcome, cpu, *map(float, figures.split()), note)
 
 
@@ -189,6 +189,7 @@ def sweep(bench: Bench) -> None:
     only = re.compile(os.environ.get("SWEEP_ONLY", ""))
     sizes = [int(size) for size in os.environ.get("SWEEP_EDGES", "10000,100000,1000000").split(",")]
     folder = Path(os.environ.get("SWEEP_KEEP", bench.scratch / "sweep")).resolve() / f"seed-{bench.library.seed}"
+    timequery(bench)  # built now, not in the middle of the run
     procedures = bench.query(bench.empty("empty.db"), "CALL db.procedures()").rows()
     cases = [*procedure_cases(procedures), *statement_cases(), *command_cases()]
     idle = min(timed([bench.binary, bench.scratch / "empty.db", "-c", "RETURN 1"], LIMIT, bench.scratch / "output").cpu for _ in range(5))
