@@ -45,15 +45,16 @@ func (v *View) Nodes() []storage.NodeID {
 // Each block of nodes gets room for all its relationships in the final arrays, and is written there directly.
 // The gaps that parallel edges, loops and ends outside the subgraph leave are closed afterwards.
 func Load(ctx context.Context, tx *storage.Tx, s Selection, concurrency int, memory int64) (*Loaded, error) {
-	l := &loader{memory: cmp.Or(memory, math.MaxInt64), nodes: Open(tx, s).Nodes(), workers: make([]worker, parallel.Workers(concurrency))}
-	for i := range l.workers {
-		l.workers[i].view = Open(tx, s)
-	}
+	l := &loader{memory: cmp.Or(memory, math.MaxInt64), nodes: Open(tx, s).Nodes()}
 	if len(l.nodes) < int(tx.NodeLimit()) {
 		l.places = slices.Repeat([]uint32{incremental.None}, int(tx.NodeLimit()))
 		for place, node := range l.nodes {
 			l.places[node] = uint32(place)
 		}
+	}
+	for range parallel.Workers(concurrency) {
+		view := Open(tx, s)
+		view.places, l.views = l.places, append(l.views, view)
 	}
 	l.blocks = make([]block, (len(l.nodes)+storage.ChunkNodes-1)/storage.ChunkNodes)
 	if err := l.reserve(ctx, s.Directed); err != nil {
@@ -69,20 +70,15 @@ func Load(ctx context.Context, tx *storage.Tx, s Selection, concurrency int, mem
 }
 
 type loader struct {
-	memory  int64
-	size    int64 // the bytes that the graph takes, without its weights
-	nodes   []storage.NodeID
-	places  []uint32 // the inverse of nodes; nil if they are the same
-	workers []worker
-	blocks  []block
-	g       graph.Graph
+	memory int64
+	size   int64 // the bytes that the graph takes, without its weights
+	nodes  []storage.NodeID
+	places []uint32 // the inverse of nodes; nil if they are the same
+	views  []*View  // one for each thread
+	blocks []block
+	g      graph.Graph
 	// Most graphs need no weights and have no loops, so these arrays are made when they are first needed.
 	weightsMade, loopsMade sync.Once
-}
-
-type worker struct {
-	view *View
-	arcs []incremental.Arc
 }
 
 type block struct {
@@ -91,19 +87,23 @@ type block struct {
 	relationships int
 }
 
-func (l *loader) eachBlock(ctx context.Context, do func(w *worker, b *block, from, to int) error) error {
-	return parallel.Ranges(ctx, len(l.workers), len(l.nodes), storage.ChunkNodes, func(worker, from, to int) error {
-		return do(&l.workers[worker], &l.blocks[from/storage.ChunkNodes], from, to)
+func (l *loader) eachBlock(ctx context.Context, do func(view *View, b *block, from, to int) error) error {
+	return parallel.Ranges(ctx, len(l.views), len(l.nodes), storage.ChunkNodes, func(worker, from, to int) error {
+		b := l.blocks[from/storage.ChunkNodes] // a copy, as neighbouring blocks share a cache line
+		err := do(l.views[worker], &b, from, to)
+		l.blocks[from/storage.ChunkNodes] = b
+		return err
 	})
 }
 
+// reserve makes the arrays, and gives each block its start in them. Offsets[v+1] holds v's degree until it is filled.
 func (l *loader) reserve(ctx context.Context, directed bool) error {
-	err := l.eachBlock(ctx, func(w *worker, b *block, from, to int) error {
-		room := 0
-		for _, node := range l.nodes[from:to] {
-			room += w.view.Degree(node)
+	l.g.Offsets = hugepage.Make[uint32](len(l.nodes) + 1)
+	err := l.eachBlock(ctx, func(view *View, b *block, from, to int) error {
+		for v := from; v < to; v++ {
+			degree := view.Degree(l.nodes[v])
+			l.g.Offsets[v+1], b.end = uint32(degree), b.end+degree
 		}
-		b.end = room
 		return nil
 	})
 	if err != nil {
@@ -111,7 +111,7 @@ func (l *loader) reserve(ctx context.Context, directed bool) error {
 	}
 	total := 0
 	for i, b := range l.blocks {
-		l.blocks[i] = block{start: total, end: total + b.end, weighed: total}
+		l.blocks[i] = block{start: total, end: total, weighed: total}
 		total += b.end
 	}
 	if int64(total) > math.MaxUint32 {
@@ -122,12 +122,12 @@ func (l *loader) reserve(ctx context.Context, directed bool) error {
 		l.size += 8 * int64(total)
 	}
 	if l.size > l.memory {
-		if l.workers[0].view.weighted {
+		if l.views[0].weighted {
 			l.size += 8 * int64(total)
 		}
 		return l.tooLarge(l.size)
 	}
-	l.g = graph.Graph{Offsets: hugepage.Make[uint32](len(l.nodes) + 1), Targets: hugepage.Make[uint32](total)}
+	l.g.Targets = hugepage.Make[uint32](total)
 	if directed {
 		l.g.Forward = hugepage.Make[float64](total)
 	}
@@ -147,15 +147,15 @@ func (l *loader) tooLarge(size int64) error {
 // needed twice, once at random.
 func (l *loader) unpackWeights(ctx context.Context, tx *storage.Tx) error {
 	const perTask = 1 << 16
-	view := l.workers[0].view
+	view := l.views[0]
 	if !view.weighted || len(l.g.Targets) < int(tx.RelLimit()/2) || l.weighedSize()+8*int64(tx.RelLimit()) > l.memory {
 		return nil
 	}
 	weights := hugepage.Make[float64](int(tx.RelLimit()))
-	for _, w := range l.workers {
-		w.view.weights = weights
+	for _, view := range l.views {
+		view.weights = weights
 	}
-	return parallel.Ranges(ctx, len(l.workers), len(weights), perTask, func(_, from, to int) error {
+	return parallel.Ranges(ctx, len(l.views), len(weights), perTask, func(_, from, to int) error {
 		for rel := from; rel < to; rel++ {
 			weights[rel] = asWeight(tx.RelProperty(uint32(rel), view.weight))
 		}
@@ -163,68 +163,98 @@ func (l *loader) unpackWeights(ctx context.Context, tx *storage.Tx) error {
 	})
 }
 
-func (l *loader) fill(w *worker, shared *block, from, to int) error {
-	b, at := *shared, shared.start
-	plain := !w.view.weighted && !l.g.Directed() && w.view.labels == nil
-	for v := from; v < to; v++ {
-		end, done := at, false
-		if plain {
-			end, done = l.fillPlain(w, &b, v, at)
+// fill writes a block's rows, in batches that fit in the processor's cache.
+func (l *loader) fill(view *View, b *block, from, to int) error {
+	const batchArcs = 2048
+	plain := !view.weighted && !l.g.Directed() && view.labels == nil
+	for from < to {
+		if plain && l.writePlain(view, b, from) {
+			from++
+			continue
 		}
-		if !done {
-			if end, done = l.fillWeighted(w, &b, v, at); !done {
-				return cmp.Or(w.view.Err(), l.tooLarge(l.weighedSize()))
-			}
+		end := from
+		for arcs := 0; end < to && arcs < batchArcs; end++ {
+			arcs += int(l.g.Offsets[end+1])
 		}
-		at, l.g.Offsets[v+1] = end, uint32(end)
+		links, leaving := view.links(l.nodes[from:end])
+		b.relationships += leaving
+		if err := view.Err(); err != nil {
+			return err
+		}
+		if err := l.write(b, links, from, end); err != nil {
+			return err
+		}
+		from = end
 	}
-	b.end = at
-	*shared = b
-	if l.places != nil {
-		for i, node := range l.g.Targets[b.start:b.end] {
-			l.g.Targets[b.start+i] = l.places[node]
-		}
-	}
-	return w.view.Err()
+	return view.Err()
 }
 
-// fillPlain writes the arcs of a node that has one relationship to each neighbour and no loop, and fails on any other.
-func (l *loader) fillPlain(w *worker, b *block, v, at int) (end int, done bool) {
-	node := l.nodes[v]
-	ends, leaving := w.view.mergeEnds(l.g.Targets[at:at:b.end], node)
+// writePlain is the short cut for a node that has one relationship to each neighbour and no loop. It fails on any other.
+func (l *loader) writePlain(view *View, b *block, v int) bool {
+	ends, leaving := view.mergeEnds(l.g.Targets[b.end:b.end:b.end+int(l.g.Offsets[v+1])], l.nodes[v])
 	for i := 1; i < len(ends); i++ {
 		if ends[i] == ends[i-1] { // a loop is in both lists, so it shows as a repeat too
-			return at, false
+			return false
 		}
 	}
-	b.relationships += leaving
-	return at + len(ends), true
+	for i := 0; i < len(ends) && l.places != nil; i++ {
+		ends[i] = l.places[ends[i]]
+	}
+	b.end, b.relationships = b.end+len(ends), b.relationships+leaving
+	l.g.Offsets[v+1] = uint32(b.end)
+	return true
 }
 
-// fillWeighted writes the arcs of any node, and fails only if they need weights for which there is no room.
-func (l *loader) fillWeighted(w *worker, b *block, v, at int) (end int, done bool) {
-	arcs, loop, leaving := w.view.row(w.arcs[:0], l.nodes[v])
-	w.arcs, b.relationships = arcs, b.relationships+leaving
-	if loop != 0 {
-		l.loopsMade.Do(func() { l.g.Loops = make([]float64, len(l.nodes)) })
-		l.g.Loops[v] = loop
-	}
-	for _, arc := range arcs {
-		l.g.Targets[at] = arc.Target
-		if arc.Weight != 1 {
-			if l.weighedSize() > l.memory {
-				return at, false
+// write adds to a block the rows from one place up to another, given their links.
+func (l *loader) write(b *block, links []link, from, to int) error {
+	g, at, next := &l.g, b.end, 0
+	for v := from; v < to; v++ {
+		for ; next < len(links); next++ {
+			link := &links[next]
+			node, neighbor := link.ends()
+			if node != l.nodes[v] {
+				break
 			}
-			l.weightsMade.Do(func() { l.g.Weights = hugepage.Make[float64](len(l.g.Targets)) })
-			l.weighUpTo(b, at)
-			l.g.Weights[at], b.weighed = arc.Weight, at+1
+			if neighbor == node {
+				l.writeLoop(v, link.forward)
+				continue
+			}
+			if link.weight != 1 {
+				if b.weighed == b.start && !l.makeWeights() {
+					return l.tooLarge(l.weighedSize())
+				}
+				l.weighUpTo(b, at)
+				g.Weights[at], b.weighed = link.weight, at+1
+			}
+			if g.Forward != nil {
+				g.Forward[at] = link.forward
+			}
+			if l.places != nil {
+				neighbor = l.places[neighbor]
+			}
+			g.Targets[at] = neighbor
+			at++
 		}
-		if l.g.Forward != nil {
-			l.g.Forward[at] = arc.Forward
-		}
-		at++
+		g.Offsets[v+1] = uint32(at)
 	}
-	return at, true
+	b.end = at
+	return nil
+}
+
+func (l *loader) writeLoop(v int, weight float64) {
+	if weight != 0 {
+		l.loopsMade.Do(func() { l.g.Loops = make([]float64, len(l.nodes)) })
+		l.g.Loops[v] = weight
+	}
+}
+
+// makeWeights reports whether there was room for them.
+func (l *loader) makeWeights() bool {
+	if l.weighedSize() > l.memory {
+		return false
+	}
+	l.weightsMade.Do(func() { l.g.Weights = hugepage.Make[float64](len(l.g.Targets)) })
+	return true
 }
 
 func (l *loader) weighUpTo(b *block, end int) {

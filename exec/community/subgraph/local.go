@@ -4,7 +4,6 @@ import (
 	"math/rand/v2"
 	"slices"
 
-	"github.com/cgdb/cgdb/algorithms/incremental"
 	"github.com/cgdb/cgdb/storage"
 )
 
@@ -13,12 +12,6 @@ func Skim(tx *storage.Tx, s Selection) *View {
 	v := Open(tx, s)
 	v.skimmer = tx.Skimmer()
 	return v
-}
-
-// Row is [View.Arcs] with the weight of the node's loops.
-func (v *View) Row(dst []incremental.Arc, node uint32) (arcs []incremental.Arc, loop float64) {
-	arcs, loop, _ = v.row(dst, node)
-	return arcs, loop
 }
 
 // Volume returns twice the subgraph's total weight. Storage counts relationships but keeps no sum by weight or by

@@ -32,13 +32,19 @@ type View struct {
 	types     []storage.TypeID  // nil for any
 	weight    storage.KeyID
 	weighted  bool
-	weights   []float64 // if set, every relationship's weight, or NaN for a bad one
 	skimmer   *storage.Skimmer
 	err       error
-	rels      []storage.Rel
-	gathered  []float64
-	ends      []uint32
-	out, in   []incremental.Arc
+
+	// A load, which reads every node, looks these up once.
+	weights []float64 // if set, every relationship's weight, or NaN for a bad one
+	places  []uint32  // if set, every node's place in the subgraph, or [incremental.None]
+
+	// Room to work in.
+	rels    []storage.Rel
+	ends    []uint32
+	arcs    storage.Arcs
+	out, in side
+	merged  []link
 }
 
 // Open returns a view of tx. A name that the graph lacks selects nothing.
@@ -74,6 +80,13 @@ func (v *View) Limit() uint32 { return v.tx.NodeLimit() }
 
 // Has reports whether a node is in the subgraph.
 func (v *View) Has(node uint32) bool {
+	if v.places != nil {
+		return v.places[node] != incremental.None
+	}
+	return v.lookUp(node)
+}
+
+func (v *View) lookUp(node uint32) bool {
 	if v.labels == nil {
 		return v.tx.NodeExists(node)
 	}
@@ -140,69 +153,24 @@ func (v *View) mergeEnds(dst []uint32, node uint32) (merged []uint32, leaving in
 
 // Arcs appends a node's neighbours with their weights.
 func (v *View) Arcs(dst []incremental.Arc, node uint32) []incremental.Arc {
-	dst, _, _ = v.row(dst, node)
+	dst, _ = v.Row(dst, node)
 	return dst
 }
 
-// row is Arcs, with the weight of the node's loops and the number of relationships that leave it.
-func (v *View) row(dst []incremental.Arc, node uint32) (arcs []incremental.Arc, loop float64, leaving int) {
-	v.out, leaving = v.side(v.out[:0], node, storage.Out)
-	v.in, _ = v.side(v.in[:0], node, storage.In)
-	for out, in := v.out, v.in; len(out)+len(in) > 0; {
-		var arc incremental.Arc
-		switch {
-		case len(in) == 0 || len(out) > 0 && out[0].Target < in[0].Target:
-			arc, out = incremental.Arc{Target: out[0].Target, Weight: out[0].Weight, Forward: out[0].Weight}, out[1:]
-		case len(out) == 0 || in[0].Target < out[0].Target:
-			arc, in = in[0], in[1:]
+// Row is [View.Arcs] with the weight of the node's loops.
+func (v *View) Row(dst []incremental.Arc, node uint32) (arcs []incremental.Arc, loop float64) {
+	links, _ := v.links([]uint32{node})
+	for _, l := range links {
+		switch _, neighbor := l.ends(); {
+		case neighbor == node:
+			loop = l.forward
+		case v.selection.Directed:
+			dst = append(dst, incremental.Arc{Target: neighbor, Weight: l.weight, Forward: l.forward})
 		default:
-			arc = incremental.Arc{Target: out[0].Target, Weight: out[0].Weight + in[0].Weight, Forward: out[0].Weight}
-			out, in = out[1:], in[1:]
-		}
-		if arc.Target == node {
-			loop, arc.Weight = arc.Forward, arc.Forward
-		}
-		v.checkSum(node, arc.Target, arc.Weight)
-		if !v.selection.Directed {
-			arc.Forward = arc.Weight / 2
-		}
-		if arc.Target != node {
-			dst = append(dst, arc)
+			dst = append(dst, incremental.Arc{Target: neighbor, Weight: l.weight, Forward: l.weight / 2})
 		}
 	}
-	return dst, loop, leaving
-}
-
-// side adds up, by neighbour, a node's relationships in one direction, and counts them.
-func (v *View) side(arcs []incremental.Arc, node uint32, d storage.Direction) ([]incremental.Arc, int) {
-	add := func(end uint32, weight float64) {
-		if last := len(arcs) - 1; last >= 0 && arcs[last].Target == end {
-			arcs[last].Weight += weight
-		} else {
-			arcs = append(arcs, incremental.Arc{Target: end, Weight: weight})
-		}
-	}
-	if !v.weighted && v.labels == nil && v.skimmer == nil {
-		v.ends = v.tx.AppendNeighbors(v.ends[:0], node, d, v.types)
-		for _, end := range v.ends {
-			add(end, 1)
-		}
-		return arcs, len(v.ends)
-	}
-	v.rels = v.AppendRels(v.rels[:0], node, d)
-	// The weights lie far apart. In a loop of their own, their cache misses overlap.
-	v.gathered = v.gathered[:0]
-	for i := 0; i < len(v.rels) && v.weights != nil; i++ {
-		v.gathered = append(v.gathered, v.weights[v.rels[i].ID])
-	}
-	for i, r := range v.rels {
-		if v.weights != nil && !math.IsNaN(v.gathered[i]) {
-			add(r.Other(node), v.gathered[i])
-		} else {
-			add(r.Other(node), v.Weight(r))
-		}
-	}
-	return arcs, len(v.rels)
+	return dst, loop
 }
 
 // Link returns all that joins one node to another, or a node's loops.

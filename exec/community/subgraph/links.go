@@ -1,0 +1,144 @@
+package subgraph
+
+import (
+	"math"
+	"slices"
+
+	"github.com/cgdb/cgdb/storage"
+)
+
+// pair holds a node and a neighbour, so that pairs compare in that order.
+type pair uint64
+
+// lastPair is above every real pair, and ends a list that is merged.
+const lastPair pair = math.MaxUint64
+
+func (p pair) ends() (node, neighbor uint32) { return uint32(p >> 32), uint32(p) }
+
+// link is all that joins a node to a neighbour. A node's loops are a link to itself, whose forward is their weight.
+type link struct {
+	pair
+	weight, forward float64
+}
+
+// side holds some nodes' relationships in one direction, added up by pair.
+type side struct {
+	pairs   []pair
+	weights []float64
+}
+
+// links returns the links of some nodes, which must be in increasing order, and counts the relationships that leave
+// them. The links are in order, and valid until the next call.
+func (v *View) links(nodes []uint32) (links []link, leaving int) {
+	leaving = v.readSide(&v.out, nodes, storage.Out)
+	v.readSide(&v.in, nodes, storage.In)
+	out, in := v.out, v.in
+	v.merged = resized(v.merged, len(out.pairs)+len(in.pairs))
+	for i, j, at := 0, 0, 0; ; at++ {
+		// Which side comes next is as good as random, so this loop does not branch on it.
+		next := min(out.pairs[i], in.pairs[j])
+		if next == lastPair {
+			return v.merged[:at], leaving
+		}
+		isOut, isIn := oneIf(out.pairs[i] == next), oneIf(in.pairs[j] == next)
+		forward := zeroUnless(isOut, out.weights[i])
+		l := link{next, forward + zeroUnless(isIn, in.weights[j]), forward}
+		if l.weight > math.MaxFloat64 {
+			v.checkLink(l)
+		}
+		v.merged[at], i, j = l, i+isOut, j+isIn
+	}
+}
+
+func (v *View) checkLink(l link) {
+	node, neighbor := l.ends()
+	if node == neighbor {
+		l.weight = l.forward
+	}
+	v.checkSum(node, neighbor, l.weight)
+}
+
+// readSide fills s, and counts the relationships.
+func (v *View) readSide(s *side, nodes []uint32, d storage.Direction) int {
+	arcs := v.readArcs(nodes, d)
+	count := len(arcs.Nodes)
+	pairs, weights := resized(s.pairs, count+1), resized(s.weights, count+1)
+	v.readWeights(weights[:count], arcs, d)
+	at, last := 0, lastPair
+	for i, node := range arcs.Nodes {
+		if p := pair(node)<<32 | pair(arcs.Neighbors[i]); p == last {
+			weights[at-1] += weights[i]
+		} else {
+			pairs[at], weights[at], last = p, weights[i], p
+			at++
+		}
+	}
+	pairs[at] = lastPair
+	s.pairs, s.weights = pairs[:at+1], weights[:at+1]
+	return count
+}
+
+// readArcs returns the nodes' relationships that are in the subgraph.
+func (v *View) readArcs(nodes []uint32, d storage.Direction) *storage.Arcs {
+	a := &v.arcs
+	keep := func(n int) {
+		a.Nodes, a.Neighbors, a.Rels, a.Types = a.Nodes[:n], a.Neighbors[:n], a.Rels[:n], a.Types[:n]
+	}
+	keep(0)
+	if v.skimmer == nil {
+		v.tx.AppendArcs(a, nodes, d, v.types)
+	} else {
+		for _, node := range nodes {
+			v.rels = v.skimmer.AppendRels(v.rels[:0], node, d, v.types)
+			for _, r := range v.rels {
+				a.Nodes, a.Neighbors = append(a.Nodes, node), append(a.Neighbors, r.Other(node))
+				a.Rels, a.Types = append(a.Rels, r.ID), append(a.Types, uint32(r.Type))
+			}
+		}
+	}
+	if v.labels != nil {
+		at := 0
+		for i, neighbor := range a.Neighbors {
+			a.Nodes[at], a.Neighbors[at], a.Rels[at], a.Types[at] = a.Nodes[i], neighbor, a.Rels[i], a.Types[i]
+			at += oneIf(v.Has(neighbor))
+		}
+		keep(at)
+	}
+	return a
+}
+
+func (v *View) readWeights(weights []float64, arcs *storage.Arcs, d storage.Direction) {
+	if !v.weighted {
+		for i := range weights {
+			weights[i] = 1
+		}
+		return
+	}
+	// The weights lie far apart. In a loop of their own, their cache misses overlap.
+	for i := 0; i < len(weights) && v.weights != nil; i++ {
+		weights[i] = v.weights[arcs.Rels[i]]
+	}
+	for i, weight := range weights {
+		if v.weights == nil || math.IsNaN(weight) {
+			r := storage.Rel{ID: arcs.Rels[i], Source: arcs.Nodes[i], Target: arcs.Neighbors[i], Type: storage.TypeID(arcs.Types[i])}
+			if d == storage.In {
+				r.Source, r.Target = r.Target, r.Source
+			}
+			weights[i] = v.Weight(r)
+		}
+	}
+}
+
+// resized returns n items of any value, in the room of s if they fit.
+func resized[T any](s []T, n int) []T { return slices.Grow(s[:0], n)[:n] }
+
+func oneIf(condition bool) int {
+	if condition {
+		return 1
+	}
+	return 0
+}
+
+func zeroUnless(one int, f float64) float64 {
+	return math.Float64frombits(math.Float64bits(f) & -uint64(one))
+}
