@@ -1,6 +1,7 @@
 package community
 
 import (
+	_ "embed" // for the introduction
 	"fmt"
 	"slices"
 	"strings"
@@ -8,103 +9,105 @@ import (
 	"github.com/cgdb/cgdb/exec/proc"
 )
 
-const referenceIntroduction = `# Procedures
-
-<!-- Generated from the declarations: go test . -run TestReference -reference -->
-
-Procedure and option names ignore letter case. ~config~ is an optional map of options.
-
-## The three forms of an algorithm
-
-| Form | Yields | Stores |
-|---|---|---|
-| ~CALL louvain(config)~ | ~node, community~; an overlapping algorithm yields ~node, communities~ | nothing |
-| ~CALL louvain.stats(config)~ | the summary row | nothing |
-| ~CALL louvain.write(property, config)~ | the summary row | each node's label as ~property~, and the [clustering](clusterings.md) |
-
-A label is an integer or, from an overlapping algorithm, a list of integers that is empty for a node in no community.
-Every node gets one, and in a partition an isolated node is a community of its own.
-
-The summary row has ~communityCount, modularity, nodeCount, relationshipCount, loadMillis, computeMillis, writeMillis,
-details~. ~modularity~ is at resolution 1, under the call's weight and direction; it is null for overlapping communities
-and when nothing weighs anything. ~computeMillis~ runs from having the adjacency in memory to having the labels.
-~writeMillis~ leaves out the commit. ~details~ is a map of the algorithm's own figures.
-
-A weight must be a finite number that is not negative. Parallel relationships add up, and a loop counts twice in its
-node's strength.
-`
+//go:embed reference.md
+var referenceIntroduction string
 
 // Reference returns the manual's page on some procedures.
 func Reference(procedures []*proc.Procedure) string {
-	var page strings.Builder
-	page.WriteString(strings.ReplaceAll(referenceIntroduction, "~", "`"))
-	page.WriteString("\nEvery algorithm takes these options:\n")
-	writeOptionTable(&page, params(sharedOptions))
+	page := &reference{}
+	page.WriteString(referenceIntroduction)
+	page.WriteString("\n## Shared options\n\nEvery algorithm takes these, as does each other procedure that says so:\n")
+	page.table(params(sharedOptions))
 	page.WriteString("\nThe write form also takes these:\n")
-	writeOptionTable(&page, params(writeOptions))
+	page.table(params(writeOptions))
+	page.WriteString("\nWork that would be far too slow on the graph at hand is refused before it starts. Where that can happen, there is also:\n")
+	page.table(params([]Option{force}))
 
-	page.WriteString("\n## Algorithms\n")
+	page.WriteString("\n## Algorithms\n\n[Choosing a method](choosing.md) compares them. An incremental one can be [live](clusterings.md).\n\n")
+	page.WriteString("| Algorithm | Overlapping | Directed form | Incremental |\n|---|---|---|---|\n")
+	yes := map[bool]string{true: "yes"}
+	for _, a := range Catalogue() {
+		fmt.Fprintf(page, "| [%s](#%s) | %s | %s | %s |\n", a.Name, strings.ToLower(a.Name), yes[a.Overlapping], yes[a.Directed], yes[a.Follow != nil])
+	}
 	described := map[string]bool{}
 	for _, a := range Catalogue() {
-		writeAlgorithm(&page, &a)
+		page.algorithm(&a)
 		described[a.Name], described[a.Name+statsSuffix], described[a.Name+writeSuffix] = true, true, true
 	}
 	page.WriteString("\n## Other procedures\n")
 	for _, p := range procedures {
 		if !described[p.Name] {
-			writeProcedure(&page, p)
+			page.procedure(p)
 		}
 	}
 	return page.String()
 }
 
-func writeAlgorithm(page *strings.Builder, a *Algorithm) {
-	fmt.Fprintf(page, "\n### %s\n\n%s", a.Name, a.Summary)
-	for _, trait := range []struct {
-		has  bool
-		text string
-	}{
-		{a.Overlapping, "Communities may overlap."},
-		{a.Graded, "The stream form also yields `strengths`, one for each of a node's communities."},
-		{a.Score != "", "The stream form also yields each node's `" + a.Score + "`."},
-		{a.Directed, "It has a directed form."},
-		{a.Follow != nil, "It is incremental, and can be live."},
-	} {
-		if trait.has {
-			page.WriteString(" " + trait.text)
-		}
-	}
-	fmt.Fprintf(page, "\n\n    %s\n", a.example(statsSuffix))
-	writeOptionTable(page, params(a.Options))
+// reference is the page as it is written.
+type reference struct {
+	strings.Builder
+	// The last entry's name and options, which the next may share.
+	lastName    string
+	lastOptions []proc.Param
 }
 
-func writeProcedure(page *strings.Builder, p *proc.Procedure) {
+func (page *reference) algorithm(a *Algorithm) {
+	fmt.Fprintf(page, "\n### %s\n\n%s", a.Name, a.Summary)
+	if a.Graded {
+		page.WriteString(" The stream form also yields `strengths`, one for each of a node's communities.")
+	}
+	if a.Score != "" {
+		fmt.Fprintf(page, " The stream form also yields each node's `%s`.", a.Score)
+	}
+	own := page.mention(a.Name, params(a.Options))
+	page.WriteString("\n")
+	page.table(own)
+}
+
+func (page *reference) procedure(p *proc.Procedure) {
 	var arguments, columns []string
 	for _, param := range p.Params {
-		if arguments = append(arguments, param.Name); param.Optional {
-			arguments[len(arguments)-1] += " = " + param.Default.String()
+		if param.Optional && param.Name != configParam.Name {
+			param.Name += " = " + param.Default.String()
 		}
+		arguments = append(arguments, param.Name)
 	}
 	for _, column := range p.Columns {
 		columns = append(columns, column.Name)
 	}
-	fmt.Fprintf(page, "\n### %s\n\n`%s(%s)`. %s", p.Name, p.Name, strings.Join(arguments, ", "), p.Summary)
+	fmt.Fprintf(page, "\n### %s(%s)\n\n%s", p.Name, strings.Join(arguments, ", "), p.Summary)
 	if columns != nil {
 		fmt.Fprintf(page, " It yields `%s`.", strings.Join(columns, ", "))
 	}
-	own := slices.DeleteFunc(slices.Clone(p.Options), func(param proc.Param) bool {
-		return slices.ContainsFunc(sharedOptions, func(o Option) bool { return o.Name == param.Name && o.Summary == param.Summary })
-	})
-	if len(p.Options)-len(own) == len(sharedOptions) {
-		page.WriteString(" It takes the options that every algorithm does.")
-	} else {
-		own = p.Options
-	}
+	own := page.mention(p.Name, p.Options)
 	fmt.Fprintf(page, "\n\n    %s\n", p.Example)
-	writeOptionTable(page, own)
+	page.table(own)
 }
 
-func writeOptionTable(page *strings.Builder, options []proc.Param) {
+// mention names the options that are described further up, and returns the others.
+func (page *reference) mention(name string, options []proc.Param) (own []proc.Param) {
+	var groups []string
+	take := func(words string, group []proc.Param) {
+		rest := slices.DeleteFunc(slices.Clone(options), func(o proc.Param) bool {
+			return slices.ContainsFunc(group, func(other proc.Param) bool { return o.Name == other.Name && o.Summary == other.Summary })
+		})
+		if len(options)-len(rest) == len(group) {
+			groups, options = append(groups, words), rest
+		}
+	}
+	take("the shared options", params(sharedOptions))
+	take("`force`", params([]Option{force}))
+	if len(page.lastOptions) > 1 {
+		take("the options of "+page.lastName, page.lastOptions)
+	}
+	if groups != nil {
+		fmt.Fprintf(page, " It takes %s.", strings.Join(groups, " and "))
+	}
+	page.lastName, page.lastOptions = name, options
+	return options
+}
+
+func (page *reference) table(options []proc.Param) {
 	if len(options) > 0 {
 		page.WriteString("\n| Option | Type | Default | Meaning |\n|---|---|---|---|\n")
 	}
