@@ -57,7 +57,12 @@ func compareBatch(t *testing.T, tx *Tx, nodes []NodeID, d Direction, types []Typ
 	var arcs Arcs
 	var rels []Rel
 	tx.AppendArcs(&arcs, nodes, d, types)
-	for _, node := range nodes {
+	degrees := make([]uint32, len(nodes))
+	tx.AddDegrees(degrees, nodes, d, types)
+	for i, node := range nodes {
+		if want := tx.Degree(node, d, types); int(degrees[i]) != want {
+			t.Fatalf("node %d has the degree %d, want %d", node, degrees[i], want)
+		}
 		rels = tx.AppendRels(rels, node, d, types)
 	}
 	if len(arcs.Nodes) != len(rels) {

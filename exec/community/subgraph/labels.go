@@ -64,7 +64,7 @@ func ReadLabels(tx *storage.Tx, property string, nodes []storage.NodeID) (*Label
 	if err != nil {
 		return nil, err
 	}
-	l, numbers := &Labels{Of: make([]uint32, len(nodes))}, namer{integers: map[int64]uint32{}, others: map[string]uint32{}}
+	l, numbers := &Labels{Of: make([]uint32, len(nodes))}, newNamer(len(nodes))
 	for v, node := range nodes {
 		switch label := tx.NodeProperty(node, key); label.Kind() {
 		case value.KindList:
@@ -79,7 +79,7 @@ func ReadLabels(tx *storage.Tx, property string, nodes []storage.NodeID) (*Label
 }
 
 func readLists(tx *storage.Tx, key storage.KeyID, nodes []storage.NodeID) *Labels {
-	l, numbers := &Labels{Overlapping: true}, namer{integers: map[int64]uint32{}, others: map[string]uint32{}}
+	l, numbers := &Labels{Overlapping: true}, newNamer(len(nodes))
 	for v, node := range nodes {
 		labels := []value.Value{tx.NodeProperty(node, key)}
 		if labels[0].Kind() == value.KindList {
@@ -103,30 +103,29 @@ func readLists(tx *storage.Tx, key storage.KeyID, nodes []storage.NodeID) *Label
 
 // namer numbers distinct values.
 type namer struct {
-	integers map[int64]uint32
-	others   map[string]uint32 // by their spelling
+	small  []uint32          // one more than the number of each small integer, which is what clusterings store
+	others map[string]uint32 // by their spelling
 }
+
+func newNamer(nodes int) namer { return namer{make([]uint32, nodes), map[string]uint32{}} }
 
 func (n namer) number(label value.Value, names *[]value.Value) uint32 {
-	var number uint32
-	switch {
-	case label.Kind() == value.KindInt:
-		number = intern(n.integers, label.Int(), len(*names))
-	case label.Kind() == value.KindFloat && value.Equivalent(label, value.Int(int64(label.Float()))):
-		number = intern(n.integers, int64(label.Float()), len(*names))
-	default:
-		number = intern(n.others, label.String(), len(*names))
+	key := label
+	if label.Kind() == value.KindFloat && value.Equivalent(label, value.Int(int64(label.Float()))) {
+		key = value.Int(int64(label.Float()))
 	}
-	if int(number) == len(*names) {
-		*names = append(*names, label)
+	if key.Kind() == value.KindInt && key.Bits() < uint64(len(n.small)) {
+		if n.small[key.Int()] == 0 {
+			*names = append(*names, label)
+			n.small[key.Int()] = uint32(len(*names))
+		}
+		return n.small[key.Int()] - 1
 	}
-	return number
-}
-
-func intern[K comparable](numbers map[K]uint32, key K, next int) uint32 {
-	number, met := numbers[key]
+	spelling := key.String()
+	number, met := n.others[spelling]
 	if !met {
-		number, numbers[key] = uint32(next), uint32(next)
+		number, *names = uint32(len(*names)), append(*names, label)
+		n.others[spelling] = number
 	}
 	return number
 }

@@ -100,9 +100,11 @@ func (l *loader) eachBlock(ctx context.Context, do func(view *View, b *block, fr
 func (l *loader) reserve(ctx context.Context, directed bool) error {
 	l.g.Offsets = hugepage.Make[uint32](len(l.nodes) + 1)
 	err := l.eachBlock(ctx, func(view *View, b *block, from, to int) error {
-		for v := from; v < to; v++ {
-			degree := view.Degree(l.nodes[v])
-			l.g.Offsets[v+1], b.end = uint32(degree), b.end+degree
+		degrees := l.g.Offsets[from+1 : to+1]
+		view.tx.AddDegrees(degrees, l.nodes[from:to], storage.Out, view.types)
+		view.tx.AddDegrees(degrees, l.nodes[from:to], storage.In, view.types)
+		for _, degree := range degrees {
+			b.end += int(degree)
 		}
 		return nil
 	})

@@ -135,6 +135,7 @@ func TestAnyValuesServeAsLabels(t *testing.T) {
 		want   string
 	}{
 		{[]value.Value{big, a, value.Null, value.Float(1e12), value.String("1000000000000"), a}, "[[0 3] [1 5] [4]]"},
+		{[]value.Value{value.Int(1), value.Int(-1), value.Int(0), value.Float(1), value.Float(0.5), value.Int(0)}, "[[0 3] [1] [2 5] [4]]"},
 		{[]value.Value{a, list(big, a, a), list(), value.Null, list(big)}, "[[0 1] [1 4]]"},
 	} {
 		tx := newTx(t)
