@@ -2,22 +2,16 @@ package repl
 
 import (
 	"context"
-	"encoding/json"
-	"errors"
-	"fmt"
-	"maps"
 	"os"
 	"path/filepath"
 	"regexp"
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/alecthomas/kong"
 
 	"github.com/cgdb/cgdb"
 	"github.com/cgdb/cgdb/internal/diag"
-	"github.com/cgdb/cgdb/query"
 )
 
 // dot declares a dot command. Its help and completion come from this.
@@ -127,99 +121,4 @@ type read struct {
 func (c *read) run(ctx context.Context, s *Shell) error {
 	s.progress.stop()
 	return s.RunFile(ctx, c.File)
-}
-
-type setFormat struct {
-	Name *string `arg:"" optional:"" enum:"${formats}"`
-}
-
-func (c *setFormat) run(_ context.Context, s *Shell) error {
-	if c.Name == nil {
-		s.note(plain, s.options.Format)
-	} else {
-		s.options.Format = *c.Name
-	}
-	return nil
-}
-
-type setRows struct {
-	Count string `arg:""`
-}
-
-func (c *setRows) run(_ context.Context, s *Shell) error {
-	count, err := strconv.Atoi(c.Count)
-	if c.Count != "all" && (err != nil || count < 1) {
-		return errors.New(".rows takes a positive number, or all")
-	}
-	s.maxRows = count
-	return nil
-}
-
-type setTimer struct {
-	State string `arg:"" optional:"" enum:"on,off" default:"on"`
-}
-
-func (c *setTimer) run(_ context.Context, s *Shell) error {
-	s.options.Timer = c.State == "on"
-	return nil
-}
-
-type setParam struct{ text string }
-
-var assignment = regexp.MustCompile(`^\$?([^\s=]*)\s*(?:=>?)?\s*(.*)`)
-
-func (c *setParam) run(ctx context.Context, s *Shell) error {
-	parts, params := assignment.FindStringSubmatch(c.text), s.options.Params
-	switch name, text := parts[1], parts[2]; {
-	case name == "":
-		for _, name := range slices.Sorted(maps.Keys(params)) {
-			fmt.Fprintln(results{s}, diag.Printable("$"+query.Quote(name)+" = "+cgdb.Format(params[name])))
-		}
-	case text == "":
-		delete(params, name)
-	default:
-		v, err := ParseJSON(text)
-		if err != nil {
-			err = s.session.QueryRow(ctx, "RETURN "+text, params).Scan(&v)
-		}
-		if err != nil {
-			return err
-		}
-		params[name] = v
-	}
-	return nil
-}
-
-// ParseJSON reads the value of a parameter. Integers stay exact, and apart from floats.
-func ParseJSON(text string) (v any, err error) {
-	if err := json.Unmarshal([]byte(text), new(json.RawMessage)); err != nil {
-		return nil, err
-	}
-	decoder := json.NewDecoder(strings.NewReader(text))
-	decoder.UseNumber()
-	err = decoder.Decode(&v)
-	return v, err
-}
-
-type showSchema struct{}
-
-func (showSchema) run(ctx context.Context, s *Shell) error {
-	schema, err := s.session.Schema(ctx)
-	if err != nil {
-		return err
-	}
-	if s.note(plain, describe(schema)); schema.Nodes == 0 {
-		return statement("CALL db.indexes()").run(ctx, s)
-	}
-	statements := []statement{"CALL db.schema()", "CALL db.indexes()"}
-	if len(schema.Clusterings) > 0 {
-		statements = append(statements, "CALL clustering.list() YIELD property, algorithm, live, pendingChanges, communityCount "+
-			"RETURN property AS clustering, algorithm, live, pendingChanges, communityCount")
-	}
-	for _, text := range statements {
-		if err := text.run(ctx, s); err != nil {
-			return err
-		}
-	}
-	return nil
 }

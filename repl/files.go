@@ -10,7 +10,6 @@ import (
 	"github.com/cgdb/cgdb"
 	"github.com/cgdb/cgdb/examples"
 	"github.com/cgdb/cgdb/internal/diag"
-	"github.com/cgdb/cgdb/internal/wholefile"
 )
 
 // The commands in this file are both subcommands and dot commands. Each set of flags is converted to the API's
@@ -67,15 +66,6 @@ func (c *Import) run(ctx context.Context, s *Shell) error {
 		s.note(plain, summary.String())
 	}
 	return err
-}
-
-// outsideTransaction guards the commands that work on the latest commit. Inside a transaction they would miss its
-// writes, or wait for it for ever.
-func (s *Shell) outsideTransaction() error {
-	if s.session.InTransaction() {
-		return errors.New("this command cannot run inside a transaction; COMMIT or ROLLBACK first")
-	}
-	return nil
 }
 
 type loadExample struct{}
@@ -167,43 +157,4 @@ func (c *Draw) run(ctx context.Context, s *Shell) error {
 		s.note(plain, "drew "+diag.Printable(c.File))
 	}
 	return nil
-}
-
-// Check verifies all that is stored.
-type Check struct{}
-
-func (Check) run(ctx context.Context, s *Shell) error {
-	err := s.db.Check(ctx)
-	if err == nil {
-		s.note(plain, "ok: the database is whole and consistent")
-	}
-	return err
-}
-
-// Vacuum gives back the disk space of what has been overwritten.
-type Vacuum struct{}
-
-func (Vacuum) run(ctx context.Context, s *Shell) error {
-	if err := s.outsideTransaction(); err != nil {
-		return err
-	}
-	return s.db.Vacuum(ctx)
-}
-
-// Backup writes the latest commit to a file.
-type Backup struct {
-	File string `arg:"" help:"The backup to write; - is standard output."`
-}
-
-func (c *Backup) run(ctx context.Context, s *Shell) error {
-	if err := s.outsideTransaction(); err != nil {
-		return err
-	}
-	if c.File != "-" {
-		return wholefile.Write(c.File, func(w io.Writer) error { return s.db.Backup(ctx, w) })
-	}
-	if s.out.terminal {
-		return errors.New("a backup is not text; name a file, or redirect standard output")
-	}
-	return s.db.Backup(ctx, s.out)
 }

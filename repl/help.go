@@ -191,35 +191,3 @@ func describeParam(param cgdb.Param) entry {
 	}
 	return e
 }
-
-// describe sums up a database in a line.
-func describe(schema cgdb.Schema) string {
-	line := diag.Count(schema.Nodes, "node") + " and " + diag.Count(schema.Relationships, "relationship")
-	if len(schema.Clusterings) > 0 {
-		line += ", clustered as " + diag.Printable(strings.Join(schema.Clusterings, ", "))
-	}
-	return line
-}
-
-func (s *Shell) greet(ctx context.Context, version string) error {
-	schema, err := s.db.Schema(ctx)
-	if err != nil {
-		return err
-	}
-	p := page{screen: s.out, width: cmp.Or(s.out.width(), 80)}
-	where := "a temporary database, which is gone when you leave"
-	if s.dir != "" {
-		where = diag.Printable(s.dir) + ": " + describe(schema)
-	}
-	p.paragraph("cgdb " + version + " on " + where + ".")
-	p.paragraph("End a statement with a semicolon. Type .help for help and .quit to leave.")
-	if schema.Nodes == 0 {
-		p.section("It is empty. Three things to try:", []entry{
-			{".example", "load an example graph (or .import FILE)"},
-			{"CALL louvain.write('community');", "find its communities and store them"},
-			{".draw communities.html community", "draw them"},
-		})
-	}
-	_, err = fmt.Fprintln(s.out, p.text.String())
-	return err
-}

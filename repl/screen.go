@@ -7,6 +7,7 @@ import (
 
 	"golang.org/x/term"
 
+	"github.com/mattn/go-runewidth"
 	"github.com/cgdb/cgdb/internal/diag"
 )
 
@@ -63,4 +64,20 @@ func Report(err error) {
 	}
 	log := newScreen(os.Stderr)
 	fmt.Fprintln(log, log.paint(red, "error:"), strings.Join(lines, "\n"))
+}
+
+// wrap breaks text at spaces into lines of at most width, or with 0 leaves it.
+func wrap(text string, width int) string {
+	if width == 0 {
+		return text
+	}
+	var lines []string
+	for _, word := range strings.Fields(text) {
+		if last := len(lines) - 1; last >= 0 && runewidth.StringWidth(lines[last]+" "+word) <= width {
+			lines[last] += " " + word
+		} else {
+			lines = append(lines, word)
+		}
+	}
+	return strings.Join(lines, "\n")
 }

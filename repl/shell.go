@@ -1,7 +1,8 @@
 // Package repl is the shell, and the part of the command line that it shares.
 //
-// A [Shell] takes text from a script (script.go) or a terminal (interact.go), and cuts it into statements and dot
-// commands (commands.go). Results go to standard output as a table (table.go), CSV or JSON lines (formats.go).
+// A [Shell] takes text from a script (script.go) or a terminal (interact.go, editor.go), and cuts it into statements
+// and dot commands (splitter.go). commands.go lists those; the ones in files.go and care.go are also subcommands.
+// Results go to standard output as a table (table.go), CSV or JSON lines (formats.go).
 // Everything else goes to standard error: progress, what a write changed, notices and errors.
 package repl
 
@@ -148,4 +149,13 @@ func (s *Shell) note(how style, line string) {
 		s.progress.stop()
 		fmt.Fprintln(s.log, s.log.paint(how, line))
 	}
+}
+
+// outsideTransaction guards the commands that work on the latest commit. Inside a transaction they would miss its
+// writes, or wait for it for ever.
+func (s *Shell) outsideTransaction() error {
+	if s.session.InTransaction() {
+		return errors.New("this command cannot run inside a transaction; COMMIT or ROLLBACK first")
+	}
+	return nil
 }

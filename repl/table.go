@@ -295,19 +295,3 @@ func (t *table) write(parts ...string) {
 		_, _ = t.w.WriteString(part)
 	}
 }
-
-// wrap breaks text at spaces into lines of at most width, or with 0 leaves it.
-func wrap(text string, width int) string {
-	if width == 0 {
-		return text
-	}
-	var lines []string
-	for _, word := range strings.Fields(text) {
-		if last := len(lines) - 1; last >= 0 && runewidth.StringWidth(lines[last]+" "+word) <= width {
-			lines[last] += " " + word
-		} else {
-			lines = append(lines, word)
-		}
-	}
-	return strings.Join(lines, "\n")
-}

@@ -2,7 +2,6 @@ package graphio
 
 import (
 	"errors"
-	"path/filepath"
 	"slices"
 	"strings"
 )
@@ -57,15 +56,6 @@ func findFormat(name string) format {
 		}
 	}
 	return format{}
-}
-
-// splitPath cuts a path such as graph.csv.gz into its three parts.
-func splitPath(path string) (stem, extension, compression string) {
-	if last := filepath.Ext(path); slices.Contains([]string{".gz", ".zst", ".zstd", ".bz2"}, strings.ToLower(last)) {
-		path, compression = strings.TrimSuffix(path, last), last
-	}
-	extension = filepath.Ext(path)
-	return strings.TrimSuffix(path, extension), extension, compression
 }
 
 // chooseFormat goes by the option, then the extension, then the file's first bytes. Anything else is an edge list.

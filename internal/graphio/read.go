@@ -5,70 +5,11 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"io"
 	"io/fs"
-	"os"
-	"path/filepath"
 	"strings"
 
 	"github.com/cgdb/cgdb/internal/diag"
 )
-
-// The names that an import uses unless it is told others.
-const (
-	DefaultLabel      = "Node"
-	DefaultType       = "EDGE"
-	DefaultIDProperty = "id"
-	WeightProperty    = "weight"
-)
-
-// Options says how to read files. The root package's ImportOptions, which converts to it, explains the fields.
-type Options struct {
-	Format      string
-	Encoding    string
-	Delimiter   string
-	Decimal     string
-	Header      bool
-	NoHeader    bool
-	SkipLines   int
-	Columns     []string
-	Source      string
-	Target      string
-	ID          string
-	Weight      string
-	Text        []string
-	Label       string
-	SourceLabel string
-	TargetLabel string
-	Type        string
-	IDProperty  string
-	SkipBadRows bool
-	Raw         bool
-	Stdin       io.Reader
-	Progress    func(done, total int64)
-}
-
-// Check finds the options that are wrong whatever the files hold.
-func (o Options) Check() error {
-	_, knownDelimiter := parseDelimiter(o.Delimiter)
-	switch {
-	case o.Format != "" && findFormat(o.Format).read == nil:
-		return badOption("cannot import the format %q", o.Format).WithHint("the formats are %s", strings.Join(ReadFormats(), ", "))
-	case o.Header && o.NoHeader:
-		return badOption("--header and --no-header contradict each other")
-	case o.Decimal != "" && o.Decimal != "." && o.Decimal != ",":
-		return badOption("--decimal must be . or , but is %q", o.Decimal)
-	case o.Delimiter != "" && !knownDelimiter:
-		return badOption("--delimiter must be tab, space or one punctuation mark, but is %q", o.Delimiter)
-	case o.SkipLines < 0:
-		return badOption("--skip-lines cannot be negative")
-	}
-	return nil
-}
-
-func badOption(format string, args ...any) *diag.Error {
-	return diag.New(diag.Argument, "", format, args...)
-}
 
 // reading is the state that the files of one import share.
 type reading struct {
@@ -127,68 +68,6 @@ func Read(ctx context.Context, paths []string, o Options) (*Graph, error) {
 		}
 	}
 	return &graph, nil
-}
-
-// listFiles expands directories, adds up the sizes, and finds a missing file before any time is spent.
-func (r *reading) listFiles(paths []string) (files []string, err error) {
-	if len(paths) == 0 {
-		return nil, badOption("there is no file to import")
-	}
-	sized := true
-	for _, path := range paths {
-		if path == "-" {
-			files, sized = append(files, path), false
-			continue
-		}
-		parts := exportedParts(path)
-		if entries, err := os.ReadDir(path); err == nil {
-			if parts = sparkParts(path, entries); len(parts) == 0 {
-				return nil, fileError(path, errors.New("it is a directory with no Parquet file and no part-*.csv"))
-			}
-		}
-		for _, part := range parts {
-			info, err := os.Stat(part)
-			if err != nil {
-				return nil, fileError(part, err)
-			}
-			files, sized = append(files, part), sized && info.Mode().IsRegular()
-			r.total += info.Size()
-		}
-	}
-	if !sized {
-		r.total = 0
-	}
-	return files, nil
-}
-
-// exportedParts gives the two files that an export to path made, or else path itself.
-func exportedParts(path string) []string {
-	stem, extension, compression := splitPath(path)
-	if w := findFormat(extension).write; w != nil && w.parts != nil && !exists(path) {
-		if parts := partPaths(stem, extension+compression, w.parts); exists(parts[nodeClass]) && exists(parts[edgeClass]) {
-			return parts
-		}
-	}
-	return []string{path}
-}
-
-func exists(path string) bool {
-	_, err := os.Stat(path)
-	return err == nil
-}
-
-// sparkParts lists the files of a table that Spark saved as a directory.
-func sparkParts(dir string, entries []os.DirEntry) (parts []string) {
-	for _, entry := range entries {
-		name := entry.Name()
-		_, extension, _ := splitPath(name)
-		info, err := entry.Info()
-		isCSV := extension == ".csv" && strings.HasPrefix(name, "part-") && (err != nil || info.Size() > 0) // a partition may be empty
-		if isCSV || strings.HasSuffix(name, ".parquet") && !strings.HasPrefix(name, ".") {
-			parts = append(parts, filepath.Join(dir, name))
-		}
-	}
-	return parts
 }
 
 func (r *reading) readFile(path string) error {

@@ -64,10 +64,6 @@ func NewDestination(path string, o WriteOptions) (*Destination, error) {
 	return d, nil
 }
 
-func partPaths(stem, ending string, parts []string) []string {
-	return []string{stem + "." + parts[nodeClass] + ending, stem + "." + parts[edgeClass] + ending}
-}
-
 // Write writes a graph, and returns notes on what the format could not hold.
 // No file appears or changes until all are complete.
 func (d *Destination) Write(ctx context.Context, graph *Output) (notes []string, err error) {

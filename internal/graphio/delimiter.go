@@ -1,18 +1,8 @@
 package graphio
 
 import (
-	"errors"
-	"io"
 	"regexp"
-	"slices"
 	"strings"
-
-	"github.com/cgdb/cgdb/internal/diag"
-)
-
-const (
-	pieceBytes     = 256 << 10 // how much of a table one task parses
-	maxRecordBytes = 64 << 20
 )
 
 // delimiter separates the cells of a row. The space stands for any run of spaces and tabs.
@@ -139,83 +129,4 @@ func closingQuote(text string, at int) int {
 			return at
 		}
 	}
-}
-
-// lastRecordEnd returns the length of the whole records at the start of text, which may stop anywhere.
-func (d delimiter) lastRecordEnd(text string) int {
-	text = strings.TrimSuffix(text, "\r") // its line feed may be still to come
-	end := 0
-	for at := 0; ; {
-		outside := text[at:]
-		quote := strings.IndexByte(outside, '"')
-		if quote >= 0 {
-			outside = outside[:quote]
-		}
-		for i := len(outside) - 1; i >= 0; i-- {
-			if isLineEnd(outside[i]) {
-				end = at + i + 1
-				break
-			}
-		}
-		if quote < 0 {
-			return end
-		}
-		if at += quote; d.startsCell(text, at) {
-			if at = closingQuote(text, at); at < 0 {
-				return end
-			}
-		}
-		at++
-	}
-}
-
-func (d delimiter) startsCell(text string, at int) bool {
-	for at > 0 && d != ' ' && d.pads(text[at-1]) {
-		at--
-	}
-	return at == 0 || d.matches(text[at-1]) || isLineEnd(text[at-1])
-}
-
-// pieces cuts a table into runs of whole records.
-type pieces struct {
-	*text
-	pending []byte // read, but not yet handed out
-	line    int    // the line that pending starts on
-	ended   bool
-}
-
-// fill reads until size bytes are pending or the file ends.
-func (p *pieces) fill(size int) error {
-	p.pending = slices.Grow(p.pending, max(size-len(p.pending), 0))
-	for !p.ended && len(p.pending) < size {
-		n, err := p.Read(p.pending[len(p.pending):size])
-		p.pending = p.pending[:len(p.pending)+n]
-		if p.ended = errors.Is(err, io.EOF); err != nil && !p.ended {
-			return err
-		}
-	}
-	return nil
-}
-
-// next returns the next piece and its first line, reusing buffer. The piece is empty at the end of the file.
-func (p *pieces) next(d delimiter, buffer []byte) (piece []byte, line int, err error) {
-	end := 0
-	for size := pieceBytes; end == 0; size *= 2 {
-		if size > maxRecordBytes {
-			return nil, 0, diag.New(diag.Limit, "", "the row is longer than %d MB, or has a quote that is never closed", maxRecordBytes>>20).
-				At(diag.Position{File: p.in.Path, Line: p.line})
-		}
-		if err := p.fill(size); err != nil {
-			return nil, 0, err
-		}
-		if p.ended {
-			end = len(p.pending)
-			break
-		}
-		end = d.lastRecordEnd(asString(p.pending))
-	}
-	piece, line = p.pending[:end], p.line
-	p.pending = append(buffer[:0], p.pending[end:]...)
-	p.line += countLines(asString(piece))
-	return piece, line, nil
 }

@@ -2,62 +2,11 @@ package graphio
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/cgdb/cgdb/internal/diag"
 	"github.com/cgdb/cgdb/internal/value"
 )
-
-// item is a node or an edge of a nested format, gathered in full so that a bad one can be left out whole.
-type item struct {
-	start  int // its offset in the document
-	isEdge bool
-	ends   [2]string // the source and target, or the id
-	fields []value.Field
-	bad    *diag.Error
-}
-
-// reset starts a new item, keeping the room of the old.
-func (it *item) reset(start int, isEdge bool) {
-	*it = item{start: start, isEdge: isEdge, fields: it.fields[:0]}
-}
-
-// set gives the item a property. Of two with one name, the later wins.
-func (it *item) set(name string, v value.Value) {
-	it.fields = append(it.fields, value.Field{Key: name, Value: v})
-}
-
-func (it *item) has(name string) bool {
-	return slices.ContainsFunc(it.fields, func(f value.Field) bool { return f.Key == name && !f.Value.IsNull() })
-}
-
-// collector adds items to a file's nodes and edges.
-type collector struct {
-	doc   *document
-	nodes *Nodes
-	edges *Edges
-}
-
-func newCollector(doc *document) (collector, error) {
-	nodes, edges, err := doc.newGraph()
-	return collector{doc, nodes, edges}, err
-}
-
-func (c collector) add(it *item) error {
-	switch space := c.nodes.space; {
-	case it.bad != nil:
-		return c.doc.badRow(it.bad)
-	case it.isEdge && (it.ends[0] == "" || it.ends[1] == ""):
-		return c.doc.badRow(c.doc.errorAt(it.start, "the edge lacks a source or a target"))
-	case it.isEdge:
-		c.edges.add(space.ref(it.ends[0]), space.ref(it.ends[1]), it.fields)
-		return c.doc.interrupted(len(c.edges.Sources))
-	case it.ends[0] == "":
-		return c.doc.badRow(c.doc.errorAt(it.start, "the node has no id"))
-	default:
-		c.nodes.add(space.ref(it.ends[0]), c.doc.lineAt(it.start), it.fields)
-		return c.doc.interrupted(len(c.nodes.Numbers))
-	}
-}
 
 // declaration is a property as a GraphML or GEXF file declares it.
 type declaration struct {
@@ -139,4 +88,63 @@ func (s *xmlScanner) startItem(it *item, e element, declared *[2]declarations) *
 	}
 	it.fields = append(it.fields, own.defaults...)
 	return own
+}
+
+// declaredKind maps the type names of GraphML, GEXF and neo4j-admin to kinds. It returns null for an unknown name.
+func declaredKind(name string) value.Kind {
+	switch strings.ToLower(name) {
+	case "int", "integer", "long", "short", "byte":
+		return value.KindInt
+	case "float", "double", "bigdecimal":
+		return value.KindFloat
+	case "boolean", "bool":
+		return value.KindBool
+	case "string", "char", "anyuri", "biginteger", "date", "time", "datetime", "localtime", "localdatetime", "duration", "point":
+		return value.KindString
+	}
+	return value.KindNull
+}
+
+// parseDeclared reads text whose kind the file declares. An empty number or boolean is null.
+func parseDeclared(text string, kind value.Kind) (v value.Value, ok bool) {
+	if kind == value.KindString {
+		return value.String(text), true
+	}
+	if text = strings.TrimSpace(text); text == "" {
+		return value.Null, true
+	}
+	switch v = parseNumber(text); {
+	case kind == value.KindBool && (text == "0" || text == "1"):
+		v = value.Bool(text == "1")
+	case kind == value.KindBool:
+		v = parseBool(text)
+	case kind == value.KindFloat && v.IsNumber():
+		v = value.Float(v.Float())
+	case kind == value.KindInt && v.Kind() == value.KindFloat:
+		v = wholeNumber(v)
+		return v, v.Kind() == value.KindInt
+	}
+	return v, !v.IsNull()
+}
+
+// parseDeclaredList reads a JSON array, or else items of a kind between separators.
+func parseDeclaredList(text, separator string, kind value.Kind) (value.Value, bool) {
+	if list := parseList(text); !list.IsNull() {
+		return list, true
+	}
+	if strings.TrimSpace(text) == "" {
+		return value.Null, true
+	}
+	if strings.HasPrefix(text, "[") && strings.HasSuffix(text, "]") {
+		text, separator = text[1:len(text)-1], ","
+	}
+	var items []value.Value
+	for part := range strings.SplitSeq(strings.Clone(text), separator) {
+		item, ok := parseDeclared(strings.TrimSpace(part), kind)
+		if !ok || item.IsNull() {
+			return value.Null, false
+		}
+		items = append(items, item)
+	}
+	return value.List(items), true
 }

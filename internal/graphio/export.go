@@ -3,7 +3,6 @@ package graphio
 import (
 	"context"
 	"fmt"
-	"io"
 	"slices"
 	"strconv"
 	"strings"
@@ -13,24 +12,6 @@ import (
 	"github.com/cgdb/cgdb/internal/parallel"
 	"github.com/cgdb/cgdb/internal/value"
 )
-
-// Output is a graph to write. Its nodes and edges are rows, numbered from 0.
-type Output struct {
-	IDs              []value.Value // each node's id property, or null
-	IDProperty       string
-	Sources, Targets []uint32 // in order of source, then target
-	// Labels gives a node's labels as a list, and Types an edge's type. Each is nil if all have the default.
-	Labels, Types  func(row int) value.Value
-	NodeProperties []Property
-	EdgeProperties []Property
-	Undirected     bool
-}
-
-// Property gives each row's value, or null. At is called from several goroutines.
-type Property struct {
-	Name string
-	At   func(row int) value.Value
-}
 
 // The two classes of rows.
 const (
@@ -208,69 +189,4 @@ func (x *export) hasParallelEdges() bool {
 	}
 	slices.Sort(pairs)
 	return len(slices.Compact(pairs)) < len(x.Sources)
-}
-
-// spelledIDs is each node's id as a format spells it, ready to be copied into each of its edges.
-type spelledIDs struct {
-	text   []byte
-	starts []int
-}
-
-func (x *export) spellIDs(spell func([]byte, value.Value) []byte) *spelledIDs {
-	ids := &spelledIDs{starts: make([]int, 1, len(x.keys)+1)}
-	for _, key := range x.keys {
-		ids.text = spell(ids.text, key)
-		ids.starts = append(ids.starts, len(ids.text))
-	}
-	return ids
-}
-
-func (s *spelledIDs) append(b []byte, node uint32) []byte {
-	return append(b, s.text[s.starts[node]:s.starts[node+1]]...)
-}
-
-// section is a run of rows in a text file. Its function is called from several goroutines.
-type section struct {
-	rows      int
-	appendRow func(b []byte, row int) []byte
-}
-
-func literal(text string) section {
-	return section{1, func(b []byte, _ int) []byte { return append(b, text...) }}
-}
-
-// writeSections formats a round of blocks in parallel while the previous round is being written.
-func (x *export) writeSections(w io.Writer, sections ...section) error {
-	const blockRows = 2048
-	workers := parallel.Workers(0)
-	formatting, ready := make([][]byte, 8*workers), make([][]byte, 8*workers)
-	flush := func() error {
-		for i, block := range ready {
-			if _, err := w.Write(block); err != nil {
-				return err
-			}
-			ready[i] = block[:0]
-		}
-		return nil
-	}
-	for _, s := range sections {
-		for first := 0; first < s.rows; first += blockRows * len(formatting) {
-			err := parallel.For(x.ctx, workers, 1+len(formatting), func(_, task int) error {
-				if task == 0 {
-					return flush()
-				}
-				b, from := formatting[task-1], first+(task-1)*blockRows
-				for row := from; row < min(from+blockRows, s.rows); row++ {
-					b = s.appendRow(b, row)
-				}
-				formatting[task-1] = b
-				return nil
-			})
-			if err != nil {
-				return err
-			}
-			formatting, ready = ready, formatting
-		}
-	}
-	return flush()
 }

@@ -1,0 +1,45 @@
+package graphio
+
+import (
+	"io"
+	"strconv"
+
+	"github.com/cgdb/cgdb/internal/value"
+)
+
+var jsonWriter = writer{reserved: [2][]string{{"id"}, {"source", "target", "key"}}, exact: true, write: writeJSON}
+
+func writeJSON(x *export, w io.Writer) error {
+	var names [2][]string
+	for class, fields := range x.fields {
+		for _, f := range fields {
+			names[class] = append(names[class], ", "+string(appendJSON(nil, value.String(f.Name)))+": ")
+		}
+	}
+	start := func(b []byte, row int, opening string) []byte {
+		if row > 0 {
+			b = append(b, ',')
+		}
+		return append(b, opening...)
+	}
+	finish := func(b []byte, class, row int) []byte {
+		for i, f := range x.fields[class] {
+			if v := f.At(row); !v.IsNull() {
+				b = appendJSON(append(b, names[class][i]...), v)
+			}
+		}
+		return append(b, '}')
+	}
+	ids := x.spellIDs(appendJSON)
+	return x.writeSections(w,
+		literal(`{"directed": `+strconv.FormatBool(!x.Undirected)+`, "multigraph": `+strconv.FormatBool(x.hasParallelEdges())+`, "graph": {},`+"\n"+`"nodes": [`),
+		section{len(x.IDs), func(b []byte, row int) []byte {
+			return finish(ids.append(start(b, row, "\n{\"id\": "), uint32(row)), nodeClass, row)
+		}},
+		literal("\n],\n\"edges\": ["),
+		section{len(x.Sources), func(b []byte, row int) []byte {
+			b = ids.append(start(b, row, "\n{\"source\": "), x.Sources[row])
+			return finish(ids.append(append(b, `, "target": `...), x.Targets[row]), edgeClass, row)
+		}},
+		literal("\n]}\n"))
+}

@@ -1,0 +1,41 @@
+package repl
+
+import (
+	"context"
+	"strings"
+
+	"github.com/cgdb/cgdb"
+	"github.com/cgdb/cgdb/internal/diag"
+)
+
+type showSchema struct{}
+
+func (showSchema) run(ctx context.Context, s *Shell) error {
+	schema, err := s.session.Schema(ctx)
+	if err != nil {
+		return err
+	}
+	if s.note(plain, describe(schema)); schema.Nodes == 0 {
+		return statement("CALL db.indexes()").run(ctx, s)
+	}
+	statements := []statement{"CALL db.schema()", "CALL db.indexes()"}
+	if len(schema.Clusterings) > 0 {
+		statements = append(statements, "CALL clustering.list() YIELD property, algorithm, live, pendingChanges, communityCount "+
+			"RETURN property AS clustering, algorithm, live, pendingChanges, communityCount")
+	}
+	for _, text := range statements {
+		if err := text.run(ctx, s); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// describe sums up a database in a line.
+func describe(schema cgdb.Schema) string {
+	line := diag.Count(schema.Nodes, "node") + " and " + diag.Count(schema.Relationships, "relationship")
+	if len(schema.Clusterings) > 0 {
+		line += ", clustered as " + diag.Printable(strings.Join(schema.Clusterings, ", "))
+	}
+	return line
+}
