@@ -40,6 +40,8 @@ func (in *input) finish() error {
 		}
 	}
 	for _, edges := range in.edges {
+		edges.resolve()
+		edges.queues = [2]idQueue{} // which lets the file's text go
 		edges.Types = edges.Take(TypeAttribute)
 		if err := in.chooseWeight(edges); err != nil {
 			return err

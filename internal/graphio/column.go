@@ -5,6 +5,7 @@ import (
 	"slices"
 	"unsafe"
 
+	"github.com/cgdb/cgdb/internal/hugepage"
 	"github.com/cgdb/cgdb/internal/value"
 )
 
@@ -111,9 +112,17 @@ func (c *Column) entryFor(row int) int {
 		entry = len(c.rows) - 1
 	}
 	for len(c.kinds) <= entry {
-		c.kinds, c.bits = append(c.kinds, value.KindNull), append(c.bits, 0)
+		c.kinds, c.bits = push(c.kinds, value.KindNull), push(c.bits, 0)
 	}
 	return entry
+}
+
+// push is append, but it doubles the room. A long column is otherwise copied five times over as it grows.
+func push[T any](items []T, item T) []T {
+	if len(items) == cap(items) {
+		items = append(hugepage.Make[T](2*len(items) + 1)[:0], items...)
+	}
+	return append(items, item)
 }
 
 // asString views bytes that will not change while the string is in use.

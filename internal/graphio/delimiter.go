@@ -50,6 +50,7 @@ type record struct {
 }
 
 // split reads the record at text[at:] into r. It drops the empty cells at the end.
+// encoding/csv cannot serve: it takes neither runs of blanks, padded quotes, bare CR nor Spark's escapes.
 func (d delimiter) split(text string, at int, r *record) {
 	r.cells, r.lines, r.unclosed = r.cells[:0], 1, false
 	for {
@@ -59,7 +60,7 @@ func (d delimiter) split(text string, at int, r *record) {
 			at, quoted = d.quotedCell(text, at, r)
 		}
 		if !quoted {
-			for at < len(text) && !d.matches(text[at]) && !isLineEnd(text[at]) {
+			for !d.endsCell(text, at) {
 				at++
 			}
 			r.cells = append(r.cells, trimCell(text[start:at]))

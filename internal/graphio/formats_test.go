@@ -26,6 +26,7 @@ var goodDocuments = map[string][]reads{
 <graph><node id="n"><data key="label">own</data><data key="d"><y:NodeLabel>drawn</y:NodeLabel></data></node></graph>
 <graph><node id="m"><data key="d"/></node><edge source="n" target="m"><data key="w">2</data></edge></graph></graphml>`,
 			want: "m n{label: 'own'} | n>m{weight: 2}"},
+		{text: "<graphml><graph><node id='a\nb&#10;&#133;]]>'/></graph></graphml>", want: "a b\n\u0085]]> |"},
 	},
 	"gexf": {
 		{text: `<gexf><graph><attributes class="node"><attribute id="0" title="n" type="integer"><default>5</default></attribute>
@@ -43,6 +44,7 @@ var goodDocuments = map[string][]reads{
 	"pajek": {
 		{text: "*Network x\n% note\n*Vertices 4\n1 \"a b\" 0.1 0.2 box ic Red\n*Arcs :1 \"likes\"\n1 2 2.5 c Blue\n*Edgeslist\n2 1 3\n*Partition group.clu\n*Vertices 4\n1\n1\n2\n2\n",
 			want: "1{ic: 'Red', label: 'a b', shape: 'box', x: 0.1, y: 0.2}{group: 1} 2{group: 1} 3{group: 2} 4{group: 2} | 1>2{c: 'Blue', relation: 'likes', weight: 2.5} 2>1 2>3"},
+		{text: "*Vertices 2\n1 \"R&regions &#233;\"\n*Edges\n  1\t2  1.5 \n2 1\n02 2 3", want: "1{label: 'R&regions é'} 2 | 1>2{weight: 1.5} 2>1 2>2{weight: 3}"},
 		{text: "*vertices 3 1\n*matrix\n0 4\n", want: "1{mode: 1} 2{mode: 2} 3{mode: 2} | 1>3{weight: 4}"},
 	},
 	"mtx": {
@@ -81,6 +83,13 @@ func TestBadDocuments(t *testing.T) {
 	expectErrors(t, []reads{
 		{text: "<graphml><graph>\n<node id='a'>\n</graph>", want: `input:3:|end of the element "node"`},
 		{text: "<graphml><graph><node id='a'/>", want: "the file ends"},
+		{text: "<graphml><graph><node id='a", want: "in quotes"},
+		{text: "<graphml><graph><node id=a />", want: "in quotes"},
+		{text: "<graphml><graph><node id='a & b'/></graph></graphml>", want: "&amp;"},
+		{text: "<graphml at='one\r\ntwo\nthree'><graph>\n<node/></graph></graphml>", want: "input:4:|no id"},
+		{text: "*Vertices 2\n*Edges\n1 2\n0 1\n", want: "input:4:|from 1 to 2"},
+		{text: "*Vertices 2\n*Edges\n1 2.5\n", want: "input:3:|from 1 to 2"},
+		{text: "%%MatrixMarket matrix coordinate pattern general\n2 2 1\n1 2\n2 1\n", want: "input:4:|has more"},
 		{text: "<graphml><graph>\n<edge source='a'/></graph></graphml>", want: "input:2:|lacks"},
 		{text: "<graphml><key id='k' attr.type='int'/><graph><node id='a'>\n<data key='k'>1.5</data></node></graph></graphml>", want: "input:2:|integer|1.5"},
 		{text: "<?xml version='1.0'?><!DOCTYPE g [<!ENTITY x SYSTEM 'other'>]><graphml/>", want: "DOCTYPE"},

@@ -2,6 +2,7 @@ package graphio
 
 import (
 	"cmp"
+	"encoding/xml"
 	"fmt"
 	"io"
 	"strconv"
@@ -127,7 +128,7 @@ func (r *gexfReader) readAppearance(it *item, e element) {
 var gexfWriter = writer{reserved: [2][]string{{"id"}, {"id", "key", "networkx_key"}}, holdsText: holdsInXML, write: writeGEXF}
 
 func writeGEXF(x *export, w io.Writer) error {
-	head := []byte(xmlDeclaration + `<gexf xmlns="http://www.gexf.net/1.2draft" version="1.2">` + "\n" +
+	head := []byte(xml.Header + `<gexf xmlns="http://www.gexf.net/1.2draft" version="1.2">` + "\n" +
 		`  <graph mode="static" defaultedgetype="` + x.direction() + `">` + "\n")
 	var inTag, listed [2][]field // GEXF has places of its own for a label and a weight
 	for class, name := range []string{"node", "edge"} {

@@ -91,7 +91,7 @@ func (r *gmlReader) scalar() (v value.Value, text string, err error) {
 		return v, "", r.errorAt(r.at, "a quote opens a text and is not closed")
 	}
 	r.at += len(text) + 2
-	text, _ = replaceEntities(plainLineEnds(text)) // real files have bare ampersands
+	text = replaceEntities(text)
 	return value.String(text), text, nil
 }
 

@@ -1,11 +1,13 @@
 // Package graphio turns graph files into records and records into files. It knows nothing of storage.
 //
 // [Read] gathers any number of files into one [Graph]. Each reader only adds rows to a [Nodes] or [Edges] set;
-// what is common to all formats happens once: opening and decoding (source.go), the reserved attribute names
-// (attributes.go), and numbering the nodes in id order (number.go). Delimited tables are the large inputs, so their
-// reader (table*.go) parses pieces of the file in parallel.
+// what is common to all formats happens once: opening and decoding (source.go, text.go), the reserved attribute names
+// (attributes.go), and numbering the nodes in id order (ids.go, numbering.go). Delimited tables are the large inputs,
+// so their reader (table*.go) parses pieces of the file in parallel. The other text formats are read whole
+// (document.go), as nested items (items.go) or as lines of words (words.go).
 //
-// [Destination.Write] takes an [Output], which reads its values through functions, and formats blocks of rows in parallel.
+// [Destination.Write] takes an [Output], which reads its values through functions. It chooses the ids and names that
+// will read back (export.go), and formats blocks of rows in parallel (sections.go).
 package graphio
 
 import (
@@ -57,6 +59,7 @@ type Edges struct {
 	Types *Column // a type a row, or nil
 
 	from, to *idSpace
+	queues   [2]idQueue // of sources, and of targets
 }
 
 // add appends a row. It copies what it keeps.
@@ -69,8 +72,21 @@ func (n *Nodes) add(id ref, line int, fields []value.Field) {
 // add appends a row. It copies what it keeps.
 func (e *Edges) add(source, target ref, fields []value.Field) {
 	e.setRow(len(e.Sources), fields)
-	e.Sources = append(e.Sources, source)
-	e.Targets = append(e.Targets, target)
+	e.Sources = push(e.Sources, source)
+	e.Targets = push(e.Targets, target)
+}
+
+// addNamed is add for ends that are still ids. Their text must last until resolve is called.
+func (e *Edges) addNamed(ends [2]string, fields []value.Field) {
+	row := len(e.Sources)
+	if e.add(e.queues[0].add(ends[0], row), e.queues[1].add(ends[1], row), fields); row%queuedRows == 0 {
+		e.resolve()
+	}
+}
+
+func (e *Edges) resolve() {
+	e.from.resolve(&e.queues[0], e.Sources)
+	e.to.resolve(&e.queues[1], e.Targets)
 }
 
 // Properties is the columns of a set of rows.

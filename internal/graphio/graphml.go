@@ -2,6 +2,7 @@ package graphio
 
 import (
 	"cmp"
+	"encoding/xml"
 	"io"
 	"slices"
 	"strconv"
@@ -101,7 +102,7 @@ func (r *graphMLReader) readGraph(graph element) error {
 var graphMLWriter = writer{reserved: [2][]string{{"id"}, {"key"}}, holdsText: holdsInXML, write: writeGraphML}
 
 func writeGraphML(x *export, w io.Writer) error {
-	head := []byte(xmlDeclaration + `<graphml xmlns="http://graphml.graphdrawing.org/xmlns">` + "\n")
+	head := []byte(xml.Header + `<graphml xmlns="http://graphml.graphdrawing.org/xmlns">` + "\n")
 	var opening [2][]string
 	for class, name := range []string{"node", "edge"} {
 		for i, f := range x.fields[class] {

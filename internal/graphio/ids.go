@@ -76,20 +76,32 @@ func (s *idSpace) ref(id string) ref {
 	return s.find(id, maphash.String(s.seed, id))
 }
 
-// refOf is ref for an id that is already a value.
-func (s *idSpace) refOf(id value.Value) ref {
-	if id.Kind() == value.KindInt && id.Bits() < directRefs {
-		return ref(id.Bits())
-	}
-	return s.ref(plainText(id))
+// idQueue holds the ids that need the hash table, until they are looked up together.
+type idQueue struct {
+	ids    []string
+	rows   []uint32
+	hashes []uint64
 }
 
-// refs sets into[rows[i]] to the ref of ids[i], none of which is direct. It may be called from several goroutines.
-func (s *idSpace) refs(ids []string, rows []uint32, into []ref) {
-	hashes := make([]uint64, len(ids))
-	for i, id := range ids {
-		hashes[i] = maphash.String(s.seed, id)
+// queuedRows is how many rows a reader takes between look-ups, while their text is still in the processor's cache.
+const queuedRows = 256
+
+// add returns the ref of a direct id. It queues any other, and what it returns then stands only until [idSpace.resolve].
+func (q *idQueue) add(id string, row int) ref {
+	direct, ok := directRef(id)
+	if !ok {
+		q.ids, q.rows = append(q.ids, id), append(q.rows, uint32(row))
 	}
+	return direct
+}
+
+// resolve empties a queue, setting the ref of each of its rows. It may be called from several goroutines.
+func (s *idSpace) resolve(q *idQueue, into []ref) {
+	ids, rows, hashes := q.ids, q.rows, q.hashes[:0]
+	for _, id := range ids {
+		hashes = append(hashes, maphash.String(s.seed, id))
+	}
+	*q = idQueue{ids[:0], rows[:0], hashes}
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	const batch = 64

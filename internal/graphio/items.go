@@ -43,18 +43,18 @@ func newCollector(doc *document) (collector, error) {
 }
 
 func (c collector) add(it *item) error {
-	switch space := c.nodes.space; {
+	switch {
 	case it.bad != nil:
 		return c.doc.badRow(it.bad)
 	case it.isEdge && (it.ends[0] == "" || it.ends[1] == ""):
 		return c.doc.badRow(c.doc.errorAt(it.start, "the edge lacks a source or a target"))
 	case it.isEdge:
-		c.edges.add(space.ref(it.ends[0]), space.ref(it.ends[1]), it.fields)
-		return c.doc.interrupted(len(c.edges.Sources))
+		c.edges.addNamed(it.ends, it.fields)
+		return c.doc.interrupted()
 	case it.ends[0] == "":
 		return c.doc.badRow(c.doc.errorAt(it.start, "the node has no id"))
 	default:
-		c.nodes.add(space.ref(it.ends[0]), c.doc.lineAt(it.start), it.fields)
-		return c.doc.interrupted(len(c.nodes.Numbers))
+		c.nodes.add(c.nodes.space.ref(it.ends[0]), c.doc.lineAt(it.start), it.fields)
+		return c.doc.interrupted()
 	}
 }

@@ -8,7 +8,8 @@ import (
 	"github.com/cgdb/cgdb/internal/value"
 )
 
-// jsonScanner reads JSON as Python writes it, with NaN and Infinity, which encoding/json refuses.
+// jsonScanner reads what NetworkX writes: JSON with NaN and Infinity, and Python's literals in the cells of a table.
+// The JSON libraries refuse both.
 type jsonScanner struct {
 	*document
 	python bool // also Python's own spelling: 'text', True, False and None

@@ -31,14 +31,21 @@ func readMatrixMarket(in *input) error {
 	}
 	var line record
 	seen := 0
-	for at, ok := r.nextWords(&line); ok; at, ok = r.nextWords(&line) {
+	for {
+		if !r.dense {
+			seen += r.takePlainEdges(r.edges, r.rows, r.columns, min(r.entries-seen, linesAtOnce))
+		}
+		at, ok := r.nextWords(&line)
+		if !ok {
+			break
+		}
 		if seen++; seen > r.entries {
 			return r.errorAt(at, "the file declares %d entries, but has more", r.entries)
 		}
 		if bad := r.readEntry(line.cells, at); bad != nil {
 			err = r.badRow(bad)
 		}
-		if err = cmp.Or(err, r.interrupted(seen)); err != nil {
+		if err = cmp.Or(err, r.interrupted()); err != nil {
 			return err
 		}
 	}

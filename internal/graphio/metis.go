@@ -45,7 +45,7 @@ func readMETIS(in *input) error {
 		if bad := r.readNode(ref(node), line.cells, at); bad != nil {
 			err = r.badRow(bad)
 		}
-		if err = cmp.Or(err, r.interrupted(node)); err != nil {
+		if err = cmp.Or(err, r.interrupted()); err != nil {
 			return err
 		}
 	}

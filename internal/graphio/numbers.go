@@ -8,55 +8,38 @@ import (
 	"github.com/cgdb/cgdb/internal/value"
 )
 
-// plainNumber reads an optional minus and up to 15 digits with at most one point among them. Such a number and
-// the power of ten are both exact as floats, so one division rounds it correctly.
-func plainNumber(text string) (v value.Value, decimals int, ok bool) {
-	digits := strings.TrimPrefix(text, "-")
-	if len(digits) == 0 || len(digits) > 15 {
-		return value.Null, 0, false
-	}
-	var whole int64
-	for i := range len(digits) {
-		switch c := digits[i]; {
-		case isDigit(c):
-			whole = whole*10 + int64(c-'0')
-		case c == '.' && decimals == 0 && i > 0 && i < len(digits)-1:
-			decimals = len(digits) - 1 - i
-		default:
-			return value.Null, 0, false
-		}
-	}
-	sign := int64(1 - 2*(len(text)-len(digits)))
-	if decimals == 0 {
-		return value.Int(sign * whole), 0, true
-	}
-	return value.Float(float64(sign) * (float64(whole) / math.Pow10(decimals))), decimals, true
-}
-
 // parseNumber reads a number as programs write it. It returns null for anything else.
 func parseNumber(text string) value.Value {
-	if v, _, ok := plainNumber(text); ok {
-		return v
-	}
-	if text == "" || !strings.ContainsAny(text[:1], "0123456789+-.iInN") || strings.ContainsAny(text, "xX_") {
-		return value.Null
-	}
-	if !strings.ContainsAny(text, ".eE") {
+	if isWhole(strings.TrimPrefix(text, "+")) {
 		if n, err := strconv.ParseInt(text, 10, 64); err == nil {
 			return value.Int(n)
 		}
 	}
-	if f, err := strconv.ParseFloat(text, 64); err == nil {
-		return value.Float(f)
+	if mayBeFloat(text) {
+		if f, err := strconv.ParseFloat(text, 64); err == nil {
+			return value.Float(f)
+		}
 	}
 	return value.Null
+}
+
+// mayBeFloat rules out most words, for which strconv would allocate an error, and Go's own 0x1p2 and 1_000.
+func mayBeFloat(text string) bool {
+	for i := range len(text) {
+		if text[i]|' ' == 'x' || text[i] == '_' {
+			return false
+		}
+	}
+	return text != "" && (text[0] <= '9' || text[0]|' ' == 'i' || text[0]|' ' == 'n')
 }
 
 // parseLocalNumber reads a number as spreadsheets show it: with a decimal mark of '.' or ',', and perhaps the
 // other mark, a no-break space or an apostrophe between thousands. It returns null for anything else.
 func parseLocalNumber(text string, decimal byte) value.Value {
-	if v, decimals, ok := plainNumber(text); ok && (decimals == 0 || decimal == '.') {
-		return v
+	if decimal == '.' {
+		if v := parseNumber(text); !v.IsNull() {
+			return v
+		}
 	}
 	other := string('.' + ',' - rune(decimal))
 	whole, fraction, hasFraction := strings.Cut(text, string(rune(decimal)))

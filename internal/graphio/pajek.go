@@ -15,12 +15,13 @@ type pajekReader struct {
 	count, firstMode int // nodes; those of the first kind in a two-mode network
 	hasVertices      bool
 
-	readLine func(words []string, at int) *diag.Error // for the current section
-	taken    int                                      // the values that the section has had
-	needed   int                                      // those that it must have
-	relation value.Value
-	property string // the name of a partition or vector
-	fields   []value.Field
+	readLine   func(words []string, at int) *diag.Error // for the current section
+	taken      int                                      // the values that the section has had
+	needed     int                                      // those that it must have
+	relation   value.Value
+	plainEdges bool   // the section lists edges, and gives them no relation
+	property   string // the name of a partition or vector
+	fields     []value.Field
 }
 
 func readPajek(in *input) error {
@@ -33,7 +34,10 @@ func readPajek(in *input) error {
 		return err
 	}
 	var line record
-	for rows := 1; ; rows++ {
+	for {
+		if r.plainEdges {
+			r.takePlainEdges(r.edges, r.count, r.count, linesAtOnce)
+		}
 		at, ok := r.nextWords(&line)
 		switch {
 		case !ok && !r.hasVertices:
@@ -52,7 +56,7 @@ func readPajek(in *input) error {
 				err = r.badRow(bad)
 			}
 		}
-		if err = cmp.Or(err, r.interrupted(rows)); err != nil {
+		if err = cmp.Or(err, r.interrupted()); err != nil {
 			return err
 		}
 	}
@@ -65,7 +69,7 @@ func (r *pajekReader) startSection(name string, words []string, at int) error {
 	if err := r.endSection(at); err != nil {
 		return err
 	}
-	r.taken, r.needed, r.relation = 0, 0, value.Null
+	r.taken, r.needed, r.relation, r.plainEdges = 0, 0, value.Null, false
 	if len(words) > 0 && strings.HasPrefix(words[0], ":") { // *Arcs :2 "likes"
 		r.relation = ParseID(strings.TrimPrefix(words[len(words)-1], ":"))
 	}
@@ -78,7 +82,7 @@ func (r *pajekReader) startSection(name string, words []string, at int) error {
 	case !r.hasVertices:
 		return r.errorAt(at, "expected *Vertices, but found %s", excerpt(name))
 	case name == "*arcs" || name == "*edges":
-		r.readLine = r.readEdge
+		r.readLine, r.plainEdges = r.readEdge, r.relation.IsNull()
 	case name == "*arcslist" || name == "*edgeslist":
 		r.readLine = r.readList
 	case name == "*matrix":
@@ -143,8 +147,7 @@ func (r *pajekReader) readVertex(words []string, at int) *diag.Error {
 	}
 	r.fields = r.fields[:0]
 	if words = words[1:]; len(words) > 0 {
-		label, _ := replaceEntities(words[0]) // as Pajek and igraph write quotes and other scripts
-		r.fields, words = append(r.fields, value.Field{Key: "label", Value: value.String(label)}), words[1:]
+		r.fields, words = append(r.fields, value.Field{Key: "label", Value: value.String(replaceEntities(words[0]))}), words[1:]
 	}
 	for _, axis := range []string{"x", "y", "z"} {
 		if len(words) > 0 && parseNumber(words[0]).IsNumber() {

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"slices"
 	"strings"
 
 	"github.com/parquet-go/parquet-go"
@@ -155,26 +156,18 @@ func (in *input) readParquetColumn(file *parquet.File, leaf parquetColumn, into 
 // addTable makes nodes or edges of columns that are already typed.
 func (in *input) addTable(hs headings, columns []*Column, rows int) error {
 	keys, spaces := in.keyColumns(hs, false)
-	var refs [2][]ref
-	var kept []int // the rows that have their ids
+	kept := make([]int, 0, rows) // the rows that have their ids
 	for row := range rows {
-		var ids [2]value.Value
-		missing := -1
-		for k, column := range keys {
-			if ids[k] = wholeNumber(columns[column].At(row)); ids[k].IsNull() {
-				missing = column
-			}
+		missing := slices.IndexFunc(keys, func(column int) bool { return columns[column].At(row).IsNull() })
+		if missing < 0 {
+			kept = append(kept, row)
+		} else if err := in.badRow(in.errorf(0, "row %d has no %s", row+1, hs[keys[missing]].role)); err != nil {
+			return err
 		}
-		if missing >= 0 {
-			if err := in.badRow(in.errorf(0, "row %d has no %s", row+1, hs[missing].role)); err != nil {
-				return err
-			}
-			continue
-		}
-		for k, space := range spaces {
-			refs[k] = append(refs[k], space.refOf(ids[k]))
-		}
-		kept = append(kept, row)
+	}
+	var refs [2][]ref
+	for k, column := range keys {
+		refs[k] = spaces[k].refsOf(columns[column], kept)
 	}
 	var properties Properties
 	for i, column := range columns {
@@ -198,4 +191,21 @@ func (in *input) addTable(hs headings, columns []*Column, rows int) error {
 	}
 	in.addRows(spaces, refs, kept, properties)
 	return nil
+}
+
+// refsOf returns the refs of the ids in some rows of a column.
+func (s *idSpace) refsOf(ids *Column, rows []int) []ref {
+	refs := make([]ref, len(rows))
+	var queue idQueue
+	for i, row := range rows {
+		if id := wholeNumber(ids.At(row)); id.Kind() == value.KindInt && id.Bits() < directRefs {
+			refs[i] = ref(id.Bits())
+		} else {
+			refs[i] = queue.add(plainText(id), i)
+		}
+		if i%queuedRows == 0 || i == len(rows)-1 {
+			s.resolve(&queue, refs)
+		}
+	}
+	return refs
 }

@@ -21,13 +21,13 @@ type rawFile struct {
 	close func()
 }
 
-// counted reports progress, and stops a long read once the import is cancelled.
-type counted struct {
+// progressReader reports progress, and stops a long read once the import is cancelled.
+type progressReader struct {
 	*reading
 	from io.Reader
 }
 
-func (c counted) Read(p []byte) (int, error) {
+func (c progressReader) Read(p []byte) (int, error) {
 	if err := c.ctx.Err(); err != nil {
 		return 0, err
 	}
@@ -52,7 +52,7 @@ func (r *reading) open(path string) (*rawFile, error) {
 	} else if from == nil {
 		return nil, errors.New("the option Stdin is not set")
 	}
-	err := raw.readFrom(counted{r, from})
+	err := raw.readFrom(progressReader{r, from})
 	if err == nil {
 		err = raw.decompress()
 	}
@@ -72,25 +72,21 @@ func (f *rawFile) readFrom(from io.Reader) error {
 	return err
 }
 
-func (f *rawFile) decompress() error {
+// decompress goes by the first bytes, since standard input has no name.
+func (f *rawFile) decompress() (err error) {
 	var inner io.Reader
 	switch {
 	case strings.HasPrefix(f.start, "\x1f\x8b"):
-		reader, err := gzip.NewReader(f.Reader)
-		if err != nil {
-			return err
-		}
-		inner = reader
+		inner, err = gzip.NewReader(f.Reader)
 	case strings.HasPrefix(f.start, "\x28\xb5\x2f\xfd"):
-		reader, err := zstd.NewReader(f.Reader, zstd.WithDecoderConcurrency(1))
-		if err != nil {
-			return err
-		}
-		inner = reader
+		inner, err = zstd.NewReader(f.Reader, zstd.WithDecoderConcurrency(1))
 	case strings.HasPrefix(f.start, "BZh") && strings.HasPrefix(f.start[min(4, len(f.start)):], "1AY&SY"):
 		inner = bzip2.NewReader(f.Reader)
 	default:
 		return nil
+	}
+	if err != nil {
+		return err
 	}
 	f.plain, f.size = nil, 0
 	return f.readFrom(inner)

@@ -1,11 +1,13 @@
 package graphio
 
 import (
+	"bytes"
+	"encoding/xml"
 	"math"
 	"strconv"
 	"strings"
-	"unicode/utf8"
 
+	"github.com/go-json-experiment/json/jsontext"
 	"github.com/cgdb/cgdb/internal/value"
 )
 
@@ -19,7 +21,8 @@ func appendJSON(b []byte, v value.Value) []byte {
 			return strconv.AppendFloat(b, f, 'f', -1, 64)
 		}
 	case value.KindString:
-		return appendJSONText(b, v.Text())
+		b, _ = jsontext.AppendQuote(b, v.Text()) // invalid bytes become U+FFFD, of which an export warns
+		return b
 	case value.KindList:
 		b = append(b, '[')
 		for i, item := range v.List() {
@@ -34,24 +37,6 @@ func appendJSON(b []byte, v value.Value) []byte {
 	return append(b, v.String()...)
 }
 
-func appendJSONText(b []byte, text string) []byte {
-	const hex = "0123456789abcdef"
-	b = append(b, '"')
-	for _, r := range text {
-		switch {
-		case r == '"' || r == '\\':
-			b = append(b, '\\', byte(r))
-		case r == '\n':
-			b = append(b, `\n`...)
-		case r < ' ':
-			b = append(b, '\\', 'u', '0', '0', hex[r>>4], hex[r&15])
-		default:
-			b = utf8.AppendRune(b, r)
-		}
-	}
-	return append(b, '"')
-}
-
 // plainText spells a value for a format that has only text: a string as itself, and anything else as JSON.
 func plainText(v value.Value) string {
 	if v.Kind() == value.KindString {
@@ -60,37 +45,17 @@ func plainText(v value.Value) string {
 	return asString(appendJSON(nil, v))
 }
 
-const xmlDeclaration = `<?xml version="1.0" encoding="UTF-8"?>` + "\n"
-
-func isXMLCharacter(r rune) bool {
-	return r >= ' ' && r != 0xFFFE && r != 0xFFFF || r == '\t' || r == '\n' || r == '\r'
-}
-
 func holdsInXML(text string) bool {
-	return !strings.ContainsFunc(text, func(r rune) bool { return !isXMLCharacter(r) })
+	return !strings.ContainsFunc(text, func(r rune) bool {
+		return r < ' ' && r != '\t' && r != '\n' && r != '\r' || r == 0xFFFE || r == 0xFFFF
+	})
 }
 
 // appendXML escapes text for an element or an attribute. A character that XML forbids becomes U+FFFD.
 func appendXML(b []byte, text string) []byte {
-	for _, r := range text {
-		switch {
-		case !isXMLCharacter(r):
-			b = utf8.AppendRune(b, utf8.RuneError)
-		case r == '&':
-			b = append(b, "&amp;"...)
-		case r == '<':
-			b = append(b, "&lt;"...)
-		case r == '>':
-			b = append(b, "&gt;"...)
-		case r == '"':
-			b = append(b, "&quot;"...)
-		case r < ' ':
-			b = append(strconv.AppendInt(append(b, "&#"...), int64(r), 10), ';')
-		default:
-			b = utf8.AppendRune(b, r)
-		}
-	}
-	return b
+	out := bytes.NewBuffer(b)
+	_ = xml.EscapeText(out, []byte(text)) // a buffer cannot fail
+	return out.Bytes()
 }
 
 func appendXMLValue(b []byte, v value.Value) []byte {

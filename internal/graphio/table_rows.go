@@ -18,15 +18,14 @@ type rowParser struct {
 	readings []readings
 	cells    []cells
 	refs     [2][]ref
-	ids      [2][]string // those that need the hash table, to be looked up together
-	idRows   [2][]uint32
+	queues   [2]idQueue
 
 	mayHaveAccents bool // in the current piece
 }
 
 func (p *rowParser) parse(text string, line int, b *block) {
 	for k := range p.keys {
-		p.refs[k], p.ids[k], p.idRows[k] = p.refs[k][:0], p.ids[k][:0], p.idRows[k][:0]
+		p.refs[k] = p.refs[k][:0]
 	}
 	for i, used := range p.cells {
 		p.cells[i] = cells{text: used.text[:0], ends: used.ends[:0]}
@@ -59,7 +58,7 @@ func (p *rowParser) parse(text string, line int, b *block) {
 	}
 	for k := range p.keys {
 		b.refs[k] = slices.Clone(p.refs[k])
-		p.spaces[k].refs(p.ids[k], p.idRows[k], b.refs[k])
+		p.spaces[k].resolve(&p.queues[k], b.refs[k])
 	}
 	for i, c := range p.cells {
 		b.cells[i] = cells{slices.Clone(c.text), slices.Clone(c.ends), c.evidence}
@@ -149,11 +148,7 @@ func (p *rowParser) checkRow(line int) *diag.Error {
 func (p *rowParser) addRow(line int, b *block) {
 	row, number := p.record.cells, len(p.refs[0])
 	for k, column := range p.keys {
-		id, direct := directRef(row[column])
-		if !direct {
-			p.ids[k], p.idRows[k] = append(p.ids[k], p.cleanID(row[column])), append(p.idRows[k], uint32(number))
-		}
-		p.refs[k] = append(p.refs[k], id)
+		p.refs[k] = append(p.refs[k], p.queues[k].add(p.cleanID(row[column]), number))
 	}
 	for i, column := range p.properties {
 		if column < len(row) && row[column] != "" {

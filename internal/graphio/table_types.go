@@ -38,7 +38,7 @@ func classify(cell string, mustBeNumber bool) readings {
 	if !mustBeNumber && len(digits) > 1 && (digits[0] == '0' && isDigit(digits[1]) || digits[0] == '+' && allDigits(digits[1:])) {
 		return 0
 	}
-	switch _, decimals, plain := plainNumber(cell); {
+	switch decimals, plain := countDecimals(digits); {
 	case plain && decimals == 0:
 		return numberReadings
 	case plain && (decimals != 3 || len(digits) > len("100.000") || digits[0] == '0'):
@@ -72,6 +72,18 @@ func classify(cell string, mustBeNumber bool) readings {
 		possible |= withComma
 	}
 	return possible
+}
+
+// countDecimals recognises the commonest numbers without converting them: up to 18 digits, with at most one point.
+func countDecimals(text string) (decimals int, plain bool) {
+	for i := range len(text) {
+		if text[i] == '.' && decimals == 0 && i > 0 && i < len(text)-1 {
+			decimals = len(text) - 1 - i
+		} else if !isDigit(text[i]) {
+			return 0, false
+		}
+	}
+	return decimals, text != "" && len(text) <= 18
 }
 
 // checkCell returns the readings of a cell, or says why its column cannot take it.

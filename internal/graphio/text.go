@@ -1,12 +1,12 @@
 package graphio
 
 import (
-	"bytes"
 	"cmp"
 	"io"
 	"strings"
 	"unicode/utf8"
 
+	"golang.org/x/text/encoding"
 	"golang.org/x/text/encoding/htmlindex"
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
@@ -16,32 +16,28 @@ import (
 type text struct {
 	io.Reader
 	in        *input
-	converted bool // from another encoding, whose decoder marks invalid bytes with U+FFFD
+	converted bool // from a named encoding, whose decoder marks invalid bytes with U+FFFD
 }
 
 // text decodes the file as its byte-order mark says, or else as the option does, or else as it declares.
 func (in *input) text(declared string) (*text, error) {
 	name := cmp.Or(in.Encoding, declared, "utf-8")
-	encoding, err := htmlindex.Get(name)
+	from, err := htmlindex.Get(name)
 	if err != nil {
 		return nil, in.errorf(0, "unknown encoding %s", excerpt(name)).
 			WithHint("--encoding takes names such as utf-8, windows-1252, utf-16le and shift_jis")
 	}
-	start := in.raw.start
-	decoded := &text{in: in, converted: strings.HasPrefix(start, "\xff\xfe") || strings.HasPrefix(start, "\xfe\xff")}
-	var decoder transform.Transformer = transform.Nop
-	if encoding != unicode.UTF8 {
-		decoder, decoded.converted = encoding.NewDecoder(), true
+	if from == unicode.UTF8 {
+		from = encoding.Nop // invalid bytes are left for check, which can then tell them from a true U+FFFD
 	}
-	if !decoded.converted && strings.Contains(start[:min(2, len(start))], "\x00") {
-		return nil, in.errorf(1, "this is not UTF-8 text").WithHint("name its encoding, as in --encoding utf-16le")
-	}
-	decoded.Reader = transform.NewReader(in.raw, unicode.BOMOverride(decoder))
-	return decoded, nil
+	return &text{transform.NewReader(in.raw, unicode.BOMOverride(from.NewDecoder())), in, from != encoding.Nop}, nil
 }
 
 // check finds invalid bytes in a piece of the file that starts at a line.
 func (t *text) check(piece string, line int) error {
+	if line == 1 && strings.Contains(piece[:min(2, len(piece))], "\x00") {
+		return t.in.errorf(1, "this is not UTF-8 text").WithHint("name its encoding, as in --encoding utf-16le")
+	}
 	if utf8.ValidString(piece) && (!t.converted || !strings.Contains(piece, "\uFFFD")) {
 		return nil
 	}
@@ -53,23 +49,6 @@ func (t *text) check(piece string, line int) error {
 	}
 	return t.in.errorf(line, "the text has bytes that are not valid in its encoding").
 		WithHint("name the encoding, as in --encoding windows-1252; the default is UTF-8")
-}
-
-// document reads the whole file as text.
-func (in *input) document(declared string) (*document, error) {
-	from, err := in.text(declared)
-	if err != nil {
-		return nil, err
-	}
-	all := bytes.NewBuffer(make([]byte, 0, in.raw.size+bytes.MinRead))
-	if _, err := all.ReadFrom(from); err != nil {
-		return nil, err
-	}
-	doc := &document{input: in, text: asString(all.Bytes()), line: 1}
-	if strings.TrimSpace(doc.text) == "" {
-		return nil, in.errorf(0, "the file is empty")
-	}
-	return doc, from.check(doc.text, 1)
 }
 
 // countLines counts line ends, which may be LF, CRLF or CR.

@@ -12,9 +12,9 @@ import (
 func (d *document) nextLine(r *record) (start int, ok bool) {
 	for d.at < len(d.text) {
 		start = d.at
-		end, next := lineEnd(d.text, start)
-		delimiter(' ').split(d.text[start:end], 0, r)
-		if d.at = next; len(r.cells) == 0 || !strings.HasPrefix(r.cells[0], "%") {
+		line, _, _ := strings.Cut(d.text[start:], "\n")
+		delimiter(' ').split(line, 0, r)
+		if d.at = min(start+len(line)+1, len(d.text)); len(r.cells) == 0 || !strings.HasPrefix(r.cells[0], "%") {
 			return start, true
 		}
 	}
@@ -28,6 +28,30 @@ func (d *document) nextWords(r *record) (start int, ok bool) {
 			return start, ok
 		}
 	}
+}
+
+// linesAtOnce is how many lines a reader takes before it looks for an interruption.
+const linesAtOnce = 4096
+
+// takePlainEdges adds up to most lines that are just two nodes and perhaps a weight, and returns how many it took.
+// Nearly all lines are such, and this is twice as fast as splitting them into words.
+func (d *document) takePlainEdges(into *Edges, sources, targets, most int) (taken int) {
+	const blanks = delimiter(' ')
+	weight := []value.Field{{Key: WeightProperty}}
+	for ; taken < most; taken++ {
+		line, _, _ := strings.Cut(d.text[d.at:], "\n")
+		source, end, isSource := leadingRef(line, blanks.skipPadding(line, 0))
+		target, end, isTarget := leadingRef(line, blanks.skipPadding(line, end))
+		rest := trimCell(line[blanks.skipPadding(line, end):])
+		weight[0].Value = parseNumber(rest)
+		if !isSource || !isTarget || source-1 >= ref(sources) || target-1 >= ref(targets) ||
+			!blanks.endsCell(line, end) || rest != "" && weight[0].Value.IsNull() {
+			break
+		}
+		into.add(source, target, weight[:min(len(rest), 1)])
+		d.at = min(d.at+len(line)+1, len(d.text))
+	}
+	return taken
 }
 
 // nodeCount reads the number of nodes that a file declares. The nodes exist even if no line names them,
