@@ -7,14 +7,12 @@ import (
 	"slices"
 	"time"
 
-	"github.com/cgdb/cgdb/internal/diag"
 	"github.com/cgdb/cgdb/internal/value"
 	"github.com/cgdb/cgdb/storage"
 )
 
 // reading is the state of a read whose rows are being taken. A brief one has run to its end on the caller's
-// goroutine. Any other runs on its own, a little ahead. iter.Pull cannot serve: it aborts the process when rows pass
-// to or from a goroutine that is locked to its thread.
+// goroutine. Any other runs on its own, a little ahead.
 type reading struct {
 	ctx      context.Context
 	db       *DB
@@ -23,25 +21,9 @@ type reading struct {
 	current  []value.Value
 	ahead    bool // Next has yet to give current
 
-	buffered []value.Value // a brief read's rows, end to end
-	ending   error         // and what came after them
-	stream   *stream
-}
-
-// stream carries rows from a read's goroutine.
-type stream struct {
-	rows   chan streamed // closed when the read has ended
-	resume chan struct{} // lets the read go on after a large row
-	cancel context.CancelFunc
-	paused bool
-	last   streamed // how the read ended
-}
-
-type streamed struct {
-	row    []value.Value
-	result Result
-	large  bool
-	err    error // only in the last
+	buffered []value.Value // the rows after current, end to end
+	ending   error         // what comes after the last row
+	stream   *stream       // nil for a brief read
 }
 
 // request is a statement with its parameters.
@@ -62,7 +44,6 @@ func (q request) run(ctx context.Context, tx *storage.Tx, yield rowFunc, result 
 // Rows that are made ahead of the reader are outside the memory budget, so they are few and small.
 const (
 	bufferedValues = 4096
-	streamedRows   = 128
 	smallBytes     = 1 << 10
 	smallItems     = 16
 )
@@ -114,31 +95,8 @@ func (r *Rows) buffer(q request) bool {
 
 // start runs the read on a goroutine of its own.
 func (r *Rows) start(q request) {
-	ctx, cancel := context.WithCancel(r.ctx)
-	s, tx := &stream{rows: make(chan streamed, streamedRows), resume: make(chan struct{}, 1), cancel: cancel}, r.tx
-	s.last.err = &Error{Class: diag.Internal, Message: "the statement's goroutine was ended from inside"}
-	r.stream = s
-	go func() {
-		defer close(s.rows)
-		growStack(0)
-		s.last.err = q.run(ctx, tx, func(row []value.Value) error {
-			large := slices.ContainsFunc(row, isLarge)
-			if s.rows <- (streamed{row: slices.Clone(row), result: s.last.result, large: large}); large {
-				<-s.resume
-			}
-			return cmp.Or(ctx.Err(), tx.Err())
-		}, &s.last.result)
-	}()
-}
-
-// growStack enlarges a new goroutine's stack while it is empty. Left to grow in steps, deep inside a statement,
-// it is copied several times, which takes as long as a whole lookup.
-//
-//go:noinline
-func growStack(i int) byte {
-	var frame [10 << 10]byte
-	frame[i] = 1
-	return frame[len(frame)-1]
+	tx := r.tx
+	r.stream = startStream(r.ctx, func(ctx context.Context, yield rowFunc, result *Result) error { return q.run(ctx, tx, yield, result) })
 }
 
 // advance moves to the read's next row or, if there is none, ends the read.
@@ -148,23 +106,13 @@ func (r *Rows) advance() bool {
 			return r.finish(err)
 		}
 	}
-	s := r.stream
-	if s == nil {
-		if len(r.buffered) == 0 {
-			return r.finish(r.ending)
-		}
-		r.current, r.buffered = r.buffered[:len(r.columns)], r.buffered[len(r.columns):]
-		return true
+	if len(r.buffered) == 0 && r.stream != nil {
+		r.buffered, r.result.Notices, r.ending = r.stream.take()
 	}
-	if s.paused {
-		s.resume <- struct{}{}
+	if len(r.buffered) == 0 {
+		return r.finish(r.ending)
 	}
-	next, more := <-s.rows
-	if !more {
-		r.result = s.last.result
-		return r.finish(s.last.err)
-	}
-	r.current, r.result, s.paused = next.row, next.result, next.large
+	r.current, r.buffered = r.buffered[:len(r.columns)], r.buffered[len(r.columns):]
 	return true
 }
 
@@ -178,11 +126,8 @@ func (r *Rows) interrupted() error {
 
 // finish stops the read and frees its snapshot. It returns false, for there is no next row.
 func (r *Rows) finish(err error) bool {
-	if s := r.stream; s != nil {
-		s.cancel()
-		close(s.resume)
-		for range s.rows { // waits for the goroutine
-		}
+	if r.stream != nil {
+		r.stream.stop()
 	}
 	r.tx.Rollback()
 	r.reading, r.err = reading{}, err

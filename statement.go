@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"runtime/debug"
 	"strings"
-	"sync"
 
 	"github.com/cgdb/cgdb/exec"
 	"github.com/cgdb/cgdb/internal/diag"
@@ -181,56 +180,4 @@ func judgedClusterings(statement *ast.Statement) (names []string) {
 		}
 	}
 	return names
-}
-
-// transactionAction returns "" for any text but a valid BEGIN, COMMIT or ROLLBACK. It spares other text the parser.
-func transactionAction(text string) ast.Action {
-	for token := range query.Tokens(text) {
-		switch action := ast.Action(strings.ToUpper(token.Text)); {
-		case action == ast.Begin || action == ast.Commit || action == ast.Rollback:
-			if _, err := query.Parse(text); err == nil {
-				return action
-			}
-			return ""
-		case token.Kind != query.Comment:
-			return ""
-		}
-	}
-	return ""
-}
-
-// planCache keeps compiled statements by their text. They never go stale, since they plan again by themselves.
-type planCache struct {
-	mu       sync.RWMutex
-	programs map[string]*compiled
-	bytes    int
-}
-
-// cachedTextBytes bounds the cache by the text in it, to which the size of a program is roughly proportional.
-const cachedTextBytes = 128 << 10
-
-func (c *planCache) get(text string) *compiled {
-	c.mu.RLock()
-	defer c.mu.RUnlock()
-	return c.programs[text]
-}
-
-func (c *planCache) put(text string, program *compiled) {
-	c.mu.Lock()
-	defer c.mu.Unlock()
-	if len(text) > cachedTextBytes/4 || c.programs[text] != nil {
-		return
-	}
-	if c.programs == nil {
-		c.programs = map[string]*compiled{}
-	}
-	c.bytes += len(text)
-	for old := range c.programs { // a map's order is random, which is a fair way to choose what to drop
-		if c.bytes <= cachedTextBytes {
-			break
-		}
-		c.bytes -= len(old)
-		delete(c.programs, old)
-	}
-	c.programs[text] = program
 }

@@ -22,7 +22,6 @@ type execution struct {
 	Request
 	env    function.Env
 	used   atomic.Int64 // bytes of the budget
-	heavy  atomic.Bool  // used has passed heavyBytes
 	joins  sync.Map     // from a *plan.HashJoin to what builds its table, once
 	counts Counts
 	// written is charged for the writes, which the transaction holds in memory.

@@ -32,11 +32,7 @@ func (a *account) reserve() {
 	const least = 1 << 10
 	more := a.used - a.reserved + max(least, a.used/32)
 	a.reserved += more
-	used := a.run.used.Add(more)
-	if used > heavyBytes {
-		a.run.becomeHeavy()
-	}
-	if budget := a.run.Memory; used > budget && budget > 0 {
+	if used, budget := a.run.used.Add(more), a.run.Memory; used > budget && budget > 0 {
 		panic(thrown{diag.New(diag.Limit, "", "the statement needs more than its memory budget of %.4g MB", float64(budget)/(1<<20)).
 			WithHint("add a LIMIT, narrow the pattern, work in batches, or raise the budget")})
 	}

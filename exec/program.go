@@ -119,7 +119,6 @@ func (p *Program) Run(ctx context.Context, request Request) (Counts, error) {
 	}
 	run := &execution{Request: request, env: function.Env{Tx: request.Tx, Memory: request.Memory, Now: time.Now().UnixMilli()}}
 	run.written.run = run
-	defer run.end()
 	ready := p.prepare(request.Tx)
 	if p.mode != ast.Run {
 		err := p.explain(ctx, ready, run)
