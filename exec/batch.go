@@ -3,15 +3,14 @@ package exec
 import (
 	"slices"
 
-	"github.com/cgdb/cgdb/exec/function"
 	"github.com/cgdb/cgdb/internal/value"
 	"github.com/cgdb/cgdb/query/plan"
 	"github.com/cgdb/cgdb/query/sema"
 	"github.com/cgdb/cgdb/storage"
 )
 
-// A scan gives its nodes in batches. For as long as the operators after it are one expansion, plain comparisons and
-// a plain grouping, they work on a column at a time, which spares a chain of calls for each row. The first operator
+// A scan gives its nodes in batches. For as long as the operators after it are one expansion, and filters and
+// a grouping of vectors, they work on a column at a time, which spares a chain of calls for each row. The first operator
 // that cannot gets the same rows, in the same order, one by one.
 
 // batch is many rows. Until an expansion has filled the other columns, it has only Nodes.
@@ -58,115 +57,71 @@ func (m *machine) feed(next stage, l layout) batchSink {
 	}
 }
 
-// keep drops all rows but those listed, which must be in order.
-func (b *batch) keep(rows []uint32) {
-	if len(rows) == len(b.Nodes) {
-		return
+// keep drops the rows whose word is 0. The others have 1.
+func (b *batch) keep(truths []uint64) {
+	count := 0
+	for _, truth := range truths {
+		count += int(truth)
 	}
 	for _, column := range [...]*[]uint32{&b.Nodes, &b.Neighbors, &b.Rels, &b.Types} {
-		if items := *column; len(items) > 0 {
-			for to, from := range rows {
+		if items := *column; len(items) > count {
+			for from, to := 0, 0; to < count; from++ { // without a branch, which would be hard to predict
 				items[to] = items[from]
+				to += int(truths[from])
 			}
-			*column = items[:len(rows)]
+			*column = items[:count]
 		}
 	}
 }
 
-// vector computes an expression for each row of a batch. It gives just one value if that serves for all of them.
-type vector = func(*batch) []value.Value
-
-// spread returns a mask that makes a row's number an index of a vector's values.
-func spread(values []value.Value) int {
-	if len(values) == 1 {
-		return 0
-	}
-	return -1
-}
-
-// vector compiles a node of the batch, a property of one of its columns, or something that does not depend on it.
-// For anything else it returns nil.
-func (m *machine) vector(e *sema.Expr, l layout) vector {
-	var values []value.Value
-	if !e.Reads(l.node, l.rel, l.neighbor) && !e.Volatile && !e.HasSubquery {
-		compute := m.expr(e)
-		return func(*batch) []value.Value {
-			values = append(values[:0], compute())
-			return values
-		}
-	}
-	subject, fill := e, func(nodes []storage.NodeID) {
-		for i, node := range nodes {
-			values[i] = value.Node(node)
-		}
-	}
-	if e.Kind == sema.Property {
-		key, gather := &m.names.keys.of(e.Name)[0], (*storage.Tx).GatherNodeProperty
-		if subject = e.Args[0]; subject.Is(l.rel) {
-			gather = (*storage.Tx).GatherRelProperty
-		}
-		fill = func(ids []uint32) { gather(m.tx, values, ids, *key) }
-	}
-	if subject.Kind != sema.Variable || e.Is(l.rel) {
+// truths returns a word for each row of a condition, 1 where it is true, or nil unless it gave booleans and nulls.
+func truths(condition, scratch *value.Column) []uint64 {
+	if condition == nil {
 		return nil
 	}
-	return func(b *batch) []value.Value {
-		values = slices.Grow(values[:0], len(b.Nodes))[:len(b.Nodes)]
-		switch subject.Slot {
-		case l.node:
-			fill(b.Nodes)
-		case l.rel:
-			fill(b.Rels)
-		default:
-			fill(b.Neighbors)
-		}
-		return values
+	if condition.Kind == value.KindBool {
+		return condition.Words
 	}
+	words := scratch.SetWords(value.KindBool, condition.Len())
+	for row := range words {
+		v := condition.At(row)
+		if words[row] = v.Bits(); !value.TypeBool.Accepts(v.Kind()) {
+			return nil
+		}
+	}
+	return words
 }
 
-// batchFilter applies the leading conditions that have a chooser to whole batches.
-func (m *machine) batchFilter(conditions []*sema.Expr, l layout, next stage) batchSink {
-	if len(conditions) == 0 {
-		return m.feed(next, l)
+// batchFilter applies the leading conditions that are vectors to whole batches. byRow is the filter of single rows.
+func (m *machine) batchFilter(conditions []*sema.Expr, l layout, byRow sink, next stage) batchSink {
+	var tests []vector
+	for ; len(conditions) > 0; conditions = conditions[1:] {
+		test := m.vector(conditions[0], l)
+		if test == nil {
+			break
+		}
+		tests = append(tests, test)
 	}
-	choose := m.chooser(conditions[0], l)
-	if choose == nil {
+	if len(tests) == 0 {
 		return nil
 	}
-	rest := m.batchFilter(conditions[1:], l, next)
-	if rest == nil {
-		rest = m.feed(stage{push: m.filter(&sema.Filter{Conditions: conditions[1:]}, next).push}, l)
+	if len(conditions) > 0 {
+		next = stage{push: m.filter(&sema.Filter{Conditions: conditions}, next).push}
 	}
-	var kept []uint32
+	var scratch value.Column
+	rest, oneByOne := m.feed(next, l), m.feed(stage{push: byRow}, l)
 	return func(b *batch) bool {
-		kept = choose(slices.Grow(kept[:0], len(b.Nodes)), b)
-		b.keep(kept)
-		return len(kept) == 0 || rest(b)
-	}
-}
-
-// chooser compiles a comparison of vectors, or a test of a neighbour's labels, to a function that lists the rows
-// that meet it in dst, which is empty and has room for all. For any other condition it returns nil.
-func (m *machine) chooser(e *sema.Expr, l layout) func(dst []uint32, b *batch) []uint32 {
-	if e.Kind == sema.HasLabels && e.Args[0].Is(l.neighbor) {
-		labels := m.names.labels.of(e.Names...)
-		return func(dst []uint32, b *batch) []uint32 {
-			for row, node := range b.Neighbors {
-				if m.nodeHas(node, labels) {
-					dst = append(dst, uint32(row))
-				}
+		for _, test := range tests {
+			kept := truths(test(b), &scratch)
+			if kept == nil {
+				return oneByOne(b)
 			}
-			return dst
+			if b.keep(kept); len(b.Nodes) == 0 {
+				return true
+			}
 		}
+		return rest(b)
 	}
-	if function.Comparison(e.Op) == nil {
-		return nil
-	}
-	left, right, c := m.vector(e.Args[0], l), m.vector(e.Args[1], l), newComparer(e.Op)
-	if left == nil || right == nil {
-		return nil
-	}
-	return func(dst []uint32, b *batch) []uint32 { return c.choose(dst[:len(b.Nodes)], left(b), right(b)) }
 }
 
 // batchExpand follows the relationships of scanned nodes, if what comes next can use them in batches.

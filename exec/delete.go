@@ -4,89 +4,123 @@ import (
 	"slices"
 
 	"github.com/cgdb/cgdb/internal/value"
-	"github.com/cgdb/cgdb/query/sema"
+	"github.com/cgdb/cgdb/query/plan"
 	"github.com/cgdb/cgdb/storage"
 )
 
-// deleter removes things. A node that still has relationships waits, since a later row or clause may delete them.
+// fewWrites is the count below which the store's bulk writes do not repay their start.
+const fewWrites = 64
+
+// deleter gathers what is to go, since the store removes many things at once far faster than one by one.
 type deleter struct {
 	*machine
 	detach bool
+	nodes  []storage.NodeID
 	rels   []storage.Rel
 }
 
-func (m *machine) delete(op *sema.Delete, next sink) stage {
+func (m *machine) delete(op *plan.Delete, next sink) stage {
 	d := &deleter{machine: m, detach: op.Detach}
 	exprs, targets := m.exprs(op.Targets), make([]value.Value, len(op.Targets))
-	retry := func(from int) {
-		m.doomed = m.doomed[:from+len(slices.DeleteFunc(m.doomed[from:], m.deleteIfAlone))]
-	}
-	var before int // the nodes that were waiting for another operator
+	var before int // the nodes that were waiting before this run of the pipeline
 	return stage{
 		open: func() { before = len(m.doomed) },
 		push: func() bool {
-			waiting := len(m.doomed)
 			for i, target := range evaluate(targets, exprs) {
-				d.remove(op.Targets[i].Source, target)
+				d.gather(op.Targets[i].Source, target)
 			}
-			retry(waiting)
+			if !op.Bulk {
+				d.finish()
+			}
 			return next()
 		},
-		flush: func() { retry(min(before, len(m.doomed))) },
+		flush: func() {
+			before = min(before, len(m.doomed))
+			d.nodes, m.doomed = append(d.nodes, m.doomed[before:]...), m.doomed[:before]
+			d.finish()
+		},
 	}
 }
 
-func (d *deleter) remove(at place, target value.Value) {
+func (d *deleter) gather(at place, target value.Value) {
+	const mostRels = 4 << 20
 	d.poll()
 	switch target.Kind() {
 	case value.KindNull:
 	case value.KindRel:
-		d.removeRel(target.Rel())
+		d.rels = append(d.rels, target.Rel())
 	case value.KindNode:
-		if node := target.Node(); d.detach {
-			d.rels = d.tx.AppendRels(d.tx.AppendRels(d.rels[:0], node, storage.Out, nil), node, storage.In, nil)
-			for _, rel := range d.rels {
-				d.removeRel(rel)
-			}
+		node := target.Node()
+		if len(d.nodes) > 0 && d.nodes[len(d.nodes)-1] == node {
+			return
 		}
 		d.written.charge(nodeBytes)
-		d.doomed = append(d.doomed, target.Node())
+		if d.nodes = append(d.nodes, node); d.detach {
+			d.rels = d.tx.AppendRels(d.tx.AppendRels(d.rels, node, storage.Out, nil), node, storage.In, nil)
+		}
 	case value.KindPath, value.KindList:
 		for _, part := range target.List() {
-			d.remove(at, part)
+			d.gather(at, part)
 		}
 	default:
 		d.failType(at, value.TypeNode|value.TypeRel|value.TypePath, target)
 	}
-}
-
-func (d *deleter) removeRel(rel storage.Rel) {
-	if d.poll(); d.tx.RelExists(rel) {
-		d.written.charge(relBytes)
-		d.must(d.tx.DeleteRel(rel))
-		d.counts.RelationshipsDeleted++
+	if len(d.rels) > mostRels {
+		d.deleteRels()
 	}
 }
 
-func (m *machine) deleteIfAlone(node storage.NodeID) bool {
-	alone := m.tx.Degree(node, storage.Out, nil)+m.tx.Degree(node, storage.In, nil) == 0
-	if alone {
-		m.deleteNode(node)
+func (d *deleter) deleteRels() {
+	before := d.tx.RelCount()
+	if len(d.rels) >= fewWrites {
+		_, err := d.tx.DeleteRels(d.ctx, d.rels)
+		d.must(err)
+	} else {
+		for _, rel := range d.rels {
+			d.must(d.tx.DeleteRel(rel))
+		}
 	}
-	return alone
+	d.rels = d.rels[:0]
+	d.counts.RelationshipsDeleted += before - d.tx.RelCount()
+	d.written.charge(int64(before-d.tx.RelCount()) * propertyBytes)
 }
 
-func (m *machine) deleteNode(node storage.NodeID) {
-	if m.poll(); m.tx.NodeExists(node) {
+// finish removes what has been gathered. A node that still has relationships waits, since a later row or clause may
+// delete them.
+func (d *deleter) finish() {
+	d.deleteRels()
+	alone := slices.DeleteFunc(sortedSet(d.nodes), func(node storage.NodeID) bool {
+		d.poll()
+		linked := d.tx.Degree(node, storage.Out, nil)+d.tx.Degree(node, storage.In, nil) > 0
+		if linked {
+			d.doomed = append(d.doomed, node)
+		}
+		return linked
+	})
+	d.deleteNodes(alone)
+	d.nodes, d.rels = nil, nil
+}
+
+// deleteNodes throws if any of the nodes, which are in order, has a relationship.
+func (m *machine) deleteNodes(nodes []storage.NodeID) {
+	nodes = slices.DeleteFunc(nodes, func(node storage.NodeID) bool { return !m.tx.NodeExists(node) })
+	for key := storage.KeyID(0); len(nodes) >= fewWrites && int(key) < len(m.tx.KeyNames()); key++ {
+		if m.tx.NodeKeyCount(key) > 0 {
+			_, err := m.tx.SetNodeProperties(m.ctx, key, nodes, func(int) value.Value { return value.Null })
+			m.must(err)
+		}
+	}
+	for _, node := range nodes {
+		m.poll()
 		m.must(m.tx.DeleteNode(node))
-		m.counts.NodesDeleted++
 	}
+	m.counts.NodesDeleted += len(nodes)
 }
 
 // finishDeleting removes the nodes that are still waiting, or throws.
 func (m *machine) finishDeleting() {
-	for _, node := range m.doomed {
-		m.deleteNode(node)
+	if len(m.doomed) > 0 {
+		m.deleteNodes(sortedSet(m.doomed))
+		m.doomed = nil
 	}
-	m.doomed = nil
 }

@@ -1,8 +1,6 @@
 package exec
 
 import (
-	"slices"
-
 	"github.com/cgdb/cgdb/internal/value"
 	"github.com/cgdb/cgdb/query/plan"
 	"github.com/cgdb/cgdb/query/sema"
@@ -115,8 +113,11 @@ func (s *sieve) sift(candidates []storage.Rel, origin storage.NodeID) []storage.
 			*s.word(node) |= 1 << (node % 64)
 		}
 	}
-	return slices.DeleteFunc(candidates, func(r storage.Rel) bool {
+	kept := 0
+	for _, r := range candidates { // without a branch, which would be hard to predict
 		node := r.Other(origin)
-		return *s.word(node)>>(node%64)&1 == 0
-	})
+		candidates[kept] = r
+		kept += int(*s.word(node) >> (node % 64) & 1)
+	}
+	return candidates[:kept]
 }

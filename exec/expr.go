@@ -149,10 +149,17 @@ func (m *machine) property(e *sema.Expr) expr {
 	}
 }
 
+func (m *machine) operator(op ast.Op) function.BinaryFunc {
+	if op == ast.In {
+		return m.membership(function.Binary(op).Apply)
+	}
+	return function.Binary(op).Apply
+}
+
 func (m *machine) binary(e *sema.Expr) expr {
-	left, right, apply := m.expr(e.Args[0]), m.expr(e.Args[1]), function.Binary(e.Op).Apply
+	left, right, apply := m.expr(e.Args[0]), m.expr(e.Args[1]), m.operator(e.Op)
 	if e.Op == ast.In {
-		apply = m.membership(apply)
+		right = m.once(e.Args[1], right)
 	}
 	if e.Op != ast.And && e.Op != ast.Or {
 		return func() value.Value {

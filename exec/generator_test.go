@@ -90,6 +90,9 @@ func (g *generator) scalar() string {
 		return g.pick(g.scalars...)
 	case len(g.rels) > 0 && g.oneIn(3):
 		return g.pick(g.rels...) + ".w"
+	case g.oneIn(6):
+		return fmt.Sprintf(g.pick("(%s.id %% 3)", "(%s.id / 2 - id(%s))", "coalesce(%s.x, %s.id)", "CASE WHEN %s.id > 0 THEN 12 / %[1]s.id ELSE %s.s END",
+			"(%s.s + 'b')", "abs(%s.id * -1.5)")+"%.0[2]s", g.pick(g.nodes...), g.pick(g.nodes...))
 	}
 	return g.pick(g.nodes...) + g.pick(".id", ".x", ".x", ".s")
 }
@@ -99,6 +102,8 @@ func (g *generator) condition() string {
 	switch choice := g.IntN(14); {
 	case choice < 3:
 		return g.scalar() + " = " + g.scalar()
+	case choice == 3:
+		return fmt.Sprintf("(%s = %s OR %[1]s = %[3]s)", g.scalar(), g.constant(), g.constant())
 	case choice < 6:
 		return g.scalar() + g.pick(" = ", " = ", " < ", " >= ", " <> ", " > ") + g.pick(g.constant(), "1.0", "2.0")
 	case choice == 6:

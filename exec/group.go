@@ -119,6 +119,19 @@ func (g *grouping) number(key []value.Value) int {
 	return group
 }
 
+// numberAll is number for keys that lie end to end.
+func (g *grouping) numberAll(numbers []int32, keys []value.Value) {
+	if g.op.InRuns {
+		for i := range numbers {
+			numbers[i] = int32(g.number(keys[i*len(g.key):][:len(g.key)]))
+		}
+		return
+	}
+	before := g.keys.count
+	g.keys.addAll(numbers, keys)
+	g.keys.charge(int64((g.keys.count-before)*len(g.adders)) * stateBytes)
+}
+
 // adder compiles the giving of the current row to the i-th aggregate.
 func (g *grouping) adder(i int, e *sema.Expr) func(group int) {
 	if g.op.CountsRows(e) {
@@ -154,21 +167,22 @@ func (g *grouping) add(i, group int, v, second value.Value) {
 
 // absorb adds the groups of rows that come after all those seen so far, and frees them.
 func (g *grouping) absorb(part *groups) {
-	numbers := make([]int, part.keys.count)
-	for group := 0; group < len(numbers) && len(g.key) > 0; group++ {
+	numbers := make([]int32, part.keys.count)
+	for i := 0; i < len(part.keys.chunks) && len(g.key) > 0; i++ {
 		g.poll()
-		numbers[group] = g.number(part.keys.at(group))
+		keys := part.keys.chunks[i]
+		g.numberAll(numbers[i*chunkRows:][:len(keys)/len(g.key)], keys)
 	}
 	for i := range g.aggregates {
 		from := &part.aggregates[i]
-		for group := 0; group < len(numbers) && !g.op.Aggregates[i].Expr.Flag; group++ {
-			g.aggregates[i].Merge(numbers[group], from.Aggregator, group)
+		if !g.op.Aggregates[i].Expr.Flag {
+			g.aggregates[i].Merge(numbers, from.Aggregator)
 		}
 		for n := range from.seen.count {
 			g.poll()
 			pair, group := from.seen.at(n), 0
 			if len(pair) > 1 {
-				group = numbers[pair[1].Int()]
+				group = int(numbers[pair[1].Int()])
 			}
 			g.add(i, group, pair[0], value.Null)
 		}

@@ -3,6 +3,7 @@ package exec
 import (
 	"slices"
 
+	"github.com/cgdb/cgdb/exec/function"
 	"github.com/cgdb/cgdb/internal/value"
 	"github.com/cgdb/cgdb/query/sema"
 )
@@ -10,42 +11,52 @@ import (
 // batchGrouping gives whole batches to a grouping whose keys and arguments are all vectors.
 type batchGrouping struct {
 	*grouping
-	keys, args []vector // an aggregate that counts rows has no argument
-	columns    [][]value.Value
-	numbers    []int32 // the group of each row
+	keys, args             []vector // an aggregate that counts rows has no argument
+	keyColumns, argColumns []*value.Column
+	oneByOne               batchSink
+
+	// perNode is set if the keys depend only on a node that has many rows. They are then computed for heads, which
+	// has each node once.
+	perNode bool
+	heads   batch
+
+	flatKeys []value.Value
+	numbers  []int32 // the group of each row
 }
 
 // smallKeys bounds the integers, such as the labels of communities, whose groups are found without hashing.
 const smallKeys = 1 << 16
 
 func (g *grouping) batched(l layout) batchSink {
-	b := &batchGrouping{grouping: g, args: make([]vector, len(g.adders)), columns: make([][]value.Value, len(g.key))}
-	b.keys = collect(g.op.Keys, func(key sema.Binding) vector { return g.vector(key.Expr, l) })
-	for i, aggregate := range g.op.Aggregates {
-		if e := aggregate.Expr; !g.op.CountsRows(e) {
-			if b.args[i] = g.vector(e.Args[0], l); b.args[i] == nil || len(e.Args) > 1 {
-				return nil
-			}
+	b := &batchGrouping{grouping: g, oneByOne: g.feed(stage{push: g.push}, l), perNode: l.rel != sema.NoSlot}
+	for _, key := range g.op.Keys {
+		b.keys, b.perNode = append(b.keys, g.vector(key.Expr, l)), b.perNode && !key.Expr.Reads(l.rel, l.neighbor)
+	}
+	for _, aggregate := range g.op.Aggregates {
+		if e := aggregate.Expr; len(e.Args) > 1 {
+			return nil
+		} else if !g.op.CountsRows(e) {
+			b.args = append(b.args, g.vector(e.Args[0], l))
 		}
 	}
-	if slices.ContainsFunc(b.keys, func(key vector) bool { return key == nil }) {
+	if anyMissing(b.keys) || anyMissing(b.args) {
 		return nil
 	}
+	b.keyColumns, b.argColumns = make([]*value.Column, len(b.keys)), make([]*value.Column, len(b.args))
 	return b.take
 }
 
 func (b *batchGrouping) take(rows *batch) bool {
 	b.numbers = slices.Grow(b.numbers[:0], len(rows.Nodes))[:len(rows.Nodes)]
-	for i, key := range b.keys {
-		b.columns[i] = key(rows)
+	if !evaluateVectors(b.argColumns, b.args, rows) || len(b.keys) > 0 && !b.findGroups(rows) {
+		return b.oneByOne(rows)
 	}
-	if len(b.keys) > 0 {
-		b.findGroups()
-	}
-	for i, arg := range b.args {
+	columns := b.argColumns
+	for i, aggregate := range b.op.Aggregates {
 		switch counter := b.aggregates[i].counter; {
-		case arg != nil:
-			b.addAll(i, arg(rows))
+		case !b.op.CountsRows(aggregate.Expr):
+			b.addAll(i, columns[0])
+			columns = columns[1:]
 		case len(b.keys) == 0:
 			counter.AddRows(0, int64(len(b.numbers)))
 		default:
@@ -55,16 +66,13 @@ func (b *batchGrouping) take(rows *batch) bool {
 	return true
 }
 
-func (b *batchGrouping) addAll(i int, values []value.Value) {
-	mask, state, source := spread(values), &b.aggregates[i], b.op.Aggregates[i].Expr
-	plain := !source.Flag && !b.functions[i].Retains
+func (b *batchGrouping) addAll(i int, column *value.Column) {
+	state, distinct := &b.aggregates[i], b.op.Aggregates[i].Expr.Flag
+	if whole, ok := state.Aggregator.(function.ColumnAdder); ok && !distinct && whole.AddColumn(b.numbers, column) {
+		return
+	}
 	for row, group := range b.numbers {
-		switch v := values[row&mask]; {
-		case plain:
-			if err := state.Add(int(group), v, value.Null); err != nil {
-				b.fail(source.Source, err)
-			}
-		case !source.Flag || len(b.keys) > 0 || !state.metBefore(v):
+		if v := column.At(row); !distinct || len(b.keys) > 0 || !state.metBefore(v) {
 			b.add(i, int(group), v, value.Null)
 		}
 	}
@@ -72,45 +80,62 @@ func (b *batchGrouping) addAll(i int, values []value.Value) {
 
 func (s *aggregateState) metBefore(v value.Value) (met bool) {
 	if v.Kind() == value.KindInt && v.Bits() < smallKeys {
-		if missing := int(v.Bits()) + 1 - len(s.met); missing > 0 {
-			s.met = append(s.met, make([]bool, missing)...)
-		}
+		s.met = append(s.met, make([]bool, max(int(v.Bits())+1-len(s.met), 0))...)
 		met, s.met[v.Bits()] = s.met[v.Bits()], true
 	}
 	return met
 }
 
-func (b *batchGrouping) findGroups() {
-	numbers, first, small := b.numbers, b.columns[0], b.small
-	mask := spread(first)
-	for row := range numbers {
-		v := &first[row&mask]
-		if v.Kind() == value.KindInt && v.Bits() < uint64(len(small)) && small[v.Bits()] != 0 {
-			numbers[row] = small[v.Bits()] - 1
-			continue
-		}
-		if row > 0 && b.repeats(row) {
-			numbers[row] = numbers[row-1]
-			continue
-		}
-		for i, column := range b.columns {
-			b.key[i] = column[row&spread(column)]
-		}
-		numbers[row] = int32(b.number(b.key))
-		if len(b.key) == 1 && v.Kind() == value.KindInt && v.Bits() < smallKeys {
-			small = append(small, make([]int32, max(int(v.Bits())+1-len(small), 0))...)
-			small[v.Bits()] = numbers[row] + 1
-		}
+// findGroups sets the numbers, or reports that the keys could not be computed.
+func (b *batchGrouping) findGroups(rows *batch) bool {
+	keyed := rows
+	if b.perNode {
+		b.heads.Nodes = slices.Compact(append(b.heads.Nodes[:0], rows.Nodes...))
+		keyed = &b.heads
 	}
-	b.small = small
-}
-
-// repeats reports whether a row plainly has the key of the row before, as the rows of one node often do.
-func (b *batchGrouping) repeats(row int) bool {
-	for _, column := range b.columns {
-		if len(column) > 1 && !value.Aliased(column[row], column[row-1]) {
-			return false
+	if !evaluateVectors(b.keyColumns, b.keys, keyed) {
+		return false
+	}
+	numbers := b.numbers[:len(keyed.Nodes)]
+	if len(b.keys) > 1 || !b.numberSmallKeys(numbers, b.keyColumns[0]) {
+		b.numberKeys(numbers)
+	}
+	for row, head := len(rows.Nodes)-1, len(numbers)-1; row > head; row-- { // from the end, so that no head is lost
+		if b.numbers[row] = numbers[head]; rows.Nodes[row] != rows.Nodes[row-1] {
+			head--
 		}
 	}
 	return true
+}
+
+// numberSmallKeys gives up at a key that is not a small integer.
+func (b *batchGrouping) numberSmallKeys(numbers []int32, column *value.Column) bool {
+	if column.Kind != value.KindInt || b.op.InRuns {
+		return false
+	}
+	for row, key := range column.Words {
+		if key >= uint64(len(b.small)) || b.small[key] == 0 {
+			if key >= smallKeys {
+				return false
+			}
+			b.key[0] = column.At(row)
+			b.small = append(b.small, make([]int32, max(int(key)+1-len(b.small), 0))...)
+			b.small[key] = int32(b.number(b.key)) + 1
+		}
+		numbers[row] = b.small[key] - 1
+	}
+	return true
+}
+
+func (b *batchGrouping) numberKeys(numbers []int32) {
+	for from := 0; from < len(numbers); from += chunkRows {
+		to := min(from+chunkRows, len(numbers))
+		b.flatKeys = b.flatKeys[:0]
+		for row := from; row < to; row++ {
+			for _, column := range b.keyColumns {
+				b.flatKeys = append(b.flatKeys, column.At(row))
+			}
+		}
+		b.numberAll(numbers[from:to], b.flatKeys)
+	}
 }

@@ -137,7 +137,7 @@ func (m *machine) reduce(e *sema.Expr) expr {
 // nested compiles each subquery once. A condition may be compiled twice, which would double at each level of nesting.
 func (m *machine) nested(e *sema.Expr) expr {
 	if m.subqueries[e.Query] == nil {
-		m.subqueries[e.Query] = m.subquery(e.Query)
+		m.subqueries[e.Query] = m.once(e, m.subquery(e.Query))
 	}
 	m.readAll(e.Free)
 	return m.subqueries[e.Query]

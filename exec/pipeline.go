@@ -109,7 +109,7 @@ func (m *machine) stage(op any, following stage) stage {
 		return then(m.create(op, false), next)
 	case *sema.Set:
 		return then(m.set(op), next)
-	case *sema.Delete:
+	case *plan.Delete:
 		return m.delete(op, next)
 	case *sema.Schema:
 		return then(func() { m.changeSchema(op.Command) }, next)

@@ -31,8 +31,8 @@ func (m *machine) all(conditions []*sema.Expr) predicate {
 
 func (m *machine) predicate(e *sema.Expr) predicate {
 	if function.Comparison(e.Op) != nil {
-		left, right, c := m.expr(e.Args[0]), m.expr(e.Args[1]), newComparer(e.Op)
-		return func() bool { return c.holds(left(), right()) != 0 }
+		left, right, c := m.expr(e.Args[0]), m.expr(e.Args[1]), function.NewComparer(e.Op)
+		return func() bool { return c.Holds(left(), right()) }
 	}
 	truth := m.truth(e)
 	return func() bool { return truth().Bool() }

@@ -27,6 +27,8 @@ func (r *reach) run() bool {
 		r.branches = map[storage.NodeID]int{}
 	}
 	for r.distance < r.longest && len(r.frontier()) > 0 && !r.done {
+		// With no direction, a cycle closes at about half its length.
+		seeking = seeking && (r.branches == nil || 2*r.distance < r.longest)
 		for _, node := range r.nextLayer() {
 			if seeking = r.goOn(node, seeking); r.done {
 				break
@@ -56,10 +58,10 @@ func (r *reach) goOn(node storage.NodeID, seeking bool) bool {
 			if node != start {
 				branch = r.branches[node]
 			}
-			if distance < 0 {
+			if distance < 0 && 2*r.distance <= r.longest {
 				r.branches[other] = branch
 			}
-			closes = closes && node == start || distance > 0 && r.branches[other] != branch && r.distance+distance <= r.longest
+			closes = closes && node == start || distance > 0 && r.distance+distance <= r.longest && r.branches[other] != branch
 		}
 		if closes {
 			seeking = false

@@ -73,29 +73,48 @@ type shortList struct {
 
 // within compiles the listing of a range or a prefix, which may be nil.
 func (m *machine) within(op *plan.Seek) func() shortList {
-	const scannedForOneSought = 40
+	const scannedForOneSought, soughtBeforeSampling = 40, 512
 	if op == nil {
 		return func() shortList { return shortList{} }
 	}
 	var nodes []storage.NodeID
-	ends := m.rangeEnds(op)
+	ends, keyID := m.rangeEnds(op), &m.names.keys.of(op.Index.Key)[0]
 	return func() shortList {
 		from, to, possible := ends()
 		if nodes = nodes[:0]; !possible {
 			return shortList{found: true}
 		}
-		for key, node := range m.tx.SeekFrom(op.Index.Name, from) {
-			m.poll()
+		inRange := func(key value.Value) bool {
 			alike := key.Kind() == from.Kind() || key.IsNumber() && from.IsNumber()
-			if !alike || value.Order(key, to) > 0 || op.Kind == plan.Prefix && !strings.HasPrefix(key.Text(), from.Text()) {
+			return alike && value.Order(key, to) <= 0 && (op.Kind != plan.Prefix || strings.HasPrefix(key.Text(), from.Text()))
+		}
+		common := func() bool {
+			return m.common(*keyID, func(key value.Value) bool { return inRange(key) && value.Order(key, from) >= 0 })
+		}
+		for key, node := range m.tx.SeekFrom(op.Index.Name, from) {
+			if m.poll(); !inRange(key) {
 				break
 			}
-			if nodes = append(nodes, node); len(nodes) > m.tx.NodeCount()/scannedForOneSought+4 {
+			nodes = append(nodes, node)
+			if len(nodes) > m.tx.NodeCount()/scannedForOneSought+4 || len(nodes) == soughtBeforeSampling && common() {
 				return shortList{}
 			}
 		}
 		return shortList{sortedSet(nodes), true}
 	}
+}
+
+// common reports whether a sample shows that a good share of all nodes have a property that passes a test. That
+// spares listing a fortieth of them to find out.
+func (m *machine) common(key storage.KeyID, passes func(value.Value) bool) bool {
+	const samples, enough = 32, 6
+	passed := 0
+	for i := uint64(0); i < samples && passed < enough; i++ {
+		if passes(m.tx.NodeProperty(storage.NodeID(i*uint64(m.tx.NodeLimit())/samples), key)) {
+			passed++
+		}
+	}
+	return passed == enough
 }
 
 // rangeEnds compiles the ends of a range. With no upper end, to is null, which comes after every value.

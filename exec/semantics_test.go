@@ -3,11 +3,14 @@ package exec
 import (
 	"errors"
 	"slices"
+	"strings"
 	"testing"
 
+	"github.com/cgdb/cgdb/exec/function"
 	"github.com/cgdb/cgdb/internal/diag"
 	"github.com/cgdb/cgdb/internal/value"
 	"github.com/cgdb/cgdb/query/ast"
+	"github.com/cgdb/cgdb/query/plan"
 )
 
 func TestAClauseSeesEarlierWritesAndNoLaterOnes(t *testing.T) {
@@ -56,7 +59,7 @@ func TestIndexStatements(t *testing.T) {
 func TestShortcutsAgreeWithTheRelationsOfValues(t *testing.T) {
 	db := newTestDB(t, "CREATE ()-[:T]->()")
 	program, err := db.compile(`MATCH p = (a)-[r]->(b) RETURN a, b, r, p, null, true, false, '', 'a', 'abcdefgh1', 'abcdefgh2', 'é',
-		0, 0.0, -0.0, 1, 1.0, -1, -1.5, 9007199254740992, 9007199254740993, 9007199254740992.0, 9223372036854775807, 9223372036854775808.0,
+		2147483647, 2147483648, -2147483648, -2147483649, 4294967295, 4294967296, 7, 0, 0.0, -0.0, 1, 1.0, -1, -1.5, 9007199254740992, 9007199254740993, 9007199254740992.0, 9223372036854775807, 9223372036854775808.0,
 		-9223372036854775808, -9223372036854775808.0, 1 / 0.0, -1 / 0.0, 0 / 0.0, -(0 / 0.0), [], [1], [1.0], [null], {}, {a: 1}, {a: 1.0}`)
 	db.check(err)
 	tx, err := db.store.Read()
@@ -68,18 +71,58 @@ func TestShortcutsAgreeWithTheRelationsOfValues(t *testing.T) {
 		return nil
 	}})
 	db.check(err)
-	comparers := collect([]ast.Op{ast.Equal, ast.NotEqual, ast.Less, ast.LessEqual, ast.Greater, ast.GreaterEqual, ast.Contains}, newComparer)
+	operators := []ast.Op{
+		ast.Equal, ast.NotEqual, ast.Less, ast.LessEqual, ast.Greater, ast.GreaterEqual, ast.Contains, ast.StartsWith, ast.EndsWith,
+		ast.And, ast.Or, ast.Add, ast.Subtract, ast.Multiply, ast.Divide, ast.Modulo,
+	}
+	table := keyTable{}
 	for _, a := range values {
 		for _, b := range values {
-			x, y, order := []value.Value{a}, []value.Value{b}, value.Order(a, b)
-			if sameKey(x, y) != (order == 0) || order == 0 && hashKey(x) != hashKey(y) || order <= 0 && orderPrefix(a) > orderPrefix(b) {
+			x, y, order := &value.Column{Values: []value.Value{a}}, &value.Column{Values: []value.Value{b}}, value.Order(a, b)
+			if sameKey(x.Values, y.Values) != (order == 0) || order == 0 && table.hash(x.Values) != table.hash(y.Values) || order <= 0 && orderPrefix(a) > orderPrefix(b) {
 				t.Errorf("%s and %s are hashed or sorted wrongly", a, b)
 			}
-			for i, c := range comparers {
-				if want := bit(c.general(a, b).Bool()); c.holds(a, b) != want || len(c.choose([]uint32{0}, x, y)) != int(want) {
-					t.Errorf("comparison %d of %s and %s", i, a, b)
+			x.Pack()
+			y.Pack()
+			for _, op := range operators {
+				var got value.Column
+				want, err := function.Binary(op).Apply(&function.Env{}, a, b)
+				if function.KernelOf(op)(&got, x, y) && (err != nil || got.At(0).String() != want.String()) {
+					t.Errorf("%s %s %s: got %s in a column, want %s and %v", a, op, b, got.At(0), want, err)
+				}
+				if function.Comparison(op) != nil && function.NewComparer(op).Holds(a, b) != want.Bool() {
+					t.Errorf("%s %s %s: want %s", a, op, b, want)
 				}
 			}
 		}
 	}
+}
+
+// Large inputs take ways that the random graphs are too small for.
+func TestLargeInputsAgreeWithPlainPlans(t *testing.T) {
+	setup := []string{
+		"CREATE INDEX FOR (n:N) ON (n.i)",
+		"UNWIND range(0, 8999) AS i CREATE (:N {i: i, c: i % 97, f: i / 4.0, odd: CASE WHEN i % 2 = 1 OR i < 5000 THEN i END})",
+		"MATCH (a:N) UNWIND [7, 31] AS k MATCH (b:N {i: a.i * k % 9000}) CREATE (a)-[:T {w: k}]->(b)",
+	}
+	fast, slow := newTestDB(t, setup...).with(plan.Settings{AlwaysParallel: true}), newTestDB(t, setup...).with(plain)
+	for _, text := range []string{
+		"MATCH (n:N) WHERE n.i > 100 RETURN count(*), sum(n.f * 2), count(n.odd)",
+		"MATCH (n:N) WHERE 100 < n.i < 700 RETURN count(*)",
+		"MATCH (n) WHERE n.c = 0 OR 970 / n.c > 50 RETURN count(*)",
+		"MATCH (n) RETURN n.i * 10 % 70001 AS k, sum(CASE WHEN n.c > 0 THEN n.i / n.c ELSE 0 END) AS s ORDER BY s DESC, k LIMIT 9",
+		"MATCH (a)-[r]->(b) WITH a.c AS x, b.i / 2 AS y, sum(r.w) AS w RETURN count(*), sum(x * y * w)",
+		"MATCH (a)-[r]-(b) WITH a.odd AS x, avg(b.f) AS f RETURN count(*), sum(x * f)",
+		"MATCH (n) WHERE n.i < 300 AND n.c IN range(1, 50, 7) AND n.i < COUNT { ({c: 3}) } RETURN count(*)",
+		"MATCH (n) WHERE n.i < 40 WITH collect(n) AS l UNWIND l AS n WITH l, n.i % 3 AS k, count(*) AS size RETURN k, size",
+		"MATCH (n) WHERE n.c % 3 = 0 DETACH DELETE n",
+		"MATCH (a)-[r]-(b) WHERE a.c = 1 DELETE r, a",
+		"MATCH (n) SET n.f = n.f + 1, n.i = n.i + 1",
+		"MATCH (a:N) WHERE a.i > 8950 OPTIONAL MATCH (a)-[r]-(b) RETURN count(*), sum(r.w * b.f)",
+		"CALL db.schema()", "CALL db.indexes()",
+	} {
+		fast.expect(text, strings.Join(slow.rows(text), "; "))
+	}
+	fast.expect("MATCH (n) WHERE n.i < 99 RETURN count(DISTINCT COLLECT { RETURN rand() }) > 1", "true")
+	fast.expect("UNWIND [1, 2, 3] AS i MERGE (m:M {k: COUNT { (:M) }}) RETURN count(DISTINCT m)", "3")
 }

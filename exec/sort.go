@@ -74,18 +74,16 @@ func (m *machine) cutoff(op *plan.Cutoff, next stage) stage {
 		if keys == nil {
 			return nil
 		}
-		var kept []uint32
+		var kept value.Column
 		take := m.feed(next, l)
 		return func(b *batch) bool {
-			values := keys(b)
-			kept = kept[:0]
-			for row := range b.Nodes {
-				if !hopeless(values[row&spread(values)]) {
-					kept = append(kept, uint32(row))
+			if column := keys(b); column != nil {
+				for row := range kept.SetWords(value.KindBool, len(b.Nodes)) {
+					kept.Words[row] = value.Bool(!hopeless(column.At(row))).Bits()
 				}
+				b.keep(kept.Words)
 			}
-			b.keep(kept)
-			return len(kept) == 0 || take(b)
+			return len(b.Nodes) == 0 || take(b)
 		}
 	}
 	return stage{push: func() bool { return hopeless(key()) || next.push() }, batched: batched}

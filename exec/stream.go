@@ -13,10 +13,8 @@ import (
 
 func (m *machine) filter(op *sema.Filter, next stage) stage {
 	holds := m.all(op.Conditions)
-	return stage{
-		push:    func() bool { return !holds() || next.push() },
-		batched: func(l layout) batchSink { return m.batchFilter(op.Conditions, l, next) },
-	}
+	push := func() bool { return !holds() || next.push() }
+	return stage{push: push, batched: func(l layout) batchSink { return m.batchFilter(op.Conditions, l, push, next) }}
 }
 
 func (m *machine) project(op *sema.Project, next sink) stage {

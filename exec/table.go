@@ -12,16 +12,51 @@ type keyTable struct {
 	rows
 	// entries is open-addressed. Each holds a hash above a key's number plus one, or is 0.
 	entries []uint64
+	// long holds, for each column, the latest long list and its hash, since rows often share one.
+	long    []hashedList
+	fetched uint64 // keeps the compiler from dropping loads that only fill the cache
+}
+
+type hashedList struct {
+	list value.Value
+	word uint64
 }
 
 func (m *machine) newKeyTable(width int) keyTable { return keyTable{rows: m.newRows(width)} }
 
 // add returns a key's number, and whether the key is new.
 func (t *keyTable) add(key []value.Value) (number int, fresh bool) {
+	return t.addHashed(key, t.hash(key))
+}
+
+// addAll is add for keys that lie end to end. In a large table each costs two misses of the processor's cache. Loops
+// that do nothing else can wait for many of those at once.
+func (t *keyTable) addAll(numbers []int32, keys []value.Value) {
+	const fitsInCache = 1 << 12
+	for i := range numbers {
+		numbers[i] = int32(t.hash(keys[i*t.width:][:t.width]))
+	}
+	if mask := uint32(len(t.entries) - 1); t.count > fitsInCache {
+		var fetched uint64
+		for _, hash := range numbers {
+			fetched += t.entries[uint32(hash)&mask]
+		}
+		for _, hash := range numbers {
+			key := t.at(max(int(uint32(t.entries[uint32(hash)&mask]))-1, 0))
+			fetched += key[0].Bits() + key[len(key)-1].Bits()
+		}
+		t.fetched = fetched
+	}
+	for i, hash := range numbers {
+		number, _ := t.addHashed(keys[i*t.width:][:t.width], uint32(hash))
+		numbers[i] = int32(number)
+	}
+}
+
+func (t *keyTable) addHashed(key []value.Value, hash uint32) (number int, fresh bool) {
 	if 2*t.count >= len(t.entries) {
 		t.grow()
 	}
-	hash := hashKey(key)
 	entry := t.locate(key, hash)
 	if *entry != 0 {
 		return int(uint32(*entry) - 1), false
@@ -36,7 +71,7 @@ func (t *keyTable) find(key []value.Value) int {
 	if t.count == 0 {
 		return -1
 	}
-	return int(uint32(*t.locate(key, hashKey(key)))) - 1
+	return int(uint32(*t.locate(key, t.hash(key)))) - 1
 }
 
 // locate returns the entry that has a key or, failing that, the one that would.
@@ -69,7 +104,7 @@ func (t *keyTable) grow() {
 
 func (t *keyTable) free() {
 	t.rows.free()
-	t.entries = nil
+	t.entries, t.long = nil, nil
 }
 
 func sameKey(a, b []value.Value) bool {
@@ -86,24 +121,34 @@ func sameKey(a, b []value.Value) bool {
 	return true
 }
 
+func (t *keyTable) hash(key []value.Value) uint32 {
+	const longList = 16
+	var hash uint64
+	for i, v := range key {
+		switch kind := v.Kind(); {
+		case kind == value.KindInt || kind == value.KindNode:
+			hash = mix(hash, v.Bits())
+		case len(v.List()) < longList:
+			hash = mix(hash, hashWord(v))
+		default:
+			if t.long == nil {
+				t.long = make([]hashedList, len(key))
+			}
+			if !value.Aliased(v, t.long[i].list) {
+				t.long[i] = hashedList{v, hashWord(v)}
+			}
+			hash = mix(hash, t.long[i].word)
+		}
+	}
+	return uint32(hash >> 32)
+}
+
 var hashSeed = maphash.MakeSeed()
 
 func mix(hash, word uint64) uint64 {
 	const golden = 0x9e3779b97f4a7c15
 	hash = (hash ^ word) * golden
 	return (hash ^ hash>>32) * golden
-}
-
-func hashKey(key []value.Value) uint32 {
-	var hash uint64
-	for _, v := range key {
-		word := v.Bits()
-		if kind := v.Kind(); kind != value.KindInt && kind != value.KindNode {
-			word = hashWord(v)
-		}
-		hash = mix(hash, word)
-	}
-	return uint32(hash >> 32)
 }
 
 // hashWord gives equivalent values the same word.
@@ -118,7 +163,11 @@ func hashWord(v value.Value) uint64 {
 	case value.KindString:
 		return maphash.String(hashSeed, v.Text())
 	case value.KindList, value.KindPath:
-		return uint64(hashKey(v.List()))
+		hash := uint64(len(v.List()))
+		for _, item := range v.List() {
+			hash = mix(hash, hashWord(item))
+		}
+		return hash
 	case value.KindMap:
 		var hash uint64
 		for _, field := range v.Fields() {

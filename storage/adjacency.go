@@ -128,9 +128,16 @@ func arcsIn(c *chunk[arc, segment], row uint32) arcList {
 
 // toward narrows the list to one neighbour.
 func (l arcList) toward(neighbor uint32) arcList {
-	from, to := equalRange(l.to-l.from, neighbor, func(i int) uint32 { return uint32(l.base.neighbors.At(l.from + i)) })
-	patchFrom, patchTo := equalRange(len(l.patch), neighbor, func(i int) uint32 { return l.patch[i].entry.neighbor })
-	return arcList{l.base, l.row, l.from + from, l.from + to, l.patch[patchFrom:patchTo]}
+	l.from = l.base.neighbors.Search(l.from, l.to, uint64(neighbor))
+	end := l.from
+	for end < l.to && uint32(l.base.neighbors.At(end)) == neighbor {
+		end++
+	}
+	if l.to = end; len(l.patch) > 0 {
+		from, to := equalRange(len(l.patch), neighbor, func(i int) uint32 { return l.patch[i].entry.neighbor })
+		l.patch = l.patch[from:to]
+	}
+	return l
 }
 
 // equalRange returns where key runs among n sorted keys.

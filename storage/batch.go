@@ -6,22 +6,54 @@ import (
 	"github.com/cgdb/cgdb/internal/value"
 )
 
-// GatherNodeProperty sets dst[i] to a property of nodes[i]. It is quickest when neighbouring items are near in number.
-func (tx *Tx) GatherNodeProperty(dst []value.Value, nodes []NodeID, key KeyID) {
+// GatherNodeProperty fills dst with a property of each of the nodes, of which there must be some. It is quickest when
+// neighbouring items are near in number.
+func (tx *Tx) GatherNodeProperty(dst *value.Column, nodes []NodeID, key KeyID) {
 	tx.nodeColumns.gather(tx, dst, nodes, key)
 }
 
 // GatherRelProperty is [Tx.GatherNodeProperty] for relationships.
-func (tx *Tx) GatherRelProperty(dst []value.Value, rels []value.RelID, key KeyID) {
+func (tx *Tx) GatherRelProperty(dst *value.Column, rels []value.RelID, key KeyID) {
 	tx.relColumns.gather(tx, dst, rels, key)
 }
 
-func (cs columns) gather(tx *Tx, dst []value.Value, places []uint32, key KeyID) {
+func (cs columns) gather(tx *Tx, dst *value.Column, places []uint32, key KeyID) {
 	if int(key) >= len(cs) {
-		clear(dst[:len(places)])
+		clear(dst.SetValues(len(places)))
 		return
 	}
-	for t := &cs[key]; len(places) > 0; {
+	t := &cs[key]
+	kind := t.chunk(tx, places[0]/columnSlots).base.Scalars()
+	if kind == value.KindNull || !t.gatherWords(tx, dst.SetWords(kind, len(places)), places, kind) {
+		t.gatherValues(tx, dst.SetValues(len(places)), places)
+	}
+}
+
+// gatherWords gives up at a value of another kind.
+func (t *column) gatherWords(tx *Tx, dst []uint64, places []uint32, kind value.Kind) bool {
+	for len(places) > 0 {
+		number := places[0] / columnSlots
+		c, done := t.chunk(tx, number), 0
+		if c.base.Scalars() == kind {
+			done = c.base.GatherWords(dst, places, number*columnSlots)
+		}
+		inBase := done > 0
+		done = max(done, 1)
+		for i := 0; i < done && (len(c.patch) > 0 || !inBase); i++ {
+			if slot := places[i] % columnSlots; !inBase || c.touches(slot) {
+				v := valueAt(c, slot)
+				if dst[i] = v.Bits(); v.Kind() != kind {
+					return false
+				}
+			}
+		}
+		dst, places = dst[done:], places[done:]
+	}
+	return true
+}
+
+func (t *column) gatherValues(tx *Tx, dst []value.Value, places []uint32) {
+	for len(places) > 0 {
 		number := places[0] / columnSlots
 		c := t.chunk(tx, number)
 		done := c.base.Gather(dst, places, number*columnSlots, columnSlots)

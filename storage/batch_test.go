@@ -68,13 +68,18 @@ func compareBatch(t *testing.T, tx *Tx, nodes []NodeID, d Direction, types []Typ
 	if len(arcs.Nodes) != len(rels) {
 		t.Fatalf("got %d arcs, want %d", len(arcs.Nodes), len(rels))
 	}
-	ofNeighbors, ofRels := make([]value.Value, len(rels)), make([]value.Value, len(rels))
-	tx.GatherNodeProperty(ofNeighbors, arcs.Neighbors, key)
-	tx.GatherRelProperty(ofRels, arcs.Rels, key)
-	for i, want := range rels {
-		got := arc{neighbor: arcs.Neighbors[i], rel: arcs.Rels[i], relType: arcs.Types[i]}.relationship(arcs.Nodes[i], d)
-		if got != want || !value.Identical(ofRels[i], tx.RelProperty(want.ID, key)) || !value.Identical(ofNeighbors[i], tx.NodeProperty(arcs.Neighbors[i], key)) {
-			t.Fatalf("arc %d is %v with %s and %s, want %v", i, got, ofRels[i], ofNeighbors[i], want)
+	// Short batches are often of one kind, and so packed.
+	var ofNeighbors, ofRels value.Column
+	for from := 0; from < len(rels); from += 3 {
+		to := min(from+3, len(rels))
+		tx.GatherNodeProperty(&ofNeighbors, arcs.Neighbors[from:to], key)
+		tx.GatherRelProperty(&ofRels, arcs.Rels[from:to], key)
+		for i := from; i < to; i++ {
+			got := arc{neighbor: arcs.Neighbors[i], rel: arcs.Rels[i], relType: arcs.Types[i]}.relationship(arcs.Nodes[i], d)
+			ofRel, ofNeighbor := ofRels.At(i-from), ofNeighbors.At(i-from)
+			if got != rels[i] || !value.Identical(ofRel, tx.RelProperty(got.ID, key)) || !value.Identical(ofNeighbor, tx.NodeProperty(arcs.Neighbors[i], key)) {
+				t.Fatalf("arc %d is %v with %s and %s, want %v", i, got, ofRel, ofNeighbor, rels[i])
+			}
 		}
 	}
 }

@@ -98,14 +98,23 @@ func (l *layout[E, B]) merge(older, newer []edit[E]) []edit[E] {
 
 // entries returns all that c holds, in order. The caller must not change them.
 func (l *layout[E, B]) entries(c *chunk[E, B]) []edit[E] {
-	return l.merge(l.unpack(make([]edit[E], 0, c.size), &c.base), c.patch)
+	return l.merge(l.unpacked(c), c.patch)
+}
+
+func (l *layout[E, B]) unpacked(c *chunk[E, B]) []edit[E] {
+	return l.unpack(make([]edit[E], 0, c.size), &c.base)
 }
 
 // apply makes sorted edits to c, and keeps no reference to the slice.
 func (l *layout[E, B]) apply(c *chunk[E, B], edits []edit[E]) {
 	// Inserting into the patch costs its length and folding costs the base's, which balance near the square root.
-	if float64(len(c.patch)+len(edits)) > 256+8*math.Sqrt(float64(c.size)) {
-		l.pack(c, l.merge(l.entries(c), edits))
+	// Adding to its end costs nothing, so writes that come in order, as from a scan, fold a column's chunk just once.
+	longest := 256 + int(8*math.Sqrt(float64(c.size)))
+	if n := len(c.patch); n > 0 && len(edits) == 1 && l.compare(c.patch[n-1].entry, edits[0].entry) < 0 {
+		longest = max(longest, columnSlots-1)
+	}
+	if len(c.patch)+len(edits) > longest {
+		l.pack(c, l.merge(l.unpacked(c), l.merge(c.patch, edits)))
 		return
 	}
 	for _, e := range edits {

@@ -64,9 +64,10 @@ func (t *column) get(tx *Tx, i uint32) value.Value {
 }
 
 func valueAt(c *chunk[field, codec.Vector], slot uint32) value.Value {
-	at := sort.Search(len(c.patch), func(at int) bool { return c.patch[at].entry.slot >= slot })
-	if at < len(c.patch) && c.patch[at].entry.slot == slot {
-		return c.patch[at].entry.value
+	if n := len(c.patch); n > 0 && slot <= c.patch[n-1].entry.slot {
+		if at := sort.Search(n, func(at int) bool { return c.patch[at].entry.slot >= slot }); c.patch[at].entry.slot == slot {
+			return c.patch[at].entry.value
+		}
 	}
 	return c.base.At(int(slot))
 }

@@ -47,10 +47,8 @@ func (tx *Tx) AppendNodes(dst []NodeID, from, to NodeID, labels []LabelID) []Nod
 		first := from / columnSlots * columnSlots
 		c, end := tx.nodes.chunk(tx, from/columnSlots), min(first+columnSlots, to)
 		if set, uniform := c.base.Constant(); uniform && len(c.patch) == 0 {
-			if wanted(set) {
-				for node, last := from, min(end, first+uint32(c.size)); node < last; node++ {
-					dst = append(dst, node)
-				}
+			if last := min(end, first+uint32(c.size)); wanted(set) && from < last {
+				dst = appendRun(dst, from, last)
 			}
 		} else {
 			for node := from; node < end; node++ {
@@ -60,6 +58,16 @@ func (tx *Tx) AppendNodes(dst []NodeID, from, to NodeID, labels []LabelID) []Nod
 			}
 		}
 		from = end
+	}
+	return dst
+}
+
+func appendRun(dst []NodeID, from, to NodeID) []NodeID {
+	start := len(dst)
+	dst = slices.Grow(dst, int(to-from))[:start+int(to-from)]
+	run := dst[start:]
+	for i := range run {
+		run[i] = from + NodeID(i)
 	}
 	return dst
 }

@@ -13,10 +13,16 @@ type Aggregator interface {
 	// Add gives a group one row's argument, and ignores it if it is null. second is the percentile of the two
 	// aggregates that take one. For count(*), pass any value but null.
 	Add(group int, v, second value.Value) error
-	// Merge adds to a group the rows of one group of other, as if they came after its own.
-	// other must be of the same aggregate, and that group of it must not be used again.
-	Merge(group int, other Aggregator, otherGroup int)
+	// Merge adds the rows of each group i of other to the group into[i], as if they came after its own.
+	// other must be of the same aggregate, and must not be used again.
+	Merge(into []int32, other Aggregator)
 	Result(group int) (value.Value, error)
+}
+
+// ColumnAdder is an [Aggregator] that can take some packed columns at once.
+type ColumnAdder interface {
+	// AddColumn gives each row's value to its group, or does nothing and reports false.
+	AddColumn(groups []int32, column *value.Column) bool
 }
 
 // Counter is the [Aggregator] of count(). It can take many rows at once.
@@ -60,9 +66,13 @@ func (g *groups[State]) at(group int) *State {
 	return &g.states[group]
 }
 
-// stateOf returns a group's state in another aggregator of the same kind, without changing that aggregator.
-func stateOf[State any](other Aggregator, group int) State {
-	return other.(interface{ get(group int) State }).get(group)
+func (g *groups[State]) all() []State { return g.states }
+
+// statesIn returns the states of the first count groups of another aggregator of the same kind, but for any empty
+// ones at the end.
+func statesIn[State any](other Aggregator, count int) []State {
+	states := other.(interface{ all() []State }).all()
+	return states[:min(count, len(states))]
 }
 
 func (g *groups[State]) get(group int) (state State) {
@@ -90,9 +100,19 @@ func (c *Counter) AddEach(groups []int32) {
 	}
 }
 
-// Merge adds another count.
-func (c *Counter) Merge(group int, other Aggregator, otherGroup int) {
-	c.AddRows(group, stateOf[int64](other, otherGroup))
+// AddColumn counts a packed column, which has no nulls.
+func (c *Counter) AddColumn(groups []int32, column *value.Column) bool {
+	if column.Kind != value.KindNull {
+		c.AddEach(groups)
+	}
+	return column.Kind != value.KindNull
+}
+
+// Merge adds other counts.
+func (c *Counter) Merge(into []int32, other Aggregator) {
+	for i, more := range statesIn[int64](other, len(into)) {
+		c.AddRows(int(into[i]), more)
+	}
 }
 
 // Result returns the count.
@@ -115,8 +135,10 @@ func (e *extreme) offer(group int, v value.Value) {
 	}
 }
 
-func (e *extreme) Merge(group int, other Aggregator, otherGroup int) {
-	e.offer(group, stateOf[value.Value](other, otherGroup))
+func (e *extreme) Merge(into []int32, other Aggregator) {
+	for i, more := range statesIn[value.Value](other, len(into)) {
+		e.offer(int(into[i]), more)
+	}
 }
 
 func (e *extreme) Result(group int) (value.Value, error) { return e.get(group), nil }
@@ -130,9 +152,11 @@ func (c *collector) Add(group int, v, _ value.Value) error {
 	return nil
 }
 
-func (c *collector) Merge(group int, other Aggregator, otherGroup int) {
-	items := c.at(group)
-	*items = join(*items, stateOf[[]value.Value](other, otherGroup))
+func (c *collector) Merge(into []int32, other Aggregator) {
+	for i, more := range statesIn[[]value.Value](other, len(into)) {
+		items := c.at(int(into[i]))
+		*items = join(*items, more)
+	}
 }
 
 // join appends more, which it may take over, to items.
@@ -170,9 +194,11 @@ func (p *percentile) Add(group int, v, fraction value.Value) error {
 	return nil
 }
 
-func (p *percentile) Merge(group int, other Aggregator, otherGroup int) {
-	if s, more := p.at(group), stateOf[sample](other, otherGroup); len(more.numbers) > 0 {
-		s.numbers, s.fraction = join(s.numbers, more.numbers), more.fraction
+func (p *percentile) Merge(into []int32, other Aggregator) {
+	for i, more := range statesIn[sample](other, len(into)) {
+		if s := p.at(int(into[i])); len(more.numbers) > 0 {
+			s.numbers, s.fraction = join(s.numbers, more.numbers), more.fraction
+		}
 	}
 }
 

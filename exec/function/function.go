@@ -21,7 +21,7 @@ type Function struct {
 	Result   value.Type
 
 	Volatile bool // two calls with the same arguments may differ, as with rand()
-	UsesEnv  bool // reads the graph or the clock, so it cannot be folded into a cached plan
+	UsesEnv  bool // reads the graph or the clock
 
 	// Aggregate is set for an aggregate only. It makes the state for any number of groups.
 	Aggregate func() Aggregator

@@ -118,8 +118,8 @@ func TestMergedAggregatesEqualWholeOnes(t *testing.T) {
 				t.Fatal(err)
 			}
 		}
+		halves[0].Merge([]int32{0, 1, 2, 3}, halves[1])
 		for group := range groupCount {
-			halves[0].Merge(group, halves[1], group)
 			got, _ := halves[0].Result(group)
 			want, err := whole.Result(group)
 			near := strings.HasPrefix(name, "stDev") && math.Abs(got.Float()-want.Float()) < 1e-12*want.Float()

@@ -68,13 +68,31 @@ func (s *summer) Add(group int, v, _ value.Value) error {
 	return nil
 }
 
-func (s *summer) Merge(group int, other Aggregator, otherGroup int) {
-	t, more := s.at(group), stateOf[total](other, otherGroup)
-	t.addInteger(more.high, more.low)
-	t.addFloat(more.floats)
-	t.dust += more.dust
-	t.count += more.count
-	t.hasFloat = t.hasFloat || more.hasFloat
+func (s *summer) AddColumn(groups []int32, column *value.Column) bool {
+	if column.Kind != value.KindInt && column.Kind != value.KindFloat {
+		return false
+	}
+	for row, word := range column.Words {
+		t := s.at(int(groups[row]))
+		if t.count++; column.Kind == value.KindInt {
+			t.addInteger(int64(word)>>63, word)
+		} else {
+			t.addFloat(math.Float64frombits(word))
+			t.hasFloat = true
+		}
+	}
+	return true
+}
+
+func (s *summer) Merge(into []int32, other Aggregator) {
+	for i, more := range statesIn[total](other, len(into)) {
+		t := s.at(int(into[i]))
+		t.addInteger(more.high, more.low)
+		t.addFloat(more.floats)
+		t.dust += more.dust
+		t.count += more.count
+		t.hasFloat = t.hasFloat || more.hasFloat
+	}
 }
 
 func (s *summer) Result(group int) (value.Value, error) {
@@ -120,8 +138,10 @@ func (d *deviation) Add(group int, v, _ value.Value) error {
 	return nil
 }
 
-func (d *deviation) Merge(group int, other Aggregator, otherGroup int) {
-	d.at(group).add(stateOf[moments](other, otherGroup))
+func (d *deviation) Merge(into []int32, other Aggregator) {
+	for i, more := range statesIn[moments](other, len(into)) {
+		d.at(int(into[i])).add(more)
+	}
 }
 
 func (d *deviation) Result(group int) (value.Value, error) {

@@ -85,6 +85,10 @@ func Identical(a, b Value) bool {
 	return a.ptr == b.ptr || Equivalent(a, b)
 }
 
+// Aliased reports whether a is a copy of b that refers to the very same memory. It implies [Identical], and takes
+// constant time.
+func Aliased(a, b Value) bool { return a.bits == b.bits && a.ptr == b.ptr && a.tag == b.tag }
+
 // rank places the kinds in the order of ORDER BY.
 var rank = [kindCount]int8{
 	KindMap: 0, KindNode: 1, KindRel: 2, KindList: 3, KindPath: 4,

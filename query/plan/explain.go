@@ -120,7 +120,7 @@ func (p *Plan) details(op any) string {
 		return list(op.Changes, func(c sema.Change) string {
 			return c.Target.String() + when(c.Source.Key != "", ".") + c.Source.Key + names(":", c.Source.Labels)
 		})
-	case *sema.Delete:
+	case *Delete:
 		return when(op.Detach, "DETACH ") + list(op.Targets, (*sema.Expr).String)
 	}
 	return ""

@@ -129,6 +129,12 @@ type Merge struct {
 	Pipeline Pipeline
 }
 
+// Delete is a [sema.Delete] that, with Bulk, may put off its writes until it has had its last row.
+type Delete struct {
+	*sema.Delete
+	Bulk bool
+}
+
 // Foreach runs its body for each item of a list.
 type Foreach struct {
 	sema.Binding

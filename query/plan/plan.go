@@ -212,6 +212,8 @@ func (b *builder) add(step, next sema.Step) {
 		match := b.inner()
 		match.search(s.Match, nil)
 		b.multiply(&Merge{Merge: s, Pipeline: match.steps}, 1)
+	case *sema.Delete: // unless there is just one row, a barrier or the end of the pipeline follows
+		b.emit(&Delete{Delete: s, Bulk: !b.single && !b.NoRewrites}, 1)
 	case *sema.Foreach:
 		body := b.inner()
 		body.repeated = true

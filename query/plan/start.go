@@ -16,25 +16,31 @@ const (
 // start returns the best way to bind a node without following a relationship. With onlyOne it returns nil unless
 // there is a way that finds at most one node.
 func (s *search) start(node sema.Slot, onlyOne bool) *move {
-	var best *move
+	var exact, ranged *move
 	labels := s.labels(node)
 	for _, c := range s.waiting {
 		for _, test := range comparisons(c.Expr) {
-			if s.ready(test.other) && !test.other.Volatile {
-				best = cheaper(best, s.seek(node, labels, test, onlyOne))
+			switch {
+			case !s.ready(test.other) || test.other.Volatile:
+			case test.kind == Range:
+				ranged = cheaper(ranged, s.seek(node, labels, test, onlyOne))
+			default:
+				exact = cheaper(exact, s.seek(node, labels, test, onlyOne))
 			}
 		}
 	}
 	if onlyOne {
-		return best
+		return exact
 	}
 	scan := &Scan{Node: node, Labels: slices.DeleteFunc(slices.Clone(labels), s.everywhere)}
 	count := s.nodes(labels...)
 	rows := count * s.narrowing(node) / (s.nodes(scan.Labels...) / s.nodes())
-	if best != nil && best.score < s.nodes()*scanWork+count {
+	join := s.join(scan, count)
+	// A range such as a.id < b.id seldom narrows as much as a join on an equality does.
+	if best := cheaper(exact, ranged); best != nil && best.score < s.nodes()*scanWork+count && (best == exact || cheaper(best, join) == best) {
 		return best
 	}
-	if join := s.join(scan, count); join != nil {
+	if join != nil {
 		return join
 	}
 	return &move{s.nodes()*scanWork + count + rows, func() {

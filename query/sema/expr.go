@@ -75,6 +75,8 @@ type Subquery struct {
 	Steps  []Step
 	Wanted Wanted
 	Result *Expr // for AllResults and FirstResult
+	// Repeatable is set if the same graph and variables always give the same rows.
+	Repeatable bool
 }
 
 func (e *Expr) String() string { return ast.Format(e.Source) }
@@ -149,7 +151,33 @@ func conjuncts(parts []*Expr, e *Expr) []*Expr {
 	if e.Kind == Binary && e.Op == ast.And {
 		return conjuncts(conjuncts(parts, e.Args[0]), e.Args[1])
 	}
+	if subject, items := choices(e); e.Op == ast.Or && subject != nil { // as IN, it can use an index
+		list := Expr{Kind: List, Args: items, Type: value.TypeList}
+		source := &ast.List{Offset: ast.Offset(e.Source.Pos())}
+		for _, item := range items {
+			source.Items = append(source.Items, item.Source)
+		}
+		list.Source = source
+		e = test(subject, ast.In, finish(list))
+	}
 	return append(parts, e)
+}
+
+// choices returns the parts of a condition such as n.id = 1 OR n.id = $other, or nil.
+func choices(e *Expr) (subject *Expr, items []*Expr) {
+	switch e.Op {
+	case ast.Equal:
+		if item := e.Args[1]; e.Args[0].isPlain() && (item.Kind == Constant || item.Kind == Parameter) {
+			return e.Args[0], []*Expr{item}
+		}
+	case ast.Or:
+		subject, items = choices(e.Args[0])
+		if other, more := choices(e.Args[1]); subject != nil && other != nil && same(subject, other) {
+			return subject, append(items, more...)
+		}
+	default:
+	}
+	return nil, nil
 }
 
 // isPlain reports whether e is a variable or a chain of properties of one.

@@ -64,10 +64,11 @@ func (r *resolver) subquery(source ast.Expr, wanted Wanted, typ value.Type, body
 	defer r.under(aggregatesRefused)()
 	q := &Subquery{Source: source, Wanted: wanted}
 	outer, firstSlot, firstUse := r.outer, r.nextSlot(), len(r.uses)
-	inExpression := r.inExpression
+	inExpression, volatiles := r.inExpression, r.volatiles
 	r.outer, r.inExpression = r.scope, true
 	q.Steps = r.apart(func() { body(q) })
 	r.outer, r.inExpression = outer, inExpression
+	q.Repeatable = r.volatiles == volatiles
 	r.Subqueries = append(r.Subqueries, q)
 
 	free := slices.DeleteFunc(slices.Clone(r.uses[firstUse:]), func(slot Slot) bool { return slot >= firstSlot })

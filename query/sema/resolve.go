@@ -199,6 +199,9 @@ func (r *resolver) function(s *ast.Function) *Expr {
 		r.raise(s, err)
 	}
 	e := Expr{Kind: Function, Source: s, Name: f.Name, Flag: s.Distinct, Type: f.Result, Volatile: f.Volatile}
+	if f.Volatile {
+		r.volatiles++
+	}
 	switch {
 	case s.Star && f.Name != "count", s.Distinct && !f.Aggregate:
 		r.fail(s, "UnexpectedSyntax", "%s() takes neither * nor DISTINCT", f.Name)

@@ -81,6 +81,7 @@ type resolver struct {
 	uses         []Slot // every use so far, in order
 	parameters   map[string]int
 	clauses      int
+	volatiles    int // calls so far of functions such as rand(), and of procedures
 	aggregates   aggregation
 }
 

@@ -6,24 +6,45 @@ import (
 	"github.com/cgdb/cgdb/internal/value"
 )
 
+// Scalars returns the kind of every item, if that is one kind of scalar, and otherwise null.
+func (v *Vector) Scalars() value.Kind {
+	if v.sparse || v.kind >= value.KindString {
+		return value.KindNull
+	}
+	return v.kind
+}
+
+// GatherWords sets dst[i] to the bits of the item at places[i] - first, for as long as there is one, and returns how
+// many it set. The items must be [Vector.Scalars].
+func (v *Vector) GatherWords(dst []uint64, places []uint32, first uint32) int {
+	dst = dst[:len(places)]
+	fields, base, step, width, mask, count := v.words.fields, v.words.base, v.words.step, v.words.width, v.words.mask, uint32(v.count)
+	for done, place := range places {
+		if place-first >= count {
+			return done
+		}
+		i := uint64(place - first)
+		bit := i * width
+		dst[done] = base + i*step + binary.LittleEndian.Uint64(fields[bit/8:bit/8+8])>>(bit%8)&mask
+	}
+	return len(places)
+}
+
 // Gather sets dst[i] to the item at places[i] - first, for as long as those are below span. It returns how many it set.
 func (v *Vector) Gather(dst []value.Value, places []uint32, first, span uint32) int {
 	dst = dst[:len(places)]
-	done := 0
-	if !v.sparse && v.kind < value.KindString {
-		p, kind, count := v.words, v.kind, uint32(v.count)
-		for ; done < len(places) && places[done]-first < count; done++ {
-			i := uint64(places[done] - first)
-			bit := i * p.width
-			dst[done] = value.FromBits(kind, p.base+i*p.step+binary.LittleEndian.Uint64(p.fields[bit/8:bit/8+8])>>(bit%8)&p.mask)
-		}
-	}
-	for ; done < len(places) && places[done]-first < span; done++ {
-		if done > 0 && places[done] == places[done-1] {
+	allStrings := v.kind == value.KindString && !v.sparse
+	for done, place := range places {
+		switch i := int(place - first); {
+		case place-first >= span:
+			return done
+		case done > 0 && place == places[done-1]:
 			dst[done] = dst[done-1]
-		} else {
-			dst[done] = v.At(int(places[done] - first))
+		case allStrings && i < v.count:
+			dst[done] = inPlace(v.data[v.words.At(i):v.words.At(i+1)])
+		default:
+			dst[done] = v.At(i)
 		}
 	}
-	return done
+	return len(places)
 }

@@ -98,7 +98,17 @@ func ReadOffsets(r *varint.Reader, count int) (offsets Ints, end uint64) {
 // At returns item i.
 func (p *Ints) At(i int) uint64 {
 	bit := uint64(i) * p.width
-	return p.base + uint64(i)*p.step + binary.LittleEndian.Uint64(p.fields[bit/8:])>>(bit%8)&p.mask
+	return p.base + uint64(i)*p.step + binary.LittleEndian.Uint64(p.fields[bit/8:bit/8+8])>>(bit%8)&p.mask
+}
+
+// Search returns the first position from from up to to whose item is not below wanted, or to. They must be in order.
+func (p *Ints) Search(from, to int, wanted uint64) int {
+	for count := to - from; count > 0; count /= 2 {
+		if p.At(from+count/2) < wanted {
+			from += count - count/2
+		}
+	}
+	return from
 }
 
 // Constant returns the value of every item, if they are all the same.

@@ -137,9 +137,13 @@ func (v *Vector) At(i int) value.Value {
 	}
 	data := v.data[v.words.At(i):v.words.At(i+1)]
 	if v.kind == value.KindString {
-		return value.String(unsafe.String(unsafe.SliceData(data), len(data)))
+		return inPlace(data)
 	}
 	return ReadValue(varint.NewReader(data))
+}
+
+func inPlace(text []byte) value.Value {
+	return value.String(unsafe.String(unsafe.SliceData(text), len(text)))
 }
 
 // Constant returns the value of every item, if they are all the same scalar.

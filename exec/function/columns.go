@@ -1,0 +1,146 @@
+package function
+
+import (
+	"math"
+	"strings"
+
+	"github.com/cgdb/cgdb/internal/value"
+	"github.com/cgdb/cgdb/query/ast"
+)
+
+// Kernel applies an operator to whole columns. It reports false if it cannot be sure of giving what
+// [BinaryOperator.Apply] would give for each row, as when an integer is large enough to overflow.
+type Kernel = func(dst, a, b *value.Column) bool
+
+// KernelOf returns an operator's kernel, for use by one goroutine, or nil if it has none.
+func KernelOf(op ast.Op) Kernel {
+	switch op {
+	case ast.Add, ast.Subtract, ast.Multiply, ast.Divide, ast.Modulo:
+		var floats floatPair
+		return func(dst, a, b *value.Column) bool {
+			if a.Kind == value.KindInt && b.Kind == value.KindInt {
+				return integerArithmetic(op, dst.SetWords(value.KindInt, len(a.Words)), a.Words, b.Words)
+			}
+			x, y, ok := floats.of(a, b)
+			return ok && floatArithmetic(op, dst.SetWords(value.KindFloat, len(x)), x, y)
+		}
+	case ast.Equal, ast.NotEqual, ast.Less, ast.LessEqual, ast.Greater, ast.GreaterEqual:
+		return NewComparer(op).columns
+	case ast.StartsWith:
+		return stringKernel(strings.HasPrefix)
+	case ast.EndsWith:
+		return stringKernel(strings.HasSuffix)
+	case ast.Contains:
+		return stringKernel(strings.Contains)
+	case ast.And, ast.Or:
+		return func(dst, a, b *value.Column) bool {
+			return a.Kind == value.KindBool && b.Kind == value.KindBool && connect(op, dst.SetWords(value.KindBool, len(a.Words)), a.Words, b.Words)
+		}
+	default:
+		return nil
+	}
+}
+
+// integerArithmetic takes operands of 32 bits, on which nothing overflows and division is quickest.
+func integerArithmetic(op ast.Op, dst, a, b []uint64) bool {
+	const bias = 1 << 31
+	a, b = a[:len(dst)], b[:len(dst)]
+	var seen uint64
+	switch op {
+	case ast.Add:
+		for i := range dst {
+			dst[i], seen = a[i]+b[i], seen|(a[i]+bias)|(b[i]+bias)
+		}
+	case ast.Subtract:
+		for i := range dst {
+			dst[i], seen = a[i]-b[i], seen|(a[i]+bias)|(b[i]+bias)
+		}
+	case ast.Multiply:
+		for i := range dst {
+			dst[i], seen = a[i]*b[i], seen|(a[i]+bias)|(b[i]+bias)
+		}
+	default:
+		remainder := op == ast.Modulo
+		for i := range dst {
+			x, y := uint32(a[i]), uint32(b[i])
+			if seen |= a[i] | b[i]; y == 0 {
+				return false
+			}
+			result := x / y
+			if remainder {
+				result = x % y
+			}
+			dst[i] = uint64(result)
+		}
+	}
+	return seen>>32 == 0
+}
+
+func floatArithmetic(op ast.Op, dst, a, b []uint64) bool {
+	each := func(apply func(x, y float64) float64) {
+		for i := range dst {
+			dst[i] = math.Float64bits(apply(math.Float64frombits(a[i]), math.Float64frombits(b[i])))
+		}
+	}
+	switch op {
+	case ast.Add:
+		each(func(x, y float64) float64 { return x + y })
+	case ast.Subtract:
+		each(func(x, y float64) float64 { return x - y })
+	case ast.Multiply:
+		each(func(x, y float64) float64 { return x * y })
+	case ast.Divide:
+		each(func(x, y float64) float64 { return x / y })
+	default:
+		each(math.Mod)
+	}
+	return true
+}
+
+func connect(op ast.Op, dst, a, b []uint64) bool {
+	var trueAlone uint64
+	if op == ast.Or {
+		trueAlone = 1
+	}
+	for i := range dst {
+		dst[i] = (a[i] + b[i] + trueAlone) / 2
+	}
+	return true
+}
+
+func stringKernel(test func(s, part string) bool) Kernel {
+	return func(dst, a, b *value.Column) bool {
+		truths := dst.SetWords(value.KindBool, a.Len())
+		for i := range truths {
+			s, part := a.At(i), b.At(i)
+			if s.Kind() != value.KindString || part.Kind() != value.KindString {
+				return false
+			}
+			truths[i] = bit(test(s.Text(), part.Text()))
+		}
+		return true
+	}
+}
+
+// floatPair views two columns of numbers, not both of integers, as floats.
+type floatPair struct{ converted value.Column }
+
+// of reports false for any other columns, or if a float cannot hold one of the integers.
+func (p *floatPair) of(a, b *value.Column) (x, y []uint64, ok bool) {
+	switch {
+	case a.Kind == value.KindInt && b.Kind == value.KindFloat:
+		y, x, ok = p.of(b, a)
+		return x, y, ok
+	case a.Kind == value.KindFloat && b.Kind == value.KindInt:
+		y = p.converted.SetWords(value.KindFloat, len(b.Words))
+		for i, word := range b.Words {
+			if y[i] = math.Float64bits(float64(int64(word))); !fitsFloat(int64(word)) {
+				return nil, nil, false
+			}
+		}
+		return a.Words, y, true
+	}
+	return a.Words, b.Words, a.Kind == value.KindFloat && b.Kind == value.KindFloat
+}
+
+func fitsFloat(i int64) bool { return i == i<<11>>11 }

@@ -1,0 +1,78 @@
+package function
+
+import (
+	"math"
+
+	"github.com/cgdb/cgdb/internal/value"
+	"github.com/cgdb/cgdb/query/ast"
+)
+
+// Comparer tells whether a [Comparison] is true. It settles the common pairs of numbers and nodes by itself.
+type Comparer struct {
+	general func(a, b value.Value) value.Value
+	// outcomes holds 1 where the comparison is true: if either is NaN, and if a is less than, greater than or equal to b.
+	outcomes [4]uint64
+	floats   floatPair
+}
+
+// NewComparer returns the comparer of an operator that has a [Comparison].
+func NewComparer(op ast.Op) *Comparer {
+	c := &Comparer{general: Comparison(op)}
+	zero, one, nan := value.Float(0), value.Float(1), value.Float(math.NaN())
+	for i, pair := range [...][2]value.Value{{nan, zero}, {zero, one}, {one, zero}, {zero, zero}} {
+		c.outcomes[i] = c.general(pair[0], pair[1]).Bits()
+	}
+	return c
+}
+
+// outcome indexes [Comparer.outcomes] without a branch, since a filter's answers are hard to predict.
+func outcome[T int64 | float64](a, b T) uint64 {
+	return (bit(a <= b) | bit(a >= b)<<1) & 3
+}
+
+func bit(b bool) uint64 {
+	if b {
+		return 1
+	}
+	return 0
+}
+
+// byBits reports whether values of two kinds can be compared as integers. Nodes are only equal or not.
+func (c *Comparer) byBits(a, b value.Kind) bool {
+	return a == b && (a == value.KindInt || a == value.KindNode && c.outcomes[1] == c.outcomes[2])
+}
+
+// Holds reports whether the comparison is true, rather than false or null.
+func (c *Comparer) Holds(a, b value.Value) bool {
+	switch {
+	case c.byBits(a.Kind(), b.Kind()):
+		return c.outcomes[outcome(a.Int(), b.Int())] != 0
+	case exactFloat(a) && exactFloat(b):
+		return c.outcomes[outcome(a.Float(), b.Float())] != 0
+	}
+	return c.general(a, b).Bool()
+}
+
+func exactFloat(v value.Value) bool {
+	return v.Kind() == value.KindFloat || v.Kind() == value.KindInt && fitsFloat(v.Int())
+}
+
+// columns is the comparison's [Kernel].
+func (c *Comparer) columns(dst, a, b *value.Column) bool {
+	outcomes := c.outcomes
+	if c.byBits(a.Kind, b.Kind) {
+		x, y, truths := a.Words, b.Words[:len(a.Words)], dst.SetWords(value.KindBool, len(a.Words))[:len(a.Words)]
+		for i := range x {
+			truths[i] = outcomes[outcome(int64(x[i]), int64(y[i]))]
+		}
+		return true
+	}
+	x, y, ok := c.floats.of(a, b)
+	if ok {
+		y, truths := y[:len(x)], dst.SetWords(value.KindBool, len(x))[:len(x)]
+		for i := range x {
+			truths[i] = outcomes[outcome(math.Float64frombits(x[i]), math.Float64frombits(y[i]))]
+		}
+	}
+	return ok
+}

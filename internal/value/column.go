@@ -1,0 +1,53 @@
+package value
+
+import "slices"
+
+// Column holds a value for each of many rows. Booleans, integers, floats or nodes that are all of one kind are packed
+// as words, on which a loop is several times as fast. The zero Column is empty.
+type Column struct {
+	// Kind is that of every value if they are in Words, and KindNull if they are in Values.
+	Kind   Kind
+	Words  []uint64
+	Values []Value
+}
+
+// Packs reports whether a value of the kind is just its [Value.Bits].
+func (k Kind) Packs() bool { return k != KindNull && k < KindString || k == KindNode }
+
+// SetWords makes c a packed column, reusing its memory, and returns the words to be filled.
+func (c *Column) SetWords(kind Kind, count int) []uint64 {
+	c.Kind, c.Words = kind, slices.Grow(c.Words[:0], count)[:count]
+	return c.Words
+}
+
+// SetValues is [Column.SetWords] for a column that is not packed.
+func (c *Column) SetValues(count int) []Value {
+	c.Kind, c.Values = KindNull, slices.Grow(c.Values[:0], count)[:count]
+	return c.Values
+}
+
+// Pack turns the values into words, if they allow it.
+func (c *Column) Pack() {
+	kind := c.Values[0].Kind()
+	if kind.Packs() && !slices.ContainsFunc(c.Values, func(v Value) bool { return v.Kind() != kind }) {
+		for row := range c.SetWords(kind, len(c.Values)) {
+			c.Words[row] = c.Values[row].bits
+		}
+	}
+}
+
+// Len returns the number of rows.
+func (c *Column) Len() int {
+	if c.Kind == KindNull {
+		return len(c.Values)
+	}
+	return len(c.Words)
+}
+
+// At returns a row's value.
+func (c *Column) At(row int) Value {
+	if c.Kind == KindNull {
+		return c.Values[row]
+	}
+	return FromBits(c.Kind, c.Words[row])
+}
