@@ -11,7 +11,7 @@ import (
 // Components finds the weakly connected components, in near-linear time. Every edge counts, whatever its direction
 // and even if it weighs nothing.
 func Components(ctx context.Context, g *graph.Graph, o Common) (Result, error) {
-	p, err := engine.Split(ctx, g, make([]uint32, g.N()), o.workers())
+	p, err := engine.Components(ctx, g, o.workers())
 	return Result{Partition: p}, err
 }
 

@@ -42,11 +42,37 @@ func checkLabelsAreHeaviest(t *testing.T, g *graph.Graph, p cluster.Partition) {
 
 func TestLabelPropagationSettlesAlikeOnAnyThreads(t *testing.T) {
 	defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(4))
-	for _, g := range []*graph.Graph{graphtest.Random(t, 1, 40000, 50000, false), graphtest.Random(t, 2, 10000, 40000, true)} {
-		one := propagate(t, g, algorithms.LabelPropagationOptions{Common: algorithms.Common{Concurrency: 1}})
-		if !slices.Equal(one, propagate(t, g, algorithms.LabelPropagationOptions{})) {
-			t.Error("four threads give another result than one")
+	const side = 270
+	var grid []graph.Edge
+	for v := range uint32(side * (side - 1)) {
+		grid = append(grid, graph.Edge{Source: v, Target: v + 1, Weight: 1}, graph.Edge{Source: v, Target: v + side, Weight: 1})
+	}
+	sparse, _ := graphtest.Planted(t, 1, 2000, 35, 1, 1)
+	dense, _ := graphtest.Planted(t, 2, 50, 100, 12, 20)
+	weighted := graphtest.Random(t, 3, 30000, 140000, true)
+	for i, g := range []*graph.Graph{graphtest.Build(t, side*side, grid, false), sparse, dense, weighted} {
+		var o algorithms.LabelPropagationOptions
+		for range 2 {
+			alone := o
+			alone.Concurrency = 1
+			if !slices.Equal(propagate(t, g, alone), propagate(t, g, o)) {
+				t.Errorf("graph %d: four threads give another result than one", i)
+			}
+			o.Start = make([]uint32, g.N())
+			for v := range o.Start {
+				o.Start[v] = uint32(v / 3)
+			}
 		}
+	}
+}
+
+func TestLabelPropagationSettlesOnSmallGraphs(t *testing.T) {
+	for seed := range uint64(200) {
+		g := graphtest.Random(t, seed, 60, 30+3*int(seed), seed%4 == 0)
+		if seed%4 != 0 {
+			g.Weights = nil
+		}
+		propagate(t, g, algorithms.LabelPropagationOptions{Common: algorithms.Common{Seed: seed}})
 	}
 }
 

@@ -39,7 +39,7 @@ func Spectral(ctx context.Context, g *graph.Graph, o SpectralOptions) (Result, e
 		return Result{}, badOption("communities must be from 1 to the number of nodes, %d, not %d", g.N(), k)
 	}
 	g = g.Positive()
-	parts, err := engine.Split(ctx, g, make([]uint32, g.N()), o.workers())
+	parts, err := engine.Components(ctx, g, o.workers())
 	if err != nil {
 		return Result{}, err
 	}

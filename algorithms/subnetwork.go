@@ -24,7 +24,7 @@ func connectedParts(ctx context.Context, g *graph.Graph, workers int) (parts []s
 		whole.nodes[v], whole.strength[v] = v, g.Strength(v)
 		whole.volume += whole.strength[v]
 	}
-	p, err := engine.Split(ctx, g, make([]uint32, g.N()), workers)
+	p, err := engine.Components(ctx, g, workers)
 	if err != nil {
 		return nil, 0, err
 	}

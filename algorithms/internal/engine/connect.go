@@ -51,6 +51,14 @@ func (f forest) number() []uint32 {
 	return isRoot.appendTo(make([]uint32, 0, count))
 }
 
+// linkers returns how many workers are worth starting to find connected pieces, which reads only a few arcs a node.
+func linkers(g *graph.Graph, workers int) int {
+	if g.N() < serialArcs {
+		return 1
+	}
+	return workers
+}
+
 // pieces is a partition into connected sets, numbered in order of their first nodes.
 type pieces struct {
 	of    cluster.Partition
@@ -65,6 +73,7 @@ func Split(ctx context.Context, g *graph.Graph, label []uint32, workers int) (cl
 }
 
 func split(ctx context.Context, g *graph.Graph, label []uint32, workers int) (pieces, error) {
+	workers = linkers(g, workers)
 	// Linking each node to its first neighbour in the group does most of the work, with no contention.
 	parent := hugepage.Make[uint32](g.N())
 	err := parallel.Ranges(ctx, workers, g.N(), nodesPerTask, func(_, from, to int) error {

@@ -1,31 +1,7 @@
 package engine
 
-import (
-	"runtime"
-	"sync/atomic"
-	"time"
-)
-
-// A sweep visits a list of nodes in blocks. Block t sees the moves of all blocks up to t − lag, and its own where they
-// matter, but no others. That rule fixes the answer whatever the threads do, and yet needs no barrier: each worker keeps its own
-// view of the communities, and brings it up to date from the log before it starts a block.
-const (
-	lag          = 8
-	fewestBlocks = 64 * lag // so that a block misses only a small share of the moves
-	largestBlock = 512
-	// checkpoints is how many times a long sweep asks whether it is worth going on.
-	checkpoints = 12
-)
-
-// block is the log entry of one block of a sweep.
-type block struct {
-	moves
-	gain float64
-	done atomic.Bool
-}
-
-// moves lists nodes and the communities that they go to.
-type moves struct{ nodes, to []uint32 }
+// checkpoints is how many times a long sweep asks whether it is worth going on.
+const checkpoints = 12
 
 // view is one worker's idea of where the nodes are. The masses that go with it are in the worker's slots.
 type view struct {
@@ -45,12 +21,6 @@ type sweep struct {
 	local bool
 	// least is the gain that makes the sweep worth finishing.
 	least float64
-	// serial makes all the nodes one block.
-	serial bool
-
-	// For label propagation: see [worker.vote].
-	vote, restless bool
-	salt           uint64
 }
 
 // moveNodes moves nodes to the neighbouring community that gains most, starting with the active ones, whose list it
@@ -122,7 +92,7 @@ func (e *engine[W]) sweep(l *level[W], team []*worker[W], s sweep) (float64, err
 	}
 	work := len(s.active) * (l.arcs/l.n() + 1)
 	size := min(len(s.active)/fewestBlocks+1, largestBlock)
-	if work < serialArcs || s.serial {
+	if work < serialArcs {
 		size, s.local = len(s.active), true
 	}
 	if work < smallArcs {
@@ -136,29 +106,17 @@ func (e *engine[W]) sweep(l *level[W], team []*worker[W], s sweep) (float64, err
 	for _, w := range team {
 		w.view = view{label: w.label}
 	}
-	run := func(w *worker[W], t int) {
-		entry, from := &e.log[t], int(e.order[t])*size
-		defer entry.done.Store(true) // even in a panic, or the others would wait forever
-		if !w.stopped {
+	catchUp := func(worker, blocks int) { team[worker].catchUp(l, e.log, blocks, s.least) }
+	err := relay(e.ctx, len(e.team(min(work, l.arcs))), e.log, catchUp, func(worker, t int) {
+		if w, from := team[worker], int(e.order[t])*size; !w.stopped {
 			room := moves{e.first[from:from], e.members[from:from]}
-			entry.moves, entry.gain = w.visit(l, s.active[from:min(from+size, len(s.active))], s, e.penalty, room)
-		}
-	}
-
-	// A worker claims a block only once it can start it, so one that waits holds up no other.
-	var next atomic.Int64
-	err := e.each(min(work, l.arcs), len(team), func(w *worker[W], _ int) {
-		for t := int(next.Load()); t < count && e.ctx.Err() == nil; t = int(next.Load()) {
-			w.catchUp(l, e.log, t-lag+1, s.least)
-			if next.CompareAndSwap(int64(t), int64(t+1)) {
-				run(w, t)
-			}
+			e.log[t].moves, e.log[t].gain = w.visit(l, s.active[from:min(from+size, len(s.active))], s, e.penalty, room)
 		}
 	})
 	if err != nil {
 		return 0, err
 	}
-	for _, w := range team {
+	for _, w := range team { // those that had no part in a short sweep too
 		w.catchUp(l, e.log, count, s.least)
 	}
 	return team[0].gain, nil
@@ -174,19 +132,6 @@ func (w *worker[W]) catchUp(l *level[W], log []block, blocks int, least float64)
 		w.moved, w.gain = w.moved+len(entry.nodes), w.gain+entry.gain
 		if w.applied%(len(log)/checkpoints+1) == 0 && 2*w.gain*float64(len(log)) < least*float64(w.applied) {
 			w.stopped = true
-		}
-	}
-}
-
-// wait returns once the block is done. That is usually within microseconds; if not, the machine is busy and the
-// block's thread may need this core.
-func (b *block) wait() {
-	const spins = 1000
-	for spin := 0; !b.done.Load(); spin++ {
-		if spin < spins {
-			runtime.Gosched()
-		} else {
-			time.Sleep(50 * time.Microsecond)
 		}
 	}
 }

@@ -2,19 +2,26 @@ package engine
 
 import (
 	"context"
-	"math"
+	"slices"
 
 	"github.com/cgdb/cgdb/algorithms/cluster"
 	"github.com/cgdb/cgdb/algorithms/graph"
 	"github.com/cgdb/cgdb/internal/hugepage"
 )
 
-// restlessSweeps is how long a node may leave its label for one that only ties with it. Such moves let labels cross a
-// plateau, but they could go on forever.
-const restlessSweeps = 30
+const (
+	// restlessRounds is how long a node may leave its label for one that only ties with it. Such moves let labels
+	// cross a plateau, but they could go on for very long.
+	restlessRounds = 30
+	// queueArcs is the size below which one thread with a queue is faster than several that sweep.
+	queueArcs = 1 << 18
+)
 
 // Propagate gives each node the label that has most weight among its neighbours, until all have one. It returns the
 // connected pieces of the labels.
+//
+// Nodes wait in a queue to vote (vote.go), and one that changes its label queues the neighbours that have another.
+// While the queue would be long, its rounds are parallel sweeps instead (spread.go).
 func Propagate(ctx context.Context, g *graph.Graph, s Settings) (cluster.Partition, error) {
 	if g.Weights == nil {
 		return propagate(ctx, g, baseLevel[uint32](g, nil), s)
@@ -25,55 +32,88 @@ func Propagate(ctx context.Context, g *graph.Graph, s Settings) (cluster.Partiti
 	return propagate(ctx, g, baseLevel(g, g.Weights), s)
 }
 
-func propagate[W weight](ctx context.Context, g *graph.Graph, l *level[W], settings Settings) (cluster.Partition, error) {
-	e := newEngine(ctx, l, settings)
-	l.mass = hugepage.Make[W](l.n())
-	if l.n() == 0 {
-		return nil, nil
-	}
-	team, err := e.look(l)
-	s := sweep{active: identity(e.active), local: l.local(), vote: true}
-	for i := 0; err == nil && len(s.active) > 0; i++ {
-		s.wake, s.restless, s.salt = i > 0 || e.Start != nil, i < restlessSweeps && e.Start == nil, e.random.next()
-		// Two neighbours that move at once can swap labels for ever. One at a time, every move gains.
-		s.serial = i >= maxSweeps
-		_, err = e.sweep(l, team, s)
-		if e.report(); s.wake {
-			s.active = takeMarks(team, l.n(), s.active[:0])
-		}
-	}
-	if err != nil {
-		return nil, err
-	}
-	return Split(ctx, g, l.label, len(team))
+// election is one run of label propagation.
+type election[W weight] struct {
+	Settings
+	*level[W]
+	random random
+	round  int
+	// In this round, salt decides the draws, and restless says whether a node may leave a label that ties.
+	salt     uint64
+	restless bool
 }
 
-// vote returns a label of the greatest weight, drawn at random among equals. Unless restless, own wins a tie.
-func (w *worker[W]) vote(own uint32, labels []uint32, weights []W, salt uint64, restless bool) uint32 {
-	if weights == nil && len(labels) > 0 {
-		// Most nodes soon have one label on most of their arcs, and counting it needs no tallies.
-		likely, count := labels[len(labels)/2], uint32(0)
-		for _, c := range labels {
-			count += one(c == likely)
-		}
-		if 2*int(count) > len(labels) {
-			return likely
+func propagate[W weight](ctx context.Context, g *graph.Graph, l *level[W], s Settings) (_ cluster.Partition, err error) {
+	e := &election[W]{Settings: s, level: l, random: random(s.Seed)}
+	l.label = identity(hugepage.Make[uint32](l.n()))
+	copy(l.label, s.Start)
+	first := newTeller[W](l.label)
+	var queue []uint32
+	if l.arcs < queueArcs {
+		queue = e.firstQueue()
+	} else if queue, err = e.spread(ctx, first); err != nil {
+		return nil, err
+	}
+	if err := e.drain(ctx, first, queue); err != nil {
+		return nil, err
+	}
+	return Split(ctx, g, l.label, s.Workers)
+}
+
+func (e *election[W]) startRound() {
+	e.salt, e.restless = e.random.next(), e.round < restlessRounds && e.Start == nil
+	if e.round++; e.Progress != nil {
+		e.Progress(e.round)
+	}
+}
+
+// firstQueue returns all nodes in random order. Short runs of them stay together, so that their arcs are read in order.
+func (e *election[W]) firstQueue() []uint32 {
+	n := e.n()
+	size := n/fewestBlocks + 1
+	runs, queue := identity(make([]uint32, (n+size-1)/size)), make([]uint32, 0, n)
+	e.random.shuffle(runs)
+	for _, run := range runs {
+		for v := int(run) * size; v < min(int(run+1)*size, n); v++ {
+			queue = append(queue, uint32(v))
 		}
 	}
-	// The low bits of a weight are rounding noise, and make room for the draw.
-	const drawBits = 1<<16 - 1
-	slots := w.slots
-	tally(slots, labels, weights)
-	best, bar := own, uint64(drawBits)
-	if !restless {
-		bar |= math.Float64bits(float64(slots[own].tally) * (1 + margin))
+	return queue
+}
+
+// drain visits the nodes of the queue, and those that they queue, one at a time.
+func (e *election[W]) drain(ctx context.Context, t *teller[W], queue []uint32) error {
+	// A node's label is ahead of any other among its neighbours by at least its lead. Below 0, the node is queued.
+	lead, next := make([]int32, e.n()), make([]uint32, 0, len(queue))
+	for _, v := range queue {
+		lead[v] = -1
 	}
-	for _, c := range labels {
-		key := math.Float64bits(float64(slots[c].tally))&^drawBits | (uint64(c)+1)*salt>>48
-		slots[c].tally = 0
-		if key > bar {
-			best, bar = c, key
+	for ; len(queue) > 0; queue, next = next, queue[:0] {
+		e.startRound()
+		for i, v := range queue {
+			if i%nodesPerTask == 0 && ctx.Err() != nil {
+				return ctx.Err()
+			}
+			var to uint32
+			if to, lead[v] = e.vote(t, v); to != t.label[v] {
+				t.label[v] = to
+				next = enqueue(next, e.neighbors(v), t.label, lead, to)
+			}
 		}
 	}
-	return best
+	return nil
+}
+
+// enqueue lowers the lead of the neighbours of a node that took a label, unless they have it too, and appends those
+// that have none left.
+func enqueue(queue, neighbors, label []uint32, lead []int32, taken uint32) []uint32 {
+	count := len(queue)
+	queue, lead = slices.Grow(queue, len(neighbors))[:count+len(neighbors)], lead[:len(label)]
+	for _, u := range neighbors {
+		loss := 2 * one(label[u] != taken) // one label may have lost the arc, and another gained it
+		queue[count] = u
+		count += int(one(uint32(lead[u]) < loss))
+		lead[u] -= int32(loss)
+	}
+	return queue[:count]
 }

@@ -30,18 +30,13 @@ func (w *worker[W]) visit(l *level[W], nodes []uint32, s sweep, penalty float64,
 				lookUp(labels, l.neighbors(v), label)
 			}
 			own := label[v]
-			var to uint32
-			if s.vote {
-				to = w.vote(own, labels, l.arcWeights(v), mix(s.salt+uint64(v))|1, s.restless)
-			} else {
-				node := l.mover(v, own)
-				var score, stay float64
-				if to, score, stay = w.choose(node, labels, l.arcWeights(v), penalty, own); stay < 0 && to == own {
-					to = w.vacancy(v, l.n(), node, stay, penalty)
-				}
-				gain += float64(float64(one(to != own)) * (score - stay))
+			node := l.mover(v, own)
+			to, score, stay := w.choose(node, labels, l.arcWeights(v), penalty, own)
+			if stay < 0 && to == own {
+				to = w.vacancy(v, l.n(), node, stay, penalty)
 			}
 			leaves := one(to != own)
+			gain += float64(float64(leaves) * (score - stay))
 			choices[i], moving = to, moving|uint64(leaves)<<(i%64)
 			if s.local && leaves != 0 {
 				w.try(l, v, to)
@@ -52,7 +47,6 @@ func (w *worker[W]) visit(l *level[W], nodes []uint32, s sweep, penalty float64,
 			v, to := batch[i], choices[i]
 			made.nodes, made.to = append(made.nodes, v), append(made.to, to)
 			if s.wake {
-				w.marks.add(v, s.vote) // a neighbour may be leaving the label unseen, and no later level would mend that
 				w.marks.addOutside(l.neighbors(v), w.batch.of(i), to)
 			}
 		}

@@ -72,10 +72,12 @@ func takeMarks[W weight](team []*worker[W], n int, nodes []uint32) []uint32 {
 	return nodes
 }
 
+// cachedNodes is how many nodes or communities have figures that stay in the cache.
+const cachedNodes = 1 << 17
+
 // warm reads the slots of the batch's labels, of which there are count in all, unless so few stay in the cache anyway.
 func (w *worker[W]) warm(count int) {
-	const cachedSlots = 1 << 17
-	if count <= cachedSlots {
+	if count <= cachedNodes {
 		return
 	}
 	var sink uint32
