@@ -38,7 +38,7 @@ func floodFill(g *graph.Graph) cluster.Partition {
 func TestComponentsMatchAFloodFill(t *testing.T) {
 	defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(4))
 	for seed := range uint64(12) {
-		n := []int{1, 10, 1000, 50000}[seed%4]
+		n := []int{1, 10, 1000, 70000}[seed%4]
 		g := graphtest.Random(t, seed, n, n*int(1+seed/4)*2/5, false)
 		result, err := algorithms.Components(t.Context(), g, algorithms.Common{})
 		if err != nil || !slices.Equal(result.Partition, floodFill(g)) {
