@@ -24,6 +24,7 @@ class Case:
     before: tuple = ()  # untimed statements, run on that copy
     flat: bool = False  # its time should not grow with the graph
     may_refuse: bool = False
+    levels_off: bool = False  # its work has a cap, so a smaller size predicts nothing
     sizes: int = 3  # how many of the sizes, from the smallest
 
 
@@ -48,6 +49,18 @@ ARGUMENTS = {
     "generate.lfr": ["{nodes: $edges / 10, label: 'New'}"],
     "generate.girvanNewman": ["{communities: $edges / 256, label: 'New'}"],
     "generate.affiliation": ["{nodes: $edges / 10, communities: $edges / 500, label: 'New'}"],
+}
+
+# Options that take another path through the code.
+VARIANTS = {
+    "louvain, directed": "louvain.stats({directed: true})",
+    "louvain, seeded": "louvain.stats({seedProperty: 'truth'})",
+    "leiden, capped": "leiden.stats({maxCommunitySize: 10})",
+    "leiden, cpm": "leiden.stats({objective: 'cpm', resolution: 0.05})",
+    "infomap, directed levels": "infomap.stats({directed: true, twoLevel: false})",
+    "walktrap, approximate": "walktrap.stats({method: 'approximate'})",
+    "roles, regular": "roles.stats({equivalence: 'regular', colorProperty: 'truth'})",
+    "roles, equitable": "roles.stats({equivalence: 'equitable'})",
 }
 
 
@@ -75,9 +88,10 @@ def procedure_cases(procedures: list[dict]) -> Iterator[Case]:
         else:
             # The forms share their computation, so only the quickest methods show what the other two add.
             quick = algorithm in ("components", "kclique")
-            yield Case(name, f"CALL {name}({config})", EVERY if quick else ("planted",), sizes=3 if quick else 1, **traits)
-            if quick and not form:
-                yield Case(f"{name}, API", f"CALL {name}({config})", ("planted", "islands"), api_runs=1)
+            statement = f"CALL {name}({config})" + ("" if form else f" YIELD node, {p['columns'][1]} RETURN node.id, {p['columns'][1]}")
+            yield Case(name, statement, ("planted", "mixed", "islands") if quick else ("islands",), sizes=3 if quick else 1, **traits)
+    for name, call in VARIANTS.items():
+        yield Case(name, f"CALL {call}", ("planted", "hubs"), may_refuse=True)
 
 
 SCANS = {
@@ -91,6 +105,11 @@ SCANS = {
     "distinct neighbours": "MATCH (n:Node) OPTIONAL MATCH (n)--(m) WITH n, count(DISTINCT m.truth) AS k RETURN max(k)",
     "sorted nodes": "MATCH (n:Node) RETURN n.id, n.community ORDER BY n.community, n.id",
     "all edges": "MATCH (a)-[r]->(b) RETURN a.id, b.id, r.weight",
+    "whole nodes": "MATCH (n:Node) RETURN n",
+    "in a long list": "MATCH (m:Node) WHERE m.truth % 2 = 0 WITH collect(m.id) AS ids MATCH (n:Node) WHERE n.id IN ids RETURN count(*)",
+    "join on a property": "MATCH (a:Node), (b:Node) WHERE a.truth = b.id RETURN count(*)",
+    "a count for each group": "MATCH (n:Node) WITH DISTINCT n.truth AS t RETURN sum(COUNT { MATCH (m:Node) WHERE m.truth = t })",
+    "best of each community": "MATCH (n:Node) WITH n ORDER BY n.id WITH n.community AS c, collect(n.id)[..3] AS ids RETURN count(ids)",
     "three hops": "MATCH (:Node {id: $a})-[*1..3]->(m) RETURN count(DISTINCT m)",
     "shortest path": ENDS + "MATCH p = shortestPath((a)-[*]-(b)) RETURN length(p)",
 }
@@ -114,19 +133,26 @@ SMALL_WRITES = {
     "set": "MATCH (n:Node {id: $a}) SET n.truth = 1",
     "delete a node": "MATCH (n:Node {id: $a}) DETACH DELETE n",
 }
+HUB = "MATCH (a:Node {id: $a}), (hub:Node {id: 0}) "
 
 
 def statement_cases() -> Iterator[Case]:
     for name, text in SCANS.items():
-        yield Case(name, text, ("planted", "hubs", "grown"))
-        yield Case(f"{name}, API", text, ("planted",), api_runs=1)
+        yield Case(name, text, ("hubs", "grown") if "]->" in text else ("planted", "islands"))
+        if name in ("flows", "all edges", "whole nodes"):  # the interfaces differ only in how rows come out
+            yield Case(f"{name}, API", text, ("planted",), api_runs=1)
     for name, text in BULK_WRITES.items():
         yield Case(name, text, ("planted", "hubs"), writes=True)
     for name, text in (LOCAL | SMALL_WRITES).items():
-        yield Case(name, text, writes=name in SMALL_WRITES, flat=True)
-        yield Case(f"{name} x100, API", text, api_runs=100, writes=name in SMALL_WRITES, flat=True)
-    yield Case("live insert x100, API", SMALL_WRITES["insert"], api_runs=100, writes=True, flat=True,
-               before=("CALL clustering.live('community')",))
+        traits = {"writes": name in SMALL_WRITES, "flat": True, "levels_off": True}
+        yield Case(name, text, ("planted", "hubs", "grown"), **traits)
+        yield Case(f"{name} x20, API", text, api_runs=20, **traits)
+    live = {"api_runs": 20, "writes": True, "flat": True, "before": ("CALL clustering.live('community')", "CALL clustering.live('circles')")}
+    yield Case("live insert x20, API", SMALL_WRITES["insert"], **live)
+    yield Case("live delete x20, API", SMALL_WRITES["delete a node"], **live)
+    yield Case("live merge at the hub x20, API", HUB + "MERGE (a)-[:EDGE]->(hub)", ("hubs",), **live)
+    yield Case("merge all at the hub", "MATCH (hub:Node {id: 0}), (n:Node) MERGE (hub)-[:EDGE]->(n)", ("hubs",), writes=True)
+    yield Case("live delete of the hub", "MATCH (hub:Node {id: 0}) DETACH DELETE hub", ("hubs",), writes=True, before=live["before"])
 
 
 def command_cases() -> Iterator[Case]:
@@ -143,7 +169,7 @@ def command_cases() -> Iterator[Case]:
         "draw lists": "draw {db} {out}/page.svg --by circles",
         "check": "check {db}",
     }.items():
-        yield Case(name, words, command=True)
+        yield Case(name, words, ("planted", "hubs", "islands"), command=True, levels_off=name.startswith("draw"))
     for name, words in {"backup": "backup {db} {out}/backup", "restore": "restore {out}/backup {new}", "vacuum": "vacuum {db}"}.items():
         yield Case(name, words, ("grown",), command=True, writes=name == "vacuum")
 

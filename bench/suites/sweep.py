@@ -16,7 +16,7 @@ import shutil
 import subprocess
 import sys
 from collections import Counter
-from dataclasses import asdict, dataclass, field
+from dataclasses import asdict, dataclass, field, replace
 from pathlib import Path
 
 import numpy as np
@@ -30,6 +30,7 @@ LIMIT = 4  # CPU seconds for a case
 REFUSAL_LIMIT = 1  # for a case that is expected to pass the limit, unless it refuses
 SETUP_LIMIT = 120
 NOISE = 0.01  # seconds added to both sides of a ratio
+SHORT = 0.3  # a run under this many seconds that looks bad is repeated, in case it was noise
 WORST = 12  # rows in a ranking
 
 
@@ -177,8 +178,10 @@ class Series:
         return last.outcome != "done" or last.cpu * (1 if self.flat else edges / last.edges) * max(self.excess, 1) > 1.25 * LIMIT
 
     def measure(self, subject: Subject, case: Case, idle: float) -> None:
-        if not self.hopeless(subject.edges):
+        if case.levels_off or not self.hopeless(subject.edges):
             timing = subject.time(case, LIMIT)
+            if timing.cpu < SHORT and replace(self, timings=[*self.timings, timing]).excess > 2:
+                timing = min(timing, subject.time(case, LIMIT), key=lambda t: t.cpu)
         elif not case.may_refuse or (timing := subject.time(case, REFUSAL_LIMIT)).outcome == "timeout":
             timing = Timing(subject.edges, "skipped")
         timing.cpu = max(timing.cpu - idle, 0)
