@@ -108,7 +108,7 @@ linters:
             - github.com/cgdb/cgdb/internal/parallel
         exec:
           list-mode: lax
-          files: ["${base-path}/exec/**", "!$test", "!${base-path}/exec/community/**", "!${base-path}/exec/transfer/**"]
+          files: ["${base-path}/exec/**", "!$test", "!${base-path}/exec/community/**", "!${base-path}/exec/picture/**", "!${base-path}/exec/transfer/**"]
           deny: [{pkg: github.com/cgdb/cgdb, desc: only exec/community reaches the algorithms}]
           allow:
             - github.com/cgdb/cgdb/exec/function
@@ -144,6 +144,21 @@ linters:
             - github.com/cgdb/cgdb/internal/value
             - github.com/cgdb/cgdb/internal/diag
             - github.com/cgdb/cgdb/internal/parallel
+        picture:
+          list-mode: lax
+          files: ["${base-path}/exec/picture/**", "!$test"]
+          deny: [{pkg: github.com/cgdb/cgdb, desc: a picture joins stored clusterings to the view and no more}]
+          allow:
+            - github.com/cgdb/cgdb/algorithms/metric
+            - github.com/cgdb/cgdb/exec/community/stored
+            - github.com/cgdb/cgdb/exec/community/subgraph
+            - github.com/cgdb/cgdb/exec/proc
+            - github.com/cgdb/cgdb/storage
+            - github.com/cgdb/cgdb/internal/diag
+            - github.com/cgdb/cgdb/internal/govalue
+            - github.com/cgdb/cgdb/internal/value
+            - github.com/cgdb/cgdb/internal/view
+            - github.com/cgdb/cgdb/internal/wholefile
         formats:
           list-mode: lax
           files: ["${base-path}/internal/graphio/**", "${base-path}/internal/view/**", "!$test"]

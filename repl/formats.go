@@ -2,15 +2,9 @@ package repl
 
 import (
 	"bufio"
-	"bytes"
 	"cmp"
 	"context"
-	"encoding/json"
-	"fmt"
-	"math"
 	"strconv"
-	"strings"
-	"unicode"
 
 	"github.com/cgdb/cgdb"
 	"github.com/cgdb/cgdb/internal/diag"
@@ -115,63 +109,4 @@ func printJSONL(ctx context.Context, w *bufio.Writer, rows source) error {
 		_, err := w.Write(append(line[:len(line)-1], "}\n"...))
 		return err
 	})
-}
-
-// appendJSON also escapes the characters that JSON allows but a terminal would obey.
-func appendJSON(dst []byte, v any) []byte {
-	v = spellFloats(v)
-	switch v := v.(type) { // the commonest values need no encoder
-	case int64:
-		return strconv.AppendInt(dst, v, 10)
-	case json.Number:
-		return append(dst, v...)
-	case string:
-		if !strings.ContainsFunc(v, func(r rune) bool { return r < ' ' || r > '~' }) {
-			return strconv.AppendQuote(dst, v)
-		}
-	}
-	var text bytes.Buffer
-	encoder := json.NewEncoder(&text)
-	encoder.SetEscapeHTML(false)
-	_ = encoder.Encode(v) // only a float could fail
-	for _, r := range strings.TrimSuffix(text.String(), "\n") {
-		if r > '~' && (unicode.IsControl(r) || unicode.Is(unicode.Bidi_Control, r)) {
-			dst = fmt.Appendf(dst, `\u%04x`, r)
-		} else {
-			dst = append(dst, string(r)...)
-		}
-	}
-	return dst
-}
-
-// spellFloats changes a value in place to keep 2.0 apart from 2, and makes strings of NaN and the infinities,
-// which JSON lacks.
-func spellFloats(v any) any {
-	switch v := v.(type) {
-	case float64:
-		if math.IsNaN(v) || math.IsInf(v, 0) {
-			return cgdb.Format(v)
-		}
-		return json.Number(cgdb.Format(v))
-	case []any:
-		for i, item := range v {
-			v[i] = spellFloats(item)
-		}
-	case map[string]any:
-		for key, item := range v {
-			v[key] = spellFloats(item)
-		}
-	case cgdb.Node:
-		spellFloats(v.Properties)
-	case cgdb.Relationship:
-		spellFloats(v.Properties)
-	case cgdb.Path:
-		for _, node := range v.Nodes {
-			spellFloats(node)
-		}
-		for _, relationship := range v.Relationships {
-			spellFloats(relationship)
-		}
-	}
-	return v
 }

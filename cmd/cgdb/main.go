@@ -59,7 +59,10 @@ func run(arguments []string) int {
 	}
 	parsed, err := parser.Parse(arguments)
 	if err != nil {
-		repl.Report(fmt.Errorf("%w\nhint: cgdb --help tells how to use it", err))
+		if ours, ok := errors.AsType[*cgdb.Error](err); !ok || ours.Hint == "" {
+			err = fmt.Errorf("%w\nhint: cgdb --help tells how to use it", err)
+		}
+		repl.Report(err)
 		return wrongUsage
 	}
 	if err := parsed.Run(); err != nil {

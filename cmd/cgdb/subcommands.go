@@ -16,8 +16,8 @@ type importCommand struct {
 	Limits limits      `embed:""`
 }
 
-// Validate makes a flag's bad value wrong usage, before the database is touched.
-func (c *importCommand) Validate() error { return cgdb.ImportOptions(c.Import.Flags).Check() }
+// AfterApply is kong's last step in parsing, so a flag's bad value is wrong usage, and the database is not touched.
+func (c *importCommand) AfterApply() error { return cgdb.ImportOptions(c.Import.Flags).Check() }
 
 func (c *importCommand) Run() error { return do(c.DB, &c.Import, c.Limits.options()...) }
 
@@ -25,6 +25,10 @@ type exportCommand struct {
 	DB     directory   `arg:"" help:"The database's directory."`
 	Export repl.Export `embed:""`
 	Limits limits      `embed:""`
+}
+
+func (c *exportCommand) AfterApply() error {
+	return cgdb.ExportOptions(c.Export.Flags).Check(c.Export.File)
 }
 
 func (c *exportCommand) Run() error {
@@ -36,6 +40,8 @@ type drawCommand struct {
 	Draw   repl.Draw `embed:""`
 	Limits limits    `embed:""`
 }
+
+func (c *drawCommand) AfterApply() error { return cgdb.DrawOptions(c.Draw.Flags).Check(c.Draw.File) }
 
 func (c *drawCommand) Run() error {
 	return do(c.DB, &c.Draw, append(c.Limits.options(), cgdb.ReadOnly())...)

@@ -20,13 +20,26 @@ type Selection struct {
 	IDProperty  string
 }
 
+// Check finds a selection that is wrong whatever the database holds.
+func (s Selection) Check() error {
+	switch {
+	case s.Community != "" && s.Communities:
+		return diag.New(diag.Argument, "", "--community and --communities contradict each other")
+	case (s.Community != "" || s.Communities) && s.By == "":
+		return diag.New(diag.Argument, "", "--by must name the property that holds the communities")
+	}
+	return nil
+}
+
 // Extract prepares a graph for writing. The result reads its properties from tx, so check tx.Err after using it.
 func Extract(ctx context.Context, tx *storage.Tx, s Selection) (*graphio.Output, error) {
 	nodes := tx.AppendNodes(nil, 0, tx.NodeLimit(), nil)
-	by, err := s.communityKey(tx)
-	switch {
+	by, known := tx.Key(s.By)
+	switch err := s.Check(); {
 	case err != nil:
 		return nil, err
+	case s.By != "" && (!known || tx.NodeKeyCount(by) == 0):
+		return nil, diag.New(diag.Argument, "", "no node has the property %s", s.By).Suggest(s.By, tx.KeyNames())
 	case s.Communities:
 		return communityGraph(ctx, tx, nodes, by)
 	case s.Community != "":
@@ -62,19 +75,6 @@ func Extract(ctx context.Context, tx *storage.Tx, s Selection) (*graphio.Output,
 		slices.SortFunc(properties, func(a, b graphio.Property) int { return strings.Compare(a.Name, b.Name) })
 	}
 	return out, tx.Err()
-}
-
-func (s Selection) communityKey(tx *storage.Tx) (storage.KeyID, error) {
-	key, known := tx.Key(s.By)
-	switch filtered := s.Community != "" || s.Communities; {
-	case s.Community != "" && s.Communities:
-		return 0, diag.New(diag.Argument, "", "--community and --communities contradict each other")
-	case filtered && s.By == "":
-		return 0, diag.New(diag.Argument, "", "--by must name the property that holds the communities")
-	case s.By != "" && (!known || tx.NodeKeyCount(key) == 0):
-		return 0, diag.New(diag.Argument, "", "no node has the property %s", s.By).Suggest(s.By, tx.KeyNames())
-	}
-	return key, nil
 }
 
 // memberships lists the communities in a node's label, which may be a list.

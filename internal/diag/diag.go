@@ -3,9 +3,7 @@ package diag
 
 import (
 	"fmt"
-	"strconv"
 	"strings"
-	"unicode"
 
 	"github.com/agnivade/levenshtein"
 	"github.com/mattn/go-runewidth"
@@ -159,21 +157,4 @@ func (p Position) caret() string {
 	before := Printable(string(line[max(at-context, 0):at]))
 	after := Printable(string(line[at:min(at+context, len(line))]))
 	return "\n  " + before + after + "\n  " + strings.Repeat(" ", runewidth.StringWidth(before)) + "^"
-}
-
-// Printable escapes the characters that a terminal would obey rather than show.
-func Printable(text string) string {
-	obeyed := func(r rune) bool { return unicode.IsControl(r) || unicode.Is(unicode.Bidi_Control, r) }
-	if !strings.ContainsFunc(text, obeyed) {
-		return text
-	}
-	var out strings.Builder
-	for _, r := range text {
-		if obeyed(r) {
-			out.WriteString(strings.Trim(strconv.QuoteRuneToASCII(r), "'"))
-		} else {
-			out.WriteRune(r)
-		}
-	}
-	return out.String()
 }

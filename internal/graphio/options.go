@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/cgdb/cgdb/internal/diag"
+	"golang.org/x/text/encoding/htmlindex"
 )
 
 // The names that an import uses unless it is told others.
@@ -44,9 +45,12 @@ type Options struct {
 // Check finds the options that are wrong whatever the files hold.
 func (o Options) Check() error {
 	_, knownDelimiter := parseDelimiter(o.Delimiter)
+	_, unknownEncoding := htmlindex.Get(o.Encoding)
 	switch {
 	case o.Format != "" && findFormat(o.Format).read == nil:
 		return badOption("cannot import the format %q", o.Format).WithHint("the formats are %s", strings.Join(ReadFormats(), ", "))
+	case o.Encoding != "" && unknownEncoding != nil:
+		return badOption("unknown encoding %q", o.Encoding).WithHint(encodingsHint)
 	case o.Header && o.NoHeader:
 		return badOption("--header and --no-header contradict each other")
 	case o.Decimal != "" && o.Decimal != "." && o.Decimal != ",":

@@ -12,6 +12,8 @@ import (
 	"golang.org/x/text/transform"
 )
 
+const encodingsHint = "--encoding takes names such as utf-8, windows-1252, utf-16le and shift_jis"
+
 // text is a file's characters in UTF-8, still to be checked.
 type text struct {
 	io.Reader
@@ -24,8 +26,7 @@ func (in *input) text(declared string) (*text, error) {
 	name := cmp.Or(in.Encoding, declared, "utf-8")
 	from, err := htmlindex.Get(name)
 	if err != nil {
-		return nil, in.errorf(0, "unknown encoding %s", excerpt(name)).
-			WithHint("--encoding takes names such as utf-8, windows-1252, utf-16le and shift_jis")
+		return nil, in.errorf(0, "unknown encoding %s", excerpt(name)).WithHint(encodingsHint)
 	}
 	if from == unicode.UTF8 {
 		from = encoding.Nop // invalid bytes are left for check, which can then tell them from a true U+FFFD

@@ -56,8 +56,6 @@ func NewDestination(path string, o WriteOptions) (*Destination, error) {
 	switch {
 	case strings.EqualFold(compression, ".bz2"):
 		return nil, badOption("cannot compress with bzip2").WithHint("use .gz or .zst")
-	case path == "-" && o.Stdout == nil:
-		return nil, badOption("the option Stdout is not set")
 	case path != "-" && d.writer.parts != nil:
 		d.Paths = partPaths(stem, extension+compression, d.writer.parts)
 	}
@@ -67,6 +65,9 @@ func NewDestination(path string, o WriteOptions) (*Destination, error) {
 // Write writes a graph, and returns notes on what the format could not hold.
 // No file appears or changes until all are complete.
 func (d *Destination) Write(ctx context.Context, graph *Output) (notes []string, err error) {
+	if d.Paths[0] == "-" && d.options.Stdout == nil {
+		return nil, badOption("the option Stdout is not set")
+	}
 	x := &export{Output: graph, WriteOptions: d.options, ctx: ctx, writer: d.writer}
 	if err := x.prepare(); err != nil {
 		return nil, err

@@ -1,0 +1,62 @@
+package picture
+
+import (
+	"cmp"
+	"io"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/cgdb/cgdb/internal/diag"
+	"github.com/cgdb/cgdb/internal/view"
+)
+
+// Options says what to draw. The root package's DrawOptions, which converts to it, explains the fields.
+type Options struct {
+	By         []string
+	Kind       string
+	Community  string
+	Around     string
+	Hops       int
+	MaxNodes   int
+	Caption    string
+	Title      string
+	Unweighted bool
+	Format     string
+	Width      int
+	Stdout     io.Writer
+}
+
+func badOption(format string, args ...any) *diag.Error {
+	return diag.New(diag.Argument, "", format, args...)
+}
+
+// titles gives each kind its default title.
+var titles = map[string]string{
+	"network": "Communities", "dendrogram": "Dendrogram", "sizes": "Community sizes", "profile": "Community profile",
+}
+
+// Settle fills in the defaults, and checks all that needs no data.
+func (o *Options) Settle(path string) error {
+	o.Format = strings.ToLower(cmp.Or(o.Format, strings.TrimPrefix(filepath.Ext(path), ".")))
+	o.Kind, o.Hops, o.MaxNodes = cmp.Or(o.Kind, "network"), cmp.Or(o.Hops, 2), cmp.Or(o.MaxNodes, 5000)
+	o.Width = cmp.Or(o.Width, map[string]int{"png": 1800}[o.Format], 1200)
+	o.Title = cmp.Or(o.Title, titles[o.Kind])
+	switch {
+	case !slices.Contains(view.Formats(), o.Format):
+		return badOption("cannot draw %s in the format %q", path, o.Format).WithHint("end its name in .html, .svg or .png, or give one of those as --format")
+	case titles[o.Kind] == "":
+		return badOption("there is no picture of the kind %s", o.Kind).WithHint("the kinds are network, dendrogram, sizes and profile")
+	case o.Community != "" && o.Around != "":
+		return badOption("give --community or --around, not both")
+	case o.Community+o.Around != "" && o.Kind != "network":
+		return badOption("--community and --around go only with a picture of the network")
+	case o.Hops < 0:
+		return badOption("--hops must be positive")
+	case o.MaxNodes < 0 || o.MaxNodes > 50_000:
+		return badOption("--max-nodes must be from 1 to 50,000")
+	case o.Width < 300 || o.Width > 8000:
+		return badOption("--width must be from 300 to 8,000")
+	}
+	return nil
+}
