@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from shapes import SHAPES
 
 EVERY = tuple(SHAPES)
+STRUCTURES = ("planted", "hubs", "islands")  # the other two differ from the planted one only in how they load
 
 
 @dataclass
@@ -72,8 +73,7 @@ def procedure_cases(procedures: list[dict]) -> Iterator[Case]:
         config = "{" + OPTIONS.get(algorithm, "") + "@}"
         if f"{algorithm}.stats" not in names:
             for arguments in ARGUMENTS.get(name, ["{@}"]):
-                # The mixed and grown shapes differ from the planted one only in how they load.
-                shapes = ("planted",) if name.startswith(("generate", "db")) else ("planted", "hubs", "islands")
+                shapes = ("planted",) if name.startswith(("generate", "db")) else STRUCTURES
                 statement = f"CALL {name}({arguments})"
                 if p["columns"]:
                     statement += f" YIELD {p['columns'][0]} RETURN count(*)"
@@ -81,9 +81,9 @@ def procedure_cases(procedures: list[dict]) -> Iterator[Case]:
         elif form == "write":
             write = f"CALL {name}('found', {config})"
             follows = algorithm in INCREMENTAL
-            yield Case(name, write, EVERY if follows else ("planted", "hubs", "islands"), **traits)
+            yield Case(name, write, EVERY if algorithm in ("louvain", "components") else STRUCTURES, **traits)
             if follows or algorithm == "fastGreedy":  # which stands for those that rerun in full
-                yield Case(f"recluster {algorithm}", "CALL recluster('found')", ("planted", "hubs", "islands") if follows else ("islands",),
+                yield Case(f"recluster {algorithm}", "CALL recluster('found')", ("hubs", "islands") if follows else ("islands",),
                            writes=True, before=(write, ADD_PAIRS), flat=follows)
         else:
             # The forms share their computation, so only the quickest methods show what the other two add.
@@ -158,9 +158,10 @@ def statement_cases() -> Iterator[Case]:
 def command_cases() -> Iterator[Case]:
     """An import reads the file that the export before it wrote, or for a format that cgdb does not write, one made for it."""
     for extension in ["csv", "parquet", "graphml", "gexf", "json", "csv.gz", "dot"]:
-        yield Case(f"export {extension}", f"export {{db}} {{out}}/graph.{extension}", ("planted", "mixed"), command=True)
+        shapes = ("planted", "mixed") if extension in ("csv", "graphml") else ("planted",)
+        yield Case(f"export {extension}", f"export {{db}} {{out}}/graph.{extension}", shapes, command=True)
         if extension != "dot":
-            yield Case(f"import {extension}", f"import {{new}} {{out}}/graph.{extension}", ("planted", "mixed"), command=True)
+            yield Case(f"import {extension}", f"import {{new}} {{out}}/graph.{extension}", shapes, command=True)
     for extension in FOREIGN:
         yield Case(f"import {extension}", f"import {{new}} {{out}}/foreign.{extension}", ("hubs",), command=True)
     for name, words in {
@@ -169,7 +170,7 @@ def command_cases() -> Iterator[Case]:
         "draw lists": "draw {db} {out}/page.svg --by circles",
         "check": "check {db}",
     }.items():
-        yield Case(name, words, ("planted", "hubs", "islands"), command=True, levels_off=name.startswith("draw"))
+        yield Case(name, words, STRUCTURES, command=True, levels_off=name.startswith("draw"))
     for name, words in {"backup": "backup {db} {out}/backup", "restore": "restore {out}/backup {new}", "vacuum": "vacuum {db}"}.items():
         yield Case(name, words, ("grown",), command=True, writes=name == "vacuum")
 

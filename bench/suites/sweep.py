@@ -26,7 +26,7 @@ from shapes import SHAPES
 from suites.queries import timequery
 from sweep_cases import FOREIGN, Case, command_cases, procedure_cases, statement_cases
 
-LIMIT = 4  # CPU seconds for a case
+LIMIT = 3  # CPU seconds for a case
 REFUSAL_LIMIT = 1  # for a case that is expected to pass the limit, unless it refuses
 SETUP_LIMIT = 120
 NOISE = 0.01  # seconds added to both sides of a ratio
@@ -231,7 +231,7 @@ def summarise(bench: Bench, results: list[Series], sizes: list[int]) -> None:
           f"The limit is {LIMIT} CPU seconds. Of the {len(ranked)} that ran at two sizes or more, "
           f"{sum(series.excess <= 2 for series in ranked)} grew no more than twice as fast as the job.")
     table("Fastest growth", sorted(ranked, key=lambda s: -s.excess)[:WORST], "Against the job's", lambda s: f"{s.excess:.1f}x")
-    table("Slowest", sorted(results, key=lambda s: -s.micros_an_edge)[:WORST], "µs an edge", lambda s: s.micros_an_edge)
+    table("Slowest", sorted((s for s in ranked if not s.flat), key=lambda s: -s.micros_an_edge)[:WORST], "µs an edge", lambda s: s.micros_an_edge)
     for outcome in ["refused", "timeout", "skipped"]:
         firsts = [(s.name, next(t.edges for t in s.timings if t.outcome == outcome)) for s in results if any(t.outcome == outcome for t in s.timings)]
         if firsts:
