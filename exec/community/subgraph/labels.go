@@ -1,8 +1,6 @@
 package subgraph
 
 import (
-	"cmp"
-	"math"
 	"slices"
 
 	"github.com/cgdb/cgdb/algorithms/cluster"
@@ -128,21 +126,4 @@ func (n namer) number(label value.Value, names *[]value.Value) uint32 {
 		n.others[spelling] = number
 	}
 	return number
-}
-
-// ReadWeights reads a property of some nodes as weights. A node without it weighs 1.
-func ReadWeights(tx *storage.Tx, property string, nodes []storage.NodeID) ([]float64, error) {
-	key, err := NodeKey(tx, property)
-	if err != nil {
-		return nil, err
-	}
-	weights := make([]float64, len(nodes))
-	for v, node := range nodes {
-		stored := tx.NodeProperty(node, key)
-		if weights[v] = asWeight(stored); math.IsNaN(weights[v]) {
-			return nil, cmp.Or[error](tx.Err(), diag.New(diag.Argument, "",
-				"the node %s has the %s %.80s, but a weight must be a finite number that is not negative", Describe(tx, node), property, stored))
-		}
-	}
-	return weights, tx.Err()
 }

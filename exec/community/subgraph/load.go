@@ -30,15 +30,6 @@ func (l *Loaded) Place(node storage.NodeID) (uint32, bool) {
 	return uint32(place), found
 }
 
-// Nodes lists the nodes of the view in increasing order.
-func (v *View) Nodes() []storage.NodeID {
-	nodes := v.tx.AppendNodes(make([]storage.NodeID, 0, v.tx.NodeCount()), 0, v.Limit(), nil)
-	if v.labels == nil {
-		return nodes
-	}
-	return slices.DeleteFunc(nodes, func(node storage.NodeID) bool { return !v.Has(node) })
-}
-
 // Load reads a subgraph on up to concurrency threads, into at most memory bytes; 0 sets no limit on either.
 // A bad weight is an error.
 //
@@ -140,8 +131,8 @@ func (l *loader) reserve(ctx context.Context, directed bool) error {
 func (l *loader) weighedSize() int64 { return l.size + 8*int64(len(l.g.Targets)) }
 
 func (l *loader) tooLarge(size int64) error {
-	return diag.New(diag.Limit, "", "the graph needs %.4g MB once loaded, more than the memory budget of %.4g MB",
-		float64(size)/(1<<20), float64(l.memory)/(1<<20)).
+	return diag.New(diag.Limit, "", "the graph needs %.0f MB once loaded, more than the memory budget of %.4g MB",
+		math.Ceil(float64(size)/1e6), float64(l.memory)/1e6).
 		WithHint("raise the budget (--memory, or WithMemory in Go), or choose a part with nodeLabels or relationshipTypes")
 }
 

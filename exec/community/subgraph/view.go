@@ -1,15 +1,14 @@
 // Package subgraph reads a chosen part of the stored graph for the algorithms: all at once with [Load], or a node at a
-// time through a [View].
+// time through a [View]. Both add up relationships in links.go, by the weights of weights.go. labels.go reads a node
+// property as communities, and check.go catches misspelt names.
 package subgraph
 
 import (
 	"cmp"
 	"fmt"
-	"math"
 	"slices"
 
 	"github.com/cgdb/cgdb/algorithms/incremental"
-	"github.com/cgdb/cgdb/internal/diag"
 	"github.com/cgdb/cgdb/internal/value"
 	"github.com/cgdb/cgdb/storage"
 )
@@ -59,6 +58,13 @@ func Open(tx *storage.Tx, s Selection) *View {
 	return v
 }
 
+// Skim is [Open] for reading a few scattered nodes, once each.
+func Skim(tx *storage.Tx, s Selection) *View {
+	v := Open(tx, s)
+	v.skimmer = tx.Skimmer()
+	return v
+}
+
 func numbersOf[T any](names []string, find func(string) (T, bool)) []T {
 	if names == nil {
 		return nil
@@ -86,11 +92,21 @@ func (v *View) Has(node uint32) bool {
 	return v.lookUp(node)
 }
 
+// lookUp is apart from Has so that Has is inlined.
 func (v *View) lookUp(node uint32) bool {
 	if v.labels == nil {
 		return v.tx.NodeExists(node)
 	}
 	return slices.ContainsFunc(v.tx.Labels(node), func(label storage.LabelID) bool { return slices.Contains(v.labels, label) })
+}
+
+// Nodes lists the nodes of the view in increasing order.
+func (v *View) Nodes() []storage.NodeID {
+	nodes := v.tx.AppendNodes(make([]storage.NodeID, 0, v.tx.NodeCount()), 0, v.Limit(), nil)
+	if v.labels == nil {
+		return nodes
+	}
+	return slices.DeleteFunc(nodes, func(node storage.NodeID) bool { return !v.Has(node) })
 }
 
 // HasRel reports whether a relationship is in the subgraph.
@@ -198,38 +214,6 @@ func (v *View) between(source, target uint32) (weight float64, present bool) {
 		weight += v.Weight(r)
 	}
 	return weight, len(v.rels) > 0
-}
-
-// Weight returns a relationship's weight, or NaN if it is a bad one.
-func (v *View) Weight(r storage.Rel) float64 {
-	if !v.weighted {
-		return 1
-	}
-	stored := v.tx.RelProperty(r.ID, v.weight)
-	weight := asWeight(stored)
-	if math.IsNaN(weight) && v.err == nil {
-		v.err = diag.New(diag.Argument, "", "the relationship %s-[:%s]->%s has the %s %.80s, but a weight must be a finite number that is not negative",
-			Describe(v.tx, r.Source), v.tx.TypeNames()[r.Type], Describe(v.tx, r.Target), v.selection.Weight, stored).
-			WithHint("correct it, or pass weight: null to ignore weights")
-	}
-	return weight
-}
-
-// asWeight gives 1 for null, and NaN for anything but a finite number that is not negative.
-func asWeight(stored value.Value) float64 {
-	if stored.IsNull() {
-		return 1
-	}
-	if weight := stored.Float(); stored.IsNumber() && weight >= 0 && weight <= math.MaxFloat64 {
-		return weight
-	}
-	return math.NaN()
-}
-
-func (v *View) checkSum(a, b uint32, weight float64) {
-	if weight > math.MaxFloat64 && v.err == nil {
-		v.err = diag.New(diag.Limit, "", "the weights between %s and %s add up to more than a float can hold", Describe(v.tx, a), Describe(v.tx, b))
-	}
 }
 
 // Describe names a node for a message, by its id property if it has one.

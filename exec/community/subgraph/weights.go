@@ -1,0 +1,98 @@
+package subgraph
+
+import (
+	"cmp"
+	"math"
+	"math/rand/v2"
+	"slices"
+
+	"github.com/cgdb/cgdb/internal/diag"
+	"github.com/cgdb/cgdb/internal/value"
+	"github.com/cgdb/cgdb/storage"
+)
+
+// Weight returns a relationship's weight, or NaN if it is a bad one.
+func (v *View) Weight(r storage.Rel) float64 {
+	if !v.weighted {
+		return 1
+	}
+	stored := v.tx.RelProperty(r.ID, v.weight)
+	weight := asWeight(stored)
+	if math.IsNaN(weight) && v.err == nil {
+		v.err = diag.New(diag.Argument, "", "the relationship %s-[:%s]->%s has the %s %.80s, but a weight must be a finite number that is not negative",
+			Describe(v.tx, r.Source), v.tx.TypeNames()[r.Type], Describe(v.tx, r.Target), v.selection.Weight, stored).
+			WithHint("correct it, or pass weight: null to ignore weights")
+	}
+	return weight
+}
+
+// asWeight gives 1 for null, and NaN for anything but a finite number that is not negative.
+func asWeight(stored value.Value) float64 {
+	if stored.IsNull() {
+		return 1
+	}
+	if weight := stored.Float(); stored.IsNumber() && weight >= 0 && weight <= math.MaxFloat64 {
+		return weight
+	}
+	return math.NaN()
+}
+
+func (v *View) checkSum(a, b uint32, weight float64) {
+	if weight > math.MaxFloat64 && v.err == nil {
+		v.err = diag.New(diag.Limit, "", "the weights between %s and %s add up to more than a float can hold", Describe(v.tx, a), Describe(v.tx, b))
+	}
+}
+
+// ReadWeights reads a property of some nodes as weights. A node without it weighs 1.
+func ReadWeights(tx *storage.Tx, property string, nodes []storage.NodeID) ([]float64, error) {
+	key, err := NodeKey(tx, property)
+	if err != nil {
+		return nil, err
+	}
+	weights := make([]float64, len(nodes))
+	for v, node := range nodes {
+		stored := tx.NodeProperty(node, key)
+		if weights[v] = asWeight(stored); math.IsNaN(weights[v]) {
+			return nil, cmp.Or[error](tx.Err(), diag.New(diag.Argument, "",
+				"the node %s has the %s %.80s, but a weight must be a finite number that is not negative", Describe(tx, node), property, stored))
+		}
+	}
+	return weights, tx.Err()
+}
+
+// Volume returns twice the subgraph's total weight. Storage counts relationships but keeps no sum by weight or by
+// label, so for a large subgraph that has either it is estimated from a fixed sample.
+func (v *View) Volume() float64 {
+	const sampleSize, runLength = 50_000, 64
+	count := v.tx.RelCount()
+	if v.types != nil {
+		count = 0
+		for t := range storage.TypeID(len(v.tx.TypeNames())) {
+			if slices.Contains(v.types, t) {
+				count += v.tx.TypeCount(t)
+			}
+		}
+	}
+	if !v.weighted && v.labels == nil {
+		return 2 * float64(count)
+	}
+	nodes := v.Nodes()
+	weight, nodesRead, relsRead := 0.0, 0, 0
+	for _, run := range rand.New(rand.NewPCG(0, 0)).Perm((len(nodes) + runLength - 1) / runLength) {
+		for _, node := range nodes[run*runLength : min((run+1)*runLength, len(nodes))] {
+			v.rels = v.AppendRels(v.rels[:0], node, storage.Out)
+			for _, r := range v.rels {
+				weight += v.Weight(r)
+			}
+			nodesRead, relsRead = nodesRead+1, relsRead+len(v.rels)
+		}
+		switch {
+		case relsRead < sampleSize:
+		case v.labels == nil:
+			return 2 * weight * (float64(count) / float64(relsRead))
+		default:
+			return 2 * weight * (float64(len(nodes)) / float64(nodesRead))
+		}
+	}
+	return 2 * weight
+}
