@@ -102,7 +102,7 @@ func (d *drawing) subject(ctx context.Context) (s view.Subject, err error) {
 	if d.loaded, err = subgraph.Load(ctx, d.Tx, d.selection, 0, 0); err != nil {
 		return s, err
 	}
-	s.Title, s.Graph = d.Title, d.loaded.Graph.Rescaled()
+	s.Title, s.Graph, s.Still = d.Title, d.loaded.Graph.Rescaled(), d.Format != "html"
 	for _, property := range d.By {
 		clustering, err := d.clustering(property)
 		if err != nil {

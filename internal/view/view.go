@@ -22,6 +22,7 @@ type Subject struct {
 	Graph       *graph.Graph
 	Name        func(node uint32) string
 	Clusterings []Clustering
+	Still       bool // it is not for a page, so no disc will be opened to its members
 }
 
 // Clustering is a property read as communities.
