@@ -13,8 +13,11 @@ import (
 // a grouping of vectors, they work on a column at a time, which spares a chain of calls for each row. The first operator
 // that cannot gets the same rows, in the same order, one by one.
 
-// batch is many rows. Until an expansion has filled the other columns, it has only Nodes.
-type batch struct{ storage.Arcs }
+// batch is many rows, in the order of their Nodes. Until an expansion has filled the other columns, it has only Nodes.
+type batch struct {
+	storage.Arcs
+	kept []uint32
+}
 
 // incoming is set in a batch's Types where the relationship points at the scanned node.
 const incoming = 1 << 31
@@ -45,11 +48,12 @@ func (m *machine) feed(next stage, l layout) batchSink {
 	return func(b *batch) bool {
 		for i := range b.Nodes {
 			m.poll()
-			r := storage.Rel{ID: b.Rels[i], Source: b.Nodes[i], Target: b.Neighbors[i], Type: storage.TypeID(b.Types[i] &^ incoming)}
-			if b.Types[i]&incoming != 0 {
+			r := storage.Rel{ID: itemOf(b.Rels, i), Source: b.Nodes[i], Target: itemOf(b.Neighbors, i), Type: storage.TypeID(itemOf(b.Types, i) &^ incoming)}
+			*node, *neighbor = value.Node(r.Source), value.Node(r.Target)
+			if itemOf(b.Types, i)&incoming != 0 {
 				r.Source, r.Target = r.Target, r.Source
 			}
-			if *node, *rel, *neighbor = value.Node(b.Nodes[i]), value.Relationship(r), value.Node(b.Neighbors[i]); !next.push() {
+			if *rel = value.Relationship(r); !next.push() {
 				return false
 			}
 		}
@@ -57,75 +61,35 @@ func (m *machine) feed(next stage, l layout) batchSink {
 	}
 }
 
+// itemOf gives 0 for a column that was left empty, since nothing reads it.
+func itemOf(column []uint32, row int) uint32 {
+	if row < len(column) {
+		return column[row]
+	}
+	return 0
+}
+
 // keep drops the rows whose word is 0. The others have 1.
 func (b *batch) keep(truths []uint64) {
-	count := 0
-	for _, truth := range truths {
+	kept, count := slices.Grow(b.kept[:0], len(truths))[:len(truths)], 0
+	for row, truth := range truths { // without a branch, which would be hard to predict
+		kept[count] = uint32(row)
 		count += int(truth)
 	}
+	b.kept = kept
 	for _, column := range [...]*[]uint32{&b.Nodes, &b.Neighbors, &b.Rels, &b.Types} {
 		if items := *column; len(items) > count {
-			for from, to := 0, 0; to < count; from++ { // without a branch, which would be hard to predict
+			for to, from := range kept[:count] {
 				items[to] = items[from]
-				to += int(truths[from])
 			}
 			*column = items[:count]
 		}
 	}
 }
 
-// truths returns a word for each row of a condition, 1 where it is true, or nil unless it gave booleans and nulls.
-func truths(condition, scratch *value.Column) []uint64 {
-	if condition == nil {
-		return nil
-	}
-	if condition.Kind == value.KindBool {
-		return condition.Words
-	}
-	words := scratch.SetWords(value.KindBool, condition.Len())
-	for row := range words {
-		v := condition.At(row)
-		if words[row] = v.Bits(); !value.TypeBool.Accepts(v.Kind()) {
-			return nil
-		}
-	}
-	return words
-}
-
-// batchFilter applies the leading conditions that are vectors to whole batches. byRow is the filter of single rows.
-func (m *machine) batchFilter(conditions []*sema.Expr, l layout, byRow sink, next stage) batchSink {
-	var tests []vector
-	for ; len(conditions) > 0; conditions = conditions[1:] {
-		test := m.vector(conditions[0], l)
-		if test == nil {
-			break
-		}
-		tests = append(tests, test)
-	}
-	if len(tests) == 0 {
-		return nil
-	}
-	if len(conditions) > 0 {
-		next = stage{push: m.filter(&sema.Filter{Conditions: conditions}, next).push}
-	}
-	var scratch value.Column
-	rest, oneByOne := m.feed(next, l), m.feed(stage{push: byRow}, l)
-	return func(b *batch) bool {
-		for _, test := range tests {
-			kept := truths(test(b), &scratch)
-			if kept == nil {
-				return oneByOne(b)
-			}
-			if b.keep(kept); len(b.Nodes) == 0 {
-				return true
-			}
-		}
-		return rest(b)
-	}
-}
-
 // batchExpand follows the relationships of scanned nodes, if what comes next can use them in batches.
-func (m *machine) batchExpand(op *plan.Expand, l layout, next stage) batchSink {
+// It fills the columns that the empty batch arcs asks for.
+func (m *machine) batchExpand(op *plan.Expand, arcs batch, l layout, next stage) batchSink {
 	const nodesAtOnce = 64 // so that a batch stays in the processor's cache
 	if l.rel != sema.NoSlot || op.From != l.node || op.Into || op.Count != sema.NoSlot || len(op.Meets)+len(op.Unlike) > 0 {
 		return nil
@@ -134,12 +98,11 @@ func (m *machine) batchExpand(op *plan.Expand, l layout, next stage) batchSink {
 	if take == nil {
 		return nil
 	}
-	var arcs batch
 	h := m.hop(op.Hop)
 	return func(b *batch) bool {
 		for nodes := range slices.Chunk(b.Nodes, nodesAtOnce) {
 			m.poll()
-			arcs.Arcs = storage.Arcs{Nodes: arcs.Nodes[:0], Neighbors: arcs.Neighbors[:0], Rels: arcs.Rels[:0], Types: arcs.Types[:0]}
+			arcs.Reset()
 			if h.fill(&arcs, nodes); len(arcs.Nodes) > 0 && !take(&arcs) {
 				return false
 			}
@@ -168,7 +131,7 @@ func (h *hop) fill(b *batch, nodes []storage.NodeID) {
 			if rel.Source != node {
 				tagged |= incoming
 			}
-			b.Nodes, b.Neighbors, b.Rels, b.Types = append(b.Nodes, node), append(b.Neighbors, rel.Other(node)), append(b.Rels, rel.ID), append(b.Types, tagged)
+			b.Add(node, rel.Other(node), rel.ID, tagged)
 		}
 	}
 }

@@ -8,8 +8,10 @@ import (
 )
 
 func (m *machine) expand(op *plan.Expand, next stage) stage {
+	whole := m.readWhole[op.Rel]
+	wanted := storage.Arcs{NoNeighbors: !m.live[op.To] && !whole, NoRels: !m.live[op.Rel], NoTypes: !whole}
 	compiled := m.expandRows(op, next.push)
-	compiled.batched = func(l layout) batchSink { return m.batchExpand(op, l, next) }
+	compiled.batched = func(l layout) batchSink { return m.batchExpand(op, batch{Arcs: wanted}, l, next) }
 	return compiled
 }
 
@@ -31,7 +33,7 @@ func (m *machine) expandRows(op *plan.Expand, next sink) stage {
 		}}
 	}
 	var rels []storage.Rel
-	sieves := collect(op.Meets, m.sieve)
+	sieves := collect(op.Meets, m.neighborhood)
 	push := func() bool {
 		node := from.Node()
 		rels = h.rels(rels[:0], node)
@@ -46,21 +48,22 @@ func (m *machine) expandRows(op *plan.Expand, next sink) stage {
 		}
 		return true
 	}
-	return stage{push: push, open: inTurn(collect(sieves, func(s *sieve) func() { return s.forget }))}
+	return stage{push: push, open: inTurn(collect(sieves, func(s *neighborhood) func() { return s.forget }))}
 }
 
 func (m *machine) expandInto(op *plan.Expand, next sink) stage {
 	var rels []storage.Rel
 	rel := m.write(op.Rel)
-	from, to, h := m.read(op.From), m.read(op.To), m.hop(op.Hop)
+	to, h, around := m.read(op.To), m.hop(op.Hop), m.neighborhood(op.Hop)
 	find := func() int {
-		rels = h.between(rels[:0], from.Node(), to.Node())
+		if node := around.from.Node(); !around.ready(1) {
+			rels = h.between(rels[:0], node, to.Node())
+		} else if rels = around.appendToward(rels[:0], to.Node()); len(rels) > 0 {
+			h.spent(node, func(rel storage.Rel) { rels = without(rels, 0, rel) })
+		}
 		return len(rels)
 	}
-	if op.Count != sema.NoSlot {
-		return m.pushCount(op.Count, next, find)
-	}
-	return stage{push: func() bool {
+	compiled := stage{push: func() bool {
 		for i := range find() {
 			m.poll()
 			if *rel = value.Relationship(rels[i]); !next() {
@@ -69,55 +72,9 @@ func (m *machine) expandInto(op *plan.Expand, next sink) stage {
 		}
 		return true
 	}}
-}
-
-// sieve drops most of the candidates that are not neighbours of another bound node, at the cost of one bit test
-// each. That makes closing a cycle an intersection rather than a search for each candidate.
-type sieve struct {
-	*hop
-	from  *value.Value
-	node  storage.NodeID
-	known bool // node is set
-	// unpaid is how many more candidates must come before reading the neighbours is worth it.
-	unpaid    int
-	neighbors []storage.NodeID
-	bits      [sieveWords]uint64
-}
-
-const sieveWords = 1024
-
-func (m *machine) sieve(h plan.Hop) *sieve {
-	h.Unlike = nil
-	return &sieve{hop: m.hop(h), from: m.read(h.From)}
-}
-
-func (s *sieve) forget() { s.known = false }
-
-func (s *sieve) word(node storage.NodeID) *uint64 { return &s.bits[node/64%sieveWords] }
-
-func (s *sieve) sift(candidates []storage.Rel, origin storage.NodeID) []storage.Rel {
-	const neighborsPerSearch = 16
-	if !s.known || s.node != s.from.Node() {
-		s.known, s.node = true, s.from.Node()
-		s.unpaid = s.degree(s.node)/neighborsPerSearch + 1
+	if op.Count != sema.NoSlot {
+		compiled = m.pushCount(op.Count, next, find)
 	}
-	if s.unpaid > 0 {
-		if s.unpaid -= len(candidates); s.unpaid > 0 {
-			return candidates
-		}
-		for _, node := range s.neighbors {
-			*s.word(node) = 0
-		}
-		s.neighbors = s.hop.neighbors(s.neighbors[:0], s.node)
-		for _, node := range s.neighbors {
-			*s.word(node) |= 1 << (node % 64)
-		}
-	}
-	kept := 0
-	for _, r := range candidates { // without a branch, which would be hard to predict
-		node := r.Other(origin)
-		candidates[kept] = r
-		kept += int(*s.word(node) >> (node % 64) & 1)
-	}
-	return candidates[:kept]
+	compiled.open = around.forget
+	return compiled
 }

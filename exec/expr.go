@@ -140,7 +140,7 @@ func (m *machine) property(e *sema.Expr) expr {
 		subject := m.expr(e.Args[0])
 		return func() value.Value { return of(subject()) }
 	}
-	cell := m.read(e.Args[0].Slot)
+	cell := m.readProperties(e.Args[0].Slot)
 	return func() value.Value {
 		if cell.Kind() == value.KindNode {
 			return m.tx.NodeProperty(cell.Node(), *key)

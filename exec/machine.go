@@ -53,6 +53,7 @@ type machine struct {
 	// live holds the slots that are read further on. Operators are compiled last to first, so each learns from it
 	// which slots it must fill or keep.
 	live       map[sema.Slot]bool
+	readWhole  map[sema.Slot]bool // the slots that are read for more than their properties
 	groupings  map[*plan.Group]*grouping
 	sorters    map[*plan.Sort]*sorter
 	subqueries map[*sema.Subquery]expr
@@ -64,7 +65,7 @@ func (p *Program) newMachine(chosen *plan.Plan, profile map[*plan.Step]*atomic.I
 	return &machine{
 		program: p, plan: chosen, profile: profile, row: make([]value.Value, chosen.Slots, chosen.Slots+padding),
 		live: map[sema.Slot]bool{}, groupings: map[*plan.Group]*grouping{}, sorters: map[*plan.Sort]*sorter{},
-		subqueries: map[*sema.Subquery]expr{},
+		readWhole: map[sema.Slot]bool{}, subqueries: map[*sema.Subquery]expr{},
 	}
 }
 
@@ -165,6 +166,12 @@ func (m *machine) cancel() { panic(thrown{m.ctx.Err()}) }
 
 // read returns the place of a slot that the operator being compiled reads.
 func (m *machine) read(slot sema.Slot) *value.Value {
+	m.readWhole[slot] = true
+	return m.readProperties(slot)
+}
+
+// readProperties is read for an operator that does not need the ends or the type of a relationship.
+func (m *machine) readProperties(slot sema.Slot) *value.Value {
 	m.live[slot] = true
 	return &m.row[slot]
 }

@@ -79,7 +79,9 @@ func TestShortcutsAgreeWithTheRelationsOfValues(t *testing.T) {
 	for _, a := range values {
 		for _, b := range values {
 			x, y, order := &value.Column{Values: []value.Value{a}}, &value.Column{Values: []value.Value{b}}, value.Order(a, b)
-			if sameKey(x.Values, y.Values) != (order == 0) || order == 0 && table.hash(x.Values) != table.hash(y.Values) || order <= 0 && orderPrefix(a) > orderPrefix(b) {
+			hash, other := table.hash(x.Values), table.hash(y.Values)
+			if sameKey(x.Values, y.Values) != (order == 0) || order == 0 && hash != other || order != 0 && hash == other && hash&exact != 0 ||
+				order <= 0 && orderPrefix(a) > orderPrefix(b) {
 				t.Errorf("%s and %s are hashed or sorted wrongly", a, b)
 			}
 			x.Pack()
@@ -108,6 +110,7 @@ func TestLargeInputsAgreeWithPlainPlans(t *testing.T) {
 	fast, slow := newTestDB(t, setup...).with(plan.Settings{AlwaysParallel: true}), newTestDB(t, setup...).with(plain)
 	for _, text := range []string{
 		"MATCH (n:N) WHERE n.i > 100 RETURN count(*), sum(n.f * 2), count(n.odd)",
+		"MATCH (n) WHERE 4500.5 >= n.i AND n.c < 200 AND n.i >= 1024 RETURN count(*), min(n.i)",
 		"MATCH (n:N) WHERE 100 < n.i < 700 RETURN count(*)",
 		"MATCH (n) WHERE n.c = 0 OR 970 / n.c > 50 RETURN count(*)",
 		"MATCH (n) RETURN n.i * 10 % 70001 AS k, sum(CASE WHEN n.c > 0 THEN n.i / n.c ELSE 0 END) AS s ORDER BY s DESC, k LIMIT 9",
@@ -115,6 +118,8 @@ func TestLargeInputsAgreeWithPlainPlans(t *testing.T) {
 		"MATCH (a)-[r]-(b) WITH a.odd AS x, avg(b.f) AS f RETURN count(*), sum(x * f)",
 		"MATCH (n) WHERE n.i < 300 AND n.c IN range(1, 50, 7) AND n.i < COUNT { ({c: 3}) } RETURN count(*)",
 		"MATCH (n) WHERE n.i < 40 WITH collect(n) AS l UNWIND l AS n WITH l, n.i % 3 AS k, count(*) AS size RETURN k, size",
+		"MATCH (a)-[r]-(b)--(c)--(a) RETURN count(*), sum(r.w * c.i)",
+		"MATCH (a)<-[r]-(b) WHERE r.w > 7 AND a.i < 3 RETURN a.i, r, type(r), startNode(r).i ORDER BY r",
 		"MATCH (n) WHERE n.c % 3 = 0 DETACH DELETE n",
 		"MATCH (a)-[r]-(b) WHERE a.c = 1 DELETE r, a",
 		"MATCH (n) SET n.f = n.f + 1, n.i = n.i + 1",

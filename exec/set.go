@@ -36,12 +36,15 @@ func (m *machine) change(c sema.Change) func() {
 
 // setProperty sets a property of a node or relationship or, if v is null, removes it.
 func (m *machine) setProperty(at place, subject value.Value, name string, v value.Value) {
-	if _, known := m.tx.Key(name); !known && v.IsNull() {
+	key, known := m.tx.Key(name)
+	if !known && v.IsNull() {
 		return
+	} else if !known {
+		key = m.makeKey(name)
 	}
 	var old value.Value
 	var err error
-	if key := m.makeKey(name); subject.Kind() == value.KindNode {
+	if subject.Kind() == value.KindNode {
 		old, err = m.tx.SetNodeProperty(subject.Node(), key, v)
 		m.touch(subject.Node())
 	} else {

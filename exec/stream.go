@@ -11,12 +11,6 @@ import (
 
 // The operators that neither read nor write the graph, and are too small for files of their own.
 
-func (m *machine) filter(op *sema.Filter, next stage) stage {
-	holds := m.all(op.Conditions)
-	push := func() bool { return !holds() || next.push() }
-	return stage{push: push, batched: func(l layout) batchSink { return m.batchFilter(op.Conditions, l, push, next) }}
-}
-
 func (m *machine) project(op *sema.Project, next sink) stage {
 	cells := collect(op.Bindings, func(b sema.Binding) *value.Value { return m.write(b.Slot) })
 	exprs := collect(op.Bindings, func(b sema.Binding) expr { return m.expr(b.Expr) })

@@ -1,11 +1,6 @@
 package exec
 
-import (
-	"hash/maphash"
-	"math"
-
-	"github.com/cgdb/cgdb/internal/value"
-)
+import "github.com/cgdb/cgdb/internal/value"
 
 // keyTable numbers distinct keys in the order of their arrival. Keys are the same if their values are equivalent.
 type keyTable struct {
@@ -42,8 +37,10 @@ func (t *keyTable) addAll(numbers []int32, keys []value.Value) {
 			fetched += t.entries[uint32(hash)&mask]
 		}
 		for _, hash := range numbers {
-			key := t.at(max(int(uint32(t.entries[uint32(hash)&mask]))-1, 0))
-			fetched += key[0].Bits() + key[len(key)-1].Bits()
+			if number := uint32(t.entries[uint32(hash)&mask]); uint32(hash)&exact == 0 && number > 0 {
+				key := t.at(int(number - 1))
+				fetched += key[0].Bits() + key[len(key)-1].Bits()
+			}
 		}
 		t.fetched = fetched
 	}
@@ -79,7 +76,7 @@ func (t *keyTable) locate(key []value.Value, hash uint32) *uint64 {
 	mask := uint32(len(t.entries) - 1)
 	for i := hash & mask; ; i = (i + 1) & mask {
 		entry := &t.entries[i]
-		if *entry == 0 || uint32(*entry>>32) == hash && sameKey(t.at(int(uint32(*entry)-1)), key) {
+		if *entry == 0 || uint32(*entry>>32) == hash && (hash&exact != 0 || sameKey(t.at(int(uint32(*entry)-1)), key)) {
 			return entry
 		}
 	}
@@ -119,64 +116,4 @@ func sameKey(a, b []value.Value) bool {
 		}
 	}
 	return true
-}
-
-func (t *keyTable) hash(key []value.Value) uint32 {
-	const longList = 16
-	var hash uint64
-	for i, v := range key {
-		switch kind := v.Kind(); {
-		case kind == value.KindInt || kind == value.KindNode:
-			hash = mix(hash, v.Bits())
-		case len(v.List()) < longList:
-			hash = mix(hash, hashWord(v))
-		default:
-			if t.long == nil {
-				t.long = make([]hashedList, len(key))
-			}
-			if !value.Aliased(v, t.long[i].list) {
-				t.long[i] = hashedList{v, hashWord(v)}
-			}
-			hash = mix(hash, t.long[i].word)
-		}
-	}
-	return uint32(hash >> 32)
-}
-
-var hashSeed = maphash.MakeSeed()
-
-func mix(hash, word uint64) uint64 {
-	const golden = 0x9e3779b97f4a7c15
-	hash = (hash ^ word) * golden
-	return (hash ^ hash>>32) * golden
-}
-
-// hashWord gives equivalent values the same word.
-func hashWord(v value.Value) uint64 {
-	switch v.Kind() {
-	case value.KindFloat:
-		if f := v.Float(); math.IsNaN(f) {
-			return 0
-		} else if whole := int64(f); float64(whole) == f {
-			return uint64(whole)
-		}
-	case value.KindString:
-		return maphash.String(hashSeed, v.Text())
-	case value.KindList, value.KindPath:
-		hash := uint64(len(v.List()))
-		for _, item := range v.List() {
-			hash = mix(hash, hashWord(item))
-		}
-		return hash
-	case value.KindMap:
-		var hash uint64
-		for _, field := range v.Fields() {
-			hash = mix(mix(hash, maphash.String(hashSeed, field.Key)), hashWord(field.Value))
-		}
-		return hash
-	case value.KindRel:
-		return uint64(v.Rel().ID)
-	default:
-	}
-	return v.Bits()
 }

@@ -1,6 +1,7 @@
 package storage
 
 import (
+	"math"
 	"slices"
 
 	"github.com/cgdb/cgdb/internal/value"
@@ -66,11 +67,50 @@ func (t *column) gatherValues(tx *Tx, dst []value.Value, places []uint32) {
 	}
 }
 
+// NodePropertyBounds returns integers between which a property lies for all the nodes from first to last, if it can
+// tell that without reading their values.
+func (tx *Tx) NodePropertyBounds(first, last NodeID, key KeyID) (low, high int64, known bool) {
+	if int(key) >= len(tx.nodeColumns) || last-first > columnSlots {
+		return 0, 0, false
+	}
+	low, high = math.MaxInt64, math.MinInt64
+	for number := first / columnSlots; number <= last/columnSlots; number++ {
+		c, start := tx.nodeColumns[key].chunk(tx, number), number*columnSlots
+		least, most, known := c.base.Bounds(max(first, start)-start, min(last-start, columnSlots-1))
+		if !known || len(c.patch) > 0 {
+			return 0, 0, false
+		}
+		low, high = min(low, least), max(high, most)
+	}
+	return low, high, true
+}
+
 // Arcs holds relationships in columns, each as one of its nodes sees it.
 type Arcs struct {
 	Nodes, Neighbors []NodeID
 	Rels             []value.RelID
 	Types            []uint32 // each is a TypeID
+
+	// These leave a column empty, which saves unpacking it.
+	NoNeighbors, NoRels, NoTypes bool
+}
+
+// Reset empties the columns.
+func (a *Arcs) Reset() {
+	a.Nodes, a.Neighbors, a.Rels, a.Types = a.Nodes[:0], a.Neighbors[:0], a.Rels[:0], a.Types[:0]
+}
+
+// Add appends one row.
+func (a *Arcs) Add(node, neighbor NodeID, rel value.RelID, relType uint32) {
+	if a.Nodes = append(a.Nodes, node); !a.NoNeighbors {
+		a.Neighbors = append(a.Neighbors, neighbor)
+	}
+	if !a.NoRels {
+		a.Rels = append(a.Rels, rel)
+	}
+	if !a.NoTypes {
+		a.Types = append(a.Types, relType)
+	}
 }
 
 // AppendArcs appends to dst what [Tx.AppendRels] gives for each of the nodes, which must be in increasing order.
@@ -81,8 +121,7 @@ func (tx *Tx) AppendArcs(dst *Arcs, nodes []NodeID, d Direction, types []TypeID)
 		if len(arcs.patch) > 0 || !arcs.allOfTypes(types) {
 			arcs.each(func(a arc) {
 				if a.hasType(types) {
-					dst.Nodes, dst.Neighbors = append(dst.Nodes, nodes[0]), append(dst.Neighbors, a.neighbor)
-					dst.Rels, dst.Types = append(dst.Rels, a.rel), append(dst.Types, a.relType)
+					dst.Add(nodes[0], a.neighbor, a.rel, a.relType)
 				}
 			})
 			nodes = nodes[1:]
@@ -95,9 +134,14 @@ func (tx *Tx) AppendArcs(dst *Arcs, nodes []NodeID, d Direction, types []TypeID)
 			dst.Nodes, end = appendCopies(dst.Nodes, nodes[done], next-end), next
 			done++
 		}
-		if end > arcs.from {
+		if !dst.NoNeighbors {
 			dst.Neighbors = c.base.neighbors.AppendRange(dst.Neighbors, arcs.from, end)
-			dst.Rels, dst.Types = c.base.rels.AppendRange(dst.Rels, arcs.from, end), c.base.types.AppendRange(dst.Types, arcs.from, end)
+		}
+		if !dst.NoRels {
+			dst.Rels = c.base.rels.AppendRange(dst.Rels, arcs.from, end)
+		}
+		if !dst.NoTypes {
+			dst.Types = c.base.types.AppendRange(dst.Types, arcs.from, end)
 		}
 		nodes = nodes[done:]
 	}

@@ -51,6 +51,7 @@ type contents[E, B any] struct {
 	patch   []edit[E]  // sorted
 	touched [16]uint64 // a bit for each slot in the patch, modulo 1024
 	size    int        // entries in base
+	grown   int        // the growth of patch
 	packed  []byte     // the bytes that base points into
 }
 
@@ -117,6 +118,7 @@ func (l *layout[E, B]) apply(c *chunk[E, B], edits []edit[E]) {
 		l.pack(c, l.merge(l.unpacked(c), l.merge(c.patch, edits)))
 		return
 	}
+	c.grown += growth(edits)
 	for _, e := range edits {
 		c.touch(l.slot(e.entry))
 		if len(c.patch) == 0 || l.compare(c.patch[len(c.patch)-1].entry, e.entry) < 0 {
@@ -124,6 +126,7 @@ func (l *layout[E, B]) apply(c *chunk[E, B], edits []edit[E]) {
 		} else if at, found := l.search(c.patch, e.entry); !found {
 			c.patch = slices.Insert(c.patch, at, e)
 		} else if c.patch[at].gone == e.gone {
+			c.grown -= growth(c.patch[at : at+1])
 			c.patch[at] = e
 		} else {
 			c.patch = slices.Delete(c.patch, at, at+1)
@@ -173,5 +176,6 @@ func (l *layout[E, B]) decode(packed, patch []byte) (*chunk[E, B], error) {
 		c.patch = append(c.patch, e)
 		c.touch(l.slot(e.entry))
 	}
+	c.grown = growth(c.patch)
 	return c, r.Err()
 }

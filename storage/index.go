@@ -140,8 +140,11 @@ func (ix *index) contents(tx *Tx) (list postingList) {
 func (tx *Tx) reindex(node NodeID, values func(*index) (old, now value.Value)) error {
 	for i := range tx.indexes {
 		ix := &tx.indexes[i]
-		var change indexChange
 		old, now := values(ix)
+		if old.IsNull() && now.IsNull() {
+			continue
+		}
+		var change indexChange
 		change.replace(ix, node, old, now, 1)
 		if err := ix.update(context.Background(), tx, change); err != nil {
 			return err

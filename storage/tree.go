@@ -139,7 +139,7 @@ func (t *tree) change(ctx context.Context, tx *Tx, list *postingList, gone bool)
 			to = from + sort.Search(to-from, func(i int) bool { return comparePostings(list.at(from+i), root.at(rank)) >= 0 })
 		}
 		whole := piece{leaf: t.own(tx, root.leafAt(rank)), from: from, to: to}
-		switch size := whole.leaf.size + growth(whole.leaf.patch) + sign*(to-from); {
+		switch size := whole.leaf.size + whole.leaf.grown + sign*(to-from); {
 		case size >= 2*leafPostings:
 			pieces, rootEdits = t.split(tx, whole, list, pieces, rootEdits)
 		case size == 0 && rank > 0:

@@ -41,30 +41,36 @@ CORE = [
 
 # On text ids, with a weight and a time on each edge.
 ANALYST = [
-    Query("an account's largest payments", 1, 50,
+    Query("an account's largest payments", 2, 50,
           "MATCH (:Node {id: $id})-[r:EDGE]-(b) RETURN b.id AS id, r.weight AS w ORDER BY w DESC, id LIMIT 5"),
-    Query("ids that contain a text", 1, 3, "MATCH (n:Node) WHERE n.id CONTAINS 'abc' RETURN count(*) AS k"),
-    Query("ids with a prefix", 1, 5, "MATCH (n:Node) WHERE n.id STARTS WITH 'acct-00f' RETURN n.id AS id ORDER BY id LIMIT 10"),
-    Query("large recent payments", 1, 2, "MATCH ()-[r:EDGE]->() WHERE r.weight > 490 AND r.time >= 1690000000 RETURN count(*) AS k"),
-    Query("largest payments", 1, 2,
+    Query("ids that contain a text", 2, 3, "MATCH (n:Node) WHERE n.id CONTAINS 'abc' RETURN count(*) AS k"),
+    Query("ids with a prefix", 2, 5, "MATCH (n:Node) WHERE n.id STARTS WITH 'acct-00f' RETURN n.id AS id ORDER BY id LIMIT 10"),
+    Query("large recent payments", 2, 2, "MATCH ()-[r:EDGE]->() WHERE r.weight > 490 AND r.time >= 1690000000 RETURN count(*) AS k"),
+    Query("largest payments", 2, 2,
           "MATCH (a:Node)-[r:EDGE]->(b:Node) RETURN a.id AS x, b.id AS y, r.weight AS w ORDER BY w DESC, x, y LIMIT 10"),
-    Query("top senders", 1, 2, "MATCH (a:Node)-[r:EDGE]->() RETURN a.id AS id, sum(r.weight) AS total ORDER BY total DESC, id LIMIT 10"),
-    Query("flows between communities", 1, 1,
+    Query("top senders", 2, 2, "MATCH (a:Node)-[r:EDGE]->() RETURN a.id AS id, sum(r.weight) AS total ORDER BY total DESC, id LIMIT 10"),
+    Query("flows between communities", 2, 1,
           "MATCH (a:Node)-[r:EDGE]->(b:Node) WHERE a.community <> b.community "
           "RETURN a.community AS x, b.community AS y, sum(r.weight) AS total ORDER BY total DESC, x, y LIMIT 10"),
-    Query("members of a community", 1, 20, "MATCH (n:Node) WHERE n.community = $c RETURN n.id AS id ORDER BY id LIMIT 100"),
-    Query("a community's brokers", 1, 5,
+    Query("members of a community", 2, 20, "MATCH (n:Node) WHERE n.community = $c RETURN n.id AS id ORDER BY id LIMIT 100"),
+    Query("a community's brokers", 2, 5,
           "MATCH (a:Node)-[:EDGE]-(b:Node) WHERE a.community = $c AND b.community <> $c "
           "RETURN a.id AS id, count(DISTINCT b.community) AS k ORDER BY k DESC, id LIMIT 5"),
-    Query("friends of friends", 1, 10,
+    Query("friends of friends", 2, 10,
           "MATCH (a:Node {id: $id})-[:EDGE]-(b)-[:EDGE]-(c) WHERE c <> a AND NOT EXISTS { MATCH (a)-[:EDGE]-(c) } "
           "RETURN c.id AS id, count(*) AS k ORDER BY k DESC, id LIMIT 5"),
-    Query("triangles at an account", 1, 5, "MATCH (a:Node {id: $id})-[:EDGE]-(b)-[:EDGE]-(c)-[:EDGE]-(a) RETURN count(*) AS k"),
-    Query("all triangles", 1, 1, "MATCH (a:Node)-[:EDGE]->(b:Node)-[:EDGE]->(c:Node), (a)-[:EDGE]->(c) RETURN count(*) AS k"),
-    Query("within three hops", 1, 5, "MATCH (a:Node {id: $id})-[:EDGE*1..3]-(m) WHERE m <> a RETURN count(DISTINCT m) AS k"),
-    Query("shortest path", 1, 5,
+    Query("triangles at an account", 2, 5, "MATCH (a:Node {id: $id})-[:EDGE]-(b)-[:EDGE]-(c)-[:EDGE]-(a) RETURN count(*) AS k"),
+    Query("all triangles", 2, 1, "MATCH (a:Node)-[:EDGE]->(b:Node)-[:EDGE]->(c:Node), (a)-[:EDGE]->(c) RETURN count(*) AS k"),
+    Query("within three hops", 2, 5, "MATCH (a:Node {id: $id})-[:EDGE*1..3]-(m) WHERE m <> a RETURN count(DISTINCT m) AS k"),
+    Query("shortest path", 2, 5,
           "MATCH p = shortestPath((a:Node {id: $id})-[:EDGE*..10]-(b:Node {id: $other})) RETURN length(p) AS k",
           kuzu="MATCH p = (a:Node {id: $id})-[:EDGE* SHORTEST 1..10]-(b:Node {id: $other}) RETURN length(p) AS k"),
+]
+
+# On integer ids.
+NUMERIC = [
+    Query("arithmetic on every id", 2, 20, "MATCH (n:Node) WHERE n.id % 1000 = 1 RETURN count(*) AS k"),
+    Query("a range over most ids", 2, 20, "MATCH (n:Node) WHERE n.id > 1000 RETURN count(*) AS k"),
 ]
 
 
@@ -87,11 +93,16 @@ def agree(ours, theirs) -> bool:
     return math.isclose(ours, theirs, rel_tol=1e-12) if isinstance(ours, (int, float)) else ours == theirs
 
 
-def race(bench: Bench, graph_name: str, database: Path, kuzu: Path, queries: list[Query], ids: list) -> None:
+def share_labels(bench: Bench, database: Path, kuzu: Path) -> None:
     bench.query(database, WRITE)
     labels = bench.scratch / "labels.csv"
     labels.write_text(bench.cgdb(database, "--format=csv", "-c", "MATCH (n) RETURN n.id AS name, n.community AS label").output)
     bench.kuzu("labels", kuzu, labels)
+
+
+def race(bench: Bench, graph_name: str, database: Path, kuzu: Path, queries: list[Query], ids: list) -> None:
+    if any("community" in query.statement for query in queries):
+        share_labels(bench, database, kuzu)
 
     def node(i: int):
         return ids[i * 7919 % len(ids)]
@@ -126,6 +137,7 @@ def analyst(bench: Bench) -> None:
         bench.kuzu("payments", kuzu, nodes, edges)
         edges.unlink()
         race(bench, graph.name, database, kuzu, ANALYST, nodes.read_text().split())
+        race(bench, graph.name, bench.copy(graph), kuzu_import(bench, graph)[0], NUMERIC, list(range(graph.n)))
 
 
 def merge(bench: Bench) -> None:

@@ -2,6 +2,7 @@ package function
 
 import (
 	"math"
+	"math/bits"
 	"strings"
 
 	"github.com/cgdb/cgdb/internal/value"
@@ -60,18 +61,28 @@ func integerArithmetic(op ast.Op, dst, a, b []uint64) bool {
 			dst[i], seen = a[i]*b[i], seen|(a[i]+bias)|(b[i]+bias)
 		}
 	default:
-		remainder := op == ast.Modulo
-		for i := range dst {
-			x, y := uint32(a[i]), uint32(b[i])
-			if seen |= a[i] | b[i]; y == 0 {
+		return divideIntegers(op == ast.Modulo, dst, a, b)
+	}
+	return seen>>32 == 0
+}
+
+// divideIntegers multiplies by the divisor's reciprocal, which it keeps while that stays the same. Lemire, Kaser and
+// Kurz show that 64 bits of it give exact results for operands of 32.
+func divideIntegers(remainder bool, dst, a, b []uint64) bool {
+	a, b = a[:len(dst)], b[:len(dst)]
+	var seen, divisor, reciprocal uint64
+	for i, x := range a {
+		if b[i] != divisor || i == 0 {
+			if divisor = b[i]; divisor < 2 || divisor>>32 != 0 {
 				return false
 			}
-			result := x / y
-			if remainder {
-				result = x % y
-			}
-			dst[i] = uint64(result)
+			reciprocal = math.MaxUint64/divisor + 1
 		}
+		result, _ := bits.Mul64(x, reciprocal)
+		if seen |= x; remainder {
+			result = x - result*divisor
+		}
+		dst[i] = result
 	}
 	return seen>>32 == 0
 }
@@ -110,9 +121,12 @@ func connect(op ast.Op, dst, a, b []uint64) bool {
 
 func stringKernel(test func(s, part string) bool) Kernel {
 	return func(dst, a, b *value.Column) bool {
-		truths := dst.SetWords(value.KindBool, a.Len())
+		if a.Kind != value.KindNull || b.Kind != value.KindNull {
+			return false
+		}
+		truths := dst.SetWords(value.KindBool, len(a.Values))
 		for i := range truths {
-			s, part := a.At(i), b.At(i)
+			s, part := &a.Values[i], &b.Values[i]
 			if s.Kind() != value.KindString || part.Kind() != value.KindString {
 				return false
 			}

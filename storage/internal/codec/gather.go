@@ -14,11 +14,27 @@ func (v *Vector) Scalars() value.Kind {
 	return v.kind
 }
 
+// Bounds returns integers between which the items at first to last lie, if the packing tells that.
+func (v *Vector) Bounds(first, last uint32) (low, high int64, known bool) {
+	p := &v.words
+	low, high = int64(p.base+uint64(first)*p.step), int64(p.base+uint64(last)*p.step+p.mask)
+	return low, high, v.Scalars() == value.KindInt && int(last) < v.count && p.width <= widestField && int64(p.base) <= low && low <= high
+}
+
 // GatherWords sets dst[i] to the bits of the item at places[i] - first, for as long as there is one, and returns how
 // many it set. The items must be [Vector.Scalars].
 func (v *Vector) GatherWords(dst []uint64, places []uint32, first uint32) int {
 	dst = dst[:len(places)]
 	fields, base, step, width, mask, count := v.words.fields, v.words.base, v.words.step, v.words.width, v.words.mask, uint32(v.count)
+	if width == 0 { // constant or consecutive, as ids often are
+		for done, place := range places {
+			if place-first >= count {
+				return done
+			}
+			dst[done] = base + uint64(place-first)*step
+		}
+		return len(places)
+	}
 	for done, place := range places {
 		if place-first >= count {
 			return done

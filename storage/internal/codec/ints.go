@@ -121,6 +121,13 @@ func (p *Ints) AppendRange(dst []uint32, from, to int) []uint32 {
 	fields, width, mask, step := p.fields, p.width, p.mask, p.step
 	bit, level := uint64(from)*width, p.base+uint64(from)*step
 	out := dst[start:]
+	if width == 0 {
+		for i := range out {
+			out[i] = uint32(level)
+			level += step
+		}
+		return dst
+	}
 	for i := range out {
 		out[i] = uint32(level + binary.LittleEndian.Uint64(fields[bit/8:bit/8+8])>>(bit%8)&mask)
 		bit += width
