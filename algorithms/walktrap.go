@@ -3,11 +3,14 @@ package algorithms
 import (
 	"cmp"
 	"context"
+	"math"
+	"sync"
 	"time"
 
 	"github.com/cgdb/cgdb/algorithms/graph"
 	"github.com/cgdb/cgdb/algorithms/internal/walktrap"
 	"github.com/cgdb/cgdb/algorithms/metric"
+	"github.com/cgdb/cgdb/internal/parallel"
 )
 
 // The defaults and limits of [WalktrapOptions].
@@ -45,21 +48,20 @@ func Walktrap(ctx context.Context, g *graph.Graph, o WalktrapOptions) (Result, e
 	if err := cmp.Or(o.check(), err); err != nil {
 		return Result{}, err
 	}
-	locality, err := Louvain(ctx, g, LouvainOptions{Common: Common{Concurrency: o.Concurrency}, SkipLevels: true})
+	walks, err := walktrap.New(ctx, g, cmp.Or(o.Steps, DefaultWalktrapSteps), o.workers())
 	if err != nil {
 		return Result{}, err
 	}
-	chain := walktrap.NewChain(g, cmp.Or(o.Steps, DefaultWalktrapSteps), locality.Partition)
 	run := walktrap.Options{Workers: o.workers(), Memory: o.memory(), Report: o.report}
 	if o.Approximate {
-		return o.approximate(ctx, g, chain, run)
+		return o.approximate(ctx, g, walks, run)
 	}
 	const limit = 4 * time.Minute // less than for other methods, as nearly the same answer can be had in seconds
-	work, err := chain.ExactWork(ctx, run.Memory, limit.Seconds()*stepsPerSecond)
+	work, err := walks.ExactWork(ctx, run.Memory, limit.Seconds()*stepsPerSecond)
 	if err := cmp.Or(err, refuseBeyond(limit, o.Force, work, "exact walktrap", "method: 'approximate'")); err != nil {
 		return Result{}, err
 	}
-	merges, err := chain.Exact(ctx, run)
+	merges, err := walks.Exact(ctx, run)
 	if err != nil {
 		return Result{}, err
 	}
@@ -72,27 +74,55 @@ func (o WalktrapOptions) check() error {
 		return badOption("steps must be from 1 to %d, not %d", MaxWalktrapSteps, o.Steps)
 	case o.Dimensions < 0 || o.Dimensions > MaxWalktrapDimensions:
 		return badOption("dimensions must be from 1 to %d, not %d", MaxWalktrapDimensions, o.Dimensions)
+	case o.Trials < 0:
+		return badOption("trials must be at least 1, not %d", o.Trials)
 	}
 	return nil
 }
 
-func (o WalktrapOptions) approximate(ctx context.Context, g *graph.Graph, chain *walktrap.Chain, run walktrap.Options) (Result, error) {
+func (o WalktrapOptions) approximate(ctx context.Context, g *graph.Graph, walks *walktrap.Graph, run walktrap.Options) (Result, error) {
 	const workPerWedge = 30 // as a hub takes in its neighbours, each merge goes over all the others
 	if err := refuseIfHopeless(o.Force, workPerWedge*wedges(g), "approximate walktrap", "fastGreedy or leiden"); err != nil {
 		return Result{}, err
 	}
 	const mostTrials, sizeForAllTrials = 12, 1_500_000
 	trials := cmp.Or(o.Trials, min(max(sizeForAllTrials/(g.N()+len(g.Targets)/2+1), 1), mostTrials))
-	dimensions := min((cmp.Or(o.Dimensions, DefaultWalktrapDimensions)+7)/8*8, chain.AffordableDimensions(run.Memory))
-	details := map[string]any{"method": "approximate", "dimensions": dimensions, "trials": trials}
-	return bestOfTrials(o.Common, trials,
-		func(trial Common) (Result, error) {
-			run.Report = trial.report
-			merges, err := chain.Approximate(ctx, dimensions, trial.Seed, run)
-			if err != nil {
-				return Result{}, err
-			}
-			return o.cut(g, merges, details)
-		},
-		func(r Result) float64 { return metric.Modularity(g, r.Partition, 1, o.Concurrency) })
+	dimensions := min((cmp.Or(o.Dimensions, DefaultWalktrapDimensions)+7)/8*8, walks.AffordableDimensions(run.Memory))
+
+	// Merging takes one core, so trials run side by side where each has the memory for it.
+	atOnce := min(run.Workers, trials)
+	for atOnce > 1 && walks.AffordableDimensions(run.Memory/int64(atOnce)) <= dimensions {
+		atOnce--
+	}
+	run.Workers, run.Memory = run.Workers/atOnce, run.Memory/int64(atOnce)
+	if trials > 1 {
+		run.Report = func(string, int, int) {}
+	}
+	var (
+		mu        sync.Mutex
+		best      Result
+		bestScore = math.Inf(-1)
+		bestTrial = trials
+	)
+	err := parallel.For(ctx, atOnce, trials, func(worker, trial int) error {
+		if worker == 0 && trials > 1 {
+			o.report("trials", trial, trials)
+		}
+		merges, err := walks.Approximate(ctx, dimensions, o.trial(trial).Seed, run)
+		if err != nil {
+			return err
+		}
+		result, err := o.cut(g, merges, map[string]any{"method": "approximate", "dimensions": dimensions, "trials": trials})
+		if err != nil {
+			return err
+		}
+		score := metric.Modularity(g, result.Partition, 1, run.Workers)
+		mu.Lock()
+		defer mu.Unlock()
+		if cmp.Or(cmp.Compare(score, bestScore), bestTrial-trial) > 0 || best.Partition == nil {
+			best, bestScore, bestTrial = result, score, trial
+		}
+		return nil
+	})
+	return best, err
 }

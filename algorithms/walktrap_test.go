@@ -128,6 +128,24 @@ func TestWalktrapMakesThePlainMergesInAnyMemory(t *testing.T) {
 	}
 }
 
+func TestWalktrapInterleavesTheMergesOfComponents(t *testing.T) {
+	var edges []graph.Edge
+	n := uint32(0)
+	for seed, size := range append(slices.Repeat([]int{1, 7, 30}, 9), 260) {
+		for v, e := range graphtest.RandomEdges(uint64(seed), size+1, 3*size, true) {
+			edges = append(edges, graph.Edge{Source: n + e.Source, Target: n + e.Target, Weight: e.Weight})
+			if v <= size {
+				edges = append(edges, graph.Edge{Source: n + uint32(v), Target: n + uint32(v), Weight: e.Weight / float64(v+2)})
+			}
+		}
+		n += uint32(size) + 1
+	}
+	g := graphtest.Build(t, int(n), edges, false)
+	if got, want := walktrapOf(t, g, algorithms.WalktrapOptions{}).Dendrogram.Merges, plainWalktrap(g, 4); !sameMerges(got, want) {
+		t.Errorf("got %v, want %v", got, want)
+	}
+}
+
 func TestWalktrapTellsApartWalksThatHaveAlmostMixed(t *testing.T) {
 	g := graphtest.Random(t, 1, 30, 2000, true)
 	const steps = 10
@@ -169,7 +187,7 @@ func TestWalktrapFindsPlantedGroupsOnAnyThreadCount(t *testing.T) {
 	g, truth := graphtest.Planted(t, 3, 30, 70, 6, 1) // enough nodes for a dot product to be shared
 	for _, o := range []algorithms.WalktrapOptions{
 		{},
-		{Approximate: true, Trials: 1},
+		{Approximate: true, Trials: 3},
 		{HierarchyOptions: algorithms.HierarchyOptions{Common: algorithms.Common{Memory: 32 << 20}}},
 	} {
 		all := walktrapOf(t, g, o)

@@ -10,20 +10,22 @@ import (
 // A cache holds the vectors of communities within a number of bytes. It evicts by the clock rule: a vector that was
 // used since the hand last passed it is spared once.
 //
-// Dense vectors are cut from large slabs and reused; sparse ones are left to the garbage collector.
+// Dense vectors are cut from large slabs and reused. Sparse ones are left to the garbage collector, though while there
+// is room to spare they too come from slabs, which saves most page faults.
 type cache struct {
 	vectors []vector
 	used    []bool
 	hand    int
 	limit   int64
-	// bytes counts the sparse vectors held, and every dense one that was ever handed out.
+	// bytes counts the sparse vectors held, and all that was ever cut from a slab.
 	bytes int64
 	// garbage counts the bytes let go since the last collection.
 	garbage int64
 
-	mu   sync.Mutex // guards slab and free
-	slab []float64
-	free [][]float64
+	mu         sync.Mutex // guards bytes and the slabs
+	slab       []float64
+	sparseSlab vector
+	free       [][]float64
 }
 
 // Left alone, the collector lets garbage grow as large as the live data, which would double the memory in use.
@@ -55,6 +57,20 @@ func (c *cache) newDense() vector {
 	values := c.slab[:n:n]
 	c.slab, c.bytes = c.slab[n:], c.bytes+int64(8*n)
 	return vector{values: values}
+}
+
+// cutSparse returns a sparse vector from a slab. Evicting it may free nothing, so its bytes are charged for good, besides
+// those charged while it is held. Any goroutine may call it.
+func (c *cache) cutSparse(count int) vector {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	if len(c.sparseSlab.nodes) < count {
+		n := int64(len(c.vectors))
+		c.sparseSlab = newSparse(max(int(min(n*n/64, largestSlab/32, c.limit/1024)), count))
+	}
+	x := c.sparseSlab.part(0, count)
+	c.sparseSlab, c.bytes = c.sparseSlab.part(count, len(c.sparseSlab.nodes)), c.bytes+x.sparseBytes()
+	return x
 }
 
 // put stores a vector for a community that has none. Any goroutine may call it.
@@ -109,7 +125,7 @@ const denseFrom = 8
 
 // add moves the vector of one community onto that of another. If either is absent, so is the sum.
 // The scratch has an entry for each node, and is all zero before and after.
-func (c *cache) add(into, from uint32, scratch []float64) {
+func (c *cache) add(into, from uint32, scratch []float64, h *helper) {
 	defer c.evict(from)
 	x, y := &c.vectors[into], &c.vectors[from]
 	if x.absent() || y.absent() {
@@ -123,8 +139,12 @@ func (c *cache) add(into, from uint32, scratch []float64) {
 	if sparse := *x; !x.dense() && (denseFrom*len(x.values) > len(scratch) || c.tight()) {
 		c.evict(into)
 		*x = c.newDense()
-		clear(x.values)
-		sparse.addTo(x.values, 1)
+		h.clear(x.values)
+		h.add(sparse, x.values)
+	}
+	if x.dense() {
+		h.add(*y, x.values)
+		return
 	}
 	before := x.sparseBytes()
 	x.add(*y, scratch)

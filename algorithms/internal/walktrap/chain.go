@@ -1,28 +1,16 @@
-// Package walktrap builds the dendrogram of Pons and Latapy's Walktrap.
-//
-// Every node gets an extra loop of its mean edge weight; d is then its strength and P = D⁻¹A the walk. The vector of a
-// community is the mean of its members' rows of Pᵗ, with entry j divided by √d_j. Adjacent communities merge in order
-// of Δσ(A,B) = |A||B|/(|A|+|B|) · ‖x_A − x_B‖².
-//
-// A [Chain] is the graph made ready for walking, and a walker takes eight walks in one pass over it. A space answers
-// questions about distance, from true vectors (exact.go) or from short random projections (sketch.go). The
-// agglomeration (merge.go) is the same for both.
 package walktrap
 
 import (
+	"context"
+	"slices"
+
 	"github.com/cgdb/cgdb/algorithms/graph"
+	"github.com/cgdb/cgdb/algorithms/internal/engine"
 )
 
-// Options are the settings of a run. All must be set.
-type Options struct {
-	Workers int
-	Memory  int64
-	Report  func(stage string, done, total int)
-}
-
-// Chain is a graph renumbered so that consecutive nodes have similar walks and nearby neighbours.
-type Chain struct {
-	graph.Graph
+// A chain is a piece of the graph, renumbered so that consecutive nodes have similar walks and nearby neighbours.
+type chain struct {
+	*graph.Graph
 	steps    int
 	original []uint32  // each node's number in the caller's graph
 	stay     []float64 // the weight with which a walk stays at the node
@@ -31,71 +19,65 @@ type Chain struct {
 	firstEdge []uint32
 }
 
-// NewChain prepares a graph of positive weights for walks of the given length. Nodes of one group get consecutive
-// numbers: any groups give the same distances, but dense ones give them sooner.
-func NewChain(g *graph.Graph, steps int, groups []uint32) *Chain {
+// newChain prepares a piece, given the number of each of its nodes in the whole graph.
+func newChain(ctx context.Context, g *graph.Graph, original []uint32, steps, workers int) (*chain, error) {
 	n := g.N()
-	c := &Chain{steps: steps, stay: make([]float64, n), inverse: make([]float64, n), firstEdge: make([]uint32, n+1)}
-	var numbers []uint32
-	c.original, numbers, c.Offsets = breadthFirst(g, groups)
-	c.Targets = make([]uint32, c.Offsets[n])
-	if g.Weights != nil {
-		c.Weights = make([]float64, c.Offsets[n])
-	}
-	filled := make([]uint32, n)
-	for v, old := range c.original {
-		c.firstEdge[v+1] = c.firstEdge[v] + filled[v]
-		for arc := g.Offsets[old]; arc < g.Offsets[old+1]; arc++ {
-			u := numbers[g.Targets[arc]]
-			c.Targets[c.Offsets[u]+filled[u]] = uint32(v)
-			if c.Weights != nil {
-				c.Weights[c.Offsets[u]+filled[u]] = g.Weights[arc]
-			}
-			filled[u]++
+	groups := make([]uint32, n)
+	if n > 4*smallPiece { // any order gives the same distances, but one by community gives them sooner
+		levels, err := engine.Modularity(ctx, g, 1, engine.Settings{Workers: workers})
+		if err != nil {
+			return nil, err
 		}
-		strength, ends, added := g.Strength(old), c.Degree(uint32(v)), 1.0
-		if g.Loop(old) > 0 {
+		groups = levels[len(levels)-1]
+	}
+	c := &chain{
+		steps: steps, original: byNearbyHubs(g, groups),
+		stay: make([]float64, n), inverse: make([]float64, n), firstEdge: make([]uint32, n+1),
+	}
+	c.Graph, _ = g.Renumbered(c.original)
+	for v := range uint32(n) {
+		c.original[v] = original[c.original[v]]
+		lower, _ := slices.BinarySearch(c.Neighbors(v), v)
+		c.firstEdge[v+1] = c.firstEdge[v] + uint32(lower)
+		strength, ends, added := c.Strength(v), c.Degree(v), 1.0
+		if c.Loop(v) > 0 {
 			ends += 2
 		}
 		if ends > 0 {
 			added = max(strength/float64(ends), lightestLoop)
 		}
-		c.stay[v], c.inverse[v] = 2*g.Loop(old)+added, 1/(strength+added)
+		c.stay[v], c.inverse[v] = 2*c.Loop(v)+added, 1/(strength+added)
 	}
-	return c
+	return c, nil
 }
 
 // lightestLoop keeps 1/√d within a float32 where the weights span the whole range of a float64.
 const lightestLoop = 1e-30
 
-// breadthFirst searches each group in turn. It returns g's nodes in that order, each node's place in it, and the
-// offsets of their arcs.
-func breadthFirst(g *graph.Graph, groups []uint32) (order, numbers, offsets []uint32) {
-	n := g.N()
-	order, numbers, offsets = make([]uint32, 0, n), make([]uint32, n), make([]uint32, n+1)
-	seen := make([]bool, n)
-	visit := func(v uint32) {
-		if !seen[v] {
-			seen[v], numbers[v], order = true, uint32(len(order)), append(order, v)
-		}
+// byNearbyHubs orders the nodes by group, then by the largest hub within three hops, within two, and so on. Walks
+// spread mostly through hubs, so those that start side by side in this order reach nearly the same nodes.
+func byNearbyHubs(g *graph.Graph, groups []uint32) []uint32 {
+	const hops = 3
+	order, keys := make([]uint32, g.N()), make([][hops + 2]uint64, g.N())
+	for v := range uint32(g.N()) {
+		order[v], keys[v][0], keys[v][hops+1] = v, uint64(groups[v]), uint64(g.Degree(v))<<32|uint64(v)
 	}
-	for start := range uint32(n) {
-		next := len(order)
-		for visit(start); next < len(order); next++ {
-			offsets[next+1] = offsets[next] + uint32(g.Degree(order[next]))
-			for _, u := range g.Neighbors(order[next]) {
-				if groups[u] == groups[start] {
-					visit(u)
-				}
+	for i := hops; i > 0; i-- {
+		for v := range uint32(g.N()) {
+			hub := keys[v][i+1]
+			for _, u := range g.Neighbors(v) {
+				hub = max(hub, keys[u][i+1])
 			}
+			keys[v][i] = hub
 		}
 	}
-	return order, numbers, offsets
+	slices.SortFunc(order, func(a, b uint32) int { return slices.Compare(keys[b][:], keys[a][:]) })
+	return order
 }
 
-func (c *Chain) edges() int { return len(c.Targets) / 2 }
+func (c *chain) edges() int { return len(c.Targets) / 2 }
 
 // lower returns the neighbours of v that have lower numbers, in the order of their edges.
-func (c *Chain) lower(v uint32) []uint32 {
+func (c *chain) lower(v uint32) []uint32 {
 	return c.Targets[c.Offsets[v]:][:c.firstEdge[v+1]-c.firstEdge[v]]
 }

@@ -2,32 +2,40 @@ package walktrap
 
 import (
 	"context"
+	"math"
 	"math/rand/v2"
+	"slices"
+
+	"gonum.org/v1/gonum/floats"
 )
 
 // Bytes for each node and each edge, whatever the method: the chain, the pairs, and the lists that hold them.
 const bytesPerNode, bytesPerEdge = 240, 120
 
 // workerBytes is the memory of one worker's walker and sums.
-func (c *Chain) workerBytes() int64 { return int64(walkerBytes*c.N() + 8*(c.N()+c.edges()) + 1) }
+func (c *chain) workerBytes() int64 { return int64(walkerBytes*c.N() + 8*(c.N()+c.edges()) + 1) }
 
 // affordableWorkers returns how many workers may walk at once. Their memory is set aside however many there are, so
 // that what is evicted, and with it the rounding, does not depend on the number of threads.
-func (c *Chain) affordableWorkers(memory int64) int {
+func (c *chain) affordableWorkers(memory int64) int {
 	const share = 6
 	return int(max(memory/share/c.workerBytes(), 1))
 }
 
-func (c *Chain) roomForVectors(memory int64) int64 {
+func (c *chain) roomForVectors(memory int64) int64 {
 	fixed := int64(bytesPerNode*c.N()+bytesPerEdge*c.edges()) + int64(c.affordableWorkers(memory))*c.workerBytes()
 	return max(memory-fixed, 0)
 }
 
-// AffordableDimensions returns the most dimensions that [Chain.Approximate] can use within the given memory, but no
+// AffordableDimensions returns the most dimensions that [Graph.Approximate] can use within the given memory, but no
 // fewer than give a useful answer.
-func (c *Chain) AffordableDimensions(memory int64) int {
+func (g *Graph) AffordableDimensions(memory int64) int {
 	const fewest = 32
-	return int(max(c.roomForVectors(memory)/int64(4*c.N()+1)/lanes*lanes, fewest))
+	most := int64(math.MaxInt32)
+	for _, c := range g.large {
+		most = min(most, c.roomForVectors(memory)/int64(4*c.N()))
+	}
+	return int(max(most/lanes*lanes, fewest))
 }
 
 // A pass is what one walk of eight lanes does.
@@ -38,9 +46,17 @@ func (p pass) work() float64 {
 	return perArc*p.arcs + perNode*p.reached
 }
 
-// ExactWork estimates the nanoseconds that [Chain.Exact] takes on one core. It tries a few walks to learn how far they
+// ExactWork estimates the nanoseconds that [Graph.Exact] takes on one core. It tries a few walks to learn how far they
 // spread, unless the estimate is below negligible even if they go everywhere.
-func (c *Chain) ExactWork(ctx context.Context, memory int64, negligible float64) (float64, error) {
+func (g *Graph) ExactWork(ctx context.Context, memory int64, negligible float64) (float64, error) {
+	chains := slices.Concat(g.small, g.large)
+	works, err := each(ctx, 1, chains, func(c *chain) (float64, error) {
+		return c.estimate(ctx, memory, negligible/float64(len(chains)))
+	})
+	return floats.Sum(works), err
+}
+
+func (c *chain) estimate(ctx context.Context, memory int64, negligible float64) (float64, error) {
 	everywhere := pass{float64(c.steps * len(c.Targets)), float64(c.N())}
 	if worst := c.exactWork(memory, everywhere, everywhere); worst <= negligible {
 		return worst, nil
@@ -58,7 +74,7 @@ func (c *Chain) ExactWork(ctx context.Context, memory int64, negligible float64)
 }
 
 // sample returns the average of some passes whose lanes start the given number of nodes apart.
-func (c *Chain) sample(ctx context.Context, w *walker, apart int) (pass, error) {
+func (c *chain) sample(ctx context.Context, w *walker, apart int) (pass, error) {
 	const mostSamples, mostArcs = 32, 1e7
 	var sum pass
 	var samples float64
@@ -79,7 +95,7 @@ func (c *Chain) sample(ctx context.Context, w *walker, apart int) (pass, error) 
 }
 
 // exactWork is the cost model, given a pass from consecutive nodes and a pass for vectors that were evicted.
-func (c *Chain) exactWork(memory int64, first, again pass) float64 {
+func (c *chain) exactWork(memory int64, first, again pass) float64 {
 	const (
 		perEntry       = 10  // of a vector, over all its comparisons
 		rewalksPerNode = 0.4 // when few vectors stay in memory

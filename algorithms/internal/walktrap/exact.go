@@ -8,31 +8,29 @@ import (
 
 	"gonum.org/v1/gonum/floats"
 
-	"github.com/cgdb/cgdb/algorithms/cluster"
 	"github.com/cgdb/cgdb/internal/parallel"
 )
 
 // exactSpace measures with true vectors. It keeps those that fit in memory, and walks again for the others.
 type exactSpace struct {
-	*Chain
-	cache    *cache    // for each community, the sum of its members' vectors
-	sizes    []float64 // of the communities
-	squares  []float64 // the squared length of each community's mean vector
-	ring     []uint32  // for each node, the next member of its community
-	roots    []float64 // √d
-	scratch  []float64 // zero between calls
-	walker   *walker
-	helper   helper
-	parallel bool // whether the helper may be used
+	*chain
+	cache   *cache    // for each community, the sum of its members' vectors
+	sizes   []float64 // of the communities
+	squares []float64 // the squared length of each community's mean vector
+	ring    []uint32  // for each node, the next member of its community
+	roots   []float64 // √d
+	scratch []float64 // zero between calls
+	walker  *walker
+	helper  helper
 }
 
-// Exact returns the merges of the exact method.
-func (c *Chain) Exact(ctx context.Context, o Options) ([]cluster.Merge, error) {
+func (c *chain) exact(ctx context.Context, o Options) ([]join, error) {
 	n := c.N()
 	s := &exactSpace{
-		Chain: c, cache: newCache(n, c.roomForVectors(o.Memory)), sizes: slices.Repeat([]float64{1}, n),
-		ring: make([]uint32, n), roots: make([]float64, n), scratch: make([]float64, n), parallel: o.Workers > 1,
+		chain: c, cache: newCache(n, c.roomForVectors(o.Memory)), sizes: slices.Repeat([]float64{1}, n),
+		ring: make([]uint32, n), roots: make([]float64, n), scratch: make([]float64, n),
 	}
+	s.helper.allowed = o.Workers > 1
 	for v := range n {
 		s.ring[v], s.roots[v] = uint32(v), math.Sqrt(1/c.inverse[v])
 	}
@@ -58,7 +56,7 @@ func (s *exactSpace) edgeDistances(ctx context.Context, o Options) ([]float64, e
 	workers := max(min(o.Workers, shares, s.affordableWorkers(o.Memory)), 1)
 	walkers, partial := make([]*walker, workers), make([][]float64, workers)
 	for i := range workers {
-		walkers[i], partial[i] = newWalker(s.Chain), make([]float64, m+n)
+		walkers[i], partial[i] = newWalker(s.chain), make([]float64, m+n)
 	}
 	sums := make([]float64, m+n) // the edges' dot products, then the nodes' squares
 	for first := 0; first < shares; first += workers {
@@ -114,7 +112,7 @@ func (s *exactSpace) walkShare(ctx context.Context, w *walker, share, shares int
 			w.rows[v].addDots(sums[s.firstEdge[v]:], w.rows, s.lower(v))
 		}
 		if room > 0 {
-			vectors := s.extract(w, scales[:count], &room, false)
+			vectors := s.extract(w, scales[:count], &room, s.cache.limit/int64(shares)/2, false)
 			for lane, x := range vectors[:count] {
 				s.cache.put(uint32(first+lane), x)
 			}
@@ -124,24 +122,36 @@ func (s *exactSpace) walkShare(ctx context.Context, w *walker, share, shares int
 }
 
 // extract turns finished walks, each begun with 1/(scale·d) on each of some nodes, into the sums of those nodes'
-// vectors. It takes their bytes from room, and leaves absent those that do not fit.
-func (s *exactSpace) extract(w *walker, scales []float64, room *int64, allDense bool) (vectors [lanes]vector) {
+// vectors. It takes their bytes from room, and leaves absent those that do not fit. Slabs are used while the room is
+// more than ample.
+func (s *exactSpace) extract(w *walker, scales []float64, room *int64, ample int64, allDense bool) (vectors [lanes]vector) {
 	n := s.N()
-	counts := countValues(w.rows, w.reached)
-	for lane, scale := range scales {
-		if allDense || 3*counts[lane] > n {
+	var by row
+	copy(by[:], scales)
+	counts := scaleAndCount(w.rows, w.reached, s.roots, &by)
+	for lane := range scales {
+		switch count := counts[lane]; {
+		case allDense || 3*count > n:
 			if *room -= int64(8 * n); *room >= 0 {
 				vectors[lane] = s.cache.newDense()
 			}
-		} else if *room -= int64(12 * counts[lane]); *room >= 0 {
-			vectors[lane] = sparseLane(w.rows, w.reached, lane, counts[lane], s.roots, scale)
+		case *room-int64(24*count) > ample:
+			*room -= int64(24 * count)
+			vectors[lane] = s.cache.cutSparse(count)
+		default:
+			if *room -= int64(12 * count); *room >= 0 {
+				vectors[lane] = vector{make([]uint32, count), make([]float64, count)}
+			}
+		}
+		if vectors[lane].nodes != nil {
+			packLane(vectors[lane], w.rows, w.reached, lane)
 		}
 	}
 	const rowsInCache = 256
 	for from := 0; from < n && slices.ContainsFunc(vectors[:], vector.dense); from += rowsInCache {
 		for lane, x := range vectors {
 			if x.dense() {
-				copyLane(x.values[from:], w.rows[from:min(from+rowsInCache, n)], lane, s.roots[from:], scales[lane])
+				copyLane(x.values[from:], w.rows[from:min(from+rowsInCache, n)], lane)
 			}
 		}
 	}
@@ -169,17 +179,14 @@ func (s *exactSpace) distance(ctx context.Context, a, b uint32, upcoming iter.Se
 		return 0, err
 	}
 	x, y := s.cache.vectors[a], s.cache.vectors[b]
-	if y.dense() {
+	if y.dense() || len(x.values) < len(y.values) {
 		x, y = y, x
 	}
 	var dot float64
-	switch {
-	case y.dense():
-		dot = s.helper.dot(x.values, y.values, s.parallel)
-	case x.dense():
-		dot = y.dot(x.values)
-	default:
-		return s.subtract(a, b), nil
+	if x.dense() {
+		dot = s.helper.dot(y, x.values)
+	} else {
+		dot = x.sparseDot(y, s.scratch)
 	}
 	if distance, precise := s.fromDot(a, b, dot/(s.sizes[a]*s.sizes[b])); precise {
 		return distance, nil
@@ -192,7 +199,7 @@ func (s *exactSpace) merge(into, from uint32, distance float64) {
 	p, q := s.sizes[into]/size, s.sizes[from]/size
 	s.sizes[into], s.squares[into] = size, p*s.squares[into]+q*s.squares[from]-p*q*distance
 	s.ring[into], s.ring[from] = s.ring[from], s.ring[into]
-	s.cache.add(into, from, s.scratch)
+	s.cache.add(into, from, s.scratch, &s.helper)
 }
 
 // fetch makes sure that the vectors of a and b are in memory. If that takes a walk, the lanes left over go to the
@@ -225,7 +232,7 @@ func (s *exactSpace) fetch(ctx context.Context, a, b uint32, upcoming iter.Seq[u
 	}
 	s.cache.makeRoom(len(missing), a, b)
 	room := int64(math.MaxInt64)
-	vectors := s.extract(w, slices.Repeat([]float64{1}, len(missing)), &room, s.cache.tight())
+	vectors := s.extract(w, slices.Repeat([]float64{1}, len(missing)), &room, math.MaxInt64, s.cache.tight())
 	for lane, community := range missing {
 		s.cache.put(community, vectors[lane])
 	}

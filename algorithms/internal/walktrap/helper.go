@@ -3,16 +3,26 @@ package walktrap
 import (
 	"runtime"
 	"sync/atomic"
+
+	"gonum.org/v1/gonum/floats"
 )
 
-// A helper lends a second core to dot products. They come one at a time and last a few microseconds, which is less
-// than it takes to wake a goroutine, so the helper polls for them. It leaves when none has come for a while.
+// A helper lends a second core to sums and dot products. They come one at a time and last a few microseconds, which is
+// less than it takes to wake a goroutine, so the helper polls for them. It leaves when none has come for a while.
 type helper struct {
-	state   atomic.Uint32
+	allowed bool
 	present atomic.Bool
-	x, y    []float64
-	sum     float64
+
+	_        [64]byte // so that the offer has a cache line to itself
+	state    atomic.Uint32
+	work     stretch
+	from, to int
+	sum      float64
+	_        [64]byte
 }
+
+// A stretch works on the entries from one index up to another, and may return a sum over them.
+type stretch func(from, to int) float64
 
 const (
 	idle uint32 = iota
@@ -20,22 +30,21 @@ const (
 	taken
 )
 
-// dot returns the dot product. The result is the same whether or not help came.
-func (h *helper) dot(x, y []float64, wantHelp bool) float64 {
-	const shortest = 2048 // below this, handing over costs what it saves
-	half := len(x) / 2
-	h.x, h.y = x[half:], y[half:]
-	if !wantHelp || len(x) < shortest {
-		return denseDot(x[:half], y[:half]) + denseDot(h.x, h.y)
+// split does both halves of some work on n entries, and adds their sums. The result is the same whether or not help came.
+func (h *helper) split(n int, work stretch) float64 {
+	const fewest = 512 // below this, handing over costs what it saves
+	if !h.allowed || n < fewest {
+		return work(0, n/2) + work(n/2, n)
 	}
+	h.work, h.from, h.to = work, n/2, n
 	h.state.Store(offered)
 	if !h.present.Load() {
 		h.present.Store(true)
 		go h.serve()
 	}
-	first := denseDot(x[:half], y[:half])
+	first := work(0, n/2)
 	if h.state.CompareAndSwap(offered, idle) {
-		return first + denseDot(h.x, h.y)
+		return first + work(n/2, n)
 	}
 	for polls := 1; h.state.Load() != idle; polls++ {
 		yieldNowAndThen(polls)
@@ -47,7 +56,7 @@ func (h *helper) serve() {
 	const mostPolls = 1 << 19 // about half a millisecond
 	for polls := 1; polls < mostPolls; polls++ {
 		if h.state.Load() == offered && h.state.CompareAndSwap(offered, taken) {
-			h.sum, polls = denseDot(h.x, h.y), 1
+			h.sum, polls = h.work(h.from, h.to), 1
 			h.state.Store(idle)
 		}
 		yieldNowAndThen(polls)
@@ -59,4 +68,33 @@ func yieldNowAndThen(polls int) {
 	if polls%(1<<15) == 0 {
 		runtime.Gosched()
 	}
+}
+
+// dot returns the dot product of x with a dense vector.
+func (h *helper) dot(x vector, dense []float64) float64 {
+	return h.split(len(x.values), func(from, to int) float64 {
+		if x.dense() {
+			return denseDot(x.values[from:to], dense[from:to])
+		}
+		return x.part(from, to).dot(dense)
+	})
+}
+
+// add adds x to a dense vector.
+func (h *helper) add(x vector, dense []float64) {
+	h.split(len(x.values), func(from, to int) float64 {
+		if x.dense() {
+			floats.Add(dense[from:to], x.values[from:to])
+		} else {
+			x.part(from, to).addTo(dense, 1)
+		}
+		return 0
+	})
+}
+
+func (h *helper) clear(dense []float64) {
+	h.split(len(dense), func(from, to int) float64 {
+		clear(dense[from:to])
+		return 0
+	})
 }

@@ -65,39 +65,41 @@ func (r *row) square() float64 {
 // positive returns 1 for a value above zero, and 0 for zero, without a branch.
 func positive(x float64) int { return int(-math.Float64bits(x) >> 63) }
 
-// countValues counts, for each lane, the given nodes that have a value.
-func countValues(rows []row, nodes []uint32) [lanes]int {
+// scaleAndCount multiplies the values at the given nodes by the factors of their node and lane, and counts for each
+// lane those that are not zero.
+func scaleAndCount(rows []row, nodes []uint32, factors []float64, by *row) [lanes]int {
 	var a, b, c, d, e, f, g, h int
 	for _, v := range nodes {
-		s := &rows[v]
+		s, x := &rows[v], factors[v]
+		s[0], s[1], s[2], s[3] = s[0]*x*by[0], s[1]*x*by[1], s[2]*x*by[2], s[3]*x*by[3]
+		s[4], s[5], s[6], s[7] = s[4]*x*by[4], s[5]*x*by[5], s[6]*x*by[6], s[7]*x*by[7]
 		a, b, c, d = a+positive(s[0]), b+positive(s[1]), c+positive(s[2]), d+positive(s[3])
 		e, f, g, h = e+positive(s[4]), f+positive(s[5]), g+positive(s[6]), h+positive(s[7])
 	}
 	return [lanes]int{a, b, c, d, e, f, g, h}
 }
 
-// sparseLane returns the count values that a lane has at the given nodes, times scale and the node's factor.
-func sparseLane(rows []row, nodes []uint32, lane, count int, factors []float64, scale float64) vector {
-	kept, values := make([]uint32, count), make([]float64, count)
+// packLane fills a sparse vector with the values that a lane has at the given nodes, which must be as many as it holds.
+//
+//go:noinline
+func packLane(x vector, rows []row, nodes []uint32, lane int) {
+	kept, values := x.nodes, x.values[:len(x.nodes)]
 	next := 0
 	for _, v := range nodes {
-		if next >= count {
+		if uint(next) >= uint(len(kept)) {
 			break
 		}
 		value := rows[v][lane&(lanes-1)]
-		kept[next], values[next] = v, value*factors[v]*scale
+		kept[next], values[next] = v, value
 		next += positive(value)
 	}
-	return vector{kept, values}
 }
 
-// copyLane copies a lane's values, times scale and the node's factor.
-//
 //go:noinline
-func copyLane(values []float64, rows []row, lane int, factors []float64, scale float64) {
-	values, factors = values[:len(rows)], factors[:len(rows)]
+func copyLane(values []float64, rows []row, lane int) {
+	values = values[:len(rows)]
 	for v := range rows {
-		values[v] = rows[v][lane&(lanes-1)] * factors[v] * scale
+		values[v] = rows[v][lane&(lanes-1)]
 	}
 }
 

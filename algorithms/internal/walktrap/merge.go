@@ -5,7 +5,6 @@ import (
 	"iter"
 	"math"
 
-	"github.com/cgdb/cgdb/algorithms/cluster"
 	"github.com/cgdb/cgdb/algorithms/internal/heap"
 )
 
@@ -43,13 +42,12 @@ type agglomeration struct {
 	summaries   []summary
 	holders     []uint32 // for each cluster of the dendrogram, the community that it was or is
 	queue       heap.Min // for each cluster that may have pairs, a cost that none of them is below
-	merges      []cluster.Merge
 }
 
 // agglomerate merges communities until no two are adjacent, given the squared distance along each edge.
-func (c *Chain) agglomerate(ctx context.Context, s space, distances []float64, o Options) ([]cluster.Merge, error) {
+func (c *chain) agglomerate(ctx context.Context, s space, distances []float64, o Options) ([]join, error) {
 	a := newAgglomeration(c, s, distances)
-	upcoming := a.upcoming
+	upcoming, joins, level := a.upcoming, make([]join, 0, c.N()), 0.0
 	for len(a.queue) > 0 {
 		if err := ctx.Err(); err != nil {
 			return nil, err
@@ -67,11 +65,14 @@ func (c *Chain) agglomerate(ctx context.Context, s space, distances []float64, o
 		case best.Key > top.Key:
 			a.queue.Replace(heap.Item{Key: best.Key, ID: top.ID})
 		case a.pairs[best.ID].exact:
+			level = max(level, best.Key)
+			joins = append(joins, join{c.original[owner], c.original[a.pairs[best.ID].ends^owner], level})
 			a.merge(owner, best.ID)
-			if len(a.merges)%256 == 0 {
-				o.Report("merging", len(a.merges), c.N()-1)
+			if len(joins)%256 == 0 {
+				o.Report("merging", len(joins), c.N()-1)
 			}
 		default:
+			level = max(level, best.Key)
 			p := &a.pairs[best.ID]
 			distance, err := s.distance(ctx, owner, p.ends^owner, upcoming)
 			if err != nil {
@@ -82,24 +83,14 @@ func (c *Chain) agglomerate(ctx context.Context, s space, distances []float64, o
 			a.queue[0].Key = min(top.Key, p.cost)
 		}
 	}
-	for i, merge := range a.merges {
-		a.merges[i] = cluster.Merge{A: c.originalCluster(merge.A), B: c.originalCluster(merge.B)}
-	}
-	return a.merges, nil
+	return joins, nil
 }
 
-func (c *Chain) originalCluster(cluster uint32) uint32 {
-	if int(cluster) < c.N() {
-		return c.original[cluster]
-	}
-	return cluster
-}
-
-func newAgglomeration(c *Chain, s space, distances []float64) *agglomeration {
+func newAgglomeration(c *chain, s space, distances []float64) *agglomeration {
 	n := c.N()
 	a := &agglomeration{
 		space: s, pairs: make([]pair, c.edges()), communities: make([]community, n), summaries: make([]summary, n),
-		holders: make([]uint32, n, 2*n), queue: make(heap.Min, 0, n), merges: make([]cluster.Merge, 0, n),
+		holders: make([]uint32, n, 2*n), queue: make(heap.Min, 0, n),
 	}
 	lists, heaps := make([]uint32, len(c.Targets)), make(heap.Min, c.edges())
 	for v := range uint32(n) {
@@ -190,7 +181,6 @@ func (a *agglomeration) merge(owner, id uint32) {
 
 	made := uint32(len(a.holders))
 	a.holders = append(a.holders, into)
-	a.merges = append(a.merges, cluster.Merge{A: x.cluster, B: y.cluster})
 	summaries[into], summaries[from] = summary{size: size, cluster: made}, summary{cluster: math.MaxUint32}
 	a.queue[0] = heap.Item{Key: math.Inf(-1), ID: made} // in the owner's place; its true cost follows at once
 }

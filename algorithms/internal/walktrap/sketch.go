@@ -7,7 +7,6 @@ import (
 	"math/rand/v2"
 	"slices"
 
-	"github.com/cgdb/cgdb/algorithms/cluster"
 	"github.com/cgdb/cgdb/internal/hugepage"
 	"github.com/cgdb/cgdb/internal/parallel"
 )
@@ -20,8 +19,7 @@ type sketchSpace struct {
 	sizes      []float64
 }
 
-// Approximate returns the merges that follow from vectors of the given number of dimensions, a multiple of 8.
-func (c *Chain) Approximate(ctx context.Context, dimensions int, seed uint64, o Options) ([]cluster.Merge, error) {
+func (c *chain) approximate(ctx context.Context, dimensions int, seed uint64, o Options) ([]join, error) {
 	n := c.N()
 	s := &sketchSpace{dimensions, hugepage.Make[float32](n * dimensions), slices.Repeat([]float64{1}, n)}
 	if err := s.project(ctx, c, seed, o); err != nil {
@@ -42,7 +40,7 @@ func (c *Chain) Approximate(ctx context.Context, dimensions int, seed uint64, o 
 	return c.agglomerate(ctx, s, distances, o)
 }
 
-func (s *sketchSpace) project(ctx context.Context, c *Chain, seed uint64, o Options) error {
+func (s *sketchSpace) project(ctx context.Context, c *chain, seed uint64, o Options) error {
 	batches := s.dimensions / lanes
 	walkers := make([]*walker, min(o.Workers, c.affordableWorkers(o.Memory)))
 	return parallel.For(ctx, len(walkers), batches, func(worker, batch int) error {

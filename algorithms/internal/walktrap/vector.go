@@ -1,12 +1,20 @@
 package walktrap
 
-import "gonum.org/v1/gonum/floats"
+import (
+	"gonum.org/v1/gonum/floats"
+
+	"github.com/cgdb/cgdb/internal/hugepage"
+)
 
 // A vector is dense if it has no nodes, and otherwise holds a value for each of its nodes, in any order.
 // It is absent if it has no values.
 type vector struct {
 	nodes  []uint32
 	values []float64
+}
+
+func newSparse(count int) vector {
+	return vector{hugepage.Make[uint32](count), hugepage.Make[float64](count)}
 }
 
 func (x vector) absent() bool { return x.values == nil }
@@ -17,6 +25,10 @@ func (x vector) sparseBytes() int64 {
 		return 0
 	}
 	return int64(4*cap(x.nodes) + 8*cap(x.values))
+}
+
+func (x vector) part(from, to int) vector {
+	return vector{x.nodes[from:to:to], x.values[from:to:to]}
 }
 
 // dot returns the dot product of a sparse vector with a dense one.
@@ -59,21 +71,36 @@ func (x vector) drain(dense []float64) (sum float64) {
 	return sum
 }
 
-// add adds y, which must be sparse if x is. No value may be negative. The scratch is all zero before and after.
+// add adds one sparse vector to another. No value may be negative. The scratch is all zero before and after.
 func (x *vector) add(y vector, scratch []float64) {
-	if x.dense() {
-		y.addTo(x.values, 1)
-		return
-	}
-	y.addTo(scratch, 1)
+	y.spread(scratch)
 	for i, v := range x.nodes {
 		x.values[i] += scratch[v]
 		scratch[v] = 0
 	}
+	fresh := 0 // what x lacks is packed at the front of y, which is not needed again
 	for _, v := range y.nodes {
-		if scratch[v] != 0 {
-			x.nodes, x.values = append(x.nodes, v), append(x.values, scratch[v])
-			scratch[v] = 0
-		}
+		y.nodes[fresh], y.values[fresh] = v, scratch[v]
+		fresh += positive(scratch[v])
+		scratch[v] = 0
 	}
+	x.nodes, x.values = append(x.nodes, y.nodes[:fresh]...), append(x.values, y.values[:fresh]...)
+}
+
+// spread copies a sparse vector into a dense one.
+func (x vector) spread(dense []float64) {
+	values := x.values[:len(x.nodes)]
+	for i, v := range x.nodes {
+		dense[v] = values[i]
+	}
+}
+
+// sparseDot returns the dot product of two sparse vectors. The scratch is all zero before and after.
+func (x vector) sparseDot(y vector, scratch []float64) float64 {
+	y.spread(scratch)
+	dot := x.dot(scratch)
+	for _, v := range y.nodes {
+		scratch[v] = 0
+	}
+	return dot
 }

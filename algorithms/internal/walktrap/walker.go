@@ -13,17 +13,17 @@ type row [lanes]float64
 
 // A walker multiplies eight vectors by Pᵗ. Its cost follows the part of the graph that the walks have reached.
 type walker struct {
-	*Chain
+	*chain
 	rows, spare []row    // both are zero outside reached
 	reached     []uint32 // every node that has a value, and perhaps others
 	isReached   []uint8  // 0 or 1, to count without a branch
 	expanded    int      // how many of the reached nodes are known to have all their neighbours reached
 }
 
-func newWalker(c *Chain) *walker {
+func newWalker(c *chain) *walker {
 	n := c.N()
 	return &walker{
-		Chain: c, rows: hugepage.Make[row](n), spare: hugepage.Make[row](n),
+		chain: c, rows: hugepage.Make[row](n), spare: hugepage.Make[row](n),
 		reached: make([]uint32, 0, n+1), isReached: make([]uint8, n),
 	}
 }
@@ -93,6 +93,7 @@ func (w *walker) walk(ctx context.Context) (arcs int, err error) {
 		}
 		w.rows, w.spare = w.spare, w.rows
 	}
+	w.sortReached()
 	return arcs, nil
 }
 
@@ -129,4 +130,19 @@ func (w *walker) pull() {
 			w.spare[v].setWeightedSum(&w.rows[v], w.stay[v], w.inverse[v], w.rows, w.Neighbors(v), w.Weights[w.Offsets[v]:])
 		}
 	}
+}
+
+// sortReached puts the reached nodes in order, if they are so many that a scan of all nodes pays: whatever follows
+// the list then reads memory in one direction.
+func (w *walker) sortReached() {
+	const fewest = 32
+	if fewest*len(w.reached) < w.N() || w.expanded == w.N() {
+		return
+	}
+	reached, count := w.reached[:cap(w.reached)], 0
+	for v, is := range w.isReached {
+		reached[count] = uint32(v)
+		count += int(is)
+	}
+	w.expanded = 0
 }
