@@ -38,7 +38,10 @@ func LeadingEigenvector(ctx context.Context, g *graph.Graph, o LeadingEigenvecto
 	if err := refuseIfHopeless(o.Force, stepsPerArc*float64(len(g.Targets)+4*g.N()), "leadingEigenvector", "leiden"); err != nil {
 		return Result{}, err
 	}
-	g = g.Positive()
+	const tinyArcs = 1 << 14 // done before a second thread would have woken
+	if g = g.Positive(); len(g.Targets) < tinyArcs {
+		o.Concurrency = 1
+	}
 	open, volume, err := connectedParts(ctx, g, o.workers())
 	if err != nil {
 		return Result{}, err

@@ -101,33 +101,24 @@ func normalize(x []float64) float64 {
 }
 
 // leadingOfTridiagonal returns the leading eigenvector of a tridiagonal matrix T in linear time, where a full
-// decomposition takes cubic. It bisects for the least shift that makes shift − T positive definite, which is just above
-// the eigenvalue, and then solves with that matrix. No eigenvalue may exceed twice the scale in size.
+// decomposition takes cubic. It lowers a shift to just above the eigenvalue, by Laguerre's method, and then solves with
+// shift − T. No eigenvalue may exceed twice the scale in size.
 func leadingOfTridiagonal(diagonal, beside []float64, scale float64) []float64 {
+	const near, maxSteps = 1e-12, 100
 	n := len(diagonal)
 	x, pivots := make([]float64, n), make([]float64, n)
 	if x[0] = 1; n == 1 {
 		return x
 	}
-	definite := func(shift float64) bool {
-		pivots[0] = shift - diagonal[0]
-		for i := 1; i < n; i++ {
-			if pivots[i-1] <= 0 {
-				return false
-			}
-			pivots[i] = shift - diagonal[i] - beside[i-1]*beside[i-1]/pivots[i-1]
+	shift, degree := 3*scale, float64(n)
+	for range maxSteps {
+		g, h := factorize(pivots, diagonal, beside, shift)
+		step := degree / (g + math.Sqrt(max((degree-1)*(degree*h-g*g), 0)))
+		if step < 4*near*scale {
+			break
 		}
-		return pivots[n-1] > 0
+		shift -= step*(1-1e-6) - near*scale // short of the step, so that rounding cannot pass the eigenvalue
 	}
-	low, high := -3*scale, 3*scale
-	for range 40 {
-		if middle := (low + high) / 2; definite(middle) {
-			high = middle
-		} else {
-			low = middle
-		}
-	}
-	definite(high)
 	for range 3 {
 		for i := 1; i < n; i++ {
 			x[i] += beside[i-1] / pivots[i-1] * x[i-1]
@@ -139,6 +130,19 @@ func leadingOfTridiagonal(diagonal, beside []float64, scale float64) []float64 {
 		normalize(x)
 	}
 	return x
+}
+
+// factorize sets the pivots of shift − T. It returns the sums of 1/(shift − λ) and its square over T's eigenvalues λ,
+// which are the first two derivatives of the logarithm of the determinant, the second negated.
+func factorize(pivots, diagonal, beside []float64, shift float64) (g, h float64) {
+	var pull, slope, bend float64 // of the row before: what it takes from this pivot, and its own's derivatives over it
+	for i, d := range diagonal {
+		pivots[i] = shift - d - pull
+		inverse := 1 / pivots[i]
+		slope, bend = (1+pull*slope)*inverse, pull*(bend-2*slope*slope)*inverse
+		g, h, pull = g+slope, h+slope*slope-bend, beside[i]*beside[i]*inverse
+	}
+	return g, h
 }
 
 // AddAdjacency adds to y the product of x and g's adjacency matrix, without its loops.
