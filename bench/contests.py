@@ -13,6 +13,17 @@ from score import score
 LARGE = ["com-dblp", "web-cnr-2000", "lfr-100k", "lfr-100k-hard", "rmat-18", "mesh-1m", "lfr-1m"]
 
 
+def summary(bench: Bench, algorithm: str, graph: Graph, config: dict) -> dict:
+    """The summary row of a run in a new process."""
+    return bench.query(bench.database(graph), f"CALL {algorithm}.stats($config)", config=config).rows()[0]
+
+
+def labels(bench: Bench, algorithm: str, graph: Graph, config: dict, column: str = "community") -> list[list[int]]:
+    """The communities that a run streams."""
+    statement = f"CALL {algorithm}($config) YIELD node, {column} RETURN node.id, {column}"
+    return communities_of(bench.query(bench.database(graph), statement, config=config).rows())
+
+
 @dataclass(kw_only=True)
 class Contest:
     algorithm: str
@@ -36,15 +47,15 @@ class Race(Contest):
         report, ratios = bench.report, []
         report.table("Graph", "cgdb ms", "Communities", "Q", f"{self.peer} ms", "Communities", "Q", "Ratio", "Target")
         for graph in bench.graphs(self.graphs, self.fallback):
-            config, database = self.config_for(graph), bench.database(graph)
+            config = self.config_for(graph)
             ours, theirs = [], []
             for _ in range(bench.repeats):  # in turns, so that a slow spell of the machine falls on both
-                summary = bench.query(database, f"CALL {self.algorithm}.stats($config)", config=config).rows()[0]
+                found = summary(bench, self.algorithm, graph, config)
                 seconds, communities = peers.run(self.algorithm, self.peer, graph, config)
-                ours.append(summary["computeMillis"])
+                ours.append(found["computeMillis"])
                 theirs.append(seconds * 1000)
             ratios.append(median(theirs) / median(ours))
-            report.row(graph.name, median(ours), summary["communityCount"], summary["modularity"],
+            report.row(graph.name, median(ours), found["communityCount"], found["modularity"],
                        median(theirs), len(communities), score(graph, communities).get("modularity", ""),
                        *report.speedup(graph.name, ratios[-1], self.each))
         if len(ratios) > 1:
@@ -66,11 +77,10 @@ class Quality(Contest):
     def __call__(self, bench: Bench) -> None:
         report = bench.report
         report.table("Graph", f"cgdb {self.measure}", *self.peers, "Lead", "Target")
-        statement = f"CALL {self.algorithm}($config) YIELD node, {self.column} RETURN node.id, {self.column}"
         for graph in bench.graphs(self.graphs or bench.library.real, self.fallback):
             config, seeds = self.config_for(graph), range(1, bench.seeds + 1)
-            streams = (bench.query(bench.database(graph), statement, config=config | {"randomSeed": seed}) for seed in seeds)
-            ours = mean(score(graph, communities_of(stream.rows()))[self.measure] for stream in streams)
+            runs = (labels(bench, self.algorithm, graph, config | {"randomSeed": seed}, self.column) for seed in seeds)
+            ours = mean(score(graph, communities)[self.measure] for communities in runs)
             theirs = [mean(score(graph, peers.run(self.algorithm, peer, graph, config)[1])[self.measure] for _ in seeds)
                       for peer in self.peers]
             if self.excess is None:

@@ -14,9 +14,10 @@ def edges_of(graph: nk.Graph) -> np.ndarray:
 
 
 def lfr(n: int, mu: float):
+    """In a small graph, the largest degree and community shrink to suit."""
     model = nk.generators.LFRGenerator(n)
-    model.generatePowerlawDegreeSequence(20, 200, -2)
-    model.generatePowerlawCommunitySizeSequence(20, 1000, -1)
+    model.generatePowerlawDegreeSequence(20, min(200, n // 10), -2)
+    model.generatePowerlawCommunitySizeSequence(20, min(1000, n // 5), -1)
     model.setMu(mu)
     model.run()
     return edges_of(model.getGraph()), np.array(model.getPartition().getVector())
@@ -38,9 +39,13 @@ def mesh(n: int, rng: np.random.Generator):
 
 
 MODELS = {
+    "lfr-450": lambda rng: lfr(450, 0.3),
+    "lfr-2k": lambda rng: lfr(2_000, 0.3),
     "lfr-10k": lambda rng: lfr(10_000, 0.3),
+    "lfr-40k": lambda rng: lfr(40_000, 0.3),
     "lfr-100k": lambda rng: lfr(100_000, 0.3),
     "lfr-100k-hard": lambda rng: lfr(100_000, 0.6),
+    "lfr-400k": lambda rng: lfr(400_000, 0.3),
     "lfr-1m": lambda rng: lfr(1_000_000, 0.3),
     "rmat-18": lambda rng: rmat(18, rng),
     "mesh-1m": lambda rng: mesh(1_000_000, rng),

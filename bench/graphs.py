@@ -14,6 +14,7 @@ import infomap
 import networkit as nk
 import networkx as nx
 import numpy as np
+from scipy.sparse import csr_matrix
 
 import generate
 
@@ -63,6 +64,11 @@ class Graph:
     @cached_property
     def networkx(self) -> nx.Graph:
         return nx.Graph(self.ends.tolist())
+
+    @cached_property
+    def sklearn(self) -> csr_matrix:
+        half = csr_matrix((self.all_weights, tuple(self.ends.T.astype(np.int32))), shape=(self.n, self.n))
+        return half + half.T
 
     @property
     def infomap(self) -> infomap.Infomap:

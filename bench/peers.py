@@ -6,6 +6,8 @@ import igraph as ig
 import infomap
 import networkit as nk
 import networkx as nx
+import numpy as np
+from sklearn.cluster import spectral_clustering
 
 from graphs import Graph
 from score import groups
@@ -16,6 +18,12 @@ ig.set_random_number_generator(None)  # igraph's own generator is faster than Py
 def ran(algorithm):
     algorithm.run()
     return algorithm
+
+
+def spectral(matrix, count: int) -> np.ndarray:
+    """ARPACK factorises the matrix, which is the faster way only while the graph is small."""
+    solver = "arpack" if matrix.nnz < 190_000 else "lobpcg"
+    return spectral_clustering(matrix, n_clusters=count, eigen_solver=solver, random_state=0)
 
 
 # algorithm -> peer -> the timed call. It gets the Graph's attribute of the peer's name, the weights and cgdb's config.
@@ -41,6 +49,7 @@ CALLS = {
     "walktrap": {"igraph": lambda g, w, config: g.community_walktrap(w)},
     "fastGreedy": {"igraph": lambda g, w, config: g.community_fastgreedy(w)},
     "leadingEigenvector": {"igraph": lambda g, w, config: g.community_leading_eigenvector(weights=w)},
+    "spectral": {"sklearn": lambda g, w, config: spectral(g, config["communities"])},
     "spinglass": {"igraph": lambda g, w, config: g.community_spinglass(w)},
     "optimal": {"igraph": lambda g, w, config: g.community_optimal_modularity(w)},
     "girvanNewman": {"igraph": lambda g, w, config: g.community_edge_betweenness()},
@@ -66,6 +75,8 @@ def communities_of(result) -> list[list[int]]:
         result = result.as_clustering()
     if isinstance(result, ig.VertexClustering):
         return groups(result.membership)
+    if isinstance(result, np.ndarray):
+        return groups(result)
     if isinstance(result, infomap.Infomap):
         return groups(module for _, module in sorted(result.get_modules().items()))
     return result if isinstance(result, list) else groups(result.getPartition().getVector())

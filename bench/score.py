@@ -47,7 +47,7 @@ def codelength(volume: np.ndarray, cut: np.ndarray, strength: np.ndarray) -> flo
 
 
 def score(graph, communities: list[list[int]]) -> dict:
-    """The count; modularity, codelength and disconnected for a partition; f1, nmi and ari where the graph has a truth."""
+    """The count; modularity, codelength, normalizedCut and disconnected for a partition; f1, nmi and ari where the graph has a truth."""
     n, ends, w, truth = graph.n, graph.ends, graph.all_weights, graph.truth
     figures: dict = {"communities": len(communities)}
     labels = labels_of(communities, n)
@@ -57,6 +57,7 @@ def score(graph, communities: list[list[int]]) -> dict:
         figures["modularity"] = float(w[inside].sum() / w.sum() - ((volume / (2 * w.sum())) ** 2).sum())
         cut = np.bincount(labels[ends[~inside]].ravel(), np.repeat(w[~inside], 2), len(volume))
         figures["codelength"] = codelength(*(sums / (2 * w.sum()) for sums in (volume, cut, np.bincount(ends.ravel(), np.repeat(w, 2)))))
+        figures["normalizedCut"] = float((cut[volume > 0] / volume[volume > 0]).sum())
         internal = coo_matrix((np.ones(inside.sum()), tuple(ends[inside].T)), shape=(n, n))
         piece = connected_components(internal, directed=False)[1]
         pieces_of = np.bincount(labels[np.unique(piece, return_index=True)[1]])

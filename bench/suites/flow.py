@@ -7,8 +7,9 @@ SUITES = {
     "infomap-igraph": Race(algorithm="infomap", peer="igraph", graphs=["pgp", "lfr-10k"], each=2),
     "infomap-quality": Quality(algorithm="infomap", peers=["infomap", "igraph"], measure="codelength", excess=0.003,
                                graphs=["karate", "lesmis", "football", "polblogs", "power", "pgp", "facebook_combined", "lfr-10k"]),
-    "labelPropagation": Race(algorithm="labelPropagation", peer="networkit", graphs=["pgp", *LARGE], each=2),
+    "labelPropagation": Race(algorithm="labelPropagation", peer="networkit", each=2,
+                             graphs=["football", "pgp", "facebook_combined", "email-Enron", *LARGE]),
     "labelPropagation-quality": Quality(algorithm="labelPropagation", peers=["igraph"], measure="nmi", tolerance=0,
                                         graphs=["football", "polbooks", "polblogs", "lfr-10k", "lfr-100k"]),
-    "components": Race(algorithm="components", peer="networkit", graphs=["email-Enron", *LARGE], each=2),
+    "components": Race(algorithm="components", peer="networkit", graphs=["football", "pgp", "email-Enron", *LARGE], each=2),
 }

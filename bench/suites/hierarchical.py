@@ -42,7 +42,7 @@ def edge_betweenness(bench: Bench) -> None:
     report = bench.report
     report.table("Graph", "cgdb ms", "igraph ms", "Highest score", "Ratio", "Target")
     statement = "CALL edgeBetweenness() YIELD betweenness RETURN max(betweenness) AS highest"
-    for graph in bench.graphs(["power", "pgp"]):
+    for graph in bench.graphs(["power", "pgp", "lfr-10k"]):
         ours, theirs = bench.query(bench.database(graph), statement), graph.igraph
         start = time.perf_counter()
         highest = max(theirs.edge_betweenness())

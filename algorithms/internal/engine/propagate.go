@@ -50,6 +50,7 @@ func propagate[W weight](ctx context.Context, g *graph.Graph, l *level[W], s Set
 	first := newTeller[W](l.label)
 	var queue []uint32
 	if l.arcs < queueArcs {
+		e.voteAtOnce()
 		queue = e.firstQueue()
 	} else if queue, err = e.spread(ctx, first); err != nil {
 		return nil, err
@@ -64,6 +65,20 @@ func (e *election[W]) startRound() {
 	e.salt, e.restless = e.random.next(), e.round < restlessRounds && e.Start == nil
 	if e.round++; e.Progress != nil {
 		e.Progress(e.round)
+	}
+}
+
+// voteAtOnce takes the first vote of all nodes together, if every label ties in it. Taken in turns, it would hand the
+// early labels on from node to node before there is anything to judge them by, and some would take two communities.
+func (e *election[W]) voteAtOnce() {
+	if e.Start != nil || e.weights != nil {
+		return
+	}
+	salt := e.random.next()
+	for v := range uint32(e.n()) {
+		if neighbors := e.neighbors(v); len(neighbors) > 0 {
+			e.label[v] = neighbors[mix(salt+uint64(v))>>32*uint64(len(neighbors))>>32]
+		}
 	}
 }
 
