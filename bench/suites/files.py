@@ -67,7 +67,7 @@ def formats(bench: Bench) -> None:
                 return
             their_time = bench.median(lambda: seconds(theirs))
             report.row(graph.name, name, step, our_time, their_time,
-                       *report.speedup(f"{graph.name} {step} {name}", their_time / our_time, 1))
+                       *report.speedup(f"{graph.name} {step} {name}", their_time / our_time, 2))
 
         def read(path: Path) -> float:
             return bench.cgdb("import", bench.empty("formats.db"), path).seconds
