@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"io/fs"
 	"os"
+	"runtime"
 	"runtime/debug"
 	"slices"
 	"strings"
@@ -49,7 +50,12 @@ const description = `cgdb is a graph database whose communities are stored data.
 
 Run "cgdb shell --help" for the flags that go with statements.`
 
-func main() { os.Exit(run(os.Args[1:])) }
+func main() {
+	floor := make([]byte, 16<<20) // never touched; it keeps the collector from running during a short job
+	status := run(os.Args[1:])
+	runtime.KeepAlive(floor)
+	os.Exit(status)
+}
 
 func run(arguments []string) int {
 	parser := kong.Must(&commandLine{}, kong.Name("cgdb"), kong.Description(description), kong.WithHyphenPrefixedParameters(true),

@@ -40,8 +40,7 @@ func (in *input) finish() error {
 		}
 	}
 	for _, edges := range in.edges {
-		edges.resolve()
-		edges.queues = [2]idQueue{} // which lets the file's text go
+		edges.finishLookups()
 		edges.Types = edges.Take(TypeAttribute)
 		if err := in.chooseWeight(edges); err != nil {
 			return err

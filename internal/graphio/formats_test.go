@@ -2,6 +2,9 @@ package graphio
 
 import (
 	"bytes"
+	"cmp"
+	"fmt"
+	"math/rand/v2"
 	"strings"
 	"testing"
 	"time"
@@ -89,7 +92,7 @@ func TestBadDocuments(t *testing.T) {
 		{text: "<graphml at='one\r\ntwo\nthree'><graph>\n<node/></graph></graphml>", want: "input:4:|no id"},
 		{text: "*Vertices 2\n*Edges\n1 2\n0 1\n", want: "input:4:|from 1 to 2"},
 		{text: "*Vertices 2\n*Edges\n1 2.5\n", want: "input:3:|from 1 to 2"},
-		{text: "%%MatrixMarket matrix coordinate pattern general\n2 2 1\n1 2\n2 1\n", want: "input:4:|has more"},
+		{text: "%%MatrixMarket matrix coordinate pattern general\n2 2 1\n1 2\n2 1\n", want: "declares 1 entry, but has 2"},
 		{text: "<graphml><graph>\n<edge source='a'/></graph></graphml>", want: "input:2:|lacks"},
 		{text: "<graphml><key id='k' attr.type='int'/><graph><node id='a'>\n<data key='k'>1.5</data></node></graph></graphml>", want: "input:2:|integer|1.5"},
 		{text: "<?xml version='1.0'?><!DOCTYPE g [<!ENTITY x SYSTEM 'other'>]><graphml/>", want: "DOCTYPE"},
@@ -136,4 +139,33 @@ func TestParquetTypes(t *testing.T) {
 	}
 	expectErrors(t, []reads{{text: file.String(), want: "row 1 has no source"}})
 	expectGraphs(t, []reads{{file.String(), "a 7 | 7>a{at: '1970-01-02T00:00:00.5Z', place_x: 0.0, price: 12.5, tags: ['p', 'q']}", Options{SkipBadRows: true}}})
+}
+
+// A long document is read in blocks and batches, whose seams must not show.
+func TestLongDocuments(t *testing.T) {
+	const nodes, edges = 500, 40_000
+	random := rand.New(rand.NewPCG(3, 4))
+	var pajek, numbers, gml, names strings.Builder
+	for i := range edges {
+		a, b, w := 1+i%nodes, 1+random.IntN(nodes), random.IntN(100)
+		fmt.Fprintf(&numbers, "%d %d %d\n", a, b, w)
+		fmt.Fprintf(&pajek, "%d %d %d\n", a, b, w)
+		fmt.Fprintf(&names, "n%d n%d %d\n", a, b, w)
+		fmt.Fprintf(&gml, "edge [ source \"n%d\" target \"n%d\" weight %d ]\n", a, b, w)
+		if random.IntN(edges/4) == 0 {
+			pajek.WriteString("% a comment\n")
+			fmt.Fprintf(&gml, "node [ id \"n%d\" ]\n", a)
+		}
+	}
+	for document, table := range map[string]string{
+		fmt.Sprint("*Vertices ", nodes, "\n*Arcs\n", &pajek):                                                  numbers.String(),
+		fmt.Sprintln("%%MatrixMarket matrix coordinate integer general\n", nodes, nodes, edges, "\n", &pajek): numbers.String(),
+		"graph [\n" + gml.String() + "]":                                                                      names.String(),
+	} {
+		got, err := readText(document, Options{})
+		want, tableErr := readText(table, Options{})
+		if err = cmp.Or(err, tableErr); err != nil || show(got) != show(want) {
+			t.Errorf("%.20q differs from its table; the error is %v", document, err)
+		}
+	}
 }

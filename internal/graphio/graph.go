@@ -4,7 +4,7 @@
 // what is common to all formats happens once: opening and decoding (source.go, text.go), the reserved attribute names
 // (attributes.go), and numbering the nodes in id order (ids.go, numbering.go). Delimited tables are the large inputs,
 // so their reader (table*.go) parses pieces of the file in parallel. The other text formats are read whole
-// (document.go), as nested items (items.go) or as lines of words (words.go).
+// (document.go), as nested items (items.go, lookups.go) or as lines of words (words.go, plain_edges.go).
 //
 // [Destination.Write] takes an [Output], which reads its values through functions. It chooses the ids and names that
 // will read back (export.go), and formats blocks of rows in parallel (sections.go).
@@ -59,7 +59,7 @@ type Edges struct {
 	Types *Column // a type a row, or nil
 
 	from, to *idSpace
-	queues   [2]idQueue // of sources, and of targets
+	lookups  *lookups // while the ends are added by name
 }
 
 // add appends a row. It copies what it keeps.
@@ -74,19 +74,6 @@ func (e *Edges) add(source, target ref, fields []value.Field) {
 	e.setRow(len(e.Sources), fields)
 	e.Sources = push(e.Sources, source)
 	e.Targets = push(e.Targets, target)
-}
-
-// addNamed is add for ends that are still ids. Their text must last until resolve is called.
-func (e *Edges) addNamed(ends [2]string, fields []value.Field) {
-	row := len(e.Sources)
-	if e.add(e.queues[0].add(ends[0], row), e.queues[1].add(ends[1], row), fields); row%queuedRows == 0 {
-		e.resolve()
-	}
-}
-
-func (e *Edges) resolve() {
-	e.from.resolve(&e.queues[0], e.Sources)
-	e.to.resolve(&e.queues[1], e.Targets)
 }
 
 // Properties is the columns of a set of rows.

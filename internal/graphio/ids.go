@@ -68,11 +68,13 @@ func newIDSpace(label string) *idSpace {
 	return &idSpace{label: label, seed: maphash.MakeSeed(), slots: make([]uint64, 16)}
 }
 
-// ref returns an id's ref, adding the id if it is new. It is for readers that run on one goroutine.
+// ref returns an id's ref, adding the id if it is new.
 func (s *idSpace) ref(id string) ref {
 	if direct, ok := directRef(id); ok {
 		return direct
 	}
+	s.mu.Lock()
+	defer s.mu.Unlock()
 	return s.find(id, maphash.String(s.seed, id))
 }
 
@@ -83,8 +85,8 @@ type idQueue struct {
 	hashes []uint64
 }
 
-// queuedRows is how many rows a reader takes between look-ups, while their text is still in the processor's cache.
-const queuedRows = 256
+// queuedIDs is how many ids a reader gathers before it looks them up.
+const queuedIDs = 8192
 
 // add returns the ref of a direct id. It queues any other, and what it returns then stands only until [idSpace.resolve].
 func (q *idQueue) add(id string, row int) ref {

@@ -30,17 +30,20 @@ func readMatrixMarket(in *input) error {
 		return err
 	}
 	var line record
-	seen := 0
+	seen, plain := 0, plainEdges{sources: r.rows, targets: r.columns}
 	for {
-		if !r.dense {
-			seen += r.takePlainEdges(r.edges, r.rows, r.columns, min(r.entries-seen, linesAtOnce))
+		if before := len(r.edges.Sources); !r.dense {
+			if err := plain.take(doc, r.edges); err != nil {
+				return err
+			}
+			seen += len(r.edges.Sources) - before
 		}
 		at, ok := r.nextWords(&line)
 		if !ok {
 			break
 		}
 		if seen++; seen > r.entries {
-			return r.errorAt(at, "the file declares %d entries, but has more", r.entries)
+			return r.errorAt(at, "the file declares %s, but has more", diag.Count(r.entries, "entry"))
 		}
 		if bad := r.readEntry(line.cells, at); bad != nil {
 			err = r.badRow(bad)
@@ -49,8 +52,8 @@ func readMatrixMarket(in *input) error {
 			return err
 		}
 	}
-	if seen < r.entries {
-		return r.errorAt(r.at, "the file declares %d entries, but ends after %d", r.entries, seen)
+	if seen != r.entries {
+		return r.errorAt(r.at, "the file declares %s, but has %d", diag.Count(r.entries, "entry"), seen)
 	}
 	return nil
 }

@@ -15,13 +15,13 @@ type pajekReader struct {
 	count, firstMode int // nodes; those of the first kind in a two-mode network
 	hasVertices      bool
 
-	readLine   func(words []string, at int) *diag.Error // for the current section
-	taken      int                                      // the values that the section has had
-	needed     int                                      // those that it must have
-	relation   value.Value
-	plainEdges bool   // the section lists edges, and gives them no relation
-	property   string // the name of a partition or vector
-	fields     []value.Field
+	readLine func(words []string, at int) *diag.Error // for the current section
+	taken    int                                      // the values that the section has had
+	needed   int                                      // those that it must have
+	relation value.Value
+	plain    *plainEdges // in a section of edges that gives them no relation
+	property string      // the name of a partition or vector
+	fields   []value.Field
 }
 
 func readPajek(in *input) error {
@@ -35,8 +35,10 @@ func readPajek(in *input) error {
 	}
 	var line record
 	for {
-		if r.plainEdges {
-			r.takePlainEdges(r.edges, r.count, r.count, linesAtOnce)
+		if r.plain != nil {
+			if err := r.plain.take(doc, r.edges); err != nil {
+				return err
+			}
 		}
 		at, ok := r.nextWords(&line)
 		switch {
@@ -69,7 +71,7 @@ func (r *pajekReader) startSection(name string, words []string, at int) error {
 	if err := r.endSection(at); err != nil {
 		return err
 	}
-	r.taken, r.needed, r.relation, r.plainEdges = 0, 0, value.Null, false
+	r.taken, r.needed, r.relation, r.plain = 0, 0, value.Null, nil
 	if len(words) > 0 && strings.HasPrefix(words[0], ":") { // *Arcs :2 "likes"
 		r.relation = ParseID(strings.TrimPrefix(words[len(words)-1], ":"))
 	}
@@ -82,7 +84,9 @@ func (r *pajekReader) startSection(name string, words []string, at int) error {
 	case !r.hasVertices:
 		return r.errorAt(at, "expected *Vertices, but found %s", excerpt(name))
 	case name == "*arcs" || name == "*edges":
-		r.readLine, r.plainEdges = r.readEdge, r.relation.IsNull()
+		if r.readLine = r.readEdge; r.relation.IsNull() {
+			r.plain = &plainEdges{sources: r.count, targets: r.count}
+		}
 	case name == "*arcslist" || name == "*edgeslist":
 		r.readLine = r.readList
 	case name == "*matrix":

@@ -203,7 +203,7 @@ func (s *idSpace) refsOf(ids *Column, rows []int) []ref {
 		} else {
 			refs[i] = queue.add(plainText(id), i)
 		}
-		if i%queuedRows == 0 || i == len(rows)-1 {
+		if len(queue.ids) == queuedIDs || i == len(rows)-1 {
 			s.resolve(&queue, refs)
 		}
 	}

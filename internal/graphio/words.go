@@ -30,30 +30,6 @@ func (d *document) nextWords(r *record) (start int, ok bool) {
 	}
 }
 
-// linesAtOnce is how many lines a reader takes before it looks for an interruption.
-const linesAtOnce = 4096
-
-// takePlainEdges adds up to most lines that are just two nodes and perhaps a weight, and returns how many it took.
-// Nearly all lines are such, and this is twice as fast as splitting them into words.
-func (d *document) takePlainEdges(into *Edges, sources, targets, most int) (taken int) {
-	const blanks = delimiter(' ')
-	weight := []value.Field{{Key: WeightProperty}}
-	for ; taken < most; taken++ {
-		line, _, _ := strings.Cut(d.text[d.at:], "\n")
-		source, end, isSource := leadingRef(line, blanks.skipPadding(line, 0))
-		target, end, isTarget := leadingRef(line, blanks.skipPadding(line, end))
-		rest := trimCell(line[blanks.skipPadding(line, end):])
-		weight[0].Value = parseNumber(rest)
-		if !isSource || !isTarget || source-1 >= ref(sources) || target-1 >= ref(targets) ||
-			!blanks.endsCell(line, end) || rest != "" && weight[0].Value.IsNull() {
-			break
-		}
-		into.add(source, target, weight[:min(len(rest), 1)])
-		d.at = min(d.at+len(line)+1, len(d.text))
-	}
-	return taken
-}
-
 // nodeCount reads the number of nodes that a file declares. The nodes exist even if no line names them,
 // so a count far beyond the size of the file is refused.
 func (d *document) nodeCount(word string, at int) (int, error) {
