@@ -82,6 +82,16 @@ func TestDocuments(t *testing.T) {
 	}
 }
 
+// The XML lexer is forgiving, but a file that is cut short must never pass for a smaller graph.
+func TestXMLThatIsCutShort(t *testing.T) {
+	for _, format := range []string{"graphml", "gexf"} {
+		text := goodDocuments[format][0].text
+		for end := range len(text) - 1 {
+			expectErrors(t, []reads{{text: text[:end], options: Options{Format: format}}})
+		}
+	}
+}
+
 func TestBadDocuments(t *testing.T) {
 	expectErrors(t, []reads{
 		{text: "<graphml><graph>\n<node id='a'>\n</graph>", want: `input:3:|end of the element "node"`},
