@@ -180,6 +180,18 @@ func TestOptimalGivesTheGapWhenTimeRunsOut(t *testing.T) {
 	}
 }
 
+func TestOptimalWithoutRoomForAProofRunsOnlyIfForced(t *testing.T) {
+	g, o := graphtest.Parse(t, graphtest.Karate), algorithms.OptimalOptions{Common: algorithms.Common{Memory: 1000}}
+	if _, err := algorithms.Optimal(t.Context(), g, o); !errors.As(err, new(*algorithms.TooLargeError)) {
+		t.Errorf("got %v", err)
+	}
+	o.Force = true
+	result, q := scored(t, algorithms.Optimal, g, o)
+	if result.Details["optimal"] != false || q < 0.4 || math.Abs(result.Details["bound"].(float64)-1) > 1e-12 {
+		t.Errorf("got %v and %v", q, result.Details)
+	}
+}
+
 func TestGlobalMethodsRefuseHopelessRuns(t *testing.T) {
 	g, _ := graphtest.Planted(t, 1, 3, 1000, 3, 1)
 	_, optimal := algorithms.Optimal(t.Context(), g, algorithms.OptimalOptions{})

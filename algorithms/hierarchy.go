@@ -5,6 +5,7 @@ import (
 
 	"github.com/cgdb/cgdb/algorithms/cluster"
 	"github.com/cgdb/cgdb/algorithms/graph"
+	"github.com/cgdb/cgdb/algorithms/internal/engine"
 )
 
 // HierarchyOptions holds the options of the methods that build a dendrogram.
@@ -22,15 +23,11 @@ func (o HierarchyOptions) prepare(ctx context.Context, g *graph.Graph) (*graph.G
 	if g = g.Positive(); o.Communities == 0 {
 		return g, ctx.Err()
 	}
-	sets, parts := cluster.NewUnionFind(g.N()), g.N()
-	for v := range uint32(g.N()) {
-		for _, u := range g.Neighbors(v) {
-			if u < v && sets.Union(u, v) {
-				parts--
-			}
-		}
+	parts, err := engine.Components(ctx, g, o.workers())
+	if err != nil {
+		return nil, err
 	}
-	if err := cluster.CheckCut(o.Communities, parts, g.N()); err != nil {
+	if err := cluster.CheckCut(o.Communities, parts.Count(), g.N()); err != nil {
 		return nil, badOption("%w", err)
 	}
 	return g, ctx.Err()

@@ -3,15 +3,15 @@ package algorithms
 import (
 	"cmp"
 	"context"
-	"math"
 	"slices"
 	"time"
+
+	"gonum.org/v1/gonum/floats"
 
 	"github.com/cgdb/cgdb/algorithms/cluster"
 	"github.com/cgdb/cgdb/algorithms/graph"
 	"github.com/cgdb/cgdb/algorithms/internal/cliquepart"
 	"github.com/cgdb/cgdb/algorithms/metric"
-	"github.com/cgdb/cgdb/internal/diag"
 )
 
 // DefaultTimeLimit is how long [Optimal] searches unless told otherwise.
@@ -25,7 +25,8 @@ type OptimalOptions struct {
 	Common
 	// TimeLimit ends the search for a proof; [DefaultTimeLimit] by default. With one given, no graph is refused as too slow.
 	TimeLimit time.Duration
-	// Force runs the method even where it would return a [TooLargeError].
+	// Force runs the method even where it would return a [TooLargeError]. A connected part whose proof does not fit in
+	// Memory then keeps the communities that [Leiden] found, and leaves a wide gap.
 	Force bool
 }
 
@@ -60,16 +61,24 @@ func Optimal(ctx context.Context, g *graph.Graph, o OptimalOptions) (Result, err
 		return Result{}, err
 	}
 	labels, unit, gap, rounds := make([]uint32, g.N()), volume*volume/2, 0.0, 0
+	last := make([]uint32, g.N())
 	for _, part := range parts {
-		own := make([]uint32, part.N()) // each node's label is the first node of its community
+		own := make([]uint32, part.N()) // each node's label is the last node of its community
 		for i, v := range part.nodes {
-			own[i] = uint32(slices.IndexFunc(part.nodes, func(u uint32) bool { return start.Partition[u] == start.Partition[v] }))
+			last[start.Partition[v]] = uint32(i)
 		}
-		gap += cliquepart.Solve(limited, cliquepart.Problem{
-			Gains: pairGains(g, part, volume), Labels: own, Memory: o.memory(),
-			Tolerance: optimalTolerance * part.volume * volume / 2, // the part's share
-			Progress:  func() { rounds++; o.report("proving", rounds, 0) },
-		})
+		for i, v := range part.nodes {
+			own[i] = last[start.Partition[v]]
+		}
+		if proofBytes(part) > float64(o.memory()) || part.N() > cliquepart.MaxItems {
+			gap += widestGap(part, own, volume)
+		} else {
+			gap += cliquepart.Solve(limited, cliquepart.Problem{
+				Gains: pairGains(g, part, volume), Labels: own, Memory: o.memory(),
+				Tolerance: optimalTolerance * part.volume * volume / 2, // the part's share
+				Progress:  func() { rounds++; o.report("proving", rounds, 0) },
+			})
+		}
 		if err := ctx.Err(); err != nil {
 			return Result{}, err
 		}
@@ -85,17 +94,33 @@ func Optimal(ctx context.Context, g *graph.Graph, o OptimalOptions) (Result, err
 
 // admit refuses parts that are too large to prove, or to hold a variable for each pair of their nodes.
 func (o OptimalOptions) admit(parts []subnetwork) error {
-	var steps, largest float64
+	var steps, bytes float64
 	for _, part := range parts {
 		n := float64(part.N())
-		steps, largest = steps+10*n*n*n*n, max(largest, n) // for a part with clear communities
+		steps, bytes = steps+10*n*n*n*n, max(bytes, proofBytes(part)) // for a part with clear communities
 	}
-	pairs := largest * largest / 2
-	if pairs*cliquepart.BytesPerPair > float64(o.memory()) || pairs > math.MaxUint32 {
-		return diag.New(diag.Limit, "", "optimal would need about %.0f MB for a connected part of %.0f nodes, but may use %d MB: use leiden",
-			pairs*cliquepart.BytesPerPair/1e6, largest, o.memory()/1e6)
+	return cmp.Or(
+		refuseIfHopeless(o.Force || o.TimeLimit > 0, steps, "optimal", "leiden"),
+		o.refuseIfOverBudget(o.Force, bytes, "optimal", "leiden"))
+}
+
+func proofBytes(part subnetwork) float64 {
+	return cliquepart.BytesPerPair * float64(part.N()) * float64(part.N()) / 2
+}
+
+// widestGap bounds what another grouping of a part could gain, in the unit of [pairGains]: the edges that are cut now,
+// and all that is paid for chance.
+func widestGap(part subnetwork, labels []uint32, volume float64) (gap float64) {
+	masses := make([]float64, part.N())
+	for v, c := range labels {
+		masses[c] += part.strength[v]
+		for arc := part.Offsets[v]; arc < part.Offsets[v+1]; arc++ {
+			if labels[part.Targets[arc]] != c {
+				gap += volume * part.Weight(arc) / 2
+			}
+		}
 	}
-	return refuseIfHopeless(o.Force || o.TimeLimit > 0, steps, "optimal", "leiden")
+	return gap + floats.Dot(masses, masses)/2
 }
 
 // pairGains returns what each pair of a part of g adds to modularity by being together, times 2m² = volume²/2,

@@ -12,18 +12,31 @@ const (
 	stepsPerSecond = 1e9
 )
 
-// TooLargeError is the refusal to start a run that would not finish in reasonable time.
+// TooLargeError is the refusal to start a run that would not finish in reasonable time or memory.
 // Every method that can return it has a Force option, which runs it anyway.
 type TooLargeError struct {
 	// Method is the method that refused, and Instead names one that can finish.
 	Method, Instead string
 	// Seconds is a rough estimate of the run's time on one core.
 	Seconds float64
+	// Bytes is set in its place if the reason is memory.
+	Bytes float64
 }
 
 func (e *TooLargeError) Error() string {
-	return fmt.Sprintf("%s would take %s on this graph: use %s, or set force: true to run it anyway",
-		e.Method, roughly(e.Seconds), e.Instead)
+	cost := "take " + roughly(e.Seconds)
+	if e.Bytes > 0 {
+		cost = fmt.Sprintf("exceed the memory budget, at about %.0f MB,", e.Bytes/1e6)
+	}
+	return fmt.Sprintf("%s would %s on this graph: use %s, or set force: true to run it anyway", e.Method, cost, e.Instead)
+}
+
+// refuseIfOverBudget returns a [TooLargeError] if a method that is not forced needs more than its memory.
+func (c Common) refuseIfOverBudget(force bool, bytes float64, method, instead string) error {
+	if force || bytes <= float64(c.memory()) {
+		return nil
+	}
+	return &TooLargeError{Method: method, Instead: instead, Bytes: bytes}
 }
 
 // refuseIfHopeless returns a [TooLargeError] if a method that is not forced expects too many steps.

@@ -13,7 +13,6 @@ import (
 	"github.com/cgdb/cgdb/algorithms/internal/engine"
 	"github.com/cgdb/cgdb/algorithms/internal/linalg"
 	"github.com/cgdb/cgdb/algorithms/internal/ncut"
-	"github.com/cgdb/cgdb/internal/diag"
 	"github.com/cgdb/cgdb/internal/parallel"
 )
 
@@ -94,13 +93,7 @@ func (o SpectralOptions) group(ctx context.Context, g *graph.Graph, points *mat.
 func (o SpectralOptions) admit(g *graph.Graph, vectors int) error {
 	n, width := float64(g.N()), float64(vectors)
 	steps := 30*width*float64(len(g.Targets)) + 20*n*width*width + 100*width*width*width
-	if err := refuseIfHopeless(o.Force, steps, "spectral", "leiden"); err != nil {
-		return err
-	}
-	if bytes := 24 * n * width; !o.Force && bytes > float64(o.memory()) {
-		return diag.New(diag.Limit, "", "spectral would need about %.0f MB for so many communities: use leiden, or set force: true to run it anyway", bytes/1e6)
-	}
-	return nil
+	return cmp.Or(refuseIfHopeless(o.Force, steps, "spectral", "leiden"), o.refuseIfOverBudget(o.Force, 24*n*width, "spectral", "leiden"))
 }
 
 // heaviestApart merges all but the k − 1 heaviest parts.

@@ -17,6 +17,9 @@ import (
 // BytesPerPair is roughly the least memory that a search needs. Half of it is for rows, which take bytesPerRow each.
 const BytesPerPair, bytesPerRow = 160, 256
 
+// MaxItems keeps the indexes of pairs within 32 bits.
+const MaxItems = 1 << 16
+
 const (
 	// A round takes some steps of the linear program and then renews its rows.
 	stepsPerRound = 5

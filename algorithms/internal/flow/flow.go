@@ -109,27 +109,12 @@ func (n *Network) Total() float64 {
 // Index returns the network whose nodes are the communities of p, each with the rate at which it is entered.
 // Its flat code is p's index code book, so a partition of it adds a level to the code.
 func (n *Network) Index(p cluster.Partition) (*Network, error) {
-	g, modules := n.Graph, n.Modules(p)
-	index := &Network{Rate: make([]float64, len(modules)), Skew: p.Sums(n.Skew), Leak: p.Sums(n.Leak), Other: n.Other}
-	var edges []graph.Edge
-	last := make([]int, len(modules)) // one above the place of the latest edge to each module
-	for c, members := range p.Cover() {
-		index.Rate[c] = max(modules[c].Entry(), 0)
-		first := len(edges)
-		for _, v := range members {
-			for arc := g.Offsets[v]; arc < g.Offsets[v+1]; arc++ {
-				if other := p[g.Targets[arc]]; int(other) > c {
-					if last[other] <= first {
-						edges = append(edges, graph.Edge{Source: uint32(c), Target: other})
-						last[other] = len(edges)
-					}
-					edges[last[other]-1].Weight += g.Weight(arc)
-				}
-			}
-		}
+	index := &Network{Skew: p.Sums(n.Skew), Leak: p.Sums(n.Leak), Other: n.Other}
+	for _, m := range n.Modules(p) {
+		index.Rate = append(index.Rate, max(m.Entry(), 0))
 	}
 	var err error
-	index.Graph, err = graph.New(len(modules), edges)
+	index.Graph, err = n.Graph.Contracted(p, len(index.Rate))
 	return index, err
 }
 
