@@ -53,8 +53,7 @@ func (l *Lanczos) Leading(n int, seed uint64, multiply func(y, x []float64) erro
 // improve replaces a unit vector by the best one in its Krylov space of at most the given size.
 func (l *Lanczos) improve(vector []float64, size int, multiply func(y, x []float64) error) (converged bool, err error) {
 	var diagonal, beside, mix []float64
-	var scale float64
-	n := len(vector)
+	n, scale := len(vector), 1e-90 // any smaller matrix counts as 0, or the inverses of its squares would overflow
 	copy(l.vector(0, n), vector)
 	for j := 0; j < size && !converged; j++ {
 		current, next := l.vector(j, n), l.vector(j+1, n)
