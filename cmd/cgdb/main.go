@@ -8,7 +8,6 @@ import (
 	"fmt"
 	"io/fs"
 	"os"
-	"runtime"
 	"runtime/debug"
 	"slices"
 	"strings"
@@ -50,12 +49,7 @@ const description = `cgdb is a graph database whose communities are stored data.
 
 Run "cgdb shell --help" for the flags that go with statements.`
 
-func main() {
-	floor := make([]byte, 16<<20) // never touched; it keeps the collector from running during a short job
-	status := run(os.Args[1:])
-	runtime.KeepAlive(floor)
-	os.Exit(status)
-}
+func main() { os.Exit(run(os.Args[1:])) }
 
 func run(arguments []string) int {
 	parser := kong.Must(&commandLine{}, kong.Name("cgdb"), kong.Description(description), kong.WithHyphenPrefixedParameters(true),

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"math"
+	"runtime"
 	"strings"
 	"time"
 
@@ -28,7 +29,11 @@ type shellCommand struct {
 	Limits   limits    `embed:""`
 }
 
+// heapFloor is allocated and never touched, so that the collector does not run during a short statement.
+const heapFloor = 16 << 20
+
 func (c *shellCommand) Run(parsed *kong.Context) error {
+	defer runtime.KeepAlive(make([]byte, heapFloor))
 	settings := repl.Options{Format: c.Format, Params: cgdb.Params{}, Raw: c.Raw, Timer: c.Timer}
 	for _, p := range c.Param {
 		settings.Params[p.name] = p.value
