@@ -2,11 +2,13 @@ package algorithms_test
 
 import (
 	"math"
+	"math/rand/v2"
 	"slices"
 	"strings"
 	"testing"
 
 	"github.com/cgdb/cgdb/algorithms"
+	"github.com/cgdb/cgdb/algorithms/graph"
 	"github.com/cgdb/cgdb/algorithms/internal/graphtest"
 )
 
@@ -42,5 +44,49 @@ func TestPartitionFindsPlantedPartsAndRefusesTheImpossible(t *testing.T) {
 	o := algorithms.PartitionOptions{Communities: 2, NodeWeights: []float64{15, 1, 1, 1, 1, 1}}
 	if _, err := algorithms.Partition(t.Context(), graphtest.Parse(t, graphtest.Bridge), o); err == nil || !strings.Contains(err.Error(), "0.500") {
 		t.Errorf("got %v", err)
+	}
+}
+
+// With dense communities of unequal sizes, a good bisection is a choice of whole communities, which brute force can make.
+func TestPartitionPacksWholeCommunities(t *testing.T) {
+	const communities = 12
+	for seed := range uint64(10) {
+		random := rand.New(rand.NewPCG(seed, 0))
+		var home []int
+		var edges, between []graph.Edge
+		for c := range communities {
+			home = append(home, slices.Repeat([]int{c}, 30+random.IntN(200))...)
+		}
+		for v := range home {
+			for u := range v {
+				e := graph.Edge{Source: uint32(u), Target: uint32(v), Weight: 1}
+				if home[u] == home[v] && random.IntN(4) == 0 {
+					edges = append(edges, e)
+				} else if home[u] != home[v] && random.IntN(4000) == 0 {
+					between = append(between, e)
+				}
+			}
+		}
+		least := math.Inf(1)
+		for chosen := range 1 << (communities - 1) {
+			size, cut := 0, 0
+			for _, c := range home {
+				size += chosen >> c & 1
+			}
+			for _, e := range between {
+				cut += (chosen>>home[e.Source] ^ chosen>>home[e.Target]) & 1
+			}
+			if float64(max(size, len(home)-size)) <= 1.03*float64(len(home))/2 {
+				least = min(least, float64(cut))
+			}
+		}
+		g, err := graph.New(len(home), append(edges, between...))
+		if err != nil {
+			t.Fatal(err)
+		}
+		got, err := algorithms.Partition(t.Context(), g, algorithms.PartitionOptions{Communities: 2})
+		if err != nil || got.Details["cut"].(float64) > 1.2*least {
+			t.Errorf("%d: got %v and %v, but whole communities cut %v", seed, got.Details, err, least)
+		}
 	}
 }

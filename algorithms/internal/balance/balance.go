@@ -1,5 +1,6 @@
 // Package balance splits a graph into parts of bounded mass with a small cut. It contracts the graph (coarsen.go),
-// splits the smallest level by recursive bisection, and refines the parts at each level on the way back (refine.go).
+// splits the smallest level by recursive bisection (halve.go), and at each level on the way back brings the parts
+// within their limits (limits.go) and lowers the cut (refine.go).
 package balance
 
 import (
@@ -32,7 +33,7 @@ func (s Solver) Split(g *graph.Graph, mass []float64, k int, limit float64) (par
 	return r.part, slices.Max(r.load)
 }
 
-// solve returns refined parts. Unless exact, they may exceed their limits by a node, which a finer level puts right.
+// solve returns refined parts. Unless exact, they may exceed their limits by half a node, which a finer level puts right.
 func (s Solver) solve(l *level, limits []float64, exact bool) *refiner {
 	k := len(limits)
 	smallest := 30 * k
@@ -57,13 +58,8 @@ func (s Solver) solve(l *level, limits []float64, exact bool) *refiner {
 	}
 	switch {
 	case r != nil:
-	case k == 2:
-		return s.best(6, func(s Solver, try int) *refiner {
-			if try == 0 {
-				return s.takeCore(l, limits).improve(exact)
-			}
-			return s.grow(l, limits).improve(exact)
-		})
+	case k == 2 && s.Ctx.Err() == nil: // if cancelled, the level may still be large
+		r = newRefiner(s, l, s.halve(l, limits), limits)
 	default:
 		r = newRefiner(s, l, s.bisect(l, limits), limits)
 	}
@@ -104,59 +100,5 @@ func (s Solver) bisect(l *level, limits []float64) []uint32 {
 			part[members[v]] = p + uint32(firsts[i])
 		}
 	})
-	return part
-}
-
-// grow fills part 0 from a random node, always taking the neighbour that adds least to the cut.
-func (s Solver) grow(l *level, limits []float64) *refiner {
-	r := newRefiner(s, l, slices.Repeat([]uint32{1}, l.n()), limits)
-	for _, v := range r.random.Perm(l.n()) {
-		for r.push(uint32(v)); len(r.queue) > 0; {
-			u := r.queue.Pop().ID
-			if r.part[u] == 0 || r.load[0]+l.mass[u]/2 > l.total*limits[0]/(limits[0]+limits[1]) {
-				continue
-			}
-			r.move(u, 0)
-			for _, w := range l.neighbors(u) {
-				r.push(w)
-			}
-		}
-	}
-	return newRefiner(s, l, r.part, limits)
-}
-
-// takeCore fills part 0 with the nodes of most weight for their mass. Growth avoids them, and so would cut through the
-// dense core of a social graph.
-func (s Solver) takeCore(l *level, limits []float64) *refiner {
-	nodes, part := make(queue, l.n()), slices.Repeat([]uint32{1}, l.n())
-	for v := range uint32(l.n()) {
-		nodes[v].ID = v
-		for _, weight := range l.arcWeights(v) {
-			nodes[v].Key -= float64(weight) / l.mass[v]
-		}
-	}
-	room := limits[0]
-	for nodes.Init(); len(nodes) > 0; {
-		if v := nodes.Pop().ID; l.mass[v] <= room {
-			part[v], room = 0, room-l.mass[v]
-		}
-	}
-	return newRefiner(s, l, part, limits)
-}
-
-// pack ignores the edges, and puts each node, the heaviest first, in the lightest part.
-func pack(mass []float64, k int) []uint32 {
-	nodes, loads, part := make(queue, len(mass)), make(queue, k), make([]uint32, len(mass))
-	for v, m := range mass {
-		nodes[v] = item{Key: -m, ID: uint32(v)}
-	}
-	for p := range loads {
-		loads[p].ID = uint32(p)
-	}
-	for nodes.Init(); len(nodes) > 0; {
-		v := nodes.Pop().ID
-		part[v] = loads[0].ID
-		loads.Replace(item{Key: loads[0].Key + mass[v], ID: loads[0].ID})
-	}
 	return part
 }

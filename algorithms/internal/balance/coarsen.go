@@ -1,66 +1,12 @@
 package balance
 
-import (
-	"slices"
-
-	"github.com/cgdb/cgdb/algorithms/graph"
-)
-
-// level is a graph whose nodes have masses.
-type level struct {
-	offsets, targets []uint32
-	weights          []float32
-	mass             []float64
-	total            float64
-}
-
-func baseLevel(g *graph.Graph, mass []float64) *level {
-	l := &level{offsets: g.Offsets, targets: g.Targets, weights: make([]float32, len(g.Targets)), mass: mass}
-	for arc := range l.weights {
-		l.weights[arc] = float32(g.Weight(uint32(arc)))
-	}
-	for _, m := range mass {
-		l.total += m
-	}
-	return l
-}
-
-func (l *level) n() int                        { return len(l.mass) }
-func (l *level) neighbors(v uint32) []uint32   { return l.targets[l.offsets[v]:l.offsets[v+1]] }
-func (l *level) arcWeights(v uint32) []float32 { return l.weights[l.offsets[v]:l.offsets[v+1]] }
-
-// tally adds up weights by label.
-type tally struct {
-	sums        []float32
-	met, labels []uint32
-}
-
-// add counts v's arcs. It reads all their labels first, so that the cache misses overlap.
-func (t *tally) add(l *level, v uint32, label []uint32) {
-	neighbors, weights := l.neighbors(v), l.arcWeights(v)
-	labels := slices.Grow(t.labels[:0], len(neighbors))[:len(neighbors)]
-	for i, u := range neighbors {
-		labels[i] = label[u]
-	}
-	for i, c := range labels {
-		if t.sums[c] == 0 {
-			t.met = append(t.met, c)
-		}
-		t.sums[c] += weights[i]
-	}
-	t.labels = labels
-}
-
-func (t *tally) reset() {
-	for _, c := range t.met {
-		t.sums[c] = 0
-	}
-	t.met = t.met[:0]
-}
+import "slices"
 
 // cluster lets each node that is still alone join the cluster that it has most weight to for its mass, up to a limit.
-// Nodes that find no room, such as a hub's leaves, join others that wanted the same cluster.
+// It never takes a tie far weaker than its strongest, as that is where a cut should fall. Nodes that find no room, such
+// as a hub's leaves, join others that wanted the same cluster.
 func (s Solver) cluster(l *level, limit float64) (parent []uint32, count int) {
+	const weakTie = 5
 	n := l.n()
 	label, mass, joined := make([]uint32, n), slices.Clone(l.mass), make([]bool, n)
 	for v := range label {
@@ -77,14 +23,19 @@ func (s Solver) cluster(l *level, limit float64) (parent []uint32, count int) {
 		if joined[v] {
 			continue
 		}
-		t.add(l, v, label)
+		t.add(l, label, v)
 		best, top, door := v, 0.0, uint32(n)
+		var strongest float32
 		for _, c := range t.met {
-			if score := float64(t.sums[c]) / (mass[c] + mean/4); score > top && mass[c]+mass[v] <= limit {
-				best, top = c, score
+			if t.sums[c] > strongest {
+				door, strongest = c, t.sums[c]
 			}
-			if door == uint32(n) || t.sums[c] > t.sums[door] {
-				door = c
+		}
+		for _, c := range t.met {
+			if sum := t.sums[c]; sum >= strongest/weakTie && mass[c]+mass[v] <= limit {
+				if score := float64(sum) / (mass[c] + mean/4); score > top {
+					best, top = c, score
+				}
 			}
 		}
 		if t.reset(); best == v {
@@ -131,9 +82,7 @@ func (s Solver) contract(l *level, parent []uint32, count int) *level {
 		t, from, to := tally{sums: make([]float32, count)}, count*run/runs, count*(run+1)/runs
 		ts, ws := make([]uint32, 0, len(l.targets)/runs), make([]float32, 0, len(l.targets)/runs)
 		for c := from; c < to && (c%4096 != 4095 || s.Ctx.Err() == nil); c++ {
-			for _, v := range members[first[c]:first[c+1]] {
-				t.add(l, v, parent)
-			}
+			t.add(l, parent, members[first[c]:first[c+1]]...)
 			before := len(ts)
 			for _, d := range t.met {
 				if d != uint32(c) {
@@ -150,25 +99,4 @@ func (s Solver) contract(l *level, parent []uint32, count int) *level {
 	}
 	next.targets, next.weights = slices.Concat(targets...), slices.Concat(weights...)
 	return next
-}
-
-// induced returns the level on the nodes of one part, and those nodes.
-func (l *level) induced(part []uint32, p uint32) (sub *level, members []uint32) {
-	sub = &level{offsets: []uint32{0}}
-	index := make([]uint32, l.n())
-	for v := range uint32(l.n()) {
-		if part[v] == p {
-			index[v], members = uint32(len(members)), append(members, v)
-			sub.mass, sub.total = append(sub.mass, l.mass[v]), sub.total+l.mass[v]
-		}
-	}
-	for _, v := range members {
-		for i, u := range l.neighbors(v) {
-			if part[u] == p {
-				sub.targets, sub.weights = append(sub.targets, index[u]), append(sub.weights, l.arcWeights(v)[i])
-			}
-		}
-		sub.offsets = append(sub.offsets, uint32(len(sub.targets)))
-	}
-	return sub, members
 }

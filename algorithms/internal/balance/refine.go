@@ -67,60 +67,6 @@ func newRefiner(s Solver, l *level, part []uint32, limits []float64) *refiner {
 	return r
 }
 
-// improve balances and refines. Moves need room, so limits tighter than one node are first loosened by that much.
-func (r *refiner) improve(exact bool) *refiner {
-	limits, room := r.limits, -r.total
-	for _, limit := range limits {
-		room += limit
-	}
-	r.overfill()
-	if lacking := slices.Max(r.mass) - room/float64(len(limits)); lacking > 0 {
-		r.limits = slices.Clone(limits)
-		for p := range limits {
-			r.limits[p] += lacking
-		}
-		r.rebalance()
-		if r.refine(); !exact {
-			return r
-		}
-		r.limits = limits
-	}
-	r.rebalance()
-	r.refine()
-	return r
-}
-
-// overfill lets nodes into parts that are full, so that rebalancing then evicts cheaper ones. In a social graph the
-// best parts are always full, and no single move could make that trade.
-func (r *refiner) overfill() {
-	const extra = 0.3
-	if len(r.limits) > 2 && r.cut < float64(len(r.targets))/20 { // a small cut is long and thin, and the searches serve it better
-		return
-	}
-	limits := r.limits
-	r.limits = slices.Clone(limits)
-	for p := range limits {
-		r.limits[p] *= 1 + extra
-	}
-	for v := range uint32(r.n()) {
-		if r.bound[v] <= 0 {
-			continue
-		}
-		if to, gain := r.choose(v, r.part[v]); gain > 0 {
-			r.move(v, to)
-			r.cut -= float64(gain)
-		}
-	}
-	r.limits = limits
-}
-
-func (r *refiner) excess() (excess float64) {
-	for p, load := range r.load {
-		excess += max(load-r.limits[p], 0)
-	}
-	return excess
-}
-
 func (r *refiner) fits(v, p uint32) bool { return r.load[p]+r.mass[v] <= r.limits[p] }
 
 func (r *refiner) push(v uint32) { r.queue.Push(item{Key: -float64(r.bound[v]), ID: v}) }
@@ -128,7 +74,7 @@ func (r *refiner) push(v uint32) { r.queue.Push(item{Key: -float64(r.bound[v]), 
 // choose returns the best part with room among those of v's neighbours and a spare, or else v's own. It tightens the bound.
 func (r *refiner) choose(v, spare uint32) (to uint32, gain float32) {
 	own, t := r.part[v], &r.links
-	t.add(r.level, v, r.part)
+	t.add(r.level, r.part, v)
 	r.work += len(t.labels) + 1
 	var most, best float32
 	to = spare
@@ -166,7 +112,7 @@ func (r *refiner) refine() {
 	const rounds = 6
 	budget := r.work + 4*len(r.targets) + 1000
 	var seeds queue
-	for round, before := 0, math.Inf(1); round < rounds && r.cut < 0.99*before; round++ {
+	for round, before := 0, math.Inf(1); round < rounds && r.cut < 0.98*before; round++ {
 		before, seeds = r.cut, seeds[:0]
 		clear(r.locked)
 		for v, border := range r.border {
@@ -230,71 +176,5 @@ func (r *refiner) search(seed uint32, thorough bool) {
 	}
 	for _, s := range slices.Backward(r.undo) {
 		r.move(s.node, s.from)
-	}
-}
-
-// rebalance moves the cheapest nodes out of the parts that are too heavy.
-func (r *refiner) rebalance() {
-	if r.excess() == 0 {
-		return
-	}
-	crowded := func(v uint32) bool { return r.load[r.part[v]] > r.limits[r.part[v]] && r.mass[v] > 0 }
-	price := func(v uint32, gain float32) item { return item{Key: -float64(gain) / r.mass[v], ID: v} }
-	r.queue = r.queue[:0]
-	for v := range uint32(r.n()) {
-		if crowded(v) {
-			r.queue = append(r.queue, price(v, r.bound[v]))
-		}
-	}
-	r.queue.Init()
-	var spare uint32
-	for k := uint32(len(r.load)); len(r.queue) > 0 && r.Ctx.Err() == nil; {
-		top := r.queue.Pop()
-		v := top.ID
-		for tried := uint32(0); crowded(v) && tried < k && !r.fits(v, spare); tried++ {
-			spare = (spare + 1) % k
-		}
-		if !crowded(v) || !r.fits(v, spare) {
-			continue
-		}
-		to, gain := r.choose(v, spare)
-		if price(v, gain).Key > top.Key {
-			r.queue.Push(price(v, gain))
-			continue
-		}
-		from := r.part[v]
-		r.move(v, to)
-		if r.cut -= float64(gain); r.load[from] <= r.limits[from] && r.excess() == 0 {
-			return
-		}
-		for _, u := range r.neighbors(v) {
-			if crowded(u) {
-				r.queue.Push(price(u, r.bound[u]))
-			}
-		}
-	}
-}
-
-// fillEmptyParts gives each empty part the most loosely held node of a part that has several.
-func (r *refiner) fillEmptyParts() {
-	sizes := make([]int, len(r.load))
-	for _, p := range r.part {
-		sizes[p]++
-	}
-	if !slices.Contains(sizes, 0) {
-		return
-	}
-	r.queue = r.queue[:0]
-	for v := range uint32(r.n()) {
-		r.push(v)
-	}
-	for p := range sizes {
-		for sizes[p] == 0 {
-			if v := r.queue.Pop().ID; sizes[r.part[v]] > 1 {
-				sizes[r.part[v]]--
-				sizes[p]++
-				r.move(v, uint32(p))
-			}
-		}
 	}
 }
