@@ -1,6 +1,8 @@
 package algorithms
 
 import (
+	"slices"
+
 	"github.com/cgdb/cgdb/algorithms/cluster"
 	"github.com/cgdb/cgdb/algorithms/graph"
 )
@@ -33,8 +35,19 @@ func sides(g *graph.Graph, left []bool) (rights, lefts cluster.Cover, err error)
 	return rights, lefts, err
 }
 
+// arcsWhere lists the far ends of the arcs that keep accepts, and the same the other way round.
 func arcsWhere(g *graph.Graph, keep func(v, arc uint32) bool) (out, in cluster.Cover) {
-	out, _ = adjacency(g.Filtered(keep))
+	out = make(cluster.Cover, g.N())
+	targets := make([]uint32, 0, len(g.Targets)/2) // enough unless edges point both ways
+	for v := range uint32(g.N()) {
+		first := len(targets)
+		for arc := g.Offsets[v]; arc < g.Offsets[v+1]; arc++ {
+			if keep(v, arc) {
+				targets = append(targets, g.Targets[arc])
+			}
+		}
+		out[v] = slices.Clip(targets[first:])
+	}
 	return out, out.Memberships(g.N())
 }
 

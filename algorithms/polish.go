@@ -3,12 +3,11 @@ package algorithms
 import (
 	"cmp"
 	"context"
+	"fmt"
 	"slices"
-	"sync/atomic"
 
 	"github.com/cgdb/cgdb/algorithms/graph"
 	"github.com/cgdb/cgdb/internal/diag"
-	"github.com/cgdb/cgdb/internal/parallel"
 )
 
 // The defaults of [PolishOptions].
@@ -39,8 +38,8 @@ type Polished struct {
 
 // Polish turns dense groups into cliques and drops the edges between them (Uno and others, 2015). Each round replaces
 // all the edges: two nodes are linked if their neighbourhoods, themselves included, have a Jaccard similarity of at
-// least the threshold. Weights, direction and loops are ignored. A round's time grows with the sum of the squared
-// degrees. A run that would outgrow Memory fails.
+// least the threshold. Weights, direction and loops are ignored. A round's time grows at most with the sum of the
+// squared degrees. A run that would outgrow Memory fails.
 func Polish(ctx context.Context, g *graph.Graph, o PolishOptions) (Polished, error) {
 	o.Threshold, o.Rounds = cmp.Or(o.Threshold, DefaultPolishThreshold), cmp.Or(o.Rounds, DefaultPolishRounds)
 	if !(o.Threshold > 0 && o.Threshold <= 1) || o.Rounds < 0 {
@@ -48,8 +47,7 @@ func Polish(ctx context.Context, g *graph.Graph, o PolishOptions) (Polished, err
 	}
 	p := Polished{Graph: &graph.Graph{Offsets: g.Offsets, Targets: g.Targets}}
 	for ; p.Rounds < o.Rounds && !p.Converged; p.Rounds++ {
-		o.report("polishing", p.Rounds, o.Rounds)
-		next, err := o.round(ctx, p.Graph)
+		next, err := o.round(ctx, p.Graph, fmt.Sprintf("polishing, round %d", p.Rounds+1))
 		if err != nil {
 			return Polished{}, err
 		}
@@ -58,42 +56,75 @@ func Polish(ctx context.Context, g *graph.Graph, o PolishOptions) (Polished, err
 	return p, nil
 }
 
-func (o PolishOptions) round(ctx context.Context, g *graph.Graph) (*graph.Graph, error) {
-	const block, bytesPerEdge = 256, 160 // an edge is held in several forms while the next graph is built
-	neighbors, _ := adjacency(g)
-	if err := refuseIfHopeless(o.Force, stepsPerPair*pairsWithin(neighbors), "a round of polish", "a subgraph without the hubs"); err != nil {
+func (o PolishOptions) round(ctx context.Context, g *graph.Graph, stage string) (*graph.Graph, error) {
+	const bytesPerEdge = 160 // an edge is held in several forms while the next graph is built
+	relinking := linker{stage: stage, pairs: make([]float64, g.N()), link: func(edges []graph.Edge, v uint32, s *sharing) []graph.Edge {
+		return o.relink(edges, g, v, s)
+	}}
+	for v := range uint32(g.N()) {
+		hubs := o.hubsToSkip(g, v)
+		for _, middle := range g.Neighbors(v) {
+			if !slices.Contains(hubs, middle) {
+				relinking.pairs[v] += float64(g.Degree(middle)) / 2
+			}
+		}
+	}
+	if err := refuseIfHopeless(o.Force, relinking.steps(), "a round of polish", "a subgraph without the hubs"); err != nil {
 		return nil, err
 	}
-	workers, blocks := make([][]float64, o.workers()), make([][]graph.Edge, g.N()/block+1)
-	var made atomic.Int64
-	err := parallel.Ranges(ctx, len(workers), g.N(), block, func(worker, from, to int) error {
-		if workers[worker] == nil {
-			workers[worker] = make([]float64, g.N())
+	var edges []graph.Edge
+	err := relinking.run(ctx, o.Common, func(block []graph.Edge) error {
+		if edges = append(edges, block...); int64(len(edges)) > o.memory()/bytesPerEdge {
+			return outOfMemory("polishing", o.memory()).WithHint("raise the threshold, or allow more memory")
 		}
-		shared := sharing{sums: workers[worker]}
-		var edges []graph.Edge
-		for v := uint32(from); v < uint32(to) && ctx.Err() == nil; v++ {
-			before := len(edges)
-			shared.addAbove(v, neighbors[v], 2) // linked nodes share each other
-			for _, middle := range neighbors[v] {
-				shared.addAbove(v, neighbors[middle], 1)
-			}
-			for u, sum := range shared.drain {
-				if similarity := Jaccard.weigh(sum, g.Degree(v)+1, g.Degree(u)+1); similarity >= o.Threshold {
-					edges = append(edges, graph.Edge{Source: v, Target: u, Weight: similarity})
-				}
-			}
-			if len(edges) > before && made.Add(int64(len(edges)-before)) > o.memory()/bytesPerEdge {
-				return outOfMemory("polishing", o.memory()).WithHint("raise the threshold, or allow more memory")
-			}
-		}
-		blocks[from/block] = edges
-		return ctx.Err()
+		return nil
 	})
 	if err != nil {
 		return nil, err
 	}
-	return graph.New(g.N(), slices.Concat(blocks...))
+	return graph.New(g.N(), edges)
+}
+
+// relink appends an edge from v to each higher node that is alike enough.
+func (o PolishOptions) relink(edges []graph.Edge, g *graph.Graph, v uint32, shared *sharing) []graph.Edge {
+	hubs := o.hubsToSkip(g, v)
+	shared.addAbove(v, g.Neighbors(v), 2) // linked nodes share each other
+	for _, middle := range g.Neighbors(v) {
+		if !slices.Contains(hubs, middle) {
+			shared.addAbove(v, g.Neighbors(middle), 1)
+		}
+	}
+	kept := len(edges)
+	edges = shared.drain(edges, v)
+	for _, e := range edges[kept:] {
+		for _, hub := range hubs {
+			if _, linked := slices.BinarySearch(g.Neighbors(e.Target), hub); linked {
+				e.Weight++
+			}
+		}
+		if e.Weight = Jaccard.weigh(e.Weight, g.Degree(v)+1, g.Degree(e.Target)+1); e.Weight >= o.Threshold {
+			edges[kept] = e
+			kept++
+		}
+	}
+	return edges[:kept]
+}
+
+// hubsToSkip returns some neighbours of v whose long lists need not be read: they are so few that a node which shares
+// nothing else with v is not alike enough.
+func (o PolishOptions) hubsToSkip(g *graph.Graph, v uint32) (hubs []uint32) {
+	const most, leastDegree = 8, 1000
+	for _, middle := range g.Neighbors(v) {
+		if g.Degree(middle) >= leastDegree {
+			hubs = append(hubs, middle)
+		}
+	}
+	slices.SortFunc(hubs, func(a, b uint32) int { return g.Degree(b) - g.Degree(a) })
+	hubs = hubs[:min(len(hubs), most)]
+	for len(hubs) > 0 && Jaccard.weigh(float64(len(hubs)), g.Degree(v)+1, len(hubs)+1) >= o.Threshold {
+		hubs = hubs[:len(hubs)-1]
+	}
+	return hubs
 }
 
 func outOfMemory(work string, allowed int64) *diag.Error {

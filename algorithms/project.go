@@ -59,17 +59,16 @@ func Project(ctx context.Context, g *graph.Graph, o ProjectOptions, visit func(g
 		members = withoutHubs(members, o.MaxDegree)
 		middles = members.Memberships(g.N())
 	}
-	if err := refuseIfHopeless(o.Force, stepsPerPair*pairsWithin(members), "the projection", "maxDegree"); err != nil {
+	projection := linker{stage: "projecting", pairs: make([]float64, g.N())}
+	for _, list := range members {
+		for i, v := range list {
+			projection.pairs[v] += float64(len(list) - i - 1)
+		}
+	}
+	if err := refuseIfHopeless(o.Force, projection.steps(), "the projection", "maxDegree"); err != nil {
 		return err
 	}
-	shared := sharing{sums: make([]float64, g.N())}
-	for v := range uint32(g.N()) {
-		if err := ctx.Err(); err != nil {
-			return err
-		}
-		if v%4096 == 0 {
-			o.report("projecting", int(v), g.N())
-		}
+	projection.link = func(edges []graph.Edge, v uint32, shared *sharing) []graph.Edge {
 		for _, middle := range middles[v] {
 			share := 1.0
 			if weighting == Newman {
@@ -77,19 +76,27 @@ func Project(ctx context.Context, g *graph.Graph, o ProjectOptions, visit func(g
 			}
 			shared.addAbove(v, members[middle], share)
 		}
-		for u, sum := range shared.drain {
-			if weight := weighting.weigh(sum, len(middles[v]), len(middles[u])); weight >= o.MinWeight {
-				if err := visit(graph.Edge{Source: v, Target: u, Weight: weight}); err != nil {
-					return err
-				}
+		kept := len(edges)
+		if edges = shared.drain(edges, v); weighting == SharedCount && o.MinWeight <= 1 {
+			return edges
+		}
+		for _, e := range edges[kept:] {
+			if e.Weight = weighting.weigh(e.Weight, len(middles[v]), len(middles[e.Target])); e.Weight >= o.MinWeight {
+				edges[kept] = e
+				kept++
 			}
 		}
+		return edges[:kept]
 	}
-	return nil
+	return projection.run(ctx, o.Common, func(edges []graph.Edge) error {
+		for _, e := range edges {
+			if err := visit(e); err != nil {
+				return err
+			}
+		}
+		return nil
+	})
 }
-
-// stepsPerPair is the work of counting one shared neighbour of two nodes.
-const stepsPerPair = 5
 
 func withoutHubs(members cluster.Cover, maxDegree int) cluster.Cover {
 	kept := make(cluster.Cover, len(members))
@@ -111,34 +118,4 @@ func (w Weighting) weigh(shared float64, a, b int) float64 {
 		return shared / math.Sqrt(float64(a)*float64(b))
 	}
 	return shared
-}
-
-// sharing adds up what one node shares with each higher node.
-type sharing struct {
-	sums []float64
-	met  []uint32
-}
-
-// addAbove adds a share for each node above v in an increasing list.
-func (s *sharing) addAbove(v uint32, nodes []uint32, share float64) {
-	sums, met := s.sums, s.met
-	from, _ := slices.BinarySearch(nodes, v+1)
-	for _, u := range nodes[from:] {
-		if sums[u] == 0 {
-			met = append(met, u)
-		}
-		sums[u] += share
-	}
-	s.met = met
-}
-
-// drain yields the sums, and clears them for the next node.
-func (s *sharing) drain(yield func(u uint32, sum float64) bool) {
-	for _, u := range s.met {
-		if !yield(u, s.sums[u]) {
-			return
-		}
-		s.sums[u] = 0
-	}
-	s.met = s.met[:0]
 }

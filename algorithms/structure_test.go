@@ -344,3 +344,55 @@ func TestStructureSearchesStopWhenTold(t *testing.T) {
 		}
 	}
 }
+
+// Tiny graphs fill only one block of work, and have no hubs for polishing to skip.
+func TestSharedNeighboursBesideHubs(t *testing.T) {
+	const n, hubs, threshold = 1400, 3, 0.45
+	random := rand.New(rand.NewPCG(1, 0))
+	var edges []graph.Edge
+	for v := uint32(hubs); v < n; v++ {
+		for u := range v {
+			if u < hubs && random.IntN(5) > 0 || v-u < 6 && random.IntN(2) == 0 {
+				edges = append(edges, graph.Edge{Source: u, Target: v, Weight: 1})
+			}
+		}
+	}
+	g, err := graph.New(n, edges)
+	if err != nil {
+		t.Fatal(err)
+	}
+	var shared, alike, got []graph.Edge
+	for v := range uint32(n) {
+		linked := make([]float64, n)
+		for _, u := range g.Neighbors(v) {
+			linked[u] = 1
+		}
+		for u := v + 1; u < n; u++ {
+			count := 0.0
+			for _, w := range g.Neighbors(u) {
+				count += linked[w]
+			}
+			if count >= 4 {
+				shared = append(shared, graph.Edge{Source: v, Target: u, Weight: count})
+			}
+			count += 2 * linked[u]
+			if similarity := count / (float64(g.Degree(v)+g.Degree(u)+2) - count); similarity >= threshold {
+				alike = append(alike, graph.Edge{Source: v, Target: u, Weight: similarity})
+			}
+		}
+	}
+	err = algorithms.Project(t.Context(), g, algorithms.ProjectOptions{MinWeight: 4}, func(e graph.Edge) error {
+		got = append(got, e)
+		return nil
+	})
+	if !slices.IsSortedFunc(got, func(a, b graph.Edge) int { return int(a.Source) - int(b.Source) }) {
+		t.Error("the sources fall")
+	}
+	if projected, _ := graph.New(n, got); err != nil || !slices.Equal(projected.Pairs(), shared) {
+		t.Errorf("the projection has %d edges and %v, want %d", len(got), err, len(shared))
+	}
+	polished, err := algorithms.Polish(t.Context(), g, algorithms.PolishOptions{Threshold: threshold, Rounds: 1})
+	if err != nil || !slices.Equal(polished.Graph.Pairs(), alike) {
+		t.Errorf("polishing differs from the definition: %v", err)
+	}
+}

@@ -16,11 +16,11 @@ import (
 	"github.com/cgdb/cgdb/storage"
 )
 
-// derivation makes new edges from the stored ones. One procedure streams them, and another writes them.
+// derivation makes new edges from the stored ones. Its three forms stream, count and write them.
 type derivation struct {
-	name, summary, example, writeExample string
-	options                              []Option
-	// run visits the edges, and returns its own figures.
+	name, summary, example, statsExample, writeExample string
+	options                                            []Option
+	// run loads the subgraph, visits the edges, and returns its own figures.
 	run func(ctx context.Context, s *shape, visit func(graph.Edge) error) (details []value.Field, err error)
 }
 
@@ -29,6 +29,7 @@ func derivedProcedures() []*proc.Procedure {
 	return slices.Concat(derivation{
 		name: "bipartite.project", summary: "Links the nodes of one side that share neighbours on the other.", run: projectEdges,
 		example:      "CALL bipartite.project({directed: true, minWeight: 6}) YIELD source, target, weight RETURN source.id, target.id, weight",
+		statsExample: "CALL bipartite.project.stats({directed: true, maxDegree: 10})",
 		writeExample: "CALL bipartite.project.write('SHARES', {relationshipTypes: 'EDGE', directed: true, weighting: 'jaccard'})",
 		options: []Option{
 			names("onto", "The labels of the side to keep. By default, the directions of the relationships tell the sides apart."),
@@ -42,6 +43,7 @@ func derivedProcedures() []*proc.Procedure {
 	}.forms(), derivation{
 		name: "polish", summary: "Relinks the nodes by how alike their neighbours are, until dense groups are cliques.", run: polishEdges,
 		example:      "CALL polish() YIELD source, target RETURN source.id, target.id LIMIT 5",
+		statsExample: "CALL polish.stats({threshold: 0.5})",
 		writeExample: "CALL polish.write('ALIKE', {relationshipTypes: 'EDGE'})",
 		options:      []Option{threshold, count("rounds", algorithms.DefaultPolishRounds, 1, "The most rounds to make."), force},
 	}.forms())
@@ -83,18 +85,23 @@ func polishEdges(ctx context.Context, s *shape, visit func(graph.Edge) error) ([
 }
 
 func (d derivation) forms() []*proc.Procedure {
+	summary := slices.Concat(columnsOf(value.TypeInt, "relationshipCount"),
+		columnsOf(value.TypeFloat, "loadMillis", "computeMillis", "writeMillis"), columnsOf(value.TypeMap, "details"))
 	return []*proc.Procedure{
 		inquiry{
 			name: d.name, summary: d.summary, example: d.example, options: d.options, run: onShape(d.stream),
 			columns: append(columnsOf(value.TypeNode, "source", "target"), columnsOf(value.TypeFloat, "weight")...),
 		}.procedure(),
 		inquiry{
+			name: d.name + statsSuffix, summary: "Runs " + d.name + ", and counts its edges without keeping them.",
+			example: d.statsExample, options: d.options, columns: summary, run: onShape(d.stats),
+		}.procedure(),
+		inquiry{
 			name: d.name + writeSuffix, summary: "Runs " + d.name + ", and stores its edges as relationships with a `weight`.",
 			example: d.writeExample, writes: true, run: onShape(d.write),
 			params:  []proc.Param{{Name: "type", Type: value.TypeString, Summary: "The type of the new relationships."}},
 			options: append(slices.Clip(d.options), flag("overwrite", false, "Replace the relationships that have the type.")),
-			columns: slices.Concat(columnsOf(value.TypeInt, "relationshipCount"),
-				columnsOf(value.TypeFloat, "computeMillis", "writeMillis"), columnsOf(value.TypeMap, "details")),
+			columns: summary,
 		}.procedure(),
 	}
 }
@@ -110,6 +117,18 @@ func (d derivation) stream(ctx context.Context, s *shape) error {
 	return cmp.Or(stopped, classify(err))
 }
 
+func (d derivation) stats(ctx context.Context, s *shape) error {
+	count, start := 0, time.Now()
+	details, err := d.run(ctx, s, func(graph.Edge) error {
+		count++
+		return nil
+	})
+	if err != nil {
+		return classify(err)
+	}
+	return s.Yield(integer(count), millis(s.loading), millis(time.Since(start)-s.loading), millis(0), value.Map(details))
+}
+
 // bytesPerRelationship is about the most that is held for each during a bulk write with weights.
 const bytesPerRelationship = 112
 
@@ -122,26 +141,47 @@ func (d derivation) write(ctx context.Context, s *shape) error {
 	if err := s.vacate(ctx, name, batch.Type); err != nil {
 		return err
 	}
-	var weights []float64
+	var edges edgeList
 	vacated := time.Now()
 	details, err := d.run(ctx, s, func(e graph.Edge) error {
-		if s.Memory > 0 && int64(len(weights)) > s.Memory/bytesPerRelationship {
-			return diag.New(diag.Limit, "", "%s makes over %d relationships, more than fit in the %d MB of memory allowed", d.name, len(weights)-1, s.Memory>>20).
+		if s.Memory > 0 && int64(edges.count) > s.Memory/bytesPerRelationship {
+			return diag.New(diag.Limit, "", "%s makes over %d relationships, more than fit in the %d MB of memory allowed", d.name, edges.count-1, s.Memory>>20).
 				WithHint("ask for fewer with maxDegree, minWeight or threshold, or allow more memory")
 		}
-		batch.Sources, batch.Targets = append(batch.Sources, s.nodes[e.Source]), append(batch.Targets, s.nodes[e.Target])
-		weights = append(weights, e.Weight)
+		edges.add(e)
 		return nil
 	})
 	if err != nil {
 		return classify(err)
 	}
-	compute := time.Since(vacated)
-	batch.Properties = []storage.RelColumn{{Key: s.Tx.MakeKey(defaultWeight), At: func(row int) value.Value { return value.Float(weights[row]) }}}
+	running := time.Since(vacated)
+	batch.Sources, batch.Targets = make([]storage.NodeID, edges.count), make([]storage.NodeID, edges.count)
+	for row := range edges.count {
+		batch.Sources[row], batch.Targets[row] = s.nodes[edges.at(row).Source], s.nodes[edges.at(row).Target]
+	}
+	batch.Properties = []storage.RelColumn{{Key: s.Tx.MakeKey(defaultWeight), At: func(row int) value.Value { return value.Float(edges.at(row).Weight) }}}
 	if err := s.Tx.CreateRels(ctx, batch); err != nil {
 		return err
 	}
-	return s.Yield(integer(len(weights)), millis(compute), millis(time.Since(start)-compute), value.Map(details))
+	return s.Yield(integer(edges.count), millis(s.loading), millis(running-s.loading), millis(time.Since(start)-running), value.Map(details))
+}
+
+// edgeList grows by pages, as copying a slice each time it filled would cost more than making the edges.
+type edgeList struct {
+	pages []*[edgesPerPage]graph.Edge
+	count int
+}
+
+const edgesPerPage = 1 << 12
+
+func (l *edgeList) at(i int) *graph.Edge { return &l.pages[i/edgesPerPage][i%edgesPerPage] }
+
+func (l *edgeList) add(e graph.Edge) {
+	if l.count%edgesPerPage == 0 {
+		l.pages = append(l.pages, new([edgesPerPage]graph.Edge))
+	}
+	*l.at(l.count) = e
+	l.count++
 }
 
 // vacate deletes the relationships of the type to be written, if that is allowed. They are then no part of the input.
@@ -155,14 +195,10 @@ func (s *shape) vacate(ctx context.Context, name string, t storage.TypeID) error
 		return diag.New(diag.Argument, "", "there are already relationships of the type %s", name).
 			WithHint("choose another type, or set overwrite: true to replace them")
 	}
-	var rels []storage.Rel
+	rels := make([]storage.Rel, 0, s.Tx.TypeCount(t))
 	for _, node := range s.Tx.AppendNodes(nil, 0, s.Tx.NodeLimit(), nil) {
-		rels = s.Tx.AppendRels(rels[:0], node, storage.Out, []storage.TypeID{t})
-		for _, r := range rels {
-			if err := cmp.Or(ctx.Err(), s.Tx.DeleteRel(r)); err != nil {
-				return err
-			}
-		}
+		rels = s.Tx.AppendRels(rels, node, storage.Out, []storage.TypeID{t})
 	}
-	return s.Tx.Err()
+	_, err := s.Tx.DeleteRels(ctx, rels)
+	return err
 }

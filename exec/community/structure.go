@@ -3,6 +3,7 @@ package community
 import (
 	"context"
 	"slices"
+	"time"
 
 	"github.com/cgdb/cgdb/algorithms"
 	"github.com/cgdb/cgdb/exec/community/subgraph"
@@ -42,7 +43,8 @@ func structureProcedures() []*proc.Procedure {
 // shape is a call of a procedure that asks which nodes are linked, and not how strongly.
 type shape struct {
 	*inquiryCall
-	nodes []storage.NodeID
+	nodes   []storage.NodeID
+	loading time.Duration
 }
 
 func onShape(run func(context.Context, *shape) error) func(context.Context, *inquiryCall) error {
@@ -51,11 +53,11 @@ func onShape(run func(context.Context, *shape) error) func(context.Context, *inq
 
 // load reads the subgraph without its weights.
 func (s *shape) load(ctx context.Context, directed bool) error {
-	selection := s.selection()
+	selection, start := s.selection(), time.Now()
 	selection.Weight, selection.Directed = "", directed
 	loaded, err := subgraph.Load(ctx, s.Tx, selection, s.Common.Concurrency, s.Common.Memory)
 	if err == nil {
-		s.Graph, s.nodes = loaded.Graph, loaded.Nodes
+		s.Graph, s.nodes, s.loading = loaded.Graph, loaded.Nodes, time.Since(start)
 	}
 	return err
 }
@@ -70,10 +72,12 @@ func (s *shape) loadSides(ctx context.Context, option string) (marked []bool, er
 	if err := s.load(ctx, side.Labels == nil); err != nil || side.Labels == nil {
 		return nil, err
 	}
+	start := time.Now()
 	view, marked := subgraph.Open(s.Tx, side), make([]bool, len(s.nodes))
 	for v, node := range s.nodes {
 		marked[v] = view.Has(node)
 	}
+	s.loading += time.Since(start)
 	return marked, view.Err()
 }
 

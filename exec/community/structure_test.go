@@ -80,6 +80,7 @@ func TestLabelsSettleUnclearSides(t *testing.T) {
 func TestDerivedEdgesAreWrittenAsANewType(t *testing.T) {
 	db := open(t, posts)
 	db.refuses("from which they are made", "bipartite.project.write", "EDGE", config{"overwrite": true})
+	db.expect(db.call("bipartite.project.stats", config{"maxDegree": 2}), "relationshipCount writeMillis", "2 0.0")
 	db.refuses("must be a name", "polish.write", "")
 	db.expect(db.call("bipartite.project.write", "WITH"), "relationshipCount", "4")
 	db.call("components.write", "c", config{"relationshipTypes": "WITH", "live": true})

@@ -1,0 +1,115 @@
+package algorithms
+
+import (
+	"context"
+	"math"
+	"slices"
+	"sync"
+
+	"github.com/cgdb/cgdb/algorithms/graph"
+)
+
+// stepsPerPair is the work of counting one shared neighbour of two nodes.
+const stepsPerPair = 5
+
+// sharing adds up what one node shares with each higher node. Projection and polishing make their edges from it.
+type sharing struct {
+	sums []float64 // by node; 0 between uses
+	met  []uint32  // the nodes with a sum
+}
+
+// addAbove adds a share, which must be above 0, for each node above v in an increasing list.
+func (s *sharing) addAbove(v uint32, nodes []uint32, share float64) {
+	sums, met, count := s.sums, s.met[:cap(s.met)], len(s.met)
+	for i := len(nodes) - 1; i >= 0 && nodes[i] > v; i-- {
+		u := nodes[i]
+		sum := sums[u]
+		met[count], sums[u] = u, sum+share
+		if math.Float64bits(sum) == 0 { // compiled without a branch, which would be a coin toss
+			count++
+		}
+	}
+	s.met = met[:count]
+}
+
+// drain appends an edge from v to each node met, weighing its sum, and clears the sums for the next node.
+func (s *sharing) drain(edges []graph.Edge, v uint32) []graph.Edge {
+	edges = slices.Grow(edges, len(s.met))
+	for _, u := range slices.Backward(s.met) {
+		edges = append(edges, graph.Edge{Source: v, Target: u, Weight: s.sums[u]})
+		s.sums[u] = 0
+	}
+	s.met = s.met[:0]
+	return edges
+}
+
+// linker makes edges node by node.
+type linker struct {
+	stage string
+	// pairs holds, for each node, about how many pairs link counts.
+	pairs []float64
+	// link appends v's edges to higher nodes. It is called from several goroutines, each with its own sharing.
+	link func(edges []graph.Edge, v uint32, s *sharing) []graph.Edge
+}
+
+const pairsPerBlock = 1 << 13
+
+// blocks cuts the nodes into runs whose edges fit in the cache. Run i is from starts[i] up to starts[i+1].
+func (l linker) blocks() (starts []uint32) {
+	filled := math.Inf(1)
+	for v, pairs := range l.pairs {
+		if filled >= pairsPerBlock {
+			starts, filled = append(starts, uint32(v)), 0
+		}
+		filled += pairs + 1
+	}
+	return append(starts, uint32(len(l.pairs)))
+}
+
+func (l linker) steps() (steps float64) {
+	for _, pairs := range l.pairs {
+		steps += stepsPerPair * pairs
+	}
+	return steps
+}
+
+// run hands the edges to visit a block at a time, in order of their sources and on the caller's goroutine, and stops at
+// its first error. The workers take the blocks in turn and keep only a little ahead, so few edges are ever held.
+func (l linker) run(ctx context.Context, c Common, visit func([]graph.Edge) error) error {
+	const ahead = 4
+	n, starts := len(l.pairs), l.blocks()
+	blocks := len(starts) - 1
+	lanes, stop := make([]chan []graph.Edge, min(c.workers(), blocks)), make(chan struct{})
+	var workers sync.WaitGroup
+	defer workers.Wait()
+	defer close(stop)
+	for lane := range lanes {
+		lanes[lane] = make(chan []graph.Edge, ahead)
+		workers.Go(func() {
+			s := sharing{sums: make([]float64, n), met: make([]uint32, 0, n)}
+			var buffers [ahead + 2][]graph.Edge // those waiting, the one being visited and the one being filled
+			for block := lane; block < blocks; block += len(lanes) {
+				buffer := &buffers[block/len(lanes)%len(buffers)]
+				edges := slices.Grow((*buffer)[:0], min(pairsPerBlock, n*n))
+				for v := starts[block]; v < starts[block+1]; v++ {
+					edges = l.link(edges, v, &s)
+				}
+				*buffer = edges
+				select {
+				case lanes[lane] <- edges:
+				case <-stop:
+					return
+				}
+			}
+		})
+	}
+	for block := 0; block < blocks && ctx.Err() == nil; block++ {
+		if block%64 == 0 {
+			c.report(l.stage, block, blocks)
+		}
+		if err := visit(<-lanes[block%len(lanes)]); err != nil {
+			return err
+		}
+	}
+	return ctx.Err()
+}
