@@ -2,7 +2,9 @@ package metric
 
 import (
 	"context"
+	"iter"
 	"math"
+	"slices"
 
 	"github.com/cgdb/cgdb/algorithms/cluster"
 	"github.com/cgdb/cgdb/algorithms/graph"
@@ -32,13 +34,17 @@ type Community struct {
 
 // Communities measures each community on up to concurrency threads; 0 means all cores.
 func Communities(ctx context.Context, g *graph.Graph, cover cluster.Cover, concurrency int) ([]Community, error) {
-	measures, volume := make([]Community, len(cover)), Volume(g)
+	measures, volume, strengths := make([]Community, len(cover)), 0.0, make([]float64, g.N())
+	for v := range strengths {
+		strengths[v] = g.Strength(uint32(v))
+		volume += strengths[v]
+	}
 	places := make([][]uint32, parallel.Workers(concurrency))
 	err := parallel.For(ctx, len(places), len(cover), func(worker, i int) error {
 		if places[worker] == nil {
 			places[worker] = make([]uint32, g.N())
 		}
-		c := tally(g, cover[i], places[worker])
+		c := tally(g, strengths, cover[i], places[worker])
 		size, directions := float64(c.Size), 1.0
 		if g.Directed() {
 			directions = 2
@@ -53,7 +59,7 @@ func Communities(ctx context.Context, g *graph.Graph, cover cluster.Cover, concu
 }
 
 // tally reads the arcs of the members. place is scratch with a 0 for each node, and is left so.
-func tally(g *graph.Graph, members, place []uint32) Community {
+func tally(g *graph.Graph, strengths []float64, members, place []uint32) Community {
 	for i, v := range members {
 		place[v] = uint32(i) + 1
 	}
@@ -61,7 +67,7 @@ func tally(g *graph.Graph, members, place []uint32) Community {
 	pieces, pieceCount, most := cluster.NewUnionFind(len(members)), len(members), -1.0
 	for i, v := range members {
 		inside, outside := 2*g.Loop(v), 0.0
-		for arc := g.Offsets[v]; arc < g.Offsets[v+1]; arc++ {
+		for arc := range arcsToward(g, v, members) {
 			other := place[g.Targets[arc]]
 			if other == 0 {
 				outside += g.Weight(arc)
@@ -72,7 +78,10 @@ func tally(g *graph.Graph, members, place []uint32) Community {
 				pieceCount--
 			}
 		}
-		c.Internal, c.Cut, c.Volume = c.Internal+inside/2, c.Cut+outside, c.Volume+g.Strength(v)
+		if dwarfs(g, v, members) {
+			outside = max(strengths[v]-inside, 0)
+		}
+		c.Internal, c.Cut, c.Volume = c.Internal+inside/2, c.Cut+outside, c.Volume+strengths[v]
 		c.Strong = c.Strong && exceeds(inside, outside)
 		if inside > most {
 			c.Hub, most = v, inside
@@ -83,6 +92,29 @@ func tally(g *graph.Graph, members, place []uint32) Community {
 	}
 	c.Weak, c.Connected = exceeds(2*c.Internal, c.Cut), pieceCount == 1
 	return c
+}
+
+// dwarfs reports whether v has so many arcs that the members are better looked up among them. A hub may be in
+// thousands of small communities.
+func dwarfs(g *graph.Graph, v uint32, members []uint32) bool { return g.Degree(v) > 32*len(members) }
+
+// arcsToward yields v's arcs or, if v dwarfs the members, only those that lead to them.
+func arcsToward(g *graph.Graph, v uint32, members []uint32) iter.Seq[uint32] {
+	return func(yield func(uint32) bool) {
+		first, count, search := g.Offsets[v], g.Degree(v), dwarfs(g, v, members)
+		if search {
+			count = len(members)
+		}
+		for i := range count {
+			place, found := i, true
+			if search {
+				place, found = slices.BinarySearch(g.Neighbors(v), members[i])
+			}
+			if found && !yield(first+uint32(place)) {
+				return
+			}
+		}
+	}
 }
 
 // exceeds reports whether one sum of weights is above another by more than rounding.

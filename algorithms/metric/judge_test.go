@@ -7,6 +7,7 @@ import (
 	"testing"
 
 	"github.com/cgdb/cgdb/algorithms/cluster"
+	"github.com/cgdb/cgdb/algorithms/graph"
 	"github.com/cgdb/cgdb/algorithms/internal/graphtest"
 	"github.com/cgdb/cgdb/algorithms/metric"
 )
@@ -200,4 +201,19 @@ func TestComparisonsEqualThePeers(t *testing.T) {
 	expectNear(t, "ARI", c.ARI, 0.3827799914989)
 	expectNear(t, "VI", c.VI, 1.9351273943578)
 	expectNear(t, "ONMI", c.ONMI, 0.1977736000649)
+}
+
+func TestAHubInManySmallCommunities(t *testing.T) {
+	const blades = 100 // triangles at node 0, whose edges there weigh 2
+	var edges []graph.Edge
+	var cover cluster.Cover
+	for v := uint32(1); v < 2*blades; v += 2 {
+		edges = append(edges, graph.Edge{Target: v, Weight: 2}, graph.Edge{Target: v + 1, Weight: 2}, graph.Edge{Source: v, Target: v + 1, Weight: 1})
+		cover = append(cover, []uint32{0, v, v + 1})
+	}
+	g := graphtest.Build(t, 2*blades+1, edges, false)
+	communities, _ := metric.Communities(t.Context(), g, cover, 0)
+	expectNear(t, "internal", communities[7].Internal, 5)
+	expectNear(t, "cut", communities[7].Cut, 4*(blades-1))
+	expectNear(t, "modularity", metric.OverlappingModularity(g, cover, 1), (1+4.0/blades)/5-1.0/blades)
 }

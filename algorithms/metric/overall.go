@@ -87,6 +87,14 @@ func OverlappingModularity(g *graph.Graph, cover cluster.Cover, resolution float
 	if total == 0 {
 		return math.NaN()
 	}
+	leaving, reaching := make([]float64, g.N()), make([]float64, g.N())
+	for v := range uint32(g.N()) {
+		leaving[v] = g.Loop(v)
+		for arc := g.Offsets[v]; arc < g.Offsets[v+1]; arc++ {
+			leaving[v] += forward(g, arc)
+		}
+		reaching[v] = g.Strength(v) - leaving[v]
+	}
 	score, shares := 0.0, make([]float64, g.N()) // of each node, in the community at hand
 	for _, members := range whole {
 		for _, v := range members {
@@ -94,15 +102,11 @@ func OverlappingModularity(g *graph.Graph, cover cluster.Cover, resolution float
 		}
 		var inside, out, in float64
 		for _, v := range members {
-			own, leaving := g.Loop(v)*shares[v], g.Loop(v)
-			for arc := g.Offsets[v]; arc < g.Offsets[v+1]; arc++ {
-				forward := g.Weight(arc) / 2
-				if g.Directed() {
-					forward = g.Forward[arc]
-				}
-				own, leaving = own+forward*shares[g.Targets[arc]], leaving+forward
+			own := g.Loop(v) * shares[v]
+			for arc := range arcsToward(g, v, members) {
+				own += forward(g, arc) * shares[g.Targets[arc]]
 			}
-			inside, out, in = inside+own*shares[v], out+leaving*shares[v], in+(g.Strength(v)-leaving)*shares[v]
+			inside, out, in = inside+own*shares[v], out+leaving[v]*shares[v], in+reaching[v]*shares[v]
 		}
 		score += inside/total - resolution*(out/total)*(in/total)
 		for _, v := range members {
@@ -110,6 +114,14 @@ func OverlappingModularity(g *graph.Graph, cover cluster.Cover, resolution float
 		}
 	}
 	return score
+}
+
+// forward returns the weight that leaves by an arc. An undirected edge counts half in each direction.
+func forward(g *graph.Graph, arc uint32) float64 {
+	if g.Directed() {
+		return g.Forward[arc]
+	}
+	return g.Weight(arc) / 2
 }
 
 // coveredWeight returns the weight of the edges whose ends have a community in common.
