@@ -49,8 +49,9 @@ func TestPartitionFindsPlantedPartsAndRefusesTheImpossible(t *testing.T) {
 
 // With dense communities of unequal sizes, a good bisection is a choice of whole communities, which brute force can make.
 func TestPartitionPacksWholeCommunities(t *testing.T) {
-	const communities = 12
-	for seed := range uint64(10) {
+	const communities, graphs = 12, 10
+	ratio := 0.0
+	for seed := range uint64(graphs) {
 		random := rand.New(rand.NewPCG(seed, 0))
 		var home []int
 		var edges, between []graph.Edge
@@ -85,8 +86,12 @@ func TestPartitionPacksWholeCommunities(t *testing.T) {
 			t.Fatal(err)
 		}
 		got, err := algorithms.Partition(t.Context(), g, algorithms.PartitionOptions{Communities: 2})
-		if err != nil || got.Details["cut"].(float64) > 1.2*least {
-			t.Errorf("%d: got %v and %v, but whole communities cut %v", seed, got.Details, err, least)
+		if err != nil {
+			t.Fatal(err)
 		}
+		ratio += got.Details["cut"].(float64) / least / graphs
+	}
+	if t.Log(ratio); ratio > 1.15 {
+		t.Errorf("the cuts average %.2f times the least between whole communities", ratio)
 	}
 }

@@ -1,7 +1,6 @@
 """The LFR generator, balanced partitioning, and the chart of accuracy against mixing."""
 
-import time
-from statistics import mean
+from statistics import mean, median
 
 import networkit as nk
 import numpy as np
@@ -9,13 +8,9 @@ import pymetis
 from scipy.sparse import coo_matrix
 from sklearn.metrics import adjusted_mutual_info_score
 
+from contests import summary
 from harness import HERE, Bench
-
-
-def timed(call):
-    start = time.perf_counter()
-    result = call()
-    return (time.perf_counter() - start) * 1000, result
+from suites.structure import timed
 
 
 def lfr(bench: Bench) -> None:
@@ -28,25 +23,34 @@ def lfr(bench: Bench) -> None:
 
     report, config = bench.report, {"nodes": 1_000_000, "maxDegree": 200, "maxCommunity": 1000, "mixing": 0.3}
     report.table("Edges", "cgdb ms", "Storing ms", "NetworKit ms", "Ratio", "Target", "Mixing", "Target")
-    ours, theirs = bench.query(bench.empty("lfr.db"), "CALL generate.lfr($config)", config=config).rows()[0], timed(peer)[0]
+    ours, theirs = bench.query(bench.empty("lfr.db"), "CALL generate.lfr($config)", config=config).rows()[0], timed(peer)[0] * 1000
     report.row(ours["relationshipCount"], ours["computeMillis"], ours["writeMillis"], theirs,
                *report.speedup("speed", theirs / ours["computeMillis"], 2),
                ours["mixing"], report.check("mixing", abs(ours["mixing"] - 0.3) <= 0.01, "0.3 ± 0.01"))
 
 
 def partition(bench: Bench) -> None:
+    """Mean cuts and median times over the seeds, on both sides. A graph of over a million edges gets one seed a repeat."""
     report = bench.report
     report.table("Graph", "Parts", "cgdb cut", "METIS cut", "Ratio", "Target", "cgdb ms", "METIS ms", "Ratio", "Target")
-    for graph in bench.graphs(["mesh-1m", "road-usroads", "com-dblp", "email-Enron", "facebook_combined"]):
+    for graph in bench.graphs(["power", "pgp", "facebook_combined", "wiki-Vote", "lfr-10k", "email-Enron", "road-usroads",
+                               "com-dblp", "web-cnr-2000", "mesh-1m"]):
         matrix = coo_matrix((np.ones(len(graph.ends)), tuple(graph.ends.T)), shape=(graph.n, graph.n))
         matrix = (matrix + matrix.T).tocsr()
         adjacency = pymetis.CSRAdjacency(matrix.indptr.astype(np.int64), matrix.indices.astype(np.int64))
         for parts in (2, 8, 64):
-            ours = bench.query(bench.database(graph), f"CALL partition.stats({{communities: {parts}, weight: null}})").rows()[0]
-            millis, (cut, _) = timed(lambda: pymetis.part_graph(parts, adjacency, recursive=False))  # k-way, imbalance 0.03
-            what, ratio = f"{graph.name}, {parts}", ours["details"]["cut"] / cut
-            report.row(graph.name, parts, int(ours["details"]["cut"]), cut, ratio, report.check(what, ratio <= 1.05, "1.05"),
-                       ours["computeMillis"], millis, *report.speedup(what, millis / ours["computeMillis"], 1))
+            ours, theirs = [], []
+            for seed in range(1, 1 + (bench.repeats if len(graph.ends) > 1e6 else bench.seeds)):
+                row = summary(bench, "partition", graph, {"communities": parts, "weight": None, "randomSeed": seed})
+                ours.append((row["details"]["cut"], row["computeMillis"]))
+                options = pymetis.Options(seed=seed)  # its k-way method, whose imbalance is 0.03 too
+                seconds, (cut, _) = timed(lambda: pymetis.part_graph(parts, adjacency, recursive=False, options=options))
+                theirs.append((cut, seconds * 1000))
+            cuts = [mean(cut for cut, _ in runs) for runs in (ours, theirs)]
+            millis = [median(millis for _, millis in runs) for runs in (ours, theirs)]
+            what, ratio = f"{graph.name}, {parts}", max(cuts[0], 1) / max(cuts[1], 1)
+            report.row(graph.name, parts, *map(round, cuts), ratio, report.check(what, ratio <= 1.05, "1.05"),
+                       *millis, *report.speedup(what, millis[1] / millis[0], 1))
 
 
 METHODS = {"leiden": "#0072b2", "louvain": "#56b4e9", "infomap": "#d55e00", "walktrap": "#009e73",
