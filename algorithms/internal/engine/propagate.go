@@ -69,9 +69,10 @@ func (e *election[W]) startRound() {
 }
 
 // voteAtOnce takes the first vote of all nodes together, if every label ties in it. Taken in turns, it would hand the
-// early labels on from node to node before there is anything to judge them by, and some would take two communities.
+// early labels on from node to node before there is anything to judge them by, and in a dense graph some would take
+// two communities.
 func (e *election[W]) voteAtOnce() {
-	if e.Start != nil || e.weights != nil {
+	if e.Start != nil || e.weights != nil || e.arcs < denseDegree*e.n() {
 		return
 	}
 	salt := e.random.next()
