@@ -203,6 +203,41 @@ func TestLargeCommit(t *testing.T) {
 	same(t, "small value", tx.Array("small").Get((chunks-1)*chunkSlots).Text(), small.Text())
 }
 
+// The sizes lie on both sides of the most records that one Badger transaction takes.
+func TestCommitOfVeryManyChunks(t *testing.T) {
+	t.Parallel()
+	for _, chunks := range []uint32{24_990, 30_000} {
+		const chunkSlots = 4096
+		dir := t.TempDir()
+		store := open(t, dir, storage.Options{})
+		loadRandom(t, store, 3000)
+		want, err := digest(store)
+		must(t, errors.Join(err, store.Close()))
+
+		store = open(t, dir, storage.Options{})
+		earlier, text := read(t, store), value.String(strings.Repeat("x", 35))
+		update(t, store, func(tx *storage.Tx) {
+			for i := range chunks {
+				tx.Array("wide").Set(i*chunkSlots, text)
+			}
+		})
+		same(t, "entries that an earlier reader sees", earlier.Array("wide").Len(), 0)
+		same(t, "an earlier reader's id", earlier.NodeProperty(7, 0).Int(), 7)
+		update(t, store, func(tx *storage.Tx) { tx.Array("wide").Set(1, value.Int(1)) })
+		must(t, store.Close())
+
+		store = open(t, dir, storage.Options{})
+		got, err := digest(store)
+		must(t, err)
+		same(t, "the graph", got, want)
+		wide := read(t, store).Array("wide")
+		same(t, "entries", wide.Len(), int(chunks)+1)
+		for i := range chunks {
+			same(t, "entry", wide.Get(i*chunkSlots).Text(), text.Text())
+		}
+	}
+}
+
 func TestBackupAndRestore(t *testing.T) {
 	t.Parallel()
 	store, parent := open(t, t.TempDir(), storage.Options{}), t.TempDir()

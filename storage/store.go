@@ -3,7 +3,8 @@
 // Everything is a table of chunks: a column for each property and for the nodes' labels, an adjacency for each
 // direction, and a tree for each index. A chunk is a bit-packed base that is read in place, and a short patch of later
 // edits. A small commit rewrites only patches, and folds one into its base when it has grown long; a large commit
-// rewrites bases. Either way it is one synced Badger transaction.
+// rewrites bases. Either way it is one synced Badger transaction. One too large for that is written as a new copy
+// of the store.
 //
 // A state lists the tables and holds their loaded chunks. A writer copies the state and then each page and chunk that
 // it changes, so readers take no locks, a savepoint is one more copy, and a rollback is forgetting the copy.
@@ -148,6 +149,20 @@ func (s *Store) Write(ctx context.Context) (*Tx, error) {
 }
 
 func (s *Store) nextEpoch() epoch { return epoch(s.epochs.Add(1)) }
+
+// save stores and publishes next, which differs from the latest state by records.
+func (s *Store) save(next *state, records []disk.Record) error {
+	if s.disk != nil {
+		if !disk.Fits(records) {
+			return s.rewrite(context.Background(), next)
+		}
+		if err := s.disk.Commit(records); err != nil {
+			return err
+		}
+	}
+	s.publish(next)
+	return nil
+}
 
 // publish makes next, with the disk as it now is, what new transactions see.
 func (s *Store) publish(next *state) {

@@ -122,12 +122,9 @@ func (tx *Tx) Commit() error {
 	}
 	defer tx.release()
 	records, bytes := tx.records()
-	if s.disk != nil {
-		if err := s.disk.Commit(records); err != nil {
-			return err
-		}
+	if err := s.save(tx.state, records); err != nil {
+		return err
 	}
-	s.publish(tx.state)
 	s.cache.admit(tx, bytes)
 	s.reclaim(wastefulWhileOpen)
 	return nil

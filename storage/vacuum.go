@@ -34,7 +34,7 @@ func (s *Store) Vacuum(ctx context.Context) error {
 	if s.disk == nil {
 		return nil
 	}
-	return s.rewrite(ctx)
+	return s.rewrite(ctx, s.latest.Load())
 }
 
 // reclaim vacuums if it is time to. A failure loses nothing, so it only puts off the next try.
@@ -43,21 +43,24 @@ func (s *Store) reclaim(wasteful func(live, used int64, files int) bool) {
 		return
 	}
 	used, files := s.disk.Usage()
-	if wasteful(s.latest.Load().liveBytes(), used, files) && used >= s.retryReclaim && s.rewrite(context.Background()) != nil {
+	latest := s.latest.Load()
+	if wasteful(latest.liveBytes(), used, files) && used >= s.retryReclaim && s.rewrite(context.Background(), latest) != nil {
 		s.retryReclaim = used + slackWhileOpen
 	}
 }
 
-func (s *Store) rewrite(ctx context.Context) error {
+// rewrite replaces the disk's contents with a fresh copy of next, whose unloaded chunks are those of the latest commit.
+func (s *Store) rewrite(ctx context.Context, next *state) error {
 	tx, err := s.Read()
 	if err != nil {
 		return err
 	}
 	defer tx.Rollback()
+	tx.state = next
 	if err := s.disk.Rewrite(tx.source(ctx)); err != nil {
 		return err
 	}
-	s.publish(tx.state)
+	s.publish(next)
 	s.retryReclaim = 0
 	return nil
 }

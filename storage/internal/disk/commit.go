@@ -10,11 +10,11 @@ import (
 	"github.com/cgdb/cgdb/internal/diag"
 )
 
-// Badger takes 104,855 entries, 9.6 MB of inline values and 4 GiB in all in one transaction.
+// With our memtable, one Badger transaction takes 26,212 entries, 2.5 MB of keys and inline values, and 4 GiB in all.
 const (
-	maxCommitRecords = 100_000
+	maxCommitRecords = 25_000
 	maxCommitBytes   = 3 << 30
-	maxInlineBytes   = 4 << 20
+	maxInlineBytes   = 1 << 20
 )
 
 // A stored value is a frame: a checksum of the key and value, the value's length, the value, and perhaps padding.
@@ -54,14 +54,21 @@ func stage(txn *badger.Txn, record Record, minSize int) error {
 	return nil
 }
 
+// inlineSize is the part of the value that Badger keeps in its tree: all or none.
+func (r Record) inlineSize() int {
+	if frameHeader+len(r.Value) < inlineBytes {
+		return len(r.Value)
+	}
+	return 0
+}
+
 // measure returns the bytes that records add in all and to the tree, and the size to which their frames are padded.
 // Padding sends small values to the value log, where they do not count toward Badger's limit.
 func measure(records []Record) (bytes, treeBytes int64, minSize int) {
 	var inline int64
 	for _, record := range records {
-		if bytes += int64(len(record.Value)); frameHeader+len(record.Value) < inlineBytes {
-			inline += int64(len(record.Value))
-		}
+		bytes += int64(len(record.Value))
+		inline += int64(record.inlineSize())
 	}
 	overhead := int64(len(records)) * RecordOverhead
 	if inline > maxInlineBytes {
@@ -70,11 +77,17 @@ func measure(records []Record) (bytes, treeBytes int64, minSize int) {
 	return bytes + overhead, inline + overhead, 0
 }
 
+// Fits reports whether [Disk.Commit] can take records. A larger change is written with [Disk.Rewrite].
+func Fits(records []Record) bool {
+	bytes, _, _ := measure(records)
+	return len(records) <= maxCommitRecords && bytes <= maxCommitBytes
+}
+
 func (g *generation) commit(records []Record) error {
 	bytes, treeBytes, minSize := measure(records)
-	if len(records) > maxCommitRecords || bytes > maxCommitBytes {
-		return diag.New(diag.Limit, "", "the transaction is too large: it writes %d MiB in %d chunks, and the limits are %d MiB and %d",
-			bytes>>20, len(records), maxCommitBytes>>20, maxCommitRecords).WithHint("split it into several")
+	if bytes > maxCommitBytes {
+		return diag.New(diag.Limit, "", "the values of one property on 4,096 neighbouring nodes or relationships take %d MiB, and the limit is %d MiB",
+			bytes>>20, maxCommitBytes>>20)
 	}
 	if err := g.makeRoom(bytes + 2*treeBytes); err != nil {
 		return err
@@ -101,17 +114,19 @@ func (g *generation) commit(records []Record) error {
 
 // commitAll writes the records of source in batches.
 func (g *generation) commitAll(source Source) error {
-	const batchBytes = maxInlineBytes // so that nothing is padded
+	const batchBytes = 8 << 20
 	var batch []Record
-	var bytes int
+	var bytes, treeBytes int
 	err := source(func(record Record) error {
-		size := len(record.Value) + RecordOverhead
-		if bytes += size; bytes > batchBytes {
+		// The limit on the tree's share keeps the records few enough, and unpadded.
+		if bytes > batchBytes || treeBytes+inlineBytes+RecordOverhead > maxInlineBytes {
 			if err := g.commit(batch); err != nil {
 				return err
 			}
-			batch, bytes = nil, size
+			batch, bytes, treeBytes = nil, 0, 0
 		}
+		bytes += len(record.Value)
+		treeBytes += record.inlineSize() + RecordOverhead
 		batch = append(batch, record)
 		return nil
 	})

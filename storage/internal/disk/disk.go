@@ -72,7 +72,7 @@ func (d *Disk) open(readOnly bool) error {
 // Latest returns a view of the newest commit, which the caller must release.
 func (d *Disk) Latest() *View { return d.latest.Retain() }
 
-// Commit writes records, all or none, and syncs them.
+// Commit writes records, all or none, and syncs them. They must pass [Fits].
 func (d *Disk) Commit(records []Record) error {
 	g := d.latest.generation
 	if err := g.makeWritable(d.latest); err != nil {

@@ -15,7 +15,8 @@ import (
 
 const (
 	// memtableBytes is part of the format: after a crash, Badger cannot replay its log into a smaller table.
-	memtableBytes = 64 << 20
+	// It is small because a process's first commit may have to clear that much memory.
+	memtableBytes = 16 << 20
 	// inlineBytes is the size from which a value goes to the value log rather than the tree.
 	inlineBytes   = 2048
 	valueLogBytes = 256 << 20
