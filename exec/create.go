@@ -14,6 +14,7 @@ const (
 	nodeBytes     = 8
 	relBytes      = 64
 	propertyBytes = 16
+	nameBytes     = 4 << 10 // a new key has a column
 )
 
 func (m *machine) create(op *sema.Create, merging bool) func() {

@@ -47,6 +47,7 @@ func TestWhatAccumulatesRunsOutOfBudget(t *testing.T) {
 		"UNWIND " + endless + " AS i WITH DISTINCT i RETURN count(*)",
 		"UNWIND " + endless + " AS i CREATE ()",
 		"UNWIND " + endless + " AS i RETURN percentileDisc(i, 0.5)",
+		"MATCH (n {id: 1}) UNWIND " + endless + " AS i SET n[toString(i)] = 1",
 		"MATCH p = ()-[*]-() RETURN collect(p)",
 		"MATCH (a {id: 1}) RETURN [(a)-[*]-(b) | b]",
 		"MERGE (a:N)-[:T]-(b)-[:T]-(c)-[:T]-(d)",

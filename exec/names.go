@@ -66,6 +66,7 @@ func (n *names) bind(tx *storage.Tx) {
 func ensure[ID any](m *machine, name string, find func(string) (ID, bool), create func(string) ID) ID {
 	id, known := find(name)
 	if !known {
+		m.written.charge(nameBytes + int64(len(name)))
 		id = create(name)
 		m.names.bind(m.tx)
 	}

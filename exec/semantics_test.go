@@ -131,3 +131,38 @@ func TestLargeInputsAgreeWithPlainPlans(t *testing.T) {
 	fast.expect("MATCH (n) WHERE n.i < 99 RETURN count(DISTINCT COLLECT { RETURN rand() }) > 1", "true")
 	fast.expect("UNWIND [1, 2, 3] AS i MERGE (m:M {k: COUNT { (:M) }}) RETURN count(DISTINCT m)", "3")
 }
+
+func TestConditionsInPatternsAndComputedKeys(t *testing.T) {
+	db := newTestDB(t, "CREATE (:A {i: 1})-[:S {w: 1}]->(:B {i: 2})-[:T {w: 2}]->(:A&B {i: 3})-[:U {w: 3}]->({i: 4})")
+	for _, c := range [][2]string{
+		{"MATCH (n:A|B) RETURN n.i", "1; 2; 3"},
+		{"MATCH (n:!A&!B|A&B) RETURN n.i", "3; 4"},
+		{"MATCH (:!(A|B))<--(n) RETURN n.i", "3"},
+		{"MATCH (n)-[r]->() WHERE n:!A OR r:S|:T RETURN n.i", "1; 2"},
+		{"MATCH (n) WITH collect(n) AS l RETURN [x IN l WHERE x:A | x.i], [x IN l WHERE x:A|B | x.i], [x IN l | x:A|B]", "[1, 3], [1, 2, 3], [true, true, true, false]"},
+		{"MATCH (n {i: 2}) RETURN [(n)--(m:A|B) WHERE m:B | m.i]", "[3]"},
+		{"MATCH (a WHERE a.i > 1)-[r WHERE r.w < b.i]->(b:A|B WHERE b.i > a.i) RETURN a.i", "2"},
+		{"MATCH (n) OPTIONAL MATCH (n)-[WHERE n.i > 1]->(m:B WHERE m.i > 0) RETURN m.i", "null; 3; null; null"},
+		{"MATCH (n) WHERE (n WHERE n.i > 1)-->(:A|B) RETURN n.i", "2"},
+		{"MATCH p = shortestPath((a WHERE a.i = 1)-[*]-(:!A&!B)) RETURN length(p)", "3"},
+		{"MATCH (n {i: 4}) FOREACH (k IN ['a', 'b'] | SET n[k + k] = k) REMOVE n['a' + 'a'] RETURN properties(n)", "{bb: 'b', i: 4}"},
+	} {
+		db.expect(c[0], c[1])
+	}
+	for text, class := range map[string]diag.Class{
+		"CREATE (:A|B)":                                         diag.Syntax,
+		"MERGE (n WHERE n.i = 1)":                               diag.Syntax,
+		"CREATE ()-[r:T WHERE true]->()":                        diag.Syntax,
+		"MATCH (n) SET n:A|B":                                   diag.Syntax,
+		"MATCH (n:A:B|C) RETURN n":                              diag.Syntax,
+		"MATCH ()-[r* WHERE true]-() RETURN r":                  diag.Syntax,
+		"MATCH (n) RETURN head([n]):A|B":                        diag.Syntax,
+		"MATCH (n) SET n[n.i] = 1":                              diag.Type,
+		"MATCH (n) SET n[n.absent] = 1":                         diag.Type,
+		"MATCH (n:" + strings.Repeat("!", 6000) + "A) RETURN n": diag.Limit,
+	} {
+		if _, err := db.try(t.Context(), text); !errors.Is(err, class) {
+			t.Errorf("%.50s: got %v, want %s", text, err, class)
+		}
+	}
+}

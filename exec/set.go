@@ -10,7 +10,7 @@ import (
 func (m *machine) set(op *sema.Set) func() { return inTurn(collect(op.Changes, m.change)) }
 
 func (m *machine) change(c sema.Change) func() {
-	target, given, item := m.expr(c.Target), m.expr(c.Value), c.Source
+	target, key, given, item := m.expr(c.Target), m.expr(c.Key), m.expr(c.Value), c.Source
 	accepts := value.TypeNode | value.TypeRel
 	if item.Kind == ast.AddLabels || item.Kind == ast.RemoveLabels {
 		accepts = value.TypeNode
@@ -25,7 +25,11 @@ func (m *machine) change(c sema.Change) func() {
 		}
 		switch item.Kind {
 		case ast.SetProperty, ast.RemoveProperty:
-			m.setProperty(item, subject, item.Key, given())
+			name := key()
+			if name.Kind() != value.KindString {
+				m.failType(c.Key.Source, value.TypeString, name)
+			}
+			m.setProperty(item, subject, name.Text(), given())
 		case ast.ReplaceProperties, ast.MergeProperties:
 			m.setProperties(item, subject, given())
 		case ast.AddLabels, ast.RemoveLabels:

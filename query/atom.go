@@ -94,14 +94,23 @@ func (p *parser) bracketed() ast.Expr {
 	case group.hasComma:
 		return &ast.List{Offset: at, Items: p.expressions("]")}
 	case first.isVariable() && second.is("IN"):
-		parsed = &ast.Comprehension{Offset: at, Variable: p.variable(), List: p.after("IN"), Where: p.optional("WHERE"), Result: p.optional("|")}
-	case group.hasBar && (first.is("(") || p.startsPattern() || second.is("=")):
-		parsed = &ast.PatternComprehension{Offset: at, Pattern: p.embeddedPattern(), Where: p.optional("WHERE"), Result: p.after("|")}
+		parsed = &ast.Comprehension{Offset: at, Variable: p.variable(), List: p.after("IN"), Where: p.whereBeforeBar(group), Result: p.optional("|")}
+	case group.lastBar > 0 && (first.is("(") || p.startsPattern() || second.is("=")):
+		parsed = &ast.PatternComprehension{Offset: at, Pattern: p.embeddedPattern(), Where: p.whereBeforeBar(group), Result: p.after("|")}
 	default:
 		return &ast.List{Offset: at, Items: p.expressions("]")}
 	}
 	p.expect("]")
 	return parsed
+}
+
+// whereBeforeBar parses a comprehension's condition. The last | in its brackets starts the result, even after a label.
+func (p *parser) whereBeforeBar(brackets token) ast.Expr {
+	outer := p.resultBar
+	p.resultBar = int(brackets.lastBar)
+	condition := p.optional("WHERE")
+	p.resultBar = outer
+	return condition
 }
 
 func (p *parser) mapLiteral(at ast.Offset) ast.Expr {

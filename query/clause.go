@@ -210,7 +210,10 @@ func (p *parser) setItem(rule *setRule) *ast.SetItem {
 	property, isProperty := rule.Target.(*ast.Property)
 	labels, isLabels := rule.Target.(*ast.HasLabels)
 	_, isVariable := rule.Target.(*ast.Variable)
+	index, isIndex := rule.Target.(*ast.Binary)
 	switch {
+	case isIndex && index.Op == ast.Index && rule.Operator == "=":
+		item.Kind, item.Target, item.ComputedKey = ast.SetProperty, index.Left, index.Right
 	case isProperty && rule.Operator == "=":
 		item.Kind, item.Target, item.Key = ast.SetProperty, property.Subject, property.Key
 	case isVariable && rule.Operator == "=":
@@ -218,7 +221,7 @@ func (p *parser) setItem(rule *setRule) *ast.SetItem {
 	case isVariable && rule.Operator == "+=":
 		item.Kind = ast.MergeProperties
 	case isLabels && rule.Operator == "":
-		item.Kind, item.Target, item.Labels = ast.AddLabels, labels.Subject, p.labels(item.Pos(), labels.Labels)
+		item.Kind, item.Target, item.Labels = ast.AddLabels, labels.Subject, labels.Labels
 	default:
 		panic(p.errorAt(item.Pos(), unexpectedSyntax, "expected n.key = value, n = map, n += map or n:Label after SET"))
 	}
@@ -229,6 +232,10 @@ func (p *parser) removeItem(target operand) *ast.SetItem {
 	switch target := target.(type) {
 	case *ast.Property:
 		return &ast.SetItem{Offset: target.Offset, Kind: ast.RemoveProperty, Target: target.Subject, Key: target.Key}
+	case *ast.Binary:
+		if target.Op == ast.Index {
+			return &ast.SetItem{Offset: target.Offset, Kind: ast.RemoveProperty, Target: target.Left, ComputedKey: target.Right}
+		}
 	case *ast.HasLabels:
 		return &ast.SetItem{Offset: target.Offset, Kind: ast.RemoveLabels, Target: target.Subject, Labels: target.Labels}
 	}

@@ -15,8 +15,9 @@ import (
 // token is a Token that, if it opens a bracket, knows about the group inside.
 type token struct {
 	Token
-	length           int32 // tokens from this one to just past its closing bracket; 0 if there is none
-	hasComma, hasBar bool  // directly inside the group
+	length   int32 // tokens from this one to just past its closing bracket; 0 if there is none
+	lastBar  int32 // the index of the last | directly inside the group; 0 if there is none
+	hasComma bool  // directly inside the group
 }
 
 // load splits the text into tokens and puts the cursor on the first.
@@ -66,7 +67,7 @@ func (p *parser) pair(open []int) []int {
 	case ",":
 		p.tokens[group].hasComma = true
 	case "|":
-		p.tokens[group].hasBar = true
+		p.tokens[group].lastBar = int32(latest)
 	}
 	return open
 }

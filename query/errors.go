@@ -107,6 +107,7 @@ var habits = map[string]string{
 	"- >":              "an arrow is --> or -[r]->",
 	"LOAD CSV":         "no statement can read a file: use import",
 	"IN TRANSACTIONS":  "a statement is one transaction; to work in batches, run it several times with a LIMIT",
+	"& &":              "write AND",
 	"| |":              "+ joins strings and lists",
 	"INDEX ON":         "write CREATE INDEX FOR (n:Label) ON (n.key)",
 	"CONSTRAINT ON":    "write CREATE CONSTRAINT FOR (n:Label) REQUIRE n.key IS UNIQUE",
@@ -119,9 +120,6 @@ var habits = map[string]string{
 func (p *parser) habit(index int) (hint string) {
 	for first := max(index-1, 0); first <= index && hint == ""; first++ {
 		hint = habits[strings.ToUpper(p.tokens[first].Text+" "+p.tokens[first+1].Text)]
-	}
-	if t := p.tokens[index]; hint == "" && t.is("|") && index >= 2 && p.tokens[index-2].is(":") {
-		return "for a choice of labels, write WHERE n:A OR n:B"
 	}
 	return hint
 }

@@ -86,7 +86,7 @@ func scan(s string) (Kind, int) {
 	case "<=", ">=", "<>", "!=", "=~", "+=", "..":
 		return Symbol, 2
 	}
-	if strings.ContainsRune("()[]{},.:;|+-*/%^=<>", first) {
+	if strings.ContainsRune("()[]{},.:;|&!+-*/%^=<>", first) {
 		return Symbol, 1
 	}
 	return Invalid, width

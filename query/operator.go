@@ -142,11 +142,7 @@ func (p *parser) lookups(at ast.Offset, subject ast.Expr) ast.Expr {
 		case p.accept("["):
 			subject = p.subscript(at, subject)
 		case p.peek(0).is(":"):
-			test := &ast.HasLabels{Offset: at, Subject: subject}
-			for p.accept(":") {
-				test.Labels = append(test.Labels, p.name())
-			}
-			return test
+			return p.labelTest(at, subject)
 		default:
 			return subject
 		}

@@ -34,11 +34,12 @@ type parser struct {
 }
 
 type state struct {
-	source  string
-	tokens  []token
-	cursor  *lexer.PeekingLexer // participle's place in tokens
-	nesting int                 // operands being parsed
-	height  int                 // of the tallest expression finished inside the current one
+	source    string
+	tokens    []token
+	cursor    *lexer.PeekingLexer // participle's place in tokens
+	nesting   int                 // operands being parsed
+	height    int                 // of the tallest expression finished inside the current one
+	resultBar int                 // the index of a | that belongs to the comprehension being parsed
 }
 
 // idleParsers keeps grammars between statements, since building one costs as much as fifty parses.
@@ -73,7 +74,7 @@ func Parse(text string) (statement *ast.Statement, err error) {
 func newParser() *parser {
 	p := &parser{}
 	p.queries = grammar[queryRule](
-		byHand(p, p.expression), byHand(p, p.properties), byHand(p, p.length),
+		byHand(p, p.expression), byHand(p, p.properties), byHand(p, p.length), byHand(p, p.nodeLabels),
 		byHand(p, func() operand { return p.operand() }))
 	p.patterns, p.matches = production[patternRule](p), production[matchRule](p)
 	return p

@@ -2,7 +2,6 @@ package query
 
 import (
 	"math"
-	"slices"
 	"strings"
 
 	"github.com/alecthomas/participle/v2/lexer"
@@ -26,19 +25,21 @@ type chainRule struct {
 
 type nodeRule struct {
 	Pos        lexer.Position
-	Variable   lexer.Token `parser:"'(' @Name?"`
-	Labels     []string    `parser:"( ':' @Name )*"`
-	Properties properties  `parser:"@@? ')'"`
+	Variable   lexer.Token `parser:"'(' ( (?! 'WHERE') @Name )?"`
+	Labels     nodeLabels  `parser:"@@?"`
+	Properties properties  `parser:"@@?"`
+	Where      ast.Expr    `parser:"( 'WHERE' @@ )? ')'"`
 }
 
 // relRule is a relationship and the node after it.
 type relRule struct {
 	Pos        lexer.Position
 	Left       bool        `parser:"( '-' | @'<' '-' )"`
-	Variable   lexer.Token `parser:"( '[' @Name?"`
+	Variable   lexer.Token `parser:"( '[' ( (?! 'WHERE') @Name )?"`
 	Types      []string    `parser:"  ( ':' @Name ( '|' ':'? @Name )* )?"`
 	Length     length      `parser:"  @@?"`
-	Properties properties  `parser:"  @@? ']' )?"`
+	Properties properties  `parser:"  @@?"`
+	Where      ast.Expr    `parser:"  ( 'WHERE' @@ )? ']' )?"`
 	Right      bool        `parser:"'-' @'>'?"`
 	Node       *nodeRule   `parser:"@@"`
 }
@@ -46,6 +47,7 @@ type relRule struct {
 // The hand-written rules of a pattern, which give nil if what they parse is absent.
 type (
 	properties interface{ ast.Expr }
+	nodeLabels interface{ ast.Expr }
 	length     any // *ast.Length
 )
 
@@ -54,6 +56,17 @@ func (p *parser) properties() properties {
 		return p.atom()
 	}
 	return nil
+}
+
+func (p *parser) nodeLabels() nodeLabels {
+	if !p.peek(0).is(":") {
+		return nil
+	}
+	siblings := p.height
+	p.height = 0
+	test := p.labelTest(p.offset(), &ast.Variable{Offset: p.offset(), Name: ast.Itself})
+	p.height = max(p.height, siblings)
+	return test
 }
 
 const badRelationship = "InvalidRelationshipPattern"
@@ -107,16 +120,21 @@ func (p *parser) pattern(rule *patternRule) *ast.Pattern {
 }
 
 func (p *parser) node(rule *nodeRule) *ast.NodePattern {
-	return &ast.NodePattern{
-		Offset: ast.Offset(rule.Pos.Offset), Variable: p.declared(rule.Variable),
-		Labels: p.labels(rule.Pos.Offset, convert(rule.Labels, unquote)), Properties: rule.Properties,
+	node := &ast.NodePattern{
+		Offset: ast.Offset(rule.Pos.Offset), Variable: p.declared(rule.Variable), Properties: rule.Properties, Where: rule.Where,
 	}
+	if plain, ok := rule.Labels.(*ast.HasLabels); ok {
+		node.Labels = plain.Labels
+	} else {
+		node.LabelTest = rule.Labels
+	}
+	return node
 }
 
 func (p *parser) rel(rule *relRule) *ast.RelPattern {
 	rel := &ast.RelPattern{
 		Offset: ast.Offset(rule.Pos.Offset), Variable: p.declared(rule.Variable),
-		Types: p.labels(rule.Pos.Offset, convert(rule.Types, unquote)), Properties: rule.Properties,
+		Types: p.labels(rule.Pos.Offset, convert(rule.Types, unquote)), Properties: rule.Properties, Where: rule.Where,
 	}
 	rel.Length, _ = rule.Length.(*ast.Length)
 	if rule.Right && !rule.Left {
@@ -125,14 +143,6 @@ func (p *parser) rel(rule *relRule) *ast.RelPattern {
 		rel.Direction = ast.Left
 	}
 	return rel
-}
-
-// labels refuses an empty label or type, which no file format could hold.
-func (p *parser) labels(offset int, names []string) []string {
-	if slices.Contains(names, "") {
-		panic(p.errorAt(offset, unexpectedSyntax, "a label or type cannot be empty"))
-	}
-	return names
 }
 
 // declared returns the variable that a rule captured, or nil if it captured none.
@@ -173,5 +183,5 @@ func (p *parser) looksLikeNode(ahead int) bool {
 		ahead++
 	}
 	t := p.peek(ahead)
-	return t.is(")") || t.is(":") || t.is("{") || t.Kind == Parameter
+	return t.is(")") || t.is(":") || t.is("{") || t.is("WHERE") || t.Kind == Parameter
 }

@@ -1,8 +1,8 @@
 // Package ast defines the syntax tree of a statement.
 //
 // The parser checks form only. Whatever needs scopes, types or the catalogue (clause order, what CREATE accepts
-// in a pattern, the number of a function's arguments) is left to the resolver. No node appears twice in a tree,
-// so a node's address can key what is learnt about it, and the parser bounds a tree's depth, so recursion is safe.
+// in a pattern, the number of a function's arguments) is left to the resolver. The parser bounds a tree's depth,
+// so recursion is safe.
 package ast
 
 // Offset is the byte at which a node starts in the statement's text. Every node embeds one.

@@ -83,11 +83,12 @@ const (
 // SetItem is one change to a node or relationship.
 type SetItem struct {
 	Offset
-	Kind   SetKind
-	Target Expr // gives the node or relationship
-	Key    string
-	Labels []string
-	Value  Expr
+	Kind        SetKind
+	Target      Expr // gives the node or relationship
+	Key         string
+	ComputedKey Expr // in place of Key, for Target[ComputedKey]
+	Labels      []string
+	Value       Expr
 }
 
 // Delete is DELETE or DETACH DELETE.

@@ -170,7 +170,9 @@ func (p *printer) pattern(pattern *Pattern) {
 		}
 		p.put("(")
 		p.element(node.Variable, node.Labels, ":")
+		p.optional(" ", node.LabelTest)
 		p.optional(" ", node.Properties)
+		p.optional(" WHERE ", node.Where)
 		p.put(")")
 	}
 	p.put(when(pattern.Shortest != EveryPath, ")"))
@@ -183,6 +185,7 @@ func (p *printer) rel(rel *RelPattern) {
 		p.put("*", rel.Length.Min, "..", when(rel.Length.Max != Unbounded, fmt.Sprint(rel.Length.Max)))
 	}
 	p.optional(" ", rel.Properties)
+	p.optional(" WHERE ", rel.Where)
 	p.put("]-", when(rel.Direction == Right, ">"))
 }
 

@@ -19,13 +19,18 @@ type Pattern struct {
 	Rels     []*RelPattern
 }
 
-// NodePattern is (Variable:Labels Properties).
+// NodePattern is (Variable:Labels Properties WHERE Where).
 type NodePattern struct {
 	Offset
 	Variable   *Variable // may be nil
 	Labels     []string
+	LabelTest  Expr // in place of Labels, the condition on [Itself] that a label expression stands for
 	Properties Expr // nil, *Map or *Parameter
+	Where      Expr
 }
+
+// Itself names the node of a [NodePattern] in its LabelTest. No statement can spell it.
+const Itself = ""
 
 // Direction is the way that a relationship's arrow points.
 type Direction uint8
@@ -37,7 +42,7 @@ const (
 	Left
 )
 
-// RelPattern is -[Variable:Types*Length Properties]-.
+// RelPattern is -[Variable:Types*Length Properties WHERE Where]-.
 type RelPattern struct {
 	Offset
 	Variable   *Variable // may be nil
@@ -45,6 +50,7 @@ type RelPattern struct {
 	Direction  Direction
 	Length     *Length // nil without a *
 	Properties Expr    // nil, *Map or *Parameter
+	Where      Expr
 }
 
 // Unbounded is the Max of a [Length] that has no upper bound.

@@ -118,6 +118,9 @@ func (p *Plan) details(op any) string {
 		return list(op.Create.Elements, p.element)
 	case *sema.Set:
 		return list(op.Changes, func(c sema.Change) string {
+			if c.Source.ComputedKey != nil {
+				return c.Target.String() + "[" + c.Key.String() + "]"
+			}
 			return c.Target.String() + when(c.Source.Key != "", ".") + c.Source.Key + names(":", c.Source.Labels)
 		})
 	case *Delete:

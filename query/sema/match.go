@@ -14,7 +14,7 @@ type matching struct {
 	Match
 	first    Slot // the slots from here on are new
 	relNames []string
-	// later resolves the property maps, which may use any variable of the clause.
+	// later resolves the property maps and conditions, which may use any variable of the clause.
 	later []func()
 }
 
@@ -28,7 +28,7 @@ func (r *resolver) match(c *ast.Match) {
 	for _, resolve := range m.later {
 		resolve()
 	}
-	m.Where = r.where(c.Where)
+	m.Where = append(m.Where, r.where(c.Where)...)
 	match := m.Match
 	r.add(&match)
 }
@@ -103,6 +103,11 @@ func (m *matching) node(source *ast.NodePattern) Slot {
 	m.later = append(m.later, func() {
 		node := m.slotExpr(source, slot, value.TypeNode)
 		m.Given = append(m.Given, m.describes(node, source.Labels, m.properties(source.Properties))...)
+		m.apart(func() {
+			m.scope.names[ast.Itself] = symbol{slot, value.TypeNode, value.TypeAny}
+			m.Given = append(m.Given, m.where(source.LabelTest)...)
+		})
+		m.Where = append(m.Where, m.where(source.Where)...)
 	})
 	return slot
 }
@@ -126,7 +131,13 @@ func (m *matching) rel(source *ast.RelPattern, shortest ast.Shortest) *Rel {
 		m.relNames = append(m.relNames, v.Name)
 	}
 	m.Rels = append(m.Rels, rel)
-	m.later = append(m.later, func() { m.Given = append(m.Given, m.describesRel(source, rel)...) })
+	if source.Where != nil && rel.Length != nil {
+		m.raise(source.Where, diag.New(diag.Syntax, "UnexpectedSyntax", "a relationship of variable length cannot hold a WHERE").
+			WithHint("name it, as in -[rels*]-, and write WHERE all(r IN rels WHERE ...) after the pattern"))
+	}
+	m.later = append(m.later, func() {
+		m.Given, m.Where = append(m.Given, m.describesRel(source, rel)...), append(m.Where, m.where(source.Where)...)
+	})
 	return rel
 }
 

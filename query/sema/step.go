@@ -104,8 +104,8 @@ type Set struct{ Changes []Change }
 
 // Change is an item of SET or REMOVE.
 type Change struct {
-	Source        *ast.SetItem
-	Target, Value *Expr // to remove a property is to set it to null
+	Source             *ast.SetItem
+	Target, Key, Value *Expr // to remove a property is to set it to null
 }
 
 // Delete removes nodes, relationships and paths.

@@ -10,32 +10,32 @@ import (
 
 // create adds to the CREATE before it if there is one: scripts often have thousands in a row.
 func (r *resolver) create(c *ast.Create) {
-	var step *Create
-	if len(r.steps) > 0 {
-		step, _ = r.steps[len(r.steps)-1].(*Create)
-	}
-	if step == nil || len(step.Paths) > 0 || hasSubquery(c.Patterns) {
-		step = &Create{}
-		r.add(step)
-	}
+	step := &Create{}
 	for _, pattern := range c.Patterns {
 		r.creates(step, pattern, false)
 	}
+	var before *Create
+	if len(r.steps) > 0 {
+		before, _ = r.steps[len(r.steps)-1].(*Create)
+	}
+	readsGraph := slices.ContainsFunc(step.Elements, func(e *Element) bool { return e.Properties != nil && e.Properties.HasSubquery })
+	if before == nil || len(before.Paths) > 0 || readsGraph {
+		r.add(step)
+	} else {
+		before.Elements, before.Paths = append(before.Elements, step.Elements...), step.Paths
+	}
 }
 
-func hasSubquery(patterns []*ast.Pattern) (found bool) {
-	for _, pattern := range patterns {
-		ast.Inspect(&ast.PatternExpr{Pattern: pattern}, func(e ast.Expr) bool {
-			switch e := e.(type) {
-			case *ast.Subquery, *ast.PatternComprehension:
-				found = true
-			case *ast.PatternExpr:
-				found = found || e.Pattern != pattern
-			}
-			return !found
-		})
+// checkCreatable refuses what an element of a pattern can have only in a MATCH.
+func (r *resolver) checkCreatable(merging bool, properties ast.Expr, conditions ...ast.Expr) {
+	if merging {
+		r.refuseParameter(properties)
 	}
-	return found
+	for _, condition := range conditions {
+		if condition != nil {
+			r.fail(condition, "UnexpectedSyntax", "CREATE and MERGE take neither a label expression nor a WHERE")
+		}
+	}
 }
 
 // creates adds a pattern's new elements to step, and returns the slots of all its nodes.
@@ -43,9 +43,13 @@ func (r *resolver) creates(step *Create, pattern *ast.Pattern, merging bool) (no
 	if pattern.Shortest != ast.EveryPath {
 		r.fail(pattern, "InvalidShortestPath", "a shortest path cannot be created")
 	}
+	for _, node := range pattern.Nodes {
+		r.checkCreatable(merging, node.Properties, node.LabelTest, node.Where)
+	}
 	nodes = []Slot{r.createsNode(step, pattern.Nodes[0], len(pattern.Rels) == 0)}
 	parts := []Slot{nodes[0]}
 	for i, source := range pattern.Rels {
+		r.checkCreatable(merging, source.Properties, source.Where)
 		r.requireUnbound(source.Variable)
 		switch {
 		case source.Length != nil:
@@ -79,9 +83,6 @@ func (r *resolver) createsNode(step *Create, source *ast.NodePattern, alone bool
 
 func (r *resolver) merge(c *ast.Merge) {
 	r.limitPatterns(c.Pattern)
-	for _, properties := range ast.Children(&ast.PatternExpr{Pattern: c.Pattern}) {
-		r.refuseParameter(*properties)
-	}
 	first, create := r.nextSlot(), &Create{}
 	nodes := r.creates(create, c.Pattern, true)
 	slices.Sort(nodes)
@@ -116,7 +117,10 @@ func (r *resolver) set(items []*ast.SetItem) *Set {
 			given = keyed
 		case ast.SetProperty, ast.RemoveProperty:
 		}
-		step.Changes = append(step.Changes, Change{item, r.typed(item.Target, target), r.optional(item.Value, given, item, value.Null)})
+		step.Changes = append(step.Changes, Change{
+			Source: item, Target: r.typed(item.Target, target), Value: r.optional(item.Value, given, item, value.Null),
+			Key: r.optional(item.ComputedKey, value.TypeString, item, value.String(item.Key)),
+		})
 	}
 	return step
 }
