@@ -71,20 +71,20 @@ func itemOf(column []uint32, row int) uint32 {
 
 // keep drops the rows whose word is 0. The others have 1.
 func (b *batch) keep(truths []uint64) {
+	const together = 8
 	kept, count := slices.Grow(b.kept[:0], len(truths))[:len(truths)], 0
-	for row, truth := range truths { // without a branch, which would be hard to predict
-		kept[count] = uint32(row)
-		count += int(truth)
-	}
-	b.kept = kept
-	for _, column := range [...]*[]uint32{&b.Nodes, &b.Neighbors, &b.Rels, &b.Types} {
-		if items := *column; len(items) > count {
-			for to, from := range kept[:count] {
-				items[to] = items[from]
-			}
-			*column = items[:count]
+	for from := 0; from < len(truths); from += together {
+		some := truths[from:min(from+together, len(truths))]
+		if len(some) == together && some[0]|some[1]|some[2]|some[3]|some[4]|some[5]|some[6]|some[7] == 0 {
+			continue
+		}
+		for i, truth := range some { // without a branch, which would be hard to predict
+			kept[count] = uint32(from + i)
+			count += int(truth)
 		}
 	}
+	b.kept = kept
+	b.Keep(0, kept[:count])
 }
 
 // batchExpand follows the relationships of scanned nodes, if what comes next can use them in batches.

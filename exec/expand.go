@@ -33,12 +33,16 @@ func (m *machine) expandRows(op *plan.Expand, next sink) stage {
 		}}
 	}
 	var rels []storage.Rel
-	sieves := collect(op.Meets, m.neighborhood)
+	meets := collect(op.Meets, m.neighborhood)
 	push := func() bool {
 		node := from.Node()
-		rels = h.rels(rels[:0], node)
-		for _, s := range sieves {
-			rels = s.sift(rels, node)
+		if len(meets) == 0 {
+			rels = h.rels(rels[:0], node)
+		} else {
+			rels = meets[0].candidates(rels[:0], h, node)
+			for _, s := range meets[1:] {
+				rels = s.sift(rels, node)
+			}
 		}
 		for _, r := range rels {
 			m.poll()
@@ -48,7 +52,7 @@ func (m *machine) expandRows(op *plan.Expand, next sink) stage {
 		}
 		return true
 	}
-	return stage{push: push, open: inTurn(collect(sieves, func(s *neighborhood) func() { return s.forget }))}
+	return stage{push: push, open: inTurn(collect(meets, func(s *neighborhood) func() { return s.forget }))}
 }
 
 func (m *machine) expandInto(op *plan.Expand, next sink) stage {

@@ -92,19 +92,35 @@ func (h *hop) neighbors(dst []storage.NodeID, node storage.NodeID) []storage.Nod
 	return dst
 }
 
-// between appends those of rels that end at to.
-func (h *hop) between(dst []storage.Rel, node, to storage.NodeID) []storage.Rel {
+// between appends those of rels that end at one of some distinct nodes. If these are in order, so is the result.
+func (h *hop) between(dst []storage.Rel, node storage.NodeID, ends ...storage.NodeID) []storage.Rel {
 	start := len(dst)
-	if h.out {
-		dst = h.tx.AppendRelsBetween(dst, node, to, h.types)
+	for i := 0; i < len(ends) && h.out; i++ {
+		dst = h.tx.AppendRelsBetween(dst, node, ends[i], h.types)
 	}
-	if h.in && (node != to || !h.out) {
-		dst = h.tx.AppendRelsBetween(dst, to, node, h.types)
+	for i := 0; i < len(ends) && h.in; i++ {
+		if ends[i] != node || !h.out {
+			dst = h.tx.AppendRelsBetween(dst, ends[i], node, h.types)
+		}
 	}
 	if len(dst) > start {
 		h.spent(node, func(rel storage.Rel) { dst = without(dst, start, rel) })
 	}
 	return dst
+}
+
+// relsPerSearch is about how many relationships can be read in the time of one search for those between two nodes.
+const relsPerSearch = 16
+
+// reading returns how many relationships, of any type, rels must look at.
+func (h *hop) reading(node storage.NodeID) (count int) {
+	if h.out {
+		count += h.tx.Degree(node, storage.Out, nil)
+	}
+	if h.in {
+		count += h.tx.Degree(node, storage.In, nil)
+	}
+	return count
 }
 
 // degree counts rels without reading them.

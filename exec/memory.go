@@ -12,6 +12,10 @@ const valueBytes = int64(unsafe.Sizeof(value.Value{}))
 // growth multiplies the charge for a slice that grows by append: its old selves stay until they are collected.
 const growth = 3
 
+// garbageShare adds a third to all that is charged. By default Go lets the heap grow to twice what is live, and this
+// keeps that, with the allocator's rounding, under twice the budget.
+const garbageShare = 3
+
 // account is the part of the memory budget that one holder of data has taken.
 type account struct {
 	run            *execution
@@ -32,7 +36,7 @@ func (a *account) reserve() {
 	const least = 1 << 10
 	more := a.used - a.reserved + max(least, a.used/32)
 	a.reserved += more
-	if used, budget := a.run.used.Add(more), a.run.Memory; used > budget && budget > 0 {
+	if used, budget := a.run.used.Add(more), a.run.Memory; used+used/garbageShare > budget && budget > 0 {
 		panic(thrown{diag.New(diag.Limit, "", "the statement needs more than its memory budget of %.4g MB", float64(budget)/(1<<20)).
 			WithHint("add a LIMIT, narrow the pattern, work in batches, or raise the budget")})
 	}

@@ -23,6 +23,9 @@ type neighborhood struct {
 	rels []storage.Rel // in the order of their far ends
 	ends []storage.NodeID
 	bits *[neighborWords]uint64
+
+	metHub bool // until then, candidates saves itself looking at degrees
+	sought []storage.NodeID
 }
 
 const neighborWords = 1024
@@ -38,14 +41,13 @@ func (n *neighborhood) word(node storage.NodeID) *uint64 { return &n.bits[node/6
 
 // ready counts some questions about the current row's node, and reports whether its relationships are at hand.
 func (n *neighborhood) ready(questions int) bool {
-	const relsPerSearch = 8
 	if n.node != n.from.Node() {
 		n.forget()
 		n.node = n.from.Node()
 	}
 	if n.asked += questions; !n.loaded && n.asked > 2 {
 		if n.worthLoading == 0 {
-			n.worthLoading = n.hop.degree(n.node)/relsPerSearch + 1
+			n.worthLoading = n.hop.reading(n.node)/relsPerSearch + 1
 		}
 		if n.asked >= n.worthLoading {
 			n.load()
@@ -92,4 +94,19 @@ func (n *neighborhood) sift(candidates []storage.Rel, origin storage.NodeID) []s
 		kept += int(*n.word(end) >> (end % 64) & 1)
 	}
 	return candidates[:kept]
+}
+
+// candidates fills the empty dst with the relationships of h from a node, less most of those that lead to no neighbour.
+// At a hub it searches for each neighbour, so the work follows the lesser of the two degrees.
+func (n *neighborhood) candidates(dst []storage.Rel, h *hop, node storage.NodeID) []storage.Rel {
+	const hub = 16 * relsPerSearch
+	if n.metHub {
+		if count := h.reading(node); count > hub && count > relsPerSearch*n.hop.reading(n.from.Node()) {
+			n.sought = sortedSet(n.hop.neighbors(n.sought[:0], n.from.Node()))
+			return h.between(dst, node, n.sought...)
+		}
+	}
+	dst = h.rels(dst, node)
+	n.metHub = n.metHub || len(dst) > hub
+	return n.sift(dst, node)
 }

@@ -86,6 +86,7 @@ func TestShortcutsAgreeWithTheRelationsOfValues(t *testing.T) {
 			}
 			x.Pack()
 			y.Pack()
+			y.Repeats = true
 			for _, op := range operators {
 				var got value.Column
 				want, err := function.Binary(op).Apply(&function.Env{}, a, b)
@@ -106,8 +107,12 @@ func TestLargeInputsAgreeWithPlainPlans(t *testing.T) {
 		"CREATE INDEX FOR (n:N) ON (n.i)",
 		"UNWIND range(0, 8999) AS i CREATE (:N {i: i, c: i % 97, f: i / 4.0, odd: CASE WHEN i % 2 = 1 OR i < 5000 THEN i END})",
 		"MATCH (a:N) UNWIND [7, 31] AS k MATCH (b:N {i: a.i * k % 9000}) CREATE (a)-[:T {w: k}]->(b)",
+		"MATCH (hub {i: 5}), (n) WHERE n.i % 20 = 5 CREATE (hub)-[:T {w: 1}]->(n) FOREACH (k IN range(1, n.i % 3) | CREATE (n)-[:T {w: 2}]->(hub))",
 	}
 	fast, slow := newTestDB(t, setup...).with(plan.Settings{AlwaysParallel: true}), newTestDB(t, setup...).with(plain)
+	const ends = "MATCH (a:N {i: 25}), (b:N) WHERE b.i IN [35, 65, 175, 315] "
+	fast.expect(ends+"MATCH p = allShortestPaths((a)-[*]-(b)) RETURN b.i, length(p), count(*) ORDER BY b.i", strings.Join(slow.rows(
+		ends+"WITH a, b LIMIT 4 MATCH p = (a)-[*..3]-(b) WITH b, length(p) AS k, count(*) AS n WITH b, min([k, n]) AS least RETURN b.i, least[0], least[1] ORDER BY b.i"), "; "))
 	for _, text := range []string{
 		"MATCH (n:N) WHERE n.i > 100 RETURN count(*), sum(n.f * 2), count(n.odd)",
 		"MATCH (n) WHERE 4500.5 >= n.i AND n.c < 200 AND n.i >= 1024 RETURN count(*), min(n.i)",
@@ -118,7 +123,7 @@ func TestLargeInputsAgreeWithPlainPlans(t *testing.T) {
 		"MATCH (a)-[r]-(b) WITH a.odd AS x, avg(b.f) AS f RETURN count(*), sum(x * f)",
 		"MATCH (n) WHERE n.i < 300 AND n.c IN range(1, 50, 7) AND n.i < COUNT { ({c: 3}) } RETURN count(*)",
 		"MATCH (n) WHERE n.i < 40 WITH collect(n) AS l UNWIND l AS n WITH l, n.i % 3 AS k, count(*) AS size RETURN k, size",
-		"MATCH (a)-[r]-(b)--(c)--(a) RETURN count(*), sum(r.w * c.i)",
+		"MATCH (a:N) WHERE a.i < 400 WITH a LIMIT 400 MATCH (a)-[r]-(b)--(c)--(a) RETURN count(*), sum(r.w * c.i)",
 		"MATCH (a)<-[r]-(b) WHERE r.w > 7 AND a.i < 3 RETURN a.i, r, type(r), startNode(r).i ORDER BY r",
 		"MATCH (n) WHERE n.c % 3 = 0 DETACH DELETE n",
 		"MATCH (a)-[r]-(b) WHERE a.c = 1 DELETE r, a",

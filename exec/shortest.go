@@ -68,6 +68,8 @@ func (f *pathFinder) meet() (middles []storage.NodeID) {
 	if !f.keepsAhead || len(f.ahead.visited) == 0 || f.ahead.visited[0] != f.from.Node() {
 		f.ahead.restart(f.from.Node())
 		f.work = 0
+	} else { // the last step of the search before may have met a hub
+		f.work += len(f.behind.visited) / relsPerSearch
 	}
 	f.behind.restart(f.to.Node())
 	for grown, other := &f.behind, &f.ahead; ; grown.grow() {
@@ -105,7 +107,11 @@ func (f *pathFinder) through(middle storage.NodeID, length int) bool {
 			side, back = &f.behind, f.ahead.hop
 		}
 		nearer := side.distanceTo(node) - 1
-		f.rels = slices.DeleteFunc(back.rels(f.rels[:0], node), func(rel storage.Rel) bool { return side.distanceTo(rel.Other(node)) != nearer })
+		if layer := side.layerAt(nearer); len(layer)*relsPerSearch < back.reading(node) { // as at a hub
+			f.rels = back.between(f.rels[:0], node, slices.Sorted(slices.Values(layer))...)
+		} else {
+			f.rels = slices.DeleteFunc(back.rels(f.rels[:0], node), func(rel storage.Rel) bool { return side.distanceTo(rel.Other(node)) != nearer })
+		}
 		return f.steps(dst, node)
 	}
 	return f.explore(extend, func() bool {

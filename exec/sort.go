@@ -68,7 +68,7 @@ func (m *machine) cutoff(op *plan.Cutoff, next stage) stage {
 	if op.Sort.Keys[0].Descending {
 		past = -1
 	}
-	hopeless := func(v value.Value) bool { return s.cutoff != nil && order(v, s.cutoff[0]) == past }
+	hopeless := func(v value.Value) bool { return s.cutoff != nil && value.Order(v, s.cutoff[0]) == past }
 	batched := func(l layout) batchSink {
 		keys := m.vector(op.Key, l)
 		if keys == nil {
@@ -89,17 +89,9 @@ func (m *machine) cutoff(op *plan.Cutoff, next stage) stage {
 	return stage{push: func() bool { return hopeless(key()) || next.push() }, batched: batched}
 }
 
-// order is [value.Order] as -1, 0 or 1, and quicker for two floats.
-func order(a, b value.Value) int {
-	if a.Kind() == value.KindFloat && b.Kind() == value.KindFloat && (a.Float() < b.Float() || a.Float() > b.Float()) {
-		return cmp.Compare(a.Float(), b.Float())
-	}
-	return cmp.Compare(value.Order(a, b), 0)
-}
-
 func (s *sorter) compare(a, b []value.Value) int {
 	for i, key := range s.keys {
-		if sign := order(a[i], b[i]); sign != 0 && key.Descending {
+		if sign := value.Order(a[i], b[i]); sign != 0 && key.Descending {
 			return -sign
 		} else if sign != 0 {
 			return sign

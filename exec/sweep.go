@@ -1,6 +1,8 @@
 package exec
 
 import (
+	"slices"
+
 	"github.com/cgdb/cgdb/storage"
 )
 
@@ -58,6 +60,14 @@ func (s *sweep) visit(node storage.NodeID) {
 }
 
 func (s *sweep) frontier() []storage.NodeID { return s.visited[s.layer:] }
+
+// layerAt returns the visited nodes at a distance.
+func (s *sweep) layerAt(distance int) []storage.NodeID {
+	byDistance := func(node storage.NodeID, distance int) int { return s.distanceTo(node) - distance }
+	from, _ := slices.BinarySearchFunc(s.visited, distance, byDistance)
+	to, _ := slices.BinarySearchFunc(s.visited, distance+1, byDistance)
+	return s.visited[from:to]
+}
 
 // nextLayer begins the next distance, and returns the nodes to go on from.
 func (s *sweep) nextLayer() []storage.NodeID {

@@ -99,7 +99,9 @@ func (m *machine) constantVector(e *sema.Expr) vector {
 			}
 			copies.Pack()
 		}
-		if result = copies; result.Kind == value.KindNull {
+		result = copies
+		result.Repeats = true
+		if result.Kind == value.KindNull {
 			result.Values = result.Values[:count]
 		} else {
 			result.Words = result.Words[:count]

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/cgdb/cgdb/internal/value"
+	"github.com/cgdb/cgdb/storage/internal/codec"
 )
 
 // GatherNodeProperty fills dst with a property of each of the nodes, of which there must be some. It is quickest when
@@ -93,6 +94,8 @@ type Arcs struct {
 
 	// These leave a column empty, which saves unpacking it.
 	NoNeighbors, NoRels, NoTypes bool
+
+	kept []uint32
 }
 
 // Reset empties the columns.
@@ -118,7 +121,7 @@ func (a *Arcs) Add(node, neighbor NodeID, rel value.RelID, relType uint32) {
 func (tx *Tx) AppendArcs(dst *Arcs, nodes []NodeID, d Direction, types []TypeID) {
 	for len(nodes) > 0 {
 		arcs, done := tx.arcs[d].of(tx, nodes[0]), 1
-		if len(arcs.patch) > 0 || !arcs.allOfTypes(types) {
+		if len(arcs.patch) > 0 {
 			arcs.each(func(a arc) {
 				if a.hasType(types) {
 					dst.Add(nodes[0], a.neighbor, a.rel, a.relType)
@@ -127,7 +130,7 @@ func (tx *Tx) AppendArcs(dst *Arcs, nodes []NodeID, d Direction, types []TypeID)
 			nodes = nodes[1:]
 			continue
 		}
-		c, end := tx.arcs[d].chunk(tx, nodes[0]/ChunkNodes), arcs.to
+		c, start, end := tx.arcs[d].chunk(tx, nodes[0]/ChunkNodes), len(dst.Nodes), arcs.to
 		dst.Nodes = appendCopies(dst.Nodes, nodes[0], end-arcs.from)
 		for row := arcs.row + 1; done < len(nodes) && nodes[done] == nodes[done-1]+1 && row < c.base.rows && !c.touches(row); row++ {
 			next := int(c.base.offsets.At(int(row) + 1))
@@ -143,7 +146,35 @@ func (tx *Tx) AppendArcs(dst *Arcs, nodes []NodeID, d Direction, types []TypeID)
 		if !dst.NoTypes {
 			dst.Types = c.base.types.AppendRange(dst.Types, arcs.from, end)
 		}
+		if !arcs.allOfTypes(types) {
+			dst.keepTypes(start, &c.base.types, arcs.from, types)
+		}
 		nodes = nodes[done:]
+	}
+}
+
+// keepTypes drops the rows from start on that are of other types. Their types are in stored, from first on.
+func (a *Arcs) keepTypes(start int, stored *codec.Ints, first int, types []TypeID) {
+	a.kept = stored.AppendRange(a.kept[:0], first, first+len(a.Nodes)-start)
+	count := 0
+	for row, relType := range a.kept {
+		if a.kept[count] = uint32(row); slices.Contains(types, TypeID(relType)) {
+			count++
+		}
+	}
+	a.Keep(start, a.kept[:count])
+}
+
+// Keep drops the rows from start on but for those listed, which are counted from there and must be in order.
+func (a *Arcs) Keep(start int, rows []uint32) {
+	for _, column := range [...]*[]uint32{&a.Nodes, &a.Neighbors, &a.Rels, &a.Types} {
+		if len(*column) > start+len(rows) {
+			items := (*column)[start:]
+			for to, from := range rows {
+				items[to] = items[from]
+			}
+			*column = (*column)[:start+len(rows)]
+		}
 	}
 }
 

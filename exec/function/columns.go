@@ -20,7 +20,7 @@ func KernelOf(op ast.Op) Kernel {
 		var floats floatPair
 		return func(dst, a, b *value.Column) bool {
 			if a.Kind == value.KindInt && b.Kind == value.KindInt {
-				return integerArithmetic(op, dst.SetWords(value.KindInt, len(a.Words)), a.Words, b.Words)
+				return integerArithmetic(op, dst.SetWords(value.KindInt, len(a.Words)), a.Words, b)
 			}
 			x, y, ok := floats.of(a, b)
 			return ok && floatArithmetic(op, dst.SetWords(value.KindFloat, len(x)), x, y)
@@ -42,10 +42,10 @@ func KernelOf(op ast.Op) Kernel {
 	}
 }
 
-// integerArithmetic takes operands of 32 bits, on which nothing overflows and division is quickest.
-func integerArithmetic(op ast.Op, dst, a, b []uint64) bool {
+// integerArithmetic takes operands of 32 bits, on which nothing overflows.
+func integerArithmetic(op ast.Op, dst, a []uint64, right *value.Column) bool {
 	const bias = 1 << 31
-	a, b = a[:len(dst)], b[:len(dst)]
+	a, b := a[:len(dst)], right.Words[:len(dst)]
 	var seen uint64
 	switch op {
 	case ast.Add:
@@ -61,28 +61,28 @@ func integerArithmetic(op ast.Op, dst, a, b []uint64) bool {
 			dst[i], seen = a[i]*b[i], seen|(a[i]+bias)|(b[i]+bias)
 		}
 	default:
-		return divideIntegers(op == ast.Modulo, dst, a, b)
+		return right.Repeats && divideIntegers(op, dst, a, b[0])
 	}
 	return seen>>32 == 0
 }
 
-// divideIntegers multiplies by the divisor's reciprocal, which it keeps while that stays the same. Lemire, Kaser and
-// Kurz show that 64 bits of it give exact results for operands of 32.
-func divideIntegers(remainder bool, dst, a, b []uint64) bool {
-	a, b = a[:len(dst)], b[:len(dst)]
-	var seen, divisor, reciprocal uint64
-	for i, x := range a {
-		if b[i] != divisor || i == 0 {
-			if divisor = b[i]; divisor < 2 || divisor>>32 != 0 {
-				return false
-			}
-			reciprocal = math.MaxUint64/divisor + 1
+// divideIntegers multiplies by the divisor's reciprocal, 64 bits of which give exact results for operands of 32.
+func divideIntegers(op ast.Op, dst, a []uint64, divisor uint64) bool {
+	if divisor < 2 || divisor>>32 != 0 {
+		return false
+	}
+	var seen uint64
+	dst, reciprocal := dst[:len(a)], math.MaxUint64/divisor+1
+	if op == ast.Divide {
+		for i, x := range a {
+			dst[i], _ = bits.Mul64(x, reciprocal)
+			seen |= x
 		}
-		result, _ := bits.Mul64(x, reciprocal)
-		if seen |= x; remainder {
-			result = x - result*divisor
+	} else {
+		for i, x := range a {
+			dst[i], _ = bits.Mul64(x*reciprocal, divisor) // x*reciprocal is the fraction that the division leaves
+			seen |= x
 		}
-		dst[i] = result
 	}
 	return seen>>32 == 0
 }

@@ -61,10 +61,7 @@ func exactFloat(v value.Value) bool {
 func (c *Comparer) columns(dst, a, b *value.Column) bool {
 	outcomes := c.outcomes
 	if c.byBits(a.Kind, b.Kind) {
-		x, y, truths := a.Words, b.Words[:len(a.Words)], dst.SetWords(value.KindBool, len(a.Words))[:len(a.Words)]
-		for i := range x {
-			truths[i] = outcomes[outcome(int64(x[i]), int64(y[i]))]
-		}
+		c.integers(dst.SetWords(value.KindBool, len(a.Words)), a.Words, b.Words)
 		return true
 	}
 	x, y, ok := c.floats.of(a, b)
@@ -75,4 +72,22 @@ func (c *Comparer) columns(dst, a, b *value.Column) bool {
 		}
 	}
 	return ok
+}
+
+// integers makes one test for each row: every comparison is equality or less-than, perhaps swapped or negated.
+func (c *Comparer) integers(truths, x, y []uint64) {
+	less, greater, equal := c.outcomes[1], c.outcomes[2], c.outcomes[3]
+	if less == equal {
+		x, y = y, x
+	}
+	x, y = x[:len(truths)], y[:len(truths)]
+	if less == greater {
+		for i := range truths {
+			truths[i] = bit(x[i] == y[i]) ^ less
+		}
+		return
+	}
+	for i := range truths {
+		truths[i] = bit(int64(x[i]) < int64(y[i])) ^ equal
+	}
 }

@@ -9,6 +9,8 @@ type Column struct {
 	Kind   Kind
 	Words  []uint64
 	Values []Value
+	// Repeats may be set if all the values are the same.
+	Repeats bool
 }
 
 // Packs reports whether a value of the kind is just its [Value.Bits].
@@ -16,13 +18,13 @@ func (k Kind) Packs() bool { return k != KindNull && k < KindString || k == Kind
 
 // SetWords makes c a packed column, reusing its memory, and returns the words to be filled.
 func (c *Column) SetWords(kind Kind, count int) []uint64 {
-	c.Kind, c.Words = kind, slices.Grow(c.Words[:0], count)[:count]
+	c.Kind, c.Words, c.Repeats = kind, slices.Grow(c.Words[:0], count)[:count], false
 	return c.Words
 }
 
 // SetValues is [Column.SetWords] for a column that is not packed.
 func (c *Column) SetValues(count int) []Value {
-	c.Kind, c.Values = KindNull, slices.Grow(c.Values[:0], count)[:count]
+	c.Kind, c.Values, c.Repeats = KindNull, slices.Grow(c.Values[:0], count)[:count], false
 	return c.Values
 }
 

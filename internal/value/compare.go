@@ -95,10 +95,13 @@ var rank = [kindCount]int8{
 	KindString: 5, KindBool: 6, KindInt: 7, KindFloat: 7, KindNull: 8,
 }
 
-// Order is the total order of ORDER BY and of indexes. NaN follows the other numbers, and null comes last.
+// Order is the total order of ORDER BY and of indexes, as -1, 0 or 1. NaN follows the other numbers, and null comes last.
 func Order(a, b Value) int {
 	if a.Kind() == KindInt && b.Kind() == KindInt {
 		return cmp.Compare(a.Int(), b.Int())
+	}
+	if a.Kind() == KindFloat && b.Kind() == KindFloat && (a.Float() < b.Float() || a.Float() > b.Float()) {
+		return cmp.Compare(a.Float(), b.Float())
 	}
 	if byKind := cmp.Compare(rank[a.Kind()], rank[b.Kind()]); byKind != 0 {
 		return byKind

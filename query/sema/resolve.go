@@ -153,7 +153,8 @@ func test(left *Expr, op ast.Op, right *Expr) *Expr {
 
 func (r *resolver) chain(s *ast.Chain) *Expr {
 	args := r.exprs(s.Operands)
-	if len(args) == 3 && args[1].isPlain() { // as two comparisons, it can bound an index seek
+	if middle := args[1]; len(args) == 3 && (middle.isPlain() || middle.Kind == Function && middle.Name == "id" && middle.Args[0].isPlain()) {
+		// As two comparisons, each can bound an index seek, or be tested as soon as its variables are bound.
 		return test(test(args[0], s.Ops[0], args[1]), ast.And, test(args[1], s.Ops[1], args[2]))
 	}
 	e := Expr{Kind: Chain, Source: s, Args: args, Type: value.TypeBool}
