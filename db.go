@@ -50,7 +50,8 @@ type Option func(*settings)
 // ReadOnly refuses writes, and lets other read-only processes open the database at the same time.
 func ReadOnly() Option { return func(s *settings) { s.readOnly = true } }
 
-// WithMemory sets the bytes that one statement may hold. Past that it fails with [ErrLimit]. 0 means [DefaultMemory].
+// WithMemory sets the bytes that one statement may hold, with a margin for its garbage. Past that it fails with
+// [ErrLimit]. 0 means [DefaultMemory].
 func WithMemory(bytes int64) Option { return func(s *settings) { s.memory = bytes } }
 
 // WithTimeout bounds the time of each statement, import and export, from the call until its last row is read.

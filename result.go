@@ -8,6 +8,7 @@ import (
 	"github.com/cgdb/cgdb/exec/community"
 	"github.com/cgdb/cgdb/internal/diag"
 	"github.com/cgdb/cgdb/internal/value"
+	"github.com/cgdb/cgdb/query/ast"
 	"github.com/cgdb/cgdb/storage"
 )
 
@@ -65,4 +66,24 @@ func (r *Result) noteOnFirstNode(tx *storage.Tx, yield rowFunc) rowFunc {
 		}
 		return yield(row)
 	}
+}
+
+// judgedClusterings returns the strings that a statement gives to the community procedures, which take properties.
+func judgedClusterings(statement *ast.Statement) (names []string) {
+	body, isQuery := statement.Body.(*ast.Query)
+	if !isQuery || statement.Mode == ast.Explain {
+		return nil
+	}
+	for _, part := range body.Parts {
+		for _, clause := range part.Clauses {
+			if call, ok := clause.(*ast.Call); ok && strings.HasPrefix(strings.ToLower(call.Name), "community.") {
+				for _, arg := range call.Args {
+					if literal, ok := arg.(*ast.Literal); ok {
+						names = append(names, literal.Value.Text())
+					}
+				}
+			}
+		}
+	}
+	return names
 }

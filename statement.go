@@ -161,23 +161,3 @@ type compiled struct {
 	*exec.Program
 	reads []string // the properties that it names, any of which may be a clustering
 }
-
-// judgedClusterings returns the strings that a statement gives to the community procedures, which take properties.
-func judgedClusterings(statement *ast.Statement) (names []string) {
-	body, isQuery := statement.Body.(*ast.Query)
-	if !isQuery || statement.Mode == ast.Explain {
-		return nil
-	}
-	for _, part := range body.Parts {
-		for _, clause := range part.Clauses {
-			if call, ok := clause.(*ast.Call); ok && strings.HasPrefix(strings.ToLower(call.Name), "community.") {
-				for _, arg := range call.Args {
-					if literal, ok := arg.(*ast.Literal); ok {
-						names = append(names, literal.Value.Text())
-					}
-				}
-			}
-		}
-	}
-	return names
-}

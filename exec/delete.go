@@ -63,7 +63,7 @@ func (d *deleter) gather(at place, target value.Value) {
 			d.gather(at, part)
 		}
 	default:
-		d.failType(at, value.TypeNode|value.TypeRel|value.TypePath, target)
+		d.failType(at, value.TypeEntity|value.TypePath, target)
 	}
 	if len(d.rels) > mostRels {
 		d.deleteRels()

@@ -113,7 +113,7 @@ func (m *machine) mapProjection(e *sema.Expr) expr {
 		switch {
 		case v.IsNull():
 			return v
-		case !e.Flag:
+		case !e.AllKeys:
 			return entries()
 		}
 		return value.Map(slices.Concat(m.result(e)(m.env.Properties(v)).Fields(), entries().Fields()))
@@ -199,14 +199,14 @@ func (m *machine) function(e *sema.Expr) expr {
 func (m *machine) choice(e *sema.Expr) expr {
 	var subject value.Value
 	args, begin := e.Args, func() {}
-	if e.Flag {
+	if e.HasSubject {
 		compute := m.expr(args[0])
 		args, begin = args[1:], func() { subject = compute() }
 	}
 	var whens []predicate
 	var thens []expr
 	for ; len(args) > 1; args = args[2:] {
-		if e.Flag {
+		if e.HasSubject {
 			when := m.expr(args[0])
 			whens = append(whens, func() bool { return value.Equal(subject, when()).Bool() })
 		} else {

@@ -150,7 +150,7 @@ func (g *grouping) adder(i int, e *sema.Expr) func(group int) {
 
 func (g *grouping) add(i, group int, v, second value.Value) {
 	state, e := &g.aggregates[i], g.op.Aggregates[i].Expr
-	if e.Flag && !v.IsNull() {
+	if e.Distinct && !v.IsNull() {
 		pair := [...]value.Value{v, value.Int(int64(group))}
 		if _, fresh := state.seen.add(pair[:state.seen.width]); !fresh || g.partial {
 			return
@@ -175,7 +175,7 @@ func (g *grouping) absorb(part *groups) {
 	}
 	for i := range g.aggregates {
 		from := &part.aggregates[i]
-		if !g.op.Aggregates[i].Expr.Flag {
+		if !g.op.Aggregates[i].Expr.Distinct {
 			g.aggregates[i].Merge(numbers, from.Aggregator)
 		}
 		for n := range from.seen.count {

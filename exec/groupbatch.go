@@ -67,7 +67,7 @@ func (b *batchGrouping) take(rows *batch) bool {
 }
 
 func (b *batchGrouping) addAll(i int, column *value.Column) {
-	state, distinct := &b.aggregates[i], b.op.Aggregates[i].Expr.Flag
+	state, distinct := &b.aggregates[i], b.op.Aggregates[i].Expr.Distinct
 	if whole, ok := state.Aggregator.(function.ColumnAdder); ok && !distinct && whole.AddColumn(b.numbers, column) {
 		return
 	}

@@ -3,14 +3,10 @@ package exec
 import (
 	"cmp"
 	"context"
-	"errors"
-	"maps"
-	"slices"
 	"sync"
 	"sync/atomic"
 
 	"github.com/cgdb/cgdb/exec/function"
-	"github.com/cgdb/cgdb/internal/diag"
 	"github.com/cgdb/cgdb/internal/value"
 	"github.com/cgdb/cgdb/query/plan"
 	"github.com/cgdb/cgdb/query/sema"
@@ -106,103 +102,7 @@ func (m *machine) execute(ctx context.Context, run *execution, work func()) (reu
 	return err == nil, err
 }
 
-// thrown carries an error to the edge of a machine.
-type thrown struct{ err error }
-
-// catch returns the error that work throws.
-func catch(work func()) (err error) {
-	defer func() {
-		switch cause := recover().(type) {
-		case nil:
-		case thrown:
-			err = cause.err
-		default:
-			panic(cause)
-		}
-	}()
-	work()
-	return nil
-}
-
-// must throws err, unless it is nil.
-func (*machine) must(err error) {
-	if err != nil {
-		panic(thrown{err})
-	}
-}
-
-type place interface{ Pos() int }
-
-// fail throws an error that arose at a place in the statement.
-func (m *machine) fail(at place, err error) {
-	var known *diag.Error
-	if errors.As(err, &known) && error(known) == err && known.Position == (diag.Position{}) { //nolint:errorlint // not if wrapped
-		placed := *known
-		err = placed.At(diag.Locate(m.program.source, at.Pos()))
-	}
-	panic(thrown{err})
-}
-
-// mustAt is must for an error that has a place in the statement.
-func (m *machine) mustAt(at place, err error) {
-	if err != nil {
-		m.fail(at, err)
-	}
-}
-
-func (m *machine) failType(at place, want any, got value.Value) {
-	m.fail(at, diag.New(diag.Type, "InvalidArgumentType", "expected %s, but got %s", want, got.Kind()))
-}
-
-// poll throws if the run has been cancelled. Every loop calls it.
-func (m *machine) poll() {
-	if m.stopped.Load() {
-		m.cancel()
-	}
-}
-
-//go:noinline
-func (m *machine) cancel() { panic(thrown{m.ctx.Err()}) }
-
-// read returns the place of a slot that the operator being compiled reads.
-func (m *machine) read(slot sema.Slot) *value.Value {
-	m.readWhole[slot] = true
-	return m.readProperties(slot)
-}
-
-// readProperties is read for an operator that does not need the ends or the type of a relationship.
-func (m *machine) readProperties(slot sema.Slot) *value.Value {
-	m.live[slot] = true
-	return &m.row[slot]
-}
-
-// write returns the place of a slot that the operator being compiled sets. Call it before compiling what it reads.
-func (m *machine) write(slot sema.Slot) *value.Value {
-	delete(m.live, slot)
-	return &m.row[slot]
-}
-
-// cells is the places of some slots.
-type cells []*value.Value
-
-func (m *machine) readAll(slots []sema.Slot) cells { return collect(slots, m.read) }
-
-// liveCells returns what an operator that holds rows back must keep of each.
-func (m *machine) liveCells() cells { return m.readAll(slices.Sorted(maps.Keys(m.live))) }
-
-func (c cells) save(dst []value.Value) []value.Value {
-	for _, cell := range c {
-		dst = append(dst, *cell)
-	}
-	return dst
-}
-
-func (c cells) restore(saved []value.Value) {
-	for i, cell := range c {
-		*cell = saved[i]
-	}
-}
-
+// collect converts each item.
 func collect[T, U any](items []T, convert func(T) U) []U {
 	converted := make([]U, len(items))
 	for i, item := range items {

@@ -124,3 +124,11 @@ func then(do func(), next sink) stage {
 		return next()
 	}}
 }
+
+func inTurn(actions []func()) func() {
+	return func() {
+		for _, act := range actions {
+			act()
+		}
+	}
+}

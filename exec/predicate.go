@@ -88,7 +88,7 @@ func (m *machine) hasLabels(e *sema.Expr) expr {
 			return value.Bool(!slices.ContainsFunc(e.Names, func(name string) bool { return name != relType }))
 		case value.KindNull:
 		default:
-			m.failType(e.Source, value.TypeNode|value.TypeRel, v)
+			m.failType(e.Source, value.TypeEntity, v)
 		}
 		return v
 	}

@@ -6,6 +6,10 @@
 // has its own.
 //
 // Inside a machine an error is thrown as a panic and caught at its edge, which keeps error checks out of the loops.
+//
+// pipeline.go lists the operators and expr.go the expressions; most have a file of their name. batch.go and vector.go
+// let the operators after a scan work on many rows at once, parallel.go splits a scan across the cores, and memory.go
+// holds a statement to its budget.
 package exec
 
 import (

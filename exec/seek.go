@@ -3,7 +3,6 @@ package exec
 import (
 	"math"
 	"slices"
-	"strings"
 
 	"github.com/cgdb/cgdb/internal/value"
 	"github.com/cgdb/cgdb/query/plan"
@@ -63,93 +62,4 @@ func (m *machine) indexLabels(index plan.Index) []storage.LabelID {
 		return []storage.LabelID{label}
 	}
 	return nil
-}
-
-// shortList is the nodes that a scan can limit itself to.
-type shortList struct {
-	nodes []storage.NodeID
-	found bool // otherwise there are too many to be worth listing
-}
-
-// within compiles the listing of a range or a prefix, which may be nil.
-func (m *machine) within(op *plan.Seek) func() shortList {
-	const scannedForOneSought, soughtBeforeSampling = 40, 512
-	if op == nil {
-		return func() shortList { return shortList{} }
-	}
-	var nodes []storage.NodeID
-	ends, keyID := m.rangeEnds(op), &m.names.keys.of(op.Index.Key)[0]
-	return func() shortList {
-		from, to, possible := ends()
-		if nodes = nodes[:0]; !possible {
-			return shortList{found: true}
-		}
-		inRange := func(key value.Value) bool {
-			alike := key.Kind() == from.Kind() || key.IsNumber() && from.IsNumber()
-			return alike && value.Order(key, to) <= 0 && (op.Kind != plan.Prefix || strings.HasPrefix(key.Text(), from.Text()))
-		}
-		common := func() bool {
-			return m.common(*keyID, func(key value.Value) bool { return inRange(key) && value.Order(key, from) >= 0 })
-		}
-		for key, node := range m.tx.SeekFrom(op.Index.Name, from) {
-			if m.poll(); !inRange(key) {
-				break
-			}
-			nodes = append(nodes, node)
-			if len(nodes) > m.tx.NodeCount()/scannedForOneSought+4 || len(nodes) == soughtBeforeSampling && common() {
-				return shortList{}
-			}
-		}
-		return shortList{sortedSet(nodes), true}
-	}
-}
-
-// common reports whether a sample shows that a good share of all nodes have a property that passes a test. That
-// spares listing a fortieth of them to find out.
-func (m *machine) common(key storage.KeyID, passes func(value.Value) bool) bool {
-	const samples, enough = 32, 6
-	passed := 0
-	for i := uint64(0); i < samples && passed < enough; i++ {
-		if passes(m.tx.NodeProperty(storage.NodeID(i*uint64(m.tx.NodeLimit())/samples), key)) {
-			passed++
-		}
-	}
-	return passed == enough
-}
-
-// rangeEnds compiles the ends of a range. With no upper end, to is null, which comes after every value.
-func (m *machine) rangeEnds(op *plan.Seek) func() (from, to value.Value, possible bool) {
-	var lower, upper expr
-	if op.Value != nil {
-		lower = m.expr(op.Value)
-	}
-	if op.Upper != nil {
-		upper = m.expr(op.Upper)
-	}
-	return func() (from, to value.Value, possible bool) {
-		if upper != nil {
-			to = upper()
-			from = leastLike(to)
-		}
-		if lower != nil {
-			from = lower()
-		}
-		return from, to, !from.IsNull() && (upper == nil || !to.IsNull())
-	}
-}
-
-// leastLike returns the first value that can be compared with v, or null if none can.
-func leastLike(v value.Value) value.Value {
-	switch v.Kind() {
-	case value.KindInt, value.KindFloat:
-		return value.Float(math.Inf(-1))
-	case value.KindString:
-		return value.String("")
-	case value.KindBool:
-		return value.Bool(false)
-	case value.KindList:
-		return value.List(nil)
-	default:
-		return value.Null
-	}
 }

@@ -11,7 +11,7 @@ func (m *machine) set(op *sema.Set) func() { return inTurn(collect(op.Changes, m
 
 func (m *machine) change(c sema.Change) func() {
 	target, key, given, item := m.expr(c.Target), m.expr(c.Key), m.expr(c.Value), c.Source
-	accepts := value.TypeNode | value.TypeRel
+	accepts := value.TypeEntity
 	if item.Kind == ast.AddLabels || item.Kind == ast.RemoveLabels {
 		accepts = value.TypeNode
 	}

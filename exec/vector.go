@@ -172,7 +172,7 @@ func (m *machine) scalarOperation(e *sema.Expr) func(args []value.Value) (result
 			return func(args []value.Value) (value.Value, bool) { return succeeded(f.Call(&m.env, args)) }
 		}
 	case sema.Case:
-		if !e.Flag {
+		if !e.HasSubject {
 			return firstBranch
 		}
 	default:

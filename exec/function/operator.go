@@ -34,8 +34,8 @@ const (
 	number   = value.TypeNumber
 	text     = value.TypeString
 	list     = value.TypeList
-	entity   = value.TypeNode | value.TypeRel
-	keyed    = entity | value.TypeMap
+	entity   = value.TypeEntity
+	keyed    = value.TypeKeyed
 )
 
 // Binary returns the declaration of a binary operator. A caller may skip the right operand of AND and OR when the

@@ -18,17 +18,20 @@ var exampleBlock = regexp.MustCompile("(?ms)^```cypher( fails)?\r?\n(.*?)^```")
 // TestDocumentation runs the cypher blocks of each page in order, on a database of the page's own. That starts empty,
 // or with the bundled example if the page holds <!-- example graph -->. A block marked "cypher fails" must fail.
 func TestDocumentation(t *testing.T) {
-	pages, err := filepath.Glob(root + "/docs/*.md")
-	check(t, err)
-	readme, err := filepath.Glob(root + "/README.md")
-	check(t, err)
 	ran := 0
-	for _, page := range append(pages, readme...) {
+	for _, page := range pages(t) {
 		t.Run(filepath.Base(page), func(t *testing.T) { ran += runPage(t, readPage(t, page)) })
 	}
 	if ran == 0 {
 		t.Error("found no examples")
 	}
+}
+
+func pages(t *testing.T) []string {
+	t.Helper()
+	paths, err := filepath.Glob(root + "/docs/*.md")
+	check(t, err)
+	return append(paths, root+"/README.md")
 }
 
 func readPage(t *testing.T, path string) string {

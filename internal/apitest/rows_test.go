@@ -1,6 +1,7 @@
 package apitest
 
 import (
+	"context"
 	"runtime"
 	"testing"
 
@@ -59,4 +60,34 @@ func TestRowsCrossLockedThreads(t *testing.T) {
 			}
 		}
 	}
+}
+
+// A read that is slow between rows must give each without waiting for more, and one that is left must stop.
+func TestRowsComeAsTheyAreMade(t *testing.T) {
+	db, seen := open(t), make(chan struct{}, 1)
+	check(t, db.RegisterProcedure(cgdb.Procedure{
+		Name: "ticks", Columns: []cgdb.Column{{Name: "n"}},
+		Run: func(ctx context.Context, call *cgdb.Call) error {
+			for n := 0; ; n++ {
+				if err := call.Yield(n); err != nil {
+					return err
+				}
+				select {
+				case <-seen:
+				case <-ctx.Done():
+					return ctx.Err()
+				}
+			}
+		},
+	}))
+	rows, err := db.Query(t.Context(), "CALL ticks()", nil)
+	check(t, err)
+	for want := range 5 {
+		var got int
+		equal(t, rows.Next(), true)
+		check(t, rows.Scan(&got))
+		equal(t, got, want)
+		seen <- struct{}{}
+	}
+	check(t, rows.Close())
 }

@@ -39,6 +39,8 @@ const (
 	TypeRel    Type = 1 << KindRel
 	TypePath   Type = 1 << KindPath
 	TypeNumber      = TypeInt | TypeFloat
+	TypeEntity      = TypeNode | TypeRel
+	TypeKeyed       = TypeEntity | TypeMap // what has properties
 	TypeAny    Type = 1<<kindCount - 2
 )
 

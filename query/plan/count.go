@@ -22,7 +22,7 @@ func (b *builder) countable() []sema.Slot {
 
 // CountsRows reports whether an aggregate is just the number of rows.
 func (g *Group) CountsRows(e *sema.Expr) bool {
-	return e.Name == "count" && !e.Flag && (len(e.Args) == 0 || slices.ContainsFunc(g.Counted, e.Args[0].Is))
+	return e.Name == "count" && !e.Distinct && (len(e.Args) == 0 || slices.ContainsFunc(g.Counted, e.Args[0].Is))
 }
 
 // canCountLast reports whether g needs only the number of rows that the last operator gives for each row.
@@ -43,7 +43,7 @@ func (b *builder) canCountLast(g *sema.Group) bool {
 }
 
 func ignoresRepeats(aggregate *sema.Expr) bool {
-	return aggregate.Flag || aggregate.Name == "min" || aggregate.Name == "max"
+	return aggregate.Distinct || aggregate.Name == "min" || aggregate.Name == "max"
 }
 
 // countLast makes the last operator count its rows, which degrees often answer, if that is all that g needs.

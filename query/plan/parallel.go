@@ -52,7 +52,7 @@ gather:
 				})
 				continue
 			}
-			if !slices.ContainsFunc(next.Aggregates, func(a sema.Binding) bool { return a.Expr.Flag && len(a.Expr.Args) > 1 }) {
+			if !slices.ContainsFunc(next.Aggregates, func(a sema.Binding) bool { return a.Expr.Distinct && len(a.Expr.Args) > 1 }) {
 				gains, op.Group = true, next
 			}
 			break gather

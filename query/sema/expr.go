@@ -17,7 +17,7 @@ const (
 	Variable                  // Slot
 	List                      // Args
 	Map                       // Names and Args
-	MapProjection             // Args: the subject, a Map; Flag: with all of the subject's properties
+	MapProjection             // Args: the subject, a Map; AllKeys
 	Property                  // Args[0].Name
 	Slice                     // Args: the list, from, to
 	HasLabels                 // Args[0]:Names
@@ -25,8 +25,8 @@ const (
 	Binary                    // Op, Args
 	Chain                     // Names[i] compares Args[i] with Args[i+1]
 	Function                  // Name, Args
-	Aggregate                 // Name, Args (none for count(*)); Flag: DISTINCT
-	Case                      // Args: the subject if Flag, then each WHEN and THEN, then ELSE
+	Aggregate                 // Name, Args (none for count(*)); Distinct
+	Case                      // Args: the subject if HasSubject, then each WHEN and THEN, then ELSE
 	Comprehension             // Locals: the item; Args: the list, the condition, the result
 	Quantifier                // Name, an ast.Quantity; Locals: the item; Args: the list, the condition
 	Reduce                    // Locals: the item, the accumulator; Args: the list, the initial value, the step
@@ -48,8 +48,9 @@ type Expr struct {
 	Op     ast.Op
 	Name   string
 	Names  []string
-	Flag   bool
 	Query  *Subquery
+
+	AllKeys, Distinct, HasSubject bool
 
 	Type  value.Type // what it may give
 	Items value.Type // what its items may be, if it gives a list
@@ -126,7 +127,8 @@ func same(a, b *Expr) bool {
 	if a.Kind == Nested || len(a.Locals) > 0 { // each has slots of its own
 		return ast.Same(a.Source, b.Source)
 	}
-	return a.Index == b.Index && a.Op == b.Op && a.Name == b.Name && a.Flag == b.Flag && slices.Equal(a.Names, b.Names) &&
+	return a.Index == b.Index && a.Op == b.Op && a.Name == b.Name && slices.Equal(a.Names, b.Names) &&
+		a.AllKeys == b.AllKeys && a.Distinct == b.Distinct && a.HasSubject == b.HasSubject &&
 		value.Identical(a.Value, b.Value) && slices.EqualFunc(a.Args, b.Args, same)
 }
 
@@ -146,45 +148,5 @@ func rewrite(e *Expr, replace func(*Expr) *Expr) *Expr {
 	return finish(changed)
 }
 
-// conjuncts splits a condition at its ANDs.
-func conjuncts(parts []*Expr, e *Expr) []*Expr {
-	if e.Kind == Binary && e.Op == ast.And {
-		return conjuncts(conjuncts(parts, e.Args[0]), e.Args[1])
-	}
-	if subject, items := choices(e); e.Op == ast.Or && subject != nil { // as IN, it can use an index
-		list := Expr{Kind: List, Args: items, Type: value.TypeList}
-		source := &ast.List{Offset: ast.Offset(e.Source.Pos())}
-		for _, item := range items {
-			source.Items = append(source.Items, item.Source)
-		}
-		list.Source = source
-		e = test(subject, ast.In, finish(list))
-	}
-	return append(parts, e)
-}
-
-// choices returns the parts of a condition such as n.id = 1 OR n.id = $other, or nil.
-func choices(e *Expr) (subject *Expr, items []*Expr) {
-	switch e.Op {
-	case ast.Equal:
-		if item := e.Args[1]; e.Args[0].isPlain() && (item.Kind == Constant || item.Kind == Parameter) {
-			return e.Args[0], []*Expr{item}
-		}
-	case ast.Or:
-		subject, items = choices(e.Args[0])
-		if other, more := choices(e.Args[1]); subject != nil && other != nil && same(subject, other) {
-			return subject, append(items, more...)
-		}
-	default:
-	}
-	return nil, nil
-}
-
 // isPlain reports whether e is a variable or a chain of properties of one.
 func (e *Expr) isPlain() bool { return e.Kind == Variable || e.Kind == Property && e.Args[0].isPlain() }
-
-// Not returns the negation of a condition.
-func Not(e *Expr) *Expr {
-	source := &ast.Unary{Offset: ast.Offset(e.Source.Pos()), Op: ast.Not, Operand: e.Source}
-	return finish(Expr{Kind: Unary, Source: source, Op: ast.Not, Args: []*Expr{e}, Type: value.TypeBool})
-}

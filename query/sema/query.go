@@ -135,17 +135,3 @@ func (r *resolver) clause(clause ast.Clause) {
 
 // itemType is what unwinding e may give. Anything but a list unwinds to itself.
 func itemType(e *Expr) value.Type { return e.Items | e.Type&^value.TypeList }
-
-// where resolves a condition that may be absent.
-func (r *resolver) where(condition ast.Expr) []*Expr {
-	if condition == nil {
-		return nil
-	}
-	return conjuncts(nil, r.typed(condition, value.TypeBool))
-}
-
-func (r *resolver) filter(conditions []*Expr) {
-	if len(conditions) > 0 {
-		r.add(&Filter{Conditions: conditions})
-	}
-}

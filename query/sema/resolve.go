@@ -9,11 +9,6 @@ import (
 	"github.com/cgdb/cgdb/query/ast"
 )
 
-const (
-	entity = value.TypeNode | value.TypeRel
-	keyed  = entity | value.TypeMap
-)
-
 // typed resolves an expression that must be able to have the wanted type.
 func (r *resolver) typed(source ast.Expr, want value.Type) *Expr {
 	if pattern, ok := source.(*ast.PatternExpr); ok && want == value.TypeBool {
@@ -58,8 +53,8 @@ func (r *resolver) expr(source ast.Expr) *Expr {
 	case *ast.Map:
 		return r.entries(s, s.Entries)
 	case *ast.MapProjection:
-		args := []*Expr{r.typed(s.Subject, keyed), r.entries(s, s.Entries)}
-		return finish(Expr{Kind: MapProjection, Source: s, Args: args, Flag: s.All, Type: value.TypeMap})
+		args := []*Expr{r.typed(s.Subject, value.TypeKeyed), r.entries(s, s.Entries)}
+		return finish(Expr{Kind: MapProjection, Source: s, Args: args, AllKeys: s.All, Type: value.TypeMap})
 	case *ast.Property:
 		return r.property(s, r.expr(s.Subject))
 	case *ast.Slice:
@@ -67,7 +62,7 @@ func (r *resolver) expr(source ast.Expr) *Expr {
 		from, to := r.optional(s.From, value.TypeAny, s, value.Int(0)), r.optional(s.To, value.TypeAny, s, value.Int(math.MaxInt64))
 		return finish(Expr{Kind: Slice, Source: s, Args: []*Expr{list, from, to}, Type: value.TypeList, Items: list.Items})
 	case *ast.HasLabels:
-		return hasLabels(s, r.typed(s.Subject, entity))
+		return hasLabels(s, r.typed(s.Subject, value.TypeEntity))
 	case *ast.Unary:
 		return r.operator(Unary, s, s.Op, s.Operand)
 	case *ast.Binary:
@@ -116,7 +111,7 @@ func (r *resolver) entries(source ast.Expr, entries []*ast.Entry) *Expr {
 }
 
 func (r *resolver) property(s *ast.Property, subject *Expr) *Expr {
-	if subject.Type&keyed == 0 {
+	if subject.Type&value.TypeKeyed == 0 {
 		class := diag.Type
 		if subject.Type == value.TypePath {
 			class = diag.Syntax // as openCypher has it
@@ -145,12 +140,6 @@ func (r *resolver) operator(kind Kind, source ast.Expr, op ast.Op, operands ...a
 	return finish(e)
 }
 
-// test makes a boolean operation that the statement implies.
-func test(left *Expr, op ast.Op, right *Expr) *Expr {
-	source := &ast.Binary{Offset: ast.Offset(left.Source.Pos()), Op: op, Left: left.Source, Right: right.Source}
-	return finish(Expr{Kind: Binary, Source: source, Op: op, Args: []*Expr{left, right}, Type: value.TypeBool})
-}
-
 func (r *resolver) chain(s *ast.Chain) *Expr {
 	args := r.exprs(s.Operands)
 	if middle := args[1]; len(args) == 3 && (middle.isPlain() || middle.Kind == Function && middle.Name == "id" && middle.Args[0].isPlain()) {
@@ -167,7 +156,7 @@ func (r *resolver) chain(s *ast.Chain) *Expr {
 func (r *resolver) choice(s *ast.Case) *Expr {
 	e, when := Expr{Kind: Case, Source: s}, value.TypeBool
 	if s.Subject != nil {
-		e.Flag, e.Args, when = true, []*Expr{r.expr(s.Subject)}, value.TypeAny
+		e.HasSubject, e.Args, when = true, []*Expr{r.expr(s.Subject)}, value.TypeAny
 	}
 	for _, branch := range s.Branches {
 		condition, result := r.typed(branch.When, when), r.expr(branch.Then)
@@ -199,7 +188,7 @@ func (r *resolver) function(s *ast.Function) *Expr {
 	if err != nil {
 		r.raise(s, err)
 	}
-	e := Expr{Kind: Function, Source: s, Name: f.Name, Flag: s.Distinct, Type: f.Result, Volatile: f.Volatile}
+	e := Expr{Kind: Function, Source: s, Name: f.Name, Distinct: s.Distinct, Type: f.Result, Volatile: f.Volatile}
 	if f.Volatile {
 		r.volatiles++
 	}

@@ -109,12 +109,12 @@ func (r *resolver) merge(c *ast.Merge) {
 func (r *resolver) set(items []*ast.SetItem) *Set {
 	step := &Set{}
 	for _, item := range items {
-		target, given := entity, value.TypeAny
+		target, given := value.TypeEntity, value.TypeAny
 		switch item.Kind {
 		case ast.AddLabels, ast.RemoveLabels:
 			target = value.TypeNode
 		case ast.ReplaceProperties, ast.MergeProperties:
-			given = keyed
+			given = value.TypeKeyed
 		case ast.SetProperty, ast.RemoveProperty:
 		}
 		step.Changes = append(step.Changes, Change{
@@ -131,7 +131,7 @@ func (r *resolver) delete(c *ast.Delete) {
 		if _, ok := target.(*ast.HasLabels); ok {
 			r.raise(target, diag.New(diag.Syntax, "InvalidDelete", "DELETE cannot take a label or a type").WithHint("REMOVE takes a label off a node"))
 		}
-		step.Targets = append(step.Targets, r.typed(target, entity|value.TypePath|value.TypeList))
+		step.Targets = append(step.Targets, r.typed(target, value.TypeEntity|value.TypePath|value.TypeList))
 	}
 	r.add(step)
 }
