@@ -71,5 +71,5 @@ func Partition(ctx context.Context, g *graph.Graph, o PartitionOptions) (Result,
 			}
 		}
 	}
-	return Result{Partition: cluster.Renumber(parts), Details: map[string]any{"cut": cut, "imbalance": max(heaviest/mean-1, 0)}}, nil
+	return Result{Partition: cluster.Renumber(parts), Details: map[string]any{"cut": cut, "imbalance": max(heaviest-mean, 0) / mean}}, nil
 }

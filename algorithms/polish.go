@@ -97,12 +97,16 @@ func (o PolishOptions) relink(edges []graph.Edge, g *graph.Graph, v uint32, shar
 	kept := len(edges)
 	edges = shared.drain(edges, v)
 	for _, e := range edges[kept:] {
+		a, b := g.Degree(v)+1, g.Degree(e.Target)+1
+		if Jaccard.weigh(e.Weight+float64(len(hubs)), a, b) < o.Threshold {
+			continue
+		}
 		for _, hub := range hubs {
 			if _, linked := slices.BinarySearch(g.Neighbors(e.Target), hub); linked {
 				e.Weight++
 			}
 		}
-		if e.Weight = Jaccard.weigh(e.Weight, g.Degree(v)+1, g.Degree(e.Target)+1); e.Weight >= o.Threshold {
+		if e.Weight = Jaccard.weigh(e.Weight, a, b); e.Weight >= o.Threshold {
 			edges[kept] = e
 			kept++
 		}

@@ -7,7 +7,7 @@ import (
 	"github.com/cgdb/cgdb/algorithms/cluster"
 )
 
-// Comparison says how alike two clusterings are. All but VI are 1 for equal ones.
+// Comparison says how alike two clusterings are. All but VI are 1 for equal ones, and all are NaN without nodes.
 type Comparison struct {
 	// These are NaN if any node is in two communities; a node in none counts as alone. NMI and AMI are the mutual
 	// information over the mean of the entropies, plain and adjusted for chance. ARI is the adjusted Rand index,
@@ -25,6 +25,9 @@ type Comparison struct {
 // Compare compares two covers or partitions of n nodes on up to concurrency threads; 0 means all cores.
 // No community may be empty.
 func Compare(ctx context.Context, a, b cluster.Cover, n, concurrency int) (c Comparison, err error) {
+	if nan := math.NaN(); n == 0 {
+		return Comparison{nan, nan, nan, nan, nan, nan, nan}, nil
+	}
 	wholeA, partitionA := complete(a, n)
 	wholeB, partitionB := complete(b, n)
 	var t table

@@ -64,5 +64,5 @@ func TestJudgingAnEmptyDatabase(t *testing.T) {
 	db := open(t, "")
 	db.expect(db.call("community.list", "c"), "size", "")
 	db.expect(db.call("community.quality", "c"), "communityCount modularity sizes", "0 null null")
-	db.expect(db.call("community.compare", "a", "b"), "nodeCount", "0")
+	db.expect(db.call("community.compare", "a", "b"), "nodeCount nmi", "0 null")
 }
