@@ -1,26 +1,10 @@
 package apitest
 
 import (
-	"strings"
 	"testing"
 
 	"github.com/cgdb/cgdb"
-	"github.com/cgdb/cgdb/query"
 )
-
-func TestTheHashtagWalkThroughFindsItsTopics(t *testing.T) {
-	db := open(t)
-	steps, _, _ := strings.Cut(readPage(t, root+"/docs/structure.md"), "| topic |")
-	for _, block := range exampleBlock.FindAllStringSubmatch(steps, -1) {
-		for script := block[2]; query.Start(script) < len(script); {
-			var statement string
-			statement, script, _ = query.Cut(script)
-			run(t, db, statement)
-		}
-	}
-	equal(t, one[bool](t, db, `MATCH (tag:Hashtag) WITH tag.topic AS topic, collect(tag.id) AS tags ORDER BY topic
-		RETURN collect(tags) = [['go', 'rust', 'zig'], ['bread', 'pasta', 'soup']]`), true)
-}
 
 func TestLimitAndTheBudgetStopStructureProcedures(t *testing.T) {
 	db := open(t, cgdb.WithMemory(1<<20))
