@@ -42,12 +42,7 @@ func (o BigCLAMOptions) fit(ctx context.Context, g *graph.Graph) (result Result,
 	}
 	g = &graph.Graph{Offsets: g.Offsets, Targets: g.Targets}
 	settings := affiliation.Settings{Seed: o.Seed, Workers: o.workers(), Progress: o.report}
-	if count == 0 {
-		if count, err = affiliation.ChooseCount(ctx, g, settings); err != nil {
-			return Result{}, nil, err
-		}
-	}
-	if model, err = affiliation.Fit(ctx, g, count, settings); err != nil {
+	if model, count, err = affiliation.Fit(ctx, g, count, settings); err != nil {
 		return Result{}, nil, err
 	}
 	if result.Cover, result.Strengths, err = model.Communities(ctx); err != nil {

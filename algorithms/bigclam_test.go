@@ -160,6 +160,25 @@ func TestBigCLAMChoosesTheCountAlikeOnAnyThreads(t *testing.T) {
 	}
 }
 
+func TestBigCLAMSamplesAndFollowsALargeGraph(t *testing.T) {
+	g, truth := graphtest.Planted(t, 1, 1100, 40, 6, 1)
+	f := followtest.FollowCover(t, g, algorithms.FollowBigCLAM(algorithms.BigCLAMOptions{}))
+	found := make(cluster.Cover, 2*truth.Count())
+	for v := range uint32(g.N()) {
+		for _, id := range f.Labels[v] {
+			found[id] = append(found[id], v)
+		}
+	}
+	found = slices.DeleteFunc(found, func(members []uint32) bool { return members == nil })
+	if f1 := averageF1(g.N(), found, truth.Cover()); f1 < 0.95 {
+		t.Errorf("F1 is %.3f, with %d communities", f1, len(found))
+	}
+	f.AddEdge(1, 2, 1)
+	if moves := f.Update().Moves; len(moves) > 0 || f.Reruns > 0 {
+		t.Errorf("a stray edge made %d reruns and the moves %v", f.Reruns, moves)
+	}
+}
+
 func TestBigCLAMStopsAtAnyStage(t *testing.T) {
 	g, _ := plantedOverlaps(t, 3, 100, 5, 2, 0.4)
 	for stop := 1; ; stop++ {

@@ -35,17 +35,27 @@ type Settings struct {
 	Progress func(stage string, done, total int)
 }
 
-// Fit fits a model of at most count columns. It ignores g's loops, and g must have no weights or directions.
-func Fit(ctx context.Context, g *graph.Graph, count int, s Settings) (*Model, error) {
-	count = min(count, g.N())
-	m, err := s.start(ctx, g, count+(count+1)/2)
+// Fit fits a model of at most count columns; if count is 0, it chooses one and returns it. It ignores g's loops, and g
+// must have no weights or directions.
+func Fit(ctx context.Context, g *graph.Graph, count int, s Settings) (m *Model, chosen int, err error) {
+	l, err := s.layOut(ctx, g)
 	if err != nil {
-		return nil, err
+		return nil, 0, err
 	}
-	if err := m.reduce(ctx, count, 0); err != nil {
-		return nil, err
+	if count == 0 {
+		if count, err = s.chooseCount(ctx, l); err != nil {
+			return nil, 0, err
+		}
 	}
-	return m, m.converge(ctx, closely)
+	columns := min(count, g.N())
+	if m, err = s.start(ctx, l.Graph, columns+(columns+1)/2); err != nil {
+		return nil, 0, err
+	}
+	m.numbers = l.numbers
+	if err := m.reduce(ctx, columns, 0); err != nil {
+		return nil, 0, err
+	}
+	return m, count, m.converge(ctx, closely)
 }
 
 // start returns a rough fit of at most count columns.

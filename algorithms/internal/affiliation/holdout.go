@@ -14,50 +14,66 @@ const (
 	rung = 1.15
 	// doubling is the number of rungs that double a count.
 	doubling = 5
+	// plainly is a fall in the score, in standard errors, after which smaller counts are not tried.
+	plainly = 4
 )
 
-// ChooseCount returns the number of communities that best predicts a tenth of the edges from the rest.
+// chooseCount returns the number of communities that best predicts a tenth of the edges from the rest. For a large
+// graph it tries a sample, and scales the answer.
 //
-// Merging the blocks of a fine partition gives a guess. One model of twice that size is then reduced step by step,
-// and scored at each; if the largest is best, a larger one follows. The guess stands unless it is clearly beaten, as
-// a small graph holds out too few edges to tell counts apart.
-func ChooseCount(ctx context.Context, g *graph.Graph, s Settings) (int, error) {
-	guess, err := s.guessCount(ctx, g)
+// Merging the blocks of a fine partition gives a guess. It stands unless it is clearly beaten, as a small graph holds
+// out too few edges to tell counts apart.
+func (s Settings) chooseCount(ctx context.Context, l layout) (int, error) {
+	sample, share := l.sample()
+	guess, err := s.guessCount(ctx, sample)
 	if err != nil {
 		return 0, err
 	}
-	h := holdOut(g, s.Seed)
+	count, err := s.challenge(ctx, holdOut(sample, share, s.Seed), guess)
+	if err != nil || share == 1 {
+		return count, err
+	}
+	const samplingError = 1.25
+	scaled := float64(count) / share
+	if guess, err = s.guessCount(ctx, l.Graph); float64(guess) < scaled*samplingError && scaled < float64(guess)*samplingError {
+		return guess, err
+	}
+	return int(scaled), err
+}
+
+// challenge returns the count that predicts best if it clearly beats the guess, or else the guess. One model of
+// twice the guess is reduced step by step, and scored at each; if the largest is best, a larger one follows.
+func (s Settings) challenge(ctx context.Context, h *holdout, guess int) (int, error) {
 	report := s.Progress
 	s.Progress = func(string, int, int) { report("choosing the number of communities", h.tried, 0) }
-	var atGuess []float64
-	for top, bottom := doubling, math.MinInt; ; top, bottom = top+doubling, top {
-		count := func(step int) int { return max(int(math.Round(float64(guess)*math.Pow(rung, float64(step)))), 1) }
+	count := func(step int) int { return max(int(math.Round(float64(guess)*math.Pow(rung, float64(step)))), 1) }
+	var nearGuess []float64
+	for top, bottom := doubling, math.MinInt; top == doubling || h.count >= count(bottom-1); top, bottom = top+doubling, top {
 		m, err := s.start(ctx, h.training, count(top+1))
 		if err != nil {
 			return 0, err
 		}
+		var scores []float64
 		for step, worse := top, 0; step > bottom && (step >= 0 || worse < 2); step-- {
-			if err := m.reduce(ctx, count(step), count(step)/20); err != nil {
-				return 0, err
-			}
-			scores, err := h.score(ctx, m)
-			if err != nil {
-				return 0, err
-			}
-			if step == 0 {
-				atGuess = scores
+			if before := scores; before == nil || len(m.sums) > count(step) {
+				if scores, err = h.score(ctx, m, count(step)); err != nil {
+					return 0, err
+				}
+				if top == doubling && step >= 0 {
+					nearGuess = scores
+				}
+				if before != nil && above(before, scores, plainly) && above(h.scores, scores, plainly) {
+					break
+				}
 			}
 			if worse++; h.offer(len(m.sums), scores) {
 				worse = 0
-			} else if step >= 0 && !above(h.scores, scores, 1) {
+			} else if step >= 0 && !above(h.scores, scores, math.Sqrt(h.share)) {
 				h.count = min(h.count, len(m.sums)) // spare columns hardly hurt a prediction, so a near tie goes to fewer
 			}
 		}
-		if h.count < count(top-1) {
-			break
-		}
 	}
-	if above(h.scores, atGuess, 2) {
+	if above(h.scores, nearGuess, 2) {
 		return h.count, nil
 	}
 	return guess, nil
@@ -66,13 +82,14 @@ func ChooseCount(ctx context.Context, g *graph.Graph, s Settings) (int, error) {
 // holdout is a graph split in two, and the best prediction of one part from the other so far.
 type holdout struct {
 	training, held *graph.Graph
+	share          float64 // of the whole graph, if this is a sample
 	tried, count   int
 	scores         []float64
 	total          float64
 }
 
-func holdOut(g *graph.Graph, seed uint64) *holdout {
-	h := &holdout{total: math.Inf(-1)}
+func holdOut(g *graph.Graph, share float64, seed uint64) *holdout {
+	h := &holdout{share: share, total: math.Inf(-1)}
 	var source rand.PCG
 	isHeld := func(u, v uint32) bool {
 		source.Seed(seed, uint64(min(u, v))<<32|uint64(max(u, v)))
@@ -96,10 +113,13 @@ func (h *holdout) offer(count int, scores []float64) bool {
 	return true
 }
 
-// score returns, for each held edge, the log of the chance that the model picks it from all pairs that it saw
+// score reduces a model to about count columns. It returns, for each held edge, the log of the chance that the model picks it from all pairs that it saw
 // unlinked. The rates of those pairs have a closed sum, so none need be sampled. The model's own share of noise is too
 // hopeful for edges that it has not seen, so that one figure is fitted to the held edges.
-func (h *holdout) score(ctx context.Context, m *Model) ([]float64, error) {
+func (h *holdout) score(ctx context.Context, m *Model, count int) ([]float64, error) {
+	if err := m.reduce(ctx, count, count/20); err != nil {
+		return nil, err
+	}
 	allAffiliated, allBackground := m.allPairs()
 	err := m.eachEdge(ctx, h.training, func(affiliated, background float64) {
 		allAffiliated, allBackground = allAffiliated-affiliated, allBackground-background

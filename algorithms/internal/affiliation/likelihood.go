@@ -76,8 +76,13 @@ func (m *Model) rateArcs(ctx context.Context, g *graph.Graph) error {
 				own[e.column] = float64(e.strength)
 			}
 			for arc := g.Offsets[v]; arc < g.Offsets[v+1] && int(g.Targets[arc]) < v; arc++ {
+				other := &m.rows[g.Targets[arc]]
+				if other.long() && !m.rows[v].long() {
+					m.rates[arc] = other.dot(&m.rows[v])
+					continue
+				}
 				var rate float64
-				for _, e := range m.rows[g.Targets[arc]].entries {
+				for _, e := range other.entries {
 					rate += own[e.column] * float64(e.strength)
 				}
 				m.rates[arc] = rate
@@ -96,13 +101,5 @@ func (c *columns) backgroundRate(u, v *row) float64 {
 
 // rate returns the whole rate at which two nodes link.
 func (c *columns) rate(u, v *row) float64 {
-	rate := c.backgroundRate(u, v)
-	for _, a := range u.entries {
-		for _, b := range v.entries {
-			if a.column == b.column {
-				rate += float64(a.strength) * float64(b.strength)
-			}
-		}
-	}
-	return rate
+	return c.backgroundRate(u, v) + u.dot(v)
 }

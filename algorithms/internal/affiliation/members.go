@@ -73,7 +73,11 @@ func (m *Model) Communities(ctx context.Context) (cluster.Cover, [][]float64, er
 	if err != nil {
 		return nil, nil, err
 	}
-	all := transpose(memberships, len(m.sums))
+	original := make([]row, len(m.rows))
+	for v, number := range m.numbers {
+		original[v] = memberships[number]
+	}
+	all := transpose(original, len(m.sums))
 	into := make([]uint32, len(all))
 	byMembers := []uint32(cluster.NewUnionFind(len(all)))
 	slices.SortStableFunc(byMembers, func(a, b uint32) int { return slices.Compare(all[a].nodes, all[b].nodes) })
@@ -100,7 +104,17 @@ type column struct {
 }
 
 func transpose(rows []row, count int) []column {
-	all := make([]column, count)
+	sizes, total := make([]int, count), 0
+	for _, r := range rows {
+		for _, e := range r.entries {
+			sizes[e.column]++
+		}
+		total += len(r.entries)
+	}
+	all, nodes, strengths := make([]column, count), make([]uint32, total), make([]float64, total)
+	for c, size := range sizes {
+		all[c], nodes, strengths = column{nodes[:0:size], strengths[:0:size]}, nodes[size:], strengths[size:]
+	}
 	for v, r := range rows {
 		for _, e := range r.entries {
 			c := &all[e.column]

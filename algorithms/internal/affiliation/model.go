@@ -6,12 +6,16 @@ import (
 	"slices"
 	"sync/atomic"
 
+	"golang.org/x/sys/cpu"
+
 	"github.com/cgdb/cgdb/algorithms/graph"
 	"github.com/cgdb/cgdb/internal/parallel"
 )
 
 const (
 	subRounds = 16
+	// stripe is how many consecutive nodes go through their sub-rounds together, while their rows are in cache.
+	stripe = 1 << 15
 	// restless is the gain in a row that makes its neighbours worth fitting again.
 	restless = 0.1
 	// leastNoise is the smallest share of edges that the background is ever taken to explain.
@@ -33,7 +37,9 @@ type Model struct {
 	columns
 	Settings
 	graph   *graph.Graph
+	numbers []uint32 // for each node of the caller's graph, its row
 	rows    []row
+	rounds  [][]uint32
 	stale   []atomic.Bool
 	workers []*worker
 	fitted  []fitted
@@ -47,14 +53,18 @@ type worker struct {
 	solver
 	neighbors []row
 	entries   []entry
+	_         cpu.CacheLinePad
 }
 
 func newModel(g *graph.Graph, settings Settings) *Model {
 	m := &Model{Settings: settings, graph: g, rows: make([]row, g.N()), stale: make([]atomic.Bool, g.N())}
 	m.random = rand.New(rand.NewPCG(settings.Seed, 0))
+	m.rounds = make([][]uint32, (g.N()/stripe+1)*subRounds)
+	const usualEntries = 2
+	room := make([]entry, usualEntries*g.N())
 	for v := range m.rows {
 		degree := float32(g.Degree(uint32(v)))
-		m.rows[v] = row{degree: degree, noise: degree}
+		m.rows[v] = row{entries: room[usualEntries*v:][:0:usualEntries], degree: degree, noise: degree}
 	}
 	for range settings.Workers {
 		m.workers = append(m.workers, &worker{solver: solver{columns: &m.columns}})
@@ -88,23 +98,12 @@ func (m *Model) calibrate() {
 // converge sweeps over the stale rows until a sweep gains less than tolerance for each node.
 func (m *Model) converge(ctx context.Context, tolerance float64) error {
 	const mostSweeps = 60
-	var rounds [subRounds][]uint32
 	for range mostSweeps {
 		m.calibrate()
 		m.sweeps++
 		m.Progress("fitting affiliations", m.sweeps, 0)
-		for i := range rounds {
-			rounds[i] = rounds[i][:0]
-		}
-		for v := range uint32(len(m.rows)) {
-			if m.stale[v].Load() {
-				m.stale[v].Store(false)
-				round := &rounds[m.random.Uint32()%subRounds]
-				*round = append(*round, v)
-			}
-		}
 		var gain float64
-		for _, nodes := range rounds {
+		for _, nodes := range m.deal() {
 			gained, err := m.refit(ctx, nodes)
 			if err != nil {
 				return err
@@ -117,6 +116,21 @@ func (m *Model) converge(ctx context.Context, tolerance float64) error {
 	}
 	m.calibrate()
 	return nil
+}
+
+// deal takes the stale rows and deals them at random to the sub-rounds of their stripes.
+func (m *Model) deal() [][]uint32 {
+	for i := range m.rounds {
+		m.rounds[i] = m.rounds[i][:0]
+	}
+	for v := range uint32(len(m.rows)) {
+		if m.stale[v].Load() {
+			m.stale[v].Store(false)
+			round := &m.rounds[v/stripe*subRounds+m.random.Uint32()%subRounds]
+			*round = append(*round, v)
+		}
+	}
+	return m.rounds
 }
 
 // fitted is a row that waits for the end of its sub-round.
@@ -160,6 +174,7 @@ func (c *columns) replace(r *row, entries []entry) {
 	c.count(r.entries, -1)
 	c.count(entries, 1)
 	r.entries = append(r.entries[:0], entries...)
+	r.tidy()
 }
 
 // count adds entries to the sums, or with a sign of -1 takes them out.

@@ -6,6 +6,8 @@ import (
 	"math"
 	"slices"
 
+	"golang.org/x/sys/cpu"
+
 	"github.com/cgdb/cgdb/algorithms/cluster"
 	"github.com/cgdb/cgdb/internal/parallel"
 )
@@ -16,14 +18,26 @@ type removal struct {
 	loss         float64
 }
 
+const fewestSuspects = 64
+
 // reduce removes the columns that the objective misses least, until count are left, or at most slack more.
 func (m *Model) reduce(ctx context.Context, count, slack int) error {
+	suspects := []uint32(cluster.NewUnionFind(len(m.sums)))
 	for len(m.sums) > count+slack {
-		removals, err := m.removals(ctx)
+		removals, err := m.removals(ctx, suspects)
 		if err != nil {
 			return err
 		}
-		m.combine(m.plan(removals, count, slack))
+		into := m.plan(removals, count, slack)
+		numbers := m.combine(into)
+		// A round changes prices little, so the next judges only the columns that came close.
+		suspects = suspects[:0]
+		for _, r := range removals {
+			if into[r.column] == r.column && len(suspects) < 2*(len(m.sums)-count)+fewestSuspects {
+				suspects = append(suspects, numbers[r.column])
+			}
+		}
+		slices.Sort(suspects)
 		if err := m.converge(ctx, roughly); err != nil {
 			return err
 		}
@@ -55,7 +69,8 @@ func (m *Model) plan(removals []removal, count, slack int) []uint32 {
 }
 
 // combine merges each column into the one given, or drops it if that is none, and closes the gaps.
-func (m *Model) combine(into []uint32) {
+// It returns the new number of each column that is left.
+func (m *Model) combine(into []uint32) []uint32 {
 	numbers, norms := make([]uint32, len(into)), make([]float64, len(into))
 	var count uint32
 	for c, target := range into {
@@ -77,36 +92,32 @@ func (m *Model) combine(into []uint32) {
 			if target == none {
 				continue
 			}
-			e = entry{numbers[target], e.strength * float32(m.sums[e.column]/norms[target])}
-			if at := slices.IndexFunc(kept, func(other entry) bool { return other.column == e.column }); at >= 0 {
-				kept[at].strength += e.strength
-			} else {
-				kept = append(kept, e)
-			}
+			kept = append(kept, entry{numbers[target], e.strength * float32(m.sums[e.column]/norms[target])})
 		}
 		r.entries = kept
+		r.tidy()
 	}
 	m.sums = m.sums[:count]
+	return numbers
 }
 
-// removals returns every column's removal, cheapest first.
-func (m *Model) removals(ctx context.Context) ([]removal, error) {
+// removals returns the removal of each of some columns, cheapest first.
+func (m *Model) removals(ctx context.Context, columns []uint32) ([]removal, error) {
 	if err := m.rateArcs(ctx, m.graph); err != nil {
 		return nil, err
 	}
 	members := transpose(m.rows, len(m.sums))
-	removals := make([]removal, len(members))
+	removals := make([]removal, len(columns))
 	judges := make([]*judge, m.Workers)
-	err := parallel.For(ctx, m.Workers, len(members), func(worker, task int) error {
+	err := parallel.Ranges(ctx, m.Workers, len(columns), 1+len(columns)/256, func(worker, from, to int) error {
 		if judges[worker] == nil {
-			judges[worker] = &judge{m, members, make([]float64, len(members)), make([][2]float64, len(m.rows)), nil}
-		}
-		j, c := judges[worker], uint32(task)
-		removals[c] = removal{c, c, j.loss(c, c)}
-		if twin := j.twin(c); twin != c {
-			if loss := j.loss(c, twin); loss < removals[c].loss {
-				removals[c] = removal{c, twin, loss}
+			judges[worker] = &judge{
+				Model: m, members: members, products: make([]float64, len(members)),
+				strengths: make([][2]float64, len(m.rows)), inHand: make([]uint8, len(m.rows)),
 			}
+		}
+		for i := from; i < to; i++ {
+			removals[i] = judges[worker].cheapest(columns[i])
 		}
 		return nil
 	})
@@ -117,16 +128,31 @@ func (m *Model) removals(ctx context.Context) ([]removal, error) {
 // judge prices removals. Each worker has its own.
 type judge struct {
 	*Model
-	members   []column
-	products  []float64    // by column; zero between calls
-	strengths [][2]float64 // by node, in the two columns in hand; zero between calls
-	touched   []uint32
+	members       []column
+	products      []float64    // by column; zero between calls
+	strengths     [][2]float64 // by node, in the two columns in hand; zero between calls
+	inHand        []uint8      // by node, 1 if it is in either
+	touched, arcs []uint32
+	_             cpu.CacheLinePad
+}
+
+func (j *judge) cheapest(c uint32) removal {
+	best := removal{c, c, j.loss(c, c)}
+	if twin := j.twin(c); twin != c {
+		if loss := j.loss(c, twin); loss < best.loss {
+			return removal{c, twin, loss}
+		}
+	}
+	return best
 }
 
 // twin returns the column at the smallest angle to c, or c if none is near.
 func (j *judge) twin(c uint32) uint32 {
 	j.touched = j.touched[:0]
 	for i, u := range j.members[c].nodes {
+		if j.rows[u].long() { // a hub would make all its communities look alike
+			continue
+		}
 		for _, e := range j.rows[u].entries {
 			if j.products[e.column] == 0 {
 				j.touched = append(j.touched, e.column)
@@ -158,8 +184,8 @@ func (j *judge) loss(a, b uint32) float64 {
 	for side, c := range sides {
 		loss.sum -= (j.sums[c]*j.sums[c] - j.squares[c]) / 2
 		for i, u := range j.members[c].nodes {
-			if j.strengths[u] == [2]float64{} {
-				j.touched = append(j.touched, u)
+			if j.inHand[u] == 0 {
+				j.touched, j.inHand[u] = append(j.touched, u), 1
 			}
 			j.strengths[u][side] = j.members[c].strengths[i]
 		}
@@ -174,18 +200,37 @@ func (j *judge) loss(a, b uint32) float64 {
 		if first*second > 0 || a == b && len(j.rows[u].entries) > 1 {
 			loss.sum -= j.price
 		}
-		for arc := j.graph.Offsets[u]; arc < j.graph.Offsets[u+1] && j.graph.Targets[arc] < u; arc++ {
-			if v := j.graph.Targets[arc]; j.strengths[v] != [2]float64{} {
-				otherFirst, otherSecond, otherMerged := split(v)
-				background := j.backgroundRate(&j.rows[u], &j.rows[v])
-				before := background + j.rates[arc]
-				after := background + max(j.rates[arc]-first*otherFirst-second*otherSecond, 0) + merged*otherMerged
-				loss.add(before-after, rarity(after)/rarity(before))
-			}
+		for _, arc := range j.arcsWithin(u) {
+			v := j.graph.Targets[arc]
+			otherFirst, otherSecond, otherMerged := split(v)
+			background := j.backgroundRate(&j.rows[u], &j.rows[v])
+			before := background + j.rates[arc]
+			after := background + max(j.rates[arc]-first*otherFirst-second*otherSecond, 0) + merged*otherMerged
+			loss.add(before-after, rarity(after)/rarity(before))
 		}
 	}
 	for _, u := range j.touched {
-		j.strengths[u] = [2]float64{}
+		j.strengths[u], j.inHand[u] = [2]float64{}, 0
 	}
 	return loss.value()
+}
+
+// arcsWithin returns u's arcs to the lower nodes in hand. They are valid until the next call.
+func (j *judge) arcsWithin(u uint32) []uint32 {
+	neighbors, first := j.graph.Neighbors(u), j.graph.Offsets[u]
+	arcs, count := slices.Grow(j.arcs[:0], len(neighbors))[:len(neighbors)], 0
+	if len(neighbors) > 32*len(j.touched) { // a hub
+		for _, v := range j.touched {
+			if at, found := slices.BinarySearch(neighbors, v); found && v < u {
+				arcs[count], count = first+uint32(at), count+1
+			}
+		}
+	} else {
+		for at := 0; at < len(neighbors) && neighbors[at] < u; at++ {
+			arcs[count] = first + uint32(at)
+			count += int(j.inHand[neighbors[at]])
+		}
+	}
+	j.arcs = arcs
+	return arcs[:count]
 }

@@ -244,6 +244,7 @@ func (d *seeding) best(limit int) []uint32 {
 // plant starts a column from each chosen block, with strengths that would explain the edges inside it.
 func (m *Model) plant(d *seeding, chosen []uint32) {
 	columnOf := make([]uint32, len(d.blocks)) // one above the column
+	slices.Sort(chosen)                       // so that the columns of nearby nodes are near in memory
 	for _, c := range chosen {
 		m.sums = append(m.sums, 0)
 		columnOf[c] = uint32(len(m.sums))

@@ -13,19 +13,6 @@ const (
 	faintest = 1e-9
 )
 
-// entry is the strength of a node's affiliation with one community.
-type entry struct {
-	column   uint32
-	strength float32
-}
-
-// row is all that the model knows of a node.
-type row struct {
-	entries []entry
-	degree  float32
-	noise   float32 // how many of its edges only the background explained when it was last fitted
-}
-
 // solver fits one row at a time, with all others held still. Each worker has its own.
 type solver struct {
 	*columns
@@ -35,6 +22,8 @@ type solver struct {
 	ties, own   []tie   // all ties by neighbour, and the chosen ones by coordinate
 	pairs       []pair  // one for each neighbour
 	evidence    []evidence
+	hubs        []int32 // the neighbours whose rows are long
+	shared      []entry
 	held        int // the number of coordinates above zero
 }
 
@@ -72,37 +61,76 @@ func (s *solver) load(own row, neighbors []row) {
 	if missing := len(s.sums) - len(s.slots); missing > 0 {
 		s.slots = append(s.slots, make([]int32, missing)...)
 	}
-	coordinates, ties, slots := s.coordinates[:0], s.ties[:0], s.slots
+	s.coordinates, s.ties, s.hubs, s.held = s.coordinates[:0], s.ties[:0], s.hubs[:0], len(own.entries)
 	for _, e := range own.entries {
 		strength := float64(e.strength)
-		coordinates = append(coordinates, coordinate{column: e.column, strength: strength, others: s.sums[e.column] - strength})
-		slots[e.column] = int32(len(coordinates))
+		s.coordinates = append(s.coordinates, coordinate{column: e.column, strength: strength, others: s.sums[e.column] - strength})
+		s.slots[e.column] = int32(len(s.coordinates))
 	}
 	s.pairs = slices.Grow(s.pairs[:0], len(neighbors))[:len(neighbors)]
 	scale := s.background * float64(own.degree)
 	for i := range neighbors {
-		background := scale * float64(neighbors[i].degree)
-		rate, first := background, len(ties)
-		for _, e := range neighbors[i].entries {
-			if slots[e.column] == 0 {
-				coordinates = append(coordinates, coordinate{column: e.column, others: s.sums[e.column]})
-				slots[e.column] = int32(len(coordinates))
+		if neighbor := &neighbors[i]; neighbor.long() {
+			s.hubs = append(s.hubs, int32(i))
+		} else {
+			s.link(int32(i), neighbor.entries, scale*float64(neighbor.degree))
+		}
+	}
+	for _, i := range s.hubs {
+		s.link(i, s.relevant(&neighbors[i]), scale*float64(neighbors[i].degree))
+	}
+	for i := range s.coordinates {
+		c := &s.coordinates[i]
+		s.slots[c.column], c.others = 0, max(c.others, 1.0/maxStrength)
+	}
+}
+
+// link adds a neighbour's entries to the gradient.
+func (s *solver) link(neighbor int32, entries []entry, background float64) {
+	rate, first := background, len(s.ties)
+	coordinates, slots := s.coordinates, s.slots
+	s.ties = slices.Grow(s.ties, len(entries))[:first+len(entries)]
+	ties := s.ties[first:]
+	for i, e := range entries {
+		slot := slots[e.column] - 1
+		if slot < 0 {
+			slot, coordinates = int32(len(coordinates)), append(coordinates, coordinate{})
+			coordinates[slot].column, coordinates[slot].others, slots[e.column] = e.column, s.sums[e.column], slot+1
+			s.coordinates = coordinates
+		}
+		t := &ties[i]
+		t.slot, t.neighbor, t.strength = slot, neighbor, e.strength
+		rate += coordinates[slot].strength * float64(e.strength)
+	}
+	rare := rarity(rate)
+	s.pairs[neighbor] = pair{rate, background, rare}
+	for i := range ties {
+		c, pull := &coordinates[ties[i].slot], float64(ties[i].strength)*rare
+		c.pull, c.bend, c.to = c.pull+pull, c.bend+pull*pull, c.to+1
+	}
+}
+
+// relevant returns a hub's entries in the columns that are in play already. That a hub is in a community is by itself
+// no reason to join it, unless there is no other to join.
+func (s *solver) relevant(hub *row) []entry {
+	if len(s.coordinates) == 0 {
+		return hub.entries
+	}
+	s.shared = s.shared[:0]
+	if 16*len(s.coordinates) > len(hub.entries) {
+		for _, e := range hub.entries {
+			if s.slots[e.column] != 0 {
+				s.shared = append(s.shared, e)
 			}
-			slot := slots[e.column] - 1
-			ties = append(ties, tie{slot, int32(i), e.strength})
-			rate += coordinates[slot].strength * float64(e.strength)
 		}
-		s.pairs[i] = pair{rate, background, rarity(rate)}
-		for _, t := range ties[first:] {
-			c, pull := &coordinates[t.slot], float64(t.strength)*s.pairs[i].rarity
-			c.pull, c.bend, c.to = c.pull+pull, c.bend+pull*pull, c.to+1
+		return s.shared
+	}
+	for i := range s.coordinates {
+		if strength := hub.strength(s.coordinates[i].column); strength > 0 {
+			s.shared = append(s.shared, entry{s.coordinates[i].column, strength})
 		}
 	}
-	for i := range coordinates {
-		slots[coordinates[i].column] = 0
-		coordinates[i].others = max(coordinates[i].others, 1.0/maxStrength)
-	}
-	s.coordinates, s.ties, s.held = coordinates, ties, len(own.entries)
+	return s.shared
 }
 
 // choose picks the coordinates to step in: the row's own, weakest first, and then the most promising of the rest.

@@ -6,6 +6,8 @@ import (
 	"slices"
 	"testing"
 
+	"gonum.org/v1/gonum/floats"
+
 	"github.com/cgdb/cgdb/algorithms/internal/graphtest"
 )
 
@@ -84,6 +86,29 @@ func TestGradientMatchesFiniteDifferences(t *testing.T) {
 	}
 }
 
+func TestLongRowsGiveTheSameRates(t *testing.T) {
+	m := randomModel(t, 1)
+	m.sums = make([]float64, 200)
+	for _, hub := range []int{0, 13, 29} {
+		for c := uint32(5); c < 200; c++ {
+			m.rows[hub].entries = append(m.rows[hub].entries, entry{c, 0.01 + 0.1*m.random.Float32()})
+		}
+	}
+	m.calibrate()
+	got, err := m.LogLikelihood(t.Context())
+	if err != nil {
+		t.Fatal(err)
+	}
+	expectNear(t, "likelihood", got, byDefinition(m, dense(m)))
+	w := m.workers[0]
+	for v := range uint32(len(m.rows)) {
+		w.load(m.rows[v], m.gather(w, v))
+		for i, u := range m.graph.Neighbors(v) {
+			expectNear(t, "rate", w.pairs[i].rate, m.backgroundRate(&m.rows[u], &m.rows[v])+floats.Dot(dense(m)[u], dense(m)[v]))
+		}
+	}
+}
+
 func TestFitClimbsToAStationaryPoint(t *testing.T) {
 	m := randomModel(t, 4)
 	m.price = 0
@@ -112,7 +137,7 @@ func TestPredictedLossEqualsTheRealOne(t *testing.T) {
 	for seed := range uint64(20) {
 		m := randomModel(t, seed)
 		m.price = 0
-		removals, err := m.removals(t.Context())
+		removals, err := m.removals(t.Context(), []uint32{0, 1, 2, 3, 4})
 		if err != nil {
 			t.Fatal(err)
 		}

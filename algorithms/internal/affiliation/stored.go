@@ -36,7 +36,7 @@ func (m *Model) Save(ctx context.Context, nodes []uint32, store incremental.Stor
 	}
 	rows := make([]*row, nodes[len(nodes)-1]+1)
 	for v, node := range nodes {
-		rows[node] = &m.rows[v]
+		rows[node] = &m.rows[m.numbers[v]]
 	}
 	return store.Texts(rowTable).Fill(ctx, len(rows), func(node int) string {
 		if rows[node] == nil {
@@ -79,6 +79,7 @@ func decodeRow(text string, column func(number uint32) uint32) (r row) {
 			r.entries = append(r.entries, entry{c, math.Float32frombits(word(at + 4))})
 		}
 	}
+	r.tidy()
 	return r
 }
 

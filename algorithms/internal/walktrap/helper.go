@@ -4,6 +4,7 @@ import (
 	"runtime"
 	"sync/atomic"
 
+	"golang.org/x/sys/cpu"
 	"gonum.org/v1/gonum/floats"
 )
 
@@ -13,12 +14,12 @@ type helper struct {
 	allowed bool
 	present atomic.Bool
 
-	_        [64]byte // so that the offer has a cache line to itself
+	_        cpu.CacheLinePad // so that the offer has a cache line to itself
 	state    atomic.Uint32
 	work     stretch
 	from, to int
 	sum      float64
-	_        [64]byte
+	_        cpu.CacheLinePad
 }
 
 // A stretch works on the entries from one index up to another, and may return a sum over them.

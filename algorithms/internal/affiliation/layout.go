@@ -1,0 +1,79 @@
+package affiliation
+
+import (
+	"cmp"
+	"context"
+	"slices"
+
+	"github.com/cgdb/cgdb/algorithms/cluster"
+	"github.com/cgdb/cgdb/algorithms/graph"
+	"github.com/cgdb/cgdb/algorithms/internal/engine"
+)
+
+const (
+	// sampleArcs is the size of a sample. A graph of less than twice that is small: it is fitted as it comes.
+	sampleArcs = 200_000
+	// leastIntact is the share of its nodes' arcs that a sample must hold to stand for the graph.
+	leastIntact = 0.6
+)
+
+// layout is a graph renumbered so that each of its coarse communities, its regions, is a run of nodes. Most of a
+// node's neighbours are then in cache.
+type layout struct {
+	*graph.Graph
+	numbers []uint32 // for each node of the caller's graph
+	regions cluster.Cover
+}
+
+func (s Settings) layOut(ctx context.Context, g *graph.Graph) (layout, error) {
+	if len(g.Targets) < 2*sampleArcs {
+		return layout{Graph: g, numbers: cluster.NewUnionFind(g.N())}, nil
+	}
+	s.Progress("seeding communities", 0, 0)
+	levels, err := engine.Modularity(ctx, g, 2, engine.Settings{Seed: s.Seed, Workers: s.Workers})
+	if err != nil {
+		return layout{}, err
+	}
+	l := layout{regions: levels[len(levels)-1].Cover()}
+	order := make([]uint32, 0, g.N())
+	for _, region := range l.regions {
+		for i, v := range region {
+			region[i], order = uint32(len(order)), append(order, v)
+		}
+	}
+	l.Graph, l.numbers = g.Renumbered(order)
+	return l, nil
+}
+
+// sample returns the graph on some regions of all sizes, and their share of the nodes that have edges. It returns the whole graph
+// if that is small, or if its regions are too large or do not stand alone.
+func (l layout) sample() (sample *graph.Graph, share float64) {
+	if l.regions == nil {
+		return l.Graph, 1
+	}
+	arcs := func(region []uint32) float64 {
+		return float64(l.Offsets[region[len(region)-1]+1] - l.Offsets[region[0]])
+	}
+	slices.SortStableFunc(l.regions, func(a, b []uint32) int { return cmp.Compare(arcs(b), arcs(a)) })
+	all := float64(len(l.Targets))
+	if share = max(sampleArcs, 3*arcs(l.regions[0])) / all; share > 0.5 {
+		return l.Graph, 1
+	}
+	var members []uint32
+	var seen, taken float64
+	for _, region := range l.regions {
+		if seen += arcs(region); taken+arcs(region)/2 < share*seen {
+			members, taken = append(members, region...), taken+arcs(region)
+		}
+	}
+	slices.Sort(members)
+	sample = l.Induced(members, func(v uint32) (uint32, bool) {
+		place, found := slices.BinarySearch(members, v)
+		return uint32(place), found
+	})
+	if float64(len(sample.Targets)) <= leastIntact*taken {
+		return l.Graph, 1
+	}
+	linked := func(g *graph.Graph) float64 { return float64(len(slices.Compact(slices.Clone(g.Offsets))) - 1) }
+	return sample, linked(sample) / linked(l.Graph)
+}
