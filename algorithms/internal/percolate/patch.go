@@ -75,7 +75,7 @@ func (u *updater) induce(region []uint32, edge Edge) (with, without *graph.Graph
 		if u.budget < 0 {
 			break
 		}
-		places = commonPlaces(places[:0], region, u.neighbors(v))
+		places = u.placesOfNeighbors(places[:0], region, v)
 		with.Targets = append(with.Targets, places...)
 		if v == edge.U || v == edge.V {
 			places = slices.DeleteFunc(places, func(place uint32) bool { return region[place] == edge.U^edge.V^v })
@@ -84,32 +84,6 @@ func (u *updater) induce(region []uint32, edge Edge) (with, without *graph.Graph
 		with.Offsets[i+1], without.Offsets[i+1] = uint32(len(with.Targets)), uint32(len(without.Targets))
 	}
 	return with, without
-}
-
-// commonPlaces appends the places in a of the elements that b has too. Both increase.
-func commonPlaces(dst, a, b []uint32) []uint32 {
-	for i, j := 0, 0; i < len(a) && j < len(b); {
-		switch {
-		case a[i] < b[j]:
-			i += skip(a[i:], b[j])
-		case a[i] > b[j]:
-			j += skip(b[j:], a[i])
-		default:
-			dst = append(dst, uint32(i))
-			i, j = i+1, j+1
-		}
-	}
-	return dst
-}
-
-// skip counts the elements below target, of which the first is one, in time logarithmic in the answer.
-func skip(sorted []uint32, target uint32) int {
-	reach := 1
-	for reach < len(sorted) && sorted[reach] < target {
-		reach *= 2
-	}
-	count, _ := slices.BinarySearch(sorted[reach/2+1:min(reach, len(sorted))], target)
-	return reach/2 + 1 + count
 }
 
 // unchanged reports whether the edge makes no difference to one of the communities with it.

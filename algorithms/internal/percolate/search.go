@@ -115,8 +115,10 @@ func (s *search) explore(ctx context.Context, depth, size int) ref {
 func (s *search) branch(ctx context.Context, depth, row int) {
 	f, next := &s.frames[depth], &s.frames[depth+1]
 	size, lacking := next.candidates.Intersect(f.candidates, s.matrix.Row(row)), s.k-3-depth
-	// Colouring pays for itself only where it can cut off several levels.
-	if size < lacking || lacking > 4 && s.matrix.Colorable(next.candidates, next.branches, s.frontier, lacking-1) {
+	// Colouring pays for itself only where it can cut off several levels, and says nothing new after a pivot that is
+	// linked to all the candidates.
+	worthColoring := lacking > 4 && (depth == 0 || f.branches.First() >= 0)
+	if size < lacking || worthColoring && s.matrix.Colorable(next.candidates, next.branches, s.frontier, lacking-1) {
 		return
 	}
 	rank := s.matrix.Ranks[row]

@@ -21,9 +21,9 @@ func (t tree) fork(at ref) fork {
 	return fork{t[at+1 : at+1+count], t[at+1+count : at+1+2*count]}
 }
 
-// add stores a fork, unless all its ways lead to one leaf.
+// add stores a fork, unless all its ways lead to one place.
 func (t *tree) add(f fork) ref {
-	if first := f.refs[0]; first&leafFlag != 0 && !slices.ContainsFunc(f.refs, func(r ref) bool { return r != first }) {
+	if first := f.refs[0]; !slices.ContainsFunc(f.refs, func(r ref) bool { return r != first }) {
 		return first
 	}
 	at := ref(len(*t))

@@ -79,14 +79,16 @@ func (u *updater) neighbors(v uint32) []uint32 {
 	if !known {
 		list = u.read(v)
 		u.lists[v] = list
+		u.budget -= len(list)
 	}
-	u.budget -= 1 + len(list)
+	u.budget--
 	return list
 }
 
 func (u *updater) setEdge(edge Edge, present bool) {
 	for _, arc := range [...]Edge{edge, {edge.V, edge.U}} {
 		list := u.neighbors(arc.U)
+		u.budget -= len(list) / 16 // for the move
 		if at, found := slices.BinarySearch(list, arc.V); present && !found {
 			u.lists[arc.U] = slices.Insert(list, at, arc.V)
 		} else if found && !present {
@@ -111,47 +113,6 @@ func (u *updater) settle(ctx context.Context, edge Edge, apply func(*patch)) err
 		return ErrTooWide
 	}
 	return ctx.Err()
-}
-
-// surroundings returns the nodes of the k-cliques through an edge and of those adjacent to them, and perhaps more.
-// It returns nil if there can be no such clique.
-func (u *updater) surroundings(edge Edge) []uint32 {
-	around := sortedSet(slices.Concat(u.neighbors(edge.U), u.neighbors(edge.V)))
-	shared := commonPlaces(nil, u.lists[edge.U], u.lists[edge.V])
-	if len(shared) < u.settings.K-2 {
-		return nil
-	}
-	ties := make([]int, len(around))
-	var region, places []uint32
-	for _, place := range shared {
-		v := u.lists[edge.U][place]
-		region = append(region, v)
-		places = commonPlaces(places[:0], around, u.neighbors(v))
-		for _, place := range places {
-			ties[place]++
-		}
-	}
-	for place, v := range around {
-		if ties[place] >= u.settings.K-2 {
-			region = append(region, v)
-		}
-	}
-	return sortedSet(region)
-}
-
-// frontier returns the nodes outside the patch that might extend one of its communities.
-// A community with no frontier is a whole community of the graph.
-func (u *updater) frontier(p *patch, members []uint32) []uint32 {
-	var frontier []uint32
-	ties := map[uint32]int{}
-	for _, v := range members {
-		for _, other := range u.neighbors(v) {
-			if ties[other]++; ties[other] == u.settings.K-1 && !contains(p.region, other) {
-				frontier = append(frontier, other)
-			}
-		}
-	}
-	return frontier
 }
 
 // identify returns the stored community that holds one of the patch's communities from before the change.

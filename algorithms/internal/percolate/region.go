@@ -1,0 +1,111 @@
+package percolate
+
+import (
+	"iter"
+	"slices"
+)
+
+// surroundings returns the nodes of the k-cliques through an edge and of those adjacent to them, and perhaps more.
+// It returns nil if there can be no such clique.
+func (u *updater) surroundings(edge Edge) []uint32 {
+	first, second := u.neighbors(edge.U), u.neighbors(edge.V)
+	if u.settings.K == 2 {
+		return sortedSet(slices.Concat(first, second))
+	}
+	shared := u.placesOfNeighbors(nil, first, edge.V)
+	if len(shared) < u.settings.K-2 {
+		return nil
+	}
+	region := []uint32{edge.U, edge.V}
+	var tied, places []uint32 // a neighbour of either end is in tied once for each shared neighbour that it has
+	for _, place := range shared {
+		v, from := first[place], len(tied)
+		region = append(region, v)
+		for _, around := range [...][]uint32{first, second} {
+			places = u.placesOfNeighbors(places[:0], around, v)
+			for _, place := range places {
+				tied = append(tied, around[place])
+			}
+		}
+		tied = tied[:from+len(sortedSet(tied[from:]))]
+	}
+	for v, ties := range tally(tied) {
+		if ties >= u.settings.K-2 {
+			region = append(region, v)
+		}
+	}
+	return sortedSet(region)
+}
+
+// tally sorts some nodes, and yields each with the number of times that it comes.
+func tally(nodes []uint32) iter.Seq2[uint32, int] {
+	slices.Sort(nodes)
+	return func(yield func(uint32, int) bool) {
+		for from, to := 0, 1; from < len(nodes); to++ {
+			if to < len(nodes) && nodes[to] == nodes[from] {
+				continue
+			}
+			if !yield(nodes[from], to-from) {
+				return
+			}
+			from = to
+		}
+	}
+}
+
+// frontier returns the nodes outside the patch that might extend one of its communities.
+// A community with no frontier is a whole community of the graph.
+func (u *updater) frontier(p *patch, members []uint32) (frontier []uint32) {
+	lists := make([][]uint32, len(members))
+	for i, v := range members {
+		lists[i] = u.neighbors(v)
+	}
+	// Such a node is in K-1 of the lists, so the longest K-2, which may be those of hubs, need only be searched.
+	slices.SortFunc(lists, func(a, b []uint32) int { return len(b) - len(a) })
+	longest, others := lists[:u.settings.K-2], slices.Concat(lists[u.settings.K-2:]...)
+	u.budget -= len(others)
+	for v, ties := range tally(others) {
+		for _, list := range longest {
+			if contains(list, v) {
+				ties++
+			}
+		}
+		if ties >= u.settings.K-1 && !contains(p.region, v) {
+			frontier = append(frontier, v)
+		}
+	}
+	return frontier
+}
+
+// placesOfNeighbors appends the places that v's neighbours have in an increasing list.
+func (u *updater) placesOfNeighbors(dst, list []uint32, v uint32) []uint32 {
+	neighbors := u.neighbors(v)
+	u.budget -= min(len(list), len(neighbors))
+	return commonPlaces(dst, list, neighbors)
+}
+
+// commonPlaces appends the places in a of the elements that b has too. Both increase.
+func commonPlaces(dst, a, b []uint32) []uint32 {
+	for i, j := 0, 0; i < len(a) && j < len(b); {
+		switch {
+		case a[i] < b[j]:
+			i += skip(a[i:], b[j])
+		case a[i] > b[j]:
+			j += skip(b[j:], a[i])
+		default:
+			dst = append(dst, uint32(i))
+			i, j = i+1, j+1
+		}
+	}
+	return dst
+}
+
+// skip counts the elements below target, of which the first is one, in time logarithmic in the answer.
+func skip(sorted []uint32, target uint32) int {
+	reach := 1
+	for reach < len(sorted) && sorted[reach] < target {
+		reach *= 2
+	}
+	count, _ := slices.BinarySearch(sorted[reach/2+1:min(reach, len(sorted))], target)
+	return reach/2 + 1 + count
+}
