@@ -44,7 +44,7 @@ func (l *level) arcWeights(v uint32) []float32 {
 
 // induced returns the level on the nodes of one part, and those nodes.
 func (l *level) induced(part []uint32, p uint32) (sub *level, members []uint32) {
-	sub = &level{offsets: []uint32{0}}
+	sub = &level{offsets: []uint32{0}, targets: make([]uint32, 0, len(l.targets)/2), weights: make([]float32, 0, len(l.targets)/2)}
 	index := make([]uint32, l.n())
 	for v := range uint32(l.n()) {
 		if part[v] == p {
@@ -69,7 +69,8 @@ type tally struct {
 	met, labels []uint32
 }
 
-// add counts the arcs of some nodes, into a tally that is reset. It reads all their labels first, so that the cache misses overlap.
+// add counts the arcs of some nodes, into a tally that is reset. It reads all their labels first, so that the cache
+// misses overlap.
 func (t *tally) add(l *level, label []uint32, nodes ...uint32) {
 	labels := t.labels[:0]
 	for _, v := range nodes {
