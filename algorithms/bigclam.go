@@ -23,7 +23,7 @@ type BigCLAMOptions struct {
 // same, so there may be fewer than were asked for. A node may be in none. Weights, direction and loops are ignored.
 //
 // A sweep over the nodes costs the edges times the mean number of memberships, whatever the number of communities,
-// and memory is linear in the graph. Choosing the number takes several times as long as one fit.
+// and memory is linear in the graph. Choosing the number takes up to several times as long as one fit.
 //
 // The details give "logLikelihood" and, as "communities", the number that was asked for or chosen.
 func BigCLAM(ctx context.Context, g *graph.Graph, o BigCLAMOptions) (Result, error) {

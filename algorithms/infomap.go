@@ -34,7 +34,7 @@ func Infomap(ctx context.Context, g *graph.Graph, o InfomapOptions) (Result, err
 	if err != nil {
 		return Result{}, err
 	}
-	best, err := bestOfTrials(o.Common, o.Trials,
+	best, err := bestOfTrials(ctx, o.Common, o.Trials, 1,
 		func(trial Common) (code, error) {
 			return shortestCode(ctx, network, trial.engineSettings(true), o.Multilevel)
 		},

@@ -65,7 +65,7 @@ func (o LouvainOptions) run(ctx context.Context, g *graph.Graph, leiden bool) (R
 	if o.Objective == CPM {
 		search = engine.Potts
 	}
-	levels, err := bestOfTrials(o.Common, o.Trials,
+	levels, err := bestOfTrials(ctx, o.Common, o.Trials, 1,
 		func(trial Common) ([]cluster.Partition, error) {
 			settings := trial.engineSettings(leiden)
 			settings.Start, settings.Levels = o.Start, !o.SkipLevels && o.MaxCommunitySize == 0

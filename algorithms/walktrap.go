@@ -3,14 +3,11 @@ package algorithms
 import (
 	"cmp"
 	"context"
-	"math"
-	"sync"
 	"time"
 
 	"github.com/cgdb/cgdb/algorithms/graph"
 	"github.com/cgdb/cgdb/algorithms/internal/walktrap"
 	"github.com/cgdb/cgdb/algorithms/metric"
-	"github.com/cgdb/cgdb/internal/parallel"
 )
 
 // The defaults and limits of [WalktrapOptions].
@@ -74,8 +71,6 @@ func (o WalktrapOptions) check() error {
 		return badOption("steps must be from 1 to %d, not %d", MaxWalktrapSteps, o.Steps)
 	case o.Dimensions < 0 || o.Dimensions > MaxWalktrapDimensions:
 		return badOption("dimensions must be from 1 to %d, not %d", MaxWalktrapDimensions, o.Dimensions)
-	case o.Trials < 0:
-		return badOption("trials must be at least 1, not %d", o.Trials)
 	}
 	return nil
 }
@@ -90,39 +85,19 @@ func (o WalktrapOptions) approximate(ctx context.Context, g *graph.Graph, walks 
 	dimensions := min((cmp.Or(o.Dimensions, DefaultWalktrapDimensions)+7)/8*8, walks.AffordableDimensions(run.Memory))
 
 	// Merging takes one core, so trials run side by side where each has the memory for it.
-	atOnce := min(run.Workers, trials)
+	atOnce := max(min(run.Workers, trials), 1)
 	for atOnce > 1 && walks.AffordableDimensions(run.Memory/int64(atOnce)) <= dimensions {
 		atOnce--
 	}
-	run.Workers, run.Memory = run.Workers/atOnce, run.Memory/int64(atOnce)
-	if trials > 1 {
-		run.Report = func(string, int, int) {}
-	}
-	var (
-		mu        sync.Mutex
-		best      Result
-		bestScore = math.Inf(-1)
-		bestTrial = trials
-	)
-	err := parallel.For(ctx, atOnce, trials, func(worker, trial int) error {
-		if worker == 0 && trials > 1 {
-			o.report("trials", trial, trials)
-		}
-		merges, err := walks.Approximate(ctx, dimensions, o.trial(trial).Seed, run)
-		if err != nil {
-			return err
-		}
-		result, err := o.cut(g, merges, map[string]any{"method": "approximate", "dimensions": dimensions, "trials": trials})
-		if err != nil {
-			return err
-		}
-		score := metric.Modularity(g, result.Partition, 1, run.Workers)
-		mu.Lock()
-		defer mu.Unlock()
-		if cmp.Or(cmp.Compare(score, bestScore), bestTrial-trial) > 0 || best.Partition == nil {
-			best, bestScore, bestTrial = result, score, trial
-		}
-		return nil
-	})
-	return best, err
+	workers, memory := run.Workers/atOnce, run.Memory/int64(atOnce)
+	details := map[string]any{"method": "approximate", "dimensions": dimensions, "trials": trials}
+	return bestOfTrials(ctx, o.Common, trials, atOnce,
+		func(trial Common) (Result, error) {
+			merges, err := walks.Approximate(ctx, dimensions, trial.Seed, walktrap.Options{Workers: workers, Memory: memory, Report: trial.report})
+			if err != nil {
+				return Result{}, err
+			}
+			return o.cut(g, merges, details)
+		},
+		func(r Result) float64 { return metric.Modularity(g, r.Partition, 1, workers) })
 }

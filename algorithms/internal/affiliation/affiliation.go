@@ -11,6 +11,9 @@
 //
 // The likelihood has many local maxima, mostly of one kind: two columns share a community while one spans two. So a
 // fit starts with half as many columns again as it needs, from a fine partition, and then merges or drops the extra.
+//
+// A fit goes through layout.go, holdout.go (if it must choose the count), seed.go, reduce.go and members.go. The sweeps
+// are in model.go, and the step for one row in solver.go. stored.go and update.go follow a changing graph.
 package affiliation
 
 import (

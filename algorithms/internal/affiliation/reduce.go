@@ -18,6 +18,7 @@ type removal struct {
 	loss         float64
 }
 
+// fewestSuspects is how many columns a round judges besides twice the number that must go.
 const fewestSuspects = 64
 
 // reduce removes the columns that the objective misses least, until count are left, or at most slack more.

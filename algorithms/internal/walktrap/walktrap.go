@@ -16,6 +16,7 @@ import (
 
 	"github.com/cgdb/cgdb/algorithms/cluster"
 	"github.com/cgdb/cgdb/algorithms/graph"
+	"github.com/cgdb/cgdb/algorithms/internal/engine"
 	"github.com/cgdb/cgdb/internal/parallel"
 )
 
@@ -38,7 +39,11 @@ const smallPiece = 256
 
 // New prepares a graph of positive weights for walks of the given length.
 func New(ctx context.Context, g *graph.Graph, steps, workers int) (*Graph, error) {
-	small, large := pieces(g)
+	components, err := engine.Components(ctx, g, workers)
+	if err != nil {
+		return nil, err
+	}
+	small, large := pieces(components.Cover())
 	numbers := make([]uint32, g.N())
 	prepare := func(members []uint32, workers int) (*chain, error) {
 		slices.Sort(members)
@@ -52,7 +57,6 @@ func New(ctx context.Context, g *graph.Graph, steps, workers int) (*Graph, error
 		return newChain(ctx, piece, members, steps, workers)
 	}
 	w := &Graph{nodes: g.N()}
-	var err error
 	if w.small, err = each(ctx, workers, small, func(members []uint32) (*chain, error) { return prepare(members, 1) }); err != nil {
 		return nil, err
 	}
@@ -61,16 +65,8 @@ func New(ctx context.Context, g *graph.Graph, steps, workers int) (*Graph, error
 }
 
 // pieces returns the nodes of each piece. Those without neighbours are in none.
-func pieces(g *graph.Graph) (small, large [][]uint32) {
-	sets := cluster.NewUnionFind(g.N())
-	for v := range uint32(g.N()) {
-		for _, u := range g.Neighbors(v) {
-			if u < v {
-				sets.Union(u, v)
-			}
-		}
-	}
-	for _, component := range sets.Partition().Cover() {
+func pieces(components cluster.Cover) (small, large [][]uint32) {
+	for _, component := range components {
 		switch last := len(small) - 1; {
 		case len(component) == 1:
 		case len(component) >= smallPiece:
