@@ -37,7 +37,7 @@ OPTIONS = {"partition": "communities: 8, "}
 # The arguments of the procedures that take more than the subgraph. `community` and `circles` are stored clusterings.
 ARGUMENTS = {
     "bicliques": ["{minLeft: 2, minRight: 2, @}"],
-    "bipartite.project": ["{directed: true, @}"],
+    **dict.fromkeys(["bipartite.project", "bipartite.project.stats"], ["{directed: true, @}"]),
     "bipartite.project.write": ["'SHARES', {directed: true, @}"],
     "polish.write": ["'ALIKE', {@}"],
     "recluster": [],  # timed after each algorithm
@@ -66,14 +66,14 @@ VARIANTS = {
 
 
 def procedure_cases(procedures: list[dict]) -> Iterator[Case]:
-    names = {p["name"] for p in procedures}
+    algorithms = {p["name"].removesuffix(".write") for p in procedures if "live" in p["options"]}
     for p in procedures:
         name, traits = p["name"], {"may_refuse": "force" in p["options"], "writes": p["writes"]}
         algorithm, _, form = name.partition(".")
         config = "{" + OPTIONS.get(algorithm, "") + "@}"
-        if f"{algorithm}.stats" not in names:
+        if algorithm not in algorithms:
             for arguments in ARGUMENTS.get(name, ["{@}"]):
-                shapes = ("planted",) if name.startswith(("generate", "db")) else STRUCTURES
+                shapes = ("planted",) if name.startswith(("generate", "db")) or name.endswith(".stats") else STRUCTURES
                 statement = f"CALL {name}({arguments})"
                 if p["columns"]:
                     statement += f" YIELD {p['columns'][0]} RETURN count(*)"
