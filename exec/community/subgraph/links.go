@@ -81,10 +81,9 @@ func (v *View) readSide(s *side, nodes []uint32, d storage.Direction) int {
 // readArcs returns the nodes' relationships that are in the subgraph.
 func (v *View) readArcs(nodes []uint32, d storage.Direction) *storage.Arcs {
 	a := &v.arcs
-	keep := func(n int) {
-		a.Nodes, a.Neighbors, a.Rels, a.Types = a.Nodes[:n], a.Neighbors[:n], a.Rels[:n], a.Types[:n]
-	}
-	keep(0)
+	a.Reset()
+	a.NoRels = !v.weighted && v.labels == nil
+	a.NoTypes = a.NoRels
 	if v.skimmer == nil {
 		v.tx.AppendArcs(a, nodes, d, v.types)
 	} else {
@@ -102,7 +101,7 @@ func (v *View) readArcs(nodes []uint32, d storage.Direction) *storage.Arcs {
 			a.Nodes[at], a.Neighbors[at], a.Rels[at], a.Types[at] = a.Nodes[i], neighbor, a.Rels[i], a.Types[i]
 			at += oneIf(v.Has(neighbor))
 		}
-		keep(at)
+		a.Nodes, a.Neighbors, a.Rels, a.Types = a.Nodes[:at], a.Neighbors[:at], a.Rels[:at], a.Types[:at]
 	}
 	return a
 }
