@@ -77,7 +77,7 @@ func (o LouvainOptions) run(ctx context.Context, g *graph.Graph, leiden bool) (R
 	}
 	result := Result{Partition: levels[len(levels)-1], Levels: levels}
 	if o.MaxCommunitySize > 0 {
-		if result.Levels, err = o.limitSizes(ctx, g, result.Partition, leiden); err != nil {
+		if result.Levels, err = o.limitSizes(ctx, g, result.Partition, leiden, o.divide); err != nil {
 			return Result{}, err
 		}
 		result.Partition = result.Levels[0]

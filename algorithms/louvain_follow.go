@@ -6,7 +6,6 @@ import (
 	"math"
 	"slices"
 
-	"github.com/cgdb/cgdb/algorithms/cluster"
 	"github.com/cgdb/cgdb/algorithms/graph"
 	"github.com/cgdb/cgdb/algorithms/incremental"
 )
@@ -46,28 +45,6 @@ func newLouvainUpdater(o LouvainOptions, leiden bool) louvainUpdater {
 
 func (u louvainUpdater) Start(ctx context.Context, g *graph.Graph, _ []uint32, _ incremental.Store) (Result, error) {
 	return u.run(ctx, g, u.leiden)
-}
-
-// Restart runs from the previous communities and from scratch, and takes the better after the price of relabelling.
-// The first alone could stay in a poor optimum for good, and the second moves labels for nothing.
-func (u louvainUpdater) Restart(ctx context.Context, g *graph.Graph, previous cluster.Partition) (Result, error) {
-	u.LouvainOptions.Start = previous
-	warm, err := u.run(ctx, g, u.leiden)
-	if err != nil || u.MaxCommunitySize > 0 { // such labels are only small pieces of what the search finds
-		return warm, err
-	}
-	u.LouvainOptions.Start = nil
-	cold, err := u.run(ctx, g, u.leiden)
-	if err != nil {
-		return Result{}, err
-	}
-	gain := u.quality(g, cold.Partition) - u.quality(g, warm.Partition)
-	if gain > 0 {
-		if whole := wholeRegion(g, previous); gain > relabelPrice*(whole.relabelled(cold.Partition)-whole.relabelled(warm.Partition)) {
-			return cold, nil
-		}
-	}
-	return warm, nil
 }
 
 func (u louvainUpdater) Update(ctx context.Context, step *incremental.Step) error {
@@ -148,7 +125,7 @@ func (u louvainUpdater) splitLarge(ctx context.Context, step *incremental.Step) 
 		if err != nil {
 			return err
 		}
-		levels, err := u.limitSizes(ctx, r.graph, r.start, u.leiden)
+		levels, err := u.limitSizes(ctx, r.graph, r.start, u.leiden, u.divide)
 		if err != nil {
 			return err
 		}

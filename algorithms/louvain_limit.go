@@ -13,9 +13,20 @@ import (
 // deepestSplit bounds the levels that a community makes when each split only peels a little off it.
 const deepestSplit = 24
 
+// oversized is a community to divide, as a graph of its own.
+type oversized struct {
+	*graph.Graph
+	members  []uint32 // each node's number in the whole graph
+	depth    int      // 1 at the top
+	settings engine.Settings
+}
+
 // limitSizes splits the communities of p until none has more than MaxCommunitySize nodes.
 // It returns one partition for each round of splits, finest first, with p last.
-func (o LouvainOptions) limitSizes(ctx context.Context, g *graph.Graph, p cluster.Partition, leiden bool) ([]cluster.Partition, error) {
+func (o LouvainOptions) limitSizes(
+	ctx context.Context, g *graph.Graph, p cluster.Partition, leiden bool,
+	divide func(context.Context, oversized) (cluster.Partition, error),
+) ([]cluster.Partition, error) {
 	levels := []cluster.Partition{p}
 	place := make([]uint32, g.N()) // each node's index in its community
 	for {
@@ -38,7 +49,7 @@ func (o LouvainOptions) limitSizes(ctx context.Context, g *graph.Graph, p cluste
 		err := parallel.For(ctx, o.workers(), len(large), func(_, task int) error {
 			members := large[task]
 			sub := g.Induced(members, memberIndex(p, members, place))
-			parts, err := o.divide(ctx, sub, settings, len(levels))
+			parts, err := divide(ctx, oversized{sub, members, len(levels), settings})
 			for _, part := range parts.Cover() {
 				for _, i := range part {
 					next[members[i]] = members[part[0]]
@@ -69,40 +80,53 @@ func memberIndex(p cluster.Partition, members, place []uint32) func(v uint32) (u
 	}
 }
 
-// divide cuts one community into two or more connected parts. It uses modularity even under the Potts model or a low
-// resolution, which have already judged the community to be one.
-func (o LouvainOptions) divide(ctx context.Context, sub *graph.Graph, settings engine.Settings, depth int) (cluster.Partition, error) {
-	resolution := 1.0
+// divide cuts one community into two or more connected parts.
+func (o LouvainOptions) divide(ctx context.Context, c oversized) (cluster.Partition, error) {
+	parts, err := o.searchWithin(ctx, c, nil)
+	if err != nil || parts.Count() > 1 {
+		return parts, err
+	}
+	return growParts(c.Graph, cluster.NewUnionFind(c.N()).Partition(), o.MaxCommunitySize), nil
+}
+
+// innerResolution is that of the modularity by which a community is divided, even under the Potts model or a low
+// resolution, which have already judged it to be one.
+func (o LouvainOptions) innerResolution() float64 {
 	if o.Objective == Modularity {
-		resolution = max(o.Resolution, 1)
+		return max(o.Resolution, 1)
 	}
-	if depth < deepestSplit {
-		levels, err := engine.Modularity(ctx, sub, resolution, settings)
-		if err != nil {
-			return nil, err
-		}
-		if parts := levels[len(levels)-1]; parts.Count() > 1 {
-			return parts, nil
-		}
+	return 1
+}
+
+// searchWithin finds the structure of a community, which may be a single part.
+func (o LouvainOptions) searchWithin(ctx context.Context, c oversized, start cluster.Partition) (cluster.Partition, error) {
+	if c.depth >= deepestSplit {
+		return make(cluster.Partition, c.N()), nil
 	}
-	return growParts(sub, o.MaxCommunitySize), nil
+	c.settings.Start = start
+	levels, err := engine.Modularity(ctx, c.Graph, o.innerResolution(), c.settings)
+	if err != nil {
+		return nil, err
+	}
+	return levels[len(levels)-1], nil
 }
 
 // growParts cuts a graph with no structure to follow, such as a clique or a star, into connected parts of at most
-// size nodes, each grown breadth first.
-func growParts(g *graph.Graph, size int) cluster.Partition {
-	parts, taken := make([]uint32, g.N()), make([]bool, g.N())
+// size nodes, each grown breadth first from whole blocks.
+func growParts(g *graph.Graph, blocks cluster.Partition, size int) cluster.Partition {
+	parts, members := make([]uint32, g.N()), blocks.Cover()
+	taken := make([]bool, len(members))
 	var part []uint32
-	for root := range uint32(g.N()) {
+	for root := range members {
 		if taken[root] {
 			continue
 		}
-		part, taken[root] = append(part[:0], root), true
+		part, taken[root] = append(part[:0], members[root]...), true
 		for i := 0; i < len(part); i++ {
-			parts[part[i]] = root
+			parts[part[i]] = uint32(root)
 			for _, u := range g.Neighbors(part[i]) {
-				if !taken[u] && len(part) < size {
-					part, taken[u] = append(part, u), true
+				if block := blocks[u]; !taken[block] && len(part)+len(members[block]) <= size {
+					part, taken[block] = append(part, members[block]...), true
 				}
 			}
 		}

@@ -187,22 +187,17 @@ func (r *region) quality(p cluster.Partition) float64 {
 
 // heirs matches the communities of p to those of the start.
 func (r *region) heirs(p cluster.Partition) map[uint32]int64 {
-	shared := map[cluster.Pair]int{}
-	for v, community := range p {
-		shared[cluster.Pair{Old: int64(r.start[v]), New: community}] += r.sizes[v]
-	}
-	overlaps := make([]cluster.Overlap, 0, len(shared))
-	for pair, count := range shared {
-		overlaps = append(overlaps, cluster.Overlap{Pair: pair, Shared: count})
-	}
-	return cluster.Match(overlaps)
+	return cluster.Match(p.Cover().Overlaps(r.start.Count(), func(v uint32) ([]uint32, int) { return r.start[v : v+1], r.sizes[v] }))
 }
 
 // relabelled returns the strength of the vertices that p would move.
 func (r *region) relabelled(p cluster.Partition) (strength float64) {
-	heirs := r.heirs(p)
+	heirs := slices.Repeat([]uint32{incremental.None}, p.Count())
+	for community, old := range r.heirs(p) {
+		heirs[community] = uint32(old)
+	}
 	for v, community := range p {
-		if old, inherited := heirs[community]; !inherited || old != int64(r.start[v]) {
+		if heirs[community] != r.start[v] {
 			strength += r.strengths[v]
 		}
 	}

@@ -21,5 +21,6 @@ type Updater interface {
 // Restarter is an [Updater] with no store of its own to fill, whose full run can spare the labels that there are.
 type Restarter interface {
 	// Restart takes the place of Start when a change is too large for Update. A new node is alone in previous.
-	Restart(ctx context.Context, g *graph.Graph, previous cluster.Partition) (Result, error)
+	// parents reads the levels that were above it, coarsest first.
+	Restart(ctx context.Context, g *graph.Graph, previous cluster.Partition, parents func() []cluster.Partition) (Result, error)
 }

@@ -5,7 +5,8 @@ import (
 	"slices"
 )
 
-// Move is a change in the ids of a node's communities. A nil list means that the node is not in the graph.
+// Move is a change in the ids of a node's communities, which are in increasing order.
+// A nil list means that the node is not in the graph.
 type Move struct {
 	Node          uint32
 	Before, After []int64
@@ -63,11 +64,14 @@ type flow struct {
 func Events(moves []Move, sizes func(id int64) int) []Event {
 	fates, flows := trace(moves, sizes)
 	for ends, f := range flows {
+		if f.crossed == 0 {
+			continue
+		}
 		from, to := fates[ends[0]], fates[ends[1]]
-		if f.crossed > 0 && 2*f.left >= from.before-from.deleted {
+		if 2*f.left >= from.before-from.deleted {
 			to.feeders = append(to.feeders, ends[0])
 		}
-		if f.crossed > 0 && 2*f.joined >= to.after {
+		if 2*f.joined >= to.after {
 			from.offshoots = append(from.offshoots, ends[1])
 		}
 	}
@@ -106,24 +110,40 @@ func trace(moves []Move, sizes func(id int64) int) (map[int64]*fate, map[[2]int6
 		}
 		return fates[id]
 	}
+	add := func(from, to int64, left, joined int) {
+		sum := flows[[2]int64{from, to}]
+		flows[[2]int64{from, to}] = flow{sum.left + left, sum.joined + joined, sum.crossed + left*joined}
+	}
+	// A hub may be in very many communities, of which a move changes few, so no pair of unchanged ones is looked at.
+	var joined []int64
 	for _, move := range moves {
+		joined = joined[:0]
 		for _, to := range move.After {
-			fateOf(to).after += count(!slices.Contains(move.Before, to))
+			if !holds(move.Before, to) {
+				fateOf(to).after++
+				joined = append(joined, to)
+			}
 		}
 		for _, from := range move.Before {
-			f, left := fateOf(from), count(!slices.Contains(move.After, from))
-			f.after -= left
-			f.lost += left
-			f.deleted += count(move.After == nil)
-			for _, to := range move.After {
-				if joined := count(!slices.Contains(move.Before, to)); left+joined > 0 {
-					sum := flows[[2]int64{from, to}]
-					flows[[2]int64{from, to}] = flow{sum.left + left, sum.joined + joined, sum.crossed + left*joined}
+			if holds(move.After, from) {
+				for _, to := range joined {
+					add(from, to, 0, 1)
 				}
+				continue
+			}
+			f := fateOf(from)
+			f.after, f.lost, f.deleted = f.after-1, f.lost+1, f.deleted+count(move.After == nil)
+			for _, to := range move.After {
+				add(from, to, 1, count(holds(joined, to)))
 			}
 		}
 	}
 	return fates, flows
+}
+
+func holds(sorted []int64, id int64) bool {
+	_, found := slices.BinarySearch(sorted, id)
+	return found
 }
 
 func (f *fate) merged() bool {

@@ -19,13 +19,34 @@ type Overlap struct {
 	Apart int
 }
 
+// Overlaps counts what each community of c shares with each old one. The old ones are numbered below limit, and old
+// gives those of a node and how many nodes it stands for.
+func (c Cover) Overlaps(limit int, old func(v uint32) (communities []uint32, nodes int)) []Overlap {
+	overlaps := make([]Overlap, 0, len(c))
+	latest := make([]int, limit) // one above the place of an old community's latest overlap
+	for community, members := range c {
+		first := len(overlaps)
+		for _, v := range members {
+			communities, nodes := old(v)
+			for _, number := range communities {
+				if latest[number] <= first {
+					overlaps = append(overlaps, Overlap{Pair: Pair{int64(number), uint32(community)}})
+					latest[number] = len(overlaps)
+				}
+				overlaps[latest[number]-1].Shared += nodes
+			}
+		}
+	}
+	return overlaps
+}
+
 // Match hands old ids on to new communities, one to one. The largest overlap is served first; then the closest pair,
 // the lowest id and the lowest number. It reorders overlaps.
 func Match(overlaps []Overlap) map[uint32]int64 {
 	slices.SortFunc(overlaps, func(a, b Overlap) int {
 		return cmp.Or(b.Shared-a.Shared, a.Apart-b.Apart, cmp.Compare(a.Old, b.Old), cmp.Compare(a.New, b.New))
 	})
-	ids, taken := map[uint32]int64{}, map[int64]bool{}
+	ids, taken := make(map[uint32]int64, len(overlaps)), make(map[int64]bool, len(overlaps))
 	for _, overlap := range overlaps {
 		if _, served := ids[overlap.New]; !served && !taken[overlap.Old] {
 			ids[overlap.New], taken[overlap.Old] = overlap.Old, true

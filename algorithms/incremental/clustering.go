@@ -14,6 +14,7 @@ const (
 	communityTable = "communities" // number: its id and [Community]
 	pathTable      = "paths"       // node: its groups at the other levels
 	creditTable    = "credit"      // hub: the weight that may still change around it before it is visited
+	updatedTable   = "updated"     // 0: 1 if there has been an update since the last full run
 )
 
 // Totals is the part of a clustering that has a fixed size. Its owner keeps it between calls.
@@ -79,33 +80,11 @@ func (c *Clustering) Update(
 		step.Cover.finish(change)
 	} else {
 		c.Modularity = step.Partition.modularity()
+		if updated := c.Store.Numbers(updatedTable); updated.Get(0) == 0 {
+			updated.Set(0, 1)
+		}
 	}
 	return d.save(), nil
-}
-
-// Labels yields each node of the latest version, with the ids of its communities in increasing order.
-// The caller must not change the lists.
-func (c *Clustering) Labels(yield func(v uint32, ids []int64) bool) {
-	d, numbers := newDraft(c), []uint32{}
-	alone := map[uint32][]int64{} // the list that a community's members share if it is their only one
-	for v := range c.Graph.Limit() {
-		var (
-			ids   []int64
-			found bool
-		)
-		if numbers, found = d.appendStored(numbers[:0], v); !found {
-			continue
-		}
-		if len(numbers) != 1 {
-			ids = d.ids(numbers)
-		} else if ids = alone[numbers[0]]; ids == nil {
-			ids = d.ids(numbers)
-			alone[numbers[0]] = ids
-		}
-		if !yield(v, ids) {
-			return
-		}
-	}
 }
 
 // Label returns the ids of v's communities in the latest version, or nil if that does not have the node.
@@ -115,22 +94,21 @@ func (c *Clustering) Label(v uint32) []int64 {
 }
 
 // inherit gives an id to each listed community that has members: an old one by overlap, or else one never used before.
-func (c *Clustering) inherit(shared map[cluster.Pair]int, oldSizes map[int64]int, numbers []uint32, size func(uint32) int) []int64 {
-	var overlaps []cluster.Overlap
-	for pair, count := range shared {
-		overlap := cluster.Overlap{Pair: pair, Shared: count}
+func (c *Clustering) inherit(overlaps []cluster.Overlap, oldSizes map[int64]int, numbers []uint32, size func(uint32) int) []int64 {
+	candidates := overlaps[:0]
+	for _, overlap := range overlaps {
 		if c.Overlapping {
 			// Unrelated communities of a cover share nodes too, so an heir must share half of the smaller.
-			before, after := oldSizes[pair.Old], size(pair.New)
-			if overlap.Apart = before + after - 2*count; 2*count < min(before, after) {
+			before, after := oldSizes[overlap.Old], size(overlap.New)
+			if overlap.Apart = before + after - 2*overlap.Shared; 2*overlap.Shared < min(before, after) {
 				continue
 			}
 		}
-		if count > 0 {
-			overlaps = append(overlaps, overlap)
+		if overlap.Shared > 0 {
+			candidates = append(candidates, overlap)
 		}
 	}
-	heirs, ids := cluster.Match(overlaps), make([]int64, len(numbers))
+	heirs, ids := cluster.Match(candidates), make([]int64, len(numbers))
 	for i, number := range numbers {
 		id, inherited := heirs[number]
 		switch {

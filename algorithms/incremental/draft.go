@@ -90,17 +90,17 @@ func (d *draft) newCommunity() uint32 {
 	return d.NextNumber - 1
 }
 
-// assign gives v its communities, and takes over the list.
+// assign gives v its communities, in increasing order, and takes over the list.
 func (d *draft) assign(v uint32, numbers []uint32) {
 	before := d.current(v)
 	for _, number := range before {
-		if !slices.Contains(numbers, number) {
+		if _, stays := slices.BinarySearch(numbers, number); !stays {
 			r := d.edit(number)
 			r.Size, r.shifted = r.Size-1, true
 		}
 	}
 	for _, number := range numbers {
-		if !slices.Contains(before, number) {
+		if _, stays := slices.BinarySearch(before, number); !stays {
 			r := d.edit(number)
 			r.Size, r.shifted, r.joined = r.Size+1, true, append(r.joined, v)
 		}
@@ -189,7 +189,7 @@ func (d *draft) relabel(shifted []uint32, oldSizes map[int64]int) Outcome {
 }
 
 // overlaps counts what the old and new forms of some communities share, from the changed nodes alone.
-func (d *draft) overlaps(shifted []uint32) map[cluster.Pair]int {
+func (d *draft) overlaps(shifted []uint32) (overlaps []cluster.Overlap) {
 	shared := map[cluster.Pair]int{}
 	for _, number := range shifted {
 		shared[cluster.Pair{Old: d.records[number].id, New: number}] = d.records[number].oldSize
@@ -208,7 +208,10 @@ func (d *draft) overlaps(shifted []uint32) map[cluster.Pair]int {
 			}
 		}
 	}
-	return shared
+	for pair, count := range shared {
+		overlaps = append(overlaps, cluster.Overlap{Pair: pair, Shared: count})
+	}
+	return overlaps
 }
 
 // find returns the community that has an id, or None.

@@ -7,182 +7,173 @@ import (
 	"github.com/cgdb/cgdb/algorithms/cluster"
 )
 
-// A node's path names its groups at the levels other than the labels' own, finest first; its tag counts those that
-// are finer than the labels. A group is named after its first node. Updates keep paths only roughly, which costs one
-// write for a move: [Clustering.Hierarchy] makes them nest.
-
-// Path is a node's groups at the levels finer and coarser than its community, finest first.
-type Path struct{ Finer, Coarser []uint32 }
-
-func (p Path) encode() string {
-	if len(p.Finer)+len(p.Coarser) == 0 {
-		return ""
-	}
-	return encodeList(byte(len(p.Finer)), append(p.Finer[:len(p.Finer):len(p.Finer)], p.Coarser...))
-}
-
-func decodePath(buffer []uint32, text string) Path {
-	finer, groups := decodeList(buffer[:0], text)
-	return Path{groups[:finer], groups[finer:]}
-}
-
-// Path returns a node's place in the hierarchy.
-func (p *Partition) Path(v uint32) Path { return decodePath(nil, p.paths.Get(v)) }
-
-// SetPath records a node's place in the hierarchy.
-func (p *Partition) SetPath(v uint32, path Path) { p.setPath(v, path.encode()) }
-
-func (p *Partition) setPath(v uint32, text string) {
-	if p.paths.Get(v) != text {
-		p.paths.Set(v, text)
-	}
-}
-
-// Paths returns a function that gives the path of each node of a graph, from levels that nest with its partition.
-// It is safe for concurrent use. Node v has the lasting number nodes[v].
-func Paths(nodes []uint32, partition cluster.Partition, levels []cluster.Partition) func(buffer []uint32, v int) Path {
-	var (
-		kept  []cluster.Partition
-		names [][]uint32
-		finer int
-	)
-	own := partition.Count()
-	for _, level := range levels {
-		count := level.Count()
-		if count == own {
-			continue
-		}
-		first := make([]uint32, count)
-		for v := len(nodes) - 1; v >= 0; v-- {
-			first[level[v]] = nodes[v]
-		}
-		if kept, names = append(kept, level), append(names, first); count > own {
-			finer++
-		}
-	}
-	return func(buffer []uint32, v int) Path {
-		groups := buffer[:0]
-		for i, level := range kept {
-			groups = append(groups, names[i][level[v]])
-		}
-		return Path{groups[:finer], groups[finer:]}
-	}
-}
-
-func (c *Clustering) startPaths(ctx context.Context, f Found) error {
-	if len(f.Levels) == 0 {
-		return nil
-	}
-	pathOf := Paths(f.Nodes, f.Partition, f.Levels)
-	// Nodes of one finest group share a path, so it is spelt once.
-	finest := f.Levels[0]
-	if finest.Count() < f.Partition.Count() {
-		finest = f.Partition
-	}
-	texts, spelt, buffer := make([]string, finest.Count()), make([]bool, finest.Count()), make([]uint32, len(f.Levels))
-	for v, group := range finest {
-		if !spelt[group] {
-			texts[group], spelt[group] = pathOf(buffer, v).encode(), true
-		}
-	}
-	return Spread(ctx, c.Store.Texts(pathTable), f.Nodes, func(v int) string { return texts[finest[v]] })
-}
-
 // Hierarchy is the nested levels of a partition's latest version.
 type Hierarchy struct {
 	Nodes []uint32
-	// Levels gives each node's community at each level, finest first. No two levels are the same.
-	Levels [][]int64
-	// Own is the level of the labels, where communities have their ids. Elsewhere each is named after its first node.
+	// Levels divides Nodes, finest first. No two levels are the same.
+	Levels []cluster.Partition
+	// Own is the level of the labels, and IDs holds the ids of its communities.
 	Own int
+	IDs []int64
 }
 
-// Hierarchy reads all the levels.
-func (c *Clustering) Hierarchy() Hierarchy {
+// Names returns the name of each community of a level: its id at the level of the labels, and elsewhere its first node.
+func (h Hierarchy) Names(level int) []int64 {
+	if level == h.Own {
+		return h.IDs
+	}
+	names := make([]int64, h.Levels[level].Count())
+	for i, community := range slices.Backward(h.Levels[level]) {
+		names[community] = int64(h.Nodes[i])
+	}
+	return names
+}
+
+// Cut returns the name of each node's community at a level.
+func (h Hierarchy) Cut(level int) []int64 {
+	names, communities := h.Names(level), make([]int64, len(h.Nodes))
+	for i, community := range h.Levels[level] {
+		communities[i] = names[community]
+	}
+	return communities
+}
+
+// Hierarchy reads all the levels. After an update it also reads the graph, to split the groups that have come apart.
+func (c *Clustering) Hierarchy(ctx context.Context) (Hierarchy, error) {
+	h := c.roughHierarchy()
+	if len(h.Levels) > 1 && c.Store.Numbers(updatedTable).Get(0) != 0 {
+		if err := h.connect(ctx, c.Graph); err != nil {
+			return Hierarchy{}, err
+		}
+	}
+	// Nested levels with as many communities are the same.
+	labels := len(h.IDs)
+	h.Levels = slices.CompactFunc(h.Levels, func(a, b cluster.Partition) bool { return a.Count() == b.Count() })
+	h.Own = slices.IndexFunc(h.Levels, func(level cluster.Partition) bool { return level.Count() == labels })
+	return h, nil
+}
+
+// Parents returns the levels above the labels, coarsest first, as partitions of the given nodes, which must increase.
+// A node that the latest version lacks is alone.
+func (c *Clustering) Parents(nodes []uint32) (parents []cluster.Partition) {
+	h := c.roughHierarchy()
+	for _, level := range slices.Backward(h.Levels[h.Own+1:]) {
+		labels, first, at := make([]uint32, len(nodes)), slices.Repeat([]uint32{None}, level.Count()), 0
+		for i, node := range nodes {
+			for at < len(h.Nodes) && h.Nodes[at] < node {
+				at++
+			}
+			if labels[i] = uint32(i); at < len(h.Nodes) && h.Nodes[at] == node {
+				first[level[at]] = min(first[level[at]], uint32(i))
+				labels[i] = first[level[at]]
+			}
+		}
+		parents = append(parents, cluster.Renumber(labels))
+	}
+	return parents
+}
+
+// roughHierarchy makes nested levels of the paths. Some may be the same, or hold groups that have come apart.
+func (c *Clustering) roughHierarchy() (h Hierarchy) {
 	var (
-		h              Hierarchy
-		own            []int64
-		paths          []Path
+		own            cluster.Partition
+		pathOf         []uint32 // each node's place in paths
+		paths          = []Path{{}}
+		places         = map[string]uint32{"": 0}
 		finer, coarser int
 	)
-	table, decoded := c.Store.Texts(pathTable), map[string]Path{}
-	for v, ids := range c.Labels {
-		text := table.Get(v)
-		path, met := decoded[text]
+	v, table := c.readVersion(), c.Store.Texts(pathTable)
+	communities := slices.Repeat([]uint32{None}, len(v.ids))
+	for node := range v.nodes {
+		number, text := v.of(node)[0], table.Get(node)
+		if communities[number] == None {
+			communities[number], h.IDs = uint32(len(h.IDs)), append(h.IDs, v.ids[number])
+		}
+		place, met := places[text]
 		if !met {
-			path = decodePath(nil, text)
-			decoded[text] = path
+			path := decodePath(nil, text)
+			place, places[text], paths = uint32(len(paths)), uint32(len(paths)), append(paths, path)
+			finer, coarser = max(finer, len(path.Finer)), max(coarser, len(path.Coarser))
 		}
-		h.Nodes, own, paths = append(h.Nodes, v), append(own, ids[0]), append(paths, path)
-		finer, coarser = max(finer, len(path.Finer)), max(coarser, len(path.Coarser))
+		h.Nodes, own, pathOf = append(h.Nodes, node), append(own, communities[number]), append(pathOf, place)
 	}
-	h.Levels = [][]int64{own}
+	h.Levels, h.Own = []cluster.Partition{own}, finer
 	for level := finer - 1; level >= 0; level-- {
-		if next := h.refine(h.Levels[0], func(i int) uint32 { return paths[i].finer(level) }); next != nil {
-			h.Levels, h.Own = slices.Insert(h.Levels, 0, next), h.Own+1
-		}
+		h.Levels = slices.Insert(h.Levels, 0, refine(h.Levels[0], func(i uint32) uint32 { return paths[pathOf[i]].finer(level) }))
 	}
-	for level := range coarser {
-		if next := h.coarsen(h.Levels[len(h.Levels)-1], func(i int) uint32 { return paths[i].belowTop(coarser - 1 - level) }); next != nil {
-			h.Levels = append(h.Levels, next)
-		}
+	for depth := coarser - 1; depth >= 0; depth-- {
+		h.Levels = append(h.Levels, coarsen(h.Levels[len(h.Levels)-1], func(i uint32) uint32 { return paths[pathOf[i]].belowTop(depth) }))
 	}
 	return h
 }
 
-// finer returns the group at a level counted from the finest. A short path's last group stands for those that it lacks.
-func (p Path) finer(level int) uint32 {
-	if len(p.Finer) == 0 {
-		return None
-	}
-	return p.Finer[min(level, len(p.Finer)-1)]
-}
-
-// belowTop returns the group at a level counted from the coarsest, or None.
-func (p Path) belowTop(level int) uint32 {
-	if level >= len(p.Coarser) {
-		return None
-	}
-	return p.Coarser[len(p.Coarser)-1-level]
-}
-
-// refine divides each community by its nodes' groups. It returns nil if that divides nothing.
-func (h Hierarchy) refine(level []int64, group func(i int) uint32) []int64 {
-	names, parents, next := map[cluster.Pair]int64{}, map[int64]bool{}, make([]int64, len(level))
-	for i, community := range level {
-		key := cluster.Pair{Old: community, New: group(i)}
-		name, met := names[key]
-		if !met {
-			name = int64(h.Nodes[i])
-			names[key], parents[community] = name, true
-		}
-		next[i] = name
-	}
-	if len(names) == len(parents) {
-		return nil
-	}
-	return next
-}
-
-// coarsen joins the communities whose first nodes are in one group. It returns nil if that joins nothing.
-func (h Hierarchy) coarsen(level []int64, group func(i int) uint32) []int64 {
-	names, parents, next := map[uint32]int64{}, map[int64]int64{}, make([]int64, len(level))
-	joined := false
-	for i, community := range level {
-		parent, met := parents[community]
-		if !met {
-			if parent, met = names[group(i)]; met && group(i) != None {
-				joined = true
-			} else {
-				parent = int64(h.Nodes[i])
-				names[group(i)] = parent
+// refine divides each community by its nodes' groups.
+func refine(level cluster.Partition, group func(i uint32) uint32) cluster.Partition {
+	labels := make([]uint32, len(level))
+	for _, members := range level.Cover() {
+		first := map[uint32]uint32{}
+		for _, i := range members {
+			if _, met := first[group(i)]; !met {
+				first[group(i)] = i
 			}
-			parents[community] = parent
+			labels[i] = first[group(i)]
 		}
-		next[i] = parent
 	}
-	if !joined {
-		return nil
+	return cluster.Renumber(labels)
+}
+
+// coarsen joins the communities whose first nodes are in one group.
+func coarsen(level cluster.Partition, group func(i uint32) uint32) cluster.Partition {
+	labels, first := make([]uint32, len(level)), map[uint32]uint32{}
+	for _, members := range level.Cover() {
+		name := group(members[0])
+		if _, met := first[name]; !met || name == None {
+			first[name] = members[0]
+		}
+		for _, i := range members {
+			labels[i] = first[name]
+		}
 	}
-	return next
+	return cluster.Renumber(labels)
+}
+
+// connect splits the groups of the other levels into their connected pieces. The labels' own communities stay whole.
+func (h Hierarchy) connect(ctx context.Context, g Graph) error {
+	pieces, own := make([]cluster.UnionFind, len(h.Levels)), h.Levels[h.Own].Cover()
+	for level := range pieces {
+		if pieces[level] = cluster.NewUnionFind(len(h.Nodes)); level >= h.Own {
+			for i, community := range h.Levels[h.Own] {
+				pieces[level][i] = own[community][0]
+			}
+		}
+	}
+	places := slices.Repeat([]uint32{None}, int(g.Limit()))
+	for i, node := range h.Nodes {
+		places[node] = uint32(i)
+	}
+	var arcs []Arc
+	for i, node := range h.Nodes {
+		if err := ctx.Err(); err != nil {
+			return err
+		}
+		if !g.Has(node) {
+			continue
+		}
+		arcs = g.Arcs(arcs[:0], node)
+		for _, arc := range arcs {
+			j := places[arc.Target]
+			if j > uint32(i) || arc.Weight == 0 {
+				continue
+			}
+			for level := len(pieces) - 1; level >= 0 && h.Levels[level][i] == h.Levels[level][j]; level-- {
+				if level != h.Own {
+					pieces[level].Union(uint32(i), j)
+				}
+			}
+		}
+	}
+	for level, sets := range pieces {
+		h.Levels[level] = sets.Partition()
+	}
+	return nil
 }

@@ -57,20 +57,11 @@ func (f Found) sizes() []int {
 
 // Replace makes a new version from a full run. It returns the id of each community found.
 func (c *Clustering) Replace(ctx context.Context, f Found) ([]int64, Outcome, error) {
-	of, sizes := f.Memberships(), f.sizes()
-	before := make([][]int64, c.Graph.Limit())
-	oldSizes, shared := map[int64]int{}, map[cluster.Pair]int{}
-	for v, ids := range c.Labels {
-		before[v] = ids
-		for _, id := range ids {
-			oldSizes[id]++
-		}
-	}
-	for i, v := range f.Nodes {
-		for _, id := range before[v] {
-			for _, community := range of(i) {
-				shared[cluster.Pair{Old: id, New: community}]++
-			}
+	old, sizes := c.readVersion(), f.sizes()
+	oldSizes := make(map[int64]int, c.Communities)
+	for number, size := range old.sizes {
+		if size > 0 {
+			oldSizes[old.ids[number]] = size
 		}
 	}
 	numbers := make([]uint32, len(sizes))
@@ -80,29 +71,42 @@ func (c *Clustering) Replace(ctx context.Context, f Found) ([]int64, Outcome, er
 	c.Overlapping = c.Overlapping && f.Overlapping // for the matching: a partition on either side is unambiguous
 	ids := f.IDs
 	if ids == nil {
-		ids = c.inherit(shared, oldSizes, numbers, func(community uint32) int { return sizes[community] })
+		ids = c.inherit(old.overlaps(f), oldSizes, numbers, func(community uint32) int { return sizes[community] })
 	}
-	moves := movesTo(before, f.Nodes, of, ids)
+	moves := old.movesTo(f, ids)
 	outcome := Outcome{moves, cluster.Events(moves, func(id int64) int { return oldSizes[id] })}
 	return ids, outcome, c.Start(ctx, f, ids)
 }
 
-func movesTo(before [][]int64, nodes []uint32, of func(int) []uint32, ids []int64) (moves []cluster.Move) {
-	i, after := 0, []int64{}
-	for v := range uint32(len(before)) {
-		move := cluster.Move{Node: v, Before: before[v]}
-		if i < len(nodes) && nodes[i] == v {
-			after = after[:0]
-			for _, community := range of(i) {
-				after = append(after, ids[community])
-			}
-			slices.Sort(after)
+// overlaps counts the nodes that the version's communities share with those found.
+func (v *version) overlaps(f Found) []cluster.Overlap {
+	found := f.Cover
+	if !f.Overlapping {
+		found = f.Partition.Cover()
+	}
+	overlaps := found.Overlaps(len(v.ids), func(i uint32) ([]uint32, int) { return v.of(f.Nodes[i]), 1 })
+	for i, overlap := range overlaps {
+		overlaps[i].Old = v.ids[overlap.Old]
+	}
+	return overlaps
+}
+
+// movesTo returns the moves that turn the version into the communities found, which have the given ids.
+func (v *version) movesTo(f Found, ids []int64) (moves []cluster.Move) {
+	of, i, before, after := f.Memberships(), 0, []int64{}, []int64{}
+	for node, had := range v.has {
+		move := cluster.Move{Node: uint32(node)}
+		if had {
+			before = appendIDs(before[:0], v.of(move.Node), v.ids)
+			move.Before = before
+		}
+		if i < len(f.Nodes) && f.Nodes[i] == move.Node {
+			after = appendIDs(after[:0], of(i), ids)
 			move.After = after
 			i++
 		}
 		if !isStill(move) {
-			move.After = slices.Clone(move.After)
-			moves = append(moves, move)
+			moves = append(moves, cluster.Move{Node: move.Node, Before: slices.Clone(move.Before), After: slices.Clone(move.After)})
 		}
 	}
 	return moves

@@ -77,6 +77,7 @@ func cost(db database) figures {
 		note("plain", insert(in.node))
 		note("plainHub", insert(atHub))
 		note("write", seconds(func() { db.exec(write, nil) }))
+		note("rewrite", seconds(func() { db.exec(write, nil) }))
 		note("logged", insert(in.node))
 		db.exec("CALL clustering.live('community', true)", nil)
 		note("live", insert(in.node))
@@ -96,16 +97,4 @@ func cost(db database) figures {
 		result[strconv.Itoa(size)] = figures{"seconds": t, "mode": last.mode, "moved": last.moved}
 	}
 	return result
-}
-
-// churn gives the share of labels that 100 random edges move, for each of several fresh runs.
-func churn(db database) figures {
-	in := newInserter(db)
-	var shares []float64
-	for seed := range 10 {
-		db.exec("CALL louvain.write('community', {randomSeed: $seed})", cgdb.Params{"seed": seed})
-		in.add(100)
-		shares = append(shares, float64(db.recluster().moved)/float64(in.nodes))
-	}
-	return figures{"shares": shares}
 }

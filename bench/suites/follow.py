@@ -48,6 +48,7 @@ def cost(bench: Bench) -> None:
             batch = f[str(size)]
             report.row(name, size, "open", batch["seconds"] * MS, batch["mode"], batch["moved"], f["write"] * MS,
                        *report.speedup(f"{name} open", f["write"] / batch["seconds"], 100 if (name, size) == ("lfr-1m", 100) else None))
+        report.row(name, 0, "open", f["rewrite"] * MS, "a second write", "", f["write"] * MS, *report.speedup(f"{name} rewrite", f["write"] / f["rewrite"], None))
         report.row(name, 100, "new", f["cold"] * MS, "", "", f["coldWrite"] * MS,
                    *report.speedup(f"{name} new process", f["coldWrite"] / f["cold"], 10 if name == "lfr-1m" else None))
 
@@ -92,6 +93,13 @@ def churn(bench: Bench) -> None:
     for graph in bench.graphs(["wiki-Vote"]):
         shares = follow(bench, "churn", bench.copy(graph))["shares"]
         report.row(graph.name, f"{statistics.mean(shares):.2%}", f"{max(shares):.2%}", report.check(graph.name, max(shares) <= 0.02, "at most 2%"))
+
+    report.table("Graph", "maxCommunitySize", "Labels moved by a rebuild, mean", "Most", "Top level's worst shortfall", "Communities", "In a fresh run")
+    for graph in bench.graphs(["pgp"]):
+        for limit in (10, 100):
+            f = follow(bench, "capped", bench.copy(graph), limit)
+            report.row(graph.name, limit, f"{statistics.mean(f['shares']):.1%}", f"{max(f['shares']):.1%}", f"{max(f['shortfalls']):.4f}",
+                       f["communities"], f["freshCommunities"])
 
 
 SUITES = {"follow-cost": cost, "follow-drift": drift, "follow-churn": churn}

@@ -1,6 +1,7 @@
 package community
 
 import (
+	"cmp"
 	"fmt"
 	"math/rand/v2"
 	"slices"
@@ -155,13 +156,18 @@ func (db *database) checkHierarchy(labels labelling) {
 	if got := streamed(db.call("community.cut", "c")); labels[0].Kind() == value.KindInt && got.String() != labels.String() {
 		db.t.Fatalf("the default cut is %v, but the labels are %v", got, labels)
 	}
-	rows := db.call("community.hierarchy", "c")
+	rows, byMembers, byFingerprint := db.call("community.hierarchy", "c", config{"members": true}), map[string]string{}, map[string]string{}
 	for i, r := range rows {
-		members := 0
+		var nodes []value.Value
 		for _, cut := range db.call("community.cut", "c", config{"level": r["level"]}) {
 			if cut["community"].Int() == r["community"].Int() {
-				members++
+				nodes = append(nodes, cut["node"])
 			}
+		}
+		members, listed, fingerprint := len(nodes), r["members"].String(), r["fingerprint"].Text()
+		byMembers[listed], byFingerprint[fingerprint] = cmp.Or(byMembers[listed], fingerprint), cmp.Or(byFingerprint[fingerprint], listed)
+		if listed != value.List(nodes).String() || byMembers[listed] != fingerprint || byFingerprint[fingerprint] != listed {
+			db.t.Fatalf("%v has the members %v", r, nodes)
 		}
 		parent := slices.IndexFunc(rows[i:], func(p row) bool {
 			return p["level"].Int() > r["level"].Int() && value.Identical(p["community"], r["parent"])

@@ -2,16 +2,14 @@ package community
 
 import (
 	"context"
-	"maps"
 	"slices"
 
-	"github.com/cgdb/cgdb/algorithms/cluster"
-	"github.com/cgdb/cgdb/algorithms/incremental"
-	"github.com/cgdb/cgdb/exec/community/stored"
 	"github.com/cgdb/cgdb/exec/proc"
 	"github.com/cgdb/cgdb/internal/diag"
 	"github.com/cgdb/cgdb/internal/value"
 )
+
+var hierarchyOptions = []Option{flag("members", false, "Fill the column members with each community's nodes.")}
 
 var cutOptions = []Option{
 	{
@@ -25,10 +23,12 @@ func hierarchyProcedures() []*proc.Procedure {
 	return []*proc.Procedure{
 		{
 			Name: "community.hierarchy", Summary: "Lists a clustering's communities at every level, each with the one that contains it.",
-			Example: "CALL community.hierarchy('community')", Params: []proc.Param{propertyParam}, Run: listHierarchy,
+			Example: "CALL community.hierarchy('community')", Run: listHierarchy,
+			Params: []proc.Param{propertyParam, configParam}, Options: params(hierarchyOptions),
 			Columns: []proc.Column{
 				{Name: "level", Type: value.TypeInt}, {Name: "community", Type: value.TypeInt},
 				{Name: "parent", Type: value.TypeInt}, {Name: "size", Type: value.TypeInt},
+				{Name: "fingerprint", Type: value.TypeString}, {Name: "members", Type: value.TypeList},
 			},
 		},
 		{
@@ -40,39 +40,32 @@ func hierarchyProcedures() []*proc.Procedure {
 	}
 }
 
-// tree is a hierarchy as a table. Levels count from 0, the finest.
-type tree interface {
-	// sizes returns the number of communities at each level, and the level of the labels.
-	sizes() (communities []int, own int)
-	// rows yields each community with its parent, which is null at the top.
-	rows(yield func(level int, community int64, parent value.Value, size int) error) error
-	// cut returns the nodes and their communities at a level.
-	cut(level int) (nodes []uint32, communities []int64)
-}
-
-func treeOf(c *stored.Clustering) tree {
-	if c.Overlapping {
-		// A cover is one level, with an entry for each membership.
-		flat := levels{Levels: make([][]int64, 1)}
-		for node, ids := range c.Labels {
-			flat.Nodes, flat.Levels[0] = append(flat.Nodes, slices.Repeat([]uint32{node}, len(ids))...), append(flat.Levels[0], ids...)
-		}
-		return flat
-	}
-	if d, nodes := c.Dendrogram(); d != nil {
-		return merges{d, nodes, int(c.Communities)}
-	}
-	return levels(c.Hierarchy())
-}
-
 func listHierarchy(ctx context.Context, call *proc.Call) error {
-	c, err := readClustering(ctx, call)
+	config, err := parseConfig("community.hierarchy", hierarchyOptions, call.Args[1], value.Null)
 	if err != nil {
 		return err
 	}
-	return treeOf(c).rows(func(level int, community int64, parent value.Value, size int) error {
-		return call.Yield(integer(level), value.Int(community), parent, integer(size))
-	})
+	t, err := readTree(ctx, call)
+	if err != nil {
+		return err
+	}
+	listed := config.Bool("members")
+	for b := range t.branches {
+		members := value.Null
+		if listed {
+			nodes := make([]value.Value, 0, b.size)
+			for _, node := range b.members() {
+				if call.Tx.NodeExists(node) {
+					nodes = append(nodes, value.Node(node))
+				}
+			}
+			members = value.List(nodes)
+		}
+		if err := call.Yield(integer(b.level), value.Int(b.community), b.parent, integer(b.size), b.fingerprint.text(), members); err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 func cutHierarchy(ctx context.Context, call *proc.Call) error {
@@ -80,12 +73,11 @@ func cutHierarchy(ctx context.Context, call *proc.Call) error {
 	if err != nil {
 		return err
 	}
-	c, err := readClustering(ctx, call)
+	t, err := readTree(ctx, call)
 	if err != nil {
 		return err
 	}
-	t := treeOf(c)
-	level, err := chooseLevel(t, c.Property, config)
+	level, err := chooseLevel(t, call.Args[0].Text(), config)
 	if err != nil {
 		return err
 	}
@@ -120,72 +112,4 @@ func chooseLevel(t tree, property string, config Config) (int, error) {
 		return 0, err.WithHint("its levels have %v; a dendrogram, such as walktrap's, can be cut at any count", sizes)
 	}
 	return level, nil
-}
-
-// levels is the tree of a flat or multilevel method.
-type levels incremental.Hierarchy
-
-func (l levels) sizes() (communities []int, own int) {
-	for _, level := range l.Levels {
-		communities = append(communities, len(slices.Compact(slices.Sorted(slices.Values(level)))))
-	}
-	return communities, l.Own
-}
-
-func (l levels) rows(yield func(int, int64, value.Value, int) error) error {
-	for level, communities := range l.Levels {
-		sizes, parents := map[int64]int{}, map[int64]value.Value{}
-		for i, community := range communities {
-			if sizes[community]++; sizes[community] == 1 && level+1 < len(l.Levels) {
-				parents[community] = value.Int(l.Levels[level+1][i])
-			}
-		}
-		for _, community := range slices.Sorted(maps.Keys(sizes)) {
-			if err := yield(level, community, parents[community], sizes[community]); err != nil {
-				return err
-			}
-		}
-	}
-	return nil
-}
-
-func (l levels) cut(level int) ([]uint32, []int64) { return l.Nodes, l.Levels[level] }
-
-// merges is the tree of a dendrogram. Level i is the state after i merges, and each cluster has one row, at the level
-// where it appears.
-type merges struct {
-	*cluster.Dendrogram
-	nodes    []uint32
-	labelled int // the number of communities that the labels have
-}
-
-func (m merges) sizes() (communities []int, own int) {
-	for level := range len(m.Merges) + 1 {
-		communities = append(communities, m.N-level)
-	}
-	return communities, min(m.N-m.labelled, len(m.Merges))
-}
-
-func (m merges) rows(yield func(int, int64, value.Value, int) error) error {
-	sizes, parents := slices.Repeat([]int{1}, m.N), make([]value.Value, m.N+len(m.Merges))
-	for i, merge := range m.Merges {
-		sizes, parents[merge.A], parents[merge.B] = append(sizes, sizes[merge.A]+sizes[merge.B]), integer(m.N+i), integer(m.N+i)
-	}
-	for community, size := range sizes {
-		if err := yield(max(community-m.N+1, 0), int64(community), parents[community], size); err != nil {
-			return err
-		}
-	}
-	return nil
-}
-
-func (m merges) cut(level int) ([]uint32, []int64) {
-	top := make([]int64, m.N+level)
-	for community := range top {
-		top[community] = int64(community)
-	}
-	for i, merge := range slices.Backward(m.Merges[:level]) {
-		top[merge.A], top[merge.B] = top[m.N+i], top[m.N+i]
-	}
-	return m.nodes, top[:m.N]
 }

@@ -3,7 +3,6 @@ package community
 import (
 	"fmt"
 	"math/rand/v2"
-	"slices"
 	"strings"
 	"testing"
 
@@ -66,37 +65,6 @@ func TestAFullReclusterStartsFromHandEditsButLeavesPoorOnes(t *testing.T) {
 	db.expect(db.call("recluster", "c"), "mode communityCount", "full 4")
 }
 
-// top returns the coarsest level of the clustering c.
-func (db *database) top() labelling {
-	db.t.Helper()
-	rows := db.call("community.hierarchy", "c")
-	return streamed(db.call("community.cut", "c", config{"level": rows[len(rows)-1]["level"]}))
-}
-
-func TestParentsFitAGraphThatGrewUnderASizeLimit(t *testing.T) {
-	edges := strings.Fields(planted(1, 4, 40, 4, 0))
-	rand.New(rand.NewPCG(1, 1)).Shuffle(len(edges), func(i, j int) { edges[i], edges[j] = edges[j], edges[i] })
-	db := open(t, "")
-	db.call("leiden.write", "c", config{"maxCommunitySize": 8, "live": true})
-	for batch := range slices.Chunk(edges, 16) {
-		db.add(strings.Join(batch, " "))
-	}
-	if top := db.top(); len(top.cover()) != 4 {
-		t.Errorf("the top level is %v", top)
-	}
-}
-
-func TestACommunityThatSplitsOffKeepsItsParent(t *testing.T) {
-	db := open(t, cliques(6))
-	db.call("leiden.write", "c", config{"maxCommunitySize": 5})
-	want := db.top().String()
-	db.set("c", 99, db.labels("c").cover()[0]...)
-	db.expect(db.call("recluster", "c"), "mode", "incremental")
-	if got := db.top().String(); got != want {
-		t.Errorf("the top level is %s, but was %s", got, want)
-	}
-}
-
 func TestAnUndoneStatementLeavesTheEarlierChangesPending(t *testing.T) {
 	db := open(t, cliques(3))
 	db.call("louvain.write", "c")
@@ -108,4 +76,34 @@ func TestAnUndoneStatementLeavesTheEarlierChangesPending(t *testing.T) {
 		db.add("10-31")
 	})
 	db.expect(db.call("recluster", "c"), "changes moved", "4 2")
+}
+
+func TestAClusteringGoesStaleWithTheLabelsThatItReads(t *testing.T) {
+	db := open(t, cliques(3))
+	db.call("components.write", "a")
+	db.call("louvain.write", "b")
+	db.call("roles.write", "c", config{"colorProperty": "b"})
+	expect := func(pending string) {
+		t.Helper()
+		db.expect(db.call("clustering.list")[2:], "pendingChanges", pending)
+	}
+	db.call("louvain.write", "b")
+	db.call("kcore.write", "a")
+	expect("0")
+
+	db.add("30-0 30-1")
+	db.call("recluster", "c")
+	db.call("recluster", "b")
+	expect("1")
+	db.expect(db.call("recluster", "c"), "mode", "full")
+
+	db.call("clustering.live", "b", true)
+	db.add("31-0")
+	expect("3") // the node, its edge and its label
+	db.call("recluster", "c")
+
+	db.call("louvain.write", "b", config{"resolution": 100})
+	db.expect(db.call("recluster", "c"), "mode", "full")
+	db.call("clustering.drop", "b")
+	db.expect(db.call("clustering.list")[1:], "pendingChanges", "32")
 }

@@ -49,7 +49,7 @@ func (a *Algorithm) runStored(ctx context.Context, call *proc.Call, config Confi
 			if err != nil {
 				return algorithms.Result{}, err
 			}
-			return restarter.Restart(ctx, r.input.Graph, previous.Partition())
+			return restarter.Restart(ctx, r.input.Graph, previous.Partition(), func() []cluster.Partition { return c.Parents(r.Nodes) })
 		}
 		return updater.Start(ctx, r.input.Graph, r.Nodes, c.AlgorithmStore())
 	})

@@ -68,7 +68,7 @@ func (d *drawing) picture(ctx context.Context) (*view.Picture, error) {
 	case "sizes":
 		return view.Sizes(subject), nil
 	case "dendrogram":
-		tree, err := d.tree()
+		tree, err := d.tree(ctx)
 		if err != nil {
 			return nil, err
 		}
@@ -219,7 +219,7 @@ func (d *drawing) nodesWhere(wanted func(uint32) bool) (nodes []uint32) {
 	return nodes
 }
 
-func (d *drawing) tree() (*view.Tree, error) {
+func (d *drawing) tree(ctx context.Context) (*view.Tree, error) {
 	c, err := d.clusterings.Find(d.By[0])
 	if err != nil {
 		return nil, err
@@ -239,8 +239,15 @@ func (d *drawing) tree() (*view.Tree, error) {
 	if merges, nodes := c.Dendrogram(); merges != nil {
 		return view.MergeTree(merges, leaves(nodes)), nil
 	}
-	hierarchy := c.Hierarchy()
-	return view.LevelTree(hierarchy.Levels, leaves(hierarchy.Nodes)), nil
+	hierarchy, err := c.Hierarchy(ctx)
+	if err != nil {
+		return nil, err
+	}
+	levels := make([][]int64, len(hierarchy.Levels))
+	for level := range levels {
+		levels[level] = hierarchy.Cut(level)
+	}
+	return view.LevelTree(levels, leaves(hierarchy.Nodes)), nil
 }
 
 // profile returns the rows of community.profile on the picture's subgraph.

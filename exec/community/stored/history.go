@@ -90,38 +90,3 @@ func (c *Clustering) Labels(yield func(node uint32, ids []int64) bool) {
 	latest, _ := c.open()
 	latest.Labels(yield)
 }
-
-// Hierarchy returns the levels of a partition.
-func (c *Clustering) Hierarchy() incremental.Hierarchy {
-	latest, _ := c.open()
-	return latest.Hierarchy()
-}
-
-const dendrogramArray = "dendrogram"
-
-func (c *Clustering) saveDendrogram(nodes []uint32, d *cluster.Dendrogram) {
-	var b []byte
-	if d != nil {
-		b = varint.Append(varint.Append(b, uint32(len(nodes))), nodes...)
-		for _, merge := range d.Merges {
-			b = varint.Append(b, merge.A, merge.B)
-		}
-	}
-	putBytes(c.array(dendrogramArray), b)
-}
-
-// Dendrogram returns the merges of a hierarchical method and the node at each leaf, or nil for any other method.
-func (c *Clustering) Dendrogram() (d *cluster.Dendrogram, nodes []uint32) {
-	r := readBytes(c.array(dendrogramArray))
-	if !r.More() {
-		return nil, nil
-	}
-	d = &cluster.Dendrogram{N: int(r.Int())}
-	for range d.N {
-		nodes = append(nodes, r.Uint32())
-	}
-	for r.More() {
-		d.Merges = append(d.Merges, cluster.Merge{A: r.Uint32(), B: r.Uint32()})
-	}
-	return d, nodes
-}

@@ -52,6 +52,8 @@ type Clustering struct {
 	tx    *storage.Tx
 	slot  uint32
 	fresh notes // the changes that are counted in Status, but not yet in the log
+	// written counts the labels that the clustering itself has changed, which the transaction does not track.
+	written int
 }
 
 // Set is all the clusterings, in name order.
@@ -159,7 +161,20 @@ func Settle(ctx context.Context, tx *storage.Tx, update func(*Clustering) error)
 	return tx.Err()
 }
 
+// outdateReaders counts the labels that c has written as pending changes of the clusterings that take them as input.
+func (s *Set) outdateReaders(c *Clustering) {
+	for _, reader := range s.All {
+		if c.written > 0 && slices.Contains(reader.Inputs, c.Property) {
+			reader.Pending += int64(c.written)
+			reader.lose()
+		}
+	}
+}
+
 func (s *Set) save() {
+	for _, c := range s.All {
+		s.outdateReaders(c)
+	}
 	for _, c := range s.All {
 		c.saveLog()
 		status, _ := binary.Append(nil, binary.LittleEndian, &c.Status) // fails only on a type of no fixed size
@@ -217,7 +232,9 @@ func (s *Set) Drop(ctx context.Context, c *Clustering, keepLabels bool) error {
 	if err := s.tx.DropIndex(c.indexName()); err != nil || keepLabels {
 		return err
 	}
-	return c.unlabelAllBut(ctx, nil)
+	err := c.unlabelAllBut(ctx, nil)
+	s.outdateReaders(c)
+	return err
 }
 
 // Define stores a new definition.

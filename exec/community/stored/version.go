@@ -72,8 +72,7 @@ func (c *Clustering) relabel(ctx context.Context, moves []cluster.Move, noted []
 		for i, move := range moves {
 			nodes[i] = move.Node
 		}
-		_, err := c.tx.SetNodeProperties(ctx, c.key(), nodes, func(i int) value.Value { return Label(moves[i].After, c.Overlapping) })
-		return err
+		return c.setLabels(ctx, nodes, func(i int) value.Value { return Label(moves[i].After, c.Overlapping) })
 	}
 	for _, move := range moves {
 		if err := c.setLabel(move.Node, move.After); err != nil {
@@ -83,10 +82,19 @@ func (c *Clustering) relabel(ctx context.Context, moves []cluster.Move, noted []
 	return nil
 }
 
-func (c *Clustering) setLabel(node uint32, ids []int64) (err error) {
-	if c.tx.NodeExists(node) {
-		_, err = c.tx.SetNodeProperty(node, c.key(), Label(ids, c.Overlapping))
+func (c *Clustering) setLabel(node uint32, ids []int64) error {
+	label := Label(ids, c.Overlapping)
+	if !c.tx.NodeExists(node) || value.Identical(label, c.tx.NodeProperty(node, c.key())) {
+		return nil
 	}
+	c.written++
+	_, err := c.tx.SetNodeProperty(node, c.key(), label)
+	return err
+}
+
+func (c *Clustering) setLabels(ctx context.Context, nodes []storage.NodeID, at func(i int) value.Value) error {
+	changed, err := c.tx.SetNodeProperties(ctx, c.key(), nodes, at)
+	c.written += changed
 	return err
 }
 
@@ -113,7 +121,7 @@ func (c *Clustering) Replace(ctx context.Context, found incremental.Found, ids [
 			return 0, err
 		}
 	}
-	if _, err := c.tx.SetNodeProperties(ctx, c.key(), found.Nodes, Labeller(found, ids)); err != nil {
+	if err := c.setLabels(ctx, found.Nodes, Labeller(found, ids)); err != nil {
 		return 0, err
 	}
 	if err := c.unlabelAllBut(ctx, found.Nodes); err != nil || !reindex {
@@ -131,8 +139,7 @@ func (c *Clustering) unlabelAllBut(ctx context.Context, kept []storage.NodeID) e
 		_, found := slices.BinarySearch(kept, node)
 		return found
 	})
-	_, err := c.tx.SetNodeProperties(ctx, c.key(), others, func(int) value.Value { return value.Null })
-	return err
+	return c.setLabels(ctx, others, func(int) value.Value { return value.Null })
 }
 
 // Labeller returns a function that gives the label of each node of a full run. It is safe for concurrent use.

@@ -1,0 +1,104 @@
+package incremental
+
+import (
+	"context"
+
+	"github.com/cgdb/cgdb/algorithms/cluster"
+)
+
+// A node's path names its groups at the levels other than the labels' own, finest first; its tag counts those that
+// are finer than the labels. A group is named after its first node. Updates keep paths only roughly, which costs one
+// write for a move: [Clustering.Hierarchy] makes the levels nest and their communities connected.
+
+// Path is a node's groups at the levels finer and coarser than its community, finest first.
+type Path struct{ Finer, Coarser []uint32 }
+
+func (p Path) encode() string {
+	if len(p.Finer)+len(p.Coarser) == 0 {
+		return ""
+	}
+	return encodeList(byte(len(p.Finer)), append(p.Finer[:len(p.Finer):len(p.Finer)], p.Coarser...))
+}
+
+func decodePath(buffer []uint32, text string) Path {
+	finer, groups := decodeList(buffer[:0], text)
+	return Path{groups[:finer], groups[finer:]}
+}
+
+// Path returns a node's place in the hierarchy.
+func (p *Partition) Path(v uint32) Path { return decodePath(nil, p.paths.Get(v)) }
+
+// SetPath records a node's place in the hierarchy.
+func (p *Partition) SetPath(v uint32, path Path) { p.setPath(v, path.encode()) }
+
+func (p *Partition) setPath(v uint32, text string) {
+	if p.paths.Get(v) != text {
+		p.paths.Set(v, text)
+	}
+}
+
+// Paths returns a function that gives the path of each node of a graph, from levels that nest with its partition.
+// It is safe for concurrent use. Node v has the lasting number nodes[v].
+func Paths(nodes []uint32, partition cluster.Partition, levels []cluster.Partition) func(buffer []uint32, v int) Path {
+	var (
+		kept  []cluster.Partition
+		names [][]uint32
+		finer int
+	)
+	own := partition.Count()
+	for _, level := range levels {
+		count := level.Count()
+		if count == own {
+			continue
+		}
+		first := make([]uint32, count)
+		for v := len(nodes) - 1; v >= 0; v-- {
+			first[level[v]] = nodes[v]
+		}
+		if kept, names = append(kept, level), append(names, first); count > own {
+			finer++
+		}
+	}
+	return func(buffer []uint32, v int) Path {
+		groups := buffer[:0]
+		for i, level := range kept {
+			groups = append(groups, names[i][level[v]])
+		}
+		return Path{groups[:finer], groups[finer:]}
+	}
+}
+
+func (c *Clustering) startPaths(ctx context.Context, f Found) error {
+	if len(f.Levels) == 0 {
+		return nil
+	}
+	pathOf := Paths(f.Nodes, f.Partition, f.Levels)
+	// Nodes of one finest group share a path, so it is spelt once.
+	finest := f.Levels[0]
+	if finest.Count() < f.Partition.Count() {
+		finest = f.Partition
+	}
+	texts, spelt, buffer := make([]string, finest.Count()), make([]bool, finest.Count()), make([]uint32, len(f.Levels))
+	for v, group := range finest {
+		if !spelt[group] {
+			texts[group], spelt[group] = pathOf(buffer, v).encode(), true
+		}
+	}
+	return Spread(ctx, c.Store.Texts(pathTable), f.Nodes, func(v int) string { return texts[finest[v]] })
+}
+
+// finer returns the group at a level counted from the finest. A short path's last group stands for those that it lacks.
+func (p Path) finer(level int) uint32 {
+	if len(p.Finer) == 0 {
+		return None
+	}
+	return p.Finer[min(level, len(p.Finer)-1)]
+}
+
+// belowTop returns the group at a level counted from the coarsest, or None.
+func (p Path) belowTop(level int) uint32 {
+	if level >= len(p.Coarser) {
+		return None
+	}
+	return p.Coarser[len(p.Coarser)-1-level]
+}

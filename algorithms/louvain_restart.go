@@ -1,0 +1,128 @@
+package algorithms
+
+import (
+	"context"
+	"slices"
+
+	"github.com/cgdb/cgdb/algorithms/cluster"
+	"github.com/cgdb/cgdb/algorithms/graph"
+	"github.com/cgdb/cgdb/algorithms/metric"
+)
+
+// Restart is a full run that spares the labels.
+func (u louvainUpdater) Restart(ctx context.Context, g *graph.Graph, previous cluster.Partition, parents func() []cluster.Partition) (Result, error) {
+	if u.MaxCommunitySize > 0 {
+		return u.rebuild(ctx, g, append(parents(), previous))
+	}
+	return u.searchTwice(ctx, g, previous)
+}
+
+// searchTwice runs from the previous communities and from scratch, and takes the better after the price of relabelling.
+// The first alone could stay in a poor optimum for good, and the second moves labels for nothing.
+func (u louvainUpdater) searchTwice(ctx context.Context, g *graph.Graph, previous cluster.Partition) (Result, error) {
+	u.LouvainOptions.Start = previous
+	warm, err := u.run(ctx, g, u.leiden)
+	if err != nil {
+		return Result{}, err
+	}
+	u.LouvainOptions.Start = nil
+	cold, err := u.run(ctx, g, u.leiden)
+	if err != nil || pays(g, previous, warm.Partition, cold.Partition, u.quality(g, cold.Partition)-u.quality(g, warm.Partition)) {
+		return cold, err
+	}
+	return warm, nil
+}
+
+// pays reports whether what b gains over a is worth the further labels of previous that it moves.
+func pays(g *graph.Graph, previous, a, b cluster.Partition, gain float64) bool {
+	if !(gain > 0) {
+		return false
+	}
+	whole := wholeRegion(g, previous)
+	return gain > relabelPrice*(whole.relabelled(b)-whole.relabelled(a))
+}
+
+// rebuild makes the hierarchy under MaxCommunitySize again, from the top down. earlier holds its levels, coarsest first.
+// Each division starts from the earlier one, which it keeps unless a change pays. Below the top, the earlier
+// communities of the labels move only as whole blocks.
+func (u louvainUpdater) rebuild(ctx context.Context, g *graph.Graph, earlier []cluster.Partition) (Result, error) {
+	unlimited := u
+	unlimited.MaxCommunitySize, unlimited.SkipLevels = 0, true
+	result, err := unlimited.searchTwice(ctx, g, earlier[0])
+	if err != nil {
+		return Result{}, err
+	}
+	top := result.Partition
+	if kept := connectedPieces(g, earlier[0]); !pays(g, kept, kept, top, u.quality(g, top)-u.quality(g, kept)) {
+		top = kept
+	}
+	levels, err := u.limitSizes(ctx, g, top, u.leiden, func(ctx context.Context, c oversized) (cluster.Partition, error) {
+		return u.divideAgain(ctx, c, c.pieces(earlier[min(c.depth, len(earlier)-1)]), c.pieces(earlier[len(earlier)-1]))
+	})
+	if err != nil {
+		return Result{}, err
+	}
+	return Result{Partition: levels[0], Levels: levels}, nil
+}
+
+// divideAgain is [LouvainOptions.divide] from an earlier division, and without cutting a block.
+func (u louvainUpdater) divideAgain(ctx context.Context, c oversized, earlier, blocks cluster.Partition) (cluster.Partition, error) {
+	members := blocks.Cover()
+	groups := slices.DeleteFunc(slices.Clone(members), func(block []uint32) bool { return len(block) == 1 })
+	// A single block with its newcomers has outgrown the limit, as has one that was edited by hand.
+	if len(groups) < 2 || slices.ContainsFunc(groups, func(block []uint32) bool { return len(block) > u.MaxCommunitySize }) {
+		return u.divide(ctx, c)
+	}
+	quality := func(p cluster.Partition) float64 { return metric.Modularity(c.Graph, p, u.innerResolution(), 1) }
+	earlier = keepWhole(c.Graph, earlier, members)
+	best := earlier
+	for _, start := range []cluster.Partition{earlier, nil} {
+		found, err := u.searchWithin(ctx, c, start)
+		if err != nil {
+			return nil, err
+		}
+		if found = keepWhole(c.Graph, found, members); found.Count() > 1 && pays(c.Graph, earlier, best, found, quality(found)-quality(best)) {
+			best = found
+		}
+	}
+	if best.Count() == 1 || c.depth >= deepestSplit {
+		return growParts(c.Graph, blocks, u.MaxCommunitySize), nil
+	}
+	return best, nil
+}
+
+// pieces returns the connected pieces into which a partition of the whole graph cuts the community.
+func (c oversized) pieces(whole cluster.Partition) cluster.Partition {
+	labels := make([]uint32, len(c.members))
+	for i, v := range c.members {
+		labels[i] = whole[v]
+	}
+	return connectedPieces(c.Graph, labels)
+}
+
+// keepWhole moves each block to the part that holds most of it, and returns the connected pieces of the parts.
+func keepWhole(g *graph.Graph, parts cluster.Partition, blocks cluster.Cover) cluster.Partition {
+	labels, most := make([]uint32, len(parts)), make([]int, len(blocks))
+	for _, overlap := range blocks.Overlaps(parts.Count(), func(v uint32) ([]uint32, int) { return parts[v : v+1], 1 }) {
+		if overlap.Shared > most[overlap.New] {
+			most[overlap.New] = overlap.Shared
+			for _, v := range blocks[overlap.New] {
+				labels[v] = uint32(overlap.Old)
+			}
+		}
+	}
+	return connectedPieces(g, labels)
+}
+
+// connectedPieces splits the nodes of each label into the pieces that edges of some weight hold together.
+func connectedPieces(g *graph.Graph, labels []uint32) cluster.Partition {
+	pieces := cluster.NewUnionFind(g.N())
+	for v := range uint32(g.N()) {
+		for arc := g.Offsets[v]; arc < g.Offsets[v+1]; arc++ {
+			if u := g.Targets[arc]; u < v && labels[u] == labels[v] && (g.Weights == nil || g.Weights[arc] > 0) {
+				pieces.Union(u, v)
+			}
+		}
+	}
+	return pieces.Partition()
+}
