@@ -12,7 +12,7 @@ import (
 func (in *input) findHeader(l *layout, text string) error {
 	titles, hasHeader := 0, false
 	for i, row := range l.rows[:min(len(l.rows), maxTitleRows)] {
-		named := in.namesColumnIn(row.cells)
+		named := in.namesColumnIn(row.cells) || in.namesLabelsIn(row.cells)
 		if in.NoHeader || !named && !l.isHeader(i) {
 			continue
 		}
@@ -55,6 +55,12 @@ func (in *input) namesColumnIn(cells []string) bool {
 			return strings.EqualFold(name, cell)
 		})
 	})
+}
+
+// namesLabelsIn reports whether a row starts with the labels given for the two ends, as in "account,device".
+func (in *input) namesLabelsIn(cells []string) bool {
+	return len(cells) >= 2 && hasLetter(in.SourceLabel) && hasLetter(in.TargetLabel) &&
+		strings.EqualFold(cells[0], in.SourceLabel) && strings.EqualFold(cells[1], in.TargetLabel)
 }
 
 // fewestCells returns how many cells a row must have: all that the header names, unless the file makes a habit of
