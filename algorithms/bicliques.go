@@ -110,7 +110,7 @@ func (s *bicliqueSearch) rank(rowsOf cluster.Cover) (rows []bicliqueRow) {
 // grow visits the biclique of some rows, and those below it that add items from first on. If all the rows have an
 // earlier item, the branch of that item finds them instead.
 func (s *bicliqueSearch) grow(ctx context.Context, rows []bicliqueRow, first uint32, depth int) error {
-	if err := ctx.Err(); err != nil || len(rows) < s.minRows {
+	if err := ctx.Err(); err != nil || len(rows) < s.minRows || shareItemBefore(rows, first) {
 		return err
 	}
 	if depth == len(s.levels) {
@@ -151,6 +151,25 @@ func (s *bicliqueSearch) grow(ctx context.Context, rows []bicliqueRow, first uin
 	return nil
 }
 
+// shareItemBefore reports whether all the rows have an item below first. It searches rather than reads them, as the
+// long rows of two hubs meet again in the branch of every item that they share.
+func shareItemBefore(rows []bicliqueRow, first uint32) bool {
+	shortest := slices.MinFunc(rows, func(a, b bicliqueRow) int { return len(a.items) - len(b.items) })
+	for _, item := range shortest.items {
+		if item >= first {
+			break
+		}
+		lacks := func(row bicliqueRow) bool {
+			_, found := slices.BinarySearch(row.items, item)
+			return !found
+		}
+		if !slices.ContainsFunc(rows, lacks) {
+			return true
+		}
+	}
+	return false
+}
+
 // count chooses the items that all the rows have, and lists the candidates. It reports whether the branch is worth
 // going on with.
 func (s *bicliqueSearch) count(l *bicliqueLevel, rows []bicliqueRow, first uint32) bool {
@@ -165,8 +184,6 @@ func (s *bicliqueSearch) count(l *bicliqueLevel, rows []bicliqueRow, first uint3
 	l.met, l.candidates = met, l.candidates[:0]
 	for _, item := range met {
 		switch count := int(counts[item]); {
-		case count == len(rows) && item < first:
-			return false
 		case count == len(rows):
 			s.chosen, counts[item] = append(s.chosen, s.nodeOf[item]), 0
 		case count < s.minRows:
