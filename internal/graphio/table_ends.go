@@ -2,6 +2,7 @@ package graphio
 
 import (
 	"fmt"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -11,7 +12,7 @@ import (
 // endPairs are words for a source and a target that count only when a header has both.
 var endPairs = [][2]string{
 	{"source", "target"}, {"source", "destination"}, {"src", "dst"}, {"src", "dest"}, {"from", "to"}, {"origin", "destination"},
-	{"origin", "dest"}, {"sender", "receiver"}, {"sender", "recipient"}, {"payer", "payee"}, {"caller", "callee"},
+	{"origin", "dest"}, {"orig", "dest"}, {"sender", "receiver"}, {"sender", "recipient"}, {"payer", "payee"}, {"caller", "callee"},
 	{"follower", "followee"}, {"citing", "cited"}, {"head", "tail"}, {"subject", "object"},
 }
 
@@ -45,10 +46,20 @@ func findPair(titles []string) (pair [2]int, bare, found bool) {
 	return pair, false, false
 }
 
-// startsWithPair reports whether the first two titles name the ends, as sender and receiver do.
-func startsWithPair(titles []string) bool {
-	_, _, found := findPair(titles[:min(2, len(titles))])
-	return found && !strings.ContainsFunc(titles[0], unicode.IsDigit) // src1 and dst1 are likelier ids
+// idTitle matches the likes of account_id, "Device ID" and userId.
+var idTitle = regexp.MustCompile(`^\pL+([_ ](?i:id)|\p{Ll}I[dD])$`)
+
+// suggestsEnds reports whether titles name the ends in their own words: head,relation,tail or from_bank,to_bank or
+// account_id,device_id.
+func (l *layout) suggestsEnds(titles []string) bool {
+	if len(titles) < 2 {
+		return false
+	}
+	_, bare, _ := findPair(titles)
+	bare = bare && len(titles) == l.width // or else it may be a sentence
+	_, _, first := findPair(titles[:2])
+	first = first && !strings.ContainsFunc(titles[0], unicode.IsDigit) // src1 and dst1 are likelier ids
+	return bare || first || idTitle.MatchString(titles[0]) && idTitle.MatchString(titles[1])
 }
 
 // guessEnds settles the ends of an edge list whose header names at most one. They are the first two columns unless

@@ -81,7 +81,7 @@ func (l *layout) fewestCells() int {
 // isHeader reports whether row i uses known names, or is text above a column of numbers.
 func (l *layout) isHeader(i int) bool {
 	cells := l.rows[i].cells
-	if namesBothEnds(cells) && l.delimiter != ' ' || i == 0 && (startsWithPair(cells) && !l.sharesAnID(i) || l.namesRows()) {
+	if namesBothEnds(cells) && l.delimiter != ' ' || i == 0 && (l.suggestsEnds(cells) && !l.sharesAnID(i) || l.namesRows()) {
 		return true
 	}
 	if len(cells) < l.width && !isKeyHeader(cells) || slices.ContainsFunc(cells[:min(2, len(cells))], isNumber) && !isKeyHeader(cells[:1]) {
