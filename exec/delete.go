@@ -91,7 +91,7 @@ func (d *deleter) finish() {
 	d.deleteRels()
 	alone := slices.DeleteFunc(sortedSet(d.nodes), func(node storage.NodeID) bool {
 		d.poll()
-		linked := d.tx.Degree(node, storage.Out, nil)+d.tx.Degree(node, storage.In, nil) > 0
+		linked := d.linked(node)
 		if linked {
 			d.doomed = append(d.doomed, node)
 		}
@@ -101,7 +101,11 @@ func (d *deleter) finish() {
 	d.nodes, d.rels = nil, nil
 }
 
-// deleteNodes throws if any of the nodes, which are in order, has a relationship.
+func (m *machine) linked(node storage.NodeID) bool {
+	return m.tx.Degree(node, storage.Out, nil)+m.tx.Degree(node, storage.In, nil) > 0
+}
+
+// deleteNodes removes nodes that are in order and have no relationships.
 func (m *machine) deleteNodes(nodes []storage.NodeID) {
 	nodes = slices.DeleteFunc(nodes, func(node storage.NodeID) bool { return !m.tx.NodeExists(node) })
 	for key := storage.KeyID(0); len(nodes) >= fewWrites && int(key) < len(m.tx.KeyNames()); key++ {
@@ -119,6 +123,9 @@ func (m *machine) deleteNodes(nodes []storage.NodeID) {
 
 // finishDeleting removes the nodes that are still waiting, or throws.
 func (m *machine) finishDeleting() {
+	if i := slices.IndexFunc(m.doomed, m.linked); i >= 0 {
+		m.must(m.tx.DeleteNode(m.doomed[i])) // refused while the node has the properties that name it
+	}
 	if len(m.doomed) > 0 {
 		m.deleteNodes(sortedSet(m.doomed))
 		m.doomed = nil

@@ -134,7 +134,16 @@ func TestLargeInputsAgreeWithPlainPlans(t *testing.T) {
 		fast.expect(text, strings.Join(slow.rows(text), "; "))
 	}
 	fast.expect("MATCH (n) WHERE n.i < 99 RETURN count(DISTINCT COLLECT { RETURN rand() }) > 1", "true")
+	fast.expect("MATCH (n) RETURN count(DISTINCT COLLECT { RETURN rand() }) > 1", "true")
+	fast.expect("MATCH (n) WHERE EXISTS { WITH rand() AS r WHERE r < 0.5 RETURN r } RETURN 0 < count(*) < COUNT { () }", "true")
 	fast.expect("UNWIND [1, 2, 3] AS i MERGE (m:M {k: COUNT { (:M) }}) RETURN count(DISTINCT m)", "3")
+}
+
+func TestDeleteNamesTheLinkedNode(t *testing.T) {
+	db := newTestDB(t, "UNWIND range(1, 200) AS id CREATE (:N {id: id})-[:E]->()")
+	if _, err := db.try(t.Context(), "MATCH (n:N) DELETE n"); err == nil || !strings.Contains(err.Error(), "(:N {id: 1})") {
+		t.Errorf("got %v", err)
+	}
 }
 
 func TestConditionsInPatternsAndComputedKeys(t *testing.T) {

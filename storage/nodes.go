@@ -3,6 +3,7 @@ package storage
 import (
 	"cmp"
 	"context"
+	"fmt"
 	"slices"
 
 	"github.com/cgdb/cgdb/internal/diag"
@@ -109,7 +110,7 @@ func (tx *Tx) DeleteNode(node NodeID) error {
 		return err
 	}
 	if tx.Degree(node, Out, nil)+tx.Degree(node, In, nil) > 0 {
-		return diag.New(diag.Constraint, "DeleteConnectedNode", "cannot delete a node that still has relationships").
+		return diag.New(diag.Constraint, "DeleteConnectedNode", "cannot delete %s, which still has relationships", tx.DescribeNode(node)).
 			WithHint("DETACH DELETE removes them too")
 	}
 	for key := range KeyID(len(tx.nodeColumns)) {
@@ -167,4 +168,18 @@ func (tx *Tx) requireNode(node NodeID) error {
 // deleted is the error for an entity that is missing, unless a failed read is why.
 func (tx *Tx) deleted(what string) error {
 	return cmp.Or[error](tx.Err(), diag.New(diag.EntityNotFound, "DeletedEntityAccess", "the %s has been deleted", what))
+}
+
+// DescribeNode names a node for a message, by its id property if it has one.
+func (tx *Tx) DescribeNode(node NodeID) string {
+	label := ""
+	if labels := tx.Labels(node); len(labels) > 0 {
+		label = ":" + tx.LabelNames()[labels[0]] + " "
+	}
+	for _, name := range []string{"id", "name"} {
+		if key, known := tx.Key(name); known && !tx.NodeProperty(node, key).IsNull() {
+			return fmt.Sprintf("(%s{%s: %.80s})", label, name, tx.NodeProperty(node, key))
+		}
+	}
+	return value.Node(node).String()
 }

@@ -50,7 +50,7 @@ func searchAround(ctx context.Context, call *inquiryCall) error {
 		case node.Kind() != value.KindNode:
 			return diag.New(diag.Argument, "", "community.around starts from nodes, not %.80s", node)
 		case !view.Has(node.Node()):
-			return diag.New(diag.Argument, "", "the node %s is not in the subgraph", subgraph.Describe(call.Tx, node.Node()))
+			return diag.New(diag.Argument, "", "the node %s is not in the subgraph", call.Tx.DescribeNode(node.Node()))
 		default:
 			start = append(start, node.Node())
 		}

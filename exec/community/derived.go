@@ -9,7 +9,6 @@ import (
 
 	"github.com/cgdb/cgdb/algorithms"
 	"github.com/cgdb/cgdb/algorithms/graph"
-	"github.com/cgdb/cgdb/exec/community/subgraph"
 	"github.com/cgdb/cgdb/exec/proc"
 	"github.com/cgdb/cgdb/internal/diag"
 	"github.com/cgdb/cgdb/internal/value"
@@ -55,7 +54,7 @@ func projectEdges(ctx context.Context, s *shape, visit func(graph.Edge) error) (
 		return nil, err
 	}
 	if node, found := s.twoSided(); found {
-		return nil, diag.New(diag.Argument, "", "the sides are unclear: %s is both a source and a target", subgraph.Describe(s.Tx, node)).
+		return nil, diag.New(diag.Argument, "", "the sides are unclear: %s is both a source and a target", s.Tx.DescribeNode(node)).
 			WithHint("name the label to keep with onto, choose relationshipTypes, or set directed: true to let a node be on both sides")
 	}
 	if len(onto) > 0 && !slices.Contains(onto, false) {

@@ -35,7 +35,7 @@ func (b *builder) canCountLast(g *sema.Group) bool {
 	}
 	for _, aggregate := range g.Aggregates {
 		e := aggregate.Expr
-		if !(&Group{Counted: bound}).CountsRows(e) && (e.Reads(bound...) || !ignoresRepeats(e)) {
+		if !(&Group{Counted: bound}).CountsRows(e) && (e.Reads(bound...) || e.Volatile || !ignoresRepeats(e)) {
 			return false
 		}
 	}

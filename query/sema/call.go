@@ -14,7 +14,7 @@ func (r *resolver) call(c *ast.Call, alone bool) (columns []string, output []Slo
 	if err != nil {
 		r.raise(c, err)
 	}
-	if r.volatiles++; procedure.Writes {
+	if r.procedures++; procedure.Writes {
 		r.noteWrite(c)
 	}
 	if c.YieldAll && !alone {

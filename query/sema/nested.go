@@ -64,16 +64,17 @@ func (r *resolver) subquery(source ast.Expr, wanted Wanted, typ value.Type, body
 	defer r.under(aggregatesRefused)()
 	q := &Subquery{Source: source, Wanted: wanted}
 	outer, firstSlot, firstUse := r.outer, r.nextSlot(), len(r.uses)
-	inExpression, volatiles := r.inExpression, r.volatiles
+	inExpression, volatiles, procedures := r.inExpression, r.volatiles, r.procedures
 	r.outer, r.inExpression = r.scope, true
 	q.Steps = r.apart(func() { body(q) })
 	r.outer, r.inExpression = outer, inExpression
-	q.Repeatable = r.volatiles == volatiles
+	volatile := r.volatiles > volatiles
+	q.Repeatable = !volatile && r.procedures == procedures
 	r.Subqueries = append(r.Subqueries, q)
 
 	free := slices.DeleteFunc(slices.Clone(r.uses[firstUse:]), func(slot Slot) bool { return slot >= firstSlot })
 	slices.Sort(free)
-	e := finish(Expr{Kind: Nested, Source: source, Query: q, Type: typ, HasSubquery: true})
+	e := finish(Expr{Kind: Nested, Source: source, Query: q, Type: typ, Volatile: volatile, HasSubquery: true})
 	e.Free = slices.Compact(free)
 	return e
 }

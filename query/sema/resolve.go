@@ -208,7 +208,7 @@ func (r *resolver) function(s *ast.Function) *Expr {
 		e.Args = r.arguments(s, f, s.Args)
 	}
 	resolved := finish(e)
-	if f.Aggregate && resolved.Volatile {
+	if f.Aggregate && resolved.Volatile && !resolved.HasSubquery {
 		r.raise(s, diag.New(diag.Syntax, "NonConstantExpression", "an aggregate cannot take a random value").
 			WithHint("compute the value in an earlier WITH"))
 	}

@@ -81,7 +81,8 @@ type resolver struct {
 	uses         []Slot // every use so far, in order
 	parameters   map[string]int
 	clauses      int
-	volatiles    int // calls so far of functions such as rand(), and of procedures
+	volatiles    int // calls so far of functions such as rand()
+	procedures   int // calls so far of procedures
 	aggregates   aggregation
 }
 

@@ -148,12 +148,12 @@ func (d *comparison) checkEdit(node uint32, inside bool) error {
 			wanted = "a list of integers"
 		}
 		return diag.New(diag.Type, "", "%s is a clustering, so on %s it must be %s, not %.80s",
-			d.Property, subgraph.Describe(d.tx, node), wanted, label).
+			d.Property, d.tx.DescribeNode(node), wanted, label).
 			WithHint("CALL clustering.drop(%s, {keepLabels: true}) makes it a plain property", value.String(d.Property))
 	}
 	if !inside && !label.IsNull() {
 		return diag.New(diag.Constraint, "", "%s is a clustering of the nodes labelled %s, so %s cannot have it",
-			d.Property, strings.Join(d.Selection.Labels, " or "), subgraph.Describe(d.tx, node))
+			d.Property, strings.Join(d.Selection.Labels, " or "), d.tx.DescribeNode(node))
 	}
 	return nil
 }

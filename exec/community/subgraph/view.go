@@ -5,11 +5,9 @@ package subgraph
 
 import (
 	"cmp"
-	"fmt"
 	"slices"
 
 	"github.com/cgdb/cgdb/algorithms/incremental"
-	"github.com/cgdb/cgdb/internal/value"
 	"github.com/cgdb/cgdb/storage"
 )
 
@@ -214,18 +212,4 @@ func (v *View) between(source, target uint32) (weight float64, present bool) {
 		weight += v.Weight(r)
 	}
 	return weight, len(v.rels) > 0
-}
-
-// Describe names a node for a message, by its id property if it has one.
-func Describe(tx *storage.Tx, node uint32) string {
-	label := ""
-	if labels := tx.Labels(node); len(labels) > 0 {
-		label = ":" + tx.LabelNames()[labels[0]] + " "
-	}
-	for _, name := range []string{"id", "name"} {
-		if key, known := tx.Key(name); known && !tx.NodeProperty(node, key).IsNull() {
-			return fmt.Sprintf("(%s{%s: %.80s})", label, name, tx.NodeProperty(node, key))
-		}
-	}
-	return value.Node(node).String()
 }

@@ -20,7 +20,7 @@ func (v *View) Weight(r storage.Rel) float64 {
 	weight := asWeight(stored)
 	if math.IsNaN(weight) && v.err == nil {
 		v.err = diag.New(diag.Argument, "", "the relationship %s-[:%s]->%s has the %s %.80s, but a weight must be a finite number that is not negative",
-			Describe(v.tx, r.Source), v.tx.TypeNames()[r.Type], Describe(v.tx, r.Target), v.selection.Weight, stored).
+			v.tx.DescribeNode(r.Source), v.tx.TypeNames()[r.Type], v.tx.DescribeNode(r.Target), v.selection.Weight, stored).
 			WithHint("correct it, or pass weight: null to ignore weights")
 	}
 	return weight
@@ -39,7 +39,7 @@ func asWeight(stored value.Value) float64 {
 
 func (v *View) checkSum(a, b uint32, weight float64) {
 	if weight > math.MaxFloat64 && v.err == nil {
-		v.err = diag.New(diag.Limit, "", "the weights between %s and %s add up to more than a float can hold", Describe(v.tx, a), Describe(v.tx, b))
+		v.err = diag.New(diag.Limit, "", "the weights between %s and %s add up to more than a float can hold", v.tx.DescribeNode(a), v.tx.DescribeNode(b))
 	}
 }
 
@@ -54,7 +54,7 @@ func ReadWeights(tx *storage.Tx, property string, nodes []storage.NodeID) ([]flo
 		stored := tx.NodeProperty(node, key)
 		if weights[v] = asWeight(stored); math.IsNaN(weights[v]) {
 			return nil, cmp.Or[error](tx.Err(), diag.New(diag.Argument, "",
-				"the node %s has the %s %.80s, but a weight must be a finite number that is not negative", Describe(tx, node), property, stored))
+				"the node %s has the %s %.80s, but a weight must be a finite number that is not negative", tx.DescribeNode(node), property, stored))
 		}
 	}
 	return weights, tx.Err()
