@@ -24,21 +24,24 @@ const (
 // Merging the blocks of a fine partition gives a guess. It stands unless it is clearly beaten, as a small graph holds
 // out too few edges to tell counts apart.
 func (s Settings) chooseCount(ctx context.Context, l layout) (int, error) {
-	sample, share := l.sample()
-	guess, err := s.guessCount(ctx, sample)
+	sample := l.sample()
+	guess, err := s.guess(ctx, sample.Graph)
 	if err != nil {
 		return 0, err
 	}
-	count, err := s.challenge(ctx, holdOut(sample, share, s.Seed), guess)
-	if err != nil || share == 1 {
+	count, err := s.challenge(ctx, holdOut(sample.Graph, sample.share, s.Seed), max(guess.count(), 1))
+	if err != nil || sample.members == nil {
 		return count, err
 	}
-	const samplingError = 1.25
-	scaled := float64(count) / share
-	if guess, err = s.guessCount(ctx, l.Graph); float64(guess) < scaled*samplingError && scaled < float64(guess)*samplingError {
-		return guess, err
+	if guess, err = s.guess(ctx, l.Graph); err != nil {
+		return 0, err
 	}
-	return int(scaled), err
+	// Scaling is rough, so the guess for the whole graph stands if it is about right for the sample.
+	const nearly = 1.25
+	if ratio := guess.countAmong(sample.members) / float64(count); ratio < nearly && ratio > 1/nearly {
+		return guess.count(), nil
+	}
+	return int(float64(count) / sample.share), nil
 }
 
 // challenge returns the count that predicts best if it clearly beats the guess, or else the guess. One model of

@@ -45,19 +45,28 @@ func (s Settings) layOut(ctx context.Context, g *graph.Graph) (layout, error) {
 	return l, nil
 }
 
-// sample returns the graph on some regions of all sizes, and their share of the nodes that have edges. It returns the whole graph
-// if that is small, or if its regions are too large or do not stand alone.
-func (l layout) sample() (sample *graph.Graph, share float64) {
+// A sample is the graph on some regions.
+type sample struct {
+	*graph.Graph
+	members []uint32 // nil if it is the whole graph
+	share   float64  // of the nodes that have edges
+}
+
+// sample takes regions of all sizes. It takes the whole graph if that is small, or if its regions are too large or do
+// not stand alone.
+func (l layout) sample() sample {
+	whole := sample{Graph: l.Graph, share: 1}
 	if l.regions == nil {
-		return l.Graph, 1
+		return whole
 	}
 	arcs := func(region []uint32) float64 {
 		return float64(l.Offsets[region[len(region)-1]+1] - l.Offsets[region[0]])
 	}
 	slices.SortStableFunc(l.regions, func(a, b []uint32) int { return cmp.Compare(arcs(b), arcs(a)) })
 	all := float64(len(l.Targets))
-	if share = max(sampleArcs, 3*arcs(l.regions[0])) / all; share > 0.5 {
-		return l.Graph, 1
+	share := max(sampleArcs, 3*arcs(l.regions[0])) / all
+	if share > 0.5 {
+		return whole
 	}
 	var members []uint32
 	var seen, taken float64
@@ -67,13 +76,13 @@ func (l layout) sample() (sample *graph.Graph, share float64) {
 		}
 	}
 	slices.Sort(members)
-	sample = l.Induced(members, func(v uint32) (uint32, bool) {
+	part := l.Induced(members, func(v uint32) (uint32, bool) {
 		place, found := slices.BinarySearch(members, v)
 		return uint32(place), found
 	})
-	if float64(len(sample.Targets)) <= leastIntact*taken {
-		return l.Graph, 1
+	if float64(len(part.Targets)) <= leastIntact*taken {
+		return whole
 	}
 	linked := func(g *graph.Graph) float64 { return float64(len(slices.Compact(slices.Clone(g.Offsets))) - 1) }
-	return sample, linked(sample) / linked(l.Graph)
+	return sample{part, members, linked(part) / linked(l.Graph)}
 }

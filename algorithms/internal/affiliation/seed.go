@@ -63,14 +63,13 @@ func (s Settings) partition(ctx context.Context, g *graph.Graph, count int) (*se
 
 func enough(blocks, wanted int) bool { return 5*blocks >= 4*wanted }
 
-// guessCount returns how many blocks of a fine partition are left after all the merges that raise the score.
-func (s Settings) guessCount(ctx context.Context, g *graph.Graph) (int, error) {
+// guess returns the blocks of a fine partition that are left after all the merges that raise the score.
+func (s Settings) guess(ctx context.Context, g *graph.Graph) (*seeding, error) {
 	d, err := s.newSeeding(ctx, g, math.Sqrt(finestResolution(g)))
 	if err != nil {
-		return 0, err
+		return nil, err
 	}
-	err = d.mergeDown(ctx, 0)
-	return max(d.count(), 1), err
+	return d, d.mergeDown(ctx, 0)
 }
 
 func (s Settings) newSeeding(ctx context.Context, g *graph.Graph, resolution float64) (*seeding, error) {
@@ -127,6 +126,16 @@ func (d *seeding) count() int {
 	for _, b := range d.blocks {
 		if b.viable() {
 			count++
+		}
+	}
+	return count
+}
+
+// countAmong returns how many viable blocks some nodes hold. Part of a block counts in part.
+func (d *seeding) countAmong(nodes []uint32) (count float64) {
+	for _, v := range nodes {
+		if b := d.blocks[d.sets.Find(d.labels[v])]; b.viable() {
+			count += 1 / b.nodes
 		}
 	}
 	return count
