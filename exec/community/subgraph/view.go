@@ -174,6 +174,7 @@ func (v *View) Arcs(dst []incremental.Arc, node uint32) []incremental.Arc {
 // Row is [View.Arcs] with the weight of the node's loops.
 func (v *View) Row(dst []incremental.Arc, node uint32) (arcs []incremental.Arc, loop float64) {
 	links, _ := v.links([]uint32{node})
+	dst = slices.Grow(dst, len(links))
 	for _, l := range links {
 		switch _, neighbor := l.ends(); {
 		case neighbor == node:
