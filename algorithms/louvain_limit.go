@@ -65,21 +65,6 @@ func (o LouvainOptions) limitSizes(
 	}
 }
 
-// memberIndex returns what [graph.Graph.Induced] needs for one community of p. It notes the members' indexes in place,
-// which the tasks for different communities may share.
-func memberIndex(p cluster.Partition, members, place []uint32) func(v uint32) (uint32, bool) {
-	for i, v := range members {
-		place[v] = uint32(i)
-	}
-	community := p[members[0]]
-	return func(v uint32) (uint32, bool) {
-		if p[v] != community {
-			return 0, false
-		}
-		return place[v], true
-	}
-}
-
 // divide cuts one community into two or more connected parts.
 func (o LouvainOptions) divide(ctx context.Context, c oversized) (cluster.Partition, error) {
 	parts, err := o.searchWithin(ctx, c, nil)

@@ -53,7 +53,7 @@ func (u louvainUpdater) rebuild(ctx context.Context, g *graph.Graph, earlier []c
 		return Result{}, err
 	}
 	top := result.Partition
-	if kept := connectedPieces(g, earlier[0]); !pays(g, kept, kept, top, u.quality(g, top)-u.quality(g, kept)) {
+	if kept := adoptLoners(g, connectedPieces(g, earlier[0])); !pays(g, kept, kept, top, u.quality(g, top)-u.quality(g, kept)) {
 		top = kept
 	}
 	levels, err := u.limitSizes(ctx, g, top, u.leiden, func(ctx context.Context, c oversized) (cluster.Partition, error) {
@@ -74,7 +74,7 @@ func (u louvainUpdater) divideAgain(ctx context.Context, c oversized, earlier, b
 		return u.divide(ctx, c)
 	}
 	quality := func(p cluster.Partition) float64 { return metric.Modularity(c.Graph, p, u.innerResolution(), 1) }
-	earlier = keepWhole(c.Graph, earlier, members)
+	earlier = adoptLoners(c.Graph, keepWhole(c.Graph, earlier, members))
 	best := earlier
 	for _, start := range []cluster.Partition{earlier, nil} {
 		found, err := u.searchWithin(ctx, c, start)
@@ -114,12 +114,30 @@ func keepWhole(g *graph.Graph, parts cluster.Partition, blocks cluster.Cover) cl
 	return connectedPieces(g, labels)
 }
 
+// adoptLoners joins each node that is alone, as a new one is, to the community of its closest neighbour.
+func adoptLoners(g *graph.Graph, p cluster.Partition) cluster.Partition {
+	sets := cluster.NewUnionFind(g.N())
+	for _, members := range p.Cover() {
+		first, closest, most := members[0], members[0], 0.0
+		for _, v := range members[1:] {
+			sets.Union(first, v)
+		}
+		for arc := g.Offsets[first]; len(members) == 1 && arc < g.Offsets[first+1]; arc++ {
+			if weight := g.Weight(arc); weight > most {
+				closest, most = g.Targets[arc], weight
+			}
+		}
+		sets.Union(first, closest)
+	}
+	return sets.Partition()
+}
+
 // connectedPieces splits the nodes of each label into the pieces that edges of some weight hold together.
 func connectedPieces(g *graph.Graph, labels []uint32) cluster.Partition {
 	pieces := cluster.NewUnionFind(g.N())
 	for v := range uint32(g.N()) {
 		for arc := g.Offsets[v]; arc < g.Offsets[v+1]; arc++ {
-			if u := g.Targets[arc]; u < v && labels[u] == labels[v] && (g.Weights == nil || g.Weights[arc] > 0) {
+			if u := g.Targets[arc]; u < v && labels[u] == labels[v] && g.Weight(arc) > 0 {
 				pieces.Union(u, v)
 			}
 		}

@@ -41,10 +41,10 @@ func (s subnetwork) divide(p cluster.Partition) []subnetwork {
 		part := &parts[c]
 		part.nodes, part.strength = make([]uint32, len(members)), make([]float64, len(members))
 		for i, v := range members {
-			place[v], part.nodes[i], part.strength[i] = uint32(i), s.nodes[v], s.strength[v]
+			part.nodes[i], part.strength[i] = s.nodes[v], s.strength[v]
 			part.volume += s.strength[v]
 		}
-		part.Graph = s.Induced(members, func(v uint32) (uint32, bool) { return place[v], p[v] == uint32(c) })
+		part.Graph = s.Induced(members, memberIndex(p, members, place))
 	}
 	return parts
 }
@@ -56,5 +56,20 @@ func (s subnetwork) label(whole, own []uint32) {
 		if whole[v] = s.nodes[0]; own != nil {
 			whole[v] = s.nodes[own[i]]
 		}
+	}
+}
+
+// memberIndex returns what [graph.Graph.Induced] needs for one community of p. It notes the members' indexes in place,
+// which the tasks for different communities may share.
+func memberIndex(p cluster.Partition, members, place []uint32) func(v uint32) (uint32, bool) {
+	for i, v := range members {
+		place[v] = uint32(i)
+	}
+	community := p[members[0]]
+	return func(v uint32) (uint32, bool) {
+		if p[v] != community {
+			return 0, false
+		}
+		return place[v], true
 	}
 }

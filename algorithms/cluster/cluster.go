@@ -29,6 +29,18 @@ func (p Partition) Count() int {
 	return int(slices.Max(p)) + 1
 }
 
+// Sums adds up a figure of each node by community. It returns nil if figures is nil.
+func (p Partition) Sums(figures []float64) []float64 {
+	if figures == nil {
+		return nil
+	}
+	sums := make([]float64, p.Count())
+	for v, community := range p {
+		sums[community] += figures[v]
+	}
+	return sums
+}
+
 // Cover returns the members of each community.
 func (p Partition) Cover() Cover {
 	sizes := make([]int, p.Count())

@@ -91,3 +91,35 @@ func TestAFingerprintChangesOnlyWithTheMembers(t *testing.T) {
 		t.Errorf("got %v", after)
 	}
 }
+
+func TestARebuildPlacesNewNodesWithTheirNeighbours(t *testing.T) {
+	const n = 2000
+	db := open(t, planted(1, 1, n, 3, 0)) // with no structure, so a new search would move many labels for little
+	db.call("leiden.write", "c", config{"maxCommunitySize": 50})
+	db.add(fmt.Sprintf("%d-0", n))
+	db.loseLog()
+	db.expect(db.call("recluster", "c"), "mode", "full")
+	if top := db.top(); top[n].Int() != top[0].Int() {
+		t.Errorf("the new node is under %v, and its neighbour under %v", top[n], top[0])
+	}
+}
+
+func TestTheSizeLimitHoldsThroughAnyChange(t *testing.T) {
+	const limit = 4
+	for _, options := range []config{{}, {"directed": true}, {"objective": "cpm", "resolution": 0.1}} {
+		db, random := open(t, planted(1, 3, 12, 3, 1)), rand.New(rand.NewPCG(1, 1))
+		options["maxCommunitySize"] = limit
+		db.call("leiden.write", "c", options)
+		for range 40 {
+			db.shake(random, 1+random.IntN(12), false)
+			db.call("recluster", "c")
+			labels := db.labels("c")
+			tooLarge := slices.ContainsFunc(labels.cover(), func(members []uint32) bool { return len(members) > limit })
+			if _, disconnected := db.score(labels, false); tooLarge || disconnected > 0 {
+				t.Fatalf("under %v the labels are %v", options, labels)
+			}
+			db.checkHierarchy(labels)
+		}
+		db.check(db.verify())
+	}
+}

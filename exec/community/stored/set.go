@@ -1,0 +1,193 @@
+package stored
+
+import (
+	"context"
+	"encoding/binary"
+	"slices"
+	"strings"
+
+	"github.com/cgdb/cgdb/internal/diag"
+	"github.com/cgdb/cgdb/internal/value"
+	"github.com/cgdb/cgdb/storage"
+)
+
+// Set is all the clusterings, in name order.
+type Set struct {
+	All []*Clustering
+	tx  *storage.Tx
+}
+
+// slots yields the slot and property of each clustering.
+func slots(tx *storage.Tx) func(yield func(uint32, string) bool) {
+	return func(yield func(uint32, string) bool) {
+		entries := tx.Array(register)
+		for slot, left := uint32(0), entries.Len(); left > 0 && tx.Err() == nil; slot++ {
+			if property := entries.Get(slot*slotEntries + propertyEntry); !property.IsNull() {
+				if left -= slotEntries; !yield(slot, property.Text()) {
+					return
+				}
+			}
+		}
+	}
+}
+
+// Properties returns the names of the clusterings, in order.
+func Properties(tx *storage.Tx) (properties []string) {
+	for _, property := range slots(tx) {
+		properties = append(properties, strings.Clone(property))
+	}
+	slices.Sort(properties)
+	return properties
+}
+
+// Pending returns the number of changes that earlier transactions have left pending for a property.
+func Pending(tx *storage.Tx, property string) int64 {
+	for slot, name := range slots(tx) {
+		if name == property {
+			return readStatus(tx, slot).Pending
+		}
+	}
+	return 0
+}
+
+func readStatus(tx *storage.Tx, slot uint32) (status Status) {
+	// The entry is short only if the read failed, which the transaction reports.
+	_, _ = binary.Decode([]byte(tx.Array(register).Get(slot*slotEntries+statusEntry).Text()), binary.LittleEndian, &status)
+	return status
+}
+
+// Read returns the clusterings, with the transaction's own changes counted as pending. It writes nothing.
+// It fails if those changes are ones that a clustering cannot allow.
+func Read(ctx context.Context, tx *storage.Tx) (*Set, error) {
+	set := &Set{tx: tx}
+	for slot, property := range slots(tx) {
+		c := &Clustering{Property: property, Status: readStatus(tx, slot), tx: tx, slot: slot}
+		c.Definition = decodeDefinition(tx.Array(register).Get(slot*slotEntries + definitionEntry))
+		if err := c.noteChanges(ctx); err != nil {
+			return nil, err
+		}
+		set.All = append(set.All, c)
+	}
+	slices.SortFunc(set.All, func(a, b *Clustering) int { return strings.Compare(a.Property, b.Property) })
+	return set, tx.Err()
+}
+
+// Watch starts noting the transaction's changes, if there is a clustering that needs them.
+func Watch(tx *storage.Tx) {
+	// Past this many, comparing the whole graph before and after costs little beside the changes themselves.
+	const least, share = 4096, 32
+	if tx.Array(register).Len() > 0 {
+		tx.Track(least + (tx.RelCount()+tx.NodeCount())/share)
+	}
+}
+
+// Edit lets a statement change the clusterings. The labels that it writes do not count as pending changes.
+func Edit(ctx context.Context, tx *storage.Tx, edit func(*Set) error) error {
+	set, err := Read(ctx, tx)
+	if err != nil {
+		return err
+	}
+	tx.Track(0)
+	if err := edit(set); err != nil {
+		return err
+	}
+	set.save()
+	Watch(tx)
+	return tx.Err()
+}
+
+// Settle ends a transaction's work: it updates each live clustering, and logs the changes for the others.
+func Settle(ctx context.Context, tx *storage.Tx, update func(*Clustering) error) error {
+	if tx.Array(register).Len() == 0 {
+		return nil
+	}
+	set, err := Read(ctx, tx)
+	if err != nil {
+		return err
+	}
+	for _, c := range set.All {
+		if c.Live && c.Pending > 0 {
+			if err := update(c); err != nil {
+				return err
+			}
+		}
+	}
+	set.save()
+	return tx.Err()
+}
+
+// outdateReaders counts the labels that c has written as pending changes of the clusterings that take them as input.
+func (s *Set) outdateReaders(c *Clustering) {
+	for _, reader := range s.All {
+		if c.written > 0 && slices.Contains(reader.Inputs, c.Property) {
+			reader.Pending += int64(c.written)
+			reader.lose()
+		}
+	}
+}
+
+func (s *Set) save() {
+	for _, c := range s.All {
+		s.outdateReaders(c)
+	}
+	for _, c := range s.All {
+		c.saveLog()
+		status, _ := binary.Append(nil, binary.LittleEndian, &c.Status) // fails only on a type of no fixed size
+		c.setEntry(statusEntry, value.String(string(status)))
+	}
+}
+
+// Find returns the clustering of a property, or an error that suggests the nearest.
+func (s *Set) Find(property string) (*Clustering, error) {
+	var known []string
+	for _, c := range s.All {
+		if c.Property == property {
+			return c, nil
+		}
+		known = append(known, c.Property)
+	}
+	return nil, diag.New(diag.Argument, "", "there is no clustering named %s", property).
+		WithHint("make one with, for example, CALL louvain.write(%s)", value.String(property)).Suggest(property, known)
+}
+
+// Claim returns the clustering of a property, with a new definition, for [Clustering.Replace] to fill.
+// It refuses a unique key and, unless overwrite is set, a property that holds other data.
+func (s *Set) Claim(property string, definition Definition, overwrite bool) (*Clustering, error) {
+	if property == "" {
+		return nil, diag.New(diag.Argument, "", "the labels need a property name")
+	}
+	key := s.tx.MakeKey(property)
+	if slices.ContainsFunc(s.tx.Indexes(), func(ix storage.Index) bool { return ix.Unique && ix.Key == key }) {
+		return nil, diag.New(diag.Argument, "", "%s is a unique key, so it cannot hold labels", property).WithHint("choose another name")
+	}
+	c, absent := s.Find(property)
+	if absent != nil {
+		if held := s.tx.NodeKeyCount(key); held > 0 && !overwrite {
+			return nil, diag.New(diag.Argument, "", "the property %s already holds other data, on %d of the nodes", property, held).
+				WithHint("choose another name, or pass overwrite: true to replace all of it")
+		}
+		c = &Clustering{Property: property, tx: s.tx}
+		for slices.ContainsFunc(s.All, func(other *Clustering) bool { return other.slot == c.slot }) {
+			c.slot++
+		}
+		s.All = append(s.All, c)
+		c.setEntry(propertyEntry, value.String(strings.Clone(property)))
+	}
+	c.Define(definition)
+	return c, nil
+}
+
+// Drop forgets a clustering and its index and, unless keepLabels is set, removes its labels.
+func (s *Set) Drop(ctx context.Context, c *Clustering, keepLabels bool) error {
+	s.All = slices.DeleteFunc(s.All, func(other *Clustering) bool { return other == c })
+	for entry := range uint32(slotEntries) {
+		c.setEntry(entry, value.Null)
+	}
+	s.tx.DropTables(c.prefix())
+	if err := s.tx.DropIndex(c.indexName()); err != nil || keepLabels {
+		return err
+	}
+	err := c.unlabelAllBut(ctx, nil)
+	s.outdateReaders(c)
+	return err
+}
