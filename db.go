@@ -40,8 +40,10 @@ const DefaultMemory = 1 << 30
 type settings struct {
 	readOnly bool
 	memory   int64
-	timeout  time.Duration
-	progress func(stage string, done, total int64)
+	// graphMemory bounds a loaded graph. That is no larger than the database, so only a budget that was asked for does.
+	graphMemory int64
+	timeout     time.Duration
+	progress    func(stage string, done, total int64)
 }
 
 // Option changes how a database is opened.
@@ -51,7 +53,7 @@ type Option func(*settings)
 func ReadOnly() Option { return func(s *settings) { s.readOnly = true } }
 
 // WithMemory sets the bytes that one statement may hold, with a margin for its garbage. Past that it fails with
-// [ErrLimit]. 0 means [DefaultMemory].
+// [ErrLimit], and so does a procedure whose graph would take more. 0 means [DefaultMemory], and graphs of any size.
 func WithMemory(bytes int64) Option { return func(s *settings) { s.memory = bytes } }
 
 // WithTimeout bounds the time of each statement, import and export, from the call until its last row is read.
@@ -69,7 +71,7 @@ func settle(options []Option) settings {
 	for _, option := range options {
 		option(&s)
 	}
-	if s.memory <= 0 {
+	if s.graphMemory = max(s.memory, 0); s.memory <= 0 {
 		s.memory = DefaultMemory
 	}
 	if s.progress == nil {

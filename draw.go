@@ -39,7 +39,7 @@ type DrawSummary struct{ Notes []string }
 func (db *DB) Draw(ctx context.Context, path string, o DrawOptions) (*DrawSummary, error) {
 	var summary DrawSummary
 	err := db.read(ctx, func(ctx context.Context, tx *storage.Tx) (err error) {
-		from := picture.Source{Tx: tx, Procedures: &db.procedures, Memory: db.memory, Progress: db.progress}
+		from := picture.Source{Tx: tx, Procedures: &db.procedures, Memory: db.memory, GraphMemory: db.graphMemory, Progress: db.progress}
 		summary.Notes, err = picture.Draw(ctx, from, path, picture.Options(o))
 		return err
 	})

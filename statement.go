@@ -82,7 +82,9 @@ func (db *DB) run(ctx context.Context, tx *storage.Tx, program *compiled, params
 	if yield != nil {
 		yield = result.noteOnFirstNode(tx, yield)
 	}
-	counts, err := program.Run(ctx, exec.Request{Tx: tx, Params: values, Memory: db.memory, Progress: db.progress, Yield: yield})
+	counts, err := program.Run(ctx, exec.Request{
+		Tx: tx, Params: values, Memory: db.memory, GraphMemory: db.graphMemory, Progress: db.progress, Yield: yield,
+	})
 	result.NodesCreated, result.NodesDeleted = counts.NodesCreated, counts.NodesDeleted
 	result.RelationshipsCreated, result.RelationshipsDeleted = counts.RelationshipsCreated, counts.RelationshipsDeleted
 	result.PropertiesSet, result.LabelsAdded, result.LabelsRemoved = counts.PropertiesSet, counts.LabelsAdded, counts.LabelsRemoved

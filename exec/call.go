@@ -34,7 +34,10 @@ func (m *machine) call(op *sema.Call, next sink) stage {
 		return ended
 	}
 	return stage{push: func() bool {
-		call := &proc.Call{Tx: m.tx, Args: m.arguments(op, procedure, exprs), Yield: yield, Memory: m.Memory, Progress: m.Progress}
+		call := &proc.Call{
+			Tx: m.tx, Args: m.arguments(op, procedure, exprs), Yield: yield,
+			Memory: m.Memory, GraphMemory: m.GraphMemory, Progress: m.Progress,
+		}
 		if call.Progress == nil {
 			call.Progress = func(string, int64, int64) {}
 		}

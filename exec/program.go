@@ -51,8 +51,8 @@ type Request struct {
 	Tx *storage.Tx
 	// Params holds the value of each of [Program.Parameters].
 	Params []value.Value
-	// Memory is the budget in bytes; 0 means no bound.
-	Memory int64
+	// Memory is the budget in bytes, and GraphMemory that of a graph that a procedure loads; 0 means no bound.
+	Memory, GraphMemory int64
 	// Progress, if not nil, hears from long procedures.
 	Progress func(stage string, done, total int64)
 	// Yield, if not nil, is given each row, on the caller's goroutine and after all the statement's writes.

@@ -63,7 +63,7 @@ func columnsOf(kinds value.Type, names ...string) []proc.Column {
 }
 
 func (c *inquiryCall) load(ctx context.Context) (*subgraph.Loaded, error) {
-	return subgraph.Load(ctx, c.Tx, c.selection(), c.Common.Concurrency, c.Common.Memory)
+	return subgraph.Load(ctx, c.Tx, c.selection(), c.Common.Concurrency, c.GraphMemory)
 }
 
 // labels reads the property that an argument names.

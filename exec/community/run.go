@@ -70,7 +70,7 @@ func (a *Algorithm) runWith(ctx context.Context, call *proc.Call, config Config,
 // read loads the subgraph and completes the input.
 func (r *run) read(ctx context.Context, call *proc.Call) (err error) {
 	in := r.input
-	if r.Loaded, err = subgraph.Load(ctx, call.Tx, in.selection(), in.Common.Concurrency, in.Common.Memory); err != nil {
+	if r.Loaded, err = subgraph.Load(ctx, call.Tx, in.selection(), in.Common.Concurrency, call.GraphMemory); err != nil {
 		return err
 	}
 	in.Graph = r.algorithm.takes(r.Graph)

@@ -55,7 +55,7 @@ func onShape(run func(context.Context, *shape) error) func(context.Context, *inq
 func (s *shape) load(ctx context.Context, directed bool) error {
 	selection, start := s.selection(), time.Now()
 	selection.Weight, selection.Directed = "", directed
-	loaded, err := subgraph.Load(ctx, s.Tx, selection, s.Common.Concurrency, s.Common.Memory)
+	loaded, err := subgraph.Load(ctx, s.Tx, selection, s.Common.Concurrency, s.GraphMemory)
 	if err == nil {
 		s.Graph, s.nodes, s.loading = loaded.Graph, loaded.Nodes, time.Since(start)
 	}

@@ -26,8 +26,9 @@ import (
 type Source struct {
 	Tx         *storage.Tx
 	Procedures *proc.Registry
-	Memory     int64
-	Progress   func(stage string, done, total int64)
+	// Memory and GraphMemory are as in [proc.Call].
+	Memory, GraphMemory int64
+	Progress            func(stage string, done, total int64)
 }
 
 // Draw writes a picture to path, or with "-" to o.Stdout, and returns notes on what it leaves out.
@@ -99,7 +100,7 @@ func (d *drawing) subject(ctx context.Context) (s view.Subject, err error) {
 	if s.Name, err = d.namer(); err != nil {
 		return s, err
 	}
-	if d.loaded, err = subgraph.Load(ctx, d.Tx, d.selection, 0, 0); err != nil {
+	if d.loaded, err = subgraph.Load(ctx, d.Tx, d.selection, 0, d.GraphMemory); err != nil {
 		return s, err
 	}
 	s.Title, s.Graph, s.Still = d.Title, d.loaded.Graph.Rescaled(), d.Format != "html"
@@ -271,7 +272,7 @@ func (d *drawing) profile(ctx context.Context) (best []layout.Point, err error) 
 		return nil, err
 	}
 	err = procedure.Run(ctx, &proc.Call{
-		Tx: d.Tx, Args: []value.Value{argument}, Memory: d.Memory, Progress: d.Progress,
+		Tx: d.Tx, Args: []value.Value{argument}, Memory: d.Memory, GraphMemory: d.GraphMemory, Progress: d.Progress,
 		Yield: func(row ...value.Value) error {
 			best = append(best, layout.Point{X: float64(row[0].Int()), Y: row[1].Float()})
 			return nil

@@ -45,6 +45,8 @@ type Call struct {
 	Yield func(row ...value.Value) error
 	// Memory is the statement's budget in bytes.
 	Memory int64
+	// GraphMemory is the most that a loaded graph may take; 0 means no bound.
+	GraphMemory int64
 	// Progress is never nil. A total of 0 is unknown.
 	Progress func(stage string, done, total int64)
 }

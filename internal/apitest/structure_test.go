@@ -1,6 +1,9 @@
 package apitest
 
 import (
+	"errors"
+	"fmt"
+	"strings"
 	"testing"
 
 	"github.com/cgdb/cgdb"
@@ -17,4 +20,19 @@ func TestLimitAndTheBudgetStopStructureProcedures(t *testing.T) {
 	}
 	fail(t, db, "CALL bipartite.project.write('SHARES', {directed: true})", cgdb.ErrLimit)
 	fail(t, db, "CALL polish()", cgdb.ErrLimit)
+}
+
+func TestAGraphPastTheChosenBudgetIsRefused(t *testing.T) {
+	db := open(t, cgdb.WithMemory(1<<20))
+	var edges strings.Builder
+	for i := range 100_000 {
+		fmt.Fprintln(&edges, i, i+1)
+	}
+	_, err := db.Import(t.Context(), []string{"-"}, cgdb.ImportOptions{Stdin: strings.NewReader(edges.String())})
+	check(t, err)
+	for _, call := range []string{"CALL components.stats()", "CALL community.quality('id')"} {
+		if _, err := db.Exec(t.Context(), call, nil); !errors.Is(err, cgdb.ErrLimit) || !strings.Contains(err.Error(), "once loaded") {
+			t.Errorf("%s gave %v", call, err)
+		}
+	}
 }
