@@ -36,7 +36,7 @@ CORE = [
     Query("lookup", 10, 200, "MATCH (n:Node {id: $id}) RETURN n.community AS c"),
     Query("one hop", 10, 50, "MATCH (:Node {id: $id})-[:EDGE]-(m) RETURN count(m) AS k"),
     Query("two hops", 10, 20, "MATCH (a:Node {id: $id})-[:EDGE]-()-[:EDGE]-(m) WHERE m <> a RETURN count(DISTINCT m) AS k"),
-    Query("synced insert", 2, 50, "MATCH (a:Node {id: $id}), (b:Node {id: $other}) CREATE (a)-[:EDGE]->(b)"),
+    Query("synced insert", 2, 1000, "MATCH (a:Node {id: $id}), (b:Node {id: $other}) CREATE (a)-[:EDGE]->(b)"),
 ]
 
 # On text ids, with a weight and a time on each edge.

@@ -109,6 +109,9 @@ func (g *generation) commit(records []Record) error {
 	}
 	g.bytes += bytes
 	g.treeBytes += treeBytes
+	if g.commits++; g.commits%commitsBetweenAdvice == 0 {
+		adviseSmallPages(g.dir)
+	}
 	return g.failed()
 }
 

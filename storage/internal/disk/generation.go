@@ -22,7 +22,9 @@ const (
 	valueLogBytes = 256 << 20
 	// Each process that writes leaves a table, and Badger's own compactors start too late for short ones.
 	treeFilesBeforeCompaction = 8
-	draftSuffix               = ".new"
+	// Badger starts a new write-ahead log now and then, without telling.
+	commitsBetweenAdvice = 64
+	draftSuffix          = ".new"
 )
 
 // generation is one Badger directory.
@@ -38,7 +40,7 @@ type generation struct {
 	retired  atomic.Bool // a newer generation has replaced this one, which goes with its last view
 
 	bytes, treeBytes, reserved int64
-	files, treeFiles           int
+	files, treeFiles, commits  int
 }
 
 func newGeneration(root string, number int) *generation {
