@@ -37,7 +37,7 @@ type LouvainOptions struct {
 	Start []uint32
 	// MaxCommunitySize, if set, has each larger community split as a graph of its own, again and again until all fit.
 	MaxCommunitySize int
-	// Trials is how many searches to take the best of; 1 by default.
+	// Trials is how many searches to take the best of. 0 means 1, or 2 on a graph of under 2,000 edges.
 	Trials int
 	// SkipLevels saves the time that it takes to find the finer levels of the result. The partition is the same.
 	SkipLevels bool
@@ -65,7 +65,7 @@ func (o LouvainOptions) run(ctx context.Context, g *graph.Graph, leiden bool) (R
 	if o.Objective == CPM {
 		search = engine.Potts
 	}
-	levels, err := bestOfTrials(ctx, o.Common, o.Trials, 1,
+	levels, err := bestOfTrials(ctx, o.Common, cmp.Or(o.Trials, usualTrials(g)), 1,
 		func(trial Common) ([]cluster.Partition, error) {
 			settings := trial.engineSettings(leiden)
 			settings.Start, settings.Levels = o.Start, !o.SkipLevels && o.MaxCommunitySize == 0
@@ -89,6 +89,15 @@ func (o LouvainOptions) run(ctx context.Context, g *graph.Graph, leiden bool) (R
 		}
 	}
 	return result, nil
+}
+
+// usualTrials is 2 on a tiny graph, where one bad merge shows in the score and a search takes under a millisecond.
+func usualTrials(g *graph.Graph) int {
+	const tinyArcs = 4000
+	if len(g.Targets) < tinyArcs {
+		return 2
+	}
+	return 1
 }
 
 func (o LouvainOptions) check(g *graph.Graph) error {

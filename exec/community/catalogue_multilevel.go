@@ -36,7 +36,8 @@ func multilevelAlgorithms() []Algorithm {
 var (
 	seedProperty = property(seedOption, nodeLabels,
 		"A node property that holds the communities to start from. If they are integers, the result keeps them as ids.")
-	trials = count("trials", 1, 1, "How many searches to take the best of.")
+	trials        = count("trials", 1, 1, "How many searches to take the best of.")
+	louvainTrials = count("trials", 0, 1, "How many searches to take the best of. By default 1, or 2 on a graph of under 2,000 edges.")
 
 	louvainOptions = []Option{
 		positive("resolution", 1, "Higher gives smaller communities. Under 'cpm', the least weight per pair of nodes in one."),
@@ -44,7 +45,7 @@ var (
 			string(algorithms.Modularity), string(algorithms.CPM)),
 		seedProperty,
 		count("maxCommunitySize", 0, 1, "Split larger communities until all fit. The hierarchy keeps their parents."),
-		trials,
+		louvainTrials,
 	}
 )
 

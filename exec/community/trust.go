@@ -48,7 +48,7 @@ func (m *Manager) trustProcedures() []*proc.Procedure {
 				},
 				choice("algorithm", "'louvain' or 'leiden'.", "louvain", "leiden"),
 				choice("objective", "What to maximise: 'modularity' or 'cpm'.", string(algorithms.Modularity), string(algorithms.CPM)),
-				trials,
+				louvainTrials,
 			},
 			columns: slices.Concat(columnsOf(value.TypeFloat, "resolution"), columnsOf(value.TypeInt, "communityCount"),
 				columnsOf(value.TypeFloat, "modularity", "nmiWithPrevious")),
