@@ -14,10 +14,18 @@ func (tx *Tx) DeleteRels(ctx context.Context, rels []Rel) (deleted int, err erro
 	if err := tx.writeError(); err != nil || len(rels) == 0 {
 		return 0, err
 	}
-	if rels, err = tx.unlink(ctx, Out, rels); err != nil {
+	removed, err := tx.unlink(ctx, Out, rels, presentOnce)
+	if err != nil {
 		return 0, err
 	}
-	if _, err := tx.unlink(ctx, In, rels); err != nil {
+	rels = make([]Rel, 0, len(rels))
+	for segment, arcs := range removed {
+		for _, a := range arcs {
+			rels = append(rels, a.relationship(uint32(segment)*ChunkNodes+a.row, Out))
+		}
+	}
+	// What one direction held, the other holds too.
+	if _, err := tx.unlink(ctx, In, rels, func(_ *chunk[arc, segment], arcs []arc) []arc { return arcs }); err != nil {
 		return 0, err
 	}
 	numbers := make([]value.RelID, len(rels))
@@ -35,9 +43,14 @@ func (tx *Tx) DeleteRels(ctx context.Context, rels []Rel) (deleted int, err erro
 	return len(rels), tx.Err()
 }
 
-// unlink takes relationships out of one direction's adjacency, and returns those that it found there.
-func (tx *Tx) unlink(ctx context.Context, d Direction, rels []Rel) (found []Rel, err error) {
-	bySegment := make([][]arc, tx.nodeLimit/ChunkNodes+1)
+// presentOnce drops from sorted arcs the repeats, and those that c lacks.
+func presentOnce(c *chunk[arc, segment], arcs []arc) []arc {
+	return slices.DeleteFunc(slices.Compact(arcs), func(a arc) bool { return !arcsIn(c, a.row).contains(a) })
+}
+
+// unlink takes out of one direction's adjacency the arcs of rels that choose keeps, and returns them by segment.
+func (tx *Tx) unlink(ctx context.Context, d Direction, rels []Rel, choose func(*chunk[arc, segment], []arc) []arc) (bySegment [][]arc, err error) {
+	bySegment = make([][]arc, tx.nodeLimit/ChunkNodes+1)
 	var segments []uint32
 	for _, r := range rels {
 		node, a := arcOf(r, d)
@@ -50,19 +63,15 @@ func (tx *Tx) unlink(ctx context.Context, d Direction, rels []Rel) (found []Rel,
 	err = t.applyEach(ctx, tx, segments, func(_, i int, edits []edit[arc]) ([]edit[arc], error) {
 		c, arcs := t.chunk(tx, segments[i]), bySegment[segments[i]]
 		slices.SortFunc(arcs, compareArcs)
-		arcs = slices.DeleteFunc(slices.Compact(arcs), func(a arc) bool { return !arcsIn(c, a.row).contains(a) })
+		arcs = choose(c, arcs)
 		for _, a := range arcs {
 			edits = append(edits, edit[arc]{a, true})
 		}
 		bySegment[segments[i]] = arcs
 		return edits, nil
 	})
-	found = make([]Rel, 0, len(rels))
 	for _, segment := range segments {
-		for _, a := range bySegment[segment] {
-			found = append(found, a.relationship(segment*ChunkNodes+a.row, d))
-		}
+		t.count -= len(bySegment[segment])
 	}
-	t.count -= len(found)
-	return found, cmp.Or(err, tx.Err())
+	return bySegment, cmp.Or(err, tx.Err())
 }

@@ -90,8 +90,7 @@ func (v *View) readArcs(nodes []uint32, d storage.Direction) *storage.Arcs {
 		for _, node := range nodes {
 			v.rels = v.skimmer.AppendRels(v.rels[:0], node, d, v.types)
 			for _, r := range v.rels {
-				a.Nodes, a.Neighbors = append(a.Nodes, node), append(a.Neighbors, r.Other(node))
-				a.Rels, a.Types = append(a.Rels, r.ID), append(a.Types, uint32(r.Type))
+				a.Add(node, r.Other(node), r.ID, uint32(r.Type))
 			}
 		}
 	}
