@@ -9,6 +9,8 @@ import (
 	"github.com/cgdb/cgdb/exec/transfer"
 	"github.com/cgdb/cgdb/internal/diag"
 	"github.com/cgdb/cgdb/internal/graphio"
+	"github.com/cgdb/cgdb/internal/graphio/input"
+	"github.com/cgdb/cgdb/internal/graphio/records"
 	"github.com/cgdb/cgdb/storage"
 )
 
@@ -44,7 +46,7 @@ type ImportOptions struct {
 }
 
 // Check finds the options that are wrong whatever the files hold. [DB.Import] calls it too.
-func (o ImportOptions) Check() error { return graphio.Options(o).Check() }
+func (o ImportOptions) Check() error { return graphio.CheckOptions(input.Options(o)) }
 
 // ImportSummary tells what an import did.
 type ImportSummary struct {
@@ -80,7 +82,7 @@ func (db *DB) Import(ctx context.Context, paths []string, o ImportOptions) (*Imp
 	}
 	var summary *ImportSummary
 	err := db.guard(ctx, func(ctx context.Context) error {
-		graph, err := graphio.Read(ctx, paths, graphio.Options(o))
+		graph, err := graphio.Read(ctx, paths, input.Options(o))
 		if err != nil {
 			return err
 		}
@@ -96,7 +98,7 @@ func (db *DB) Import(ctx context.Context, paths []string, o ImportOptions) (*Imp
 	return summary, nil
 }
 
-func summarize(graph *graphio.Graph, loaded transfer.Loaded) *ImportSummary {
+func summarize(graph *records.Graph, loaded transfer.Loaded) *ImportSummary {
 	summary := &ImportSummary{
 		Nodes: loaded.Nodes, ExistingNodes: loaded.ExistingNodes,
 		Relationships: loaded.Relationships, Loops: loaded.Loops, Repeats: loaded.Repeats,

@@ -7,6 +7,7 @@ import (
 
 	"github.com/cgdb/cgdb/internal/diag"
 	"github.com/cgdb/cgdb/internal/graphio"
+	"github.com/cgdb/cgdb/internal/graphio/records"
 	"github.com/cgdb/cgdb/internal/value"
 	"github.com/cgdb/cgdb/storage"
 )
@@ -22,7 +23,7 @@ type tally struct {
 func communityGraph(ctx context.Context, tx *storage.Tx, nodes []storage.NodeID, by storage.KeyID) (*graphio.Output, error) {
 	ids, of := numberCommunities(tx, nodes, by)
 	sizes, tallies := make([]int64, len(ids)), map[uint64]tally{}
-	weightKey, weighted := tx.Key(graphio.WeightProperty)
+	weightKey, weighted := tx.Key(records.WeightProperty)
 	var rels []storage.Rel
 	var pairs []uint64
 	for i, node := range nodes {
@@ -47,7 +48,7 @@ func communityGraph(ctx context.Context, tx *storage.Tx, nodes []storage.NodeID,
 			}
 		}
 	}
-	out := &graphio.Output{IDs: ids, IDProperty: graphio.DefaultIDProperty, Undirected: true}
+	out := &graphio.Output{IDs: ids, IDProperty: records.DefaultIDProperty, Undirected: true}
 	inner, between := make([]tally, len(ids)), []tally{}
 	for _, pair := range slices.Sorted(maps.Keys(tallies)) {
 		if a, b := uint32(pair>>32), uint32(pair); a == b {
@@ -62,7 +63,7 @@ func communityGraph(ctx context.Context, tx *storage.Tx, nodes []storage.NodeID,
 		{Name: "internalWeight", At: func(row int) value.Value { return value.Float(inner[row].weight) }},
 	}
 	out.EdgeProperties = []graphio.Property{
-		{Name: graphio.WeightProperty, At: func(row int) value.Value { return value.Float(between[row].weight) }},
+		{Name: records.WeightProperty, At: func(row int) value.Value { return value.Float(between[row].weight) }},
 		{Name: "edges", At: func(row int) value.Value { return value.Int(between[row].count) }},
 	}
 	return out, tx.Err()

@@ -8,6 +8,7 @@ import (
 
 	"github.com/cgdb/cgdb/internal/diag"
 	"github.com/cgdb/cgdb/internal/graphio"
+	"github.com/cgdb/cgdb/internal/graphio/records"
 	"github.com/cgdb/cgdb/internal/value"
 	"github.com/cgdb/cgdb/storage"
 )
@@ -50,7 +51,7 @@ func Extract(ctx context.Context, tx *storage.Tx, s Selection) (*graphio.Output,
 			return nil, diag.New(diag.Argument, "", "no node has %s in %s", s.Community, s.By)
 		}
 	}
-	out := &graphio.Output{IDProperty: cmp.Or(s.IDProperty, graphio.DefaultIDProperty), IDs: make([]value.Value, len(nodes))}
+	out := &graphio.Output{IDProperty: cmp.Or(s.IDProperty, records.DefaultIDProperty), IDs: make([]value.Value, len(nodes))}
 	rels, types, err := extractEdges(ctx, tx, nodes, out)
 	if err != nil {
 		return nil, err
@@ -116,7 +117,7 @@ func labelsOf(tx *storage.Tx, nodes []storage.NodeID) func(row int) value.Value 
 	names := tx.LabelNames()
 	unusual := func(node storage.NodeID) bool {
 		labels := tx.Labels(node)
-		return len(labels) != 1 || names[labels[0]] != graphio.DefaultLabel
+		return len(labels) != 1 || names[labels[0]] != records.DefaultLabel
 	}
 	if !slices.ContainsFunc(nodes, unusual) {
 		return nil
@@ -134,7 +135,7 @@ func labelsOf(tx *storage.Tx, nodes []storage.NodeID) func(row int) value.Value 
 // typesOf returns nil if every relationship has the default type.
 func typesOf(tx *storage.Tx, types []storage.TypeID) func(row int) value.Value {
 	names := tx.TypeNames()
-	if !slices.ContainsFunc(types, func(t storage.TypeID) bool { return names[t] != graphio.DefaultType }) {
+	if !slices.ContainsFunc(types, func(t storage.TypeID) bool { return names[t] != records.DefaultType }) {
 		return nil
 	}
 	return func(row int) value.Value { return value.String(names[types[row]]) }

@@ -6,7 +6,7 @@ import (
 	"strings"
 
 	"github.com/cgdb/cgdb/internal/diag"
-	"github.com/cgdb/cgdb/internal/graphio"
+	"github.com/cgdb/cgdb/internal/graphio/records"
 	"github.com/cgdb/cgdb/internal/value"
 )
 
@@ -32,7 +32,7 @@ func (l *loader) id(place int) value.Value {
 	return l.graph.IDs.At(place)
 }
 
-func isLocal(id value.Value) bool { return strings.HasPrefix(id.Text(), graphio.LocalIDPrefix) }
+func isLocal(id value.Value) bool { return strings.HasPrefix(id.Text(), records.LocalIDPrefix) }
 
 // spell gives a label or type as text, even if its column was read as numbers.
 func spell(v value.Value) string {
@@ -69,7 +69,7 @@ func (l *loader) identify() error {
 }
 
 // applyLabels moves each node that has labels in the file to the class of those labels.
-func (l *loader) applyLabels(nodes *graphio.Nodes, known map[string]uint32) {
+func (l *loader) applyLabels(nodes *records.Nodes, known map[string]uint32) {
 	var labels []string
 	for row, listed := range nodes.Labels.All() {
 		place := nodes.Numbers[row]
@@ -103,7 +103,7 @@ func (l *loader) applyLabels(nodes *graphio.Nodes, known map[string]uint32) {
 
 // separateIDs deals with a column named like the id property. It gives the ids of the nodes that have local ones,
 // and is kept under another name if it differs from the id of any other node.
-func (l *loader) separateIDs(nodes *graphio.Nodes) error {
+func (l *loader) separateIDs(nodes *records.Nodes) error {
 	column, differs := nodes.Take(l.names.IDProperty), false
 	for row, place := range nodes.Numbers {
 		id, own := l.graph.IDs.At(int(place)), value.Null

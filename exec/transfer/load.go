@@ -6,7 +6,7 @@ import (
 	"cmp"
 	"context"
 
-	"github.com/cgdb/cgdb/internal/graphio"
+	"github.com/cgdb/cgdb/internal/graphio/records"
 	"github.com/cgdb/cgdb/internal/parallel"
 	"github.com/cgdb/cgdb/storage"
 )
@@ -28,7 +28,7 @@ type loader struct {
 	Loaded
 	ctx   context.Context
 	tx    *storage.Tx
-	graph *graphio.Graph
+	graph *records.Graph
 	names Names
 
 	nodes []storage.NodeID // by place
@@ -37,9 +37,9 @@ type loader struct {
 
 // Load adds a graph to tx, at a cost set by the size of that graph. It uses the graph up.
 // After an error, tx must be rolled back.
-func Load(ctx context.Context, tx *storage.Tx, graph *graphio.Graph, names Names) (Loaded, error) {
-	names.Type = cmp.Or(names.Type, graphio.DefaultType)
-	names.IDProperty = cmp.Or(names.IDProperty, graphio.DefaultIDProperty)
+func Load(ctx context.Context, tx *storage.Tx, graph *records.Graph, names Names) (Loaded, error) {
+	names.Type = cmp.Or(names.Type, records.DefaultType)
+	names.IDProperty = cmp.Or(names.IDProperty, records.DefaultIDProperty)
 	l := &loader{ctx: ctx, tx: tx, graph: graph, names: names}
 	for _, step := range []func() error{l.identify, l.findNodes, l.createNodes, l.setNodeProperties, l.constrainIDs, l.createRelationships} {
 		if err := step(); err != nil {
@@ -87,7 +87,7 @@ func (l *loader) toNodes(places []uint32) error {
 	})
 }
 
-func (l *loader) batch(edges *graphio.Edges) storage.RelBatch {
+func (l *loader) batch(edges *records.Edges) storage.RelBatch {
 	batch := storage.RelBatch{Sources: edges.Sources, Targets: edges.Targets}
 	for _, column := range edges.Columns {
 		batch.Properties = append(batch.Properties, storage.RelColumn{Key: l.tx.MakeKey(column.Name), At: column.At})

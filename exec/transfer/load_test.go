@@ -10,12 +10,12 @@ import (
 	"testing"
 
 	"github.com/cgdb/cgdb/internal/diag"
-	"github.com/cgdb/cgdb/internal/graphio"
+	"github.com/cgdb/cgdb/internal/graphio/input"
 	"github.com/cgdb/cgdb/internal/value"
 	"github.com/cgdb/cgdb/storage"
 )
 
-var plain graphio.Options
+var plain input.Options
 
 func TestIDsAreTypedBySpellingAndNumberedInOrder(t *testing.T) {
 	tx := emptyTx(t)
@@ -34,7 +34,7 @@ func TestRowOrderLeavesNoTrace(t *testing.T) {
 	for range 30 {
 		random.Shuffle(len(rows), func(i, j int) { rows[i], rows[j] = rows[j], rows[i] })
 		tx := emptyTx(t)
-		loadText(t, tx, graphio.Options{NoHeader: true}, "a.txt", strings.Join(rows, ""))
+		loadText(t, tx, input.Options{NoHeader: true}, "a.txt", strings.Join(rows, ""))
 		if nodes, _ := describe(tx); want == nil {
 			want = nodes
 		}
@@ -52,7 +52,7 @@ func TestLaterImportsFindNodes(t *testing.T) {
 	if second.Nodes != 1 || second.ExistingNodes != 2 || second.Repeats != 1 {
 		t.Errorf("second import: %+v", second)
 	}
-	if other := loadText(t, tx, graphio.Options{Type: "KNOWS"}, "a.txt", "raj ann\n"); other.Repeats != 0 {
+	if other := loadText(t, tx, input.Options{Type: "KNOWS"}, "a.txt", "raj ann\n"); other.Repeats != 0 {
 		t.Errorf("a relationship of another type is no repeat: %+v", other)
 	}
 	loadText(t, tx, plain, "n.csv", "id,truth,age\nraj,1,40\nann,2,\n")
@@ -69,7 +69,7 @@ func TestLabelsKeepIDsApart(t *testing.T) {
 	want := []string{"(:Account{id: 7})", "(:Device{id: 7})"}
 	tx := emptyTx(t)
 	for range 2 {
-		if loaded := loadText(t, tx, graphio.Options{SourceLabel: "Account", TargetLabel: "Device"}, "a.txt", "7 7\n"); loaded.Loops != 0 {
+		if loaded := loadText(t, tx, input.Options{SourceLabel: "Account", TargetLabel: "Device"}, "a.txt", "7 7\n"); loaded.Loops != 0 {
 			t.Errorf("%+v", loaded)
 		}
 	}

@@ -7,7 +7,7 @@ import (
 	"slices"
 
 	"github.com/cgdb/cgdb/internal/diag"
-	"github.com/cgdb/cgdb/internal/graphio"
+	"github.com/cgdb/cgdb/internal/graphio/records"
 	"github.com/cgdb/cgdb/internal/parallel"
 	"github.com/cgdb/cgdb/internal/value"
 	"github.com/cgdb/cgdb/storage"
@@ -65,14 +65,14 @@ func (l *loader) classesInUse() (classes []int) {
 
 // noteOtherLabels warns of the likely slip when a file meant for labelled nodes is imported without their label.
 func (l *loader) noteOtherLabels() {
-	if l.tx.NodeCount() > 0 && len(l.classes) == 1 && l.classes[0].home == graphio.DefaultLabel {
-		l.notef("no stored node has the label %s, so all the nodes are new; --label names the label to find them by", graphio.DefaultLabel)
+	if l.tx.NodeCount() > 0 && len(l.classes) == 1 && l.classes[0].home == records.DefaultLabel {
+		l.notef("no stored node has the label %s, so all the nodes are new; --label names the label to find them by", records.DefaultLabel)
 	}
 }
 
 // noteUndescribed tells of new nodes that the files' lists of nodes lack, which often means a misspelt id.
 func (l *loader) noteUndescribed() {
-	if !slices.ContainsFunc(l.graph.Nodes, func(set *graphio.Nodes) bool { return len(set.Numbers) > 0 }) {
+	if !slices.ContainsFunc(l.graph.Nodes, func(set *records.Nodes) bool { return len(set.Numbers) > 0 }) {
 		return
 	}
 	described := make([]bool, len(l.nodes))
@@ -211,6 +211,6 @@ func (l *loader) constrainIDs() error {
 			return err
 		}
 	}
-	l.graph.IDs, l.identities = graphio.Column{}, identities{}
+	l.graph.IDs, l.identities = records.Column{}, identities{}
 	return nil
 }

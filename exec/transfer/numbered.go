@@ -5,13 +5,13 @@ import (
 	"context"
 
 	"github.com/cgdb/cgdb/internal/diag"
-	"github.com/cgdb/cgdb/internal/graphio"
+	"github.com/cgdb/cgdb/internal/graphio/records"
 	"github.com/cgdb/cgdb/internal/value"
 	"github.com/cgdb/cgdb/storage"
 )
 
 // The label and the type that an import gives by default.
-const DefaultLabel, DefaultType = graphio.DefaultLabel, graphio.DefaultType
+const DefaultLabel, DefaultType = records.DefaultLabel, records.DefaultType
 
 // Numbered is a graph that comes from no file. Its nodes have the ids 0 to Nodes-1, and one more property.
 type Numbered struct {
@@ -29,7 +29,7 @@ func LoadNumbered(ctx context.Context, tx *storage.Tx, g Numbered) error {
 		return diag.New(diag.Argument, "", "there are already nodes with the label %s", g.Label).
 			WithHint("give the new nodes another, as with {label: 'Planted'}, or use an empty database")
 	}
-	l := &loader{ctx: ctx, tx: tx, names: Names{IDProperty: graphio.DefaultIDProperty}, nodes: make([]storage.NodeID, g.Nodes)}
+	l := &loader{ctx: ctx, tx: tx, names: Names{IDProperty: records.DefaultIDProperty}, nodes: make([]storage.NodeID, g.Nodes)}
 	first, err := l.createRun(g.Nodes, []storage.LabelID{label})
 	if err != nil {
 		return err

@@ -10,6 +10,7 @@ import (
 	"testing"
 
 	"github.com/cgdb/cgdb/internal/graphio"
+	"github.com/cgdb/cgdb/internal/graphio/input"
 	"github.com/cgdb/cgdb/storage"
 )
 
@@ -52,7 +53,7 @@ func writeFile(t *testing.T, name, text string) string {
 	return path
 }
 
-func tryLoad(t *testing.T, tx *storage.Tx, o graphio.Options, paths ...string) (Loaded, error) {
+func tryLoad(t *testing.T, tx *storage.Tx, o input.Options, paths ...string) (Loaded, error) {
 	t.Helper()
 	graph, err := graphio.Read(t.Context(), paths, o)
 	if err != nil {
@@ -61,7 +62,7 @@ func tryLoad(t *testing.T, tx *storage.Tx, o graphio.Options, paths ...string) (
 	return Load(t.Context(), tx, graph, Names{Type: o.Type, IDProperty: o.IDProperty})
 }
 
-func loadText(t *testing.T, tx *storage.Tx, o graphio.Options, name, text string) Loaded {
+func loadText(t *testing.T, tx *storage.Tx, o input.Options, name, text string) Loaded {
 	t.Helper()
 	return must(tryLoad(t, tx, o, writeFile(t, name, text)))
 }

@@ -5,87 +5,52 @@ import (
 	"strings"
 
 	"github.com/cgdb/cgdb/internal/diag"
+	"github.com/cgdb/cgdb/internal/graphio/input"
+	"github.com/cgdb/cgdb/internal/graphio/records"
 	"github.com/cgdb/cgdb/internal/value"
-)
-
-// The names by which a file in any format carries what that format has no place for.
-const (
-	// LabelsAttribute is a node's labels, and TypeAttribute a relationship's type.
-	LabelsAttribute = "_labels"
-	TypeAttribute   = "_type"
-	// LocalIDPrefix starts the id of a node that has no usable id of its own. It holds only within one export.
-	LocalIDPrefix = "cgdb:"
-	// propertyPrefix marks a plain property whose name would otherwise mean something to a reader.
-	propertyPrefix = "property:"
-	// extraLabelsAttribute is labels that a node gets beside that of its id.
-	extraLabelsAttribute = ":LABEL"
 )
 
 // maxProperties limits the property names in one file.
 const maxProperties = 10_000
 
-// finish does what follows the reading of any format.
-func (in *input) finish() error {
-	for _, nodes := range in.nodes {
-		if err := in.checkRepeatedNodes(nodes); err != nil {
+// finishFile does what follows the reading of any format.
+func finishFile(in *input.File) error {
+	for _, nodes := range in.Nodes {
+		if err := checkRepeatedNodes(in, nodes); err != nil {
 			return err
 		}
-		if nodes.Labels = nodes.Take(LabelsAttribute); nodes.Labels != nil {
+		if nodes.Labels = nodes.Take(records.LabelsAttribute); nodes.Labels != nil {
 			nodes.ExactLabels = true
 		} else {
-			nodes.Labels = nodes.Take(extraLabelsAttribute)
+			nodes.Labels = nodes.Take(records.ExtraLabelsAttribute)
 		}
-		if err := in.finishProperties("node", &nodes.Properties); err != nil {
+		if err := finishProperties(in, "node", &nodes.Properties); err != nil {
 			return err
 		}
 	}
-	for _, edges := range in.edges {
-		edges.finishLookups()
-		edges.Types = edges.Take(TypeAttribute)
-		if err := in.chooseWeight(edges); err != nil {
+	for _, edges := range in.Edges {
+		edges.FinishLookups()
+		edges.Types = edges.Take(records.TypeAttribute)
+		if err := chooseWeight(in, edges); err != nil {
 			return err
 		}
-		if err := in.finishProperties("relationship", &edges.Properties); err != nil {
+		if err := finishProperties(in, "relationship", &edges.Properties); err != nil {
 			return err
 		}
 	}
 	return nil
-}
-
-// Find returns the column of a name, or nil.
-func (p *Properties) Find(name string) *Column {
-	if i := slices.IndexFunc(p.Columns, func(c *Column) bool { return c.Name == name }); i >= 0 {
-		return p.Columns[i]
-	}
-	return nil
-}
-
-// Take removes and returns the column of a name, or returns nil.
-func (p *Properties) Take(name string) *Column {
-	found := p.Find(name)
-	p.Columns = slices.DeleteFunc(p.Columns, func(c *Column) bool { return c == found })
-	delete(p.byName, name)
-	return found
-}
-
-// FreeName returns name, with underscores added until no column has it.
-func (p *Properties) FreeName(name string) string {
-	for p.Find(name) != nil {
-		name += "_"
-	}
-	return name
 }
 
 // isWeightInCapitals reports whether a name differs from weight only in letter case.
 func isWeightInCapitals(name string) bool {
-	return name != WeightProperty && strings.EqualFold(name, WeightProperty)
+	return name != records.WeightProperty && strings.EqualFold(name, records.WeightProperty)
 }
 
 // chooseWeight applies the option Weight, unless the file's reader has. With no option, Weight is taken for weight.
-func (in *input) chooseWeight(edges *Edges) error {
+func chooseWeight(in *input.File, edges *records.Edges) error {
 	for _, column := range edges.Columns {
-		if in.Weight == "" && isWeightInCapitals(column.Name) && column.Kinds&^value.TypeNumber == 0 && edges.Find(WeightProperty) == nil {
-			column.Name = WeightProperty
+		if in.Weight == "" && isWeightInCapitals(column.Name) && column.Kinds&^value.TypeNumber == 0 && edges.Find(records.WeightProperty) == nil {
+			column.Name = records.WeightProperty
 		}
 	}
 	chosen := edges.Find(in.Weight)
@@ -93,17 +58,17 @@ func (in *input) chooseWeight(edges *Edges) error {
 		return nil
 	}
 	if chosen.Kinds&^value.TypeNumber != 0 {
-		return in.errorf(0, "--weight names %q, which holds more than numbers", in.Weight)
+		return in.Errorf(0, "--weight names %q, which holds more than numbers", in.Weight)
 	}
-	if other := edges.Find(WeightProperty); other != nil && other != chosen {
-		other.Name = edges.FreeName("original_" + WeightProperty)
+	if other := edges.Find(records.WeightProperty); other != nil && other != chosen {
+		other.Name = edges.FreeName("original_" + records.WeightProperty)
 	}
-	chosen.Name, in.usedWeight = WeightProperty, true
+	chosen.Name, in.UsedWeight = records.WeightProperty, true
 	return nil
 }
 
-func (in *input) finishProperties(owner string, p *Properties) error {
-	p.Columns = slices.DeleteFunc(p.Columns, func(c *Column) bool { return c.Kinds == 0 })
+func finishProperties(in *input.File, owner string, p *records.Properties) error {
+	p.Columns = slices.DeleteFunc(p.Columns, func(c *records.Column) bool { return c.Kinds == 0 })
 	if len(p.Columns) > maxProperties {
 		return diag.New(diag.Limit, "", "the file has over %d property names", maxProperties).At(diag.Position{File: in.Path})
 	}
@@ -111,10 +76,10 @@ func (in *input) finishProperties(owner string, p *Properties) error {
 	var described []string
 	seen := map[string]bool{}
 	for _, column := range p.Columns {
-		column.settle()
-		column.Name = strings.TrimPrefix(column.Name, propertyPrefix)
+		column.Settle()
+		column.Name = strings.TrimPrefix(column.Name, records.PropertyPrefix)
 		if seen[column.Name] {
-			return in.errorf(0, "two %s attributes are named %s", owner, excerpt(column.Name))
+			return in.Errorf(0, "two %s attributes are named %s", owner, input.Excerpt(column.Name))
 		}
 		if seen[column.Name] = true; len(described) < maxDescribed {
 			described = append(described, column.Name+" ("+column.Kinds.String()+")")
@@ -124,16 +89,16 @@ func (in *input) finishProperties(owner string, p *Properties) error {
 		described = append(described, "...")
 	}
 	if len(described) > 0 {
-		in.notef("%s properties: %s", owner, strings.Join(described, ", "))
+		in.Notef("%s properties: %s", owner, strings.Join(described, ", "))
 	}
 	return nil
 }
 
 // checkRepeatedNodes finds the rows that give a node a second, different value: keeping either would lose the other.
-func (in *input) checkRepeatedNodes(nodes *Nodes) error {
+func checkRepeatedNodes(in *input.File, nodes *records.Nodes) error {
 	sorted := slices.Clone(nodes.Numbers)
 	slices.Sort(sorted)
-	earlier := map[ref][]int{} // for each repeated id, the rows so far that added something
+	earlier := map[records.Ref][]int{} // for each repeated id, the rows so far that added something
 	for i := 1; i < len(sorted); i++ {
 		if sorted[i] == sorted[i-1] {
 			earlier[sorted[i]] = nil
@@ -148,9 +113,9 @@ func (in *input) checkRepeatedNodes(nodes *Nodes) error {
 		if !repeated {
 			continue
 		}
-		adds, clash := in.compareRows(nodes, rows, row)
+		adds, clash := compareRows(in, nodes, rows, row)
 		if clash != nil {
-			if err := in.badRow(clash); err != nil {
+			if err := in.BadRow(clash); err != nil {
 				return err
 			}
 			dropped[row] = true
@@ -159,30 +124,30 @@ func (in *input) checkRepeatedNodes(nodes *Nodes) error {
 		}
 	}
 	for _, column := range nodes.Columns {
-		kept := Column{Name: column.Name}
+		kept := records.Column{Name: column.Name}
 		for row, v := range column.All() {
 			if !dropped[row] {
-				kept.set(row, v)
+				kept.Set(row, v)
 			}
 		}
 		*column = kept
 	}
-	in.notef("rows with the same id describe one node (%s)", diag.Count(len(earlier), "id"))
+	in.Notef("rows with the same id describe one node (%s)", diag.Count(len(earlier), "id"))
 	return nil
 }
 
-func (in *input) compareRows(nodes *Nodes, earlier []int, row int) (adds bool, clash *diag.Error) {
+func compareRows(in *input.File, nodes *records.Nodes, earlier []int, row int) (adds bool, clash *diag.Error) {
 	for _, column := range nodes.Columns {
 		v := column.At(row)
-		if v.IsNull() || column.Name == extraLabelsAttribute {
+		if v.IsNull() || column.Name == records.ExtraLabelsAttribute {
 			continue
 		}
 		i := slices.IndexFunc(earlier, func(other int) bool { return !column.At(other).IsNull() })
 		if i < 0 {
 			adds = true
 		} else if before := column.At(earlier[i]); !value.Equivalent(before, v) {
-			return false, in.errorf(nodes.lines[row], "this node's id is also on line %d, where %s is %.60s rather than %.60s",
-				nodes.lines[earlier[i]], excerpt(column.Name), before, v)
+			return false, in.Errorf(nodes.Lines[row], "this node's id is also on line %d, where %s is %.60s rather than %.60s",
+				nodes.Lines[earlier[i]], input.Excerpt(column.Name), before, v)
 		}
 	}
 	return adds, nil

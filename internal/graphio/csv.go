@@ -7,6 +7,9 @@ import (
 
 	"golang.org/x/text/unicode/norm"
 
+	"github.com/cgdb/cgdb/internal/graphio/literal"
+	"github.com/cgdb/cgdb/internal/graphio/records"
+	"github.com/cgdb/cgdb/internal/graphio/table"
 	"github.com/cgdb/cgdb/internal/spreadsheet"
 	"github.com/cgdb/cgdb/internal/value"
 )
@@ -15,13 +18,13 @@ var csvWriter = writer{parts: []string{"nodes", "edges"}, holdsID: norm.NFC.IsNo
 
 // isReservedInTable reports whether a column of this name would be read as something other than that property.
 func isReservedInTable(class int, name string) bool {
-	if h := parseHeading(name); h.name != name || h.role != isProperty || strings.TrimSpace(name) != name {
+	if h := table.ParseHeading(name); h.Name != name || h.Role != table.IsProperty || strings.TrimSpace(name) != name {
 		return true
 	}
 	if class == nodeClass {
-		return simplify(name) == "id" || isSourceName(name)
+		return table.Simplify(name) == "id" || table.IsSourceName(name)
 	}
-	return slices.Contains([]string{"source", "target", "src", "dst", "type"}, simplify(name))
+	return slices.Contains([]string{"source", "target", "src", "dst", "type"}, table.Simplify(name))
 }
 
 // writeCSV writes the nodes or the edges as Gephi's spreadsheet import reads them.
@@ -35,7 +38,7 @@ func writeCSV(x *export, class int, w io.Writer) error {
 	if x.Undirected {
 		direction = ",Undirected"
 	}
-	return x.writeSections(w, literal(string(header)), section{x.rows(class), func(b []byte, row int) []byte {
+	return x.writeSections(w, fixedText(string(header)), section{x.rows(class), func(b []byte, row int) []byte {
 		if class == nodeClass {
 			b = ids.append(b, uint32(row))
 		} else {
@@ -54,16 +57,16 @@ func (x *export) csvTitles(class int) []string {
 	for _, f := range x.fields[class] {
 		title := f.Name
 		capitals = capitals || title != strings.ToLower(title)
-		switch weight := class == edgeClass && title == WeightProperty; {
+		switch weight := class == edgeClass && title == records.WeightProperty; {
 		case weight && f.kinds&^value.TypeNumber == 0:
 			title = "Weight"
-		case title == TypeAttribute:
+		case title == records.TypeAttribute:
 		case f.kind() == value.KindString && (weight || x.looksTyped(class, f)):
-			title += textSuffix
+			title += table.TextSuffix
 		}
 		titles = append(titles, title)
 	}
-	if capitals && isCapitalized(titles) { // or an import would take the names' capitals for a style
+	if capitals && table.IsCapitalized(titles) { // or an import would take the names' capitals for a style
 		for i := range keys {
 			titles[i] = strings.ToLower(titles[i])
 		}
@@ -73,10 +76,10 @@ func (x *export) csvTitles(class int) []string {
 
 // looksTyped reports whether a column of text would be read back as numbers, booleans or lists.
 func (x *export) looksTyped(class int, f field) bool {
-	possible := ^readings(0)
+	possible := ^table.Readings(0)
 	for row := 0; row < x.rows(class) && possible != 0; row++ {
-		if v := f.At(row); !v.IsNull() && plainText(v) != "" && !isMissing(v.Text()) {
-			possible &= classify(plainText(v), false)
+		if v := f.At(row); !v.IsNull() && literal.PlainText(v) != "" && !table.IsMissing(v.Text()) {
+			possible &= table.Classify(literal.PlainText(v), false)
 		}
 	}
 	return possible != 0
@@ -87,9 +90,9 @@ func (x *export) appendCell(b []byte, v value.Value) []byte {
 	case v.IsNull():
 		return b
 	case v.Kind() < value.KindString:
-		return appendJSON(b, v)
+		return literal.AppendJSON(b, v)
 	}
-	text := strings.ToValidUTF8(plainText(v), "\uFFFD")
+	text := strings.ToValidUTF8(literal.PlainText(v), "\uFFFD")
 	if !x.Raw {
 		text = spreadsheet.Guard(text)
 	}

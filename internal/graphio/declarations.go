@@ -2,9 +2,10 @@ package graphio
 
 import (
 	"slices"
-	"strings"
 
 	"github.com/cgdb/cgdb/internal/diag"
+	"github.com/cgdb/cgdb/internal/graphio/input"
+	"github.com/cgdb/cgdb/internal/graphio/literal"
 	"github.com/cgdb/cgdb/internal/value"
 )
 
@@ -39,22 +40,22 @@ func (ds *declarations) find(id string) declaration {
 }
 
 // parse reads a value at an offset of the document.
-func (d declaration) parse(text string, doc *document, at int) (value.Value, *diag.Error) {
+func (d declaration) parse(text string, doc *input.Document, at int) (value.Value, *diag.Error) {
 	var v value.Value
 	var ok bool
 	if d.separator != "" {
-		v, ok = parseDeclaredList(text, d.separator, d.kind)
+		v, ok = literal.ParseDeclaredList(text, d.separator, d.kind)
 	} else {
-		v, ok = parseDeclared(text, d.kind)
+		v, ok = literal.ParseDeclared(text, d.kind)
 	}
 	if !ok {
-		return value.Null, doc.errorAt(at, "%s is declared as %s, but is %s", excerpt(d.name), d.kind, excerpt(text))
+		return value.Null, doc.ErrorAt(at, "%s is declared as %s, but is %s", input.Excerpt(d.name), d.kind, input.Excerpt(text))
 	}
 	return v, nil
 }
 
 // parseInto gives an item a declared property, or marks it as bad.
-func (d declaration) parseInto(it *item, text string, doc *document, at int) {
+func (d declaration) parseInto(it *item, text string, doc *input.Document, at int) {
 	if v, bad := d.parse(text, doc, at); bad != nil {
 		it.bad = bad
 	} else {
@@ -70,7 +71,7 @@ func (d declaration) readDefault(s *xmlScanner, e element) (fallback value.Value
 			return err
 		}
 		var bad *diag.Error
-		if fallback, bad = d.parse(text, s.document, child.start); bad != nil {
+		if fallback, bad = d.parse(text, s.Document, child.start); bad != nil {
 			return bad
 		}
 		return nil
@@ -88,63 +89,4 @@ func (s *xmlScanner) startItem(it *item, e element, declared *[2]declarations) *
 	}
 	it.fields = append(it.fields, own.defaults...)
 	return own
-}
-
-// declaredKind maps the type names of GraphML, GEXF and neo4j-admin to kinds. It returns null for an unknown name.
-func declaredKind(name string) value.Kind {
-	switch strings.ToLower(name) {
-	case "int", "integer", "long", "short", "byte":
-		return value.KindInt
-	case "float", "double", "bigdecimal":
-		return value.KindFloat
-	case "boolean", "bool":
-		return value.KindBool
-	case "string", "char", "anyuri", "biginteger", "date", "time", "datetime", "localtime", "localdatetime", "duration", "point":
-		return value.KindString
-	}
-	return value.KindNull
-}
-
-// parseDeclared reads text whose kind the file declares. An empty number or boolean is null.
-func parseDeclared(text string, kind value.Kind) (v value.Value, ok bool) {
-	if kind == value.KindString {
-		return value.String(text), true
-	}
-	if text = strings.TrimSpace(text); text == "" {
-		return value.Null, true
-	}
-	switch v = parseNumber(text); {
-	case kind == value.KindBool && (text == "0" || text == "1"):
-		v = value.Bool(text == "1")
-	case kind == value.KindBool:
-		v = parseBool(text)
-	case kind == value.KindFloat && v.IsNumber():
-		v = value.Float(v.Float())
-	case kind == value.KindInt && v.Kind() == value.KindFloat:
-		v = wholeNumber(v)
-		return v, v.Kind() == value.KindInt
-	}
-	return v, !v.IsNull()
-}
-
-// parseDeclaredList reads a JSON array, or else items of a kind between separators.
-func parseDeclaredList(text, separator string, kind value.Kind) (value.Value, bool) {
-	if list := parseList(text); !list.IsNull() {
-		return list, true
-	}
-	if strings.TrimSpace(text) == "" {
-		return value.Null, true
-	}
-	if strings.HasPrefix(text, "[") && strings.HasSuffix(text, "]") {
-		text, separator = text[1:len(text)-1], ","
-	}
-	var items []value.Value
-	for part := range strings.SplitSeq(strings.Clone(text), separator) {
-		item, ok := parseDeclared(strings.TrimSpace(part), kind)
-		if !ok || item.IsNull() {
-			return value.Null, false
-		}
-		items = append(items, item)
-	}
-	return value.List(items), true
 }

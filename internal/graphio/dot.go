@@ -4,6 +4,7 @@ import (
 	"io"
 	"strings"
 
+	"github.com/cgdb/cgdb/internal/graphio/literal"
 	"github.com/cgdb/cgdb/internal/value"
 )
 
@@ -22,12 +23,12 @@ var dotEscapes = strings.NewReplacer(`\`, `\\`, `"`, `\"`, "\n", `\n`, "\r", `\r
 
 func appendDOT(b []byte, v value.Value) []byte {
 	if v.Kind() == value.KindInt {
-		return appendJSON(b, v)
+		return literal.AppendJSON(b, v)
 	}
 	if b = append(b, '"'); v.Kind() < value.KindString {
-		return append(appendJSON(b, v), '"')
+		return append(literal.AppendJSON(b, v), '"')
 	}
-	return append(append(b, dotEscapes.Replace(strings.ToValidUTF8(plainText(v), "\uFFFD"))...), '"')
+	return append(append(b, dotEscapes.Replace(strings.ToValidUTF8(literal.PlainText(v), "\uFFFD"))...), '"')
 }
 
 func writeDOT(x *export, w io.Writer) error {
@@ -53,7 +54,7 @@ func writeDOT(x *export, w io.Writer) error {
 	}
 	ids := x.spellIDs(appendDOT)
 	return x.writeSections(w,
-		literal(opening),
+		fixedText(opening),
 		section{len(x.IDs), func(b []byte, row int) []byte {
 			return finish(ids.append(append(b, "  "...), uint32(row)), nodeClass, row)
 		}},
@@ -61,5 +62,5 @@ func writeDOT(x *export, w io.Writer) error {
 			b = append(ids.append(append(b, "  "...), x.Sources[row]), arrow...)
 			return finish(ids.append(b, x.Targets[row]), edgeClass, row)
 		}},
-		literal("}\n"))
+		fixedText("}\n"))
 }

@@ -9,6 +9,10 @@ import (
 	"unicode/utf8"
 
 	"github.com/cgdb/cgdb/internal/diag"
+	"github.com/cgdb/cgdb/internal/graphio/input"
+	"github.com/cgdb/cgdb/internal/graphio/literal"
+	"github.com/cgdb/cgdb/internal/graphio/records"
+	"github.com/cgdb/cgdb/internal/graphio/table"
 	"github.com/cgdb/cgdb/internal/parallel"
 	"github.com/cgdb/cgdb/internal/value"
 )
@@ -27,19 +31,7 @@ type field struct {
 }
 
 // kind is the type of the field's column in a typed format. A mixture is written as text.
-func (f field) kind() value.Kind { return soleKind(f.kinds) }
-
-func soleKind(kinds value.Type) value.Kind {
-	if kinds == value.TypeNumber {
-		return value.KindFloat
-	}
-	for kind := value.KindBool; kind <= value.KindList; kind++ {
-		if kinds == 1<<kind {
-			return kind
-		}
-	}
-	return value.KindString
-}
+func (f field) kind() value.Kind { return records.SoleKind(f.kinds) }
 
 // export is an output made ready for one format.
 type export struct {
@@ -56,15 +48,15 @@ func (x *export) prepare() error {
 	properties := [2][]Property{slices.Clone(x.NodeProperties), slices.Clone(x.EdgeProperties)}
 	if locals := x.chooseKeys(); locals > 0 {
 		properties[nodeClass] = append(properties[nodeClass], Property{x.IDProperty, func(row int) value.Value {
-			if !strings.HasPrefix(x.keys[row].Text(), LocalIDPrefix) {
+			if !strings.HasPrefix(x.keys[row].Text(), records.LocalIDPrefix) {
 				return value.Null
 			}
 			return x.IDs[row]
 		}})
 		x.notes = append(x.notes, fmt.Sprintf("%s with no id that is unique and fits the format, so ids that start with %s stand in",
-			diag.Count(locals, "node"), LocalIDPrefix))
+			diag.Count(locals, "node"), records.LocalIDPrefix))
 	}
-	for class, builtIn := range []Property{{LabelsAttribute, x.Labels}, {TypeAttribute, x.Types}} {
+	for class, builtIn := range []Property{{records.LabelsAttribute, x.Labels}, {records.TypeAttribute, x.Types}} {
 		for i, p := range properties[class] {
 			properties[class][i].Name = x.escape(class, p.Name)
 		}
@@ -85,15 +77,15 @@ func (x *export) escape(class int, name string) string {
 	switch {
 	case !x.isReserved(class, name):
 		return name
-	case x.writer.parts != nil && (strings.HasSuffix(name, ":") || strings.HasSuffix(name, textSuffix)):
-		return propertyPrefix + name + ":"
+	case x.writer.parts != nil && (strings.HasSuffix(name, ":") || strings.HasSuffix(name, table.TextSuffix)):
+		return records.PropertyPrefix + name + ":"
 	}
-	return propertyPrefix + name
+	return records.PropertyPrefix + name
 }
 
 func (x *export) isReserved(class int, name string) bool {
-	return name == "" || name == LabelsAttribute || name == TypeAttribute || name == extraLabelsAttribute ||
-		strings.HasPrefix(name, propertyPrefix) || slices.Contains(x.writer.reserved[class], name) ||
+	return name == "" || name == records.LabelsAttribute || name == records.TypeAttribute || name == records.ExtraLabelsAttribute ||
+		strings.HasPrefix(name, records.PropertyPrefix) || slices.Contains(x.writer.reserved[class], name) ||
 		class == edgeClass && isWeightInCapitals(name) || x.writer.parts != nil && isReservedInTable(class, name)
 }
 
@@ -106,15 +98,15 @@ func (x *export) holds(text string) bool {
 func (x *export) chooseKeys() (locals int) {
 	usable := func(id value.Value) bool {
 		text := id.Text()
-		return id.Kind() == value.KindInt || text != "" && ParseID(text).Kind() == value.KindString &&
-			!strings.HasPrefix(text, LocalIDPrefix) && x.holds(text) && (x.writer.holdsID == nil || x.writer.holdsID(text))
+		return id.Kind() == value.KindInt || text != "" && records.ParseID(text).Kind() == value.KindString &&
+			!strings.HasPrefix(text, records.LocalIDPrefix) && x.holds(text) && (x.writer.holdsID == nil || x.writer.holdsID(text))
 	}
 	shared := map[string]int{}
 	for i := 1; i < len(x.IDs); i++ {
 		if value.Order(x.IDs[i-1], x.IDs[i]) >= 0 { // ids in increasing order, as imported, need no counting
 			for _, id := range x.IDs {
 				if usable(id) {
-					shared[plainText(id)]++
+					shared[literal.PlainText(id)]++
 				}
 			}
 			break
@@ -123,13 +115,13 @@ func (x *export) chooseKeys() (locals int) {
 	x.keys = x.IDs
 	digits := len(strconv.Itoa(len(x.IDs))) // padded, so that an import numbers the nodes in this order
 	for row, id := range x.IDs {
-		if usable(id) && (len(shared) == 0 || shared[plainText(id)] == 1) {
+		if usable(id) && (len(shared) == 0 || shared[literal.PlainText(id)] == 1) {
 			continue
 		}
 		if locals++; locals == 1 {
 			x.keys = slices.Clone(x.IDs)
 		}
-		x.keys[row] = value.String(fmt.Sprintf("%s%0*d", LocalIDPrefix, digits, row))
+		x.keys[row] = value.String(fmt.Sprintf("%s%0*d", records.LocalIDPrefix, digits, row))
 	}
 	return locals
 }
@@ -161,10 +153,10 @@ func (x *export) addField(class int, p Property) error {
 		return err
 	}
 	if f.unheld {
-		x.notes = append(x.notes, fmt.Sprintf("%s has characters that the format cannot hold, written as U+FFFD", excerpt(f.Name)))
+		x.notes = append(x.notes, fmt.Sprintf("%s has characters that the format cannot hold, written as U+FFFD", input.Excerpt(f.Name)))
 	}
 	if f.kind() == value.KindString && f.kinds != value.TypeString && !x.writer.exact {
-		x.notes = append(x.notes, fmt.Sprintf("%s is %s, and is written as text", excerpt(f.Name), f.kinds))
+		x.notes = append(x.notes, fmt.Sprintf("%s is %s, and is written as text", input.Excerpt(f.Name), f.kinds))
 	}
 	x.fields[class] = append(x.fields[class], f)
 	return err

@@ -4,6 +4,9 @@ import (
 	"errors"
 	"slices"
 	"strings"
+
+	"github.com/cgdb/cgdb/internal/graphio/input"
+	"github.com/cgdb/cgdb/internal/graphio/table"
 )
 
 // format is one way to save a graph.
@@ -11,15 +14,15 @@ type format struct {
 	name       string
 	extensions string   // separated by spaces; also accepted as names
 	starts     []string // how a file may begin, in lower case, to be known without an extension
-	read       func(*input) error
+	read       func(*input.File) error
 	write      *writer
 }
 
 func formats() []format {
 	return []format{
-		{name: "edges", extensions: "edgelist ncol snap konect", read: readTable},
-		{name: "csv", read: readTable, write: &csvWriter},
-		{name: "tsv", extensions: "tab", read: readTable},
+		{name: "edges", extensions: "edgelist ncol snap konect", read: table.ReadDelimited},
+		{name: "csv", read: table.ReadDelimited, write: &csvWriter},
+		{name: "tsv", extensions: "tab", read: table.ReadDelimited},
 		{name: "graphml", extensions: "xml", starts: []string{"<?xml", "<graphml"}, read: readXML, write: &graphMLWriter},
 		{name: "gexf", starts: []string{"<gexf"}, read: readXML, write: &gexfWriter},
 		{name: "gml", starts: []string{"graph [", "graph\n[", "graph\r\n[", `creator "`}, read: readGML},
@@ -27,7 +30,7 @@ func formats() []format {
 		{name: "mtx", extensions: "mm matrixmarket", starts: []string{"%%matrixmarket", "%matrixmarket"}, read: readMatrixMarket},
 		{name: "metis", extensions: "graph", read: readMETIS},
 		{name: "json", extensions: "node-link", starts: []string{`{"`, `{ "`, "{\n", "{\r", `[{"`}, read: readJSON, write: &jsonWriter},
-		{name: "parquet", extensions: "pq", starts: []string{"par1\x15"}, read: readParquet, write: &parquetWriter},
+		{name: "parquet", extensions: "pq", starts: []string{"par1\x15"}, read: table.ReadParquet, write: &parquetWriter},
 		{name: "dot", extensions: "gv", starts: []string{"digraph ", "graph {", "strict graph", "strict digraph"}, write: &dotWriter},
 	}
 }

@@ -10,9 +10,11 @@ import (
 	"time"
 
 	"github.com/parquet-go/parquet-go"
+
+	"github.com/cgdb/cgdb/internal/graphio/input"
 )
 
-var metis = Options{Format: "metis"}
+var metis = input.Options{Format: "metis"}
 
 var goodDocuments = map[string][]reads{
 	"graphml": {
@@ -42,7 +44,7 @@ var goodDocuments = map[string][]reads{
 		{text: "graph [ node [ id 1 card 12345678901234567891 ] ]", want: "1{card: '12345678901234567891'} |"},
 		{text: "Creator \"x\"\n# note\ngraph [ directed 1 node [ id 1 label \"A &amp; B & &#233;\" graphics [ x 1.5 ] c 1 c 2 ] node [ id \"b\" ]\nedge [ source 1 target \"b\" value -2 ] ]",
 			want: "b 1{c: [1, 2], graphics_x: 1.5, label: 'A & B & é'} | 1>b{value: -2}"},
-		{"graph [ edge [ source 1 target 2 value 3 ] ]", "1 2 | 1>2{weight: 3}", Options{Weight: "value"}},
+		{"graph [ edge [ source 1 target 2 value 3 ] ]", "1 2 | 1>2{weight: 3}", input.Options{Weight: "value"}},
 	},
 	"pajek": {
 		{text: "*Network x\n% note\n*Vertices 4\n1 \"a b\" 0.1 0.2 box ic Red\n*Arcs :1 \"likes\"\n1 2 2.5 c Blue\n*Edgeslist\n2 1 3\n*Partition group.clu\n*Vertices 4\n1\n1\n2\n2\n",
@@ -87,7 +89,7 @@ func TestXMLThatIsCutShort(t *testing.T) {
 	for _, format := range []string{"graphml", "gexf"} {
 		text := goodDocuments[format][0].text
 		for end := range len(text) - 1 {
-			expectErrors(t, []reads{{text: text[:end], options: Options{Format: format}}})
+			expectErrors(t, []reads{{text: text[:end], options: input.Options{Format: format}}})
 		}
 	}
 }
@@ -148,7 +150,7 @@ func TestParquetTypes(t *testing.T) {
 		t.Fatal(err)
 	}
 	expectErrors(t, []reads{{text: file.String(), want: "row 1 has no source"}})
-	expectGraphs(t, []reads{{file.String(), "a 7 | 7>a{at: '1970-01-02T00:00:00.5Z', place_x: 0.0, price: 12.5, tags: ['p', 'q']}", Options{SkipBadRows: true}}})
+	expectGraphs(t, []reads{{file.String(), "a 7 | 7>a{at: '1970-01-02T00:00:00.5Z', place_x: 0.0, price: 12.5, tags: ['p', 'q']}", input.Options{SkipBadRows: true}}})
 }
 
 // A long document is read in blocks and batches, whose seams must not show.
@@ -172,8 +174,8 @@ func TestLongDocuments(t *testing.T) {
 		fmt.Sprintln("%%MatrixMarket matrix coordinate integer general\n", nodes, nodes, edges, "\n", &pajek): numbers.String(),
 		"graph [\n" + gml.String() + "]":                                                                      names.String(),
 	} {
-		got, err := readText(document, Options{})
-		want, tableErr := readText(table, Options{})
+		got, err := readText(document, input.Options{})
+		want, tableErr := readText(table, input.Options{})
 		if err = cmp.Or(err, tableErr); err != nil || show(got) != show(want) {
 			t.Errorf("%.20q differs from its table; the error is %v", document, err)
 		}

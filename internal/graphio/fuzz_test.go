@@ -6,6 +6,7 @@ import (
 	"testing"
 
 	"github.com/cgdb/cgdb/internal/diag"
+	"github.com/cgdb/cgdb/internal/graphio/input"
 	"github.com/cgdb/cgdb/internal/value"
 )
 
@@ -21,7 +22,7 @@ func fuzzReader(f *testing.F, format string, seeds []reads) {
 		if (format == "pajek" || format == "mtx" || format == "metis") && largeCount.MatchString(text) {
 			t.Skip()
 		}
-		g, err := readText(text, Options{Format: format, SkipBadRows: skipBadRows})
+		g, err := readText(text, input.Options{Format: format, SkipBadRows: skipBadRows})
 		if _, ours := errors.AsType[*diag.Error](err); ours {
 			return
 		} else if err != nil {

@@ -8,6 +8,9 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/cgdb/cgdb/internal/graphio/input"
+	"github.com/cgdb/cgdb/internal/graphio/literal"
+	"github.com/cgdb/cgdb/internal/graphio/records"
 	"github.com/cgdb/cgdb/internal/value"
 )
 
@@ -19,13 +22,13 @@ type gexfReader struct {
 }
 
 func readGEXF(s *xmlScanner, root element) error {
-	c, err := newCollector(s.document)
+	c, err := newCollector(s.Document)
 	if err != nil {
 		return err
 	}
 	r := &gexfReader{xmlScanner: s, collector: c}
 	if err = s.children(root, r.readPart); r.dynamic {
-		s.notef("of an attribute's values over time, the last is kept")
+		s.Notef("of an attribute's values over time, the last is kept")
 	}
 	return err
 }
@@ -55,12 +58,12 @@ func (r *gexfReader) readAttributes(list element) error {
 	return r.children(list, func(e element) error {
 		id := r.attributeText("id")
 		items, isList := strings.CutPrefix(r.attributeText("type"), "list")
-		d := declaration{name: cmp.Or(r.attributeText("title"), id), kind: cmp.Or(declaredKind(items), value.KindString)}
+		d := declaration{name: cmp.Or(r.attributeText("title"), id), kind: cmp.Or(literal.DeclaredKind(items), value.KindString)}
 		if isList {
 			d.separator = "|"
 		}
-		if declared == &r.declared[edgeClass] && id == WeightProperty { // Gephi's changing weights
-			d.name = WeightProperty
+		if declared == &r.declared[edgeClass] && id == records.WeightProperty { // Gephi's changing weights
+			d.name = records.WeightProperty
 		}
 		fallback, err := d.readDefault(r.xmlScanner, e)
 		declared.declare(id, d, fallback)
@@ -78,13 +81,13 @@ func (r *gexfReader) readItem(it *item, e element) error {
 		case "label", "kind":
 			it.set(a.name, value.String(a.value))
 		case "pid":
-			it.set("parent", ParseID(a.value))
+			it.set("parent", records.ParseID(a.value))
 		case "start", "end", "timestamp":
-			it.set(a.name, numberOrText(a.value))
-		case WeightProperty:
-			weight := parseNumber(strings.TrimSpace(a.value))
+			it.set(a.name, literal.NumberOrText(a.value))
+		case records.WeightProperty:
+			weight := literal.ParseNumber(strings.TrimSpace(a.value))
 			if it.set(a.name, weight); weight.IsNull() {
-				it.bad = r.errorAt(e.start, "the weight %s is not a number", excerpt(a.value))
+				it.bad = r.ErrorAt(e.start, "the weight %s is not a number", input.Excerpt(a.value))
 			}
 		}
 	}
@@ -95,7 +98,7 @@ func (r *gexfReader) readItem(it *item, e element) error {
 		}
 		return r.children(child, func(v element) error {
 			r.dynamic = r.dynamic || len(r.attributes) > 2
-			declared.find(cmp.Or(r.attributeText("for"), r.attributeText("id"))).parseInto(it, r.attributeText("value"), r.document, v.start)
+			declared.find(cmp.Or(r.attributeText("for"), r.attributeText("id"))).parseInto(it, r.attributeText("value"), r.Document, v.start)
 			return nil
 		})
 	})
@@ -115,12 +118,12 @@ func (r *gexfReader) readAppearance(it *item, e element) {
 	switch e.name {
 	case "position":
 		for _, axis := range []string{"x", "y", "z"} {
-			set(axis, parseNumber(r.attributeText(axis)))
+			set(axis, literal.ParseNumber(r.attributeText(axis)))
 		}
 	case "size", "thickness":
-		set(e.name, parseNumber(r.attributeText("value")))
+		set(e.name, literal.ParseNumber(r.attributeText("value")))
 	case "color":
-		level := func(name string) uint8 { return uint8(parseNumber(r.attributeText(name)).Float()) }
+		level := func(name string) uint8 { return uint8(literal.ParseNumber(r.attributeText(name)).Float()) }
 		set(e.name, value.String(cmp.Or(r.attributeText("hex"), fmt.Sprintf("#%02x%02x%02x", level("r"), level("g"), level("b")))))
 	}
 }
@@ -134,7 +137,7 @@ func writeGEXF(x *export, w io.Writer) error {
 	for class, name := range []string{"node", "edge"} {
 		head = append(head, `    <attributes class="`+name+`" mode="static">`+"\n"...)
 		for _, f := range x.fields[class] {
-			if f.Name == "label" && f.kinds == value.TypeString || f.Name == WeightProperty && class == edgeClass && f.kinds&^value.TypeNumber == 0 {
+			if f.Name == "label" && f.kinds == value.TypeString || f.Name == records.WeightProperty && class == edgeClass && f.kinds&^value.TypeNumber == 0 {
 				inTag[class] = append(inTag[class], f)
 				continue
 			}
@@ -169,15 +172,15 @@ func writeGEXF(x *export, w io.Writer) error {
 	}
 	ids := x.spellIDs(appendXMLValue)
 	return x.writeSections(w,
-		literal(string(head)+"    <nodes>\n"),
+		fixedText(string(head)+"    <nodes>\n"),
 		section{len(x.IDs), func(b []byte, row int) []byte {
 			return finish(ids.append(append(b, `      <node id="`...), uint32(row)), nodeClass, row, "</node>\n")
 		}},
-		literal("    </nodes>\n    <edges>\n"),
+		fixedText("    </nodes>\n    <edges>\n"),
 		section{len(x.Sources), func(b []byte, row int) []byte {
 			b = strconv.AppendInt(append(b, `      <edge id="`...), int64(row), 10)
 			b = ids.append(append(b, `" source="`...), x.Sources[row])
 			return finish(ids.append(append(b, `" target="`...), x.Targets[row]), edgeClass, row, "</edge>\n")
 		}},
-		literal("    </edges>\n  </graph>\n</gexf>\n"))
+		fixedText("    </edges>\n  </graph>\n</gexf>\n"))
 }

@@ -4,23 +4,26 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/cgdb/cgdb/internal/graphio/input"
+	"github.com/cgdb/cgdb/internal/graphio/literal"
+	"github.com/cgdb/cgdb/internal/graphio/records"
 	"github.com/cgdb/cgdb/internal/value"
 )
 
 // gmlReader reads the Graph Modelling Language: keys, each with a number, a text or a bracketed list of more.
 type gmlReader struct {
-	*document
+	*input.Document
 	collector
 	item  item
 	lists map[int][]value.Value // for each of the item's fields whose key is repeated, its values
 }
 
-func readGML(in *input) error {
-	doc, err := in.document("")
+func readGML(in *input.File) error {
+	doc, err := in.Document("")
 	if err != nil {
 		return err
 	}
-	r, graphs := &gmlReader{document: doc, lists: map[int][]value.Value{}}, 0
+	r, graphs := &gmlReader{Document: doc, lists: map[int][]value.Value{}}, 0
 	if r.collector, err = newCollector(doc); err != nil {
 		return err
 	}
@@ -29,49 +32,49 @@ func readGML(in *input) error {
 			return r.skip(1)
 		}
 		if graphs++; graphs > 1 {
-			return r.errorAt(r.at, "the file has a second graph, whose ids would mix with those of the first")
+			return r.ErrorAt(r.At, "the file has a second graph, whose ids would mix with those of the first")
 		}
 		return r.pairs(1, r.readItem)
 	})
 	if err == nil && graphs == 0 {
-		return r.expected("graph [")
+		return r.Expected("graph [")
 	}
 	return err
 }
 
 // peekToken is peek, passing over comments too.
 func (r *gmlReader) peekToken() byte {
-	for r.peek() == '#' {
-		_, r.at = lineEnd(r.text, r.at)
+	for r.Peek() == '#' {
+		_, r.At = input.LineEnd(r.Text, r.At)
 	}
-	return r.peek()
+	return r.Peek()
 }
 
 func (r *gmlReader) word() string {
-	start, end := r.at, r.at
-	for end < len(r.text) && r.text[end] > ' ' && r.text[end] != '[' && r.text[end] != ']' && r.text[end] != '"' {
+	start, end := r.At, r.At
+	for end < len(r.Text) && r.Text[end] > ' ' && r.Text[end] != '[' && r.Text[end] != ']' && r.Text[end] != '"' {
 		end++
 	}
-	r.at = end
-	return r.text[start:end]
+	r.At = end
+	return r.Text[start:end]
 }
 
 // pairs calls visit at the value of each key of a list. The list at depth 0 is the file, and has no brackets.
 func (r *gmlReader) pairs(depth int, visit func(key string) error) error {
-	if r.peekToken(); depth > 0 && !r.take('[') {
-		return r.expected("[")
+	if r.peekToken(); depth > 0 && !r.Take('[') {
+		return r.Expected("[")
 	}
-	if depth > maxDepth {
-		return r.tooDeep()
+	if depth > input.MaxDepth {
+		return r.TooDeep()
 	}
 	for {
-		if r.peekToken(); depth > 0 && r.take(']') || depth == 0 && r.at == len(r.text) {
+		if r.peekToken(); depth > 0 && r.Take(']') || depth == 0 && r.At == len(r.Text) {
 			return nil
 		}
 		key := r.word()
-		if key == "" || isDigit(key[0]) || key[0] == '-' {
-			r.at -= len(key)
-			return r.expected("a key")
+		if key == "" || records.IsDigit(key[0]) || key[0] == '-' {
+			r.At -= len(key)
+			return r.Expected("a key")
 		}
 		if err := visit(key); err != nil {
 			return err
@@ -82,16 +85,16 @@ func (r *gmlReader) pairs(depth int, visit func(key string) error) error {
 func (r *gmlReader) scalar() (v value.Value, text string, err error) {
 	if r.peekToken() != '"' {
 		if text = r.word(); text == "" {
-			return v, "", r.expected("a value")
+			return v, "", r.Expected("a value")
 		}
-		return numberOrText(text), text, nil
+		return literal.NumberOrText(text), text, nil
 	}
-	text, _, closed := strings.Cut(r.text[r.at+1:], `"`)
+	text, _, closed := strings.Cut(r.Text[r.At+1:], `"`)
 	if !closed {
-		return v, "", r.errorAt(r.at, "a quote opens a text and is not closed")
+		return v, "", r.ErrorAt(r.At, "a quote opens a text and is not closed")
 	}
-	r.at += len(text) + 2
-	text = replaceEntities(text)
+	r.At += len(text) + 2
+	text = input.ReplaceEntities(text)
 	return value.String(text), text, nil
 }
 
@@ -108,7 +111,7 @@ func (r *gmlReader) readItem(key string) error {
 	if !isEdge && !strings.EqualFold(key, "node") {
 		return r.skip(2)
 	}
-	it.reset(r.at, isEdge)
+	it.reset(r.At, isEdge)
 	err := r.pairs(2, func(key string) (err error) {
 		switch {
 		case key == "id" && !isEdge, key == "source" && isEdge:
@@ -140,7 +143,7 @@ func (r *gmlReader) readItem(key string) error {
 func (r *gmlReader) readField(name string, depth int) error {
 	const longestName = 1000
 	if len(name) > longestName || len(r.item.fields) > maxProperties {
-		return r.errorAt(r.at, "a node or edge may have at most %d keys, of at most %d bytes", maxProperties, longestName)
+		return r.ErrorAt(r.At, "a node or edge may have at most %d keys, of at most %d bytes", maxProperties, longestName)
 	}
 	if r.peekToken() == '[' {
 		return r.pairs(depth, func(key string) error { return r.readField(name+"_"+key, depth+1) })

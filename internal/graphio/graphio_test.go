@@ -8,20 +8,23 @@ import (
 	"testing"
 
 	"github.com/cgdb/cgdb/internal/diag"
+	"github.com/cgdb/cgdb/internal/graphio/input"
+	"github.com/cgdb/cgdb/internal/graphio/literal"
+	"github.com/cgdb/cgdb/internal/graphio/records"
 	"github.com/cgdb/cgdb/internal/value"
 )
 
-func readText(text string, o Options) (*Graph, error) {
+func readText(text string, o input.Options) (*records.Graph, error) {
 	o.Stdin = strings.NewReader(text)
 	return Read(context.Background(), []string{"-"}, o)
 }
 
 // show spells a graph: each node with its rows, a bar, and each edge in the order of the file.
-func show(g *Graph) string {
-	names := make([]string, len(g.IDs.kinds))
+func show(g *records.Graph) string {
+	names := make([]string, g.NodeCount())
 	for _, group := range g.Groups {
 		for node := group.From; node < group.To; node++ {
-			if names[node] = plainText(g.IDs.At(node)); group.Label != DefaultLabel {
+			if names[node] = literal.PlainText(g.IDs.At(node)); group.Label != records.DefaultLabel {
 				names[node] = group.Label + ":" + names[node]
 			}
 		}
@@ -41,7 +44,7 @@ func show(g *Graph) string {
 	return strings.Join(parts, " ")
 }
 
-func showRow(p Properties, extra *Column, row int) (text string) {
+func showRow(p records.Properties, extra *records.Column, row int) (text string) {
 	if extra != nil {
 		text = extra.At(row).String()
 	}
@@ -60,7 +63,7 @@ func showRow(p Properties, extra *Column, row int) (text string) {
 // reads is a file, and its graph or the pieces of its error between bars.
 type reads struct {
 	text, want string
-	options    Options
+	options    input.Options
 }
 
 func expectGraphs(t *testing.T, cases []reads) {

@@ -7,6 +7,8 @@ import (
 	"slices"
 	"strconv"
 
+	"github.com/cgdb/cgdb/internal/graphio/literal"
+	"github.com/cgdb/cgdb/internal/graphio/records"
 	"github.com/cgdb/cgdb/internal/value"
 )
 
@@ -18,12 +20,12 @@ type graphMLReader struct {
 }
 
 func readGraphML(s *xmlScanner, root element) error {
-	c, err := newCollector(s.document)
+	c, err := newCollector(s.Document)
 	if err != nil {
 		return err
 	}
 	r := &graphMLReader{xmlScanner: s, collector: c, graphics: map[string]bool{}}
-	earlier, listed := map[ref]bool{}, 0 // the nodes of the graphs before this one
+	earlier, listed := map[records.Ref]bool{}, 0 // the nodes of the graphs before this one
 	return s.children(root, func(e element) error {
 		switch e.name {
 		case "key":
@@ -34,8 +36,8 @@ func readGraphML(s *xmlScanner, root element) error {
 			}
 			listed = len(r.nodes.Numbers)
 			err := r.readGraph(e)
-			if err == nil && slices.ContainsFunc(r.nodes.Numbers[listed:], func(node ref) bool { return earlier[node] }) {
-				return r.errorAt(e.start, "the file has a second graph, whose ids would mix with those of the first")
+			if err == nil && slices.ContainsFunc(r.nodes.Numbers[listed:], func(node records.Ref) bool { return earlier[node] }) {
+				return r.ErrorAt(e.start, "the file has a second graph, whose ids would mix with those of the first")
 			}
 			return err
 		}
@@ -46,12 +48,12 @@ func readGraphML(s *xmlScanner, root element) error {
 func (r *graphMLReader) readKey(e element) error {
 	id, owner := r.attributeText("id"), r.attributeText("for")
 	_, r.graphics[id] = r.attribute("yfiles.type")
-	d := declaration{name: id, kind: cmp.Or(declaredKind(r.attributeText("attr.type")), value.KindString)}
+	d := declaration{name: id, kind: cmp.Or(literal.DeclaredKind(r.attributeText("attr.type")), value.KindString)}
 	if name, named := r.attribute("attr.name"); named {
 		d.name = name
 	}
 	if items, isList := r.attribute("attr.list"); isList { // as Neo4j's APOC marks a JSON array
-		d.kind, d.separator = cmp.Or(declaredKind(items), value.KindString), ","
+		d.kind, d.separator = cmp.Or(literal.DeclaredKind(items), value.KindString), ","
 	}
 	fallback, err := d.readDefault(r.xmlScanner, e)
 	for i, class := range []string{"node", "edge"} {
@@ -67,7 +69,7 @@ func (r *graphMLReader) readGraph(graph element) error {
 	var it item
 	return r.children(graph, func(e element) error {
 		if e.name == "hyperedge" {
-			return r.badRow(r.errorAt(e.start, "a hyperedge cannot be stored as a relationship"))
+			return r.BadRow(r.ErrorAt(e.start, "a hyperedge cannot be stored as a relationship"))
 		}
 		if e.name != "node" && e.name != "edge" {
 			return nil
@@ -86,7 +88,7 @@ func (r *graphMLReader) readGraph(graph element) error {
 			key := r.attributeText("key")
 			text, nested, err := r.content(child)
 			if !nested && !r.graphics[key] {
-				declared.find(key).parseInto(&it, text, r.document, child.start)
+				declared.find(key).parseInto(&it, text, r.Document, child.start)
 			} else if nested && text != "" && !it.has("label") {
 				it.set("label", value.String(text))
 			}
@@ -110,7 +112,7 @@ func writeGraphML(x *export, w io.Writer) error {
 			opening[class] = append(opening[class], `<data key="`+id+`">`)
 			head = append(appendXML(append(head, `  <key id="`+id+`" for="`+name+`" attr.name="`...), f.Name), `" attr.type="`+xmlType(f.kind())+`"`...)
 			if f.kind() == value.KindList {
-				head = append(head, ` attr.list="`+xmlType(soleKind(f.items))+`"`...)
+				head = append(head, ` attr.list="`+xmlType(records.SoleKind(f.items))+`"`...)
 			}
 			head = append(head, "/>\n"...)
 		}
@@ -131,7 +133,7 @@ func writeGraphML(x *export, w io.Writer) error {
 	}
 	ids := x.spellIDs(appendXMLValue)
 	return x.writeSections(w,
-		literal(string(head)),
+		fixedText(string(head)),
 		section{len(x.IDs), func(b []byte, row int) []byte {
 			return finish(ids.append(append(b, `    <node id="`...), uint32(row)), nodeClass, row, "</node>\n")
 		}},
@@ -139,5 +141,5 @@ func writeGraphML(x *export, w io.Writer) error {
 			b = ids.append(append(b, `    <edge source="`...), x.Sources[row])
 			return finish(ids.append(append(b, `" target="`...), x.Targets[row]), edgeClass, row, "</edge>\n")
 		}},
-		literal("  </graph>\n</graphml>\n"))
+		fixedText("  </graph>\n</graphml>\n"))
 }

@@ -4,6 +4,8 @@ import (
 	"slices"
 
 	"github.com/cgdb/cgdb/internal/diag"
+	"github.com/cgdb/cgdb/internal/graphio/input"
+	"github.com/cgdb/cgdb/internal/graphio/records"
 	"github.com/cgdb/cgdb/internal/value"
 )
 
@@ -32,29 +34,29 @@ func (it *item) has(name string) bool {
 
 // collector adds items to a file's nodes and edges.
 type collector struct {
-	doc   *document
-	nodes *Nodes
-	edges *Edges
+	doc   *input.Document
+	nodes *records.Nodes
+	edges *records.Edges
 }
 
-func newCollector(doc *document) (collector, error) {
-	nodes, edges, err := doc.newGraph()
+func newCollector(doc *input.Document) (collector, error) {
+	nodes, edges, err := doc.NewGraph()
 	return collector{doc, nodes, edges}, err
 }
 
 func (c collector) add(it *item) error {
 	switch {
 	case it.bad != nil:
-		return c.doc.badRow(it.bad)
+		return c.doc.BadRow(it.bad)
 	case it.isEdge && (it.ends[0] == "" || it.ends[1] == ""):
-		return c.doc.badRow(c.doc.errorAt(it.start, "the edge lacks a source or a target"))
+		return c.doc.BadRow(c.doc.ErrorAt(it.start, "the edge lacks a source or a target"))
 	case it.isEdge:
-		c.edges.addNamed(it.ends, it.fields)
-		return c.doc.interrupted()
+		c.edges.AddNamed(it.ends, it.fields)
+		return c.doc.Interrupted()
 	case it.ends[0] == "":
-		return c.doc.badRow(c.doc.errorAt(it.start, "the node has no id"))
+		return c.doc.BadRow(c.doc.ErrorAt(it.start, "the node has no id"))
 	default:
-		c.nodes.add(c.nodes.space.ref(it.ends[0]), c.doc.lineAt(it.start), it.fields)
-		return c.doc.interrupted()
+		c.nodes.Add(c.nodes.Space.Ref(it.ends[0]), c.doc.LineAt(it.start), it.fields)
+		return c.doc.Interrupted()
 	}
 }

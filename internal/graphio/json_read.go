@@ -4,12 +4,15 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/cgdb/cgdb/internal/graphio/input"
+	"github.com/cgdb/cgdb/internal/graphio/literal"
+	"github.com/cgdb/cgdb/internal/graphio/records"
 	"github.com/cgdb/cgdb/internal/value"
 )
 
 // nodeLinkReader reads the JSON of NetworkX and D3: {"nodes": [...], "edges" or "links": [...]}.
 type nodeLinkReader struct {
-	jsonScanner
+	literal.Scanner
 	collector
 	item item
 
@@ -18,22 +21,22 @@ type nodeLinkReader struct {
 	integerIDs bool     // whether some id is an integer, so that a number in a link is an id rather than a place
 }
 
-func readJSON(in *input) error {
-	doc, err := in.document("")
+func readJSON(in *input.File) error {
+	doc, err := in.Document("")
 	if err != nil {
 		return err
 	}
-	r := &nodeLinkReader{jsonScanner: jsonScanner{document: doc}}
+	r := &nodeLinkReader{Scanner: literal.Scanner{Document: doc}}
 	if r.collector, err = newCollector(doc); err != nil {
 		return err
 	}
-	if r.peek() == '[' {
-		return r.errorAt(r.at, `this is a list, but node-link JSON is an object`).WithHint(`if it lists edges, put it in {"edges": ...}`)
+	if r.Peek() == '[' {
+		return r.ErrorAt(r.At, `this is a list, but node-link JSON is an object`).WithHint(`if it lists edges, put it in {"edges": ...}`)
 	}
 	// The links can be read only once the nodes are, so those that come first are returned to.
 	nodesAt, linksAt, linksRead, multigraph := 0, 0, false, false
-	err = r.members(func(key string) error {
-		switch at := r.at; {
+	err = r.Members(func(key string) error {
+		switch at := r.At; {
 		case key == "nodes" && nodesAt == 0:
 			if nodesAt = at; r.firstMember(at, "id").IsNull() {
 				break
@@ -45,25 +48,25 @@ func readJSON(in *input) error {
 				return r.readLinks(at)
 			}
 		case key == "nodes" || key == "links" || key == "edges":
-			return r.errorAt(at, "the file has a second list of nodes or links")
+			return r.ErrorAt(at, "the file has a second list of nodes or links")
 		case key == "adjacency":
-			return r.errorAt(at, "this is NetworkX's adjacency form").WithHint("save it with node_link_data")
-		case key == "elements" && r.peek() == '{' && nodesAt+linksAt == 0:
-			return r.errorAt(at, "this is Cytoscape's JSON, not node-link JSON").WithHint("export it as GraphML")
-		case r.peek() == '[' && len(r.Notes) < 10:
-			r.notef("the list %s is not nodes, links or edges, and is left out", excerpt(key))
+			return r.ErrorAt(at, "this is NetworkX's adjacency form").WithHint("save it with node_link_data")
+		case key == "elements" && r.Peek() == '{' && nodesAt+linksAt == 0:
+			return r.ErrorAt(at, "this is Cytoscape's JSON, not node-link JSON").WithHint("export it as GraphML")
+		case r.Peek() == '[' && len(r.Notes) < 10:
+			r.Notef("the list %s is not nodes, links or edges, and is left out", input.Excerpt(key))
 		}
-		v, err := r.value(1)
+		v, err := r.Value(1)
 		multigraph = multigraph || key == "multigraph" && value.Identical(v, value.Bool(true))
 		return err
 	})
-	switch r.peek(); {
+	switch r.Peek(); {
 	case err != nil:
 		return err
-	case r.at < len(r.text):
-		return r.expected("the end of the file")
+	case r.At < len(r.Text):
+		return r.Expected("the end of the file")
 	case nodesAt == 0 && linksAt == 0:
-		return r.errorf(0, `this is not node-link JSON: it has no "nodes", "links" or "edges"`)
+		return r.Errorf(0, `this is not node-link JSON: it has no "nodes", "links" or "edges"`)
 	case nodesAt > 0 && r.idKey == "":
 		r.idKey = r.chooseIDKey(nodesAt, linksAt)
 		err = r.readNodes(nodesAt)
@@ -79,10 +82,10 @@ func readJSON(in *input) error {
 
 // firstMember looks ahead at a member of the first object in the array at an offset.
 func (r *nodeLinkReader) firstMember(at int, name string) (found value.Value) {
-	ahead := jsonScanner{document: &document{input: r.input, text: r.text, at: at}}
-	if at > 0 && ahead.take('[') {
-		_ = ahead.members(func(key string) error { // any error is met again when the array is read
-			v, err := ahead.value(2)
+	ahead := literal.Scanner{Document: &input.Document{File: r.File, Text: r.Text, At: at}}
+	if at > 0 && ahead.Take('[') {
+		_ = ahead.Members(func(key string) error { // any error is met again when the array is read
+			v, err := ahead.Value(2)
 			if key == name {
 				found = v
 			}
@@ -98,7 +101,7 @@ func (r *nodeLinkReader) chooseIDKey(nodesAt, linksAt int) string {
 	switch {
 	case !r.firstMember(nodesAt, "key").IsNull() && source.Kind() == value.KindString:
 		return "key"
-	case source.Kind() == value.KindString && ParseID(source.Text()).Kind() == value.KindString && !strings.HasPrefix(source.Text(), "{"):
+	case source.Kind() == value.KindString && records.ParseID(source.Text()).Kind() == value.KindString && !strings.HasPrefix(source.Text(), "{"):
 		return "name"
 	}
 	return ""
@@ -106,60 +109,60 @@ func (r *nodeLinkReader) chooseIDKey(nodesAt, linksAt int) string {
 
 // id reads a node's id or a link's end as text, so that it is typed by its spelling, as in any other format.
 func (r *nodeLinkReader) id() (id string, isNumber bool, err error) {
-	if r.peek() == '{' { // D3 replaces a link's ends by the nodes themselves
-		err = r.members(func(key string) (err error) {
-			if wanted := key == r.idKey || key == "index" && r.idKey == ""; wanted && r.peek() != '{' {
+	if r.Peek() == '{' { // D3 replaces a link's ends by the nodes themselves
+		err = r.Members(func(key string) (err error) {
+			if wanted := key == r.idKey || key == "index" && r.idKey == ""; wanted && r.Peek() != '{' {
 				id, isNumber, err = r.id()
 			} else {
-				_, err = r.value(3)
+				_, err = r.Value(3)
 			}
 			return err
 		})
 		return id, isNumber, err
 	}
-	start := r.at
-	v, err := r.value(3)
+	start := r.At
+	v, err := r.Value(3)
 	switch {
 	case v.IsNull() || v.Kind() == value.KindString:
 		return v.Text(), false, err
-	case v.Kind() == value.KindInt && r.text[start] != '0' && isDigit(r.text[start]):
-		return r.text[start:r.at], true, err
+	case v.Kind() == value.KindInt && r.Text[start] != '0' && records.IsDigit(r.Text[start]):
+		return r.Text[start:r.At], true, err
 	}
-	return string(appendJSON(nil, wholeNumber(v))), v.IsNumber(), err
+	return string(literal.AppendJSON(nil, literal.WholeNumber(v))), v.IsNumber(), err
 }
 
 func (r *nodeLinkReader) readNodes(at int) error {
 	it := &r.item
-	r.at = at
-	return r.sequence('[', ']', func() (err error) {
-		bare := r.peek() != '{'
-		if it.reset(r.at, false); bare {
+	r.At = at
+	return r.Sequence('[', ']', func() (err error) {
+		bare := r.Peek() != '{'
+		if it.reset(r.At, false); bare {
 			it.ends[0], _, err = r.id()
 		} else {
 			if r.idKey == "" {
 				it.ends[0] = strconv.Itoa(len(r.byPlace))
 			}
-			err = r.members(r.readNodeMember)
+			err = r.Members(r.readNodeMember)
 		}
 		if err != nil {
 			return err
 		}
 		r.byPlace = append(r.byPlace, it.ends[0])
-		r.integerIDs = r.integerIDs || ParseID(it.ends[0]).Kind() == value.KindInt
+		r.integerIDs = r.integerIDs || records.ParseID(it.ends[0]).Kind() == value.KindInt
 		return r.add(it)
 	})
 }
 
 func (r *nodeLinkReader) readNodeMember(key string) error {
-	r.peek()
-	if start := r.at; key == r.idKey && key != "" {
+	r.Peek()
+	if start := r.At; key == r.idKey && key != "" {
 		var err error
 		if r.item.ends[0], _, err = r.id(); err != nil || key != "name" {
 			return err
 		}
-		r.at = start // a name is a property too
+		r.At = start // a name is a property too
 	}
-	v, err := r.value(3)
+	v, err := r.Value(3)
 	r.item.set(key, v)
 	return err
 }
@@ -169,17 +172,17 @@ func (r *nodeLinkReader) readLinks(at int) error {
 	if r.firstMember(at, "source").IsNull() && !r.firstMember(at, "from").IsNull() {
 		names = [2]string{"from", "to"}
 	}
-	r.at = at
-	return r.sequence('[', ']', func() error {
-		r.peek()
-		it.reset(r.at, true)
-		err := r.members(func(key string) error {
+	r.At = at
+	return r.Sequence('[', ']', func() error {
+		r.Peek()
+		it.reset(r.At, true)
+		err := r.Members(func(key string) error {
 			for end, name := range names {
 				if key == name {
 					return r.readEnd(end)
 				}
 			}
-			v, err := r.value(3)
+			v, err := r.Value(3)
 			it.set(key, v)
 			return err
 		})
@@ -193,10 +196,10 @@ func (r *nodeLinkReader) readLinks(at int) error {
 func (r *nodeLinkReader) readEnd(end int) error {
 	id, isNumber, err := r.id()
 	isPlace := len(r.byPlace) > 0 && (isNumber && !r.integerIDs || r.idKey == "" && r.byPlace[0] == "0")
-	if place, ok := directRef(id); isPlace && ok && int(place) < len(r.byPlace) {
+	if place, ok := records.DirectRef(id); isPlace && ok && int(place) < len(r.byPlace) {
 		id = r.byPlace[place]
 	} else if isPlace {
-		r.item.bad = r.errorAt(r.item.start, "the link names node %s, but the nodes are numbered from 0 to %d", excerpt(id), len(r.byPlace)-1)
+		r.item.bad = r.ErrorAt(r.item.start, "the link names node %s, but the nodes are numbered from 0 to %d", input.Excerpt(id), len(r.byPlace)-1)
 	}
 	r.item.ends[end] = id
 	return err

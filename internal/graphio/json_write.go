@@ -4,6 +4,7 @@ import (
 	"io"
 	"strconv"
 
+	"github.com/cgdb/cgdb/internal/graphio/literal"
 	"github.com/cgdb/cgdb/internal/value"
 )
 
@@ -13,7 +14,7 @@ func writeJSON(x *export, w io.Writer) error {
 	var names [2][]string
 	for class, fields := range x.fields {
 		for _, f := range fields {
-			names[class] = append(names[class], ", "+string(appendJSON(nil, value.String(f.Name)))+": ")
+			names[class] = append(names[class], ", "+string(literal.AppendJSON(nil, value.String(f.Name)))+": ")
 		}
 	}
 	start := func(b []byte, row int, opening string) []byte {
@@ -25,21 +26,21 @@ func writeJSON(x *export, w io.Writer) error {
 	finish := func(b []byte, class, row int) []byte {
 		for i, f := range x.fields[class] {
 			if v := f.At(row); !v.IsNull() {
-				b = appendJSON(append(b, names[class][i]...), v)
+				b = literal.AppendJSON(append(b, names[class][i]...), v)
 			}
 		}
 		return append(b, '}')
 	}
-	ids := x.spellIDs(appendJSON)
+	ids := x.spellIDs(literal.AppendJSON)
 	return x.writeSections(w,
-		literal(`{"directed": `+strconv.FormatBool(!x.Undirected)+`, "multigraph": `+strconv.FormatBool(x.hasParallelEdges())+`, "graph": {},`+"\n"+`"nodes": [`),
+		fixedText(`{"directed": `+strconv.FormatBool(!x.Undirected)+`, "multigraph": `+strconv.FormatBool(x.hasParallelEdges())+`, "graph": {},`+"\n"+`"nodes": [`),
 		section{len(x.IDs), func(b []byte, row int) []byte {
 			return finish(ids.append(start(b, row, "\n{\"id\": "), uint32(row)), nodeClass, row)
 		}},
-		literal("\n],\n\"edges\": ["),
+		fixedText("\n],\n\"edges\": ["),
 		section{len(x.Sources), func(b []byte, row int) []byte {
 			b = ids.append(start(b, row, "\n{\"source\": "), x.Sources[row])
 			return finish(ids.append(append(b, `, "target": `...), x.Targets[row]), edgeClass, row)
 		}},
-		literal("\n]}\n"))
+		fixedText("\n]}\n"))
 }

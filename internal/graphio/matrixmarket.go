@@ -7,29 +7,32 @@ import (
 	"strings"
 
 	"github.com/cgdb/cgdb/internal/diag"
+	"github.com/cgdb/cgdb/internal/graphio/input"
+	"github.com/cgdb/cgdb/internal/graphio/records"
+	"github.com/cgdb/cgdb/internal/graphio/table"
 	"github.com/cgdb/cgdb/internal/value"
 )
 
 // matrixReader reads Matrix Market. Each stored entry is one relationship, from its row to its column.
 type matrixReader struct {
-	*document
-	edges                  *Edges
+	wordReader
+	edges                  *records.Edges
 	rows, columns, entries int
 	dense, symmetric, skew bool
 	row, column            int // of the last entry of a dense matrix
 	fields                 []value.Field
 }
 
-func readMatrixMarket(in *input) error {
-	doc, err := in.document("")
+func readMatrixMarket(in *input.File) error {
+	doc, err := in.Document("")
 	if err != nil {
 		return err
 	}
-	r := &matrixReader{document: doc, column: 1}
+	r := &matrixReader{wordReader: wordReader{doc}, column: 1}
 	if err := r.readHeader(); err != nil {
 		return err
 	}
-	var line record
+	var line table.Record
 	seen, plain := 0, plainEdges{sources: r.rows, targets: r.columns}
 	for {
 		if before := len(r.edges.Sources); !r.dense {
@@ -43,39 +46,39 @@ func readMatrixMarket(in *input) error {
 			break
 		}
 		if seen++; seen > r.entries {
-			return r.errorAt(at, "the file declares %s, but has more", diag.Count(r.entries, "entry"))
+			return r.ErrorAt(at, "the file declares %s, but has more", diag.Count(r.entries, "entry"))
 		}
-		if bad := r.readEntry(line.cells, at); bad != nil {
-			err = r.badRow(bad)
+		if bad := r.readEntry(line.Cells, at); bad != nil {
+			err = r.BadRow(bad)
 		}
-		if err = cmp.Or(err, r.interrupted()); err != nil {
+		if err = cmp.Or(err, r.Interrupted()); err != nil {
 			return err
 		}
 	}
 	if seen != r.entries {
-		return r.errorAt(r.at, "the file declares %s, but has %d", diag.Count(r.entries, "entry"), seen)
+		return r.ErrorAt(r.At, "the file declares %s, but has %d", diag.Count(r.entries, "entry"), seen)
 	}
 	return nil
 }
 
 func (r *matrixReader) readHeader() (err error) {
-	r.peek()
-	end, _ := lineEnd(r.text, r.at)
-	banner := strings.Fields(strings.ToLower(strings.TrimLeft(r.text[r.at:end], "%")))
+	r.Peek()
+	end, _ := input.LineEnd(r.Text, r.At)
+	banner := strings.Fields(strings.ToLower(strings.TrimLeft(r.Text[r.At:end], "%")))
 	if len(banner) < 4 || banner[0] != "matrixmarket" || banner[1] != "matrix" {
-		return r.expected("%%MatrixMarket matrix").WithHint("use --format edges for a plain edge list")
+		return r.Expected("%%MatrixMarket matrix").WithHint("use --format edges for a plain edge list")
 	}
 	if slices.Contains(banner, "complex") {
-		return r.errorAt(r.at, "a complex matrix cannot be read as a graph")
+		return r.ErrorAt(r.At, "a complex matrix cannot be read as a graph")
 	}
 	r.dense, r.skew = banner[2] == "array", slices.Contains(banner, "skew-symmetric")
 	r.symmetric = r.skew || slices.Contains(banner, "symmetric")
-	var line record
+	var line table.Record
 	at, ok := r.nextWords(&line)
-	sizes := line.cells
+	sizes := line.Cells
 	if !ok || r.dense && len(sizes) != 2 || !r.dense && len(sizes) != 3 {
-		r.at = at
-		return r.expected("the size of the matrix")
+		r.At = at
+		return r.Expected("the size of the matrix")
 	}
 	if r.rows, err = r.nodeCount(sizes[0], at); err != nil {
 		return err
@@ -85,10 +88,10 @@ func (r *matrixReader) readHeader() (err error) {
 	}
 	switch {
 	case r.symmetric && r.rows != r.columns:
-		return r.errorAt(at, "a symmetric matrix must be square")
+		return r.ErrorAt(at, "a symmetric matrix must be square")
 	case !r.dense:
 		if r.entries, err = strconv.Atoi(sizes[2]); err != nil || r.entries < 0 {
-			return r.errorAt(at, "expected the number of entries, but found %s", excerpt(sizes[2]))
+			return r.ErrorAt(at, "expected the number of entries, but found %s", input.Excerpt(sizes[2]))
 		}
 	case r.skew:
 		r.entries, r.row = r.rows*(r.rows-1)/2, 1
@@ -97,14 +100,14 @@ func (r *matrixReader) readHeader() (err error) {
 	default:
 		r.entries = r.rows * r.columns
 	}
-	from, to := r.space(r.SourceLabel), r.space(r.TargetLabel)
+	from, to := r.Space(r.SourceLabel), r.Space(r.TargetLabel)
 	if r.rows != r.columns {
-		from, to = r.space(r.SourceLabel, "Row"), r.space(r.TargetLabel, "Column")
-		r.notef("the matrix is not square, so its rows are %s nodes and its columns %s nodes", from.label, to.label)
+		from, to = r.Space(r.SourceLabel, "Row"), r.Space(r.TargetLabel, "Column")
+		r.Notef("the matrix is not square, so its rows are %s nodes and its columns %s nodes", from.Label, to.Label)
 	}
-	from.numbered = max(from.numbered, r.rows)
-	to.numbered = max(to.numbered, r.columns)
-	r.edges = r.newEdges(from, to)
+	from.Numbered = max(from.Numbered, r.rows)
+	to.Numbered = max(to.Numbered, r.columns)
+	r.edges = r.NewEdges(from, to)
 	return nil
 }
 
@@ -113,7 +116,7 @@ func (r *matrixReader) readEntry(words []string, at int) (bad *diag.Error) {
 		return r.readDenseEntry(words, at)
 	}
 	if len(words) < 2 || len(words) > 3 {
-		return r.errorAt(at, "expected a row, a column and perhaps a value, but found %s", diag.Count(len(words), "word"))
+		return r.ErrorAt(at, "expected a row, a column and perhaps a value, but found %s", diag.Count(len(words), "word"))
 	}
 	if r.fields = r.fields[:0]; len(words) == 3 {
 		r.fields, bad = r.weight(r.fields, words[2], at)
@@ -121,7 +124,7 @@ func (r *matrixReader) readEntry(words []string, at int) (bad *diag.Error) {
 	row, badRow := r.nodeNumber(words[0], r.rows, at)
 	column, badColumn := r.nodeNumber(words[1], r.columns, at)
 	if bad = cmp.Or(badRow, badColumn, bad); bad == nil {
-		r.edges.add(row, column, r.fields)
+		r.edges.Add(row, column, r.fields)
 	}
 	return bad
 }
@@ -136,7 +139,7 @@ func (r *matrixReader) readDenseEntry(words []string, at int) (bad *diag.Error) 
 		}
 	}
 	if r.fields, bad = r.weight(r.fields[:0], strings.Join(words, " "), at); bad == nil && r.fields[0].Value.Float() != 0 {
-		r.edges.add(ref(r.row), ref(r.column), r.fields)
+		r.edges.Add(records.Ref(r.row), records.Ref(r.column), r.fields)
 	}
 	return bad
 }

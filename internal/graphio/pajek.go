@@ -5,12 +5,16 @@ import (
 	"strings"
 
 	"github.com/cgdb/cgdb/internal/diag"
+	"github.com/cgdb/cgdb/internal/graphio/input"
+	"github.com/cgdb/cgdb/internal/graphio/literal"
+	"github.com/cgdb/cgdb/internal/graphio/records"
+	"github.com/cgdb/cgdb/internal/graphio/table"
 	"github.com/cgdb/cgdb/internal/value"
 )
 
 // pajekReader reads a Pajek network, and the partitions and vectors that follow it in a project file.
 type pajekReader struct {
-	*document
+	wordReader
 	collector
 	count, firstMode int // nodes; those of the first kind in a two-mode network
 	hasVertices      bool
@@ -24,16 +28,16 @@ type pajekReader struct {
 	fields   []value.Field
 }
 
-func readPajek(in *input) error {
-	doc, err := in.document("")
+func readPajek(in *input.File) error {
+	doc, err := in.Document("")
 	if err != nil {
 		return err
 	}
-	r := &pajekReader{document: doc}
+	r := &pajekReader{wordReader: wordReader{doc}}
 	if r.collector, err = newCollector(doc); err != nil {
 		return err
 	}
-	var line record
+	var line table.Record
 	for {
 		if r.plain != nil {
 			if err := r.plain.take(doc, r.edges); err != nil {
@@ -43,22 +47,22 @@ func readPajek(in *input) error {
 		at, ok := r.nextWords(&line)
 		switch {
 		case !ok && !r.hasVertices:
-			return r.expected("*Vertices")
+			return r.Expected("*Vertices")
 		case !ok:
 			r.markModes()
-			return r.endSection(len(r.text))
-		case strings.HasPrefix(line.cells[0], "*"):
-			err = r.startSection(strings.ToLower(line.cells[0]), line.cells[1:], at)
-		case strings.HasPrefix(line.cells[0], "#") || strings.HasPrefix(line.cells[0], "/*"):
+			return r.endSection(len(r.Text))
+		case strings.HasPrefix(line.Cells[0], "*"):
+			err = r.startSection(strings.ToLower(line.Cells[0]), line.Cells[1:], at)
+		case strings.HasPrefix(line.Cells[0], "#") || strings.HasPrefix(line.Cells[0], "/*"):
 		case r.readLine == nil:
-			r.at = at
-			return r.expected("*Vertices")
+			r.At = at
+			return r.Expected("*Vertices")
 		default:
-			if bad := r.readLine(line.cells, at); bad != nil {
-				err = r.badRow(bad)
+			if bad := r.readLine(line.Cells, at); bad != nil {
+				err = r.BadRow(bad)
 			}
 		}
-		if err = cmp.Or(err, r.interrupted()); err != nil {
+		if err = cmp.Or(err, r.Interrupted()); err != nil {
 			return err
 		}
 	}
@@ -73,16 +77,16 @@ func (r *pajekReader) startSection(name string, words []string, at int) error {
 	}
 	r.taken, r.needed, r.relation, r.plain = 0, 0, value.Null, nil
 	if len(words) > 0 && strings.HasPrefix(words[0], ":") { // *Arcs :2 "likes"
-		r.relation = ParseID(strings.TrimPrefix(words[len(words)-1], ":"))
+		r.relation = records.ParseID(strings.TrimPrefix(words[len(words)-1], ":"))
 	}
 	switch {
 	case name == "*network" && !r.hasVertices:
 	case name == "*vertices" && !r.hasVertices:
 		return r.declareVertices(words, at)
 	case name == "*network" || name == "*vertices":
-		return r.errorAt(at, "the file has a second network, whose numbers would mix with those of the first")
+		return r.ErrorAt(at, "the file has a second network, whose numbers would mix with those of the first")
 	case !r.hasVertices:
-		return r.errorAt(at, "expected *Vertices, but found %s", excerpt(name))
+		return r.ErrorAt(at, "expected *Vertices, but found %s", input.Excerpt(name))
 	case name == "*arcs" || name == "*edges":
 		if r.readLine = r.readEdge; r.relation.IsNull() {
 			r.plain = &plainEdges{sources: r.count, targets: r.count}
@@ -94,9 +98,9 @@ func (r *pajekReader) startSection(name string, words []string, at int) error {
 	case name == "*partition" || name == "*vector" || name == "*permutation":
 		r.property = cmp.Or(strings.Join(words, " "), name[1:])
 		r.property = strings.TrimSuffix(strings.TrimSuffix(r.property, ".clu"), ".vec")
-		r.nodes, r.readLine, r.needed = r.newNodes(r.nodes.space), r.readNodeValues, r.count
+		r.nodes, r.readLine, r.needed = r.NewNodes(r.nodes.Space), r.readNodeValues, r.count
 	default:
-		return r.errorAt(at, "unknown section %s", excerpt(name))
+		return r.ErrorAt(at, "unknown section %s", input.Excerpt(name))
 	}
 	return nil
 }
@@ -104,14 +108,14 @@ func (r *pajekReader) startSection(name string, words []string, at int) error {
 // endSection finds a matrix, partition or vector that is cut short.
 func (r *pajekReader) endSection(at int) error {
 	if r.taken < r.needed {
-		return r.errorAt(at, "the section ends after %d of its %d values", r.taken, r.needed)
+		return r.ErrorAt(at, "the section ends after %d of its %d values", r.taken, r.needed)
 	}
 	return nil
 }
 
 func (r *pajekReader) declareVertices(words []string, at int) (err error) {
 	if len(words) == 0 {
-		return r.errorAt(at, "*Vertices lacks the number of nodes")
+		return r.ErrorAt(at, "*Vertices lacks the number of nodes")
 	}
 	if r.count, err = r.nodeCount(words[0], at); err != nil {
 		return err
@@ -123,7 +127,7 @@ func (r *pajekReader) declareVertices(words []string, at int) (err error) {
 		}
 		r.firstMode = int(first)
 	}
-	r.nodes.space.numbered = max(r.nodes.space.numbered, r.count)
+	r.nodes.Space.Numbered = max(r.nodes.Space.Numbered, r.count)
 	r.hasVertices, r.readLine = true, r.readVertex
 	return nil
 }
@@ -133,13 +137,13 @@ func (r *pajekReader) markModes() {
 	if r.firstMode == 0 {
 		return
 	}
-	modes := r.newNodes(r.nodes.space)
+	modes := r.NewNodes(r.nodes.Space)
 	for node := 1; node <= r.count; node++ {
 		mode := value.Field{Key: "mode", Value: value.Int(1)}
 		if node > r.firstMode {
 			mode.Value = value.Int(2)
 		}
-		modes.add(ref(node), 0, []value.Field{mode})
+		modes.Add(records.Ref(node), 0, []value.Field{mode})
 	}
 }
 
@@ -151,18 +155,18 @@ func (r *pajekReader) readVertex(words []string, at int) *diag.Error {
 	}
 	r.fields = r.fields[:0]
 	if words = words[1:]; len(words) > 0 {
-		r.fields, words = append(r.fields, value.Field{Key: "label", Value: value.String(replaceEntities(words[0]))}), words[1:]
+		r.fields, words = append(r.fields, value.Field{Key: "label", Value: value.String(input.ReplaceEntities(words[0]))}), words[1:]
 	}
 	for _, axis := range []string{"x", "y", "z"} {
-		if len(words) > 0 && parseNumber(words[0]).IsNumber() {
-			r.fields, words = append(r.fields, value.Field{Key: axis, Value: value.Float(parseNumber(words[0]).Float())}), words[1:]
+		if len(words) > 0 && literal.ParseNumber(words[0]).IsNumber() {
+			r.fields, words = append(r.fields, value.Field{Key: axis, Value: value.Float(literal.ParseNumber(words[0]).Float())}), words[1:]
 		}
 	}
 	if words = r.takeTimes(words); len(words)%2 == 1 {
 		r.fields, words = append(r.fields, value.Field{Key: "shape", Value: value.String(words[0])}), words[1:]
 	}
 	r.takeParameters(words)
-	r.nodes.add(node, r.lineAt(at), r.fields)
+	r.nodes.Add(node, r.LineAt(at), r.fields)
 	return nil
 }
 
@@ -177,7 +181,7 @@ func (r *pajekReader) takeTimes(words []string) []string {
 
 func (r *pajekReader) takeParameters(words []string) {
 	for ; len(words) >= 2; words = words[2:] {
-		r.fields = append(r.fields, value.Field{Key: words[0], Value: numberOrText(words[1])})
+		r.fields = append(r.fields, value.Field{Key: words[0], Value: literal.NumberOrText(words[1])})
 	}
 }
 
@@ -191,27 +195,27 @@ func (r *pajekReader) startEdge() {
 func (r *pajekReader) readEdge(words []string, at int) *diag.Error {
 	r.startEdge()
 	if relation, found := strings.CutSuffix(words[0], ":"); found {
-		r.fields, words = append(r.fields, value.Field{Key: "relation", Value: ParseID(relation)}), words[1:]
+		r.fields, words = append(r.fields, value.Field{Key: "relation", Value: records.ParseID(relation)}), words[1:]
 	}
 	if len(words) < 2 {
-		return r.errorAt(at, "the edge lacks a source or a target")
+		return r.ErrorAt(at, "the edge lacks a source or a target")
 	}
 	source, badSource := r.nodeNumber(words[0], r.count, at)
 	target, bad := r.nodeNumber(words[1], r.count, at)
-	if words = r.takeTimes(words[2:]); bad == nil && len(words) > 0 && (len(words)%2 == 1 || parseNumber(words[0]).IsNumber()) {
+	if words = r.takeTimes(words[2:]); bad == nil && len(words) > 0 && (len(words)%2 == 1 || literal.ParseNumber(words[0]).IsNumber()) {
 		r.fields, bad = r.weight(r.fields, words[0], at)
 		words = words[1:]
 	}
 	if bad = cmp.Or(badSource, bad); bad == nil {
 		r.takeParameters(words)
-		r.edges.add(source, target, r.fields)
+		r.edges.Add(source, target, r.fields)
 	}
 	return bad
 }
 
 // readList reads a source and its targets.
 func (r *pajekReader) readList(words []string, at int) *diag.Error {
-	nodes := make([]ref, len(words))
+	nodes := make([]records.Ref, len(words))
 	for i, word := range words {
 		var bad *diag.Error
 		if nodes[i], bad = r.nodeNumber(strings.TrimPrefix(word, "-"), r.count, at); bad != nil {
@@ -220,7 +224,7 @@ func (r *pajekReader) readList(words []string, at int) *diag.Error {
 	}
 	r.startEdge()
 	for _, target := range nodes[1:] {
-		r.edges.add(nodes[0], target, r.fields)
+		r.edges.Add(nodes[0], target, r.fields)
 	}
 	return nil
 }
@@ -229,13 +233,13 @@ func (r *pajekReader) readList(words []string, at int) *diag.Error {
 func (r *pajekReader) readMatrixRow(words []string, at int) (bad *diag.Error) {
 	rows, columns, first := cmp.Or(r.firstMode, r.count), r.count-r.firstMode, r.taken
 	if r.taken += len(words); r.taken > rows*columns {
-		return r.errorAt(at, "the matrix has more than %d rows of %d", rows, columns)
+		return r.ErrorAt(at, "the matrix has more than %d rows of %d", rows, columns)
 	}
 	for i, word := range words {
 		r.startEdge()
 		fields, notNumber := r.weight(r.fields, word, at)
 		if bad = cmp.Or(bad, notNumber); notNumber == nil && fields[len(fields)-1].Value.Float() != 0 {
-			r.edges.add(ref((first+i)/columns+1), ref((first+i)%columns+1+r.firstMode), fields)
+			r.edges.Add(records.Ref((first+i)/columns+1), records.Ref((first+i)%columns+1+r.firstMode), fields)
 		}
 	}
 	return bad
@@ -245,9 +249,9 @@ func (r *pajekReader) readMatrixRow(words []string, at int) (bad *diag.Error) {
 func (r *pajekReader) readNodeValues(words []string, at int) *diag.Error {
 	for _, word := range words {
 		if r.taken++; r.taken > r.count {
-			return r.errorAt(at, "%s has more values than the network has nodes", excerpt(r.property))
+			return r.ErrorAt(at, "%s has more values than the network has nodes", input.Excerpt(r.property))
 		}
-		r.nodes.add(ref(r.taken), r.lineAt(at), []value.Field{{Key: r.property, Value: numberOrText(word)}})
+		r.nodes.Add(records.Ref(r.taken), r.LineAt(at), []value.Field{{Key: r.property, Value: literal.NumberOrText(word)}})
 	}
 	return nil
 }

@@ -7,6 +7,9 @@ import (
 
 	"github.com/parquet-go/parquet-go"
 
+	"github.com/cgdb/cgdb/internal/graphio/input"
+	"github.com/cgdb/cgdb/internal/graphio/literal"
+	"github.com/cgdb/cgdb/internal/graphio/records"
 	"github.com/cgdb/cgdb/internal/parallel"
 	"github.com/cgdb/cgdb/internal/value"
 )
@@ -39,9 +42,9 @@ func writeParquet(x *export, class int, w io.Writer) error {
 	for _, f := range fields {
 		node := parquetLeaf(f.kind())
 		if f.isParquetList() {
-			node = parquet.List(parquetLeaf(soleKind(f.items)))
+			node = parquet.List(parquetLeaf(records.SoleKind(f.items)))
 		} else if f.kind() == value.KindList {
-			x.notes = append(x.notes, excerpt(f.Name)+" has lists of mixed items, and is written as JSON text")
+			x.notes = append(x.notes, input.Excerpt(f.Name)+" has lists of mixed items, and is written as JSON text")
 		}
 		schema.Group[f.Name] = parquet.Optional(node)
 		schema.fields = append(schema.fields, parquet.Group{f.Name: schema.Group[f.Name]}.Fields()[0])
@@ -72,7 +75,7 @@ func writeParquet(x *export, class int, w io.Writer) error {
 
 // isParquetList reports whether the field holds lists whose items fit one Parquet type.
 func (f field) isParquetList() bool {
-	item := soleKind(f.items)
+	item := records.SoleKind(f.items)
 	return f.kind() == value.KindList && item != value.KindList && (item != value.KindString || f.items&^value.TypeString == 0)
 }
 
@@ -91,7 +94,7 @@ func parquetLeaf(kind value.Kind) parquet.Node {
 
 // appendParquet gives rows' values their levels: defined at 1 is a value or an empty list, and at 2 an item.
 func (f field) appendParquet(values []parquet.Value, column, from, to int) []parquet.Value {
-	kind, item, isList := f.kind(), soleKind(f.items), f.isParquetList()
+	kind, item, isList := f.kind(), records.SoleKind(f.items), f.isParquetList()
 	for row := from; row < to; row++ {
 		switch v := f.At(row); {
 		case v.IsNull():
@@ -118,6 +121,6 @@ func toParquet(v value.Value, kind value.Kind) parquet.Value {
 	case value.KindFloat:
 		return parquet.DoubleValue(v.Float())
 	default:
-		return parquet.ByteArrayValue([]byte(strings.ToValidUTF8(plainText(v), "\uFFFD")))
+		return parquet.ByteArrayValue([]byte(strings.ToValidUTF8(literal.PlainText(v), "\uFFFD")))
 	}
 }

@@ -6,12 +6,14 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+
+	"github.com/cgdb/cgdb/internal/graphio/input"
 )
 
 // listFiles expands directories, adds up the sizes, and finds a missing file before any time is spent.
-func (r *reading) listFiles(paths []string) (files []string, err error) {
+func listFiles(r *input.Import, paths []string) (files []string, err error) {
 	if len(paths) == 0 {
-		return nil, badOption("there is no file to import")
+		return nil, input.BadOption("there is no file to import")
 	}
 	sized := true
 	for _, path := range paths {
@@ -22,20 +24,20 @@ func (r *reading) listFiles(paths []string) (files []string, err error) {
 		parts := exportedParts(path)
 		if entries, err := os.ReadDir(path); err == nil {
 			if parts = sparkParts(path, entries); len(parts) == 0 {
-				return nil, fileError(path, errors.New("it is a directory with no Parquet file and no part-*.csv"))
+				return nil, input.FileError(path, errors.New("it is a directory with no Parquet file and no part-*.csv"))
 			}
 		}
 		for _, part := range parts {
 			info, err := os.Stat(part)
 			if err != nil {
-				return nil, fileError(part, err)
+				return nil, input.FileError(part, err)
 			}
 			files, sized = append(files, part), sized && info.Mode().IsRegular()
-			r.total += info.Size()
+			r.Total += info.Size()
 		}
 	}
 	if !sized {
-		r.total = 0
+		r.Total = 0
 	}
 	return files, nil
 }

@@ -3,6 +3,10 @@ package graphio
 import (
 	"strings"
 
+	"github.com/cgdb/cgdb/internal/graphio/input"
+	"github.com/cgdb/cgdb/internal/graphio/literal"
+	"github.com/cgdb/cgdb/internal/graphio/records"
+	"github.com/cgdb/cgdb/internal/graphio/table"
 	"github.com/cgdb/cgdb/internal/parallel"
 	"github.com/cgdb/cgdb/internal/value"
 )
@@ -20,21 +24,21 @@ type plainBlock struct {
 }
 
 type plainEdge struct {
-	source, target ref
+	source, target records.Ref
 	weight         value.Value
 }
 
 // take adds the plain lines at the document's place, and leaves it at the first other.
-func (p *plainEdges) take(d *document, into *Edges) error {
-	weight := []value.Field{{Key: WeightProperty}}
+func (p *plainEdges) take(d *input.Document, into *records.Edges) error {
+	weight := []value.Field{{Key: records.WeightProperty}}
 	// The first rounds are small, so that a file with few plain lines wastes little.
-	for count, size := 1, 0; d.at < len(d.text); count, size = min(2*count, len(p.blocks)), min(2*size+8, 32<<10) {
+	for count, size := 1, 0; d.At < len(d.Text); count, size = min(2*count, len(p.blocks)), min(2*size+8, 32<<10) {
 		var ends [len(p.blocks)]int
-		for i, start := 0, d.at; i < count; i, start = i+1, ends[i] {
-			_, ends[i] = lineEnd(d.text, min(start+size, len(d.text)))
-			p.blocks[i].text = d.text[start:ends[i]]
+		for i, start := 0, d.At; i < count; i, start = i+1, ends[i] {
+			_, ends[i] = input.LineEnd(d.Text, min(start+size, len(d.Text)))
+			p.blocks[i].text = d.Text[start:ends[i]]
 		}
-		err := parallel.For(d.ctx, parallel.Workers(0), count, func(_, i int) error {
+		err := parallel.For(d.Context, parallel.Workers(0), count, func(_, i int) error {
 			p.blocks[i] = p.parse(p.blocks[i].text, p.blocks[i].edges[:0])
 			return nil
 		})
@@ -44,9 +48,9 @@ func (p *plainEdges) take(d *document, into *Edges) error {
 		for i, block := range p.blocks[:count] {
 			for _, edge := range block.edges {
 				weight[0].Value = edge.weight
-				into.add(edge.source, edge.target, weight)
+				into.Add(edge.source, edge.target, weight)
 			}
-			if d.at = ends[i] - len(block.text); block.text != "" {
+			if d.At = ends[i] - len(block.text); block.text != "" {
 				return nil
 			}
 		}
@@ -55,15 +59,15 @@ func (p *plainEdges) take(d *document, into *Edges) error {
 }
 
 func (p *plainEdges) parse(text string, edges []plainEdge) plainBlock {
-	const blanks = delimiter(' ')
+	const blanks = table.Delimiter(' ')
 	for text != "" {
 		line, later, _ := strings.Cut(text, "\n")
-		source, end, isSource := leadingRef(line, blanks.skipPadding(line, 0))
-		target, end, isTarget := leadingRef(line, blanks.skipPadding(line, end))
-		rest := trimCell(line[blanks.skipPadding(line, end):])
-		weight := parseNumber(rest)
+		source, end, isSource := records.LeadingRef(line, blanks.SkipPadding(line, 0))
+		target, end, isTarget := records.LeadingRef(line, blanks.SkipPadding(line, end))
+		rest := table.TrimCell(line[blanks.SkipPadding(line, end):])
+		weight := literal.ParseNumber(rest)
 		if !isSource || source == 0 || int(source) > p.sources || !isTarget || target == 0 || int(target) > p.targets ||
-			!blanks.endsCell(line, end) || rest != "" && weight.IsNull() {
+			!blanks.EndsCell(line, end) || rest != "" && weight.IsNull() {
 			break
 		}
 		edges, text = append(edges, plainEdge{source, target, weight}), later

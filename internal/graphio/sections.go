@@ -32,7 +32,7 @@ type section struct {
 	appendRow func(b []byte, row int) []byte
 }
 
-func literal(text string) section {
+func fixedText(text string) section {
 	return section{1, func(b []byte, _ int) []byte { return append(b, text...) }}
 }
 

@@ -10,6 +10,11 @@ import (
 	"testing"
 
 	"golang.org/x/text/encoding/unicode"
+
+	"github.com/cgdb/cgdb/internal/graphio/input"
+	"github.com/cgdb/cgdb/internal/graphio/literal"
+	"github.com/cgdb/cgdb/internal/graphio/records"
+	"github.com/cgdb/cgdb/internal/graphio/table"
 )
 
 const cleanList = "source,target,weight\nann,raj,1.5\nraj,zoë,2500\n"
@@ -48,9 +53,9 @@ func TestOrdinaryFilesGiveOneGraph(t *testing.T) {
 	wide, _ := unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder().String(cleanList)
 	cases := []reads{
 		{text: wide, want: want},
-		{strings.ReplaceAll(cleanList, "ë", "\xeb"), want, Options{Encoding: "windows-1252"}},
-		{"a,b,c\n" + cleanList, want, Options{SkipLines: 1}},
-		{"n,x,y,z\n1.5,ann,raj,\n2500,raj,zoë,\n", want, Options{Source: "X", Target: "3", Weight: "n"}},
+		{strings.ReplaceAll(cleanList, "ë", "\xeb"), want, input.Options{Encoding: "windows-1252"}},
+		{"a,b,c\n" + cleanList, want, input.Options{SkipLines: 1}},
+		{"n,x,y,z\n1.5,ann,raj,\n2500,raj,zoë,\n", want, input.Options{Source: "X", Target: "3", Weight: "n"}},
 	}
 	for _, text := range ordinaryLists {
 		cases = append(cases, reads{text: text, want: want})
@@ -74,8 +79,8 @@ var goodTables = []reads{
 	{text: "who,firm,from_year,to_year\na,b,1,2\n", want: "a b | a>b{from_year: 1, to_year: 2}"},
 	{text: ",0,1\n0,10,20\n1,20,30\n2,30,10\n", want: "10 20 30 | 10>20 20>30 30>10"},
 	{text: `"","V1","V2"` + "\n" + `"1","a","b"`, want: "a b | a>b"},
-	{",club\nann,x\nraj,y\n", "ann{club: 'x'} raj{club: 'y'} |", Options{ID: "1"}},
-	{"user,club\n1,2\n", "C:2 1 | 1>C:2", Options{TargetLabel: "C"}},
+	{",club\nann,x\nraj,y\n", "ann{club: 'x'} raj{club: 'y'} |", input.Options{ID: "1"}},
+	{"user,club\n1,2\n", "C:2 1 | 1>C:2", input.Options{TargetLabel: "C"}},
 	{text: "id,a,b\n1," + `"say \"hi\", \\ok","C:\"`, want: `1{a: 'say "hi", \\ok', b: 'C:\\'} |`},
 	{text: "u v\n1 2\n", want: "1 2 | 1>2"},
 	{text: "1\t2\n2 3\n# note\n#3 4\n3\t\t1 5\n", want: "1 2 3 | 1>2 2>3 3>1{weight: 5}"},
@@ -85,28 +90,28 @@ var goodTables = []reads{
 	{text: "# FromNodeId\tToNodeId\tSign\n1\t2\t-1\n", want: "1 2 | 1>2{sign: -1}"},
 	{text: "% bip posweighted\n% 1 1 1\n1 1 2 1100000000\n", want: "Left:1 Right:1 | Left:1>Right:1{time: 1100000000, weight: 2}"},
 	{text: "source,target,time\n1,2,1100000000\n", want: "1 2 | 1>2{time: 1100000000}"},
-	{"1 2 1100000000\n", "1 2 | 1>2{time: 1100000000}", Options{Columns: []string{"source", "target", "time"}}},
-	{"1 2 1100000000\n", "1 2 | 1>2{weight: 1100000000}", Options{Weight: "3"}},
-	{"1,2,x\n", "1 2 | 2>1", Options{Columns: []string{"target", "source", "-"}}},
-	{"from,to\n", "from to | from>to", Options{NoHeader: true}},
-	{"who,whom\na,b\n", "a b | a>b", Options{Header: true}},
-	{"a;b;1,234\n", "a b | a>b{weight: 1.234}", Options{Decimal: ","}},
-	{"payer,payee\na,b\n", "a b | b>a", Options{Source: "payee"}},
+	{"1 2 1100000000\n", "1 2 | 1>2{time: 1100000000}", input.Options{Columns: []string{"source", "target", "time"}}},
+	{"1 2 1100000000\n", "1 2 | 1>2{weight: 1100000000}", input.Options{Weight: "3"}},
+	{"1,2,x\n", "1 2 | 2>1", input.Options{Columns: []string{"target", "source", "-"}}},
+	{"from,to\n", "from to | from>to", input.Options{NoHeader: true}},
+	{"who,whom\na,b\n", "a b | a>b", input.Options{Header: true}},
+	{"a;b;1,234\n", "a b | a>b{weight: 1.234}", input.Options{Decimal: ","}},
+	{"payer,payee\na,b\n", "a b | b>a", input.Options{Source: "payee"}},
 	{text: "source,target,note\na,b\nb,c,x\nc,a\n", want: "a b c | a>b b>c{note: 'x'} c>a"},
 	{text: "# id,club\n1,a\n# a comment, with a comma\n", want: "1{club: 'a'} |"},
 	{text: "a,b,NaN\nc,d,1.5\n", want: "a b c d | a>b{weight: NaN} c>d{weight: 1.5}"},
 	{text: "source,target\n", want: "|"},
 	{text: "id,source,target\n9,a,b\n", want: "a b | a>b{id: 9}"},
 	{text: "id\nann lee\nraj\n", want: "ann lee raj |"},
-	{"7 1\n8 2\n", "7{truth: 1} 8{truth: 2} |", Options{Columns: []string{"id", "truth"}}},
+	{"7 1\n8 2\n", "7{truth: 1} 8{truth: 2} |", input.Options{Columns: []string{"id", "truth"}}},
 	{text: "ID,NAME\n1,a\n1,a\n", want: "1{name: 'a'}{name: 'a'} |"},
 	{text: "id,firstName,Age\n1,Nan,3\n", want: "1{Age: 3, firstName: 'Nan'} |"},
 	{text: "id,zip,n,ok,tags,big\n1,02134,NA,TRUE,\"[1, 2]\",99999999999999999999\n2,10001,4,false,[],1\n",
 		want: "1{big: '99999999999999999999', ok: true, tags: [1, 2], zip: '02134'} 2{big: '1', n: 4, ok: false, tags: [], zip: '10001'} |"},
-	{"id,code\n1,5\n", "1{code: '5'} |", Options{Text: []string{"code"}}},
+	{"id,code\n1,5\n", "1{code: '5'} |", input.Options{Text: []string{"code"}}},
 	{text: "id,a,b,c\n1,\"x\n\"\"y\"\"\",5\" disk,\"Al\" Y\n", want: `1{a: 'x\n"y"', b: '5" disk', c: '"Al" Y'} |`},
 	{text: "id,a,b\n1,'=A1,'tis\n", want: `1{a: '=A1', b: '\'tis'} |`},
-	{"id,a\n1,'=A1\n", `1{a: '\'=A1'} |`, Options{Raw: true}},
+	{"id,a\n1,'=A1\n", `1{a: '\'=A1'} |`, input.Options{Raw: true}},
 	{text: "key:ID(P),n:float,ns:int[],x:IGNORE,:LABEL\n1,2,3;4,z,A;B\n", want: "P:1['A', 'B']{key: 1, n: 2.0, ns: [3, 4]} |"},
 	{text: ":START_ID,:END_ID(P),:TYPE\n1,1,T\n", want: "1 P:1 | 1>P:1'T'"},
 }
@@ -148,10 +153,10 @@ func TestBadTables(t *testing.T) {
 		{text: ":ID,n:int\n1,x\n", want: "input:2:|n:int"},
 		{text: "PK\x03\x04", want: "workbook"},
 		{text: "\x1f\x8b\x08\x00", want: "standard input: unexpected EOF"},
-		{text: "a,b\n\"" + strings.Repeat("x", maxRecordBytes), want: "input:2:|longer than"},
-		{"a,b\n", `--source|"x"`, Options{Source: "x"}},
-		{"a,b\n", "graphml", Options{Format: "xls"}},
-		{"a,b\n", "unknown encoding", Options{Encoding: "x"}},
+		{text: "a,b\n\"" + strings.Repeat("x", table.MaxRecordBytes), want: "input:2:|longer than"},
+		{"a,b\n", `--source|"x"`, input.Options{Source: "x"}},
+		{"a,b\n", "graphml", input.Options{Format: "xls"}},
+		{"a,b\n", "unknown encoding", input.Options{Encoding: "x"}},
 	})
 }
 
@@ -161,7 +166,7 @@ func TestDoubtsAreNoted(t *testing.T) {
 		"from,to\n1e+05,2\n":          `the id "1e+05" is text`,
 		"id,sender,receiver\n1,a,b\n": `--source "sender" --target "receiver"`,
 	} {
-		g, err := readText(text, Options{})
+		g, err := readText(text, input.Options{})
 		if err != nil || !strings.Contains(strings.Join(g.Files[0].Notes, "\n"), want) {
 			t.Errorf("%q: no note has %q (%v)", text, want, err)
 		}
@@ -169,11 +174,11 @@ func TestDoubtsAreNoted(t *testing.T) {
 }
 
 func TestSkippedRowsLeaveNothing(t *testing.T) {
-	g, err := readText("a b 1\nc\nd e heavy\nb a 2\n"+strings.Repeat("a b 1\nf\n", 150), Options{SkipBadRows: true})
+	g, err := readText("a b 1\nc\nd e heavy\nb a 2\n"+strings.Repeat("a b 1\nf\n", 150), input.Options{SkipBadRows: true})
 	if err != nil {
 		t.Fatal(err)
 	}
-	if !strings.HasPrefix(show(g), "a b | a>b{weight: 1} b>a{weight: 2}") || g.SkippedRows != 152 || len(g.Skipped) != maxListed ||
+	if !strings.HasPrefix(show(g), "a b | a>b{weight: 1} b>a{weight: 2}") || g.SkippedRows != 152 || len(g.Skipped) != input.MaxListed ||
 		!strings.Contains(g.Skipped[1].Error(), "input:3:") {
 		t.Errorf("got %.100s, skipping %d: %v", show(g), g.SkippedRows, g.Skipped[:2])
 	}
@@ -186,20 +191,20 @@ func TestLargeTableMatchesItsSource(t *testing.T) {
 	for range 40_000 {
 		note := []string{"plain", "two\nlines", `a "b", c`, "", "\"\n\""}[random.IntN(5)]
 		amount := strconv.FormatFloat(random.NormFloat64(), 'f', 1+random.IntN(18), 64)
-		rows = append(rows, []string{fmt.Sprint("user-", random.IntN(9000)), strconv.Itoa(random.IntN(2 * directRefs)), amount, note})
+		rows = append(rows, []string{fmt.Sprint("user-", random.IntN(9000)), strconv.Itoa(random.IntN(2 * records.DirectRefs)), amount, note})
 	}
 	var file bytes.Buffer
 	if err := csv.NewWriter(&file).WriteAll(rows); err != nil {
 		t.Fatal(err)
 	}
-	g, err := readText(file.String(), Options{})
+	g, err := readText(file.String(), input.Options{})
 	if err != nil {
 		t.Fatal(err)
 	}
 	edges := g.Edges[0]
 	for i, row := range rows[1:] {
 		amount, _ := strconv.ParseFloat(row[2], 64)
-		if plainText(g.IDs.At(int(edges.Sources[i]))) != row[0] || plainText(g.IDs.At(int(edges.Targets[i]))) != row[1] ||
+		if literal.PlainText(g.IDs.At(int(edges.Sources[i]))) != row[0] || literal.PlainText(g.IDs.At(int(edges.Targets[i]))) != row[1] ||
 			edges.Find("amount").At(i).Float() != amount || edges.Find("note").At(i).Text() != row[3] {
 			t.Fatalf("row %d is not %q", i, row)
 		}
@@ -210,16 +215,16 @@ func TestLargeTableMatchesItsSource(t *testing.T) {
 func TestGroupedRowsKeepTheirProperties(t *testing.T) {
 	random := rand.New(rand.NewPCG(5, 6))
 	file := []byte("source,target,sum,odd\n")
-	for range groupRows {
+	for range records.GroupRows {
 		source, target := random.IntN(5000), random.IntN(5000)
 		file = fmt.Appendf(file, "%d,%d,%d,%s\n", source, target, source+target, []string{"", "yes"}[source%2])
 	}
-	g, err := readText(string(file), Options{})
+	g, err := readText(string(file), input.Options{})
 	if err != nil {
 		t.Fatal(err)
 	}
 	edges := g.Edges[0]
-	for row := range groupRows {
+	for row := range records.GroupRows {
 		source, target := g.IDs.At(int(edges.Sources[row])).Int(), g.IDs.At(int(edges.Targets[row])).Int()
 		if edges.Columns[0].At(row).Int() != source+target || edges.Columns[1].At(row).IsNull() != (source%2 == 0) {
 			t.Fatalf("row %d has another's properties", row)

@@ -10,6 +10,7 @@ import (
 	"github.com/klauspost/compress/gzip"
 	"github.com/klauspost/compress/zstd"
 
+	"github.com/cgdb/cgdb/internal/graphio/input"
 	"github.com/cgdb/cgdb/internal/wholefile"
 )
 
@@ -46,16 +47,16 @@ func NewDestination(path string, o WriteOptions) (*Destination, error) {
 	stem, extension, compression := splitPath(path)
 	chosen := findFormat(cmp.Or(o.Format, extension))
 	if chosen.write == nil {
-		err := badOption("cannot export the format %q", cmp.Or(o.Format, extension))
+		err := input.BadOption("cannot export the format %q", cmp.Or(o.Format, extension))
 		if o.Format+extension == "" {
-			err = badOption("the name %q does not show a format", path)
+			err = input.BadOption("the name %q does not show a format", path)
 		}
 		return nil, err.WithHint("use the extension or --format to choose from %s", strings.Join(WriteFormats(), ", "))
 	}
 	d := &Destination{Paths: []string{path}, options: o, writer: chosen.write}
 	switch {
 	case strings.EqualFold(compression, ".bz2"):
-		return nil, badOption("cannot compress with bzip2").WithHint("use .gz or .zst")
+		return nil, input.BadOption("cannot compress with bzip2").WithHint("use .gz or .zst")
 	case path != "-" && d.writer.parts != nil:
 		d.Paths = partPaths(stem, extension+compression, d.writer.parts)
 	}
@@ -66,7 +67,7 @@ func NewDestination(path string, o WriteOptions) (*Destination, error) {
 // No file appears or changes until all are complete.
 func (d *Destination) Write(ctx context.Context, graph *Output) (notes []string, err error) {
 	if d.Paths[0] == "-" && d.options.Stdout == nil {
-		return nil, badOption("the option Stdout is not set")
+		return nil, input.BadOption("the option Stdout is not set")
 	}
 	x := &export{Output: graph, WriteOptions: d.options, ctx: ctx, writer: d.writer}
 	if err := x.prepare(); err != nil {
@@ -93,7 +94,7 @@ func (d *Destination) Write(ctx context.Context, graph *Output) (notes []string,
 			err = cmp.Or(x.writeStream(file, compression, class), file.Finish())
 		}
 		if err != nil {
-			return nil, fileError(path, err)
+			return nil, input.FileError(path, err)
 		}
 	}
 	if err == nil && x.Verify != nil {
@@ -101,7 +102,7 @@ func (d *Destination) Write(ctx context.Context, graph *Output) (notes []string,
 	}
 	for i := 0; i < len(files) && err == nil; i++ {
 		if err = files[i].Publish(); err != nil {
-			err = fileError(d.Paths[i], err)
+			err = input.FileError(d.Paths[i], err)
 		}
 	}
 	return x.notes, err

@@ -7,12 +7,15 @@ import (
 
 	"github.com/tdewolff/parse/v2"
 	lex "github.com/tdewolff/parse/v2/xml"
+
+	"github.com/cgdb/cgdb/internal/graphio/input"
+	"github.com/cgdb/cgdb/internal/graphio/records"
 )
 
 // xmlScanner walks the elements of a document. It ignores namespaces, and never reads a DTD or expands a declared
 // entity. Its tokens come from a lexer ten times as fast as encoding/xml, which alone is slower than igraph's reader.
 type xmlScanner struct {
-	*document
+	*input.Document
 	source     *parse.Input
 	lexer      *lex.Lexer
 	open       []string       // the names of the elements that it is inside
@@ -29,29 +32,29 @@ type element struct {
 }
 
 // readXML reads GraphML or GEXF, whichever the root element says.
-func readXML(in *input) error {
-	doc, err := in.document(declaredEncoding(in.raw.start))
+func readXML(in *input.File) error {
+	doc, err := in.Document(declaredEncoding(in.Stream.Start))
 	if err != nil {
 		return err
 	}
-	source, found := parse.NewInputBytes(doc.bytes), false
-	s := &xmlScanner{document: doc, source: source, lexer: lex.NewLexer(source)}
+	source, found := parse.NewInputBytes(doc.Bytes), false
+	s := &xmlScanner{Document: doc, source: source, lexer: lex.NewLexer(source)}
 	for {
 		root, text, err := s.next()
 		switch {
 		case err != nil:
 			return err
 		case strings.TrimSpace(text) != "" || found && root.name != "":
-			return s.errorAt(s.at, "there is something outside the root element")
+			return s.ErrorAt(s.At, "there is something outside the root element")
 		case root.name == "graphml":
 			in.Format, err = "graphml", readGraphML(s, root)
 		case root.name == "gexf":
 			in.Format, err = "gexf", readGEXF(s, root)
 		case root.name != "":
-			return s.errorAt(root.start, "the root element is %s, not graphml or gexf", excerpt(root.name))
-		case s.at == len(s.text) && !found:
-			return s.expected("a graphml or gexf element")
-		case s.at == len(s.text):
+			return s.ErrorAt(root.start, "the root element is %s, not graphml or gexf", input.Excerpt(root.name))
+		case s.At == len(s.Text) && !found:
+			return s.Expected("a graphml or gexf element")
+		case s.At == len(s.Text):
 			return nil
 		}
 		if found = found || root.name != ""; err != nil {
@@ -76,24 +79,24 @@ func declaredEncoding(start string) (name string) {
 // token reads one token, and returns where it starts.
 func (s *xmlScanner) token() (kind lex.TokenType, start int) {
 	kind, _ = s.lexer.Next()
-	start, s.at = s.at, s.source.Offset()
+	start, s.At = s.At, s.source.Offset()
 	return kind, start
 }
 
 // skipIndent spares the lexer a token between each two elements.
 func (s *xmlScanner) skipIndent() {
-	if s.at == len(s.text) || s.text[s.at] != '\n' {
+	if s.At == len(s.Text) || s.Text[s.At] != '\n' {
 		return
 	}
-	s.peek()
-	s.source.Move(s.at - s.source.Offset())
+	s.Peek()
+	s.source.Move(s.At - s.source.Offset())
 	s.source.Skip()
 }
 
 // next reads one piece: the start of an element, some text, or something that gives neither, such as an end tag.
 func (s *xmlScanner) next() (e element, text string, err error) {
 	kind, start := s.token()
-	switch content := asString(s.lexer.Text()); kind {
+	switch content := records.AsString(s.lexer.Text()); kind {
 	case lex.StartTagToken:
 		e, err = s.startTag(content, start)
 	case lex.EndTagToken:
@@ -104,11 +107,11 @@ func (s *xmlScanner) next() (e element, text string, err error) {
 		text = content
 	case lex.DOCTYPEToken:
 		if strings.Contains(content, "[") {
-			err = s.errorAt(start, "a DOCTYPE with declarations of its own is not supported")
+			err = s.ErrorAt(start, "a DOCTYPE with declarations of its own is not supported")
 		}
 	case lex.ErrorToken:
-		if len(s.open) > 0 || s.at < len(s.text) {
-			err = s.misplaced(s.at)
+		if len(s.open) > 0 || s.At < len(s.Text) {
+			err = s.misplaced(s.At)
 		}
 	default: // a comment, or part of a processing instruction
 	}
@@ -118,35 +121,35 @@ func (s *xmlScanner) next() (e element, text string, err error) {
 func (s *xmlScanner) startTag(name string, start int) (element, error) {
 	e := element{name: name[strings.IndexByte(name, ':')+1:], start: start}
 	if e.name == "" {
-		return e, s.expected("the name of an element")
+		return e, s.Expected("the name of an element")
 	}
-	if rest := s.text[s.at:]; strings.HasPrefix(rest, " ") || strings.HasPrefix(rest, "\n") {
-		s.lineAt(s.at + strings.IndexByte(rest, '<')) // now, as the lexer overwrites the line ends in attributes
+	if rest := s.Text[s.At:]; strings.HasPrefix(rest, " ") || strings.HasPrefix(rest, "\n") {
+		s.LineAt(s.At + strings.IndexByte(rest, '<')) // now, as the lexer overwrites the line ends in attributes
 	}
 	s.attributes = s.attributes[:0]
 	kind, at := s.token()
 	for ; kind == lex.AttributeToken; kind, at = s.token() {
-		quoted := asString(s.lexer.AttrVal())
+		quoted := records.AsString(s.lexer.AttrVal())
 		if len(quoted) < 2 || quoted[0] != quoted[len(quoted)-1] || quoted[0] != '"' && quoted[0] != '\'' {
-			s.at = at
-			return e, s.expected("an attribute with a value in quotes")
+			s.At = at
+			return e, s.Expected("an attribute with a value in quotes")
 		}
 		text, err := s.unescape(quoted[1:len(quoted)-1], at)
 		if err != nil {
 			return e, err
 		}
-		s.attributes = append(s.attributes, xmlAttribute{asString(s.lexer.Text()), text})
+		s.attributes = append(s.attributes, xmlAttribute{records.AsString(s.lexer.Text()), text})
 	}
 	if kind == lex.StartTagCloseToken {
 		s.open = append(s.open, name)
 		e.depth = len(s.open)
 	} else if kind != lex.StartTagCloseVoidToken {
-		return e, s.expected("the end of the tag")
+		return e, s.Expected("the end of the tag")
 	}
-	if len(s.open) > maxDepth {
-		return e, s.tooDeep()
+	if len(s.open) > input.MaxDepth {
+		return e, s.TooDeep()
 	}
-	return e, s.interrupted()
+	return e, s.Interrupted()
 }
 
 func (s *xmlScanner) endTag(name string, start int) error {
@@ -159,10 +162,10 @@ func (s *xmlScanner) endTag(name string, start int) error {
 
 // misplaced says what should have stood at an offset.
 func (s *xmlScanner) misplaced(at int) error {
-	if s.at = at; len(s.open) == 0 {
-		return s.expected("an element")
+	if s.At = at; len(s.open) == 0 {
+		return s.Expected("an element")
 	}
-	return s.expected("the end of the element " + excerpt(s.open[len(s.open)-1]))
+	return s.Expected("the end of the element " + input.Excerpt(s.open[len(s.open)-1]))
 }
 
 var angleBrackets = strings.NewReplacer("<", "&lt;", ">", "&gt;")
@@ -176,9 +179,9 @@ func (s *xmlScanner) unescape(text string, at int) (string, error) {
 	decoder.Entity = xml.HTMLEntity
 	token, _ := decoder.RawToken()
 	if meaning, ok := token.(xml.CharData); ok {
-		return asString(meaning), nil
+		return records.AsString(meaning), nil
 	}
-	return "", s.errorAt(at, "%s has an & that starts no known entity, or a character that XML forbids", excerpt(text)).
+	return "", s.ErrorAt(at, "%s has an & that starts no known entity, or a character that XML forbids", input.Excerpt(text)).
 		WithHint("write & as &amp;")
 }
 

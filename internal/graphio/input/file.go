@@ -1,0 +1,111 @@
+// Package input is what every reader of a file starts from: the options, the file's bytes (open.go) and text (text.go,
+// document.go), and the errors and notes that name a place in it (file.go).
+package input
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"io/fs"
+	"strings"
+
+	"github.com/cgdb/cgdb/internal/diag"
+	"github.com/cgdb/cgdb/internal/graphio/records"
+)
+
+// Import is the state that the files of one import share.
+type Import struct {
+	Options
+	Context     context.Context
+	Graph       records.Graph
+	Spaces      map[string]*records.Space
+	Done, Total int64 // bytes
+	FileCount   int
+	UsedWeight  bool
+	LoneHeader  string // the last table, if it had only a header, as neo4j-admin's header files do
+}
+
+// File is one file that is being read.
+type File struct {
+	*Import
+	records.FileNotes
+	Stream *Stream
+	Nodes  []*records.Nodes
+	Edges  []*records.Edges
+}
+
+// FileError makes an error of the system or a library name the file.
+func FileError(path string, err error) error {
+	if _, ours := errors.AsType[*diag.Error](err); ours || errors.Is(err, context.Canceled) || errors.Is(err, context.DeadlineExceeded) {
+		return err
+	}
+	if inner, ok := errors.AsType[*fs.PathError](err); ok {
+		err = inner.Err
+	}
+	return diag.New(diag.Input, "", "%w", err).At(diag.Position{File: path})
+}
+
+// Space returns the ids of the first of the labels that is not empty, or else of the default label.
+func (r *Import) Space(labels ...string) *records.Space {
+	label := cmp.Or(cmp.Or(labels...), r.Label, records.DefaultLabel)
+	if r.Spaces[label] == nil {
+		r.Spaces[label] = records.NewSpace(label)
+	}
+	return r.Spaces[label]
+}
+
+func (in *File) NewNodes(space *records.Space) *records.Nodes {
+	in.Nodes = append(in.Nodes, &records.Nodes{Path: in.Path, Space: space})
+	return in.Nodes[len(in.Nodes)-1]
+}
+
+func (in *File) NewEdges(from, to *records.Space) *records.Edges {
+	in.Edges = append(in.Edges, &records.Edges{From: from, To: to})
+	return in.Edges[len(in.Edges)-1]
+}
+
+// NewGraph starts the sets of a file that describes both nodes and edges.
+func (in *File) NewGraph() (*records.Nodes, *records.Edges, error) {
+	if in.SourceLabel+in.TargetLabel != "" {
+		return nil, nil, in.Errorf(0, "--source-label and --target-label do not apply to the %s format", in.Format).
+			WithHint("--label names all of its nodes")
+	}
+	space := in.Space()
+	return in.NewNodes(space), in.NewEdges(space, space), nil
+}
+
+func (in *File) Errorf(line int, format string, args ...any) *diag.Error {
+	return diag.New(diag.Input, "", format, args...).At(diag.Position{File: in.Path, Line: line})
+}
+
+func (in *File) Notef(format string, args ...any) {
+	in.Notes = append(in.Notes, fmt.Sprintf(format, args...))
+}
+
+// MaxListed is how many skipped rows are listed.
+const MaxListed = 100
+
+// BadRow returns err, or with SkipBadRows lists it and returns nil.
+func (in *File) BadRow(err *diag.Error) error {
+	if !in.SkipBadRows {
+		if err.Hint == "" {
+			err.Hint = "--skip-bad-rows leaves such rows out"
+		}
+		return err
+	}
+	if in.Graph.SkippedRows++; len(in.Graph.Skipped) < MaxListed {
+		err.Hint = ""
+		in.Graph.Skipped = append(in.Graph.Skipped, err)
+	}
+	return nil
+}
+
+// Excerpt quotes a piece of a file for a message.
+func Excerpt(text string) string {
+	const longest = 60
+	if len(text) > longest {
+		text = strings.ToValidUTF8(text[:longest], "") + "..."
+	}
+	return fmt.Sprintf("%q", text)
+}

@@ -1,0 +1,93 @@
+package input
+
+import (
+	"bufio"
+	"compress/bzip2"
+	"errors"
+	"io"
+	"os"
+	"strings"
+
+	"github.com/klauspost/compress/gzip"
+	"github.com/klauspost/compress/zstd"
+)
+
+// Stream is a file's bytes, decompressed.
+type Stream struct {
+	*bufio.Reader
+	Start string   // its first bytes
+	Size  int64    // 0 if unknown
+	Plain *os.File // set if the bytes are those of a file on disk
+	Close func()
+}
+
+// progressReader reports progress, and stops a long read once the import is cancelled.
+type progressReader struct {
+	*Import
+	from io.Reader
+}
+
+func (c progressReader) Read(p []byte) (int, error) {
+	if err := c.Context.Err(); err != nil {
+		return 0, err
+	}
+	n, err := c.from.Read(p)
+	if c.Done += int64(n); c.Progress != nil && n > 0 {
+		c.Progress(c.Done, c.Total)
+	}
+	return n, err
+}
+
+func (r *Import) Open(path string) (*Stream, error) {
+	raw, from := &Stream{Close: func() {}}, r.Stdin
+	if path != "-" {
+		file, err := os.Open(path)
+		if err != nil {
+			return nil, err
+		}
+		raw.Close, from = func() { _ = file.Close() }, file
+		if info, err := file.Stat(); err == nil && info.Mode().IsRegular() {
+			raw.Plain, raw.Size = file, info.Size()
+		}
+	} else if from == nil {
+		return nil, errors.New("the option Stdin is not set")
+	}
+	err := raw.readFrom(progressReader{r, from})
+	if err == nil {
+		err = raw.decompress()
+	}
+	if err != nil {
+		raw.Close()
+		return nil, err
+	}
+	return raw, nil
+}
+
+func (f *Stream) readFrom(from io.Reader) error {
+	f.Reader = bufio.NewReaderSize(from, 128<<10)
+	start, err := f.Peek(1024)
+	if f.Start = string(start); errors.Is(err, io.EOF) {
+		return nil
+	}
+	return err
+}
+
+// decompress goes by the first bytes, since standard input has no name.
+func (f *Stream) decompress() (err error) {
+	var inner io.Reader
+	switch {
+	case strings.HasPrefix(f.Start, "\x1f\x8b"):
+		inner, err = gzip.NewReader(f.Reader)
+	case strings.HasPrefix(f.Start, "\x28\xb5\x2f\xfd"):
+		inner, err = zstd.NewReader(f.Reader, zstd.WithDecoderConcurrency(1))
+	case strings.HasPrefix(f.Start, "BZh") && strings.HasPrefix(f.Start[min(4, len(f.Start)):], "1AY&SY"):
+		inner = bzip2.NewReader(f.Reader)
+	default:
+		return nil
+	}
+	if err != nil {
+		return err
+	}
+	f.Plain, f.Size = nil, 0
+	return f.readFrom(inner)
+}

@@ -1,0 +1,37 @@
+package input
+
+import (
+	"io"
+
+	"github.com/cgdb/cgdb/internal/diag"
+)
+
+// Options says how to read files. The root package's ImportOptions, which converts to it, explains the fields.
+type Options struct {
+	Format      string
+	Encoding    string
+	Delimiter   string
+	Decimal     string
+	Header      bool
+	NoHeader    bool
+	SkipLines   int
+	Columns     []string
+	Source      string
+	Target      string
+	ID          string
+	Weight      string
+	Text        []string
+	Label       string
+	SourceLabel string
+	TargetLabel string
+	Type        string
+	IDProperty  string
+	SkipBadRows bool
+	Raw         bool
+	Stdin       io.Reader
+	Progress    func(done, total int64)
+}
+
+func BadOption(format string, args ...any) *diag.Error {
+	return diag.New(diag.Argument, "", format, args...)
+}

@@ -1,0 +1,45 @@
+package literal
+
+import (
+	"math"
+	"strconv"
+
+	"github.com/go-json-experiment/json/jsontext"
+
+	"github.com/cgdb/cgdb/internal/graphio/records"
+	"github.com/cgdb/cgdb/internal/value"
+)
+
+// AppendJSON spells a value so that it reads back with its kind. NaN and Infinity are as Python writes them.
+func AppendJSON(b []byte, v value.Value) []byte {
+	switch v.Kind() {
+	case value.KindInt:
+		return strconv.AppendInt(b, v.Int(), 10)
+	case value.KindFloat:
+		if f := v.Float(); f != math.Trunc(f) && math.Abs(f) >= 1e-6 { // the usual case, without a string between
+			return strconv.AppendFloat(b, f, 'f', -1, 64)
+		}
+	case value.KindString:
+		b, _ = jsontext.AppendQuote(b, v.Text()) // invalid bytes become U+FFFD, of which an export warns
+		return b
+	case value.KindList:
+		b = append(b, '[')
+		for i, item := range v.List() {
+			if i > 0 {
+				b = append(b, ", "...)
+			}
+			b = AppendJSON(b, item)
+		}
+		return append(b, ']')
+	default:
+	}
+	return append(b, v.String()...)
+}
+
+// PlainText spells a value for a format that has only text: a string as itself, and anything else as JSON.
+func PlainText(v value.Value) string {
+	if v.Kind() == value.KindString {
+		return v.Text()
+	}
+	return records.AsString(AppendJSON(nil, v))
+}

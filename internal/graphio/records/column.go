@@ -1,0 +1,171 @@
+package records
+
+import (
+	"iter"
+	"slices"
+	"unsafe"
+
+	"github.com/cgdb/cgdb/internal/hugepage"
+	"github.com/cgdb/cgdb/internal/value"
+)
+
+// Column holds one property's value for each row of a set, in nine bytes a row and with few pointers for the
+// collector to follow.
+type Column struct {
+	Name  string
+	Kinds value.Type // the kinds that occur, null aside
+
+	kinds []value.Kind
+	bits  []uint64 // a scalar; a string's place in text; a list's index in lists
+	rows  []uint32 // the row of each entry, once most rows have none
+	text  []byte
+	lists []value.Value
+	only  value.Kind // set by settle if every entry is a scalar of this kind
+}
+
+// lengthBits is the room for a string's length beside its offset. No cell is longer than maxRecordBytes.
+const lengthBits = 28
+
+// At returns a row's value. It may be called from several goroutines.
+func (c *Column) At(row int) value.Value {
+	if c.rows != nil {
+		var found bool
+		if row, found = slices.BinarySearch(c.rows, uint32(row)); !found {
+			return value.Null
+		}
+	}
+	if row >= len(c.kinds) {
+		return value.Null
+	}
+	if c.only != value.KindNull { // rows are asked for in no order, so this saves a cache miss
+		return value.FromBits(c.only, c.bits[row])
+	}
+	return c.entry(row)
+}
+
+func (c *Column) entry(i int) value.Value {
+	switch kind, bits := c.kinds[i], c.bits[i]; kind {
+	case value.KindString:
+		return value.String(AsString(c.text[bits>>lengthBits:][:bits&(1<<lengthBits-1)]))
+	case value.KindList:
+		return c.lists[bits]
+	default:
+		return value.FromBits(kind, bits)
+	}
+}
+
+// Settle is called once the column is complete.
+func (c *Column) Settle() {
+	if kind := SoleKind(c.Kinds); kind < value.KindString && c.Kinds == 1<<kind && !slices.Contains(c.kinds, value.KindNull) {
+		c.only = kind
+	}
+}
+
+// All yields the rows that have a value, in order.
+func (c *Column) All() iter.Seq2[int, value.Value] {
+	return func(yield func(int, value.Value) bool) {
+		for i, kind := range c.kinds {
+			row := i
+			if c.rows != nil {
+				row = int(c.rows[i])
+			}
+			if kind != value.KindNull && !yield(row, c.entry(i)) {
+				return
+			}
+		}
+	}
+}
+
+// Set gives a value to a row that is no earlier than any set before.
+func (c *Column) Set(row int, v value.Value) {
+	if v.IsNull() {
+		return
+	}
+	kind, bits := v.Kind(), v.Bits()
+	switch {
+	case kind == value.KindString && bits < 1<<lengthBits:
+		bits |= uint64(len(c.text)) << lengthBits
+		c.text = append(c.text, v.Text()...)
+	case kind == value.KindString || kind == value.KindList:
+		kind, bits = value.KindList, uint64(len(c.lists))
+		c.lists = append(c.lists, v)
+	}
+	c.Kinds |= 1 << v.Kind()
+	i := c.entryFor(row)
+	c.kinds[i], c.bits[i] = kind, bits
+}
+
+// Reserve makes room for rows that several goroutines will fill, and returns the room for their text.
+// The caller sets Kinds afterwards.
+func (c *Column) Reserve(rows, textBytes int) []byte {
+	c.kinds, c.bits, c.text = hugepage.Make[value.Kind](rows), hugepage.Make[uint64](rows), hugepage.Make[byte](textBytes)
+	return c.text
+}
+
+// Fill gives a reserved row a boolean, a number or null.
+func (c *Column) Fill(row int, v value.Value) { c.kinds[row], c.bits[row] = v.Kind(), v.Bits() }
+
+// FillText gives a reserved row a part of the reserved text.
+func (c *Column) FillText(row, offset, length int) {
+	c.kinds[row], c.bits[row] = value.KindString, uint64(offset)<<lengthBits|uint64(length)
+}
+
+// WidenIntegers turns the integers that stand beside floats into floats, where that is exact.
+func (c *Column) WidenIntegers() {
+	if c.Kinds != value.TypeNumber {
+		return
+	}
+	c.Kinds = value.TypeFloat
+	for row, kind := range c.kinds {
+		if n := int64(c.bits[row]); kind == value.KindInt && max(n, -n-1) < 1<<53 {
+			c.Fill(row, value.Float(float64(n)))
+		} else if kind == value.KindInt {
+			c.Kinds = value.TypeNumber
+		}
+	}
+}
+
+// entryFor makes room for a row. A column with long gaps lists its rows, so that rare keys cost little.
+func (c *Column) entryFor(row int) int {
+	const longestGap = 32
+	if c.rows == nil && row > len(c.kinds)+longestGap {
+		c.rows = make([]uint32, len(c.kinds), len(c.kinds)+1)
+		for i := range c.rows {
+			c.rows[i] = uint32(i)
+		}
+	}
+	entry := row
+	if c.rows != nil {
+		if len(c.rows) == 0 || c.rows[len(c.rows)-1] != uint32(row) {
+			c.rows = append(c.rows, uint32(row))
+		}
+		entry = len(c.rows) - 1
+	}
+	for len(c.kinds) <= entry {
+		c.kinds, c.bits = push(c.kinds, value.KindNull), push(c.bits, 0)
+	}
+	return entry
+}
+
+// push is append, but it doubles the room. A long column is otherwise copied five times over as it grows.
+func push[T any](items []T, item T) []T {
+	if len(items) == cap(items) {
+		items = append(hugepage.Make[T](2*len(items) + 1)[:0], items...)
+	}
+	return append(items, item)
+}
+
+// AsString views bytes that will not change while the string is in use.
+func AsString(b []byte) string { return unsafe.String(unsafe.SliceData(b), len(b)) }
+
+func SoleKind(kinds value.Type) value.Kind {
+	if kinds == value.TypeNumber {
+		return value.KindFloat
+	}
+	for kind := value.KindBool; kind <= value.KindList; kind++ {
+		if kinds == 1<<kind {
+			return kind
+		}
+	}
+	return value.KindString
+}

@@ -1,0 +1,124 @@
+// Package records holds what the files of an import say, until it is stored: sets of nodes and of edges (graph.go),
+// their properties by column (column.go), and their ids (ids.go), which are numbered in order at the end (numbering.go).
+package records
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/cgdb/cgdb/internal/value"
+)
+
+// Graph is what some files hold. Its nodes are numbered from 0 by label, then id.
+type Graph struct {
+	IDs    Column // each node's id
+	Groups []Group
+	Nodes  []*Nodes
+	Edges  []*Edges
+
+	Files       []FileNotes
+	SkippedRows int
+	Skipped     []error // the first of them
+}
+
+// Group is a run of nodes whose ids are unique within one label.
+type Group struct {
+	Label    string
+	From, To int
+}
+
+// FileNotes tells how one file was read.
+type FileNotes struct {
+	Path, Format string
+	Notes        []string
+}
+
+// Nodes is a set of rows that describe nodes. A node may have several rows, or none.
+type Nodes struct {
+	Path    string
+	Numbers []uint32 // each row's node; until the nodes are numbered, its ref
+	Properties
+	Labels      *Column // a list of labels a row, or nil
+	ExactLabels bool    // whether Labels stands in place of the group's label rather than beside it
+
+	Space *Space
+	Lines []int
+}
+
+// Edges is a set of rows that each describe one relationship. Rows with one source keep the order of the file.
+type Edges struct {
+	Sources, Targets []uint32 // nodes; until they are numbered, refs
+	Properties
+	Types *Column // a type a row, or nil
+
+	From, To *Space
+	lookups  *lookups // while the ends are added by name
+}
+
+// Add appends a row. It copies what it keeps.
+func (n *Nodes) Add(id Ref, line int, fields []value.Field) {
+	n.SetRow(len(n.Numbers), fields)
+	n.Numbers = append(n.Numbers, id)
+	n.Lines = append(n.Lines, line)
+}
+
+// Add appends a row. It copies what it keeps.
+func (e *Edges) Add(source, target Ref, fields []value.Field) {
+	e.SetRow(len(e.Sources), fields)
+	e.Sources = push(e.Sources, source)
+	e.Targets = push(e.Targets, target)
+}
+
+// Properties is the columns of a set of rows.
+type Properties struct {
+	Columns []*Column
+	byName  map[string]*Column
+}
+
+func (p *Properties) SetRow(row int, fields []value.Field) {
+	for i, field := range fields {
+		if i < len(p.Columns) && p.Columns[i].Name == field.Key { // most rows repeat the first one's order
+			p.Columns[i].Set(row, field.Value)
+		} else if !field.Value.IsNull() {
+			p.Column(field.Key).Set(row, field.Value)
+		}
+	}
+}
+
+// Column finds or adds a column.
+func (p *Properties) Column(name string) *Column {
+	if found := p.byName[name]; found != nil {
+		return found
+	}
+	if p.byName == nil {
+		p.byName = map[string]*Column{}
+	}
+	made := &Column{Name: strings.Clone(name)} // a copy, so that the file's text can be freed
+	p.byName[made.Name] = made
+	p.Columns = append(p.Columns, made)
+	return made
+}
+
+// Find returns the column of a name, or nil.
+func (p *Properties) Find(name string) *Column {
+	if i := slices.IndexFunc(p.Columns, func(c *Column) bool { return c.Name == name }); i >= 0 {
+		return p.Columns[i]
+	}
+	return nil
+}
+
+// Take removes and returns the column of a name, or returns nil.
+func (p *Properties) Take(name string) *Column {
+	found := p.Find(name)
+	p.Columns = slices.DeleteFunc(p.Columns, func(c *Column) bool { return c == found })
+	delete(p.byName, name)
+	return found
+}
+
+// FreeName returns name, with underscores added until no column has it.
+func (p *Properties) FreeName(name string) string {
+	for p.Find(name) != nil {
+		name += "_"
+	}
+	return name
+}

@@ -1,0 +1,168 @@
+package table
+
+import (
+	"cmp"
+	"strings"
+
+	"github.com/cgdb/cgdb/internal/graphio/literal"
+	"github.com/cgdb/cgdb/internal/graphio/records"
+	"github.com/cgdb/cgdb/internal/parallel"
+	"github.com/cgdb/cgdb/internal/value"
+)
+
+// cells is one column of one block, as text.
+type cells struct {
+	text []byte
+	ends []uint32 // for each row up to the last that has a cell
+	evidence
+}
+
+func (c *cells) add(row, line int, cell string, possible Readings) {
+	for len(c.ends) < row {
+		c.ends = append(c.ends, uint32(len(c.text)))
+	}
+	c.text = append(c.text, cell...)
+	c.ends = append(c.ends, uint32(len(c.text)))
+	if possible == asMissing {
+		c.missing++
+		return
+	}
+	c.values++
+	if possible&numberReadings == 0 {
+		c.notNumber.keepFirst(line, cell)
+	} else if cell[0] <= '9' { // not NaN, which alone may be a name
+		c.numbers++
+	}
+	if possible == withPoint|withComma && c.twoWays.line == 0 && strings.ContainsAny(cell, ".,") {
+		c.twoWays.keepFirst(line, cell)
+	}
+	if fresh := ^possible &^ c.ruledOut; fresh != 0 {
+		c.ruledOut |= fresh
+		for i := range c.against {
+			if fresh&(1<<i) != 0 {
+				c.against[i].keepFirst(line, cell)
+			}
+		}
+	}
+}
+
+// each visits the rows that have a cell.
+func (c *cells) each(visit func(row int, cell string, offset int)) {
+	start := uint32(0)
+	for row, end := range c.ends {
+		if end > start {
+			visit(row, records.AsString(c.text[start:end]), int(start))
+		}
+		start = end
+	}
+}
+
+// convertColumns gives each column its type and values.
+func (t *delimited) convertColumns(blocks []*block, rows int, into *records.Properties) error {
+	columns := make([]evidence, len(t.properties))
+	var marks Readings // the decimal marks that some column proves
+	for i := range columns {
+		for _, b := range blocks {
+			columns[i].merge(&b.cells[i].evidence)
+		}
+		if left := numberReadings &^ columns[i].ruledOut; left == withPoint || left == withComma {
+			marks |= left
+		}
+	}
+	for i, e := range columns {
+		h := &t.headings[t.properties[i]]
+		if e.values+e.missing == 0 {
+			continue
+		}
+		reading, err := t.chooseReading(h, &e, marks)
+		if err != nil {
+			return err
+		}
+		switch {
+		case h.dictionary:
+			eachCell(blocks, i, func(row int, cell string) { into.SetRow(row, literal.ParseDictionary(cell)) })
+		case h.Role == isID:
+			column := into.Column(h.Name)
+			eachCell(blocks, i, func(row int, cell string) { column.Set(row, records.ParseID(cell)) })
+		case h.list || reading == asList:
+			column, items := into.Column(h.Name), cmp.Or(h.kind, value.KindString)
+			eachCell(blocks, i, func(row int, cell string) {
+				if list, _ := literal.ParseDeclaredList(cell, ";", items); h.list || !IsMissing(cell) {
+					column.Set(row, list)
+				}
+			})
+		default:
+			err = t.convertScalars(blocks, i, rows, scalarParser(h, reading), into.Column(h.Name))
+		}
+		if err == nil && h.guessedWeight && h.weight && looksLikeTimes(into.Column(h.Name)) {
+			err = t.Errorf(0, "the third column looks like times rather than weights").
+				WithHint("use --columns source,target,time to keep it as a time, or --weight 3 if it is a weight")
+		}
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func eachCell(blocks []*block, column int, visit func(row int, cell string)) {
+	for _, b := range blocks {
+		b.cells[column].each(func(row int, cell string, _ int) { visit(b.first+row, cell) })
+	}
+}
+
+// scalarParser returns nil for text.
+func scalarParser(h *heading, reading Readings) func(string) value.Value {
+	switch {
+	case h.kind != value.KindNull && h.kind != value.KindString:
+		return func(cell string) value.Value {
+			v, _ := h.parseDeclared(cell)
+			return v
+		}
+	case reading == asBool:
+		return literal.ParseBool
+	case reading == asInteger:
+		return literal.ParseNumber
+	case reading == 0:
+		return nil
+	}
+	mark := byte('.')
+	if reading == withComma {
+		mark = ','
+	}
+	return func(cell string) value.Value { return literal.ParseLocalNumber(cell, mark) }
+}
+
+// convertScalars fills a column from all the blocks at once.
+func (t *delimited) convertScalars(blocks []*block, index, rows int, parse func(string) value.Value, into *records.Column) error {
+	offsets, kinds := make([]int, len(blocks)+1), make([]value.Type, len(blocks))
+	if parse == nil {
+		for i, b := range blocks {
+			offsets[i+1] = offsets[i] + len(b.cells[index].text)
+		}
+	}
+	text := into.Reserve(rows, offsets[len(blocks)])
+	err := parallel.For(t.Context, parallel.Workers(0), len(blocks), func(_, i int) error {
+		b, seen := blocks[i], value.Type(0)
+		if parse == nil {
+			copy(text[offsets[i]:], b.cells[index].text)
+		}
+		b.cells[index].each(func(row int, cell string, offset int) {
+			if parse == nil {
+				into.FillText(b.first+row, offsets[i]+offset, len(cell))
+				seen = value.TypeString
+				return
+			}
+			v := parse(cell)
+			into.Fill(b.first+row, v)
+			seen |= 1 << v.Kind()
+		})
+		b.cells[index], kinds[i] = cells{}, seen&value.TypeAny
+		return nil
+	})
+	for _, seen := range kinds {
+		into.Kinds |= seen
+	}
+	into.WidenIntegers()
+	return err
+}

@@ -1,0 +1,2 @@
+// Package table reads files that have rows and columns.
+package table

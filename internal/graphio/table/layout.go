@@ -1,0 +1,184 @@
+package table
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/cgdb/cgdb/internal/graphio/input"
+)
+
+const (
+	sampledRows  = 200 // how many rows the layout is judged by
+	maxTitleRows = 20
+)
+
+// layout is how a table is arranged, as its first rows show.
+type layout struct {
+	delimiter  Delimiter
+	header     []string // nil if there is none
+	rows       []sampledRow
+	width      int    // the usual number of cells in a row
+	konect     string // "sym", "asym" or "bip" in a KONECT file
+	start      int    // where the data begins
+	numericIDs bool
+}
+
+type sampledRow struct {
+	cells      []string
+	width      int
+	start, end int
+	afterBlank bool
+	comment    bool
+}
+
+// sample splits the first rows of text, leaving out the empty ones.
+func sample(text string, at int, d Delimiter) (rows []sampledRow) {
+	blank := false
+	for data := 0; at < len(text) && data < sampledRows; {
+		var r Record
+		row := sampledRow{start: at, afterBlank: blank, comment: isComment(text[d.SkipPadding(text, at):])}
+		if row.comment {
+			end, next := input.LineEnd(text, at)
+			d.Split(strings.TrimLeft(text[at:end], "#%/ \t"), 0, &r)
+			r.next = next
+		} else {
+			d.Split(text, at, &r)
+		}
+		row.cells, row.width, row.end, at = r.Cells, r.width, r.next, r.next
+		if blank = len(r.Cells) == 0; !blank {
+			rows = append(rows, row)
+		}
+		if !blank && !row.comment {
+			data++
+		}
+	}
+	return rows
+}
+
+// isComment reports whether a line is certainly a comment. One such as "#rust,#go" may be data.
+func isComment(line string) bool {
+	if strings.HasPrefix(line, "// ") {
+		return true
+	}
+	return mayBeComment(line) && (len(line) == 1 || input.IsSpace(line[1]) || line[1] == line[0])
+}
+
+func mayBeComment(line string) bool { return line != "" && (line[0] == '#' || line[0] == '%') }
+
+func withoutComments(rows []sampledRow) []sampledRow {
+	return slices.DeleteFunc(slices.Clone(rows), func(row sampledRow) bool { return row.comment })
+}
+
+// usualWidth returns the commonest number of cells in a row; of two as common, the later one.
+func usualWidth(rows []sampledRow) (width int) {
+	counts := map[int]int{}
+	for _, row := range rows {
+		if counts[len(row.cells)]++; counts[len(row.cells)] >= counts[width] {
+			width = len(row.cells)
+		}
+	}
+	return width
+}
+
+// findLayout reads the top of a table.
+func (in reader) findLayout(text string) (*layout, error) {
+	l := &layout{}
+	for skipped := 0; skipped < in.SkipLines && l.start < len(text); skipped++ {
+		_, l.start = input.LineEnd(text, l.start)
+	}
+	end, next := input.LineEnd(text, l.start)
+	first := text[l.start:end]
+	if words := strings.Fields(strings.TrimPrefix(first, "%")); isComment(first) && first[0] == '%' && len(words) > 0 &&
+		slices.Contains([]string{"sym", "asym", "bip"}, words[0]) {
+		l.konect = words[0]
+	}
+	if name, forExcel := strings.CutPrefix(strings.Trim(first, `"`), "sep="); forExcel {
+		l.delimiter, _ = ParseDelimiter(name)
+		l.start = next
+	}
+	if given, ok := ParseDelimiter(in.Delimiter); ok {
+		l.delimiter = given
+	} else if l.delimiter == 0 {
+		l.delimiter = findDelimiter(text, l.start)
+	}
+	all := sample(text, l.start, l.delimiter)
+	l.rows = withoutComments(all)
+	l.width = usualWidth(l.rows)
+	if !in.Header && !in.NoHeader && l.isMatrix() {
+		return nil, in.Errorf(0, "this looks like an adjacency matrix, not a list of edges").
+			WithHint("save it as an edge list or in Matrix Market form; if it is a list, use --header or --no-header")
+	}
+	if err := in.findHeader(l, text); err != nil {
+		return nil, err
+	}
+	if l.header == nil && len(l.rows) > 0 {
+		l.start = l.rows[0].start
+		if i := slices.IndexFunc(all, func(row sampledRow) bool { return row.start == l.start }); i > 0 && !in.NoHeader {
+			l.header = commentedHeader(all[i-1], l.width)
+		}
+	}
+	return l, nil
+}
+
+// commentedHeader returns the names in the comment just above the data, where SNAP and NumPy put them, or nil.
+func commentedHeader(row sampledRow, width int) []string {
+	if row.comment && len(row.cells) == width && (Simplify(row.cells[0]) == "id" && !isIDName(row.cells[width-1]) || IsSourceName(row.cells[0]) && namesBothEnds(row.cells)) {
+		return row.cells
+	}
+	return nil
+}
+
+// findDelimiter prefers one that shows a known header, and then one that splits most rows.
+func findDelimiter(text string, at int) Delimiter {
+	candidates := []Delimiter{'\t', ';', ',', '|', ' '}
+	samples := map[Delimiter][]sampledRow{}
+	for _, d := range candidates {
+		samples[d] = withoutComments(sample(text, at, d))
+	}
+	if rows := samples[' ']; len(rows) > 0 && len(rows[0].cells) == 1 && isIDName(rows[0].cells[0]) && !strings.Contains(rows[0].cells[0], ":") {
+		return ',' // a single column, whose ids may have spaces
+	}
+	best, earliest := Delimiter(0), len(text)
+	for _, d := range candidates[:len(candidates)-1] {
+		for _, row := range samples[d][:min(len(samples[d]), maxTitleRows)] {
+			if row.start < earliest && len(row.cells) > 1 && isKeyHeader(row.cells) {
+				best, earliest = d, row.start
+			}
+		}
+	}
+	if best != 0 {
+		return best
+	}
+	for _, d := range candidates {
+		split := 0
+		for _, row := range samples[d] {
+			if len(row.cells) > 1 {
+				split++
+			}
+		}
+		if split > 0 && split*2 >= len(samples[d]) && !splitsBetterAtSpaces(d, samples[d], samples[' ']) {
+			return d
+		}
+	}
+	return ' '
+}
+
+// splitsBetterAtSpaces recognises numbers between a mix of tabs and spaces, and rows such as "ann raj 0,5".
+func splitsBetterAtSpaces(d Delimiter, rows, atSpaces []sampledRow) bool {
+	if len(atSpaces) == 0 {
+		return false
+	}
+	body := atSpaces[min(1, len(atSpaces)-1):]
+	switch d {
+	case '\t':
+		ragged := slices.ContainsFunc(rows[min(1, len(rows)-1):], func(row sampledRow) bool {
+			return len(row.cells) < 2 || slices.ContainsFunc(row.cells[:2], func(cell string) bool { return !isNumber(cell) })
+		})
+		return ragged && isNumberColumn(body, 0) && isNumberColumn(body, 1)
+	case ',':
+		return !slices.ContainsFunc(body, func(row sampledRow) bool {
+			return len(row.cells) < 3 || strings.Contains(row.cells[0]+row.cells[1], ",") || !isNumber(row.cells[2])
+		})
+	}
+	return false
+}

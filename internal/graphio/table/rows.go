@@ -1,0 +1,189 @@
+package table
+
+import (
+	"encoding/binary"
+	"slices"
+	"strings"
+
+	"golang.org/x/text/unicode/norm"
+
+	"github.com/cgdb/cgdb/internal/diag"
+	"github.com/cgdb/cgdb/internal/graphio/input"
+	"github.com/cgdb/cgdb/internal/graphio/records"
+	"github.com/cgdb/cgdb/internal/spreadsheet"
+)
+
+// rowParser is one worker's scratch space.
+type rowParser struct {
+	*delimited
+	record   Record
+	readings []Readings
+	cells    []cells
+	refs     [2][]records.Ref
+	queues   [2]records.Queue
+
+	mayHaveAccents bool // in the current piece
+}
+
+func (p *rowParser) parse(text string, line int, b *block) {
+	for k := range p.keys {
+		p.refs[k] = p.refs[k][:0]
+	}
+	for i, used := range p.cells {
+		p.cells[i] = cells{text: used.text[:0], ends: used.ends[:0]}
+	}
+	p.mayHaveAccents = !p.Raw && !isASCII(text)
+	plainPairs := slices.Equal(p.keys, []int{0, 1}) && (p.header == nil || len(p.headings) == 2) && p.width == 2
+	for at := 0; at < len(text); at, line = p.record.next, line+p.record.lines {
+		if plainPairs {
+			before := len(p.refs[0])
+			at = p.parsePairs(text, at)
+			line += len(p.refs[0]) - before
+		}
+		if p.split(text, at) {
+			b.comments++
+			continue
+		}
+		if len(p.record.Cells) == 0 {
+			continue
+		}
+		if bad := p.checkRow(line); bad == nil {
+			p.addRow(line, b)
+		} else if len(b.bad) < input.MaxListed {
+			b.bad = append(b.bad, bad)
+		} else {
+			b.unlistedBad++
+		}
+		if len(b.bad) > 0 && !p.SkipBadRows {
+			return
+		}
+	}
+	for k := range p.keys {
+		b.refs[k] = slices.Clone(p.refs[k])
+		p.spaces[k].Resolve(&p.queues[k], b.refs[k])
+	}
+	for i, c := range p.cells {
+		b.cells[i] = cells{slices.Clone(c.text), slices.Clone(c.ends), c.evidence}
+	}
+}
+
+// parsePairs takes the rows that are just two small integers, and returns where the first other row starts.
+func (p *rowParser) parsePairs(text string, at int) int {
+	sources, targets, d := p.refs[0], p.refs[1], p.delimiter
+	for {
+		source, end, ok := records.LeadingRef(text, at)
+		if !ok || end == len(text) || !d.matches(text[end]) {
+			break
+		}
+		target, end, ok := records.LeadingRef(text, end+1)
+		if ok && end < len(text) && text[end] == '\r' {
+			end++
+		}
+		if !ok || end == len(text) || text[end] != '\n' {
+			break
+		}
+		sources, targets, at = append(sources, source), append(targets, target), end+1
+	}
+	p.refs[0], p.refs[1] = sources, targets
+	return at
+}
+
+// split reads the record at text[at:], and reports whether it is a comment.
+func (p *rowParser) split(text string, at int) (comment bool) {
+	r, rest := &p.record, text[p.delimiter.SkipPadding(text, at):]
+	p.delimiter.Split(text, at, r)
+	if mayBeComment(rest) && (p.numericIDs || len(r.Cells) < min(2, p.width)) || isComment(rest) {
+		_, r.next = input.LineEnd(text, at)
+		r.lines = 1
+		return true
+	}
+	if len(r.Cells) > 2 && p.headings[len(p.headings)-1].dictionary {
+		end, next := input.LineEnd(text, at)
+		if open := strings.IndexByte(text[at:end], '{'); open >= 0 {
+			r.Cells, r.next, r.lines, r.unclosed = append(r.Cells[:2], text[at+open:end]), next, 1, false
+		}
+	}
+	return false
+}
+
+// checkRow says what is wrong with the record, if anything, and notes how each property can be read.
+func (p *rowParser) checkRow(line int) *diag.Error {
+	row := p.record.Cells
+	switch {
+	case p.record.unclosed:
+		return p.Errorf(line, "a quote opens a cell and is not closed")
+	case len(row) > len(p.headings):
+		return p.Errorf(line, "the row has %d cells, but the table has %s", len(row), diag.Count(len(p.headings), "column")).
+			WithHint("quote a cell that holds the delimiter; --skip-bad-rows leaves such rows out")
+	}
+	repeatsHeader := len(p.headings) > 1 && p.header != nil
+	for _, column := range p.keys {
+		if column >= len(row) || row[column] == "" {
+			return p.Errorf(line, "the row %s has no %s", input.Excerpt(strings.Join(row, string(rune(p.delimiter)))), p.headings[column].Role)
+		}
+		repeatsHeader = repeatsHeader && column < len(p.header) && row[column] == p.header[column]
+	}
+	if p.record.width < p.fewest {
+		return p.Errorf(line, "the row has %s, but the header has %d", diag.Count(p.record.width, "cell"), p.fewest).
+			WithHint("add a delimiter for each empty cell; --skip-bad-rows leaves such rows out")
+	}
+	if repeatsHeader && slices.Equal(row, p.header) {
+		return p.Errorf(line, "the header is repeated here")
+	}
+	if len(row) == 1 && strings.HasPrefix(row[0], "```") {
+		return p.Errorf(line, "this line is a code fence, not a row")
+	}
+	p.readings = p.readings[:0]
+	for _, column := range p.properties {
+		var possible Readings
+		if column < len(row) && row[column] != "" {
+			var bad *diag.Error
+			if possible, bad = p.checkCell(row[column], &p.headings[column], line); bad != nil {
+				return bad
+			}
+		}
+		p.readings = append(p.readings, possible)
+	}
+	return nil
+}
+
+func (p *rowParser) addRow(line int, b *block) {
+	row, number := p.record.Cells, len(p.refs[0])
+	for k, column := range p.keys {
+		p.refs[k] = append(p.refs[k], p.queues[k].Add(p.cleanID(row[column]), number))
+	}
+	for i, column := range p.properties {
+		if column < len(row) && row[column] != "" {
+			p.cells[i].add(number, line, p.unguard(row[column]), p.readings[i])
+		}
+	}
+	if len(p.keys) == 1 {
+		b.lines = append(b.lines, line)
+	}
+}
+
+func (t *delimited) unguard(cell string) string {
+	if cell[0] != '\'' || t.Raw {
+		return cell
+	}
+	return spreadsheet.Unguard(cell)
+}
+
+// cleanID also composes accents, which some systems save as separate characters, so that one name is one node.
+func (p *rowParser) cleanID(cell string) string {
+	if cell = p.unguard(cell); p.mayHaveAccents {
+		return norm.NFC.String(cell)
+	}
+	return cell
+}
+
+func isASCII(text string) bool {
+	var all uint64
+	for ; len(text) >= 8; text = text[8:] {
+		all |= binary.LittleEndian.Uint64([]byte(text[:8]))
+	}
+	for i := range len(text) {
+		all |= uint64(text[i])
+	}
+	return all&0x8080808080808080 == 0
+}

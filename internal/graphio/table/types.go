@@ -1,0 +1,197 @@
+package table
+
+import (
+	"cmp"
+	"strings"
+
+	"github.com/cgdb/cgdb/internal/diag"
+	"github.com/cgdb/cgdb/internal/graphio/input"
+	"github.com/cgdb/cgdb/internal/graphio/literal"
+	"github.com/cgdb/cgdb/internal/graphio/records"
+	"github.com/cgdb/cgdb/internal/value"
+)
+
+// Readings is a set of ways to read a cell, besides as text. A column takes one that fits all its cells.
+type Readings uint8
+
+const (
+	asInteger Readings = 1 << iota // with no mark at all
+	withPoint                      // a number whose decimal mark, if it has one, is the point
+	withComma
+	asBool
+	asList
+	asMissing // a word for "no value", which fits any other reading
+
+	readingCount   = iota
+	numberReadings = asInteger | withPoint | withComma
+)
+
+func IsMissing(cell string) bool {
+	switch cell {
+	case "NA", "N/A", "n/a", "#N/A", "null", "NULL", "None", `\N`:
+		return true
+	}
+	return false
+}
+
+// Classify finds the readings of a cell. Unless it must be a number, a code such as 007, +4412 or one too long
+// for an integer is not one, since it would not read back the same.
+func Classify(cell string, mustBeNumber bool) Readings {
+	digits := strings.TrimPrefix(cell, "-")
+	if !mustBeNumber && len(digits) > 1 && (digits[0] == '0' && records.IsDigit(digits[1]) || digits[0] == '+' && literal.AllDigits(digits[1:])) {
+		return 0
+	}
+	switch decimals, plain := countDecimals(digits); {
+	case plain && decimals == 0:
+		return numberReadings
+	case plain && (decimals != 3 || len(digits) > len("100.000") || digits[0] == '0'):
+		return withPoint
+	case plain:
+		return withPoint | withComma
+	case IsMissing(cell):
+		return asMissing
+	case digits == "":
+		return 0
+	case cell[0] == '[' && !literal.ParseList(cell).IsNull():
+		return asList
+	case !literal.ParseBool(cell).IsNull():
+		return asBool
+	case digits[0] > '9' && !strings.EqualFold(digits, "nan") && !strings.EqualFold(digits, "inf") && !strings.EqualFold(digits, "infinity"):
+		return 0
+	}
+	switch kind := literal.ParseNumber(cell).Kind(); {
+	case kind == value.KindInt:
+		return numberReadings
+	case literal.AllDigits(digits) && !mustBeNumber:
+		return 0
+	case kind == value.KindFloat && strings.Contains(cell, "."):
+		return withPoint
+	}
+	var possible Readings
+	if !literal.ParseLocalNumber(cell, '.').IsNull() {
+		possible |= withPoint
+	}
+	if !literal.ParseLocalNumber(cell, ',').IsNull() {
+		possible |= withComma
+	}
+	return possible
+}
+
+// countDecimals recognises the commonest numbers without converting them: up to 18 digits, with at most one point.
+func countDecimals(text string) (decimals int, plain bool) {
+	for i := range len(text) {
+		if text[i] == '.' && decimals == 0 && i > 0 && i < len(text)-1 {
+			decimals = len(text) - 1 - i
+		} else if !records.IsDigit(text[i]) {
+			return 0, false
+		}
+	}
+	return decimals, text != "" && len(text) <= 18
+}
+
+// checkCell returns the readings of a cell, or says why its column cannot take it.
+func (t *delimited) checkCell(cell string, h *heading, line int) (Readings, *diag.Error) {
+	switch {
+	case h.dictionary:
+		if literal.ParseDictionary(cell) == nil {
+			return 0, t.Errorf(line, "%s is not a dictionary of attributes", input.Excerpt(cell))
+		}
+	case h.kind != value.KindNull:
+		if _, ok := h.parseDeclared(cell); !ok {
+			return 0, t.Errorf(line, "%s does not fit the column %s", input.Excerpt(cell), input.Excerpt(h.title))
+		}
+	case h.Role == IsProperty:
+		possible := Classify(cell, h.weight)
+		if t.Decimal == "." {
+			possible &^= withComma
+		} else if t.Decimal == "," {
+			possible &^= withPoint
+		}
+		if !h.weight || possible&(numberReadings|asMissing) != 0 {
+			return possible, nil
+		}
+		err := t.Errorf(line, "the weight %s is not a number", input.Excerpt(cell))
+		if h.guessedWeight {
+			err.Hint = "if the third column is not a weight, name it, as in --columns source,target,kind; --skip-bad-rows leaves such rows out"
+		}
+		return 0, err
+	}
+	return 0, nil
+}
+
+func (h *heading) parseDeclared(cell string) (value.Value, bool) {
+	if h.list {
+		return literal.ParseDeclaredList(cell, ";", h.kind)
+	}
+	return literal.ParseDeclared(cell, h.kind)
+}
+
+// evidence is what some cells say about their column's type.
+type evidence struct {
+	values, numbers, missing int
+	ruledOut                 Readings
+	against                  [readingCount]example // the first cell that ruled each reading out
+	notNumber                example
+	twoWays                  example // a cell such as 1,234, whose value depends on the decimal mark
+}
+
+type example struct {
+	line int
+	cell string
+}
+
+func (e *example) keepFirst(line int, cell string) {
+	if e.line == 0 {
+		*e = example{line, strings.Clone(cell)}
+	}
+}
+
+// merge adds the evidence of later cells.
+func (e *evidence) merge(later *evidence) {
+	e.values, e.numbers, e.missing = e.values+later.values, e.numbers+later.numbers, e.missing+later.missing
+	e.ruledOut |= later.ruledOut
+	e.notNumber, e.twoWays = cmp.Or(e.notNumber, later.notNumber), cmp.Or(e.twoWays, later.twoWays)
+	for i := range e.against {
+		e.against[i] = cmp.Or(e.against[i], later.against[i])
+	}
+}
+
+// chooseReading returns one reading for a column, or none for text.
+func (t *delimited) chooseReading(h *heading, e *evidence, marks Readings) (Readings, error) {
+	left, name := ^e.ruledOut&^asMissing&(1<<readingCount-1), input.Excerpt(cmp.Or(h.title, h.Name))
+	point, comma := e.against[2], e.against[1] // each is ruled out by a cell with the other
+	switch {
+	case h.kind != value.KindNull || h.Role != IsProperty || e.values == 0 && !h.weight:
+		return 0, nil
+	case left == 0 && e.notNumber.line == 0 && h.weight:
+		return 0, t.Errorf(max(point.line, comma.line), "the column %s has both %s (line %d) and %s (line %d)",
+			name, input.Excerpt(point.cell), point.line, input.Excerpt(comma.cell), comma.line).WithHint("name the decimal mark with --decimal")
+	case left == 0:
+		if odd := cmp.Or(e.notNumber, comma); e.numbers*2 >= e.values {
+			t.Notef("the column %s is text, because line %d has %s", name, odd.line, input.Excerpt(odd.cell))
+		}
+		return 0, nil
+	case left&numberReadings != 0 && e.numbers == 0 && !h.weight:
+		return 0, nil
+	case left&asInteger != 0:
+		left = asInteger
+	case left == withPoint|withComma && (marks == withPoint || marks == withComma):
+		left = marks
+		if t.delimiter != ';' && !strings.Contains(e.twoWays.cell, ",") {
+			left = withPoint
+		}
+	case left == withPoint|withComma:
+		if e.twoWays.line > 0 && (t.delimiter == ';' || strings.Contains(e.twoWays.cell, ",")) {
+			return 0, t.Errorf(e.twoWays.line, "%s in the column %s may have a decimal mark or a thousands separator", input.Excerpt(e.twoWays.cell), name).
+				WithHint("name the decimal mark with --decimal . or --decimal , (or keep the column as it is with --text)")
+		}
+		left = withPoint
+	}
+	if left == withComma {
+		t.Notef("the column %s has decimal commas", name)
+	}
+	if e.missing > 0 {
+		t.Notef("the column %s has %s such as NA, read as no value", name, diag.Count(e.missing, "cell"))
+	}
+	return left, nil
+}
