@@ -19,6 +19,7 @@ import (
 // A column is named by its title or by its number, from 1.
 type ImportOptions struct {
 	Format      string   // one of [ImportFormats]; by default the extension decides
+	Sheet       string   // the sheet of a workbook, by name or number; by default all that have rows
 	Encoding    string   // such as windows-1252; by default UTF-8, or what a byte-order mark says
 	Delimiter   string   // one character, "tab" or "space"; by default detected
 	Decimal     string   // the decimal mark, "." or ","; by default detected
@@ -26,11 +27,12 @@ type ImportOptions struct {
 	NoHeader    bool     // the first row is data
 	SkipLines   int      // lines to ignore at the top of each table
 	Columns     []string // titles for the columns in order, in place of any header; "-" drops a column
+	Matrix      bool     // the table is a matrix: each cell that is not zero is a relationship from its row to its column
 	Source      string   // the column of each relationship's source
 	Target      string   // the column of each relationship's target
 	ID          string   // the column of node ids, which makes the file a node table
 	Weight      string   // the column or attribute to store as weight
-	Text        []string // columns to keep as text
+	Text        []string // columns to keep as text, ids included
 	Label       string   // the label of the nodes; by default Node
 	SourceLabel string   // the label of the sources; by default Label
 	TargetLabel string   // the label of the targets; by default Label

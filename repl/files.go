@@ -23,6 +23,7 @@ type Import struct {
 
 type importFlags struct {
 	Format      string   `placeholder:"NAME" help:"One of ${importFormats}; by default the extension decides."`
+	Sheet       string   `placeholder:"NAME" help:"The sheet of a workbook, by name or number; by default all that have rows."`
 	Encoding    string   `placeholder:"NAME" help:"Such as windows-1252; by default UTF-8, or what a byte-order mark says."`
 	Delimiter   string   `placeholder:"CHAR" help:"One character, tab or space; by default detected."`
 	Decimal     string   `placeholder:"MARK" help:"The decimal mark, . or ,; by default detected."`
@@ -30,11 +31,12 @@ type importFlags struct {
 	NoHeader    bool     `xor:"header" help:"The first row is data."`
 	SkipLines   int      `placeholder:"N" help:"Lines to ignore at the top of each table."`
 	Columns     []string `placeholder:"NAME" help:"Names for the columns in order, such as source,target,time; - drops one."`
+	Matrix      bool     `help:"The table is a matrix: each cell that is not zero links its row to its column."`
 	Source      string   `placeholder:"COLUMN" help:"The column, by name or number, of each relationship's source."`
 	Target      string   `placeholder:"COLUMN" help:"The column of each relationship's target."`
 	ID          string   `placeholder:"COLUMN" help:"The column of node ids, which makes the file a node table."`
 	Weight      string   `placeholder:"COLUMN" help:"The column to store as weight."`
-	Text        []string `placeholder:"COLUMN" help:"Columns to keep as text."`
+	Text        []string `placeholder:"COLUMN" help:"Columns to keep as text, ids included."`
 	Label       string   `placeholder:"NAME" help:"The label of the nodes (Node)."`
 	SourceLabel string   `placeholder:"NAME" help:"The label of the sources."`
 	TargetLabel string   `placeholder:"NAME" help:"The label of the targets."`

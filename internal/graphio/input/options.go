@@ -9,6 +9,7 @@ import (
 // Options says how to read files. The root package's ImportOptions, which converts to it, explains the fields.
 type Options struct {
 	Format      string
+	Sheet       string
 	Encoding    string
 	Delimiter   string
 	Decimal     string
@@ -16,6 +17,7 @@ type Options struct {
 	NoHeader    bool
 	SkipLines   int
 	Columns     []string
+	Matrix      bool
 	Source      string
 	Target      string
 	ID          string

@@ -49,7 +49,8 @@ func LeadingRef(text string, at int) (id Ref, end int, ok bool) {
 // look-ups can overlap their cache misses.
 type Space struct {
 	Label    string
-	Numbered int // the ids from 1 to this exist, whether or not a row names them
+	AllText  bool // the user or a file calls these ids text, so "7" is not the integer 7
+	Numbered int  // the ids from 1 to this exist, whether or not a row names them
 
 	mu      sync.Mutex
 	seed    maphash.Seed
@@ -66,6 +67,31 @@ const (
 
 func NewSpace(label string) *Space {
 	return &Space{Label: label, seed: maphash.MakeSeed(), slots: make([]uint64, 16)}
+}
+
+// id types an id by its spelling, unless all are text.
+func (s *Space) id(text string) value.Value {
+	if s.AllText {
+		return value.String(text)
+	}
+	return ParseID(text)
+}
+
+// spellOut gives hashed refs to the ids that were their own refs, so that they sort with the other texts.
+func (s *Space) spellOut(uses [][]Ref) {
+	for _, refs := range uses {
+		for i, r := range refs {
+			if r < DirectRefs {
+				text := strconv.Itoa(int(r))
+				refs[i] = s.find(text, maphash.String(s.seed, text))
+			}
+		}
+	}
+	for id := 1; id <= s.Numbered; id++ {
+		text := strconv.Itoa(id)
+		s.find(text, maphash.String(s.seed, text))
+	}
+	s.Numbered = 0
 }
 
 // Ref returns an id's ref, adding the id if it is new.

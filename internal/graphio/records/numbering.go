@@ -47,6 +47,9 @@ func (g *Graph) number(ctx context.Context, spaces map[string]*Space) error {
 	}
 	for _, label := range slices.Sorted(maps.Keys(spaces)) {
 		space, from := spaces[label], len(g.IDs.kinds)
+		if space.AllText {
+			space.spellOut(uses[space])
+		}
 		numbers := g.listIDs(space, directIDs(space, uses[space]))
 		if to := len(g.IDs.kinds); to > from {
 			g.Groups = append(g.Groups, Group{Label: label, From: from, To: to})
@@ -122,7 +125,7 @@ func (g *Graph) listIDs(space *Space, direct []uint64) *numbering {
 		for _, id := range sorted {
 			r, text := space.entry(id.offset)
 			numbers.others[r-DirectRefs] = uint32(len(ids.kinds))
-			ids.Set(len(ids.kinds), ParseID(text))
+			ids.Set(len(ids.kinds), space.id(text))
 		}
 	}
 	negatives, _ := slices.BinarySearchFunc(integers, 0, func(id sortedID, n int64) int { return cmp.Compare(id.key, n) })
@@ -141,7 +144,7 @@ func (g *Graph) listIDs(space *Space, direct []uint64) *numbering {
 func sortIDs(space *Space) (texts, integers []sortedID) {
 	var shared string // the start that all the texts have, such as "user-"
 	space.Each(func(offset int, _ Ref, text string) {
-		if id := ParseID(text); id.Kind() == value.KindInt {
+		if id := space.id(text); id.Kind() == value.KindInt {
 			integers = append(integers, sortedID{id.Int(), offset})
 			return
 		}

@@ -40,12 +40,16 @@ type block struct {
 // reader reads one file as a table.
 type reader struct{ *input.File }
 
+// ReadDelimited reads a table saved as text.
 func ReadDelimited(file *input.File) error {
-	in := reader{file}
-	from, err := in.Decode("")
+	from, err := file.Decode("")
 	if err != nil {
 		return err
 	}
+	return reader{file}.readText(from)
+}
+
+func (in reader) readText(from *input.Text) error {
 	source := &pieces{Text: from, line: 1}
 	t, err := in.startTable(source)
 	if err != nil {
