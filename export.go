@@ -7,6 +7,7 @@ import (
 	"io"
 	"strings"
 
+	"github.com/cgdb/cgdb/exec/community"
 	"github.com/cgdb/cgdb/exec/transfer"
 	"github.com/cgdb/cgdb/internal/diag"
 	"github.com/cgdb/cgdb/internal/graphio"
@@ -38,11 +39,22 @@ func (o ExportOptions) selection() transfer.Selection {
 	return transfer.Selection{By: o.By, Community: o.Community, Communities: o.Communities, IDProperty: o.IDProperty}
 }
 
+// notices tells of the stale labels in an export. Nodes are written with the labels of every clustering.
+func (o ExportOptions) notices(tx *storage.Tx) []string {
+	notices := community.NewNotices(tx)
+	for _, property := range community.Properties(tx) {
+		if property == o.By || !o.Communities {
+			notices.ReadProperty(property)
+		}
+	}
+	return notices.Take()
+}
+
 // ExportSummary tells what an export wrote.
 type ExportSummary struct {
 	Nodes, Relationships int
 	Paths                []string
-	Notes                []string // on what the format could not hold
+	Notes                []string // on what the format could not hold, and on labels that are out of date
 }
 
 // ExportFormats lists the formats that [DB.Export] writes.
@@ -65,6 +77,7 @@ func (db *DB) Export(ctx context.Context, path string, o ExportOptions) (*Export
 		graph.Undirected = graph.Undirected || o.Undirected
 		summary = &ExportSummary{Nodes: len(graph.IDs), Relationships: len(graph.Sources), Paths: to.Paths}
 		summary.Notes, err = to.Write(ctx, graph)
+		summary.Notes = append(summary.Notes, o.notices(tx)...)
 		return err
 	})
 	if err != nil {

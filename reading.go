@@ -7,6 +7,7 @@ import (
 	"slices"
 	"time"
 
+	"github.com/cgdb/cgdb/exec"
 	"github.com/cgdb/cgdb/internal/value"
 	"github.com/cgdb/cgdb/storage"
 )
@@ -29,7 +30,7 @@ type reading struct {
 // request is a statement with its parameters.
 type request struct {
 	db      *DB
-	program *compiled
+	program *exec.Program
 	params  Params
 }
 

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/cgdb/cgdb/exec"
+	"github.com/cgdb/cgdb/exec/community"
 	"github.com/cgdb/cgdb/internal/diag"
 	"github.com/cgdb/cgdb/internal/govalue"
 	"github.com/cgdb/cgdb/internal/value"
@@ -73,18 +74,19 @@ func (db *DB) query(ctx context.Context, in scope, text string, params Params) (
 	return rows, nil
 }
 
-func (db *DB) run(ctx context.Context, tx *storage.Tx, program *compiled, params Params, yield rowFunc, result *Result) error {
+func (db *DB) run(ctx context.Context, tx *storage.Tx, program *exec.Program, params Params, yield rowFunc, result *Result) error {
 	values, err := bind(tx, program, params)
 	if err != nil {
 		return err
 	}
-	result.notePending(tx, program.reads)
+	notices := community.NewNotices(tx)
 	if yield != nil {
-		yield = result.noteOnFirstNode(tx, yield)
+		yield = result.watchRows(notices, yield)
 	}
 	counts, err := program.Run(ctx, exec.Request{
-		Tx: tx, Params: values, Memory: db.memory, GraphMemory: db.graphMemory, Progress: db.progress, Yield: yield,
+		Tx: tx, Params: values, Memory: db.memory, GraphMemory: db.graphMemory, Progress: db.progress, Notices: notices, Yield: yield,
 	})
+	result.takeNotices(notices)
 	result.NodesCreated, result.NodesDeleted = counts.NodesCreated, counts.NodesDeleted
 	result.RelationshipsCreated, result.RelationshipsDeleted = counts.RelationshipsCreated, counts.RelationshipsDeleted
 	result.PropertiesSet, result.LabelsAdded, result.LabelsRemoved = counts.PropertiesSet, counts.LabelsAdded, counts.LabelsRemoved
@@ -92,7 +94,7 @@ func (db *DB) run(ctx context.Context, tx *storage.Tx, program *compiled, params
 	return err
 }
 
-func bind(tx *storage.Tx, program *compiled, params Params) ([]value.Value, error) {
+func bind(tx *storage.Tx, program *exec.Program, params Params) ([]value.Value, error) {
 	values := make([]value.Value, len(program.Parameters()))
 	for i, name := range program.Parameters() {
 		given, found := params[name]
@@ -136,7 +138,7 @@ func survivePanic(err *error) {
 	}
 }
 
-func (db *DB) compile(text string) (program *compiled, err error) {
+func (db *DB) compile(text string) (program *exec.Program, err error) {
 	if program = db.plans.get(text); program != nil {
 		return program, nil
 	}
@@ -149,17 +151,9 @@ func (db *DB) compile(text string) (program *compiled, err error) {
 	if control, ok := statement.Body.(*ast.Transaction); ok {
 		return nil, diag.New(diag.Transaction, "", "%s needs a session", control.Action).WithHint("use DB.Update, DB.Begin or DB.Session")
 	}
-	program = &compiled{reads: judgedClusterings(statement)}
-	if program.Program, err = exec.Compile(statement, &db.procedures); err != nil {
+	if program, err = exec.Compile(statement, &db.procedures); err != nil {
 		return nil, err
 	}
-	program.reads = append(program.reads, program.Reads()...)
 	db.plans.put(text, program)
 	return program, nil
-}
-
-// compiled is a statement that is ready to run.
-type compiled struct {
-	*exec.Program
-	reads []string // the properties that it names, any of which may be a clustering
 }

@@ -36,7 +36,7 @@ func (m *machine) call(op *sema.Call, next sink) stage {
 	return stage{push: func() bool {
 		call := &proc.Call{
 			Tx: m.tx, Args: m.arguments(op, procedure, exprs), Yield: yield,
-			Memory: m.Memory, GraphMemory: m.GraphMemory, Progress: m.Progress,
+			Memory: m.Memory, GraphMemory: m.GraphMemory, Progress: m.Progress, Notices: m.Notices,
 		}
 		if call.Progress == nil {
 			call.Progress = func(string, int64, int64) {}

@@ -125,6 +125,7 @@ func (m *machine) property(e *sema.Expr) expr {
 	of := func(subject value.Value) (v value.Value) {
 		switch subject.Kind() {
 		case value.KindNode:
+			m.Notices.Read(subject.Node(), *key)
 			v = m.tx.NodeProperty(subject.Node(), *key)
 		case value.KindRel:
 			v = m.tx.RelProperty(subject.Rel().ID, *key)
@@ -143,6 +144,7 @@ func (m *machine) property(e *sema.Expr) expr {
 	cell := m.readProperties(e.Args[0].Slot)
 	return func() value.Value {
 		if cell.Kind() == value.KindNode {
+			m.Notices.Read(cell.Node(), *key)
 			return m.tx.NodeProperty(cell.Node(), *key)
 		}
 		return of(*cell)

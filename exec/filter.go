@@ -104,6 +104,7 @@ func (m *machine) byBounds(e *sema.Expr, l layout) func(*batch) (settled bool) {
 			if !known || holds(low) != holds(high) {
 				return false
 			}
+			m.Notices.ReadEach(b.Nodes, *key)
 			if !holds(low) {
 				b.Reset()
 			}

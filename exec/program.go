@@ -55,6 +55,8 @@ type Request struct {
 	Memory, GraphMemory int64
 	// Progress, if not nil, hears from long procedures.
 	Progress func(stage string, done, total int64)
+	// Notices, if not nil, hears of the node properties that are read, and from procedures.
+	Notices *proc.Notices
 	// Yield, if not nil, is given each row, on the caller's goroutine and after all the statement's writes.
 	// The slice is reused. An error ends the run.
 	Yield func(row []value.Value) error
@@ -102,9 +104,6 @@ func (p *Program) Brief() bool {
 	return ready != nil && ready.Brief && p.mode == ast.Run
 }
 
-// Reads returns the keys of the node properties that the statement reads by name.
-func (p *Program) Reads() []string { return p.statement.Keys }
-
 // Parameters returns the names of the parameters that a run needs.
 func (p *Program) Parameters() []string { return p.parameters }
 
@@ -121,7 +120,7 @@ func (p *Program) Run(ctx context.Context, request Request) (Counts, error) {
 	if len(request.Params) < len(p.parameters) {
 		return Counts{}, p.Missing(len(request.Params))
 	}
-	run := &execution{Request: request, env: function.Env{Tx: request.Tx, Memory: request.Memory, Now: time.Now().UnixMilli()}}
+	run := &execution{Request: request, env: function.Env{Tx: request.Tx, Notices: request.Notices, Memory: request.Memory, Now: time.Now().UnixMilli()}}
 	run.written.run = run
 	ready := p.prepare(request.Tx)
 	if p.mode != ast.Run {

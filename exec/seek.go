@@ -39,6 +39,7 @@ func sortedSet(nodes []storage.NodeID) []storage.NodeID {
 
 // lookUp appends the nodes that an index holds under v.
 func (m *machine) lookUp(dst []storage.NodeID, op *plan.Seek, v value.Value) []storage.NodeID {
+	m.noteSeek(op, v)
 	switch {
 	case !value.Equal(v, v).Bool(): // null and NaN equal nothing
 		return dst
@@ -55,6 +56,13 @@ func (m *machine) lookUp(dst []storage.NodeID, op *plan.Seek, v value.Value) []s
 		v = v.List()[0]
 	}
 	return m.tx.Seek(dst, op.Index.Name, v)
+}
+
+// noteSeek reports a search for what may be a clustering's label. The answer rests on the nodes that it misses too.
+func (m *machine) noteSeek(op *plan.Seek, v value.Value) {
+	if m.Notices.Watching() && (v.IsNumber() || v.Kind() == value.KindList) {
+		m.Notices.ReadProperty(op.Index.Key)
+	}
 }
 
 func (m *machine) indexLabels(index plan.Index) []storage.LabelID {

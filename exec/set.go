@@ -76,7 +76,7 @@ func (m *machine) setProperties(item *ast.SetItem, subject, given value.Value) {
 	properties, err := m.env.Properties(given)
 	m.mustAt(item, err)
 	if item.Kind == ast.ReplaceProperties {
-		old, err := m.env.Properties(subject)
+		old, err := m.env.Peek(subject)
 		m.mustAt(item, err)
 		for _, field := range old.Fields() {
 			if _, kept := properties.Get(field.Key); !kept {

@@ -7,7 +7,6 @@ import (
 	"github.com/cgdb/cgdb/internal/value"
 	"github.com/cgdb/cgdb/query/ast"
 	"github.com/cgdb/cgdb/query/sema"
-	"github.com/cgdb/cgdb/storage"
 )
 
 // vector computes an expression for each row of a batch, into a column that it reuses. It computes every part for
@@ -130,11 +129,14 @@ func idVector(l layout, slot sema.Slot, fill func(dst *value.Column, ids []uint3
 func (m *machine) elementVector(e *sema.Expr, l layout) vector {
 	switch slot := e.Args[0].Slot; {
 	case e.Kind == sema.Property:
-		key, gather := &m.names.keys.of(e.Name)[0], (*storage.Tx).GatherNodeProperty
+		key := &m.names.keys.of(e.Name)[0]
 		if slot == l.rel {
-			gather = (*storage.Tx).GatherRelProperty
+			return idVector(l, slot, func(dst *value.Column, rels []uint32) { m.tx.GatherRelProperty(dst, rels, *key) })
 		}
-		return idVector(l, slot, func(dst *value.Column, ids []uint32) { gather(m.tx, dst, ids, *key) })
+		return idVector(l, slot, func(dst *value.Column, nodes []uint32) {
+			m.Notices.ReadEach(nodes, *key)
+			m.tx.GatherNodeProperty(dst, nodes, *key)
+		})
 	case e.Kind == sema.HasLabels && slot != l.rel:
 		labels := m.names.labels.of(e.Names...)
 		return idVector(l, slot, func(dst *value.Column, nodes []uint32) {

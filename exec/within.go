@@ -28,6 +28,7 @@ func (m *machine) within(op *plan.Seek) func() shortList {
 		if nodes = nodes[:0]; !possible {
 			return shortList{found: true}
 		}
+		m.noteSeek(op, from)
 		inRange := func(key value.Value) bool {
 			alike := key.Kind() == from.Kind() || key.IsNumber() && from.IsNumber()
 			return alike && value.Order(key, to) <= 0 && (op.Kind != plan.Prefix || strings.HasPrefix(key.Text(), from.Text()))

@@ -93,6 +93,16 @@ func (c *Clustering) Label(v uint32) []int64 {
 	return d.ids(d.stored(v))
 }
 
+// Nodes returns a function that reports whether the latest version has a node. It only reads the store.
+func (c *Clustering) Nodes() func(v uint32) bool {
+	if c.Overlapping {
+		cover := c.Store.Texts(coverTable)
+		return func(v uint32) bool { return cover.Get(v) != "" }
+	}
+	partition := c.Store.Numbers(partitionTable)
+	return func(v uint32) bool { return partition.Get(v) != 0 }
+}
+
 // inherit gives an id to each listed community that has members: an old one by overlap, or else one never used before.
 func (c *Clustering) inherit(overlaps []cluster.Overlap, oldSizes map[int64]int, numbers []uint32, size func(uint32) int) []int64 {
 	candidates := overlaps[:0]

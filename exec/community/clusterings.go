@@ -49,7 +49,7 @@ func (m *Manager) clusteringProcedures() []*proc.Procedure {
 	}
 }
 
-// readClustering returns the clustering that a call's first argument names.
+// readClustering returns the clustering that a call's first argument names, for a procedure that reports on its labels.
 func readClustering(ctx context.Context, call *proc.Call) (*stored.Clustering, error) {
 	name, err := propertyArgument(call.Args)
 	if err != nil {
@@ -59,6 +59,7 @@ func readClustering(ctx context.Context, call *proc.Call) (*stored.Clustering, e
 	if err != nil {
 		return nil, err
 	}
+	call.Notices.ReadProperty(name)
 	return set.Find(name)
 }
 

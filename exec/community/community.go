@@ -68,8 +68,9 @@ func (m *Manager) BeforeCommit(ctx context.Context, tx *storage.Tx) error {
 	})
 }
 
-// Pending returns the number of committed changes that a property's labels do not reflect; 0 if it is no clustering.
-func Pending(tx *storage.Tx, property string) int64 { return stored.Pending(tx, property) }
+// NewNotices returns the notices of one statement, export or picture. Reading a clustering that earlier transactions
+// have left with pending changes raises one.
+func NewNotices(tx *storage.Tx) *proc.Notices { return stored.NewNotices(tx) }
 
 // Properties returns the names of the stored clusterings, in order.
 func Properties(tx *storage.Tx) []string { return stored.Properties(tx) }

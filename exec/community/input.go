@@ -40,14 +40,19 @@ func (in *Input) Labels(option string) cluster.Partition {
 func (in *Input) Weights(option string) []float64 { return in.weights[option] }
 
 // readProperties reads the node properties that the options name.
-func (in *Input) readProperties(tx *storage.Tx, options []Option, nodes []storage.NodeID) (err error) {
+func (in *Input) readProperties(call *proc.Call, options []Option, nodes []storage.NodeID) (err error) {
+	tx := call.Tx
 	in.labels, in.weights = map[string]*subgraph.Labels{}, map[string][]float64{}
 	for _, o := range options {
-		switch name := in.Text(o.Name); {
-		case name == "":
-		case o.reads == nodeWeights:
+		name := in.Text(o.Name)
+		if o.reads == 0 || name == "" {
+			continue
+		}
+		call.Notices.ReadProperty(name)
+		switch o.reads {
+		case nodeWeights:
 			in.weights[o.Name], err = subgraph.ReadWeights(tx, name, nodes)
-		case o.reads == nodeLabels:
+		case nodeLabels:
 			if in.labels[o.Name], err = subgraph.ReadLabels(tx, name, nodes); err == nil && in.labels[o.Name].Overlapping {
 				err = diag.New(diag.Argument, "", "the option %s needs one label a node, but %s holds lists", o.Name, name)
 			}

@@ -72,6 +72,7 @@ func (c *inquiryCall) labels(argument int, nodes []storage.NodeID) (*subgraph.La
 	if err != nil {
 		return nil, err
 	}
+	c.Notices.ReadProperty(property)
 	return subgraph.ReadLabels(c.Tx, property, nodes)
 }
 

@@ -74,7 +74,7 @@ func (r *run) read(ctx context.Context, call *proc.Call) (err error) {
 		return err
 	}
 	in.Graph = r.algorithm.takes(r.Graph)
-	return in.readProperties(call.Tx, r.algorithm.Options, r.Nodes)
+	return in.readProperties(call, r.algorithm.Options, r.Nodes)
 }
 
 // takes returns g as the algorithm reads it: without directions, unless it has a directed form.

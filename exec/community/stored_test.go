@@ -99,7 +99,7 @@ func TestPendingChangesAreCountedAndNetted(t *testing.T) {
 	db.expect(db.call("recluster", "c"), "mode changes moved version", "none 2 0 1")
 
 	db.add("0-30 1-30")
-	if _, labelled := db.labels("c")[30]; labelled || Pending(must(db.store.Read()), "c") != 3 {
+	if _, labelled := db.labels("c")[30]; labelled || stored.Pending(must(db.store.Read()), "c") != 3 {
 		t.Error("a new node must have no label, and be pending with its relationships")
 	}
 	db.expect(db.call("recluster", "c"), "mode changes moved communityCount version", "incremental 3 1 3 2")

@@ -4,6 +4,7 @@ import (
 	"runtime/debug"
 	"unsafe"
 
+	"github.com/cgdb/cgdb/exec/proc"
 	"github.com/cgdb/cgdb/internal/diag"
 	"github.com/cgdb/cgdb/internal/value"
 	"github.com/cgdb/cgdb/storage"
@@ -11,7 +12,8 @@ import (
 
 // Env is what one run of a statement lends to functions. They only read it, so goroutines may share one.
 type Env struct {
-	Tx *storage.Tx
+	Tx      *storage.Tx
+	Notices *proc.Notices
 	// Memory is the statement's budget in bytes, of which one value may take half; 0 means no bound.
 	Memory int64
 	// Now is when the statement began, in milliseconds since 1970.

@@ -59,6 +59,14 @@ func hasNoProperties(v value.Value) error {
 
 // Properties returns a map, or the properties of a node or relationship as a map; null for null.
 func (env *Env) Properties(subject value.Value) (value.Value, error) {
+	if subject.Kind() == value.KindNode {
+		env.Notices.ReadNodes(subject)
+	}
+	return env.Peek(subject)
+}
+
+// Peek is [Env.Properties] for a caller that does not pass the values on, and so raises no notice about them.
+func (env *Env) Peek(subject value.Value) (value.Value, error) {
 	switch subject.Kind() {
 	case value.KindNull, value.KindMap:
 		return subject, nil
@@ -73,13 +81,18 @@ func (env *Env) Properties(subject value.Value) (value.Value, error) {
 
 // Property is subject.key, looked up by name.
 func (env *Env) Property(subject value.Value, key string) (value.Value, error) {
-	all, err := env.Properties(subject)
+	if subject.Kind() == value.KindNode && env.Notices.Watching() {
+		if id, known := env.Tx.Key(key); known {
+			env.Notices.Read(subject.Node(), id)
+		}
+	}
+	all, err := env.Peek(subject)
 	found, _ := all.Get(key)
 	return found, err
 }
 
 func keys(env *Env, args []value.Value) (value.Value, error) {
-	all, err := env.Properties(args[0])
+	all, err := env.Peek(args[0])
 	return listOf(all.Fields(), func(f value.Field) value.Value { return value.String(f.Key) }), err
 }
 

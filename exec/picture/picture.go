@@ -31,7 +31,7 @@ type Source struct {
 	Progress            func(stage string, done, total int64)
 }
 
-// Draw writes a picture to path, or with "-" to o.Stdout, and returns notes on what it leaves out.
+// Draw writes a picture to path, or with "-" to o.Stdout, and returns notes on what it leaves out and on stale labels.
 func Draw(ctx context.Context, from Source, path string, o Options) (notes []string, err error) {
 	if err := o.Settle(path); err != nil {
 		return nil, err
@@ -39,22 +39,24 @@ func Draw(ctx context.Context, from Source, path string, o Options) (notes []str
 	if path == "-" && o.Stdout == nil {
 		return nil, badOption("the option Stdout is not set")
 	}
-	d := drawing{Options: o, Source: from}
+	d := drawing{Options: o, Source: from, notices: stored.NewNotices(from.Tx)}
 	picture, err := d.picture(ctx)
 	if err != nil {
 		return nil, err
 	}
+	notes = slices.Concat(picture.Notes, d.notices.Take())
 	write := func(w io.Writer) error { return cmp.Or(picture.Write(w, o.Format, o.Width), from.Tx.Err(), ctx.Err()) }
 	if path == "-" {
-		return picture.Notes, write(o.Stdout)
+		return notes, write(o.Stdout)
 	}
-	return picture.Notes, wholefile.Write(path, write)
+	return notes, wholefile.Write(path, write)
 }
 
 // drawing gathers what one picture shows.
 type drawing struct {
 	Options
 	Source
+	notices     *proc.Notices
 	clusterings *stored.Set
 	selection   subgraph.Selection
 	loaded      *subgraph.Loaded
@@ -145,6 +147,7 @@ func (d *drawing) chooseProperties() {
 }
 
 func (d *drawing) clustering(property string) (view.Clustering, error) {
+	d.notices.ReadProperty(property)
 	labels, err := subgraph.ReadLabels(d.Tx, property, d.loaded.Nodes)
 	if err != nil {
 		return view.Clustering{}, err
@@ -168,6 +171,7 @@ func (d *drawing) clustering(property string) (view.Clustering, error) {
 // namer returns a function that gives a node's caption.
 func (d *drawing) namer() (func(uint32) string, error) {
 	if d.Caption != "" {
+		d.notices.ReadProperty(d.Caption)
 		if _, err := subgraph.NodeKey(d.Tx, d.Caption); err != nil {
 			return nil, err
 		}

@@ -49,4 +49,6 @@ type Call struct {
 	GraphMemory int64
 	// Progress is never nil. A total of 0 is unknown.
 	Progress func(stage string, done, total int64)
+	// Notices takes what the user should know besides the rows.
+	Notices *Notices
 }

@@ -118,9 +118,6 @@ func (r *resolver) property(s *ast.Property, subject *Expr) *Expr {
 		}
 		r.raise(s, diag.New(class, "InvalidArgumentType", "a %s has no properties", subject.Type))
 	}
-	if subject.Type&value.TypeNode != 0 {
-		r.Keys = append(r.Keys, s.Key)
-	}
 	return finish(Expr{Kind: Property, Source: s, Args: []*Expr{subject}, Name: s.Key})
 }
 

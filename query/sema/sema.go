@@ -7,8 +7,6 @@
 package sema
 
 import (
-	"slices"
-
 	"github.com/cgdb/cgdb/internal/diag"
 	"github.com/cgdb/cgdb/internal/value"
 	"github.com/cgdb/cgdb/query/ast"
@@ -60,7 +58,6 @@ type Statement struct {
 	Slots      []SlotInfo
 	Parameters []*ast.Parameter // the first use of each
 	Subqueries []*Subquery
-	Keys       []string // the property keys that it reads by name
 	Writes     bool
 }
 
@@ -109,8 +106,6 @@ func Resolve(statement *ast.Statement, catalog Catalog) (resolved *Statement, er
 		r.raise(body, diag.New(diag.Transaction, "", "a transaction cannot be begun or ended here"))
 	}
 	r.Steps = r.steps
-	slices.Sort(r.Keys)
-	r.Keys = slices.Compact(r.Keys)
 	result := r.Statement
 	return &result, nil
 }

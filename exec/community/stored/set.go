@@ -44,10 +44,22 @@ func Properties(tx *storage.Tx) (properties []string) {
 func Pending(tx *storage.Tx, property string) int64 {
 	for slot, name := range slots(tx) {
 		if name == property {
-			return readStatus(tx, slot).Pending
+			return readPending(tx, slot)
 		}
 	}
 	return 0
+}
+
+// pendingOffset is where a stored [Status] has Pending.
+var pendingOffset = binary.Size(Status{}.Totals) + binary.Size(Status{}.Version)
+
+// readPending is far quicker than readStatus, and runs before every statement.
+func readPending(tx *storage.Tx, slot uint32) int64 {
+	status := tx.Array(register).Get(slot*slotEntries + statusEntry).Text()
+	if len(status) < pendingOffset+8 {
+		return 0
+	}
+	return int64(binary.LittleEndian.Uint64([]byte(status[pendingOffset : pendingOffset+8])))
 }
 
 func readStatus(tx *storage.Tx, slot uint32) (status Status) {
@@ -56,13 +68,27 @@ func readStatus(tx *storage.Tx, slot uint32) (status Status) {
 	return status
 }
 
+func readSlot(tx *storage.Tx, slot uint32, property string) *Clustering {
+	definition := decodeDefinition(tx.Array(register).Get(slot*slotEntries + definitionEntry))
+	return &Clustering{Property: property, Definition: definition, Status: readStatus(tx, slot), tx: tx, slot: slot}
+}
+
+// lookUp returns a property's clustering, or nil. Unlike [Read] it does not count the transaction's own changes.
+func lookUp(tx *storage.Tx, property string) *Clustering {
+	for slot, name := range slots(tx) {
+		if name == property {
+			return readSlot(tx, slot, property)
+		}
+	}
+	return nil
+}
+
 // Read returns the clusterings, with the transaction's own changes counted as pending. It writes nothing.
 // It fails if those changes are ones that a clustering cannot allow.
 func Read(ctx context.Context, tx *storage.Tx) (*Set, error) {
 	set := &Set{tx: tx}
 	for slot, property := range slots(tx) {
-		c := &Clustering{Property: property, Status: readStatus(tx, slot), tx: tx, slot: slot}
-		c.Definition = decodeDefinition(tx.Array(register).Get(slot*slotEntries + definitionEntry))
+		c := readSlot(tx, slot, property)
 		if err := c.noteChanges(ctx); err != nil {
 			return nil, err
 		}
