@@ -139,6 +139,7 @@ linters:
           files: ["${base-path}/exec/transfer/**", "!$test"]
           deny: [{pkg: github.com/cgdb/cgdb, desc: the loader joins files to storage and no more}]
           allow:
+            - github.com/cgdb/cgdb/exec/community/stored
             - github.com/cgdb/cgdb/internal/graphio
             - github.com/cgdb/cgdb/storage
             - github.com/cgdb/cgdb/internal/value

@@ -164,7 +164,7 @@ func (p *Partition) absorb(ctx context.Context, change Change) error {
 	}
 	// Sums that were once far larger have lost their last digits, and ones far above the unit would overflow.
 	const greatestFall, greatestRise = 1e3, 1e100
-	if t := p.d.Totals; t.Weight < t.Peak/greatestFall || t.Peak/greatestRise > t.Unit || t.Peak > math.MaxFloat64/4 {
+	if t := p.d.Totals; t.Weight < t.Peak/greatestFall || t.Peak/greatestRise > t.Unit || !(t.Peak <= math.MaxFloat64/4) {
 		return ErrRerun
 	}
 	for _, v := range change.Removed {

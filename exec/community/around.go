@@ -58,6 +58,7 @@ func searchAround(ctx context.Context, call *inquiryCall) error {
 	if start == nil {
 		return nil
 	}
+	call.suggestWeights(view)
 	found, err := local.Around(ctx, view, start, local.Options{
 		Method: local.Method(call.Text("method")), Restart: call.Float("restart"), Tolerance: call.Float("tolerance"),
 		Walks: call.Int("walks"), Seed: call.Common.Seed, MaxSize: call.Int("maxSize"),

@@ -4,6 +4,7 @@ import (
 	"context"
 
 	"github.com/cgdb/cgdb/algorithms"
+	"github.com/cgdb/cgdb/exec/community/subgraph"
 	"github.com/cgdb/cgdb/exec/proc"
 	"github.com/cgdb/cgdb/internal/value"
 )
@@ -20,7 +21,8 @@ func betweennessProcedures() []*proc.Procedure {
 }
 
 func streamBetweenness(ctx context.Context, call *inquiryCall) error {
-	loaded, err := call.load(ctx)
+	// Paths are measured in hops, so no other weight is suggested.
+	loaded, err := subgraph.Load(ctx, call.Tx, call.selection(), call.Common.Concurrency, call.GraphMemory)
 	if err != nil {
 		return err
 	}

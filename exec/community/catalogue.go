@@ -49,8 +49,10 @@ type Algorithm struct {
 	Score string
 	// Directed means that it has a directed form. Any other algorithm is always given an undirected graph.
 	Directed bool
-	Options  []Option
-	Run      func(context.Context, *Input) (algorithms.Result, error)
+	// Unweighted, if set, reports whether its labels ignore weights under some options. A bad weight is then no error.
+	Unweighted func(Config) bool
+	Options    []Option
+	Run        func(context.Context, *Input) (algorithms.Result, error)
 	// Follow, if set, makes it incremental. It returns nil, and the reason, for options that allow only full runs.
 	// During an update, its input has no graph.
 	Follow func(*Input) (updater algorithms.Updater, whyNot string)

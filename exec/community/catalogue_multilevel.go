@@ -27,8 +27,9 @@ func multilevelAlgorithms() []Algorithm {
 			Follow:  follows(algorithms.FollowLabelPropagation, propagationSettings),
 		},
 		{
-			Name: "components", Summary: "Finds the weakly connected components.",
-			Run: runs(algorithms.Components, commonSettings), Follow: follows(algorithms.FollowComponents, commonSettings),
+			Name: "components", Summary: "Finds the weakly connected components. Weights do not count.",
+			Unweighted: always,
+			Run:        runs(algorithms.Components, commonSettings), Follow: follows(algorithms.FollowComponents, commonSettings),
 		},
 	}
 }

@@ -11,7 +11,7 @@ func overlappingAlgorithms() []Algorithm {
 	return []Algorithm{
 		{
 			Name: "kclique", Summary: "Finds the overlapping communities that cliques of k nodes form when they share k - 1. Exact.",
-			Overlapping: true,
+			Overlapping: true, Unweighted: func(c Config) bool { return c.Float("minWeight") == 0 },
 			Options: []Option{
 				count("k", 3, 2, "The size of the cliques. Higher gives smaller, denser communities."),
 				number("minWeight", 0, 0, math.Inf(1), "Leave out pairs of nodes whose edges weigh less in all. Otherwise weights do not count."),
@@ -20,7 +20,7 @@ func overlappingAlgorithms() []Algorithm {
 		},
 		{
 			Name: "bigclam", Summary: "Fits each node's strength in overlapping communities that explain its edges. Weights do not count.",
-			Overlapping: true, Graded: true,
+			Overlapping: true, Graded: true, Unweighted: always,
 			Options: []Option{
 				count("communities", 0, 1, "The most communities to find. By default, the number that best predicts held-out edges."),
 			},

@@ -6,8 +6,9 @@ import "github.com/cgdb/cgdb/algorithms"
 func structureAlgorithms() []Algorithm {
 	return []Algorithm{
 		{
-			Name:    "kcore",
-			Summary: "Labels each node with its core number: the highest k for which it is in a group whose nodes all have k neighbours there. Weights do not count.",
+			Name:       "kcore",
+			Summary:    "Labels each node with its core number: the highest k for which it is in a group whose nodes all have k neighbours there. Weights do not count.",
+			Unweighted: always,
 			Options: []Option{
 				count("k", 0, 1, "Find the connected pieces of this one core instead. Every node outside it is alone."),
 			},
@@ -17,6 +18,7 @@ func structureAlgorithms() []Algorithm {
 		},
 		{
 			Name: "roles", Summary: "Groups the nodes that are linked in the same way. Weights do not count.", Directed: true,
+			Unweighted: always,
 			Options: []Option{
 				choice("equivalence", "What two nodes of a role have: `'structural'`, the same neighbours; `'equitable'`, equally many "+
 					"neighbours of each role; `'regular'`, neighbours of the same roles.",

@@ -11,6 +11,7 @@ import (
 	"github.com/cgdb/cgdb/exec/proc"
 	"github.com/cgdb/cgdb/internal/diag"
 	"github.com/cgdb/cgdb/internal/value"
+	"github.com/cgdb/cgdb/storage"
 )
 
 var dropOptions = []Option{flag("keepLabels", false, "Leave the labels as a plain property.")}
@@ -104,16 +105,17 @@ func (m *Manager) update(ctx context.Context, call *proc.Call, c *stored.Cluster
 	if err != nil {
 		return "", 0, err
 	}
+	config := Config{c.Config}
+	c.Selection.Lenient = a.ignoresWeights(config)
 	var step func(context.Context, *incremental.Step) error
-	if updater, _ := a.updater(newInput(call, Config{c.Config})); updater != nil {
+	if updater, _ := a.updater(newInput(call, config)); updater != nil {
 		step = updater.Update
 	}
 	version := c.Version
 	switch moved, err = c.Update(ctx, step); {
 	case errors.Is(err, incremental.ErrRerun):
-		config := Config{c.Config}
-		if _, gone := subgraph.NodeKey(call.Tx, config.Text(seedOption)); gone != nil {
-			config = config.without(Option{Name: seedOption}) // seeds are often removed once they have served
+		if config.Has(seedOption) && !canSeed(call.Tx, config) {
+			config = config.without(seedProperty)
 		}
 		_, _, moved, err = a.replace(ctx, call, c, config, true)
 		return "full", moved, err
@@ -121,6 +123,13 @@ func (m *Manager) update(ctx context.Context, call *proc.Call, c *stored.Cluster
 		return "none", 0, classify(err)
 	}
 	return "incremental", moved, classify(err)
+}
+
+// canSeed reports whether a clustering's seedProperty still holds one label a node. Once it has served, it is often
+// removed or put to another use.
+func canSeed(tx *storage.Tx, config Config) bool {
+	seeds, err := stored.ReadLabels(tx, config.Text(seedOption), subgraph.Open(tx, config.selection()).Nodes())
+	return err == nil && !seeds.Overlapping && len(seeds.Names) > 0
 }
 
 func (m *Manager) algorithmOf(c *stored.Clustering) (*Algorithm, error) {
@@ -167,8 +176,8 @@ func (m *Manager) setLive(ctx context.Context, call *proc.Call) error {
 			if err != nil {
 				return err
 			}
-			if err := a.checkLive(call, definition); err != nil {
-				return err
+			if whyNot := a.whyNotLive(call, definition); whyNot != "" {
+				return cannotBeLive(whyNot)
 			}
 		}
 		c.Define(definition)

@@ -2,7 +2,7 @@
 //
 // An [Algorithm] in the catalogue (catalogue*.go), or a program's own (custom.go), becomes three procedures (forms.go)
 // and a part of the manual (reference.go). A call's config is checked (config.go) against the declared options
-// (options.go). A run loads a subgraph (package subgraph), gives it to the algorithm (input.go, run.go) and sums up the
+// (options.go) and the graph (weights.go). A run loads a subgraph (package subgraph), gives it to the algorithm (input.go, run.go) and sums up the
 // result (summary.go). The write form also keeps it as a clustering (package stored), which recluster and live commits
 // bring up to date (clusterings.go).
 //

@@ -25,6 +25,8 @@ var (
 	connected = []string{"louvain", "leiden", "components", "labelPropagation"}
 	// unconnected methods group nodes by something other than the edges between them, so isolated nodes may share.
 	unconnected = []string{"partition", "roles", "spectral", "kcore"}
+	// weightless methods do not read weights, so a bad one is nothing to them.
+	weightless = []string{"components", "kclique", "bigclam", "kcore", "roles"}
 	// quick methods end too soon to need progress reports.
 	quick = []string{"components", "kcore", "roles"}
 	// slow methods are tried on a smaller graph.
@@ -176,6 +178,13 @@ func TestBadWeightsAreNamedAndWriteNothing(t *testing.T) {
 	eachAlgorithm(t, func(t *testing.T, a subject) {
 		for _, weight := range []string{"-1", "NaN", "Inf", "heavy"} {
 			db := open(t, triangles+" 2-3:"+weight)
+			if a.among(weightless) {
+				want := streamed(open(t, bridge).call(a.Name))
+				if got := streamed(db.call(a.Name)); !got.equal(want) {
+					t.Errorf("got %v with the weight %s, but %v without", got, weight, want)
+				}
+				continue
+			}
 			db.refuses("(:Node {id: 2})-[:EDGE]->(:Node {id: 3})", a.Name+".write", "c", a.with(nil))
 			if len(db.labels("c"))+len(db.call("clustering.list")) > 0 {
 				t.Fatal("something was written")

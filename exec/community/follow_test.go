@@ -30,9 +30,11 @@ func (db *database) shake(random *rand.Rand, changes int, overlapping bool) {
 				db.add(fmt.Sprintf("%d-%d", tx.NodeLimit(), u))
 			case kind == 3 && !must(tx.AddLabel(u, label)):
 				must(tx.RemoveLabel(u, label))
-			case kind == 4 && tx.Before().HasLabel(u, label) && overlapping:
+				key := tx.MakeKey("c") // a value that it is given as it leaves would stay, as plain data
+				must(tx.SetNodeProperty(u, key, tx.Before().NodeProperty(u, key)))
+			case kind == 4 && tx.HasLabel(u, label) && overlapping:
 				db.set("c", []int{random.IntN(5)}, u)
-			case kind == 4 && tx.Before().HasLabel(u, label):
+			case kind == 4 && tx.HasLabel(u, label):
 				db.set("c", []any{nil, random.IntN(9)}[min(random.IntN(4), 1)], u)
 			case kind < 7 && len(rels) > 0:
 				must(tx.SetRelProperty(rels[0], tx.MakeKey("weight"), value.Float(float64(random.IntN(8))/3)))

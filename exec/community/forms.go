@@ -8,6 +8,7 @@ import (
 
 	"github.com/cgdb/cgdb/algorithms/incremental"
 	"github.com/cgdb/cgdb/exec/community/stored"
+	"github.com/cgdb/cgdb/exec/community/subgraph"
 	"github.com/cgdb/cgdb/exec/proc"
 	"github.com/cgdb/cgdb/internal/diag"
 	"github.com/cgdb/cgdb/internal/value"
@@ -76,7 +77,21 @@ func (a *Algorithm) configure(call *proc.Call, suffix string, more ...Option) (C
 	if err != nil {
 		return Config{}, err
 	}
-	return config, config.selection().Check(call.Tx, defaultWeight)
+	if err := checkSubgraph(call, config); err != nil {
+		return Config{}, err
+	}
+	view := subgraph.Open(call.Tx, config.selection())
+	for _, o := range a.Options {
+		if name := config.Text(o.Name); o.reads != 0 && name != "" {
+			if err := view.CheckNodeProperty(name); err != nil {
+				return Config{}, err
+			}
+		}
+	}
+	if !a.ignoresWeights(config) {
+		suggestWeights(call, config, view)
+	}
+	return config, nil
 }
 
 func (a *Algorithm) stream(ctx context.Context, call *proc.Call) error {
@@ -164,6 +179,8 @@ func (a *Algorithm) write(ctx context.Context, call *proc.Call) error {
 
 func (a *Algorithm) define(call *proc.Call, name string, config Config) (stored.Definition, error) {
 	d := stored.Definition{Algorithm: a.Name, Config: config.without(writeOptions...).settings, Selection: config.selection(), Live: config.Bool("live")}
+	staysLive := !config.Has("live") && stored.IsLive(call.Tx, name)
+	d.Live = d.Live || staysLive
 	for _, o := range a.Options {
 		// Seeds are only where a run starts, so a later change to them leaves nothing out of date.
 		if input := config.Text(o.Name); o.reads != 0 && o.Name != seedOption && input != "" {
@@ -173,18 +190,26 @@ func (a *Algorithm) define(call *proc.Call, name string, config Config) (stored.
 			d.Inputs = append(d.Inputs, input)
 		}
 	}
-	return d, a.checkLive(call, d)
+	whyNot := a.whyNotLive(call, d)
+	switch {
+	case !d.Live || whyNot == "":
+		return d, nil
+	case staysLive:
+		return d, diag.New(diag.Argument, "", "the clustering %s is live, and cannot stay so: %s", name, whyNot).
+			WithHint("pass live: false to have it updated only by recluster, or choose an incremental algorithm such as leiden")
+	}
+	return d, cannotBeLive(whyNot)
 }
 
-func (a *Algorithm) checkLive(call *proc.Call, d stored.Definition) error {
-	if !d.Live {
-		return nil
-	}
-	if updater, whyNot := a.updater(newInput(call, Config{d.Config})); updater == nil {
-		return diag.New(diag.Argument, "", "the clustering cannot be live: %s, so every commit would rerun it in full", whyNot).
-			WithHint("call recluster when you want fresh labels, or choose an incremental algorithm such as leiden")
-	}
-	return nil
+// whyNotLive says why a clustering allows only full runs. It is empty if the clustering can be live.
+func (a *Algorithm) whyNotLive(call *proc.Call, d stored.Definition) string {
+	_, whyNot := a.updater(newInput(call, Config{d.Config}))
+	return whyNot
+}
+
+func cannotBeLive(whyNot string) error {
+	return diag.New(diag.Argument, "", "the clustering cannot be live: %s, so every commit would rerun it in full", whyNot).
+		WithHint("call recluster when you want fresh labels, or choose an incremental algorithm such as leiden")
 }
 
 // replace runs the algorithm in full, and stores the result as the clustering's next version.

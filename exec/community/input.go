@@ -4,6 +4,7 @@ import (
 	"github.com/cgdb/cgdb/algorithms"
 	"github.com/cgdb/cgdb/algorithms/cluster"
 	"github.com/cgdb/cgdb/algorithms/graph"
+	"github.com/cgdb/cgdb/exec/community/stored"
 	"github.com/cgdb/cgdb/exec/community/subgraph"
 	"github.com/cgdb/cgdb/exec/proc"
 	"github.com/cgdb/cgdb/internal/diag"
@@ -53,7 +54,7 @@ func (in *Input) readProperties(call *proc.Call, options []Option, nodes []stora
 		case nodeWeights:
 			in.weights[o.Name], err = subgraph.ReadWeights(tx, name, nodes)
 		case nodeLabels:
-			if in.labels[o.Name], err = subgraph.ReadLabels(tx, name, nodes); err == nil && in.labels[o.Name].Overlapping {
+			if in.labels[o.Name], err = stored.ReadLabels(tx, name, nodes); err == nil && in.labels[o.Name].Overlapping {
 				err = diag.New(diag.Argument, "", "the option %s needs one label a node, but %s holds lists", o.Name, name)
 			}
 		}

@@ -46,7 +46,7 @@ func (q inquiry) procedure() *proc.Procedure {
 			if err != nil {
 				return err
 			}
-			if err := config.selection().Check(call.Tx, defaultWeight); err != nil {
+			if err := checkSubgraph(call, config); err != nil {
 				return err
 			}
 			return q.run(ctx, &inquiryCall{call, newInput(call, config), clustering})
@@ -62,7 +62,9 @@ func columnsOf(kinds value.Type, names ...string) []proc.Column {
 	return columns
 }
 
+// load reads the subgraph with its weights.
 func (c *inquiryCall) load(ctx context.Context) (*subgraph.Loaded, error) {
+	c.suggestWeights(subgraph.Open(c.Tx, c.selection()))
 	return subgraph.Load(ctx, c.Tx, c.selection(), c.Common.Concurrency, c.GraphMemory)
 }
 
@@ -73,7 +75,7 @@ func (c *inquiryCall) labels(argument int, nodes []storage.NodeID) (*subgraph.La
 		return nil, err
 	}
 	c.Notices.ReadProperty(property)
-	return subgraph.ReadLabels(c.Tx, property, nodes)
+	return stored.ReadLabels(c.Tx, property, nodes)
 }
 
 // loadLabelled reads the subgraph, and the property that the first argument names.

@@ -6,6 +6,7 @@ import (
 
 	"github.com/cgdb/cgdb/algorithms/cluster"
 	"github.com/cgdb/cgdb/algorithms/metric"
+	"github.com/cgdb/cgdb/exec/community/stored"
 	"github.com/cgdb/cgdb/exec/community/subgraph"
 	"github.com/cgdb/cgdb/exec/proc"
 	"github.com/cgdb/cgdb/internal/diag"
@@ -121,9 +122,8 @@ func linkCommunities(ctx context.Context, call *inquiryCall) error {
 func compareCommunities(ctx context.Context, call *inquiryCall) error {
 	tx, nodes := call.Tx, subgraph.Open(call.Tx, call.selection()).Nodes()
 	for _, property := range call.Args[:2] {
-		if key, known := tx.Key(property.Text()); known && tx.NodeKeyCount(key) < tx.NodeCount() {
-			nodes = slices.DeleteFunc(nodes, func(node storage.NodeID) bool { return tx.NodeProperty(node, key).IsNull() })
-		}
+		labelOf := stored.LabelReader(tx, property.Text())
+		nodes = slices.DeleteFunc(nodes, func(node storage.NodeID) bool { return labelOf(node).IsNull() })
 	}
 	var covers [2]cluster.Cover
 	err := parallel.For(ctx, parallel.Workers(call.Common.Concurrency), len(covers), func(_, side int) error {

@@ -110,7 +110,7 @@ var sharedOptions = []Option{
 	names("relationshipTypes", "Keep the relationships of these types. By default, all."),
 	{
 		Name: "weight", Type: value.TypeString, Default: value.String(defaultWeight), wants: "a property name or null", keepsNull: true,
-		Summary: "The weight property. A relationship without it weighs 1; null ignores weights.",
+		Summary: "The weight property. A relationship without it weighs 1, but some must have a property that you name; null ignores weights.",
 	},
 	flag("directed", false, "Use directions, where the algorithm has a directed form. Otherwise opposite edges add up."),
 	{
@@ -122,8 +122,11 @@ var sharedOptions = []Option{
 
 // writeOptions are taken by the write form alone.
 var writeOptions = []Option{
-	flag("live", false, "Update the labels in every later commit."),
-	flag("overwrite", false, "Replace a property that holds other data."),
+	{
+		Name: "live", Type: value.TypeBool, wants: "true or false",
+		Summary: "Update the labels in every later commit. By default, only if the clustering is live already.",
+	},
+	flag("overwrite", false, "Replace other data that the subgraph's nodes hold in the property, or a clustering of another subgraph."),
 }
 
 // selection returns the subgraph that the shared options choose.

@@ -43,13 +43,10 @@ func (a *Algorithm) runStored(ctx context.Context, call *proc.Call, config Confi
 		if updater == nil {
 			return a.Run(ctx, r.input)
 		}
-		_, unlabelled := subgraph.NodeKey(call.Tx, c.Property)
-		if restarter, can := updater.(algorithms.Restarter); can && restart && unlabelled == nil {
-			previous, err := subgraph.ReadLabels(call.Tx, c.Property, r.Nodes)
-			if err != nil {
-				return algorithms.Result{}, err
+		if restarter, can := updater.(algorithms.Restarter); can && restart {
+			if previous := subgraph.ReadLabels(r.Nodes, stored.LabelReader(call.Tx, c.Property)); len(previous.Names) > 0 {
+				return restarter.Restart(ctx, r.input.Graph, previous.Partition(), func() []cluster.Partition { return c.Parents(r.Nodes) })
 			}
-			return restarter.Restart(ctx, r.input.Graph, previous.Partition(), func() []cluster.Partition { return c.Parents(r.Nodes) })
 		}
 		return updater.Start(ctx, r.input.Graph, r.Nodes, c.AlgorithmStore())
 	})
@@ -70,7 +67,9 @@ func (a *Algorithm) runWith(ctx context.Context, call *proc.Call, config Config,
 // read loads the subgraph and completes the input.
 func (r *run) read(ctx context.Context, call *proc.Call) (err error) {
 	in := r.input
-	if r.Loaded, err = subgraph.Load(ctx, call.Tx, in.selection(), in.Common.Concurrency, call.GraphMemory); err != nil {
+	selection := in.selection()
+	selection.Lenient = r.algorithm.ignoresWeights(in.Config)
+	if r.Loaded, err = subgraph.Load(ctx, call.Tx, selection, in.Common.Concurrency, call.GraphMemory); err != nil {
 		return err
 	}
 	in.Graph = r.algorithm.takes(r.Graph)

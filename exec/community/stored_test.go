@@ -207,11 +207,15 @@ func TestRenamingManyCommunitiesByHandKeepsTheIDs(t *testing.T) {
 	}
 }
 
-func TestANodeOutsideTheClusteringCannotBeLabelled(t *testing.T) {
+func TestAHandEditedLabelLeavesWithItsNode(t *testing.T) {
 	db := open(t, bridge)
 	db.call("louvain.write", "c", config{"nodeLabels": "Node"})
-	db.write(func(tx *storage.Tx) { must(tx.CreateNode(nil)) })
-	db.failed("nodes labelled Node", db.trySet("c", 1, 6))
+	db.set("c", 77, 5)
+	db.write(func(tx *storage.Tx) { must(tx.RemoveLabel(5, tx.MakeLabel("Node"))) })
+	db.call("recluster", "c")
+	if label, has := db.labels("c")[5]; has {
+		t.Errorf("it still has the label %s", label)
+	}
 }
 
 func TestALiveClusteringIsUpdatedByEachCommit(t *testing.T) {

@@ -66,7 +66,7 @@ func (s *shape) load(ctx context.Context, directed bool) error {
 // Without the option it marks none, and keeps the directions instead.
 func (s *shape) loadSides(ctx context.Context, option string) (marked []bool, err error) {
 	side := subgraph.Selection{Labels: s.Texts(option)}
-	if err := side.Check(s.Tx, defaultWeight); err != nil {
+	if err := side.CheckNames(s.Tx); err != nil {
 		return nil, err
 	}
 	if err := s.load(ctx, side.Labels == nil); err != nil || side.Labels == nil {

@@ -12,6 +12,7 @@ import (
 	"github.com/cgdb/cgdb/algorithms/cluster"
 	"github.com/cgdb/cgdb/algorithms/graph"
 	"github.com/cgdb/cgdb/algorithms/metric"
+	"github.com/cgdb/cgdb/exec/community/subgraph"
 	"github.com/cgdb/cgdb/exec/proc"
 	"github.com/cgdb/cgdb/internal/diag"
 	"github.com/cgdb/cgdb/internal/value"
@@ -160,6 +161,7 @@ func (m *Manager) testSignificance(ctx context.Context, call *inquiryCall) (err 
 	if err != nil {
 		return err
 	}
+	call.suggestWeights(subgraph.Open(call.Tx, call.selection()))
 	// The real graph's communities are no start for a random one.
 	r := &run{algorithm: a, input: newInput(call.Call, config.without(seedProperty))}
 	if err := r.read(ctx, call.Call); err != nil {

@@ -138,8 +138,7 @@ func (d *drawing) chooseProperties() {
 		d.By = d.By[:min(1, len(d.By))]
 	} else if len(d.By) == 1 {
 		for _, c := range d.clusterings.All {
-			same := slices.Equal(c.Selection.Labels, d.selection.Labels) && slices.Equal(c.Selection.Types, d.selection.Types)
-			if same && c.Property != d.By[0] && len(d.By) <= mostAdded {
+			if c.Selection.SamePart(d.selection) && c.Property != d.By[0] && len(d.By) <= mostAdded {
 				d.By = append(slices.Clip(d.By), c.Property)
 			}
 		}
@@ -148,7 +147,7 @@ func (d *drawing) chooseProperties() {
 
 func (d *drawing) clustering(property string) (view.Clustering, error) {
 	d.notices.ReadProperty(property)
-	labels, err := subgraph.ReadLabels(d.Tx, property, d.loaded.Nodes)
+	labels, err := stored.ReadLabels(d.Tx, property, d.loaded.Nodes)
 	if err != nil {
 		return view.Clustering{}, err
 	}
@@ -262,7 +261,7 @@ func (d *drawing) profile(ctx context.Context) (best []layout.Point, err error) 
 		return nil, missing
 	}
 	config := map[string]any{"weight": nil}
-	if d.selection.Weight != "" {
+	if d.selection.Weight != "" && !subgraph.Open(d.Tx, d.selection).LacksWeights() {
 		config["weight"] = d.selection.Weight
 	}
 	if d.selection.Labels != nil {

@@ -20,8 +20,8 @@ type tally struct {
 
 // communityGraph has a node for each community, and an undirected edge for each pair that relationships join.
 // A relationship between nodes in several communities counts once for each pair of them.
-func communityGraph(ctx context.Context, tx *storage.Tx, nodes []storage.NodeID, by storage.KeyID) (*graphio.Output, error) {
-	ids, of := numberCommunities(tx, nodes, by)
+func communityGraph(ctx context.Context, tx *storage.Tx, nodes []storage.NodeID, labelOf func(storage.NodeID) value.Value) (*graphio.Output, error) {
+	ids, of := numberCommunities(tx, nodes, labelOf)
 	sizes, tallies := make([]int64, len(ids)), map[uint64]tally{}
 	weightKey, weighted := tx.Key(records.WeightProperty)
 	var rels []storage.Rel
@@ -70,16 +70,16 @@ func communityGraph(ctx context.Context, tx *storage.Tx, nodes []storage.NodeID,
 }
 
 // numberCommunities returns the communities in order, and for each node the numbers of its own.
-func numberCommunities(tx *storage.Tx, nodes []storage.NodeID, by storage.KeyID) (ids []value.Value, of [][]uint32) {
+func numberCommunities(tx *storage.Tx, nodes []storage.NodeID, labelOf func(storage.NodeID) value.Value) (ids []value.Value, of [][]uint32) {
 	for _, node := range nodes {
-		ids = append(ids, memberships(tx.NodeProperty(node, by))...)
+		ids = append(ids, memberships(labelOf(node))...)
 	}
 	ids = slices.DeleteFunc(ids, value.Value.IsNull)
 	slices.SortFunc(ids, value.Order)
 	ids = slices.Clone(slices.CompactFunc(ids, value.Equivalent))
 	of = make([][]uint32, tx.NodeLimit())
 	for _, node := range nodes {
-		for _, community := range memberships(tx.NodeProperty(node, by)) {
+		for _, community := range memberships(labelOf(node)) {
 			if i, found := slices.BinarySearchFunc(ids, community, value.Order); found {
 				of[node] = append(of[node], uint32(i))
 			}

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/cgdb/cgdb/exec/community/stored"
 	"github.com/cgdb/cgdb/internal/diag"
 	"github.com/cgdb/cgdb/internal/graphio"
 	"github.com/cgdb/cgdb/internal/graphio/records"
@@ -36,16 +37,17 @@ func (s Selection) Check() error {
 func Extract(ctx context.Context, tx *storage.Tx, s Selection) (*graphio.Output, error) {
 	nodes := tx.AppendNodes(nil, 0, tx.NodeLimit(), nil)
 	by, known := tx.Key(s.By)
+	labelOf := stored.LabelReader(tx, s.By)
 	switch err := s.Check(); {
 	case err != nil:
 		return nil, err
 	case s.By != "" && (!known || tx.NodeKeyCount(by) == 0):
 		return nil, diag.New(diag.Argument, "", "no node has the property %s", s.By).Suggest(s.By, tx.KeyNames())
 	case s.Communities:
-		return communityGraph(ctx, tx, nodes, by)
+		return communityGraph(ctx, tx, nodes, labelOf)
 	case s.Community != "":
 		nodes = slices.DeleteFunc(nodes, func(node storage.NodeID) bool {
-			return !slices.ContainsFunc(memberships(tx.NodeProperty(node, by)), func(c value.Value) bool { return spell(c) == s.Community })
+			return !slices.ContainsFunc(memberships(labelOf(node)), func(c value.Value) bool { return spell(c) == s.Community })
 		})
 		if len(nodes) == 0 && tx.Err() == nil {
 			return nil, diag.New(diag.Argument, "", "no node has %s in %s", s.Community, s.By)

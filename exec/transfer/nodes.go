@@ -145,8 +145,7 @@ func (l *loader) createNodes() error {
 	if l.Nodes = len(created); len(created) == 0 {
 		return nil
 	}
-	_, err := l.tx.SetNodeProperties(l.ctx, l.tx.MakeKey(l.names.IDProperty), created, func(i int) value.Value { return l.id(int(places[i])) })
-	return err
+	return l.setProperty(l.names.IDProperty, created, func(i int) value.Value { return l.id(int(places[i])) })
 }
 
 // createRun makes nodes with the same labels. The bulk call rewrites whole chunks, which a short run would not repay.
@@ -185,7 +184,7 @@ func (l *loader) setNodeProperties() error {
 				nodes[i] = storage.NodeID(entry >> 32)
 			}
 			at := func(i int) value.Value { return column.At(int(uint32(entries[i]))) }
-			if _, err := l.tx.SetNodeProperties(l.ctx, l.tx.MakeKey(column.Name), nodes, at); err != nil {
+			if err := l.setProperty(column.Name, nodes, at); err != nil {
 				return err
 			}
 		}

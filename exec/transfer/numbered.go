@@ -37,10 +37,10 @@ func LoadNumbered(ctx context.Context, tx *storage.Tx, g Numbered) error {
 	for id := range l.nodes {
 		l.nodes[id] = first + storage.NodeID(id)
 	}
-	if _, err := tx.SetNodeProperties(ctx, tx.MakeKey(l.names.IDProperty), l.nodes, func(id int) value.Value { return value.Int(int64(id)) }); err != nil {
+	if err := l.setProperty(l.names.IDProperty, l.nodes, func(id int) value.Value { return value.Int(int64(id)) }); err != nil {
 		return err
 	}
-	if _, err := tx.SetNodeProperties(ctx, tx.MakeKey(g.Property), l.nodes, g.At); err != nil {
+	if err := l.setProperty(g.Property, l.nodes, g.At); err != nil {
 		return err
 	}
 	_, err = l.constrain(g.Label)

@@ -5,7 +5,6 @@ import (
 	"context"
 	"math"
 	"slices"
-	"strings"
 
 	"github.com/cgdb/cgdb/algorithms/incremental"
 	"github.com/cgdb/cgdb/exec/community/subgraph"
@@ -105,7 +104,7 @@ func (d *comparison) compareAll(ctx context.Context) error {
 }
 
 func (d *comparison) compareRel(r storage.Rel, had, has bool) {
-	if had != has || has && math.Float64bits(d.before.Weight(r)) != math.Float64bits(d.now.Weight(r)) {
+	if had != has || has && math.Float64bits(d.before.StatedWeight(r)) != math.Float64bits(d.now.StatedWeight(r)) {
 		d.Pending++
 		d.noteLink(r.Source, r.Target)
 	}
@@ -116,15 +115,18 @@ func (d *comparison) compareNode(node uint32) error {
 	differs := func(key storage.KeyID) bool {
 		return !value.Identical(d.earlier.NodeProperty(node, key), d.tx.NodeProperty(node, key))
 	}
-	edited := differs(d.label)
-	if edited {
-		if err := d.checkEdit(node, had || has); err != nil {
+	edited := has && differs(d.label)
+	if edited || has && !had {
+		if err := d.checkLabel(node, edited); err != nil {
 			return err
 		}
 	}
+	if had && !has && !differs(d.label) {
+		d.departed = append(d.departed, node)
+	}
 	if had && has && slices.ContainsFunc(d.inputs, differs) {
 		d.lose()
-	} else if had == has && (!edited || !has) {
+	} else if had == has && !edited {
 		return nil
 	}
 	d.Pending++
@@ -140,22 +142,21 @@ func (d *comparison) compareNode(node uint32) error {
 	return nil
 }
 
-func (d *comparison) checkEdit(node uint32, inside bool) error {
+// checkLabel refuses a value that cannot be a label, on a node of the subgraph that was given it or has brought it in.
+func (d *comparison) checkLabel(node uint32, edited bool) error {
 	label := d.tx.NodeProperty(node, d.label)
-	if _, fits := d.parseLabel(label); !fits {
-		wanted := "an integer"
-		if d.Overlapping {
-			wanted = "a list of integers"
-		}
-		return diag.New(diag.Type, "", "%s is a clustering, so on %s it must be %s, not %.80s",
-			d.Property, d.tx.DescribeNode(node), wanted, label).
-			WithHint("CALL clustering.drop(%s, {keepLabels: true}) makes it a plain property", value.String(d.Property))
+	if _, fits := d.parseLabel(label); fits {
+		return nil
 	}
-	if !inside && !label.IsNull() {
-		return diag.New(diag.Constraint, "", "%s is a clustering of the nodes labelled %s, so %s cannot have it",
-			d.Property, strings.Join(d.Selection.Labels, " or "), d.tx.DescribeNode(node))
+	wanted := "an integer"
+	if d.Overlapping {
+		wanted = "a list of integers"
 	}
-	return nil
+	err := diag.New(diag.Type, "", "%s is a clustering, so on %s it must be %s, not %.80s", d.Property, d.tx.DescribeNode(node), wanted, label)
+	if !edited {
+		return err.WithHint("the node is entering the clustering's subgraph, so move the value to another property first")
+	}
+	return err.WithHint("CALL clustering.drop(%s, {keepLabels: true}) makes it a plain property", value.String(d.Property))
 }
 
 func (d *comparison) noteLink(a, b uint32) {

@@ -47,7 +47,7 @@ func (c *Clustering) check(ctx context.Context) error {
 		}
 	}
 	for node := range view.Limit() {
-		if !isNoted(node) && (labelled[node] != view.Has(node) || labelled[node] == c.tx.NodeProperty(node, key).IsNull()) {
+		if !isNoted(node) && labelled[node] != view.Has(node) {
 			return fmt.Errorf("node %d entered or left it unnoticed", node)
 		}
 	}

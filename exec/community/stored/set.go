@@ -70,7 +70,7 @@ func readStatus(tx *storage.Tx, slot uint32) (status Status) {
 
 func readSlot(tx *storage.Tx, slot uint32, property string) *Clustering {
 	definition := decodeDefinition(tx.Array(register).Get(slot*slotEntries + definitionEntry))
-	return &Clustering{Property: property, Definition: definition, Status: readStatus(tx, slot), tx: tx, slot: slot}
+	return &Clustering{Property: property, Definition: definition, Status: readStatus(tx, slot), tx: tx, slot: slot, labelled: definition.Selection}
 }
 
 // lookUp returns a property's clustering, or nil. Unlike [Read] it does not count the transaction's own changes.
@@ -81,6 +81,12 @@ func lookUp(tx *storage.Tx, property string) *Clustering {
 		}
 	}
 	return nil
+}
+
+// IsLive reports whether a property is a live clustering.
+func IsLive(tx *storage.Tx, property string) bool {
+	c := lookUp(tx, property)
+	return c != nil && c.Live
 }
 
 // Read returns the clusterings, with the transaction's own changes counted as pending. It writes nothing.
@@ -114,6 +120,9 @@ func Edit(ctx context.Context, tx *storage.Tx, edit func(*Set) error) error {
 		return err
 	}
 	tx.Track(0)
+	if err := set.forgetEditsOfDeparted(); err != nil {
+		return err
+	}
 	if err := edit(set); err != nil {
 		return err
 	}
@@ -129,6 +138,9 @@ func Settle(ctx context.Context, tx *storage.Tx, update func(*Clustering) error)
 	}
 	set, err := Read(ctx, tx)
 	if err != nil {
+		return err
+	}
+	if err := set.forgetEditsOfDeparted(); err != nil {
 		return err
 	}
 	for _, c := range set.All {
@@ -176,44 +188,32 @@ func (s *Set) Find(property string) (*Clustering, error) {
 		WithHint("make one with, for example, CALL louvain.write(%s)", value.String(property)).Suggest(property, known)
 }
 
-// Claim returns the clustering of a property, with a new definition, for [Clustering.Replace] to fill.
-// It refuses a unique key and, unless overwrite is set, a property that holds other data.
-func (s *Set) Claim(property string, definition Definition, overwrite bool) (*Clustering, error) {
-	if property == "" {
-		return nil, diag.New(diag.Argument, "", "the labels need a property name")
+// add gives a new clustering a free slot.
+func (s *Set) add(property string) *Clustering {
+	c := &Clustering{Property: property, tx: s.tx}
+	for slices.ContainsFunc(s.All, func(other *Clustering) bool { return other.slot == c.slot }) {
+		c.slot++
 	}
-	key := s.tx.MakeKey(property)
-	if slices.ContainsFunc(s.tx.Indexes(), func(ix storage.Index) bool { return ix.Unique && ix.Key == key }) {
-		return nil, diag.New(diag.Argument, "", "%s is a unique key, so it cannot hold labels", property).WithHint("choose another name")
-	}
-	c, absent := s.Find(property)
-	if absent != nil {
-		if held := s.tx.NodeKeyCount(key); held > 0 && !overwrite {
-			return nil, diag.New(diag.Argument, "", "the property %s already holds other data, on %d of the nodes", property, held).
-				WithHint("choose another name, or pass overwrite: true to replace all of it")
-		}
-		c = &Clustering{Property: property, tx: s.tx}
-		for slices.ContainsFunc(s.All, func(other *Clustering) bool { return other.slot == c.slot }) {
-			c.slot++
-		}
-		s.All = append(s.All, c)
-		c.setEntry(propertyEntry, value.String(strings.Clone(property)))
-	}
-	c.Define(definition)
-	return c, nil
+	s.All = append(s.All, c)
+	c.setEntry(propertyEntry, value.String(strings.Clone(property)))
+	return c
 }
 
 // Drop forgets a clustering and its index and, unless keepLabels is set, removes its labels.
 func (s *Set) Drop(ctx context.Context, c *Clustering, keepLabels bool) error {
 	s.All = slices.DeleteFunc(s.All, func(other *Clustering) bool { return other == c })
+	if err := s.tx.DropIndex(c.indexName()); err != nil {
+		return err
+	}
+	if !keepLabels {
+		if err := c.unlabelAllBut(ctx, nil); err != nil {
+			return err
+		}
+		s.outdateReaders(c)
+	}
 	for entry := range uint32(slotEntries) {
 		c.setEntry(entry, value.Null)
 	}
 	s.tx.DropTables(c.prefix())
-	if err := s.tx.DropIndex(c.indexName()); err != nil || keepLabels {
-		return err
-	}
-	err := c.unlabelAllBut(ctx, nil)
-	s.outdateReaders(c)
-	return err
+	return nil
 }

@@ -47,6 +47,10 @@ type Clustering struct {
 	tx    *storage.Tx
 	slot  uint32
 	fresh notes // the changes that are counted in Status, but not yet in the log
+	// labelled is the subgraph of the latest version, which a write may be about to replace with that of Definition.
+	labelled subgraph.Selection
+	// departed holds the nodes that the transaction has taken out of the subgraph, with their labels still on them.
+	departed []storage.NodeID
 	// written counts the labels that the clustering itself has changed, which the transaction does not track.
 	written int
 }

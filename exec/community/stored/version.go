@@ -59,13 +59,17 @@ func preload(ctx context.Context, links []incremental.EdgeChange, view *subgraph
 // relabel writes the labels of the nodes that moved, and puts right those of the noted nodes.
 func (c *Clustering) relabel(ctx context.Context, moves []cluster.Move, noted []uint32, latest *incremental.Clustering) error {
 	for _, node := range noted {
-		if _, moved := slices.BinarySearchFunc(moves, node, func(m cluster.Move, node uint32) int { return cmp.Compare(m.Node, node) }); !moved {
-			if err := c.setLabel(node, latest.Label(node)); err != nil {
+		if _, moved := slices.BinarySearchFunc(moves, node, func(m cluster.Move, node uint32) int { return cmp.Compare(m.Node, node) }); moved {
+			continue
+		}
+		if ids := latest.Label(node); ids != nil {
+			if err := c.setLabel(node, ids); err != nil {
 				return err
 			}
 		}
 	}
-	moves = slices.DeleteFunc(slices.Clone(moves), func(m cluster.Move) bool { return !c.tx.NodeExists(m.Node) })
+	// A node that has left may be gone, or hold a value of its own by now.
+	moves = slices.DeleteFunc(slices.Clone(moves), func(m cluster.Move) bool { return m.After == nil && !c.holds(m.Node, m.Before) })
 	const few = 64 // a bulk write has a fixed cost
 	if len(moves) > few {
 		nodes := make([]storage.NodeID, len(moves))
@@ -101,6 +105,9 @@ func (c *Clustering) setLabels(ctx context.Context, nodes []storage.NodeID, at f
 // Replace makes a version from a full run, and returns how many labels moved. The first version takes the given ids;
 // later ones inherit theirs.
 func (c *Clustering) Replace(ctx context.Context, found incremental.Found, ids []int64, merges *cluster.Dendrogram) (moved int, err error) {
+	if err := c.unlabelAllBut(ctx, found.Nodes); err != nil {
+		return 0, err
+	}
 	latest, _ := c.open()
 	first, wasOverlapping := c.Version == 0, c.Overlapping
 	var outcome incremental.Outcome
@@ -121,23 +128,9 @@ func (c *Clustering) Replace(ctx context.Context, found incremental.Found, ids [
 			return 0, err
 		}
 	}
-	if err := c.setLabels(ctx, found.Nodes, Labeller(found, ids)); err != nil {
-		return 0, err
-	}
-	if err := c.unlabelAllBut(ctx, found.Nodes); err != nil || !reindex {
+	if err := c.setLabels(ctx, found.Nodes, Labeller(found, ids)); err != nil || !reindex {
 		return len(outcome.Moves), err
 	}
 	return len(outcome.Moves), c.tx.CreateIndex(ctx,
 		storage.Index{Name: c.indexName(), Label: storage.AnyLabel, Key: c.key(), Elements: c.Overlapping})
-}
-
-func (c *Clustering) unlabelAllBut(ctx context.Context, kept []storage.NodeID) error {
-	if c.tx.NodeKeyCount(c.key()) == len(kept) {
-		return nil
-	}
-	others := slices.DeleteFunc(c.tx.AppendNodes(nil, 0, c.tx.NodeLimit(), nil), func(node storage.NodeID) bool {
-		_, found := slices.BinarySearch(kept, node)
-		return found
-	})
-	return c.setLabels(ctx, others, func(int) value.Value { return value.Null })
 }

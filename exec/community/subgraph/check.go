@@ -1,13 +1,16 @@
 package subgraph
 
 import (
+	"slices"
+	"strings"
+
 	"github.com/cgdb/cgdb/internal/diag"
 	"github.com/cgdb/cgdb/storage"
 )
 
-// Check refuses a misspelt name, which would otherwise give an empty or unweighted graph without a word.
+// CheckNames refuses a misspelt label or type, which would otherwise give an empty graph without a word.
 // While there are no nodes, or no relationships, their names cannot be told from misspellings and all pass.
-func (s Selection) Check(tx *storage.Tx, defaultWeight string) error {
+func (s Selection) CheckNames(tx *storage.Tx) error {
 	for _, name := range s.Labels {
 		if _, known := tx.Label(name); !known && tx.NodeCount() > 0 {
 			return diag.New(diag.Argument, "", "no node has the label %s", name).Suggest(name, tx.LabelNames())
@@ -18,18 +21,107 @@ func (s Selection) Check(tx *storage.Tx, defaultWeight string) error {
 			return diag.New(diag.Argument, "", "no relationship has the type %s", name).Suggest(name, tx.TypeNames())
 		}
 	}
-	// A relationship may lack its weight, so an unknown weight is suspect only when a real one is spelt much like it.
-	if _, known := tx.Key(s.Weight); known || s.Weight == "" || s.Weight == defaultWeight {
+	return nil
+}
+
+// CheckWeight refuses a weight that no relationship of the subgraph has, unless there are none at all.
+func (v *View) CheckWeight() error {
+	if !v.LacksWeights() {
 		return nil
 	}
-	var inUse []string
-	for key, name := range tx.KeyNames() {
-		if tx.RelKeyCount(storage.KeyID(key)) > 0 {
-			inUse = append(inUse, name)
+	name, candidates := v.selection.Weight, v.NumericProperties()
+	key, known := v.tx.Key(name)
+	err := diag.New(diag.Argument, "", "no relationship has the property %s", name)
+	switch {
+	case known && v.tx.RelKeyCount(key) > 0:
+		err.Message = "no relationship of the subgraph has the property " + name
+	case known && v.tx.NodeKeyCount(key) > 0:
+		err.Message += "; only nodes have it"
+	}
+	if len(candidates) == 0 {
+		return err.WithHint("leave out the option weight to count each relationship as 1")
+	}
+	return err.WithHint("the relationships have numbers in %s", strings.Join(candidates, ", ")).Suggest(name, candidates)
+}
+
+// LacksWeights reports whether a weight is named, and the subgraph has relationships of which none has it.
+func (v *View) LacksWeights() bool {
+	if v.selection.Weight == "" || v.weighted && v.labels == nil && v.types == nil {
+		return false
+	}
+	lacks := false
+	for r := range v.allRels {
+		if !v.weighted {
+			return true
+		}
+		if !v.tx.RelProperty(r.ID, v.weight).IsNull() {
+			return false
+		}
+		lacks = true
+	}
+	return lacks
+}
+
+// NumericProperties names, in order, the properties besides the weight whose first value in the subgraph is a number.
+func (v *View) NumericProperties() (names []string) {
+	// A bound on the relationships read, as a property may be rare, or only outside the subgraph.
+	mostRead := 50_000
+	if v.skimmer != nil {
+		mostRead = 500 // the run itself reads little
+	}
+	var unseen []storage.KeyID
+	for key, name := range v.tx.KeyNames() {
+		if name != v.selection.Weight && v.tx.RelKeyCount(storage.KeyID(key)) > 0 {
+			unseen = append(unseen, storage.KeyID(key))
 		}
 	}
-	if err := diag.New(diag.Argument, "", "no relationship has the property %s", s.Weight).Suggest(s.Weight, inUse); err.Hint != "" {
+	if len(unseen) == 0 {
+		return nil
+	}
+	read := 0
+	for r := range v.allRels {
+		unseen = slices.DeleteFunc(unseen, func(key storage.KeyID) bool {
+			first := v.tx.RelProperty(r.ID, key)
+			if first.IsNumber() {
+				names = append(names, v.tx.KeyNames()[key])
+			}
+			return !first.IsNull()
+		})
+		read++
+		if len(unseen) == 0 || read == mostRead {
+			break
+		}
+	}
+	slices.Sort(names)
+	return names
+}
+
+// allRels yields the subgraph's relationships. Stopping early reads little.
+func (v *View) allRels(yield func(storage.Rel) bool) {
+	var rels []storage.Rel
+	for node := range v.Limit() {
+		if !v.Has(node) {
+			continue
+		}
+		rels = v.AppendRels(rels[:0], node, storage.Out)
+		for _, r := range rels {
+			if !yield(r) {
+				return
+			}
+		}
+	}
+}
+
+// CheckNodeProperty refuses a property that no node of the subgraph has, unless there are none at all.
+func (v *View) CheckNodeProperty(property string) error {
+	key, err := NodeKey(v.tx, property)
+	if err != nil || v.labels == nil {
 		return err
+	}
+	nodes := v.Nodes()
+	has := func(node storage.NodeID) bool { return !v.tx.NodeProperty(node, key).IsNull() }
+	if len(nodes) > 0 && !slices.ContainsFunc(nodes, has) {
+		return diag.New(diag.Argument, "", "no node labelled %s has the property %s", strings.Join(v.selection.Labels, " or "), property)
 	}
 	return nil
 }

@@ -53,33 +53,33 @@ func NodeKey(tx *storage.Tx, property string) (storage.KeyID, error) {
 			inUse = append(inUse, name)
 		}
 	}
-	return 0, diag.New(diag.Argument, "", "no node has the property %s", property).Suggest(property, inUse)
+	err := diag.New(diag.Argument, "", "no node has the property %s", property)
+	if known && tx.RelKeyCount(key) > 0 {
+		err.Message += "; only relationships have it"
+	}
+	return 0, err.Suggest(property, inUse)
 }
 
-// ReadLabels reads a property of some nodes. Communities hold places in nodes.
-func ReadLabels(tx *storage.Tx, property string, nodes []storage.NodeID) (*Labels, error) {
-	key, err := NodeKey(tx, property)
-	if err != nil {
-		return nil, err
-	}
+// ReadLabels gathers the labels of some nodes. Communities hold places in nodes.
+func ReadLabels(nodes []storage.NodeID, labelOf func(storage.NodeID) value.Value) *Labels {
 	l, numbers := &Labels{Of: make([]uint32, len(nodes))}, newNamer(len(nodes))
 	for v, node := range nodes {
-		switch label := tx.NodeProperty(node, key); label.Kind() {
+		switch label := labelOf(node); label.Kind() {
 		case value.KindList:
-			return readLists(tx, key, nodes), tx.Err()
+			return readLists(nodes, labelOf)
 		case value.KindNull:
 			l.Of[v] = incremental.None
 		default:
 			l.Of[v] = numbers.number(label, &l.Names)
 		}
 	}
-	return l, tx.Err()
+	return l
 }
 
-func readLists(tx *storage.Tx, key storage.KeyID, nodes []storage.NodeID) *Labels {
+func readLists(nodes []storage.NodeID, labelOf func(storage.NodeID) value.Value) *Labels {
 	l, numbers := &Labels{Overlapping: true}, newNamer(len(nodes))
 	for v, node := range nodes {
-		labels := []value.Value{tx.NodeProperty(node, key)}
+		labels := []value.Value{labelOf(node)}
 		if labels[0].Kind() == value.KindList {
 			labels = labels[0].List()
 		}

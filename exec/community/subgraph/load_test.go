@@ -142,7 +142,8 @@ func TestAnyValuesServeAsLabels(t *testing.T) {
 		for _, label := range c.labels {
 			must(tx.SetNodeProperty(must(tx.CreateNode(nil)), tx.MakeKey("p"), label))
 		}
-		if got := fmt.Sprint(must(ReadLabels(tx, "p", Open(tx, Selection{}).Nodes())).Cover()); got != c.want {
+		labelOf := func(node storage.NodeID) value.Value { return tx.NodeProperty(node, tx.MakeKey("p")) }
+		if got := fmt.Sprint(ReadLabels(Open(tx, Selection{}).Nodes(), labelOf).Cover()); got != c.want {
 			t.Errorf("%v gives %s, want %s", c.labels, got, c.want)
 		}
 	}

@@ -11,19 +11,25 @@ import (
 	"github.com/cgdb/cgdb/storage"
 )
 
-// Weight returns a relationship's weight, or NaN if it is a bad one.
-func (v *View) Weight(r storage.Rel) float64 {
+// StatedWeight returns a relationship's weight, or NaN if it is a bad one.
+func (v *View) StatedWeight(r storage.Rel) float64 {
 	if !v.weighted {
 		return 1
 	}
-	stored := v.tx.RelProperty(r.ID, v.weight)
-	weight := asWeight(stored)
-	if math.IsNaN(weight) && v.err == nil {
+	return asWeight(v.tx.RelProperty(r.ID, v.weight))
+}
+
+// Weight returns a relationship's weight. A bad one counts as 1, and unless the view is lenient it is an error too.
+func (v *View) Weight(r storage.Rel) float64 {
+	if weight := v.StatedWeight(r); !math.IsNaN(weight) {
+		return weight
+	}
+	if v.err == nil && !v.selection.Lenient {
 		v.err = diag.New(diag.Argument, "", "the relationship %s-[:%s]->%s has the %s %.80s, but a weight must be a finite number that is not negative",
-			v.tx.DescribeNode(r.Source), v.tx.TypeNames()[r.Type], v.tx.DescribeNode(r.Target), v.selection.Weight, stored).
+			v.tx.DescribeNode(r.Source), v.tx.TypeNames()[r.Type], v.tx.DescribeNode(r.Target), v.selection.Weight, v.tx.RelProperty(r.ID, v.weight)).
 			WithHint("correct it, or pass weight: null to ignore weights")
 	}
-	return weight
+	return 1
 }
 
 // asWeight gives 1 for null, and NaN for anything but a finite number that is not negative.
@@ -38,7 +44,7 @@ func asWeight(stored value.Value) float64 {
 }
 
 func (v *View) checkSum(a, b uint32, weight float64) {
-	if weight > math.MaxFloat64 && v.err == nil {
+	if weight > math.MaxFloat64 && v.err == nil && !v.selection.Lenient {
 		v.err = diag.New(diag.Limit, "", "the weights between %s and %s add up to more than a float can hold", v.tx.DescribeNode(a), v.tx.DescribeNode(b))
 	}
 }

@@ -1,0 +1,156 @@
+package stored
+
+import (
+	"context"
+	"slices"
+
+	"github.com/cgdb/cgdb/exec/community/subgraph"
+	"github.com/cgdb/cgdb/internal/diag"
+	"github.com/cgdb/cgdb/internal/value"
+	"github.com/cgdb/cgdb/storage"
+)
+
+// A clustering owns its property on the nodes of its subgraph. On any other node the property is plain data, which it
+// neither reads nor changes, except that it takes back the label that it gave to a node that has since left.
+
+// Owned returns a node, among some, on which a property is a clustering's label.
+func Owned(tx *storage.Tx, property string, nodes []storage.NodeID) (node storage.NodeID, found bool) {
+	c := lookUp(tx, property)
+	if c == nil {
+		return 0, false
+	}
+	i := slices.IndexFunc(nodes, subgraph.Open(tx, c.Selection).Has)
+	if i < 0 {
+		return 0, false
+	}
+	return nodes[i], true
+}
+
+// LabelReader returns a function that reads a property as communities. If the property is a clustering, a node outside
+// its subgraph is in none, whatever it holds. The function is safe for concurrent use.
+func LabelReader(tx *storage.Tx, property string) func(storage.NodeID) value.Value {
+	key, known := tx.Key(property)
+	if !known {
+		return func(storage.NodeID) value.Value { return value.Null }
+	}
+	c := lookUp(tx, property)
+	if c == nil || c.Selection.Labels == nil {
+		return func(node storage.NodeID) value.Value { return tx.NodeProperty(node, key) }
+	}
+	view := subgraph.Open(tx, c.Selection)
+	return func(node storage.NodeID) value.Value {
+		if !view.Has(node) {
+			return value.Null
+		}
+		return tx.NodeProperty(node, key)
+	}
+}
+
+// ReadLabels reads a property of some nodes as communities, through [LabelReader]. Some node must have the property.
+func ReadLabels(tx *storage.Tx, property string, nodes []storage.NodeID) (*subgraph.Labels, error) {
+	if _, err := subgraph.NodeKey(tx, property); err != nil {
+		return nil, err
+	}
+	return subgraph.ReadLabels(nodes, LabelReader(tx, property)), tx.Err()
+}
+
+// Claim returns the clustering of a property, with a new definition, for [Clustering.Replace] to fill. It refuses a
+// unique key and, unless overwrite is set, to replace plain data or the clustering of another subgraph.
+func (s *Set) Claim(property string, definition Definition, overwrite bool) (*Clustering, error) {
+	if property == "" {
+		return nil, diag.New(diag.Argument, "", "the labels need a property name")
+	}
+	key := s.tx.MakeKey(property)
+	if s.isUnique(key, definition.Selection) {
+		return nil, diag.New(diag.Argument, "", "%s is a unique key, so it cannot hold labels", property).WithHint("choose another name")
+	}
+	c, absent := s.Find(property)
+	switch {
+	case overwrite:
+	case absent != nil:
+		if held := s.countHolders(key, definition.Selection); held > 0 {
+			return nil, diag.New(diag.Argument, "", "the property %s already holds other data, on %d of the nodes", property, held).
+				WithHint("choose another name, or pass overwrite: true to replace it")
+		}
+	case !c.Selection.SamePart(definition.Selection):
+		return nil, diag.New(diag.Argument, "", "%s is a clustering of %s, and this call chooses %s", property, c.Selection, definition.Selection).
+			WithHint("choose another name to keep both, give the same nodeLabels and relationshipTypes, or pass overwrite: true to replace all of its labels")
+	}
+	if absent != nil {
+		c = s.add(property)
+	}
+	c.Define(definition)
+	return c, nil
+}
+
+// isUnique reports whether a unique index on a key covers any of the chosen nodes.
+func (s *Set) isUnique(key storage.KeyID, chosen subgraph.Selection) bool {
+	return slices.ContainsFunc(s.tx.Indexes(), func(ix storage.Index) bool {
+		switch {
+		case !ix.Unique || ix.Key != key:
+			return false
+		case chosen.Labels == nil || ix.Label == storage.AnyLabel || slices.Contains(chosen.Labels, s.tx.LabelNames()[ix.Label]):
+			return true
+		}
+		covered := s.tx.AppendNodes(nil, 0, s.tx.NodeLimit(), []storage.LabelID{ix.Label})
+		return slices.ContainsFunc(covered, subgraph.Open(s.tx, chosen).Has)
+	})
+}
+
+// countHolders counts the chosen nodes that have a property.
+func (s *Set) countHolders(key storage.KeyID, chosen subgraph.Selection) (count int) {
+	if s.tx.NodeKeyCount(key) == 0 {
+		return 0
+	}
+	for _, node := range subgraph.Open(s.tx, chosen).Nodes() {
+		if !s.tx.NodeProperty(node, key).IsNull() {
+			count++
+		}
+	}
+	return count
+}
+
+// holds reports whether a node still carries the label that some ids spell.
+func (c *Clustering) holds(node storage.NodeID, ids []int64) bool {
+	return ids != nil && value.Identical(Label(ids, c.Overlapping), c.tx.NodeProperty(node, c.key()))
+}
+
+// forgetEditsOfDeparted removes the hand-edited labels of the nodes that have just left a subgraph. Later, nothing
+// could tell them from plain data.
+func (s *Set) forgetEditsOfDeparted() error {
+	for _, c := range s.All {
+		if len(c.departed) == 0 {
+			continue
+		}
+		latest, _ := c.open()
+		for _, node := range c.departed {
+			if c.holds(node, latest.Label(node)) {
+				continue
+			}
+			if err := c.setLabel(node, nil); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}
+
+// unlabelAllBut removes the labels of the latest version, hand edits included, but for those of some nodes.
+func (c *Clustering) unlabelAllBut(ctx context.Context, kept []storage.NodeID) error {
+	if c.Version == 0 || len(kept) == c.tx.NodeCount() {
+		return nil
+	}
+	view := subgraph.Open(c.tx, c.labelled)
+	owned := view.Nodes()
+	for node, ids := range c.Labels {
+		if !view.Has(node) && c.holds(node, ids) {
+			owned = append(owned, node)
+		}
+	}
+	slices.Sort(owned)
+	owned = slices.DeleteFunc(owned, func(node storage.NodeID) bool {
+		_, found := slices.BinarySearch(kept, node)
+		return found
+	})
+	return c.setLabels(ctx, owned, func(int) value.Value { return value.Null })
+}
