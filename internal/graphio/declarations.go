@@ -14,6 +14,7 @@ type declaration struct {
 	name      string
 	kind      value.Kind
 	separator string // between the items of a list that is not JSON; empty for a scalar
+	neverJSON bool
 }
 
 // declarations is the properties of nodes, or of edges.
@@ -43,15 +44,28 @@ func (ds *declarations) find(id string) declaration {
 func (d declaration) parse(text string, doc *input.Document, at int) (value.Value, *diag.Error) {
 	var v value.Value
 	var ok bool
-	if d.separator != "" {
-		v, ok = literal.ParseDeclaredList(text, d.separator, d.kind)
-	} else {
+	switch {
+	case d.separator == "":
 		v, ok = literal.ParseDeclared(text, d.kind)
+	case d.neverJSON || d.kind == value.KindString && !isExportedList(text):
+		v, ok = literal.ParseItems(text, d.separator, d.kind)
+	default:
+		v, ok = literal.ParseDeclaredList(text, d.separator, d.kind)
 	}
 	if !ok {
-		return value.Null, doc.ErrorAt(at, "%s is declared as %s, but is %s", input.Excerpt(d.name), d.kind, input.Excerpt(text))
+		return value.Null, doc.ErrorAt(at, "%s is declared as %s, but is %s", input.Excerpt(d.name), d.kind, input.Excerpt(text)).
+			WithHint("correct the value, or declare the attribute as a string")
 	}
 	return v, nil
+}
+
+// isExportedList reports whether text is a list as an export spells it, which declares any mixture as a list of strings.
+// Other text, such as [007, 1.10], would change if it were read as JSON.
+func isExportedList(text string) bool {
+	list := literal.ParseList(text)
+	return !list.IsNull() && (literal.PlainText(list) == text || slices.ContainsFunc(list.List(), func(item value.Value) bool {
+		return item.Kind() == value.KindList
+	}))
 }
 
 // parseInto gives an item a declared property, or marks it as bad.

@@ -1,7 +1,6 @@
 package graphio
 
 import (
-	"errors"
 	"slices"
 	"strings"
 
@@ -26,11 +25,13 @@ func formats() []format {
 		{name: "graphml", extensions: "xml", starts: []string{"<?xml", "<graphml"}, read: readXML, write: &graphMLWriter},
 		{name: "gexf", starts: []string{"<gexf"}, read: readXML, write: &gexfWriter},
 		{name: "gml", starts: []string{"graph [", "graph\n[", "graph\r\n[", `creator "`}, read: readGML},
-		{name: "pajek", extensions: "net paj", starts: []string{"*vertices", "*network"}, read: readPajek},
+		{name: "pajek", extensions: "net paj", starts: []string{"*vertices", "*network", "*links"}, read: readPajek},
+		{name: "sif", read: readSIF},
 		{name: "mtx", extensions: "mm matrixmarket", starts: []string{"%%matrixmarket", "%matrixmarket"}, read: readMatrixMarket},
 		{name: "metis", extensions: "graph", read: readMETIS},
 		{name: "json", extensions: "node-link", starts: []string{`{"`, `{ "`, "{\n", "{\r", `[{"`}, read: readJSON, write: &jsonWriter},
 		{name: "parquet", extensions: "pq", starts: []string{"par1\x15"}, read: table.ReadParquet, write: &parquetWriter},
+		{name: "xlsx", extensions: "xlsm xltx xltm", read: readWorkbook},
 		{name: "dot", extensions: "gv", starts: []string{"digraph ", "graph {", "strict graph", "strict digraph"}, write: &dotWriter},
 	}
 }
@@ -61,31 +62,61 @@ func findFormat(name string) format {
 	return format{}
 }
 
-// chooseFormat goes by the option, then the extension, then the file's first bytes. Anything else is an edge list.
-func chooseFormat(option, path, start string) (format, error) {
-	if strings.HasPrefix(start, "PK\x03\x04") || strings.HasPrefix(start, "\xd0\xcf\x11\xe0") ||
-		strings.HasPrefix(start, "\xfd7zXZ") || strings.HasPrefix(start[min(257, len(start)):], "ustar") {
-		return format{}, errors.New("this is an archive or a workbook: unpack it, or save it as CSV")
+// unsupported gives, for the extensions of files that would be misread as edge lists, a way to get a file that is read.
+func unsupported(extension string) (hint string) {
+	switch strings.ToLower(extension) {
+	case ".adjlist":
+		return "load it with NetworkX's read_adjlist, and save it with write_graphml"
+	case ".gdf", ".dl", ".tgf", ".vna", ".lgl", ".gw", ".dimacs", ".gr", ".clq", ".col":
+		return "save it as GraphML, with the program that made it or with Gephi, igraph or NetworkX"
+	case ".mat", ".rds", ".rda", ".rdata", ".pkl", ".pickle", ".gpickle", ".npy", ".feather", ".arrow", ".orc", ".avro", ".dta", ".sav":
+		return "save it as CSV, Parquet or GraphML, with the program that made it"
 	}
-	if option != "" {
-		return findFormat(option), nil
+	return ""
+}
+
+// chooseFormat goes by the option, then the extension, then the file's first bytes. Anything else is an edge list.
+func chooseFormat(in *input.File, path string) (format, error) {
+	start := in.Stream.Start
+	switch {
+	case strings.HasPrefix(start, "PK\x03\x04"): // of all zip files, only a workbook is read
+		return findFormat("xlsx"), nil
+	case strings.HasPrefix(start, "\xd0\xcf\x11\xe0"):
+		return format{}, in.Errorf(0, "this is an Excel 97-2003 workbook (.xls), or one with a password, and neither is supported").
+			WithHint("save it as .xlsx, with no password")
+	case strings.HasPrefix(start, "\xfd7zXZ") || strings.HasPrefix(start[min(257, len(start)):], "ustar"):
+		return format{}, in.Errorf(0, "this is an archive").WithHint("unpack it, and import the files in it")
+	case in.Options.Format != "":
+		return findFormat(in.Options.Format), nil
 	}
 	_, extension, _ := splitPath(path)
-	chosen := findFormat(extension)
-	if slices.Contains([]string{".adjlist", ".lgl", ".gdf", ".dl", ".tgf", ".dimacs", ".gw", ".sif", ".gr", ".clq", ".col"}, strings.ToLower(extension)) {
-		return format{}, errors.New("this format is not supported, and would be misread as an edge list; --format edges reads it as one")
+	if hint := unsupported(extension); hint != "" {
+		return format{}, in.Errorf(0, "the %s format is not supported", extension).WithHint("%s", hint)
 	}
+	chosen := findFormat(extension)
 	if chosen.name == "" {
-		chosen = findFormat("edges")
-		start = strings.ToLower(strings.TrimLeft(start, "\uFEFF \t\r\n"))
-		for _, f := range formats() {
-			if slices.ContainsFunc(f.starts, func(s string) bool { return strings.HasPrefix(start, s) }) {
-				chosen = f
-			}
-		}
+		chosen = recognize(start)
 	}
 	if chosen.read == nil {
-		return format{}, errors.New("the " + chosen.name + " format can be exported but not imported")
+		return format{}, in.Errorf(0, "the %s format can be exported but not imported", chosen.name)
 	}
 	return chosen, nil
+}
+
+// recognize finds the format of a file from its first line that is not a comment, or from the comments above it.
+func recognize(start string) format {
+	start = strings.ToLower(start)
+	for {
+		start = strings.TrimLeft(start, "\uFEFF \t\r\n")
+		for _, f := range formats() {
+			if slices.ContainsFunc(f.starts, func(s string) bool { return strings.HasPrefix(start, s) }) {
+				return f
+			}
+		}
+		if !strings.HasPrefix(start, "#") && !strings.HasPrefix(start, "%") {
+			return findFormat("edges")
+		}
+		_, next := input.LineEnd(start, 0)
+		start = start[next:]
+	}
 }

@@ -63,7 +63,7 @@ var goodDocuments = map[string][]reads{
 	},
 	"json": {
 		{text: `{"links": [{"target": "b", "source": 7, "w": NaN}], "nodes": [{"x": {"y": 1}, "id": "7"}, {"id": "b", "l": [1, null, ["\ud83d\ude00"]]}]}`,
-			want: `b{l: [1, null, ['😀']]} 7{x: '{"y": 1}'} | 7>b{w: NaN}`},
+			want: `7{x: '{"y": 1}'} b{l: [1, null, ['😀']]} | 7>b{w: NaN}`},
 		{text: `{"nodes": [{"name": "a"}, {"name": "b"}], "links": [{"source": 1.0, "target": 0}]}`, want: "0{name: 'a'} 1{name: 'b'} | 1>0"},
 		{text: `{"nodes": [{"name": "a"}, {"name": "b"}], "links": [{"source": "b", "target": "a"}]}`, want: "a{name: 'a'} b{name: 'b'} | b>a"},
 		{text: `{"nodes": [{"id": "a"}, {"id": "b"}], "links": [{"source": 1, "target": {"id": "a", "x": 2}}]}`, want: "a b | b>a"},
@@ -150,7 +150,7 @@ func TestParquetTypes(t *testing.T) {
 		t.Fatal(err)
 	}
 	expectErrors(t, []reads{{text: file.String(), want: "row 1 has no source"}})
-	expectGraphs(t, []reads{{file.String(), "a 7 | 7>a{at: '1970-01-02T00:00:00.5Z', place_x: 0.0, price: 12.5, tags: ['p', 'q']}", input.Options{SkipBadRows: true}}})
+	expectGraphs(t, []reads{{file.String(), "a 7 | 7>a{at: '1970-01-02T00:00:00.500000000Z', place_x: 0.0, price: 12.5, tags: ['p', 'q']}", input.Options{SkipBadRows: true}}})
 }
 
 // A long document is read in blocks and batches, whose seams must not show.

@@ -19,6 +19,7 @@ type gexfReader struct {
 	collector
 	declared [2]declarations // for nodes, and for edges
 	dynamic  bool
+	hasLists bool // from version 1.3, brackets are GEXF's own way to write a list, and not JSON
 }
 
 func readGEXF(s *xmlScanner, root element) error {
@@ -26,7 +27,7 @@ func readGEXF(s *xmlScanner, root element) error {
 	if err != nil {
 		return err
 	}
-	r := &gexfReader{xmlScanner: s, collector: c}
+	r := &gexfReader{xmlScanner: s, collector: c, hasLists: s.attributeText("version") >= "1.3"}
 	if err = s.children(root, r.readPart); r.dynamic {
 		s.Notef("of an attribute's values over time, the last is kept")
 	}
@@ -60,7 +61,7 @@ func (r *gexfReader) readAttributes(list element) error {
 		items, isList := strings.CutPrefix(r.attributeText("type"), "list")
 		d := declaration{name: cmp.Or(r.attributeText("title"), id), kind: cmp.Or(literal.DeclaredKind(items), value.KindString)}
 		if isList {
-			d.separator = "|"
+			d.separator, d.neverJSON = "|", r.hasLists
 		}
 		if declared == &r.declared[edgeClass] && id == records.WeightProperty { // Gephi's changing weights
 			d.name = records.WeightProperty
@@ -91,16 +92,20 @@ func (r *gexfReader) readItem(it *item, e element) error {
 			}
 		}
 	}
+	readValue := func(v element) error {
+		r.dynamic = r.dynamic || len(r.attributes) > 2
+		declared.find(cmp.Or(r.attributeText("for"), r.attributeText("id"))).parseInto(it, r.attributeText("value"), r.Document, v.start)
+		return nil
+	}
 	err := r.children(e, func(child element) error {
-		if child.name != "attvalues" {
-			r.readAppearance(it, child)
-			return r.readPart(child)
+		switch child.name {
+		case "attvalues":
+			return r.children(child, readValue)
+		case "attvalue":
+			return readValue(child)
 		}
-		return r.children(child, func(v element) error {
-			r.dynamic = r.dynamic || len(r.attributes) > 2
-			declared.find(cmp.Or(r.attributeText("for"), r.attributeText("id"))).parseInto(it, r.attributeText("value"), r.Document, v.start)
-			return nil
-		})
+		r.readAppearance(it, child)
+		return r.readPart(child)
 	})
 	if err != nil {
 		return err

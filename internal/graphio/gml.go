@@ -14,8 +14,9 @@ import (
 type gmlReader struct {
 	*input.Document
 	collector
-	item  item
-	lists map[int][]value.Value // for each of the item's fields whose key is repeated, its values
+	item    item
+	quoting quoting
+	lists   map[int][]value.Value // for each of the item's fields whose key is repeated, its values
 }
 
 func readGML(in *input.File) error {
@@ -36,10 +37,13 @@ func readGML(in *input.File) error {
 		}
 		return r.pairs(1, r.readItem)
 	})
-	if err == nil && graphs == 0 {
+	if err != nil {
+		return err
+	}
+	if graphs == 0 {
 		return r.Expected("graph [")
 	}
-	return err
+	return r.quoting.settle(in, r.nodes)
 }
 
 // peekToken is peek, passing over comments too.
@@ -98,6 +102,20 @@ func (r *gmlReader) scalar() (v value.Value, text string, err error) {
 	return value.String(text), text, nil
 }
 
+// id reads a node's id or an edge's end. Without quotes it is a number, so +1, 01 and 1.0 are all node 1.
+func (r *gmlReader) id() (string, error) {
+	quoted := r.peekToken() == '"'
+	v, text, err := r.scalar()
+	r.quoting.note(text, quoted, r.item.isEdge)
+	if _, plain := records.DirectRef(text); plain || !v.IsNumber() {
+		return text, err
+	}
+	if v = literal.WholeNumber(v); v.Kind() == value.KindInt {
+		text = v.String()
+	}
+	return text, err
+}
+
 func (r *gmlReader) skip(depth int) error {
 	if r.peekToken() == '[' {
 		return r.pairs(depth, func(string) error { return r.skip(depth + 1) })
@@ -115,9 +133,9 @@ func (r *gmlReader) readItem(key string) error {
 	err := r.pairs(2, func(key string) (err error) {
 		switch {
 		case key == "id" && !isEdge, key == "source" && isEdge:
-			_, it.ends[0], err = r.scalar()
+			it.ends[0], err = r.id()
 		case key == "target" && isEdge:
-			_, it.ends[1], err = r.scalar()
+			it.ends[1], err = r.id()
 		default:
 			err = r.readField(key, 3)
 		}

@@ -14,7 +14,8 @@ import (
 type nodeLinkReader struct {
 	literal.Scanner
 	collector
-	item item
+	item    item
+	quoting quoting
 
 	idKey      string   // the member that identifies a node; empty if nodes are known by their places
 	byPlace    []string // each node's id
@@ -63,6 +64,8 @@ func readJSON(in *input.File) error {
 	switch r.Peek(); {
 	case err != nil:
 		return err
+	case strings.HasPrefix(r.Text[r.At:], "{"):
+		return r.ErrorAt(r.At, "this is one JSON object after another (JSON Lines), not node-link JSON").WithHint("save it as CSV or Parquet")
 	case r.At < len(r.Text):
 		return r.Expected("the end of the file")
 	case nodesAt == 0 && linksAt == 0:
@@ -77,7 +80,10 @@ func readJSON(in *input.File) error {
 	if keys := r.edges.Find("key"); multigraph && keys != nil && keys.Kinds == value.TypeInt {
 		r.edges.Take("key") // NetworkX's numbering of parallel edges
 	}
-	return err
+	if err != nil {
+		return err
+	}
+	return r.quoting.settle(in, r.nodes)
 }
 
 // firstMember looks ahead at a member of the first object in the array at an offset.
@@ -107,7 +113,7 @@ func (r *nodeLinkReader) chooseIDKey(nodesAt, linksAt int) string {
 	return ""
 }
 
-// id reads a node's id or a link's end as text, so that it is typed by its spelling, as in any other format.
+// id reads a node's id or a link's end as text, so that a link finds its node with or without quotes.
 func (r *nodeLinkReader) id() (id string, isNumber bool, err error) {
 	if r.Peek() == '{' { // D3 replaces a link's ends by the nodes themselves
 		err = r.Members(func(key string) (err error) {
@@ -122,6 +128,9 @@ func (r *nodeLinkReader) id() (id string, isNumber bool, err error) {
 	}
 	start := r.At
 	v, err := r.Value(3)
+	if err == nil && !v.IsNull() {
+		r.quoting.note(v.Text(), r.Text[start] == '"', r.item.isEdge)
+	}
 	switch {
 	case v.IsNull() || v.Kind() == value.KindString:
 		return v.Text(), false, err
@@ -189,6 +198,10 @@ func (r *nodeLinkReader) readLinks(at int) error {
 		if err != nil {
 			return err
 		}
+		if it.bad == nil && (it.ends[0] == "" || it.ends[1] == "") && len(it.fields) > 0 {
+			it.bad = r.ErrorAt(it.start, "the link lacks a source or a target").
+				WithHint(`a link names its ends with "source" and "target", or with "from" and "to"`)
+		}
 		return r.add(it)
 	})
 }
@@ -199,7 +212,8 @@ func (r *nodeLinkReader) readEnd(end int) error {
 	if place, ok := records.DirectRef(id); isPlace && ok && int(place) < len(r.byPlace) {
 		id = r.byPlace[place]
 	} else if isPlace {
-		r.item.bad = r.ErrorAt(r.item.start, "the link names node %s, but the nodes are numbered from 0 to %d", input.Excerpt(id), len(r.byPlace)-1)
+		r.item.bad = r.ErrorAt(r.item.start, "the link names node %s, but the nodes are numbered from 0 to %d", input.Excerpt(id), len(r.byPlace)-1).
+			WithHint(`give each node the "id" by which the links name it`)
 	}
 	r.item.ends[end] = id
 	return err

@@ -18,6 +18,8 @@ type pajekReader struct {
 	collector
 	count, firstMode int // nodes; those of the first kind in a two-mode network
 	hasVertices      bool
+	freeIDs          bool        // the nodes need not run from 1 to count
+	secondMode       value.Value // the first id of the second kind, in Infomap's *Bipartite
 
 	readLine func(words []string, at int) *diag.Error // for the current section
 	taken    int                                      // the values that the section has had
@@ -34,6 +36,14 @@ func readPajek(in *input.File) error {
 		return err
 	}
 	r := &pajekReader{wordReader: wordReader{doc}}
+	hasSections, err := r.surveySections()
+	if err != nil {
+		return err
+	}
+	if !hasSections { // Infomap's link list
+		in.Format = "edges"
+		return table.ReadText(in, doc.Text)
+	}
 	if r.collector, err = newCollector(doc); err != nil {
 		return err
 	}
@@ -49,7 +59,7 @@ func readPajek(in *input.File) error {
 		case !ok && !r.hasVertices:
 			return r.Expected("*Vertices")
 		case !ok:
-			r.markModes()
+			r.finishNodes()
 			return r.endSection(len(r.Text))
 		case strings.HasPrefix(line.Cells[0], "*"):
 			err = r.startSection(strings.ToLower(line.Cells[0]), line.Cells[1:], at)
@@ -79,6 +89,16 @@ func (r *pajekReader) startSection(name string, words []string, at int) error {
 	if len(words) > 0 && strings.HasPrefix(words[0], ":") { // *Arcs :2 "likes"
 		r.relation = records.ParseID(strings.TrimPrefix(words[len(words)-1], ":"))
 	}
+	isEdges := name == "*arcs" || name == "*edges" || name == "*links" || name == "*bipartite"
+	if isEdges && !r.hasVertices {
+		r.hasVertices, r.freeIDs = true, true
+	}
+	if name == "*bipartite" {
+		if len(words) == 0 || literal.ParseNumber(words[0]).Kind() != value.KindInt {
+			return r.ErrorAt(at, "*Bipartite lacks the first id of the second kind of node")
+		}
+		r.secondMode = literal.ParseNumber(words[0])
+	}
 	switch {
 	case name == "*network" && !r.hasVertices:
 	case name == "*vertices" && !r.hasVertices:
@@ -87,12 +107,12 @@ func (r *pajekReader) startSection(name string, words []string, at int) error {
 		return r.ErrorAt(at, "the file has a second network, whose numbers would mix with those of the first")
 	case !r.hasVertices:
 		return r.ErrorAt(at, "expected *Vertices, but found %s", input.Excerpt(name))
-	case name == "*arcs" || name == "*edges":
-		if r.readLine = r.readEdge; r.relation.IsNull() {
-			r.plain = &plainEdges{sources: r.count, targets: r.count}
-		}
+	case isEdges:
+		r.startEdges()
 	case name == "*arcslist" || name == "*edgeslist":
 		r.readLine = r.readList
+	case r.freeIDs && (name == "*matrix" || name == "*partition" || name == "*vector" || name == "*permutation"):
+		return r.ErrorAt(at, "the section %s needs nodes that are counted and numbered from 1", input.Excerpt(name))
 	case name == "*matrix":
 		r.readLine, r.needed = r.readMatrixRow, cmp.Or(r.firstMode, r.count)*(r.count-r.firstMode)
 	case name == "*partition" || name == "*vector" || name == "*permutation":
@@ -105,6 +125,17 @@ func (r *pajekReader) startSection(name string, words []string, at int) error {
 	return nil
 }
 
+func (r *pajekReader) startEdges() {
+	r.readLine = r.readEdge
+	last := r.count
+	if r.freeIDs {
+		last = records.DirectRefs
+	}
+	if r.relation.IsNull() {
+		r.plain = &plainEdges{sources: last, targets: last}
+	}
+}
+
 // endSection finds a matrix, partition or vector that is cut short.
 func (r *pajekReader) endSection(at int) error {
 	if r.taken < r.needed {
@@ -114,8 +145,10 @@ func (r *pajekReader) endSection(at int) error {
 }
 
 func (r *pajekReader) declareVertices(words []string, at int) (err error) {
+	r.hasVertices, r.readLine = true, r.readVertex
 	if len(words) == 0 {
-		return r.ErrorAt(at, "*Vertices lacks the number of nodes")
+		r.freeIDs = true
+		return nil
 	}
 	if r.count, err = r.nodeCount(words[0], at); err != nil {
 		return err
@@ -127,35 +160,49 @@ func (r *pajekReader) declareVertices(words []string, at int) (err error) {
 		}
 		r.firstMode = int(first)
 	}
-	r.nodes.Space.Numbered = max(r.nodes.Space.Numbered, r.count)
-	r.hasVertices, r.readLine = true, r.readVertex
 	return nil
 }
 
-// markModes tells apart the two kinds of node in a two-mode network.
-func (r *pajekReader) markModes() {
+// finishNodes adds the nodes that no line names, and tells apart the two kinds of node in a two-mode network.
+func (r *pajekReader) finishNodes() {
+	if r.freeIDs {
+		r.finishFreeIDs()
+	} else {
+		r.nodes.Space.Numbered = max(r.nodes.Space.Numbered, r.count)
+	}
 	if r.firstMode == 0 {
 		return
 	}
 	modes := r.NewNodes(r.nodes.Space)
 	for node := 1; node <= r.count; node++ {
-		mode := value.Field{Key: "mode", Value: value.Int(1)}
-		if node > r.firstMode {
-			mode.Value = value.Int(2)
-		}
-		modes.Add(records.Ref(node), 0, []value.Field{mode})
+		addMode(modes, records.Ref(node), node > r.firstMode)
 	}
 }
 
-// readVertex reads: number, label, up to three coordinates, a shape, and named parameters.
+func addMode(modes *records.Nodes, node records.Ref, isSecond bool) {
+	mode := value.Int(1)
+	if isSecond {
+		mode = value.Int(2)
+	}
+	modes.Add(node, 0, []value.Field{{Key: "mode", Value: mode}})
+}
+
+// readVertex reads: number, label, and then Infomap's weight, or up to three coordinates, a shape, and named parameters.
 func (r *pajekReader) readVertex(words []string, at int) *diag.Error {
-	node, bad := r.nodeNumber(words[0], r.count, at)
+	if words[0] == "0" && len(r.nodes.Numbers) == 0 && r.firstMode == 0 {
+		r.freeIDs = true
+	}
+	node, bad := r.node(words[0], at)
 	if bad != nil {
 		return bad
 	}
 	r.fields = r.fields[:0]
 	if words = words[1:]; len(words) > 0 {
 		r.fields, words = append(r.fields, value.Field{Key: "label", Value: value.String(input.ReplaceEntities(words[0]))}), words[1:]
+	}
+	if len(words) == 1 && literal.ParseNumber(words[0]).IsNumber() {
+		r.fields = append(r.fields, value.Field{Key: records.WeightProperty, Value: literal.ParseNumber(words[0])})
+		words = nil
 	}
 	for _, axis := range []string{"x", "y", "z"} {
 		if len(words) > 0 && literal.ParseNumber(words[0]).IsNumber() {
@@ -181,7 +228,11 @@ func (r *pajekReader) takeTimes(words []string) []string {
 
 func (r *pajekReader) takeParameters(words []string) {
 	for ; len(words) >= 2; words = words[2:] {
-		r.fields = append(r.fields, value.Field{Key: words[0], Value: literal.NumberOrText(words[1])})
+		v := literal.NumberOrText(words[1])
+		if v.Kind() == value.KindInt { // a code such as 007 stays text
+			v = records.ParseID(words[1])
+		}
+		r.fields = append(r.fields, value.Field{Key: words[0], Value: v})
 	}
 }
 
@@ -200,8 +251,8 @@ func (r *pajekReader) readEdge(words []string, at int) *diag.Error {
 	if len(words) < 2 {
 		return r.ErrorAt(at, "the edge lacks a source or a target")
 	}
-	source, badSource := r.nodeNumber(words[0], r.count, at)
-	target, bad := r.nodeNumber(words[1], r.count, at)
+	source, badSource := r.node(words[0], at)
+	target, bad := r.node(words[1], at)
 	if words = r.takeTimes(words[2:]); bad == nil && len(words) > 0 && (len(words)%2 == 1 || literal.ParseNumber(words[0]).IsNumber()) {
 		r.fields, bad = r.weight(r.fields, words[0], at)
 		words = words[1:]
@@ -218,7 +269,7 @@ func (r *pajekReader) readList(words []string, at int) *diag.Error {
 	nodes := make([]records.Ref, len(words))
 	for i, word := range words {
 		var bad *diag.Error
-		if nodes[i], bad = r.nodeNumber(strings.TrimPrefix(word, "-"), r.count, at); bad != nil {
+		if nodes[i], bad = r.node(strings.TrimPrefix(word, "-"), at); bad != nil {
 			return bad
 		}
 	}

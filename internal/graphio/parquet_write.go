@@ -10,6 +10,7 @@ import (
 	"github.com/cgdb/cgdb/internal/graphio/input"
 	"github.com/cgdb/cgdb/internal/graphio/literal"
 	"github.com/cgdb/cgdb/internal/graphio/records"
+	"github.com/cgdb/cgdb/internal/graphio/table"
 	"github.com/cgdb/cgdb/internal/parallel"
 	"github.com/cgdb/cgdb/internal/value"
 )
@@ -49,7 +50,8 @@ func writeParquet(x *export, class int, w io.Writer) error {
 		schema.Group[f.Name] = parquet.Optional(node)
 		schema.fields = append(schema.fields, parquet.Group{f.Name: schema.Group[f.Name]}.Fields()[0])
 	}
-	out := parquet.NewWriter(w, parquet.NewSchema("graph", schema), parquet.Compression(&parquet.Snappy), parquet.DataPageVersion(1))
+	out := parquet.NewWriter(w, parquet.NewSchema("graph", schema), parquet.Compression(&parquet.Snappy), parquet.DataPageVersion(1),
+		parquet.KeyValueMetadata(table.IDsKey, table.IDsBySpelling))
 	const groupRows, batchRows = 1 << 20, 4096
 	for first := 0; first < x.rows(class); first += groupRows {
 		last, columns := min(first+groupRows, x.rows(class)), out.ColumnWriters()

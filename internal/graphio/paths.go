@@ -1,7 +1,6 @@
 package graphio
 
 import (
-	"errors"
 	"os"
 	"path/filepath"
 	"slices"
@@ -10,36 +9,46 @@ import (
 	"github.com/cgdb/cgdb/internal/graphio/input"
 )
 
-// listFiles expands directories, adds up the sizes, and finds a missing file before any time is spent.
-func listFiles(r *input.Import, paths []string) (files []string, err error) {
+// source is a file to import, or a folder and its parts.
+type source struct {
+	path  string
+	parts []part
+}
+
+// listSources looks into directories, adds up the sizes, and finds a missing file before any time is spent.
+func listSources(r *input.Import, paths []string) (sources []source, err error) {
 	if len(paths) == 0 {
 		return nil, input.BadOption("there is no file to import")
 	}
 	sized := true
-	for _, path := range paths {
-		if path == "-" {
-			files, sized = append(files, path), false
+	for _, given := range paths {
+		if given == "-" {
+			sources, sized = append(sources, source{path: given}), false
 			continue
 		}
-		parts := exportedParts(path)
-		if entries, err := os.ReadDir(path); err == nil {
-			if parts = sparkParts(path, entries); len(parts) == 0 {
-				return nil, input.FileError(path, errors.New("it is a directory with no Parquet file and no part-*.csv"))
-			}
-		}
-		for _, part := range parts {
-			info, err := os.Stat(part)
+		for _, path := range exportedParts(given) {
+			info, err := os.Stat(path)
 			if err != nil {
-				return nil, input.FileError(part, err)
+				return nil, input.FileError(path, err)
 			}
-			files, sized = append(files, part), sized && info.Mode().IsRegular()
-			r.Total += info.Size()
+			found := source{path: path}
+			if info.IsDir() {
+				found.parts, err = listParts(r, path)
+			} else {
+				r.Total += info.Size()
+				sized = sized && info.Mode().IsRegular()
+			}
+			if err != nil {
+				return nil, err
+			}
+			sources = append(sources, found)
 		}
 	}
+	r.FileCount = len(sources)
 	if !sized {
 		r.Total = 0
 	}
-	return files, nil
+	return sources, nil
 }
 
 // exportedParts gives the two files that an export to path made, or else path itself.
@@ -56,20 +65,6 @@ func exportedParts(path string) []string {
 func exists(path string) bool {
 	_, err := os.Stat(path)
 	return err == nil
-}
-
-// sparkParts lists the files of a table that Spark saved as a directory.
-func sparkParts(dir string, entries []os.DirEntry) (parts []string) {
-	for _, entry := range entries {
-		name := entry.Name()
-		_, extension, _ := splitPath(name)
-		info, err := entry.Info()
-		isCSV := extension == ".csv" && strings.HasPrefix(name, "part-") && (err != nil || info.Size() > 0) // a partition may be empty
-		if isCSV || strings.HasSuffix(name, ".parquet") && !strings.HasPrefix(name, ".") {
-			parts = append(parts, filepath.Join(dir, name))
-		}
-	}
-	return parts
 }
 
 // splitPath cuts a path such as graph.csv.gz into its three parts.

@@ -2,6 +2,7 @@ package graphio
 
 import (
 	"context"
+	"slices"
 	"strings"
 
 	"golang.org/x/text/encoding/htmlindex"
@@ -9,23 +10,31 @@ import (
 	"github.com/cgdb/cgdb/internal/graphio/input"
 	"github.com/cgdb/cgdb/internal/graphio/records"
 	"github.com/cgdb/cgdb/internal/graphio/table"
+	"github.com/cgdb/cgdb/internal/value"
 )
 
-// Read reads files into one graph. The path "-" is o.Stdin, and a directory stands for the parts that Spark saved in it.
+// Read reads files into one graph. The path "-" is o.Stdin, and a directory stands for the parts of a table in it.
 func Read(ctx context.Context, paths []string, o input.Options) (*records.Graph, error) {
 	if err := CheckOptions(o); err != nil {
 		return nil, err
 	}
 	r := &input.Import{Options: o, Context: ctx, Spaces: map[string]*records.Space{}}
-	paths, err := listFiles(r, paths)
+	sources, err := listSources(r, paths)
 	if err != nil {
 		return nil, err
 	}
-	r.FileCount = len(paths)
-	for _, path := range paths {
-		if err := readFile(r, path); err != nil {
+	for _, source := range sources {
+		if source.parts != nil {
+			err = readFolder(r, source)
+		} else {
+			err = readFile(r, source.path, nil)
+		}
+		if err != nil {
 			return nil, err
 		}
+	}
+	if o.Sheet != "" && !slices.ContainsFunc(r.Graph.Files, func(f records.FileNotes) bool { return f.Format == "xlsx" }) {
+		return nil, input.BadOption("--sheet names %q, but no file is a workbook", o.Sheet)
 	}
 	if o.Weight != "" && !r.UsedWeight {
 		return nil, input.BadOption("--weight names %q, but no relationship has it", o.Weight)
@@ -39,8 +48,13 @@ func Read(ctx context.Context, paths []string, o input.Options) (*records.Graph,
 	return &r.Graph, nil
 }
 
-func readFile(r *input.Import, path string) error {
-	in := &input.File{Import: r, FileNotes: records.FileNotes{Path: path}}
+func newFile(r *input.Import, path, format string) *input.File {
+	return &input.File{Import: r, FileNotes: records.FileNotes{Path: path, Format: format}}
+}
+
+// readFile reads one file. All its rows get the properties in partition.
+func readFile(r *input.Import, path string, partition []value.Field) error {
+	in := newFile(r, path, "")
 	if path == "-" {
 		in.Path = "standard input"
 	}
@@ -50,12 +64,30 @@ func readFile(r *input.Import, path string) error {
 	}
 	defer raw.Close()
 	in.Stream = raw
-	format, err := chooseFormat(r.Format, path, raw.Start)
+	format, err := chooseFormat(in, path)
 	if err != nil {
 		return input.FileError(in.Path, err)
 	}
 	in.Format = format.name
-	if err := format.read(in); err != nil {
+	if format.name == "xlsx" { // each of its sheets counts as a file
+		if err := format.read(in); err != nil {
+			return input.FileError(in.Path, err)
+		}
+		return nil
+	}
+	return addFile(in, func(in *input.File) error {
+		if err := format.read(in); err != nil {
+			return err
+		}
+		addPartition(in, partition)
+		return nil
+	})
+}
+
+// addFile reads a file, a sheet or a table in parts, and adds it to the import's graph.
+func addFile(in *input.File, read func(*input.File) error) error {
+	r := in.Import
+	if err := read(in); err != nil {
 		return input.FileError(in.Path, err)
 	}
 	if err := finishFile(in); err != nil {

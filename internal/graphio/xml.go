@@ -31,14 +31,18 @@ type element struct {
 	depth int // len(open) inside it, or 0 for an empty element
 }
 
+func newXMLScanner(doc *input.Document) *xmlScanner {
+	source := parse.NewInputBytes(doc.Bytes)
+	return &xmlScanner{Document: doc, source: source, lexer: lex.NewLexer(source)}
+}
+
 // readXML reads GraphML or GEXF, whichever the root element says.
 func readXML(in *input.File) error {
 	doc, err := in.Document(declaredEncoding(in.Stream.Start))
 	if err != nil {
 		return err
 	}
-	source, found := parse.NewInputBytes(doc.Bytes), false
-	s := &xmlScanner{Document: doc, source: source, lexer: lex.NewLexer(source)}
+	s, found := newXMLScanner(doc), false
 	for {
 		root, text, err := s.next()
 		switch {

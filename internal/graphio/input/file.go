@@ -30,9 +30,14 @@ type Import struct {
 type File struct {
 	*Import
 	records.FileNotes
+	RowOfLine map[int]int // in a sheet that is read as text, the rows that cells of several lines have pushed down
+
 	Stream *Stream
 	Nodes  []*records.Nodes
 	Edges  []*records.Edges
+
+	// IDsBySpelling is set for a Parquet file that cgdb wrote, whose integer and text ids share a column of strings.
+	IDsBySpelling bool
 }
 
 // FileError makes an error of the system or a library name the file.
@@ -76,6 +81,9 @@ func (in *File) NewGraph() (*records.Nodes, *records.Edges, error) {
 }
 
 func (in *File) Errorf(line int, format string, args ...any) *diag.Error {
+	if row, found := in.RowOfLine[line]; found {
+		line = row
+	}
 	return diag.New(diag.Input, "", format, args...).At(diag.Position{File: in.Path, Line: line})
 }
 

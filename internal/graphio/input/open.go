@@ -2,6 +2,7 @@ package input
 
 import (
 	"bufio"
+	"bytes"
 	"compress/bzip2"
 	"errors"
 	"io"
@@ -70,6 +71,15 @@ func (f *Stream) readFrom(from io.Reader) error {
 		return nil
 	}
 	return err
+}
+
+// ReaderAt gives the bytes in any order, for a format whose index is at its end.
+func (f *Stream) ReaderAt() (from io.ReaderAt, size int64, err error) {
+	if f.Plain != nil {
+		return f.Plain, f.Size, nil
+	}
+	all, err := io.ReadAll(f)
+	return bytes.NewReader(all), int64(len(all)), err
 }
 
 // decompress goes by the first bytes, since standard input has no name.

@@ -48,19 +48,56 @@ func ParseDeclaredList(text, separator string, kind value.Kind) (value.Value, bo
 	if list := ParseList(text); !list.IsNull() {
 		return list, true
 	}
-	if strings.TrimSpace(text) == "" {
+	return ParseItems(text, separator, kind)
+}
+
+// ParseItems reads items of a kind between separators, or else in brackets, between commas and perhaps quoted.
+func ParseItems(text, separator string, kind value.Kind) (value.Value, bool) {
+	text = strings.Clone(strings.TrimSpace(text)) // a column keeps a list without copying it
+	if text == "" {
 		return value.Null, true
 	}
-	if strings.HasPrefix(text, "[") && strings.HasSuffix(text, "]") {
-		text, separator = text[1:len(text)-1], ","
+	bracketed := strings.HasPrefix(text, "[") && strings.HasSuffix(text, "]")
+	if bracketed {
+		text, separator = strings.TrimSpace(text[1:len(text)-1]), ","
 	}
-	var items []value.Value
-	for part := range strings.SplitSeq(strings.Clone(text), separator) {
-		item, ok := ParseDeclared(strings.TrimSpace(part), kind)
+	items := []value.Value{}
+	for more := text != ""; more; {
+		var part string
+		part, text, more = cutItem(text, separator, bracketed)
+		item, ok := ParseDeclared(part, kind)
 		if !ok || item.IsNull() {
 			return value.Null, false
 		}
 		items = append(items, item)
 	}
 	return value.List(items), true
+}
+
+// cutItem takes the first item off a list. Quotes count only if they enclose the whole item.
+func cutItem(text, separator string, mayBeQuoted bool) (item, rest string, more bool) {
+	text = strings.TrimSpace(text)
+	if mayBeQuoted && text != "" && (text[0] == '"' || text[0] == '\'') {
+		for end := 1; end < len(text); end++ {
+			if text[end] == '\\' {
+				end++
+			} else if text[end] == text[0] {
+				rest, more = strings.CutPrefix(strings.TrimSpace(text[end+1:]), separator)
+				if more || rest == "" {
+					return unquote(text[:end+1]), rest, more
+				}
+				break
+			}
+		}
+	}
+	item, rest, more = strings.Cut(text, separator)
+	return strings.TrimSpace(item), rest, more
+}
+
+// unquote keeps the backslashes of text in which they are not escapes, such as a Windows path.
+func unquote(quoted string) string {
+	if text, err := scanCell(quoted).quoted(); err == nil {
+		return text
+	}
+	return quoted[1 : len(quoted)-1]
 }

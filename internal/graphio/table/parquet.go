@@ -1,10 +1,8 @@
 package table
 
 import (
-	"bytes"
-	"errors"
 	"fmt"
-	"io"
+	"slices"
 	"strings"
 
 	"github.com/parquet-go/parquet-go"
@@ -15,128 +13,125 @@ import (
 	"github.com/cgdb/cgdb/internal/value"
 )
 
-// parquetColumn is a leaf of the schema that a property can hold: a scalar, or a list of scalars.
-type parquetColumn struct {
-	*parquet.Column
-	name      string
-	itemLevel int // for a list, the definition level from which it has an item; otherwise 0
+// The metadata of an export, whose integer and text ids may share one column of strings.
+const (
+	IDsKey        = "cgdb.ids"
+	IDsBySpelling = "by spelling"
+)
+
+// ParquetTables is the rows of some Parquet files, with one table for each list of columns.
+type ParquetTables []*ParquetTable
+
+// ParquetTable is the rows of the files that have the same columns.
+type ParquetTable struct {
+	Paths []string
+
+	names         []string
+	columns       []*records.Column
+	rows          int
+	index         pandasIndex
+	notes         []string
+	idsBySpelling bool
 }
 
 // ReadParquet reads a table of nodes or of edges, whose columns mean what they would in a CSV file.
-func ReadParquet(from *input.File) (err error) {
-	in := reader{from}
-	defer func() {
-		if cause := recover(); cause != nil { // the library trusts what a file says of itself
-			err = in.Errorf(0, "the Parquet file is damaged: %v", cause)
-		}
-	}()
-	file, err := in.openParquet()
+func ReadParquet(in *input.File) error {
+	var tables ParquetTables
+	if err := tables.Read(in, nil); err != nil {
+		return err
+	}
+	return tables[0].AddTo(in)
+}
+
+// Read adds the rows of a file, each with the values in partition.
+func (tables *ParquetTables) Read(in *input.File, partition []value.Field) (err error) {
+	defer catchDamage(&err)
+	from, size, err := in.Stream.ReaderAt()
 	if err != nil {
 		return err
 	}
-	var leaves []parquetColumn
-	for _, column := range file.Root().Columns() {
-		leaves = in.appendLeaves(leaves, column, column.Name())
+	file, err := parquet.OpenFile(from, size, parquet.SkipPageIndex(true), parquet.SkipBloomFilters(true), parquet.ReadBufferSize(256<<10))
+	if err != nil {
+		return err
 	}
-	columns := make([]*records.Column, len(leaves))
-	err = parallel.For(in.Context, parallel.Workers(0), len(leaves), func(_, i int) error {
-		columns[i] = &records.Column{Name: leaves[i].name}
-		return in.readParquetColumn(file, leaves[i], columns[i])
+	fields, index := parquetFields(file), readPandasIndex(file)
+	var names []string
+	for _, field := range fields {
+		names = append(names, field.name)
+	}
+	partition = slices.DeleteFunc(slices.Clone(partition), func(f value.Field) bool { return slices.Contains(names, f.Key) })
+	for _, f := range partition {
+		names = append(names, f.Key)
+	}
+	if index.span != nil {
+		names = append(names, index.names[0])
+	}
+	t, rows := tables.find(names), int(file.NumRows())
+	err = parallel.For(in.Context, parallel.Workers(0), len(fields), func(_, i int) (err error) {
+		defer catchDamage(&err)
+		return fields[i].readRows(in.Context, t.columns[i], t.rows, rows)
 	})
 	if err != nil {
 		return err
 	}
-	return in.addTyped(columns, int(file.NumRows()))
-}
-
-func (in reader) openParquet() (*parquet.File, error) {
-	var from io.ReaderAt = in.Stream.Plain
-	size := in.Stream.Size
-	if in.Stream.Plain == nil {
-		all, err := io.ReadAll(in.Stream)
-		if err != nil {
-			return nil, err
-		}
-		from, size = bytes.NewReader(all), int64(len(all))
+	for i, f := range partition {
+		Repeat(t.columns[len(fields)+i], t.rows, rows, f.Value)
 	}
-	return parquet.OpenFile(from, size, parquet.SkipPageIndex(true), parquet.SkipBloomFilters(true), parquet.ReadBufferSize(256<<10))
-}
-
-// appendLeaves flattens a struct, and passes over what no property can hold.
-func (in reader) appendLeaves(leaves []parquetColumn, column *parquet.Column, name string) []parquetColumn {
-	leaf := parquetColumn{Column: column, name: name}
-	for {
-		if leaf.Repeated() {
-			leaf.itemLevel = leaf.MaxDefinitionLevel()
-		}
-		if len(leaf.Columns()) != 1 || leaf.itemLevel == 0 && !leaf.Columns()[0].Repeated() {
-			break
-		}
-		leaf.Column = leaf.Columns()[0]
+	if index.span != nil {
+		index.span.fill(t.columns[len(names)-1], t.rows, rows)
 	}
-	switch {
-	case strings.HasPrefix(name, "__index_level_"): // pandas' row numbers
-	case leaf.Leaf() && leaf.MaxRepetitionLevel() <= 1:
-		return append(leaves, leaf)
-	case leaf.itemLevel > 0:
-		in.Notef("the column %s is a map or holds nested lists, and is left out", input.Excerpt(name))
-	default:
-		for _, member := range column.Columns() {
-			leaves = in.appendLeaves(leaves, member, name+"_"+member.Name())
-		}
+	if len(t.Paths) == 0 {
+		t.index, t.notes, t.idsBySpelling = index, describeFields(fields), isExport(file)
 	}
-	return leaves
-}
-
-func (in reader) readParquetColumn(file *parquet.File, leaf parquetColumn, into *records.Column) error {
-	convert, row := fromParquet(leaf.Type()), -1
-	var items []value.Value // of the current row's list; nil if it has none
-	endRow := func() {
-		if items != nil {
-			into.Set(row, value.List(items))
-		}
-		items = nil
-	}
-	add := func(v parquet.Value) {
-		if v.RepetitionLevel() == 0 {
-			endRow()
-			row++
-		}
-		item := value.Null
-		if !v.IsNull() {
-			item = convert(v)
-		}
-		switch {
-		case leaf.itemLevel == 0:
-			into.Set(row, item)
-		case v.DefinitionLevel() == leaf.itemLevel-1:
-			items = []value.Value{}
-		case v.DefinitionLevel() >= leaf.itemLevel && item.Kind() == value.KindString:
-			items = append(items, value.String(strings.Clone(item.Text())))
-		case v.DefinitionLevel() >= leaf.itemLevel:
-			items = append(items, item)
-		}
-	}
-	buffer := make([]parquet.Value, 1024)
-	for _, group := range file.RowGroups() {
-		reader := parquet.NewColumnChunkValueReader(group.ColumnChunks()[leaf.Index()])
-		var err error
-		for err == nil {
-			var n int
-			n, err = reader.ReadValues(buffer)
-			for _, v := range buffer[:n] {
-				add(v)
-			}
-			if err == nil {
-				err = in.Context.Err()
-			}
-		}
-		if _ = reader.Close(); !errors.Is(err, io.EOF) {
-			return err
-		}
-	}
-	if endRow(); int64(row+1) != file.NumRows() {
-		return fmt.Errorf("the column %s has %d of the file's %d rows", input.Excerpt(leaf.name), row+1, file.NumRows())
-	}
+	t.Paths = append(t.Paths, in.Path)
+	t.rows += rows
 	return nil
+}
+
+// catchDamage turns a panic into an error, since the library trusts what a file says of itself.
+func catchDamage(err *error) {
+	if cause := recover(); cause != nil {
+		*err = fmt.Errorf("the Parquet file is damaged: %v", cause)
+	}
+}
+
+// find returns the table that has these columns, adding it if it is new.
+func (tables *ParquetTables) find(names []string) *ParquetTable {
+	for _, t := range *tables {
+		if slices.Equal(t.names, names) {
+			return t
+		}
+	}
+	t := &ParquetTable{names: names}
+	for _, name := range names {
+		t.columns = append(t.columns, &records.Column{Name: name})
+	}
+	*tables = append(*tables, t)
+	return t
+}
+
+// isExport reports whether cgdb wrote the file. Release 0.1.0 left no mark but the name of its schema.
+func isExport(file *parquet.File) bool {
+	ids, _ := file.Lookup(IDsKey)
+	return ids == IDsBySpelling || file.Root().Name() == "graph" && strings.HasPrefix(file.Metadata().CreatedBy, "github.com/parquet-go/")
+}
+
+// AddTo makes the table the nodes or the edges of a file.
+func (t *ParquetTable) AddTo(in *input.File) error {
+	in.IDsBySpelling = t.idsBySpelling
+	in.Notes = append(in.Notes, t.notes...)
+	if t.index.lost != "" {
+		in.Notef("the file names the pandas index %s, but does not hold its values", input.Excerpt(t.index.lost))
+	}
+	for _, column := range t.columns {
+		column.WidenIntegers() // the parts may disagree
+	}
+	return reader{in}.addTyped(t.index.arrange(t.columns, t.rows), t.rows)
+}
+
+// Repeat gives one value to a run of rows.
+func Repeat(column *records.Column, first, rows int, v value.Value) {
+	for row := range rows {
+		column.Set(first+row, v)
+	}
 }

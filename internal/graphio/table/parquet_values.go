@@ -1,53 +1,68 @@
 package table
 
 import (
+	"encoding/binary"
 	"encoding/hex"
-	"fmt"
 	"math"
 	"math/big"
 	"strconv"
-	"strings"
 	"time"
 	"unicode/utf8"
 
+	"github.com/google/uuid"
 	"github.com/parquet-go/parquet-go"
+	"github.com/parquet-go/parquet-go/deprecated"
 	parquetformat "github.com/parquet-go/parquet-go/format"
 
+	"github.com/cgdb/cgdb/internal/graphio/literal"
 	"github.com/cgdb/cgdb/internal/graphio/records"
 	"github.com/cgdb/cgdb/internal/value"
 )
 
-// fromParquet converts the values of a type. Times become ISO 8601 text, and decimals floats.
-func fromParquet(t parquet.Type) func(parquet.Value) value.Value {
-	var logical parquetformat.LogicalTypeValue
-	if t.LogicalType() != nil {
-		logical = t.LogicalType().Value
+func logicalType(t parquet.Type) parquetformat.LogicalTypeValue {
+	if t.LogicalType() == nil {
+		return nil
 	}
-	switch logical := logical.(type) {
+	return t.LogicalType().Value
+}
+
+// fromParquet converts the values of a leaf. Times become ISO 8601 text, decimals floats, and bytes hexadecimal text.
+func fromParquet(t parquet.Type, leaf *parquetLeaf) (convert func(parquet.Value) value.Value, isBinary bool) {
+	switch logical := logicalType(t).(type) {
+	case *parquetformat.StringType, *parquetformat.EnumType, *parquetformat.JsonType:
+		return textValue, false
 	case *parquetformat.DateType:
-		return func(v parquet.Value) value.Value {
-			return value.String(time.Unix(int64(v.Int32())*86400, 0).UTC().Format(time.DateOnly))
-		}
+		return dateValue, false
+	case *parquetformat.TimeType:
+		perSecond := unitsPerSecond(logical.Unit.String())
+		return func(v parquet.Value) value.Value { return timeOfDayValue(physicalValue(v).Int(), perSecond) }, false
 	case *parquetformat.TimestampType:
-		perSecond := map[string]int64{"MILLIS": 1e3, "MICROS": 1e6, "NANOS": 1e9}[logical.Unit.String()]
+		perSecond := unitsPerSecond(logical.Unit.String())
 		return func(v parquet.Value) value.Value {
-			return timeValue(time.Unix(v.Int64()/perSecond, v.Int64()%perSecond*(1e9/perSecond)), logical.IsAdjustedToUTC)
-		}
+			return timestampValue(v.Int64(), perSecond, logical.IsAdjustedToUTC)
+		}, false
 	case *parquetformat.DecimalType:
-		return func(v parquet.Value) value.Value { return decimalValue(v, int(logical.Scale)) }
+		return func(v parquet.Value) value.Value { return decimalValue(v, int(logical.Scale)) }, false
 	case *parquetformat.UUIDType:
-		return func(v parquet.Value) value.Value {
-			b := v.ByteArray()
-			return value.String(fmt.Sprintf("%x-%x-%x-%x-%x", b[:4], b[4:6], b[6:8], b[8:10], b[10:]))
-		}
+		return func(v parquet.Value) value.Value { return value.String(uuid.UUID(v.ByteArray()).String()) }, false
 	case *parquetformat.IntType:
-		if !logical.IsSigned && t.Kind() == parquet.Int32 {
-			return func(v parquet.Value) value.Value { return value.Int(int64(v.Uint32())) }
-		} else if !logical.IsSigned {
-			return func(v parquet.Value) value.Value { return records.ParseID(strconv.FormatUint(v.Uint64(), 10)) }
+		if !logical.IsSigned {
+			return unsignedValue, false
 		}
 	}
-	return physicalValue
+	_, isFloat16 := leaf.element.LogicalType.Value.(*parquetformat.Float16Type)
+	switch {
+	case isFloat16:
+		return float16Value, false
+	case leaf.element.ConvertedType.Valid && leaf.element.ConvertedType.V == deprecated.Interval:
+		return intervalValue, false
+	case leaf.perSecond > 0 && t.Kind() == parquet.Int64:
+		return func(v parquet.Value) value.Value {
+			seconds, nanoseconds := splitSeconds(v.Int64(), leaf.perSecond)
+			return value.String(literal.Duration(0, 0, seconds, nanoseconds))
+		}, false
+	}
+	return physicalValue, t.Kind() == parquet.ByteArray || t.Kind() == parquet.FixedLenByteArray
 }
 
 func physicalValue(v parquet.Value) value.Value {
@@ -67,33 +82,126 @@ func physicalValue(v parquet.Value) value.Value {
 		words := v.Int96()
 		return timeValue(time.Unix((int64(words[2])-unixEpochDay)*86400, int64(words[1])<<32|int64(words[0])), true)
 	default:
-		if !utf8.Valid(v.ByteArray()) {
-			return value.String(hex.EncodeToString(v.ByteArray()))
-		}
-		return value.String(records.AsString(v.ByteArray()))
+		return value.String(hex.EncodeToString(v.ByteArray()))
 	}
 }
 
-func timeValue(t time.Time, inUTC bool) value.Value {
-	text := t.UTC().Format(time.RFC3339Nano)
-	if !inUTC {
-		text = strings.TrimSuffix(text, "Z")
+// textValue returns null for bytes that are not text.
+func textValue(v parquet.Value) value.Value {
+	if !utf8.Valid(v.ByteArray()) {
+		return value.Null
 	}
-	return value.String(text)
+	return value.String(records.AsString(v.ByteArray()))
 }
 
+// unsignedValue returns text for a number that is too large for an integer.
+func unsignedValue(v parquet.Value) value.Value {
+	switch {
+	case v.Kind() == parquet.Int32:
+		return value.Int(int64(v.Uint32()))
+	case v.Int64() >= 0:
+		return value.Int(v.Int64())
+	}
+	return value.String(strconv.FormatUint(v.Uint64(), 10))
+}
+
+// float16Value reads IEEE 754's binary16: a sign, 5 bits of exponent and 10 of fraction.
+func float16Value(v parquet.Value) value.Value {
+	bits := binary.LittleEndian.Uint16(v.ByteArray())
+	exponent, fraction := int(bits>>10&31), float64(bits&1023)
+	var f float64
+	switch {
+	case exponent == 0:
+		f = math.Ldexp(fraction, -24)
+	case exponent < 31:
+		f = math.Ldexp(1024+fraction, exponent-25)
+	case fraction == 0:
+		f = math.Inf(1)
+	default:
+		f = math.NaN()
+	}
+	if bits>>15 == 1 {
+		f = -f
+	}
+	return value.Float(f)
+}
+
+// decimalValue returns the nearest float, or the exact number if the type has no decimals.
 func decimalValue(v parquet.Value, scale int) value.Value {
-	unscaled := new(big.Int)
+	var unscaled big.Int
 	if v.Kind() == parquet.Int32 || v.Kind() == parquet.Int64 {
 		unscaled.SetInt64(physicalValue(v).Int())
 	} else if b := v.ByteArray(); len(b) > 0 {
-		if unscaled.SetBytes(b); b[0] >= 0x80 { // two's complement
-			unscaled.Sub(unscaled, new(big.Int).Lsh(big.NewInt(1), uint(8*len(b))))
+		unscaled.SetBytes(b)
+		if b[0] >= 0x80 { // two's complement
+			unscaled.Sub(&unscaled, new(big.Int).Lsh(big.NewInt(1), uint(8*len(b))))
 		}
 	}
 	if scale == 0 {
 		return records.ParseID(unscaled.String())
 	}
-	f, _ := unscaled.Float64()
-	return value.Float(f / math.Pow10(scale))
+	const exactBits, exactPowers = 53, 22 // within these a float holds both numbers, so the division rounds only once
+	if unscaled.BitLen() <= exactBits && scale > 0 && scale <= exactPowers {
+		return value.Float(float64(unscaled.Int64()) / math.Pow10(scale))
+	}
+	f, _ := strconv.ParseFloat(unscaled.String()+"e"+strconv.Itoa(-scale), 64)
+	return value.Float(f)
+}
+
+func unitsPerSecond(unit string) int64 {
+	return map[string]int64{"MILLIS": 1e3, "MICROS": 1e6, "NANOS": 1e9}[unit]
+}
+
+func splitSeconds(units, perSecond int64) (seconds, nanoseconds int64) {
+	return units / perSecond, units % perSecond * (1e9 / perSecond)
+}
+
+// infinity spells the extreme dates and times by which DuckDB and PostgreSQL mean "never". The words sort rightly.
+func infinity(n int64) value.Value {
+	if n < 0 {
+		return value.String("-infinity")
+	}
+	return value.String("infinity")
+}
+
+func dateValue(v parquet.Value) value.Value {
+	days := int64(v.Int32())
+	if days == math.MaxInt32 || days <= -math.MaxInt32 {
+		return infinity(days)
+	}
+	return value.String(time.Unix(days*86400, 0).UTC().Format(time.DateOnly))
+}
+
+func timestampValue(units, perSecond int64, inUTC bool) value.Value {
+	if units == math.MaxInt64 || units <= -math.MaxInt64 {
+		return infinity(units)
+	}
+	return timeValue(time.Unix(splitSeconds(units, perSecond)), inUTC)
+}
+
+// timeValue gives nine decimals whatever the file's unit, so that the text of any two times compares as they do.
+func timeValue(t time.Time, inUTC bool) value.Value {
+	var room [48]byte
+	text := t.UTC().AppendFormat(room[:0], time.RFC3339) // much faster than any other layout
+	point := len(text) - len("Z")
+	text = strconv.AppendInt(text[:point], 1e9+int64(t.Nanosecond()), 10)
+	text[point] = '.'
+	if inUTC {
+		text = append(text, 'Z')
+	}
+	return value.String(string(text))
+}
+
+func timeOfDayValue(units, perSecond int64) value.Value {
+	if units == 86400*perSecond { // the end of the day, which DuckDB and PostgreSQL allow
+		return value.String("24:00:00.000000000")
+	}
+	return value.String(time.Unix(splitSeconds(units, perSecond)).UTC().Format("15:04:05.000000000"))
+}
+
+// intervalValue reads months, days and milliseconds.
+func intervalValue(v parquet.Value) value.Value {
+	word := func(i int) int64 { return int64(binary.LittleEndian.Uint32(v.ByteArray()[4*i:])) }
+	seconds, nanoseconds := splitSeconds(word(2), 1e3)
+	return value.String(literal.Duration(word(0), word(1), seconds, nanoseconds))
 }
