@@ -97,7 +97,7 @@ func (o LouvainOptions) searchWithin(ctx context.Context, c oversized, start clu
 }
 
 // growParts cuts a graph with no structure to follow, such as a clique or a star, into connected parts of at most
-// size nodes, each grown breadth first from whole blocks.
+// size nodes, each grown breadth first from whole blocks. As everywhere, an edge of weight 0 connects nothing.
 func growParts(g *graph.Graph, blocks cluster.Partition, size int) cluster.Partition {
 	parts, members := make([]uint32, g.N()), blocks.Cover()
 	taken := make([]bool, len(members))
@@ -109,8 +109,9 @@ func growParts(g *graph.Graph, blocks cluster.Partition, size int) cluster.Parti
 		part, taken[root] = append(part[:0], members[root]...), true
 		for i := 0; i < len(part); i++ {
 			parts[part[i]] = uint32(root)
-			for _, u := range g.Neighbors(part[i]) {
-				if block := blocks[u]; !taken[block] && len(part)+len(members[block]) <= size {
+			for arc := g.Offsets[part[i]]; arc < g.Offsets[part[i]+1]; arc++ {
+				block := blocks[g.Targets[arc]]
+				if g.Weight(arc) > 0 && !taken[block] && len(part)+len(members[block]) <= size {
 					part, taken[block] = append(part, members[block]...), true
 				}
 			}

@@ -17,15 +17,38 @@ func (p *Partition) Reconnect(ctx context.Context, weightless bool) error {
 		if err := ctx.Err(); err != nil {
 			return err
 		}
-		for _, piece := range p.pieces(community, weightless) {
-			to := p.New()
-			for _, v := range piece {
-				p.shift(p.Visit(v), to)
-			}
+		for len(p.losses[community]) > 0 {
+			p.splitOff(community, p.pieces(community, weightless))
 		}
 	}
 	clear(p.losses)
 	return nil
+}
+
+// splitOff makes each piece a community, and leaves as losses what that may have cut. Edges of weight 0 can still
+// join a piece to the rest, and in a clustering that release 0.1.0 stored they may be all that held some nodes in.
+func (p *Partition) splitOff(community uint32, pieces [][]uint32) {
+	var neighbors []uint32
+	for _, piece := range pieces {
+		to := p.New()
+		for _, v := range piece {
+			visit := p.Visit(v)
+			for i, arc := range visit.Arcs {
+				if arc.Weight == 0 && visit.around[i] == community {
+					neighbors = append(neighbors, arc.Target)
+				}
+			}
+			p.shift(visit, to)
+		}
+	}
+	ends := slices.Concat(p.losses[community]...)
+	p.losses[community] = nil
+	gone := func(v uint32) bool { return p.Of(v) != community }
+	if neighbors = slices.DeleteFunc(neighbors, gone); len(neighbors) > 0 {
+		// The ends that remain have found each other, so one stands for all.
+		ends = slices.DeleteFunc(ends, gone)
+		p.losses[community] = [][]uint32{append(neighbors, ends[:min(1, len(ends))]...)}
+	}
 }
 
 // pieces returns the connected pieces of a community, but for one.

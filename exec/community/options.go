@@ -110,7 +110,7 @@ var sharedOptions = []Option{
 	names("relationshipTypes", "Keep the relationships of these types. By default, all."),
 	{
 		Name: "weight", Type: value.TypeString, Default: value.String(defaultWeight), wants: "a property name or null", keepsNull: true,
-		Summary: "The weight property. A relationship without it weighs 1, but some must have a property that you name; null ignores weights.",
+		Summary: "The weight property. A relationship without it weighs 1; null ignores weights.",
 	},
 	flag("directed", false, "Use directions, where the algorithm has a directed form. Otherwise opposite edges add up."),
 	{

@@ -2,6 +2,8 @@ package apitest
 
 import (
 	"io"
+	"os"
+	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
@@ -100,5 +102,43 @@ func TestARunWithoutWeightsNamesThePropertiesThatCouldServe(t *testing.T) {
 		"CALL louvain({nodeLabels: 'A', weight: null})", "CALL louvain({nodeLabels: 'A', weight: 'value'})",
 	} {
 		equal(t, len(run(t, db, call).Notices), 0)
+	}
+}
+
+func sharedInput(t *testing.T, name string) string {
+	t.Helper()
+	path := filepath.Join(os.Getenv("CGDB_SHARED"), "inputs", name)
+	if _, err := os.Stat(path); err != nil {
+		t.Skip("CGDB_SHARED does not hold the file")
+	}
+	return path
+}
+
+func TestAWeightUnderAnotherNameIsPointedOut(t *testing.T) {
+	db := open(t)
+	_, err := db.Import(t.Context(), []string{sharedInput(t, "d3-value.json")}, cgdb.ImportOptions{})
+	check(t, err)
+	if notices := run(t, db, "CALL louvain.write('c')").Notices; len(notices) != 1 || !strings.Contains(notices[0], "{weight: 'value'}") {
+		t.Errorf("got %q", notices)
+	}
+}
+
+func TestReleasedClusteringsOverZeroWeightsStayConnected(t *testing.T) {
+	backup, err := os.Open(sharedInput(t, "zero-weights.backup"))
+	check(t, err)
+	defer backup.Close()
+	dir := filepath.Join(t.TempDir(), "db")
+	check(t, cgdb.Restore(t.Context(), backup, dir))
+	db, err := cgdb.Open(dir)
+	check(t, err)
+	defer db.Close()
+	for _, statement := range []string{
+		"MATCH (a:Node {id: 102}), (b:Node {id: 100}) CREATE (a)-[:EDGE {weight: 2}]->(b)",
+		"CREATE (:Node {id: -102})-[:EDGE {weight: 2}]->(:Node {id: -100})",
+		"MATCH (a)-[r]->() WHERE id(a) % 40 = 0 DELETE r",
+	} {
+		run(t, db, statement)
+		equal(t, one[int](t, db, "CALL community.quality('lei') YIELD disconnected RETURN disconnected"), 0)
+		check(t, db.Check(t.Context()))
 	}
 }

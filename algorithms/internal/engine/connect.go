@@ -68,8 +68,16 @@ type pieces struct {
 // Split returns the connected pieces of the groups that label gives. Every label must be below the number of nodes.
 // Separating unlinked parts never lowers modularity or the Potts score.
 func Split(ctx context.Context, g *graph.Graph, label []uint32, workers int) (cluster.Partition, error) {
-	p, err := split(ctx, g, label, workers)
+	p, err := split(ctx, connecting(g), label, workers)
 	return p.of, err
+}
+
+// connecting returns the edges that can hold a community together, which are those that weigh something.
+func connecting(g *graph.Graph) *graph.Graph {
+	if !slices.Contains(g.Weights, 0) {
+		return g
+	}
+	return g.Positive()
 }
 
 func split(ctx context.Context, g *graph.Graph, label []uint32, workers int) (pieces, error) {

@@ -26,7 +26,7 @@ func (e *engine[W]) search(g *graph.Graph, base *level[W]) ([]cluster.Partition,
 			return nil, err
 		}
 		if pass == e.passes(base) || !e.worthAnotherPass(base, up, down) {
-			return e.hierarchy(g, levels)
+			return e.hierarchy(connecting(g), levels)
 		}
 	}
 }
