@@ -1,7 +1,7 @@
 // Package graph holds the compact, immutable graph that every algorithm reads.
 //
-// [New] builds one from edges (build.go). Others come from it: parts and reorderings (derive.go), copies with safe
-// weights (weights.go), and random graphs with the same degrees (rewire.go).
+// [New] builds one from edges (build.go). Others come from it: parts and reorderings (derive.go), and copies with
+// safe weights (weights.go).
 package graph
 
 // Graph is a symmetric adjacency over the nodes 0 to N-1. Each linked pair of distinct nodes appears as one arc at

@@ -55,7 +55,7 @@ func (m *Manager) trustProcedures() []*proc.Procedure {
 				columnsOf(value.TypeFloat, "modularity", "nmiWithPrevious")),
 		}.procedure(),
 		inquiry{
-			name: "community.significance", summary: "Sets a property's modularity beside what its algorithm finds in random graphs with the same degrees.",
+			name: "community.significance", summary: "Sets a property's modularity beside what its algorithm finds in random graphs with the same degrees and components.",
 			example: "CALL community.significance('community')", params: []proc.Param{propertyParam}, run: m.testSignificance,
 			options: []Option{
 				{Name: "algorithm", Type: value.TypeString, wants: "a name", Summary: "What to run on them. By default the clustering's own, or else louvain."},
@@ -63,7 +63,7 @@ func (m *Manager) trustProcedures() []*proc.Procedure {
 				count("rewirings", algorithms.DefaultRewirings, 2, "How many random graphs to make."),
 			},
 			columns: slices.Concat(columnsOf(value.TypeFloat, "score", "randomMean", "randomDeviation", "zScore", "pValue"),
-				columnsOf(value.TypeInt, "communityCount"), columnsOf(value.TypeFloat, "randomCommunityCount")),
+				columnsOf(value.TypeInt, "communityCount"), columnsOf(value.TypeFloat, "randomCommunityCount", "testedScore")),
 		}.procedure(),
 	}
 }
@@ -171,10 +171,13 @@ func (m *Manager) testSignificance(ctx context.Context, call *inquiryCall) (err 
 	if err != nil {
 		return err
 	}
-	v, err := algorithms.Significance(ctx, r.Graph, labels.Cover(),
-		algorithms.SignificanceOptions{Common: call.Common, Rewirings: call.Int("rewirings"), Search: a.search(*r.input)})
+	v, err := algorithms.Significance(ctx, r.Graph, labels.Cover(), algorithms.SignificanceOptions{
+		Common: call.Common, Rewirings: call.Int("rewirings"), Search: a.search(*r.input),
+		KeepOrder: len(r.input.weights) > 0 || len(r.input.labels) > 0,
+	})
 	if err != nil {
 		return classify(err)
 	}
-	return call.Yield(measure(v.Score), measure(v.Mean), measure(v.Deviation), measure(v.Z), measure(v.P), integer(len(labels.Names)), measure(v.Communities))
+	return call.Yield(measure(v.Score), measure(v.Mean), measure(v.Deviation), measure(v.Z), measure(v.P),
+		integer(len(labels.Names)), measure(v.Communities), measure(v.Tested))
 }
