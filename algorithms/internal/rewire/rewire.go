@@ -11,7 +11,6 @@ package rewire
 
 import (
 	"context"
-	"maps"
 	"math/rand/v2"
 	"slices"
 
@@ -26,6 +25,8 @@ const (
 	longestSweep = 16
 	// fewestTries makes a sweep longer in a tiny graph, where it costs nothing and any two edges are likely to meet.
 	fewestTries = 256
+	// batch is the number of swaps that are drawn at once.
+	batch = 64
 )
 
 // Sampler draws random graphs like a given one.
@@ -33,26 +34,17 @@ type Sampler struct {
 	*classes
 	random   *rand.Rand
 	midpoint wiring
-	tries    int // the swaps that a sweep tries
+	sample   wiring // reused
+	tries    int    // the swaps that a sweep tries
+	fetched  uint32 // means nothing, but keeps the compiler from dropping the reads of propose
 }
-
-// wiring is where the edges are. Their weights and classes never change, and go by the same index.
-type wiring struct {
-	ends    [][2]uint32
-	between map[uint64]uint32 // the edge that joins a pair of nodes
-}
-
-func pair(u, v uint32) uint64 { return uint64(min(u, v))<<32 | uint64(max(u, v)) }
-
-func (w wiring) clone() wiring { return wiring{slices.Clone(w.ends), maps.Clone(w.between)} }
 
 // New prepares to sample, in near-linear time. It leaves g as it is.
 func New(ctx context.Context, g *graph.Graph, random *rand.Rand) (*Sampler, error) {
 	s := &Sampler{classes: classify(g), random: random}
-	s.midpoint = wiring{make([][2]uint32, len(s.edges)), make(map[uint64]uint32, len(s.edges))}
+	s.midpoint, s.sample = newWiring(len(s.edges)), newWiring(len(s.edges))
 	for i, e := range s.edges {
-		s.midpoint.ends[i] = e.ends
-		s.midpoint.between[pair(e.ends[0], e.ends[1])] = uint32(i)
+		s.midpoint.link(uint32(i), e.ends)
 	}
 	if len(s.edges) > 0 {
 		s.tries = max(int(s.sweepLength()*float64(len(s.edges))), fewestTries)
@@ -71,20 +63,22 @@ func (s *Sampler) Original() (*graph.Graph, error) {
 
 // Next returns another random graph.
 func (s *Sampler) Next(ctx context.Context) (*graph.Graph, error) {
-	w := s.midpoint.clone()
-	if err := s.mix(ctx, w); err != nil {
+	s.sample.copyFrom(s.midpoint)
+	if err := s.mix(ctx, s.sample); err != nil {
 		return nil, err
 	}
-	return s.build(w.ends)
+	return s.build(s.sample.ends)
 }
 
 // sweepLength tries some swaps on a copy, and returns the tries an edge that it takes to make one for every two edges.
 func (s *Sampler) sweepLength() float64 {
 	const tries = 4096
 	var outcomes [swapped + 1]float64
-	w := s.midpoint.clone()
-	for range tries {
-		outcomes[s.swap(w, s.random.IntN(len(s.edges)))]++
+	s.sample.copyFrom(s.midpoint)
+	for range tries / batch {
+		for _, p := range s.propose(s.sample) {
+			outcomes[s.swap(s.sample, p)]++
+		}
 	}
 	if outcomes[swapped] == 0 {
 		return 1 // trying for longer would change next to nothing
@@ -96,11 +90,13 @@ func (s *Sampler) sweepLength() float64 {
 func (s *Sampler) mix(ctx context.Context, w wiring) error {
 	for range sweeps {
 		before := slices.Clone(w.ends)
-		for try := range s.tries {
-			if try%4096 == 0 && ctx.Err() != nil {
-				return ctx.Err()
+		for range s.tries / batch {
+			if err := ctx.Err(); err != nil {
+				return err
 			}
-			s.swap(w, s.random.IntN(len(s.edges)))
+			for _, p := range s.propose(w) {
+				s.swap(w, p)
+			}
 		}
 		pieces := cluster.NewUnionFind(s.graph.N())
 		for _, ends := range w.ends {
@@ -119,70 +115,11 @@ func (s *Sampler) mix(ctx context.Context, w wiring) error {
 
 func (w wiring) restore(edges span, before [][2]uint32) {
 	for _, ends := range w.ends[edges.first:edges.end] {
-		delete(w.between, pair(ends[0], ends[1]))
+		w.unlink(ends[0], ends[1])
 	}
 	for i := edges.first; i < edges.end; i++ {
-		w.ends[i] = before[i]
-		w.between[pair(before[i][0], before[i][1])] = i
+		w.link(i, before[i])
 	}
-}
-
-type outcome uint8
-
-const (
-	unsuited outcome = iota // the two edges could not swap in any graph
-	blocked                 // other edges are in the way
-	swapped
-)
-
-// swap tries to turn an edge a-b, and another of its class c-d, into a-d and c-b. If those two exist already and are
-// alike, they take the places of a-b and c-d. Without that, no weight in a complete graph could ever move.
-func (s *Sampler) swap(w wiring, edge int) outcome {
-	class := s.all[s.classOf[edge]]
-	ab, cd := uint32(edge), class.first+s.random.Uint32N(class.end-class.first)
-	coins := s.random.Uint32()
-	endA, endC := coins&1, coins>>1&1
-	if class.oriented {
-		endC = endA
-	}
-	a, b := w.ends[ab][endA], w.ends[ab][1-endA]
-	c, d := w.ends[cd][endC], w.ends[cd][1-endC]
-	if a == c || a == d || b == c || b == d || s.inChain(a, b) || s.inChain(c, d) || s.inChain(a, d) || s.inChain(c, b) {
-		return unsuited
-	}
-	ad, hasAD := w.between[pair(a, d)]
-	cb, hasCB := w.between[pair(c, b)]
-	switch {
-	case !hasAD && !hasCB:
-		delete(w.between, pair(a, b))
-		delete(w.between, pair(c, d))
-	case hasAD && hasCB && s.alike(w, ad, a, cb, c):
-		w.move(ad, a, b)
-		w.move(cb, c, d)
-	default:
-		return blocked
-	}
-	w.move(ab, a, d)
-	w.move(cd, c, b)
-	return swapped
-}
-
-// alike reports whether edge e is to its end u what edge f is to its end v.
-func (s *Sampler) alike(w wiring, e, u, f, v uint32) bool {
-	if s.classOf[e] != s.classOf[f] {
-		return false
-	}
-	return !s.all[s.classOf[e]].oriented || (w.ends[e][0] == u) == (w.ends[f][0] == v)
-}
-
-// move keeps one end of an edge, and takes the other to another node.
-func (w wiring) move(edge, kept, to uint32) {
-	if w.ends[edge][0] == kept {
-		w.ends[edge][1] = to
-	} else {
-		w.ends[edge][0] = to
-	}
-	w.between[pair(kept, to)] = edge
 }
 
 func (s *Sampler) build(ends [][2]uint32) (*graph.Graph, error) {
