@@ -25,12 +25,38 @@ const (
 	CPM Objective = "cpm"
 )
 
+// DefaultResolution is 1 for modularity. For [CPM] it is the graph's density, 2m/N², so that a community is a group
+// denser than the whole, at any scale of the weights. That leaves out loops, and the nodes that are linked to no other;
+// it is 0 if no node remains.
+func (o Objective) DefaultResolution(g *graph.Graph) float64 {
+	if o != CPM {
+		return 1
+	}
+	// Sums are taken in units, so that they cannot overflow.
+	unit := (&graph.Graph{Offsets: g.Offsets, Targets: g.Targets, Weights: g.Weights}).Unit()
+	var linked, total float64
+	for v := range g.N() {
+		strength := 0.0
+		for arc := g.Offsets[v]; arc < g.Offsets[v+1]; arc++ {
+			strength += g.Weight(arc) / unit
+		}
+		if strength > 0 {
+			linked++
+			total += strength
+		}
+	}
+	if linked == 0 {
+		return 0
+	}
+	return max(total/(linked*linked)*unit, math.SmallestNonzeroFloat64)
+}
+
 // LouvainOptions are the options of [Louvain] and [Leiden].
 type LouvainOptions struct {
 	Common
 	// Objective is [Modularity] by default.
 	Objective Objective
-	// Resolution is 1 by default. A higher one gives smaller communities.
+	// Resolution is [Objective.DefaultResolution] by default. A higher one gives smaller communities.
 	Resolution float64
 	// Start, if set, gives the community that each node starts in: a number below the number of nodes.
 	// These communities may split, merge and trade nodes.
@@ -57,7 +83,10 @@ func Louvain(ctx context.Context, g *graph.Graph, o LouvainOptions) (Result, err
 }
 
 func (o LouvainOptions) run(ctx context.Context, g *graph.Graph, leiden bool) (Result, error) {
-	o.Objective, o.Resolution = cmp.Or(o.Objective, Modularity), cmp.Or(o.Resolution, 1)
+	o.Objective = cmp.Or(o.Objective, Modularity)
+	if o.Resolution == 0 {
+		o.Resolution = cmp.Or(o.Objective.DefaultResolution(g), 1) // without edges, any gives the same
+	}
 	if err := o.check(g); err != nil {
 		return Result{}, err
 	}

@@ -18,6 +18,7 @@ import (
 //     finds what no single move can: a split, a merge, or a group that belongs elsewhere.
 //
 // A review reads its community whole, but only once in many changes, so on average a change costs a fixed amount.
+// Under [CPM] the resolution must be given, since the default would drift with the graph.
 func FollowLouvain(o LouvainOptions) Updater { return newLouvainUpdater(o, false) }
 
 // FollowLeiden is [FollowLouvain] for [Leiden].
@@ -39,11 +40,17 @@ type louvainUpdater struct {
 }
 
 func newLouvainUpdater(o LouvainOptions, leiden bool) louvainUpdater {
-	o.Objective, o.Resolution, o.SkipLevels = cmp.Or(o.Objective, Modularity), cmp.Or(o.Resolution, 1), false
+	o.Objective, o.SkipLevels = cmp.Or(o.Objective, Modularity), false
+	if o.Objective == Modularity {
+		o.Resolution = cmp.Or(o.Resolution, 1)
+	}
 	return louvainUpdater{o, leiden}
 }
 
 func (u louvainUpdater) Start(ctx context.Context, g *graph.Graph, _ []uint32, _ incremental.Store) (Result, error) {
+	if u.Resolution == 0 {
+		return Result{}, badOption("following the objective '%s' needs a fixed resolution, such as CPM.DefaultResolution of the first graph", CPM)
+	}
 	return u.run(ctx, g, u.leiden)
 }
 

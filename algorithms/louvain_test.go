@@ -297,3 +297,17 @@ func TestLouvainRefusesBadOptions(t *testing.T) {
 		}
 	}
 }
+
+func TestCPMFindsKaratesGroupsWithoutAResolution(t *testing.T) {
+	g, o := graphtest.Shared(t, "karate"), algorithms.LouvainOptions{Objective: algorithms.CPM}
+	result, err := algorithms.Leiden(t.Context(), g, o)
+	if err != nil {
+		t.Fatal(err)
+	}
+	if q := metric.Modularity(g, result.Partition, 1, 1); q < 0.35 || result.Details["resolution"] != 2*78.0/(34*34) {
+		t.Errorf("got %d communities of modularity %v, and %v", result.Partition.Count(), q, result.Details)
+	}
+	if _, err := algorithms.FollowLeiden(o).Start(t.Context(), g, nil, nil); err == nil {
+		t.Error("an updater started without a resolution for its updates")
+	}
+}

@@ -117,7 +117,9 @@ var randomKinds = []struct {
 	{"tree", false, dice.tree},
 	{"grown tree", false, func(d dice, n int) []graph.Edge { return d.grown(n, 1, false) }},
 	{"preferential tree", false, func(d dice, n int) []graph.Edge { return d.grown(n, 1, true) }},
-	{"forest", false, func(d dice, n int) []graph.Edge { return sideBySide(4, n/4, func() []graph.Edge { return d.tree(n / 4) }) }},
+	{"forest", false, func(d dice, n int) []graph.Edge {
+		return sideBySide(4, n/4, func() []graph.Edge { return d.tree(n / 4) })
+	}},
 	{"giant of degree 1.5", false, func(d dice, n int) []graph.Edge { return giant(n, d.uniform(n, 1.5)) }},
 	{"degree 1", false, func(d dice, n int) []graph.Edge { return d.uniform(n, 1) }},
 	{"degree 3", false, func(d dice, n int) []graph.Edge { return d.uniform(n, 3) }},
@@ -257,4 +259,10 @@ func TestRealStructureIsSignificant(t *testing.T) {
 	for _, name := range []string{"karate", "football", "dolphins", "lesmis", "netscience", "power"} {
 		expectSignificant(t, name, graphtest.Shared(t, name))
 	}
+}
+
+func TestRepeatedMessagesAreSignificantWithAndWithoutTheRepeats(t *testing.T) {
+	messages := graphtest.SharedRows(t, "CollegeMsg.stream")
+	expectSignificant(t, "with repeats", messages)
+	expectSignificant(t, "without", messages.Filtered(func(_, _ uint32) bool { return true }))
 }

@@ -56,6 +56,8 @@ type Algorithm struct {
 	// Follow, if set, makes it incremental. It returns nil, and the reason, for options that allow only full runs.
 	// During an update, its input has no graph.
 	Follow func(*Input) (updater algorithms.Updater, whyNot string)
+	// defaults, if set, returns the options with the defaults that depend on the graph filled in.
+	defaults func(*Input) (Config, error)
 }
 
 // runs makes an entry's Run from an algorithm and a function that gathers its options.

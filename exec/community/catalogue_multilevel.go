@@ -1,18 +1,25 @@
 package community
 
-import "github.com/cgdb/cgdb/algorithms"
+import (
+	"cmp"
+	"math"
+
+	"github.com/cgdb/cgdb/algorithms"
+)
+
+const resolutionOption = "resolution"
 
 // multilevelAlgorithms are the methods that move nodes between communities and contract them.
 func multilevelAlgorithms() []Algorithm {
 	return []Algorithm{
 		{
 			Name: "louvain", Summary: "Finds connected communities of high modularity, in nested levels. The fastest general choice.",
-			Directed: true, Options: louvainOptions,
+			Directed: true, Options: louvainOptions, defaults: louvainDefaults,
 			Run: runs(algorithms.Louvain, louvainSettings), Follow: follows(algorithms.FollowLouvain, louvainSettings),
 		},
 		{
 			Name: "leiden", Summary: "Refines louvain's search, for a little more modularity in about twice the time.",
-			Directed: true, Options: louvainOptions,
+			Directed: true, Options: louvainOptions, defaults: louvainDefaults,
 			Run: runs(algorithms.Leiden, louvainSettings), Follow: follows(algorithms.FollowLeiden, louvainSettings),
 		},
 		{
@@ -41,7 +48,8 @@ var (
 	louvainTrials = count("trials", 0, 1, "How many searches to take the best of. By default 1, or 2 on a graph of under 2,000 edges.")
 
 	louvainOptions = []Option{
-		positive("resolution", 1, "Higher gives smaller communities. Under 'cpm', the least weight per pair of nodes in one."),
+		positive(resolutionOption, math.NaN(),
+			"Higher gives smaller communities; by default 1. Under 'cpm', the least weight per pair of nodes in one; by default the graph's own."),
 		choice("objective", "What to maximise: 'modularity', or 'cpm', the constant Potts model, which has no resolution limit.",
 			string(algorithms.Modularity), string(algorithms.CPM)),
 		seedProperty,
@@ -51,8 +59,10 @@ var (
 )
 
 func louvainSettings(in *Input) algorithms.LouvainOptions {
+	// Only the inner options of a consensus that format 1 stored lack a resolution, and there it was 1.
+	resolution := cmp.Or(in.Float(resolutionOption), 1)
 	return algorithms.LouvainOptions{
-		Common: in.Common, Objective: algorithms.Objective(in.Text("objective")), Resolution: in.Float("resolution"),
+		Common: in.Common, Objective: algorithms.Objective(in.Text("objective")), Resolution: resolution,
 		Start: in.Labels(seedOption), MaxCommunitySize: in.Int("maxCommunitySize"), Trials: in.Int("trials"), SkipLevels: !in.Stored,
 	}
 }

@@ -30,7 +30,12 @@ type run struct {
 
 // run loads the subgraph and clusters it, for a result that is not kept.
 func (a *Algorithm) run(ctx context.Context, call *proc.Call, config Config) (*run, error) {
-	return a.runWith(ctx, call, config, func(r *run) (algorithms.Result, error) { return a.Run(ctx, r.input) })
+	return a.runWith(ctx, call, config, func(r *run) (algorithms.Result, error) {
+		if err := r.fillDefaults(); err != nil {
+			return algorithms.Result{}, err
+		}
+		return a.Run(ctx, r.input)
+	})
 }
 
 // runStored is run for a clustering's next version. An incremental algorithm stores what its updates need. With
@@ -38,6 +43,11 @@ func (a *Algorithm) run(ctx context.Context, call *proc.Call, config Config) (*r
 func (a *Algorithm) runStored(ctx context.Context, call *proc.Call, config Config, c *stored.Clustering, restart bool) (*run, error) {
 	return a.runWith(ctx, call, config, func(r *run) (algorithms.Result, error) {
 		r.input.Stored = true
+		if !restart {
+			if err := r.storeDefaults(c); err != nil {
+				return algorithms.Result{}, err
+			}
+		}
 		c.AlgorithmStore().Clear()
 		updater, _ := a.updater(r.input)
 		if updater == nil {

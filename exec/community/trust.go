@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"math"
-	"reflect"
 	"slices"
 	"strings"
 
@@ -25,7 +24,7 @@ var innerOptions = Option{Name: "options", Type: value.TypeMap, wants: "a map", 
 func consensusAlgorithms() []Algorithm {
 	return []Algorithm{{
 		Name: "consensus", Summary: "Finds the partition that the runs of a randomised algorithm agree on.",
-		Directed: true, Score: "stability", Run: runConsensus,
+		Directed: true, Score: "stability", Run: runConsensus, defaults: consensusDefaults,
 		Options: []Option{
 			{Name: "algorithm", Type: value.TypeString, Default: value.String(defaultAlgorithm), wants: "a name", Summary: "A built-in algorithm that gives a partition."},
 			innerOptions,
@@ -37,12 +36,12 @@ func consensusAlgorithms() []Algorithm {
 func (m *Manager) trustProcedures() []*proc.Procedure {
 	return []*proc.Procedure{
 		inquiry{
-			name: "community.sweep", summary: "Clusters the graph at each of several resolutions. A stretch with little change marks a natural scale.",
+			name: "community.sweep", summary: "Clusters the graph at each of several resolutions. In a stretch with little change, the choice matters little.",
 			example: "CALL community.sweep({resolutions: [0.5, 1, 2]})", run: sweepResolutions,
 			options: []Option{
 				{
 					Name: "resolutions", Type: value.TypeList, wants: "a list of finite numbers above 0",
-					Default: detail(reflect.ValueOf([]float64{0.125, 0.25, 0.5, 0.75, 1, 1.5, 2, 4, 8})), Summary: "The resolutions to try.",
+					Summary: "The resolutions to try. By default 1/8, 1/4, 1/2, 3/4, 1, 1.5, 2, 4 and 8 times the objective's default.",
 					allows: func(v value.Value) bool {
 						return !slices.ContainsFunc(v.List(), func(r value.Value) bool { return !r.IsNumber() || !(r.Float() > 0) || math.IsInf(r.Float(), 1) })
 					},
@@ -98,12 +97,19 @@ func (a *Algorithm) search(in Input) func(context.Context, *graph.Graph, algorit
 	}
 }
 
-func runConsensus(ctx context.Context, in *Input) (algorithms.Result, error) {
-	a, err := findAlgorithm(in.Text("algorithm"), slices.DeleteFunc(Catalogue(), func(a Algorithm) bool { return a.Overlapping || a.Name == "consensus" }))
+// repeatedAlgorithm returns what a consensus runs, and with which options.
+func repeatedAlgorithm(consensus Config) (*Algorithm, Config, error) {
+	partitioning := slices.DeleteFunc(Catalogue(), func(a Algorithm) bool { return a.Overlapping || a.Name == "consensus" })
+	a, err := findAlgorithm(consensus.Text("algorithm"), partitioning)
 	if err != nil {
-		return algorithms.Result{}, err
+		return nil, Config{}, err
 	}
-	config, err := a.within(in.Config, value.Null)
+	config, err := a.within(consensus, value.Null)
+	return a, config, err
+}
+
+func runConsensus(ctx context.Context, in *Input) (algorithms.Result, error) {
+	a, config, err := repeatedAlgorithm(in.Config)
 	if err != nil {
 		return algorithms.Result{}, err
 	}
@@ -125,8 +131,8 @@ func sweepResolutions(ctx context.Context, call *inquiryCall) error {
 		search = algorithms.Leiden
 	}
 	var previous cluster.Cover
-	for _, resolution := range call.Value("resolutions").List() {
-		options.Resolution = resolution.Float()
+	for _, resolution := range resolutionsToSweep(call.Config, options.Objective, loaded.Graph) {
+		options.Resolution = resolution
 		result, err := search(ctx, loaded.Graph, options)
 		if err != nil {
 			return classify(err)
@@ -146,6 +152,20 @@ func sweepResolutions(ctx context.Context, call *inquiryCall) error {
 	return nil
 }
 
+func resolutionsToSweep(config Config, objective algorithms.Objective, g *graph.Graph) (resolutions []float64) {
+	if config.Has("resolutions") {
+		for _, resolution := range config.Value("resolutions").List() {
+			resolutions = append(resolutions, resolution.Float())
+		}
+		return resolutions
+	}
+	usual := cmp.Or(objective.DefaultResolution(g), 1)
+	for _, factor := range []float64{0.125, 0.25, 0.5, 0.75, 1, 1.5, 2, 4, 8} {
+		resolutions = append(resolutions, factor*usual)
+	}
+	return resolutions
+}
+
 func (m *Manager) testSignificance(ctx context.Context, call *inquiryCall) (err error) {
 	name, inherited := cmp.Or(call.Text("algorithm"), call.clustering.Algorithm, defaultAlgorithm), value.Null
 	a := m.algorithm(name)
@@ -161,11 +181,22 @@ func (m *Manager) testSignificance(ctx context.Context, call *inquiryCall) (err 
 	if err != nil {
 		return err
 	}
+	if stored := (Config{inherited}); config.Text("objective") != stored.Text("objective") {
+		// A resolution means nothing under another objective.
+		if config, err = a.within(call.Config, stored.without(Option{Name: resolutionOption}).settings); err != nil {
+			return err
+		}
+	}
 	call.suggestWeights(subgraph.Open(call.Tx, call.selection()))
 	// The real graph's communities are no start for a random one.
 	r := &run{algorithm: a, input: newInput(call.Call, config.without(seedProperty))}
 	if err := r.read(ctx, call.Call); err != nil {
 		return err
+	}
+	if inherited.IsNull() || call.Has(innerOptions.Name) {
+		if err := r.fillDefaults(); err != nil {
+			return err
+		}
 	}
 	labels, err := call.labels(0, r.Nodes)
 	if err != nil {

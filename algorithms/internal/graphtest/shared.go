@@ -16,11 +16,22 @@ import (
 // Shared loads the edge list graphs/NAME.txt.gz from the folder that CGDB_SHARED names, or skips the test without it.
 func Shared(t testing.TB, name string) *graph.Graph {
 	t.Helper()
+	return readEdges(t, name, true)
+}
+
+// SharedRows is [Shared] for a file whose third column is no weight, such as a time. Each row weighs 1.
+func SharedRows(t testing.TB, name string) *graph.Graph {
+	t.Helper()
+	return readEdges(t, name, false)
+}
+
+func readEdges(t testing.TB, name string, weighted bool) *graph.Graph {
+	t.Helper()
 	var edges []graph.Edge
 	n := 0
 	eachRow(t, name+".txt.gz", func(row []float64) {
 		edge := graph.Edge{Source: uint32(row[0]), Target: uint32(row[1]), Weight: 1}
-		if len(row) > 2 {
+		if weighted && len(row) > 2 {
 			edge.Weight = row[2]
 		}
 		edges, n = append(edges, edge), max(n, int(max(edge.Source, edge.Target))+1)
