@@ -1,4 +1,5 @@
 // Zoom, hover, search, isolation and the switch between clusterings. Users' text only ever goes into textContent.
+// Handlers are added as listeners: one set as a property cancels the browser's own action whenever it returns false.
 const number = (n) => n.toLocaleString("en");
 const counted = (n, one, many) => `${number(n)} ${n === 1 ? one : many}`;
 
@@ -118,9 +119,23 @@ function hover(target, x, y) {
   if (changed) redraw("marks");
 }
 
+// With these keys held, an event is the browser's or the system's.
+const isShortcut = (event) => event.ctrlKey || event.metaKey || event.altKey;
+
+// Calls action when a key is pressed, but not as part of a shortcut or while an input method composes a character.
+function onKey(target, key, action) {
+  target.addEventListener("keydown", (event) => {
+    if (event.key === key && !isShortcut(event) && !event.isComposing) action(event);
+  });
+}
+
 function element(tag, text, action) {
   const made = Object.assign(document.createElement(tag), { textContent: text });
-  if (action) Object.assign(made, { tabIndex: 0, onclick: action, onkeydown: (event) => event.key === "Enter" && action() });
+  if (action) {
+    made.tabIndex = 0;
+    made.addEventListener("click", action);
+    onKey(made, "Enter", action);
+  }
   return made;
 }
 
@@ -177,17 +192,19 @@ function pointOf(event) {
 }
 
 let drag = null;
-canvas.onpointerdown = (event) => (drag = { x: event.clientX, y: event.clientY, from: state.camera, moved: false });
-canvas.onpointerleave = () => hover(null);
-canvas.onpointermove = (event) => {
+canvas.addEventListener("pointerdown", (event) => {
+  drag = event.button === 0 ? { x: event.clientX, y: event.clientY, from: state.camera, moved: false } : null;
+});
+canvas.addEventListener("pointerleave", () => hover(null));
+canvas.addEventListener("pointermove", (event) => {
   if (!drag || !event.buttons) return hover(pick(...pointOf(event)), ...pointOf(event));
   const [dx, dy] = [event.clientX - drag.x, event.clientY - drag.y];
   drag.moved ||= Math.hypot(dx, dy) > 4;
   if (!drag.moved) return;
   hover(null);
   moveCamera(drag.from.x + dx, drag.from.y + dy, state.camera.k);
-};
-canvas.onclick = (event) => {
+});
+canvas.addEventListener("click", (event) => {
   const dragged = drag?.moved;
   drag = null;
   if (dragged) return;
@@ -199,18 +216,23 @@ canvas.onclick = (event) => {
   if (next !== undefined) isolate(next);
   else if (state.isolated !== null) showAll();
   else isolate(null);
-};
+});
 canvas.addEventListener("wheel", (event) => {
+  // A sideways swipe goes back or forward in the browser.
+  if (isShortcut(event) || Math.abs(event.deltaX) > Math.abs(event.deltaY)) return;
   event.preventDefault();
   zoom(Math.exp(-event.deltaY * (event.deltaMode ? 0.05 : 0.002)), ...pointOf(event));
 }, { passive: false });
-$("in").onclick = () => zoom(1.6);
-$("out").onclick = () => zoom(1 / 1.6);
-$("reset").onclick = showAll;
-$("search").oninput = search;
-$("search").onkeydown = (event) => event.key === "Enter" && $("matches").firstChild?.click();
-$("clustering").onchange = $("keep").onchange = () => show(data.scenes[$("clustering").selectedIndex]);
-document.onkeydown = (event) => event.key === "Escape" && showAll();
+$("in").addEventListener("click", () => zoom(1.6));
+$("out").addEventListener("click", () => zoom(1 / 1.6));
+$("reset").addEventListener("click", showAll);
+$("search").addEventListener("input", search);
+onKey($("search"), "Enter", () => $("matches").firstChild?.click());
+for (const id of ["clustering", "keep"]) $(id).addEventListener("change", () => show(data.scenes[$("clustering").selectedIndex]));
+onKey(document, "Escape", (event) => {
+  const clearsSearch = event.target === $("search") && $("search").value !== "";
+  if (!clearsSearch) showAll();
+});
 new ResizeObserver(() => (state.isolated === null ? lookAt({ x: data.width / 2, y: data.height / 2 }, wholeScale()) : lookAtGroup(state.isolated))).observe(canvas);
 
 $("title").textContent = document.title;
