@@ -33,6 +33,7 @@ type ImportOptions struct {
 	ID          string   // the column of node ids, which makes the file a node table
 	Weight      string   // the column or attribute to store as weight
 	Text        []string // columns to keep as text, ids included
+	KeepIDs     []string // words such as NA that are real ids, and do not stand for no value
 	Label       string   // the label of the nodes; by default Node
 	SourceLabel string   // the label of the sources; by default Label
 	TargetLabel string   // the label of the targets; by default Label
@@ -89,7 +90,7 @@ func (db *DB) Import(ctx context.Context, paths []string, o ImportOptions) (*Imp
 			return err
 		}
 		return db.write(ctx, func(ctx context.Context, tx *storage.Tx) error {
-			loaded, err := transfer.Load(ctx, tx, graph, transfer.Names{Type: o.Type, IDProperty: o.IDProperty})
+			loaded, err := transfer.Load(ctx, tx, graph, transfer.Names{Type: o.Type, IDProperty: o.IDProperty, ChoseID: o.ID != ""})
 			summary = summarize(graph, loaded)
 			return err
 		})

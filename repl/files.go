@@ -37,6 +37,7 @@ type importFlags struct {
 	ID          string   `placeholder:"COLUMN" help:"The column of node ids, which makes the file a node table."`
 	Weight      string   `placeholder:"COLUMN" help:"The column to store as weight."`
 	Text        []string `placeholder:"COLUMN" help:"Columns to keep as text, ids included."`
+	KeepIDs     []string `name:"keep-ids" placeholder:"WORD" help:"Words such as NA that are real ids, and do not stand for no value."`
 	Label       string   `placeholder:"NAME" help:"The label of the nodes (Node)."`
 	SourceLabel string   `placeholder:"NAME" help:"The label of the sources."`
 	TargetLabel string   `placeholder:"NAME" help:"The label of the targets."`

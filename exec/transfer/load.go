@@ -14,6 +14,8 @@ import (
 // Names is what a load calls the things that the files leave unnamed. An empty name means the default.
 type Names struct {
 	Type, IDProperty string
+	// ChoseID is set if the user named the column of the nodes' ids, and the load is not to doubt it.
+	ChoseID bool
 }
 
 // Loaded counts what a load did.
@@ -31,17 +33,24 @@ type loader struct {
 	graph *records.Graph
 	names Names
 
-	nodes []storage.NodeID // by place
+	choseIDProperty bool
+
+	nodes   []storage.NodeID // by place
+	indexes []string         // of the ids, by class; empty where no node is stored
 	identities
 }
 
 // Load adds a graph to tx, at a cost set by the size of that graph. It uses the graph up.
 // After an error, tx must be rolled back.
 func Load(ctx context.Context, tx *storage.Tx, graph *records.Graph, names Names) (Loaded, error) {
-	names.Type = cmp.Or(names.Type, records.DefaultType)
-	names.IDProperty = cmp.Or(names.IDProperty, records.DefaultIDProperty)
-	l := &loader{ctx: ctx, tx: tx, graph: graph, names: names}
-	for _, step := range []func() error{l.identify, l.findNodes, l.createNodes, l.setNodeProperties, l.constrainIDs, l.createRelationships} {
+	l := &loader{ctx: ctx, tx: tx, graph: graph, names: names, choseIDProperty: names.IDProperty != ""}
+	l.names.Type = cmp.Or(names.Type, records.DefaultType)
+	l.names.IDProperty = cmp.Or(names.IDProperty, records.DefaultIDProperty)
+	steps := []func() error{
+		l.identify, l.findIndexes, l.conformIDs, l.findNodes, l.checkNodeKeys, l.checkEdgeKeys, l.checkFilesAgree,
+		l.createNodes, l.setNodeProperties, l.constrainIDs, l.createRelationships,
+	}
+	for _, step := range steps {
 		if err := step(); err != nil {
 			return Loaded{}, err
 		}
@@ -65,7 +74,11 @@ func (l *loader) createRelationships() error {
 		if err := cmp.Or(l.toNodes(edges.Sources), l.toNodes(edges.Targets)); err != nil {
 			return err
 		}
-		if err := l.tx.CreateRels(l.ctx, l.batch(edges)); err != nil {
+		batch := l.batch(edges)
+		if err := l.conformEdges(edges, batch); err != nil {
+			return err
+		}
+		if err := l.tx.CreateRels(l.ctx, batch); err != nil {
 			return err
 		}
 		l.graph.Edges[i] = nil

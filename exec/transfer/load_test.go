@@ -139,3 +139,26 @@ func TestPublishedFiles(t *testing.T) {
 		t.Errorf("the three neo4j-admin files give %d nodes", tx.NodeCount())
 	}
 }
+
+// Small copies of files that were once misread each give their counts, or stop with the flags that settle them.
+func TestMisreadFiles(t *testing.T) {
+	dir := filepath.Join(os.Getenv("CGDB_SHARED"), "inputs")
+	if _, err := os.Stat(dir); err != nil {
+		t.Skip("CGDB_SHARED does not name the shared data")
+	}
+	for name, want := range map[string]string{
+		"time-first-contacts.dat": "--source 2 --target 3", "unix-time-first.txt": "--source 2 --target 3", "year-first.csv": "3 3",
+		"interaction-id-first.txt": `--source "Entrez Gene Interactor A"`, "scores-first.csv": "5 3", "event-log.csv": "--source account_id --target device_id",
+		"two-id-spaces.csv": "--source-label User", "id-column-repeats.csv": "--source userId --target Id", "na-as-node.csv": "no value",
+		"null-words.csv": "no value", "float-ids.csv": "3 3", "two-mode-matrix.csv": "8 6", "square-matrix.csv": "3 4", "text-weights.json": "3 2",
+		"text-weights.parquet": "'heavy' of relationship 2", "signed-ids.gml": "2 1", "interactions.sif": "5 3", "infomap-links.net": "3 2",
+		"infomap-plain.net": "3 3", "dynamic-weight.csv": "--columns source,target,note",
+	} {
+		tx := emptyTx(t)
+		if _, err := tryLoad(t, tx, plain, filepath.Join(dir, name)); err != nil && !strings.Contains(err.Error(), want) {
+			t.Errorf("%s: want %s, but got %v", name, want, err)
+		} else if got := fmt.Sprint(tx.NodeCount(), tx.RelCount()); err == nil && got != want {
+			t.Errorf("%s: want %s, but got %s", name, want, got)
+		}
+	}
+}

@@ -16,31 +16,36 @@ import (
 // absent marks a place whose node is not stored yet.
 const absent storage.NodeID = math.MaxUint32
 
-// findNodes looks up each node among those already stored.
-func (l *loader) findNodes() error {
-	l.nodes = slices.Repeat([]storage.NodeID{absent}, len(l.classOf))
-	indexes := make([]string, len(l.classes)) // empty where there is nothing to find
+// findIndexes finds or makes the index of each label that has stored nodes.
+func (l *loader) findIndexes() error {
+	l.indexes = make([]string, len(l.classes))
 	for _, i := range l.classesInUse() {
 		home := l.classes[i].home
 		if label, known := l.tx.Label(home); !known || l.tx.LabelCount(label) == 0 {
 			continue
 		}
 		var err error
-		if indexes[i], err = l.constrain(home); errors.Is(err, diag.Unique) {
+		if l.indexes[i], err = l.constrain(home); errors.Is(err, diag.Unique) {
 			return diag.New(diag.Unique, "", "cannot find nodes by their ids: %w", err).
 				WithHint("import under another --label or --id-property, or make the stored ids unique")
 		} else if err != nil {
 			return err
 		}
 	}
-	if cmp.Or(indexes...) == "" {
+	return nil
+}
+
+// findNodes looks up each node among those already stored.
+func (l *loader) findNodes() error {
+	l.nodes = slices.Repeat([]storage.NodeID{absent}, len(l.classOf))
+	if cmp.Or(l.indexes...) == "" {
 		l.noteOtherLabels()
 		return nil
 	}
 	return parallel.Ranges(l.ctx, parallel.Workers(0), len(l.nodes), 4096, func(_, from, to int) error {
 		var found []storage.NodeID
 		for place := from; place < to; place++ {
-			if index, id := indexes[l.classOf[place]], l.id(place); index != "" && !id.IsNull() {
+			if index, id := l.indexes[l.classOf[place]], l.id(place); index != "" && !id.IsNull() {
 				if found = l.tx.Seek(found[:0], index, id); len(found) > 0 {
 					l.nodes[place] = found[0]
 				}
@@ -172,6 +177,9 @@ func (l *loader) addLabels(node storage.NodeID, labels []storage.LabelID) error 
 // setNodeProperties stores the values that the files give. An empty cell leaves a stored value alone.
 func (l *loader) setNodeProperties() error {
 	for _, set := range l.graph.Nodes {
+		if err := l.conformNodes(set); err != nil {
+			return err
+		}
 		for _, column := range set.Columns {
 			var entries []uint64 // the node, above its row
 			for row := range column.All() {

@@ -80,6 +80,7 @@ type Error struct {
 	Message  string
 	Hint     string
 	Position Position
+	Rows     []string // the top of a table that the message is about, laid out in columns
 	Cause    error
 }
 
@@ -125,9 +126,12 @@ func (e *Error) Is(target error) bool { return target == error(e.Class) }
 
 func (e *Error) Unwrap() error { return e.Cause }
 
-// Error gives the place and message; then, on lines of their own, the source with a caret, and the hint.
+// Error gives the place and message; then, on lines of their own, the source with a caret or the rows, and the hint.
 func (e *Error) Error() string {
 	text := e.Position.prefix() + Printable(e.Message) + e.Position.caret()
+	for _, row := range e.Rows {
+		text += "\n  " + Printable(row)
+	}
 	if e.Hint != "" {
 		text += "\nhint: " + Printable(e.Hint)
 	}

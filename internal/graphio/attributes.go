@@ -41,32 +41,6 @@ func finishFile(in *input.File) error {
 	return nil
 }
 
-// isWeightInCapitals reports whether a name differs from weight only in letter case.
-func isWeightInCapitals(name string) bool {
-	return name != records.WeightProperty && strings.EqualFold(name, records.WeightProperty)
-}
-
-// chooseWeight applies the option Weight, unless the file's reader has. With no option, Weight is taken for weight.
-func chooseWeight(in *input.File, edges *records.Edges) error {
-	for _, column := range edges.Columns {
-		if in.Weight == "" && isWeightInCapitals(column.Name) && column.Kinds&^value.TypeNumber == 0 && edges.Find(records.WeightProperty) == nil {
-			column.Name = records.WeightProperty
-		}
-	}
-	chosen := edges.Find(in.Weight)
-	if in.Weight == "" || chosen == nil {
-		return nil
-	}
-	if chosen.Kinds&^value.TypeNumber != 0 {
-		return in.Errorf(0, "--weight names %q, which holds more than numbers", in.Weight)
-	}
-	if other := edges.Find(records.WeightProperty); other != nil && other != chosen {
-		other.Name = edges.FreeName("original_" + records.WeightProperty)
-	}
-	chosen.Name, in.UsedWeight = records.WeightProperty, true
-	return nil
-}
-
 func finishProperties(in *input.File, owner string, p *records.Properties) error {
 	p.Columns = slices.DeleteFunc(p.Columns, func(c *records.Column) bool { return c.Kinds == 0 })
 	if len(p.Columns) > maxProperties {
@@ -124,13 +98,12 @@ func checkRepeatedNodes(in *input.File, nodes *records.Nodes) error {
 		}
 	}
 	for _, column := range nodes.Columns {
-		kept := records.Column{Name: column.Name}
-		for row, v := range column.All() {
-			if !dropped[row] {
-				kept.Set(row, v)
+		column.Replace(func(row int, v value.Value) value.Value {
+			if dropped[row] {
+				return value.Null
 			}
-		}
-		*column = kept
+			return v
+		})
 	}
 	in.Notef("rows with the same id describe one node (%s)", diag.Count(len(earlier), "id"))
 	return nil

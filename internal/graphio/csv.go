@@ -2,7 +2,7 @@ package graphio
 
 import (
 	"io"
-	"slices"
+	"iter"
 	"strings"
 
 	"golang.org/x/text/unicode/norm"
@@ -14,18 +14,9 @@ import (
 	"github.com/cgdb/cgdb/internal/value"
 )
 
-var csvWriter = writer{parts: []string{"nodes", "edges"}, holdsID: norm.NFC.IsNormalString, writePart: writeCSV}
+var csvWriter = writer{parts: []string{"nodes", "edges"}, holdsID: holdsIDInCSV, writePart: writeCSV}
 
-// isReservedInTable reports whether a column of this name would be read as something other than that property.
-func isReservedInTable(class int, name string) bool {
-	if h := table.ParseHeading(name); h.Name != name || h.Role != table.IsProperty || strings.TrimSpace(name) != name {
-		return true
-	}
-	if class == nodeClass {
-		return table.Simplify(name) == "id" || table.IsSourceName(name)
-	}
-	return slices.Contains([]string{"source", "target", "src", "dst", "type"}, table.Simplify(name))
-}
+func holdsIDInCSV(id string) bool { return norm.NFC.IsNormalString(id) && table.ReadsBackAsID(id) }
 
 // writeCSV writes the nodes or the edges as Gephi's spreadsheet import reads them.
 func writeCSV(x *export, class int, w io.Writer) error {
@@ -57,11 +48,11 @@ func (x *export) csvTitles(class int) []string {
 	for _, f := range x.fields[class] {
 		title := f.Name
 		capitals = capitals || title != strings.ToLower(title)
-		switch weight := class == edgeClass && title == records.WeightProperty; {
-		case weight && f.kinds&^value.TypeNumber == 0:
+		switch {
+		case class == edgeClass && title == records.WeightProperty:
 			title = "Weight"
 		case title == records.TypeAttribute:
-		case f.kind() == value.KindString && (weight || x.looksTyped(class, f)):
+		case f.kind() == value.KindString && table.LooksTyped(x.cells(class, f)):
 			title += table.TextSuffix
 		}
 		titles = append(titles, title)
@@ -74,15 +65,15 @@ func (x *export) csvTitles(class int) []string {
 	return titles
 }
 
-// looksTyped reports whether a column of text would be read back as numbers, booleans or lists.
-func (x *export) looksTyped(class int, f field) bool {
-	possible := ^table.Readings(0)
-	for row := 0; row < x.rows(class) && possible != 0; row++ {
-		if v := f.At(row); !v.IsNull() && literal.PlainText(v) != "" && !table.IsMissing(v.Text()) {
-			possible &= table.Classify(literal.PlainText(v), false)
+// cells yields a field's values as text.
+func (x *export) cells(class int, f field) iter.Seq[string] {
+	return func(yield func(string) bool) {
+		for row := range x.rows(class) {
+			if v := f.At(row); !v.IsNull() && !yield(literal.PlainText(v)) {
+				return
+			}
 		}
 	}
-	return possible != 0
 }
 
 func (x *export) appendCell(b []byte, v value.Value) []byte {

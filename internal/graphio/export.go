@@ -86,7 +86,7 @@ func (x *export) escape(class int, name string) string {
 func (x *export) isReserved(class int, name string) bool {
 	return name == "" || name == records.LabelsAttribute || name == records.TypeAttribute || name == records.ExtraLabelsAttribute ||
 		strings.HasPrefix(name, records.PropertyPrefix) || slices.Contains(x.writer.reserved[class], name) ||
-		class == edgeClass && isWeightInCapitals(name) || x.writer.parts != nil && isReservedInTable(class, name)
+		class == edgeClass && isWeightInCapitals(name) || x.writer.parts != nil && table.IsReserved(name, class == nodeClass)
 }
 
 func (x *export) holds(text string) bool {
@@ -151,6 +151,9 @@ func (x *export) addField(class int, p Property) error {
 	}
 	if f.kinds == 0 {
 		return err
+	}
+	if class == edgeClass && f.Name == records.WeightProperty && f.kinds&^value.TypeNumber != 0 {
+		f.Name = records.PropertyPrefix + f.Name // an import takes a weight for a number
 	}
 	if f.unheld {
 		x.notes = append(x.notes, fmt.Sprintf("%s has characters that the format cannot hold, written as U+FFFD", input.Excerpt(f.Name)))

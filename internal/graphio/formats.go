@@ -22,6 +22,7 @@ func formats() []format {
 		{name: "edges", extensions: "edgelist ncol snap konect", read: table.ReadDelimited},
 		{name: "csv", read: table.ReadDelimited, write: &csvWriter},
 		{name: "tsv", extensions: "tab", read: table.ReadDelimited},
+		{name: "adjlist", read: table.ReadAdjacencyLists},
 		{name: "graphml", extensions: "xml", starts: []string{"<?xml", "<graphml"}, read: readXML, write: &graphMLWriter},
 		{name: "gexf", starts: []string{"<gexf"}, read: readXML, write: &gexfWriter},
 		{name: "gml", starts: []string{"graph [", "graph\n[", "graph\r\n[", `creator "`}, read: readGML},
@@ -65,8 +66,6 @@ func findFormat(name string) format {
 // unsupported gives, for the extensions of files that would be misread as edge lists, a way to get a file that is read.
 func unsupported(extension string) (hint string) {
 	switch strings.ToLower(extension) {
-	case ".adjlist":
-		return "load it with NetworkX's read_adjlist, and save it with write_graphml"
 	case ".gdf", ".dl", ".tgf", ".vna", ".lgl", ".gw", ".dimacs", ".gr", ".clq", ".col":
 		return "save it as GraphML, with the program that made it or with Gephi, igraph or NetworkX"
 	case ".mat", ".rds", ".rda", ".rdata", ".pkl", ".pickle", ".gpickle", ".npy", ".feather", ".arrow", ".orc", ".avro", ".dta", ".sav":

@@ -87,11 +87,12 @@ func readFile(r *input.Import, path string, partition []value.Field) error {
 // addFile reads a file, a sheet or a table in parts, and adds it to the import's graph.
 func addFile(in *input.File, read func(*input.File) error) error {
 	r := in.Import
-	if err := read(in); err != nil {
-		return input.FileError(in.Path, err)
+	err := read(in)
+	if err == nil {
+		err = finishFile(in)
 	}
-	if err := finishFile(in); err != nil {
-		return err
+	if err := in.CheckRows(err); err != nil {
+		return input.FileError(in.Path, err)
 	}
 	r.Graph.Nodes = append(r.Graph.Nodes, in.Nodes...)
 	r.Graph.Edges = append(r.Graph.Edges, in.Edges...)

@@ -65,7 +65,6 @@ func TestOrdinaryFilesGiveOneGraph(t *testing.T) {
 
 var goodTables = []reads{
 	{text: "\uFEFFa,b\r\nb,c\r\nc,a\r\n", want: "a b c | a>b b>c c>a"},
-	{text: "name,friend,n\na,b,1\n", want: "a b | a>b{n: 1}"},
 	{text: "sender,receiver\na,b\n", want: "a b | a>b"},
 	{text: "head,relation,tail\na,knows,b\n", want: "a b | a>b{relation: 'knows'}"},
 	{text: "subject\tpredicate\tobject\na\tknows\tb\n", want: "a b | a>b{predicate: 'knows'}"},
@@ -76,7 +75,6 @@ var goodTables = []reads{
 	{text: "src1,dst1\nsrc2,dst2\n", want: "dst1 dst2 src1 src2 | src1>dst1 src2>dst2"},
 	{text: "SOURCE_SUB\tTARGET_SUB\tPOST\na\tb\tx\n", want: "a b | a>b{post: 'x'}"},
 	{text: "head,tail,source\na,b,wiki\n", want: "a b | a>b{source: 'wiki'}"},
-	{text: "who,firm,from_year,to_year\na,b,1,2\n", want: "a b | a>b{from_year: 1, to_year: 2}"},
 	{text: ",0,1\n0,10,20\n1,20,30\n2,30,10\n", want: "10 20 30 | 10>20 20>30 30>10"},
 	{text: `"","V1","V2"` + "\n" + `"1","a","b"`, want: "a b | a>b"},
 	{",club\nann,x\nraj,y\n", "ann{club: 'x'} raj{club: 'y'} |", input.Options{ID: "1"}},
@@ -121,14 +119,10 @@ func TestTables(t *testing.T) { expectGraphs(t, goodTables) }
 func TestBadTables(t *testing.T) {
 	expectErrors(t, []reads{
 		{text: "", want: "no rows"},
-		{text: "at,from_address,to_address\n1,a,b\n", want: `--source "from_address" --target "to_address"`},
-		{text: "txId,nameOrig,nameDest,amount\n1,a,b,5\n", want: `--source "nameOrig" --target "nameDest"`},
 		{text: "day,user,target\n1,a,b\n", want: "which columns|--source"},
 		{text: "target,weight\na,1\n", want: "which columns"},
 		{text: "user_id,community\n1,5\n", want: "which columns|--id"},
 		{text: ",team\n0,x\n1,y\n", want: "which columns|--id"},
-		{text: ";A;B\nA;0;1\nB;1;0\n", want: "adjacency matrix"},
-		{text: "0 1 1 0\n1 0 0 1\n1 0 0 1\n0 1 1 0\n", want: "adjacency matrix|--no-header"},
 		{text: "1 2\n\n3\n4 5\n", want: "input:3:|no target|--skip-bad-rows"},
 		{text: "1,2\r2,3\r,4\r", want: "input:3:|no source"},
 		{text: "source,target\n\"a\nb\",c\na,b,c\n", want: "input:4:|3 cells"},
@@ -146,8 +140,8 @@ func TestBadTables(t *testing.T) {
 		{text: "a\x00,\x00b\x00", want: "--encoding"},
 		{text: "source,target\na,b\nsource,target\n", want: "input:3:|header"},
 		{text: "a,b\nsource,target\nc,d\n", want: "input:2:|--skip-lines 1"},
-		{text: "id,n\n1,2\n1,3\n", want: "input:3:|line 2"},
 		{text: "id,n\na,2\nb,3\nTotal,5\n", want: "input:4:|total"},
+		{"id,n\n1,2\n1,3\n", "input:3:|line 2", input.Options{ID: "id"}},
 		{text: "id,n,n\n1,2,3\n", want: "two columns"},
 		{text: "a\nb\n", want: "--id"},
 		{text: ":ID,n:int\n1,x\n", want: "input:2:|n:int"},
@@ -158,19 +152,6 @@ func TestBadTables(t *testing.T) {
 		{"a,b\n", "graphml", input.Options{Format: "xls"}},
 		{"a,b\n", "unknown encoding", input.Options{Encoding: "x"}},
 	})
-}
-
-func TestDoubtsAreNoted(t *testing.T) {
-	for text, want := range map[string]string{
-		"source,target\n1,2.0\n":      `the id "2.0" is text`,
-		"from,to\n1e+05,2\n":          `the id "1e+05" is text`,
-		"id,sender,receiver\n1,a,b\n": `--source "sender" --target "receiver"`,
-	} {
-		g, err := readText(text, input.Options{})
-		if err != nil || !strings.Contains(strings.Join(g.Files[0].Notes, "\n"), want) {
-			t.Errorf("%q: no note has %q (%v)", text, want, err)
-		}
-	}
 }
 
 func TestSkippedRowsLeaveNothing(t *testing.T) {

@@ -36,6 +36,12 @@ type File struct {
 	Nodes  []*records.Nodes
 	Edges  []*records.Edges
 
+	BadRows  int
+	GoodRows int // those that are read but not yet in Nodes or Edges
+	firstBad diag.Error
+
+	// TextColumns are the columns, from 0, that a sheet has saved as text.
+	TextColumns []int
 	// IDsBySpelling is set for a Parquet file that cgdb wrote, whose integer and text ids share a column of strings.
 	IDsBySpelling bool
 }
@@ -66,7 +72,7 @@ func (in *File) NewNodes(space *records.Space) *records.Nodes {
 }
 
 func (in *File) NewEdges(from, to *records.Space) *records.Edges {
-	in.Edges = append(in.Edges, &records.Edges{From: from, To: to})
+	in.Edges = append(in.Edges, &records.Edges{Path: in.Path, From: from, To: to})
 	return in.Edges[len(in.Edges)-1]
 }
 
@@ -89,24 +95,6 @@ func (in *File) Errorf(line int, format string, args ...any) *diag.Error {
 
 func (in *File) Notef(format string, args ...any) {
 	in.Notes = append(in.Notes, fmt.Sprintf(format, args...))
-}
-
-// MaxListed is how many skipped rows are listed.
-const MaxListed = 100
-
-// BadRow returns err, or with SkipBadRows lists it and returns nil.
-func (in *File) BadRow(err *diag.Error) error {
-	if !in.SkipBadRows {
-		if err.Hint == "" {
-			err.Hint = "--skip-bad-rows leaves such rows out"
-		}
-		return err
-	}
-	if in.Graph.SkippedRows++; len(in.Graph.Skipped) < MaxListed {
-		err.Hint = ""
-		in.Graph.Skipped = append(in.Graph.Skipped, err)
-	}
-	return nil
 }
 
 // Excerpt quotes a piece of a file for a message.

@@ -23,6 +23,7 @@ type Options struct {
 	ID          string
 	Weight      string
 	Text        []string
+	KeepIDs     []string
 	Label       string
 	SourceLabel string
 	TargetLabel string

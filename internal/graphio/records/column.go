@@ -14,6 +14,8 @@ import (
 type Column struct {
 	Name  string
 	Kinds value.Type // the kinds that occur, null aside
+	// DeclaredText is set if a header or the user calls the column text, and KeptAsText if the user does.
+	DeclaredText, KeptAsText bool
 
 	kinds []value.Kind
 	bits  []uint64 // a scalar; a string's place in text; a list's index in lists
@@ -93,6 +95,29 @@ func (c *Column) Set(row int, v value.Value) {
 	c.Kinds |= 1 << v.Kind()
 	i := c.entryFor(row)
 	c.kinds[i], c.bits[i] = kind, bits
+}
+
+// emptied returns a column that is described as c is, and has no values.
+func (c *Column) emptied() Column {
+	return Column{Name: c.Name, DeclaredText: c.DeclaredText, KeptAsText: c.KeptAsText}
+}
+
+// Keep drops all but some rows, and closes the gaps.
+func (c *Column) Keep(rows []int) {
+	kept := c.emptied()
+	for row, old := range rows {
+		kept.Set(row, c.At(old))
+	}
+	*c = kept
+}
+
+// Replace gives each row that has a value the one that a function returns.
+func (c *Column) Replace(with func(row int, old value.Value) value.Value) {
+	replaced := c.emptied()
+	for row, v := range c.All() {
+		replaced.Set(row, with(row, v))
+	}
+	*c = replaced
 }
 
 // Reserve makes room for rows that several goroutines will fill, and returns the room for their text.

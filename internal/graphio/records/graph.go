@@ -47,6 +47,7 @@ type Nodes struct {
 
 // Edges is a set of rows that each describe one relationship. Rows with one source keep the order of the file.
 type Edges struct {
+	Path             string
 	Sources, Targets []uint32 // nodes; until they are numbered, refs
 	Properties
 	Types *Column // a type a row, or nil
@@ -121,4 +122,21 @@ func (p *Properties) FreeName(name string) string {
 		name += "_"
 	}
 	return name
+}
+
+// Keep drops all but some rows, which are in increasing order.
+func (e *Edges) Keep(rows []int) {
+	if len(rows) == len(e.Sources) {
+		return
+	}
+	for row, old := range rows {
+		e.Sources[row], e.Targets[row] = e.Sources[old], e.Targets[old]
+	}
+	e.Sources, e.Targets = e.Sources[:len(rows)], e.Targets[:len(rows)]
+	for _, column := range e.Columns {
+		column.Keep(rows)
+	}
+	if e.Types != nil {
+		e.Types.Keep(rows)
+	}
 }

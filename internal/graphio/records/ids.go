@@ -104,6 +104,15 @@ func (s *Space) Ref(id string) Ref {
 	return s.find(id, maphash.String(s.seed, id))
 }
 
+// Lookup returns the ref that an integer has as an id. It reports false for one that needs a hashed ref and has none.
+func (s *Space) Lookup(id int64) (Ref, bool) {
+	if id >= 0 && id < DirectRefs {
+		return Ref(id), true
+	}
+	text := strconv.FormatInt(id, 10)
+	return s.search(text, maphash.String(s.seed, text))
+}
+
 // Queue holds the ids that need the hash table, until they are looked up together.
 type Queue struct {
 	IDs    []string
@@ -154,14 +163,22 @@ func (s *Space) Resolve(q *Queue, into []Ref) {
 	}
 }
 
-func (s *Space) find(id string, hash uint64) Ref {
+func (s *Space) search(id string, hash uint64) (Ref, bool) {
 	mask := uint64(len(s.slots) - 1)
 	for i := hash & mask; s.slots[i] != 0; i = (i + 1) & mask {
 		if slot := s.slots[i]; slot>>offsetBits == hash>>offsetBits {
 			if found, text := s.entry(int(slot&offsetMask - 1)); text == id {
-				return found
+				return found, true
 			}
 		}
+	}
+	return 0, false
+}
+
+// find is search that adds an id which is not there.
+func (s *Space) find(id string, hash uint64) Ref {
+	if found, ok := s.search(id, hash); ok {
+		return found
 	}
 	added := Ref(DirectRefs + s.count)
 	s.place(hash, len(s.entries))

@@ -17,7 +17,7 @@ type cells struct {
 	evidence
 }
 
-func (c *cells) add(row, line int, cell string, possible Readings) {
+func (c *cells) add(row, line int, cell string, possible readings) {
 	for len(c.ends) < row {
 		c.ends = append(c.ends, uint32(len(c.text)))
 	}
@@ -60,7 +60,7 @@ func (c *cells) each(visit func(row int, cell string, offset int)) {
 // convertColumns gives each column its type and values.
 func (t *delimited) convertColumns(blocks []*block, rows int, into *records.Properties) error {
 	columns := make([]evidence, len(t.properties))
-	var marks Readings // the decimal marks that some column proves
+	var marks readings // the decimal marks that some column proves
 	for i := range columns {
 		for _, b := range blocks {
 			columns[i].merge(&b.cells[i].evidence)
@@ -81,22 +81,21 @@ func (t *delimited) convertColumns(blocks []*block, rows int, into *records.Prop
 		switch {
 		case h.dictionary:
 			eachCell(blocks, i, func(row int, cell string) { into.SetRow(row, literal.ParseDictionary(cell)) })
-		case h.Role == isID:
-			column := into.Column(h.Name)
+		case h.role == isID:
+			column := into.Column(h.name)
 			eachCell(blocks, i, func(row int, cell string) { column.Set(row, records.ParseID(cell)) })
 		case h.list || reading == asList:
-			column, items := into.Column(h.Name), cmp.Or(h.kind, value.KindString)
+			column, items := into.Column(h.name), cmp.Or(h.kind, value.KindString)
 			eachCell(blocks, i, func(row int, cell string) {
-				if list, _ := literal.ParseDeclaredList(cell, ";", items); h.list || !IsMissing(cell) {
+				if list, _ := literal.ParseDeclaredList(cell, ";", items); h.list || !isMissing(cell) {
 					column.Set(row, list)
 				}
 			})
 		default:
-			err = t.convertScalars(blocks, i, rows, scalarParser(h, reading), into.Column(h.Name))
+			err = t.convertScalars(blocks, i, rows, scalarParser(h, reading), into.Column(h.name))
 		}
-		if err == nil && h.guessedWeight && h.weight && looksLikeTimes(into.Column(h.Name)) {
-			err = t.Errorf(0, "the third column looks like times rather than weights").
-				WithHint("use --columns source,target,time to keep it as a time, or --weight 3 if it is a weight")
+		if err == nil && h.guessedWeight && h.weight {
+			err = t.checkGuessedWeights(into.Column(h.name))
 		}
 		if err != nil {
 			return err
@@ -112,7 +111,7 @@ func eachCell(blocks []*block, column int, visit func(row int, cell string)) {
 }
 
 // scalarParser returns nil for text.
-func scalarParser(h *heading, reading Readings) func(string) value.Value {
+func scalarParser(h *heading, reading readings) func(string) value.Value {
 	switch {
 	case h.kind != value.KindNull && h.kind != value.KindString:
 		return func(cell string) value.Value {

@@ -2,6 +2,7 @@ package table
 
 import (
 	"cmp"
+	"slices"
 	"strings"
 	"sync"
 
@@ -10,18 +11,18 @@ import (
 	"github.com/cgdb/cgdb/internal/graphio/records"
 	"github.com/cgdb/cgdb/internal/hugepage"
 	"github.com/cgdb/cgdb/internal/parallel"
+	"github.com/cgdb/cgdb/internal/spreadsheet"
 )
 
 // delimited reads an edge list or a node table. Pieces of the file are parsed in parallel into blocks, which keep each
 // property's cells as text; only when all are seen is a column's type known and its cells converted.
 type delimited struct {
-	reader
+	*shape
 	*layout
-	headings   headings
-	keys       []int            // the columns of the source and target, or of the id
-	spaces     []*records.Space // for each of keys
-	fewest     int              // cells in a row
-	properties []int            // the columns that fill a property
+	ids        []idColumn
+	properties []int // the columns that fill a property
+	fewest     int   // cells in a row
+	numericIDs bool  // in the first column, so that a row that starts with # is a comment
 }
 
 // block is the rows of one piece.
@@ -51,7 +52,14 @@ func ReadDelimited(file *input.File) error {
 
 func (in reader) readText(from *input.Text) error {
 	source := &pieces{Text: from, line: 1}
-	t, err := in.startTable(source)
+	l, err := in.readTop(source)
+	if err != nil {
+		return err
+	}
+	if l.matrix != nil {
+		return in.readMatrix(source, l, l.matrix)
+	}
+	t, err := in.startTable(l, source.line)
 	if err != nil {
 		return err
 	}
@@ -62,8 +70,8 @@ func (in reader) readText(from *input.Text) error {
 	return t.assemble(blocks)
 }
 
-// startTable reads the top of the file and leaves source at the first row of data.
-func (in reader) startTable(source *pieces) (*delimited, error) {
+// readTop finds the layout, and leaves source at the first row of data.
+func (in reader) readTop(source *pieces) (*layout, error) {
 	top := ""
 	for size := pieceBytes; size <= MaxRecordBytes; size *= 4 {
 		if err := source.fill(size); err != nil {
@@ -79,11 +87,11 @@ func (in reader) startTable(source *pieces) (*delimited, error) {
 	if err := source.Check(top, 1); err != nil {
 		return nil, err
 	}
-	l, err := in.findLayout(top)
+	l, err := in.findLayout(top, source.ended)
 	if err != nil {
 		return nil, err
 	}
-	if len(l.rows) == 0 && l.header == nil {
+	if len(l.sampled) == 0 && l.header == nil {
 		if !source.ended {
 			return nil, in.Errorf(1, "no row of a table was found at the top of the file")
 		}
@@ -93,18 +101,37 @@ func (in reader) startTable(source *pieces) (*delimited, error) {
 		return nil, in.Errorf(0, "the file has no header, and %s has nothing else", in.LoneHeader).
 			WithHint("if they are one table, join them: cat HEADER ROWS | cgdb import DB -; otherwise leave that file out")
 	}
-	if in.LoneHeader = ""; len(l.rows) == 0 {
+	in.LoneHeader = ""
+	if len(l.sampled) == 0 {
 		in.LoneHeader = in.Path
 	}
 	source.pending, source.line = source.pending[l.start:], 1+input.CountLines(top[:l.start])
-	t := &delimited{reader: in, layout: l, fewest: l.fewestCells()}
-	if t.headings, err = in.tableHeadings(l); err != nil {
+	return l, nil
+}
+
+// startTable works out what each column means.
+func (in reader) startTable(l *layout, firstLine int) (*delimited, error) {
+	width := len(in.Columns)
+	if l.header == nil {
+		width = max(width, l.width)
+	}
+	titles := slices.Clone(l.header)
+	for i := 0; i < len(titles) && !in.Raw; i++ {
+		titles[i] = spreadsheet.Unguard(titles[i])
+	}
+	s := &shape{
+		reader:    in,
+		top:       &top{rows: cellsOf(l.sampled), width: l.width, titled: l.header != nil || len(in.Columns) > 0},
+		headings:  in.parseHeadings(titles, width, !in.Raw && IsCapitalized(titles)),
+		firstLine: firstLine, konect: l.konect,
+	}
+	if err := s.readShape(); err != nil {
 		return nil, err
 	}
-	t.keys, t.spaces = in.keyColumns(t.headings, l.konect == "bip")
-	t.numericIDs = isNumberColumn(l.rows, t.keys[0]) && t.keys[0] == 0
+	t := &delimited{shape: s, layout: l, ids: s.idColumns(), fewest: l.fewestCells()}
+	t.numericIDs = s.keys[0] == 0 && isNumberColumn(l.sampled, 0)
 	for i, h := range t.headings {
-		if h.Name != "" {
+		if h.name != "" {
 			t.properties = append(t.properties, i)
 		}
 	}
@@ -114,21 +141,7 @@ func (in reader) startTable(source *pieces) (*delimited, error) {
 		in.Notef("separated by %s, with a header", l.delimiter)
 	}
 	in.Notef("%s", t.headings.describe())
-	t.noteFloatIDs()
 	return t, nil
-}
-
-// keyColumns returns the columns that hold ids, and the space of each.
-func (in reader) keyColumns(hs headings, bipartite bool) ([]int, []*records.Space) {
-	if id := hs.index(isID); id >= 0 {
-		return []int{id}, []*records.Space{in.Space(hs[id].space)}
-	}
-	source, target := hs.index(isSource), hs.index(isTarget)
-	left, right := hs[source].space, hs[target].space
-	if bipartite {
-		left, right = "Left", "Right"
-	}
-	return []int{source, target}, []*records.Space{in.Space(in.SourceLabel, left), in.Space(in.TargetLabel, right)}
 }
 
 // parsePieces lets each worker in turn cut a piece off the file, and parse it while the others read on.
@@ -157,7 +170,7 @@ func (t *delimited) parsePieces(source *pieces) ([]*block, error) {
 			if b.failure = source.Check(records.AsString(piece), line); b.failure == nil {
 				parser.parse(records.AsString(piece), line, b)
 			}
-			b, piece, line = take(piece, b.failure != nil || len(b.bad) > 0 && !t.SkipBadRows)
+			b, piece, line = take(piece, b.failure != nil || b.unlistedBad > 0 && !t.SkipBadRows)
 		}
 		return nil
 	})
@@ -168,16 +181,17 @@ func (t *delimited) parsePieces(source *pieces) ([]*block, error) {
 func (t *delimited) assemble(blocks []*block) error {
 	rows, comments := 0, 0
 	for _, b := range blocks {
-		if b.failure != nil {
-			return b.failure
-		}
+		b.first, rows, comments = rows, rows+len(b.refs[0]), comments+b.comments
+		t.GoodRows = rows
 		for _, bad := range b.bad {
 			if err := t.BadRow(bad); err != nil {
 				return err
 			}
 		}
-		t.Graph.SkippedRows += b.unlistedBad
-		b.first, rows, comments = rows, rows+len(b.refs[0]), comments+b.comments
+		if b.failure != nil {
+			return b.failure
+		}
+		t.BadRows += b.unlistedBad
 	}
 	if comments > 0 {
 		t.Notef("skipped %s among the rows", diag.Count(comments, "comment"))
@@ -201,19 +215,5 @@ func (t *delimited) assemble(blocks []*block) error {
 	for _, b := range blocks {
 		lines = append(lines, b.lines...)
 	}
-	if t.addRows(t.spaces, refs, lines, properties); len(t.Nodes) > 0 {
-		return t.checkTotalRow(t.Nodes[0])
-	}
-	return nil
-}
-
-// addRows makes a table's rows edges if they have two ids each, and otherwise nodes.
-func (in reader) addRows(spaces []*records.Space, refs [2][]records.Ref, lines []int, properties records.Properties) {
-	if len(spaces) == 2 {
-		edges := in.NewEdges(spaces[0], spaces[1])
-		edges.Sources, edges.Targets, edges.Properties = refs[0], refs[1], properties
-	} else {
-		nodes := in.NewNodes(spaces[0])
-		nodes.Numbers, nodes.Lines, nodes.Properties = refs[0], lines, properties
-	}
+	return t.addRows(t.ids, refs, lines, properties)
 }

@@ -8,19 +8,20 @@ import (
 )
 
 const (
-	sampledRows  = 200 // how many rows the layout is judged by
+	sampledRows  = 200 // how many rows the delimiter is judged by
 	maxTitleRows = 20
 )
 
 // layout is how a table is arranged, as its first rows show.
 type layout struct {
-	delimiter  Delimiter
-	header     []string // nil if there is none
-	rows       []sampledRow
-	width      int    // the usual number of cells in a row
-	konect     string // "sym", "asym" or "bip" in a KONECT file
-	start      int    // where the data begins
-	numericIDs bool
+	delimiter Delimiter
+	header    []string // nil if there is none
+	sampled   []sampledRow
+	whole     bool        // whether the sampled rows are all that there are
+	width     int         // the usual number of cells in a row
+	matrix    *matrixForm // nil unless the table is one
+	konect    string      // "sym", "asym" or "bip" in a KONECT file
+	start     int         // where the data begins
 }
 
 type sampledRow struct {
@@ -29,14 +30,15 @@ type sampledRow struct {
 	start, end int
 	afterBlank bool
 	comment    bool
+	quoted     bool // it starts with a quote
 }
 
 // sample splits the first rows of text, leaving out the empty ones.
-func sample(text string, at int, d Delimiter) (rows []sampledRow) {
+func sample(text string, at int, d Delimiter, count int) (rows []sampledRow) {
 	blank := false
-	for data := 0; at < len(text) && data < sampledRows; {
+	for data := 0; at < len(text) && data < count; {
 		var r Record
-		row := sampledRow{start: at, afterBlank: blank, comment: isComment(text[d.SkipPadding(text, at):])}
+		row := sampledRow{start: at, afterBlank: blank, quoted: text[at] == '"', comment: isComment(text[d.SkipPadding(text, at):])}
 		if row.comment {
 			end, next := input.LineEnd(text, at)
 			d.Split(strings.TrimLeft(text[at:end], "#%/ \t"), 0, &r)
@@ -69,6 +71,14 @@ func withoutComments(rows []sampledRow) []sampledRow {
 	return slices.DeleteFunc(slices.Clone(rows), func(row sampledRow) bool { return row.comment })
 }
 
+func cellsOf(rows []sampledRow) [][]string {
+	cells := make([][]string, len(rows))
+	for i, row := range rows {
+		cells[i] = row.cells
+	}
+	return cells
+}
+
 // usualWidth returns the commonest number of cells in a row; of two as common, the later one.
 func usualWidth(rows []sampledRow) (width int) {
 	counts := map[int]int{}
@@ -80,8 +90,8 @@ func usualWidth(rows []sampledRow) (width int) {
 	return width
 }
 
-// findLayout reads the top of a table.
-func (in reader) findLayout(text string) (*layout, error) {
+// findLayout reads the top of a table, or all of it if whole.
+func (in reader) findLayout(text string, whole bool) (*layout, error) {
 	l := &layout{}
 	for skipped := 0; skipped < in.SkipLines && l.start < len(text); skipped++ {
 		_, l.start = input.LineEnd(text, l.start)
@@ -101,31 +111,29 @@ func (in reader) findLayout(text string) (*layout, error) {
 	} else if l.delimiter == 0 {
 		l.delimiter = findDelimiter(text, l.start)
 	}
-	all := sample(text, l.start, l.delimiter)
-	l.rows = withoutComments(all)
-	l.width = usualWidth(l.rows)
-	if !in.Header && !in.NoHeader && l.isMatrix() {
-		return nil, in.Errorf(0, "this looks like an adjacency matrix, not a list of edges").
-			WithHint("save it as an edge list or in Matrix Market form; if it is a list, use --header or --no-header")
+	all := sample(text, l.start, l.delimiter, topRows)
+	l.sampled = withoutComments(all)
+	l.width, l.whole = usualWidth(l.sampled), whole && len(l.sampled) < topRows
+	var err error
+	if l.matrix, err = in.findMatrix(l); l.matrix != nil || err != nil {
+		return l, err
 	}
 	if err := in.findHeader(l, text); err != nil {
 		return nil, err
 	}
-	if l.header == nil && len(l.rows) > 0 {
-		l.start = l.rows[0].start
+	if l.header == nil && len(l.sampled) > 0 {
+		l.start = l.sampled[0].start
 		if i := slices.IndexFunc(all, func(row sampledRow) bool { return row.start == l.start }); i > 0 && !in.NoHeader {
 			l.header = commentedHeader(all[i-1], l.width)
 		}
 	}
-	return l, nil
-}
-
-// commentedHeader returns the names in the comment just above the data, where SNAP and NumPy put them, or nil.
-func commentedHeader(row sampledRow, width int) []string {
-	if row.comment && len(row.cells) == width && (Simplify(row.cells[0]) == "id" && !isIDName(row.cells[width-1]) || IsSourceName(row.cells[0]) && namesBothEnds(row.cells)) {
-		return row.cells
+	if l.header == nil && !in.NoHeader && l.mayHaveHeader() {
+		err := in.Errorf(input.CountLines(text[:l.start])+1, "this row is unlike those below it, and may be a header").
+			WithHint("use --header if it names the columns, or else --no-header")
+		err.Rows = preview(nil, cellsOf(l.sampled))
+		return nil, err
 	}
-	return nil
+	return l, nil
 }
 
 // findDelimiter prefers one that shows a known header, and then one that splits most rows.
@@ -133,7 +141,7 @@ func findDelimiter(text string, at int) Delimiter {
 	candidates := []Delimiter{'\t', ';', ',', '|', ' '}
 	samples := map[Delimiter][]sampledRow{}
 	for _, d := range candidates {
-		samples[d] = withoutComments(sample(text, at, d))
+		samples[d] = withoutComments(sample(text, at, d, sampledRows))
 	}
 	if rows := samples[' ']; len(rows) > 0 && len(rows[0].cells) == 1 && isIDName(rows[0].cells[0]) && !strings.Contains(rows[0].cells[0], ":") {
 		return ',' // a single column, whose ids may have spaces

@@ -16,21 +16,21 @@ import (
 	"github.com/cgdb/cgdb/internal/value"
 )
 
-// shape is what a node of a Parquet schema makes of its members.
-type shape uint8
+// nesting is what a node of a Parquet schema makes of its members.
+type nesting uint8
 
 const (
-	scalarShape  shape = iota
-	wrapperShape       // a level of a list or a map that adds nothing to its only member
-	structShape
-	entryShape // a map's key and value
+	scalarNesting  nesting = iota
+	wrapperNesting         // a level of a list or a map that adds nothing to its only member
+	structNesting
+	entryNesting // a map's key and value
 )
 
 // parquetField is a node of a schema. It puts its values together from those of its leaves, by their levels of definition
 // and repetition (Melnik and others, "Dremel", 2010).
 type parquetField struct {
 	name                   string
-	shape                  shape
+	nesting                nesting
 	members                []*parquetField
 	leaves                 []*parquetLeaf
 	repeated               bool
@@ -45,7 +45,7 @@ func parquetFields(file *parquet.File) []*parquetField {
 	var flatten func(prefix string, members []*parquetField)
 	flatten = func(prefix string, members []*parquetField) {
 		for _, f := range members {
-			if f.shape == structShape && !f.repeated {
+			if f.nesting == structNesting && !f.repeated {
 				flatten(prefix+f.name+"_", f.members)
 			} else {
 				f.name = prefix + f.name
@@ -74,11 +74,11 @@ func newParquetField(column, parent *parquet.Column, leaves []*parquetLeaf) *par
 	case parent == nil:
 	case len(f.members) == 1 && f.members[0].repeated && (isA[*parquetformat.ListType](column) || isA[*parquetformat.MapType](column)),
 		len(f.members) == 1 && f.repeated && isA[*parquetformat.ListType](parent) && !isOldStruct:
-		f.shape, f.isJSON = wrapperShape, f.members[0].isJSON
+		f.nesting, f.isJSON = wrapperNesting, f.members[0].isJSON
 	case len(f.members) == 2 && f.repeated && isA[*parquetformat.MapType](parent):
-		f.shape, f.isJSON = entryShape, true
+		f.nesting, f.isJSON = entryNesting, true
 	default:
-		f.shape, f.isJSON = structShape, true
+		f.nesting, f.isJSON = structNesting, true
 	}
 	return f
 }
@@ -107,7 +107,7 @@ func (f *parquetField) readRows(ctx context.Context, into *records.Column, first
 		leaf.ctx = ctx
 	}
 	for lead.more() {
-		if f.shape != scalarShape || f.repeated {
+		if f.nesting != scalarNesting || f.repeated {
 			into.Set(first+row, f.read())
 			row++
 			continue
@@ -158,19 +158,19 @@ func (f *parquetField) read() value.Value {
 	for i, item := range items {
 		texts[i] = f.asJSON(item)
 	}
-	if f.shape == entryShape {
+	if f.nesting == entryNesting {
 		return value.String("{" + strings.Join(texts, ", ") + "}")
 	}
 	return value.String("[" + strings.Join(texts, ", ") + "]")
 }
 
 func (f *parquetField) readOne() value.Value {
-	switch f.shape {
-	case scalarShape:
+	switch f.nesting {
+	case scalarNesting:
 		return f.leaves[0].take()
-	case wrapperShape:
+	case wrapperNesting:
 		return f.members[0].read()
-	case entryShape:
+	case entryNesting:
 		key := literal.PlainText(f.members[0].read())
 		return value.String(f.members[1].readMember(key))
 	default:

@@ -17,10 +17,12 @@ import (
 type rowParser struct {
 	*delimited
 	record   Record
-	readings []Readings
+	readings []readings
 	cells    []cells
 	refs     [2][]records.Ref
 	queues   [2]records.Queue
+
+	rowIDs [2]string // of the current row
 
 	mayHaveAccents bool // in the current piece
 }
@@ -33,7 +35,7 @@ func (p *rowParser) parse(text string, line int, b *block) {
 		p.cells[i] = cells{text: used.text[:0], ends: used.ends[:0]}
 	}
 	p.mayHaveAccents = !p.Raw && !isASCII(text)
-	plainPairs := slices.Equal(p.keys, []int{0, 1}) && (p.header == nil || len(p.headings) == 2) && p.width == 2
+	plainPairs := slices.Equal(p.keys, []int{0, 1}) && (p.header == nil || len(p.headings) == 2) && p.layout.width == 2
 	for at := 0; at < len(text); at, line = p.record.next, line+p.record.lines {
 		if plainPairs {
 			before := len(p.refs[0])
@@ -54,13 +56,13 @@ func (p *rowParser) parse(text string, line int, b *block) {
 		} else {
 			b.unlistedBad++
 		}
-		if len(b.bad) > 0 && !p.SkipBadRows {
-			return
+		if b.unlistedBad > 0 && !p.SkipBadRows {
+			break
 		}
 	}
 	for k := range p.keys {
 		b.refs[k] = slices.Clone(p.refs[k])
-		p.spaces[k].Resolve(&p.queues[k], b.refs[k])
+		p.ids[k].space.Resolve(&p.queues[k], b.refs[k])
 	}
 	for i, c := range p.cells {
 		b.cells[i] = cells{slices.Clone(c.text), slices.Clone(c.ends), c.evidence}
@@ -92,7 +94,7 @@ func (p *rowParser) parsePairs(text string, at int) int {
 func (p *rowParser) split(text string, at int) (comment bool) {
 	r, rest := &p.record, text[p.delimiter.SkipPadding(text, at):]
 	p.delimiter.Split(text, at, r)
-	if mayBeComment(rest) && (p.numericIDs || len(r.Cells) < min(2, p.width)) || isComment(rest) {
+	if mayBeComment(rest) && (p.numericIDs || len(r.Cells) < min(2, p.layout.width)) || isComment(rest) {
 		_, r.next = input.LineEnd(text, at)
 		r.lines = 1
 		return true
@@ -114,18 +116,20 @@ func (p *rowParser) checkRow(line int) *diag.Error {
 		return p.Errorf(line, "a quote opens a cell and is not closed")
 	case len(row) > len(p.headings):
 		return p.Errorf(line, "the row has %d cells, but the table has %s", len(row), diag.Count(len(p.headings), "column")).
-			WithHint("quote a cell that holds the delimiter; --skip-bad-rows leaves such rows out")
+			WithHint("quote a cell that holds the delimiter, or name every column, as in %s", p.headings.columnsFlag(len(row)-1, ""))
 	}
 	repeatsHeader := len(p.headings) > 1 && p.header != nil
 	for _, column := range p.keys {
 		if column >= len(row) || row[column] == "" {
-			return p.Errorf(line, "the row %s has no %s", input.Excerpt(strings.Join(row, string(rune(p.delimiter)))), p.headings[column].Role)
+			err := p.Errorf(line, "the row %s has no %s", input.Excerpt(strings.Join(row, string(rune(p.delimiter)))), p.headings[column].role)
+			err.Detail = input.NoID
+			return err
 		}
 		repeatsHeader = repeatsHeader && column < len(p.header) && row[column] == p.header[column]
 	}
 	if p.record.width < p.fewest {
 		return p.Errorf(line, "the row has %s, but the header has %d", diag.Count(p.record.width, "cell"), p.fewest).
-			WithHint("add a delimiter for each empty cell; --skip-bad-rows leaves such rows out")
+			WithHint("add a delimiter for each empty cell")
 	}
 	if repeatsHeader && slices.Equal(row, p.header) {
 		return p.Errorf(line, "the header is repeated here")
@@ -133,12 +137,18 @@ func (p *rowParser) checkRow(line int) *diag.Error {
 	if len(row) == 1 && strings.HasPrefix(row[0], "```") {
 		return p.Errorf(line, "this line is a code fence, not a row")
 	}
+	for k := range p.ids {
+		var bad *diag.Error
+		if p.rowIDs[k], bad = p.cleanID(&p.ids[k], row[p.keys[k]], line); bad != nil {
+			return bad
+		}
+	}
 	p.readings = p.readings[:0]
 	for _, column := range p.properties {
-		var possible Readings
+		var possible readings
 		if column < len(row) && row[column] != "" {
 			var bad *diag.Error
-			if possible, bad = p.checkCell(row[column], &p.headings[column], line); bad != nil {
+			if possible, bad = p.checkCell(row[column], column, line); bad != nil {
 				return bad
 			}
 		}
@@ -149,8 +159,8 @@ func (p *rowParser) checkRow(line int) *diag.Error {
 
 func (p *rowParser) addRow(line int, b *block) {
 	row, number := p.record.Cells, len(p.refs[0])
-	for k, column := range p.keys {
-		p.refs[k] = append(p.refs[k], p.queues[k].Add(p.cleanID(row[column]), number))
+	for k := range p.keys {
+		p.refs[k] = append(p.refs[k], p.queues[k].Add(p.rowIDs[k], number))
 	}
 	for i, column := range p.properties {
 		if column < len(row) && row[column] != "" {
@@ -162,19 +172,20 @@ func (p *rowParser) addRow(line int, b *block) {
 	}
 }
 
-func (t *delimited) unguard(cell string) string {
-	if cell[0] != '\'' || t.Raw {
+func (in reader) unguard(cell string) string {
+	if cell[0] != '\'' || in.Raw {
 		return cell
 	}
 	return spreadsheet.Unguard(cell)
 }
 
 // cleanID also composes accents, which some systems save as separate characters, so that one name is one node.
-func (p *rowParser) cleanID(cell string) string {
-	if cell = p.unguard(cell); p.mayHaveAccents {
-		return norm.NFC.String(cell)
+func (p *rowParser) cleanID(c *idColumn, cell string, line int) (string, *diag.Error) {
+	cell = p.unguard(cell)
+	if p.mayHaveAccents {
+		cell = norm.NFC.String(cell)
 	}
-	return cell
+	return p.readID(c, cell, line)
 }
 
 func isASCII(text string) bool {

@@ -1,9 +1,11 @@
 package table
 
 import (
-	"slices"
-	"strings"
+	"fmt"
+	"math"
 
+	"github.com/cgdb/cgdb/internal/diag"
+	"github.com/cgdb/cgdb/internal/graphio/input"
 	"github.com/cgdb/cgdb/internal/graphio/literal"
 	"github.com/cgdb/cgdb/internal/graphio/records"
 	"github.com/cgdb/cgdb/internal/value"
@@ -18,65 +20,112 @@ func (in reader) addTyped(columns []*records.Column, rows int) error {
 	if len(in.Columns) > len(titles) {
 		return in.Errorf(0, "--columns has more names than the file has columns")
 	}
-	hs := in.parseHeadings(titles, 0, false)
-	if err := in.assignKeys(hs); err != nil {
+	s := &shape{reader: in, top: spellTop(columns, rows), headings: in.parseHeadings(titles, 0, false), typed: true}
+	if err := s.readShape(); err != nil {
 		return err
 	}
-	in.Notef("%s", hs.describe())
-	for i, column := range columns {
-		column.Name = hs[i].Name
-	}
-	keys, spaces := in.keyColumns(hs, false)
-	kept := make([]int, 0, rows) // the rows that have their ids
-	for row := range rows {
-		missing := slices.IndexFunc(keys, func(column int) bool { return columns[column].At(row).IsNull() })
-		if missing < 0 {
-			kept = append(kept, row)
-		} else if err := in.BadRow(in.Errorf(0, "row %d has no %s", row+1, hs[keys[missing]].Role)); err != nil {
-			return err
+	in.Notef("%s", s.headings.describe())
+	for _, key := range s.keys {
+		if columns[key].Kinds == value.TypeString && !in.IDsBySpelling {
+			s.headings[key].kind = value.KindString
 		}
 	}
-	var refs [2][]records.Ref
-	for k, column := range keys {
-		refs[k] = refsOf(spaces[k], columns[column], kept)
+	ids := s.idColumns()
+	refs, kept, err := s.readTypedIDs(ids, columns, rows)
+	if err != nil {
+		return err
 	}
 	var properties records.Properties
-	for i, column := range columns {
-		if hs[i].Name == "" {
+	for i, h := range s.headings {
+		column := columns[i]
+		if h.name == "" {
 			continue
 		}
 		if len(kept) < rows {
-			all := column
-			column = &records.Column{Name: all.Name}
-			for row, old := range kept {
-				column.Set(row, all.At(old))
-			}
+			column.Keep(kept)
 		}
-		if len(keys) == 2 && strings.EqualFold(column.Name, records.WeightProperty) {
-			column.Name = records.WeightProperty
+		if h.keptAsText {
+			column.Replace(func(_ int, v value.Value) value.Value { return value.String(literal.PlainText(v)) })
 		}
+		column.Name = h.name
 		properties.Columns = append(properties.Columns, column)
 	}
 	for i := range kept {
 		kept[i]++ // messages count rows from 1
 	}
-	in.addRows(spaces, refs, kept, properties)
-	return nil
+	return s.addRows(ids, refs, kept, properties)
 }
 
-// refsOf returns the refs of the ids in some rows of a column.
-func refsOf(s *records.Space, ids *records.Column, rows []int) []records.Ref {
-	refs := make([]records.Ref, len(rows))
-	var queue records.Queue
-	for i, row := range rows {
-		if id := literal.WholeNumber(ids.At(row)); id.Kind() == value.KindInt && id.Bits() < records.DirectRefs {
-			refs[i] = records.Ref(id.Bits())
-		} else {
-			refs[i] = queue.Add(literal.PlainText(id), i)
-		}
-		if len(queue.IDs) == records.QueuedIDs || i == len(rows)-1 {
-			s.Resolve(&queue, refs)
+// spellTop gives the first rows as a CSV file would have them, so that one rule judges both.
+func spellTop(columns []*records.Column, rows int) *top {
+	t := &top{rows: make([][]string, min(rows, topRows)), width: len(columns), titled: true}
+	for row := range t.rows {
+		t.rows[row] = make([]string, len(columns))
+		for i, column := range columns {
+			if v := column.At(row); !v.IsNull() {
+				t.rows[row][i] = literal.PlainText(v)
+			}
 		}
 	}
-	return refs
+	return t
+}
+
+// readTypedIDs returns the refs of the rows that have their ids, and the numbers of those rows.
+func (s *shape) readTypedIDs(ids []idColumn, columns []*records.Column, rows int) (refs [2][]records.Ref, kept []int, err error) {
+	var queues [2]records.Queue
+	kept = make([]int, 0, rows)
+	for k := range ids {
+		refs[k] = make([]records.Ref, rows)
+	}
+	for row := range rows {
+		var texts [2]string // empty for an id that is its own ref
+		var bad *diag.Error
+		for k := 0; k < len(ids) && bad == nil; k++ {
+			v := columns[ids[k].column].At(row)
+			if v.Kind() == value.KindInt && v.Bits() < records.DirectRefs {
+				refs[k][len(kept)] = records.Ref(v.Bits())
+			} else {
+				texts[k], bad = s.readTypedID(&ids[k], v, row+1)
+			}
+		}
+		if bad != nil {
+			s.GoodRows = len(kept)
+			if err := s.BadRow(bad); err != nil {
+				return refs, nil, err
+			}
+			continue
+		}
+		for k := range ids {
+			if texts[k] != "" {
+				refs[k][len(kept)] = queues[k].Add(texts[k], len(kept))
+			}
+			if len(queues[k].IDs) == records.QueuedIDs {
+				ids[k].space.Resolve(&queues[k], refs[k])
+			}
+		}
+		kept = append(kept, row)
+	}
+	for k := range ids {
+		ids[k].space.Resolve(&queues[k], refs[k])
+		refs[k] = refs[k][:len(kept)]
+	}
+	return refs, kept, nil
+}
+
+func (s *shape) readTypedID(c *idColumn, v value.Value, row int) (id string, bad *diag.Error) {
+	switch isFloat := v.Kind() == value.KindFloat; {
+	case v.IsNull() || v.Kind() == value.KindString && v.Text() == "" || isFloat && math.IsNaN(v.Float()):
+		bad = s.Errorf(0, "row %d has no %s", row, c.role)
+		bad.Detail = input.NoID
+	case isFloat && math.Abs(v.Float()) >= 1<<53:
+		bad = s.Errorf(0, "row %d: the %s %s was saved as a float, and has lost its last digits", row, c.role, v).
+			WithHint("save the file again with the ids as integers or text")
+	case v.Kind() == value.KindString && !s.IDsBySpelling:
+		if id, bad = s.readID(c, v.Text(), 0); bad != nil {
+			bad.Message = fmt.Sprintf("row %d: %s", row, bad.Message)
+		}
+	default:
+		id = literal.PlainText(literal.WholeNumber(v))
+	}
+	return id, bad
 }

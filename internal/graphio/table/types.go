@@ -2,6 +2,7 @@ package table
 
 import (
 	"cmp"
+	"iter"
 	"strings"
 
 	"github.com/cgdb/cgdb/internal/diag"
@@ -11,11 +12,11 @@ import (
 	"github.com/cgdb/cgdb/internal/value"
 )
 
-// Readings is a set of ways to read a cell, besides as text. A column takes one that fits all its cells.
-type Readings uint8
+// readings is a set of ways to read a cell, besides as text. A column takes one that fits all its cells.
+type readings uint8
 
 const (
-	asInteger Readings = 1 << iota // with no mark at all
+	asInteger readings = 1 << iota // with no mark at all
 	withPoint                      // a number whose decimal mark, if it has one, is the point
 	withComma
 	asBool
@@ -26,17 +27,9 @@ const (
 	numberReadings = asInteger | withPoint | withComma
 )
 
-func IsMissing(cell string) bool {
-	switch cell {
-	case "NA", "N/A", "n/a", "#N/A", "null", "NULL", "None", `\N`:
-		return true
-	}
-	return false
-}
-
-// Classify finds the readings of a cell. Unless it must be a number, a code such as 007, +4412 or one too long
+// classify finds the readings of a cell. Unless it must be a number, a code such as 007, +4412 or one too long
 // for an integer is not one, since it would not read back the same.
-func Classify(cell string, mustBeNumber bool) Readings {
+func classify(cell string, mustBeNumber bool) readings {
 	digits := strings.TrimPrefix(cell, "-")
 	if !mustBeNumber && len(digits) > 1 && (digits[0] == '0' && records.IsDigit(digits[1]) || digits[0] == '+' && literal.AllDigits(digits[1:])) {
 		return 0
@@ -48,7 +41,7 @@ func Classify(cell string, mustBeNumber bool) Readings {
 		return withPoint
 	case plain:
 		return withPoint | withComma
-	case IsMissing(cell):
+	case isMissing(cell):
 		return asMissing
 	case digits == "":
 		return 0
@@ -67,7 +60,7 @@ func Classify(cell string, mustBeNumber bool) Readings {
 	case kind == value.KindFloat && strings.Contains(cell, "."):
 		return withPoint
 	}
-	var possible Readings
+	var possible readings
 	if !literal.ParseLocalNumber(cell, '.').IsNull() {
 		possible |= withPoint
 	}
@@ -90,8 +83,8 @@ func countDecimals(text string) (decimals int, plain bool) {
 }
 
 // checkCell returns the readings of a cell, or says why its column cannot take it.
-func (t *delimited) checkCell(cell string, h *heading, line int) (Readings, *diag.Error) {
-	switch {
+func (t *delimited) checkCell(cell string, column, line int) (readings, *diag.Error) {
+	switch h := &t.headings[column]; {
 	case h.dictionary:
 		if literal.ParseDictionary(cell) == nil {
 			return 0, t.Errorf(line, "%s is not a dictionary of attributes", input.Excerpt(cell))
@@ -100,23 +93,51 @@ func (t *delimited) checkCell(cell string, h *heading, line int) (Readings, *dia
 		if _, ok := h.parseDeclared(cell); !ok {
 			return 0, t.Errorf(line, "%s does not fit the column %s", input.Excerpt(cell), input.Excerpt(h.title))
 		}
-	case h.Role == IsProperty:
-		possible := Classify(cell, h.weight)
-		if t.Decimal == "." {
-			possible &^= withComma
-		} else if t.Decimal == "," {
-			possible &^= withPoint
-		}
+	case h.role == isProperty:
+		possible := t.readingsOf(cell, h.weight)
 		if !h.weight || possible&(numberReadings|asMissing) != 0 {
 			return possible, nil
 		}
 		err := t.Errorf(line, "the weight %s is not a number", input.Excerpt(cell))
-		if h.guessedWeight {
-			err.Hint = "if the third column is not a weight, name it, as in --columns source,target,kind; --skip-bad-rows leaves such rows out"
+		if h.guessedWeight || h.noNumbers {
+			err.Hint = "to keep the column under another name, use " + t.headings.columnsFlag(column, "note")
 		}
 		return 0, err
 	}
 	return 0, nil
+}
+
+// readingsOf is classify, under the option Decimal.
+func (in reader) readingsOf(cell string, mustBeNumber bool) readings {
+	possible := classify(cell, mustBeNumber)
+	switch in.Decimal {
+	case ".":
+		return possible &^ withComma
+	case ",":
+		return possible &^ withPoint
+	}
+	return possible
+}
+
+// ReadNumber reads a number that a file keeps as text. A word for no value gives null.
+func ReadNumber(text string) (v value.Value, ok bool) {
+	text = strings.TrimSpace(text)
+	v = literal.ParseNumber(text)
+	return v, !v.IsNull() || text == "" || isMissing(text)
+}
+
+// LooksTyped reports whether a column with these cells would be read as numbers, booleans or lists rather than as text.
+func LooksTyped(cells iter.Seq[string]) bool {
+	possible := ^readings(0)
+	for cell := range cells {
+		if cell != "" && !isMissing(cell) {
+			possible &= classify(cell, false)
+		}
+		if possible == 0 {
+			return false
+		}
+	}
+	return true
 }
 
 func (h *heading) parseDeclared(cell string) (value.Value, bool) {
@@ -129,7 +150,7 @@ func (h *heading) parseDeclared(cell string) (value.Value, bool) {
 // evidence is what some cells say about their column's type.
 type evidence struct {
 	values, numbers, missing int
-	ruledOut                 Readings
+	ruledOut                 readings
 	against                  [readingCount]example // the first cell that ruled each reading out
 	notNumber                example
 	twoWays                  example // a cell such as 1,234, whose value depends on the decimal mark
@@ -157,11 +178,11 @@ func (e *evidence) merge(later *evidence) {
 }
 
 // chooseReading returns one reading for a column, or none for text.
-func (t *delimited) chooseReading(h *heading, e *evidence, marks Readings) (Readings, error) {
-	left, name := ^e.ruledOut&^asMissing&(1<<readingCount-1), input.Excerpt(cmp.Or(h.title, h.Name))
+func (t *delimited) chooseReading(h *heading, e *evidence, marks readings) (readings, error) {
+	left, name := ^e.ruledOut&^asMissing&(1<<readingCount-1), input.Excerpt(cmp.Or(h.title, h.name))
 	point, comma := e.against[2], e.against[1] // each is ruled out by a cell with the other
 	switch {
-	case h.kind != value.KindNull || h.Role != IsProperty || e.values == 0 && !h.weight:
+	case h.kind != value.KindNull || h.role != isProperty || e.values == 0 && !h.weight:
 		return 0, nil
 	case left == 0 && e.notNumber.line == 0 && h.weight:
 		return 0, t.Errorf(max(point.line, comma.line), "the column %s has both %s (line %d) and %s (line %d)",

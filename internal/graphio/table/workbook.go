@@ -3,7 +3,6 @@ package table
 import (
 	"cmp"
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/cgdb/cgdb/internal/graphio/input"
@@ -36,7 +35,7 @@ func ReadSheet(in *input.File, rows []Row) error {
 	defer func() { in.Options = given }()
 	first, end := usedColumns(rows)
 	in.Delimiter, in.Decimal, in.SkipLines = ",", ".", 0
-	in.Text = slices.Concat(in.Text, textColumns(rows, first, end, cmp.Or(in.Weight, records.WeightProperty)))
+	in.TextColumns = textColumns(rows, first, end, cmp.Or(in.Weight, records.WeightProperty))
 	var text string
 	text, in.RowOfLine = spellRows(rows, first, end, in.Raw)
 	err := ReadText(in, text)
@@ -60,9 +59,9 @@ func usedColumns(rows []Row) (first, end int) {
 	return first, end
 }
 
-// textColumns returns the numbers of the columns whose text would otherwise be read as something else. The first row does
+// textColumns returns the columns whose text would otherwise be read as something else. The first row does
 // not count, as it may be a header. Nor does a plain number that is saved as text among true numbers, or as a weight.
-func textColumns(rows []Row, first, end int, weight string) (numbers []string) {
+func textColumns(rows []Row, first, end int, weight string) (numbers []int) {
 	type column struct{ hasTyped, isWeight, hasPlainNumber, wouldChange bool }
 	columns := make([]column, end)
 	for r, row := range rows {
@@ -75,7 +74,7 @@ func textColumns(rows []Row, first, end int, weight string) (numbers []string) {
 				c.isWeight = i == first+2 && literal.ParseNumber(cell.Text).IsNumber()
 			case cell.IsTyped:
 				c.hasTyped = true
-			case cell.Text == "" || IsMissing(cell.Text) || Classify(cell.Text, false) == 0:
+			case cell.Text == "" || isMissing(cell.Text) || classify(cell.Text, false) == 0:
 			case c.isWeight && literal.ParseNumber(cell.Text).IsNumber():
 			case literal.PlainText(literal.ParseNumber(cell.Text)) == cell.Text:
 				c.hasPlainNumber = true
@@ -86,7 +85,7 @@ func textColumns(rows []Row, first, end int, weight string) (numbers []string) {
 	}
 	for i, c := range columns {
 		if c.wouldChange || c.hasPlainNumber && !c.hasTyped {
-			numbers = append(numbers, strconv.Itoa(i-first+1))
+			numbers = append(numbers, i-first)
 		}
 	}
 	return numbers

@@ -1,0 +1,230 @@
+package transfer
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"iter"
+	"maps"
+	"math"
+	"math/bits"
+	"slices"
+	"strings"
+
+	"github.com/cgdb/cgdb/exec/community/stored"
+	"github.com/cgdb/cgdb/internal/diag"
+	"github.com/cgdb/cgdb/internal/graphio/records"
+	"github.com/cgdb/cgdb/internal/value"
+	"github.com/cgdb/cgdb/storage"
+)
+
+// A file gets its types from its own cells, so one day's phone numbers may be integers and the next day's text, which
+// would never be equal. The steps here keep one type for the ids of a label, and for a property of a label or type.
+
+// conformIDs gives the ids that could be either, such as 7 and '7', the type that the stored ones have.
+func (l *loader) conformIDs() error {
+	if cmp.Or(l.indexes...) == "" {
+		return nil
+	}
+	kinds, changed := make([]value.Kind, len(l.indexes)), map[string]value.Kind{}
+	for class, index := range l.indexes {
+		if index != "" {
+			kinds[class] = l.kindOfNumerals(index)
+		}
+	}
+	conform := func(place int, id value.Value) value.Value {
+		switch want := kinds[l.classOf[place]]; {
+		case want == value.KindString && id.Kind() == value.KindInt:
+			return value.String(id.Plain())
+		case want == value.KindInt && id.Kind() == value.KindString:
+			return records.ParseID(id.Text())
+		}
+		return id
+	}
+	for place, id := range l.graph.IDs.All() {
+		if other := conform(place, id); other.Kind() != id.Kind() {
+			changed[l.classes[l.classOf[place]].home] = other.Kind()
+		}
+	}
+	if len(changed) > 0 {
+		l.graph.IDs.Replace(conform)
+	}
+	for _, label := range slices.Sorted(maps.Keys(changed)) {
+		l.notef("ids such as 7 are stored with the type %s, as those of the %s nodes already are", changed[label], label)
+	}
+	return nil
+}
+
+// kindOfNumerals tells whether the ids in an index that are spelt as integers are integers or text.
+// It returns null if there are none, or some of each.
+func (l *loader) kindOfNumerals(index string) value.Kind {
+	const mostChecked = 1000 // texts that start with a digit, such as hashes
+	integers, texts, checked := false, false, 0
+	for id := range l.tx.SeekFrom(index, value.Int(math.MinInt64)) {
+		integers = id.Kind() == value.KindInt
+		break
+	}
+	for id := range l.tx.SeekFrom(index, value.String("1")) {
+		texts = id.Kind() == value.KindString && records.ParseID(id.Text()).Kind() == value.KindInt
+		if checked++; texts || checked == mostChecked || id.Kind() != value.KindString || id.Text() >= ":" {
+			break
+		}
+	}
+	switch {
+	case integers == texts:
+		return value.KindNull
+	case integers:
+		return value.KindInt
+	}
+	return value.KindString
+}
+
+// family is the kinds that a value can be equal to.
+func family(kinds value.Type) value.Type {
+	if kinds&value.TypeNumber != 0 {
+		return kinds | value.TypeNumber
+	}
+	return kinds
+}
+
+// storedValue is a property of one node or relationship, and how to change it.
+type storedValue struct {
+	value.Value
+	set func(value.Value) error
+}
+
+// conformColumn makes a column agree with the stored values of its property. Integers become text beside text, which
+// loses nothing. Stored values become text only if the user asks for that; otherwise the load stops.
+func (l *loader) conformColumn(path string, column *records.Column, values iter.Seq[storedValue]) error {
+	incoming := family(column.Kinds)
+	if incoming != value.TypeNumber && bits.OnesCount16(uint16(incoming)) != 1 {
+		return nil // the file itself mixes types
+	}
+	var held value.Type
+	var example value.Value
+	for s := range values {
+		if incoming.Accepts(s.Kind()) {
+			return nil
+		}
+		held, example = held|1<<s.Kind(), s.Value
+	}
+	switch {
+	case held == 0:
+		return nil
+	case held == value.TypeString && column.Kinds == value.TypeInt:
+		column.Replace(func(_ int, v value.Value) value.Value { return value.String(v.Plain()) })
+		l.notef("%s: %s is stored as text, as it already is elsewhere", path, column.Name)
+		return nil
+	case column.KeptAsText:
+		for _, s := range slices.Collect(values) {
+			if err := s.set(value.String(s.Plain())); err != nil {
+				return err
+			}
+		}
+		l.notef("%s: the stored values of %s are now text too", path, column.Name)
+		return nil
+	}
+	return &drift{path: path, column: column, held: held, example: example}
+}
+
+// drift is a column whose type differs from that of the stored values.
+type drift struct {
+	path    string
+	column  *records.Column
+	held    value.Type
+	example value.Value
+}
+
+func (d *drift) Error() string {
+	return fmt.Sprintf("%s is %s here, but is already stored as %s, such as %.60s", d.column.Name, d.column.Kinds, d.held, d.example)
+}
+
+// conformColumns reports all the columns that drift at once, so that one flag settles them.
+func (l *loader) conformColumns(path string, columns []*records.Column, valuesOf func(storage.KeyID) iter.Seq[storedValue]) error {
+	var reasons, names []string
+	for _, column := range columns {
+		key, known := l.tx.Key(column.Name)
+		if !known {
+			continue
+		}
+		err := l.conformColumn(path, column, valuesOf(key))
+		if d, drifts := errors.AsType[*drift](err); drifts {
+			reasons, names = append(reasons, d.Error()), append(names, column.Name)
+		} else if err != nil {
+			return err
+		}
+	}
+	if reasons == nil {
+		return l.ctx.Err()
+	}
+	return diag.New(diag.Input, "", "%s", strings.Join(reasons, "; ")).At(diag.Position{File: path}).
+		WithHint("use --text %s to make both the new values and the stored ones text; or rename or correct the column", shellWord(strings.Join(names, ",")))
+}
+
+// conformNodes compares a set's columns with the properties of the nodes that have its labels.
+func (l *loader) conformNodes(set *records.Nodes) error {
+	if len(set.Numbers) == 0 {
+		return nil
+	}
+	var labels []storage.LabelID
+	seen := make([]bool, len(l.classes))
+	for _, place := range set.Numbers {
+		if class := l.classOf[place]; !seen[class] && l.classes[class].home != "" {
+			seen[class], labels = true, append(labels, l.tx.MakeLabel(l.classes[class].home))
+		}
+	}
+	columns := slices.DeleteFunc(slices.Clone(set.Columns), func(c *records.Column) bool { // setProperty refuses these
+		_, owned := stored.Owned(l.tx, c.Name, []storage.NodeID{l.nodes[set.Numbers[0]]})
+		return owned
+	})
+	return l.conformColumns(set.Path, columns, func(key storage.KeyID) iter.Seq[storedValue] {
+		return func(yield func(storedValue) bool) {
+			left := l.tx.NodeKeyCount(key)
+			for node := storage.NodeID(0); node < l.tx.NodeLimit() && left > 0; node++ {
+				v := l.tx.NodeProperty(node, key)
+				if v.IsNull() {
+					continue
+				}
+				left--
+				set := func(v value.Value) error {
+					_, err := l.tx.SetNodeProperty(node, key, v)
+					return err
+				}
+				if slices.ContainsFunc(labels, func(label storage.LabelID) bool { return l.tx.HasLabel(node, label) }) && !yield(storedValue{v, set}) {
+					return
+				}
+			}
+		}
+	})
+}
+
+// conformEdges compares a batch's columns with the properties of the relationships that have its types.
+// Weights are numbers whatever is stored.
+func (l *loader) conformEdges(edges *records.Edges, batch storage.RelBatch) error {
+	columns := slices.DeleteFunc(slices.Clone(edges.Columns), func(c *records.Column) bool { return c.Name == records.WeightProperty })
+	if len(columns) == 0 || l.tx.RelCount() == 0 {
+		return nil
+	}
+	types := []storage.TypeID{batch.Type}
+	if batch.Types != nil {
+		types = slices.Compact(slices.Sorted(slices.Values(batch.Types)))
+	}
+	types = slices.DeleteFunc(types, func(t storage.TypeID) bool { return l.tx.TypeCount(t) == 0 })
+	return l.conformColumns(edges.Path, columns, func(key storage.KeyID) iter.Seq[storedValue] {
+		return func(yield func(storedValue) bool) {
+			var rels []storage.Rel
+			for node := storage.NodeID(0); node < l.tx.NodeLimit() && len(types) > 0 && l.tx.RelKeyCount(key) > 0; node++ {
+				rels = l.tx.AppendRels(rels[:0], node, storage.Out, types)
+				for _, rel := range rels {
+					set := func(v value.Value) error {
+						_, err := l.tx.SetRelProperty(rel, key, v)
+						return err
+					}
+					if v := l.tx.RelProperty(rel.ID, key); !v.IsNull() && !yield(storedValue{v, set}) {
+						return
+					}
+				}
+			}
+		}
+	})
+}

@@ -1,0 +1,105 @@
+package transfer
+
+import (
+	"errors"
+	"strings"
+	"testing"
+
+	"github.com/cgdb/cgdb/internal/diag"
+	"github.com/cgdb/cgdb/internal/graphio/input"
+	"github.com/cgdb/cgdb/storage"
+)
+
+func expectStop(t *testing.T, tx *storage.Tx, o input.Options, hint string, paths ...string) {
+	t.Helper()
+	before := tx.Freeze()
+	if _, err := tryLoad(t, tx, o, paths...); !errors.Is(err, diag.Input) || !strings.Contains(err.Error(), hint) {
+		t.Errorf("want a stop with %q, but got %v", hint, err)
+	}
+	tx.Restore(before)
+}
+
+func TestAPropertyKeepsOneType(t *testing.T) {
+	const numbers, codes = "id,phone\n1,5550101\n", "id,phone\n2,5550101\n3,+44123\n"
+	want := []string{"(:Node{id: 1, phone: '5550101'})", "(:Node{id: 2, phone: '5550101'})", "(:Node{id: 3, phone: '+44123'})"}
+	tx := emptyTx(t)
+	loadText(t, tx, plain, "a.csv", numbers)
+	expectStop(t, tx, plain, "--text phone", writeFile(t, "b.csv", codes))
+	loadText(t, tx, input.Options{Text: []string{"phone"}}, "b.csv", codes)
+	expectNodes(t, tx, want...)
+
+	tx = emptyTx(t)
+	loadText(t, tx, plain, "b.csv", codes)
+	loadText(t, tx, plain, "a.csv", numbers)
+	loadText(t, tx, input.Options{Label: "Other"}, "a.csv", numbers)
+	expectNodes(t, tx, want[1], want[2], want[0], "(:Other{id: 1, phone: 5550101})")
+
+	expectStop(t, emptyTx(t), plain, "--text phone", writeFile(t, "a.csv", numbers), writeFile(t, "b.csv", codes))
+}
+
+func TestARelationshipPropertyKeepsOneType(t *testing.T) {
+	const codes = "source,target,code\n2,3,007\n"
+	tx := emptyTx(t)
+	loadText(t, tx, plain, "a.csv", "source,target,code\n1,2,7\n")
+	expectStop(t, tx, plain, "--text code", writeFile(t, "b.csv", codes))
+	loadText(t, tx, input.Options{Text: []string{"code"}}, "b.csv", codes)
+	if key, _ := tx.Key("code"); tx.RelProperty(0, key).Text() != "7" || tx.RelProperty(1, key).Text() != "007" {
+		t.Errorf("got %v and %v", tx.RelProperty(0, key), tx.RelProperty(1, key))
+	}
+}
+
+func TestIDsKeepOneType(t *testing.T) {
+	asText := input.Options{Text: []string{"id"}}
+	tx := emptyTx(t)
+	must(tryLoad(t, tx, asText, writeFile(t, "a.csv", "id\n10\n9\n"), writeFile(t, "b.txt", "9 8\n")))
+	loadText(t, tx, plain, "c.txt", "10 7\n")
+	expectNodes(t, tx, "(:Node{id: '10'})", "(:Node{id: '8'})", "(:Node{id: '9'})", "(:Node{id: '7'})")
+
+	tx = emptyTx(t)
+	loadText(t, tx, plain, "c.txt", "10 7\n")
+	loadText(t, tx, asText, "a.csv", "id\n10\n9\n")
+	expectNodes(t, tx, "(:Node{id: 7})", "(:Node{id: 10})", "(:Node{id: 9})")
+}
+
+func TestEdgesThatNameNodesByAnotherColumn(t *testing.T) {
+	nodes := writeFile(t, "entities.csv", "id,number,title\nu1,0,RED\nu2,1,GREEN\nu3,2,BLUE\n")
+	edges := writeFile(t, "links.csv", "id,source,target\nr1,RED,GREEN\nr2,GREEN,BLUE\n")
+	for _, c := range []struct {
+		first, then []string
+		hint        string
+		options     input.Options
+	}{
+		{nil, []string{nodes, edges}, "--id title", input.Options{ID: "title"}},
+		{[]string{edges}, []string{nodes}, "--id title", input.Options{ID: "title"}},
+		{[]string{nodes}, []string{edges}, "--id-property title", input.Options{IDProperty: "title"}},
+	} {
+		tx := emptyTx(t)
+		if c.first != nil {
+			must(tryLoad(t, tx, plain, c.first...))
+		}
+		expectStop(t, tx, plain, c.hint, c.then...)
+		if must(tryLoad(t, tx, c.options, c.then...)); tx.NodeCount() != 3 || tx.RelCount() != 2 {
+			t.Errorf("%s gives %d nodes and %d relationships", c.hint, tx.NodeCount(), tx.RelCount())
+		}
+	}
+}
+
+func TestNewNodesMayReferToStoredOnes(t *testing.T) {
+	tx := emptyTx(t)
+	loadText(t, tx, plain, "a.csv", "id,age,referrer\nann,30,\nbob,2,ann\n")
+	loadText(t, tx, plain, "b.csv", "id,age,referrer\ncy,40,bob\n")
+	if loaded := loadText(t, tx, plain, "c.txt", "30 40\n"); loaded.Nodes != 2 {
+		t.Errorf("%+v", loaded)
+	}
+}
+
+func TestTwoFilesMustAgreeAboutANode(t *testing.T) {
+	users, films := writeFile(t, "users.csv", "id,name\n1,ann\n"), writeFile(t, "films.csv", "id,name\n1,Heat\n")
+	expectStop(t, emptyTx(t), plain, "--label", users, films)
+}
+
+func TestFlagsByNumberLeaveANodeTableAlone(t *testing.T) {
+	tx := emptyTx(t)
+	must(tryLoad(t, tx, input.Options{Source: "2", Target: "3"}, writeFile(t, "a.csv", "id,x,y\n1,5,6\n"), writeFile(t, "b.txt", "20 1 2\n")))
+	expectNodes(t, tx, "(:Node{id: 1, x: 5, y: 6})", "(:Node{id: 2})")
+}
