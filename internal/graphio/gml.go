@@ -105,11 +105,12 @@ func (r *gmlReader) scalar() (v value.Value, text string, err error) {
 // id reads a node's id or an edge's end. Without quotes it is a number, so +1, 01 and 1.0 are all node 1.
 func (r *gmlReader) id() (string, error) {
 	quoted := r.peekToken() == '"'
+	if _, end, plain := records.LeadingRef(r.Text, r.At); plain && end < len(r.Text) && input.IsSpace(r.Text[end]) { // nearly all are
+		r.quoting.note("", false, r.item.isEdge)
+		return r.word(), nil
+	}
 	v, text, err := r.scalar()
 	r.quoting.note(text, quoted, r.item.isEdge)
-	if _, plain := records.DirectRef(text); plain || !v.IsNumber() {
-		return text, err
-	}
 	if v = literal.WholeNumber(v); v.Kind() == value.KindInt {
 		text = v.String()
 	}

@@ -101,7 +101,8 @@ func TestDecimalsAreTheNearestFloats(t *testing.T) {
 	var stored []parquet.Value
 	var want []float64
 	for range 2000 {
-		unscaled := new(big.Int).Lsh(big.NewInt(random.Int64()>>random.IntN(60)), uint(random.IntN(60)))
+		power := new(big.Int).Exp(big.NewInt(10), big.NewInt(random.Int64N(20)), nil)
+		unscaled := power.Mul(power, big.NewInt(random.Int64()>>random.IntN(64)))
 		nearest, _ := new(big.Rat).SetFrac(unscaled, big.NewInt(1e18)).Float64()
 		stored, want = append(stored, parquet.FixedLenByteArrayValue(unscaled.FillBytes(make([]byte, 16)))), append(want, nearest)
 	}

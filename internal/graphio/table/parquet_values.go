@@ -5,6 +5,7 @@ import (
 	"encoding/hex"
 	"math"
 	"math/big"
+	"math/bits"
 	"strconv"
 	"time"
 	"unicode/utf8"
@@ -107,8 +108,8 @@ func unsignedValue(v parquet.Value) value.Value {
 
 // float16Value reads IEEE 754's binary16: a sign, 5 bits of exponent and 10 of fraction.
 func float16Value(v parquet.Value) value.Value {
-	bits := binary.LittleEndian.Uint16(v.ByteArray())
-	exponent, fraction := int(bits>>10&31), float64(bits&1023)
+	half := binary.LittleEndian.Uint16(v.ByteArray())
+	exponent, fraction := int(half>>10&31), float64(half&1023)
 	var f float64
 	switch {
 	case exponent == 0:
@@ -120,7 +121,7 @@ func float16Value(v parquet.Value) value.Value {
 	default:
 		f = math.NaN()
 	}
-	if bits>>15 == 1 {
+	if half>>15 == 1 {
 		f = -f
 	}
 	return value.Float(f)
@@ -128,24 +129,46 @@ func float16Value(v parquet.Value) value.Value {
 
 // decimalValue returns the nearest float, or the exact number if the type has no decimals.
 func decimalValue(v parquet.Value, scale int) value.Value {
-	var unscaled big.Int
+	var room [48]byte
+	digits := room[:0]
 	if v.Kind() == parquet.Int32 || v.Kind() == parquet.Int64 {
-		unscaled.SetInt64(physicalValue(v).Int())
-	} else if b := v.ByteArray(); len(b) > 0 {
-		unscaled.SetBytes(b)
-		if b[0] >= 0x80 { // two's complement
-			unscaled.Sub(&unscaled, new(big.Int).Lsh(big.NewInt(1), uint(8*len(b))))
+		n := physicalValue(v).Int()
+		const exactInteger, exactPower = 1 << 53, 22 // a float holds both numbers, so the division rounds only once
+		if -exactInteger <= n && n <= exactInteger && scale > 0 && scale <= exactPower {
+			return value.Float(float64(n) / math.Pow10(scale))
 		}
+		digits = strconv.AppendInt(digits, n, 10)
+	} else {
+		digits = appendTwosComplement(digits, v.ByteArray())
 	}
 	if scale == 0 {
-		return records.ParseID(unscaled.String())
+		return records.ParseID(string(digits))
 	}
-	const exactBits, exactPowers = 53, 22 // within these a float holds both numbers, so the division rounds only once
-	if unscaled.BitLen() <= exactBits && scale > 0 && scale <= exactPowers {
-		return value.Float(float64(unscaled.Int64()) / math.Pow10(scale))
-	}
-	f, _ := strconv.ParseFloat(unscaled.String()+"e"+strconv.Itoa(-scale), 64)
+	digits = strconv.AppendInt(append(digits, 'e'), int64(-scale), 10)
+	f, _ := strconv.ParseFloat(records.AsString(digits), 64)
 	return value.Float(f)
+}
+
+// appendTwosComplement spells a big-endian integer of any length.
+func appendTwosComplement(digits, stored []byte) []byte {
+	negative := len(stored) > 0 && stored[0] >= 0x80
+	var wide [16]byte
+	if negative || len(stored) > len(wide) {
+		n := new(big.Int).SetBytes(stored)
+		if negative {
+			n.Sub(n, new(big.Int).Lsh(big.NewInt(1), uint(8*len(stored))))
+		}
+		return append(digits, n.String()...)
+	}
+	copy(wide[len(wide)-len(stored):], stored) // the usual decimal, for which big.Int is slow
+	high, low := bits.Div64(binary.BigEndian.Uint64(wide[:]), binary.BigEndian.Uint64(wide[8:]), 1e19)
+	if high > 0 {
+		digits = strconv.AppendUint(digits, high, 10)
+		for place := uint64(1e18); place > max(low, 1); place /= 10 {
+			digits = append(digits, '0')
+		}
+	}
+	return strconv.AppendUint(digits, low, 10)
 }
 
 func unitsPerSecond(unit string) int64 {
