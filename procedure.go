@@ -163,6 +163,7 @@ func (db *DB) RegisterProcedure(p Procedure) error {
 		if !p.Writes {
 			tx.stored = call.Tx.Freeze()
 		}
+		call.Notices.ReadNodes(value.List(call.Args))
 		own := &Call{Args: govalue.OutList(call.Tx, call.Args), Tx: tx, procedure: declared, call: call}
 		err := p.Run(ctx, own)
 		if _, classed := errors.AsType[*Error](err); own.stopped != nil || err == nil || classed {

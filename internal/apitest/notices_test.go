@@ -1,6 +1,7 @@
 package apitest
 
 import (
+	"context"
 	"io"
 	"slices"
 	"testing"
@@ -34,7 +35,11 @@ func noticesOf(t *testing.T, db *cgdb.DB, statement string) []string {
 
 func TestEveryReadOfAStaleLabelRaisesTheNotice(t *testing.T) {
 	db := openStale(t)
+	check(t, db.RegisterProcedure(cgdb.Procedure{
+		Name: "inspect", Params: []cgdb.Param{{Name: "node"}}, Run: func(context.Context, *cgdb.Call) error { return nil },
+	}))
 	statements := []string{
+		"MATCH (n:Account {id: 4}) CALL inspect(n) RETURN 1",
 		"MATCH (n) RETURN n.ring", "MATCH (n) RETURN n[$p]", "MATCH (n) RETURN n['ri' + 'ng']",
 		"MATCH (n) RETURN properties(n)", "MATCH (n) RETURN n {.*}", "MATCH (n) RETURN n {.ring}",
 		"MATCH (n) RETURN n", "MATCH (n) RETURN collect(n)", "MATCH (n) RETURN {found: [n]} LIMIT 1",

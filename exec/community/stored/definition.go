@@ -33,6 +33,13 @@ func decodeDefinition(v value.Value) Definition {
 	}
 }
 
+// decodeNodeLabels returns just the Selection.Labels of an encoded definition.
+func decodeNodeLabels(v value.Value) []string {
+	var f [3]value.Value
+	copy(f[:], v.List())
+	return decodeNames(f[2])
+}
+
 func encodeNames(names []string) value.Value {
 	items := make([]value.Value, len(names))
 	for i, name := range names {

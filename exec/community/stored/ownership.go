@@ -13,13 +13,24 @@ import (
 // A clustering owns its property on the nodes of its subgraph. On any other node the property is plain data, which it
 // neither reads nor changes, except that it takes back the label that it gave to a node that has since left.
 
+// ownedNodes returns a view of the nodes that a property's clustering covers, or nil if there is no such clustering.
+// It decodes no more of the definition than that needs.
+func ownedNodes(tx *storage.Tx, property string) *subgraph.View {
+	for slot, name := range slots(tx) {
+		if name == property {
+			return subgraph.Open(tx, subgraph.Selection{Labels: decodeNodeLabels(tx.Array(register).Get(slot*slotEntries + definitionEntry))})
+		}
+	}
+	return nil
+}
+
 // Owned returns a node, among some, on which a property is a clustering's label.
 func Owned(tx *storage.Tx, property string, nodes []storage.NodeID) (node storage.NodeID, found bool) {
-	c := lookUp(tx, property)
-	if c == nil {
+	view := ownedNodes(tx, property)
+	if view == nil {
 		return 0, false
 	}
-	i := slices.IndexFunc(nodes, subgraph.Open(tx, c.Selection).Has)
+	i := slices.IndexFunc(nodes, view.Has)
 	if i < 0 {
 		return 0, false
 	}
@@ -33,11 +44,10 @@ func LabelReader(tx *storage.Tx, property string) func(storage.NodeID) value.Val
 	if !known {
 		return func(storage.NodeID) value.Value { return value.Null }
 	}
-	c := lookUp(tx, property)
-	if c == nil || c.Selection.Labels == nil {
+	view := ownedNodes(tx, property)
+	if view == nil || view.HasAllNodes() {
 		return func(node storage.NodeID) value.Value { return tx.NodeProperty(node, key) }
 	}
-	view := subgraph.Open(tx, c.Selection)
 	return func(node storage.NodeID) value.Value {
 		if !view.Has(node) {
 			return value.Null

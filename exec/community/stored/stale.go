@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"sync"
 
+	"github.com/cgdb/cgdb/exec/community/subgraph"
 	"github.com/cgdb/cgdb/exec/proc"
 	"github.com/cgdb/cgdb/internal/diag"
 	"github.com/cgdb/cgdb/internal/value"
@@ -27,19 +28,27 @@ type staleLabels struct {
 	tx       *storage.Tx
 	property string
 
-	opened        sync.Once
-	has, labelled func(node storage.NodeID) bool // nil if the statement has dropped the clustering
+	viewOpened, versionOpened sync.Once
+	view                      *subgraph.View // nil if the statement has dropped the clustering
+	labelled                  func(node storage.NodeID) bool
 }
 
 // Covers is true of the nodes of the subgraph, and of those that have left it since the latest version.
 func (s *staleLabels) Covers(node storage.NodeID) bool {
-	s.opened.Do(func() {
+	s.viewOpened.Do(func() { s.view = ownedNodes(s.tx, s.property) })
+	if s.view == nil {
+		return false
+	}
+	if s.view.Has(node) {
+		return true
+	}
+	s.versionOpened.Do(func() {
 		if c := lookUp(s.tx, s.property); c != nil {
-			latest, view := c.open()
-			s.has, s.labelled = view.Has, latest.Nodes()
+			latest, _ := c.open()
+			s.labelled = latest.Nodes()
 		}
 	})
-	return s.has != nil && (s.has(node) || s.labelled(node))
+	return s.labelled != nil && s.labelled(node)
 }
 
 func (s *staleLabels) Notice() string {

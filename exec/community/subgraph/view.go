@@ -111,6 +111,9 @@ func (v *View) Has(node uint32) bool {
 	return v.lookUp(node)
 }
 
+// HasAllNodes reports whether every node is in the subgraph.
+func (v *View) HasAllNodes() bool { return v.labels == nil }
+
 // lookUp is apart from Has so that Has is inlined.
 func (v *View) lookUp(node uint32) bool {
 	if v.labels == nil {
