@@ -93,6 +93,7 @@ linters:
           deny: [{pkg: github.com/cgdb/cgdb, desc: storage knows neither queries nor algorithms}]
           allow:
             - github.com/cgdb/cgdb/storage
+            - github.com/cgdb/cgdb/internal/wholefile
             - github.com/cgdb/cgdb/internal/varint
             - github.com/cgdb/cgdb/internal/value
             - github.com/cgdb/cgdb/internal/diag

@@ -47,6 +47,10 @@ func (s *Store) Backup(ctx context.Context, w io.Writer) error {
 
 // Restore makes a database from a backup in dir, which must not exist. It appears whole or not at all.
 func Restore(ctx context.Context, r io.Reader, dir string) error {
+	dir, err := disk.Locate(dir)
+	if err != nil {
+		return err
+	}
 	in := backupReader{bufio.NewReader(r), newBackupSum()}
 	magic := make([]byte, len(backupMagic))
 	if _, err := io.ReadFull(in.from, magic); err != nil || string(magic) != backupMagic {

@@ -124,7 +124,7 @@ func TestForeignDirectoryIsLeftAlone(t *testing.T) {
 func TestNewerFormatIsRefused(t *testing.T) {
 	dir := t.TempDir()
 	must(t, openError(dir, false))
-	const marker = "cgdb format 2\n"
+	const marker = "cgdb format 3\n"
 	text := fmt.Sprintf("%s%08x\n", marker, crc32.Checksum([]byte(marker), crc32.MakeTable(crc32.Castagnoli)))
 	must(t, os.WriteFile(filepath.Join(dir, "CGDB"), []byte(text), 0o600))
 	refuses(t, diag.Format, openError(dir, false))

@@ -44,7 +44,8 @@ func (s *Store) reclaim(wasteful func(live, used int64, files int) bool) {
 	}
 	used, files := s.disk.Usage()
 	latest := s.latest.Load()
-	if wasteful(latest.liveBytes(), used, files) && used >= s.retryReclaim && s.rewrite(context.Background(), latest) != nil {
+	due := wasteful(latest.liveBytes(), used, files) || s.disk.Worn()
+	if due && used >= s.retryReclaim && s.rewrite(context.Background(), latest) != nil {
 		s.retryReclaim = used + slackWhileOpen
 	}
 }

@@ -1,16 +1,24 @@
 package trust
 
 import (
+	"bytes"
 	"flag"
 	"os"
+	"path/filepath"
 	"testing"
 
 	"github.com/cgdb/cgdb"
 )
 
-const formatSample = "testdata/format-1"
+// The samples of format 1 were written by release 0.1.0, and must never be written again.
+const (
+	releasedSample = "testdata/format-1"
+	releasedCrash  = "testdata/format-1-crashed"
+	releasedBackup = "testdata/format-1.backup"
+	formatSample   = "testdata/format-2"
+)
 
-var writeSample = flag.Bool("write-sample", false, "write "+formatSample+" anew; never do so for a format that has been released")
+var writeSample = flag.Bool("write-sample", false, "write "+formatSample+" anew; never do so once that format has been released")
 
 // sampleStatements make two 4-cliques and a bridge, with every kind of value, index and clustering state.
 var sampleStatements = []string{
@@ -36,8 +44,40 @@ func TestStoredFormat(t *testing.T) {
 		}
 		must(t, db.Close())
 	}
-	db := open(t, copyOf(t, formatSample))
+	t.Run("format 2", func(t *testing.T) { useSample(t, copyOf(t, formatSample)) })
+	t.Run("format 1", func(t *testing.T) { useSample(t, copyOf(t, releasedSample)) })
+	t.Run("format 1 after a kill", func(t *testing.T) {
+		// The sample is stored without the zeros that end its logs.
+		dir := copyOf(t, releasedCrash)
+		must(t, os.Truncate(filepath.Join(dir, "data-1/00001.mem"), 32<<20))
+		must(t, os.Truncate(filepath.Join(dir, "data-1/000004.vlog"), 512<<20))
+		useSample(t, dir)
+	})
+	t.Run("a backup of format 1", func(t *testing.T) {
+		backup, err := os.ReadFile(releasedBackup)
+		must(t, err)
+		dir := filepath.Join(t.TempDir(), "restored")
+		must(t, cgdb.Restore(t.Context(), bytes.NewReader(backup), dir))
+		useSample(t, dir)
+	})
+}
+
+func useSample(t *testing.T, dir string) {
+	must(t, os.WriteFile(filepath.Join(dir, "CGDB.lock"), nil, 0o600))
+	before := fingerprint(t, dir)
+	reader := open(t, dir, cgdb.ReadOnly())
+	must(t, reader.Check(t.Context()))
+	read := mustDigest(t, reader)
+	must(t, reader.Close())
+	if fingerprint(t, dir) != before {
+		t.Error("a read-only open changed the files")
+	}
+
+	db := open(t, dir)
 	must(t, db.Check(t.Context()))
+	if mustDigest(t, db) != read {
+		t.Error("a reader and a writer find different graphs")
+	}
 	expect := func(statement, want string) {
 		t.Helper()
 		var got any
@@ -55,4 +95,10 @@ func TestStoredFormat(t *testing.T) {
 		expect("MATCH (a:Node {id: 0}), (b:Node) WHERE a."+property+" = b."+property+" WITH b ORDER BY b.id RETURN collect(b.id)", "[0, 1, 2, 3, 8]")
 	}
 	must(t, db.Check(t.Context()))
+	must(t, db.Close())
+	marker, err := os.ReadFile(filepath.Join(dir, "CGDB"))
+	if !bytes.HasPrefix(marker, []byte("cgdb format 2\n")) {
+		t.Errorf("after a write the marker is %q (error: %v)", marker, err)
+	}
+	must(t, open(t, dir).Check(t.Context()))
 }

@@ -11,6 +11,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"strings"
 )
 
 // Write puts what fill writes at path. After an error, whatever was at path is still there.
@@ -52,8 +53,25 @@ func Create(path string) (*File, error) {
 		}
 		mode = info.Mode().Perm() // a private file stays private
 	}
+	path, err := Locate(path)
+	if err != nil {
+		return nil, err
+	}
 	file, err := os.OpenFile(filepath.Join(filepath.Dir(path), ".cgdb-"+rand.Text()+".tmp"), os.O_WRONLY|os.O_CREATE|os.O_EXCL, mode)
 	return &File{File: file, path: path}, err
+}
+
+// Locate returns a form of path that names the same place after the working directory has changed.
+func Locate(path string) (string, error) {
+	if !strings.HasPrefix(filepath.Clean(path), "..") {
+		return filepath.Abs(path)
+	}
+	// The working directory may be known by a link, from which ".." would lead elsewhere.
+	working, err := os.Getwd()
+	if err == nil {
+		working, err = filepath.EvalSymlinks(working)
+	}
+	return filepath.Join(working, path), err
 }
 
 // Finish puts the contents on disk and closes the file.
@@ -64,15 +82,29 @@ func (f *File) Finish() error {
 	return cmp.Or(f.Sync(), f.Close())
 }
 
-// Publish gives a finished file its name.
+// Publish gives a finished file its name, and puts that on disk.
 func (f *File) Publish() error {
-	if f.path != "" {
-		if err := os.Rename(f.Name(), f.path); err != nil {
-			return err
-		}
+	if f.path == "" {
+		return nil
 	}
+	if err := os.Rename(f.Name(), f.path); err != nil {
+		return err
+	}
+	dir := filepath.Dir(f.path)
 	f.path = ""
-	return nil
+	return SyncDir(dir)
+}
+
+// SyncDir puts the names in dir on disk, unless the file system cannot do that or the directory may not be read.
+func SyncDir(dir string) error {
+	file, err := openDir(dir)
+	if err == nil {
+		err = errors.Join(file.Sync(), file.Close())
+	}
+	if errors.Is(err, fs.ErrPermission) || errors.Is(err, errors.ErrUnsupported) || errors.Is(err, errCannotSyncDir) {
+		return nil
+	}
+	return err
 }
 
 // Discard removes the file unless it has been published.

@@ -2,4 +2,4 @@
 
 package disk
 
-func adviseSmallPages(string) {}
+func adviseSmallPages([]byte) {}

@@ -92,6 +92,10 @@ func (g *generation) commit(records []Record) error {
 	if err := g.makeRoom(bytes + 2*treeBytes); err != nil {
 		return err
 	}
+	if err := g.compactIfDue(); err != nil {
+		g.fail(err)
+		return g.failed()
+	}
 	txn := g.db.NewTransaction(true)
 	defer txn.Discard()
 	for _, record := range records {
@@ -104,14 +108,15 @@ func (g *generation) commit(records []Record) error {
 		g.mu.Lock()
 		defer g.mu.Unlock()
 	}
-	if err := txn.Commit(); err != nil {
+	err := txn.Commit()
+	if err == nil && g.mode == committing && len(records) > 0 {
+		err = g.makeDurable(txn.ReadTs() + 1)
+	}
+	if err != nil {
 		g.fail(err)
 	}
 	g.bytes += bytes
 	g.treeBytes += treeBytes
-	if g.commits++; g.commits%commitsBetweenAdvice == 0 {
-		adviseSmallPages(g.dir)
-	}
 	return g.failed()
 }
 

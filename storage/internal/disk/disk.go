@@ -2,8 +2,9 @@
 // foreign directories, damaged files, full disks, and space that is never given back.
 //
 // A database directory holds a marker with the format version, a lock, and one generation: a Badger directory named
-// data-N. Space is reclaimed by copying the live records into generation N+1. A generation that was closed cleanly
-// has a seal, and is opened read-only until the first commit, so a process that only reads changes no file.
+// data-N. Space is reclaimed by copying the live records into generation N+1. A generation's seal lists its synced
+// files: checkpoint.go keeps it current, and recovery.go goes back to it after a crash. Badger is opened read-only until
+// the first commit, so a process that only reads changes no file.
 package disk
 
 import (
@@ -15,6 +16,7 @@ import (
 	"github.com/gofrs/flock"
 
 	"github.com/cgdb/cgdb/internal/diag"
+	"github.com/cgdb/cgdb/internal/wholefile"
 )
 
 // Record is a key and its value. In a commit, an empty value deletes the key.
@@ -25,32 +27,49 @@ type Source func(emit func(Record) error) error
 
 // Disk is an open database directory. Only its views may be used concurrently.
 type Disk struct {
-	dir     string
+	dir     string // absolute and free of links, so that it names one place for good
+	format  int
 	lock    *flock.Flock
 	latest  *View
 	retired []*generation // replaced, but perhaps still being read
 }
 
-// Open opens dir, and makes a database there if it is absent or empty and readOnly is not set.
-func Open(dir string, readOnly bool) (*Disk, error) {
-	lock, err := claim(dir, readOnly)
+// Open opens the directory name, and makes a database there if it is absent or empty and readOnly is not set.
+func Open(name string, readOnly bool) (*Disk, error) {
+	dir, err := Locate(name)
 	if err != nil {
 		return nil, err
 	}
-	d := &Disk{dir: dir, lock: lock}
-	if err := d.open(readOnly); err != nil {
+	lock, err := claim(dir, name, readOnly)
+	if err != nil {
+		return nil, err
+	}
+	d := &Disk{lock: lock}
+	d.dir, err = filepath.EvalSymlinks(dir)
+	if err == nil {
+		err = d.open(readOnly)
+	}
+	if err != nil {
 		return nil, errors.Join(err, lock.Close())
 	}
 	return d, nil
 }
 
-func (d *Disk) open(readOnly bool) error {
+// Locate returns a path for the directory name that does not depend on the working directory.
+func Locate(name string) (string, error) {
+	if name == "" {
+		return "", diag.New(diag.Format, "", "the name of the database is empty")
+	}
+	return wholefile.Locate(name)
+}
+
+func (d *Disk) open(readOnly bool) (err error) {
 	if !exists(d.dir, markerFile) {
 		if err := create(d.dir, func(func(Record) error) error { return nil }); err != nil {
 			return err
 		}
 	}
-	if err := checkMarker(d.dir); err != nil {
+	if d.format, err = readFormat(d.dir); err != nil {
 		return err
 	}
 	number, err := newestGeneration(d.dir)
@@ -58,15 +77,23 @@ func (d *Disk) open(readOnly bool) error {
 		return err
 	}
 	g := newGeneration(d.dir, number)
-	if !readOnly {
-		err = errors.Join(removeGenerations(d.dir, g.dir), g.recoverFromCrash())
-	} else if !g.sealed() {
-		err = recoverAmongReaders(d.dir, g)
+	switch {
+	case isClosedCleanly(g.dir):
+	case readOnly:
+		err = d.recoverForReading(g)
+	default:
+		err = d.recoverForWriting(g)
 	}
-	if err == nil {
-		d.latest, err = g.openSealed()
+	if err != nil {
+		return err
 	}
-	return err
+	if d.latest, err = g.openSealed(); err != nil || readOnly {
+		return err
+	}
+	if err := removeGenerations(d.dir, g.dir); err != nil {
+		return errors.Join(err, g.close())
+	}
+	return nil
 }
 
 // Latest returns a view of the newest commit, which the caller must release.
@@ -76,6 +103,9 @@ func (d *Disk) Latest() *View { return d.latest.Retain() }
 func (d *Disk) Commit(records []Record) error {
 	g := d.latest.generation
 	if err := g.makeWritable(d.latest); err != nil {
+		return err
+	}
+	if err := d.upgrade(); err != nil {
 		return err
 	}
 	if err := g.commit(records); err != nil {
@@ -93,17 +123,28 @@ func (d *Disk) advance(view *View) {
 // Usage returns the bytes that the generation takes up, at most, and the files that it had when opened.
 // Both are 0 until this process has written to it.
 func (d *Disk) Usage() (bytes int64, files int) {
-	if g := d.latest.generation; g.writable {
+	if g := d.latest.generation; g.mode == committing {
 		return g.bytes, g.files
 	}
 	return 0, 0
+}
+
+// Worn reports whether the generation has been through so many compactions that it needs a [Disk.Rewrite].
+func (d *Disk) Worn() bool {
+	g := d.latest.generation
+	return g.mode == committing && g.isWorn()
 }
 
 // Rewrite replaces all records with those of source, in a new generation. Existing views keep the old one.
 func (d *Disk) Rewrite(source Source) error {
 	old := d.latest.generation
 	next := newGeneration(d.dir, old.number+1)
-	err := next.build(source)
+	err := next.build(func(emit func(Record) error) error {
+		if err := source(emit); err != nil {
+			return err
+		}
+		return d.upgrade()
+	})
 	var view *View
 	if err == nil {
 		view, err = next.openSealed()
@@ -116,7 +157,7 @@ func (d *Disk) Rewrite(source Source) error {
 		return err
 	}
 	d.retired = append(slices.DeleteFunc(d.retired, (*generation).isClosed), old)
-	old.retired.Store(true)
+	old.retire()
 	d.advance(view)
 	return nil
 }
@@ -130,9 +171,9 @@ func (d *Disk) Close() error {
 	return errors.Join(append(errs, d.lock.Close())...)
 }
 
-// Create makes a database that holds the records of source in dir, which must not exist. It appears whole or not at all.
+// Create makes a database that holds the records of source in dir, which comes from [Locate] and must not exist.
+// It appears whole or not at all.
 func Create(dir string, source Source) error {
-	dir = filepath.Clean(dir)
 	if _, err := os.Lstat(dir); err == nil {
 		return diag.New(diag.Format, "", "%s already exists", dir).WithHint("name a new directory")
 	}

@@ -1,8 +1,10 @@
 package disk
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
+	"math"
 	"os"
 	"path/filepath"
 	"strconv"
@@ -18,13 +20,20 @@ const (
 	// It is small because a process's first commit may have to clear that much memory.
 	memtableBytes = 16 << 20
 	// inlineBytes is the size from which a value goes to the value log rather than the tree.
-	inlineBytes   = 2048
-	valueLogBytes = 256 << 20
-	// Each process that writes leaves a table, and Badger's own compactors start too late for short ones.
-	treeFilesBeforeCompaction = 8
-	// Badger starts a new write-ahead log now and then, without telling.
-	commitsBetweenAdvice = 64
-	draftSuffix          = ".new"
+	inlineBytes      = 2048
+	valueLogBytes    = 256 << 20
+	minValueLogBytes = 1 << 20
+	draftSuffix      = ".new"
+)
+
+// mode says what Badger is opened for.
+type mode int
+
+const (
+	reading    mode = iota
+	committing      // each commit is durable
+	drafting        // nothing counts until the generation is closed
+	replaying       // there are no commits
 )
 
 // generation is one Badger directory.
@@ -32,26 +41,39 @@ type generation struct {
 	number int
 	dir    string
 
-	mu       sync.RWMutex // held for reading while db is read; for writing while it is swapped or its files are remapped
-	db       *badger.DB   // nil once closed
-	writable bool
-	failure  atomic.Pointer[error] // once set, no commit is trusted
-	views    atomic.Int64
-	retired  atomic.Bool // a newer generation has replaced this one, which goes with its last view
+	mu      sync.RWMutex // held for reading while db is read; for writing while it is swapped or its files are remapped
+	db      *badger.DB   // nil once closed
+	mode    mode
+	failure atomic.Pointer[error] // once set, no commit is trusted
+	stuck   atomic.Bool           // Badger failed to read a value, and may have kept a lock that its Close would wait for
+	views   atomic.Int64
+	retired atomic.Bool // the generation has been replaced or is a private copy, and goes with its last view
+
+	seal       seal                  // as it is on disk
+	synced     map[string]sealedFile // the finished files that are known to be on disk
+	unpin      func()                // lets Badger delete the files of the seal
+	logs       activeLogs
+	lastCommit *os.File
 
 	bytes, treeBytes, reserved int64
-	files, treeFiles, commits  int
+	files, unmergedTables      int
+}
+
+func generationAt(dir string) *generation {
+	return &generation{dir: dir, synced: map[string]sealedFile{}, unpin: func() {}}
 }
 
 func newGeneration(root string, number int) *generation {
-	return &generation{number: number, dir: filepath.Join(root, generationPrefix+strconv.Itoa(number))}
+	g := generationAt(filepath.Join(root, generationPrefix+strconv.Itoa(number)))
+	g.number = number
+	return g
 }
 
-func (g *generation) openBadger(writable bool) (err error) {
-	g.db, err = badger.Open(badger.DefaultOptions(g.dir).
-		WithReadOnly(!writable).
+func (g *generation) openBadger(m mode) error {
+	settings := badger.DefaultOptions(g.dir).
+		WithReadOnly(m == reading).
 		WithBypassLockGuard(true).
-		WithSyncWrites(true).
+		WithSyncWrites(m == committing).
 		WithMemTableSize(memtableBytes).
 		WithValueThreshold(inlineBytes).
 		WithValueLogFileSize(valueLogBytes).
@@ -59,14 +81,26 @@ func (g *generation) openBadger(writable bool) (err error) {
 		WithBlockCacheSize(0).
 		WithDetectConflicts(false).
 		WithMetricsEnabled(false).
-		WithNumCompactors(2).
-		WithCompactL0OnClose(g.treeFiles >= treeFilesBeforeCompaction).
+		WithNumCompactors(0).
+		WithNumLevelZeroTablesStall(math.MaxInt32).
 		WithChecksumVerificationMode(options.OnTableRead).
-		WithLogger(failureLog{g}))
-	if g.writable = writable; err != nil {
-		g.db = nil
+		WithLogger(failureLog{g})
+	if m == replaying {
+		settings.ValueLogFileSize = minValueLogBytes // so that a limit on the size of files seldom stops a recovery
+	}
+	if m != reading {
+		if err := requireFileSize(g.dir, largestFileBytes(settings)); err != nil {
+			return err
+		}
+		if err := addEmptyValueLog(g.dir); err != nil {
+			return err
+		}
+	}
+	db, err := badger.Open(settings)
+	if err != nil {
 		return fmt.Errorf("cannot open %s: %w", g.dir, err)
 	}
+	g.db, g.mode = db, m
 	return nil
 }
 
@@ -86,6 +120,9 @@ func (g *generation) fail(cause error) {
 }
 
 func (g *generation) failed() error {
+	if g.stuck.Load() {
+		return Damaged("a value log in %s cannot be read", g.dir)
+	}
 	if err := g.failure.Load(); err != nil {
 		return *err
 	}
@@ -94,10 +131,13 @@ func (g *generation) failed() error {
 
 // build writes a sealed generation under a draft name, then gives it its own.
 func (g *generation) build(source Source) error {
-	draft := &generation{dir: g.dir + draftSuffix}
+	draft := generationAt(g.dir + draftSuffix)
 	err := errors.Join(os.RemoveAll(draft.dir), requireSpace(filepath.Dir(g.dir), spareBytes))
 	if err == nil {
-		err = draft.openBadger(true)
+		err = os.Mkdir(draft.dir, 0o700)
+	}
+	if err == nil {
+		err = draft.openBadger(drafting)
 	}
 	if err == nil {
 		err = draft.commitAll(source)
@@ -121,62 +161,95 @@ func (g *generation) remove() error {
 	return os.RemoveAll(g.dir + draftSuffix)
 }
 
-// recoverFromCrash replays Badger's log and seals the generation, unless it is sealed already.
-func (g *generation) recoverFromCrash() error {
-	if g.sealed() {
-		return nil
-	}
-	if !exists(g.dir, "MANIFEST") {
-		return Damaged("%s has no MANIFEST", g.dir) // Badger would delete every table
-	}
-	entries, err := os.ReadDir(g.dir)
-	for _, entry := range entries {
-		// Badger cannot open a log that it was killed while making or deleting.
-		if info, statErr := entry.Info(); statErr == nil && info.Size() == 0 {
-			err = errors.Join(err, os.Remove(filepath.Join(g.dir, entry.Name())))
-		}
-	}
-	if err = errors.Join(err, g.useReserve()); err != nil {
-		return err
-	}
-	if err := g.openBadger(true); err != nil {
-		return err
-	}
-	return g.close()
+// retire ends a generation that a newer one has replaced. Without its seal, it cannot pass for the database should
+// the newer one be lost.
+func (g *generation) retire() {
+	_ = os.Remove(filepath.Join(g.dir, sealFile))
+	g.retired.Store(true)
 }
 
-// openSealed opens the generation for reading and returns its first view.
-func (g *generation) openSealed() (*View, error) {
-	if err := g.verifySeal(); err != nil {
+// openSealed opens a generation that was closed cleanly for reading, and returns its first view.
+func (g *generation) openSealed() (view *View, err error) {
+	if g.seal, err = readSeal(g.dir); err != nil {
 		return nil, err
 	}
-	if err := g.openBadger(false); err != nil {
+	if err := g.seal.verify(g.dir); err != nil {
+		return nil, err
+	}
+	for _, file := range g.seal.files {
+		g.files++
+		g.bytes += file.size
+		if isTable(file.name) {
+			g.treeBytes += file.size
+		}
+		if !file.isEmptyValueLog() {
+			g.synced[file.name] = file
+		}
+	}
+	if err := g.openBadger(reading); err != nil {
 		return nil, err
 	}
 	return g.newView(), nil
 }
 
-// makeWritable reopens Badger for writing. Nothing has been committed yet, so only is the one view that exists.
+// makeWritable reopens Badger for commits. If it cannot, the generation goes on as it was.
+// Nothing has been committed yet, so only is the one view that exists.
 func (g *generation) makeWritable(only *View) error {
-	if err := g.failed(); err != nil || g.writable {
+	if err := g.failed(); err != nil || g.mode == committing {
 		return err
 	}
 	if err := requireSpace(g.dir, g.headroom()); err != nil {
 		return err
 	}
-	if err := os.Remove(filepath.Join(g.dir, sealFile)); err != nil {
+	if err := requireFileSize(g.dir, valueLogFileBytes); err != nil {
 		return err
 	}
 	g.mu.Lock()
 	defer g.mu.Unlock()
+	if err := g.failed(); err != nil { // a reader may have failed meanwhile
+		return err
+	}
 	only.txn.Discard()
-	if err := errors.Join(syncDir(g.dir), g.db.Close(), g.openBadger(true), syncDir(g.dir)); err != nil {
-		g.fail(err)
+	err := g.closeBadger()
+	if err == nil {
+		err = g.startCommitting()
+	}
+	if err != nil {
+		g.returnToReading()
 	}
 	if g.db != nil {
 		only.txn = g.db.NewTransaction(false)
 	}
-	return g.failed()
+	return err
+}
+
+func (g *generation) startCommitting() (err error) {
+	g.lastCommit, err = os.OpenFile(filepath.Join(g.dir, lastCommitFile), os.O_WRONLY|os.O_CREATE, 0o600)
+	if err != nil {
+		return err
+	}
+	if err := g.openBadger(committing); err != nil {
+		return err
+	}
+	return g.checkpoint()
+}
+
+// returnToReading undoes a startCommitting that failed. Whatever it cannot undo is left as after a crash.
+func (g *generation) returnToReading() {
+	err := g.closeBadger()
+	if err == nil && g.mode == reading {
+		err = removeLeftovers(g.dir, g.seal.names()) // Badger did not open, and may have left half a file
+	}
+	if err == nil {
+		err = g.sealClosed()
+	}
+	if err == nil {
+		g.failure.Store(nil)
+		err = g.openBadger(reading)
+	}
+	if err != nil {
+		g.fail(err)
+	}
 }
 
 func (g *generation) isClosed() bool {
@@ -186,27 +259,43 @@ func (g *generation) isClosed() bool {
 }
 
 // close seals the generation if it was written to, or deletes it if it is retired.
+// After an error, the seal and its files are still there for the next open to recover.
 func (g *generation) close() error {
 	g.mu.Lock()
 	defer g.mu.Unlock()
-	db := g.db
-	if g.db = nil; db == nil {
+	if g.db == nil {
 		return nil
 	}
-	if g.writable {
-		// Closing writes tables. Without room for them, the log is left for the next open to replay.
+	if g.mode != reading {
+		// Closing writes a table. Without room for it, Badger is left as it is.
 		if err := g.useReserve(); err != nil {
-			return err
+			g.db = nil
+			return errors.Join(err, g.closeBadger())
 		}
 	}
-	err := db.Close()
-	switch {
-	case g.retired.Load():
+	err := g.closeBadger()
+	if g.retired.Load() {
+		g.releasePin()
 		return os.RemoveAll(g.dir)
-	case err != nil || !g.writable:
-		return err
-	case g.failed() != nil:
-		return g.failed()
 	}
-	return g.seal()
+	if g.mode == reading {
+		return err
+	}
+	if err := cmp.Or(err, g.failed()); err != nil {
+		return err
+	}
+	return g.sealClosed()
+}
+
+func (g *generation) closeBadger() error {
+	db := g.db
+	g.db = nil
+	if g.lastCommit != nil {
+		_ = g.lastCommit.Close()
+		g.lastCommit = nil
+	}
+	if db == nil || g.stuck.Load() {
+		return nil
+	}
+	return db.Close()
 }

@@ -8,121 +8,155 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
-	"strconv"
+	"slices"
 	"strings"
 )
 
-// The seal lists the size and checksum of each file of a cleanly closed generation. Badger must not see damaged
-// files: it would drop tables that a cut manifest no longer names, and it panics on some broken tables.
-// Value logs are too large to read at each open, so the seal has only their sizes and headers, and each record in
-// them is checked when it is read.
 const (
 	sealFile       = "SEAL"
-	valueLogSuffix = ".vlog"
-	valueLogHeader = 20
+	openSealLayout = "open %d\n"
+	sealLineLayout = "%s %d %08x\n"
 )
 
-func (g *generation) sealed() bool { return exists(g.dir, sealFile) }
+// A seal lists the files that make up a generation, all of them synced. Badger must not see damaged files: it would
+// drop the tables that a cut manifest no longer names, cut a log at a flipped bit, and panic on some broken tables.
+// Whatever else Badger has made since the seal was written can be made again, and is thrown away after a crash.
+type seal struct {
+	// open is set while a process writes. The files may then have grown, and later commits are in the write-ahead log.
+	open    bool
+	version uint64 // of the last commit in the tables, if open
+	files   []sealedFile
+}
 
-func (g *generation) seal() error {
-	if err := g.tidy(); err != nil {
-		return err
-	}
-	entries, err := os.ReadDir(g.dir)
+// sealedFile has the checksum of a file's first size bytes. Logs are too large to read at each open, so for them it
+// covers only the header, and each record is checked when it is read.
+type sealedFile struct {
+	name string
+	size int64
+	sum  uint32
+}
+
+func readSeal(dir string) (seal, error) {
+	path := filepath.Join(dir, sealFile)
+	text, err := readChecked(path)
 	if err != nil {
-		return err
+		return seal{}, missingIsDamage(err)
 	}
-	var lines strings.Builder
-	for _, entry := range entries {
-		if name := entry.Name(); isBadgerFile(name) {
-			path := filepath.Join(g.dir, name)
-			line, _, err := describe(path)
-			if err = errors.Join(err, os.Chmod(path, 0o600)); err != nil {
-				return err
-			}
-			lines.WriteString(line)
+	var s seal
+	for line := range strings.Lines(text) {
+		if _, err := fmt.Sscanf(line, openSealLayout, &s.version); err == nil {
+			s.open = true
+			continue
 		}
-	}
-	path := filepath.Join(g.dir, sealFile)
-	if err := writeChecked(path+draftSuffix, lines.String()); err != nil {
-		return err
-	}
-	return renameDurably(path+draftSuffix, path)
-}
-
-func isBadgerFile(name string) bool {
-	return name == "MANIFEST" || name == "KEYREGISTRY" || filepath.Ext(name) == ".sst" || filepath.Ext(name) == valueLogSuffix
-}
-
-// tidy drops Badger's megabyte of statistics for a collector that we never run, and ends the value logs with an empty
-// one. Badger rereads the newest log when it opens for writing, and silently cuts it at the first damaged byte.
-func (g *generation) tidy() error {
-	if err := os.RemoveAll(filepath.Join(g.dir, "DISCARD")); err != nil {
-		return err
-	}
-	entries, err := os.ReadDir(g.dir)
-	if err != nil {
-		return err
-	}
-	newest := 0
-	for _, entry := range entries {
-		if digits, isLog := strings.CutSuffix(entry.Name(), valueLogSuffix); isLog {
-			if number, err := strconv.Atoi(digits); err == nil {
-				newest = max(newest, number)
-			}
+		var file sealedFile
+		if _, err := fmt.Sscanf(line, sealLineLayout, &file.name, &file.size, &file.sum); err != nil || !filepath.IsLocal(file.name) {
+			return seal{}, Damaged("%s cannot be read", path)
 		}
+		s.files = append(s.files, file)
 	}
-	logPath := func(number int) string { return filepath.Join(g.dir, fmt.Sprintf("%06d%s", number, valueLogSuffix)) }
-	if info, err := os.Stat(logPath(newest)); err != nil || info.Size() == valueLogHeader {
-		return err
-	}
-	return writeSynced(logPath(newest+1), make([]byte, valueLogHeader))
+	return s, nil
 }
 
-// verifySeal checks the files against the seal, and measures them.
-func (g *generation) verifySeal() error {
-	text, err := readChecked(filepath.Join(g.dir, sealFile))
-	if err != nil {
+// write replaces the seal in dir. The files' names reach the disk before it does.
+func (s seal) write(dir string) error {
+	var text strings.Builder
+	if s.open {
+		fmt.Fprintf(&text, openSealLayout, s.version)
+	}
+	for _, file := range s.files {
+		fmt.Fprintf(&text, sealLineLayout, file.name, file.size, file.sum)
+	}
+	if err := syncDir(dir); err != nil {
 		return err
 	}
-	for sealed := range strings.Lines(text) {
-		name, _, _ := strings.Cut(sealed, " ")
-		path := filepath.Join(g.dir, name)
-		found, size, err := describe(path)
-		switch {
-		case errors.Is(err, fs.ErrNotExist):
-			return Damaged("%s is missing", path)
-		case err != nil:
+	return replaceChecked(filepath.Join(dir, sealFile), text.String())
+}
+
+func (s seal) names() (names []string) {
+	for _, file := range s.files {
+		names = append(names, file.name)
+	}
+	return names
+}
+
+// verify checks the files in dir against the seal, and changes nothing.
+func (s seal) verify(dir string) error {
+	for _, file := range s.files {
+		if err := file.verify(dir, s.open); err != nil {
 			return err
-		case found != sealed:
-			return Damaged("%s has changed since the database was closed", path)
-		}
-		g.files++
-		g.bytes += size
-		if filepath.Ext(name) == ".sst" {
-			g.treeFiles++
-			g.treeBytes += size
 		}
 	}
 	return nil
 }
 
-// describe returns a file's line in the seal, and its size.
-func describe(path string) (string, int64, error) {
+func (f sealedFile) verify(dir string, mayHaveGrown bool) error {
+	path := keptPath(dir, f.name)
+	info, err := os.Stat(path)
+	if errors.Is(err, fs.ErrNotExist) && f.isEmptyValueLog() {
+		return nil // format 1 lists these, and Badger deletes them
+	}
+	if err != nil {
+		return missingIsDamage(err)
+	}
+	if info.Size() < f.size || (info.Size() > f.size && !mayHaveGrown) {
+		return Damaged("%s has %d bytes, and had %d", path, info.Size(), f.size)
+	}
+	found, err := describe(path, f.name, f.size)
+	if err == nil && found != f {
+		return Damaged("%s fails its checksum", path)
+	}
+	return err
+}
+
+func (f sealedFile) isEmptyValueLog() bool { return isValueLog(f.name) && f.size <= logHeaderBytes }
+
+// describe returns the seal's entry for the first size bytes at path.
+func describe(path, name string, size int64) (sealedFile, error) {
 	file, err := os.Open(path)
 	if err != nil {
-		return "", 0, err
+		return sealedFile{}, missingIsDamage(err)
 	}
-	defer func() { _ = file.Close() }()
-	info, err := file.Stat()
-	if err != nil {
-		return "", 0, err
-	}
-	covered := info.Size()
-	if filepath.Ext(path) == valueLogSuffix {
-		covered = valueLogHeader
+	defer file.Close()
+	covered := size
+	if isValueLog(name) || isWriteAhead(name) {
+		covered = logHeaderBytes
 	}
 	sum := crc32.New(castagnoli)
 	_, err = io.Copy(sum, io.LimitReader(file, covered))
-	return fmt.Sprintf("%s %d %08x\n", info.Name(), info.Size(), sum.Sum32()), info.Size(), err
+	return sealedFile{name: name, size: size, sum: sum.Sum32()}, err
+}
+
+func missingIsDamage(err error) error {
+	if failure, ok := errors.AsType[*fs.PathError](err); ok && errors.Is(err, fs.ErrNotExist) {
+		return Damaged("%s is missing", failure.Path)
+	}
+	return err
+}
+
+// leftovers returns the files in dir that a writer made, other than those to keep.
+func leftovers(dir string, keep []string) ([]string, error) {
+	names, err := fileNames(dir)
+	return slices.DeleteFunc(names, func(name string) bool {
+		written := isTable(name) || isValueLog(name) || isWriteAhead(name) || filepath.Ext(name) == keptSuffix ||
+			name == discardFile || name == reserveFile || name == lastCommitFile
+		return !written || slices.Contains(keep, name)
+	}), err
+}
+
+func removeLeftovers(dir string, keep []string) error {
+	names, err := leftovers(dir, keep)
+	for _, name := range names {
+		err = errors.Join(err, os.Remove(filepath.Join(dir, name)))
+	}
+	return err
+}
+
+// isClosedCleanly reports whether Badger can read dir as it stands.
+func isClosedCleanly(dir string) bool {
+	s, err := readSeal(dir)
+	if err != nil || s.open {
+		return false
+	}
+	names, err := leftovers(dir, s.names())
+	return err == nil && len(names) == 0
 }

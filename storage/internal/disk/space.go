@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"syscall"
 
 	"github.com/cgdb/cgdb/internal/diag"
 )
@@ -47,6 +48,22 @@ func (g *generation) useReserve() error {
 	}
 	g.reserved = 0
 	return requireSpace(g.dir, g.headroom()/2)
+}
+
+// requireFileSize makes sure that dir can take a file of this size, which a limit on the process or the file system may
+// forbid. Badger would find out halfway through opening.
+func requireFileSize(dir string, bytes int64) error {
+	path := filepath.Join(dir, reserveFile)
+	file, err := os.OpenFile(path, os.O_WRONLY|os.O_CREATE, 0o600)
+	if err != nil {
+		return err
+	}
+	err = errors.Join(file.Truncate(bytes), file.Close(), os.Remove(path))
+	if errors.Is(err, syscall.EFBIG) {
+		return diag.New(diag.Limit, "", "writing to %s needs a sparse file of %d MiB, which is over the limit on the size of files", dir, bytes>>20).
+			WithHint("raise the limit, as with ulimit -f unlimited")
+	}
+	return err
 }
 
 func requireSpace(dir string, bytes int64) error {

@@ -60,6 +60,7 @@ func (v *View) GetInto(buffer, key []byte) (value []byte, err error) {
 	}
 	defer func() {
 		if recover() != nil { // Badger trusts the lengths that it finds in the value log
+			v.generation.stuck.Store(true)
 			value, err = nil, Damaged("record %x cannot be read", key)
 		}
 	}()
@@ -84,6 +85,9 @@ func (v *View) appendPart(frame, key []byte, part int) ([]byte, error) {
 	item, err := v.txn.Get(partKey(key, part))
 	if err == nil {
 		err = item.Value(func(stored []byte) error {
+			if len(stored) == 0 { // Badger's way to say that it could not read the value log
+				v.generation.stuck.Store(true)
+			}
 			frame = append(frame, stored...)
 			return nil
 		})

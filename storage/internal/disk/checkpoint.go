@@ -1,0 +1,234 @@
+package disk
+
+import (
+	"cmp"
+	"fmt"
+	"os"
+	"path/filepath"
+	"runtime"
+	"time"
+
+	"github.com/dgraph-io/badger/v4"
+)
+
+// A commit is durable once it is in synced logs that the seal leads to. So whenever Badger starts a new file, the
+// writer makes a checkpoint: it syncs the new files and the directory, replaces the seal, and only then lets Badger
+// delete what the old seal listed. Badger's own syncs of its tables and manifest are not relied on.
+
+const (
+	// lastCommitFile has the version of the last commit that was acknowledged, so that recovery can tell a damaged
+	// commit from a torn one. It is never synced: after a power cut it may be behind, but it cannot be ahead.
+	lastCommitFile   = "LAST"
+	lastCommitLayout = "%020d\n"
+
+	// Each process that writes leaves a table, and so does each full write-ahead log.
+	tablesBeforeCompaction = 8
+)
+
+// badgerSyncsLogs says whether Badger's msync puts a commit on disk. On macOS it stops at the drive's cache, and on
+// Windows it does nothing.
+var badgerSyncsLogs = runtime.GOOS == "linux"
+
+// makeDurable follows each of Badger's commits.
+func (g *generation) makeDurable(version uint64) error {
+	before := g.logs
+	g.logs = findActiveLogs(g.db)
+	var err error
+	switch {
+	case g.logs.writeAhead.file != before.writeAhead.file:
+		err = g.awaitFlush(version - 1)
+		if err == nil {
+			err = g.checkpoint()
+		}
+	case g.logs.values.file != before.values.file:
+		err = g.checkpoint()
+	case !badgerSyncsLogs:
+		if g.logs.values.written != before.values.written {
+			err = g.logs.values.sync()
+		}
+		if err == nil {
+			err = g.logs.writeAhead.sync()
+		}
+	}
+	if err = cmp.Or(err, g.failed()); err != nil {
+		return err
+	}
+	text := fmt.Sprintf(lastCommitLayout, version)
+	_, _ = g.lastCommit.WriteAt([]byte(text+checksumLine(text)), 0) // the commit stands without it
+	return nil
+}
+
+// readLastCommit returns a version that was acknowledged, or 0 if none is known.
+func readLastCommit(dir string) (version uint64) {
+	if text, err := readChecked(filepath.Join(dir, lastCommitFile)); err == nil {
+		_, _ = fmt.Sscanf(text, "%d", &version)
+	}
+	return version
+}
+
+func (l mappedLog) sync() error {
+	if err := flushMapping(l.mapping[:l.written]); err != nil {
+		return err
+	}
+	return syncFile(l.file)
+}
+
+// awaitFlush waits until Badger has turned its full write-ahead log, which ends with version, into a table.
+func (g *generation) awaitFlush(version uint64) error {
+	for g.failed() == nil && lastVersionInTables(g.db) < version {
+		time.Sleep(time.Millisecond)
+	}
+	return g.failed()
+}
+
+func lastVersionInTables(db *badger.DB) (version uint64) {
+	for _, table := range db.Tables() {
+		version = max(version, table.MaxVersion)
+	}
+	return version
+}
+
+// compactIfDue merges the tables. Badger's own compactors are off, since they would delete tables at any moment.
+func (g *generation) compactIfDue() error {
+	if g.unmergedTables < tablesBeforeCompaction || g.isWorn() {
+		return nil
+	}
+	if err := g.db.Flatten(1); err != nil {
+		return err
+	}
+	return g.checkpoint()
+}
+
+func (g *generation) isWorn() bool { return g.synced[manifestFile].size > longManifestBytes }
+
+// checkpoint seals the generation as open. Badger must be idle.
+func (g *generation) checkpoint() error {
+	g.logs = findActiveLogs(g.db)
+	adviseSmallPages(g.logs.writeAhead.mapping)
+	g.unmergedTables = g.db.Levels()[0].NumTables
+	if err := g.logs.values.sync(); err != nil {
+		return err
+	}
+	files, err := g.syncFiles(g.logs.values)
+	if err != nil {
+		return err
+	}
+	log := g.logs.writeAhead
+	if err := log.sync(); err != nil {
+		return err
+	}
+	sealedLog, err := describe(log.file.Name(), log.name(), int64(len(log.mapping)))
+	if err != nil {
+		return err
+	}
+	unpinOld := g.unpin
+	unpinNew := pinFiles(g.db)
+	err = g.replaceSeal(seal{open: true, version: lastVersionInTables(g.db), files: append(files, sealedLog)})
+	if err != nil {
+		// Either seal may be the one on disk, so the files of both must stay.
+		g.unpin = func() {
+			unpinOld()
+			unpinNew()
+		}
+		return err
+	}
+	g.unpin = unpinNew
+	unpinOld()
+	return nil
+}
+
+// sealClosed seals the generation once Badger is closed, and deletes what is then of no use.
+func (g *generation) sealClosed() error {
+	files, err := g.syncFiles(mappedLog{})
+	if err != nil {
+		return err
+	}
+	if err := g.replaceSeal(seal{files: files}); err != nil {
+		return err
+	}
+	g.releasePin()
+	return removeLeftovers(g.dir, g.seal.names())
+}
+
+func (g *generation) releasePin() {
+	g.unpin()
+	g.unpin = func() {}
+}
+
+func (g *generation) replaceSeal(s seal) error {
+	if err := s.write(g.dir); err != nil {
+		return err
+	}
+	g.seal = s
+	return nil
+}
+
+// syncFiles syncs and describes the value logs, the tables in use and their manifest.
+// Of the active value log, if there is one, it describes what has been written.
+func (g *generation) syncFiles(active mappedLog) (files []sealedFile, err error) {
+	all, err := fileNames(g.dir)
+	if err != nil {
+		return nil, err
+	}
+	var names []string
+	for _, name := range all {
+		if isValueLog(name) {
+			names = append(names, name)
+		}
+	}
+	// Were the manifest damaged while it was open, the tables that it lost would be deleted.
+	if known, ok := g.synced[manifestFile]; ok {
+		if err := known.verify(g.dir, true); err != nil {
+			return nil, err
+		}
+	}
+	tables, _, err := readManifest(g.dir)
+	if err != nil {
+		return nil, err
+	}
+	names = append(names, tables...)
+	for _, name := range append(names, keyRegistryFile, manifestFile) {
+		var file sealedFile
+		if active.file != nil && name == active.name() {
+			file, err = describe(active.file.Name(), name, active.written)
+		} else {
+			file, err = g.syncFinished(name)
+		}
+		if err != nil {
+			return nil, err
+		}
+		if !file.isEmptyValueLog() {
+			files = append(files, file)
+		}
+	}
+	return files, nil
+}
+
+// syncFinished syncs and describes a file that Badger is not writing, unless that has been done.
+func (g *generation) syncFinished(name string) (sealedFile, error) {
+	path := filepath.Join(g.dir, name)
+	info, err := os.Stat(path)
+	if err != nil {
+		return sealedFile{}, missingIsDamage(err)
+	}
+	if known, ok := g.synced[name]; ok && known.size == info.Size() {
+		return known, nil
+	}
+	file, err := describe(path, name, info.Size())
+	if err != nil || file.isEmptyValueLog() {
+		return file, err
+	}
+	if err := os.Chmod(path, 0o600); err != nil {
+		return sealedFile{}, err
+	}
+	if isTable(name) {
+		if err := flushMappedFile(path); err != nil {
+			return sealedFile{}, err
+		}
+	}
+	if err := syncPath(path); err != nil {
+		return sealedFile{}, err
+	}
+	g.synced[name] = file
+	return file, nil
+}
