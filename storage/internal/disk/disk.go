@@ -87,9 +87,14 @@ func (d *Disk) open(readOnly bool) (err error) {
 	if err != nil {
 		return err
 	}
-	if d.latest, err = g.openSealed(); err != nil || readOnly {
+	d.latest, err = g.openSealed()
+	if err != nil && g.retired.Load() {
+		_ = os.RemoveAll(g.dir) // a private copy
+	}
+	if err != nil || readOnly {
 		return err
 	}
+	// Only now is the newest generation known to be sound.
 	if err := removeGenerations(d.dir, g.dir); err != nil {
 		return errors.Join(err, g.close())
 	}
