@@ -43,7 +43,11 @@ func (m *machine) call(op *sema.Call, next sink) stage {
 		}
 		ended = nil
 		err := procedure.Run(m.ctx, call)
-		if m.names.bind(m.tx); errors.Is(ended, errEnoughRows) {
+		if procedure.Writes {
+			m.procedureWrites++
+		}
+		m.names.bind(m.tx)
+		if errors.Is(ended, errEnoughRows) {
 			return false
 		}
 		m.must(ended)

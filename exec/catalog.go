@@ -18,7 +18,8 @@ func (catalog) Function(name string) (*sema.Signature, *diag.Error) {
 		return nil, err
 	}
 	signature := &sema.Signature{
-		Name: f.Name, Optional: f.Optional, Variadic: f.Variadic, Result: f.Result, Aggregate: f.Aggregate != nil, Volatile: f.Volatile,
+		Name: f.Name, Optional: f.Optional, Variadic: f.Variadic, Result: f.Result,
+		Aggregate: f.Aggregate != nil, Volatile: f.Volatile, ReadsElement: f.ReadsElement,
 	}
 	for _, typ := range f.Params {
 		signature.Params = append(signature.Params, sema.Field{Type: typ})

@@ -1,6 +1,7 @@
 package exec
 
 import (
+	"maps"
 	"slices"
 
 	"github.com/cgdb/cgdb/internal/value"
@@ -22,9 +23,7 @@ type deleter struct {
 func (m *machine) delete(op *plan.Delete, next sink) stage {
 	d := &deleter{machine: m, detach: op.Detach}
 	exprs, targets := m.exprs(op.Targets), make([]value.Value, len(op.Targets))
-	var before int // the nodes that were waiting before this run of the pipeline
 	return stage{
-		open: func() { before = len(m.doomed) },
 		push: func() bool {
 			for i, target := range evaluate(targets, exprs) {
 				d.gather(op.Targets[i].Source, target)
@@ -34,11 +33,7 @@ func (m *machine) delete(op *plan.Delete, next sink) stage {
 			}
 			return next()
 		},
-		flush: func() {
-			before = min(before, len(m.doomed))
-			d.nodes, m.doomed = append(d.nodes, m.doomed[before:]...), m.doomed[:before]
-			d.finish()
-		},
+		flush: d.finish,
 	}
 }
 
@@ -80,9 +75,21 @@ func (d *deleter) deleteRels() {
 			d.must(d.tx.DeleteRel(rel))
 		}
 	}
+	for i := 0; i < len(d.rels) && len(d.doomed) > 0; i++ {
+		d.reconsider(d.rels[i].Source)
+		d.reconsider(d.rels[i].Target)
+	}
 	d.rels = d.rels[:0]
 	d.counts.RelationshipsDeleted += before - d.tx.RelCount()
 	d.written.charge(int64(before-d.tx.RelCount()) * propertyBytes)
+}
+
+// reconsider gathers again a node that is waiting, since it may have lost its last relationship.
+func (d *deleter) reconsider(node storage.NodeID) {
+	if d.doomed[node] {
+		delete(d.doomed, node)
+		d.nodes = append(d.nodes, node)
+	}
 }
 
 // finish removes what has been gathered. A node that still has relationships waits, since a later row or clause may
@@ -93,12 +100,19 @@ func (d *deleter) finish() {
 		d.poll()
 		linked := d.linked(node)
 		if linked {
-			d.doomed = append(d.doomed, node)
+			d.doom(node)
 		}
 		return linked
 	})
 	d.deleteNodes(alone)
 	d.nodes, d.rels = nil, nil
+}
+
+func (m *machine) doom(node storage.NodeID) {
+	if m.doomed == nil {
+		m.doomed = map[storage.NodeID]bool{}
+	}
+	m.doomed[node] = true
 }
 
 func (m *machine) linked(node storage.NodeID) bool {
@@ -123,11 +137,13 @@ func (m *machine) deleteNodes(nodes []storage.NodeID) {
 
 // finishDeleting removes the nodes that are still waiting, or throws.
 func (m *machine) finishDeleting() {
-	if i := slices.IndexFunc(m.doomed, m.linked); i >= 0 {
-		m.must(m.tx.DeleteNode(m.doomed[i])) // refused while the node has the properties that name it
+	if len(m.doomed) == 0 {
+		return
 	}
-	if len(m.doomed) > 0 {
-		m.deleteNodes(sortedSet(m.doomed))
-		m.doomed = nil
+	nodes := slices.Sorted(maps.Keys(m.doomed))
+	if i := slices.IndexFunc(nodes, m.linked); i >= 0 {
+		m.must(m.tx.DeleteNode(nodes[i])) // refused while the node has the properties that name it
 	}
+	m.deleteNodes(nodes) // a procedure deleted their relationships
+	m.doomed = nil
 }

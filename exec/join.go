@@ -16,8 +16,9 @@ type joinTable struct {
 	first, last []int32 // by key
 	next        []int32 // by row; 0 ends a chain
 
-	caughtUp int                    // how many of the touched nodes it has seen
-	latest   map[storage.NodeID]int // the key under which a touched node was last added
+	caughtUp        int                    // how many of the touched nodes it has seen
+	procedureWrites int                    // how many had been made when it was built
+	latest          map[storage.NodeID]int // the key under which a touched node was last added
 }
 
 // add puts a row under a key that the table has numbered.
@@ -106,6 +107,7 @@ func (j *joiner) shared() *joinTable {
 			j.table = &joinTable{keys: j.newKeyTable(len(j.keys)), rows: j.newRows(len(j.cells))}
 			if j.op.Follow {
 				j.table.caughtUp, j.table.latest = len(j.touched), map[storage.NodeID]int{}
+				j.table.procedureWrites = j.procedureWrites
 				j.execution.following.Store(true)
 			}
 			j.build()
@@ -114,6 +116,14 @@ func (j *joiner) shared() *joinTable {
 		j.table = once.(func() *joinTable)()
 	}
 	return j.table
+}
+
+// forget drops the table, so that it is built again.
+func (j *joiner) forget() {
+	j.table.keys.free()
+	j.table.rows.free()
+	j.table = nil
+	j.joins.Delete(j.op)
 }
 
 // following is the join over nodes that are being written. A node is added under each key that it comes to have and
@@ -130,6 +140,9 @@ func (j *joiner) following(next sink) sink {
 		return true
 	}
 	return func() bool {
+		if j.table != nil && j.table.procedureWrites != j.procedureWrites {
+			j.forget()
+		}
 		t := j.shared()
 		for ; t.caughtUp < len(j.touched); t.caughtUp++ {
 			if node := j.touched[t.caughtUp]; fits(node) {

@@ -23,10 +23,12 @@ type execution struct {
 	// written is charged for the writes, which the transaction holds in memory.
 	written account
 	// doomed holds the nodes whose deletion waits for that of their relationships.
-	doomed []storage.NodeID
+	doomed map[storage.NodeID]bool
 	// touched lists the nodes written since following was set, for the hash joins that follow the graph.
 	touched   []storage.NodeID
 	following atomic.Bool
+	// procedureWrites counts the runs of procedures that write. Those do not tell which nodes they touch.
+	procedureWrites int
 }
 
 // machine is a plan, or the part of one that a thread runs, compiled to closures.

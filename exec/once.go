@@ -3,9 +3,7 @@ package exec
 import (
 	"slices"
 
-	"github.com/cgdb/cgdb/exec/function"
 	"github.com/cgdb/cgdb/internal/value"
-	"github.com/cgdb/cgdb/query/ast"
 	"github.com/cgdb/cgdb/query/sema"
 )
 
@@ -28,19 +26,15 @@ func (m *machine) once(e *sema.Expr, compute expr) expr {
 
 // varies reports whether e may change during a run although its slots do not.
 func (m *machine) varies(e *sema.Expr) bool {
-	writes := m.program.statement.Writes
-	switch e.Kind {
-	case sema.Nested:
-		return writes || !e.Query.Repeatable
-	case sema.Property, sema.HasLabels, sema.MapProjection: // a parameter may hold a node
-		if writes {
-			return true
-		}
-	case sema.Function:
-		if f, _ := function.Lookup(e.Name); f.Volatile || f.UsesEnv && writes {
-			return true
-		}
-	default:
+	var reads sema.Footprint
+	reads.AddReads(e)
+	return m.program.statement.Writes && !reads.Empty() || !repeatable(e)
+}
+
+// repeatable reports whether e gives the same for the same graph and slots.
+func repeatable(e *sema.Expr) bool {
+	if e.Volatile || e.Kind == sema.Nested && !e.Query.Repeatable {
+		return false
 	}
-	return e.Op == ast.Index && writes || slices.ContainsFunc(e.Args, m.varies)
+	return !slices.ContainsFunc(e.Args, func(arg *sema.Expr) bool { return !repeatable(arg) })
 }

@@ -20,8 +20,8 @@ type Function struct {
 	Variadic bool // the last of Params may repeat
 	Result   value.Type
 
-	Volatile bool // two calls with the same arguments may differ, as with rand()
-	UsesEnv  bool // reads the graph or the clock
+	Volatile     bool // two calls with the same arguments may differ, as with rand()
+	ReadsElement bool // reads the labels or properties of its first argument, which a write may change
 
 	// Aggregate is set for an aggregate only. It makes the state for any number of groups.
 	Aggregate func() Aggregator
@@ -75,8 +75,8 @@ func (f *Function) withOptional(count int) *Function {
 	return f
 }
 
-func (f *Function) usingEnv() *Function {
-	f.UsesEnv = true
+func (f *Function) readingElement() *Function {
+	f.ReadsElement = true
 	return f
 }
 

@@ -16,12 +16,12 @@ func graphFunctions() []*Function {
 		}, entity),
 		scalar("type", text, func(env *Env, args []value.Value) (value.Value, error) {
 			return value.String(env.Tx.TypeNames()[args[0].Rel().Type]), nil
-		}, value.TypeRel).usingEnv(),
-		scalar("labels", list, labels, value.TypeNode).usingEnv(),
+		}, value.TypeRel),
+		scalar("labels", list, labels, value.TypeNode).readingElement(),
 		scalar("properties", value.TypeMap, func(env *Env, args []value.Value) (value.Value, error) {
 			return env.Properties(args[0])
-		}, keyed).usingEnv(),
-		scalar("keys", list, keys, keyed).usingEnv(),
+		}, keyed).readingElement(),
+		scalar("keys", list, keys, keyed).readingElement(),
 		simple("startNode", value.TypeNode, func(v value.Value) value.Value { return value.Node(v.Rel().Source) }, value.TypeRel),
 		simple("endNode", value.TypeNode, func(v value.Value) value.Value { return value.Node(v.Rel().Target) }, value.TypeRel),
 		simple("length", integer, func(v value.Value) value.Value { return value.Int(int64(len(v.List()) / 2)) }, value.TypePath),

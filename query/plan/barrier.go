@@ -3,49 +3,57 @@ package plan
 import "github.com/cgdb/cgdb/query/sema"
 
 // hazards records what the operators since the last barrier do while rows flow. A clause must see all the writes of
-// the clauses before it and none of those after, so nothing may stream into or out of a write. The exceptions are
-// a pipeline with one row, which does pass through the clauses in turn, and rows that owe nothing to the graph.
-type hazards struct{ reading, writing bool }
+// the clauses before it and none of those after. So no rows stream out of a write, and none stream into a write that
+// could change what was read to make them.
+type hazards struct {
+	reads   sema.Footprint
+	writing bool
+}
 
 // separate adds the barrier, if any, that must come before step.
 func (b *builder) separate(step sema.Step) {
-	if !writes(step) {
-		b.beforeReading()
-		unwind, isUnwind := step.(*sema.Unwind)
-		b.reading = b.reading || !isUnwind || unwind.Expr.HasSubquery
-		return
+	var changes sema.Footprint
+	writes := changes.AddChanges(step)
+	// A lone row passes through the clauses in turn, so for it the barrier only clears the record.
+	if b.single || b.writing || writes && b.reads.Notices(changes) || b.AlwaysBarrier {
+		b.barrier()
 	}
-	switch b.last().(type) {
-	case *Group, *Sort: // these hold their rows back anyway
-	default:
-		if b.reading || b.writing {
-			b.barrier()
-		}
+	if writes {
+		b.writing, b.written = true, true
+	} else {
+		b.noteReads(step)
 	}
-	b.hazards, b.written = hazards{writing: true}, true
 }
 
-func (b *builder) beforeReading() {
-	if b.writing {
-		b.barrier()
+// noteReads records what a step will go on reading after it has passed on its first row.
+func (b *builder) noteReads(step sema.Step) {
+	var exprs []*sema.Expr
+	switch s := step.(type) {
+	case *sema.Group, *sema.Sort: // these hold their rows back, as a barrier does
+		b.hazards = hazards{}
+	case *sema.Distinct, *sema.Page:
+	case *sema.Unwind:
+		exprs = append(exprs, s.Expr)
+	case *sema.Filter:
+		exprs = s.Conditions
+	case *sema.Project:
+		for _, binding := range s.Bindings {
+			exprs = append(exprs, binding.Expr)
+		}
+	default:
+		b.reads.Search = true
+	}
+	if b.single { // the expressions are computed once, before any row is passed on
+		return
+	}
+	for _, e := range exprs {
+		b.reads.AddReads(e)
 	}
 }
 
 func (b *builder) barrier() {
-	if !b.single {
+	if !b.single || b.AlwaysBarrier {
 		b.emit(&Barrier{}, 1)
 	}
 	b.hazards = hazards{}
-}
-
-func writes(step sema.Step) bool {
-	switch s := step.(type) {
-	case *sema.Create, *sema.Merge, *sema.Set, *sema.Delete, *sema.Foreach, *sema.Schema:
-		return true
-	case *sema.Apply:
-		return s.Writes
-	case *sema.Call:
-		return s.Procedure.Writes
-	}
-	return false
 }

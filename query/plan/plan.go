@@ -4,7 +4,7 @@
 // UNWIND and SET, are their own operators; op.go has the others. The work is in turning a MATCH into seeks, scans and
 // expansions (search.go, start.go, hop.go), by estimates that come from [Stats]. Around that, each of these files
 // is one rewrite: pushdown.go, join.go, count.go, reach.go, top.go and parallel.go. barrier.go keeps clauses from
-// seeing their own writes.
+// seeing the writes of later ones.
 package plan
 
 import (
@@ -41,6 +41,7 @@ type Settings struct {
 	NoParallel     bool
 	AlwaysParallel bool
 	AlwaysHash     bool // a hash join builds its table for its first row
+	AlwaysBarrier  bool // every step finishes before the next begins
 }
 
 // Plan is a way to run a statement. It is never changed.
@@ -98,8 +99,8 @@ func Build(statement *sema.Statement, stats Stats, settings Settings) *Plan {
 	}
 	main := &builder{planner: p, rows: 1, single: true}
 	main.addAll(statement.Steps)
-	if len(statement.Output) > 0 {
-		main.beforeReading()
+	if len(statement.Output) > 0 && main.writing {
+		main.barrier()
 	}
 	plan.Brief = main.single || main.local()
 	plan.Main = main.parallel()
@@ -253,7 +254,6 @@ func (b *builder) union(u *sema.Union) {
 		branch := b.inner()
 		branch.addAll(steps)
 		b.written, rows = branch.written, rows+branch.rows
-		b.writing = b.writing || branch.written
 		op.Branches = append(op.Branches, branch.parallel())
 	}
 	b.multiply(op, rows)

@@ -51,6 +51,8 @@ type Expr struct {
 	Query  *Subquery
 
 	AllKeys, Distinct, HasSubject bool
+	// ReadsElement marks a function that reads the labels or properties of its first argument.
+	ReadsElement bool
 
 	Type  value.Type // what it may give
 	Items value.Type // what its items may be, if it gives a list

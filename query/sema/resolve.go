@@ -185,7 +185,7 @@ func (r *resolver) function(s *ast.Function) *Expr {
 	if err != nil {
 		r.raise(s, err)
 	}
-	e := Expr{Kind: Function, Source: s, Name: f.Name, Distinct: s.Distinct, Type: f.Result, Volatile: f.Volatile}
+	e := Expr{Kind: Function, Source: s, Name: f.Name, Distinct: s.Distinct, Type: f.Result, Volatile: f.Volatile, ReadsElement: f.ReadsElement}
 	if f.Volatile {
 		r.volatiles++
 	}

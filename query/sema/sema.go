@@ -39,6 +39,7 @@ type Signature struct {
 
 	Result              value.Type // of a function
 	Aggregate, Volatile bool
+	ReadsElement        bool // it reads the labels or properties of its first argument
 
 	Columns []Field // of a procedure
 	Writes  bool

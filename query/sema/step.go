@@ -81,6 +81,7 @@ type Apply struct {
 type Create struct {
 	Elements []*Element
 	Paths    []Binding
+	searches bool // a property is computed by a subquery
 }
 
 // Element is a node or, if Rel is set, a relationship to be made.

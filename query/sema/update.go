@@ -8,7 +8,8 @@ import (
 	"github.com/cgdb/cgdb/query/ast"
 )
 
-// create adds to the CREATE before it if there is one: scripts often have thousands in a row.
+// create adds to the CREATE before it if there is one: scripts often have thousands in a row. Only a subquery
+// could tell the difference.
 func (r *resolver) create(c *ast.Create) {
 	step := &Create{}
 	for _, pattern := range c.Patterns {
@@ -18,8 +19,8 @@ func (r *resolver) create(c *ast.Create) {
 	if len(r.steps) > 0 {
 		before, _ = r.steps[len(r.steps)-1].(*Create)
 	}
-	readsGraph := slices.ContainsFunc(step.Elements, func(e *Element) bool { return e.Properties != nil && e.Properties.HasSubquery })
-	if before == nil || len(before.Paths) > 0 || readsGraph {
+	step.searches = slices.ContainsFunc(step.Elements, func(e *Element) bool { return e.Properties != nil && e.Properties.HasSubquery })
+	if before == nil || len(before.Paths) > 0 || before.searches || step.searches {
 		r.add(step)
 	} else {
 		before.Elements, before.Paths = append(before.Elements, step.Elements...), step.Paths
