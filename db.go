@@ -14,6 +14,7 @@ package cgdb
 
 import (
 	"context"
+	"database/sql"
 	"errors"
 	"io"
 	"slices"
@@ -32,6 +33,9 @@ type DB struct {
 	procedures  proc.Registry
 	clusterings *community.Manager
 	plans       planCache
+
+	life context.Context // done once the database is closed
+	end  context.CancelCauseFunc
 }
 
 // DefaultMemory is the memory budget of a statement, in bytes, unless [WithMemory] sets another.
@@ -97,6 +101,7 @@ func OpenTemporary(options ...Option) (*DB, error) {
 
 func newDB(store *storage.Store, s settings) (*DB, error) {
 	db := &DB{settings: s, store: store}
+	db.life, db.end = context.WithCancelCause(context.Background())
 	var err error
 	if db.clusterings, err = community.New(&db.procedures); err == nil {
 		err = db.procedures.Add(exec.Procedures(&db.procedures)...)
@@ -107,22 +112,28 @@ func newDB(store *storage.Store, s settings) (*DB, error) {
 	return db, nil
 }
 
-// Close ends the use of the database. Transactions and rows that are still open fail from then on.
-func (db *DB) Close() error { return db.store.Close() }
+// Close ends the use of the database. It stops whatever is running and rolls back open transactions, which fail from
+// then on, as open rows do. It waits only for a commit that is being written.
+func (db *DB) Close() error {
+	db.end(sql.ErrConnDone)
+	return db.store.Close()
+}
 
 // Check reads everything that is stored and verifies that it is whole and consistent. Writes go on meanwhile.
 func (db *DB) Check(ctx context.Context) error {
-	if err := db.store.Check(ctx); err != nil {
+	if err := db.maintain(ctx, db.store.Check); err != nil {
 		return err
 	}
 	return db.read(ctx, community.Check)
 }
 
 // Vacuum gives back at once the disk space of what has been overwritten, which otherwise happens in time.
-func (db *DB) Vacuum(ctx context.Context) error { return db.store.Vacuum(ctx) }
+func (db *DB) Vacuum(ctx context.Context) error { return db.maintain(ctx, db.store.Vacuum) }
 
 // Backup writes the latest commit to w. Writes go on meanwhile.
-func (db *DB) Backup(ctx context.Context, w io.Writer) error { return db.store.Backup(ctx, w) }
+func (db *DB) Backup(ctx context.Context, w io.Writer) error {
+	return db.maintain(ctx, func(ctx context.Context) error { return db.store.Backup(ctx, w) })
+}
 
 // Restore makes a database from a backup, in a directory that must not exist. It appears whole or not at all.
 func Restore(ctx context.Context, backup io.Reader, dir string) error {

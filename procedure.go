@@ -159,7 +159,9 @@ func (db *DB) RegisterProcedure(p Procedure) error {
 		declared.Columns = append(declared.Columns, proc.Column{Name: column.Name, Type: cmp.Or(column.Type, TypeAny)})
 	}
 	declared.Run = func(ctx context.Context, call *proc.Call) error {
-		tx := &Tx{db: db, ctx: ctx, stored: call.Tx, lent: true}
+		tx := db.newTx(ctx, call.Tx)
+		tx.lent = true
+		defer tx.stop()
 		if !p.Writes {
 			tx.stored = call.Tx.Freeze()
 		}

@@ -5,9 +5,10 @@ import (
 	"context"
 	"errors"
 	"slices"
-	"time"
+	"sync"
 
 	"github.com/cgdb/cgdb/exec"
+	"github.com/cgdb/cgdb/internal/govalue"
 	"github.com/cgdb/cgdb/internal/value"
 	"github.com/cgdb/cgdb/storage"
 )
@@ -15,12 +16,12 @@ import (
 // reading is the state of a read whose rows are being taken. A brief one has run to its end on the caller's
 // goroutine. Any other runs on its own, a little ahead.
 type reading struct {
-	ctx      context.Context
-	db       *DB
-	deadline time.Time   // zero for none
-	tx       *storage.Tx // nil once the rows are closed
-	current  []value.Value
-	ahead    bool // Next has yet to give current
+	task    *task
+	inUse   *sync.RWMutex // held for reading while tx is read
+	unwatch func() bool   // if not nil, calls off the freeing of tx on cancellation
+	tx      *storage.Tx   // nil once the rows are closed
+	current []value.Value
+	ahead   bool // Next has yet to give current
 
 	buffered []value.Value // the rows after current, end to end
 	ending   error         // what comes after the last row
@@ -34,8 +35,10 @@ type request struct {
 	params  Params
 }
 
-func (q request) run(ctx context.Context, tx *storage.Tx, yield rowFunc, result *Result) error {
-	return q.db.guard(ctx, func(ctx context.Context) error {
+func (q request) run(t *task, tx *storage.Tx, inUse *sync.RWMutex, yield rowFunc, result *Result) error {
+	inUse.RLock()
+	defer inUse.RUnlock()
+	return t.run(func(ctx context.Context) error {
 		return checked(ctx, tx, func(ctx context.Context, tx *storage.Tx) error {
 			return q.db.run(ctx, tx, q.program, q.params, yield, result)
 		})
@@ -60,13 +63,15 @@ func isLarge(v value.Value) bool {
 
 // read starts a read and waits for its first row, so that most errors come from Query itself.
 func (r *Rows) read(ctx context.Context, q request, in scope) error {
-	tx, err := in.snapshot()
+	t := startTask(ctx, in.lifetime(), q.db.timeout)
+	tx, inUse, err := in.snapshot(t)
 	if err != nil {
-		return err
+		defer t.release()
+		return t.explain(err)
 	}
-	r.ctx, r.db, r.tx = ctx, q.db, tx
-	if q.db.timeout > 0 {
-		r.deadline = time.Now().Add(q.db.timeout)
+	r.task, r.tx, r.inUse = t, tx, inUse
+	if inUse == nil {
+		r.own()
 	}
 	if !q.program.Brief() || !r.buffer(q) {
 		r.start(q)
@@ -75,12 +80,25 @@ func (r *Rows) read(ctx context.Context, q request, in scope) error {
 	return r.err
 }
 
+// own makes the rows answer for a snapshot of their own, which is freed on cancellation even if nobody reads on.
+func (r *Rows) own() {
+	r.inUse = &r.ownInUse
+	tx := r.tx
+	if r.task.Context.Done() != nil {
+		r.unwatch = context.AfterFunc(r.task.Context, func() {
+			r.ownInUse.Lock()
+			defer r.ownInUse.Unlock()
+			tx.Rollback()
+		})
+	}
+}
+
 var errTooMany = errors.New("too many rows to buffer")
 
 // buffer runs the read to its end, which takes less time than a switch of goroutines. It gives up if the rows are
 // many or large.
 func (r *Rows) buffer(q request) bool {
-	r.ending = q.run(r.ctx, r.tx, func(row []value.Value) error {
+	r.ending = q.run(r.task, r.tx, r.inUse, func(row []value.Value) error {
 		if before := len(r.buffered) - len(row); before > bufferedValues || before >= 0 && slices.ContainsFunc(r.buffered[before:], isLarge) {
 			return errTooMany
 		}
@@ -96,8 +114,8 @@ func (r *Rows) buffer(q request) bool {
 
 // start runs the read on a goroutine of its own.
 func (r *Rows) start(q request) {
-	tx := r.tx
-	r.stream = startStream(r.ctx, func(ctx context.Context, yield rowFunc, result *Result) error { return q.run(ctx, tx, yield, result) })
+	t, tx, inUse := r.task, r.tx, r.inUse
+	r.stream = startStream(t, func(yield rowFunc, result *Result) error { return q.run(t, tx, inUse, yield, result) })
 }
 
 // advance moves to the read's next row or, if there is none, ends the read.
@@ -119,16 +137,32 @@ func (r *Rows) advance() bool {
 
 // interrupted tells why the rows that were made ahead may no longer be given.
 func (r *Rows) interrupted() error {
-	if !r.deadline.IsZero() && time.Until(r.deadline) < 0 {
-		return r.db.timedOut()
+	failure := r.tx.Err() // asked first, so that if a cancellation caused it the task is seen to be done
+	return cmp.Or(r.task.interrupted(), failure)
+}
+
+// copyOut copies values, and what they refer to, out of the snapshot.
+func (r *Rows) copyOut(values []value.Value) ([]any, error) {
+	r.inUse.RLock()
+	defer r.inUse.RUnlock()
+	if err := r.interrupted(); err != nil {
+		return nil, err
 	}
-	return cmp.Or(r.tx.Err(), r.ctx.Err())
+	copied := govalue.OutList(r.tx, values)
+	if r.tx.Err() != nil {
+		return nil, r.interrupted()
+	}
+	return copied, nil
 }
 
 // finish stops the read and frees its snapshot. It returns false, for there is no next row.
 func (r *Rows) finish(err error) bool {
+	if r.unwatch != nil {
+		r.unwatch()
+	}
+	r.task.release()
 	if r.stream != nil {
-		r.stream.stop()
+		r.stream.wait()
 	}
 	r.tx.Rollback()
 	r.reading, r.err = reading{}, err

@@ -2,8 +2,9 @@ package cgdb
 
 import (
 	"cmp"
-	"errors"
+	"database/sql"
 	"slices"
+	"sync"
 
 	"github.com/cgdb/cgdb/internal/diag"
 	"github.com/cgdb/cgdb/internal/govalue"
@@ -24,7 +25,8 @@ type (
 // Format spells a value as the language would: 'text', [1, 2.0], (:Node {id: 7}).
 func Format(v any) string { return govalue.Format(v) }
 
-// Rows is the output of a statement. It is for one goroutine at a time.
+// Rows is the output of a statement. It is for one goroutine at a time. The rows of a read close by themselves
+// when their context is done, or their transaction or database ends.
 type Rows struct {
 	columns []string
 	result  Result
@@ -33,6 +35,7 @@ type Rows struct {
 
 	// A read gives values that refer to its snapshot.
 	reading
+	ownInUse sync.RWMutex
 
 	// A write has ended, and left copies of its rows. The first is the current row, if there is one.
 	kept [][]any
@@ -59,6 +62,8 @@ func (r *Rows) Columns() []string { return slices.Clone(r.columns) }
 // Next moves to the next row. When it returns false the rows are closed, and [Rows.Err] tells whether all came.
 func (r *Rows) Next() bool {
 	switch {
+	case r.ahead && r.interrupted() != nil:
+		r.onRow = r.finish(r.interrupted())
 	case r.ahead:
 		r.ahead, r.onRow = false, true
 	case r.tx != nil:
@@ -81,11 +86,7 @@ func (r *Rows) Values() ([]any, error) {
 	if r.tx == nil {
 		return slices.Clone(r.kept[0]), nil
 	}
-	values := govalue.OutList(r.tx, r.current)
-	if err := r.tx.Err(); err != nil {
-		return nil, err
-	}
-	return values, nil
+	return r.copyOut(r.current)
 }
 
 // Scan copies the current row into variables, one pointer for each column. Besides the types of [Rows.Values] it
@@ -101,13 +102,12 @@ func (r *Rows) Scan(dest ...any) error {
 			diag.Count(len(dest), "destination"), diag.Count(len(r.columns), "column"))
 	}
 	for i, pointer := range dest {
-		var v any
-		if r.tx == nil {
-			v = r.kept[0][i]
-		} else if govalue.ScanScalar(pointer, r.current[i]) {
+		if r.tx != nil && govalue.ScanScalar(pointer, r.current[i]) {
 			continue
-		} else if v = govalue.Out(r.tx, r.current[i]); r.tx.Err() != nil {
-			return r.tx.Err()
+		}
+		v, err := r.column(i)
+		if err != nil {
+			return err
 		}
 		if err := govalue.Scan(pointer, v); err != nil {
 			return diag.New(diag.Type, "", "column %s: %w", r.columns[i], err)
@@ -116,23 +116,40 @@ func (r *Rows) Scan(dest ...any) error {
 	return nil
 }
 
+func (r *Rows) column(i int) (any, error) {
+	if r.tx == nil {
+		return r.kept[0][i], nil
+	}
+	copied, err := r.copyOut(r.current[i : i+1])
+	if err != nil {
+		return nil, err
+	}
+	return copied[0], nil
+}
+
 func (r *Rows) ready() error {
 	if !r.onRow {
 		return cmp.Or[error](r.Err(), diag.New(diag.Argument, "", "there is no current row: call Next first"))
 	}
-	if r.tx != nil {
-		return r.tx.Err()
+	if r.tx != nil && r.tx.Err() != nil {
+		return r.interrupted()
 	}
 	return nil
 }
 
 // Err returns the error that cut the rows short, if any.
-func (r *Rows) Err() error { return r.err }
+func (r *Rows) Err() error {
+	if r.tx != nil {
+		return r.interrupted()
+	}
+	return r.err
+}
 
 // Result tells what the statement changed, and holds its notices.
 func (r *Rows) Result() Result { return r.result }
 
-// Close stops the statement and frees its snapshot. It returns [Rows.Err], and may be called more than once.
+// Close stops the statement and frees its snapshot. It returns the error that ended the rows, if any, and
+// may be called more than once.
 func (r *Rows) Close() error {
 	if r.tx != nil {
 		r.finish(nil) // an error could only be about rows that nobody wants
@@ -141,8 +158,8 @@ func (r *Rows) Close() error {
 	return r.err
 }
 
-// ErrNoRows is what [Row.Scan] returns when the statement gave no row.
-var ErrNoRows = errors.New("the statement gave no rows")
+// ErrNoRows is what [Row.Scan] returns when the statement gave no row. It is [sql.ErrNoRows].
+var ErrNoRows = sql.ErrNoRows
 
 // Row is the first row of a statement, or its error.
 type Row struct{ rows *Rows }

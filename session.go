@@ -10,7 +10,7 @@ import (
 )
 
 // Session runs statements as a shell does: BEGIN starts a transaction, which lasts until COMMIT or ROLLBACK.
-// It is for one goroutine at a time.
+// The context of BEGIN bounds only the wait for other writers. A session is for one goroutine at a time.
 type Session struct {
 	db *DB
 	tx *Tx
@@ -73,7 +73,7 @@ func (s *Session) control(ctx context.Context, statement string) (controlled boo
 	case action == ast.Begin && s.db.readOnly:
 		s.tx, err = s.db.BeginRead()
 	case action == ast.Begin:
-		s.tx, err = s.db.Begin(ctx)
+		s.tx, err = s.db.begin(ctx, context.WithoutCancel(ctx))
 	case s.tx == nil:
 		err = diag.New(diag.Transaction, "", "there is no transaction for %s to end", action).WithHint("start one with BEGIN")
 	case action == ast.Commit:

@@ -2,9 +2,6 @@ package cgdb
 
 import (
 	"context"
-	"errors"
-	"fmt"
-	"runtime/debug"
 	"strings"
 
 	"github.com/cgdb/cgdb/exec"
@@ -107,35 +104,6 @@ func bind(tx *storage.Tx, program *exec.Program, params Params) ([]value.Value, 
 		}
 	}
 	return values, nil
-}
-
-var errTimeout = errors.New("time-out")
-
-// guard runs do under the time-out, and turns a panic into an error.
-func (db *DB) guard(ctx context.Context, do func(context.Context) error) (err error) {
-	if err := ctx.Err(); err != nil {
-		return err
-	}
-	defer survivePanic(&err)
-	if db.timeout <= 0 {
-		return do(ctx)
-	}
-	ctx, cancel := context.WithTimeoutCause(ctx, db.timeout, errTimeout)
-	defer cancel()
-	if err = do(ctx); errors.Is(err, context.DeadlineExceeded) && errors.Is(context.Cause(ctx), errTimeout) {
-		return db.timedOut()
-	}
-	return err
-}
-
-func (db *DB) timedOut() error {
-	return &Error{Class: diag.Limit, Message: fmt.Sprint("stopped at the time-out of ", db.timeout), Cause: context.DeadlineExceeded}
-}
-
-func survivePanic(err *error) {
-	if reason := recover(); reason != nil {
-		*err = &Error{Class: diag.Internal, Message: fmt.Sprint("panic: ", reason), Cause: fmt.Errorf("%v\n%s", reason, debug.Stack())}
-	}
 }
 
 func (db *DB) compile(text string) (program *exec.Program, err error) {

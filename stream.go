@@ -13,7 +13,7 @@ import (
 // costs few switches of goroutine, and a slow one still gives each row without delay. iter.Pull cannot serve: it
 // aborts the process when rows pass to or from a goroutine that is locked to its thread.
 type stream struct {
-	cancel context.CancelFunc
+	ctx    context.Context
 	result Result // the read's own
 
 	mu          sync.Mutex
@@ -21,20 +21,19 @@ type stream struct {
 	made, taken []value.Value // rows, end to end; the two swap
 	notices     []string
 	wanted      bool // the reader has used up what it took
-	stopping    bool
+	watching    bool // the end of ctx wakes the read
 	ended       bool
 	err         error
 }
 
-func startStream(ctx context.Context, read func(context.Context, rowFunc, *Result) error) *stream {
-	s := &stream{}
+func startStream(ctx context.Context, read func(rowFunc, *Result) error) *stream {
+	s := &stream{ctx: ctx}
 	s.changed.L = &s.mu
-	ctx, s.cancel = context.WithCancel(ctx)
 	go func() {
 		var err error = &Error{Class: diag.Internal, Message: "the statement's goroutine was ended from inside"}
 		defer func() { s.end(err) }()
 		growStack(0)
-		err = read(ctx, s.put, &s.result)
+		err = read(s.put, &s.result)
 	}()
 	return s
 }
@@ -58,13 +57,23 @@ func (s *stream) put(row []value.Value) error {
 		s.changed.Signal()
 	}
 	s.made, s.notices, s.wanted = append(s.made, row...), s.result.Notices, false
-	for !s.stopping && (len(s.made) >= bufferedValues || large && !s.wanted) {
+	for len(s.made) >= bufferedValues || large && !s.wanted {
+		if err := s.ctx.Err(); err != nil {
+			return err
+		}
+		if !s.watching {
+			s.watching = true
+			context.AfterFunc(s.ctx, s.wake)
+		}
 		s.changed.Wait()
 	}
-	if s.stopping {
-		return context.Canceled
-	}
 	return nil
+}
+
+func (s *stream) wake() {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.changed.Broadcast()
 }
 
 func (s *stream) end(err error) {
@@ -89,13 +98,10 @@ func (s *stream) take() (rows []value.Value, notices []string, err error) {
 	return s.taken, s.notices, s.err
 }
 
-// stop ends the read, and waits for its goroutine.
-func (s *stream) stop() {
-	s.cancel()
+// wait waits for the goroutine of a read whose context is done.
+func (s *stream) wait() {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	s.stopping = true
-	s.changed.Signal()
 	for !s.ended {
 		s.changed.Wait()
 	}

@@ -1,8 +1,8 @@
 package cgdb
 
 import (
-	"cmp"
 	"context"
+	"database/sql"
 	"sync"
 
 	"github.com/cgdb/cgdb/internal/diag"
@@ -17,8 +17,45 @@ type Tx struct {
 	// lent marks a procedure's view of its caller's transaction, which the procedure cannot end.
 	lent bool
 
-	mu     sync.Mutex
+	life context.Context // done once the transaction takes no more statements
+	end  context.CancelCauseFunc
+	// claim takes over the duty of ending stored, and reports false if that has been taken already.
+	claim     func() bool
+	unwatchDB func() bool
+
+	turn   turn         // held by a write, and while a snapshot is taken
+	inUse  sync.RWMutex // held for reading while a snapshot is read
 	stored *storage.Tx
+}
+
+func (db *DB) newTx(ctx context.Context, stored *storage.Tx) *Tx {
+	tx := &Tx{db: db, ctx: ctx, turn: make(turn, 1), stored: stored}
+	tx.life, tx.end = context.WithCancelCause(ctx)
+	return tx
+}
+
+// ownTx returns a transaction that is rolled back once ctx is done or the database is closed.
+func (db *DB) ownTx(ctx context.Context, stored *storage.Tx) *Tx {
+	tx := db.newTx(ctx, stored)
+	tx.unwatchDB = context.AfterFunc(db.life, func() { tx.end(sql.ErrConnDone) })
+	tx.claim = context.AfterFunc(tx.life, tx.release)
+	return tx
+}
+
+// stop refuses new statements, cancels those that are running, and waits until none uses the store.
+func (tx *Tx) stop() {
+	tx.end(sql.ErrTxDone)
+	tx.inUse.Lock()
+	defer tx.inUse.Unlock()
+	tx.turn <- struct{}{}
+	tx.turn.give()
+}
+
+// release rolls back, unless the transaction has been committed.
+func (tx *Tx) release() {
+	tx.stop()
+	tx.unwatchDB()
+	tx.stored.Rollback()
 }
 
 // Update runs fn in a write transaction, and commits if it returns nil. An error or a panic rolls back.
@@ -36,11 +73,9 @@ func (db *DB) Update(ctx context.Context, fn func(tx *Tx) error) error {
 }
 
 // View runs fn in a read-only transaction, so that all of its statements see the same commit.
+// It ends early if ctx is done.
 func (db *DB) View(ctx context.Context, fn func(tx *Tx) error) error {
-	if err := ctx.Err(); err != nil {
-		return err
-	}
-	tx, err := db.BeginRead()
+	tx, err := db.beginRead(ctx)
 	if err != nil {
 		return err
 	}
@@ -49,25 +84,35 @@ func (db *DB) View(ctx context.Context, fn func(tx *Tx) error) error {
 }
 
 // Begin waits until no other write transaction is open, and starts one. End it with [Tx.Commit] or [Tx.Rollback].
-// Once ctx is done it can no longer commit.
-func (db *DB) Begin(ctx context.Context) (*Tx, error) {
-	tx := &Tx{db: db, ctx: ctx}
-	if err := db.guard(ctx, func(ctx context.Context) (err error) {
-		tx.stored, err = db.beginWrite(ctx)
-		return err
-	}); err != nil {
-		return nil, err
-	}
-	return tx, nil
-}
+// Once ctx is done the wait ends, or the transaction is rolled back.
+func (db *DB) Begin(ctx context.Context) (*Tx, error) { return db.begin(ctx, ctx) }
 
-// BeginRead starts a read-only transaction. It never waits. End it with [Tx.Rollback].
-func (db *DB) BeginRead() (*Tx, error) {
-	stored, err := db.store.Read()
+// begin waits no longer than waiting lasts, for a transaction that ends with ctx.
+func (db *DB) begin(waiting, ctx context.Context) (*Tx, error) {
+	var stored *storage.Tx
+	err := db.guard(waiting, func(waiting context.Context) (err error) {
+		stored, err = db.beginWrite(waiting)
+		return err
+	})
 	if err != nil {
 		return nil, err
 	}
-	return &Tx{db: db, ctx: context.Background(), stored: stored}, nil
+	return db.ownTx(ctx, stored), nil
+}
+
+// BeginRead starts a read-only transaction. It never waits. End it with [Tx.Rollback].
+func (db *DB) BeginRead() (*Tx, error) { return db.beginRead(context.Background()) }
+
+func (db *DB) beginRead(ctx context.Context) (*Tx, error) {
+	var stored *storage.Tx
+	err := db.guard(ctx, func(context.Context) (err error) {
+		stored, err = db.store.Read()
+		return err
+	})
+	if err != nil {
+		return nil, err
+	}
+	return db.ownTx(ctx, stored), nil
 }
 
 // Commit updates live clusterings and ends the transaction. If it returns nil, every write is on disk;
@@ -78,18 +123,23 @@ func (tx *Tx) commit(ctx context.Context) error {
 	if tx.lent {
 		return diag.New(diag.Transaction, "", "a procedure cannot commit the transaction that called it")
 	}
-	tx.mu.Lock()
-	defer tx.mu.Unlock()
-	defer tx.stored.Rollback()
+	tx.turn <- struct{}{} // a write that is running may finish
+	claimed := tx.life.Err() == nil && tx.claim()
+	tx.end(sql.ErrTxDone)
+	tx.turn.give()
+	if !claimed {
+		return whyEnded(tx.life)
+	}
+	defer tx.release()
+	tx.stop()
 	return tx.db.guard(ctx, func(ctx context.Context) error { return tx.db.commit(ctx, tx.stored) })
 }
 
-// Rollback ends the transaction and forgets its writes. It does nothing after Commit, so it can be deferred.
+// Rollback ends the transaction, stops its statements and forgets its writes. It does nothing after Commit, so it
+// can be deferred.
 func (tx *Tx) Rollback() {
-	tx.mu.Lock()
-	defer tx.mu.Unlock()
-	if !tx.lent {
-		tx.stored.Rollback()
+	if !tx.lent && tx.claim() {
+		tx.release()
 	}
 }
 
@@ -108,89 +158,24 @@ func (tx *Tx) QueryRow(ctx context.Context, statement string, params Params) *Ro
 	return firstRow(tx.Query(ctx, statement, params))
 }
 
-// work is something done with the store.
-type work = func(ctx context.Context, tx *storage.Tx) error
+// turn is a lock whose wait can be cancelled.
+type turn chan struct{}
 
-// scope is where a statement runs: in a [Tx], or alone in the [DB].
-type scope interface {
-	// snapshot gives the data as it is now. The caller ends it with Rollback.
-	snapshot() (*storage.Tx, error)
-	// write does all of the work or none.
-	write(ctx context.Context, do work) error
-}
-
-func (tx *Tx) snapshot() (*storage.Tx, error) {
-	tx.mu.Lock()
-	defer tx.mu.Unlock()
-	return tx.stored.Freeze(), tx.stored.Err()
-}
-
-func (tx *Tx) write(ctx context.Context, do work) error {
-	tx.mu.Lock()
-	defer tx.mu.Unlock()
-	if err := tx.stored.Err(); err != nil {
-		return err
+func (t turn) take(ctx context.Context) error {
+	select {
+	case t <- struct{}{}:
+	default: // only a task that has to wait is asked for its channel
+		select {
+		case t <- struct{}{}:
+		case <-ctx.Done():
+			return ctx.Err()
+		}
 	}
-	if !tx.stored.Writable() {
-		return diag.New(diag.ReadOnly, "", "cannot write in a read-only transaction")
-	}
-	savepoint := tx.stored.Freeze()
-	err := tx.db.guard(ctx, func(ctx context.Context) error { return checked(ctx, tx.stored, do) })
+	err := ctx.Err() // the last holder may have ended the transaction
 	if err != nil {
-		tx.stored.Restore(savepoint)
+		t.give()
 	}
 	return err
 }
 
-func (db *DB) snapshot() (*storage.Tx, error) { return db.store.Read() }
-
-func (db *DB) write(ctx context.Context, do work) error {
-	return db.guard(ctx, func(ctx context.Context) error {
-		tx, err := db.beginWrite(ctx)
-		if err != nil {
-			return err
-		}
-		defer tx.Rollback()
-		if err := checked(ctx, tx, do); err != nil {
-			return err
-		}
-		return db.commit(ctx, tx)
-	})
-}
-
-func (db *DB) read(ctx context.Context, do work) error { return db.readIn(ctx, db, do) }
-
-func (db *DB) readIn(ctx context.Context, in scope, do work) error {
-	tx, err := in.snapshot()
-	if err != nil {
-		return err
-	}
-	defer tx.Rollback()
-	return db.guard(ctx, func(ctx context.Context) error { return checked(ctx, tx, do) })
-}
-
-// checked does the work. Damage outranks its error, which may only be a consequence.
-func checked(ctx context.Context, tx *storage.Tx, do work) error {
-	err := do(ctx, tx)
-	return cmp.Or(tx.Err(), err)
-}
-
-func (db *DB) beginWrite(ctx context.Context) (*storage.Tx, error) {
-	if db.readOnly {
-		return nil, diag.New(diag.ReadOnly, "", "cannot write: the database is open read-only")
-	}
-	tx, err := db.store.Write(ctx)
-	if err == nil {
-		db.clusterings.Begin(tx)
-	}
-	return tx, err
-}
-
-func (db *DB) commit(ctx context.Context, tx *storage.Tx) error {
-	if tx.Writable() && tx.Err() == nil {
-		if err := checked(ctx, tx, db.clusterings.BeforeCommit); err != nil {
-			return err
-		}
-	}
-	return tx.Commit()
-}
+func (t turn) give() { <-t }

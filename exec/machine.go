@@ -36,7 +36,9 @@ type machine struct {
 	*execution
 	ctx     context.Context
 	tx      *storage.Tx
-	stopped atomic.Bool // set once ctx is done, and cheaper to ask
+	alert   atomic.Bool // set while ctx may be done, and cheaper to ask
+	polls   int
+	unwatch func() bool // if not nil, ctx is being watched, and sets alert
 
 	program *Program
 	plan    *plan.Plan
@@ -92,10 +94,9 @@ func (m *machine) execute(ctx context.Context, run *execution, work func()) (reu
 	}
 	m.execution, m.ctx, m.tx = run, ctx, run.Tx
 	m.names.bind(m.tx)
-	if ctx.Done() != nil {
-		unwatch := context.AfterFunc(ctx, func() { m.stopped.Store(true) })
-		defer func() { reusable = unwatch() && reusable }()
-	}
+	m.alert.Store(true)
+	m.polls = 0
+	defer m.stopWatching()
 	err = catch(work)
 	err = cmp.Or(run.Tx.Err(), err) // a failed read gives zero values, and so other errors
 	m.execution, m.ctx, m.tx = nil, nil, nil

@@ -107,7 +107,7 @@ func (f *fanOut) receive(m *machine, task int, to cells, next sink) bool {
 	for {
 		select {
 		case <-m.ctx.Done():
-			m.cancel()
+			m.must(m.ctx.Err())
 		case p, open := <-f.channels[task]:
 			if !open {
 				return true

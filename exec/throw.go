@@ -1,6 +1,7 @@
 package exec
 
 import (
+	"context"
 	"errors"
 
 	"github.com/cgdb/cgdb/internal/diag"
@@ -57,10 +58,27 @@ func (m *machine) failType(at place, want any, got value.Value) {
 
 // poll throws if the run has been cancelled. Every loop calls it.
 func (m *machine) poll() {
-	if m.stopped.Load() {
-		m.cancel()
+	if m.alert.Load() {
+		m.askContext()
 	}
 }
 
+// askContext is poll the slow way. A lookup ends before it would repay watching the context; a longer run starts to.
+//
 //go:noinline
-func (m *machine) cancel() { panic(thrown{m.ctx.Err()}) }
+func (m *machine) askContext() {
+	const pollsBeforeWatching = 64
+	m.must(m.ctx.Err())
+	m.polls++
+	if m.polls == pollsBeforeWatching {
+		m.alert.Store(false)
+		m.unwatch = context.AfterFunc(m.ctx, func() { m.alert.Store(true) })
+	}
+}
+
+func (m *machine) stopWatching() {
+	if m.unwatch != nil {
+		m.unwatch()
+		m.unwatch = nil
+	}
+}
