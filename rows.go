@@ -91,8 +91,8 @@ func (r *Rows) Values() ([]any, error) {
 
 // Scan copies the current row into variables, one pointer for each column. Besides the types of [Rows.Values] it
 // fills any kind of number, typed slices and maps, structs (from a map, node or relationship, by field name or
-// `cgdb:"key"` tag) and a sql.Scanner. Where a value may be null, scan into a pointer. A value that would not
-// fit, such as 1.5 in an int, is an [ErrType].
+// `cgdb:"key"` tag) and a sql.Scanner. Where a value may be null or a property absent, scan into a pointer.
+// A value that would not fit, such as 1.5 in an int, is an [ErrType].
 func (r *Rows) Scan(dest ...any) error {
 	if err := r.ready(); err != nil {
 		return err

@@ -53,6 +53,24 @@ func (s *Session) QueryRow(ctx context.Context, statement string, params Params)
 	return firstRow(s.Query(ctx, statement, params))
 }
 
+// Access tells what a statement would do with the stored data. RETURN 1 and BEGIN do nothing with it.
+type Access struct {
+	Reads  bool // it has a MATCH, a pattern in an expression, or a procedure that looks at the graph
+	Writes bool
+}
+
+// Access checks a statement without running it.
+func (s *Session) Access(statement string) (Access, error) {
+	if transactionAction(statement) != "" {
+		return Access{}, nil
+	}
+	program, err := s.db.compile(statement)
+	if err != nil {
+		return Access{}, err
+	}
+	return Access{Reads: program.Searches(), Writes: program.Writes()}, nil
+}
+
 // Schema is [DB.Schema], with the writes of the open transaction.
 func (s *Session) Schema(ctx context.Context) (Schema, error) { return s.db.schema(ctx, s.scope()) }
 

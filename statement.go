@@ -99,7 +99,7 @@ func bind(tx *storage.Tx, program *exec.Program, params Params) ([]value.Value, 
 			return nil, program.Missing(i)
 		}
 		var err error
-		if values[i], err = govalue.In(tx, given); err != nil {
+		if values[i], err = govalue.Parameter(tx, given, program.ParameterKeys()); err != nil {
 			return nil, diag.New(diag.Argument, "", "parameter $%s: %w", name, err)
 		}
 	}

@@ -32,7 +32,7 @@ func (c catalog) Procedure(name string) (*sema.Signature, *diag.Error) {
 	if err != nil {
 		return nil, err
 	}
-	signature := &sema.Signature{Name: p.Name, Writes: p.Writes}
+	signature := &sema.Signature{Name: p.Name, Writes: p.Writes, IgnoresGraph: p.IgnoresGraph}
 	for _, param := range p.Params {
 		signature.Params = append(signature.Params, sema.Field{Name: param.Name, Type: param.Type})
 		if signature.Optional++; !param.Optional {

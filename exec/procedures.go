@@ -12,9 +12,11 @@ import (
 func Procedures(registry *proc.Registry) []*proc.Procedure {
 	text := func(name string) proc.Column { return proc.Column{Name: name, Type: value.TypeString} }
 	list := func(name string) proc.Column { return proc.Column{Name: name, Type: value.TypeList} }
+	procedures := listing("db.procedures", "Lists the procedures.", func(*storage.Tx) [][]value.Value { return listProcedures(registry) },
+		text("name"), text("summary"), list("arguments"), list("options"), list("columns"), proc.Column{Name: "writes", Type: value.TypeBool})
+	procedures.IgnoresGraph = true
 	return []*proc.Procedure{
-		listing("db.procedures", "Lists the procedures.", func(*storage.Tx) [][]value.Value { return listProcedures(registry) },
-			text("name"), text("summary"), list("arguments"), list("options"), list("columns"), proc.Column{Name: "writes", Type: value.TypeBool}),
+		procedures,
 		listing("db.schema", "Lists the labels, relationship types and property keys in use, and how often each occurs.", listSchema,
 			text("kind"), text("name"), proc.Column{Name: "count", Type: value.TypeInt}),
 		listing("db.indexes", "Lists the indexes and unique constraints. One with no label covers every node.", listIndexes,

@@ -97,12 +97,18 @@ func (p *Program) Columns() []string {
 // Writes reports whether the program needs a transaction that can write.
 func (p *Program) Writes() bool { return p.statement.Writes && p.mode != ast.Explain }
 
+// Searches reports whether the program looks for anything in the graph.
+func (p *Program) Searches() bool { return p.statement.Searches }
+
 // Brief reports whether the latest plan gives at most one row or only looks around a few nodes, so that little is
 // gained by streaming its rows.
 func (p *Program) Brief() bool {
 	ready := p.current.Load()
 	return ready != nil && ready.Brief && p.mode == ast.Run
 }
+
+// ParameterKeys returns the keys that the statement reads by name from the maps in its parameters.
+func (p *Program) ParameterKeys() []string { return p.statement.ParameterKeys }
 
 // Parameters returns the names of the parameters that a run needs.
 func (p *Program) Parameters() []string { return p.parameters }

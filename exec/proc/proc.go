@@ -17,6 +17,8 @@ type Procedure struct {
 	Options []Param // the keys of its config map, if it takes one
 	Columns []Column
 	Writes  bool
+	// IgnoresGraph marks a procedure whose rows are the same on any database.
+	IgnoresGraph bool
 	// Run yields the rows. The engine has checked the number and types of the arguments, and filled in defaults.
 	Run func(ctx context.Context, call *Call) error
 }

@@ -1,7 +1,6 @@
 package govalue
 
 import (
-	"cmp"
 	"database/sql/driver"
 	"encoding/json"
 	"errors"
@@ -9,8 +8,8 @@ import (
 	"iter"
 	"math"
 	"reflect"
+	"slices"
 	"strings"
-	"sync"
 	"unicode/utf8"
 
 	"github.com/cgdb/cgdb/internal/value"
@@ -23,8 +22,22 @@ const maxDepth = 500
 // In converts a Go value for use in a statement. A Node or Relationship must exist in tx, which may otherwise be nil.
 func In(tx *storage.Tx, v any) (value.Value, error) { return reader{tx: tx}.read(v) }
 
+// Parameter is [In] for a statement that reads the given keys from maps.
+func Parameter(tx *storage.Tx, v any, keys []string) (value.Value, error) {
+	if len(keys) == 0 {
+		return In(tx, v)
+	}
+	return reader{tx: tx, keys: &statementKeys{read: keys}}.read(v)
+}
+
+type statementKeys struct {
+	read    []string
+	checked []reflect.Type // the structs that are known to suit them
+}
+
 type reader struct {
 	tx    *storage.Tx
+	keys  *statementKeys // may be nil
 	depth int
 }
 
@@ -51,8 +64,21 @@ func (r reader) read(v any) (value.Value, error) {
 		return r.relationship(v)
 	case Path:
 		return value.Null, errors.New("a path cannot be passed in; pass its Nodes or Relationships")
+	case driver.Valuer:
+		return r.valuer(v)
 	}
 	return r.reflected(reflect.ValueOf(v))
+}
+
+func (r reader) valuer(v driver.Valuer) (value.Value, error) {
+	if pointer := reflect.ValueOf(v); pointer.Kind() == reflect.Pointer && pointer.IsNil() {
+		return value.Null, nil
+	}
+	plain, err := v.Value()
+	if err != nil {
+		return value.Null, err
+	}
+	return r.read(plain)
 }
 
 func number(v json.Number) (value.Value, error) {
@@ -89,13 +115,6 @@ func (r reader) reflected(v reflect.Value) (value.Value, error) {
 }
 
 func (r reader) composite(v reflect.Value) (value.Value, error) {
-	if valuer, ok := reflect.TypeAssert[driver.Valuer](v); ok {
-		plain, err := valuer.Value()
-		if err != nil {
-			return value.Null, err
-		}
-		return r.read(plain)
-	}
 	switch kind := v.Kind(); {
 	case (kind == reflect.Slice || kind == reflect.Array) && v.Type().Elem().Kind() != reflect.Uint8:
 		return r.list(v)
@@ -107,16 +126,54 @@ func (r reader) composite(v reflect.Value) (value.Value, error) {
 				}
 			}
 		})
-	case kind == reflect.Struct && len(fieldsOf(v.Type())) > 0:
-		return r.fields(v.NumField(), func(yield func(string, any) bool) {
-			for _, field := range fieldsOf(v.Type()) {
-				if item, err := v.FieldByIndexErr(field.Index); err == nil && !yield(field.Name, item.Interface()) {
-					return
-				}
-			}
-		})
+	case kind == reflect.Struct:
+		return r.structure(v)
 	}
 	return value.Null, fmt.Errorf("the language has no type for %s", v.Type())
+}
+
+func (r reader) structure(v reflect.Value) (value.Value, error) {
+	fields, err := fieldsOf(v.Type())
+	if err != nil {
+		return value.Null, err
+	}
+	if len(fields) == 0 {
+		return value.Null, fmt.Errorf("the language has no type for %s", v.Type())
+	}
+	if err := r.checkSpelling(v.Type(), fields); err != nil {
+		return value.Null, err
+	}
+	return r.fields(len(fields), func(yield func(string, any) bool) {
+		for _, f := range fields {
+			item, err := v.FieldByIndexErr(f.index)
+			if err != nil || f.omits(item) { // the error is an embedded nil pointer
+				continue
+			}
+			if !yield(f.key, item.Interface()) {
+				return
+			}
+		}
+	})
+}
+
+// checkSpelling refuses a struct if the statement reads one of its fields only by another spelling, and would get null.
+func (r reader) checkSpelling(t reflect.Type, fields []field) error {
+	if r.keys == nil || slices.Contains(r.keys.checked, t) {
+		return nil
+	}
+	for _, key := range r.keys.read {
+		if slices.ContainsFunc(fields, func(f field) bool { return f.key == key }) {
+			continue
+		}
+		looseKey := loose(key)
+		for _, f := range fields {
+			if f.looseKey == looseKey && !slices.Contains(r.keys.read, f.key) {
+				return fmt.Errorf(`the statement reads the key %s, but the field %s has the key %s; tag it cgdb:"%[1]s"`, key, f.name, f.key)
+			}
+		}
+	}
+	r.keys.checked = append(r.keys.checked, t)
+	return nil
 }
 
 func (r reader) list(v reflect.Value) (value.Value, error) {
@@ -158,23 +215,4 @@ func (r reader) relationship(given Relationship) (value.Value, error) {
 		}
 	}
 	return value.Null, fmt.Errorf("there is no relationship %d", given.ID)
-}
-
-// structFields caches fieldsOf, which is asked once for each of many rows.
-var structFields sync.Map
-
-// fieldsOf returns the exported fields of a struct, each named by its cgdb tag if it has one.
-func fieldsOf(t reflect.Type) []reflect.StructField {
-	cached, _ := structFields.Load(t)
-	fields, known := cached.([]reflect.StructField)
-	if !known {
-		for _, field := range reflect.VisibleFields(t) {
-			if tag := field.Tag.Get("cgdb"); field.IsExported() && !field.Anonymous && tag != "-" {
-				field.Name = cmp.Or(tag, field.Name)
-				fields = append(fields, field)
-			}
-		}
-		structFields.Store(t, fields)
-	}
-	return fields
 }

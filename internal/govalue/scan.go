@@ -1,6 +1,7 @@
 package govalue
 
 import (
+	"database/sql"
 	"fmt"
 	"math"
 	"reflect"
@@ -40,15 +41,12 @@ func Scan(dest, v any) error {
 	return assign(pointer.Elem(), v)
 }
 
-// scanner is sql.Scanner, spelt out so that programs need not link database/sql.
-type scanner interface{ Scan(v any) error }
-
 func assign(dest reflect.Value, v any) error {
-	if custom, ok := reflect.TypeAssert[scanner](dest.Addr()); ok {
+	if custom, ok := reflect.TypeAssert[sql.Scanner](dest.Addr()); ok {
 		return custom.Scan(v)
 	}
 	switch kind := dest.Kind(); {
-	case v == nil && (kind == reflect.Pointer || kind == reflect.Interface || kind == reflect.Slice || kind == reflect.Map):
+	case v == nil && holdsNull(dest.Type()):
 		dest.SetZero()
 		return nil
 	case v == nil:
@@ -112,8 +110,9 @@ func assignComposite(dest reflect.Value, v any) error {
 		return nil
 	case entries != nil && kind == reflect.Map && dest.Type().Key().Kind() == reflect.String:
 		return assignMap(dest, entries)
-	case entries != nil && kind == reflect.Struct && dest.Type().PkgPath() != reflect.TypeFor[Node]().PkgPath():
-		return assignStruct(dest, entries)
+	case entries != nil && kind == reflect.Struct && !isElement(dest.Type()):
+		_, isMap := v.(map[string]any)
+		return assignStruct(dest, entries, isMap)
 	}
 	return fmt.Errorf("cannot store %.60s in %s", Format(v), dest.Type())
 }
@@ -139,34 +138,4 @@ func assignMap(dest reflect.Value, entries map[string]any) error {
 		dest.SetMapIndex(reflect.ValueOf(key).Convert(dest.Type().Key()), item)
 	}
 	return nil
-}
-
-// assignStruct gives each field the entry of its name or, failing that, of its name in another letter case.
-// A field with no entry, or a null one, becomes zero.
-func assignStruct(dest reflect.Value, entries map[string]any) error {
-	for _, field := range fieldsOf(dest.Type()) {
-		target, err := dest.FieldByIndexErr(field.Index)
-		if err != nil {
-			return err
-		}
-		target.SetZero()
-		if entry := entries[closestKey(entries, field.Name)]; entry != nil {
-			if err := assign(target, entry); err != nil {
-				return fmt.Errorf("field %s: %w", field.Name, err)
-			}
-		}
-	}
-	return nil
-}
-
-func closestKey(entries map[string]any, name string) string {
-	closest := name
-	if _, exact := entries[name]; !exact {
-		for key := range entries {
-			if strings.EqualFold(key, name) && (closest == name || key > closest) {
-				closest = key
-			}
-		}
-	}
-	return closest
 }

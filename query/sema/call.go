@@ -17,6 +17,7 @@ func (r *resolver) call(c *ast.Call, alone bool) (columns []string, output []Slo
 	if r.procedures++; procedure.Writes {
 		r.noteWrite(c)
 	}
+	r.Searches = r.Searches || !procedure.IgnoresGraph
 	if c.YieldAll && !alone {
 		r.fail(c, "UnexpectedSyntax", "YIELD * is only for a CALL that stands alone; name the columns")
 	}

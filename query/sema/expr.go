@@ -58,7 +58,7 @@ type Expr struct {
 	Items value.Type // what its items may be, if it gives a list
 	Free  []Slot     // the slots that it reads and does not bind, in order
 	// These hold if they hold of any part.
-	Volatile, HasAggregate, HasSubquery bool
+	Volatile, HasAggregate, HasSubquery, hasParameter bool
 }
 
 // Wanted is what an expression makes of its subquery's rows.
@@ -101,6 +101,7 @@ func finish(e Expr) *Expr {
 		e.Volatile = e.Volatile || arg.Volatile
 		e.HasAggregate = e.HasAggregate || arg.HasAggregate
 		e.HasSubquery = e.HasSubquery || arg.HasSubquery
+		e.hasParameter = e.hasParameter || arg.hasParameter
 	}
 	slices.Sort(e.Free)
 	e.Free = slices.DeleteFunc(slices.Compact(e.Free), func(slot Slot) bool { return slices.Contains(e.Locals, slot) })

@@ -20,6 +20,7 @@ type matching struct {
 
 func (r *resolver) match(c *ast.Match) {
 	r.limitPatterns(c.Patterns...)
+	r.Searches = true
 	m := &matching{resolver: r, Match: Match{Optional: c.Optional}, first: r.nextSlot()}
 	for _, pattern := range c.Patterns {
 		m.pattern(pattern)

@@ -55,6 +55,7 @@ func (r *resolver) loop(e Expr, item *ast.Variable, list ast.Expr, body func(*Ex
 	defer r.under(aggregatesRefused)()
 	r.apart(func() {
 		e.Locals = []Slot{r.shadow(item, e.Args[0].Items, value.TypeAny)}
+		r.noteSource(e.Locals[0], e.Args[0])
 		body(&e)
 	})
 	return finish(e)

@@ -94,6 +94,7 @@ func (p *projecting) resolveColumns(c *ast.Projection) {
 		column := &p.columns[i]
 		if column.slot = column.expr.Slot; column.expr.Kind != Variable {
 			column.slot = p.newSlot(column.name)
+			p.noteSource(column.slot, column.expr)
 		}
 		if column.expr.HasAggregate {
 			p.group = &Group{}

@@ -110,7 +110,9 @@ func (r *resolver) clause(clause ast.Clause) {
 		r.match(c)
 	case *ast.Unwind:
 		list := r.expr(c.List)
-		r.add(&Unwind{Binding{r.declare(c.Variable, itemType(list), value.TypeAny), list}})
+		item := r.declare(c.Variable, itemType(list), value.TypeAny)
+		r.noteSource(item, list)
+		r.add(&Unwind{Binding{item, list}})
 	case *ast.Projection:
 		r.projection(c)
 	case *ast.Call:

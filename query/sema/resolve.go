@@ -78,15 +78,6 @@ func (r *resolver) expr(source ast.Expr) *Expr {
 	}
 }
 
-func (r *resolver) parameter(s *ast.Parameter) *Expr {
-	index, known := r.parameters[s.Name]
-	if !known {
-		index = len(r.Parameters)
-		r.parameters[s.Name], r.Parameters = index, append(r.Parameters, s)
-	}
-	return finish(Expr{Kind: Parameter, Source: s, Index: index})
-}
-
 func (r *resolver) list(s *ast.List) *Expr {
 	e := Expr{Kind: List, Source: s, Args: r.exprs(s.Items), Type: value.TypeList}
 	var constants []value.Value
@@ -118,6 +109,7 @@ func (r *resolver) property(s *ast.Property, subject *Expr) *Expr {
 		}
 		r.raise(s, diag.New(class, "InvalidArgumentType", "a %s has no properties", subject.Type))
 	}
+	r.noteKey(subject, s.Key)
 	return finish(Expr{Kind: Property, Source: s, Args: []*Expr{subject}, Name: s.Key})
 }
 
@@ -132,6 +124,9 @@ func (r *resolver) operator(kind Kind, source ast.Expr, op ast.Op, operands ...a
 	for i, operand := range operands {
 		e.Args = append(e.Args, r.typed(operand, accepts[i]))
 		types[i] = e.Args[i].Type
+	}
+	if op == ast.Index && e.Args[1].Value.Kind() == value.KindString {
+		r.noteKey(e.Args[0], e.Args[1].Value.Text())
 	}
 	_, e.Type = r.catalog.Operator(op, types...)
 	return finish(e)

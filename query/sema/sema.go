@@ -7,6 +7,8 @@
 package sema
 
 import (
+	"slices"
+
 	"github.com/cgdb/cgdb/internal/diag"
 	"github.com/cgdb/cgdb/internal/value"
 	"github.com/cgdb/cgdb/query/ast"
@@ -41,8 +43,8 @@ type Signature struct {
 	Aggregate, Volatile bool
 	ReadsElement        bool // it reads the labels or properties of its first argument
 
-	Columns []Field // of a procedure
-	Writes  bool
+	Columns              []Field // of a procedure
+	Writes, IgnoresGraph bool
 }
 
 // Field is a parameter or a column.
@@ -53,19 +55,23 @@ type Field struct {
 
 // Statement is a resolved statement. It is never changed, so plans may share its parts.
 type Statement struct {
-	Steps      []Step
-	Columns    []string
-	Output     []Slot // where each column is
-	Slots      []SlotInfo
-	Parameters []*ast.Parameter // the first use of each
-	Subqueries []*Subquery
-	Writes     bool
+	Steps         []Step
+	Columns       []string
+	Output        []Slot // where each column is
+	Slots         []SlotInfo
+	Parameters    []*ast.Parameter // the first use of each
+	Subqueries    []*Subquery
+	ParameterKeys []string // the keys that it reads by name from the maps in its parameters
+	Writes        bool
+	Searches      bool // it matches a pattern, or calls a procedure that reads the graph
 }
 
 // SlotInfo describes a slot.
 type SlotInfo struct {
 	Name string
 	Used bool // some expression, pattern or column refers to it
+
+	fromParameter bool // it may hold a part of a parameter
 }
 
 type resolver struct {
@@ -107,6 +113,8 @@ func Resolve(statement *ast.Statement, catalog Catalog) (resolved *Statement, er
 		r.raise(body, diag.New(diag.Transaction, "", "a transaction cannot be begun or ended here"))
 	}
 	r.Steps = r.steps
+	slices.Sort(r.ParameterKeys)
+	r.ParameterKeys = slices.Compact(r.ParameterKeys)
 	result := r.Statement
 	return &result, nil
 }

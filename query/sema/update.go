@@ -141,6 +141,7 @@ func (r *resolver) foreach(c *ast.Foreach) {
 	step := &Foreach{Binding: Binding{Expr: r.typed(c.List, value.TypeList)}}
 	step.Body = r.apart(func() {
 		step.Slot = r.shadow(c.Variable, step.Expr.Items, value.TypeAny)
+		r.noteSource(step.Slot, step.Expr)
 		for _, clause := range c.Clauses {
 			if !isUpdate(clause) {
 				r.fail(clause, "InvalidClauseComposition", "FOREACH can hold only clauses that write")
