@@ -29,6 +29,13 @@ func (s *Shell) Interact(ctx context.Context, version string) error {
 	signal.Notify(strays, os.Interrupt)
 	defer signal.Stop(strays)
 
+	if s.standIn {
+		if err := s.replaceStandIn(ctx); err != nil {
+			return err
+		}
+		s.keepDatabase()
+		s.note(yellow, "note: there was no database at "+diag.Printable(s.dir)+", so this is a new, empty one")
+	}
 	var sp splitter
 	editor, err := s.newEditor(&sp)
 	if err != nil {

@@ -67,7 +67,7 @@ func (c *setParam) run(ctx context.Context, s *Shell) error {
 	default:
 		v, err := ParseJSON(text)
 		if err != nil {
-			err = s.session.QueryRow(ctx, "RETURN "+text, params).Scan(&v)
+			v, err = s.evaluate(ctx, text)
 		}
 		if err != nil {
 			return err
@@ -75,6 +75,15 @@ func (c *setParam) run(ctx context.Context, s *Shell) error {
 		params[name] = v
 	}
 	return nil
+}
+
+func (s *Shell) evaluate(ctx context.Context, expression string) (v any, err error) {
+	text := "RETURN " + expression
+	if err := s.prepare(ctx, statement(text)); err != nil {
+		return nil, err
+	}
+	err = s.session.QueryRow(ctx, text, s.options.Params).Scan(&v)
+	return v, err
 }
 
 // ParseJSON reads the value of a parameter. Integers stay exact, and apart from floats.

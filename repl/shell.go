@@ -2,6 +2,7 @@
 //
 // A [Shell] takes text from a script (script.go) or a terminal (interact.go, editor.go), and cuts it into statements
 // and dot commands (splitter.go). commands.go lists those; the ones in files.go and care.go are also subcommands.
+// database.go opens the database, and decides when to make one.
 // Results go to standard output as a table (table.go), CSV or JSON lines (formats.go).
 // Everything else goes to standard error: progress, what a write changed, notices and errors.
 package repl
@@ -16,7 +17,7 @@ import (
 	"maps"
 	"os"
 	"os/signal"
-	"path/filepath"
+	"slices"
 	"time"
 
 	"github.com/cgdb/cgdb"
@@ -33,17 +34,22 @@ type Options struct {
 // Shell runs statements and dot commands on one database, with the process's standard streams.
 type Shell struct {
 	options  Options
-	db       *cgdb.DB
-	dir      string
-	session  *cgdb.Session
 	out, log screen
 	progress *progress
 	maxRows  int       // the most rows of a table to show; 0 shows all
 	stdin    io.Reader // nil while it is where the commands come from
 	scripts  int       // how many scripts are being read, one inside another
+
+	dir       string
+	dbOptions []cgdb.Option
+	db        *cgdb.DB
+	session   *cgdb.Session
+	standIn   bool         // db is a temporary one, as dir holds no database yet
+	unwritten *newDatabase // not nil from the making of the database until its first commit
 }
 
 // Open opens the database in dir for a shell. With an empty dir it makes a temporary one.
+// If dir holds no database, the first command that writes makes it.
 func Open(dir string, o Options, dbOptions ...cgdb.Option) (*Shell, error) {
 	s := &Shell{options: o, dir: dir, out: newScreen(os.Stdout), log: newScreen(os.Stderr), stdin: os.Stdin}
 	s.options.Format = cmp.Or(o.Format, tableFormat)
@@ -53,17 +59,10 @@ func Open(dir string, o Options, dbOptions ...cgdb.Option) (*Shell, error) {
 		s.maxRows = terminalRows
 	}
 	s.progress = &progress{screen: s.log}
-	dbOptions = append(dbOptions, cgdb.WithProgress(s.progress.report))
-	var err error
-	if dir == "" {
-		s.db, err = cgdb.OpenTemporary(dbOptions...)
-	} else {
-		s.db, err = cgdb.Open(dir, dbOptions...)
-	}
-	if err != nil {
+	s.dbOptions = append(slices.Clip(dbOptions), cgdb.WithProgress(s.progress.report))
+	if err := s.open(); err != nil {
 		return nil, err
 	}
-	s.session = s.db.Session()
 	return s, nil
 }
 
@@ -73,18 +72,7 @@ func (s *Shell) Close() (err error) {
 		err = errors.New("the transaction was rolled back, as no COMMIT ended it")
 	}
 	s.session.Close()
-	return cmp.Or(s.db.Close(), err)
-}
-
-// Discard is Close for a database that was made for a command that then failed: if it holds nothing, it is removed.
-func (s *Shell) Discard() {
-	gone := fmt.Sprintf("%s.discarded-%d", filepath.Clean(s.dir), os.Getpid())
-	schema, err := s.db.Schema(context.Background())
-	// It is moved away while still locked, so that no other program can have put anything in it.
-	moved := err == nil && schema.Nodes == 0 && os.Rename(s.dir, gone) == nil
-	if _ = s.Close(); moved { // the command's own error is the one to report
-		_ = os.RemoveAll(gone)
-	}
+	return cmp.Or(s.closeDatabase(), err)
 }
 
 // Command is what a dot command or a subcommand does, once its arguments are known.
@@ -102,8 +90,14 @@ func (s *Shell) Do(ctx context.Context, c Command) error {
 func (s *Shell) timed(ctx context.Context, c Command) error {
 	start, timer := time.Now(), s.options.Timer
 	s.progress.start()
-	err := c.run(ctx, s)
+	err := s.prepare(ctx, c)
+	if err == nil {
+		err = c.run(ctx, s)
+	}
 	s.progress.stop()
+	if err == nil {
+		s.keepDatabase()
+	}
 	if err != nil && ctx.Err() != nil {
 		return errInterrupted
 	}
@@ -123,6 +117,7 @@ func (text statement) run(ctx context.Context, s *Shell) error {
 	if err != nil {
 		return err
 	}
+	s.keepDatabase() // even if the rows cannot be printed
 	w := bufio.NewWriterSize(results{s}, 16<<10)
 	if len(rows.Columns()) > 0 {
 		err = s.print(ctx, w, rows)

@@ -6,7 +6,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"io/fs"
 	"os"
 	"runtime/debug"
 	"slices"
@@ -79,17 +78,13 @@ func currentVersion() string {
 	return version
 }
 
-// do runs one command on a database. If it fails, a database that was made for it is not left behind.
+// do runs one command on a database.
 func do(dir directory, command repl.Command, options ...cgdb.Option) error {
-	fresh := dir.absent()
 	shell, err := repl.Open(string(dir), repl.Options{}, options...)
 	if err != nil {
 		return err
 	}
-	if err = shell.Do(context.Background(), command); err != nil && fresh {
-		shell.Discard()
-		return err
-	}
+	err = shell.Do(context.Background(), command)
 	return cmp.Or(err, shell.Close())
 }
 
@@ -102,9 +97,4 @@ func (d *directory) UnmarshalText(text []byte) error {
 		return errors.New("the name of the database is empty")
 	}
 	return nil
-}
-
-func (d directory) absent() bool {
-	_, err := os.Lstat(string(d))
-	return errors.Is(err, fs.ErrNotExist)
 }

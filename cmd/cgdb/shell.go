@@ -18,7 +18,7 @@ import (
 )
 
 type shellCommand struct {
-	DB       directory `arg:"" optional:"" help:"The database's directory, made if absent; by default a temporary database."`
+	DB       directory `arg:"" optional:"" help:"The database's directory, made by the first write; by default a temporary database."`
 	Command  []string  `short:"c" sep:"none" placeholder:"TEXT" help:"Run statements or dot commands, then exit. May be repeated."`
 	File     []string  `short:"f" sep:"none" placeholder:"FILE" help:"Run the statements in a file, then exit. May be repeated."`
 	Format   string    `enum:"${formats}" default:"table" placeholder:"NAME" help:"Print results as ${formats}."`

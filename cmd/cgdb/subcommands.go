@@ -2,7 +2,6 @@ package main
 
 import (
 	"context"
-	"fmt"
 	"os"
 	"os/signal"
 
@@ -83,9 +82,4 @@ type vacuumCommand struct {
 	DB directory `arg:"" help:"The database's directory."`
 }
 
-func (c *vacuumCommand) Run() error {
-	if c.DB.absent() {
-		return fmt.Errorf("there is no database at %s", c.DB)
-	}
-	return do(c.DB, repl.Vacuum{})
-}
+func (c *vacuumCommand) Run() error { return do(c.DB, repl.Vacuum{}) }

@@ -26,7 +26,12 @@ type terminal struct {
 
 func start(t *testing.T, env ...string) *terminal {
 	t.Helper()
-	term := &terminal{T: t, shell: exec.Command("cgdb"), output: make(chan string, 1<<16)}
+	return startCommand(t, exec.Command("cgdb"), env...)
+}
+
+func startCommand(t *testing.T, shell *exec.Cmd, env ...string) *terminal {
+	t.Helper()
+	term := &terminal{T: t, shell: shell, output: make(chan string, 1<<16)}
 	term.shell.Env = append([]string{"TERM=xterm", "NO_COLOR=1", "CGDB_HISTORY="}, env...)
 	var err error
 	if term.keyboard, err = pty.StartWithSize(term.shell, &pty.Winsize{Rows: 24, Cols: 80}); err != nil {
@@ -97,6 +102,20 @@ func (t *terminal) ends(status int) {
 }
 
 const prompt = "cgdb> "
+
+func TestTheShellSaysThatADatabaseIsNew(t *testing.T) {
+	t.Parallel()
+	dir := filepath.Join(t.TempDir(), "g.db")
+	for _, isNew := range []bool{true, false} {
+		term := startCommand(t, exec.Command("cgdb", dir))
+		if greeting := term.expect(prompt); strings.Contains(greeting, "this is a new, empty one") != isNew {
+			t.Errorf("new is %v, but the greeting is %q", isNew, greeting)
+		}
+		term.press("MATCH (n) RETURN count(n) AS nodes;\r", "└", prompt)
+		term.press(".quit\r")
+		term.ends(0)
+	}
+}
 
 func TestGreetingAndColour(t *testing.T) {
 	t.Parallel()
