@@ -38,6 +38,7 @@ func TestEndsAreTakenFromEvidence(t *testing.T) {
 			want: "a b x y | a>x{date: '2020-01-01'} a>y{date: '2020-01-02'} b>x{date: '2020-01-03'}"},
 		{text: "who,whom,floor\na,b,1\nb,c,2\n", want: "a b c | a>b{floor: 1} b>c{floor: 2}"},
 		{text: "account,device\nacct-1,dev-1\nacct-2,dev-1\n", want: "acct-1 acct-2 dev-1 | acct-1>dev-1 acct-2>dev-1"},
+		{text: "Who,,Size\nwriter1,writer2,pages\nal,bo,3\n", want: "al bo | al>bo{pages: 3}"},
 		{text: "u,v\nann,bob\n", want: "ann bob | ann>bob"},
 		{text: "node1 node2\nnode2 node3\n", want: "node1 node2 node3 | node1>node2 node2>node3"},
 		{text: "source a 3\na target 2\n", want: "a source target | source>a{weight: 3} a>target{weight: 2}"},
@@ -45,6 +46,7 @@ func TestEndsAreTakenFromEvidence(t *testing.T) {
 		{text: "# time i j\n5 1 2\n", want: "1 2 | 1>2{time: 5}"},
 		{text: "1 2 9 100\n2 3 8 200\n3 1 9 300\n", want: "1 2 3 | 1>2{column4: 100, weight: 9} 2>3{column4: 200, weight: 8} 3>1{column4: 300, weight: 9}"},
 		{text: "\"from\" \"to\"\n\"1\" \"a\" \"b\"\n\"2\" \"b\" \"c\"\n", want: "a b c | a>b b>c"},
+		{text: ",name,town\nu1,ann,x\nu2,bob,x\n", want: "u1{name: 'ann', town: 'x'} u2{name: 'bob', town: 'x'} |"},
 		{text: ",source,target\nx,a,b\n", want: "a b | a>b{column1: 'x'}"},
 		{"n,account_id,device\n1,7,7\n", "Account:7 Device:7 | Account:7>Device:7{n: 1}", input.Options{SourceLabel: "Account", TargetLabel: "Device"}},
 	})
@@ -180,6 +182,8 @@ func TestMatrices(t *testing.T) {
 	expectErrors(t, []reads{
 		{text: ",a,b,k\na,0,1,0\nb,1,0,0\nc,0,0,0\n", want: `column "k"`},
 		{text: ",p,q,r\nann,1,0,0\nbob,0,1,0\nTotal,1,1,0\n", want: "input:4:|totals"},
+		{text: ",a,b\na,0.0E+00,#REF!\nb,1,0\n", want: "input:2:|#REF!"},
+		{text: ",p,q,r\nann,1,0,0\nbob,0,1,0\nFrom a survey\n", want: "input:4:|survey"},
 		{",p,q\nann,1,much\n", "input:2:|much", input.Options{Matrix: true}},
 	})
 }

@@ -93,7 +93,7 @@ func (l *layout) isHeader(i int) bool {
 	if hasLetter(ends[0]) && isCode(ends[0]) && l.sharesAnID(i) { // node1 and node2 may be nodes
 		return false
 	}
-	if namesBothEnds(cells) && l.delimiter != ' ' || i == 0 && (l.suggestsEnds() && !l.sharesAnID(i) || l.namesRows()) {
+	if namesBothEnds(cells) && l.delimiter != ' ' || l.suggestsEnds(i) || i == 0 && l.namesRows() {
 		return true
 	}
 	if len(cells) < l.width && !isKeyHeader(cells) && !l.lacksCorner(i) || slices.ContainsFunc(ends, isNumber) && !isKeyHeader(cells[:1]) {
@@ -122,11 +122,11 @@ func (l *layout) isHeader(i int) bool {
 	return wordsAboveCodes == 2 && !l.sharesAnID(i)
 }
 
-// suggestsEnds reports whether the first row names the ends in its own words: head,relation,tail or from_bank,to_bank
+// suggestsEnds reports whether row i names the ends in its own words: head,relation,tail or from_bank,to_bank
 // or author1,author2 or account_id,device_id.
-func (l *layout) suggestsEnds() bool {
-	titles := l.sampled[0].cells
-	if len(titles) != l.width || len(titles) < 2 || slices.ContainsFunc(titles, isNumber) {
+func (l *layout) suggestsEnds(i int) bool {
+	titles, below := l.sampled[i].cells, l.sampled[i+1:]
+	if len(titles) != l.width || len(titles) < 2 || slices.ContainsFunc(titles, isNumber) || l.sharesAnID(i) {
 		return false
 	}
 	if identifiedThing(titles[0]) != "" && identifiedThing(titles[1]) != "" {
@@ -134,10 +134,10 @@ func (l *layout) suggestsEnds() bool {
 	}
 	return slices.ContainsFunc(findPairs(titles), func(p namedPair) bool {
 		title := titles[p.columns[0]]
-		if len(l.sampled) == 1 || p.twins && p.stem == "" && strings.ContainsAny(title, "aAxX") { // a and b are the commonest ids
+		if len(below) == 0 || p.twins && p.stem == "" && strings.ContainsAny(title, "aAxX") { // a and b are the commonest ids
 			return !p.twins && !isCode(title)
 		}
-		return !p.twins && !isCode(title) || !slices.ContainsFunc(l.sampled[1:], func(row sampledRow) bool {
+		return !p.twins && !isCode(title) || !slices.ContainsFunc(below, func(row sampledRow) bool {
 			return p.columns[0] < len(row.cells) && resembles(row.cells[p.columns[0]], title)
 		})
 	})
@@ -254,7 +254,7 @@ func (l *layout) areTitles(i int) bool {
 			return false
 		}
 		differs := filled(cells) < 2 || l.delimiter == ' ' && len(cells) > len(l.sampled[i].cells)
-		if !differs && (!isKeyHeader(l.sampled[i].cells) || !apart && filled(cells) == filled(l.sampled[i].cells)) {
+		if !differs && (!isKeyHeader(l.sampled[i].cells) && !l.suggestsEnds(i) || !apart && filled(cells) == filled(l.sampled[i].cells)) {
 			return false
 		}
 	}

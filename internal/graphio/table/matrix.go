@@ -27,7 +27,7 @@ func isZero(cell string) bool {
 	if cell == "0" || cell == "" {
 		return true
 	}
-	mantissa, _, _ := strings.Cut(cell, "e")
+	mantissa, _, _ := strings.Cut(strings.ToLower(cell), "e")
 	return strings.Trim(mantissa, "0.,-") == "" && mantissa != "" || isMissingID(cell) || strings.EqualFold(cell, "false")
 }
 
@@ -88,10 +88,10 @@ func byLength(a, b sampledRow) int { return len(a.cells) - len(b.cells) }
 // matrixFormOf finds the names of a table, supposing it to be a matrix. R leaves its first row a cell short.
 func (in reader) matrixFormOf(rows [][]string, short bool) *matrixForm {
 	first, below := rows[0], rows[1:]
-	side := &top{rows: below}
+	sideRepeats := profileOf(below, 0).repeats()
 	sideHasNames := !holdsEntries(firstCells(below), 0)
 	noCorner := short && first[0] != "" && (!holdsEntries(rows[:1], 0) || len(first) == len(below) && len(first) > 3)
-	hasHeader := first[0] == "" && !side.column(0).repeats() || noCorner || !holdsEntries(rows[:1], 1) || !isEntry(first[0]) && !sideHasNames
+	hasHeader := first[0] == "" && !sideRepeats || noCorner || !holdsEntries(rows[:1], 1) || !isEntry(first[0]) && !sideHasNames
 	form := &matrixForm{rowNames: sideHasNames}
 	for _, row := range rows {
 		form.columns = max(form.columns, len(row))
@@ -99,7 +99,7 @@ func (in reader) matrixFormOf(rows [][]string, short bool) *matrixForm {
 	if in.Header || hasHeader && !in.NoHeader {
 		form.columnNames = first
 		form.columns = len(first)
-		form.rowNames = sideHasNames || noCorner || first[0] == "" || len(below) != len(first) && !side.column(0).repeats()
+		form.rowNames = sideHasNames || noCorner || first[0] == "" || len(below) != len(first) && !sideRepeats
 		if noCorner {
 			return form
 		}
@@ -137,7 +137,14 @@ func (f *matrixForm) judge(rows [][]string, whole bool) verdict {
 	if f.rowNames {
 		skip = 1
 	}
-	if f.columns < 2 || len(rows) < 2 || !holdsEntries(rows, skip) || f.rowNames && (&top{rows: rows}).column(0).repeats() {
+	if f.columns < 2 || len(rows) < 2 || f.rowNames && profileOf(rows, 0).repeats() {
+		return noMatrix
+	}
+	named := f.rowNames && f.columnNames != nil && 2*countMatches(rows, f.columnNames) > min(len(rows), f.columns)
+	if named && slices.ContainsFunc(f.columnNames, isWord) { // whatever the entries are, so that a bad one is named
+		return isMatrix
+	}
+	if !holdsEntries(rows, skip) {
 		return noMatrix
 	}
 	at := func(row, column int) string {
@@ -161,8 +168,7 @@ func (f *matrixForm) judge(rows [][]string, whole bool) verdict {
 	const widestList = 3 // "u v weight"
 	switch {
 	case f.columnNames != nil && f.rowNames:
-		named := 2*countMatches(firstCells(rows), f.columnNames) > min(len(rows), f.columns)
-		if named && (slices.ContainsFunc(f.columnNames, isWord) || square && (f.columns > 2 || hollow)) ||
+		if named && square && (f.columns > 2 || hollow) ||
 			f.corner == "" && f.columns >= widestList && (binary || 2*zeros >= len(rows)*f.columns) {
 			return isMatrix
 		}

@@ -62,6 +62,9 @@ func (m *matrix) parse(text string, line int) error {
 		if len(entries) > m.columns || r.width < m.columns && m.delimiter == ' ' && !m.rowNames {
 			return m.Errorf(line, "the row has %s, but the matrix has %s", diag.Count(len(entries), "entry"), diag.Count(m.columns, "column"))
 		}
+		if m.rowNames && r.width == 1 && !slices.Contains(m.columnNames, name) {
+			return m.Errorf(line, "%s is not a row of the matrix", input.Excerpt(name))
+		}
 		m.names, m.lines, m.starts = append(m.names, name), append(m.lines, line), append(m.starts, len(m.targets))
 		for column, cell := range entries {
 			if isZero(cell) {

@@ -74,6 +74,9 @@ func (s *shape) chooseKeys() error {
 	if len(pairs) > 0 {
 		return s.choosePair(pairs)
 	}
+	if s.isIndexedByNames() {
+		return s.settle(byData, 0)
+	}
 	return s.chooseTitledEnds()
 }
 
@@ -228,6 +231,17 @@ func (s *shape) hasThird(second int) bool {
 	number, err := strconv.Atoi(name[len(stem):])
 	third := slices.IndexFunc(s.headings, func(h heading) bool { return simplify(h.title) == stem+strconv.Itoa(number+1) })
 	return err == nil && third != none && (len(stem) > 1 || len(s.free()) > 3 || !s.column(third).isNumeric())
+}
+
+// isIndexedByNames recognises the row names of R and pandas beside columns that could be neither ends nor a matrix.
+func (s *shape) isIndexedByNames() bool {
+	index := s.column(0)
+	if !slices.Contains([]string{"", "index", "Unnamed: 0"}, s.headings[0].title) || index.content != texts || len(index.values) < len(s.rows) {
+		return false
+	}
+	candidates := s.candidates()
+	repeating := slices.DeleteFunc(slices.Clone(candidates), func(i int) bool { return !s.column(i).repeats() })
+	return len(repeating) < 2 && len(s.sharingPairs(candidates)) == 0 && !s.mayBeMatrix()
 }
 
 // chooseTitledEnds takes the first two columns that could hold ids, if they share values as no other two do, or if no
