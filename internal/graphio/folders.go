@@ -169,6 +169,10 @@ func readFolder(r *input.Import, folder source) error {
 	}
 	first := len(r.Graph.Files)
 	for _, p := range texts {
+		if i := slices.IndexFunc(p.partition, func(f value.Field) bool { return table.NamesIDs(f.Key) }); i >= 0 {
+			return newFile(r, folder.path, "").Errorf(0, "the CSV files are partitioned by %s, so they lack a column of ids", input.Excerpt(p.partition[i].Key)).
+				WithHint("save the table as Parquet, or without that partition")
+		}
 		if err := readFile(r, p.path, p.partition); err != nil {
 			return err
 		}

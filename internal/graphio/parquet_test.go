@@ -189,7 +189,7 @@ func TestPandasIndexes(t *testing.T) {
 		{text: parquetOf(t, []link{{1, 2}}, span("null", 5, 6, 1)), want: "1 2 | 1>2{index: 5}"},
 		{text: parquetOf(t, []numbered{{link{1, 2}, 0}}, unnamed), want: "1 2 | 1>2"},
 		{text: parquetOf(t, []numbered{{link{1, 2}, 8}}, unnamed), want: "1 2 | 1>2{index: 8}"},
-		{parquetOf(t, []named{{30, "ann"}}, unnamed), "ann{age: 30} |", input.Options{ID: "index"}},
+		{text: parquetOf(t, []named{{30, "ann"}, {40, "bob"}}, unnamed), want: "ann{age: 30} bob{age: 40} |"},
 		{text: parquetOf(t, []pair{{0.5, 1, 2}, {0.6, 2, 3}}, index(`"a", "b"`)), want: "1 2 3 | 1>2{w: 0.5} 2>3{w: 0.6}"},
 	})
 }
@@ -257,6 +257,7 @@ func TestFolders(t *testing.T) {
 		{"_delta_log/0.json", "", "Delta Lake"},
 		{"metadata/v1.metadata.json", "", "Iceberg"},
 		{"metadata/v1.metadata.json", "data/d=1", "Iceberg"},
+		{"src=1/part-0.csv", "", `partitioned by "src"`},
 		{"data/d=2/cut.parquet", "", "cut.parquet"},
 	} {
 		_, err := readFolderOf(t, map[string]string{"data/d=1/a.parquet": first, c.other: "{}"}, c.path)

@@ -2,7 +2,6 @@ package graphio
 
 import (
 	"errors"
-	"fmt"
 	"slices"
 	"strconv"
 	"strings"
@@ -31,7 +30,8 @@ func readWorkbook(in *input.File) error {
 		file.Notes, in.Notes = in.Notes, nil
 		err := addFile(file, s.read)
 		if failure, ok := errors.AsType[*diag.Error](err); ok && guessed {
-			failure.Message += fmt.Sprintf(" (the sheets are %s; --sheet picks among them)", sheetNames(sheets))
+			choice := "if this sheet does not belong, pick among " + sheetNames(sheets) + " with --sheet"
+			failure.Hint = strings.TrimSuffix(choice+"; otherwise "+failure.Hint, "; otherwise ")
 		}
 		if err != nil {
 			return err

@@ -69,6 +69,11 @@ func isSourceName(title string) bool { return isNamed(title, isSource, endNames[
 func isTargetName(title string) bool { return isNamed(title, isTarget, endNames[1]) }
 func isIDName(title string) bool     { return isNamed(title, isID, idNames) }
 
+// NamesIDs reports whether a title is a known name of an end or of a node's id.
+func NamesIDs(title string) bool {
+	return isSourceName(title) || isTargetName(title) || isIDName(title)
+}
+
 func isKnownName(title string) bool {
 	return isSourceName(title) || isTargetName(title) || isIDName(title) || simplify(title) == "weight"
 }

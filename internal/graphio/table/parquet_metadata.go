@@ -76,8 +76,9 @@ func (r *rangeIndex) fill(column *records.Column, first, rows int) {
 	}
 }
 
-// arrange puts the index first and names it, as pandas' reset_index does. An unnamed index of integers is dropped if it
-// only counts the rows. Otherwise it goes last, since it is most often the row numbers that a filter left.
+// arrange puts the index first and names it, as pandas' reset_index does. An unnamed index of text is the rows' id, unless
+// a column claims that. One of integers is dropped if it only counts the rows, and otherwise goes last, since it is most
+// often the row numbers that a filter left.
 func (index pandasIndex) arrange(columns []*records.Column, rows int) []*records.Column {
 	all := records.Properties{Columns: slices.Clone(columns)}
 	var first, last []*records.Column
@@ -101,6 +102,9 @@ func (index pandasIndex) arrange(columns []*records.Column, rows int) []*records
 		switch {
 		case column.Kinds&^value.TypeInt != 0:
 			first = []*records.Column{column}
+			if !slices.ContainsFunc(columns, func(c *records.Column) bool { return NamesIDs(c.Name) }) {
+				column.Name = records.DefaultIDProperty
+			}
 		case countsRows(column, rows):
 			first = nil
 		default:
