@@ -44,10 +44,11 @@ class Graph:
         return np.ones(len(self.ends)) if self.weights is None else np.array(self.weights)
 
     @cached_property
-    def truth(self) -> list[list[int]] | None:
+    def truth(self) -> list[list[int]]:
+        """The known communities, if there are any."""
         path = self.path.with_suffix(".truth.txt")
         if not path.exists():
-            return None
+            return []
         return [[int(word) for word in line.split()] for line in path.read_text().splitlines() if line.strip()]
 
     @cached_property
@@ -102,9 +103,9 @@ class Library:
         return unpacked if packed.exists() else None
 
     def get(self, name: str) -> Graph:
-        if name in self.real:
+        if name in self.real and (real := self.file(f"{name}.txt")):
             self.file(f"{name}.truth.txt")
-            return Graph(name, self.file(f"{name}.txt"))
+            return Graph(name, real)
         path = self.cache / f"{name}.txt"
         if not path.exists():
             generate.write(path, generate.MODELS[name], self.seed)

@@ -31,7 +31,7 @@ class Process:
 def run(*command) -> Process:
     words = [str(word) for word in command]
     done = subprocess.run([sys.executable, "-S", HERE / "measure.py", *words],
-                          stdin=subprocess.DEVNULL, capture_output=True, text=True)
+                          stdin=subprocess.DEVNULL, capture_output=True, text=True, check=False)
     if done.returncode != 0:
         sys.exit(f"{' '.join(words)} failed:\n{done.stderr}")
     seconds, peak = done.stderr.splitlines()[-1].split()

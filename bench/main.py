@@ -15,7 +15,7 @@ from harness import HERE, Bench, build
 
 
 def find_suites() -> dict:
-    suites = {}
+    suites: dict = {}
     for path in sorted((HERE / "suites").glob("*.py")):
         suites |= getattr(importlib.import_module(f"suites.{path.stem}"), "SUITES", {})
     return suites

@@ -62,7 +62,7 @@ def score(graph, communities: list[list[int]]) -> dict:
         piece = connected_components(internal, directed=False)[1]
         pieces_of = np.bincount(labels[np.unique(piece, return_index=True)[1]])
         figures["disconnected"] = int((pieces_of > 1).sum())
-    if truth is not None:
+    if truth:
         figures["f1"] = (best_match_f1(communities, truth) + best_match_f1(truth, communities)) / 2
         planted = labels_of(truth, n)
         if labels is not None and planted is not None:

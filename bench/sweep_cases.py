@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from typing import Any
 
 from shapes import SHAPES
 
@@ -37,15 +38,15 @@ OPTIONS = {"partition": "communities: 8, "}
 # The arguments of the procedures that take more than the subgraph. `community` and `circles` are stored clusterings.
 ARGUMENTS = {
     "bicliques": ["{minLeft: 2, minRight: 2, @}"],
-    **dict.fromkeys(["bipartite.project", "bipartite.project.stats"], ["{directed: true, @}"]),
+    **{name: ["{directed: true, @}"] for name in ["bipartite.project", "bipartite.project.stats"]},
     "bipartite.project.write": ["'SHARES', {directed: true, @}"],
     "polish.write": ["'ALIKE', {@}"],
     "recluster": [],  # timed after each algorithm
     "community.around": [],  # among the local statements
-    **dict.fromkeys(["clustering.list", "db.indexes", "db.procedures", "db.schema"], [""]),
-    **dict.fromkeys(["clustering.drop", "clustering.live", "community.changes", "community.cut", "community.events",
-                     "community.hierarchy", "community.significance"], ["'community'"]),
-    **dict.fromkeys(["community.graph", "community.list", "community.quality"], ["'community'", "'circles'"]),
+    **{name: [""] for name in ["clustering.list", "db.indexes", "db.procedures", "db.schema"]},
+    **{name: ["'community'"] for name in ["clustering.drop", "clustering.live", "community.changes", "community.cut", "community.events",
+                                          "community.hierarchy", "community.significance"]},
+    **{name: ["'community'", "'circles'"] for name in ["community.graph", "community.list", "community.quality"]},
     "community.compare": ["'community', 'truth'", "'circles', 'truth'"],
     "generate.lfr": ["{nodes: $edges / 10, label: 'New'}"],
     "generate.girvanNewman": ["{communities: $edges / 256, label: 'New'}"],
@@ -144,10 +145,11 @@ def statement_cases() -> Iterator[Case]:
     for name, text in BULK_WRITES.items():
         yield Case(name, text, ("planted", "hubs"), writes=True)
     for name, text in (LOCAL | SMALL_WRITES).items():
-        traits = {"writes": name in SMALL_WRITES, "flat": True, "levels_off": True}
+        traits: dict[str, Any] = {"writes": name in SMALL_WRITES, "flat": True, "levels_off": True}
         yield Case(name, text, ("planted", "hubs", "grown"), **traits)
         yield Case(f"{name} x20, API", text, api_runs=20, **traits)
-    live = {"api_runs": 20, "writes": True, "flat": True, "before": ("CALL clustering.live('community')", "CALL clustering.live('circles')")}
+    live: dict[str, Any] = {"api_runs": 20, "writes": True, "flat": True,
+                            "before": ("CALL clustering.live('community')", "CALL clustering.live('circles')")}
     yield Case("live insert x20, API", SMALL_WRITES["insert"], **live)
     yield Case("live delete x20, API", SMALL_WRITES["delete a node"], **live)
     yield Case("live merge at the hub x20, API", HUB + "MERGE (a)-[:EDGE]->(hub)", ("hubs",), **live)
@@ -176,10 +178,11 @@ def command_cases() -> Iterator[Case]:
 
 
 def metis(n: int, ends: list) -> str:
-    rows = [set() for _ in range(n)]
+    rows: list[set[int]] = [set() for _ in range(n)]
     for u, v in ends:
         if u != v:
-            rows[u].add(v + 1), rows[v].add(u + 1)
+            rows[u].add(v + 1)
+            rows[v].add(u + 1)
     return f"{n} {sum(map(len, rows)) // 2}\n" + "".join(" ".join(map(str, row)) + "\n" for row in rows)
 
 

@@ -23,7 +23,8 @@ def main_job(bench: Bench) -> None:
     report = bench.report
     report.table("Graph", "Step", "cgdb", "Kuzu", "Ratio", "Target")
     for graph in bench.graphs(["lfr-1m"]):
-        imports, writes = ([], []), ([], [])
+        imports: tuple[list, list] = ([], [])
+        writes: tuple[list, list] = ([], [])
         for _ in range(bench.repeats):
             database = bench.empty("job.db")
             imports[0].append(bench.cgdb("import", database, graph.path))

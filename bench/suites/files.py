@@ -32,14 +32,14 @@ def text_ids(bench: Bench) -> None:
     report.table("Graph", "Rows", "cgdb, s", "Kuzu, s", "cgdb peak MB", "Kuzu peak MB", "Ratio", "Target")
     for graph in bench.graphs(["lfr-1m"]):
         write_payments(graph, edges, nodes)
-        ours, theirs = [], []
+        our_runs, their_runs = [], []
         for _ in range(bench.repeats):
-            ours.append(bench.cgdb("import", bench.empty("payments.db"), edges))
+            our_runs.append(bench.cgdb("import", bench.empty("payments.db"), edges))
             folder = bench.empty("kuzu")
             folder.mkdir()
-            theirs.append(bench.kuzu("payments", folder, nodes, edges))
+            their_runs.append(bench.kuzu("payments", folder, nodes, edges))
             shutil.rmtree(folder)
-        ours, theirs = typical(ours), typical(theirs)
+        ours, theirs = typical(our_runs), typical(their_runs)
         report.row(graph.name, len(graph.ends), ours.seconds, theirs.seconds, ours.peak_bytes / MB, theirs.peak_bytes / MB,
                    *report.speedup(graph.name, theirs.seconds / ours.seconds, 2))
         edges.unlink()
@@ -80,7 +80,7 @@ def formats(bench: Bench) -> None:
         for name, theirs in [("csv", "ncol"), ("graphml", "graphml"), ("dot", "dot"), ("gexf", None), ("json", None), ("parquet", None)]:
             path = bench.scratch / f"ours.{name}"
             compare(name, "write", lambda: bench.cgdb("export", database, path).seconds,
-                    theirs and (lambda: peer.write(str(bench.scratch / "peer.out"), format=theirs)))
+                    (lambda: peer.write(str(bench.scratch / "peer.out"), format=theirs)) if theirs else None)
         for name in ["gexf", "json", "parquet"]:
             compare(name, "read", lambda: read(bench.scratch / f"ours.{name}"), None)
 

@@ -33,7 +33,7 @@ def kclique(bench: Bench) -> None:
     for graph in bench.graphs(names):
         for k in CLIQUE_SIZES.get(graph.name, [4]):
             compute, _, peak, ours = timed(bench, graph, "kclique", {"k": k})
-            against = [""] * 4
+            against: list[str | float] = [""] * 4
             if (graph.name, k) in WITH_NETWORKX:
                 seconds, theirs = peers.run("kclique", "networkx", graph, {"k": k})
                 against = [seconds * 1000, *report.speedup(graph.name, seconds * 1000 / compute, WITH_NETWORKX[graph.name, k]),
@@ -43,7 +43,8 @@ def kclique(bench: Bench) -> None:
 
 def planted(bench: Bench, n: int, count: int, chance: float) -> Graph:
     """Each node is in one to six communities, whose pairs are linked by chance, and has one stray edge."""
-    draw, truth = random.Random(bench.library.seed), [[] for _ in range(count)]
+    draw = random.Random(bench.library.seed)
+    truth: list[list[int]] = [[] for _ in range(count)]
     edges = {tuple(sorted((v, (v + draw.randrange(1, n)) % n))) for v in range(n)}
     for v in range(n):
         for members in draw.sample(truth, draw.randint(1, 6)):

@@ -60,7 +60,7 @@ MIXINGS = [0.1, 0.2, 0.3, 0.4, 0.5, 0.6, 0.7, 0.8]
 
 def accuracy(bench: Bench) -> None:
     """Rewrites docs/accuracy.svg."""
-    scores = {method: [] for method in METHODS}
+    scores: dict[str, list[float]] = {method: [] for method in METHODS}
     bench.report.table("Mixing", *METHODS)
     for mixing in MIXINGS:
         runs = [agreement(bench, mixing, seed) for seed in range(bench.seeds)]

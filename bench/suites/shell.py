@@ -27,7 +27,7 @@ def startup(bench: Bench) -> None:
         database = bench.copy(graph)
         bench.query(database, "CALL louvain.write('community')")
         turns = [[bench.query(path, "RETURN 1") for path in (database, empty)] for _ in range(5 * bench.repeats)]
-        full, bare = (typical(runs).seconds * 1000 for runs in zip(*turns))
+        full, bare = (typical(list(runs)).seconds * 1000 for runs in zip(*turns))
         report.row(graph.name, full, bare, f"{full / bare:.2f}", report.check(graph.name, full <= 2 * bare, "at most 2"))
 
 

@@ -53,7 +53,7 @@ def timed(command: list, limit: int, output: Path, edges: int = 0) -> Timing:
     before = used()
     with output.open("w") as file:
         done = subprocess.run(["sh", "-c", f'ulimit -t {limit}; exec "$@"', "sh", sys.executable, "-S", HERE / "measure.py", *command],
-                              stdin=subprocess.DEVNULL, stdout=file, stderr=subprocess.PIPE, text=True)
+                              stdin=subprocess.DEVNULL, stdout=file, stderr=subprocess.PIPE, text=True, check=False)
     cpu = used() - before
     *message, figures = done.stderr.strip().splitlines()
     if done.returncode == 0:
@@ -61,8 +61,9 @@ def timed(command: list, limit: int, output: Path, edges: int = 0) -> Timing:
             outcome, note = "done", file.readline(1000).strip()
     else:
         note = " ".join(message).strip()
-        outcome = "timeout" if done.returncode == 256 - 9 else "refused" if re.search(r"force|budget|memory|may use", note, re.I) else "error"
-    return Timing(edges, outcome, cpu, *map(float, figures.split()), note)
+        outcome = "timeout" if done.returncode == 256 - 9 else "refused" if re.search(r"force|budget|memory|may use", note, re.IGNORECASE) else "error"
+    seconds, peak_bytes = map(float, figures.split())
+    return Timing(edges, outcome, cpu, seconds, peak_bytes, note)
 
 
 class Subject:
@@ -127,7 +128,7 @@ class Subject:
 
     def time(self, case: Case, limit: int) -> Timing:
         database = shutil.copytree(self.database, self.bench.empty("copy.db")) if case.writes else self.database
-        if case.before and not self.prepare(database, case.before, LIMIT):
+        if case.before and not self.prepare(database, list(case.before), LIMIT):
             return Timing(self.edges, "skipped", note="what it needs did not finish")
         if case.command:
             return self.timed(self.command(case, database), limit)
