@@ -266,3 +266,17 @@ func TestRepeatedMessagesAreSignificantWithAndWithoutTheRepeats(t *testing.T) {
 	expectSignificant(t, "with repeats", messages)
 	expectSignificant(t, "without", messages.Filtered(func(_, _ uint32) bool { return true }))
 }
+
+// Scattering the heavy pairs of hubs would raise the random scores, and so hide real structure.
+func TestHubsWithManyRepeatsScoreLikeTheirRewirings(t *testing.T) {
+	const n = 1500
+	d := dice{rand.New(rand.NewPCG(1, 0))}
+	node := func() int { return int(math.Pow(1+d.Float64()*(math.Pow(n, 0.2)-1), 5)) - 1 } // by the power -0.8
+	edges := make([]graph.Edge, 15*n)
+	for i := range edges {
+		edges[i] = link(node(), node())
+	}
+	if v := verdictOn(t, graphtest.Build(t, n, edges, false)); math.Abs(v.Z) > 3.5 {
+		t.Errorf("got %+v", v)
+	}
+}

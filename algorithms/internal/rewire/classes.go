@@ -39,8 +39,8 @@ type kind struct {
 	// height is that of the tree that hangs from the edge, or inCore. Two trees of one height can change places
 	// without either coming to hang from itself, so a component stays connected with no search.
 	height    uint32
-	band      uint8 // of weight
-	side      uint8 // of the first end, in a bipartite component
+	band      uint16 // of weight
+	side      uint8  // of the first end, in a bipartite component
 	direction direction
 	oriented  bool // the first end differs from the second by its height, its side or the direction
 }
@@ -81,7 +81,7 @@ func classify(g *graph.Graph) *classes {
 			}
 			e.orient(places, g.Directed())
 			band, _ := slices.BinarySearch(bands, weight)
-			e.kind.band = uint8(band)
+			e.kind.band = uint16(band)
 			c.edges = append(c.edges, e)
 		}
 	}
@@ -123,24 +123,27 @@ func (e *edge) orient(places []place, directed bool) {
 	}
 }
 
-// weightBands returns the greatest weight of each band. A band ends once it has its share of the edges or of their
-// weight, so the few heavy edges that decide a score are told apart finely. Equal weights are in one band.
+// weightBands returns the greatest weight of each band. A band ends once it has its share of the edges or, above the
+// mean weight, once it is wide: heavy edges decide a score, so they are told apart finely. Equal weights are in one band.
 func weightBands(g *graph.Graph) (tops []float64) {
-	// Narrower bands would leave an edge too few others to swap with. Each edge is two arcs.
-	const share, fewestArcs = 1.0 / 8, 2 * 16
+	const (
+		share       = 1.0 / 8
+		widestRatio = 1.25
+		fewestArcs  = 2 * 4 // any fewer would leave an edge too few others to swap with
+	)
 	weights := slices.DeleteFunc(slices.Clone(g.Weights), func(weight float64) bool { return weight == 0 })
 	slices.Sort(weights)
 	var mean float64
 	for _, weight := range weights {
 		mean += weight / float64(len(weights))
 	}
-	var arcs, held float64 // in this band; what it holds is in mean weights, which cannot overflow
-	for i, weight := range weights[:max(len(weights)-fewestArcs, 0)] {
-		arcs++
-		held += weight / mean
-		if weight < weights[i+1] && arcs >= fewestArcs && max(arcs, held) >= share*float64(len(weights)) {
-			tops = append(tops, weight)
-			arcs, held = 0, 0
+	first := 0 // of this band
+	for next := 1; next <= len(weights)-fewestArcs; next++ {
+		full := float64(next-first) >= share*float64(len(weights))
+		wide := weights[next] > mean && weights[next] > widestRatio*weights[first]
+		if (full || wide) && next-first >= fewestArcs && weights[next] > weights[next-1] {
+			tops = append(tops, weights[next-1])
+			first = next
 		}
 	}
 	return tops
