@@ -16,12 +16,13 @@ import (
 // reading is the state of a read whose rows are being taken. A brief one has run to its end on the caller's
 // goroutine. Any other runs on its own, a little ahead.
 type reading struct {
-	task    *task
-	inUse   *sync.RWMutex // held for reading while tx is read
-	unwatch func() bool   // if not nil, calls off the freeing of tx on cancellation
-	tx      *storage.Tx   // nil once the rows are closed
-	current []value.Value
-	ahead   bool // Next has yet to give current
+	task     *task
+	inUse    *sync.RWMutex // held for reading while tx is read
+	unwatch  func() bool   // if not nil, calls off the freeing of tx on cancellation
+	tx       *storage.Tx   // nil once the rows are closed
+	detached bool          // tx was freed early, as the rows do not refer to it
+	current  []value.Value
+	ahead    bool // Next has yet to give current
 
 	buffered []value.Value // the rows after current, end to end
 	ending   error         // what comes after the last row
@@ -71,18 +72,31 @@ func (r *Rows) read(ctx context.Context, q request, in scope) error {
 	}
 	r.task, r.tx, r.inUse = t, tx, inUse
 	if inUse == nil {
-		r.own()
+		r.inUse = &r.ownInUse
 	}
-	if !q.program.Brief() || !r.buffer(q) {
+	finished := q.program.Brief() && r.buffer(q)
+	if !finished {
 		r.start(q)
+	}
+	switch {
+	case inUse != nil: // the snapshot ends with its transaction
+	case finished && !slices.ContainsFunc(r.buffered, mayNeedSnapshot):
+		tx.Rollback()
+		r.detached = true
+	default:
+		r.freeOnCancel()
 	}
 	r.ahead = r.advance()
 	return r.err
 }
 
-// own makes the rows answer for a snapshot of their own, which is freed on cancellation even if nobody reads on.
-func (r *Rows) own() {
-	r.inUse = &r.ownInUse
+func mayNeedSnapshot(v value.Value) bool {
+	const plain = value.TypeBool | value.TypeNumber | value.TypeString
+	return !plain.Accepts(v.Kind())
+}
+
+// freeOnCancel has the rows' own snapshot freed once their context is done, even if nobody reads on.
+func (r *Rows) freeOnCancel() {
 	tx := r.tx
 	if r.task.Context.Done() != nil {
 		r.unwatch = context.AfterFunc(r.task.Context, func() {
@@ -137,8 +151,16 @@ func (r *Rows) advance() bool {
 
 // interrupted tells why the rows that were made ahead may no longer be given.
 func (r *Rows) interrupted() error {
-	failure := r.tx.Err() // asked first, so that if a cancellation caused it the task is seen to be done
+	failure := r.failure() // asked first, so that if a cancellation caused it the task is seen to be done
 	return cmp.Or(r.task.interrupted(), failure)
+}
+
+// failure tells why the snapshot can no longer be read, if it is needed.
+func (r *Rows) failure() error {
+	if r.detached {
+		return nil
+	}
+	return r.tx.Err()
 }
 
 // copyOut copies values, and what they refer to, out of the snapshot.
@@ -149,7 +171,7 @@ func (r *Rows) copyOut(values []value.Value) ([]any, error) {
 		return nil, err
 	}
 	copied := govalue.OutList(r.tx, values)
-	if r.tx.Err() != nil {
+	if r.failure() != nil {
 		return nil, r.interrupted()
 	}
 	return copied, nil

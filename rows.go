@@ -131,7 +131,7 @@ func (r *Rows) ready() error {
 	if !r.onRow {
 		return cmp.Or[error](r.Err(), diag.New(diag.Argument, "", "there is no current row: call Next first"))
 	}
-	if r.tx != nil && r.tx.Err() != nil {
+	if r.tx != nil && r.failure() != nil {
 		return r.interrupted()
 	}
 	return nil

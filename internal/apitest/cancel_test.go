@@ -17,6 +17,7 @@ import (
 
 const (
 	manyRows = "UNWIND range(1, 1000000000000) AS x RETURN x"
+	allNodes = "MATCH (n) RETURN collect(n)"
 	patience = 20 * time.Second
 )
 
@@ -166,7 +167,7 @@ func TestCancellingFreesUnreadRowsAndOldCopies(t *testing.T) {
 	run(t, db, "CREATE ({k: 1})")
 	ctx, cancel := context.WithCancel(t.Context())
 	var unread []*cgdb.Rows
-	for _, statement := range []string{manyRows, "MATCH (n) RETURN n", countNodes, countNodes} { // the last is known to be brief
+	for _, statement := range []string{manyRows, "MATCH (n) RETURN n", countNodes, countNodes, allNodes, allNodes} { // a second run is brief
 		rows, err := db.Query(ctx, statement, nil)
 		check(t, err)
 		unread = append(unread, rows)
