@@ -1,6 +1,7 @@
 package graphio
 
 import (
+	"cmp"
 	"strconv"
 	"strings"
 
@@ -39,10 +40,12 @@ func readJSON(in *input.File) error {
 	err = r.Members(func(key string) error {
 		switch at := r.At; {
 		case key == "nodes" && nodesAt == 0:
-			if nodesAt = at; r.firstMember(at, "id").IsNull() {
+			nodesAt = at
+			idKey := cmp.Or(r.ID, "id")
+			if r.firstMember(at, idKey).IsNull() {
 				break
 			}
-			r.idKey = "id"
+			r.idKey = idKey
 			return r.readNodes(at)
 		case (key == "links" || key == "edges") && linksAt == 0:
 			if linksAt, linksRead = at, r.idKey != ""; linksRead {
