@@ -2,9 +2,11 @@ package disk
 
 import (
 	"bytes"
+	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
 	"testing"
 )
 
@@ -185,5 +187,36 @@ func TestManifestCutWhileOpenCostsNoTable(t *testing.T) {
 	must(t, os.Truncate(filepath.Join(dir, "data-1", manifestFile), 16))
 	if d.Close() == nil || !exists(dir, files.last(tableSuffix)) {
 		t.Error("the close succeeded, or deleted a table")
+	}
+}
+
+// One process fills enough write-ahead logs to compact their tables, beside a reader of its first commit.
+func TestLongSession(t *testing.T) {
+	t.Parallel()
+	dir := t.TempDir()
+	d := mustOpen(t, dir)
+	commitNumber(t, d, 1)
+	reader := d.Latest()
+	const commits = (tablesBeforeCompaction + 2) * (memtableBytes >> 20)
+	for n := 2; n <= commits; n++ {
+		commitNumber(t, d, n, ballast()...)
+	}
+	if value, err := reader.Get(counterKey); string(value) != "1" {
+		t.Errorf("the reader finds %q and %v", value, err)
+	}
+	reader.Release()
+	g := d.latest.generation
+	if g.unmergedTables >= tablesBeforeCompaction {
+		t.Errorf("%d tables have not been merged", g.unmergedTables)
+	}
+	if unsealed, err := leftovers(g.dir, g.seal.names()); slices.ContainsFunc(unsealed, isTable) || slices.ContainsFunc(unsealed, isWriteAhead) {
+		t.Errorf("%v are left over (error: %v)", unsealed, err)
+	}
+	g.fail(errors.New("stop without sealing"))
+	if d.Close() == nil {
+		t.Error("a failed store closed cleanly")
+	}
+	if count, err := countCommits(dir, false); count != commits {
+		t.Errorf("%d of %d commits, and error %v", count, commits, err)
 	}
 }
