@@ -84,7 +84,8 @@ func TestBitInATable(t *testing.T) {
 	for at := range table {
 		for bit := range 8 {
 			flipped := files.flipped(name, at, bit)[name]
-			data := append(flipped.data, make([]byte, int(flipped.size)-len(flipped.data))...)
+			data := make([]byte, flipped.size)
+			copy(data, flipped.data)
 			if _, _, ok := inspectTable(data); ok {
 				t.Errorf("bit %d of byte %d of %d went unseen", bit, at, len(table))
 			}
