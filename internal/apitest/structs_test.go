@@ -135,13 +135,11 @@ func TestScanningStructs(t *testing.T) {
 	}{
 		{"{id: 1}", new(twins), "the fields ID and Id both match the key id"},
 		{"{id: 1, i_d: 2}", new(sparse), "the keys i_d and id both match the field ID"},
-		{"{tokn: 'x'}", new(Secret), "Token is null or absent"},
-		{"{token: null}", new(Secret), "Token is null or absent"},
+		{"{tokn: 'x'}", new(Secret), "the key tokn matches no field"},
 		{"{id: 1, name: 'a', aeg: 3}", new(sparse), "the field Age matches no key, and the key aeg matches no field"},
 		{"{a: 1}", new(outer), "not exported"},
 		{"{a: 1}", new(badTag), "unknown option"},
 		{"{a: 1}", new(time.Time), "no exported fields"},
-		{"{id: 1}", new(struct{ cgdb.Node }), "Node is null or absent"},
 	} {
 		wantMessage(t, db.QueryRow(t.Context(), "RETURN "+c.expression, nil).Scan(c.dest), cgdb.ErrType, c.want)
 	}

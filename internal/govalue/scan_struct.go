@@ -8,7 +8,7 @@ import (
 	"slices"
 )
 
-// assignStruct gives each field its entry. A field that has none is as if its entry were null. With spelt, the
+// assignStruct gives each field its entry. A field that has none becomes zero. With spelt, the
 // entries are a map that the statement made, so one that is left over while a field goes without is a mistake.
 func assignStruct(dest reflect.Value, entries map[string]any, spelt bool) error {
 	fields, err := fieldsOf(dest.Type())
@@ -72,11 +72,8 @@ func assignField(dest reflect.Value, f field, entry any) error {
 		dest = reflect.Indirect(dest).Field(i)
 	}
 	dest.SetZero()
-	if entry == nil && f.optional() {
+	if entry == nil { // nodes often lack some properties
 		return nil
-	}
-	if entry == nil && !holdsNull(dest.Type()) {
-		return fmt.Errorf(`%s is null or absent, which %s cannot hold; use a pointer, or the tag cgdb:"%[1]s,omitempty" or cgdb:"-"`, f.key, dest.Type())
 	}
 	return assign(dest, entry)
 }
