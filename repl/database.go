@@ -72,6 +72,9 @@ func (s *Shell) replaceStandIn(ctx context.Context) error {
 	}
 	db, err := cgdb.Open(s.dir, s.dbOptions...)
 	if err != nil {
+		if made != nil {
+			_ = made.removeDirs() // the error to report is the first
+		}
 		return err
 	}
 	standIn, inTransaction := s.db, s.session.InTransaction()
@@ -84,6 +87,13 @@ func (s *Shell) replaceStandIn(ctx context.Context) error {
 
 // newDatabase is what must be undone if the write for which a database was made fails.
 type newDatabase struct{ absentDirs []string }
+
+func (n *newDatabase) removeDirs() (err error) {
+	for _, dir := range n.absentDirs {
+		err = cmp.Or(err, os.Remove(dir))
+	}
+	return err
+}
 
 // absentDirs lists dir and its parents, as far as they do not exist.
 func absentDirs(dir string) (absent []string) {
@@ -125,8 +135,5 @@ func (s *Shell) closeDatabase() error {
 	for _, path := range inUse {
 		err = cmp.Or(err, os.RemoveAll(path))
 	}
-	for _, dir := range s.unwritten.absentDirs {
-		err = cmp.Or(err, os.Remove(dir))
-	}
-	return err
+	return cmp.Or(err, s.unwritten.removeDirs())
 }

@@ -92,7 +92,7 @@ func (env *Env) Property(subject value.Value, key string) (value.Value, error) {
 }
 
 func keys(env *Env, args []value.Value) (value.Value, error) {
-	all, err := env.Peek(args[0])
+	all, err := env.Properties(args[0])
 	return listOf(all.Fields(), func(f value.Field) value.Value { return value.String(f.Key) }), err
 }
 

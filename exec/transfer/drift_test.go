@@ -103,3 +103,11 @@ func TestFlagsByNumberLeaveANodeTableAlone(t *testing.T) {
 	must(tryLoad(t, tx, input.Options{Source: "2", Target: "3"}, writeFile(t, "a.csv", "id,x,y\n1,5,6\n"), writeFile(t, "b.txt", "20 1 2\n")))
 	expectNodes(t, tx, "(:Node{id: 1, x: 5, y: 6})", "(:Node{id: 2})")
 }
+
+func TestAFlagMustFitSomeFile(t *testing.T) {
+	flights, airports := writeFile(t, "a.csv", "origin,destination\nAB,CD\n"), writeFile(t, "b.csv", "code,height\nAB,7\n")
+	tx := emptyTx(t)
+	expectStop(t, tx, input.Options{ID: "code", Source: "orign"}, `"orign"`, flights, airports)
+	must(tryLoad(t, tx, input.Options{ID: "code"}, flights, airports))
+	expectNodes(t, tx, "(:Node{height: 7, id: 'AB'})", "(:Node{id: 'CD'})")
+}

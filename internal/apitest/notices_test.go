@@ -41,7 +41,7 @@ func TestEveryReadOfAStaleLabelRaisesTheNotice(t *testing.T) {
 	statements := []string{
 		"MATCH (n:Account {id: 4}) CALL inspect(n) RETURN 1",
 		"MATCH (n) RETURN n.ring", "MATCH (n) RETURN n[$p]", "MATCH (n) RETURN n['ri' + 'ng']",
-		"MATCH (n) RETURN properties(n)", "MATCH (n) RETURN n {.*}", "MATCH (n) RETURN n {.ring}",
+		"MATCH (n) RETURN properties(n)", "MATCH (n) RETURN keys(n)", "MATCH (n) RETURN n {.*}", "MATCH (n) RETURN n {.ring}",
 		"MATCH (n) RETURN n", "MATCH (n) RETURN collect(n)", "MATCH (n) RETURN {found: [n]} LIMIT 1",
 		"MATCH p = (:Account {id: 4})-->() RETURN p", "MATCH ()-[r]->() RETURN startNode(r).ring",
 		"MATCH (n) RETURN count(n.ring)", "MATCH (n) RETURN n.ring, count(*)", "MATCH (n) RETURN n.id ORDER BY n.ring LIMIT 1",

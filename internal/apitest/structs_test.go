@@ -122,6 +122,11 @@ func TestScanningStructs(t *testing.T) {
 	equal(t, reused, sparse{ID: 1})
 	equal(t, one[Secret](t, db, "RETURN {token: 'x', unwanted: 1}"), Secret{"x"})
 
+	type forJSON struct {
+		Who string `json:"name,omitempty"`
+	}
+	equal(t, one[forJSON](t, db, "CREATE (n {name: 'x'}) RETURN n"), forJSON{"x"})
+
 	type twins struct{ ID, Id int }
 	type hidden struct{ A int }
 	type outer struct{ *hidden }

@@ -16,6 +16,7 @@ import (
 type field struct {
 	name, key string
 	looseKey  string
+	jsonKey   string // what a json tag calls a field that has no cgdb tag; Scan tries it last
 	index     []int
 	// With either of these the key may be absent. They leave out an empty value and a zero one, as in encoding/json.
 	omitEmpty, omitZero bool
@@ -92,6 +93,9 @@ func declaredFields(structs []reflect.Type, at []int) (fields []field, err error
 				return nil, err
 			}
 			f.index = index
+			if !tagged {
+				f.jsonKey, _, _ = strings.Cut(declared.Tag.Get("json"), ",")
+			}
 			fields = append(fields, f)
 		case tagged:
 			return nil, fmt.Errorf("the field %s has a tag, but is not exported", declared.Name)

@@ -58,6 +58,9 @@ func findKey(entries map[string]any, f field) (key string, found bool, err error
 		}
 		key, found = other, true
 	}
+	if _, named := entries[f.jsonKey]; named && !found && f.jsonKey != "" {
+		return f.jsonKey, true, nil
+	}
 	return key, found, nil
 }
 

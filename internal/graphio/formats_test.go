@@ -69,6 +69,7 @@ var goodDocuments = map[string][]reads{
 		{text: `{"nodes": [{"id": "a"}, {"id": "b"}], "links": [{"source": 1, "target": {"id": "a", "x": 2}}]}`, want: "a b | b>a"},
 		{text: `{"nodes": [{"id": [0,1]}], "edges": [{"from": [0, 1], "to": [0, 1]}]}`, want: "[0, 1] | [0, 1]>[0, 1]"},
 		{`{"nodes": [{"id": 5, "tag": "a"}], "links": [{"source": "a", "target": "a"}]}`, "a{id: 5} | a>a", input.Options{ID: "tag"}},
+		{text: `{"data": [{"name": "a", "n": 1}], "links": [{"source": "a", "target": "a"}]}`, want: "a{n: 1, name: 'a'} | a>a"},
 		{text: `{"multigraph": true, "edges": [{"source": 1, "target": 1, "key": 0}]}`, want: "1 | 1>1"},
 		{text: `{"nodes": [], "edges": []}`, want: "|"},
 	},

@@ -37,6 +37,7 @@ func readJSON(in *input.File) error {
 	}
 	// The links can be read only once the nodes are, so those that come first are returned to.
 	nodesAt, linksAt, linksRead, multigraph := 0, 0, false, false
+	otherNodesAt := 0
 	err = r.Members(func(key string) error {
 		switch at := r.At; {
 		case key == "nodes" && nodesAt == 0:
@@ -46,6 +47,7 @@ func readJSON(in *input.File) error {
 				break
 			}
 			r.idKey = idKey
+			r.FoundColumn("--id", idKey)
 			return r.readNodes(at)
 		case (key == "links" || key == "edges") && linksAt == 0:
 			if linksAt, linksRead = at, r.idKey != ""; linksRead {
@@ -53,6 +55,8 @@ func readJSON(in *input.File) error {
 			}
 		case key == "nodes" || key == "links" || key == "edges":
 			return r.ErrorAt(at, "the file has a second list of nodes or links")
+		case (key == "data" || key == "vertices") && r.Peek() == '[': // ECharts' and GraphSON's names for the nodes
+			otherNodesAt = at
 		case key == "adjacency":
 			return r.ErrorAt(at, "this is NetworkX's adjacency form").WithHint("save it with node_link_data")
 		case key == "elements" && r.Peek() == '{' && nodesAt+linksAt == 0:
@@ -64,6 +68,11 @@ func readJSON(in *input.File) error {
 		multigraph = multigraph || key == "multigraph" && value.Identical(v, value.Bool(true))
 		return err
 	})
+	if nodesAt == 0 && linksAt > 0 {
+		nodesAt = otherNodesAt
+	} else if otherNodesAt > 0 {
+		r.Notef("a list named data or vertices stands beside the nodes, and is left out")
+	}
 	switch r.Peek(); {
 	case err != nil:
 		return err
@@ -107,7 +116,10 @@ func (r *nodeLinkReader) firstMember(at int, name string) (found value.Value) {
 // chooseIDKey settles what identifies nodes that have no id: a key, a name if links use names, or their places.
 func (r *nodeLinkReader) chooseIDKey(nodesAt, linksAt int) string {
 	source := r.firstMember(linksAt, "source")
-	switch {
+	switch given := cmp.Or(r.ID, "id"); {
+	case !r.firstMember(nodesAt, given).IsNull():
+		r.FoundColumn("--id", given)
+		return given
 	case !r.firstMember(nodesAt, "key").IsNull() && source.Kind() == value.KindString:
 		return "key"
 	case source.Kind() == value.KindString && records.ParseID(source.Text()).Kind() == value.KindString && !strings.HasPrefix(source.Text(), "{"):

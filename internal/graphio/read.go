@@ -36,8 +36,8 @@ func Read(ctx context.Context, paths []string, o input.Options) (*records.Graph,
 	if o.Sheet != "" && !slices.ContainsFunc(r.Graph.Files, func(f records.FileNotes) bool { return f.Format == "xlsx" }) {
 		return nil, input.BadOption("--sheet names %q, but no file is a workbook", o.Sheet)
 	}
-	if o.Weight != "" && !r.UsedWeight {
-		return nil, input.BadOption("--weight names %q, but no relationship has it", o.Weight)
+	if err := r.CheckColumns(); err != nil {
+		return nil, err
 	}
 	if o.Progress != nil && r.Total > r.Done {
 		o.Progress(r.Total, r.Total)

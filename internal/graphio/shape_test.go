@@ -104,6 +104,11 @@ func TestDoubtfulTablesAsk(t *testing.T) {
 		{"mentor,pupil\n1,2\n2,3\n", "--label Node", input.Options{Label: "Node"}, 3, 2},
 		{ratings, "--source-label Left --target-label Right", input.Options{SourceLabel: "Left", TargetLabel: "Right"}, 130, 3000},
 		{"userId,Id,rating\n7,1,4\n7,2,3\n8,1,2\n", "--source userId --target Id", ends("userId", "Id"), 4, 3},
+		{"id,giver,taker\n" + rows(12, func(i int) string { return fmt.Sprintf("%d,p%d,p%d", i, i%6, (i+1)%6) }), "--source giver --target taker", ends("giver", "taker"), 6, 12},
+		{"From Bank,Account,To Bank,Account.1\n" + rows(12, func(i int) string { return fmt.Sprintf("%d,x%d,%d,x%d", 5+i%2, i, 5+i%3, i+1) }),
+			"--source Account --target Account.1", ends("Account", "Account.1"), 13, 12},
+		{",Degree,Closeness,Rank\n1,0,NA,0.1\n2,0,NA,0.1\n3,0,0.5,0\n", "--id 1", input.Options{ID: "1"}, 3, 0},
+		{"0,1,2\n" + rows(12, func(i int) string { return fmt.Sprintf("%d,%d,0.5", i+1, i+2) }), "--header", input.Options{Header: true}, 13, 12},
 		{"name,town,age\nann,x,30\nbob,x,40\n", "--id name", input.Options{ID: "name"}, 2, 0},
 		{"pupil,test1,test2\nann,3,4\nbob,4,3\n", "--id pupil", input.Options{ID: "pupil"}, 2, 0},
 		{",age,height\nann,30,170\nbob,40,180\n", "--id 1", input.Options{ID: "1"}, 2, 0},
@@ -143,6 +148,8 @@ func TestMissingIDsJoinNobody(t *testing.T) {
 	expectErrors(t, []reads{
 		{text: "source,target\n1,2\n2,-\n", want: "input:3:|no value"},
 		{text: "source,target\n1,a@x\n2,unknown\n", want: "input:3:|no value"},
+		{text: "source,target\nann,bob\nbob,?\n", want: "input:3:|--keep-ids='?'"},
+		{text: "source,target\n" + rows(12, func(i int) string { return fmt.Sprint(i, ",", i%4-1) }), want: "input:2:|-1"},
 		{text: "id,name\nZA,x\nNA,y\n", want: "input:3:|--keep-ids=NA"},
 	})
 	expectGraphs(t, []reads{
@@ -175,6 +182,8 @@ func TestMatrices(t *testing.T) {
 		{text: "\"Jo.Li\" \"X2\"\n\"Jo Li\" 0 1\n\"2\" 0 0\n", want: "Jo Li 2 | Jo Li>2"},
 		{text: ",0,1,2\n0,0.0,1.0,0.0\n1,1.0,0.0,1.0\n2,0.0,1.0,0.0\n", want: "0 1 2 | 0>1 1>2"},
 		{text: "id1,id2,id3,id4\n0,1,0,0\n0,0,1,0\n0,0,0,0\n1,0,0,0\n", want: "id1 id2 id3 id4 | id1>id2 id2>id3 id4>id1"},
+		{text: "0,1,2,3\n0,1,0,0\n0,0,0,0\n0,0,0,0\n1,0,0,0\n", want: "0 1 2 3 | 0>1 3>0"},
+		{"who,1,2\n1,0,1\n2,0,0\n5,3,0\n", "Column:1 Column:2 Row:1 Row:2 Row:5 | Row:1>Column:2{weight: 1} Row:5>Column:1{weight: 3}", input.Options{Matrix: true}},
 		{text: "a 0 1 0\nb 1 0 0\nc 0 0 0\n", want: "a b c | a>b"},
 		{text: "0 1 1 0\n1 0 0 1\n1 0 0 1\n0 1 1 0\n", want: "1 2 3 4 | 1>2 1>3 2>4 3>4"},
 		{",1,2,3\n1,1,0,0\n2,0,0,0\n3,0,0,0\n", "A:1 A:2 A:3 B:1 B:2 B:3 | A:1>B:1", input.Options{SourceLabel: "A", TargetLabel: "B"}},

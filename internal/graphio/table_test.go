@@ -129,6 +129,7 @@ func TestBadTables(t *testing.T) {
 		{text: "source,target\na,\"b\nc,d\n", want: "input:2:|quote"},
 		{text: "a b 1\nb c heavy\n", want: "input:2:|heavy|--columns"},
 		{text: "source,target,weight\na,b,\nb,5\n", want: "input:3:|2 cells"},
+		{text: "0 0 {'\n0", want: "two columns"},
 		{text: "\t# 00", want: "no source"},
 		{text: "a,b,#DIV/0!\nb,c,1\n", want: "input:1:|#DIV/0!"},
 		{text: "a b 1082040961\n", want: "times|--columns|--weight"},

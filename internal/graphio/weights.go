@@ -21,7 +21,8 @@ func chooseWeight(in *input.File, edges *records.Edges) error {
 	chosen := own
 	inCapitals := slices.IndexFunc(edges.Columns, func(c *records.Column) bool { return isWeightInCapitals(c.Name) })
 	if named := edges.Find(in.Weight); in.Weight != "" && named != nil {
-		chosen, in.UsedWeight = named, true
+		chosen = named
+		in.FoundColumn("--weight", in.Weight)
 	} else if own == nil && inCapitals >= 0 {
 		chosen = edges.Columns[inCapitals]
 	}

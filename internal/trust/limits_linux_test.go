@@ -3,7 +3,7 @@ package trust
 import (
 	"errors"
 	"math/rand/v2"
-	"path/filepath"
+	"os"
 	"testing"
 
 	"golang.org/x/sys/unix"
@@ -27,7 +27,11 @@ func TestLimitOnTheSizeOfFiles(t *testing.T) {
 
 	db := open(t, dir)
 	_, writeErr := db.Exec(t.Context(), "CREATE ()", nil)
-	_, createErr := cgdb.Open(filepath.Join(t.TempDir(), "new"))
+	empty := t.TempDir()
+	_, createErr := cgdb.Open(empty)
+	if left, _ := os.ReadDir(empty); len(left) > 0 {
+		t.Errorf("a database that could not be made left %v", left)
+	}
 	for _, err := range []error{writeErr, db.Vacuum(t.Context()), createErr} {
 		if !errors.Is(err, cgdb.ErrLimit) {
 			t.Errorf("a write under the limit gave %v", err)

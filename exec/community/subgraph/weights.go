@@ -27,7 +27,7 @@ func (v *View) Weight(r storage.Rel) float64 {
 	if v.err == nil && !v.selection.Lenient {
 		v.err = diag.New(diag.Argument, "", "the relationship %s-[:%s]->%s has the %s %.80s, but a weight must be a finite number that is not negative",
 			v.tx.DescribeNode(r.Source), v.tx.TypeNames()[r.Type], v.tx.DescribeNode(r.Target), v.selection.Weight, v.tx.RelProperty(r.ID, v.weight)).
-			WithHint("correct it, or pass weight: null to ignore weights")
+			WithHint("correct it, or ignore weights with {weight: null}, or in a picture with --unweighted")
 	}
 	return 1
 }

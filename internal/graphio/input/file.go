@@ -22,8 +22,8 @@ type Import struct {
 	Spaces      map[string]*records.Space
 	Done, Total int64 // bytes
 	FileCount   int
-	UsedWeight  bool
-	LoneHeader  string // the last table, if it had only a header, as neo4j-admin's header files do
+	columns     map[flagValue]error // whether some file has the column that a flag names
+	LoneHeader  string              // the last table, if it had only a header, as neo4j-admin's header files do
 }
 
 // File is one file that is being read.

@@ -16,22 +16,29 @@ import (
 // ask stops an import whose table could be read in several ways. It shows the first rows, and the flags for each
 // likely reading. None of those leaves a row or a column out.
 func (s *shape) ask(reason string) error {
-	var readings []string
-	for _, pair := range s.likelyEnds() {
+	var hints, readings []string
+	ends, evident := s.likelyEnds()
+	for _, pair := range ends {
 		readings = append(readings, s.endFlags(pair))
-	}
-	var hints []string
-	if s.isRagged() {
-		hints = append(hints, "if each row lists a node and its neighbours, use --format adjlist")
 	}
 	if len(readings) > 0 {
 		hints = append(hints, "if each row is a relationship, name its ends, as in "+strings.Join(readings, " or "))
 	}
 	if id := s.likelyID(); id != none {
-		hints = append(hints, "if each row describes a node, use --id "+s.headings.flagValue(id))
+		hints = append(hints, "if each row describes a node, name its id, as in --id "+s.headings.flagValue(id))
+		if !evident {
+			slices.Reverse(hints)
+		}
+	}
+	if s.isRagged() {
+		hints = slices.Insert(hints, 0, "if each row lists a node and its neighbours, use --format adjlist")
 	}
 	if s.mayBeMatrix() && !s.isRagged() {
-		hints = append(hints, "if it is a matrix, use --matrix")
+		place := len(hints)
+		if s.width > enoughRows {
+			place = 0
+		}
+		hints = slices.Insert(hints, place, "if it is a matrix, use --matrix")
 	}
 	if len(hints) == 0 {
 		hints = append(hints, "name the ends with --source and --target, or a node's id with --id")
@@ -49,9 +56,10 @@ func (s *shape) stop(message, hint string) error {
 	return err
 }
 
-// likelyEnds lists the named pairs, the two columns that share most, and the first two that do not number the rows.
-// It leaves out a pair with far fewer values than another, as two columns of classes have.
-func (s *shape) likelyEnds() (ends [][2]int) {
+// likelyEnds lists the named pairs or the two columns that share most, and the first two that do not number the rows.
+// It leaves out a pair with far fewer values than those, as two columns of classes have. They are evident if more than
+// their places speak for them.
+func (s *shape) likelyEnds() (ends [][2]int, evident bool) {
 	const most = 3
 	for _, p := range s.pairs() {
 		ends = append(ends, p.columns)
@@ -61,45 +69,49 @@ func (s *shape) likelyEnds() (ends [][2]int) {
 		columns = columns[1:]
 	}
 	sharing := s.sharingPairs(columns)
-	if len(ends) == 0 && len(sharing) > 0 {
+	if len(sharing) > 0 && (len(ends) == 0 || s.column(sharing[0][0]).content == texts && !slices.Contains(ends, sharing[0])) {
 		strong := slices.DeleteFunc(slices.Clone(sharing), func(p [2]int) bool { return 3*s.overlap(p) < s.overlap(sharing[0]) })
-		ends = append(ends, slices.MaxFunc(strong, func(a, b [2]int) int { return s.distinct(a) - s.distinct(b) }))
+		ends = slices.Insert(ends, 0, slices.MaxFunc(strong, func(a, b [2]int) int { return s.distinct(a) - s.distinct(b) }))
 	}
-	if len(columns) < 2 {
+	identifying := slices.DeleteFunc(slices.Clone(columns), func(i int) bool { return identifiedThing(s.headings[i].title) == "" })
+	switch {
+	case len(identifying) >= 2:
+		columns, evident = identifying, true
+	case s.width == 3 && s.mayBeTriples():
+		columns, evident = []int{0, 2}, true
+	case len(columns) < 2 && len(s.free()) == 2:
 		columns = s.free()
 	}
-	if len(columns) < 2 {
-		return ends
+	if len(columns) >= 2 {
+		leading := [2]int(columns)
+		ends = slices.DeleteFunc(ends, func(p [2]int) bool { return 3*s.distinct(p) < s.distinct(leading) })
+		evident = evident || len(ends) > 0
+		if len(ends) == 0 || s.titled && min(ends[0][0], ends[0][1]) > leading[1] {
+			ends = append(ends, leading)
+		}
 	}
-	leading := [2]int(columns)
-	if s.width == 3 && s.mayBeTriples() {
-		leading = [2]int{0, 2}
+	ends = slices.Compact(ends)
+	return ends[:min(len(ends), most)], evident
+}
+
+// likelyID returns the first column with no repeats, or one that is called an id.
+func (s *shape) likelyID() int {
+	isKey := func(i int) bool { return s.mayBeIDs(i) && !s.column(i).repeats() }
+	if id := s.headings.named(isID, idNames); id != none && isKey(id) {
+		return id
 	}
-	ends = slices.DeleteFunc(ends, func(p [2]int) bool { return 3*s.distinct(p) < s.distinct(leading) })
-	if len(ends) == 0 || s.titled && min(ends[0][0], ends[0][1]) > leading[1] {
-		ends = append(ends, leading)
+	for _, i := range slices.Concat(s.candidates(), []int{0}) {
+		if isKey(i) && (i <= 1 || len(s.column(i).cells) >= enoughRows && s.column(i).content == texts) {
+			return i
+		}
 	}
-	return ends[:min(len(ends), most)]
+	return none
 }
 
 // numbersRows reports whether a column looks like a row's number, key or time.
 func (s *shape) numbersRows(column int) bool {
 	p := s.column(column)
 	return p.countsRows() || p.looksLikeTimes() || !p.repeats() && identifiedThing(s.headings[column].title) != ""
-}
-
-// likelyID returns a column with no repeats, preferring one that is called an id.
-func (s *shape) likelyID() int {
-	isKey := func(i int) bool { return s.mayBeIDs(i) && len(s.column(i).values) == len(s.rows) }
-	if id := s.headings.named(isID, idNames); id != none && isKey(id) {
-		return id
-	}
-	for _, i := range []int{slices.IndexFunc(s.headings, func(h heading) bool { return h.role != isIgnored }), 0} {
-		if i != none && isKey(i) {
-			return i
-		}
-	}
-	return none
 }
 
 func (s *shape) mayBeMatrix() bool {

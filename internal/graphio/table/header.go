@@ -170,17 +170,19 @@ func (l *layout) lacksCorner(i int) bool {
 		!slices.ContainsFunc(below, func(row sampledRow) bool { return !row.quoted || row.width != l.sampled[i].width+1 })
 }
 
-// mayHaveHeader reports whether a first row that is not known as a header still stands apart from the rest. Its first
-// two cells never come again; and either they are numbers above words, or hardly another row is so alone.
+// mayHaveHeader reports whether a first row that is not known as a header still stands apart from the rest. Either it
+// numbers the columns, or its first two cells never come again and hardly another row is so alone.
 func (l *layout) mayHaveHeader() bool {
-	if len(l.sampled) < 3 || len(l.sampled[0].cells) < 2 || l.sharesAnID(0) {
+	if len(l.sampled) < 3 || len(l.sampled[0].cells) < 2 {
 		return false
 	}
 	first, below := l.sampled[0].cells, cellsOf(l.sampled[1:])
 	if slices.Equal(first, countFromZero(len(first))) { // pandas' names for columns that have none
-		return profileOf(below, 0).content == texts && profileOf(below, 1).content == texts
+		sources, targets := profileOf(below, 0), profileOf(below, 1)
+		isEdge := sources.values["0"] || targets.values["0"] || len(first) == 2 || l.delimiter != ',' || len(below) < enoughRows
+		return sources.content == texts && targets.content == texts || !isEdge
 	}
-	if len(below) < enoughRows || slices.ContainsFunc(first, isNumber) || isCode(first[0]) && resembles(first[0], below[0][0]) {
+	if len(below) < enoughRows || l.sharesAnID(0) || slices.ContainsFunc(first, isNumber) || isCode(first[0]) && resembles(first[0], below[0][0]) {
 		return false
 	}
 	uses, linked := map[string]int{}, 0

@@ -1,6 +1,7 @@
 package table
 
 import (
+	"fmt"
 	"slices"
 	"strconv"
 	"strings"
@@ -27,12 +28,13 @@ func (r role) String() string { return [...]string{"property", "source", "target
 
 // heading is what the header and the options say about one column.
 type heading struct {
-	title string // as the file spells it
-	name  string // the property that it fills; for a key column, usually none
-	role  role
-	space string     // neo4j-admin's id space
-	kind  value.Kind // declared, or null to be inferred
-	list  bool       // items of that kind between semicolons
+	title    string // as the file spells it
+	replaced string // the file's own title, if --columns gives another
+	name     string // the property that it fills; for a key column, usually none
+	role     role
+	space    string     // neo4j-admin's id space
+	kind     value.Kind // declared, or null to be inferred
+	list     bool       // items of that kind between semicolons
 
 	weight        bool // must be a number
 	guessedWeight bool // only because it is the third column
@@ -133,6 +135,9 @@ func (in reader) parseHeadings(titles []string, width int, fold bool) headings {
 			title = strings.TrimSpace(title)
 		}
 		hs[i] = parseHeading(strings.Clone(title))
+		if i < min(len(in.Columns), len(titles)) {
+			hs[i].replaced = titles[i]
+		}
 		switch h := &hs[i]; {
 		case title == "-" && i < len(in.Columns):
 			h.role, h.name = isIgnored, ""
@@ -143,27 +148,33 @@ func (in reader) parseHeadings(titles []string, width int, fold bool) headings {
 	return hs
 }
 
-// findColumn returns the column that an option names by title or number.
-func (in reader) findColumn(hs headings, flag, wanted string) (int, error) {
-	if i := slices.IndexFunc(hs, func(h heading) bool { return h.title == wanted }); i >= 0 {
-		return i, nil
+// findColumn returns the column that a flag names by title or number. Among several files it returns none if there is no
+// such column, and the import fails only if no file has it.
+func (s *shape) findColumn(flag, wanted string) (int, error) {
+	hs := s.headings
+	column := slices.IndexFunc(hs, func(h heading) bool { return h.title == wanted })
+	if column == none {
+		column = slices.IndexFunc(hs, func(h heading) bool {
+			return strings.EqualFold(h.title, wanted) || strings.EqualFold(h.name, wanted) || strings.EqualFold(h.replaced, wanted)
+		})
 	}
-	var titles []string
-	for i, h := range hs {
-		if strings.EqualFold(h.title, wanted) || strings.EqualFold(h.name, wanted) {
-			return i, nil
-		} else if h.title != "" {
-			titles = append(titles, h.title)
-		}
+	if n, err := strconv.Atoi(wanted); column == none && err == nil && n >= 1 && n <= len(hs) {
+		column = n - 1
 	}
-	if n, err := strconv.Atoi(wanted); err == nil && n >= 1 && n <= len(hs) {
-		return n - 1, nil
+	if column != none {
+		s.FoundColumn(flag, wanted)
+		return column, nil
 	}
-	err := in.Errorf(0, "%s names the column %q, but there is none", flag, wanted)
-	if len(titles) == 0 {
-		return 0, err.WithHint("give its number, name the columns with --columns, or use --header if the first row names them")
+	err := s.Errorf(0, "%s names the column %q, but there is none", flag, wanted).
+		WithHint("give its number, name the columns with --columns, or use --header if the first row names them")
+	if s.titled {
+		err.Hint = fmt.Sprintf("the columns are %.300s", strings.Join(hs.titles(), ", "))
 	}
-	return 0, err.WithHint("the columns are %.300s", strings.Join(titles, ", "))
+	if s.FileCount == 1 {
+		return none, err
+	}
+	s.MissedColumn(flag, wanted, err)
+	return none, nil
 }
 
 // describe tells which columns hold the ids.

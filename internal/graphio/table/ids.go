@@ -24,12 +24,16 @@ func isMissing(cell string) bool {
 	return false
 }
 
-// isMissingID adds what a float or JavaScript becomes when it has no value.
+// isMissingID adds what floats, JavaScript and spreadsheets show for no value.
 func isMissingID(cell string) bool {
-	return isMissing(cell) || cell == "nan" || cell == "NaN" || cell == "undefined"
+	switch cell {
+	case "nan", "NaN", "undefined", "-", "--", "?", "(blank)", "#REF!", "#VALUE!", "#NAME?":
+		return true
+	}
+	return isMissing(cell)
 }
 
-var placeholders = []string{"na", "n/a", "n.a.", "nan", "null", "none", "nil", "unknown", "missing", "(blank)", "-", "--", "?", ".", "#ref!", "#value!"}
+var placeholders = []string{"na", "n/a", "n.a.", "nan", "null", "none", "nil", "unknown", "missing", "."}
 
 // isPlaceholder adds what people type for no value, which could be a name among names but not among numbers or codes.
 func isPlaceholder(cell string) bool {
@@ -85,11 +89,12 @@ func ReadsBackAsID(text string) bool {
 
 // idColumn is how the cells of one column become ids.
 type idColumn struct {
-	column int
-	role   role
-	space  *records.Space
-	codes  bool // they are numbers or codes, among which a placeholder is no name
-	whole  bool // 2.0 is the integer 2, since no id at the top has a fraction
+	column   int
+	role     role
+	space    *records.Space
+	codes    bool // they are numbers or codes, among which a placeholder is no name
+	minusOne bool // -1 stands for no value, since it recurs and no other id is negative
+	whole    bool // 2.0 is the integer 2, since no id at the top has a fraction
 }
 
 // idColumns prepares the columns of the source and target, or of the id.
@@ -98,6 +103,11 @@ func (s *shape) idColumns() []idColumn {
 		return s.headings[column].kind == value.KindString || slices.ContainsFunc(s.column(column).cells, hasFraction)
 	})
 	whole = whole && slices.ContainsFunc(s.keys, func(column int) bool { return s.column(column).content == wholeNumbers })
+	var negatives []string
+	for _, column := range s.keys {
+		negatives = append(negatives, slices.DeleteFunc(slices.Clone(s.column(column).cells), func(cell string) bool { return cell[0] != '-' })...)
+	}
+	minusOne := len(s.rows) >= enoughRows && len(negatives) > 2 && !slices.ContainsFunc(negatives, func(cell string) bool { return cell != "-1" })
 	var ids []idColumn
 	for k, column := range s.keys {
 		h, label := s.headings[column], ""
@@ -107,7 +117,7 @@ func (s *shape) idColumns() []idColumn {
 				h.space = [2]string{"Left", "Right"}[k]
 			}
 		}
-		ids = append(ids, idColumn{column: column, role: h.role, space: s.Space(label, h.space), codes: s.column(column).areCodes(), whole: whole})
+		ids = append(ids, idColumn{column: column, role: h.role, space: s.Space(label, h.space), codes: s.column(column).areCodes(), whole: whole, minusOne: minusOne})
 	}
 	return ids
 }
@@ -131,15 +141,16 @@ func hasFraction(cell string) bool {
 
 // readID returns the id that a cell stands for, or says why it has none.
 func (s *shape) readID(c *idColumn, cell string, line int) (string, *diag.Error) {
-	if c.codes && isPlaceholder(cell) || isMissingID(cell) {
+	if c.codes && isPlaceholder(cell) || isMissingID(cell) || c.minusOne && (cell == "-1" || cell == "-1.0") {
 		if slices.Contains(s.KeepIDs, cell) {
 			return cell, nil
 		}
 		err := s.Errorf(line, "the %s is %s, which stands for no value", c.role, input.Excerpt(cell))
 		err.Detail = input.NoID
-		if plainTitle.MatchString(cell) || cell == "N/A" || cell == "-" {
-			err.Hint = "if it is a real id, use --keep-ids=" + cell
+		if !plainTitle.MatchString(cell) {
+			cell = "'" + cell + "'"
 		}
+		err.Hint = "if it is a real id, use --keep-ids=" + cell
 		return "", err
 	}
 	if !c.whole {

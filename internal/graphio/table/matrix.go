@@ -28,7 +28,7 @@ func isZero(cell string) bool {
 		return true
 	}
 	mantissa, _, _ := strings.Cut(strings.ToLower(cell), "e")
-	return strings.Trim(mantissa, "0.,-") == "" && mantissa != "" || isMissingID(cell) || strings.EqualFold(cell, "false")
+	return strings.Trim(mantissa, "0.,-") == "" && mantissa != "" || isMissing(cell) || strings.EqualFold(cell, "nan") || strings.EqualFold(cell, "false")
 }
 
 func isOne(cell string) bool { return isTick(cell) || literal.ParseNumber(cell).Float() == 1 }
@@ -53,6 +53,9 @@ func (in reader) findMatrix(l *layout) (*matrixForm, error) {
 		return nil, nil
 	}
 	rows := cellsOf(sampled)
+	if rows[0][0] == "" {
+		rows = slices.Concat(rows[:1], slices.DeleteFunc(rows[1:], func(row []string) bool { return row[0] == "" && !slices.ContainsFunc(row, isLink) }))
+	}
 	form := in.matrixFormOf(rows, sampled[0].width == sampled[len(sampled)-1].width-1)
 	if form.columnNames != nil {
 		rows = rows[1:]
@@ -92,6 +95,7 @@ func (in reader) matrixFormOf(rows [][]string, short bool) *matrixForm {
 	sideHasNames := !holdsEntries(firstCells(below), 0)
 	noCorner := short && first[0] != "" && (!holdsEntries(rows[:1], 0) || len(first) == len(below) && len(first) > 3)
 	hasHeader := first[0] == "" && !sideRepeats || noCorner || !holdsEntries(rows[:1], 1) || !isEntry(first[0]) && !sideHasNames
+	hasHeader = hasHeader || len(first) > 3 && len(first) != len(rows) && slices.Equal(first, countFromZero(len(first))) // as pandas numbers them
 	form := &matrixForm{rowNames: sideHasNames}
 	for _, row := range rows {
 		form.columns = max(form.columns, len(row))
@@ -99,7 +103,7 @@ func (in reader) matrixFormOf(rows [][]string, short bool) *matrixForm {
 	if in.Header || hasHeader && !in.NoHeader {
 		form.columnNames = first
 		form.columns = len(first)
-		form.rowNames = sideHasNames || noCorner || first[0] == "" || len(below) != len(first) && !sideRepeats
+		form.rowNames = sideHasNames || noCorner || first[0] == "" || !sideRepeats && (len(below) != len(first) || !isEntry(first[0]) && holdsEntries(rows[:1], 1))
 		if noCorner {
 			return form
 		}
@@ -131,7 +135,7 @@ const (
 
 // judge says whether some rows, which are all the table's if whole, bear the form out. A matrix is known by rows that
 // are named as its columns are; by a square that is symmetric, or has an empty diagonal or only noughts and ones; or by
-// names on both sides, an empty corner, and entries that are mostly empty or all ticks.
+// names on both sides, an empty corner, and entries that are all ticks, or counts that are mostly zero.
 func (f *matrixForm) judge(rows [][]string, whole bool) verdict {
 	skip := 0
 	if f.rowNames {
@@ -154,13 +158,14 @@ func (f *matrixForm) judge(rows [][]string, whole bool) verdict {
 		return ""
 	}
 	square := len(rows) == f.columns || !whole && len(rows) < f.columns
-	zeros, binary, symmetric, hollow := 0, true, square, square
+	zeros, binary, counts, symmetric, hollow := 0, true, true, square, square
 	for i := range rows {
 		for j := range f.columns {
 			if isZero(at(i, j)) {
 				zeros++
 			} else {
 				binary, hollow = binary && isOne(at(i, j)), hollow && i != j
+				counts = counts && contentOf(at(i, j)) == wholeNumbers
 			}
 			symmetric = symmetric && (j >= len(rows) || at(i, j) == at(j, i))
 		}
@@ -169,7 +174,7 @@ func (f *matrixForm) judge(rows [][]string, whole bool) verdict {
 	switch {
 	case f.columnNames != nil && f.rowNames:
 		if named && square && (f.columns > 2 || hollow) ||
-			f.corner == "" && f.columns >= widestList && (binary || 2*zeros >= len(rows)*f.columns) {
+			f.corner == "" && f.columns >= widestList && (binary || counts && 3*zeros >= 2*len(rows)*f.columns) {
 			return isMatrix
 		}
 	case !square || !binary && !symmetric && !hollow:

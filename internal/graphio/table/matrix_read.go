@@ -59,11 +59,11 @@ func (m *matrix) parse(text string, line int) error {
 		if m.rowNames {
 			name, entries = entries[0], entries[1:]
 		}
-		if len(entries) > m.columns || r.width < m.columns && m.delimiter == ' ' && !m.rowNames {
-			return m.Errorf(line, "the row has %s, but the matrix has %s", diag.Count(len(entries), "entry"), diag.Count(m.columns, "column"))
+		if m.rowNames && name == "" && !slices.ContainsFunc(entries, isLink) {
+			continue
 		}
-		if m.rowNames && r.width == 1 && !slices.Contains(m.columnNames, name) {
-			return m.Errorf(line, "%s is not a row of the matrix", input.Excerpt(name))
+		if bad := m.checkRow(name, entries, r.width, line); bad != nil {
+			return bad // leaving it out would change the matrix's shape
 		}
 		m.names, m.lines, m.starts = append(m.names, name), append(m.lines, line), append(m.starts, len(m.targets))
 		for column, cell := range entries {
@@ -73,13 +73,26 @@ func (m *matrix) parse(text string, line int) error {
 			if isTick(cell) {
 				cell = "1"
 			}
-			possible := m.readingsOf(cell, true)
-			if possible&numberReadings == 0 {
-				return m.Errorf(line, "the entry %s of the matrix is not a number", input.Excerpt(cell))
-			}
-			m.entries.add(len(m.targets), line, cell, possible)
+			m.entries.add(len(m.targets), line, cell, m.readingsOf(cell, true))
 			m.targets = append(m.targets, column)
 		}
+	}
+	return nil
+}
+
+func isLink(cell string) bool { return !isZero(cell) }
+
+func (m *matrix) checkRow(name string, entries []string, width, line int) *diag.Error {
+	odd := slices.IndexFunc(entries, func(cell string) bool {
+		return isLink(cell) && !isTick(cell) && m.readingsOf(cell, true)&numberReadings == 0
+	})
+	switch {
+	case len(entries) > m.columns || width < m.columns && m.delimiter == ' ' && !m.rowNames:
+		return m.Errorf(line, "the row has %s, but the matrix has %s", diag.Count(len(entries), "entry"), diag.Count(m.columns, "column"))
+	case m.rowNames && width == 1 && !slices.Contains(m.columnNames, name):
+		return m.Errorf(line, "%s is not a row of the matrix", input.Excerpt(name))
+	case odd >= 0:
+		return m.Errorf(line, "the entry %s of the matrix is not a number", input.Excerpt(entries[odd]))
 	}
 	return nil
 }

@@ -101,7 +101,7 @@ func identifiedThing(title string) string {
 	return strings.Join(found[:len(found)-1], "")
 }
 
-// namedPair is two columns whose titles differ only by a pair of words.
+// namedPair is two columns whose titles are the same, or differ only by a pair of words.
 type namedPair struct {
 	columns [2]int
 	stem    string // what the titles share
@@ -129,6 +129,9 @@ func findPairs(titles []string) (pairs []namedPair) {
 			if before, after, found := strings.Cut(strings.Join(parts, " "), pair[0]); found {
 				add(i, strings.Fields(before), pair[1], strings.Fields(after), false)
 			}
+		}
+		if twin := slices.IndexFunc(titles[i+1:], func(other string) bool { return other == title || other == title+".1" }); twin >= 0 && title != "" && !namesFact(title) {
+			pairs = append(pairs, namedPair{[2]int{i, i + 1 + twin}, strings.Join(parts, ""), true}) // pandas adds the .1
 		}
 		for _, pair := range twinMarks {
 			if at := slices.Index(parts, pair[0]); at >= 0 {

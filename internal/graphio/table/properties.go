@@ -84,7 +84,7 @@ func (s *shape) applyEdgeHabits() {
 }
 
 func (t *top) holdsDictionaries() bool {
-	return len(t.rows) > 0 && len(t.rows[0]) > 2 && (t.rows[0][2] == "{}" || strings.HasPrefix(t.rows[0][2], "{'"))
+	return t.width > 2 && len(t.rows) > 0 && len(t.rows[0]) > 2 && (t.rows[0][2] == "{}" || strings.HasPrefix(t.rows[0][2], "{'"))
 }
 
 func holdsDirections(p *profile) bool {
@@ -99,14 +99,14 @@ func (s *shape) assignWeight() error {
 	own := slices.IndexFunc(hs, func(h heading) bool { return h.role == isProperty && strings.EqualFold(h.name, records.WeightProperty) })
 	chosen := own
 	if s.Weight != "" {
-		i, err := s.findColumn(hs, "--weight", s.Weight)
+		i, err := s.findColumn("--weight", s.Weight)
 		switch {
-		case err == nil && hs[i].role != isProperty:
-			return s.Errorf(0, "--weight names column %d, which holds ids", i+1)
-		case err == nil:
-			chosen, s.UsedWeight = i, true
-		case s.FileCount == 1:
+		case err != nil:
 			return err
+		case i != none && hs[i].role != isProperty:
+			return s.Errorf(0, "--weight names column %d, which holds ids", i+1)
+		case i != none:
+			chosen = i
 		}
 	}
 	if own >= 0 && own != chosen {
@@ -127,11 +127,13 @@ func (s *shape) assignText() error {
 		}
 	}
 	for _, name := range s.Text {
-		if i, err := s.findColumn(s.headings, "--text", name); err == nil {
+		i, err := s.findColumn("--text", name)
+		if err != nil {
+			return err
+		}
+		if i != none {
 			h := &s.headings[i]
 			h.kind, h.list, h.weight, h.keptAsText = value.KindString, false, false, true
-		} else if s.FileCount == 1 {
-			return err
 		}
 	}
 	return nil

@@ -9,6 +9,7 @@ import (
 
 	"github.com/cgdb/cgdb/internal/diag"
 	"github.com/cgdb/cgdb/internal/graphio/input"
+	"github.com/cgdb/cgdb/internal/graphio/literal"
 	"github.com/cgdb/cgdb/internal/graphio/records"
 	"github.com/cgdb/cgdb/internal/spreadsheet"
 )
@@ -35,12 +36,12 @@ func (p *rowParser) parse(text string, line int, b *block) {
 		p.cells[i] = cells{text: used.text[:0], ends: used.ends[:0]}
 	}
 	p.mayHaveAccents = !p.Raw && !isASCII(text)
-	plainPairs := slices.Equal(p.keys, []int{0, 1}) && (p.header == nil || len(p.headings) == 2) && p.layout.width == 2
+	leading := slices.Equal(p.keys, []int{0, 1})
+	pairs := leading && p.layout.width == 2 && (p.header == nil || len(p.headings) == 2)
+	weighted := leading && p.layout.width == 3 && len(p.headings) == 3 && p.headings[2].weight
 	for at := 0; at < len(text); at, line = p.record.next, line+p.record.lines {
-		if plainPairs {
-			before := len(p.refs[0])
-			at = p.parsePairs(text, at)
-			line += len(p.refs[0]) - before
+		if pairs || weighted {
+			at, line = p.parsePlain(text, at, line, weighted)
 		}
 		if p.split(text, at) {
 			b.comments++
@@ -69,25 +70,38 @@ func (p *rowParser) parse(text string, line int, b *block) {
 	}
 }
 
-// parsePairs takes the rows that are just two small integers, and returns where the first other row starts.
-func (p *rowParser) parsePairs(text string, at int) int {
+// parsePlain takes the rows that are just two small integers, and a plain weight if one is wanted.
+// It returns where the first other row starts.
+func (p *rowParser) parsePlain(text string, at, line int, weighted bool) (next, nextLine int) {
 	sources, targets, d := p.refs[0], p.refs[1], p.delimiter
-	for {
+	for ; ; line++ {
 		source, end, ok := records.LeadingRef(text, at)
 		if !ok || end == len(text) || !d.matches(text[end]) {
 			break
 		}
 		target, end, ok := records.LeadingRef(text, end+1)
-		if ok && end < len(text) && text[end] == '\r' {
+		weight, possible := "", readings(0)
+		if ok && weighted && end < len(text) && d.matches(text[end]) {
+			start := end + 1
+			for end = start; end < len(text) && (records.IsDigit(text[end]) || text[end] == '.'); {
+				end++
+			}
+			weight = text[start:end]
+			possible = p.readingsOf(weight, true)
+		}
+		if end < len(text) && text[end] == '\r' {
 			end++
 		}
-		if !ok || end == len(text) || text[end] != '\n' {
+		if !ok || end == len(text) || text[end] != '\n' || weighted && possible&numberReadings == 0 {
 			break
+		}
+		if weighted {
+			p.cells[0].add(len(sources), line, weight, possible)
 		}
 		sources, targets, at = append(sources, source), append(targets, target), end+1
 	}
 	p.refs[0], p.refs[1] = sources, targets
-	return at
+	return at, line
 }
 
 // split reads the record at text[at:], and reports whether it is a comment.
@@ -181,6 +195,9 @@ func (in reader) unguard(cell string) string {
 
 // cleanID also composes accents, which some systems save as separate characters, so that one name is one node.
 func (p *rowParser) cleanID(c *idColumn, cell string, line int) (string, *diag.Error) {
+	if literal.AllDigits(cell) {
+		return cell, nil
+	}
 	cell = p.unguard(cell)
 	if p.mayHaveAccents {
 		cell = norm.NFC.String(cell)

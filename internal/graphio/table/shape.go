@@ -57,15 +57,15 @@ func (s *shape) chooseKeys() error {
 		return s.settle(byNames, pairs[i].columns[:]...)
 	}
 	if id != none && (simplify(s.headings[id].title) == "id" || source == none && target == none) {
-		if slices.ContainsFunc(pairs, func(p namedPair) bool { return !p.twins || s.overlap(p.columns) >= leastOverlap }) {
-			return s.ask("the header has both an id and two ends")
+		if slices.ContainsFunc(pairs, func(p namedPair) bool { return !p.twins || s.overlap(p.columns) >= leastOverlap }) || s.linksNames(id) {
+			return s.ask("the table has an id, and also two columns that may be ends")
 		}
 		return s.settleNodes(id)
 	}
 	if ends := [2]int{s.columnOfLabel(s.SourceLabel), s.columnOfLabel(s.TargetLabel)}; min(ends[0], ends[1]) != none && ends[0] != ends[1] {
 		return s.settle(byFlags, ends[:]...)
 	}
-	if !s.titled && (s.konect != "" || s.holdsDictionaries()) {
+	if !s.titled && (s.konect != "" && len(s.headings) > 1 || s.holdsDictionaries()) {
 		return s.settle(byNames, 0, 1)
 	}
 	if !s.titled {
@@ -96,15 +96,12 @@ func (s *shape) flaggedColumns() (map[role]int, error) {
 		if wanted == "" {
 			continue
 		}
-		column, err := s.findColumn(s.headings, "--"+r.String(), wanted)
-		byTitle := err == nil && strings.EqualFold(titles[column], wanted)
-		forOthers := r == isID && (hasEnds || err != nil && s.Source != "") ||
-			r != isID && !byTitle && (hasID && !hasEnds || err != nil && (hasEnds || s.ID != ""))
-		switch {
-		case forOthers && s.FileCount > 1:
-		case err != nil:
+		column, err := s.findColumn("--"+r.String(), wanted)
+		if err != nil {
 			return nil, err
-		default:
+		}
+		byNumber := column != none && wanted == strconv.Itoa(column+1)
+		if s.FileCount == 1 || r == isID && !hasEnds || r != isID && (!byNumber || hasEnds || !hasID) {
 			columns[r] = column
 		}
 	}
@@ -138,6 +135,21 @@ func (s *shape) completeEnds(ends, named [2]int) error {
 	}
 	ends[missing] = others[0]
 	return s.settle(byFlags, ends[:]...)
+}
+
+// linksNames reports whether two columns besides the id draw on the same many names, and mostly differ within a row.
+func (s *shape) linksNames(id int) bool {
+	const clearOverlap, manyNames = 0.3, 5
+	columns := slices.DeleteFunc(s.candidates(), func(i int) bool { return i == id || s.column(i).content != texts })
+	return slices.ContainsFunc(s.sharingPairs(columns), func(pair [2]int) bool {
+		differing := 0
+		for _, row := range s.rows {
+			if len(row) > pair[1] && row[pair[0]] != "" && row[pair[1]] != "" && row[pair[0]] != row[pair[1]] {
+				differing++
+			}
+		}
+		return s.overlap(pair) >= clearOverlap && s.distinct(pair) >= manyNames && 4*differing > 3*len(s.rows)
+	})
 }
 
 // fileNamesNodes recognises the likes of graph.nodes.csv and vertices.parquet.
@@ -258,13 +270,14 @@ func (s *shape) chooseTitledEnds() error {
 	first, second := s.column(ends[0]), s.column(ends[1])
 	leading := ends == [2]int(free) && s.headings[ends[0]].title != ""
 	identify := identifiedThing(s.headings[ends[0]].title) != "" && identifiedThing(s.headings[ends[1]].title) != ""
+	describes := len(s.rows) >= enoughRows && second.content == texts && !second.areCodes() // as a town does a person
 	knownLinks := s.namesLabels() || identify || slices.ContainsFunc(s.headings, func(h heading) bool { return simplify(h.title) == "weight" })
 	switch {
 	case first.content == texts && s.sharesMost(ends, candidates):
 	case leading && identify && first.repeats() && !slices.ContainsFunc(candidates[2:], func(i int) bool { return identifiedThing(s.headings[i].title) != "" }):
 	case len(candidates) > 2:
 		return s.ask("more than two columns look like ids")
-	case leading && (knownLinks || first.repeats() || len(free) == 2 && !s.isLookup(ends)):
+	case leading && (knownLinks || first.repeats() || len(free) == 2 && !s.isLookup(ends) && !describes):
 	case first.repeats() && second.repeats():
 	default:
 		return s.ask("the rows may describe nodes or link them")
@@ -280,7 +293,7 @@ func (s *shape) chooseTitledEnds() error {
 func (s *shape) chooseUntitledEnds() error {
 	if len(s.headings) < 2 {
 		return s.Errorf(0, "an edge list needs two columns, but this table has one").
-			WithHint("use --id 1 if it lists nodes, or else name its delimiter with --delimiter")
+			WithHint("if it lists nodes, use --id 1, and --header too if its first row is a title; or else name its delimiter with --delimiter")
 	}
 	ends, first, second := [2]int{0, 1}, s.column(0), s.column(1)
 	isFact := func(p *profile) bool { return p.content == fractions || p.content == times }

@@ -93,7 +93,7 @@ func (s *shape) verifyOneKind(e *records.Edges) error {
 	}
 	pair, a, b := [2]int(s.keys), sources.size(), targets.size()
 	ownNumberings := loops > 0 && float64(loops) < 3*byChance+3 && min(a, b) >= enoughRows && 10*min(a, b) < 9*max(a, b) &&
-		(sources.isUnbroken() || targets.isUnbroken()) && sources.overlap(targets) < 0.9
+		(sources.isUnbroken() || targets.isUnbroken() || loops >= enoughRows && float64(loops) > byChance/3) && sources.overlap(targets) < 0.9
 	if s.basis != byData && !s.identifiesTwoThings(pair) && (!ownNumberings || s.titled || s.basis == byFlags) {
 		return nil
 	}

@@ -96,6 +96,19 @@ func create(dir string, source Source) error {
 	return syncDir(filepath.Dir(dir))
 }
 
+// abandon empties dir after a create that failed, so that a later read does not take it for a database.
+func abandon(dir string) error {
+	if exists(dir, markerFile) {
+		return nil
+	}
+	if err := removeGenerations(dir, ""); err != nil {
+		return err
+	}
+	_ = os.Remove(filepath.Join(dir, draftMarkerFile))
+	_ = os.Remove(filepath.Join(dir, lockFile)) // Windows keeps it, as it is open
+	return nil
+}
+
 // readFormat returns the format of the database in dir, if this release knows it.
 func readFormat(dir string) (version int, err error) {
 	text, err := readChecked(filepath.Join(dir, markerFile))

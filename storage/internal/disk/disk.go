@@ -66,7 +66,7 @@ func Locate(name string) (string, error) {
 func (d *Disk) open(readOnly bool) (err error) {
 	if !exists(d.dir, markerFile) {
 		if err := create(d.dir, func(func(Record) error) error { return nil }); err != nil {
-			return err
+			return errors.Join(err, abandon(d.dir))
 		}
 	}
 	if d.format, err = readFormat(d.dir); err != nil {
