@@ -75,7 +75,8 @@ func settle(options []Option) settings {
 	for _, option := range options {
 		option(&s)
 	}
-	if s.graphMemory = max(s.memory, 0); s.memory <= 0 {
+	s.graphMemory = max(s.memory, 0)
+	if s.memory <= 0 {
 		s.memory = DefaultMemory
 	}
 	if s.progress == nil {

@@ -103,7 +103,8 @@ func (c *Call) yield(values []any) error {
 func (p Procedure) Signature() string {
 	params := make([]string, len(p.Params))
 	for i, param := range p.Params {
-		if params[i] = param.Name; param.Optional {
+		params[i] = param.Name
+		if param.Optional {
 			params[i] += " = " + Format(param.Default)
 		}
 	}

@@ -47,7 +47,8 @@ type rowFunc = func(row []value.Value) error
 func (r *Rows) keep(tx *storage.Tx, memory int64) rowFunc {
 	return func(row []value.Value) error {
 		copied := govalue.OutList(tx, row)
-		if memory -= govalue.Size(copied); memory < 0 {
+		memory -= govalue.Size(copied)
+		if memory < 0 {
 			return diag.New(diag.Limit, "", "the rows of this write do not fit in the memory budget").
 				WithHint("return less, such as count(*), or raise the budget")
 		}

@@ -107,7 +107,8 @@ func bind(tx *storage.Tx, program *exec.Program, params Params) ([]value.Value, 
 }
 
 func (db *DB) compile(text string) (program *exec.Program, err error) {
-	if program = db.plans.get(text); program != nil {
+	program = db.plans.get(text)
+	if program != nil {
 		return program, nil
 	}
 	defer survivePanic(&err)

@@ -125,7 +125,8 @@ func (s *bicliqueSearch) grow(ctx context.Context, rows []bicliqueRow, first uin
 	for _, item := range l.met {
 		s.counts[item] = 0
 	}
-	if s.held += l.bytes(); s.held > s.memory() {
+	s.held += l.bytes()
+	if s.held > s.memory() {
 		return outOfMemory("the search for bicliques", s.memory())
 	}
 	if fresh && len(s.chosen) >= s.minItems {
@@ -176,7 +177,8 @@ func (s *bicliqueSearch) count(l *bicliqueLevel, rows []bicliqueRow, first uint3
 	met, counts := l.met[:0], s.counts
 	for _, row := range rows {
 		for _, item := range row.items {
-			if counts[item]++; counts[item] == 1 {
+			counts[item]++
+			if counts[item] == 1 {
 				met = append(met, item)
 			}
 		}
@@ -215,7 +217,8 @@ func (s *bicliqueSearch) distribute(l *bicliqueLevel, rows []bicliqueRow) {
 			if s.counts[item] == 0 {
 				continue
 			}
-			if l.items = append(l.items, item); item >= l.candidates[0] {
+			l.items = append(l.items, item)
+			if item >= l.candidates[0] {
 				l.holders[s.counts[item]-1] = uint32(place)
 				s.counts[item]++
 			}

@@ -38,7 +38,8 @@ func bigclam(t testing.TB, g *graph.Graph, o algorithms.BigCLAMOptions) algorith
 
 func expectSoundCover(t testing.TB, cover cluster.Cover, most int) {
 	t.Helper()
-	if cover = slices.SortedFunc(slices.Values(cover), slices.Compare); most > 0 && len(cover) > most {
+	cover = slices.SortedFunc(slices.Values(cover), slices.Compare)
+	if most > 0 && len(cover) > most {
 		t.Fatalf("asked for %d communities and got %d", most, len(cover))
 	}
 	for c, members := range cover {
@@ -104,7 +105,8 @@ func TestBigCLAMCases(t *testing.T) {
 			for seed := range uint64(10) {
 				o := algorithms.BigCLAMOptions{Communities: count, Common: algorithms.Common{Seed: seed}}
 				cover := bigclam(t, graphtest.Parse(t, c.edges), o).Cover
-				if slices.SortFunc(cover, slices.Compare); graphtest.Format(cover) != c.want {
+				slices.SortFunc(cover, slices.Compare)
+				if graphtest.Format(cover) != c.want {
 					t.Errorf("%q into %d, seed %d: got %v, want %s", c.edges, count, seed, cover, c.want)
 				}
 			}
@@ -185,11 +187,13 @@ func TestBigCLAMStopsAtAnyStage(t *testing.T) {
 		ctx, cancel := context.WithCancel(t.Context())
 		reports := 0
 		_, err := algorithms.BigCLAM(ctx, g, algorithms.BigCLAMOptions{Common: algorithms.Common{Progress: func(string, int64, int64) {
-			if reports++; reports == stop {
+			reports++
+			if reports == stop {
 				cancel()
 			}
 		}}})
-		if cancel(); reports < stop && stop > 1 {
+		cancel()
+		if reports < stop && stop > 1 {
 			return
 		}
 		if !errors.Is(err, context.Canceled) || reports > stop+1 {
@@ -226,13 +230,15 @@ func TestFollowBigCLAMTakesLocalChanges(t *testing.T) {
 	for _, v := range slices.Concat(truth[0][:10], truth[1][:10]) {
 		f.AddEdge(n, v, 1)
 	}
-	if update("a new node", 3); len(f.Labels[n]) != 2 {
+	update("a new node", 3)
+	if len(f.Labels[n]) != 2 {
 		t.Errorf("a node tied to two communities is in %v", f.Labels[n])
 	}
 
 	before := f.Labels[7]
 	f.Edit(7, (before[0]+1)%100)
-	if update("a wrong label", 1); !slices.Equal(f.Labels[7], before) {
+	update("a wrong label", 1)
+	if !slices.Equal(f.Labels[7], before) {
 		t.Errorf("the label went from %v to %v", before, f.Labels[7])
 	}
 
@@ -243,13 +249,15 @@ func TestFollowBigCLAMTakesLocalChanges(t *testing.T) {
 		}
 	}
 	f.AddEdge(n+1, 9, 1)
-	if update("a new clique", 7); f.Clustering.Communities != count+1 || !slices.Equal(f.Labels[n+2], f.Labels[n+6]) {
+	update("a new clique", 7)
+	if f.Clustering.Communities != count+1 || !slices.Equal(f.Labels[n+2], f.Labels[n+6]) {
 		t.Errorf("%d communities became %d", count, f.Clustering.Communities)
 	}
 	for v := uint32(n + 1); v <= n+4; v++ {
 		f.RemoveNode(v)
 	}
-	if update("the clique's end", 7); f.Clustering.Communities != count || len(f.Labels[n+6]) != 0 {
+	update("the clique's end", 7)
+	if f.Clustering.Communities != count || len(f.Labels[n+6]) != 0 {
 		t.Errorf("%d communities became %d", count, f.Clustering.Communities)
 	}
 }

@@ -43,7 +43,8 @@ func TestCliquesMatchTheDefinition(t *testing.T) {
 			got = append(got, slices.Clone(nodes))
 			return nil
 		})
-		if slices.SortFunc(got, slices.Compare); err != nil || graphtest.Format(got) != graphtest.Format(want) {
+		slices.SortFunc(got, slices.Compare)
+		if err != nil || graphtest.Format(got) != graphtest.Format(want) {
 			t.Fatalf("seed %d: got %v and %v, want %v", seed, got, err, want)
 		}
 	}

@@ -31,7 +31,8 @@ type ConsensusOptions struct {
 // its community there to its final one. The details give the "rounds", and the mean "stability".
 func Consensus(ctx context.Context, g *graph.Graph, o ConsensusOptions) (Result, error) {
 	const mostRounds, fewDisputed = 5, 0.01
-	if o.Runs = cmp.Or(o.Runs, DefaultRuns); o.Runs < 0 {
+	o.Runs = cmp.Or(o.Runs, DefaultRuns)
+	if o.Runs < 0 {
 		return Result{}, badOption("runs must be at least 1, not %d", o.Runs)
 	}
 	if need := 2 * int64(o.Runs) * (4*int64(g.N()) + 24); need > o.memory() {
@@ -99,7 +100,8 @@ func weighByAgreement(g *graph.Graph, runs []cluster.Partition) (agreed *graph.G
 	agreed = &graph.Graph{Offsets: g.Offsets, Targets: g.Targets, Loops: g.Loops, Weights: votes, Forward: slices.Clone(g.Forward)}
 	for arc, count := range votes {
 		share := count / float64(len(runs))
-		if agreed.Weights[arc] = share * g.Weight(uint32(arc)); g.Directed() {
+		agreed.Weights[arc] = share * g.Weight(uint32(arc))
+		if g.Directed() {
 			agreed.Forward[arc] *= share
 		}
 		if share > 0 && share < 1 {

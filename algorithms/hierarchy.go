@@ -20,7 +20,8 @@ type HierarchyOptions struct {
 // prepare returns g as the hierarchical methods read it. It refuses, before any work is done, a count of communities
 // that no dendrogram of g can be cut into.
 func (o HierarchyOptions) prepare(ctx context.Context, g *graph.Graph) (*graph.Graph, error) {
-	if g = g.Positive(); o.Communities == 0 {
+	g = g.Positive()
+	if o.Communities == 0 {
 		return g, ctx.Err()
 	}
 	parts, err := engine.Components(ctx, g, o.workers())

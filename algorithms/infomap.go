@@ -143,7 +143,8 @@ func codeWithin(ctx context.Context, network *flow.Network, top cluster.Partitio
 		for c, members := range cover {
 			levels := inner[c].levels
 			for i, v := range members {
-				if level[v] = members[0]; levels != nil {
+				level[v] = members[0]
+				if levels != nil {
 					level[v] = members[levels[min(depth, len(levels)-1)][i]]
 				}
 			}

@@ -32,7 +32,8 @@ func TestFollowKCliqueEqualsAFreshRun(t *testing.T) {
 				draws = int(n * n / 2)
 			}
 			for range draws {
-				if u, v := random.Uint32N(n), random.Uint32N(n); random.Float64() < density {
+				u, v := random.Uint32N(n), random.Uint32N(n)
+				if random.Float64() < density {
 					f.AddEdge(u, v, float64(1+random.IntN(2)))
 				} else {
 					f.RemoveEdge(u, v)
@@ -82,7 +83,8 @@ func TestFollowKCliqueReadsLittleOfAGiantCommunity(t *testing.T) {
 	} {
 		change()
 		f.Reads = 0
-		if expectFreshKClique(t, f, o); f.Reads > 1000 {
+		expectFreshKClique(t, f, o)
+		if f.Reads > 1000 {
 			t.Errorf("%s: read %d arcs", name, f.Reads)
 		}
 	}

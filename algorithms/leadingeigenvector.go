@@ -39,7 +39,8 @@ func LeadingEigenvector(ctx context.Context, g *graph.Graph, o LeadingEigenvecto
 		return Result{}, err
 	}
 	const tinyArcs = 1 << 14 // done before a second thread would have woken
-	if g = g.Positive(); len(g.Targets) < tinyArcs {
+	g = g.Positive()
+	if len(g.Targets) < tinyArcs {
 		o.Concurrency = 1
 	}
 	open, volume, err := connectedParts(ctx, g, o.workers())

@@ -23,7 +23,8 @@ func edgeJoins(ctx context.Context, g *graph.Graph, c Common) ([]join, error) {
 	var edges uint32
 	for v := range uint32(n) {
 		if v%64 == 0 {
-			if c.report("comparing edges", int(v), n); ctx.Err() != nil {
+			c.report("comparing edges", int(v), n)
+			if ctx.Err() != nil {
 				return nil, ctx.Err()
 			}
 		}
@@ -35,7 +36,8 @@ func edgeJoins(ctx context.Context, g *graph.Graph, c Common) ([]join, error) {
 				toNew = append(toNew, similarity.to(u))
 			}
 			slinkAdd(pointers[first:first+count+1], toNew)
-			if added[hinge]++; hinge > v {
+			added[hinge]++
+			if hinge > v {
 				edgeAt[g.Offsets[v]+uint32(i)], edgeAt[first+count] = edges, edges
 				edges++
 			}

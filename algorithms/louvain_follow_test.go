@@ -26,7 +26,8 @@ func TestFollowLouvainKeepsUpWithFreshRunsUnderAnyOptions(t *testing.T) {
 			if i%5 == 0 {
 				edges[i].Target = random.Uint32N(n)
 			}
-			if f.AddEdge(u, edges[i].Target, 1); i >= 1000 {
+			f.AddEdge(u, edges[i].Target, 1)
+			if i >= 1000 {
 				f.RemoveEdge(edges[i-1000].Source, edges[i-1000].Target)
 			}
 			if i%20 == 19 {
@@ -84,7 +85,8 @@ func TestFollowLouvainGivesWayToAFullRunPastItsBudget(t *testing.T) {
 	f := followtest.Follow(t, graphtest.Parse(t, graphtest.Karate), algorithms.FollowLouvain(algorithms.LouvainOptions{}))
 	f.Clustering.Budget = 40
 	f.AddEdge(0, 33, 5)
-	if f.Update(); f.Reruns != 1 {
+	f.Update()
+	if f.Reruns != 1 {
 		t.Errorf("%d reruns", f.Reruns)
 	}
 }

@@ -128,7 +128,8 @@ func widestGap(part subnetwork, labels []uint32, volume float64) (gap float64) {
 func pairGains(g *graph.Graph, part subnetwork, volume float64) []float64 {
 	gains, out, in := make([]float64, part.N()*(part.N()-1)/2), make([]float64, part.N()), make([]float64, part.N())
 	for a, v := range part.nodes {
-		if out[a] = part.strength[a] / 2; g.Directed() {
+		out[a] = part.strength[a] / 2
+		if g.Directed() {
 			out[a] = g.Loop(v)
 			for _, weight := range g.Forward[g.Offsets[v]:g.Offsets[v+1]] {
 				out[a] += weight

@@ -91,7 +91,8 @@ func TestPartitionPacksWholeCommunities(t *testing.T) {
 		}
 		ratio += got.Details["cut"].(float64) / least / graphs
 	}
-	if t.Log(ratio); ratio > 1.15 {
+	t.Log(ratio)
+	if ratio > 1.15 {
 		t.Errorf("the cuts average %.2f times the least between whole communities", ratio)
 	}
 }

@@ -74,7 +74,8 @@ func (o PolishOptions) round(ctx context.Context, g *graph.Graph, stage string) 
 	}
 	var edges []graph.Edge
 	err := relinking.run(ctx, o.Common, func(block []graph.Edge) error {
-		if edges = append(edges, block...); int64(len(edges)) > o.memory()/bytesPerEdge {
+		edges = append(edges, block...)
+		if int64(len(edges)) > o.memory()/bytesPerEdge {
 			return outOfMemory("polishing", o.memory()).WithHint("raise the threshold, or allow more memory")
 		}
 		return nil
@@ -106,7 +107,8 @@ func (o PolishOptions) relink(edges []graph.Edge, g *graph.Graph, v uint32, shar
 				e.Weight++
 			}
 		}
-		if e.Weight = Jaccard.weigh(e.Weight, a, b); e.Weight >= o.Threshold {
+		e.Weight = Jaccard.weigh(e.Weight, a, b)
+		if e.Weight >= o.Threshold {
 			edges[kept] = e
 			kept++
 		}

@@ -77,11 +77,13 @@ func Project(ctx context.Context, g *graph.Graph, o ProjectOptions, visit func(g
 			shared.addAbove(v, members[middle], share)
 		}
 		kept := len(edges)
-		if edges = shared.drain(edges, v); weighting == SharedCount && o.MinWeight <= 1 {
+		edges = shared.drain(edges, v)
+		if weighting == SharedCount && o.MinWeight <= 1 {
 			return edges
 		}
 		for _, e := range edges[kept:] {
-			if e.Weight = weighting.weigh(e.Weight, len(middles[v]), len(middles[e.Target])); e.Weight >= o.MinWeight {
+			e.Weight = weighting.weigh(e.Weight, len(middles[v]), len(middles[e.Target]))
+			if e.Weight >= o.MinWeight {
 				edges[kept] = e
 				kept++
 			}

@@ -108,7 +108,8 @@ func (l *linkage) chainFrom(ctx context.Context, start uint32, c Common) error {
 			return nil
 		case back >= highest*(1-rounding):
 			l.merge(previous, top, back/l.sizes[top])
-			if chain = chain[:len(chain)-2]; len(l.joins)%256 == 1 {
+			chain = chain[:len(chain)-2]
+			if len(l.joins)%256 == 1 {
 				c.report("merging", len(l.joins), l.g.N()-1)
 			}
 		default:

@@ -94,7 +94,8 @@ func twins(ctx context.Context, relations []cluster.Cover, colors cluster.Partit
 					first[hash] = v
 					break
 				}
-				if other = describe(other[:0], u, withSelf); slices.Equal(own, other) {
+				other = describe(other[:0], u, withSelf)
+				if slices.Equal(own, other) {
 					groups.Union(u, v)
 					break
 				}

@@ -86,7 +86,8 @@ func (g tiny) split() (marks []bool) {
 	side, marks := g.random.UintN(g.all()+1), make([]bool, g.N())
 	for v := range marks {
 		links := g.out[v] | g.in[v]
-		if marks[v] = holds(side, v); marks[v] {
+		marks[v] = holds(side, v)
+		if marks[v] {
 			g.out[v], g.in[v] = links&^side, 0
 		} else {
 			g.out[v], g.in[v] = 0, links&side

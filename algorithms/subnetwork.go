@@ -53,7 +53,8 @@ func (s subnetwork) divide(p cluster.Partition) []subnetwork {
 // no other subnetwork's. With nil it is one community.
 func (s subnetwork) label(whole, own []uint32) {
 	for i, v := range s.nodes {
-		if whole[v] = s.nodes[0]; own != nil {
+		whole[v] = s.nodes[0]
+		if own != nil {
 			whole[v] = s.nodes[own[i]]
 		}
 	}

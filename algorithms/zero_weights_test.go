@@ -29,7 +29,8 @@ func sprinkled(t *testing.T, random *rand.Rand, n int) *graph.Graph {
 
 func shakeWithZeros(f *followtest.Follower, random *rand.Rand, n uint32) {
 	f.Shake(random, n, 1)
-	if u, v := random.Uint32N(n), random.Uint32N(n); random.IntN(2) == 0 {
+	u, v := random.Uint32N(n), random.Uint32N(n)
+	if random.IntN(2) == 0 {
 		f.AddEdge(u, v, 0)
 	}
 }

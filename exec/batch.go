@@ -53,7 +53,8 @@ func (m *machine) feed(next stage, l layout) batchSink {
 			if itemOf(b.Types, i)&incoming != 0 {
 				r.Source, r.Target = r.Target, r.Source
 			}
-			if *rel = value.Relationship(r); !next.push() {
+			*rel = value.Relationship(r)
+			if !next.push() {
 				return false
 			}
 		}
@@ -103,7 +104,8 @@ func (m *machine) batchExpand(op *plan.Expand, arcs batch, l layout, next stage)
 		for nodes := range slices.Chunk(b.Nodes, nodesAtOnce) {
 			m.poll()
 			arcs.Reset()
-			if h.fill(&arcs, nodes); len(arcs.Nodes) > 0 && !take(&arcs) {
+			h.fill(&arcs, nodes)
+			if len(arcs.Nodes) > 0 && !take(&arcs) {
 				return false
 			}
 		}

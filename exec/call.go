@@ -17,7 +17,8 @@ func (m *machine) call(op *sema.Call, next sink) stage {
 	exprs := m.exprs(op.Args)
 	var ended error // why no more rows are taken
 	pass := func() {
-		if m.poll(); !next() {
+		m.poll()
+		if !next() {
 			ended = errEnoughRows
 		}
 	}

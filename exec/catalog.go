@@ -35,7 +35,8 @@ func (c catalog) Procedure(name string) (*sema.Signature, *diag.Error) {
 	signature := &sema.Signature{Name: p.Name, Writes: p.Writes, IgnoresGraph: p.IgnoresGraph}
 	for _, param := range p.Params {
 		signature.Params = append(signature.Params, sema.Field{Name: param.Name, Type: param.Type})
-		if signature.Optional++; !param.Optional {
+		signature.Optional++
+		if !param.Optional {
 			signature.Optional = 0
 		}
 	}

@@ -94,7 +94,8 @@ func (m *machine) merge(op *plan.Merge, next sink) stage {
 	collect(op.Match.New, m.write)
 	return stage{push: func() bool {
 		matches = m.newRows(len(cells))
-		if search(); matches.count == 0 {
+		search()
+		if matches.count == 0 {
 			create()
 			onCreate()
 			return next()

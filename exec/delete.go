@@ -50,7 +50,8 @@ func (d *deleter) gather(at place, target value.Value) {
 			return
 		}
 		d.written.charge(nodeBytes)
-		if d.nodes = append(d.nodes, node); d.detach {
+		d.nodes = append(d.nodes, node)
+		if d.detach {
 			d.rels = d.tx.AppendRels(d.tx.AppendRels(d.rels, node, storage.Out, nil), node, storage.In, nil)
 		}
 	case value.KindPath, value.KindList:

@@ -12,10 +12,12 @@ import (
 // ends matches a relationship, or a list of them, that an earlier clause bound.
 func (m *machine) ends(op *plan.Ends, next sink) stage {
 	to, from := &m.row[op.To], &m.row[op.From]
-	if m.write(op.To); op.Into {
+	m.write(op.To)
+	if op.Into {
 		m.read(op.To)
 	}
-	if m.write(op.From); op.FromBound {
+	m.write(op.From)
+	if op.FromBound {
 		m.read(op.From)
 	}
 	bound, h := m.read(op.Rel), m.hop(op.Hop)
@@ -25,7 +27,8 @@ func (m *machine) ends(op *plan.Ends, next sink) stage {
 	}
 	startingAt := func(start storage.NodeID) bool {
 		end, ok := h.trace(start, relsIn(bound))
-		if *from = value.Node(start); !ok || op.Into && to.Node() != end {
+		*from = value.Node(start)
+		if !ok || op.Into && to.Node() != end {
 			return true
 		}
 		*to = value.Node(end)
@@ -53,7 +56,8 @@ func (h *hop) trace(node storage.NodeID, rels []value.Value) (end storage.NodeID
 	for _, v := range rels {
 		rel := v.Rel()
 		ok = h.leaves(node, rel) && !seen[rel.ID]
-		if h.spent(node, func(used storage.Rel) { ok = ok && used != rel }); !ok {
+		h.spent(node, func(used storage.Rel) { ok = ok && used != rel })
+		if !ok {
 			return 0, false
 		}
 		seen[rel.ID], node = true, rel.Other(node)

@@ -46,7 +46,8 @@ func (m *machine) expandRows(op *plan.Expand, next sink) stage {
 		}
 		for _, r := range rels {
 			m.poll()
-			if *rel, *to = value.Relationship(r), value.Node(r.Other(node)); !next() {
+			*rel, *to = value.Relationship(r), value.Node(r.Other(node))
+			if !next() {
 				return false
 			}
 		}
@@ -60,7 +61,8 @@ func (m *machine) expandInto(op *plan.Expand, next sink) stage {
 	rel := m.write(op.Rel)
 	to, h, around := m.read(op.To), m.hop(op.Hop), m.neighborhood(op.Hop)
 	find := func() int {
-		if node := around.from.Node(); !around.ready(1) {
+		node := around.from.Node()
+		if !around.ready(1) {
 			rels = h.between(rels[:0], node, to.Node())
 		} else if rels = around.appendToward(rels[:0], to.Node()); len(rels) > 0 {
 			h.spent(node, func(rel storage.Rel) { rels = without(rels, 0, rel) })
@@ -70,7 +72,8 @@ func (m *machine) expandInto(op *plan.Expand, next sink) stage {
 	compiled := stage{push: func() bool {
 		for i := range find() {
 			m.poll()
-			if *rel = value.Relationship(rels[i]); !next() {
+			*rel = value.Relationship(rels[i])
+			if !next() {
 				return false
 			}
 		}

@@ -75,7 +75,8 @@ func truths(condition, scratch *value.Column) []uint64 {
 	words := scratch.SetWords(value.KindBool, condition.Len())
 	for row := range words {
 		v := condition.At(row)
-		if words[row] = v.Bits(); !value.TypeBool.Accepts(v.Kind()) {
+		words[row] = v.Bits()
+		if !value.TypeBool.Accepts(v.Kind()) {
 			return nil
 		}
 	}

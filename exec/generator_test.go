@@ -153,7 +153,8 @@ func (g *generator) reading() string {
 	if g.oneIn(3) {
 		text += ", " + g.pattern(g.IntN(2))
 	}
-	if text += g.where(); g.oneIn(2) {
+	text += g.where()
+	if g.oneIn(2) {
 		text += " " + g.clause()
 	}
 	return text

@@ -58,7 +58,8 @@ func (m *machine) group(op *plan.Group, next sink) stage {
 			keys.restore(g.keys.at(group))
 			for i, result := range results {
 				source := op.Aggregates[i].Expr
-				if *result = m.result(source)(g.aggregates[i].Result(group)); result.Kind() == value.KindList {
+				*result = m.result(source)(g.aggregates[i].Result(group))
+				if result.Kind() == value.KindList {
 					m.admit(source.Source, *result)
 				}
 			}

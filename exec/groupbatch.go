@@ -101,7 +101,8 @@ func (b *batchGrouping) findGroups(rows *batch) bool {
 		b.numberKeys(numbers)
 	}
 	for row, head := len(rows.Nodes)-1, len(numbers)-1; row > head; row-- { // from the end, so that no head is lost
-		if b.numbers[row] = numbers[head]; rows.Nodes[row] != rows.Nodes[row-1] {
+		b.numbers[row] = numbers[head]
+		if rows.Nodes[row] != rows.Nodes[row-1] {
 			head--
 		}
 	}

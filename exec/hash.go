@@ -47,7 +47,8 @@ func exactHash(key []value.Value) (hash uint32, ok bool) {
 		if kind != value.KindInt && kind != value.KindNode || word >= 1<<width/2 {
 			return 0, false
 		}
-		if hash = hash<<width | uint32(word)<<1; kind == value.KindNode {
+		hash = hash<<width | uint32(word)<<1
+		if kind == value.KindNode {
 			hash |= 1
 		}
 	}

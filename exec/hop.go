@@ -68,8 +68,10 @@ func (h *hop) rels(dst []storage.Rel, node storage.NodeID) []storage.Rel {
 	if h.out {
 		dst = h.tx.AppendRels(dst, node, storage.Out, h.types)
 	}
-	if middle := len(dst); h.in {
-		if dst = h.tx.AppendRels(dst, node, storage.In, h.types); h.out {
+	middle := len(dst)
+	if h.in {
+		dst = h.tx.AppendRels(dst, node, storage.In, h.types)
+		if h.out {
 			dst = dst[:middle+len(slices.DeleteFunc(dst[middle:], func(rel storage.Rel) bool { return rel.Source == node }))]
 		}
 	}
@@ -83,8 +85,10 @@ func (h *hop) neighbors(dst []storage.NodeID, node storage.NodeID) []storage.Nod
 	if h.out {
 		dst = h.tx.AppendNeighbors(dst, node, storage.Out, h.types)
 	}
-	if middle := len(dst); h.in {
-		if dst = h.tx.AppendNeighbors(dst, node, storage.In, h.types); h.out {
+	middle := len(dst)
+	if h.in {
+		dst = h.tx.AppendNeighbors(dst, node, storage.In, h.types)
+		if h.out {
 			dst = dst[:middle+len(slices.DeleteFunc(dst[middle:], func(other storage.NodeID) bool { return other == node }))]
 		}
 	}

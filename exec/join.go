@@ -42,10 +42,12 @@ func (t *joinTable) each(key []value.Value, to cells, visit sink) bool {
 		return true
 	}
 	for row := t.first[number]; ; {
-		if to.restore(t.rows.at(int(row))); !visit() {
+		to.restore(t.rows.at(int(row)))
+		if !visit() {
 			return false
 		}
-		if row = t.next[row]; row == 0 {
+		row = t.next[row]
+		if row == 0 {
 			return true
 		}
 	}
@@ -84,7 +86,8 @@ func (m *machine) hashJoin(op *plan.HashJoin, next stage) stage {
 	scans := 0
 	m.resets = append(m.resets, func() { j.table, scans = nil, 0 })
 	return stage{push: func() bool {
-		if scans++; scans <= scansBeforeHashing && !m.program.settings.AlwaysHash {
+		scans++
+		if scans <= scansBeforeHashing && !m.program.settings.AlwaysHash {
 			return scan()
 		}
 		return probe()

@@ -74,7 +74,8 @@ func (m *machine) comprehension(e *sema.Expr) expr {
 		list = m.newList(0)
 		_, null := each(visit)
 		made := m.finishList(e.Source, &list)
-		if list = (listBuilder{}); null {
+		list = (listBuilder{})
+		if null {
 			return value.Null
 		}
 		return made

@@ -26,7 +26,8 @@ func (m *machine) account() account { return account{run: m.execution} }
 
 // charge throws if the bytes do not fit in the budget.
 func (a *account) charge(bytes int64) {
-	if a.used += bytes; a.used > a.reserved {
+	a.used += bytes
+	if a.used > a.reserved {
 		a.reserve()
 	}
 }
@@ -111,7 +112,8 @@ func (r *rows) free() {
 func (m *machine) replay(held *rows, to cells, next sink) bool {
 	for i := range held.count {
 		m.poll()
-		if to.restore(held.at(i)); !next() {
+		to.restore(held.at(i))
+		if !next() {
 			return false
 		}
 	}

@@ -45,7 +45,8 @@ func (n *neighborhood) ready(questions int) bool {
 		n.forget()
 		n.node = n.from.Node()
 	}
-	if n.asked += questions; !n.loaded && n.asked > 2 {
+	n.asked += questions
+	if !n.loaded && n.asked > 2 {
 		if n.worthLoading == 0 {
 			n.worthLoading = n.hop.reading(n.node)/relsPerSearch + 1
 		}
@@ -57,7 +58,8 @@ func (n *neighborhood) ready(questions int) bool {
 }
 
 func (n *neighborhood) load() {
-	if n.loaded = true; n.bits == nil {
+	n.loaded = true
+	if n.bits == nil {
 		n.bits = new([neighborWords]uint64)
 	}
 	for _, end := range n.ends {

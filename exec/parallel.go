@@ -51,7 +51,8 @@ func (m *machine) parallel(op *plan.Parallel, next stage) stage {
 	first := m.pipelineInto(op.Body, next)
 	within := m.within(op.Body[0].Op.(*plan.Scan).Within)
 	return stage{push: func() bool {
-		if more, m.short = true, within(); m.short.found {
+		more, m.short = true, within()
+		if m.short.found {
 			first()
 			return more
 		}
@@ -119,7 +120,8 @@ func (f *fanOut) receive(m *machine, task int, to cells, next sink) bool {
 				m.groupings[f.op.Group].absorb(p.groups)
 			}
 			more := m.replay(&p.rows, to, next)
-			if p.rows.free(); !more {
+			p.rows.free()
+			if !more {
 				return false
 			}
 		}

@@ -126,12 +126,14 @@ func (m *machine) membership(search function.BinaryFunc) function.BinaryFunc {
 			table.free()
 			list, searches = items, 0
 		}
-		if searches++; searches < searchesBeforeHashing {
+		searches++
+		if searches < searchesBeforeHashing {
 			return search(env, wanted, items)
 		} else if searches == searchesBeforeHashing {
 			table, absent = m.newKeyTable(1), value.Bool(false)
 			for i, item := range items.List() {
-				if table.add(items.List()[i : i+1]); item.IsNull() {
+				table.add(items.List()[i : i+1])
+				if item.IsNull() {
 					absent = value.Null
 				}
 			}

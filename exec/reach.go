@@ -30,7 +30,8 @@ func (r *reach) run() bool {
 		// With no direction, a cycle closes at about half its length.
 		seeking = seeking && (r.branches == nil || 2*r.distance < r.longest)
 		for _, node := range r.nextLayer() {
-			if seeking = r.goOn(node, seeking); r.done {
+			seeking = r.goOn(node, seeking)
+			if r.done {
 				break
 			}
 		}

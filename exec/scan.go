@@ -34,7 +34,8 @@ func (m *machine) batches(op *plan.Scan) func(take batchSink) bool {
 		}
 		if short.found {
 			for nodes := range slices.Chunk(short.nodes, storage.ChunkNodes) {
-				if b.Nodes = append(b.Nodes[:0], nodes...); !take(&b) {
+				b.Nodes = append(b.Nodes[:0], nodes...)
+				if !take(&b) {
 					return false
 				}
 			}
@@ -42,7 +43,8 @@ func (m *machine) batches(op *plan.Scan) func(take batchSink) bool {
 		}
 		for ; from < to; from += storage.ChunkNodes {
 			m.poll()
-			if b.Nodes = m.tx.AppendNodes(b.Nodes[:0], from, min(from+storage.ChunkNodes, to), labels); len(b.Nodes) > 0 && !take(&b) {
+			b.Nodes = m.tx.AppendNodes(b.Nodes[:0], from, min(from+storage.ChunkNodes, to), labels)
+			if len(b.Nodes) > 0 && !take(&b) {
 				return false
 			}
 		}
@@ -53,7 +55,8 @@ func (m *machine) batches(op *plan.Scan) func(take batchSink) bool {
 func (m *machine) pushNodes(cell *value.Value, nodes []storage.NodeID, next sink) bool {
 	for _, node := range nodes {
 		m.poll()
-		if *cell = value.Node(node); !next() {
+		*cell = value.Node(node)
+		if !next() {
 			return false
 		}
 	}

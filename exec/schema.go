@@ -37,7 +37,8 @@ func (m *machine) createIndex(c *ast.CreateIndex) {
 			index.Name += "_"
 		}
 	}
-	if index.Key = m.makeKey(c.Key); c.Label != "" {
+	index.Key = m.makeKey(c.Key)
+	if c.Label != "" {
 		index.Label = m.makeLabel(c.Label)
 	}
 	m.mustAt(c, m.tx.CreateIndex(m.ctx, index))

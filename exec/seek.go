@@ -15,7 +15,8 @@ func (m *machine) seek(op *plan.Seek, next sink) stage {
 	compute := m.expr(op.Value)
 	return stage{push: func() bool {
 		v := compute()
-		if nodes = nodes[:0]; op.Kind != plan.AnyOf {
+		nodes = nodes[:0]
+		if op.Kind != plan.AnyOf {
 			nodes = m.lookUp(nodes, op, v)
 			return m.pushNodes(cell, nodes, next)
 		}
@@ -24,7 +25,8 @@ func (m *machine) seek(op *plan.Seek, next sink) stage {
 		}
 		for _, item := range v.List() {
 			m.poll()
-			if nodes = m.lookUp(nodes, op, item); len(nodes) > 2*int(m.tx.NodeLimit()) {
+			nodes = m.lookUp(nodes, op, item)
+			if len(nodes) > 2*int(m.tx.NodeLimit()) {
 				nodes = sortedSet(nodes)
 			}
 		}
@@ -66,7 +68,8 @@ func (m *machine) noteSeek(op *plan.Seek, v value.Value) {
 }
 
 func (m *machine) indexLabels(index plan.Index) []storage.LabelID {
-	if label, _ := m.tx.Label(index.Label); index.Label != "" {
+	label, _ := m.tx.Label(index.Label)
+	if index.Label != "" {
 		return []storage.LabelID{label}
 	}
 	return nil

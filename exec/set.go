@@ -99,7 +99,8 @@ func (m *machine) setLabels(item *ast.SetItem, node storage.NodeID) {
 			continue
 		}
 		changed, err := apply(node, m.makeLabel(name))
-		if m.mustAt(item, err); changed {
+		m.mustAt(item, err)
+		if changed {
 			*count++
 			m.touch(node)
 		}

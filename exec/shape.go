@@ -17,7 +17,8 @@ func (m *machine) project(op *sema.Project, next sink) stage {
 		push: func() bool {
 			for i, compute := range exprs {
 				v := compute()
-				if *cells[i] = v; v.Kind() >= value.KindString {
+				*cells[i] = v
+				if v.Kind() >= value.KindString {
 					m.hold(&held[i], v)
 				}
 			}

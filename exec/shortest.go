@@ -29,7 +29,8 @@ func (m *machine) shortest(op *plan.Shortest, next sink) stage {
 		return slices.ContainsFunc(each.Expr.Free, func(slot sema.Slot) bool { return slot != each.Slot })
 	})
 	f.accept = func() bool {
-		if bindPaths(); !passes() {
+		bindPaths()
+		if !passes() {
 			return true
 		}
 		f.found, f.more = true, next()
@@ -56,7 +57,8 @@ func (f *pathFinder) run() bool {
 	// If the conditions refuse every shortest path, there is nothing for it but to try each longer length in turn.
 	for length = max(length+1, f.op.Min); !f.found && length <= f.longest; length++ {
 		f.deepest = 0
-		if f.trails(length, length, f.accept); f.deepest < length-1 {
+		f.trails(length, length, f.accept)
+		if f.deepest < length-1 {
 			break
 		}
 	}
@@ -82,7 +84,8 @@ func (f *pathFinder) meet() (middles []storage.NodeID) {
 		if len(middles) > 0 || ahead == 0 || behind == 0 || f.ahead.distance+f.behind.distance >= f.longest {
 			return middles
 		}
-		if f.work += behind; ahead <= f.work {
+		f.work += behind
+		if ahead <= f.work {
 			grown, other, f.work = &f.ahead, &f.behind, 0
 		} else {
 			grown, other = &f.behind, &f.ahead

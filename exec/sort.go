@@ -41,9 +41,11 @@ func (m *machine) sort(op *plan.Sort, next sink) stage {
 			s.held, s.wanted, s.cutoff = m.newRows(cap(row)), int(min(to, math.MaxInt/4)), nil
 		},
 		push: func() bool {
-			if evaluate(row, exprs); s.cutoff == nil || s.compare(row, s.cutoff) < 0 {
+			evaluate(row, exprs)
+			if s.cutoff == nil || s.compare(row, s.cutoff) < 0 {
 				s.held.charge(entryBytes)
-				if s.held.add(cells.save(row)); s.held.count >= 2*s.wanted+leastBatch {
+				s.held.add(cells.save(row))
+				if s.held.count >= 2*s.wanted+leastBatch {
 					s.cut()
 				}
 			}
@@ -52,7 +54,8 @@ func (m *machine) sort(op *plan.Sort, next sink) stage {
 		flush: func() {
 			for _, entry := range s.sorted() {
 				m.poll()
-				if cells.restore(s.held.at(entry.row)[len(exprs):]); !next() {
+				cells.restore(s.held.at(entry.row)[len(exprs):])
+				if !next() {
 					break
 				}
 			}
@@ -114,12 +117,14 @@ func (s *sorter) cut() {
 func (s *sorter) sorted() []sortEntry {
 	entries := make([]sortEntry, s.held.count)
 	for i := range entries {
-		if entries[i] = (sortEntry{orderPrefix(s.held.at(i)[0]), i}); s.keys[0].Descending {
+		entries[i] = (sortEntry{orderPrefix(s.held.at(i)[0]), i})
+		if s.keys[0].Descending {
 			entries[i].prefix = ^entries[i].prefix
 		}
 	}
 	slices.SortFunc(entries, func(a, b sortEntry) int {
-		if s.poll(); a.prefix != b.prefix {
+		s.poll()
+		if a.prefix != b.prefix {
 			return cmp.Compare(a.prefix, b.prefix)
 		}
 		return cmp.Or(s.compare(s.held.at(a.row), s.held.at(b.row)), a.row-b.row)

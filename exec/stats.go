@@ -44,7 +44,8 @@ func (q question) ask(tx *storage.Tx) int {
 	case nodesNotInAnIndex:
 		return countNodes(tx, q.name) - tx.IndexSize(q.index)
 	default:
-		if relType, known := tx.Type(q.name); q.name != "" {
+		relType, known := tx.Type(q.name)
+		if q.name != "" {
 			return ifKnown(known, tx.TypeCount(relType))
 		}
 		return tx.RelCount()

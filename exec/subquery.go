@@ -32,7 +32,8 @@ func (m *machine) subquery(q *sema.Subquery) expr {
 	})
 	return func() value.Value {
 		count = 0
-		if run(); q.Wanted == sema.Existence {
+		run()
+		if q.Wanted == sema.Existence {
 			return value.Bool(count > 0)
 		}
 		return value.Int(count)
@@ -58,7 +59,8 @@ func (m *machine) results(q *sema.Subquery) expr {
 		list = m.newList(0)
 		run()
 		made := m.finishList(q.Source, &list)
-		switch list = (listBuilder{}); {
+		list = (listBuilder{})
+		switch {
 		case q.Wanted == sema.AllResults:
 			return made
 		case len(made.List()) == 0:
@@ -77,7 +79,8 @@ func (m *machine) optional(op *plan.Optional, next sink) stage {
 	cells, nulls := cells(collect(op.Slots, m.write)), make([]value.Value, len(op.Slots))
 	return stage{push: func() bool {
 		found = false
-		if run(); found {
+		run()
+		if found {
 			return more
 		}
 		cells.restore(nulls)

@@ -31,7 +31,8 @@ func (t *keyTable) addAll(numbers []int32, keys []value.Value) {
 	for i := range numbers {
 		numbers[i] = int32(t.hash(keys[i*t.width:][:t.width]))
 	}
-	if mask := uint32(len(t.entries) - 1); t.count > fitsInCache {
+	mask := uint32(len(t.entries) - 1)
+	if t.count > fitsInCache {
 		var fetched uint64
 		for _, hash := range numbers {
 			fetched += t.entries[uint32(hash)&mask]

@@ -69,7 +69,8 @@ func anyMissing(vectors []vector) bool {
 // evaluateVectors reports whether each vector gave its column.
 func evaluateVectors(dst []*value.Column, vectors []vector, b *batch) bool {
 	for i, compute := range vectors {
-		if dst[i] = compute(b); dst[i] == nil {
+		dst[i] = compute(b)
+		if dst[i] == nil {
 			return false
 		}
 	}
@@ -83,7 +84,8 @@ func (m *machine) constantVector(e *sema.Expr) vector {
 	compute := m.once(e, m.expr(e))
 	attempt := func() { v = compute() }
 	m.resets = append(m.resets, func() {
-		if v = value.Null; copies.Kind == value.KindNull {
+		v = value.Null
+		if copies.Kind == value.KindNull {
 			copies, result = value.Column{}, value.Column{}
 		}
 	})

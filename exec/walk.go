@@ -46,7 +46,8 @@ func (m *machine) newWalker(op *plan.Walk) *walker {
 	if op.Max == ast.Unbounded {
 		w.longest = math.MaxInt
 	}
-	if w.list, w.to = m.write(op.Rel), m.write(op.To); op.Into {
+	w.list, w.to = m.write(op.Rel), m.write(op.To)
+	if op.Into {
 		m.read(op.To)
 	}
 	w.from, w.forward = m.read(op.From), m.hop(op.Hop)
@@ -59,7 +60,8 @@ func (m *machine) stepTest(conditions []sema.Binding) func(value.Value) bool {
 	cells := collect(conditions, func(c sema.Binding) *value.Value { return m.write(c.Slot) })
 	return func(v value.Value) bool {
 		for i, holds := range tests {
-			if *cells[i] = v; !holds() {
+			*cells[i] = v
+			if !holds() {
 				return false
 			}
 		}
@@ -115,7 +117,8 @@ func (w *walker) advance() bool {
 	for {
 		top := &w.levels[len(w.levels)-1]
 		if top.next < len(w.untried) {
-			if w.trail = append(w.trail, w.untried[top.next]); len(w.trail) > nearSteps {
+			w.trail = append(w.trail, w.untried[top.next])
+			if len(w.trail) > nearSteps {
 				w.far[w.untried[top.next].rel.ID] = true
 			}
 			top.next++
@@ -157,7 +160,8 @@ func (w *walker) trails(shortest, longest int, next sink) bool {
 		if len(w.trail) < shortest || w.op.Into && w.end() != w.to.Node() {
 			return true
 		}
-		if *w.to = value.Node(w.end()); w.op.Reversed {
+		*w.to = value.Node(w.end())
+		if w.op.Reversed {
 			w.bindList(len(w.trail))
 		} else {
 			w.bindList(0)

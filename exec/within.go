@@ -25,7 +25,8 @@ func (m *machine) within(op *plan.Seek) func() shortList {
 	ends, keyID := m.rangeEnds(op), &m.names.keys.of(op.Index.Key)[0]
 	return func() shortList {
 		from, to, possible := ends()
-		if nodes = nodes[:0]; !possible {
+		nodes = nodes[:0]
+		if !possible {
 			return shortList{found: true}
 		}
 		m.noteSeek(op, from)
@@ -37,7 +38,8 @@ func (m *machine) within(op *plan.Seek) func() shortList {
 			return m.common(*keyID, func(key value.Value) bool { return inRange(key) && value.Order(key, from) >= 0 })
 		}
 		for key, node := range m.tx.SeekFrom(op.Index.Name, from) {
-			if m.poll(); !inRange(key) {
+			m.poll()
+			if !inRange(key) {
 				break
 			}
 			nodes = append(nodes, node)

@@ -180,7 +180,8 @@ func (p *parser) subquery() ast.Expr {
 	subquery := &ast.Subquery{Offset: p.offset(), Count: p.peek(0).is("COUNT"), Collect: p.peek(0).is("COLLECT")}
 	p.next()
 	p.expect("{")
-	if at := p.offset(); p.peek(0).is("(") || p.peek(1).is("=") || p.startsPattern() {
+	at := p.offset()
+	if p.peek(0).is("(") || p.peek(1).is("=") || p.startsPattern() {
 		subquery.Query = onlyClause(p.match(at, false, parseRule(p, p.matches, aPattern)))
 	} else {
 		subquery.Query = p.query(parseRule(p, p.queries, "a pattern or "+aClause))

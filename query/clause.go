@@ -196,7 +196,8 @@ func (p *parser) item(rule *itemRule) *ast.Item {
 func (p *parser) merge(at ast.Offset, rule *mergeRule) ast.Clause {
 	merge := &ast.Merge{Offset: at, Pattern: p.pattern(rule.Pattern)}
 	for _, action := range rule.Actions {
-		if items := convert(action.Items, p.setItem); action.OnCreate {
+		items := convert(action.Items, p.setItem)
+		if action.OnCreate {
 			merge.OnCreate = append(merge.OnCreate, items...)
 		} else {
 			merge.OnMatch = append(merge.OnMatch, items...)

@@ -60,7 +60,8 @@ func (p *parser) pair(open []int) []int {
 	if len(open) == 0 {
 		return open
 	}
-	switch group := open[len(open)-1]; text {
+	group := open[len(open)-1]
+	switch text {
 	case ")", "]", "}":
 		p.tokens[group].length = int32(latest + 1 - group)
 		return open[:len(open)-1]

@@ -91,7 +91,8 @@ func (p *parser) expectedAt(index int, wanted string) *diag.Error {
 		return p.errorAt(found.Offset, unexpectedSyntax, "expected %s, but found the string %.*s", wanted, longest, found.Text)
 	}
 	err := p.errorAt(found.Offset, unexpectedSyntax, "expected %s, but found %.*q", wanted, longest, found.Text)
-	if err.Hint = p.habit(index); err.Hint == "" && found.Kind == Word && len(found.Text) > 2 && !slices.ContainsFunc(unreserved, found.is) {
+	err.Hint = p.habit(index)
+	if err.Hint == "" && found.Kind == Word && len(found.Text) > 2 && !slices.ContainsFunc(unreserved, found.is) {
 		// A slip seldom changes the first letter, and without that check a name such as "base" would suggest CASE.
 		err = err.Suggest(found.Text, slices.DeleteFunc(Keywords(), func(word string) bool { return !strings.EqualFold(word[:1], found.Text[:1]) }))
 	}

@@ -119,7 +119,8 @@ func scanString(s string) (Kind, int) {
 func scanQuotedName(s string, open int, kind Kind) (Kind, int) {
 	for i := open + 1; i < len(s); i++ {
 		if s[i] == '`' {
-			if i++; runeAt(s, i) != '`' {
+			i++
+			if runeAt(s, i) != '`' {
 				return kind, i
 			}
 		}

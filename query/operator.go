@@ -75,7 +75,8 @@ func (p *parser) climb(lowest precedence) ast.Expr {
 
 // grow counts a node that was put on top of the expression so far.
 func (p *parser) grow() {
-	if p.height++; p.height > MaxOperators {
+	p.height++
+	if p.height > MaxOperators {
 		panic(p.limitAt(p.peek(0).Offset, "an expression may chain at most %d operators", MaxOperators).
 			WithHint("use IN with a list, or reduce()"))
 	}
@@ -109,7 +110,8 @@ func (p *parser) comparison(at ast.Offset, left ast.Expr, op ast.Op) ast.Expr {
 // Every recursion of the expression parser passes through here.
 func (p *parser) operand() ast.Expr {
 	at := p.offset()
-	if p.nesting++; p.nesting > MaxNesting {
+	p.nesting++
+	if p.nesting > MaxNesting {
 		panic(p.tooDeep(at.Pos()))
 	}
 	siblings := p.height

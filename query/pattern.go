@@ -179,7 +179,8 @@ func (p *parser) looksLikeNode(ahead int) bool {
 	if !p.peek(ahead).is("(") {
 		return false
 	}
-	if ahead++; p.peek(ahead).isName() {
+	ahead++
+	if p.peek(ahead).isName() {
 		ahead++
 	}
 	t := p.peek(ahead)

@@ -49,7 +49,8 @@ func dotNames() (names []string) {
 }
 
 func findDot(name string) (dot, bool) {
-	if name = strings.ToLower(strings.TrimPrefix(name, ".")); name == "exit" {
+	name = strings.ToLower(strings.TrimPrefix(name, "."))
+	if name == "exit" {
 		name = "quit"
 	}
 	all := dots()

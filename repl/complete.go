@@ -66,7 +66,8 @@ type completer struct {
 var lastArgument = regexp.MustCompile(`(?:\B"[^"]*|\S*)$`)
 
 func (c completer) command(typed string) (word string, choices []string) {
-	if word = lastArgument.FindString(typed); strings.Count(typed, `"`)%2 == 0 {
+	word = lastArgument.FindString(typed)
+	if strings.Count(typed, `"`)%2 == 0 {
 		word = typed[strings.LastIndex(typed, " ")+1:]
 	}
 	before := argument.FindAllString(typed[:len(typed)-len(word)], -1)

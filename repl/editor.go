@@ -70,7 +70,8 @@ func (e *editor) read(ctx context.Context, prompt string) (string, error) {
 }
 
 func (e *editor) remember(entry string) {
-	if entry = oneLine(entry); e.liner != nil && entry != "" {
+	entry = oneLine(entry)
+	if e.liner != nil && entry != "" {
 		e.liner.AppendHistory(entry)
 		e.history.add(entry)
 	}

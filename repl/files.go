@@ -146,7 +146,8 @@ func (c *Draw) run(ctx context.Context, s *Shell) error {
 	if err := s.outsideTransaction(); err != nil {
 		return err
 	}
-	if c.Flags.Stdout = (results{s}); c.Property != "" {
+	c.Flags.Stdout = (results{s})
+	if c.Property != "" {
 		c.Flags.By = slices.Insert(c.Flags.By, 0, c.Property)
 	}
 	summary, err := s.db.Draw(ctx, c.File, cgdb.DrawOptions(c.Flags))

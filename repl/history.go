@@ -38,7 +38,8 @@ func (h history) load() (entries []string) {
 		}
 	}
 	old := max(len(entries)-liner.HistoryLimit, 0)
-	if entries = entries[old:]; old >= liner.HistoryLimit {
+	entries = entries[old:]
+	if old >= liner.HistoryLimit {
 		_ = wholefile.Write(string(h), func(w io.Writer) error { return writeEntries(w, entries...) })
 	}
 	return entries
@@ -63,7 +64,8 @@ func writeEntries(w io.Writer, entries ...string) error {
 
 // oneLine respells lines as one that means the same, since liner edits only one.
 func oneLine(text string) string {
-	if text = strings.TrimSpace(text); !strings.Contains(text, "\n") {
+	text = strings.TrimSpace(text)
+	if !strings.Contains(text, "\n") {
 		return text
 	}
 	var line strings.Builder

@@ -31,7 +31,8 @@ RETURN 2`
 		{"RETURN 1", 2}, {"RETURN ';'\n  AS x ", 2}, {`.import "a;b.csv" o'brien.csv`, 4}, {".schema", 4},
 		{"MATCH (n) RETURN n\n.name + 'a;\nb;' + ';'\n", 5}, {".timer on", 10}, {"RETURN 2", 11},
 	}
-	if got = append(got, sp.finish()...); !slices.Equal(got, want) {
+	got = append(got, sp.finish()...)
+	if !slices.Equal(got, want) {
 		t.Errorf("got %#v", got)
 	}
 }

@@ -56,7 +56,8 @@ func (s *Shell) Interact(ctx context.Context, version string) error {
 			sp, entry = splitter{}, ""
 			continue
 		case errors.Is(err, io.EOF):
-			if fmt.Fprintln(s.log); sp.pending.Len() > 0 {
+			fmt.Fprintln(s.log)
+			if sp.pending.Len() > 0 {
 				s.note(yellow, "note: the last statement was not run, as it had no semicolon")
 			}
 			return nil
@@ -67,7 +68,8 @@ func (s *Shell) Interact(ctx context.Context, version string) error {
 			line = "." + word
 		}
 		pieces := sp.add(line)
-		if entry += line + "\n"; sp.pending.Len() == 0 {
+		entry += line + "\n"
+		if sp.pending.Len() == 0 {
 			editor.remember(entry)
 			sp, entry = splitter{}, ""
 		}

@@ -15,7 +15,8 @@ func (showSchema) run(ctx context.Context, s *Shell) error {
 	if err != nil {
 		return err
 	}
-	if s.note(plain, describe(schema)); schema.Nodes == 0 {
+	s.note(plain, describe(schema))
+	if schema.Nodes == 0 {
 		return statement("CALL db.indexes()").run(ctx, s)
 	}
 	statements := []statement{"CALL db.schema()", "CALL db.indexes()"}

@@ -54,7 +54,8 @@ func (s *Shell) takeStdin() (io.Reader, error) {
 
 func (s *Shell) script(ctx context.Context, name string, text io.Reader) error {
 	const deepest = 20
-	if s.scripts++; s.scripts > deepest {
+	s.scripts++
+	if s.scripts > deepest {
 		s.scripts--
 		return diag.New(diag.Limit, "", "scripts are more than %d deep; does one .read itself?", deepest)
 	}

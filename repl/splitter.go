@@ -52,7 +52,8 @@ func (sp *splitter) add(line string) (pieces []piece) {
 		if p.text != "" {
 			pieces = append(pieces, p)
 		}
-		if rest = rest[end:]; rest == "" {
+		rest = rest[end:]
+		if rest == "" {
 			break
 		}
 	}

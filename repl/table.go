@@ -49,14 +49,16 @@ func (t *table) print(ctx context.Context, rows source) error {
 	var first [][]any
 	count, shown := 0, 0
 	for rows.Next() {
-		if count++; t.maxRows > 0 && count > t.maxRows {
+		count++
+		if t.maxRows > 0 && count > t.maxRows {
 			continue
 		}
 		row, err := rows.Values()
 		if err = cmp.Or(err, ctx.Err()); err != nil {
 			return err
 		}
-		if shown++; t.columns != nil {
+		shown++
+		if t.columns != nil {
 			t.row(shown, row)
 		} else if first = append(first, row); len(first) == measuredRows {
 			t.begin(rows.Columns(), first)
@@ -73,7 +75,8 @@ func (t *table) print(ctx context.Context, rows source) error {
 }
 
 func (t *table) begin(names []string, rows [][]any) {
-	if t.measure(names, rows); t.excess() > 0 && !t.records {
+	t.measure(names, rows)
+	if t.excess() > 0 && !t.records {
 		t.fit(names, rows)
 	}
 	if !t.records {

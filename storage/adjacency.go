@@ -133,7 +133,8 @@ func (l arcList) toward(neighbor uint32) arcList {
 	for end < l.to && uint32(l.base.neighbors.At(end)) == neighbor {
 		end++
 	}
-	if l.to = end; len(l.patch) > 0 {
+	l.to = end
+	if len(l.patch) > 0 {
 		from, to := equalRange(len(l.patch), neighbor, func(i int) uint32 { return l.patch[i].entry.neighbor })
 		l.patch = l.patch[from:to]
 	}

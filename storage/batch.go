@@ -44,7 +44,8 @@ func (t *column) gatherWords(tx *Tx, dst []uint64, places []uint32, kind value.K
 		for i := 0; i < done && (len(c.patch) > 0 || !inBase); i++ {
 			if slot := places[i] % columnSlots; !inBase || c.touches(slot) {
 				v := valueAt(c, slot)
-				if dst[i] = v.Bits(); v.Kind() != kind {
+				dst[i] = v.Bits()
+				if v.Kind() != kind {
 					return false
 				}
 			}
@@ -105,7 +106,8 @@ func (a *Arcs) Reset() {
 
 // Add appends one row.
 func (a *Arcs) Add(node, neighbor NodeID, rel value.RelID, relType uint32) {
-	if a.Nodes = append(a.Nodes, node); !a.NoNeighbors {
+	a.Nodes = append(a.Nodes, node)
+	if !a.NoNeighbors {
 		a.Neighbors = append(a.Neighbors, neighbor)
 	}
 	if !a.NoRels {
@@ -158,7 +160,8 @@ func (a *Arcs) keepTypes(start int, stored *codec.Ints, first int, types []TypeI
 	a.kept = stored.AppendRange(a.kept[:0], first, first+len(a.Nodes)-start)
 	count := 0
 	for row, relType := range a.kept {
-		if a.kept[count] = uint32(row); slices.Contains(types, TypeID(relType)) {
+		a.kept[count] = uint32(row)
+		if slices.Contains(types, TypeID(relType)) {
 			count++
 		}
 	}

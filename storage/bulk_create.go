@@ -58,7 +58,8 @@ func (tx *Tx) CreateRels(ctx context.Context, batch RelBatch) error {
 	tx.relLimit += uint32(count)
 	for row, rel := range loader.rels {
 		t := batch.typeOf(uint32(row))
-		if tx.typeCounts = addAt(tx.typeCounts, int(t), 1); tx.tracking() {
+		tx.typeCounts = addAt(tx.typeCounts, int(t), 1)
+		if tx.tracking() {
 			tx.noteRel(Rel{ID: rel, Source: batch.Sources[row], Target: batch.Targets[row], Type: t})
 		}
 	}

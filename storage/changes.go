@@ -50,7 +50,8 @@ func note[T any](t *tracker, list *[]T, item T) {
 	if !t.tracking() {
 		return
 	}
-	if t.room--; t.room == 0 {
+	t.room--
+	if t.room == 0 {
 		t.changes.Overflow = true
 	} else {
 		*list = append(*list, item)

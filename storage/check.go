@@ -43,7 +43,8 @@ type checker struct {
 func (c *checker) checkColumn(name string, t *column, valid func(uint32, value.Value) bool) error {
 	count := 0
 	for place, v := range t.all(c.Tx) {
-		if count++; !valid(place, v) {
+		count++
+		if !valid(place, v) {
 			return disk.Damaged("%s has a stray value at %d", name, place)
 		}
 		if count%columnSlots == 0 && c.ctx.Err() != nil {

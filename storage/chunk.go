@@ -165,7 +165,8 @@ func (l *layout[E, B]) decode(packed, patch []byte) (*chunk[E, B], error) {
 	c := &chunk[E, B]{contents: contents[E, B]{packed: packed}, storedBase: len(packed), storedPatch: len(patch)}
 	if len(packed) > 0 {
 		r := varint.NewReader(packed)
-		if c.base, c.size = l.readBase(r); r.Err() != nil {
+		c.base, c.size = l.readBase(r)
+		if r.Err() != nil {
 			return nil, r.Err()
 		}
 	}

@@ -45,7 +45,8 @@ func (l *postingList) addKey(node NodeID, key value.Value, expected int) {
 		}
 		l.ints = nil
 	}
-	if l.nodes = append(l.nodes, node); l.keys == nil {
+	l.nodes = append(l.nodes, node)
+	if l.keys == nil {
 		l.ints = append(l.ints, key.Int())
 	} else {
 		l.keys = append(l.keys, key)
@@ -83,7 +84,8 @@ func (l *postingList) sort() {
 	sorted := l.appendEdits(nil, 0, l.size(), false)
 	slices.SortFunc(sorted, func(a, b edit[posting]) int { return comparePostings(a.entry, b.entry) })
 	for i, e := range sorted {
-		if l.nodes[i] = e.entry.node; l.keys == nil {
+		l.nodes[i] = e.entry.node
+		if l.keys == nil {
 			l.ints[i] = e.entry.key.Int()
 		} else {
 			l.keys[i] = e.entry.key

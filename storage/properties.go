@@ -73,7 +73,8 @@ func (tx *Tx) SetNodeProperty(node NodeID, key KeyID, v value.Value) (old value.
 	if err := cmp.Or(tx.writeError(), tx.requireNode(node), checkStorable(v)); err != nil {
 		return value.Null, err
 	}
-	if old = tx.nodeColumns.writable(key).set(tx, node, v); value.Identical(old, v) {
+	old = tx.nodeColumns.writable(key).set(tx, node, v)
+	if value.Identical(old, v) {
 		return old, tx.Err()
 	}
 	tx.noteProperty(node, key)
@@ -93,7 +94,8 @@ func (tx *Tx) SetRelProperty(r Rel, key KeyID, v value.Value) (old value.Value, 
 	if !tx.RelExists(r) {
 		return value.Null, tx.deleted("relationship")
 	}
-	if old = tx.relColumns.writable(key).set(tx, r.ID, v); !value.Identical(old, v) {
+	old = tx.relColumns.writable(key).set(tx, r.ID, v)
+	if !value.Identical(old, v) {
 		tx.noteRel(r)
 	}
 	return old, tx.Err()
@@ -148,7 +150,8 @@ func checkStorable(v value.Value) error {
 }
 
 func checkNested(v value.Value, depth int, room *int) error {
-	switch *room -= len(v.Text()) + 8*len(v.List()); {
+	*room -= len(v.Text()) + 8*len(v.List())
+	switch {
 	case v.Kind() > value.KindList:
 		return diag.New(diag.Type, "InvalidPropertyType", "a property cannot hold a %s", v.Kind()).
 			WithHint("it can hold a boolean, a number, a string, or a list of those")

@@ -168,7 +168,8 @@ func (s *Store) save(next *state, records []disk.Record) error {
 func (s *Store) publish(next *state) {
 	s.publishMu.Lock()
 	old := s.view
-	if s.latest.Store(next); s.disk != nil {
+	s.latest.Store(next)
+	if s.disk != nil {
 		s.view = s.disk.Latest()
 	}
 	s.publishMu.Unlock()

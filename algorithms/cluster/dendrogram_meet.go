@@ -50,7 +50,8 @@ func (d *Dendrogram) Order() []uint32 {
 	}
 	for len(stack) > 0 {
 		top := stack[len(stack)-1]
-		if stack = stack[:len(stack)-1]; int(top) < d.N {
+		stack = stack[:len(stack)-1]
+		if int(top) < d.N {
 			order = append(order, top)
 		} else {
 			stack = append(stack, d.Merges[int(top)-d.N].A, d.Merges[int(top)-d.N].B)

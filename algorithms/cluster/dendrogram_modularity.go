@@ -16,7 +16,8 @@ func (d *Dendrogram) BestCount(g *graph.Graph) int {
 	for i, between := range d.weightsJoined(g) {
 		a, b := strengths[d.Merges[i].A], strengths[d.Merges[i].B]
 		strengths[d.N+i] = a + b
-		if gain += 2 * (between - a*b/total) / total; gain > bestGain+tie {
+		gain += 2 * (between - a*b/total) / total
+		if gain > bestGain+tie {
 			bestGain, bestMerges = gain, i+1
 		}
 	}

@@ -37,7 +37,8 @@ func inspect(t *testing.T, p *Planted) (degrees, leaving []float64) {
 	for _, members := range p.Truth {
 		for i, u := range members {
 			for _, v := range members[i+1:] {
-				if together[int(u)*p.Nodes+int(v)] = true; u >= v {
+				together[int(u)*p.Nodes+int(v)] = true
+				if u >= v {
 					t.Fatalf("a community lists %d before %d", u, v)
 				}
 			}
@@ -82,7 +83,8 @@ func TestLFRHasWhatWasAskedFor(t *testing.T) {
 			near(t, "the mean degree", mean, o.AverageDegree, 0.05*o.AverageDegree)
 			near(t, "the highest degree", slices.Max(degrees), 0.9*float64(o.MaxDegree), 0.1*float64(o.MaxDegree)+1e-9)
 			for v, homes := range p.Truth.Memberships(o.Nodes) {
-				if astray += math.Abs(leaving[v] - o.Mixing*degrees[v]); len(homes) == o.Memberships {
+				astray += math.Abs(leaving[v] - o.Mixing*degrees[v])
+				if len(homes) == o.Memberships {
 					overlapping++
 				} else if len(homes) != 1 {
 					t.Fatalf("node %d is in %v", v, homes)
@@ -131,7 +133,8 @@ func TestAffiliationLinksWithEachSharedCommunity(t *testing.T) {
 	for u := range uint32(o.Nodes) {
 		for v := range u {
 			shared := len(slices.DeleteFunc(slices.Clone(homes[u]), func(c uint32) bool { return !slices.Contains(homes[v], c) }))
-			if pairs[shared]++; slices.Contains(g.Neighbors(u), v) {
+			pairs[shared]++
+			if slices.Contains(g.Neighbors(u), v) {
 				linked[shared]++
 			}
 		}

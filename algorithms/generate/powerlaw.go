@@ -42,7 +42,8 @@ func (l powerLaw) quantile(q float64) float64 {
 func (l powerLaw) withMean(mean float64) powerLaw {
 	low, high := l.least, l.most
 	for range 64 {
-		if l.least = (low + high) / 2; l.moment(1) < mean {
+		l.least = (low + high) / 2
+		if l.moment(1) < mean {
 			low = l.least
 		} else {
 			high = l.least

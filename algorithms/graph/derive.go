@@ -78,7 +78,8 @@ func (g *Graph) Renumbered(order []uint32) (renumbered *Graph, numbers []uint32)
 		for arc := g.Offsets[v]; arc < g.Offsets[v+1]; arc++ {
 			back := next[g.Targets[arc]]
 			next[g.Targets[arc]]++
-			if h.Targets[back] = uint32(i); h.Weights != nil {
+			h.Targets[back] = uint32(i)
+			if h.Weights != nil {
 				h.Weights[back] = g.Weights[arc]
 			}
 			if h.Directed() {

@@ -61,16 +61,19 @@ func recountWeights(ctx context.Context, p *Partition, pending []EdgeChange, fou
 	}
 	changed := map[[2]uint32]bool{}
 	for _, edge := range pending {
-		if changed[[2]uint32{edge.U, edge.V}] = true; edge.Before.Present {
+		changed[[2]uint32{edge.U, edge.V}] = true
+		if edge.Before.Present {
 			add(edge.U, edge.V, edge.Before)
 		}
 	}
 	var arcs []Arc
 	for g, u := p.d.Graph, uint32(0); u < g.Limit() && err == nil; u++ {
-		if err = ctx.Err(); !g.Has(u) {
+		err = ctx.Err()
+		if !g.Has(u) {
 			continue
 		}
-		if arcs = g.Arcs(arcs[:0], u); g.Link(u, u).Present {
+		arcs = g.Arcs(arcs[:0], u)
+		if g.Link(u, u).Present {
 			arcs = append(arcs, Arc{u, g.Link(u, u).Weight, g.Link(u, u).Forward})
 		}
 		for _, arc := range arcs {

@@ -110,7 +110,8 @@ func (c *Clustering) inherit(overlaps []cluster.Overlap, oldSizes map[int64]int,
 		if c.Overlapping {
 			// Unrelated communities of a cover share nodes too, so an heir must share half of the smaller.
 			before, after := oldSizes[overlap.Old], size(overlap.New)
-			if overlap.Apart = before + after - 2*overlap.Shared; 2*overlap.Shared < min(before, after) {
+			overlap.Apart = before + after - 2*overlap.Shared
+			if 2*overlap.Shared < min(before, after) {
 				continue
 			}
 		}

@@ -21,7 +21,8 @@ func (c *Cover) New() uint32 { return c.d.newCommunity() }
 func (c *Cover) Set(v uint32, communities []uint32) {
 	numbers := append([]uint32{}, communities...)
 	slices.Sort(numbers)
-	if numbers = slices.Compact(numbers); !slices.Equal(numbers, c.Of(v)) {
+	numbers = slices.Compact(numbers)
+	if !slices.Equal(numbers, c.Of(v)) {
 		c.d.assign(v, numbers)
 	}
 }

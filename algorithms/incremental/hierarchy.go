@@ -63,7 +63,8 @@ func (c *Clustering) Parents(nodes []uint32) (parents []cluster.Partition) {
 			for at < len(h.Nodes) && h.Nodes[at] < node {
 				at++
 			}
-			if labels[i] = uint32(i); at < len(h.Nodes) && h.Nodes[at] == node {
+			labels[i] = uint32(i)
+			if at < len(h.Nodes) && h.Nodes[at] == node {
 				first[level[at]] = min(first[level[at]], uint32(i))
 				labels[i] = first[level[at]]
 			}
@@ -141,7 +142,8 @@ func coarsen(level cluster.Partition, group func(i uint32) uint32) cluster.Parti
 func (h Hierarchy) connect(ctx context.Context, g Graph) error {
 	pieces, own := make([]cluster.UnionFind, len(h.Levels)), h.Levels[h.Own].Cover()
 	for level := range pieces {
-		if pieces[level] = cluster.NewUnionFind(len(h.Nodes)); level >= h.Own {
+		pieces[level] = cluster.NewUnionFind(len(h.Nodes))
+		if level >= h.Own {
 			for i, community := range h.Levels[h.Own] {
 				pieces[level][i] = own[community][0]
 			}

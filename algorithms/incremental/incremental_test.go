@@ -37,7 +37,8 @@ func TestCommunitiesStayConnectedAndSumsTrueUnderAnyMoves(t *testing.T) {
 		wander := func(ctx context.Context, step *incremental.Step) error {
 			moves := 5
 			err := step.Partition.Settle(ctx, func(visit *incremental.Visit) uint32 {
-				if moves--; moves < 0 || len(visit.Ties) == 0 {
+				moves--
+				if moves < 0 || len(visit.Ties) == 0 {
 					return visit.Community
 				}
 				return visit.Ties[random.IntN(len(visit.Ties))].Community

@@ -54,7 +54,8 @@ func (p *Partition) Totals() Totals { return *p.d.Totals }
 
 // Spend notes that some arcs are to be read. It returns [ErrRerun] once a full run would be cheaper.
 func (p *Partition) Spend(arcs int) error {
-	if p.spent += arcs; p.d.Budget > 0 && p.spent > p.d.Budget {
+	p.spent += arcs
+	if p.d.Budget > 0 && p.spent > p.d.Budget {
 		return ErrRerun
 	}
 	return nil
@@ -213,7 +214,8 @@ func (p *Partition) absorbEdits(ctx context.Context, edits []Edit) error {
 		to := uint32(None)
 		if len(edit.IDs) > 0 {
 			var known bool
-			if to, known = targets[edit.IDs[0]]; !known {
+			to, known = targets[edit.IDs[0]]
+			if !known {
 				to = p.d.find(edit.IDs[0])
 			}
 		}

@@ -55,7 +55,8 @@ func Paths(nodes []uint32, partition cluster.Partition, levels []cluster.Partiti
 		for v := len(nodes) - 1; v >= 0; v-- {
 			first[level[v]] = nodes[v]
 		}
-		if kept, names = append(kept, level), append(names, first); count > own {
+		kept, names = append(kept, level), append(names, first)
+		if count > own {
 			finer++
 		}
 	}

@@ -44,7 +44,8 @@ func (p *Partition) splitOff(community uint32, pieces [][]uint32) {
 	ends := slices.Concat(p.losses[community]...)
 	p.losses[community] = nil
 	gone := func(v uint32) bool { return p.Of(v) != community }
-	if neighbors = slices.DeleteFunc(neighbors, gone); len(neighbors) > 0 {
+	neighbors = slices.DeleteFunc(neighbors, gone)
+	if len(neighbors) > 0 {
 		// The ends that remain have found each other, so one stands for all.
 		ends = slices.DeleteFunc(ends, gone)
 		p.losses[community] = [][]uint32{append(neighbors, ends[:min(1, len(ends))]...)}

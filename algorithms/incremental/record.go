@@ -48,7 +48,8 @@ func decodeRecord(text string) *record {
 	b := varint.NewReader([]byte(text))
 	r := &record{id: b.Int(), oldSize: int(b.Int())}
 	r.Community = Community{Size: r.oldSize, Out: b.Float(), Inner: b.Float(), Wear: b.Float()}
-	if r.In = r.Out; b.More() {
+	r.In = r.Out
+	if b.More() {
 		r.In = b.Float()
 	}
 	return r

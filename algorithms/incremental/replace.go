@@ -123,7 +123,8 @@ func (c *Clustering) Start(ctx context.Context, f Found, ids []int64) error {
 		c.NextID = max(c.NextID, ids[community]+1)
 	}
 	var err error
-	if of := f.Memberships(); f.Overlapping {
+	of := f.Memberships()
+	if f.Overlapping {
 		err = Spread(ctx, c.Store.Texts(coverTable), f.Nodes, func(v int) string { return encodeList(0, of(v)) })
 	} else {
 		err = c.startPartition(ctx, f, communities)
@@ -207,7 +208,8 @@ func weigh(g *graph.Graph, p cluster.Partition, v uint32) (out, in, inner float6
 	} else {
 		total = 0
 		for arc := g.Offsets[v]; arc < g.Offsets[v+1]; arc++ {
-			if total += g.Weights[arc]; p[g.Targets[arc]] == own {
+			total += g.Weights[arc]
+			if p[g.Targets[arc]] == own {
 				inner += g.Weights[arc]
 			}
 		}

@@ -86,7 +86,8 @@ func (p *Partition) Settle(ctx context.Context, choose func(*Visit) uint32) erro
 			return err
 		}
 		v := p.queue[0]
-		if delete(p.queued, v); p.Of(v) == None {
+		delete(p.queued, v)
+		if p.Of(v) == None {
 			continue
 		}
 		visit := p.Visit(v)

@@ -93,7 +93,8 @@ func TestNoRemovalImprovesASpinglassCommunity(t *testing.T) {
 		}
 		reached := metric.Modularity(g, split, 1, 1)
 		for _, v := range members[1:] {
-			if split[v] = 0; metric.Modularity(g, split, 1, 1) > reached+1e-9 {
+			split[v] = 0
+			if metric.Modularity(g, split, 1, 1) > reached+1e-9 {
 				t.Fatalf("seed %d: %v is better without %d", seed, members, v)
 			}
 			split[v] = 1

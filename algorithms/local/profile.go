@@ -36,13 +36,15 @@ type Point struct {
 // upper bound. The sets tried are the pieces that hang by one edge, Leiden's communities at every level, and every
 // prefix of PageRank searches of growing reach.
 func Profile(ctx context.Context, g *graph.Graph, o ProfileOptions) ([]Point, error) {
-	if g = largestPart(g.Positive()); g.N() < 2 {
+	g = largestPart(g.Positive())
+	if g.N() < 2 {
 		return nil, nil
 	}
 	least := slices.Repeat([]float64{math.Inf(1)}, g.N()/2+1)
 	var mu sync.Mutex
 	note := func(size int, conductance float64) {
-		if size = min(size, g.N()-size); size > 0 {
+		size = min(size, g.N()-size)
+		if size > 0 {
 			least[size] = min(least[size], conductance)
 		}
 	}
@@ -134,7 +136,8 @@ func hangingPieces(g *graph.Graph, note func(size int, conductance float64)) {
 		switch top := &stack[len(stack)-1]; {
 		case top.arc < g.Offsets[top.node+1]:
 			u := g.Targets[top.arc]
-			if top.arc++; order[u] == 0 {
+			top.arc++
+			if order[u] == 0 {
 				stack = append(stack, enter(u))
 			} else if len(stack) == 1 || u != stack[len(stack)-2].node {
 				top.low = min(top.low, order[u])

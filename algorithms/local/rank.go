@@ -21,7 +21,8 @@ func (r *region) push(ctx context.Context, restart, tolerance float64) {
 	for ; len(queue) > 0 && ctx.Err() == nil; queue = queue[1:] {
 		v := queue[0]
 		r.read(v)
-		if v.queued = false; !due(v) {
+		v.queued = false
+		if !due(v) {
 			continue
 		}
 		// What goes round the node's loops comes straight back, so it is summed as a geometric series.
@@ -55,7 +56,8 @@ func (r *region) walk(ctx context.Context, restart float64, walks int, random *r
 	sums := map[*node][]float64{} // of the weights up to each arc
 	for i := 0; i < walks && ctx.Err() == nil; i++ {
 		for v := r.nodes[i%r.starts]; ; {
-			if v.rank++; !v.read && v.rank < visitsToRead || random.Float64() < restart {
+			v.rank++
+			if !v.read && v.rank < visitsToRead || random.Float64() < restart {
 				break
 			}
 			r.read(v)

@@ -98,7 +98,8 @@ func (r *region) read(v *node) {
 // setMember moves a node, which must have been read, into or out of the set.
 func (v *node) setMember(member bool) {
 	sign := -1.0
-	if v.member = member; member {
+	v.member = member
+	if member {
 		sign = 1
 	}
 	for _, a := range v.arcs {

@@ -25,7 +25,8 @@ type Comparison struct {
 // Compare compares two covers or partitions of n nodes on up to concurrency threads; 0 means all cores.
 // No community may be empty.
 func Compare(ctx context.Context, a, b cluster.Cover, n, concurrency int) (c Comparison, err error) {
-	if nan := math.NaN(); n == 0 {
+	nan := math.NaN()
+	if n == 0 {
 		return Comparison{nan, nan, nan, nan, nan, nan, nan}, nil
 	}
 	wholeA, partitionA := complete(a, n)
@@ -63,7 +64,8 @@ func tabulate(a, b cluster.Cover, n int, homesInB func(v uint32) []uint32) table
 		first := len(t.cells)
 		for _, v := range members {
 			for _, j := range homesInB(v) {
-				if shared[j]++; shared[j] == 1 {
+				shared[j]++
+				if shared[j] == 1 {
 					t.cells = append(t.cells, cell{of: [2]uint32{uint32(i), j}})
 				}
 			}

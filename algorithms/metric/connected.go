@@ -22,7 +22,8 @@ func Disconnected(g *graph.Graph, p cluster.Partition) int {
 	piecesOf, disconnected := make([]uint32, p.Count()), 0
 	for v, parent := range pieces {
 		if parent == uint32(v) {
-			if piecesOf[p[v]]++; piecesOf[p[v]] == 2 {
+			piecesOf[p[v]]++
+			if piecesOf[p[v]] == 2 {
 				disconnected++
 			}
 		}

@@ -87,7 +87,8 @@ func TestMeasuresEqualTheirDefinitions(t *testing.T) {
 			c := communities[i]
 			expectNear(t, "internal", c.Internal, internal)
 			expectNear(t, "cut", c.Cut, cut)
-			if volume := 2*internal + cut; cut > 0 {
+			volume := 2*internal + cut
+			if cut > 0 {
 				expectNear(t, "conductance", c.Conductance, cut/min(volume, 2*total-volume))
 			}
 			if c.Strong == slices.ContainsFunc(members, func(v uint32) bool { return surplus[v] <= 0 }) || c.Weak != (2*internal > cut) {

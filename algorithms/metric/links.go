@@ -28,7 +28,8 @@ func Links(ctx context.Context, g *graph.Graph, cover cluster.Cover, yield func(
 	var targets []uint32
 	add := func(communities []uint32, weight float64, shared int) {
 		for _, target := range communities {
-			if link := &links[target]; target > source || target < source && g.Directed() {
+			link := &links[target]
+			if target > source || target < source && g.Directed() {
 				if link.Weight == 0 && link.Shared == 0 {
 					targets = append(targets, target)
 				}

@@ -93,7 +93,8 @@ type directory string
 
 // UnmarshalText refuses the empty name that an unset variable gives, which would put the data in a temporary database.
 func (d *directory) UnmarshalText(text []byte) error {
-	if *d = directory(text); *d == "" {
+	*d = directory(text)
+	if *d == "" {
 		return errors.New("the name of the database is empty")
 	}
 	return nil

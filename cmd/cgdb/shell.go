@@ -78,7 +78,8 @@ type param struct {
 
 func (p *param) UnmarshalText(text []byte) (err error) {
 	name, value, found := strings.Cut(string(text), "=")
-	if p.name = strings.TrimPrefix(name, "$"); !found || p.name == "" {
+	p.name = strings.TrimPrefix(name, "$")
+	if !found || p.name == "" {
 		return fmt.Errorf("expected NAME=JSON, but got %q", text)
 	}
 	if p.value, err = repl.ParseJSON(value); err != nil {
@@ -100,7 +101,8 @@ type timeout time.Duration
 
 func (t *timeout) UnmarshalText(text []byte) error {
 	duration, err := time.ParseDuration(string(text))
-	if *t = timeout(duration); err != nil || duration < 0 {
+	*t = timeout(duration)
+	if err != nil || duration < 0 {
 		return fmt.Errorf("expected a time such as 30s or 5m, but got %q", text)
 	}
 	return nil
@@ -110,7 +112,8 @@ type size int64
 
 func (s *size) UnmarshalText(text []byte) error {
 	bytes, err := humanize.ParseBytes(string(text))
-	if *s = size(bytes); err != nil || bytes == 0 || bytes > math.MaxInt64 {
+	*s = size(bytes)
+	if err != nil || bytes == 0 || bytes > math.MaxInt64 {
 		return fmt.Errorf("expected a size such as 512MB or 4GB, but got %q", text)
 	}
 	return nil

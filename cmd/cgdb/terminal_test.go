@@ -46,7 +46,8 @@ func startCommand(t *testing.T, shell *exec.Cmd, env ...string) *terminal {
 		defer close(term.output)
 		for buffer := make([]byte, 4096); ; {
 			n, err := term.keyboard.Read(buffer)
-			if term.output <- string(buffer[:n]); err != nil {
+			term.output <- string(buffer[:n])
+			if err != nil {
 				return
 			}
 		}
@@ -61,7 +62,8 @@ func (t *terminal) expect(texts ...string) (read string) {
 		for !strings.Contains(t.unread, text) {
 			select {
 			case more, open := <-t.output:
-				if t.unread += more; !open {
+				t.unread += more
+				if !open {
 					t.Fatalf("the shell ended without %q, after %q", text, t.unread)
 				}
 			case <-time.After(2 * time.Minute):
@@ -189,7 +191,8 @@ func TestTerminationRestoresTheTerminal(t *testing.T) {
 	t.Parallel()
 	term := start(t)
 	term.expect(prompt)
-	if term.press("RET", "RET"); term.has(unix.ECHO) {
+	term.press("RET", "RET")
+	if term.has(unix.ECHO) {
 		t.Fatal("the editor has not taken the terminal")
 	}
 	if err := term.shell.Process.Signal(syscall.SIGTERM); err != nil {

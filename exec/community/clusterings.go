@@ -112,7 +112,8 @@ func (m *Manager) update(ctx context.Context, call *proc.Call, c *stored.Cluster
 		step = updater.Update
 	}
 	version := c.Version
-	switch moved, err = c.Update(ctx, step); {
+	moved, err = c.Update(ctx, step)
+	switch {
 	case errors.Is(err, incremental.ErrRerun):
 		if config.Has(seedOption) && !canSeed(call.Tx, config) {
 			config = config.without(seedProperty)
@@ -171,7 +172,8 @@ func (m *Manager) setLive(ctx context.Context, call *proc.Call) error {
 	}
 	return editClustering(ctx, call, func(_ *stored.Set, c *stored.Clustering) error {
 		definition := c.Definition
-		if definition.Live = call.Args[1].Bool(); definition.Live {
+		definition.Live = call.Args[1].Bool()
+		if definition.Live {
 			a, err := m.algorithmOf(c)
 			if err != nil {
 				return err

@@ -90,7 +90,8 @@ func (a subject) run(db *database, options config) (labelling, row) {
 	if !a.Overlapping {
 		modularity, disconnected = db.score(labels, options["directed"] == true)
 	}
-	if db.near(summary["modularity"], modularity); disconnected > 0 && a.among(connected) {
+	db.near(summary["modularity"], modularity)
+	if disconnected > 0 && a.among(connected) {
 		db.t.Fatalf("a community of %v is disconnected", labels)
 	}
 	for _, r := range rows {
@@ -136,7 +137,8 @@ func TestSmallCases(t *testing.T) {
 				if !a.among(c.by) {
 					return
 				}
-				if db.near(summary["modularity"], c.modularity); c.want != "" && labels.String() != c.want {
+				db.near(summary["modularity"], c.modularity)
+				if c.want != "" && labels.String() != c.want {
 					t.Errorf("got %v, want %s", labels, c.want)
 				}
 			})

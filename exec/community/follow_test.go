@@ -78,7 +78,8 @@ func (a subject) followOnce(db *database, random *rand.Rand, options config, dea
 		if err != nil && a.exampleConfig() != nil {
 			db.t.Skipf("the required count no longer suits the graph: %v", err)
 		}
-		if db.check(err); a.Follow == nil && rows[0]["mode"].Text() == "incremental" {
+		db.check(err)
+		if a.Follow == nil && rows[0]["mode"].Text() == "incremental" {
 			db.t.Fatal("an algorithm with no incremental form claimed one")
 		}
 	}
@@ -91,7 +92,8 @@ func (a subject) followOnce(db *database, random *rand.Rand, options config, dea
 	}
 	if !a.Overlapping {
 		modularity, disconnected := db.score(after, options["directed"] == true)
-		if db.near(now["modularity"], modularity); disconnected > 0 && a.among(connected) {
+		db.near(now["modularity"], modularity)
+		if disconnected > 0 && a.among(connected) {
 			db.t.Fatalf("a community of %v is disconnected", after)
 		}
 	}

@@ -109,7 +109,8 @@ func (a *Algorithm) stream(ctx context.Context, call *proc.Call) error {
 		strengths = r.strengthsByNode()
 	}
 	for v, node := range r.Nodes {
-		if row = append(row[:0], value.Node(node), label(v)); a.Graded {
+		row = append(row[:0], value.Node(node), label(v))
+		if a.Graded {
 			row = append(row, value.List(strengths[v]))
 		}
 		if a.Score != "" {

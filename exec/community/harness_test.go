@@ -110,7 +110,8 @@ func (db *database) tryAdd(graph string) error {
 		for _, word := range strings.Fields(graph) {
 			ends, weight, weighted := strings.Cut(word, ":")
 			source, target, isEdge := strings.Cut(ends, "-")
-			if u := makeNode(tx, source); isEdge {
+			u := makeNode(tx, source)
+			if isEdge {
 				r := must(tx.CreateRel(u, makeNode(tx, target), tx.MakeType("EDGE")))
 				if w, err := strconv.ParseFloat(weight, 64); err == nil {
 					must(tx.SetRelProperty(r, tx.MakeKey("weight"), value.Float(w)))
@@ -138,7 +139,8 @@ func (db *database) remove(graph string) {
 	db.write(func(tx *storage.Tx) {
 		for _, word := range strings.Fields(graph) {
 			source, target, isEdge := strings.Cut(word, "-")
-			if u := makeNode(tx, source); isEdge {
+			u := makeNode(tx, source)
+			if isEdge {
 				db.check(tx.DeleteRel(tx.AppendRelsBetween(nil, u, makeNode(tx, target), nil)[0]))
 			} else {
 				for _, r := range tx.AppendRels(tx.AppendRels(nil, u, storage.In, nil), u, storage.Out, nil) {
@@ -189,7 +191,8 @@ func (db *database) tryCall(name string, args ...any) (rows []row, err error) {
 		}
 		made := row{}
 		for i, column := range p.Columns {
-			if made[column.Name] = values[i]; !column.Type.Accepts(values[i].Kind()) {
+			made[column.Name] = values[i]
+			if !column.Type.Accepts(values[i].Kind()) {
 				return fmt.Errorf("%s yields %s as %s", name, values[i], column.Name)
 			}
 		}
@@ -197,7 +200,8 @@ func (db *database) tryCall(name string, args ...any) (rows []row, err error) {
 		return nil
 	}}
 	for i, param := range p.Params {
-		if call.Args = append(call.Args, param.Default); i < len(args) {
+		call.Args = append(call.Args, param.Default)
+		if i < len(args) {
 			call.Args[i] = valueOf(args[i])
 		}
 	}
@@ -272,7 +276,8 @@ func (db *database) labels(property string) labelling {
 func streamed(rows []row) labelling {
 	labels := labelling{}
 	for _, r := range rows {
-		if labels[r["node"].Node()] = r["community"]; r["community"].IsNull() {
+		labels[r["node"].Node()] = r["community"]
+		if r["community"].IsNull() {
 			labels[r["node"].Node()] = r["communities"]
 		}
 	}

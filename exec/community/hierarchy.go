@@ -98,11 +98,13 @@ func chooseLevel(t tree, property string, config Config) (int, error) {
 	case config.Has("level") && config.Has("communities"):
 		return 0, diag.New(diag.Argument, "", "community.cut takes level or communities, not both")
 	case config.Has("level"):
-		if level = config.Int("level"); level >= len(sizes) {
+		level = config.Int("level")
+		if level >= len(sizes) {
 			return 0, diag.New(diag.Argument, "", "%s has no level %d: its levels are 0 to %d", property, level, len(sizes)-1)
 		}
 	case config.Has("communities"):
-		if level = slices.Index(sizes, config.Int("communities")); level >= 0 {
+		level = slices.Index(sizes, config.Int("communities"))
+		if level >= 0 {
 			break
 		}
 		err := diag.New(diag.Argument, "", "no level of %s has %d communities", property, config.Int("communities"))

@@ -28,7 +28,8 @@ func TestAFullReclusterSparesLabelsThatScoreAsWell(t *testing.T) {
 	const side = 30
 	var mesh strings.Builder
 	for v := range side * (side - 1) {
-		if fmt.Fprintf(&mesh, " %d-%d", v, v+side); v%side > 0 {
+		fmt.Fprintf(&mesh, " %d-%d", v, v+side)
+		if v%side > 0 {
 			fmt.Fprintf(&mesh, " %d-%d", v-1, v)
 		}
 	}

@@ -222,7 +222,8 @@ func TestALiveClusteringIsUpdatedByEachCommit(t *testing.T) {
 	db := open(t, "")
 	db.call("louvain.write", "c", config{"live": true, "nodeLabels": "Node"})
 	db.write(func(*storage.Tx) {
-		if db.add(bridge); len(db.labels("c")) > 0 {
+		db.add(bridge)
+		if len(db.labels("c")) > 0 {
 			t.Error("the labels came before the commit")
 		}
 	})

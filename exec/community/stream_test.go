@@ -41,7 +41,8 @@ func replay(t *testing.T, algorithm string, edges []string, batches, window, che
 	db.call(algorithm+".write", "c")
 	batch := func(i int) string { return strings.Join(edges[i*len(edges)/batches:(i+1)*len(edges)/batches], " ") }
 	for i := range batches {
-		if db.add(batch(i)); window > 0 && i >= window {
+		db.add(batch(i))
+		if window > 0 && i >= window {
 			db.remove(batch(i - window))
 		}
 		update := db.call("recluster", "c")[0]
@@ -52,7 +53,8 @@ func replay(t *testing.T, algorithm string, edges []string, batches, window, che
 			continue
 		}
 		modularity, disconnected := db.score(db.labels("c"), false)
-		if db.near(update["modularity"], modularity); disconnected > 0 {
+		db.near(update["modularity"], modularity)
+		if disconnected > 0 {
 			t.Fatalf("batch %d leaves %d communities disconnected", i, disconnected)
 		}
 		short := -modularity
@@ -83,7 +85,8 @@ func TestFewRandomEdgesMoveFewLabels(t *testing.T) {
 			edges = append(edges, fmt.Sprintf("%d-%d", random.IntN(nodes), random.IntN(nodes)))
 		}
 		db.add(strings.Join(edges, " "))
-		if moved = append(moved, db.call("recluster", "c")[0]["moved"].Int()); moved[seed] > int64(nodes/50) {
+		moved = append(moved, db.call("recluster", "c")[0]["moved"].Int())
+		if moved[seed] > int64(nodes/50) {
 			t.Errorf("%d of %d labels moved", moved[seed], nodes)
 		}
 		db.remove(strings.Join(edges, " "))

@@ -146,7 +146,8 @@ func (e *extreme) Result(group int) (value.Value, error) { return e.get(group), 
 type collector struct{ groups[[]value.Value] }
 
 func (c *collector) Add(group int, v, _ value.Value) error {
-	if items := c.at(group); !v.IsNull() {
+	items := c.at(group)
+	if !v.IsNull() {
 		*items = append(*items, v)
 	}
 	return nil
@@ -196,7 +197,8 @@ func (p *percentile) Add(group int, v, fraction value.Value) error {
 
 func (p *percentile) Merge(into []int32, other Aggregator) {
 	for i, more := range statesIn[sample](other, len(into)) {
-		if s := p.at(int(into[i])); len(more.numbers) > 0 {
+		s := p.at(int(into[i]))
+		if len(more.numbers) > 0 {
 			s.numbers, s.fraction = join(s.numbers, more.numbers), more.fraction
 		}
 	}

@@ -148,7 +148,8 @@ func (p *floatPair) of(a, b *value.Column) (x, y []uint64, ok bool) {
 	case a.Kind == value.KindFloat && b.Kind == value.KindInt:
 		y = p.converted.SetWords(value.KindFloat, len(b.Words))
 		for i, word := range b.Words {
-			if y[i] = math.Float64bits(float64(int64(word))); !fitsFloat(int64(word)) {
+			y[i] = math.Float64bits(float64(int64(word)))
+			if !fitsFloat(int64(word)) {
 				return nil, nil, false
 			}
 		}

@@ -74,7 +74,8 @@ func (s *summer) AddColumn(groups []int32, column *value.Column) bool {
 	}
 	for row, word := range column.Words {
 		t := s.at(int(groups[row]))
-		if t.count++; column.Kind == value.KindInt {
+		t.count++
+		if column.Kind == value.KindInt {
 			t.addInteger(int64(word)>>63, word)
 		} else {
 			t.addFloat(math.Float64frombits(word))

@@ -37,7 +37,8 @@ func communityGraph(ctx context.Context, tx *storage.Tx, nodes []storage.NodeID,
 		for _, rel := range rels {
 			weight := value.Int(1)
 			if weighted && !tx.RelProperty(rel.ID, weightKey).IsNull() {
-				if weight = tx.RelProperty(rel.ID, weightKey); !weight.IsNumber() {
+				weight = tx.RelProperty(rel.ID, weightKey)
+				if !weight.IsNumber() {
 					return nil, diag.New(diag.Type, "", "a relationship has the weight %.60s, which is not a number", weight)
 				}
 			}

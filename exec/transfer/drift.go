@@ -66,7 +66,8 @@ func (l *loader) kindOfNumerals(index string) value.Kind {
 	}
 	for id := range l.tx.SeekFrom(index, value.String("1")) {
 		texts = id.Kind() == value.KindString && records.ParseID(id.Text()).Kind() == value.KindInt
-		if checked++; texts || checked == mostChecked || id.Kind() != value.KindString || id.Text() >= ":" {
+		checked++
+		if texts || checked == mostChecked || id.Kind() != value.KindString || id.Text() >= ":" {
 			break
 		}
 	}

@@ -78,7 +78,8 @@ func TestEdgesThatNameNodesByAnotherColumn(t *testing.T) {
 			must(tryLoad(t, tx, plain, c.first...))
 		}
 		expectStop(t, tx, plain, c.hint, c.then...)
-		if must(tryLoad(t, tx, c.options, c.then...)); tx.NodeCount() != 3 || tx.RelCount() != 2 {
+		must(tryLoad(t, tx, c.options, c.then...))
+		if tx.NodeCount() != 3 || tx.RelCount() != 2 {
 			t.Errorf("%s gives %d nodes and %d relationships", c.hint, tx.NodeCount(), tx.RelCount())
 		}
 	}

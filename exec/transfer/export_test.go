@@ -156,7 +156,8 @@ func TestFormulasAreGuardedUnlessRaw(t *testing.T) {
 	for raw, want := range map[bool]string{false: "Type,'=note\n@ann,-5,Directed,'=1+1\n", true: "Type,=note\n@ann,-5,Directed,=1+1\n"} {
 		var out strings.Builder
 		to := must(graphio.NewDestination("-", graphio.WriteOptions{Format: "csv", Raw: raw, Stdout: &out}))
-		if must(to.Write(t.Context(), must(Extract(t.Context(), tx, Selection{})))); out.String() != "Source,Target,"+want {
+		must(to.Write(t.Context(), must(Extract(t.Context(), tx, Selection{}))))
+		if out.String() != "Source,Target,"+want {
 			t.Errorf("raw %t: got %q", raw, out.String())
 		}
 	}

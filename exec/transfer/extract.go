@@ -94,7 +94,8 @@ func extractEdges(ctx context.Context, tx *storage.Tx, nodes []storage.NodeID, o
 	for row, node := range nodes {
 		rows[node] = uint32(row)
 	}
-	if count := tx.RelCount(); len(nodes) == tx.NodeCount() {
+	count := tx.RelCount()
+	if len(nodes) == tx.NodeCount() {
 		out.Sources, out.Targets = make([]uint32, 0, count), make([]uint32, 0, count)
 		ids, types = make([]value.RelID, 0, count), make([]storage.TypeID, 0, count)
 	}

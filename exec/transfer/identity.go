@@ -74,7 +74,8 @@ func (l *loader) applyLabels(nodes *records.Nodes, known map[string]uint32) {
 	for row, listed := range nodes.Labels.All() {
 		place := nodes.Numbers[row]
 		old := l.classes[l.classOf[place]]
-		if labels = labels[:0]; !nodes.ExactLabels {
+		labels = labels[:0]
+		if !nodes.ExactLabels {
 			labels = append(labels, old.labels...)
 		}
 		items := listed.List()

@@ -66,7 +66,8 @@ func (l *loader) createRelationships() error {
 			continue
 		}
 		for row, source := range edges.Sources {
-			if isSource[source] = true; source == edges.Targets[row] {
+			isSource[source] = true
+			if source == edges.Targets[row] {
 				l.Loops++
 			}
 		}
@@ -128,7 +129,8 @@ func (l *loader) countRepeats(isSource []bool, firstNew uint32) error {
 			if !isSource[place] {
 				continue
 			}
-			if neighbors = l.tx.AppendNeighbors(neighbors[:0], l.nodes[place], storage.Out, nil); !hasRepeat(neighbors) {
+			neighbors = l.tx.AppendNeighbors(neighbors[:0], l.nodes[place], storage.Out, nil)
+			if !hasRepeat(neighbors) {
 				continue
 			}
 			clear(seen)

@@ -35,7 +35,8 @@ func TestRowOrderLeavesNoTrace(t *testing.T) {
 		random.Shuffle(len(rows), func(i, j int) { rows[i], rows[j] = rows[j], rows[i] })
 		tx := emptyTx(t)
 		loadText(t, tx, input.Options{NoHeader: true}, "a.txt", strings.Join(rows, ""))
-		if nodes, _ := describe(tx); want == nil {
+		nodes, _ := describe(tx)
+		if want == nil {
 			want = nodes
 		}
 		expectNodes(t, tx, want...)

@@ -83,7 +83,8 @@ func (l *loader) findNodeKey(set *records.Nodes, isEnd []bool, index string) str
 			if index != "" {
 				found = l.tx.Seek(found[:0], index, v)
 			}
-			if n.add(v, listed && isEnd[place] || len(found) > 0 && l.isBare(found[0], set)); n.values == mostSampled {
+			n.add(v, listed && isEnd[place] || len(found) > 0 && l.isBare(found[0], set))
+			if n.values == mostSampled {
 				break
 			}
 		}
@@ -123,7 +124,8 @@ func (l *loader) checkEdgeKeys() error {
 				_, listed := l.placeOf(field.Value, uint32(class))
 				namings[field.Key].add(field.Value, listed)
 			}
-			if sampled++; sampled == mostSampled {
+			sampled++
+			if sampled == mostSampled {
 				break
 			}
 		}

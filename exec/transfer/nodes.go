@@ -102,7 +102,8 @@ func (l *loader) constrain(label string) (string, error) {
 	wanted := storage.Index{Label: l.tx.MakeLabel(label), Key: l.tx.MakeKey(l.names.IDProperty), Unique: true}
 	var taken []string
 	for _, index := range l.tx.Indexes() {
-		if wanted.Name = index.Name; index == wanted {
+		wanted.Name = index.Name
+		if index == wanted {
 			return index.Name, nil
 		}
 		taken = append(taken, index.Name)
@@ -127,7 +128,8 @@ func (l *loader) createNodes() error {
 	var to int
 	for from := 0; from < len(l.nodes); from = to {
 		class := l.classOf[from]
-		if to = from + 1; l.nodes[from] != absent {
+		to = from + 1
+		if l.nodes[from] != absent {
 			if err := l.addLabels(l.nodes[from], labels[class]); err != nil {
 				return err
 			}
@@ -147,7 +149,8 @@ func (l *loader) createNodes() error {
 			places, created = append(places, uint32(place)), append(created, l.nodes[place])
 		}
 	}
-	if l.Nodes = len(created); len(created) == 0 {
+	l.Nodes = len(created)
+	if len(created) == 0 {
 		return nil
 	}
 	return l.setProperty(l.names.IDProperty, created, func(i int) value.Value { return l.id(int(places[i])) })

@@ -66,7 +66,8 @@ func runPage(t *testing.T, text string) (ran int) {
 func TestTheLanguagePageNamesEveryFunction(t *testing.T) {
 	page := readPage(t, root+"/docs/language.md")
 	for _, name := range cgdb.Functions() {
-		if name = strings.TrimSuffix(strings.TrimSuffix(name, "OrNull"), "List"); !regexp.MustCompile("`" + name + "[`(]").MatchString(page) {
+		name = strings.TrimSuffix(strings.TrimSuffix(name, "OrNull"), "List")
+		if !regexp.MustCompile("`" + name + "[`(]").MatchString(page) {
 			t.Errorf("%s is missing", name)
 		}
 	}

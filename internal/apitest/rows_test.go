@@ -44,7 +44,8 @@ func TestRowsCrossLockedThreads(t *testing.T) {
 	} {
 		for _, locked := range []bool{true, false} {
 			var rows *cgdb.Rows
-			if on(locked, func() { rows, err = db.Query(t.Context(), text, nil) }); err != nil {
+			on(locked, func() { rows, err = db.Query(t.Context(), text, nil) })
+			if err != nil {
 				t.Fatal(err)
 			}
 			sum := 0

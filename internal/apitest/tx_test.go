@@ -127,7 +127,8 @@ func TestRowsKeepTheirSnapshotAndEndWithTheirTransaction(t *testing.T) {
 	for rows.Next() {
 		var k int
 		check(t, rows.Scan(&k))
-		if sum += k; k%1000 == 1 {
+		sum += k
+		if k%1000 == 1 {
 			run(t, tx, "MATCH (n) SET n.k = 0 WITH count(*) AS c CREATE ({k: 1})")
 		}
 	}

@@ -42,7 +42,8 @@ type reader struct {
 }
 
 func (r reader) read(v any) (value.Value, error) {
-	if r.depth++; r.depth > maxDepth {
+	r.depth++
+	if r.depth > maxDepth {
 		return value.Null, fmt.Errorf("it nests more than %d deep", maxDepth)
 	}
 	switch v := v.(type) {

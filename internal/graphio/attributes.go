@@ -19,7 +19,8 @@ func finishFile(in *input.File) error {
 		if err := checkRepeatedNodes(in, nodes); err != nil {
 			return err
 		}
-		if nodes.Labels = nodes.Take(records.LabelsAttribute); nodes.Labels != nil {
+		nodes.Labels = nodes.Take(records.LabelsAttribute)
+		if nodes.Labels != nil {
 			nodes.ExactLabels = true
 		} else {
 			nodes.Labels = nodes.Take(records.ExtraLabelsAttribute)
@@ -55,7 +56,8 @@ func finishProperties(in *input.File, owner string, p *records.Properties) error
 		if seen[column.Name] {
 			return in.Errorf(0, "two %s attributes are named %s", owner, input.Excerpt(column.Name))
 		}
-		if seen[column.Name] = true; len(described) < maxDescribed {
+		seen[column.Name] = true
+		if len(described) < maxDescribed {
 			described = append(described, column.Name+" ("+column.Kinds.String()+")")
 		}
 	}

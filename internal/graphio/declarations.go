@@ -27,7 +27,8 @@ func (ds *declarations) declare(id string, d declaration, fallback value.Value) 
 	if ds.byID == nil {
 		ds.byID = map[string]declaration{}
 	}
-	if ds.byID[id] = d; !fallback.IsNull() && !slices.ContainsFunc(ds.defaults, func(f value.Field) bool { return f.Key == d.name }) {
+	ds.byID[id] = d
+	if !fallback.IsNull() && !slices.ContainsFunc(ds.defaults, func(f value.Field) bool { return f.Key == d.name }) {
 		ds.defaults = append(ds.defaults, value.Field{Key: d.name, Value: fallback})
 	}
 }
@@ -85,7 +86,8 @@ func (d declaration) readDefault(s *xmlScanner, e element) (fallback value.Value
 			return err
 		}
 		var bad *diag.Error
-		if fallback, bad = d.parse(text, s.Document, child.start); bad != nil {
+		fallback, bad = d.parse(text, s.Document, child.start)
+		if bad != nil {
 			return bad
 		}
 		return nil
@@ -96,7 +98,8 @@ func (d declaration) readDefault(s *xmlScanner, e element) (fallback value.Value
 // startItem begins an item at a node or edge element, with the defaults of its properties.
 func (s *xmlScanner) startItem(it *item, e element, declared *[2]declarations) *declarations {
 	own := &declared[0]
-	if it.reset(e.start, e.name == "edge"); it.isEdge {
+	it.reset(e.start, e.name == "edge")
+	if it.isEdge {
 		own, it.ends = &declared[1], [2]string{s.attributeText("source"), s.attributeText("target")}
 	} else {
 		it.ends[0] = s.attributeText("id")

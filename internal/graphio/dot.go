@@ -25,7 +25,8 @@ func appendDOT(b []byte, v value.Value) []byte {
 	if v.Kind() == value.KindInt {
 		return literal.AppendJSON(b, v)
 	}
-	if b = append(b, '"'); v.Kind() < value.KindString {
+	b = append(b, '"')
+	if v.Kind() < value.KindString {
 		return append(literal.AppendJSON(b, v), '"')
 	}
 	return append(append(b, dotEscapes.Replace(strings.ToValidUTF8(literal.PlainText(v), "\uFFFD"))...), '"')

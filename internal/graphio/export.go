@@ -118,7 +118,8 @@ func (x *export) chooseKeys() (locals int) {
 		if usable(id) && (len(shared) == 0 || shared[literal.PlainText(id)] == 1) {
 			continue
 		}
-		if locals++; locals == 1 {
+		locals++
+		if locals == 1 {
 			x.keys = slices.Clone(x.IDs)
 		}
 		x.keys[row] = value.String(fmt.Sprintf("%s%0*d", records.LocalIDPrefix, digits, row))
@@ -135,7 +136,8 @@ func (x *export) addField(class int, p Property) error {
 		f := surveys[worker]
 		for row := from; row < to; row++ {
 			v := p.At(row)
-			if f.kinds |= 1 << v.Kind(); v.Kind() == value.KindString {
+			f.kinds |= 1 << v.Kind()
+			if v.Kind() == value.KindString {
 				f.unheld = f.unheld || !x.holds(v.Text())
 			}
 			for _, item := range v.List() {

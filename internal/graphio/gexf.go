@@ -28,7 +28,8 @@ func readGEXF(s *xmlScanner, root element) error {
 		return err
 	}
 	r := &gexfReader{xmlScanner: s, collector: c, hasLists: s.attributeText("version") >= "1.3"}
-	if err = s.children(root, r.readPart); r.dynamic {
+	err = s.children(root, r.readPart)
+	if r.dynamic {
 		s.Notef("of an attribute's values over time, the last is kept")
 	}
 	return err
@@ -87,7 +88,8 @@ func (r *gexfReader) readItem(it *item, e element) error {
 			it.set(a.name, literal.NumberOrText(a.value))
 		case records.WeightProperty:
 			weight := literal.ParseNumber(strings.TrimSpace(a.value))
-			if it.set(a.name, weight); weight.IsNull() {
+			it.set(a.name, weight)
+			if weight.IsNull() {
 				it.bad = r.ErrorAt(e.start, "the weight %s is not a number", input.Excerpt(a.value))
 			}
 		}

@@ -32,7 +32,8 @@ func readGML(in *input.File) error {
 		if !strings.EqualFold(key, "graph") {
 			return r.skip(1)
 		}
-		if graphs++; graphs > 1 {
+		graphs++
+		if graphs > 1 {
 			return r.ErrorAt(r.At, "the file has a second graph, whose ids would mix with those of the first")
 		}
 		return r.pairs(1, r.readItem)
@@ -65,14 +66,16 @@ func (r *gmlReader) word() string {
 
 // pairs calls visit at the value of each key of a list. The list at depth 0 is the file, and has no brackets.
 func (r *gmlReader) pairs(depth int, visit func(key string) error) error {
-	if r.peekToken(); depth > 0 && !r.Take('[') {
+	r.peekToken()
+	if depth > 0 && !r.Take('[') {
 		return r.Expected("[")
 	}
 	if depth > input.MaxDepth {
 		return r.TooDeep()
 	}
 	for {
-		if r.peekToken(); depth > 0 && r.Take(']') || depth == 0 && r.At == len(r.Text) {
+		r.peekToken()
+		if depth > 0 && r.Take(']') || depth == 0 && r.At == len(r.Text) {
 			return nil
 		}
 		key := r.word()
@@ -88,7 +91,8 @@ func (r *gmlReader) pairs(depth int, visit func(key string) error) error {
 
 func (r *gmlReader) scalar() (v value.Value, text string, err error) {
 	if r.peekToken() != '"' {
-		if text = r.word(); text == "" {
+		text = r.word()
+		if text == "" {
 			return v, "", r.Expected("a value")
 		}
 		return literal.NumberOrText(text), text, nil
@@ -111,7 +115,8 @@ func (r *gmlReader) id() (string, error) {
 	}
 	v, text, err := r.scalar()
 	r.quoting.note(text, quoted, r.item.isEdge)
-	if v = literal.WholeNumber(v); v.Kind() == value.KindInt {
+	v = literal.WholeNumber(v)
+	if v.Kind() == value.KindInt {
 		text = v.String()
 	}
 	return text, err

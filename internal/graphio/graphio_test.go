@@ -24,7 +24,8 @@ func show(g *records.Graph) string {
 	names := make([]string, g.NodeCount())
 	for _, group := range g.Groups {
 		for node := group.From; node < group.To; node++ {
-			if names[node] = literal.PlainText(g.IDs.At(node)); group.Label != records.DefaultLabel {
+			names[node] = literal.PlainText(g.IDs.At(node))
+			if group.Label != records.DefaultLabel {
 				names[node] = group.Label + ":" + names[node]
 			}
 		}

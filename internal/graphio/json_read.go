@@ -50,7 +50,8 @@ func readJSON(in *input.File) error {
 			r.FoundColumn("--id", idKey)
 			return r.readNodes(at)
 		case (key == "links" || key == "edges") && linksAt == 0:
-			if linksAt, linksRead = at, r.idKey != ""; linksRead {
+			linksAt, linksRead = at, r.idKey != ""
+			if linksRead {
 				return r.readLinks(at)
 			}
 		case key == "nodes" || key == "links" || key == "edges":
@@ -73,7 +74,8 @@ func readJSON(in *input.File) error {
 	} else if otherNodesAt > 0 {
 		r.Notef("a list named data or vertices stands beside the nodes, and is left out")
 	}
-	switch r.Peek(); {
+	r.Peek()
+	switch {
 	case err != nil:
 		return err
 	case strings.HasPrefix(r.Text[r.At:], "{"):
@@ -160,7 +162,8 @@ func (r *nodeLinkReader) readNodes(at int) error {
 	r.At = at
 	return r.Sequence('[', ']', func() (err error) {
 		bare := r.Peek() != '{'
-		if it.reset(r.At, false); bare {
+		it.reset(r.At, false)
+		if bare {
 			it.ends[0], _, err = r.id()
 		} else {
 			if r.idKey == "" {
@@ -179,7 +182,8 @@ func (r *nodeLinkReader) readNodes(at int) error {
 
 func (r *nodeLinkReader) readNodeMember(key string) error {
 	r.Peek()
-	if start := r.At; key == r.idKey && key != "" {
+	start := r.At
+	if key == r.idKey && key != "" {
 		var err error
 		if r.item.ends[0], _, err = r.id(); err != nil || key != "name" {
 			return err

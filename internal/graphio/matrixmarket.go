@@ -35,7 +35,8 @@ func readMatrixMarket(in *input.File) error {
 	var line table.Record
 	seen, plain := 0, plainEdges{sources: r.rows, targets: r.columns}
 	for {
-		if before := len(r.edges.Sources); !r.dense {
+		before := len(r.edges.Sources)
+		if !r.dense {
 			if err := plain.take(doc, r.edges); err != nil {
 				return err
 			}
@@ -45,7 +46,8 @@ func readMatrixMarket(in *input.File) error {
 		if !ok {
 			break
 		}
-		if seen++; seen > r.entries {
+		seen++
+		if seen > r.entries {
 			return r.ErrorAt(at, "the file declares %s, but has more", diag.Count(r.entries, "entry"))
 		}
 		if bad := r.readEntry(line.Cells, at); bad != nil {
@@ -118,12 +120,14 @@ func (r *matrixReader) readEntry(words []string, at int) (bad *diag.Error) {
 	if len(words) < 2 || len(words) > 3 {
 		return r.ErrorAt(at, "expected a row, a column and perhaps a value, but found %s", diag.Count(len(words), "word"))
 	}
-	if r.fields = r.fields[:0]; len(words) == 3 {
+	r.fields = r.fields[:0]
+	if len(words) == 3 {
 		r.fields, bad = r.weight(r.fields, words[2], at)
 	}
 	row, badRow := r.nodeNumber(words[0], r.rows, at)
 	column, badColumn := r.nodeNumber(words[1], r.columns, at)
-	if bad = cmp.Or(badRow, badColumn, bad); bad == nil {
+	bad = cmp.Or(badRow, badColumn, bad)
+	if bad == nil {
 		r.edges.Add(row, column, r.fields)
 	}
 	return bad
@@ -131,14 +135,17 @@ func (r *matrixReader) readEntry(words []string, at int) (bad *diag.Error) {
 
 // readDenseEntry goes down each column in turn, from the diagonal if the matrix is symmetric. Zero is no edge.
 func (r *matrixReader) readDenseEntry(words []string, at int) (bad *diag.Error) {
-	if r.row++; r.row > r.rows {
-		if r.column, r.row = r.column+1, 1; r.skew {
+	r.row++
+	if r.row > r.rows {
+		r.column, r.row = r.column+1, 1
+		if r.skew {
 			r.row = r.column + 1
 		} else if r.symmetric {
 			r.row = r.column
 		}
 	}
-	if r.fields, bad = r.weight(r.fields[:0], strings.Join(words, " "), at); bad == nil && r.fields[0].Value.Float() != 0 {
+	r.fields, bad = r.weight(r.fields[:0], strings.Join(words, " "), at)
+	if bad == nil && r.fields[0].Value.Float() != 0 {
 		r.edges.Add(records.Ref(r.row), records.Ref(r.column), r.fields)
 	}
 	return bad

@@ -105,7 +105,8 @@ func (r *metisReader) readNode(node records.Ref, words []string, at int) *diag.E
 	r.neighbors, r.weights = r.neighbors[:0], r.weights[:0]
 	for i := 0; i < len(words) && bad == nil; i += step {
 		var neighbor records.Ref
-		if neighbor, bad = r.nodeNumber(words[i], r.count, at); bad == nil && r.hasWeights {
+		neighbor, bad = r.nodeNumber(words[i], r.count, at)
+		if bad == nil && r.hasWeights {
 			r.weights, bad = r.weight(r.weights, words[i+1], at)
 		}
 		r.neighbors = append(r.neighbors, neighbor)

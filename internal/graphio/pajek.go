@@ -197,7 +197,8 @@ func (r *pajekReader) readVertex(words []string, at int) *diag.Error {
 		return bad
 	}
 	r.fields = r.fields[:0]
-	if words = words[1:]; len(words) > 0 {
+	words = words[1:]
+	if len(words) > 0 {
 		r.fields, words = append(r.fields, value.Field{Key: "label", Value: value.String(input.ReplaceEntities(words[0]))}), words[1:]
 	}
 	if len(words) == 1 && literal.ParseNumber(words[0]).IsNumber() {
@@ -209,7 +210,8 @@ func (r *pajekReader) readVertex(words []string, at int) *diag.Error {
 			r.fields, words = append(r.fields, value.Field{Key: axis, Value: value.Float(literal.ParseNumber(words[0]).Float())}), words[1:]
 		}
 	}
-	if words = r.takeTimes(words); len(words)%2 == 1 {
+	words = r.takeTimes(words)
+	if len(words)%2 == 1 {
 		r.fields, words = append(r.fields, value.Field{Key: "shape", Value: value.String(words[0])}), words[1:]
 	}
 	r.takeParameters(words)
@@ -237,7 +239,8 @@ func (r *pajekReader) takeParameters(words []string) {
 }
 
 func (r *pajekReader) startEdge() {
-	if r.fields = r.fields[:0]; !r.relation.IsNull() {
+	r.fields = r.fields[:0]
+	if !r.relation.IsNull() {
 		r.fields = append(r.fields, value.Field{Key: "relation", Value: r.relation})
 	}
 }
@@ -253,11 +256,13 @@ func (r *pajekReader) readEdge(words []string, at int) *diag.Error {
 	}
 	source, badSource := r.node(words[0], at)
 	target, bad := r.node(words[1], at)
-	if words = r.takeTimes(words[2:]); bad == nil && len(words) > 0 && (len(words)%2 == 1 || literal.ParseNumber(words[0]).IsNumber()) {
+	words = r.takeTimes(words[2:])
+	if bad == nil && len(words) > 0 && (len(words)%2 == 1 || literal.ParseNumber(words[0]).IsNumber()) {
 		r.fields, bad = r.weight(r.fields, words[0], at)
 		words = words[1:]
 	}
-	if bad = cmp.Or(badSource, bad); bad == nil {
+	bad = cmp.Or(badSource, bad)
+	if bad == nil {
 		r.takeParameters(words)
 		r.edges.Add(source, target, r.fields)
 	}
@@ -269,7 +274,8 @@ func (r *pajekReader) readList(words []string, at int) *diag.Error {
 	nodes := make([]records.Ref, len(words))
 	for i, word := range words {
 		var bad *diag.Error
-		if nodes[i], bad = r.node(strings.TrimPrefix(word, "-"), at); bad != nil {
+		nodes[i], bad = r.node(strings.TrimPrefix(word, "-"), at)
+		if bad != nil {
 			return bad
 		}
 	}
@@ -283,13 +289,15 @@ func (r *pajekReader) readList(words []string, at int) *diag.Error {
 // readMatrixRow reads entries of the adjacency matrix, whose rows may be broken over lines.
 func (r *pajekReader) readMatrixRow(words []string, at int) (bad *diag.Error) {
 	rows, columns, first := cmp.Or(r.firstMode, r.count), r.count-r.firstMode, r.taken
-	if r.taken += len(words); r.taken > rows*columns {
+	r.taken += len(words)
+	if r.taken > rows*columns {
 		return r.ErrorAt(at, "the matrix has more than %d rows of %d", rows, columns)
 	}
 	for i, word := range words {
 		r.startEdge()
 		fields, notNumber := r.weight(r.fields, word, at)
-		if bad = cmp.Or(bad, notNumber); notNumber == nil && fields[len(fields)-1].Value.Float() != 0 {
+		bad = cmp.Or(bad, notNumber)
+		if notNumber == nil && fields[len(fields)-1].Value.Float() != 0 {
 			r.edges.Add(records.Ref((first+i)/columns+1), records.Ref((first+i)%columns+1+r.firstMode), fields)
 		}
 	}
@@ -299,7 +307,8 @@ func (r *pajekReader) readMatrixRow(words []string, at int) (bad *diag.Error) {
 // readNodeValues reads a partition or a vector, which has a value for each node in turn.
 func (r *pajekReader) readNodeValues(words []string, at int) *diag.Error {
 	for _, word := range words {
-		if r.taken++; r.taken > r.count {
+		r.taken++
+		if r.taken > r.count {
 			return r.ErrorAt(at, "%s has more values than the network has nodes", input.Excerpt(r.property))
 		}
 		r.nodes.Add(records.Ref(r.taken), r.LineAt(at), []value.Field{{Key: r.property, Value: literal.NumberOrText(word)}})

@@ -50,7 +50,8 @@ func (p *plainEdges) take(d *input.Document, into *records.Edges) error {
 				weight[0].Value = edge.weight
 				into.Add(edge.source, edge.target, weight)
 			}
-			if d.At = ends[i] - len(block.text); block.text != "" {
+			d.At = ends[i] - len(block.text)
+			if block.text != "" {
 				return nil
 			}
 		}

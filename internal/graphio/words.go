@@ -21,7 +21,8 @@ func (d wordReader) nextLine(r *table.Record) (start int, ok bool) {
 		start = d.At
 		line, _, _ := strings.Cut(d.Text[start:], "\n")
 		table.Delimiter(' ').Split(line, 0, r)
-		if d.At = min(start+len(line)+1, len(d.Text)); len(r.Cells) == 0 || !strings.HasPrefix(r.Cells[0], "%") {
+		d.At = min(start+len(line)+1, len(d.Text))
+		if len(r.Cells) == 0 || !strings.HasPrefix(r.Cells[0], "%") {
 			return start, true
 		}
 	}

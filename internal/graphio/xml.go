@@ -61,7 +61,8 @@ func readXML(in *input.File) error {
 		case s.At == len(s.Text):
 			return nil
 		}
-		if found = found || root.name != ""; err != nil {
+		found = found || root.name != ""
+		if err != nil {
 			return err
 		}
 	}
@@ -100,7 +101,8 @@ func (s *xmlScanner) skipIndent() {
 // next reads one piece: the start of an element, some text, or something that gives neither, such as an end tag.
 func (s *xmlScanner) next() (e element, text string, err error) {
 	kind, start := s.token()
-	switch content := records.AsString(s.lexer.Text()); kind {
+	content := records.AsString(s.lexer.Text())
+	switch kind {
 	case lex.StartTagToken:
 		e, err = s.startTag(content, start)
 	case lex.EndTagToken:
@@ -166,7 +168,8 @@ func (s *xmlScanner) endTag(name string, start int) error {
 
 // misplaced says what should have stood at an offset.
 func (s *xmlScanner) misplaced(at int) error {
-	if s.At = at; len(s.open) == 0 {
+	s.At = at
+	if len(s.open) == 0 {
 		return s.Expected("an element")
 	}
 	return s.Expected("the end of the element " + input.Excerpt(s.open[len(s.open)-1]))
@@ -231,7 +234,8 @@ func (s *xmlScanner) content(e element) (text string, nested bool, err error) {
 		case err != nil:
 			return "", false, err
 		case child.name != "":
-			if nested = true; label == "" && child.name == "Label" {
+			nested = true
+			if label == "" && child.name == "Label" {
 				label = s.attributeText("Text")
 			}
 		case nested && label == "" && len(s.open) > 0:

@@ -91,7 +91,8 @@ type cellParser struct {
 }
 
 func (p *cellParser) next() (token string) {
-	if p.failed = p.failed || len(p.tokens) == 0; !p.failed {
+	p.failed = p.failed || len(p.tokens) == 0
+	if !p.failed {
 		token, p.tokens = p.tokens[0], p.tokens[1:]
 	}
 	return token
@@ -187,7 +188,8 @@ func (p *cellParser) path() cgdb.Path {
 		p.expect("-", "[", ":")
 		rel := p.relationship()
 		p.expect("-")
-		if rel.Source = place; !backwards {
+		rel.Source = place
+		if !backwards {
 			p.expect(">")
 			rel.Source = place - 1
 		}

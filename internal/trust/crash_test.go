@@ -64,11 +64,13 @@ func kill(t *testing.T, random *rand.Rand, dir string, seed uint64, from int) (a
 	fuse, delay := random.IntN(5), time.Duration(random.Float64()*random.Float64()*float64(40*time.Millisecond))
 	acknowledged = -1
 	for lines := bufio.NewScanner(out); lines.Scan(); {
-		if acknowledged++; acknowledged == fuse {
+		acknowledged++
+		if acknowledged == fuse {
 			time.AfterFunc(delay, func() { _ = child.Process.Kill() })
 		}
 	}
-	if _ = child.Wait(); complaint.Len() > 0 {
+	_ = child.Wait()
+	if complaint.Len() > 0 {
 		t.Fatalf("the victim failed by itself: %s", &complaint)
 	}
 	return acknowledged
@@ -106,7 +108,8 @@ func judge(t *testing.T, dir string, shadow *cgdb.DB, advance func(), options ..
 	db := open(t, dir, options...)
 	must(t, db.Check(t.Context()))
 	if found := mustDigest(t, db); found != mustDigest(t, shadow) {
-		if advance(); found != mustDigest(t, shadow) {
+		advance()
+		if found != mustDigest(t, shadow) {
 			t.Fatal("the database matches neither the acknowledged steps nor one more")
 		}
 	}

@@ -44,7 +44,8 @@ func (r *Reader) Err() error {
 
 // Bytes reads n bytes.
 func (r *Reader) Bytes(n uint64) []byte {
-	if r.Require(n <= uint64(len(r.rest))); r.failed {
+	r.Require(n <= uint64(len(r.rest)))
+	if r.failed {
 		return nil
 	}
 	taken := r.rest[:n:n]
@@ -55,7 +56,8 @@ func (r *Reader) Bytes(n uint64) []byte {
 // Uint reads what [AppendUint] wrote.
 func (r *Reader) Uint() uint64 {
 	u, n := binary.Uvarint(r.rest)
-	if r.Require(n > 0); r.failed {
+	r.Require(n > 0)
+	if r.failed {
 		return 0
 	}
 	r.rest = r.rest[n:]
@@ -65,7 +67,8 @@ func (r *Reader) Uint() uint64 {
 // Below reads a number that must be less than limit.
 func (r *Reader) Below(limit uint64) uint64 {
 	u := r.Uint()
-	if r.Require(u < limit); r.failed {
+	r.Require(u < limit)
+	if r.failed {
 		return 0
 	}
 	return u

@@ -76,7 +76,8 @@ func (b *builder) assignDistricts() (of []int, count int) {
 	of = make([]int, len(b.Nodes))
 	var queue []int32
 	for i := range b.Nodes {
-		if of[i] = b.Nodes[i].home(); of[i] != none {
+		of[i] = b.Nodes[i].home()
+		if of[i] != none {
 			queue = append(queue, int32(i))
 		}
 	}
@@ -140,7 +141,8 @@ func (b *builder) pulls(districts []district, of []int) []point {
 		a, z := edge[0], edge[1]
 		degrees[a]++
 		degrees[z]++
-		if toward := districts[of[z]].centre.Minus(districts[of[a]].centre); of[a] != of[z] {
+		toward := districts[of[z]].centre.Minus(districts[of[a]].centre)
+		if of[a] != of[z] {
 			toward = toward.Times(1 / toward.Length())
 			pulls[a], pulls[z] = pulls[a].Plus(toward), pulls[z].Minus(toward)
 		}
@@ -188,7 +190,8 @@ func (b *builder) fit(districts []district) {
 	for _, d := range discs {
 		*d = disc{(d.X-(low.X+high.X)/2)*scale + sceneWidth/2, (d.Y-(low.Y+high.Y)/2)*scale + sceneHeight/2, d.R * scale}
 	}
-	if b.Margin *= scale; !b.Coarse && len(b.Groups) > 1 {
+	b.Margin *= scale
+	if !b.Coarse && len(b.Groups) > 1 {
 		b.outline()
 	}
 }

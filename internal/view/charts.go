@@ -53,7 +53,8 @@ func logAxis(least, most, from, to float64) axis {
 	last := max(int(math.Ceil(math.Log10(most))), first+1)
 	a := axis{low: math.Pow10(first), high: math.Pow10(last), from: from, to: to, logarithmic: true}
 	for power := first; power <= last; power++ {
-		if a.ticks = append(a.ticks, math.Pow10(power)); last-first <= 3 && power < last {
+		a.ticks = append(a.ticks, math.Pow10(power))
+		if last-first <= 3 && power < last {
 			a.ticks = append(a.ticks, math.Pow10(power+1)/5, math.Pow10(power+1)/2)
 		}
 	}
@@ -164,7 +165,8 @@ func Profile(ctx context.Context, s Subject, best []layout.Point) (*Picture, err
 	best = lowestNearby(best)
 	largest, lowest, zero := 1.0, 0.1, false
 	for _, p := range append(dots[:len(dots):len(dots)], best...) {
-		if largest = max(largest, p.X); p.Y > 0 {
+		largest = max(largest, p.X)
+		if p.Y > 0 {
 			lowest = min(lowest, p.Y)
 		} else {
 			zero = true

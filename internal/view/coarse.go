@@ -18,7 +18,8 @@ func (b *builder) chooseMembers() {
 	for i, g := range b.Groups {
 		taken, each := 0, min(max(int(15_000*float64(g.Size)/float64(b.Graph.N())), 16), 120)
 		for _, v := range g.members {
-			if covered[v] = true; !b.Still && taken < each && b.place[v] == none {
+			covered[v] = true
+			if !b.Still && taken < each && b.place[v] == none {
 				b.addNode(v)
 				b.Nodes[b.place[v]].Groups = []int{i}
 				taken++

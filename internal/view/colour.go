@@ -56,7 +56,8 @@ func (s *scene) colourGroups() {
 	chosen, crowding := make([]int, len(s.Groups)), make([]float64, len(palette))
 	for i := range s.Groups {
 		g := &s.Groups[i]
-		if chosen[i] = i; i >= len(palette) {
+		chosen[i] = i
+		if i >= len(palette) {
 			clear(crowding)
 			for j := max(i-maxCommunities, 0); j < i; j++ { // any more would take too long
 				gap := max(g.centre().Minus(s.Groups[j].centre()).Length()-float64(g.R+s.Groups[j].R), 1)
@@ -69,7 +70,8 @@ func (s *scene) colourGroups() {
 			}
 			chosen[i] = slices.Index(crowding, slices.Min(crowding))
 		}
-		if g.Colour, g.Fill = palette[chosen[i]], palette[chosen[i]]; s.Coarse && i >= legendRows {
+		g.Colour, g.Fill = palette[chosen[i]], palette[chosen[i]]
+		if s.Coarse && i >= legendRows {
 			g.Fill = g.Colour.tint(0.38)
 		}
 	}

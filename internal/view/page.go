@@ -44,7 +44,8 @@ func (p *Picture) writePage(w io.Writer) error {
 func (p *Picture) json() ([]byte, error) {
 	scenes := make([]scene, len(p.scenes))
 	for i, s := range p.scenes {
-		if scenes[i] = *s; i > 0 && !s.Coarse && !p.scenes[0].Coarse && slices.Equal(s.Edges, p.scenes[0].Edges) {
+		scenes[i] = *s
+		if i > 0 && !s.Coarse && !p.scenes[0].Coarse && slices.Equal(s.Edges, p.scenes[0].Edges) {
 			scenes[i].Edges = nil
 		}
 	}

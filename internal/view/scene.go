@@ -228,7 +228,8 @@ func (b *builder) joinGroups() {
 				continue
 			}
 			b.Nodes[at].Groups = append(b.Nodes[at].Groups, i)
-			if groups := b.Nodes[at].Groups; !b.Coarse && g.inside[k] > most[at] {
+			groups := b.Nodes[at].Groups
+			if !b.Coarse && g.inside[k] > most[at] {
 				most[at], groups[0], groups[len(groups)-1] = g.inside[k], i, groups[0]
 			}
 		}
@@ -261,7 +262,8 @@ func (b *builder) chooseEdges() {
 	total, seen, counts := 0, 0, make([]int, len(b.Groups)+1)
 	each(func(_, _ int32) { total++ })
 	each(func(a, z int32) {
-		if seen++; total <= maxEdges || len(b.Edges)/2 < seen*maxEdges/total {
+		seen++
+		if total <= maxEdges || len(b.Edges)/2 < seen*maxEdges/total {
 			b.Edges = append(b.Edges, a, z)
 			counts[b.within(a, z)+1]++
 		}
@@ -275,7 +277,8 @@ func (b *builder) chooseEdges() {
 	b.Alpha = alpha(counts[0], 4.5)
 	for i := range b.Groups {
 		edges, nodes := counts[i+1], min(b.Groups[i].Size, len(b.Nodes))
-		if b.Groups[i].Alpha = alpha(edges, 7); edges > 0 { // many edges need not fade if they are spread thinly
+		b.Groups[i].Alpha = alpha(edges, 7)
+		if edges > 0 { // many edges need not fade if they are spread thinly
 			b.Groups[i].Alpha = max(b.Groups[i].Alpha, min(0.4, 0.7*coordinate(nodes)/coordinate(edges)))
 		}
 	}

@@ -171,7 +171,8 @@ func (d *dendrogram) open(roots []int32) (tips []int32) {
 		if len(d.Leaves) > mostTips && len(children) > widestFork+1 {
 			children = append(children[:widestFork], d.bundle(children[widestFork:]))
 		}
-		if waiting = waiting[1:]; children == nil || len(tips)+len(waiting)+len(children) > mostTips {
+		waiting = waiting[1:]
+		if children == nil || len(tips)+len(waiting)+len(children) > mostTips {
 			tips = append(tips, next)
 			continue
 		}
@@ -221,7 +222,8 @@ func (d *dendrogram) paint(c canvas, b int32) point {
 		x := left + (right-left)*float64(step+1)/float64(len(d.steps))
 		var first, last point
 		for i, child := range children {
-			if last = d.paint(c, child); i == 0 {
+			last = d.paint(c, child)
+			if i == 0 {
 				first = last
 			}
 			c.line(last, at(x, last.Y), 1.6, d.colour(child), 1)

@@ -109,7 +109,8 @@ func SyncDir(dir string) error {
 
 // Discard removes the file unless it has been published.
 func (f *File) Discard() {
-	if _ = f.Close(); f.path != "" {
+	_ = f.Close()
+	if f.path != "" {
 		_ = os.Remove(f.Name())
 	}
 }

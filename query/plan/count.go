@@ -60,7 +60,8 @@ func (b *builder) countLast(g *sema.Group) sema.Slot {
 	case *Expand:
 		op.Count = count
 	}
-	if b.rows = 1; len(b.steps) > 1 {
+	b.rows = 1
+	if len(b.steps) > 1 {
 		b.rows = b.steps[len(b.steps)-2].Rows
 	}
 	b.steps[len(b.steps)-1].Rows = b.rows

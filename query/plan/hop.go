@@ -52,7 +52,8 @@ func (s *search) follow(rel *sema.Rel) *move {
 	}
 	fanout := work
 	if hop.Into {
-		if fanout = min(work, 1) * closingShare; rel.Length == nil {
+		fanout = min(work, 1) * closingShare
+		if rel.Length == nil {
 			work = 0
 		}
 	}

@@ -262,7 +262,8 @@ func (b *builder) union(u *sema.Union) {
 func (b *builder) apply(a *sema.Apply) {
 	body := b.inner()
 	body.addAll(a.Body)
-	if op := (&Apply{Apply: a, Pipeline: body.parallel()}); len(a.Slots) == 0 {
+	op := (&Apply{Apply: a, Pipeline: body.parallel()})
+	if len(a.Slots) == 0 {
 		b.emit(op, 1)
 	} else {
 		b.multiply(op, max(1, body.rows/max(b.rows, 1)))

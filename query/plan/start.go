@@ -161,7 +161,8 @@ func (s *search) bounds(op *Seek, test comparison) float64 {
 			}
 		}
 	}
-	if op.Upper = opposite; test.upper {
+	op.Upper = opposite
+	if test.upper {
 		op.Value, op.Upper = opposite, test.other
 	}
 	return share

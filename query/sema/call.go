@@ -14,7 +14,8 @@ func (r *resolver) call(c *ast.Call, alone bool) (columns []string, output []Slo
 	if err != nil {
 		r.raise(c, err)
 	}
-	if r.procedures++; procedure.Writes {
+	r.procedures++
+	if procedure.Writes {
 		r.noteWrite(c)
 	}
 	r.Searches = r.Searches || !procedure.IgnoresGraph

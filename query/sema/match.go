@@ -37,7 +37,8 @@ func (r *resolver) match(c *ast.Match) {
 func (r *resolver) limitPatterns(patterns ...*ast.Pattern) {
 	elements := 0
 	for _, pattern := range patterns {
-		if elements += len(pattern.Nodes) + len(pattern.Rels); elements > MaxPatternElements {
+		elements += len(pattern.Nodes) + len(pattern.Rels)
+		if elements > MaxPatternElements {
 			r.raise(pattern, diag.New(diag.Limit, "", "one clause can match at most %d nodes and relationships", MaxPatternElements))
 		}
 	}

@@ -86,13 +86,15 @@ func (p *projecting) resolveColumns(c *ast.Projection) {
 				all = append(all, column{name: name, expr: p.variable(&ast.Variable{Offset: c.Offset, Name: name})})
 			}
 		}
-		if p.columns = append(all, p.columns...); len(p.columns) == 0 && c.Return && p.outer == nil {
+		p.columns = append(all, p.columns...)
+		if len(p.columns) == 0 && c.Return && p.outer == nil {
 			p.fail(c, "NoVariablesInScope", "RETURN * needs at least one variable")
 		}
 	}
 	for i := range p.columns {
 		column := &p.columns[i]
-		if column.slot = column.expr.Slot; column.expr.Kind != Variable {
+		column.slot = column.expr.Slot
+		if column.expr.Kind != Variable {
 			column.slot = p.newSlot(column.name)
 			p.noteSource(column.slot, column.expr)
 		}

@@ -87,7 +87,8 @@ func isUpdate(clause ast.Clause) bool {
 }
 
 func (r *resolver) countClause(at place) {
-	if r.clauses++; r.clauses > MaxClauses {
+	r.clauses++
+	if r.clauses > MaxClauses {
 		r.raise(at, diag.New(diag.Limit, "", "a statement can have at most %d clauses", MaxClauses).
 			WithHint("pass the data as a parameter, and UNWIND it"))
 	}

@@ -69,7 +69,8 @@ func (s Settings) challenge(ctx context.Context, h *holdout, guess int) (int, er
 					break
 				}
 			}
-			if worse++; h.offer(len(m.sums), scores) {
+			worse++
+			if h.offer(len(m.sums), scores) {
 				worse = 0
 			} else if step >= 0 && !above(h.scores, scores, math.Sqrt(h.share)) {
 				h.count = min(h.count, len(m.sums)) // spare columns hardly hurt a prediction, so a near tie goes to fewer
@@ -109,7 +110,8 @@ func (h *holdout) offer(count int, scores []float64) bool {
 	for _, score := range scores {
 		total += score
 	}
-	if h.tried++; total <= h.total {
+	h.tried++
+	if total <= h.total {
 		return false
 	}
 	h.count, h.scores, h.total = count, scores, total

@@ -71,7 +71,8 @@ func (l layout) sample() sample {
 	var members []uint32
 	var seen, taken float64
 	for _, region := range l.regions {
-		if seen += arcs(region); taken+arcs(region)/2 < share*seen {
+		seen += arcs(region)
+		if taken+arcs(region)/2 < share*seen {
 			members, taken = append(members, region...), taken+arcs(region)
 		}
 	}

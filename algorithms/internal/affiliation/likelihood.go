@@ -28,7 +28,8 @@ func (s *logSum) add(term, factor float64) {
 	if s.product != 0 {
 		factor *= s.product
 	}
-	if s.product = factor; factor > 1e100 || factor < 1e-100 {
+	s.product = factor
+	if factor > 1e100 || factor < 1e-100 {
 		s.sum, s.product = s.sum+math.Log(factor), 0
 	}
 }

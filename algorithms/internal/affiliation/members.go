@@ -82,7 +82,8 @@ func (m *Model) Communities(ctx context.Context) (cluster.Cover, [][]float64, er
 	byMembers := []uint32(cluster.NewUnionFind(len(all)))
 	slices.SortStableFunc(byMembers, func(a, b uint32) int { return slices.Compare(all[a].nodes, all[b].nodes) })
 	for i, c := range byMembers {
-		if into[c] = c; len(all[c].nodes) < fewestMembers || i > 0 && slices.Equal(all[c].nodes, all[byMembers[i-1]].nodes) {
+		into[c] = c
+		if len(all[c].nodes) < fewestMembers || i > 0 && slices.Equal(all[c].nodes, all[byMembers[i-1]].nodes) {
 			into[c] = none
 		}
 	}

@@ -62,7 +62,8 @@ func (m *Model) plan(removals []removal, count, slack int) []uint32 {
 			continue
 		}
 		busy[r.column], busy[r.into], into[r.column] = true, true, r.into
-		if taken++; r.into == r.column {
+		taken++
+		if r.into == r.column {
 			into[r.column] = none
 		}
 	}

@@ -55,7 +55,8 @@ func (s Settings) partition(ctx context.Context, g *graph.Graph, count int) (*se
 		if most != nil && d.count() < most.count() {
 			return most, nil
 		}
-		if most = d; enough(d.count(), count) || resolution >= finest {
+		most = d
+		if enough(d.count(), count) || resolution >= finest {
 			return d, nil
 		}
 	}
@@ -87,7 +88,8 @@ func (s Settings) newSeeding(ctx context.Context, g *graph.Graph, resolution flo
 			degree := float64(g.Degree(v))
 			d.blocks[c] = d.blocks[c].plus(block{min(degree, 1), 0, degree, degree * degree}, 0)
 			for _, u := range g.Neighbors(v) {
-				if between[labels[u]]++; between[labels[u]] == 1 {
+				between[labels[u]]++
+				if between[labels[u]] == 1 {
 					others = append(others, labels[u])
 				}
 			}
@@ -157,7 +159,8 @@ func (d *seeding) mergeDown(ctx context.Context, fewest int) error {
 		}
 		// Take the better half. Merges that lose wait until the ones that gain are few.
 		gaining, _ := slices.BinarySearchFunc(merges, 0, func(m merge, zero float64) int { return cmp.Compare(zero, m.gain) })
-		if merges = merges[:(len(merges)+1)/2]; gaining > len(merges)/8 {
+		merges = merges[:(len(merges)+1)/2]
+		if gaining > len(merges)/8 {
 			merges = merges[:min(gaining, len(merges))]
 		}
 		merged := make([]bool, len(d.blocks))
@@ -186,7 +189,8 @@ func (d *seeding) mergeDown(ctx context.Context, fewest int) error {
 func (d *seeding) bestMerges(fewest int) []merge {
 	scores, best := d.scores(), make([]merge, len(d.blocks))
 	var bearable float64
-	if kept := d.best(fewest + 1); fewest > 0 {
+	kept := d.best(fewest + 1)
+	if fewest > 0 {
 		bearable = scores[kept[len(kept)-1]]
 	}
 	for _, link := range d.links {
@@ -268,7 +272,8 @@ func (m *Model) plant(d *seeding, chosen []uint32) {
 				inside++
 			}
 		}
-		if r := &m.rows[v]; columnOf[label] > 0 && inside > 0 {
+		r := &m.rows[v]
+		if columnOf[label] > 0 && inside > 0 {
 			r.entries = append(r.entries, entry{columnOf[label] - 1, float32(inside / math.Sqrt(2*d.blocks[label].edges))})
 			r.noise = max(r.noise-float32(inside), 0)
 			m.disturb(uint32(v))

@@ -190,7 +190,8 @@ func (s *solver) fit(dst []entry, own row, neighbors []row) (entries []entry, ga
 	s.group()
 	for i, slot := range s.chosen {
 		c := &s.coordinates[slot]
-		if gain += s.step(c, i == len(s.chosen)-1); c.strength > 0 {
+		gain += s.step(c, i == len(s.chosen)-1)
+		if c.strength > 0 {
 			dst = append(dst, entry{c.column, float32(c.strength)})
 		}
 	}

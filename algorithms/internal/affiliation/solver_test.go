@@ -119,7 +119,8 @@ func TestFitClimbsToAStationaryPoint(t *testing.T) {
 			m.replace(&m.rows[v], entries)
 		}
 		before := likelihood
-		if likelihood = byDefinition(m, dense(m)); likelihood < before-1e-3 {
+		likelihood = byDefinition(m, dense(m))
+		if likelihood < before-1e-3 {
 			t.Fatalf("a sweep went from %v to %v", before, likelihood)
 		}
 	}
@@ -142,7 +143,8 @@ func TestPredictedLossEqualsTheRealOne(t *testing.T) {
 			t.Fatal(err)
 		}
 		r, into := removals[rand.New(rand.NewPCG(seed, 0)).IntN(len(removals))], []uint32{0, 1, 2, 3, 4}
-		if into[r.column] = r.into; r.into == r.column {
+		into[r.column] = r.into
+		if r.into == r.column {
 			into[r.column] = none
 		}
 		before := byDefinition(m, dense(m))

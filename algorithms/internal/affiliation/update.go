@@ -37,7 +37,8 @@ func Update(ctx context.Context, step *incremental.Step, limit int) error {
 		return e.U == e.V || e.Before.Present == e.After.Present
 	})
 	s, found := loadSummary(step.Store)
-	if s.Allowance -= int64(len(changed)); s.Allowance < 0 || !found {
+	s.Allowance -= int64(len(changed))
+	if s.Allowance < 0 || !found {
 		return incremental.ErrRerun
 	}
 	u := &updater{excerpt: newExcerpt(step.Store, s), Step: step, queued: map[uint32]bool{}, fits: map[uint32]int{}}
@@ -84,7 +85,8 @@ func (u *updater) enqueue(v uint32) {
 
 // adjacentTo returns v's neighbours, which are valid until the next call.
 func (u *updater) adjacentTo(v uint32) []uint32 {
-	if u.adjacent = u.adjacent[:0]; u.Graph.Has(v) {
+	u.adjacent = u.adjacent[:0]
+	if u.Graph.Has(v) {
 		u.adjacent = u.Graph.Neighbors(u.adjacent, v)
 	}
 	return u.adjacent
@@ -107,7 +109,8 @@ func (u *updater) amongMembers(v uint32) bool {
 func (u *updater) refit(v uint32) {
 	own := u.row(v)
 	entries, gain := u.solver.fit(nil, *own, u.gather(v))
-	if u.replace(own, entries); gain > restless {
+	u.replace(own, entries)
+	if gain > restless {
 		u.enqueue(v)
 		// A hub's neighbours each feel only their share of its change.
 		if gain > restless*float64(len(u.adjacent))/8 {
@@ -196,7 +199,8 @@ func (u *updater) relabel(ctx context.Context, nodes []uint32) error {
 				shifted[number] = true
 			}
 		}
-		if u.Cover.Set(v, now); ctx.Err() != nil {
+		u.Cover.Set(v, now)
+		if ctx.Err() != nil {
 			return ctx.Err()
 		}
 	}

@@ -38,7 +38,8 @@ func (s Solver) cluster(l *level, limit float64) (parent []uint32, count int) {
 				}
 			}
 		}
-		if t.reset(); best == v {
+		t.reset()
+		if best == v {
 			if other := waiting[door]; other > 0 && mass[other-1]+mass[v] <= limit {
 				best = other - 1
 			} else {

@@ -113,7 +113,8 @@ func (h *halves) pass() (improved bool) {
 		if place < 0 {
 			break
 		}
-		if h.take(moved, place); h.rating().beats(best) {
+		h.take(moved, place)
+		if h.rating().beats(best) {
 			best, kept = h.rating(), moved+1
 		}
 	}

@@ -22,7 +22,8 @@ func (r *refiner) improve(exact bool) *refiner {
 			r.limits[p] += lacking
 		}
 		r.rebalance()
-		if r.refine(); !exact {
+		r.refine()
+		if !exact {
 			return r
 		}
 		r.limits = limits
@@ -93,13 +94,15 @@ func (r *refiner) rebalance() {
 			continue
 		}
 		to, gain := r.choose(v, spare)
-		if gains[v] = gain; price(v).Key > top.Key {
+		gains[v] = gain
+		if price(v).Key > top.Key {
 			r.queue.Push(price(v))
 			continue
 		}
 		from := r.part[v]
 		r.move(v, to)
-		if r.cut -= float64(gain); r.load[from] <= r.limits[from] && r.excess() == 0 {
+		r.cut -= float64(gain)
+		if r.load[from] <= r.limits[from] && r.excess() == 0 {
 			return
 		}
 		for i, u := range r.neighbors(v) {

@@ -52,7 +52,8 @@ func newRefiner(s Solver, l *level, part []uint32, limits []float64) *refiner {
 					outside += weights[i]
 				}
 			}
-			if r.bound[v] = outside - inside; outside > 0 {
+			r.bound[v] = outside - inside
+			if outside > 0 {
 				r.border[v] = true
 				cuts[task] += float64(outside) / 2
 			}
@@ -79,8 +80,10 @@ func (r *refiner) choose(v, spare uint32) (to uint32, gain float32) {
 	var most, best float32
 	to = spare
 	for _, p := range t.met {
-		if sum := t.sums[p]; p != own {
-			if most = max(most, sum); r.fits(v, p) && (sum > best || sum == best && r.load[p] < r.load[to]) {
+		sum := t.sums[p]
+		if p != own {
+			most = max(most, sum)
+			if r.fits(v, p) && (sum > best || sum == best && r.load[p] < r.load[to]) {
 				to, best = p, sum
 			}
 		}
@@ -95,7 +98,8 @@ func (r *refiner) move(v, to uint32) {
 	r.part[v], r.load[from], r.load[to] = to, r.load[from]-r.mass[v], r.load[to]+r.mass[v]
 	r.work += len(weights)
 	for i, u := range r.neighbors(v) {
-		switch r.border[u] = true; r.part[u] {
+		r.border[u] = true
+		switch r.part[u] {
 		case from:
 			r.bound[u] += 2 * weights[i]
 		case to:
@@ -162,7 +166,8 @@ func (r *refiner) search(seed uint32, thorough bool) {
 		}
 		r.undo, r.locked[v] = append(r.undo, step{v, r.part[v]}), true
 		r.move(v, to)
-		if behind -= gain; behind <= 0 {
+		behind -= gain
+		if behind <= 0 {
 			r.cut, behind, r.undo = r.cut+float64(behind), 0, r.undo[:0]
 		}
 		if !thorough {

@@ -109,7 +109,8 @@ func (s *Scorer) link(p Part) {
 	s.offsets, s.sources = zeroed(s.offsets, p.N+1), s.sources[:0]
 	var arcs uint32
 	for v, degree := range s.degrees {
-		if s.offsets[v+1], arcs = arcs, arcs+degree; degree > 0 { // each is one node late until its arcs are placed
+		s.offsets[v+1], arcs = arcs, arcs+degree
+		if degree > 0 { // each is one node late until its arcs are placed
 			s.sources = append(s.sources, uint32(v))
 		}
 	}

@@ -54,7 +54,8 @@ func (s *maximalSearch) set(i int) Set { return s.sets[i*s.matrix.Words : (i+1)*
 
 // extend visits the cliques that grow from the present one by its size candidates. Its excluded rows start at from.
 func (s *maximalSearch) extend(ctx context.Context, size, from int) error {
-	if s.steps++; s.steps%1024 == 1 && ctx.Err() != nil {
+	s.steps++
+	if s.steps%1024 == 1 && ctx.Err() != nil {
 		return ctx.Err()
 	}
 	if len(s.clique)+size < s.minSize || size == 0 && from < len(s.excluded) {

@@ -73,7 +73,8 @@ func Solve(ctx context.Context, p Problem) (gap float64) {
 		}
 	}
 	s.Program = packing.New(p.Gains, x)
-	if bound = s.explore(ctx, bound); s.closes(bound) {
+	bound = s.explore(ctx, bound)
+	if s.closes(bound) {
 		return 0
 	}
 	return bound - s.best
@@ -94,7 +95,8 @@ func (s *search) gain(labels []uint32) (gain float64) {
 
 // explore searches the groupings that agree with the fixed pairs, given a bound on them, and returns a tighter one.
 func (s *search) explore(ctx context.Context, bound float64) float64 {
-	if bound = s.tighten(ctx, bound); s.closes(bound) || ctx.Err() != nil {
+	bound = s.tighten(ctx, bound)
+	if s.closes(bound) || ctx.Err() != nil {
 		return bound
 	}
 	a, b, found := s.doubtfulPair()

@@ -31,7 +31,8 @@ func randomProblem(seed uint64, n int) Problem {
 	random := rand.New(rand.NewPCG(seed, 0))
 	p := Problem{Gains: make([]float64, n*(n-1)/2), Labels: make([]uint32, n), Tolerance: 1e-9, Memory: 1 << 30, Progress: func() {}}
 	for j := range p.Gains {
-		if p.Gains[j] = 2 * random.NormFloat64(); seed%2 == 0 {
+		p.Gains[j] = 2 * random.NormFloat64()
+		if seed%2 == 0 {
 			p.Gains[j] = math.Round(p.Gains[j])
 		}
 	}
@@ -58,7 +59,8 @@ func TestTheGapHoldsWheneverTheSearchStops(t *testing.T) {
 		p, left := randomProblem(uint64(rounds), 11), rounds
 		p.Memory = int64(rounds%2) << 30
 		p.Progress = func() {
-			if left--; left < 0 {
+			left--
+			if left < 0 {
 				stop()
 			}
 		}

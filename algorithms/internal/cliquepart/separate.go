@@ -49,7 +49,8 @@ func (s *search) discount(near []int, worth []float64, t int, least float64) int
 		if worth[i] <= 0 {
 			continue
 		}
-		if worth[i] -= s.X[Pair(t, u)]; worth[i] > least {
+		worth[i] -= s.X[Pair(t, u)]
+		if worth[i] > least {
 			best, least = i, worth[i]
 		}
 	}

@@ -32,7 +32,8 @@ func (f forest) find(v uint32) uint32 {
 // union joins two trees and returns the root of both.
 func (f forest) union(a, b uint32) uint32 {
 	for {
-		if a, b = f.find(a), f.find(b); a == b || atomic.CompareAndSwapUint32(&f[max(a, b)], max(a, b), min(a, b)) {
+		a, b = f.find(a), f.find(b)
+		if a == b || atomic.CompareAndSwapUint32(&f[max(a, b)], max(a, b), min(a, b)) {
 			return min(a, b)
 		}
 	}

@@ -37,7 +37,8 @@ func (e *engine[W]) contract(l *level[W], count int) (*level[W], error) {
 		if err != nil {
 			return nil, err
 		}
-		if next.arcs = int(used.Load()); next.arcs <= room { // if not, the guess was low, but now the size is known
+		next.arcs = int(used.Load())
+		if next.arcs <= room { // if not, the guess was low, but now the size is known
 			next.targets, next.weights = targets[:next.arcs], weights[:next.arcs]
 			keepTargets(next.arcs)
 			keepWeights(next.arcs)

@@ -108,7 +108,8 @@ func (e *engine[W]) eachRange(arcs, n int, do func(from, to int)) error {
 }
 
 func (e *engine[W]) report() {
-	if e.done++; e.Progress != nil {
+	e.done++
+	if e.Progress != nil {
 		e.Progress(e.done)
 	}
 }

@@ -72,7 +72,8 @@ func (c *coder) moveNodes(l *level[float64], active []uint32) (float64, error) {
 				gain += c.visit(w, l, v)
 			}
 		}
-		if total += gain; gain <= least {
+		total += gain
+		if gain <= least {
 			break
 		}
 		active = takeMarks(c.workers[:1], l.n(), active[:0])
@@ -105,7 +106,8 @@ func (c *coder) look(l *level[float64]) {
 	for i := range c.modules {
 		m := &c.modules[i]
 		m.cost = m.Cost()
-		if c.entries += m.Entry(); m.size == 0 {
+		c.entries += m.Entry()
+		if m.size == 0 {
 			c.vacant = append(c.vacant, uint32(i))
 		}
 	}

@@ -40,13 +40,15 @@ func (e *engine[W]) moveNodes(l *level[W], active []uint32, alone bool) (float64
 		s.wake = !alone || l.arcs < serialArcs || i > 0 && (l.arcs < smallArcs || team[0].moved < l.n()/2)
 		if i > 0 || !alone {
 			var worthwhile bool
-			if s.least, worthwhile = e.leastGain(l, total); !worthwhile {
+			s.least, worthwhile = e.leastGain(l, total)
+			if !worthwhile {
 				break
 			}
 		}
 		var gain float64
 		gain, err = e.sweep(l, team, s)
-		if total += gain; gain <= s.least || team[0].stopped {
+		total += gain
+		if gain <= s.least || team[0].stopped {
 			break
 		}
 		if s.wake {

@@ -63,7 +63,8 @@ func propagate[W weight](ctx context.Context, g *graph.Graph, l *level[W], s Set
 
 func (e *election[W]) startRound() {
 	e.salt, e.restless = e.random.next(), e.round < restlessRounds && e.Start == nil
-	if e.round++; e.Progress != nil {
+	e.round++
+	if e.Progress != nil {
 		e.Progress(e.round)
 	}
 }
@@ -111,7 +112,8 @@ func (e *election[W]) drain(ctx context.Context, t *teller[W], queue []uint32) e
 				return ctx.Err()
 			}
 			var to uint32
-			if to, lead[v] = e.vote(t, v); to != t.label[v] {
+			to, lead[v] = e.vote(t, v)
+			if to != t.label[v] {
 				t.label[v] = to
 				next = enqueue(next, e.neighbors(v), t.label, lead, to)
 			}

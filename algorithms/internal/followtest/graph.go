@@ -106,7 +106,8 @@ func (g *Graph) Neighbors(dst []uint32, v uint32) []uint32 {
 func (g *Graph) Arcs(dst []incremental.Arc, v uint32) []incremental.Arc {
 	g.Reads += len(g.links[v])
 	for _, u := range slices.Sorted(maps.Keys(g.links[v])) {
-		if link := g.links[v][u]; u != v {
+		link := g.links[v][u]
+		if u != v {
 			dst = append(dst, incremental.Arc{Target: u, Weight: link.Weight, Forward: link.Forward})
 		}
 	}

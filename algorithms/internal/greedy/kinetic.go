@@ -48,7 +48,8 @@ func (h *kineticHeap) push(l line, t float64) {
 func (h *kineticHeap) pop(t float64) {
 	last := len(*h) - 1
 	(*h)[0].line = (*h)[last].line
-	if *h = (*h)[:last]; last > 0 {
+	*h = (*h)[:last]
+	if last > 0 {
 		h.certify(h.sink(0, t), 0) // where the last entry was, holds may now be too low, which is harmless
 	}
 }
@@ -82,7 +83,8 @@ func (h kineticHeap) certify(i, top int) {
 				holds = lead / closing
 			}
 		}
-		if parent.holds = holds; i == top {
+		parent.holds = holds
+		if i == top {
 			return
 		}
 	}

@@ -119,7 +119,8 @@ func (s *search) best(owner uint32, gain float64) (id uint32, found bool) {
 		if current && top.strength == s.communities[p.other(owner)].strength {
 			return top.pair, top.at(t) >= gain
 		}
-		if lines.pop(t); current {
+		lines.pop(t)
+		if current {
 			if next := s.draw(top.pair); next != owner {
 				s.enqueue(next)
 			}

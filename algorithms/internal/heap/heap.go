@@ -34,7 +34,8 @@ func (h *Min) Push(item Item) {
 // Pop removes the first item and returns it.
 func (h *Min) Pop() Item {
 	first, last := (*h)[0], (*h)[len(*h)-1]
-	if *h = (*h)[:len(*h)-1]; len(*h) > 0 {
+	*h = (*h)[:len(*h)-1]
+	if len(*h) > 0 {
 		h.sink(0, last)
 	}
 	return first

@@ -106,7 +106,8 @@ func leadingOfTridiagonal(diagonal, beside []float64, scale float64) []float64 {
 	const near, maxSteps = 1e-12, 100
 	n := len(diagonal)
 	x, pivots := make([]float64, n), make([]float64, n)
-	if x[0] = 1; n == 1 {
+	x[0] = 1
+	if n == 1 {
 		return x
 	}
 	shift, degree := 3*scale, float64(n)

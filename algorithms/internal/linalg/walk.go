@@ -25,7 +25,8 @@ type walk struct {
 func Volumes(g *graph.Graph) []float64 {
 	volume := make([]float64, g.N())
 	for v := range volume {
-		if volume[v] = g.Strength(uint32(v)); volume[v] == 0 {
+		volume[v] = g.Strength(uint32(v))
+		if volume[v] == 0 {
 			volume[v] = 1
 		}
 	}

@@ -85,7 +85,8 @@ func (p *Program) Add(added, taken []uint32) bool {
 func (p *Program) Prune() {
 	kept := p.rows[:0]
 	for _, r := range p.rows {
-		if r.idle++; r.push > 0 {
+		r.idle++
+		if r.push > 0 {
 			r.idle = 0
 		}
 		if r.idle <= maxIdle {

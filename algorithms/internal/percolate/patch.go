@@ -25,7 +25,8 @@ type patch struct {
 // newPatch percolates a region, which has both ends of an edge that is present.
 func (u *updater) newPatch(ctx context.Context, region []uint32, edge Edge) (*patch, error) {
 	with, without := u.induce(region, edge)
-	if u.budget -= runCost; u.budget < 0 {
+	u.budget -= runCost
+	if u.budget < 0 {
 		return nil, ErrTooWide
 	}
 	whole, err := Run(ctx, with, u.settings)

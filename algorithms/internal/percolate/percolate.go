@@ -109,7 +109,8 @@ func cutByEffort(o *clique.Oriented) []uint32 {
 	cuts, effort := []uint32{0}, 0
 	for root := range uint32(len(o.Nodes)) {
 		degree := min(len(o.Lower(root)), 64)
-		if effort += degree*degree*degree + 64; effort >= taskEffort || int(root) == len(o.Nodes)-1 {
+		effort += degree*degree*degree + 64
+		if effort >= taskEffort || int(root) == len(o.Nodes)-1 {
 			cuts, effort = append(cuts, root+1), 0
 		}
 	}
@@ -123,7 +124,8 @@ func (p *Percolation) class(face []uint32) (class uint32, ready bool) {
 	if top == 0 {
 		return 0, false
 	}
-	if top--; top&leafFlag != 0 {
+	top--
+	if top&leafFlag != 0 {
 		return top &^ leafFlag, true
 	}
 	return p.trees[root].class(top, face[:len(face)-1]), true

@@ -77,7 +77,8 @@ func (s *search) carveSets(words int) {
 
 // explore builds the subtree of a frame that has size candidates. It returns none if the subtree has no face.
 func (s *search) explore(ctx context.Context, depth, size int) ref {
-	if s.steps++; s.steps%4096 == 0 && s.err == nil {
+	s.steps++
+	if s.steps%4096 == 0 && s.err == nil {
 		s.err = s.check(ctx)
 	}
 	if s.err != nil {
@@ -208,7 +209,8 @@ func (s *search) membersOf(class uint32) clique.Set {
 
 // union joins two local classes and returns the survivor. The first is either none or the root of its set.
 func (s *search) union(a, b uint32) uint32 {
-	if b = s.classes.Find(b); a == none || a == b {
+	b = s.classes.Find(b)
+	if a == none || a == b {
 		return b
 	}
 	a, b = min(a, b), max(a, b)

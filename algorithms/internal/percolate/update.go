@@ -54,7 +54,8 @@ func Update(ctx context.Context, cover Cover, change Change, settings Settings) 
 	settings.Workers, settings.keepFaces = 1, true
 	u := &updater{settings, cover, change.Neighbors, map[uint32][]uint32{}, change.Budget}
 	for i, edge := range slices.Concat(change.Inserted, change.Deleted) {
-		if u.setEdge(edge, i >= len(change.Inserted)); u.budget < 0 {
+		u.setEdge(edge, i >= len(change.Inserted))
+		if u.budget < 0 {
 			return ErrTooWide
 		}
 	}
@@ -104,7 +105,8 @@ func (u *updater) settle(ctx context.Context, edge Edge, apply func(*patch)) err
 		if err != nil {
 			return err
 		}
-		if apply(p); len(p.wanted) == 0 {
+		apply(p)
+		if len(p.wanted) == 0 {
 			break
 		}
 		region = sortedSet(append(p.wanted, region...))
@@ -197,7 +199,8 @@ func (u *updater) delete(p *patch) {
 	remains := make([][]uint32, len(p.with)) // what is left of each that stays in its stored community
 	var changed, parted []int
 	for whole, members := range p.with {
-		if remains[whole] = members; !p.unchanged(whole) {
+		remains[whole] = members
+		if !p.unchanged(whole) {
 			u.identify(p, p.with, whole)
 			remains[whole], parted = u.divide(p, whole, parted)
 			changed = append(changed, whole)

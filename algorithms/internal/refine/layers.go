@@ -76,19 +76,22 @@ func (q *quotient) search(finished []uint32, start uint32, forward bool) []uint3
 func (q *quotient) next(at *visit, forward bool) (part uint32, found bool) {
 	v, strangers := q.parts[at.part], q.near
 	if !forward {
-		if strangers = 0; at.part < q.near {
+		strangers = 0
+		if at.part < q.near {
 			strangers = uint32(len(q.parts))
 		}
 	}
 	for ; at.arc < q.g.Offsets[v+1] && (forward || at.part >= q.near); at.arc++ {
 		if number := q.number[q.g.Targets[at.arc]]; number > 0 {
-			if part = number - 1; q.unseen[part] == part && (!forward || part >= q.near) {
+			part = number - 1
+			if q.unseen[part] == part && (!forward || part >= q.near) {
 				return part, true
 			}
 		}
 	}
 	for ; ; at.stranger++ {
-		if at.stranger = q.unseen.Find(at.stranger); at.stranger >= strangers {
+		at.stranger = q.unseen.Find(at.stranger)
+		if at.stranger >= strangers {
 			return 0, false
 		}
 		if !linked(q.g, v, q.parts[at.stranger]) {

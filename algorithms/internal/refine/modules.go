@@ -119,7 +119,8 @@ func (d *decomposer) separate(class uint32) {
 			if d.of[v] == class {
 				continue
 			}
-			if d.mark(v, 1); len(d.insiders) == 1 {
+			d.mark(v, 1)
+			if len(d.insiders) == 1 {
 				continue
 			}
 			if d.latest[v] == 0 {

@@ -52,7 +52,8 @@ func (s *splitter) splitBy(members []uint32) {
 	s.reached = s.reached[:0]
 	for _, u := range members {
 		for i, v := range s.neighbors[u] {
-			if s.hits[v]++; s.hits[v] == 1 {
+			s.hits[v]++
+			if s.hits[v] == 1 {
 				s.reached = append(s.reached, v)
 				if s.tallies != nil {
 					s.tallies.ofNode[v] = s.tallies.ofArc[u][i]
@@ -68,7 +69,8 @@ func (s *splitter) splitBy(members []uint32) {
 		s.mark(v, mark)
 		s.hits[v] = 0
 	}
-	if s.split(); s.tallies != nil {
+	s.split()
+	if s.tallies != nil {
 		for _, u := range members {
 			for i, v := range s.neighbors[u] {
 				s.tallies.ofArc[u][i] = s.tallies.ofNode[v]

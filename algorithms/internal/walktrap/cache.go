@@ -136,7 +136,8 @@ func (c *cache) add(into, from uint32, scratch []float64, h *helper) {
 		*x, *y = *y, *x
 	}
 	c.makeRoom(1, into, from)
-	if sparse := *x; !x.dense() && (denseFrom*len(x.values) > len(scratch) || c.tight()) {
+	sparse := *x
+	if !x.dense() && (denseFrom*len(x.values) > len(scratch) || c.tight()) {
 		c.evict(into)
 		*x = c.newDense()
 		h.clear(x.values)

@@ -132,14 +132,16 @@ func (s *exactSpace) extract(w *walker, scales []float64, room *int64, ample int
 	for lane := range scales {
 		switch count := counts[lane]; {
 		case allDense || 3*count > n:
-			if *room -= int64(8 * n); *room >= 0 {
+			*room -= int64(8 * n)
+			if *room >= 0 {
 				vectors[lane] = s.cache.newDense()
 			}
 		case *room-int64(24*count) > ample:
 			*room -= int64(24 * count)
 			vectors[lane] = s.cache.cutSparse(count)
 		default:
-			if *room -= int64(12 * count); *room >= 0 {
+			*room -= int64(12 * count)
+			if *room >= 0 {
 				vectors[lane] = vector{make([]uint32, count), make([]float64, count)}
 			}
 		}

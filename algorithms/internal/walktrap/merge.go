@@ -104,7 +104,8 @@ func newAgglomeration(c *chain, s space, distances []float64) *agglomeration {
 			a.communities[u].pairs, own.pairs = append(a.communities[u].pairs, edge), append(own.pairs, edge)
 			own.owned[i] = heap.Item{Key: a.pairs[edge].cost, ID: edge}
 		}
-		if own.owned.Init(); last > first {
+		own.owned.Init()
+		if last > first {
 			a.queue = append(a.queue, heap.Item{Key: own.owned[0].Key, ID: v})
 		}
 	}

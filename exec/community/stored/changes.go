@@ -82,7 +82,8 @@ func (d *comparison) compareAll(ctx context.Context) error {
 			return err
 		}
 		for i, view := range [...]*subgraph.View{d.before, d.now} {
-			if d.rels[i] = d.rels[i][:0]; view.Has(node) {
+			d.rels[i] = d.rels[i][:0]
+			if view.Has(node) {
 				d.rels[i] = view.AppendRels(d.rels[i], node, storage.Out)
 			}
 		}
@@ -171,7 +172,8 @@ func (d *comparison) noteLink(a, b uint32) {
 
 // take makes room for one item in the log, or gives the log up.
 func (d *comparison) take() bool {
-	if d.room--; d.room < 0 {
+	d.room--
+	if d.room < 0 {
 		d.lose()
 	}
 	return !d.Lost

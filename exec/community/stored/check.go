@@ -42,7 +42,8 @@ func (c *Clustering) check(ctx context.Context) error {
 	}
 	for node, ids := range latest.Labels {
 		label := Label(ids, c.Overlapping)
-		if labelled[node] = true; !isNoted(node) && !value.Identical(label, c.tx.NodeProperty(node, key)) {
+		labelled[node] = true
+		if !isNoted(node) && !value.Identical(label, c.tx.NodeProperty(node, key)) {
 			return fmt.Errorf("node %d has the label %.80s in place of %.80s", node, c.tx.NodeProperty(node, key), label)
 		}
 	}

@@ -40,7 +40,8 @@ func (c *Clustering) saveLog() {
 		b := varint.Append(varint.Append(nil, uint32(len(c.fresh.nodes))), c.fresh.nodes...)
 		b = varint.Append(b, uint32(len(c.fresh.links)))
 		for _, link := range c.fresh.links {
-			if b = varint.Append(b, link.U, link.V); link.Before.Present {
+			b = varint.Append(b, link.U, link.V)
+			if link.Before.Present {
 				b = varint.AppendFloats(append(b, 1), link.Before.Weight, link.Before.Forward)
 			} else {
 				b = append(b, 0)
@@ -51,7 +52,8 @@ func (c *Clustering) saveLog() {
 }
 
 func (c *Clustering) dropLog() {
-	if c.fresh = (notes{}); c.array(logArray).Len() > 0 {
+	c.fresh = (notes{})
+	if c.array(logArray).Len() > 0 {
 		c.tx.DropTables(c.prefix() + logArray)
 	}
 }
@@ -89,7 +91,8 @@ func (c *Clustering) readLog() notes {
 // netChange compares the noted places with the latest version.
 func (c *Clustering) netChange(noted notes, latest *incremental.Clustering, view *subgraph.View) (change incremental.Change) {
 	for _, link := range noted.links {
-		if link.After = view.Link(link.U, link.V); link.After != link.Before {
+		link.After = view.Link(link.U, link.V)
+		if link.After != link.Before {
 			change.Edges = append(change.Edges, link)
 		}
 	}

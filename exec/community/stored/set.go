@@ -23,7 +23,8 @@ func slots(tx *storage.Tx) func(yield func(uint32, string) bool) {
 		entries := tx.Array(register)
 		for slot, left := uint32(0), entries.Len(); left > 0 && tx.Err() == nil; slot++ {
 			if property := entries.Get(slot*slotEntries + propertyEntry); !property.IsNull() {
-				if left -= slotEntries; !yield(slot, property.Text()) {
+				left -= slotEntries
+				if !yield(slot, property.Text()) {
 					return
 				}
 			}

@@ -48,7 +48,8 @@ func TestLoadAndViewEqualAGraphBuiltFromTheEdges(t *testing.T) {
 		var nodes []storage.NodeID
 		for node := range storage.NodeID(n) {
 			label := []string{"A", "B", "C"}[random.IntN(3)]
-			if must(tx.CreateNode([]storage.LabelID{tx.MakeLabel(label)})); !byLabel || label != "C" {
+			must(tx.CreateNode([]storage.LabelID{tx.MakeLabel(label)}))
+			if !byLabel || label != "C" {
 				nodes = append(nodes, node)
 			}
 		}

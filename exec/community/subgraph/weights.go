@@ -58,7 +58,8 @@ func ReadWeights(tx *storage.Tx, property string, nodes []storage.NodeID) ([]flo
 	weights := make([]float64, len(nodes))
 	for v, node := range nodes {
 		stored := tx.NodeProperty(node, key)
-		if weights[v] = asWeight(stored); math.IsNaN(weights[v]) {
+		weights[v] = asWeight(stored)
+		if math.IsNaN(weights[v]) {
 			return nil, cmp.Or[error](tx.Err(), diag.New(diag.Argument, "",
 				"the node %s has the %s %.80s, but a weight must be a finite number that is not negative", tx.DescribeNode(node), property, stored))
 		}

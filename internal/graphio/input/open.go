@@ -33,7 +33,8 @@ func (c progressReader) Read(p []byte) (int, error) {
 		return 0, err
 	}
 	n, err := c.from.Read(p)
-	if c.Done += int64(n); c.Progress != nil && n > 0 {
+	c.Done += int64(n)
+	if c.Progress != nil && n > 0 {
 		c.Progress(c.Done, c.Total)
 	}
 	return n, err
@@ -67,7 +68,8 @@ func (r *Import) Open(path string) (*Stream, error) {
 func (f *Stream) readFrom(from io.Reader) error {
 	f.Reader = bufio.NewReaderSize(from, 128<<10)
 	start, err := f.Peek(1024)
-	if f.Start = string(start); errors.Is(err, io.EOF) {
+	f.Start = string(start)
+	if errors.Is(err, io.EOF) {
 		return nil
 	}
 	return err

@@ -60,7 +60,8 @@ func CountLines(text string) int {
 		if at < 0 {
 			return lines
 		}
-		if text = text[at+1:]; !strings.HasPrefix(text, "\n") {
+		text = text[at+1:]
+		if !strings.HasPrefix(text, "\n") {
 			lines++
 		}
 	}

@@ -26,10 +26,12 @@ func ParseDeclared(text string, kind value.Kind) (v value.Value, ok bool) {
 	if kind == value.KindString {
 		return value.String(text), true
 	}
-	if text = strings.TrimSpace(text); text == "" {
+	text = strings.TrimSpace(text)
+	if text == "" {
 		return value.Null, true
 	}
-	switch v = ParseNumber(text); {
+	v = ParseNumber(text)
+	switch {
 	case kind == value.KindBool && (text == "0" || text == "1"):
 		v = value.Bool(text == "1")
 	case kind == value.KindBool:

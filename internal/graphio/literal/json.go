@@ -86,7 +86,8 @@ func (s Scanner) list(depth int) (value.Value, error) {
 		first := s.Peek()
 		item, err := s.Value(depth + 1)
 		if item.Kind() == value.KindString {
-			if storable = storable && first != '{' && first != '['; storable {
+			storable = storable && first != '{' && first != '['
+			if storable {
 				item = value.String(strings.Clone(item.Text())) // a column keeps a list without copying it
 			}
 		}
@@ -112,7 +113,8 @@ func (s Scanner) word() (value.Value, error) {
 		v = value.String(word)
 	case !v.IsNull() || word == "null" || word == "None" && s.python:
 	default:
-		if v = ParseBool(word); v.IsNull() {
+		v = ParseBool(word)
+		if v.IsNull() {
 			return v, s.Expected("a JSON value")
 		}
 	}
@@ -132,7 +134,8 @@ func (s Scanner) quoted() (string, error) {
 			escaped = true
 			end++
 		case quote:
-			if s.At = end + 1; !escaped {
+			s.At = end + 1
+			if !escaped {
 				return s.Text[start+1 : end], nil
 			}
 			return s.unescape(start, quote)
@@ -182,7 +185,8 @@ func ParseDictionary(cell string) []value.Field {
 		fields = append(fields, value.Field{Key: key, Value: v})
 		return err
 	})
-	if s.Peek(); err != nil || s.At != len(cell) {
+	s.Peek()
+	if err != nil || s.At != len(cell) {
 		return nil
 	}
 	return fields

@@ -188,7 +188,8 @@ func (s *Space) find(id string, hash uint64) Ref {
 	s.entries = binary.LittleEndian.AppendUint32(s.entries, added)
 	s.entries = binary.LittleEndian.AppendUint32(s.entries, uint32(len(id)))
 	s.entries = append(s.entries, id...)
-	if s.count++; s.count*2 > len(s.slots) {
+	s.count++
+	if s.count*2 > len(s.slots) {
 		s.slots = hugepage.Make[uint64](len(s.slots) * 4)
 		s.Each(func(offset int, _ Ref, id string) { s.place(maphash.String(s.seed, id), offset) })
 	}

@@ -42,7 +42,8 @@ func (e *Edges) groupBySource(ctx context.Context, nodes int) error {
 	moves := []func(){func() { e.Sources = moved(e.Sources, places) }, func() { e.Targets = moved(e.Targets, places) }}
 	for _, c := range columns {
 		moves = append(moves, func() {
-			if c.bits = moved(c.bits, places); c.only == value.KindNull || len(c.kinds) < len(places) {
+			c.bits = moved(c.bits, places)
+			if c.only == value.KindNull || len(c.kinds) < len(places) {
 				c.kinds, c.only = moved(c.kinds, places), value.KindNull
 			}
 		})

@@ -148,7 +148,8 @@ func sortIDs(space *Space) (texts, integers []sortedID) {
 			integers = append(integers, sortedID{id.Int(), offset})
 			return
 		}
-		if texts = append(texts, sortedID{offset: offset}); len(texts) == 1 {
+		texts = append(texts, sortedID{offset: offset})
+		if len(texts) == 1 {
 			shared = text
 		}
 		for !strings.HasPrefix(text, shared) {

@@ -139,7 +139,8 @@ func (s *shape) labelFlags(pair [2]int) string {
 	for end, column := range pair {
 		label := ""
 		for _, word := range words(s.headings[column].title) {
-			if letters := []rune(word); word != "id" {
+			letters := []rune(word)
+			if word != "id" {
 				label += string(unicode.ToUpper(letters[0])) + string(letters[1:])
 			}
 		}

@@ -77,10 +77,12 @@ func (in reader) readTop(source *pieces) (*layout, error) {
 		if err := source.fill(size); err != nil {
 			return nil, err
 		}
-		if top = string(source.pending); source.ended {
+		top = string(source.pending)
+		if source.ended {
 			break
 		}
-		if top = top[:strings.LastIndexAny(top, "\r\n")+1]; input.CountLines(top) > in.SkipLines+2*maxTitleRows {
+		top = top[:strings.LastIndexAny(top, "\r\n")+1]
+		if input.CountLines(top) > in.SkipLines+2*maxTitleRows {
 			break
 		}
 	}
@@ -154,7 +156,8 @@ func (t *delimited) parsePieces(source *pieces) ([]*block, error) {
 	take := func(buffer []byte, failed bool) (b *block, piece []byte, line int) {
 		mu.Lock()
 		defer mu.Unlock()
-		if stopped = stopped || failed; stopped {
+		stopped = stopped || failed
+		if stopped {
 			return nil, nil, 0
 		}
 		b = &block{cells: make([]cells, len(t.properties))}
@@ -167,7 +170,8 @@ func (t *delimited) parsePieces(source *pieces) ([]*block, error) {
 	err := parallel.For(t.Context, workers, workers, func(_, _ int) error {
 		parser := rowParser{delimited: t, cells: make([]cells, len(t.properties))}
 		for b, piece, line := take(nil, false); len(piece) > 0; {
-			if b.failure = source.Check(records.AsString(piece), line); b.failure == nil {
+			b.failure = source.Check(records.AsString(piece), line)
+			if b.failure == nil {
 				parser.parse(records.AsString(piece), line, b)
 			}
 			b, piece, line = take(piece, b.failure != nil || b.unlistedBad > 0 && !t.SkipBadRows)

@@ -96,7 +96,8 @@ func (d Delimiter) quotedCell(text string, at int, r *Record) (end int, quoted b
 	}
 	cell := text[at+1 : closing]
 	lines := input.CountLines(cell)
-	if end = closing + 1; d != ' ' {
+	end = closing + 1
+	if d != ' ' {
 		end = d.SkipPadding(text, end)
 	}
 	if !d.EndsCell(text, end) {
@@ -128,7 +129,8 @@ func closingQuote(text string, at int) int {
 		if i < 0 {
 			return -1
 		}
-		if at += i; !strings.HasPrefix(text[at+1:], `"`) {
+		at += i
+		if !strings.HasPrefix(text[at+1:], `"`) {
 			return at
 		}
 	}

@@ -40,7 +40,8 @@ func (in reader) findHeader(l *layout, text string) error {
 		end, _ := input.LineEnd(text, l.sampled[0].start)
 		in.Notef("skipped %s above the table, from %s", diag.Count(titles, "row"), input.Excerpt(text[l.sampled[0].start:end]))
 	}
-	if l.sampled = l.sampled[titles:]; (hasHeader || in.Header) && len(l.sampled) > 0 {
+	l.sampled = l.sampled[titles:]
+	if (hasHeader || in.Header) && len(l.sampled) > 0 {
 		l.header = l.sampled[0].cells
 		if l.lacksCorner(0) {
 			l.header = slices.Concat([]string{""}, l.header)

@@ -51,7 +51,8 @@ func parseHeading(title string) heading {
 	h := heading{title: title, name: title}
 	if strings.HasPrefix(title, records.PropertyPrefix) { // any name, then perhaps a colon that ends it, then perhaps a type
 		name, isText := strings.CutSuffix(title[len(records.PropertyPrefix):], TextSuffix)
-		if h.name = records.PropertyPrefix + strings.TrimSuffix(name, ":"); isText {
+		h.name = records.PropertyPrefix + strings.TrimSuffix(name, ":")
+		if isText {
 			h.kind = value.KindString
 		}
 		return h

@@ -47,7 +47,8 @@ func sample(text string, at int, d Delimiter, count int) (rows []sampledRow) {
 			d.Split(text, at, &r)
 		}
 		row.cells, row.width, row.end, at = r.Cells, r.width, r.next, r.next
-		if blank = len(r.Cells) == 0; !blank {
+		blank = len(r.Cells) == 0
+		if !blank {
 			rows = append(rows, row)
 		}
 		if !blank && !row.comment {
@@ -83,7 +84,8 @@ func cellsOf(rows []sampledRow) [][]string {
 func usualWidth(rows []sampledRow) (width int) {
 	counts := map[int]int{}
 	for _, row := range rows {
-		if counts[len(row.cells)]++; counts[len(row.cells)] >= counts[width] {
+		counts[len(row.cells)]++
+		if counts[len(row.cells)] >= counts[width] {
 			width = len(row.cells)
 		}
 	}

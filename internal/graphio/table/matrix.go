@@ -75,7 +75,8 @@ func (in reader) findMatrix(l *layout) (*matrixForm, error) {
 		case isMatrix:
 		}
 	}
-	if l.start = sampled[0].start; form.columnNames != nil {
+	l.start = sampled[0].start
+	if form.columnNames != nil {
 		l.start = sampled[0].end
 	}
 	return form, nil

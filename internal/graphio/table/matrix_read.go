@@ -52,7 +52,8 @@ func (in reader) readMatrix(source *pieces, l *layout, form *matrixForm) error {
 func (m *matrix) parse(text string, line int) error {
 	var r Record
 	for at := 0; at < len(text); at, line = r.next, line+r.lines {
-		if m.delimiter.Split(text, at, &r); len(r.Cells) == 0 && (m.rowNames || r.width < 2) || isComment(text[at:]) {
+		m.delimiter.Split(text, at, &r)
+		if len(r.Cells) == 0 && (m.rowNames || r.width < 2) || isComment(text[at:]) {
 			continue
 		}
 		name, entries := "", r.Cells

@@ -30,7 +30,8 @@ func (p *pieces) fill(size int) error {
 	for !p.ended && len(p.pending) < size {
 		n, err := p.Read(p.pending[len(p.pending):size])
 		p.pending = p.pending[:len(p.pending)+n]
-		if p.ended = errors.Is(err, io.EOF); err != nil && !p.ended {
+		p.ended = errors.Is(err, io.EOF)
+		if err != nil && !p.ended {
 			return err
 		}
 	}
@@ -79,8 +80,10 @@ func (d Delimiter) lastRecordEnd(text string) int {
 		if quote < 0 {
 			return end
 		}
-		if at += quote; d.startsCell(text, at) {
-			if at = closingQuote(text, at); at < 0 {
+		at += quote
+		if d.startsCell(text, at) {
+			at = closingQuote(text, at)
+			if at < 0 {
 				return end
 			}
 		}

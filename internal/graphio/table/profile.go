@@ -181,7 +181,8 @@ func (t *top) sharingPairs(columns []int) (pairs [][2]int) {
 	for i, a := range columns {
 		for _, b := range columns[i+1:] {
 			pair := [2]int{a, b}
-			if overlaps[pair] = t.overlap(pair); overlaps[pair] >= leastOverlap {
+			overlaps[pair] = t.overlap(pair)
+			if overlaps[pair] >= leastOverlap {
 				pairs = append(pairs, pair)
 			}
 		}

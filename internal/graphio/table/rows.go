@@ -153,7 +153,8 @@ func (p *rowParser) checkRow(line int) *diag.Error {
 	}
 	for k := range p.ids {
 		var bad *diag.Error
-		if p.rowIDs[k], bad = p.cleanID(&p.ids[k], row[p.keys[k]], line); bad != nil {
+		p.rowIDs[k], bad = p.cleanID(&p.ids[k], row[p.keys[k]], line)
+		if bad != nil {
 			return bad
 		}
 	}
@@ -162,7 +163,8 @@ func (p *rowParser) checkRow(line int) *diag.Error {
 		var possible readings
 		if column < len(row) && row[column] != "" {
 			var bad *diag.Error
-			if possible, bad = p.checkCell(row[column], column, line); bad != nil {
+			possible, bad = p.checkCell(row[column], column, line)
+			if bad != nil {
 				return bad
 			}
 		}

@@ -121,7 +121,8 @@ func (s *shape) readTypedID(c *idColumn, v value.Value, row int) (id string, bad
 		bad = s.Errorf(0, "row %d: the %s %s was saved as a float, and has lost its last digits", row, c.role, v).
 			WithHint("save the file again with the ids as integers or text")
 	case v.Kind() == value.KindString && !s.IDsBySpelling:
-		if id, bad = s.readID(c, v.Text(), 0); bad != nil {
+		id, bad = s.readID(c, v.Text(), 0)
+		if bad != nil {
 			bad.Message = fmt.Sprintf("row %d: %s", row, bad.Message)
 		}
 	default:

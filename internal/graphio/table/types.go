@@ -188,7 +188,8 @@ func (t *delimited) chooseReading(h *heading, e *evidence, marks readings) (read
 		return 0, t.Errorf(max(point.line, comma.line), "the column %s has both %s (line %d) and %s (line %d)",
 			name, input.Excerpt(point.cell), point.line, input.Excerpt(comma.cell), comma.line).WithHint("name the decimal mark with --decimal")
 	case left == 0:
-		if odd := cmp.Or(e.notNumber, comma); e.numbers*2 >= e.values {
+		odd := cmp.Or(e.notNumber, comma)
+		if e.numbers*2 >= e.values {
 			t.Notef("the column %s is text, because line %d has %s", name, odd.line, input.Excerpt(odd.cell))
 		}
 		return 0, nil

@@ -124,7 +124,8 @@ func countLoops(e *records.Edges) (loops int, byChance float64) {
 func (t *delimited) checkGuessedWeights(weights *records.Column) error {
 	times, all := 0, 0
 	for _, v := range weights.All() {
-		if all++; looksLikeTime(v.Float()) {
+		all++
+		if looksLikeTime(v.Float()) {
 			times++
 		}
 	}

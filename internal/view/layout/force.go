@@ -27,7 +27,8 @@ func (p Problem) balance() []Point {
 		left := 1 - float64(round)/float64(rounds)
 		tension := 1 + 6*left*left // strong springs at first untangle the links
 		for i := range forces {
-			if forces[i] = places[i].Times(-mass[i]); p.Pulls != nil {
+			forces[i] = places[i].Times(-mass[i])
+			if p.Pulls != nil {
 				forces[i] = forces[i].Plus(p.Pulls[i].Times(mass[i] * 1.5))
 			}
 		}

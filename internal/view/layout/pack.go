@@ -48,7 +48,8 @@ func (g *grid) search(from Point, r, within float64) (Point, bool) {
 		if at.Length() > within || blocker >= 0 && g.overlaps(blocker, at, r) {
 			continue
 		}
-		if blocker = g.find(at, r); blocker < 0 {
+		blocker = g.find(at, r)
+		if blocker < 0 {
 			return at, true
 		}
 	}

@@ -40,7 +40,8 @@ func AppendInts(dst []byte, items []uint64) []byte {
 	for i, item := range items {
 		field := item - base - uint64(i)*step
 		word |= field << used
-		if used += width; used >= 64 {
+		used += width
+		if used >= 64 {
 			binary.LittleEndian.PutUint64(fields, word)
 			fields, used = fields[8:], used-64
 			word = field >> (width - used)
@@ -60,7 +61,8 @@ func span(items []uint64, step uint64) (base, width uint64) {
 		level := int64(item - uint64(i)*step)
 		low, high = min(low, level), max(high, level)
 	}
-	if width = uint64(bits.Len64(uint64(high - low))); width > widestField {
+	width = uint64(bits.Len64(uint64(high - low)))
+	if width > widestField {
 		width = 64
 	}
 	return uint64(low), width

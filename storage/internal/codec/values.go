@@ -87,7 +87,8 @@ func AppendVector(dst []byte, items []value.Value) []byte {
 	}
 	if kind < value.KindString {
 		for i, item := range items {
-			if words[i] = item.Bits(); item.IsNull() {
+			words[i] = item.Bits()
+			if item.IsNull() {
 				words[i] = filler
 			}
 		}
