@@ -15,7 +15,7 @@ import (
 // The first arc of each node and the last of a few are usually enough to gather most of the largest component. Those
 // nodes need not be read any further, as an edge that still matters has its other end elsewhere.
 func Components(ctx context.Context, g *graph.Graph, workers int) (cluster.Partition, error) {
-	f, workers := forest(hugepage.Make[uint32](g.N())), linkers(g, workers)
+	f, workers := forest(hugepage.Make[uint32](g.N())), componentWorkers(g, workers)
 	link := func(do func(from, to uint32)) error {
 		return parallel.Ranges(ctx, workers, g.N(), 4*nodesPerTask, func(_, from, to int) error {
 			do(uint32(from), uint32(to))

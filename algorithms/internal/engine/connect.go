@@ -52,8 +52,8 @@ func (f forest) number() []uint32 {
 	return isRoot.appendTo(make([]uint32, 0, count))
 }
 
-// linkers returns how many workers are worth starting to find connected pieces, which reads only a few arcs a node.
-func linkers(g *graph.Graph, workers int) int {
+// componentWorkers returns how many workers are worth starting to find connected pieces, which reads only a few arcs a node.
+func componentWorkers(g *graph.Graph, workers int) int {
 	if g.N() < serialArcs {
 		return 1
 	}
@@ -82,7 +82,7 @@ func connecting(g *graph.Graph) *graph.Graph {
 }
 
 func split(ctx context.Context, g *graph.Graph, label []uint32, workers int) (pieces, error) {
-	workers = linkers(g, workers)
+	workers = componentWorkers(g, workers)
 	// Linking each node to its first neighbour in the group does most of the work, with no contention.
 	parent := hugepage.Make[uint32](g.N())
 	err := parallel.Ranges(ctx, workers, g.N(), nodesPerTask, func(_, from, to int) error {

@@ -6,7 +6,7 @@
 // levels become nested partitions of connected communities (hierarchy.go, connect.go).
 //
 // Label propagation (propagate.go) and the connected components (components.go) need one level only. They share the
-// way that threads take turns (relay.go) and the union-find.
+// way that threads take turns (schedule.go) and the union-find.
 //
 // How hard to try (effort.go) depends on sizes and gains alone, never on the number of threads, so neither does the answer.
 package engine

@@ -109,7 +109,7 @@ func (e *engine[W]) sweep(l *level[W], team []*worker[W], s sweep) (float64, err
 		w.view = view{label: w.label}
 	}
 	catchUp := func(worker, blocks int) { team[worker].catchUp(l, e.log, blocks, s.least) }
-	err := relay(e.ctx, len(e.team(min(work, l.arcs))), e.log, catchUp, func(worker, t int) {
+	err := runBlocks(e.ctx, len(e.team(min(work, l.arcs))), e.log, catchUp, func(worker, t int) {
 		if w, from := team[worker], int(e.order[t])*size; !w.stopped {
 			room := moves{e.first[from:from], e.members[from:from]}
 			e.log[t].moves, e.log[t].gain = w.visit(l, s.active[from:min(from+size, len(s.active))], s, e.penalty, room)

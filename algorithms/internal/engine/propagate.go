@@ -10,9 +10,9 @@ import (
 )
 
 const (
-	// restlessRounds is how long a node may leave its label for one that only ties with it. Such moves let labels
+	// tieLeavingRounds is how long a node may leave its label for one that only ties with it. Such moves let labels
 	// cross a plateau, but they could go on for very long.
-	restlessRounds = 30
+	tieLeavingRounds = 30
 	// queueArcs is the size below which one thread with a queue is faster than several that sweep.
 	queueArcs = 1 << 18
 )
@@ -20,8 +20,8 @@ const (
 // Propagate gives each node the label that has most weight among its neighbours, until all have one. It returns the
 // connected pieces of the labels.
 //
-// Nodes wait in a queue to vote (vote.go), and one that changes its label queues the neighbours that have another.
-// While the queue would be long, its rounds are parallel sweeps instead (spread.go).
+// Nodes wait in a queue to vote (propagate_vote.go), and one that changes its label queues the neighbours that have another.
+// While the queue would be long, its rounds are parallel sweeps instead (propagate_parallel.go).
 func Propagate(ctx context.Context, g *graph.Graph, s Settings) (cluster.Partition, error) {
 	if g.Weights == nil {
 		return propagate(ctx, g, baseLevel[uint32](g, nil), s)
@@ -32,27 +32,27 @@ func Propagate(ctx context.Context, g *graph.Graph, s Settings) (cluster.Partiti
 	return propagate(ctx, g, baseLevel(g, g.Weights), s)
 }
 
-// election is one run of label propagation.
-type election[W weight] struct {
+// propagation is one run of label propagation.
+type propagation[W weight] struct {
 	Settings
 	*level[W]
 	random random
 	round  int
-	// In this round, salt decides the draws, and restless says whether a node may leave a label that ties.
-	salt     uint64
-	restless bool
+	// In this round, salt decides the draws, and leavesTies says whether a node may leave a label that ties.
+	salt       uint64
+	leavesTies bool
 }
 
 func propagate[W weight](ctx context.Context, g *graph.Graph, l *level[W], s Settings) (_ cluster.Partition, err error) {
-	e := &election[W]{Settings: s, level: l, random: random(s.Seed)}
+	e := &propagation[W]{Settings: s, level: l, random: random(s.Seed)}
 	l.label = identity(hugepage.Make[uint32](l.n()))
 	copy(l.label, s.Start)
-	first := newTeller[W](l.label)
+	first := newVoteCounter[W](l.label)
 	var queue []uint32
 	if l.arcs < queueArcs {
 		e.voteAtOnce()
 		queue = e.firstQueue()
-	} else if queue, err = e.spread(ctx, first); err != nil {
+	} else if queue, err = e.runParallelRounds(ctx, first); err != nil {
 		return nil, err
 	}
 	if err := e.drain(ctx, first, queue); err != nil {
@@ -61,8 +61,8 @@ func propagate[W weight](ctx context.Context, g *graph.Graph, l *level[W], s Set
 	return Split(ctx, g, l.label, s.Workers)
 }
 
-func (e *election[W]) startRound() {
-	e.salt, e.restless = e.random.next(), e.round < restlessRounds && e.Start == nil
+func (e *propagation[W]) startRound() {
+	e.salt, e.leavesTies = e.random.next(), e.round < tieLeavingRounds && e.Start == nil
 	e.round++
 	if e.Progress != nil {
 		e.Progress(e.round)
@@ -72,7 +72,7 @@ func (e *election[W]) startRound() {
 // voteAtOnce takes the first vote of all nodes together, if every label ties in it. Taken in turns, it would hand the
 // early labels on from node to node before there is anything to judge them by, and in a dense graph some would take
 // two communities.
-func (e *election[W]) voteAtOnce() {
+func (e *propagation[W]) voteAtOnce() {
 	if e.Start != nil || e.weights != nil || e.arcs < denseDegree*e.n() {
 		return
 	}
@@ -85,7 +85,7 @@ func (e *election[W]) voteAtOnce() {
 }
 
 // firstQueue returns all nodes in random order. Short runs of them stay together, so that their arcs are read in order.
-func (e *election[W]) firstQueue() []uint32 {
+func (e *propagation[W]) firstQueue() []uint32 {
 	n := e.n()
 	size := n/fewestBlocks + 1
 	runs, queue := identity(make([]uint32, (n+size-1)/size)), make([]uint32, 0, n)
@@ -99,7 +99,7 @@ func (e *election[W]) firstQueue() []uint32 {
 }
 
 // drain visits the nodes of the queue, and those that they queue, one at a time.
-func (e *election[W]) drain(ctx context.Context, t *teller[W], queue []uint32) error {
+func (e *propagation[W]) drain(ctx context.Context, t *voteCounter[W], queue []uint32) error {
 	// A node's label is ahead of any other among its neighbours by at least its lead. Below 0, the node is queued.
 	lead, next := make([]int32, e.n()), make([]uint32, 0, len(queue))
 	for _, v := range queue {

@@ -10,7 +10,7 @@ import (
 )
 
 // A sweep acts like a round of the queue if a move calls for another visit only to the neighbours that did not see it.
-// Which do depends on where their block is in the [relay], so a move leaves one of these flags at each.
+// Which do depends on where their block is in the schedule, so a move leaves one of these flags at each.
 const (
 	behind    uint8 = 1 << iota // the block is done
 	alongside                   // it may be running, so the neighbour may be leaving the mover's new label unseen
@@ -18,10 +18,10 @@ const (
 	ahead                       // it will see the move, if it visits the neighbour at all
 )
 
-// spreading is the part of an election that runs as sweeps. Block b is the nodes whose numbers shift down to b.
-type spreading[W weight] struct {
-	*election[W]
-	team    []*spreader[W]
+// parallelRounds is the part of a propagation that runs as sweeps. Block b is the nodes whose numbers shift down to b.
+type parallelRounds[W weight] struct {
+	*propagation[W]
+	team    []*roundWorker[W]
 	shift   uint
 	scatter bool     // whether most reads would miss the cache
 	order   []uint32 // the block of each turn
@@ -34,18 +34,18 @@ type spreading[W weight] struct {
 	isActive []uint8
 }
 
-// spreader is one thread of a spreading.
-type spreader[W weight] struct {
-	*teller[W]
+// roundWorker is one thread of the parallel rounds.
+type roundWorker[W weight] struct {
+	*voteCounter[W]
 	batch   batch
 	applied int     // how many blocks of the log its labels include
 	places  []uint8 // the flag for each block
 	flags   []uint8 // those that its moves have left at each node
 }
 
-// spread runs rounds until few nodes need a visit, and returns those.
-func (e *election[W]) spread(ctx context.Context, first *teller[W]) ([]uint32, error) {
-	s, n := newSpreading(e, first), e.n()
+// runParallelRounds runs rounds until few nodes need a visit, and returns those.
+func (e *propagation[W]) runParallelRounds(ctx context.Context, first *voteCounter[W]) ([]uint32, error) {
+	s, n := newParallelRounds(e, first), e.n()
 	for {
 		err := parallel.Ranges(ctx, len(s.team), len(s.order), 16, func(_, from, to int) error {
 			for b := from; b < to; b++ {
@@ -74,21 +74,21 @@ func (e *election[W]) spread(ctx context.Context, first *teller[W]) ([]uint32, e
 	}
 }
 
-func newSpreading[W weight](e *election[W], first *teller[W]) *spreading[W] {
+func newParallelRounds[W weight](e *propagation[W], first *voteCounter[W]) *parallelRounds[W] {
 	n := e.n()
 	shift := uint(bits.Len(uint(min(n/fewestBlocks, largestBlock) / 2)))
 	blocks, room := (n-1)>>shift+1, hugepage.Make[uint32](3*n)
-	s := &spreading[W]{
-		election: e, shift: shift, scatter: n > cachedNodes && !e.local(),
+	s := &parallelRounds[W]{
+		propagation: e, shift: shift, scatter: n > cachedNodes && !e.local(),
 		order: identity(make([]uint32, blocks)), log: make([]block, blocks), counts: make([]int, blocks),
 		made: moves{room[:n], room[n : 2*n]}, active: room[2*n:], isActive: make([]uint8, n),
 	}
 	for i := range min(max(e.Workers, 1), lag) {
 		t := first
 		if i > 0 {
-			t = newTeller[W](append(hugepage.Make[uint32](n)[:0], e.label...))
+			t = newVoteCounter[W](append(hugepage.Make[uint32](n)[:0], e.label...))
 		}
-		s.team = append(s.team, &spreader[W]{teller: t, places: make([]uint8, blocks), flags: make([]uint8, n)})
+		s.team = append(s.team, &roundWorker[W]{voteCounter: t, places: make([]uint8, blocks), flags: make([]uint8, n)})
 	}
 	fill(s.team[0].flags, behind)
 	return s
@@ -100,10 +100,10 @@ func fill(flags []uint8, flag uint8) {
 	}
 }
 
-func (s *spreading[W]) activeIn(b int) []uint32 { return s.active[b<<s.shift:][:s.counts[b]] }
+func (s *parallelRounds[W]) activeIn(b int) []uint32 { return s.active[b<<s.shift:][:s.counts[b]] }
 
 // activate turns the flags of a block into its list of active nodes.
-func (s *spreading[W]) activate(b int) {
+func (s *parallelRounds[W]) activate(b int) {
 	from, to := b<<s.shift, min((b+1)<<s.shift, s.n())
 	flags, isActive, active := s.team[0].flags[from:to], s.isActive[from:to], s.active[from:to]
 	for _, w := range s.team[1:] {
@@ -122,7 +122,7 @@ func (s *spreading[W]) activate(b int) {
 	s.counts[b] = count
 }
 
-func (s *spreading[W]) sweep(ctx context.Context) error {
+func (s *parallelRounds[W]) sweep(ctx context.Context) error {
 	s.startRound()
 	s.random.shuffle(s.order)
 	clear(s.log)
@@ -140,11 +140,11 @@ func (s *spreading[W]) sweep(ctx context.Context) error {
 			}
 		}
 	}
-	return relay(ctx, len(s.team), s.log, catchUp, func(worker, turn int) { s.log[turn].moves = s.visit(s.team[worker], turn) })
+	return runBlocks(ctx, len(s.team), s.log, catchUp, func(worker, turn int) { s.log[turn].moves = s.visit(s.team[worker], turn) })
 }
 
 // visit returns the moves of the block whose turn it is. It leaves the thread's labels as they were.
-func (s *spreading[W]) visit(w *spreader[W], turn int) moves {
+func (s *parallelRounds[W]) visit(w *roundWorker[W], turn int) moves {
 	for _, b := range s.order[w.applied:min(turn+lag, len(s.order))] {
 		w.places[b] = alongside
 	}
@@ -157,7 +157,7 @@ func (s *spreading[W]) visit(w *spreader[W], turn int) moves {
 		}
 		for _, v := range batch {
 			w.flags[v] &^= within
-			if to, _ := s.vote(w.teller, v); to != w.label[v] {
+			if to, _ := s.vote(w.voteCounter, v); to != w.label[v] {
 				made.nodes, made.to = append(made.nodes, v), append(made.to, w.label[v])
 				w.label[v] = to
 				flagNeighbors(w.flags, w.places, s.neighbors(v), w.label, to, s.shift)
@@ -171,7 +171,7 @@ func (s *spreading[W]) visit(w *spreader[W], turn int) moves {
 }
 
 // warm reads what the votes of some nodes will, in loops whose cache misses overlap.
-func (w *spreader[W]) warm(l *level[W], nodes []uint32) {
+func (w *roundWorker[W]) warm(l *level[W], nodes []uint32) {
 	gather(&w.batch, l, nodes, w.label)
 	var sink uint32
 	tallies := w.tallies

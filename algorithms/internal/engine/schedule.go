@@ -28,9 +28,9 @@ type block struct {
 // moves lists nodes and the communities that they go to.
 type moves struct{ nodes, to []uint32 }
 
-// relay has the workers fill in a blank log, by run. Before that, catchUp must bring the first so many blocks into the
+// runBlocks has the workers fill in a blank log, by run. Before that, catchUp must bring the first so many blocks into the
 // worker's view, and wait for those that are not done. At the end every worker's view has the whole log.
-func relay(ctx context.Context, workers int, log []block, catchUp func(worker, blocks int), run func(worker, t int)) error {
+func runBlocks(ctx context.Context, workers int, log []block, catchUp func(worker, blocks int), run func(worker, t int)) error {
 	finish := func(worker, t int) {
 		defer log[t].done.Store(true) // even in a panic, or the others would wait forever
 		run(worker, t)

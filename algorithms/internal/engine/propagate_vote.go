@@ -6,27 +6,27 @@ import (
 	"github.com/cgdb/cgdb/internal/hugepage"
 )
 
-// teller counts the votes of label propagation for one thread.
-type teller[W weight] struct {
+// voteCounter counts the votes of label propagation for one thread.
+type voteCounter[W weight] struct {
 	label []uint32
 	// Tallies go by label. Sums of weights are 0 between votes. Counts start from floor, which rises above the
 	// old ones, so they need no clearing.
 	tallies []W
 	floor   W
 
-	_ [64]byte // keeps tellers off each other's cache lines
+	_ [64]byte // keeps counters off each other's cache lines
 }
 
-func newTeller[W weight](label []uint32) *teller[W] {
-	return &teller[W]{label: label, tallies: hugepage.Make[W](len(label))}
+func newVoteCounter[W weight](label []uint32) *voteCounter[W] {
+	return &voteCounter[W]{label: label, tallies: hugepage.Make[W](len(label))}
 }
 
-// vote returns a label of the greatest weight among v's neighbours, drawn at random among equals. Unless restless, v's
+// vote returns a label of the greatest weight among v's neighbours, drawn at random among equals. Unless leavesTies, v's
 // own wins a tie. The label is ahead of the others by at least lead arcs.
-func (e *election[W]) vote(t *teller[W], v uint32) (label uint32, lead int32) {
+func (e *propagation[W]) vote(t *voteCounter[W], v uint32) (label uint32, lead int32) {
 	neighbors, own, salt := e.neighbors(v), t.label[v], uint32(mix(e.salt+uint64(v)))|1
 	if e.weights != nil {
-		return t.heaviest(neighbors, e.arcWeights(v), own, salt, e.restless), 0
+		return t.heaviest(neighbors, e.arcWeights(v), own, salt, e.leavesTies), 0
 	}
 	// A busy node often has one label on most of its arcs, and counting that needs no tallies.
 	const busy = 16
@@ -43,7 +43,7 @@ func (e *election[W]) vote(t *teller[W], v uint32) (label uint32, lead int32) {
 	}
 	floor := t.floor
 	label, t.floor = commonest(neighbors, t.label, t.tallies, floor, salt)
-	if len(neighbors) == 0 || !e.restless && t.tallies[own] == t.floor {
+	if len(neighbors) == 0 || !e.leavesTies && t.tallies[own] == t.floor {
 		label = own
 	}
 	return label, max(2*int32(t.floor-floor)-int32(len(neighbors)), 0)
@@ -74,7 +74,7 @@ func commonest[W weight](nodes, label []uint32, tallies []W, floor W, salt uint3
 	return best, W(bar >> 32)
 }
 
-func (t *teller[W]) heaviest(nodes []uint32, weights []W, own, salt uint32, restless bool) uint32 {
+func (t *voteCounter[W]) heaviest(nodes []uint32, weights []W, own, salt uint32, leavesTies bool) uint32 {
 	// Weights order as their bits do. The low ones are rounding noise, and make room for the draw.
 	const drawBits = 1<<16 - 1
 	label, tallies := t.label, t.tallies
@@ -82,7 +82,7 @@ func (t *teller[W]) heaviest(nodes []uint32, weights []W, own, salt uint32, rest
 		tallies[label[u]] += weights[i]
 	}
 	best, bar := own, uint64(drawBits)
-	if !restless {
+	if !leavesTies {
 		bar |= math.Float64bits(float64(tallies[own]) * (1 + margin))
 	}
 	for _, u := range nodes {
