@@ -2,10 +2,35 @@ package cgdb
 
 import "github.com/cgdb/cgdb/internal/diag"
 
-// Error is the type of every failure but a cancelled context's or the operating system's. Its fields are Class, one
-// of the constants below; Phase and Detail, as openCypher names them; Message; Hint; and Position, with the File, Line
-// and Column. Get one with [errors.As].
+// Error is the type of every failure but a cancelled context's or the operating system's. Get one with [errors.As].
+//
+//	type Error struct {
+//		Class    Class    // one of the Err constants
+//		Phase    Phase    // CompileTime or Runtime
+//		Detail   string   // openCypher's name for the cause, such as "UndefinedVariable"; may be empty
+//		Message  string
+//		Hint     string   // what to try; may be empty
+//		Position Position
+//		Rows     []string // the top of a table that an import asks about
+//		Cause    error
+//	}
 type Error = diag.Error
+
+// Position is a place in a statement or a file. Lines and columns count from 1, and 0 means unknown.
+//
+//	type Position struct {
+//		File   string
+//		Line   int
+//		Column int
+//		Text   string // the line itself
+//	}
+type Position = diag.Position
+
+// Class is the kind of an [Error]. It is itself an error, so errors.Is(err, ErrSyntax) works.
+type Class = diag.Class
+
+// Phase tells whether a statement failed before it touched data or while it ran.
+type Phase = diag.Phase
 
 // The classes of [Error], for [errors.Is].
 const (

@@ -12,19 +12,6 @@ import (
 	"github.com/cgdb/cgdb/storage"
 )
 
-type (
-	// Node is a copy of a node, which outlives its transaction. It has an ID, which is what id() gives and not the
-	// property named id; Labels; and Properties, a map[string]any.
-	Node = govalue.Node
-	// Relationship is a copy of a relationship. It has an ID, the IDs of its Source and Target, a Type and Properties.
-	Relationship = govalue.Relationship
-	// Path is a copy of a path. Its Relationships[i] joins its Nodes[i] and Nodes[i+1], in either direction.
-	Path = govalue.Path
-)
-
-// Format spells a value as the language would: 'text', [1, 2.0], (:Node {id: 7}).
-func Format(v any) string { return govalue.Format(v) }
-
 // Rows is the output of a statement. It is for one goroutine at a time. The rows of a read close by themselves
 // when their context is done, or their transaction or database ends.
 type Rows struct {
@@ -34,7 +21,7 @@ type Rows struct {
 	onRow   bool
 
 	// A read gives values that refer to its snapshot.
-	reading
+	activeRead
 	ownInUse sync.RWMutex
 
 	// A write has ended, and left copies of its rows. The first is the current row, if there is one.

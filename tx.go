@@ -23,13 +23,13 @@ type Tx struct {
 	claim     func() bool
 	unwatchDB func() bool
 
-	turn   turn         // held by a write, and while a snapshot is taken
-	inUse  sync.RWMutex // held for reading while a snapshot is read
+	turn   statementLock // held by a write, and while a snapshot is taken
+	inUse  sync.RWMutex  // held for reading while a snapshot is read
 	stored *storage.Tx
 }
 
 func (db *DB) newTx(ctx context.Context, stored *storage.Tx) *Tx {
-	tx := &Tx{db: db, ctx: ctx, turn: make(turn, 1), stored: stored}
+	tx := &Tx{db: db, ctx: ctx, turn: make(statementLock, 1), stored: stored}
 	tx.life, tx.end = context.WithCancelCause(ctx)
 	return tx
 }
@@ -158,10 +158,10 @@ func (tx *Tx) QueryRow(ctx context.Context, statement string, params Params) *Ro
 	return firstRow(tx.Query(ctx, statement, params))
 }
 
-// turn is a lock whose wait can be cancelled.
-type turn chan struct{}
+// statementLock lets one statement at a time use a transaction. Its wait can be cancelled.
+type statementLock chan struct{}
 
-func (t turn) take(ctx context.Context) error {
+func (t statementLock) take(ctx context.Context) error {
 	select {
 	case t <- struct{}{}:
 	default: // only a task that has to wait is asked for its channel
@@ -178,4 +178,4 @@ func (t turn) take(ctx context.Context) error {
 	return err
 }
 
-func (t turn) give() { <-t }
+func (t statementLock) give() { <-t }

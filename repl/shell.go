@@ -5,6 +5,8 @@
 // database.go opens the database, and decides when to make one.
 // Results go to standard output as a table (table.go), CSV or JSON lines (formats.go).
 // Everything else goes to standard error: progress, what a write changed, notices and errors.
+//
+// The package is not a stable API.
 package repl
 
 import (

@@ -11,6 +11,8 @@
 //
 // Reads return no errors. If a chunk cannot be read, it seems empty and [Tx.Err] is set for good:
 // check it before a result leaves.
+//
+// The package is not a stable API. Programs should use the root package.
 package storage
 
 import (

@@ -20,9 +20,9 @@ const pageChunks = 64
 // page holds the loaded chunks of a range. Snapshots share a page as long as they agree on all of its chunks,
 // so any of them may fill or empty a slot.
 type page[E, B any] struct {
-	slots [pageChunks]atomic.Pointer[chunk[E, B]]
-	skims [pageChunks]atomic.Uint32 // reads of each chunk that left it out of the cache
-	epoch epoch
+	slots         [pageChunks]atomic.Pointer[chunk[E, B]]
+	uncachedReads [pageChunks]atomic.Uint32 // reads of each chunk that left it out of the cache
+	epoch         epoch
 }
 
 // tableHeader is what the head record keeps of a table.

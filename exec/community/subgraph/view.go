@@ -50,7 +50,7 @@ type View struct {
 	types     []storage.TypeID  // nil for any
 	weight    storage.KeyID
 	weighted  bool
-	skimmer   *storage.Skimmer
+	skimmer   *storage.ScatteredReader
 	err       error
 
 	// A load, which reads every node, looks these up once.
@@ -80,7 +80,7 @@ func Open(tx *storage.Tx, s Selection) *View {
 // Skim is [Open] for reading a few scattered nodes, once each.
 func Skim(tx *storage.Tx, s Selection) *View {
 	v := Open(tx, s)
-	v.skimmer = tx.Skimmer()
+	v.skimmer = tx.ScatteredReader()
 	return v
 }
 

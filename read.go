@@ -13,9 +13,9 @@ import (
 	"github.com/cgdb/cgdb/storage"
 )
 
-// reading is the state of a read whose rows are being taken. A brief one has run to its end on the caller's
+// activeRead is the state of a read whose rows are being taken. A brief one has run to its end on the caller's
 // goroutine. Any other runs on its own, a little ahead.
-type reading struct {
+type activeRead struct {
 	task     *task
 	inUse    *sync.RWMutex // held for reading while tx is read
 	unwatch  func() bool   // if not nil, calls off the freeing of tx on cancellation
@@ -187,6 +187,6 @@ func (r *Rows) finish(err error) bool {
 		r.stream.wait()
 	}
 	r.tx.Rollback()
-	r.reading, r.err = reading{}, err
+	r.activeRead, r.err = activeRead{}, err
 	return false
 }

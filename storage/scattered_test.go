@@ -6,7 +6,7 @@ import (
 	"testing"
 )
 
-func TestSkimmingReadsTheSameAndCachesOnlyWhatRecurs(t *testing.T) {
+func TestAScatteredReaderReadsTheSameAndCachesOnlyWhatRecurs(t *testing.T) {
 	const nodes = 3 * ChunkNodes
 	dir, random := t.TempDir(), rand.New(rand.NewPCG(1, 0))
 	check := func(err error) {
@@ -39,10 +39,10 @@ func TestSkimmingReadsTheSameAndCachesOnlyWhatRecurs(t *testing.T) {
 	tx, err := store.Read()
 	check(err)
 	defer tx.Rollback()
-	skimmer := &Skimmer{tx: tx}
+	scattered := &ScatteredReader{tx: tx}
 	for node := range NodeID(nodes) {
 		slot := tx.arcs[Out].slot(node / ChunkNodes)
-		if got := skimmer.AppendRels(nil, node, Out, nil); !slices.Equal(got, want[node]) {
+		if got := scattered.AppendRels(nil, node, Out, nil); !slices.Equal(got, want[node]) {
 			t.Fatalf("node %d has %v, want %v", node, got, want[node])
 		}
 		if cached := slot.Swap(nil) != nil; cached != (node%4 == 3) {
