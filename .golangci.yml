@@ -83,9 +83,19 @@ linters:
           deny: [{pkg: github.com/cgdb/cgdb, desc: algorithms work without a database}]
           allow:
             - github.com/cgdb/cgdb/algorithms
+            - github.com/cgdb/cgdb/internal/incremental
             - github.com/cgdb/cgdb/internal/varint
             - github.com/cgdb/cgdb/internal/diag
             - github.com/cgdb/cgdb/internal/hugepage
+            - github.com/cgdb/cgdb/internal/parallel
+        incremental:
+          list-mode: lax
+          files: ["${base-path}/internal/incremental/**", "!$test"]
+          deny: [{pkg: github.com/cgdb/cgdb, desc: updates see neither a database nor any one algorithm}]
+          allow:
+            - github.com/cgdb/cgdb/algorithms/cluster
+            - github.com/cgdb/cgdb/algorithms/graph
+            - github.com/cgdb/cgdb/internal/varint
             - github.com/cgdb/cgdb/internal/parallel
         storage:
           list-mode: lax
@@ -126,6 +136,7 @@ linters:
           deny: [{pkg: github.com/cgdb/cgdb, desc: the bridge joins storage to algorithms and no more}]
           allow:
             - github.com/cgdb/cgdb/algorithms
+            - github.com/cgdb/cgdb/internal/incremental
             - github.com/cgdb/cgdb/internal/varint
             - github.com/cgdb/cgdb/internal/hugepage
             - github.com/cgdb/cgdb/exec/community

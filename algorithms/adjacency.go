@@ -5,6 +5,7 @@ import (
 
 	"github.com/cgdb/cgdb/algorithms/cluster"
 	"github.com/cgdb/cgdb/algorithms/graph"
+	"github.com/cgdb/cgdb/internal/diag"
 )
 
 // adjacency lists, in increasing order, the nodes that each node points to and those that point to it.
@@ -30,7 +31,7 @@ func sides(g *graph.Graph, left []bool) (rights, lefts cluster.Cover, err error)
 	case len(left) == g.N():
 		rights, lefts = arcsWhere(g, func(v, arc uint32) bool { return left[v] && !left[g.Targets[arc]] })
 	default:
-		err = badOption("a side is given for %d nodes, but the graph has %d", len(left), g.N())
+		err = diag.BadOption("a side is given for %d nodes, but the graph has %d", len(left), g.N())
 	}
 	return rights, lefts, err
 }

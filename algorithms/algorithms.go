@@ -5,7 +5,12 @@
 package algorithms
 
 import (
+	"slices"
+
 	"github.com/cgdb/cgdb/algorithms/cluster"
+	"github.com/cgdb/cgdb/algorithms/graph"
+	"github.com/cgdb/cgdb/algorithms/internal/engine"
+	"github.com/cgdb/cgdb/internal/diag"
 	"github.com/cgdb/cgdb/internal/parallel"
 )
 
@@ -55,4 +60,23 @@ type Result struct {
 	Strengths [][]float64
 	// Details holds the method's own figures: booleans, ints, floats and strings.
 	Details map[string]any
+}
+
+func (c Common) engineSettings(refine bool) engine.Settings {
+	return engine.Settings{
+		Seed:     c.Seed,
+		Workers:  c.workers(),
+		Refine:   refine,
+		Progress: func(levels int) { c.report("moving nodes", levels, 0) },
+	}
+}
+
+func checkStart(g *graph.Graph, start []uint32) error {
+	if start != nil && len(start) != g.N() {
+		return diag.BadOption("the start has %d labels, but there are %d nodes", len(start), g.N())
+	}
+	if v := slices.IndexFunc(start, func(label uint32) bool { return int(label) >= g.N() }); v >= 0 {
+		return diag.BadOption("node %d starts in community %d, but labels must be below the number of nodes, %d", v, start[v], g.N())
+	}
+	return nil
 }

@@ -6,6 +6,7 @@ import (
 
 	"github.com/cgdb/cgdb/algorithms/graph"
 	"github.com/cgdb/cgdb/algorithms/internal/betweenness"
+	"github.com/cgdb/cgdb/internal/diag"
 )
 
 // BetweennessOptions holds the options of [EdgeBetweenness].
@@ -51,7 +52,7 @@ func EdgeBetweenness(ctx context.Context, g *graph.Graph, o BetweennessOptions) 
 
 func (c Common) scorer(samples int) (*betweenness.Scorer, error) {
 	if samples < 0 {
-		return nil, badOption("samples must be at least 1, not %d", samples)
+		return nil, diag.BadOption("samples must be at least 1, not %d", samples)
 	}
 	return &betweenness.Scorer{Samples: samples, Random: rand.New(rand.NewPCG(c.Seed, 0)), Workers: c.workers()}, nil
 }

@@ -3,9 +3,7 @@ package algorithms
 import (
 	"context"
 
-	"github.com/cgdb/cgdb/algorithms/cluster"
 	"github.com/cgdb/cgdb/algorithms/graph"
-	"github.com/cgdb/cgdb/algorithms/incremental"
 	"github.com/cgdb/cgdb/algorithms/internal/affiliation"
 )
 
@@ -27,50 +25,7 @@ type BigCLAMOptions struct {
 //
 // The details give "logLikelihood" and, as "communities", the number that was asked for or chosen.
 func BigCLAM(ctx context.Context, g *graph.Graph, o BigCLAMOptions) (Result, error) {
-	result, _, err := o.fit(ctx, g)
-	return result, err
-}
-
-// fit returns no model for a graph without edges.
-func (o BigCLAMOptions) fit(ctx context.Context, g *graph.Graph) (result Result, model *affiliation.Model, err error) {
-	count := o.Communities
-	if count < 0 {
-		return Result{}, nil, badOption("communities must be at least 1, not %d", count)
-	}
-	if len(g.Targets) == 0 {
-		return Result{Cover: cluster.Cover{}, Strengths: [][]float64{}}, nil, ctx.Err()
-	}
-	g = &graph.Graph{Offsets: g.Offsets, Targets: g.Targets}
 	settings := affiliation.Settings{Seed: o.Seed, Workers: o.workers(), Progress: o.report}
-	if model, count, err = affiliation.Fit(ctx, g, count, settings); err != nil {
-		return Result{}, nil, err
-	}
-	if result.Cover, result.Strengths, err = model.Communities(ctx); err != nil {
-		return Result{}, nil, err
-	}
-	likelihood, err := model.LogLikelihood(ctx)
-	if err != nil {
-		return Result{}, nil, err
-	}
-	result.Details = map[string]any{"communities": count, "logLikelihood": likelihood}
-	return result, model, nil
-}
-
-// FollowBigCLAM keeps the result of [BigCLAM] up to date by refitting only the nodes near each change, from the
-// strengths that it has stored. Nodes join and leave communities, and communities are born and die. Once a tenth of
-// the edges have changed it asks for a full run, which is when communities merge and split.
-func FollowBigCLAM(o BigCLAMOptions) Updater { return bigclamUpdater{o} }
-
-type bigclamUpdater struct{ BigCLAMOptions }
-
-func (o bigclamUpdater) Start(ctx context.Context, g *graph.Graph, nodes []uint32, store incremental.Store) (Result, error) {
-	result, model, err := o.fit(ctx, g)
-	if model == nil {
-		return result, err
-	}
-	return result, model.Save(ctx, nodes, store)
-}
-
-func (o bigclamUpdater) Update(ctx context.Context, step *incremental.Step) error {
-	return affiliation.Update(ctx, step, o.Communities)
+	found, err := affiliation.Run(ctx, g, o.Communities, settings)
+	return Result{Cover: found.Cover, Strengths: found.Strengths, Details: found.Details}, err
 }

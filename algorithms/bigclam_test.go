@@ -12,8 +12,9 @@ import (
 	"github.com/cgdb/cgdb/algorithms"
 	"github.com/cgdb/cgdb/algorithms/cluster"
 	"github.com/cgdb/cgdb/algorithms/graph"
-	"github.com/cgdb/cgdb/algorithms/internal/followtest"
 	"github.com/cgdb/cgdb/algorithms/internal/graphtest"
+	"github.com/cgdb/cgdb/algorithms/internal/updatetest"
+	"github.com/cgdb/cgdb/algorithms/update"
 )
 
 // bigclam runs the algorithm and checks the shape of its result.
@@ -164,7 +165,7 @@ func TestBigCLAMChoosesTheCountAlikeOnAnyThreads(t *testing.T) {
 
 func TestBigCLAMSamplesAndFollowsALargeGraph(t *testing.T) {
 	g, truth := graphtest.Planted(t, 1, 1100, 40, 6, 1)
-	f := followtest.FollowCover(t, g, algorithms.FollowBigCLAM(algorithms.BigCLAMOptions{}))
+	f := updatetest.NewCover(t, g, update.BigCLAM(algorithms.BigCLAMOptions{}))
 	found := make(cluster.Cover, 2*truth.Count())
 	for v := range uint32(g.N()) {
 		for _, id := range f.Labels[v] {
@@ -176,8 +177,8 @@ func TestBigCLAMSamplesAndFollowsALargeGraph(t *testing.T) {
 		t.Errorf("F1 is %.3f, with %d communities", f1, len(found))
 	}
 	f.AddEdge(1, 2, 1)
-	if moves := f.Update().Moves; len(moves) > 0 || f.Reruns > 0 {
-		t.Errorf("a stray edge made %d reruns and the moves %v", f.Reruns, moves)
+	if moves := f.Update().Moves; len(moves) > 0 || f.FullRuns > 0 {
+		t.Errorf("a stray edge made %d reruns and the moves %v", f.FullRuns, moves)
 	}
 }
 
@@ -215,13 +216,13 @@ func TestBigCLAMOnRealGraphs(t *testing.T) {
 func TestFollowBigCLAMTakesLocalChanges(t *testing.T) {
 	const n = 3000
 	g, truth := plantedOverlaps(t, 5, n, 150, 2, 0.4)
-	f := followtest.FollowCover(t, g, algorithms.FollowBigCLAM(algorithms.BigCLAMOptions{}))
+	f := updatetest.NewCover(t, g, update.BigCLAM(algorithms.BigCLAMOptions{}))
 	update := func(what string, mostMoves int) {
 		t.Helper()
 		f.Reads = 0
 		outcome := f.Update()
-		if len(outcome.Moves) > mostMoves || f.Reruns > 0 || f.Reads > len(g.Targets)/10 {
-			t.Fatalf("%s: %d moves, %d reruns, %d arcs read", what, len(outcome.Moves), f.Reruns, f.Reads)
+		if len(outcome.Moves) > mostMoves || f.FullRuns > 0 || f.Reads > len(g.Targets)/10 {
+			t.Fatalf("%s: %d moves, %d reruns, %d arcs read", what, len(outcome.Moves), f.FullRuns, f.Reads)
 		}
 	}
 	f.AddEdge(1, 2, 1)
@@ -266,7 +267,7 @@ func TestFollowBigCLAMDoesNotDrift(t *testing.T) {
 	const n, count = 600, 30
 	g, truth := plantedOverlaps(t, 6, n, count, 3, 0.4)
 	o := algorithms.BigCLAMOptions{Communities: count}
-	f := followtest.FollowCover(t, graphWhere(t, n, func(_, _ uint32) bool { return false }), algorithms.FollowBigCLAM(o))
+	f := updatetest.NewCover(t, graphWhere(t, n, func(_, _ uint32) bool { return false }), update.BigCLAM(o))
 	for v := range uint32(n) {
 		for _, u := range g.Neighbors(v) {
 			if u < v {
@@ -288,15 +289,15 @@ func TestFollowBigCLAMDoesNotDrift(t *testing.T) {
 			}
 		}
 	}
-	if f.Reruns > 60 {
-		t.Errorf("%d of 120 updates were full runs", f.Reruns)
+	if f.FullRuns > 60 {
+		t.Errorf("%d of 120 updates were full runs", f.FullRuns)
 	}
 }
 
 func TestFollowBigCLAMIsSoundUnderAnyChange(t *testing.T) {
 	for seed := range uint64(20) {
 		o, random := algorithms.BigCLAMOptions{Communities: int(seed % 2 * 8)}, rand.New(rand.NewPCG(seed, 5))
-		f := followtest.FollowCover(t, graphtest.Random(t, seed, 60, 90, false), algorithms.FollowBigCLAM(o))
+		f := updatetest.NewCover(t, graphtest.Random(t, seed, 60, 90, false), update.BigCLAM(o))
 		for range 60 {
 			f.Shake(random, 64, 2)
 			f.Update()

@@ -9,8 +9,9 @@ import (
 	"github.com/cgdb/cgdb/algorithms"
 	"github.com/cgdb/cgdb/algorithms/cluster"
 	"github.com/cgdb/cgdb/algorithms/graph"
-	"github.com/cgdb/cgdb/algorithms/internal/followtest"
 	"github.com/cgdb/cgdb/algorithms/internal/graphtest"
+	"github.com/cgdb/cgdb/algorithms/internal/updatetest"
+	"github.com/cgdb/cgdb/algorithms/update"
 )
 
 // floodFill finds the components by depth-first search.
@@ -50,7 +51,7 @@ func TestComponentsMatchAFloodFill(t *testing.T) {
 func TestComponentsFollowChangesExactly(t *testing.T) {
 	for seed := range uint64(10) {
 		random := rand.New(rand.NewPCG(seed, 0))
-		f := followtest.Follow(t, graphtest.Random(t, seed, 60, 35, false), algorithms.FollowComponents(algorithms.Common{}))
+		f := updatetest.New(t, graphtest.Random(t, seed, 60, 35, false), update.Components(algorithms.Common{}))
 		for round := range 40 {
 			f.Shake(random, 70, 1+round%8)
 			f.AddEdge(random.Uint32N(70), random.Uint32N(70), 0)

@@ -8,6 +8,7 @@ import (
 
 	"github.com/cgdb/cgdb/algorithms/cluster"
 	"github.com/cgdb/cgdb/algorithms/graph"
+	"github.com/cgdb/cgdb/internal/diag"
 )
 
 // DefaultRuns is the default of [ConsensusOptions.Runs].
@@ -33,10 +34,10 @@ func Consensus(ctx context.Context, g *graph.Graph, o ConsensusOptions) (Result,
 	const mostRounds, fewDisputed = 5, 0.01
 	o.Runs = cmp.Or(o.Runs, DefaultRuns)
 	if o.Runs < 0 {
-		return Result{}, badOption("runs must be at least 1, not %d", o.Runs)
+		return Result{}, diag.BadOption("runs must be at least 1, not %d", o.Runs)
 	}
 	if need := 2 * int64(o.Runs) * (4*int64(g.N()) + 24); need > o.memory() {
-		return Result{}, badOption("%d runs need %d MB, which is past the memory budget: ask for fewer", o.Runs, need>>20)
+		return Result{}, diag.BadOption("%d runs need %d MB, which is past the memory budget: ask for fewer", o.Runs, need>>20)
 	}
 	if o.Search == nil {
 		o.Search = func(ctx context.Context, g *graph.Graph, c Common) (Result, error) {

@@ -6,6 +6,7 @@ import (
 	"github.com/cgdb/cgdb/algorithms/cluster"
 	"github.com/cgdb/cgdb/algorithms/graph"
 	"github.com/cgdb/cgdb/algorithms/internal/engine"
+	"github.com/cgdb/cgdb/internal/diag"
 )
 
 // HierarchyOptions holds the options of the methods that build a dendrogram.
@@ -29,7 +30,7 @@ func (o HierarchyOptions) prepare(ctx context.Context, g *graph.Graph) (*graph.G
 		return nil, err
 	}
 	if err := cluster.CheckCut(o.Communities, parts.Count(), g.N()); err != nil {
-		return nil, badOption("%w", err)
+		return nil, diag.BadOption("%w", err)
 	}
 	return g, ctx.Err()
 }

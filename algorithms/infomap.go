@@ -8,6 +8,7 @@ import (
 	"github.com/cgdb/cgdb/algorithms/graph"
 	"github.com/cgdb/cgdb/algorithms/internal/engine"
 	"github.com/cgdb/cgdb/algorithms/internal/flow"
+	"github.com/cgdb/cgdb/algorithms/internal/subnetwork"
 	"github.com/cgdb/cgdb/internal/parallel"
 )
 
@@ -128,7 +129,7 @@ func codeWithin(ctx context.Context, network *flow.Network, top cluster.Partitio
 		if len(members) <= 2 || len(cover) == 1 {
 			return nil
 		}
-		inside := network.Inside(members, memberIndex(top, members, place))
+		inside := network.Inside(members, subnetwork.MemberIndex(top, members, place))
 		inner[c], err = shortestCode(ctx, inside, settings, true)
 		saved[c] = inside.FlatLength() - inner[c].length
 		return err

@@ -9,8 +9,9 @@ import (
 	"github.com/cgdb/cgdb/algorithms"
 	"github.com/cgdb/cgdb/algorithms/cluster"
 	"github.com/cgdb/cgdb/algorithms/graph"
-	"github.com/cgdb/cgdb/algorithms/internal/followtest"
 	"github.com/cgdb/cgdb/algorithms/internal/graphtest"
+	"github.com/cgdb/cgdb/algorithms/internal/updatetest"
+	"github.com/cgdb/cgdb/algorithms/update"
 )
 
 func infomap(t *testing.T, g *graph.Graph, o algorithms.InfomapOptions) (algorithms.Result, float64) {
@@ -122,7 +123,7 @@ func TestMultilevelInfomapFindsNestedGroups(t *testing.T) {
 func TestInfomapDoesNotDrift(t *testing.T) {
 	before, _ := graphtest.Planted(t, 1, 12, 20, 4, 1)
 	after, _ := graphtest.Planted(t, 2, 16, 15, 4, 1)
-	f := followtest.Follow(t, before, algorithms.FollowInfomap(algorithms.InfomapOptions{}))
+	f := updatetest.New(t, before, update.Infomap(algorithms.InfomapOptions{}))
 	// Node by node, one planted graph turns into the other.
 	for i, v := range rand.New(rand.NewPCG(1, 0)).Perm(before.N()) {
 		for _, u := range before.Neighbors(uint32(v)) {
@@ -143,7 +144,7 @@ func TestInfomapDoesNotDrift(t *testing.T) {
 			t.Fatalf("after %d nodes: %v bits, against %v afresh", i+1, treeLength(g, p), fresh)
 		}
 	}
-	if f.Reruns > 0 {
-		t.Errorf("%d updates were full runs", f.Reruns)
+	if f.FullRuns > 0 {
+		t.Errorf("%d updates were full runs", f.FullRuns)
 	}
 }

@@ -8,12 +8,16 @@ import (
 
 	"github.com/cgdb/cgdb/algorithms/graph"
 	"github.com/cgdb/cgdb/algorithms/internal/percolate"
+	"github.com/cgdb/cgdb/internal/diag"
 )
+
+// DefaultCliqueSize is the default of [KCliqueOptions.K].
+const DefaultCliqueSize = 3
 
 // KCliqueOptions are the options of [KClique].
 type KCliqueOptions struct {
 	Common
-	// K is the size of the cliques, at least 2; 0 means 3.
+	// K is the size of the cliques, at least 2; 0 means [DefaultCliqueSize].
 	K int
 	// MinWeight leaves out the pairs of nodes whose edges weigh less in all.
 	MinWeight float64
@@ -46,12 +50,12 @@ func KClique(ctx context.Context, g *graph.Graph, o KCliqueOptions) (Result, err
 }
 
 func (o KCliqueOptions) settings() (percolate.Settings, error) {
-	settings := percolate.Settings{K: cmp.Or(o.K, 3), Workers: o.workers(), Memory: o.memory()}
+	settings := percolate.Settings{K: cmp.Or(o.K, DefaultCliqueSize), Workers: o.workers(), Memory: o.memory()}
 	switch {
 	case settings.K < 2:
-		return settings, badOption("k must be at least 2, not %d", o.K)
+		return settings, diag.BadOption("k must be at least 2, not %d", o.K)
 	case !(o.MinWeight >= 0 && o.MinWeight <= math.MaxFloat64):
-		return settings, badOption("minWeight must be finite and not negative, not %v", o.MinWeight)
+		return settings, diag.BadOption("minWeight must be finite and not negative, not %v", o.MinWeight)
 	}
 	return settings, nil
 }

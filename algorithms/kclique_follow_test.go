@@ -5,16 +5,17 @@ import (
 	"testing"
 
 	"github.com/cgdb/cgdb/algorithms"
-	"github.com/cgdb/cgdb/algorithms/internal/followtest"
 	"github.com/cgdb/cgdb/algorithms/internal/graphtest"
+	"github.com/cgdb/cgdb/algorithms/internal/updatetest"
+	"github.com/cgdb/cgdb/algorithms/update"
 )
 
-func expectFreshKClique(t *testing.T, f *followtest.Follower, o algorithms.KCliqueOptions) {
+func expectFreshKClique(t *testing.T, f *updatetest.Driver, o algorithms.KCliqueOptions) {
 	t.Helper()
 	f.Update()
 	g, kept := f.Snapshot()
-	if got, want := graphtest.Format(kept), graphtest.Format(kclique(t, g, o)); got != want || f.Reruns > 0 {
-		t.Fatalf("%+v: after %d reruns\n got %s\nwant %s", o, f.Reruns, got, want)
+	if got, want := graphtest.Format(kept), graphtest.Format(kclique(t, g, o)); got != want || f.FullRuns > 0 {
+		t.Fatalf("%+v: after %d reruns\n got %s\nwant %s", o, f.FullRuns, got, want)
 	}
 }
 
@@ -25,7 +26,7 @@ func TestFollowKCliqueEqualsAFreshRun(t *testing.T) {
 		o := algorithms.KCliqueOptions{K: 2 + int(seed%4), MinWeight: 1.5 * float64(seed%5/4)}
 		n := 8 + random.Uint32N(30)
 		density := []float64{1.3 / float64(n), 0.25, 0.42, 0.54}[o.K-2]
-		f := followtest.FollowCover(t, graphWhere(t, int(n), func(_, _ uint32) bool { return false }), algorithms.FollowKClique(o))
+		f := updatetest.NewCover(t, graphWhere(t, int(n), func(_, _ uint32) bool { return false }), update.KClique(o))
 		for round := range 60 {
 			draws := 1 + random.IntN(6)
 			if round%20 == 0 {
@@ -58,7 +59,7 @@ func TestFollowKCliqueTellsTwinsApart(t *testing.T) {
 		t.Fatalf("the graph has the communities %v", cover)
 	}
 	for seed := range uint64(30) {
-		f, random := followtest.FollowCover(t, g, algorithms.FollowKClique(o)), rand.New(rand.NewPCG(seed, 3))
+		f, random := updatetest.NewCover(t, g, update.KClique(o)), rand.New(rand.NewPCG(seed, 3))
 		for range 8 {
 			f.Shake(random, n, 1)
 			expectFreshKClique(t, f, o)
@@ -69,7 +70,7 @@ func TestFollowKCliqueTellsTwinsApart(t *testing.T) {
 func TestFollowKCliqueReadsLittleOfAGiantCommunity(t *testing.T) {
 	const n = 3000
 	o := algorithms.KCliqueOptions{K: 4}
-	f := followtest.FollowCover(t, graphWhere(t, n, func(u, v uint32) bool { return u-v <= 5 }), algorithms.FollowKClique(o))
+	f := updatetest.NewCover(t, graphWhere(t, n, func(u, v uint32) bool { return u-v <= 5 }), update.KClique(o))
 	for name, change := range map[string]func(){
 		"an edge inside":   func() { f.AddEdge(100, 106, 1) },
 		"an edge deleted":  func() { f.RemoveEdge(200, 202) },

@@ -7,6 +7,7 @@ import (
 	"github.com/cgdb/cgdb/algorithms/cluster"
 	"github.com/cgdb/cgdb/algorithms/graph"
 	"github.com/cgdb/cgdb/algorithms/internal/clique"
+	"github.com/cgdb/cgdb/internal/diag"
 )
 
 // KCoreOptions are the options of [KCore].
@@ -23,7 +24,7 @@ type KCoreOptions struct {
 // Details has "degeneracy", the highest core number.
 func KCore(ctx context.Context, g *graph.Graph, o KCoreOptions) (Result, error) {
 	if o.K < 0 {
-		return Result{}, badOption("k must not be negative, but is %d", o.K)
+		return Result{}, diag.BadOption("k must not be negative, but is %d", o.K)
 	}
 	_, cores, err := clique.Peel(ctx, g)
 	if err != nil {

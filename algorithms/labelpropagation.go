@@ -4,7 +4,6 @@ import (
 	"context"
 
 	"github.com/cgdb/cgdb/algorithms/graph"
-	"github.com/cgdb/cgdb/algorithms/incremental"
 	"github.com/cgdb/cgdb/algorithms/internal/engine"
 )
 
@@ -30,31 +29,4 @@ func LabelPropagation(ctx context.Context, g *graph.Graph, o LabelPropagationOpt
 	settings.Start = o.Start
 	p, err := engine.Propagate(ctx, g, settings)
 	return Result{Partition: p}, err
-}
-
-// FollowLabelPropagation returns the incremental form of [LabelPropagation]. Labels spread from the changed nodes,
-// and a community that comes apart is split. A node keeps its label in a tie.
-func FollowLabelPropagation(o LabelPropagationOptions) Updater { return propagationUpdater{o} }
-
-type propagationUpdater struct{ LabelPropagationOptions }
-
-func (u propagationUpdater) Start(ctx context.Context, g *graph.Graph, _ []uint32, _ incremental.Store) (Result, error) {
-	return LabelPropagation(ctx, g, u.LabelPropagationOptions)
-}
-
-func (propagationUpdater) Update(ctx context.Context, step *incremental.Step) error {
-	const margin = 1e-10 // so that rounding never breaks a tie
-	err := step.Partition.Settle(ctx, func(v *incremental.Visit) uint32 {
-		best, most := v.Community, v.To(v.Community)*(1+margin)
-		for _, tie := range v.Ties {
-			if tie.Weight > most {
-				best, most = tie.Community, tie.Weight
-			}
-		}
-		return best
-	})
-	if err != nil {
-		return err
-	}
-	return step.Partition.Reconnect(ctx, false)
 }

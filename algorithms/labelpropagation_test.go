@@ -9,8 +9,9 @@ import (
 	"github.com/cgdb/cgdb/algorithms"
 	"github.com/cgdb/cgdb/algorithms/cluster"
 	"github.com/cgdb/cgdb/algorithms/graph"
-	"github.com/cgdb/cgdb/algorithms/internal/followtest"
 	"github.com/cgdb/cgdb/algorithms/internal/graphtest"
+	"github.com/cgdb/cgdb/algorithms/internal/updatetest"
+	"github.com/cgdb/cgdb/algorithms/update"
 )
 
 func propagate(t *testing.T, g *graph.Graph, o algorithms.LabelPropagationOptions) cluster.Partition {
@@ -94,7 +95,7 @@ func TestLabelPropagationKeepsAStartThatIsSettled(t *testing.T) {
 func TestLabelPropagationStaysSettledThroughChanges(t *testing.T) {
 	g, _ := graphtest.Planted(t, 1, 8, 15, 3, 0)
 	random := rand.New(rand.NewPCG(1, 0))
-	f := followtest.Follow(t, g, algorithms.FollowLabelPropagation(algorithms.LabelPropagationOptions{}))
+	f := updatetest.New(t, g, update.LabelPropagation(algorithms.LabelPropagationOptions{}))
 	for range 100 {
 		f.Shake(random, 130, 4)
 		f.Update()

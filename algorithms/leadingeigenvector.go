@@ -11,6 +11,8 @@ import (
 	"github.com/cgdb/cgdb/algorithms/graph"
 	"github.com/cgdb/cgdb/algorithms/internal/engine"
 	"github.com/cgdb/cgdb/algorithms/internal/linalg"
+	"github.com/cgdb/cgdb/algorithms/internal/subnetwork"
+	"github.com/cgdb/cgdb/internal/diag"
 	"github.com/cgdb/cgdb/internal/parallel"
 )
 
@@ -32,7 +34,7 @@ type LeadingEigenvectorOptions struct {
 // The details give the number of "splits".
 func LeadingEigenvector(ctx context.Context, g *graph.Graph, o LeadingEigenvectorOptions) (Result, error) {
 	if o.Communities < 0 {
-		return Result{}, badOption("communities must be at least 1, not %d", o.Communities)
+		return Result{}, diag.BadOption("communities must be at least 1, not %d", o.Communities)
 	}
 	const stepsPerArc = 2000
 	if err := refuseIfHopeless(o.Force, stepsPerArc*float64(len(g.Targets)+4*g.N()), "leadingEigenvector", "leiden"); err != nil {
@@ -43,7 +45,7 @@ func LeadingEigenvector(ctx context.Context, g *graph.Graph, o LeadingEigenvecto
 	if len(g.Targets) < tinyArcs {
 		o.Concurrency = 1
 	}
-	open, volume, err := connectedParts(ctx, g, o.workers())
+	open, volume, err := subnetwork.ConnectedParts(ctx, g, o.workers())
 	if err != nil {
 		return Result{}, err
 	}
@@ -52,7 +54,7 @@ func LeadingEigenvector(ctx context.Context, g *graph.Graph, o LeadingEigenvecto
 	wantsMore := func() bool { return o.Communities == 0 || parts+splits < o.Communities }
 	for len(open) > 0 {
 		o.report("splitting", settled, g.N())
-		halves := make([][]subnetwork, len(open))
+		halves := make([][]subnetwork.Part, len(open))
 		err := parallel.For(ctx, o.workers(), len(open), func(worker, i int) (err error) {
 			if wantsMore() && open[i].N() > 1 {
 				halves[i], err = o.bisect(ctx, open[i], volume, &solvers[worker])
@@ -62,12 +64,12 @@ func LeadingEigenvector(ctx context.Context, g *graph.Graph, o LeadingEigenvecto
 		if err != nil {
 			return Result{}, err
 		}
-		var next []subnetwork
+		var next []subnetwork.Part
 		for i, s := range open {
 			if halves[i] != nil && wantsMore() {
 				next, splits = append(next, halves[i]...), splits+1
 			} else {
-				s.label(labels, nil)
+				s.Label(labels, nil)
 				settled += s.N()
 			}
 		}
@@ -82,14 +84,14 @@ func LeadingEigenvector(ctx context.Context, g *graph.Graph, o LeadingEigenvecto
 }
 
 // bisect returns the halves of s, or nil if they would not raise the modularity of a graph of the given volume.
-func (o LeadingEigenvectorOptions) bisect(ctx context.Context, s subnetwork, volume float64, solver *linalg.Lanczos) ([]subnetwork, error) {
+func (o LeadingEigenvectorOptions) bisect(ctx context.Context, s subnetwork.Part, volume float64, solver *linalg.Lanczos) ([]subnetwork.Part, error) {
 	// The matrix is A − kkᵀ/2m, less each row's sum on the diagonal. Loops cancel out.
 	diagonal := make([]float64, s.N())
 	for v := range uint32(s.N()) {
-		diagonal[v] = s.strength[v]*s.volume/volume - (s.Strength(v) - 2*s.Loop(v))
+		diagonal[v] = s.Strengths[v]*s.Volume/volume - (s.Strength(v) - 2*s.Loop(v))
 	}
 	multiply := func(y, x []float64) error {
-		floats.AddScaled(floats.MulTo(y, diagonal, x), -floats.Dot(s.strength, x)/volume, s.strength)
+		floats.AddScaled(floats.MulTo(y, diagonal, x), -floats.Dot(s.Strengths, x)/volume, s.Strengths)
 		return linalg.AddAdjacency(ctx, s.Graph, y, x, o.workers())
 	}
 	vector, err := solver.Leading(s.N(), o.Seed, multiply)
@@ -103,16 +105,16 @@ func (o LeadingEigenvectorOptions) bisect(ctx context.Context, s subnetwork, vol
 	var cut float64
 	for v := range uint32(s.N()) {
 		if sign*vector[v] < -noise {
-			side[v], second = 1, second+s.strength[v]
+			side[v], second = 1, second+s.Strengths[v]
 		}
 		for arc := s.Offsets[v]; arc < s.Offsets[v+1] && s.Targets[arc] < v; arc++ {
 			cut += float64(side[v]^side[s.Targets[arc]]) * s.Weight(arc)
 		}
 	}
-	if expected := second * (s.volume - second) / volume; expected <= cut*(1+1e-12) {
+	if expected := second * (s.Volume - second) / volume; expected <= cut*(1+1e-12) {
 		return nil, nil
 	}
-	return s.divide(side), nil
+	return s.Divide(side), nil
 }
 
 // rehomeStrays cuts communities into connected pieces. Each piece but the heaviest of its community joins the

@@ -7,6 +7,7 @@ import (
 
 	"github.com/cgdb/cgdb/algorithms/cluster"
 	"github.com/cgdb/cgdb/algorithms/graph"
+	"github.com/cgdb/cgdb/internal/diag"
 )
 
 // LinkClusteringOptions holds the options of [LinkClustering].
@@ -30,7 +31,7 @@ type LinkClusteringOptions struct {
 // An edge of weight 0 counts as absent. Loops and directions are ignored.
 func LinkClustering(ctx context.Context, g *graph.Graph, o LinkClusteringOptions) (Result, error) {
 	if !(o.Threshold >= 0 && o.Threshold <= 1) {
-		return Result{}, badOption("threshold must be above 0 and at most 1, not %v", o.Threshold)
+		return Result{}, diag.BadOption("threshold must be above 0 and at most 1, not %v", o.Threshold)
 	}
 	g = g.Positive()
 	const workPerWedge = 10

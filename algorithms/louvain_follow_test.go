@@ -6,9 +6,10 @@ import (
 
 	"github.com/cgdb/cgdb/algorithms"
 	"github.com/cgdb/cgdb/algorithms/graph"
-	"github.com/cgdb/cgdb/algorithms/internal/followtest"
 	"github.com/cgdb/cgdb/algorithms/internal/graphtest"
+	"github.com/cgdb/cgdb/algorithms/internal/updatetest"
 	"github.com/cgdb/cgdb/algorithms/metric"
+	"github.com/cgdb/cgdb/algorithms/update"
 )
 
 func TestFollowLouvainKeepsUpWithFreshRunsUnderAnyOptions(t *testing.T) {
@@ -17,7 +18,7 @@ func TestFollowLouvainKeepsUpWithFreshRunsUnderAnyOptions(t *testing.T) {
 		"plain": {}, "directed": {}, "high resolution": {Resolution: 3}, "cpm": {Objective: algorithms.CPM, Resolution: 0.1},
 	} {
 		random := rand.New(rand.NewPCG(1, 2))
-		f := followtest.Follow(t, graphtest.Build(t, n, nil, name == "directed"), algorithms.FollowLouvain(o))
+		f := updatetest.New(t, graphtest.Build(t, n, nil, name == "directed"), update.Louvain(o))
 		// The groups change size halfway, and old edges expire, so the communities must form, dissolve and form again.
 		var edges []graph.Edge
 		for i := range 3000 {
@@ -45,8 +46,8 @@ func TestFollowLouvainKeepsUpWithFreshRunsUnderAnyOptions(t *testing.T) {
 				t.Errorf("%s: after %d edges it is %.4f short, with %d disconnected", name, i+1, short, metric.Disconnected(g, followed))
 			}
 		}
-		if f.Reruns > 0 {
-			t.Errorf("%s: %d reruns", name, f.Reruns)
+		if f.FullRuns > 0 {
+			t.Errorf("%s: %d reruns", name, f.FullRuns)
 		}
 	}
 }
@@ -66,7 +67,7 @@ func quality(g *graph.Graph, p []uint32, o algorithms.LouvainOptions) float64 {
 
 func TestFollowLouvainAtAnyScaleOfWeights(t *testing.T) {
 	for _, scale := range []float64{1e-200, 1, 1e200} {
-		f := followtest.Follow(t, graphtest.Parse(t, graphtest.Weighted(graphtest.Bridge, scale)), algorithms.FollowLeiden(algorithms.LouvainOptions{}))
+		f := updatetest.New(t, graphtest.Parse(t, graphtest.Weighted(graphtest.Bridge, scale)), update.Leiden(algorithms.LouvainOptions{}))
 		for _, step := range []struct {
 			weight float64
 			want   string
@@ -82,19 +83,19 @@ func TestFollowLouvainAtAnyScaleOfWeights(t *testing.T) {
 }
 
 func TestFollowLouvainGivesWayToAFullRunPastItsBudget(t *testing.T) {
-	f := followtest.Follow(t, graphtest.Parse(t, graphtest.Karate), algorithms.FollowLouvain(algorithms.LouvainOptions{}))
+	f := updatetest.New(t, graphtest.Parse(t, graphtest.Karate), update.Louvain(algorithms.LouvainOptions{}))
 	f.Clustering.Budget = 40
 	f.AddEdge(0, 33, 5)
 	f.Update()
-	if f.Reruns != 1 {
-		t.Errorf("%d reruns", f.Reruns)
+	if f.FullRuns != 1 {
+		t.Errorf("%d reruns", f.FullRuns)
 	}
 }
 
 func TestFollowLouvainReadsOnlyNearTheChange(t *testing.T) {
 	const groups, size, hub, inserts = 20, 200, 0, 20
 	g, _ := graphtest.Planted(t, 1, groups, size, 8, 1)
-	f := followtest.Follow(t, g, algorithms.FollowLouvain(algorithms.LouvainOptions{}))
+	f := updatetest.New(t, g, update.Louvain(algorithms.LouvainOptions{}))
 	for v := range uint32(groups * size) {
 		f.AddEdge(hub, v, 1)
 	}

@@ -16,6 +16,7 @@ import (
 	"github.com/cgdb/cgdb/algorithms/graph"
 	"github.com/cgdb/cgdb/algorithms/internal/graphtest"
 	"github.com/cgdb/cgdb/algorithms/metric"
+	"github.com/cgdb/cgdb/algorithms/update"
 	"github.com/cgdb/cgdb/internal/diag"
 )
 
@@ -307,7 +308,7 @@ func TestCPMFindsKaratesGroupsWithoutAResolution(t *testing.T) {
 	if q := metric.Modularity(g, result.Partition, 1, 1); q < 0.35 || result.Details["resolution"] != 2*78.0/(34*34) {
 		t.Errorf("got %d communities of modularity %v, and %v", result.Partition.Count(), q, result.Details)
 	}
-	if _, err := algorithms.FollowLeiden(o).Start(t.Context(), g, nil, nil); err == nil {
+	if _, err := update.Leiden(o).FullRun(t.Context(), g, nil, nil); err == nil {
 		t.Error("an updater started without a resolution for its updates")
 	}
 }

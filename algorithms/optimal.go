@@ -11,7 +11,9 @@ import (
 	"github.com/cgdb/cgdb/algorithms/cluster"
 	"github.com/cgdb/cgdb/algorithms/graph"
 	"github.com/cgdb/cgdb/algorithms/internal/cliquepart"
+	"github.com/cgdb/cgdb/algorithms/internal/subnetwork"
 	"github.com/cgdb/cgdb/algorithms/metric"
+	"github.com/cgdb/cgdb/internal/diag"
 )
 
 // DefaultTimeLimit is how long [Optimal] searches unless told otherwise.
@@ -41,17 +43,17 @@ type OptimalOptions struct {
 // "bound", and "gap" is that less the result's.
 func Optimal(ctx context.Context, g *graph.Graph, o OptimalOptions) (Result, error) {
 	if o.TimeLimit < 0 {
-		return Result{}, badOption("timeLimit must be above 0, not %v", o.TimeLimit)
+		return Result{}, diag.BadOption("timeLimit must be above 0, not %v", o.TimeLimit)
 	}
 	limited, stop := context.WithTimeout(ctx, cmp.Or(o.TimeLimit, DefaultTimeLimit))
 	defer stop()
 	g = g.Rescaled()
-	parts, volume, err := connectedParts(ctx, g.Positive(), o.workers())
+	parts, volume, err := subnetwork.ConnectedParts(ctx, g.Positive(), o.workers())
 	if err != nil {
 		return Result{}, err
 	}
 	// Small parts go first, so that a hard one cannot take their time.
-	slices.SortStableFunc(parts, func(a, b subnetwork) int { return a.N() - b.N() })
+	slices.SortStableFunc(parts, func(a, b subnetwork.Part) int { return a.N() - b.N() })
 	if err := o.admit(parts); err != nil {
 		return Result{}, err
 	}
@@ -64,10 +66,10 @@ func Optimal(ctx context.Context, g *graph.Graph, o OptimalOptions) (Result, err
 	last := make([]uint32, g.N())
 	for _, part := range parts {
 		own := make([]uint32, part.N()) // each node's label is the last node of its community
-		for i, v := range part.nodes {
+		for i, v := range part.Nodes {
 			last[start.Partition[v]] = uint32(i)
 		}
-		for i, v := range part.nodes {
+		for i, v := range part.Nodes {
 			own[i] = last[start.Partition[v]]
 		}
 		if proofBytes(part) > float64(o.memory()) || part.N() > cliquepart.MaxItems {
@@ -75,14 +77,14 @@ func Optimal(ctx context.Context, g *graph.Graph, o OptimalOptions) (Result, err
 		} else {
 			gap += cliquepart.Solve(limited, cliquepart.Problem{
 				Gains: pairGains(g, part, volume), Labels: own, Memory: o.memory(),
-				Tolerance: optimalTolerance * part.volume * volume / 2, // the part's share
+				Tolerance: optimalTolerance * part.Volume * volume / 2, // the part's share
 				Progress:  func() { rounds++; o.report("proving", rounds, 0) },
 			})
 		}
 		if err := ctx.Err(); err != nil {
 			return Result{}, err
 		}
-		part.label(labels, own)
+		part.Label(labels, own)
 	}
 	result := Result{Partition: cluster.Renumber(labels), Details: map[string]any{"optimal": gap == 0}}
 	if volume > 0 {
@@ -93,7 +95,7 @@ func Optimal(ctx context.Context, g *graph.Graph, o OptimalOptions) (Result, err
 }
 
 // admit refuses parts that are too large to prove, or to hold a variable for each pair of their nodes.
-func (o OptimalOptions) admit(parts []subnetwork) error {
+func (o OptimalOptions) admit(parts []subnetwork.Part) error {
 	var steps, bytes float64
 	for _, part := range parts {
 		n := float64(part.N())
@@ -104,16 +106,16 @@ func (o OptimalOptions) admit(parts []subnetwork) error {
 		o.refuseIfOverBudget(o.Force, bytes, "optimal", "leiden"))
 }
 
-func proofBytes(part subnetwork) float64 {
+func proofBytes(part subnetwork.Part) float64 {
 	return cliquepart.BytesPerPair * float64(part.N()) * float64(part.N()) / 2
 }
 
 // widestGap bounds what another grouping of a part could gain, in the unit of [pairGains]: the edges that are cut now,
 // and all that is paid for chance.
-func widestGap(part subnetwork, labels []uint32, volume float64) (gap float64) {
+func widestGap(part subnetwork.Part, labels []uint32, volume float64) (gap float64) {
 	masses := make([]float64, part.N())
 	for v, c := range labels {
-		masses[c] += part.strength[v]
+		masses[c] += part.Strengths[v]
 		for arc := part.Offsets[v]; arc < part.Offsets[v+1]; arc++ {
 			if labels[part.Targets[arc]] != c {
 				gap += volume * part.Weight(arc) / 2
@@ -125,17 +127,17 @@ func widestGap(part subnetwork, labels []uint32, volume float64) (gap float64) {
 
 // pairGains returns what each pair of a part of g adds to modularity by being together, times 2m² = volume²/2,
 // which makes the gains whole numbers if the weights are.
-func pairGains(g *graph.Graph, part subnetwork, volume float64) []float64 {
+func pairGains(g *graph.Graph, part subnetwork.Part, volume float64) []float64 {
 	gains, out, in := make([]float64, part.N()*(part.N()-1)/2), make([]float64, part.N()), make([]float64, part.N())
-	for a, v := range part.nodes {
-		out[a] = part.strength[a] / 2
+	for a, v := range part.Nodes {
+		out[a] = part.Strengths[a] / 2
 		if g.Directed() {
 			out[a] = g.Loop(v)
 			for _, weight := range g.Forward[g.Offsets[v]:g.Offsets[v+1]] {
 				out[a] += weight
 			}
 		}
-		in[a] = part.strength[a] - out[a]
+		in[a] = part.Strengths[a] - out[a]
 		for b := range a {
 			gains[cliquepart.Pair(a, b)] = -2 * (out[a]*in[b] + in[a]*out[b])
 		}

@@ -8,6 +8,7 @@ import (
 	"github.com/cgdb/cgdb/algorithms/cluster"
 	"github.com/cgdb/cgdb/algorithms/graph"
 	"github.com/cgdb/cgdb/algorithms/internal/balance"
+	"github.com/cgdb/cgdb/internal/diag"
 )
 
 // DefaultImbalance is how far a part may exceed the mean unless told otherwise.
@@ -40,11 +41,11 @@ func Partition(ctx context.Context, g *graph.Graph, o PartitionOptions) (Result,
 	}
 	switch {
 	case k < 1 || k > n:
-		return Result{}, badOption("communities must be from 1 to the number of nodes (%d), not %d", n, k)
+		return Result{}, diag.BadOption("communities must be from 1 to the number of nodes (%d), not %d", n, k)
 	case !(o.Imbalance >= 0):
-		return Result{}, badOption("imbalance must be at least 0, not %v", o.Imbalance)
+		return Result{}, diag.BadOption("imbalance must be at least 0, not %v", o.Imbalance)
 	case len(mass) != n || slices.Min(mass) < 0 || !(total > 0 && total < math.MaxFloat64):
-		return Result{}, badOption("each node needs a weight that is not negative, and their sum must be finite and above 0")
+		return Result{}, diag.BadOption("each node needs a weight that is not negative, and their sum must be finite and above 0")
 	case o.Imbalance == 0:
 		o.Imbalance = DefaultImbalance
 	}
@@ -60,7 +61,7 @@ func Partition(ctx context.Context, g *graph.Graph, o PartitionOptions) (Result,
 		return Result{}, err
 	}
 	if heaviest > limit*rounding {
-		return Result{}, badOption("these node weights were not packed into %d parts that evenly: raise imbalance to %.3f",
+		return Result{}, diag.BadOption("these node weights were not packed into %d parts that evenly: raise imbalance to %.3f",
 			k, math.Ceil(1000*(heaviest/mean-1))/1000)
 	}
 	cut := 0.0

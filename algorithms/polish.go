@@ -43,7 +43,7 @@ type Polished struct {
 func Polish(ctx context.Context, g *graph.Graph, o PolishOptions) (Polished, error) {
 	o.Threshold, o.Rounds = cmp.Or(o.Threshold, DefaultPolishThreshold), cmp.Or(o.Rounds, DefaultPolishRounds)
 	if !(o.Threshold > 0 && o.Threshold <= 1) || o.Rounds < 0 {
-		return Polished{}, badOption("polishing needs a threshold from 0 to 1 and some rounds, not %v and %d", o.Threshold, o.Rounds)
+		return Polished{}, diag.BadOption("polishing needs a threshold from 0 to 1 and some rounds, not %v and %d", o.Threshold, o.Rounds)
 	}
 	p := Polished{Graph: &graph.Graph{Offsets: g.Offsets, Targets: g.Targets}}
 	for ; p.Rounds < o.Rounds && !p.Converged; p.Rounds++ {

@@ -8,6 +8,7 @@ import (
 
 	"github.com/cgdb/cgdb/algorithms/cluster"
 	"github.com/cgdb/cgdb/algorithms/graph"
+	"github.com/cgdb/cgdb/internal/diag"
 )
 
 // Weighting says what a projected edge weighs.
@@ -46,7 +47,7 @@ type ProjectOptions struct {
 func Project(ctx context.Context, g *graph.Graph, o ProjectOptions, visit func(graph.Edge) error) error {
 	weighting := cmp.Or(o.Weighting, SharedCount)
 	if !slices.Contains([]Weighting{SharedCount, Jaccard, Overlap, Cosine, Newman}, weighting) {
-		return badOption("there is no weighting called %q", weighting)
+		return diag.BadOption("there is no weighting called %q", weighting)
 	}
 	middles, members, err := sides(g, o.Onto)
 	if err != nil {

@@ -9,6 +9,7 @@ import (
 	"github.com/cgdb/cgdb/algorithms/cluster"
 	"github.com/cgdb/cgdb/algorithms/graph"
 	"github.com/cgdb/cgdb/algorithms/internal/refine"
+	"github.com/cgdb/cgdb/internal/diag"
 )
 
 // Equivalence says when two nodes have the same role.
@@ -39,7 +40,7 @@ type RolesOptions struct {
 // Without directions or colours, all the nodes that have a neighbour are regularly equivalent.
 func Roles(ctx context.Context, g *graph.Graph, o RolesOptions) (result Result, err error) {
 	if o.Colors != nil && (len(o.Colors) != g.N() || o.Colors.Count() > g.N()) {
-		return result, badOption("the colours must be a partition of the %d nodes", g.N())
+		return result, diag.BadOption("the colours must be a partition of the %d nodes", g.N())
 	}
 	out, in := adjacency(g)
 	relations := []cluster.Cover{out}
@@ -52,7 +53,7 @@ func Roles(ctx context.Context, g *graph.Graph, o RolesOptions) (result Result, 
 	case Equitable, Regular:
 		result.Partition, err = refine.Stable(ctx, g.N(), relations, o.Colors, o.Equivalence == Equitable)
 	default:
-		err = badOption("there is no equivalence called %q", o.Equivalence)
+		err = diag.BadOption("there is no equivalence called %q", o.Equivalence)
 	}
 	return result, err
 }

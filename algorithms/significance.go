@@ -10,6 +10,7 @@ import (
 	"github.com/cgdb/cgdb/algorithms/graph"
 	"github.com/cgdb/cgdb/algorithms/internal/rewire"
 	"github.com/cgdb/cgdb/algorithms/metric"
+	"github.com/cgdb/cgdb/internal/diag"
 )
 
 // DefaultRewirings is the default of [SignificanceOptions.Rewirings].
@@ -48,7 +49,7 @@ type Verdict struct {
 func Significance(ctx context.Context, g *graph.Graph, found cluster.Cover, o SignificanceOptions) (Verdict, error) {
 	o.Rewirings = cmp.Or(o.Rewirings, DefaultRewirings)
 	if o.Rewirings < 2 || o.Search == nil {
-		return Verdict{}, badOption("significance needs a method, and at least 2 rewirings")
+		return Verdict{}, diag.BadOption("significance needs a method, and at least 2 rewirings")
 	}
 	score, nan := metric.OverlappingModularity(g, found, 1), math.NaN()
 	if math.IsNaN(score) {

@@ -13,6 +13,7 @@ import (
 	"github.com/cgdb/cgdb/algorithms/internal/engine"
 	"github.com/cgdb/cgdb/algorithms/internal/linalg"
 	"github.com/cgdb/cgdb/algorithms/internal/ncut"
+	"github.com/cgdb/cgdb/internal/diag"
 	"github.com/cgdb/cgdb/internal/parallel"
 )
 
@@ -35,7 +36,7 @@ type SpectralOptions struct {
 func Spectral(ctx context.Context, g *graph.Graph, o SpectralOptions) (Result, error) {
 	k := cmp.Or(o.Communities, 2)
 	if k < 0 || k > g.N() && g.N() > 0 {
-		return Result{}, badOption("communities must be from 1 to the number of nodes, %d, not %d", g.N(), k)
+		return Result{}, diag.BadOption("communities must be from 1 to the number of nodes, %d, not %d", g.N(), k)
 	}
 	g = g.Positive()
 	parts, err := engine.Components(ctx, g, o.workers())

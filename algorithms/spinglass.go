@@ -9,6 +9,8 @@ import (
 	"github.com/cgdb/cgdb/algorithms/cluster"
 	"github.com/cgdb/cgdb/algorithms/graph"
 	"github.com/cgdb/cgdb/algorithms/internal/engine"
+	"github.com/cgdb/cgdb/algorithms/internal/subnetwork"
+	"github.com/cgdb/cgdb/internal/diag"
 )
 
 // The defaults of [SpinglassOptions].
@@ -46,7 +48,7 @@ func Spinglass(ctx context.Context, g *graph.Graph, o SpinglassOptions) (Result,
 	if err := o.check(g); err != nil {
 		return Result{}, err
 	}
-	parts, volume, err := connectedParts(ctx, g.Positive(), o.workers())
+	parts, volume, err := subnetwork.ConnectedParts(ctx, g.Positive(), o.workers())
 	if err != nil {
 		return Result{}, err
 	}
@@ -56,8 +58,8 @@ func Spinglass(ctx context.Context, g *graph.Graph, o SpinglassOptions) (Result,
 		for arc := range uint32(len(part.Targets)) {
 			lightest = min(lightest, part.Weight(arc))
 		}
-		if part.N() == 1 || o.Spins == 1 || penalty*part.volume*part.volume/4 < lightest { // no cut could pay for one edge
-			part.label(labels, nil)
+		if part.N() == 1 || o.Spins == 1 || penalty*part.Volume*part.Volume/4 < lightest { // no cut could pay for one edge
+			part.Label(labels, nil)
 			continue
 		}
 		model := newPotts(part, min(o.Spins, part.N()), penalty, o.Seed)
@@ -68,7 +70,7 @@ func Spinglass(ctx context.Context, g *graph.Graph, o SpinglassOptions) (Result,
 		if err != nil {
 			return Result{}, err
 		}
-		part.label(labels, model.spin)
+		part.Label(labels, model.spin)
 	}
 	details := map[string]any{"resolution": o.Resolution, "temperatures": temperatures}
 	return Result{Partition: cluster.Renumber(labels), Details: details}, nil
@@ -77,9 +79,9 @@ func Spinglass(ctx context.Context, g *graph.Graph, o SpinglassOptions) (Result,
 func (o SpinglassOptions) check(g *graph.Graph) error {
 	switch {
 	case o.Spins < 0 || o.Sweeps < 0:
-		return badOption("spins and sweeps must be at least 1, not %d and %d", o.Spins, o.Sweeps)
+		return diag.BadOption("spins and sweeps must be at least 1, not %d and %d", o.Spins, o.Sweeps)
 	case !(o.Cooling > 0 && o.Cooling < 1):
-		return badOption("cooling must be above 0 and below 1, not %v", o.Cooling)
+		return diag.BadOption("cooling must be above 0 and below 1, not %v", o.Cooling)
 	}
 	if err := (LouvainOptions{Objective: Modularity, Resolution: o.Resolution}).check(g); err != nil {
 		return err
@@ -92,7 +94,7 @@ func (o SpinglassOptions) check(g *graph.Graph) error {
 
 // potts is the state of the annealing of one connected part.
 type potts struct {
-	subnetwork
+	subnetwork.Part
 	penalty float64
 	random  *rand.Rand
 	spin    []uint32
@@ -100,14 +102,14 @@ type potts struct {
 	scores  []float64 // room for a figure a spin
 }
 
-func newPotts(part subnetwork, spins int, penalty float64, seed uint64) *potts {
+func newPotts(part subnetwork.Part, spins int, penalty float64, seed uint64) *potts {
 	p := &potts{
-		subnetwork: part, penalty: penalty, random: rand.New(rand.NewPCG(seed, uint64(part.nodes[0]))),
+		Part: part, penalty: penalty, random: rand.New(rand.NewPCG(seed, uint64(part.Nodes[0]))),
 		spin: make([]uint32, part.N()), mass: make([]float64, spins), scores: make([]float64, spins),
 	}
 	for v := range p.spin {
 		p.spin[v] = p.random.Uint32N(uint32(spins))
-		p.mass[p.spin[v]] += p.strength[v]
+		p.mass[p.spin[v]] += p.Strengths[v]
 	}
 	return p
 }
@@ -124,7 +126,7 @@ func (p *potts) anneal(ctx context.Context, cooling float64, sweeps int, report 
 	}
 	sample := 1 + leastSample/p.N()
 	temperature := edge / 2
-	for ; temperature < p.volume; temperature *= 1.2 {
+	for ; temperature < p.Volume; temperature *= 1.2 {
 		if p.sweep(ctx, temperature, 4*sample) >= molten {
 			break
 		}
@@ -147,7 +149,7 @@ func (p *potts) anneal(ctx context.Context, cooling float64, sweeps int, report 
 		if coarse.Graph, err = p.Contracted(domain, domain.Count()); err != nil {
 			return err
 		}
-		coarse.spin, coarse.strength = make([]uint32, coarse.N()), domain.Sums(p.strength)
+		coarse.spin, coarse.Strengths = make([]uint32, coarse.N()), domain.Sums(p.Strengths)
 		for v, d := range domain {
 			coarse.spin[d] = p.spin[v]
 		}
@@ -183,9 +185,9 @@ func (p *potts) sweep(ctx context.Context, temperature float64, times int) float
 				return 0
 			}
 			old := p.spin[v]
-			p.mass[old] -= p.strength[v]
+			p.mass[old] -= p.Strengths[v]
 			spin := p.draw(v, temperature)
-			p.mass[spin] += p.strength[v]
+			p.mass[spin] += p.Strengths[v]
 			if spin != old {
 				p.spin[v] = spin
 				changes++
@@ -197,7 +199,7 @@ func (p *potts) sweep(ctx context.Context, temperature float64, times int) float
 
 // draw picks a spin for v, whose strength is in no spin's mass. At temperature 0 it is the best.
 func (p *potts) draw(v uint32, temperature float64) uint32 {
-	scores, price := p.scores, p.penalty*p.strength[v]
+	scores, price := p.scores, p.penalty*p.Strengths[v]
 	for s, mass := range p.mass {
 		scores[s] = -price * mass
 	}
@@ -205,7 +207,7 @@ func (p *potts) draw(v uint32, temperature float64) uint32 {
 		scores[p.spin[p.Targets[arc]]] += p.Weight(arc)
 	}
 	best := p.spin[v]
-	top := scores[best] + 1e-12*p.strength[v] // so that rounding does not break a tie
+	top := scores[best] + 1e-12*p.Strengths[v] // so that rounding does not break a tie
 	for s, score := range scores {
 		if score > top {
 			best, top = uint32(s), score

@@ -3,6 +3,7 @@ package algorithms
 import (
 	"context"
 
+	"github.com/cgdb/cgdb/internal/diag"
 	"github.com/cgdb/cgdb/internal/parallel"
 )
 
@@ -20,7 +21,7 @@ func bestOfTrials[R any](
 ) (R, error) {
 	var best R
 	if trials < 0 {
-		return best, badOption("trials must be at least 1, not %d", trials)
+		return best, diag.BadOption("trials must be at least 1, not %d", trials)
 	}
 	if trials <= 1 {
 		return search(c)

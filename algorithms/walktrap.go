@@ -8,6 +8,7 @@ import (
 	"github.com/cgdb/cgdb/algorithms/graph"
 	"github.com/cgdb/cgdb/algorithms/internal/walktrap"
 	"github.com/cgdb/cgdb/algorithms/metric"
+	"github.com/cgdb/cgdb/internal/diag"
 )
 
 // The defaults and limits of [WalktrapOptions].
@@ -68,9 +69,9 @@ func Walktrap(ctx context.Context, g *graph.Graph, o WalktrapOptions) (Result, e
 func (o WalktrapOptions) check() error {
 	switch {
 	case o.Steps < 0 || o.Steps > MaxWalktrapSteps:
-		return badOption("steps must be from 1 to %d, not %d", MaxWalktrapSteps, o.Steps)
+		return diag.BadOption("steps must be from 1 to %d, not %d", MaxWalktrapSteps, o.Steps)
 	case o.Dimensions < 0 || o.Dimensions > MaxWalktrapDimensions:
-		return badOption("dimensions must be from 1 to %d, not %d", MaxWalktrapDimensions, o.Dimensions)
+		return diag.BadOption("dimensions must be from 1 to %d, not %d", MaxWalktrapDimensions, o.Dimensions)
 	}
 	return nil
 }

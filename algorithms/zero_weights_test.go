@@ -10,10 +10,11 @@ import (
 	"github.com/cgdb/cgdb/algorithms"
 	"github.com/cgdb/cgdb/algorithms/cluster"
 	"github.com/cgdb/cgdb/algorithms/graph"
-	"github.com/cgdb/cgdb/algorithms/incremental"
-	"github.com/cgdb/cgdb/algorithms/internal/followtest"
 	"github.com/cgdb/cgdb/algorithms/internal/graphtest"
+	"github.com/cgdb/cgdb/algorithms/internal/updatetest"
 	"github.com/cgdb/cgdb/algorithms/metric"
+	"github.com/cgdb/cgdb/algorithms/update"
+	"github.com/cgdb/cgdb/internal/incremental"
 )
 
 // sprinkled returns a random graph in which a third of the edges weigh nothing. Its first few nodes are hubs, as
@@ -27,7 +28,7 @@ func sprinkled(t *testing.T, random *rand.Rand, n int) *graph.Graph {
 	return graphtest.Build(t, n, edges, false)
 }
 
-func shakeWithZeros(f *followtest.Follower, random *rand.Rand, n uint32) {
+func shakeWithZeros(f *updatetest.Driver, random *rand.Rand, n uint32) {
 	f.Shake(random, n, 1)
 	u, v := random.Uint32N(n), random.Uint32N(n)
 	if random.IntN(2) == 0 {
@@ -54,12 +55,12 @@ func TestAnEdgeOfWeightZeroHoldsNoCommunityTogether(t *testing.T) {
 		if seed%3 == 0 {
 			o.Objective, o.Resolution = algorithms.CPM, 0.05
 		}
-		updater := []algorithms.Updater{algorithms.FollowLouvain(o), algorithms.FollowLeiden(o)}[seed%2]
+		updater := []update.Updater{update.Louvain(o), update.Leiden(o)}[seed%2]
 		switch seed % 10 {
 		case 8:
-			updater, o.MaxCommunitySize = algorithms.FollowInfomap(algorithms.InfomapOptions{}), 0
+			updater, o.MaxCommunitySize = update.Infomap(algorithms.InfomapOptions{}), 0
 		case 9:
-			updater, o.MaxCommunitySize = algorithms.FollowLabelPropagation(algorithms.LabelPropagationOptions{}), 0
+			updater, o.MaxCommunitySize = update.LabelPropagation(algorithms.LabelPropagationOptions{}), 0
 		}
 		expect := func(what string, g *graph.Graph, levels ...cluster.Partition) {
 			t.Helper()
@@ -69,13 +70,13 @@ func TestAnEdgeOfWeightZeroHoldsNoCommunityTogether(t *testing.T) {
 				t.Fatalf("seed %d, %s: a community of %v is disconnected or too large", seed, what, levels[0].Cover())
 			}
 		}
-		f := followtest.Follow(t, sprinkled(t, random, n), updater)
+		f := updatetest.New(t, sprinkled(t, random, n), updater)
 		for step := range 25 {
 			g, p := f.Partition()
 			expect(fmt.Sprint("step ", step), g, p)
-			if restarter, can := updater.(algorithms.Restarter); can && step%8 == 0 {
+			if warm, can := updater.(update.WarmStarter); can && step%8 == 0 {
 				other := sprinkled(t, random, g.N())
-				result, err := restarter.Restart(t.Context(), other, p, func() []cluster.Partition { return nil })
+				result, err := warm.WarmStart(t.Context(), other, p, func() []cluster.Partition { return nil })
 				if err != nil {
 					t.Fatal(err)
 				}
@@ -88,20 +89,20 @@ func TestAnEdgeOfWeightZeroHoldsNoCommunityTogether(t *testing.T) {
 }
 
 // startsUnweighted makes communities that only edges of weight 0 hold together, as release 0.1.0 could store.
-type startsUnweighted struct{ algorithms.Updater }
+type startsUnweighted struct{ update.Updater }
 
-func (u startsUnweighted) Start(ctx context.Context, g *graph.Graph, nodes []uint32, store incremental.Store) (algorithms.Result, error) {
+func (u startsUnweighted) FullRun(ctx context.Context, g *graph.Graph, nodes []uint32, store incremental.Store) (algorithms.Result, error) {
 	unweighted := *g
 	unweighted.Weights = nil
-	return u.Updater.Start(ctx, &unweighted, nodes, store)
+	return u.Updater.FullRun(ctx, &unweighted, nodes, store)
 }
 
 func TestUpdatesNeverDisconnectACommunityThatEdgesOfWeightZeroHeld(t *testing.T) {
 	const n = 60
 	for seed := range uint64(150) {
 		random := rand.New(rand.NewPCG(seed, 1))
-		updater := algorithms.FollowLeiden(algorithms.LouvainOptions{MaxCommunitySize: 3 + random.IntN(8)})
-		f := followtest.Follow(t, sprinkled(t, random, n), startsUnweighted{updater})
+		updater := update.Leiden(algorithms.LouvainOptions{MaxCommunitySize: 3 + random.IntN(8)})
+		f := updatetest.New(t, sprinkled(t, random, n), startsUnweighted{updater})
 		for step := range 15 {
 			shakeWithZeros(f, random, n)
 			f.Update()

@@ -85,7 +85,7 @@ func require(condition bool, format string, args ...any) error {
 	if condition {
 		return nil
 	}
-	return diag.New(diag.Argument, "InvalidArgumentValue", format, args...)
+	return diag.BadOption(format, args...)
 }
 
 // poll returns ctx's error at one step in every few thousand.

@@ -71,3 +71,12 @@ func (g *Graph) Pairs() []Edge {
 	}
 	return edges
 }
+
+// Arc is all the edges between a node and one neighbour, added up.
+type Arc struct {
+	Target uint32
+	Weight float64
+	// Forward is the part of Weight that points to the target. In an undirected graph it is half, so that the
+	// directed formulas hold for both.
+	Forward float64
+}

@@ -9,7 +9,6 @@ import (
 
 	"github.com/cgdb/cgdb/algorithms/cluster"
 	"github.com/cgdb/cgdb/algorithms/graph"
-	"github.com/cgdb/cgdb/algorithms/incremental"
 	"github.com/cgdb/cgdb/algorithms/internal/graphtest"
 	"github.com/cgdb/cgdb/algorithms/local"
 	"github.com/cgdb/cgdb/algorithms/metric"
@@ -107,7 +106,7 @@ type counted struct {
 	reads int
 }
 
-func (c *counted) Row(dst []incremental.Arc, v uint32) ([]incremental.Arc, float64) {
+func (c *counted) Row(dst []graph.Arc, v uint32) ([]graph.Arc, float64) {
 	c.reads++
 	return c.Graph.Row(dst, v)
 }

@@ -6,14 +6,13 @@ import (
 	"slices"
 
 	"github.com/cgdb/cgdb/algorithms/graph"
-	"github.com/cgdb/cgdb/algorithms/incremental"
 	"github.com/cgdb/cgdb/algorithms/metric"
 )
 
 // Graph is a graph that is read a node at a time.
 type Graph interface {
 	// Row appends a node's arcs to dst, and also returns the weight of its loops.
-	Row(dst []incremental.Arc, node uint32) (arcs []incremental.Arc, loop float64)
+	Row(dst []graph.Arc, node uint32) (arcs []graph.Arc, loop float64)
 	// Volume returns the sum of all strengths, or an estimate of it.
 	Volume() float64
 }
@@ -28,9 +27,9 @@ type inMemory struct {
 
 func (m inMemory) Volume() float64 { return m.volume }
 
-func (m inMemory) Row(dst []incremental.Arc, v uint32) ([]incremental.Arc, float64) {
+func (m inMemory) Row(dst []graph.Arc, v uint32) ([]graph.Arc, float64) {
 	for arc := m.g.Offsets[v]; arc < m.g.Offsets[v+1]; arc++ {
-		dst = append(dst, incremental.Arc{Target: m.g.Targets[arc], Weight: m.g.Weight(arc)})
+		dst = append(dst, graph.Arc{Target: m.g.Targets[arc], Weight: m.g.Weight(arc)})
 	}
 	return dst, m.g.Loop(v)
 }
@@ -42,7 +41,7 @@ type region struct {
 	starts int     // how many of the first nodes are the start
 	nodes  []*node // in the order met
 	byID   map[uint32]*node
-	row    []incremental.Arc
+	row    []graph.Arc
 }
 
 type node struct {

@@ -6,6 +6,7 @@ import (
 
 	"github.com/cgdb/cgdb/algorithms"
 	"github.com/cgdb/cgdb/algorithms/graph"
+	"github.com/cgdb/cgdb/algorithms/update"
 	"github.com/cgdb/cgdb/exec/proc"
 )
 
@@ -55,7 +56,7 @@ type Algorithm struct {
 	Run        func(context.Context, *Input) (algorithms.Result, error)
 	// Follow, if set, makes it incremental. It returns nil, and the reason, for options that allow only full runs.
 	// During an update, its input has no graph.
-	Follow func(*Input) (updater algorithms.Updater, whyNot string)
+	Follow func(*Input) (updater update.Updater, whyNot string)
 	// defaults, if set, returns the options with the defaults that depend on the graph filled in.
 	defaults func(*Input) (Config, error)
 }
@@ -70,12 +71,12 @@ func runs[O any](
 }
 
 // follows makes an entry's Follow in the same way, for an algorithm that is incremental under any options.
-func follows[O any](updater func(O) algorithms.Updater, options func(*Input) O) func(*Input) (algorithms.Updater, string) {
-	return func(in *Input) (algorithms.Updater, string) { return updater(options(in)), "" }
+func follows[O any](updater func(O) update.Updater, options func(*Input) O) func(*Input) (update.Updater, string) {
+	return func(in *Input) (update.Updater, string) { return updater(options(in)), "" }
 }
 
 // updater returns what keeps the algorithm's result up to date, or nil and the reason.
-func (a *Algorithm) updater(in *Input) (updater algorithms.Updater, whyNot string) {
+func (a *Algorithm) updater(in *Input) (updater update.Updater, whyNot string) {
 	if a.Follow == nil {
 		return nil, a.Name + " has no incremental form"
 	}

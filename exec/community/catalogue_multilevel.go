@@ -5,6 +5,7 @@ import (
 	"math"
 
 	"github.com/cgdb/cgdb/algorithms"
+	"github.com/cgdb/cgdb/algorithms/update"
 )
 
 const resolutionOption = "resolution"
@@ -15,12 +16,12 @@ func multilevelAlgorithms() []Algorithm {
 		{
 			Name: "louvain", Summary: "Finds connected communities of high modularity, in nested levels. The fastest general choice.",
 			Directed: true, Options: louvainOptions, defaults: louvainDefaults,
-			Run: runs(algorithms.Louvain, louvainSettings), Follow: follows(algorithms.FollowLouvain, louvainSettings),
+			Run: runs(algorithms.Louvain, louvainSettings), Follow: follows(update.Louvain, louvainSettings),
 		},
 		{
 			Name: "leiden", Summary: "Refines louvain's search, for a little more modularity in about twice the time.",
 			Directed: true, Options: louvainOptions, defaults: louvainDefaults,
-			Run: runs(algorithms.Leiden, louvainSettings), Follow: follows(algorithms.FollowLeiden, louvainSettings),
+			Run: runs(algorithms.Leiden, louvainSettings), Follow: follows(update.Leiden, louvainSettings),
 		},
 		{
 			Name: "infomap", Summary: "Finds the modules that trap a random walk, by the shortest description of its path. Suits flows.",
@@ -31,12 +32,12 @@ func multilevelAlgorithms() []Algorithm {
 			Name: "labelPropagation", Summary: "Lets each node take its neighbours' commonest label. Fast, but weak communities may all merge.",
 			Options: []Option{seedProperty},
 			Run:     runs(algorithms.LabelPropagation, propagationSettings),
-			Follow:  follows(algorithms.FollowLabelPropagation, propagationSettings),
+			Follow:  follows(update.LabelPropagation, propagationSettings),
 		},
 		{
 			Name: "components", Summary: "Finds the weakly connected components. Weights do not count.",
 			Unweighted: always,
-			Run:        runs(algorithms.Components, commonSettings), Follow: follows(algorithms.FollowComponents, commonSettings),
+			Run:        runs(algorithms.Components, commonSettings), Follow: follows(update.Components, commonSettings),
 		},
 	}
 }
@@ -71,14 +72,14 @@ func infomapSettings(in *Input) algorithms.InfomapOptions {
 	return algorithms.InfomapOptions{Common: in.Common, Multilevel: !in.Bool("twoLevel"), Trials: in.Int("trials")}
 }
 
-func followInfomap(in *Input) (updater algorithms.Updater, whyNot string) {
+func followInfomap(in *Input) (updater update.Updater, whyNot string) {
 	switch {
 	case !in.Bool("twoLevel"):
 		return nil, "infomap is incremental only with twoLevel: true"
 	case in.Bool("directed"):
 		return nil, "infomap is incremental only with directed: false, as one directed edge changes the flow everywhere"
 	}
-	return algorithms.FollowInfomap(infomapSettings(in)), ""
+	return update.Infomap(infomapSettings(in)), ""
 }
 
 func propagationSettings(in *Input) algorithms.LabelPropagationOptions {

@@ -4,6 +4,7 @@ import (
 	"math"
 
 	"github.com/cgdb/cgdb/algorithms"
+	"github.com/cgdb/cgdb/algorithms/update"
 )
 
 // overlappingAlgorithms are the methods that put a node in any number of communities.
@@ -16,7 +17,7 @@ func overlappingAlgorithms() []Algorithm {
 				count("k", 3, 2, "The size of the cliques. Higher gives smaller, denser communities."),
 				number("minWeight", 0, 0, math.Inf(1), "Leave out pairs of nodes whose edges weigh less in all. Otherwise weights do not count."),
 			},
-			Run: runs(algorithms.KClique, kcliqueSettings), Follow: follows(algorithms.FollowKClique, kcliqueSettings),
+			Run: runs(algorithms.KClique, kcliqueSettings), Follow: follows(update.KClique, kcliqueSettings),
 		},
 		{
 			Name: "bigclam", Summary: "Fits each node's strength in overlapping communities that explain its edges. Weights do not count.",
@@ -24,7 +25,7 @@ func overlappingAlgorithms() []Algorithm {
 			Options: []Option{
 				count("communities", 0, 1, "The most communities to find. By default, the number that best predicts held-out edges."),
 			},
-			Run: runs(algorithms.BigCLAM, bigclamSettings), Follow: follows(algorithms.FollowBigCLAM, bigclamSettings),
+			Run: runs(algorithms.BigCLAM, bigclamSettings), Follow: follows(update.BigCLAM, bigclamSettings),
 		},
 	}
 }

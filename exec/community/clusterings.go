@@ -5,11 +5,11 @@ import (
 	"errors"
 	"time"
 
-	"github.com/cgdb/cgdb/algorithms/incremental"
 	"github.com/cgdb/cgdb/exec/community/stored"
 	"github.com/cgdb/cgdb/exec/community/subgraph"
 	"github.com/cgdb/cgdb/exec/proc"
 	"github.com/cgdb/cgdb/internal/diag"
+	"github.com/cgdb/cgdb/internal/incremental"
 	"github.com/cgdb/cgdb/internal/value"
 	"github.com/cgdb/cgdb/storage"
 )
@@ -114,7 +114,7 @@ func (m *Manager) update(ctx context.Context, call *proc.Call, c *stored.Cluster
 	version := c.Version
 	moved, err = c.Update(ctx, step)
 	switch {
-	case errors.Is(err, incremental.ErrRerun):
+	case errors.Is(err, incremental.ErrNeedsFullRun):
 		if config.Has(seedOption) && !canSeed(call.Tx, config) {
 			config = config.without(seedProperty)
 		}

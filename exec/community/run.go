@@ -10,12 +10,13 @@ import (
 	"github.com/cgdb/cgdb/algorithms"
 	"github.com/cgdb/cgdb/algorithms/cluster"
 	"github.com/cgdb/cgdb/algorithms/graph"
-	"github.com/cgdb/cgdb/algorithms/incremental"
 	"github.com/cgdb/cgdb/algorithms/metric"
+	"github.com/cgdb/cgdb/algorithms/update"
 	"github.com/cgdb/cgdb/exec/community/stored"
 	"github.com/cgdb/cgdb/exec/community/subgraph"
 	"github.com/cgdb/cgdb/exec/proc"
 	"github.com/cgdb/cgdb/internal/diag"
+	"github.com/cgdb/cgdb/internal/incremental"
 	"github.com/cgdb/cgdb/internal/value"
 )
 
@@ -53,12 +54,12 @@ func (a *Algorithm) runStored(ctx context.Context, call *proc.Call, config Confi
 		if updater == nil {
 			return a.Run(ctx, r.input)
 		}
-		if restarter, can := updater.(algorithms.Restarter); can && restart {
+		if warm, can := updater.(update.WarmStarter); can && restart {
 			if previous := subgraph.ReadLabels(r.Nodes, stored.LabelReader(call.Tx, c.Property)); len(previous.Names) > 0 {
-				return restarter.Restart(ctx, r.input.Graph, previous.Partition(), func() []cluster.Partition { return c.Parents(r.Nodes) })
+				return warm.WarmStart(ctx, r.input.Graph, previous.Partition(), func() []cluster.Partition { return c.Parents(r.Nodes) })
 			}
 		}
-		return updater.Start(ctx, r.input.Graph, r.Nodes, c.AlgorithmStore())
+		return updater.FullRun(ctx, r.input.Graph, r.Nodes, c.AlgorithmStore())
 	})
 }
 

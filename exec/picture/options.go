@@ -27,10 +27,6 @@ type Options struct {
 	Stdout     io.Writer
 }
 
-func badOption(format string, args ...any) *diag.Error {
-	return diag.New(diag.Argument, "", format, args...)
-}
-
 // titles gives each kind its default title.
 var titles = map[string]string{
 	"network": "Communities", "dendrogram": "Dendrogram", "sizes": "Community sizes", "profile": "Community profile",
@@ -44,19 +40,19 @@ func (o *Options) Settle(path string) error {
 	o.Title = cmp.Or(o.Title, titles[o.Kind])
 	switch {
 	case !slices.Contains(view.Formats(), o.Format):
-		return badOption("cannot draw %s in the format %q", path, o.Format).WithHint("end its name in .html, .svg or .png, or give one of those as --format")
+		return diag.BadOption("cannot draw %s in the format %q", path, o.Format).WithHint("end its name in .html, .svg or .png, or give one of those as --format")
 	case titles[o.Kind] == "":
-		return badOption("there is no picture of the kind %s", o.Kind).WithHint("the kinds are network, dendrogram, sizes and profile")
+		return diag.BadOption("there is no picture of the kind %s", o.Kind).WithHint("the kinds are network, dendrogram, sizes and profile")
 	case o.Community != "" && o.Around != "":
-		return badOption("give --community or --around, not both")
+		return diag.BadOption("give --community or --around, not both")
 	case o.Community+o.Around != "" && o.Kind != "network":
-		return badOption("--community and --around go only with a picture of the network")
+		return diag.BadOption("--community and --around go only with a picture of the network")
 	case o.Hops < 0:
-		return badOption("--hops must be positive")
+		return diag.BadOption("--hops must be positive")
 	case o.MaxNodes < 0 || o.MaxNodes > 50_000:
-		return badOption("--max-nodes must be from 1 to 50,000")
+		return diag.BadOption("--max-nodes must be from 1 to 50,000")
 	case o.Width < 300 || o.Width > 8000:
-		return badOption("--width must be from 300 to 8,000")
+		return diag.BadOption("--width must be from 300 to 8,000")
 	}
 	return nil
 }

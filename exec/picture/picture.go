@@ -37,7 +37,7 @@ func Draw(ctx context.Context, from Source, path string, o Options) (notes []str
 		return nil, err
 	}
 	if path == "-" && o.Stdout == nil {
-		return nil, badOption("the option Stdout is not set")
+		return nil, diag.BadOption("the option Stdout is not set")
 	}
 	d := drawing{Options: o, Source: from, notices: stored.NewNotices(from.Tx)}
 	picture, err := d.picture(ctx)
@@ -97,7 +97,7 @@ func (d *drawing) subject(ctx context.Context) (s view.Subject, err error) {
 	}
 	d.chooseProperties()
 	if len(d.By) == 0 && (d.Kind == "sizes" || d.Kind == "dendrogram" || d.Community != "") {
-		return s, badOption("there is no stored clustering to draw").WithHint("CALL louvain.write('community') makes one, and --by names any property")
+		return s, diag.BadOption("there is no stored clustering to draw").WithHint("CALL louvain.write('community') makes one, and --by names any property")
 	}
 	if s.Name, err = d.namer(); err != nil {
 		return s, err
@@ -196,7 +196,7 @@ func (d *drawing) focus(s view.Subject) (view.Focus, error) {
 	case d.Community != "":
 		i := slices.Index(first.Labels, d.Community)
 		if i < 0 {
-			return view.Focus{}, badOption("%s has no community %s", first.Property, d.Community)
+			return view.Focus{}, diag.BadOption("%s has no community %s", first.Property, d.Community)
 		}
 		return view.Focus{Nodes: view.ByDegree(s.Graph, slices.Clone(first.Members[i])), Note: "community " + d.Community + " of “" + first.Property + "”"}, nil
 	case d.Around != "":
@@ -206,7 +206,7 @@ func (d *drawing) focus(s view.Subject) (view.Focus, error) {
 			centres = d.nodesWhere(func(v uint32) bool { return s.Name(v) == d.Around })
 		}
 		if centres == nil {
-			return view.Focus{}, badOption("no node has the id or caption %s", d.Around)
+			return view.Focus{}, diag.BadOption("no node has the id or caption %s", d.Around)
 		}
 		note := "what is within " + diag.Count(d.Hops, "hop") + " of " + s.Name(centres[0])
 		return view.Focus{Nodes: view.Around(s.Graph, centres, d.Hops), Centres: len(centres), Note: note}, nil
@@ -229,7 +229,7 @@ func (d *drawing) tree(ctx context.Context) (*view.Tree, error) {
 		return nil, err
 	}
 	if c.Overlapping {
-		return nil, badOption("%s overlaps, so it has no dendrogram", c.Property).WithHint("walktrap and fastGreedy store one, and louvain its levels")
+		return nil, diag.BadOption("%s overlaps, so it has no dendrogram", c.Property).WithHint("walktrap and fastGreedy store one, and louvain its levels")
 	}
 	leaves := func(nodes []uint32) []int32 {
 		places := slices.Repeat([]int32{-1}, len(nodes))

@@ -94,6 +94,11 @@ func New(class Class, detail, format string, args ...any) *Error {
 	return made
 }
 
+// BadOption returns the error for an option whose value cannot be used.
+func BadOption(format string, args ...any) *Error {
+	return New(Argument, "InvalidArgumentValue", format, args...)
+}
+
 // At sets the position and returns e.
 func (e *Error) At(position Position) *Error {
 	e.Position = position

@@ -5,7 +5,7 @@ import (
 	"encoding/binary"
 	"math"
 
-	"github.com/cgdb/cgdb/algorithms/incremental"
+	"github.com/cgdb/cgdb/internal/incremental"
 )
 
 // The tables of a stored model.

@@ -6,7 +6,7 @@ import (
 	"math"
 	"slices"
 
-	"github.com/cgdb/cgdb/algorithms/incremental"
+	"github.com/cgdb/cgdb/internal/incremental"
 )
 
 const (
@@ -39,7 +39,7 @@ func Update(ctx context.Context, step *incremental.Step, limit int) error {
 	s, found := loadSummary(step.Store)
 	s.Allowance -= int64(len(changed))
 	if s.Allowance < 0 || !found {
-		return incremental.ErrRerun
+		return incremental.ErrNeedsFullRun
 	}
 	u := &updater{excerpt: newExcerpt(step.Store, s), Step: step, queued: map[uint32]bool{}, fits: map[uint32]int{}}
 	u.solver.columns = &u.columns

@@ -3,7 +3,7 @@ package stored
 import (
 	"slices"
 
-	"github.com/cgdb/cgdb/algorithms/incremental"
+	"github.com/cgdb/cgdb/internal/incremental"
 	"github.com/cgdb/cgdb/internal/value"
 )
 

@@ -4,7 +4,7 @@ import (
 	"cmp"
 	"context"
 
-	"github.com/cgdb/cgdb/algorithms/incremental"
+	"github.com/cgdb/cgdb/internal/incremental"
 	"github.com/cgdb/cgdb/internal/value"
 	"github.com/cgdb/cgdb/internal/varint"
 	"github.com/cgdb/cgdb/storage"

@@ -6,18 +6,18 @@ import (
 	"slices"
 
 	"github.com/cgdb/cgdb/algorithms/cluster"
-	"github.com/cgdb/cgdb/algorithms/incremental"
 	"github.com/cgdb/cgdb/exec/community/subgraph"
+	"github.com/cgdb/cgdb/internal/incremental"
 	"github.com/cgdb/cgdb/internal/parallel"
 	"github.com/cgdb/cgdb/internal/value"
 	"github.com/cgdb/cgdb/storage"
 )
 
 // Update answers the pending changes, and returns how many labels moved. It makes no new version if they cancel out.
-// It returns [incremental.ErrRerun] if they need [Clustering.Replace], as they do when update is nil.
+// It returns [incremental.ErrNeedsFullRun] if they need [Clustering.Replace], as they do when update is nil.
 func (c *Clustering) Update(ctx context.Context, update func(context.Context, *incremental.Step) error) (moved int, err error) {
 	if c.Lost {
-		return 0, incremental.ErrRerun
+		return 0, incremental.ErrNeedsFullRun
 	}
 	latest, view := c.open()
 	noted := c.readLog()
@@ -31,7 +31,7 @@ func (c *Clustering) Update(ctx context.Context, update func(context.Context, *i
 	var outcome incremental.Outcome
 	if change.Len() > 0 {
 		if update == nil {
-			return 0, incremental.ErrRerun
+			return 0, incremental.ErrNeedsFullRun
 		}
 		outcome, err = latest.Update(ctx, change, c.AlgorithmStore(), update)
 		if err = cmp.Or(view.Err(), err); err != nil {

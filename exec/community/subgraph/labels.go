@@ -4,8 +4,8 @@ import (
 	"slices"
 
 	"github.com/cgdb/cgdb/algorithms/cluster"
-	"github.com/cgdb/cgdb/algorithms/incremental"
 	"github.com/cgdb/cgdb/internal/diag"
+	"github.com/cgdb/cgdb/internal/incremental"
 	"github.com/cgdb/cgdb/internal/value"
 	"github.com/cgdb/cgdb/storage"
 )

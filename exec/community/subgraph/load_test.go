@@ -13,8 +13,8 @@ import (
 	"github.com/google/go-cmp/cmp/cmpopts"
 
 	"github.com/cgdb/cgdb/algorithms/graph"
-	"github.com/cgdb/cgdb/algorithms/incremental"
 	"github.com/cgdb/cgdb/internal/diag"
+	"github.com/cgdb/cgdb/internal/incremental"
 	"github.com/cgdb/cgdb/internal/value"
 	"github.com/cgdb/cgdb/storage"
 )
@@ -108,11 +108,11 @@ func checkView(t *testing.T, view *View, want *Loaded) {
 	g := want.Graph
 	for v, node := range want.Nodes {
 		var (
-			arcs      []incremental.Arc
+			arcs      []graph.Arc
 			neighbors []uint32
 		)
 		for i := g.Offsets[v]; i < g.Offsets[v+1]; i++ {
-			arc := incremental.Arc{Target: want.Nodes[g.Targets[i]], Weight: g.Weight(i), Forward: g.Weight(i) / 2}
+			arc := graph.Arc{Target: want.Nodes[g.Targets[i]], Weight: g.Weight(i), Forward: g.Weight(i) / 2}
 			if g.Directed() {
 				arc.Forward = g.Forward[i]
 			}

@@ -8,7 +8,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/cgdb/cgdb/algorithms/incremental"
+	"github.com/cgdb/cgdb/algorithms/graph"
+	"github.com/cgdb/cgdb/internal/incremental"
 	"github.com/cgdb/cgdb/storage"
 )
 
@@ -190,13 +191,13 @@ func (v *View) mergeEnds(dst []uint32, node uint32) (merged []uint32, leaving in
 }
 
 // Arcs appends a node's neighbours with their weights.
-func (v *View) Arcs(dst []incremental.Arc, node uint32) []incremental.Arc {
+func (v *View) Arcs(dst []graph.Arc, node uint32) []graph.Arc {
 	dst, _ = v.Row(dst, node)
 	return dst
 }
 
 // Row is [View.Arcs] with the weight of the node's loops.
-func (v *View) Row(dst []incremental.Arc, node uint32) (arcs []incremental.Arc, loop float64) {
+func (v *View) Row(dst []graph.Arc, node uint32) (arcs []graph.Arc, loop float64) {
 	links, _ := v.links([]uint32{node})
 	dst = slices.Grow(dst, len(links))
 	for _, l := range links {
@@ -204,9 +205,9 @@ func (v *View) Row(dst []incremental.Arc, node uint32) (arcs []incremental.Arc, 
 		case neighbor == node:
 			loop = l.forward
 		case v.selection.Directed:
-			dst = append(dst, incremental.Arc{Target: neighbor, Weight: l.weight, Forward: l.forward})
+			dst = append(dst, graph.Arc{Target: neighbor, Weight: l.weight, Forward: l.forward})
 		default:
-			dst = append(dst, incremental.Arc{Target: neighbor, Weight: l.weight, Forward: l.weight / 2})
+			dst = append(dst, graph.Arc{Target: neighbor, Weight: l.weight, Forward: l.weight / 2})
 		}
 	}
 	return dst, loop

@@ -1,13 +1,14 @@
-package algorithms
+package update
 
 import (
 	"cmp"
 	"context"
 	"slices"
 
+	"github.com/cgdb/cgdb/algorithms"
 	"github.com/cgdb/cgdb/algorithms/cluster"
 	"github.com/cgdb/cgdb/algorithms/graph"
-	"github.com/cgdb/cgdb/algorithms/incremental"
+	"github.com/cgdb/cgdb/internal/incremental"
 )
 
 // region is some communities as a graph of their own. Its vertices are their members and then the anchors, each of
@@ -57,13 +58,13 @@ func (u louvainUpdater) readRegion(ctx context.Context, step *incremental.Step, 
 		r.addVertex(c.Size, c.Out/unit, c.In/unit)
 	}
 	r.penalty = u.Resolution
-	if u.Objective == CPM {
+	if u.Objective == algorithms.CPM {
 		r.penalty = u.Resolution / 2 / unit
 		for v, size := range r.sizes {
 			r.out[v] = float64(size)
 		}
 	}
-	if u.Objective == CPM || slices.Equal(r.out, r.in) {
+	if u.Objective == algorithms.CPM || slices.Equal(r.out, r.in) {
 		r.in = nil
 	}
 	return r, nil
@@ -93,7 +94,7 @@ func (r *region) readArcs(ctx context.Context, step *incremental.Step, unit floa
 		weight float64
 	}
 	var (
-		arcs     []incremental.Arc
+		arcs     []graph.Arc
 		outside  []tie   // of one member, to anchors
 		toward   [][]tie // of each anchor, to members
 		vertices = map[uint32]uint32{}

@@ -1,4 +1,4 @@
-package incremental_test
+package update_test
 
 import (
 	"context"
@@ -10,16 +10,16 @@ import (
 	"github.com/cgdb/cgdb/algorithms"
 	"github.com/cgdb/cgdb/algorithms/cluster"
 	"github.com/cgdb/cgdb/algorithms/graph"
-	"github.com/cgdb/cgdb/algorithms/incremental"
-	"github.com/cgdb/cgdb/algorithms/internal/followtest"
 	"github.com/cgdb/cgdb/algorithms/internal/graphtest"
+	"github.com/cgdb/cgdb/algorithms/internal/updatetest"
 	"github.com/cgdb/cgdb/algorithms/metric"
+	"github.com/cgdb/cgdb/internal/incremental"
 )
 
 // scripted starts from connected components, and then does as it is told.
 type scripted func(context.Context, *incremental.Step) error
 
-func (scripted) Start(_ context.Context, g *graph.Graph, _ []uint32, _ incremental.Store) (algorithms.Result, error) {
+func (scripted) FullRun(_ context.Context, g *graph.Graph, _ []uint32, _ incremental.Store) (algorithms.Result, error) {
 	sets := cluster.NewUnionFind(g.N())
 	for v := range uint32(g.N()) {
 		for _, u := range g.Neighbors(v) {
@@ -49,7 +49,7 @@ func TestCommunitiesStayConnectedAndSumsTrueUnderAnyMoves(t *testing.T) {
 			return step.Partition.Reconnect(ctx, true)
 		}
 		g := graphtest.Build(t, 30, graphtest.RandomEdges(seed, 30, 40, seed%2 == 0), seed%3 == 0)
-		f := followtest.Follow(t, g, scripted(wander))
+		f := updatetest.New(t, g, scripted(wander))
 		for range 20 {
 			f.Shake(random, 35, 1+random.IntN(8))
 			f.Update()
@@ -62,7 +62,7 @@ func TestCommunitiesStayConnectedAndSumsTrueUnderAnyMoves(t *testing.T) {
 
 func TestTheLargestOverlapKeepsTheID(t *testing.T) {
 	var script scripted
-	f := followtest.Follow(t, graphtest.Parse(t, "0-1 2-3 3-4 4-5 6-7"), scripted(func(ctx context.Context, step *incremental.Step) error {
+	f := updatetest.New(t, graphtest.Parse(t, "0-1 2-3 3-4 4-5 6-7"), scripted(func(ctx context.Context, step *incremental.Step) error {
 		return script(ctx, step)
 	}))
 	// Each script moves the larger side, so the numbers end up the wrong way round.
@@ -97,7 +97,7 @@ func TestTheLargestOverlapKeepsTheID(t *testing.T) {
 	check([]uint32{6, 7, 8, 9}, "[{death 2 [] 2} {birth 4 [] 2}]")
 	script = moveAll(func(p *incremental.Partition) uint32 { return p.Of(0) }, 2)
 	check([]uint32{2}, "[{shrink 1 [] 3} {grow 3 [] 3}]")
-	script = func(context.Context, *incremental.Step) error { return incremental.ErrRerun }
+	script = func(context.Context, *incremental.Step) error { return incremental.ErrNeedsFullRun }
 	check([]uint32{2}, "[{grow 1 [] 4} {shrink 3 [] 2}]")
 }
 
@@ -107,7 +107,7 @@ func TestReconnectReadsOnlyNearTheLoss(t *testing.T) {
 	for v := range uint32(n - 2) {
 		ladder = append(ladder, graph.Edge{Source: v, Target: v + 1, Weight: 1}, graph.Edge{Source: v, Target: v + 2, Weight: 1})
 	}
-	f := followtest.Follow(t, graphtest.Build(t, n, ladder, false), scripted(func(ctx context.Context, step *incremental.Step) error {
+	f := updatetest.New(t, graphtest.Build(t, n, ladder, false), scripted(func(ctx context.Context, step *incremental.Step) error {
 		return step.Partition.Reconnect(ctx, false)
 	}))
 	f.RemoveEdge(1000, 1001)

@@ -1,4 +1,4 @@
-package algorithms
+package update
 
 import (
 	"cmp"
@@ -6,11 +6,16 @@ import (
 	"math"
 	"slices"
 
+	"github.com/cgdb/cgdb/algorithms"
+	"github.com/cgdb/cgdb/algorithms/cluster"
 	"github.com/cgdb/cgdb/algorithms/graph"
-	"github.com/cgdb/cgdb/algorithms/incremental"
+	"github.com/cgdb/cgdb/algorithms/internal/sizelimit"
+	"github.com/cgdb/cgdb/internal/diag"
+	"github.com/cgdb/cgdb/internal/incremental"
+	"github.com/cgdb/cgdb/internal/parallel"
 )
 
-// FollowLouvain returns the incremental form of [Louvain]. An update works at three scales:
+// Louvain returns the incremental form of [algorithms.Louvain]. An update works at three scales:
 //
 //   - The nodes at the ends of changed edges move if that gains, then their neighbours, and so on.
 //   - A community that has come apart is split into its connected pieces.
@@ -18,11 +23,11 @@ import (
 //     finds what no single move can: a split, a merge, or a group that belongs elsewhere.
 //
 // A review reads its community whole, but only once in many changes, so on average a change costs a fixed amount.
-// Under [CPM] the resolution must be given, since the default would drift with the graph.
-func FollowLouvain(o LouvainOptions) Updater { return newLouvainUpdater(o, false) }
+// Under [algorithms.CPM] the resolution must be given, since the default would drift with the graph.
+func Louvain(o algorithms.LouvainOptions) Updater { return newLouvainUpdater(o, false) }
 
-// FollowLeiden is [FollowLouvain] for [Leiden].
-func FollowLeiden(o LouvainOptions) Updater { return newLouvainUpdater(o, true) }
+// Leiden is the same for [algorithms.Leiden].
+func Leiden(o algorithms.LouvainOptions) Updater { return newLouvainUpdater(o, true) }
 
 const (
 	// reviewShare is the share of a community's strength that may change between reviews.
@@ -35,29 +40,47 @@ const (
 )
 
 type louvainUpdater struct {
-	LouvainOptions
+	algorithms.LouvainOptions
 	leiden bool
 }
 
-func newLouvainUpdater(o LouvainOptions, leiden bool) louvainUpdater {
-	o.Objective, o.SkipLevels = cmp.Or(o.Objective, Modularity), false
-	if o.Objective == Modularity {
+func newLouvainUpdater(o algorithms.LouvainOptions, leiden bool) louvainUpdater {
+	o.Objective, o.SkipLevels = cmp.Or(o.Objective, algorithms.Modularity), false
+	if o.Objective == algorithms.Modularity {
 		o.Resolution = cmp.Or(o.Resolution, 1)
 	}
 	return louvainUpdater{o, leiden}
 }
 
-func (u louvainUpdater) Start(ctx context.Context, g *graph.Graph, _ []uint32, _ incremental.Store) (Result, error) {
+func (u louvainUpdater) FullRun(ctx context.Context, g *graph.Graph, _ []uint32, _ incremental.Store) (algorithms.Result, error) {
 	if u.Resolution == 0 {
-		return Result{}, badOption("following the objective '%s' needs a fixed resolution, such as CPM.DefaultResolution of the first graph", CPM)
+		return algorithms.Result{}, diag.BadOption("updating under the objective '%s' needs a fixed resolution, such as CPM.DefaultResolution of the first graph", algorithms.CPM)
 	}
-	return u.run(ctx, g, u.leiden)
+	return u.run(ctx, g)
+}
+
+func (u louvainUpdater) run(ctx context.Context, g *graph.Graph) (algorithms.Result, error) {
+	if u.leiden {
+		return algorithms.Leiden(ctx, g, u.LouvainOptions)
+	}
+	return algorithms.Louvain(ctx, g, u.LouvainOptions)
+}
+
+func (u louvainUpdater) quality(g *graph.Graph, p cluster.Partition) float64 {
+	return u.Objective.Quality(g, p, u.Resolution, u.Concurrency)
+}
+
+func (u louvainUpdater) splitter() sizelimit.Splitter {
+	return sizelimit.Splitter{
+		MaxSize: u.MaxCommunitySize, Resolution: u.Resolution, Potts: u.Objective == algorithms.CPM,
+		Leiden: u.leiden, Seed: u.Seed, Workers: parallel.Workers(u.Concurrency), Progress: reporter(u.Common),
+	}
 }
 
 func (u louvainUpdater) Update(ctx context.Context, step *incremental.Step) error {
 	p := step.Partition
 	if u.MaxCommunitySize > 0 && dueForRebuild(step) {
-		return incremental.ErrRerun
+		return incremental.ErrNeedsFullRun
 	}
 	if err := p.Settle(ctx, func(visit *incremental.Visit) uint32 { return u.choose(p, visit) }); err != nil {
 		return err
@@ -65,7 +88,7 @@ func (u louvainUpdater) Update(ctx context.Context, step *incremental.Step) erro
 	if err := p.Reconnect(ctx, false); err != nil {
 		return err
 	}
-	if err := u.review(ctx, step, dueForReview(p, u.Objective == Modularity)); err != nil || u.MaxCommunitySize == 0 {
+	if err := u.review(ctx, step, dueForReview(p, u.Objective == algorithms.Modularity)); err != nil || u.MaxCommunitySize == 0 {
 		return err
 	}
 	return u.splitLarge(ctx, step)
@@ -99,7 +122,7 @@ func (u louvainUpdater) choose(p *incremental.Partition, v *incremental.Visit) u
 		if community == v.Community {
 			c.Size, c.Out, c.In = c.Size-1, c.Out-v.Out, c.In-v.In
 		}
-		if u.Objective == CPM {
+		if u.Objective == algorithms.CPM {
 			return tie - float64(u.Resolution*float64(c.Size))
 		}
 		return tie - float64(u.Resolution*(float64(v.Out/total*c.In)+float64(v.In/total*c.Out)))
@@ -132,7 +155,7 @@ func (u louvainUpdater) splitLarge(ctx context.Context, step *incremental.Step) 
 		if err != nil {
 			return err
 		}
-		levels, err := u.limitSizes(ctx, r.graph, r.start, u.leiden, u.divide)
+		levels, err := u.splitter().Split(ctx, r.graph, r.start, u.splitter().Divide)
 		if err != nil {
 			return err
 		}

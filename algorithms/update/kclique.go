@@ -1,31 +1,35 @@
-package algorithms
+package update
 
 import (
+	"cmp"
 	"context"
 	"errors"
 
+	"github.com/cgdb/cgdb/algorithms"
 	"github.com/cgdb/cgdb/algorithms/graph"
-	"github.com/cgdb/cgdb/algorithms/incremental"
 	"github.com/cgdb/cgdb/algorithms/internal/percolate"
+	"github.com/cgdb/cgdb/internal/incremental"
+	"github.com/cgdb/cgdb/internal/parallel"
 )
 
-// FollowKClique keeps the result of [KClique] exact as the graph changes, so labels edited by hand do not last.
+// KClique keeps the result of [algorithms.KClique] exact as the graph changes, so labels edited by hand do not last.
 //
 // It stores nothing but the communities. An inserted edge costs the cliques around it, plus the members of the
 // smaller communities in a merge. A deleted one costs a search from both sides of the gap until they meet again or
 // the smaller is exhausted. It asks for a full run once that would be cheaper.
-func FollowKClique(o KCliqueOptions) Updater { return kcliqueUpdater{o} }
+func KClique(o algorithms.KCliqueOptions) Updater { return kcliqueUpdater{o} }
 
-type kcliqueUpdater struct{ KCliqueOptions }
+type kcliqueUpdater struct{ algorithms.KCliqueOptions }
 
-func (o kcliqueUpdater) Start(ctx context.Context, g *graph.Graph, _ []uint32, _ incremental.Store) (Result, error) {
-	return KClique(ctx, g, o.KCliqueOptions)
+func (o kcliqueUpdater) FullRun(ctx context.Context, g *graph.Graph, _ []uint32, _ incremental.Store) (algorithms.Result, error) {
+	return algorithms.KClique(ctx, g, o.KCliqueOptions)
 }
 
 func (o kcliqueUpdater) Update(ctx context.Context, step *incremental.Step) error {
-	settings, err := o.settings()
-	if err != nil {
-		return err
+	settings := percolate.Settings{
+		K:       cmp.Or(o.K, algorithms.DefaultCliqueSize),
+		Workers: parallel.Workers(o.Concurrency),
+		Memory:  cmp.Or(max(o.Memory, 0), algorithms.DefaultMemory),
 	}
 	change := percolate.Change{
 		Neighbors: func(v uint32) []uint32 { return o.heavyNeighbors(step.Graph, v) },
@@ -41,8 +45,9 @@ func (o kcliqueUpdater) Update(ctx context.Context, step *incremental.Step) erro
 			change.Deleted = append(change.Deleted, edge)
 		}
 	}
-	if err = percolate.Update(ctx, step.Cover, change, settings); errors.Is(err, percolate.ErrTooWide) {
-		return incremental.ErrRerun
+	err := percolate.Update(ctx, step.Cover, change, settings)
+	if errors.Is(err, percolate.ErrTooWide) {
+		return incremental.ErrNeedsFullRun
 	}
 	return err
 }

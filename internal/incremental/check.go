@@ -4,6 +4,8 @@ import (
 	"context"
 	"fmt"
 	"math"
+
+	"github.com/cgdb/cgdb/algorithms/graph"
 )
 
 // Check recounts the latest version from its labels and the graph, which differs from that version's by pending.
@@ -66,7 +68,7 @@ func recountWeights(ctx context.Context, p *Partition, pending []EdgeChange, fou
 			add(edge.U, edge.V, edge.Before)
 		}
 	}
-	var arcs []Arc
+	var arcs []graph.Arc
 	for g, u := p.d.Graph, uint32(0); u < g.Limit() && err == nil; u++ {
 		err = ctx.Err()
 		if !g.Has(u) {
@@ -74,7 +76,7 @@ func recountWeights(ctx context.Context, p *Partition, pending []EdgeChange, fou
 		}
 		arcs = g.Arcs(arcs[:0], u)
 		if g.Link(u, u).Present {
-			arcs = append(arcs, Arc{u, g.Link(u, u).Weight, g.Link(u, u).Forward})
+			arcs = append(arcs, graph.Arc{Target: u, Weight: g.Link(u, u).Weight, Forward: g.Link(u, u).Forward})
 		}
 		for _, arc := range arcs {
 			if u <= arc.Target && !changed[[2]uint32{u, arc.Target}] {

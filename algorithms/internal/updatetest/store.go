@@ -1,9 +1,9 @@
-package followtest
+package updatetest
 
 import (
 	"context"
 
-	"github.com/cgdb/cgdb/algorithms/incremental"
+	"github.com/cgdb/cgdb/internal/incremental"
 )
 
 // Store is an [incremental.Store] in memory.

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/cgdb/cgdb/algorithms/cluster"
+	"github.com/cgdb/cgdb/algorithms/graph"
 )
 
 // Hierarchy is the nested levels of a partition's latest version.
@@ -153,7 +154,7 @@ func (h Hierarchy) connect(ctx context.Context, g Graph) error {
 	for i, node := range h.Nodes {
 		places[node] = uint32(i)
 	}
-	var arcs []Arc
+	var arcs []graph.Arc
 	for i, node := range h.Nodes {
 		if err := ctx.Err(); err != nil {
 			return err

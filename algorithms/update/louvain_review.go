@@ -1,13 +1,15 @@
-package algorithms
+package update
 
 import (
 	"context"
 	"math"
 	"slices"
 
+	"github.com/cgdb/cgdb/algorithms"
 	"github.com/cgdb/cgdb/algorithms/cluster"
-	"github.com/cgdb/cgdb/algorithms/incremental"
 	"github.com/cgdb/cgdb/algorithms/internal/engine"
+	"github.com/cgdb/cgdb/internal/incremental"
+	"github.com/cgdb/cgdb/internal/parallel"
 )
 
 // relabelPrice is what an update must gain for each unit of strength that it relabels. Many partitions score almost
@@ -27,9 +29,9 @@ func (u louvainUpdater) review(ctx context.Context, step *incremental.Step, comm
 	}
 	best, most := []cluster.Partition{r.start}, r.quality(r.start)
 	for _, start := range []cluster.Partition{r.start, nil} {
-		settings := u.engineSettings(u.leiden)
-		settings.Start, settings.Levels, settings.Progress = start, u.MaxCommunitySize == 0, nil
-		settings.Seed += math.Float64bits(p.Totals().Inner) // so that each review tries something new
+		settings := reviewSettings(u.Common, p, start)
+		settings.Refine = u.leiden
+		settings.Levels = u.MaxCommunitySize == 0
 		levels, err := engine.Maximize(ctx, r.graph, r.out, r.in, r.penalty, settings)
 		if err != nil {
 			return err
@@ -53,4 +55,10 @@ func (u louvainUpdater) review(ctx context.Context, step *incremental.Step, comm
 
 func (u louvainUpdater) fits(p cluster.Partition) bool {
 	return u.MaxCommunitySize == 0 || !slices.ContainsFunc(p.Cover(), func(members []uint32) bool { return len(members) > u.MaxCommunitySize })
+}
+
+// reviewSettings varies the seed with the partition, so that each review tries something new.
+func reviewSettings(c algorithms.Common, p *incremental.Partition, start cluster.Partition) engine.Settings {
+	seed := c.Seed + math.Float64bits(p.Totals().Inner)
+	return engine.Settings{Seed: seed, Workers: parallel.Workers(c.Concurrency), Start: start}
 }

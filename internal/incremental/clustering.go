@@ -53,7 +53,7 @@ type Outcome struct {
 }
 
 // Update makes a new version, by letting an algorithm with the given store answer a change.
-// After [ErrRerun] the clustering is fit only for [Clustering.Replace].
+// After [ErrNeedsFullRun] the clustering is fit only for [Clustering.Replace].
 func (c *Clustering) Update(
 	ctx context.Context, change Change, store Store, update func(context.Context, *Step) error,
 ) (Outcome, error) {

@@ -1,4 +1,4 @@
-package followtest
+package updatetest
 
 import (
 	"cmp"
@@ -6,7 +6,7 @@ import (
 	"slices"
 
 	"github.com/cgdb/cgdb/algorithms/graph"
-	"github.com/cgdb/cgdb/algorithms/incremental"
+	"github.com/cgdb/cgdb/internal/incremental"
 )
 
 // Graph is a changing [incremental.Graph] in memory, which remembers what has changed.
@@ -103,12 +103,12 @@ func (g *Graph) Neighbors(dst []uint32, v uint32) []uint32 {
 }
 
 // Arcs appends v's arcs.
-func (g *Graph) Arcs(dst []incremental.Arc, v uint32) []incremental.Arc {
+func (g *Graph) Arcs(dst []graph.Arc, v uint32) []graph.Arc {
 	g.Reads += len(g.links[v])
 	for _, u := range slices.Sorted(maps.Keys(g.links[v])) {
 		link := g.links[v][u]
 		if u != v {
-			dst = append(dst, incremental.Arc{Target: u, Weight: link.Weight, Forward: link.Forward})
+			dst = append(dst, graph.Arc{Target: u, Weight: link.Weight, Forward: link.Forward})
 		}
 	}
 	return dst

@@ -52,11 +52,11 @@ func (p *Partition) New() uint32 { return p.d.newCommunity() }
 // Totals returns the sums over the whole graph.
 func (p *Partition) Totals() Totals { return *p.d.Totals }
 
-// Spend notes that some arcs are to be read. It returns [ErrRerun] once a full run would be cheaper.
+// Spend notes that some arcs are to be read. It returns [ErrNeedsFullRun] once a full run would be cheaper.
 func (p *Partition) Spend(arcs int) error {
 	p.spent += arcs
 	if p.d.Budget > 0 && p.spent > p.d.Budget {
-		return ErrRerun
+		return ErrNeedsFullRun
 	}
 	return nil
 }
@@ -166,7 +166,7 @@ func (p *Partition) absorb(ctx context.Context, change Change) error {
 	// Sums that were once far larger have lost their last digits, and ones far above the unit would overflow.
 	const greatestFall, greatestRise = 1e3, 1e100
 	if t := p.d.Totals; t.Weight < t.Peak/greatestFall || t.Peak/greatestRise > t.Unit || !(t.Peak <= math.MaxFloat64/4) {
-		return ErrRerun
+		return ErrNeedsFullRun
 	}
 	for _, v := range change.Removed {
 		community := p.Of(v)

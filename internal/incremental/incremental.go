@@ -13,10 +13,12 @@ import (
 	"context"
 	"errors"
 	"math"
+
+	"github.com/cgdb/cgdb/algorithms/graph"
 )
 
-// ErrRerun says that a change is better met by a full run.
-var ErrRerun = errors.New("the change calls for a full run")
+// ErrNeedsFullRun says that a change is better met by a full run.
+var ErrNeedsFullRun = errors.New("the change calls for a full run")
 
 // None is the community of a node that has none.
 const None = math.MaxUint32
@@ -32,21 +34,12 @@ type Graph interface {
 	// Neighbors appends v's neighbours, in increasing order and without v.
 	Neighbors(dst []uint32, v uint32) []uint32
 	// Arcs appends the same neighbours with their weights.
-	Arcs(dst []Arc, v uint32) []Arc
+	Arcs(dst []graph.Arc, v uint32) []graph.Arc
 	// Link returns what joins u to v, or u's loops if they are the same.
 	Link(u, v uint32) Link
 }
 
-// Arc is all the edges between a node and one neighbour, added up.
-type Arc struct {
-	Target uint32
-	Weight float64
-	// Forward is the part of Weight that points to the target. In an undirected graph it is half, so that the
-	// directed formulas hold for both.
-	Forward float64
-}
-
-// Link is all the edges between two nodes, added up as in an [Arc]. The zero Link is no edge.
+// Link is all the edges between two nodes, added up as in an [graph.Arc]. The zero Link is no edge.
 type Link struct {
 	Present         bool
 	Weight, Forward float64

@@ -5,6 +5,8 @@ import (
 	"context"
 	"maps"
 	"slices"
+
+	"github.com/cgdb/cgdb/algorithms/graph"
 )
 
 // Reconnect splits each community that has come apart into its connected pieces. An edge of weight 0 holds a
@@ -79,7 +81,7 @@ type search struct {
 func (p *Partition) separate(community uint32, ends []uint32, weightless bool) (pieces [][]uint32) {
 	var (
 		open searches
-		arcs []Arc
+		arcs []graph.Arc
 	)
 	owners := map[uint32]*search{}
 	for _, v := range ends {

@@ -1,16 +1,18 @@
-package algorithms
+package update
 
 import (
 	"context"
 	"slices"
 
+	"github.com/cgdb/cgdb/algorithms"
 	"github.com/cgdb/cgdb/algorithms/cluster"
 	"github.com/cgdb/cgdb/algorithms/graph"
+	"github.com/cgdb/cgdb/algorithms/internal/sizelimit"
 	"github.com/cgdb/cgdb/algorithms/metric"
 )
 
-// Restart is a full run that spares the labels.
-func (u louvainUpdater) Restart(ctx context.Context, g *graph.Graph, previous cluster.Partition, parents func() []cluster.Partition) (Result, error) {
+// WarmStart is a full run that spares the labels.
+func (u louvainUpdater) WarmStart(ctx context.Context, g *graph.Graph, previous cluster.Partition, parents func() []cluster.Partition) (algorithms.Result, error) {
 	if u.MaxCommunitySize > 0 {
 		return u.rebuild(ctx, g, append(parents(), previous))
 	}
@@ -19,14 +21,14 @@ func (u louvainUpdater) Restart(ctx context.Context, g *graph.Graph, previous cl
 
 // searchTwice runs from the previous communities and from scratch, and takes the better after the price of relabelling.
 // The first alone could stay in a poor optimum for good, and the second moves labels for nothing.
-func (u louvainUpdater) searchTwice(ctx context.Context, g *graph.Graph, previous cluster.Partition) (Result, error) {
-	u.LouvainOptions.Start = previous
-	warm, err := u.run(ctx, g, u.leiden)
+func (u louvainUpdater) searchTwice(ctx context.Context, g *graph.Graph, previous cluster.Partition) (algorithms.Result, error) {
+	u.Start = previous
+	warm, err := u.run(ctx, g)
 	if err != nil {
-		return Result{}, err
+		return algorithms.Result{}, err
 	}
-	u.LouvainOptions.Start = nil
-	cold, err := u.run(ctx, g, u.leiden)
+	u.Start = nil
+	cold, err := u.run(ctx, g)
 	if err != nil || pays(g, previous, warm.Partition, cold.Partition, u.quality(g, cold.Partition)-u.quality(g, warm.Partition)) {
 		return cold, err
 	}
@@ -45,39 +47,41 @@ func pays(g *graph.Graph, previous, a, b cluster.Partition, gain float64) bool {
 // rebuild makes the hierarchy under MaxCommunitySize again, from the top down. earlier holds its levels, coarsest first.
 // Each division starts from the earlier one, which it keeps unless a change pays. Below the top, the earlier
 // communities of the labels move only as whole blocks.
-func (u louvainUpdater) rebuild(ctx context.Context, g *graph.Graph, earlier []cluster.Partition) (Result, error) {
+func (u louvainUpdater) rebuild(ctx context.Context, g *graph.Graph, earlier []cluster.Partition) (algorithms.Result, error) {
 	unlimited := u
 	unlimited.MaxCommunitySize, unlimited.SkipLevels = 0, true
 	result, err := unlimited.searchTwice(ctx, g, earlier[0])
 	if err != nil {
-		return Result{}, err
+		return algorithms.Result{}, err
 	}
 	top := result.Partition
 	if kept := adoptLoners(g, connectedPieces(g, earlier[0])); !pays(g, kept, kept, top, u.quality(g, top)-u.quality(g, kept)) {
 		top = kept
 	}
-	levels, err := u.limitSizes(ctx, g, top, u.leiden, func(ctx context.Context, c oversized) (cluster.Partition, error) {
-		return u.divideAgain(ctx, c, c.pieces(earlier[min(c.depth, len(earlier)-1)]), c.pieces(earlier[len(earlier)-1]))
+	levels, err := u.splitter().Split(ctx, g, top, func(ctx context.Context, c sizelimit.Oversized) (cluster.Partition, error) {
+		return u.divideAgain(ctx, c, piecesWithin(c, earlier[min(c.Depth, len(earlier)-1)]), piecesWithin(c, earlier[len(earlier)-1]))
 	})
 	if err != nil {
-		return Result{}, err
+		return algorithms.Result{}, err
 	}
-	return Result{Partition: levels[0], Levels: levels}, nil
+	return algorithms.Result{Partition: levels[0], Levels: levels}, nil
 }
 
-// divideAgain is [LouvainOptions.divide] from an earlier division, and without cutting a block.
-func (u louvainUpdater) divideAgain(ctx context.Context, c oversized, earlier, blocks cluster.Partition) (cluster.Partition, error) {
+// divideAgain is [sizelimit.Splitter.Divide] from an earlier division, and without cutting a block.
+func (u louvainUpdater) divideAgain(ctx context.Context, c sizelimit.Oversized, earlier, blocks cluster.Partition) (cluster.Partition, error) {
 	members := blocks.Cover()
 	groups := slices.DeleteFunc(slices.Clone(members), func(block []uint32) bool { return len(block) == 1 })
 	// A single block with its newcomers has outgrown the limit, as has one that was edited by hand.
 	if len(groups) < 2 || slices.ContainsFunc(groups, func(block []uint32) bool { return len(block) > u.MaxCommunitySize }) {
-		return u.divide(ctx, c)
+		return u.splitter().Divide(ctx, c)
 	}
-	quality := func(p cluster.Partition) float64 { return metric.Modularity(c.Graph, p, u.innerResolution(), 1) }
+	quality := func(p cluster.Partition) float64 {
+		return metric.Modularity(c.Graph, p, u.splitter().InnerResolution(), 1)
+	}
 	earlier = adoptLoners(c.Graph, keepWhole(c.Graph, earlier, members))
 	best := earlier
 	for _, start := range []cluster.Partition{earlier, nil} {
-		found, err := u.searchWithin(ctx, c, start)
+		found, err := u.splitter().SearchWithin(ctx, c, start)
 		if err != nil {
 			return nil, err
 		}
@@ -85,16 +89,16 @@ func (u louvainUpdater) divideAgain(ctx context.Context, c oversized, earlier, b
 			best = found
 		}
 	}
-	if best.Count() == 1 || c.depth >= deepestSplit {
-		return growParts(c.Graph, blocks, u.MaxCommunitySize), nil
+	if best.Count() == 1 || c.Depth >= sizelimit.MaxDepth {
+		return sizelimit.GrowParts(c.Graph, blocks, u.MaxCommunitySize), nil
 	}
 	return best, nil
 }
 
-// pieces returns the connected pieces into which a partition of the whole graph cuts the community.
-func (c oversized) pieces(whole cluster.Partition) cluster.Partition {
-	labels := make([]uint32, len(c.members))
-	for i, v := range c.members {
+// piecesWithin returns the connected pieces into which a partition of the whole graph cuts the community.
+func piecesWithin(c sizelimit.Oversized, whole cluster.Partition) cluster.Partition {
+	labels := make([]uint32, len(c.Members))
+	for i, v := range c.Members {
 		labels[i] = whole[v]
 	}
 	return connectedPieces(c.Graph, labels)

@@ -3,6 +3,8 @@ package incremental
 import (
 	"context"
 	"math"
+
+	"github.com/cgdb/cgdb/algorithms/graph"
 )
 
 // Visit is a node and its surroundings. It is valid until the partition's next visit or move.
@@ -12,7 +14,7 @@ type Visit struct {
 	Out, In, Loop float64
 	// Ties lists the communities of its neighbours, in order of their first neighbour.
 	Ties []Tie
-	Arcs []Arc
+	Arcs []graph.Arc
 	// around holds the community at the end of each arc.
 	around []uint32
 }

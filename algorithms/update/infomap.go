@@ -1,30 +1,30 @@
-package algorithms
+package update
 
 import (
 	"cmp"
 	"context"
-	"math"
 
+	"github.com/cgdb/cgdb/algorithms"
 	"github.com/cgdb/cgdb/algorithms/cluster"
 	"github.com/cgdb/cgdb/algorithms/graph"
-	"github.com/cgdb/cgdb/algorithms/incremental"
 	"github.com/cgdb/cgdb/algorithms/internal/engine"
 	"github.com/cgdb/cgdb/algorithms/internal/flow"
+	"github.com/cgdb/cgdb/internal/incremental"
 )
 
-// FollowInfomap returns the incremental form of two-level [Infomap] on an undirected graph. It works at the same three
-// scales as [FollowLouvain]. It ignores Multilevel, and in an update a loop counts twice toward its node's rate.
+// Infomap returns the incremental form of two-level [algorithms.Infomap] on an undirected graph. It works at the same three
+// scales as [Louvain]. It ignores Multilevel, and in an update a loop counts twice toward its node's rate.
 //
 // A directed graph has no such form, since one edge changes the flow everywhere.
-func FollowInfomap(o InfomapOptions) Updater {
+func Infomap(o algorithms.InfomapOptions) Updater {
 	o.Multilevel = false
 	return infomapUpdater{o}
 }
 
-type infomapUpdater struct{ InfomapOptions }
+type infomapUpdater struct{ algorithms.InfomapOptions }
 
-func (u infomapUpdater) Start(ctx context.Context, g *graph.Graph, _ []uint32, _ incremental.Store) (Result, error) {
-	return Infomap(ctx, g, u.InfomapOptions)
+func (u infomapUpdater) FullRun(ctx context.Context, g *graph.Graph, _ []uint32, _ incremental.Store) (algorithms.Result, error) {
+	return algorithms.Infomap(ctx, g, u.InfomapOptions)
 }
 
 func (u infomapUpdater) Update(ctx context.Context, step *incremental.Step) error {
@@ -83,7 +83,7 @@ func (u infomapUpdater) review(ctx context.Context, step *incremental.Step, comm
 		return nil
 	}
 	p := step.Partition
-	r, err := newLouvainUpdater(LouvainOptions{}, true).readRegion(ctx, step, communities)
+	r, err := newLouvainUpdater(algorithms.LouvainOptions{}, true).readRegion(ctx, step, communities)
 	if err != nil {
 		return err
 	}
@@ -99,8 +99,7 @@ func (u infomapUpdater) review(ctx context.Context, step *incremental.Step, comm
 
 	best, shortest := r.start, network.Length(r.start)
 	for _, start := range []cluster.Partition{r.start, nil} {
-		settings := engine.Settings{Seed: u.Seed + math.Float64bits(p.Totals().Inner), Workers: u.workers(), Start: start}
-		found, err := engine.MapEquation(ctx, network, settings)
+		found, err := engine.MapEquation(ctx, network, reviewSettings(u.Common, p, start))
 		if err != nil {
 			return err
 		}
