@@ -54,7 +54,7 @@ const (
 )
 
 func isLarge(v value.Value) bool {
-	if v.Kind() < value.KindString {
+	if !v.Kind().HasContents() {
 		return false
 	}
 	isLargeItem := func(item value.Value) bool { return len(item.List())+len(item.Fields()) > 0 || isLarge(item) }

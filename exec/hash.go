@@ -1,9 +1,6 @@
 package exec
 
 import (
-	"hash/maphash"
-	"math"
-
 	"github.com/cgdb/cgdb/internal/value"
 )
 
@@ -17,17 +14,17 @@ func (t *keyTable) hash(key []value.Value) uint32 {
 	for i, v := range key {
 		switch kind := v.Kind(); {
 		case kind == value.KindInt || kind == value.KindNode:
-			hash = mix(hash, v.Bits())
+			hash = value.MixHash(hash, v.Bits())
 		case len(v.List()) < longList:
-			hash = mix(hash, hashWord(v))
+			hash = value.MixHash(hash, value.Hash(v))
 		default:
 			if t.long == nil {
 				t.long = make([]hashedList, len(key))
 			}
 			if !value.Aliased(v, t.long[i].list) {
-				t.long[i] = hashedList{v, hashWord(v)}
+				t.long[i] = hashedList{v, value.Hash(v)}
 			}
-			hash = mix(hash, t.long[i].word)
+			hash = value.MixHash(hash, t.long[i].word)
 		}
 	}
 	return uint32(hash>>32) &^ exact
@@ -56,42 +53,4 @@ func exactHash(key []value.Value) (hash uint32, ok bool) {
 	hash = hash * odd &^ exact
 	hash = (hash ^ hash>>15) * odd &^ exact
 	return hash ^ hash>>16 | exact, true
-}
-
-var hashSeed = maphash.MakeSeed()
-
-func mix(hash, word uint64) uint64 {
-	const golden = 0x9e3779b97f4a7c15
-	hash = (hash ^ word) * golden
-	return (hash ^ hash>>32) * golden
-}
-
-// hashWord gives equivalent values the same word.
-func hashWord(v value.Value) uint64 {
-	switch v.Kind() {
-	case value.KindFloat:
-		if f := v.Float(); math.IsNaN(f) {
-			return 0
-		} else if whole := int64(f); float64(whole) == f {
-			return uint64(whole)
-		}
-	case value.KindString:
-		return maphash.String(hashSeed, v.Text())
-	case value.KindList, value.KindPath:
-		hash := uint64(len(v.List()))
-		for _, item := range v.List() {
-			hash = mix(hash, hashWord(item))
-		}
-		return hash
-	case value.KindMap:
-		var hash uint64
-		for _, field := range v.Fields() {
-			hash = mix(mix(hash, maphash.String(hashSeed, field.Key)), hashWord(field.Value))
-		}
-		return hash
-	case value.KindRel:
-		return uint64(v.Rel().ID)
-	default:
-	}
-	return v.Bits()
 }

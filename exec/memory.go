@@ -45,7 +45,7 @@ func (a *account) reserve() {
 
 // chargeContents charges for what v refers to.
 func (a *account) chargeContents(v value.Value) {
-	if kind := v.Kind(); kind >= value.KindString && kind != value.KindNode && kind != value.KindRel {
+	if v.Kind().HasContents() {
 		bytes, err := a.run.env.Admit(v)
 		if err != nil {
 			panic(thrown{err})
@@ -91,7 +91,7 @@ func (r *rows) add(row []value.Value) {
 	r.charge(max(int64(r.width)*valueBytes, 1)) // even empty rows must run out
 	for i, v := range row {
 		// Rows often repeat one large value, which takes its room only once.
-		if v.Kind() >= value.KindString && (r.count == 0 || !value.Aliased(v, r.at(r.count - 1)[i])) {
+		if v.Kind().HasContents() && (r.count == 0 || !value.Aliased(v, r.at(r.count - 1)[i])) {
 			r.chargeContents(v)
 		}
 	}

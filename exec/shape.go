@@ -18,7 +18,7 @@ func (m *machine) project(op *sema.Project, next sink) stage {
 			for i, compute := range exprs {
 				v := compute()
 				*cells[i] = v
-				if v.Kind() >= value.KindString {
+				if v.Kind().HasContents() {
 					m.hold(&held[i], v)
 				}
 			}

@@ -2,7 +2,6 @@ package exec
 
 import (
 	"cmp"
-	"encoding/binary"
 	"math"
 	"slices"
 
@@ -117,7 +116,7 @@ func (s *sorter) cut() {
 func (s *sorter) sorted() []sortEntry {
 	entries := make([]sortEntry, s.held.count)
 	for i := range entries {
-		entries[i] = (sortEntry{orderPrefix(s.held.at(i)[0]), i})
+		entries[i] = (sortEntry{value.OrderPrefix(s.held.at(i)[0]), i})
 		if s.keys[0].Descending {
 			entries[i].prefix = ^entries[i].prefix
 		}
@@ -130,31 +129,4 @@ func (s *sorter) sorted() []sortEntry {
 		return cmp.Or(s.compare(s.held.at(a.row), s.held.at(b.row)), a.row-b.row)
 	})
 	return entries[:min(len(entries), s.wanted)]
-}
-
-// orderPrefix returns a word that never contradicts [value.Order]. Its top two bits tell apart what comes before
-// strings, strings, booleans and numbers, and null.
-func orderPrefix(v value.Value) uint64 {
-	switch v.Kind() {
-	case value.KindString:
-		var head [8]byte
-		copy(head[:], v.Text())
-		return 1<<62 | binary.BigEndian.Uint64(head[:])>>2
-	case value.KindBool:
-		return 2 << 62
-	case value.KindInt, value.KindFloat:
-		f := v.Float()
-		if math.IsNaN(f) {
-			f = math.Inf(1)
-		}
-		bits := math.Float64bits(math.Abs(f)) | 1<<63
-		if f < 0 {
-			bits = ^bits
-		}
-		return 2<<62 | bits>>2
-	case value.KindNull:
-		return 3 << 62
-	default:
-		return 0
-	}
 }

@@ -166,7 +166,7 @@ func (m *machine) scalarOperation(e *sema.Expr) func(args []value.Value) (result
 	case sema.Binary:
 		apply, adds := m.operator(e.Op), e.Op == ast.Add
 		return func(args []value.Value) (value.Value, bool) {
-			if adds && max(args[0].Kind(), args[1].Kind()) >= value.KindString {
+			if adds && (args[0].Kind().HasContents() || args[1].Kind().HasContents()) {
 				return value.Null, false
 			}
 			return succeeded(apply(&m.env, args[0], args[1]))

@@ -1,7 +1,6 @@
 package exec
 
 import (
-	"math"
 	"strings"
 
 	"github.com/cgdb/cgdb/internal/value"
@@ -76,27 +75,11 @@ func (m *machine) rangeEnds(op *plan.Seek) func() (from, to value.Value, possibl
 	return func() (from, to value.Value, possible bool) {
 		if upper != nil {
 			to = upper()
-			from = leastLike(to)
+			from = value.LeastLike(to)
 		}
 		if lower != nil {
 			from = lower()
 		}
 		return from, to, !from.IsNull() && (upper == nil || !to.IsNull())
-	}
-}
-
-// leastLike returns the first value that can be compared with v, or null if none can.
-func leastLike(v value.Value) value.Value {
-	switch v.Kind() {
-	case value.KindInt, value.KindFloat:
-		return value.Float(math.Inf(-1))
-	case value.KindString:
-		return value.String("")
-	case value.KindBool:
-		return value.Bool(false)
-	case value.KindList:
-		return value.List(nil)
-	default:
-		return value.Null
 	}
 }

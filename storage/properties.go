@@ -142,7 +142,7 @@ func (tx *Tx) SetNodeProperties(ctx context.Context, key KeyID, nodes []NodeID, 
 }
 
 func checkStorable(v value.Value) error {
-	if v.Kind() < value.KindString {
+	if kind := v.Kind(); kind.IsStorable() && !kind.HasContents() {
 		return nil
 	}
 	room := MaxValueBytes
@@ -152,7 +152,7 @@ func checkStorable(v value.Value) error {
 func checkNested(v value.Value, depth int, room *int) error {
 	*room -= len(v.Text()) + 8*len(v.List())
 	switch {
-	case v.Kind() > value.KindList:
+	case !v.Kind().IsStorable():
 		return diag.New(diag.Type, "InvalidPropertyType", "a property cannot hold a %s", v.Kind()).
 			WithHint("it can hold a boolean, a number, a string, or a list of those")
 	case *room < 0:

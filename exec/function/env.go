@@ -80,7 +80,7 @@ type measure struct {
 }
 
 func (m *measure) add(v value.Value, depth int) {
-	if v.Kind() >= value.KindString { // kept this short so that a list of numbers is measured without calls
+	if v.Kind().HasContents() { // kept this short so that a list of numbers is measured without calls
 		m.addParts(v, depth)
 	}
 }

@@ -96,7 +96,7 @@ func TestEveryCallGivesItsDeclaredTypeOrAnError(t *testing.T) {
 		for _, a := range values {
 			for _, b := range values {
 				got, err := Binary(op).Apply(env, a, b)
-				checkOutcome(t, string(op), []value.Value{a, b}, ResultType(op, 1<<a.Kind(), 1<<b.Kind()), got, err)
+				checkOutcome(t, string(op), []value.Value{a, b}, ResultType(op, a.Kind().Type(), b.Kind().Type()), got, err)
 			}
 		}
 	}

@@ -107,7 +107,7 @@ func (l *loader) conformColumn(path string, column *records.Column, values iter.
 		if incoming.Accepts(s.Kind()) {
 			return nil
 		}
-		held, example = held|1<<s.Kind(), s.Value
+		held, example = held|s.Kind().Type(), s.Value
 	}
 	switch {
 	case held == 0:

@@ -80,7 +80,7 @@ func (x *export) appendCell(b []byte, v value.Value) []byte {
 	switch {
 	case v.IsNull():
 		return b
-	case v.Kind() < value.KindString:
+	case v.Kind().IsUnquoted():
 		return literal.AppendJSON(b, v)
 	}
 	text := strings.ToValidUTF8(literal.PlainText(v), "\uFFFD")

@@ -26,7 +26,7 @@ func appendDOT(b []byte, v value.Value) []byte {
 		return literal.AppendJSON(b, v)
 	}
 	b = append(b, '"')
-	if v.Kind() < value.KindString {
+	if v.Kind().IsUnquoted() {
 		return append(literal.AppendJSON(b, v), '"')
 	}
 	return append(append(b, dotEscapes.Replace(strings.ToValidUTF8(literal.PlainText(v), "\uFFFD"))...), '"')

@@ -136,12 +136,12 @@ func (x *export) addField(class int, p Property) error {
 		f := surveys[worker]
 		for row := from; row < to; row++ {
 			v := p.At(row)
-			f.kinds |= 1 << v.Kind()
+			f.kinds |= v.Kind().Type()
 			if v.Kind() == value.KindString {
 				f.unheld = f.unheld || !x.holds(v.Text())
 			}
 			for _, item := range v.List() {
-				f.items |= 1 << item.Kind()
+				f.items |= item.Kind().Type()
 			}
 		}
 		surveys[worker] = f

@@ -23,7 +23,7 @@ func appendXML(b []byte, text string) []byte {
 }
 
 func appendXMLValue(b []byte, v value.Value) []byte {
-	if v.Kind() < value.KindString {
+	if v.Kind().IsUnquoted() {
 		return literal.AppendJSON(b, v)
 	}
 	return appendXML(b, literal.PlainText(v))

@@ -2,7 +2,7 @@ package value
 
 import "slices"
 
-// Column holds a value for each of many rows. Booleans, integers, floats or nodes that are all of one kind are packed
+// Column holds a value for each of many rows. Values that are all of one kind that packs are kept
 // as words, on which a loop is several times as fast. The zero Column is empty.
 type Column struct {
 	// Kind is that of every value if they are in Words, and KindNull if they are in Values.
@@ -12,9 +12,6 @@ type Column struct {
 	// Repeats may be set if all the values are the same.
 	Repeats bool
 }
-
-// Packs reports whether a value of the kind is just its [Value.Bits].
-func (k Kind) Packs() bool { return k != KindNull && k < KindString || k == KindNode }
 
 // SetWords makes c a packed column, reusing its memory, and returns the words to be filled.
 func (c *Column) SetWords(kind Kind, count int) []uint64 {

@@ -1,10 +1,8 @@
 package value
 
 import (
-	"cmp"
 	"math"
 	"slices"
-	"strings"
 )
 
 // Equal is the = operator: true, false, or null where a null leaves the answer open.
@@ -55,7 +53,7 @@ func Less(a, b Value, orEqual bool) Value {
 		return Null
 	case a.Kind() == KindList:
 		return listLess(a.List(), b.List(), orEqual)
-	case a.Kind() != KindString && a.Kind() != KindBool:
+	case !a.Kind().IsOrdered():
 		return Null
 	}
 	order := Order(a, b)
@@ -88,57 +86,5 @@ func Identical(a, b Value) bool {
 // Aliased reports whether a is a copy of b that refers to the very same memory. It implies [Identical], and takes
 // constant time.
 func Aliased(a, b Value) bool { return a.bits == b.bits && a.ptr == b.ptr && a.tag == b.tag }
-
-// rank places the kinds in the order of ORDER BY.
-var rank = [kindCount]int8{
-	KindMap: 0, KindNode: 1, KindRel: 2, KindList: 3, KindPath: 4,
-	KindString: 5, KindBool: 6, KindInt: 7, KindFloat: 7, KindNull: 8,
-}
-
-// Order is the total order of ORDER BY and of indexes, as -1, 0 or 1. NaN follows the other numbers, and null comes last.
-func Order(a, b Value) int {
-	if a.Kind() == KindInt && b.Kind() == KindInt {
-		return cmp.Compare(a.Int(), b.Int())
-	}
-	if a.Kind() == KindFloat && b.Kind() == KindFloat && (a.Float() < b.Float() || a.Float() > b.Float()) {
-		return cmp.Compare(a.Float(), b.Float())
-	}
-	if byKind := cmp.Compare(rank[a.Kind()], rank[b.Kind()]); byKind != 0 {
-		return byKind
-	}
-	switch a.Kind() {
-	case KindInt, KindFloat:
-		return orderNumbers(a, b)
-	case KindString:
-		return strings.Compare(a.Text(), b.Text())
-	case KindList, KindPath:
-		return slices.CompareFunc(a.List(), b.List(), Order)
-	case KindMap:
-		return slices.CompareFunc(a.Fields(), b.Fields(), func(x, y Field) int {
-			return cmp.Or(strings.Compare(x.Key, y.Key), Order(x.Value, y.Value))
-		})
-	case KindRel:
-		return cmp.Compare(a.Rel().ID, b.Rel().ID)
-	default:
-		return cmp.Compare(a.bits, b.bits)
-	}
-}
-
-// orderNumbers compares two numbers, at least one a float, without rounding the integer.
-func orderNumbers(a, b Value) int {
-	if a.isNaN() || b.isNaN() {
-		return -cmp.Compare(a.Float(), b.Float()) // cmp puts NaN first
-	}
-	if order := cmp.Compare(a.Float(), b.Float()); order != 0 || a.Kind() == b.Kind() {
-		return order
-	}
-	if a.Kind() == KindFloat {
-		return -orderNumbers(b, a)
-	}
-	if b.Float() >= 1<<63 {
-		return -1
-	}
-	return cmp.Compare(a.Int(), int64(b.Float()))
-}
 
 func (v Value) isNaN() bool { return v.Kind() == KindFloat && math.IsNaN(v.Float()) }

@@ -1,11 +1,12 @@
 package value
 
-import "strings"
+import "iter"
 
-// Kind is the run-time type of a value.
+// Kind is the run-time type of a value. Nothing may rely on the kinds' numbers or order, except that null is 0:
+// ask a kind what it can do.
 type Kind uint8
 
-// The kinds. The numbers of those that a property can hold are part of the stored format.
+// The kinds.
 const (
 	KindNull Kind = iota
 	KindBool
@@ -20,42 +21,60 @@ const (
 	kindCount
 )
 
-var kindNames = [kindCount]string{"null", "boolean", "integer", "float", "string", "list", "map", "node", "relationship", "path"}
+// ability is a set of things that hold for every value of a kind. Each has a method of [Kind] that explains it.
+type ability uint8
 
-func (k Kind) String() string { return kindNames[k] }
-
-// Type is a set of kinds: what an expression may give, or a parameter accepts. Null belongs to every type.
-type Type uint16
-
-// The types of one kind, and the common unions.
 const (
-	TypeBool   Type = 1 << KindBool
-	TypeInt    Type = 1 << KindInt
-	TypeFloat  Type = 1 << KindFloat
-	TypeString Type = 1 << KindString
-	TypeList   Type = 1 << KindList
-	TypeMap    Type = 1 << KindMap
-	TypeNode   Type = 1 << KindNode
-	TypeRel    Type = 1 << KindRel
-	TypePath   Type = 1 << KindPath
-	TypeNumber      = TypeInt | TypeFloat
-	TypeEntity      = TypeNode | TypeRel
-	TypeKeyed       = TypeEntity | TypeMap // what has properties
-	TypeAny    Type = 1<<kindCount - 2
+	packs ability = 1 << iota
+	hasContents
+	storable
+	ordered
+	unquoted
 )
 
-// Accepts reports whether a value of the kind belongs to t.
-func (t Type) Accepts(k Kind) bool { return k == KindNull || t&(1<<k) != 0 }
+// kinds describes each kind. Indexes are stored in the order of the ranks, so storable kinds must keep their order.
+var kinds = [kindCount]struct {
+	name string
+	rank int8 // the kind's place in ORDER BY; kinds that compare with each other share one
+	can  ability
+}{
+	KindMap:    {"map", 0, hasContents},
+	KindNode:   {"node", 1, packs},
+	KindRel:    {"relationship", 2, 0},
+	KindList:   {"list", 3, hasContents | storable | ordered},
+	KindPath:   {"path", 4, hasContents},
+	KindString: {"string", 5, hasContents | storable | ordered},
+	KindBool:   {"boolean", 6, packs | storable | ordered | unquoted},
+	KindInt:    {"integer", 7, packs | storable | ordered | unquoted},
+	KindFloat:  {"float", 7, packs | storable | ordered | unquoted},
+	KindNull:   {"null", 8, storable | unquoted},
+}
 
-func (t Type) String() string {
-	if t == TypeAny {
-		return "any"
-	}
-	var names []string
-	for k := KindBool; k < kindCount; k++ {
-		if t.Accepts(k) {
-			names = append(names, k.String())
+// Kinds yields every kind, null included.
+func Kinds() iter.Seq[Kind] {
+	return func(yield func(Kind) bool) {
+		for k := range kindCount {
+			if !yield(k) {
+				return
+			}
 		}
 	}
-	return strings.Join(names, " or ")
 }
+
+func (k Kind) String() string { return kinds[k].name }
+
+// Packs reports whether a value of the kind is just its [Value.Bits], so that many can be kept as an array of words.
+// Null does not pack.
+func (k Kind) Packs() bool { return kinds[k].can&packs != 0 }
+
+// HasContents reports whether a value of the kind refers to memory of its own, which may be of any size.
+func (k Kind) HasContents() bool { return kinds[k].can&hasContents != 0 }
+
+// IsStorable reports whether the store can keep a value of the kind. A list's items must be storable too.
+func (k Kind) IsStorable() bool { return kinds[k].can&storable != 0 }
+
+// IsOrdered reports whether the < operator compares values of the kind. [Order] sorts all kinds.
+func (k Kind) IsOrdered() bool { return kinds[k].can&ordered != 0 }
+
+// IsUnquoted reports whether a value of the kind is spelt as a word or a number, which no file needs to quote or escape.
+func (k Kind) IsUnquoted() bool { return kinds[k].can&unquoted != 0 }

@@ -1,5 +1,9 @@
 // Package value defines the values that statements compute and the store keeps,
 // and the four ways of relating two of them: [Equal], [Less], [Equivalent] and [Order].
+//
+// kind.go has the table of what each kind of value can do, and type.go the sets of kinds. To add a kind, give it a row
+// in that table, a constructor here and samples in package valuetest. The tests named TestEvery... and
+// TestStoredTagsAreFixed then fail wherever it still needs code.
 package value
 
 import (
@@ -92,7 +96,7 @@ func (v Value) IsNull() bool { return v.tag == uint64(KindNull) }
 // IsNumber reports whether v is an integer or a float.
 func (v Value) IsNumber() bool { return v.Kind() == KindInt || v.Kind() == KindFloat }
 
-// Bits returns a boolean, integer, float or node as one word.
+// Bits returns a value of a kind that packs as one word.
 func (v Value) Bits() uint64 { return v.bits }
 
 // Bool returns a boolean.

@@ -117,7 +117,7 @@ func finish(e Expr) *Expr {
 func constant(at place, v value.Value) *Expr {
 	e := Expr{Kind: Constant, Source: &ast.Literal{Offset: ast.Offset(at.Pos()), Value: v}, Value: v}
 	if !v.IsNull() {
-		e.Type = 1 << v.Kind()
+		e.Type = v.Kind().Type()
 	}
 	return finish(e)
 }

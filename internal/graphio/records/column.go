@@ -18,12 +18,15 @@ type Column struct {
 	DeclaredText, KeptAsText bool
 
 	kinds []value.Kind
-	bits  []uint64 // a scalar; a string's place in text; a list's index in lists
+	bits  []uint64 // a packed value; a string's place in text; any other value's index in boxes
 	rows  []uint32 // the row of each entry, once most rows have none
 	text  []byte
-	lists []value.Value
-	only  value.Kind // set by settle if every entry is a scalar of this kind
+	boxes []value.Value
+	only  value.Kind // set by settle if every entry is a packed value of this kind
 }
+
+// boxed stands in kinds for every value that is kept whole.
+const boxed = value.KindList
 
 // lengthBits is the room for a string's length beside its offset. No cell is longer than maxRecordBytes.
 const lengthBits = 28
@@ -49,8 +52,8 @@ func (c *Column) entry(i int) value.Value {
 	switch kind, bits := c.kinds[i], c.bits[i]; kind {
 	case value.KindString:
 		return value.String(AsString(c.text[bits>>lengthBits:][:bits&(1<<lengthBits-1)]))
-	case value.KindList:
-		return c.lists[bits]
+	case boxed:
+		return c.boxes[bits]
 	default:
 		return value.FromBits(kind, bits)
 	}
@@ -58,7 +61,7 @@ func (c *Column) entry(i int) value.Value {
 
 // Settle is called once the column is complete.
 func (c *Column) Settle() {
-	if kind := SoleKind(c.Kinds); kind < value.KindString && c.Kinds == 1<<kind && !slices.Contains(c.kinds, value.KindNull) {
+	if kind := SoleKind(c.Kinds); kind.Packs() && c.Kinds == kind.Type() && !slices.Contains(c.kinds, value.KindNull) {
 		c.only = kind
 	}
 }
@@ -88,11 +91,11 @@ func (c *Column) Set(row int, v value.Value) {
 	case kind == value.KindString && bits < 1<<lengthBits:
 		bits |= uint64(len(c.text)) << lengthBits
 		c.text = append(c.text, v.Text()...)
-	case kind == value.KindString || kind == value.KindList:
-		kind, bits = value.KindList, uint64(len(c.lists))
-		c.lists = append(c.lists, v)
+	case !kind.Packs():
+		kind, bits = boxed, uint64(len(c.boxes))
+		c.boxes = append(c.boxes, v)
 	}
-	c.Kinds |= 1 << v.Kind()
+	c.Kinds |= v.Kind().Type()
 	i := c.entryFor(row)
 	c.kinds[i], c.bits[i] = kind, bits
 }
@@ -127,7 +130,7 @@ func (c *Column) Reserve(rows, textBytes int) []byte {
 	return c.text
 }
 
-// Fill gives a reserved row a boolean, a number or null.
+// Fill gives a reserved row null, or a value of a kind that packs.
 func (c *Column) Fill(row int, v value.Value) { c.kinds[row], c.bits[row] = v.Kind(), v.Bits() }
 
 // FillText gives a reserved row a part of the reserved text.
@@ -183,12 +186,13 @@ func push[T any](items []T, item T) []T {
 // AsString views bytes that will not change while the string is in use.
 func AsString(b []byte) string { return unsafe.String(unsafe.SliceData(b), len(b)) }
 
+// SoleKind returns the one kind in which values of some kinds can all be written: their own, float or string.
 func SoleKind(kinds value.Type) value.Kind {
 	if kinds == value.TypeNumber {
 		return value.KindFloat
 	}
-	for kind := value.KindBool; kind <= value.KindList; kind++ {
-		if kinds == 1<<kind {
+	for kind := range value.Kinds() {
+		if kinds == kind.Type() && kind != value.KindNull && kind.IsStorable() {
 			return kind
 		}
 	}

@@ -154,7 +154,7 @@ func (t *delimited) convertScalars(blocks []*block, index, rows int, parse func(
 			}
 			v := parse(cell)
 			into.Fill(b.first+row, v)
-			seen |= 1 << v.Kind()
+			seen |= v.Kind().Type()
 		})
 		b.cells[index], kinds[i] = cells{}, seen&value.TypeAny
 		return nil

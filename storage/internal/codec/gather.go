@@ -6,9 +6,9 @@ import (
 	"github.com/cgdb/cgdb/internal/value"
 )
 
-// Scalars returns the kind of every item, if that is one kind of scalar, and otherwise null.
+// Scalars returns the kind of every item, if that is one kind that packs, and otherwise null.
 func (v *Vector) Scalars() value.Kind {
-	if v.sparse || v.kind >= value.KindString {
+	if v.sparse || v.inData {
 		return value.KindNull
 	}
 	return v.kind

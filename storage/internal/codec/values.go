@@ -2,6 +2,7 @@ package codec
 
 import (
 	"encoding/binary"
+	"slices"
 	"unsafe"
 
 	"github.com/cgdb/cgdb/internal/value"
@@ -11,9 +12,29 @@ import (
 // MaxNesting is how deeply stored lists may nest.
 const MaxNesting = 16
 
-// AppendValue writes a kind and the contents of a null, boolean, number, string or list of those.
+// taggedKinds gives the kind that each stored tag stands for. The tags are part of the format: add, and never renumber.
+var taggedKinds = [...]value.Kind{
+	0: value.KindNull,
+	1: value.KindBool,
+	2: value.KindInt,
+	3: value.KindFloat,
+	4: value.KindString,
+	5: value.KindList,
+}
+
+func appendTag(dst []byte, kind value.Kind) []byte {
+	tag := slices.Index(taggedKinds[:], kind)
+	if tag < 0 {
+		panic("codec: no stored tag for a " + kind.String())
+	}
+	return varint.AppendUint(dst, tag)
+}
+
+func readTag(r *varint.Reader) value.Kind { return taggedKinds[r.Below(uint64(len(taggedKinds)))] }
+
+// AppendValue writes the tag and the contents of a storable value.
 func AppendValue(dst []byte, v value.Value) []byte {
-	dst = varint.AppendUint(dst, v.Kind())
+	dst = appendTag(dst, v.Kind())
 	switch v.Kind() {
 	case value.KindBool:
 		return varint.AppendBool(dst, v.Bool())
@@ -34,7 +55,7 @@ func AppendValue(dst []byte, v value.Value) []byte {
 func ReadValue(r *varint.Reader) value.Value { return readNested(r, 0) }
 
 func readNested(r *varint.Reader, depth int) value.Value {
-	switch value.Kind(r.Below(uint64(value.KindList) + 1)) {
+	switch readTag(r) {
 	case value.KindBool:
 		return value.Bool(r.Bool())
 	case value.KindInt:
@@ -52,19 +73,23 @@ func readNested(r *varint.Reader, depth int) value.Value {
 	}
 }
 
-// Vector is an array of values. Those of one scalar kind are bit-packed, and strings lie end to end.
+// Vector is an array of values. Those of one kind that packs are bit-packed, and strings lie end to end.
 // The zero Vector is empty.
 type Vector struct {
 	count  int
 	kind   value.Kind // of every item that is not null, or mixed
 	sparse bool
+	inData bool   // the items are in data, not in words
 	nulls  Ints   // if sparse, 1 for each null
-	words  Ints   // the scalars, or offsets into data
+	words  Ints   // the packed items, or offsets into data
 	data   []byte // the strings, or each item as AppendValue writes it
 }
 
 // mixed marks a vector that holds lists or several kinds.
 const mixed = value.KindList
+
+// inWords reports whether a vector of the kind has a word for each item, and no data.
+func inWords(kind value.Kind) bool { return kind.Packs() || kind == value.KindNull }
 
 // AppendVector writes items.
 func AppendVector(dst []byte, items []value.Value) []byte {
@@ -81,11 +106,13 @@ func AppendVector(dst []byte, items []value.Value) []byte {
 			kind = mixed
 		}
 	}
-	dst = varint.AppendBool(varint.AppendUint(varint.AppendUint(dst, len(items)), kind), sparse)
+	dst = varint.AppendUint(dst, len(items))
+	dst = appendTag(dst, kind)
+	dst = varint.AppendBool(dst, sparse)
 	if sparse {
 		dst = AppendInts(dst, words)
 	}
-	if kind < value.KindString {
+	if inWords(kind) {
 		for i, item := range items {
 			words[i] = item.Bits()
 			if item.IsNull() {
@@ -108,11 +135,12 @@ func AppendVector(dst []byte, items []value.Value) []byte {
 
 // ReadVector reads what [AppendVector] wrote, which must be no more than most items.
 func ReadVector(r *varint.Reader, most int) Vector {
-	v := Vector{count: int(r.Below(uint64(most) + 1)), kind: value.Kind(r.Below(uint64(mixed) + 1)), sparse: r.Bool()}
+	v := Vector{count: int(r.Below(uint64(most) + 1)), kind: readTag(r), sparse: r.Bool()}
+	v.inData = !inWords(v.kind)
 	if v.sparse {
 		v.nulls = ReadInts(r, v.count)
 	}
-	if v.kind < value.KindString {
+	if !v.inData {
 		v.words = ReadInts(r, v.count)
 	} else {
 		var end uint64
@@ -133,7 +161,7 @@ func (v *Vector) At(i int) value.Value {
 	if i >= v.count || v.sparse && v.nulls.At(i) != 0 {
 		return value.Null
 	}
-	if v.kind < value.KindString {
+	if !v.inData {
 		return value.FromBits(v.kind, v.words.At(i))
 	}
 	data := v.data[v.words.At(i):v.words.At(i+1)]
@@ -150,7 +178,7 @@ func inPlace(text []byte) value.Value {
 // Constant returns the value of every item, if they are all the same scalar.
 func (v *Vector) Constant() (value.Value, bool) {
 	word, constant := v.words.Constant()
-	if !constant || v.sparse || v.kind >= value.KindString {
+	if !constant || v.sparse || v.inData {
 		return value.Null, false
 	}
 	return value.FromBits(v.kind, word), true

@@ -1,0 +1,42 @@
+package value
+
+import (
+	"slices"
+)
+
+// Type is a set of kinds: what an expression may give, or a parameter accepts. Null belongs to every type.
+type Type uint32
+
+// The types of one kind, and the common unions.
+const (
+	TypeBool   Type = 1 << KindBool
+	TypeInt    Type = 1 << KindInt
+	TypeFloat  Type = 1 << KindFloat
+	TypeString Type = 1 << KindString
+	TypeList   Type = 1 << KindList
+	TypeMap    Type = 1 << KindMap
+	TypeNode   Type = 1 << KindNode
+	TypeRel    Type = 1 << KindRel
+	TypePath   Type = 1 << KindPath
+	TypeNumber      = TypeInt | TypeFloat
+	TypeEntity      = TypeNode | TypeRel
+	TypeKeyed       = TypeEntity | TypeMap // what has properties
+	TypeAny    Type = (1<<kindCount - 1) &^ (1 << KindNull)
+)
+
+// Type returns the set of just this kind. That of null has a member of its own, which [TypeAny] lacks.
+func (k Kind) Type() Type { return 1 << k }
+
+// Accepts reports whether a value of the kind belongs to t.
+func (t Type) Accepts(k Kind) bool { return k == KindNull || t&k.Type() != 0 }
+
+// namingOrder is the order in which a message lists the kinds of a type.
+var namingOrder = []Kind{KindBool, KindInt, KindFloat, KindString, KindList, KindMap, KindNode, KindRel, KindPath}
+
+func (t Type) String() string {
+	if t == TypeAny {
+		return "any"
+	}
+	members := slices.DeleteFunc(slices.Clone(namingOrder), func(k Kind) bool { return !t.Accepts(k) })
+	return join(members, " or ", Kind.String)
+}

@@ -1,0 +1,58 @@
+package codec
+
+import (
+	"encoding/hex"
+	"slices"
+	"testing"
+
+	"github.com/cgdb/cgdb/internal/value"
+	"github.com/cgdb/cgdb/internal/value/valuetest"
+	"github.com/cgdb/cgdb/internal/varint"
+)
+
+// These bytes are in users' databases. Add to them, and never change one.
+func TestStoredTagsAreFixed(t *testing.T) {
+	stored := map[string]value.Value{
+		"00":       value.Null,
+		"0101":     value.Bool(true),
+		"0205":     value.Int(-3),
+		"0340":     value.Float(2),
+		"040161":   value.String("a"),
+		"05010202": value.List([]value.Value{value.Int(1)}),
+	}
+	var fixed value.Type
+	for want, v := range stored {
+		fixed |= v.Kind().Type()
+		if got := hex.EncodeToString(AppendValue(nil, v)); got != want {
+			t.Errorf("%v is stored as %s, want %s", v, got, want)
+		}
+		if got := hex.EncodeToString(AppendVector(nil, []value.Value{v})[1:2]); got != want[:2] {
+			t.Errorf("a vector of %s has the tag %s, want %s", v.Kind(), got, want[:2])
+		}
+	}
+	for kind := range value.Kinds() {
+		if fixed.Accepts(kind) != kind.IsStorable() {
+			t.Errorf("%s should have fixed bytes if and only if it is storable", kind)
+		}
+	}
+}
+
+func TestEveryStorableKindReadsBack(t *testing.T) {
+	all := valuetest.All(value.Kind.IsStorable)
+	vectors := [][]value.Value{all}
+	for _, v := range all {
+		if got := ReadValue(varint.NewReader(AppendValue(nil, v))); !value.Identical(got, v) {
+			t.Errorf("%v reads back as %v", v, got)
+		}
+		alike := valuetest.Samples(v.Kind())
+		vectors = append(vectors, alike, append(slices.Clone(alike), value.Null))
+	}
+	for _, items := range vectors {
+		vector := ReadVector(varint.NewReader(AppendVector(nil, items)), len(items))
+		for i, want := range items {
+			if got := vector.At(i); !value.Identical(got, want) {
+				t.Errorf("item %d of %v reads back as %v", i, items, got)
+			}
+		}
+	}
+}
