@@ -5,6 +5,7 @@ import (
 	"os/exec"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strings"
 	"testing"
 )
@@ -26,8 +27,9 @@ func TestManual(t *testing.T) {
 		t.Skip("there is no sh on the PATH")
 	}
 	pages, _ := filepath.Glob("../../docs/*.md")
+	internals, _ := filepath.Glob("../../docs/internals/*.md")
 	ran := 0
-	for _, page := range append(pages, "../../README.md") {
+	for _, page := range slices.Concat(pages, internals, []string{"../../README.md"}) {
 		text, err := os.ReadFile(page)
 		if err != nil {
 			t.Fatal(err)

@@ -4,6 +4,7 @@ import (
 	"os"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strings"
 	"testing"
 
@@ -31,7 +32,9 @@ func pages(t *testing.T) []string {
 	t.Helper()
 	paths, err := filepath.Glob(root + "/docs/*.md")
 	check(t, err)
-	return append(paths, root+"/README.md")
+	internals, err := filepath.Glob(root + "/docs/internals/*.md")
+	check(t, err)
+	return slices.Concat(paths, internals, []string{root + "/README.md"})
 }
 
 func readPage(t *testing.T, path string) string {

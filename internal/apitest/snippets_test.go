@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
+	"os"
 	"path/filepath"
 	"regexp"
 	"strings"
@@ -34,57 +35,66 @@ func TestGoSnippetsAreRealCode(t *testing.T) {
 	}
 }
 
-// TestGoSnippetsRun runs those of the README and the page on the Go API.
-func TestGoSnippetsRun(t *testing.T) {
+func TestTheGuidesProgramRuns(t *testing.T) {
+	_, friends, _ := strings.Cut(readPage(t, root+"/docs/guide.md"), "$ cat friends.csv")
+	friends, _, _ = strings.Cut(friends, "$")
 	t.Chdir(t.TempDir())
-	inSocial := func(do func(*cgdb.DB)) {
-		db, err := cgdb.Open("social.db")
-		check(t, err)
-		defer db.Close()
-		do(db)
-	}
-	inSocial(func(db *cgdb.DB) {
-		run(t, db, "CREATE CONSTRAINT FOR (n:Node) REQUIRE n.id IS UNIQUE")
-		run(t, db, "CREATE (:Node {id: 7})-[:EDGE]->(:Node {id: 8})-[:EDGE]->(:Node {id: 'ann'})")
-	})
-	check(t, lookUpSnippet(t.Context()))
-	check(t, rowsSnippet(t.Context()))
-	inSocial(func(db *cgdb.DB) {
-		check(t, updateSnippet(t.Context(), db))
-		equal(t, one[int](t, db, "MATCH (n) RETURN count(n.community)"), 2)
-		_, err := db.Exec(t.Context(), "CREATE (:Node {id: 8})", nil)
-		wantError(t, err, cgdb.ErrUnique)
-		errorSnippet(err)
-	})
+	check(t, os.WriteFile("friends.csv", []byte(friends), 0o600))
+	check(t, liveLabels(t.Context()))
+
+	db, err := cgdb.Open("friends.db")
+	check(t, err)
+	defer db.Close()
+	equal(t, one[int](t, db, "MATCH (eve:Node {id: 'eve'}), (n) WHERE n.community = eve.community RETURN count(n)"), 4)
+	_, err = os.Stat("communities.html")
+	check(t, err)
 }
 
-func lookUpSnippet(ctx context.Context) error {
-	db, err := cgdb.Open("social.db")
+func TestTheGoPagesSnippetsRun(t *testing.T) {
+	db := open(t)
+	run(t, db, "CREATE CONSTRAINT FOR (n:Node) REQUIRE n.id IS UNIQUE")
+	run(t, db, "CREATE (:Node {id: 7})-[:EDGE]->(:Node {id: 8})-[:EDGE]->(:Node {id: 'ann'})")
+	run(t, db, "CALL louvain.write('community')")
+	check(t, rowsSnippet(t.Context(), db))
+	check(t, updateSnippet(t.Context(), db))
+	equal(t, one[int](t, db, "MATCH (n) RETURN count(n.community)"), 2)
+	_, err := db.Exec(t.Context(), "CREATE (:Node {id: 8})", nil)
+	wantError(t, err, cgdb.ErrUnique)
+	errorSnippet(err)
+}
+
+func liveLabels(ctx context.Context) error {
+	db, err := cgdb.Open("friends.db")
 	if err != nil {
 		return err
 	}
 	defer db.Close()
 
-	// From now on, every commit updates the labels.
+	if _, err := db.Import(ctx, []string{"friends.csv"}, cgdb.ImportOptions{}); err != nil {
+		return err
+	}
 	if _, err := db.Exec(ctx, "CALL louvain.write('community', {live: true})", nil); err != nil {
 		return err
 	}
+
+	// The commit of this statement also updates the labels.
+	const befriend = "MATCH (n:Node) WHERE n.id IN $friends MERGE (new:Node {id: $id}) CREATE (new)-[:EDGE]->(n)"
+	if _, err := db.Exec(ctx, befriend, cgdb.Params{"id": "eve", "friends": []string{"raj", "sam"}}); err != nil {
+		return err
+	}
+
 	var community int64
-	err = db.QueryRow(ctx, "MATCH (n:Node {id: $id}) RETURN n.community", cgdb.Params{"id": "ann"}).Scan(&community)
+	row := db.QueryRow(ctx, "MATCH (n:Node {id: $id}) RETURN n.community", cgdb.Params{"id": "eve"})
+	if err := row.Scan(&community); err != nil {
+		return err
+	}
+	fmt.Println("eve is in community", community)
+
+	_, err = db.Draw(ctx, "communities.html", cgdb.DrawOptions{})
 	return err
 }
 
-func rowsSnippet(ctx context.Context) error {
-	db, err := cgdb.Open("social.db")
-	if err != nil {
-		return err
-	}
-	defer db.Close()
-
-	if _, err := db.Exec(ctx, "CALL louvain.write('community', {live: true})", nil); err != nil {
-		return err
-	}
-
+func rowsSnippet(ctx context.Context, db *cgdb.DB) error {
 	rows, err := db.Query(ctx, "MATCH (:Node {id: $id})--(n) RETURN n.id, n.community", cgdb.Params{"id": 7})
 	if err != nil {
 		return err
