@@ -195,6 +195,7 @@ linters:
           allow:
             - github.com/cgdb/cgdb$
             - github.com/cgdb/cgdb/examples
+            - github.com/cgdb/cgdb/internal/hugepage
             - github.com/cgdb/cgdb/internal/diag
             - github.com/cgdb/cgdb/internal/spreadsheet
             - github.com/cgdb/cgdb/internal/wholefile

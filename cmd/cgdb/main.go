@@ -14,6 +14,7 @@ import (
 	"github.com/alecthomas/kong"
 
 	"github.com/cgdb/cgdb"
+	"github.com/cgdb/cgdb/internal/hugepage"
 	"github.com/cgdb/cgdb/repl"
 )
 
@@ -48,7 +49,10 @@ const description = `cgdb is a graph database whose communities are stored data.
 
 Run "cgdb shell --help" for the flags that go with statements.`
 
-func main() { os.Exit(run(os.Args[1:])) }
+func main() {
+	hugepage.AllowLastingAdvice()
+	os.Exit(run(os.Args[1:]))
+}
 
 func run(arguments []string) int {
 	parser := kong.Must(&commandLine{}, kong.Name("cgdb"), kong.Description(description), kong.WithHyphenPrefixedParameters(true),

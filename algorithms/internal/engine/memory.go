@@ -7,7 +7,7 @@ func resized[T any](s []T, n int) []T {
 	if n <= cap(s) {
 		return s[:n]
 	}
-	return hugepage.Make[T](max(n, 2*cap(s)))[:n]
+	return hugepage.Reserve[T](max(n, 2*cap(s)))[:n]
 }
 
 // arena hands out slices that all end their lives together, so that the next pass finds its memory already mapped.
@@ -29,7 +29,7 @@ func (a *arena[T]) reserve(n int) (room []T, keep func(n int)) {
 		i++
 	}
 	if i == len(a.chunks) {
-		a.chunks = append(a.chunks, hugepage.Make[T](n + n/4)[:0])
+		a.chunks = append(a.chunks, hugepage.Reserve[T](n + n/4)[:0])
 	}
 	chunk := a.chunks[i]
 	return chunk[len(chunk) : len(chunk)+n : len(chunk)+n], func(n int) { a.chunks[i] = chunk[:len(chunk)+n] }

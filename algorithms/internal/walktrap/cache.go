@@ -52,7 +52,7 @@ func (c *cache) newDense() vector {
 	}
 	if len(c.slab) == 0 {
 		fit := int(min(largestSlab, c.limit/16) / int64(8*n))
-		c.slab = hugepage.Make[float64](n * max(min(fit, n), 1))
+		c.slab = hugepage.Reserve[float64](n * max(min(fit, n), 1))
 	}
 	values := c.slab[:n:n]
 	c.slab, c.bytes = c.slab[n:], c.bytes+int64(8*n)

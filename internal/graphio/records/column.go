@@ -178,7 +178,7 @@ func (c *Column) entryFor(row int) int {
 // push is append, but it doubles the room. A long column is otherwise copied five times over as it grows.
 func push[T any](items []T, item T) []T {
 	if len(items) == cap(items) {
-		items = append(hugepage.Make[T](2*len(items) + 1)[:0], items...)
+		items = append(hugepage.Reserve[T](2*len(items) + 1)[:0], items...)
 	}
 	return append(items, item)
 }

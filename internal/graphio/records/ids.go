@@ -183,7 +183,7 @@ func (s *Space) find(id string, hash uint64) Ref {
 	added := Ref(DirectRefs + s.count)
 	s.place(hash, len(s.entries))
 	if size := len(s.entries) + entryHeader + len(id); size > cap(s.entries) {
-		s.entries = append(hugepage.Make[byte](2 * size)[:0], s.entries...)
+		s.entries = append(hugepage.Reserve[byte](2 * size)[:0], s.entries...)
 	}
 	s.entries = binary.LittleEndian.AppendUint32(s.entries, added)
 	s.entries = binary.LittleEndian.AppendUint32(s.entries, uint32(len(id)))

@@ -1,5 +1,0 @@
-//go:build !linux
-
-package hugepage
-
-func allocate[T any](n int) []T { return make([]T, n) }
