@@ -20,18 +20,17 @@ func planColumns(mode ast.Mode) []string {
 }
 
 // explain yields a row for each operator. For PROFILE it first runs the statement, and ends with the time taken.
-func (p *Program) explain(ctx context.Context, ready *prepared, run *execution) error {
-	lines, yield := ready.Explain(), run.Yield
+func (p *Program) explain(ctx context.Context, ready *prepared, request Request) (counts Counts, err error) {
+	lines, yield := ready.Plan.Explain(), request.Yield
 	profile := map[*plan.Step]*atomic.Int64{}
 	for _, line := range lines {
 		profile[line.Step] = new(atomic.Int64)
 	}
 	if p.mode == ast.Profile {
-		m, began := p.newMachine(ready.Plan, profile), time.Now()
-		m.compileMain()
-		run.Yield = nil
-		if _, err := m.execute(ctx, run, m.main); err != nil {
-			return err
+		began := time.Now()
+		counts, err = ready.Profile(ctx, request, profile)
+		if err != nil {
+			return counts, err
 		}
 		lines = append(lines, plan.Line{Operator: "Time", Details: time.Since(began).Round(time.Microsecond).String()})
 	}
@@ -46,31 +45,8 @@ func (p *Program) explain(ctx context.Context, ready *prepared, run *execution) 
 			row[2], row[3] = value.Int(int64(math.Ceil(counted.Rows))), value.Int(profile[counted].Load())
 		}
 		if err := yield(row[:len(planColumns(p.mode))]); err != nil {
-			return err
+			return counts, err
 		}
 	}
-	return nil
-}
-
-// counting returns next, made to count the rows that a step gives it if the run is being profiled.
-func (m *machine) counting(step *plan.Step, next stage) stage {
-	total := m.profile[step]
-	if total == nil {
-		return next
-	}
-	var count int64
-	m.resets = append(m.resets, func() { total.Add(count) })
-	return stage{
-		push: then(func() { count++ }, next.push).push,
-		batched: func(l layout) batchSink {
-			take := m.takesBatches(next, l)
-			if take == nil {
-				return nil
-			}
-			return func(b *batch) bool {
-				count += int64(len(b.Nodes))
-				return take(b)
-			}
-		},
-	}
+	return counts, nil
 }

@@ -112,7 +112,7 @@ func (db *testDB) plan(text string) string {
 	tx, err := db.store.Read()
 	db.check(err)
 	defer tx.Rollback()
-	return strings.Join(collect(program.prepare(tx).Explain(), func(line plan.Line) string {
+	return strings.Join(collect(program.prepare(tx).Plan.Explain(), func(line plan.Line) string {
 		return strings.TrimRight(strings.Repeat("  ", line.Depth)+line.Operator+" "+line.Details, " ")
 	}), "\n")
 }
@@ -124,4 +124,12 @@ func (db *testDB) indexMemberships(key string) {
 	db.check(err)
 	db.check(tx.CreateIndex(db.Context(), storage.Index{Name: key, Label: storage.AnyLabel, Key: tx.MakeKey(key), Elements: true}))
 	db.check(tx.Commit())
+}
+
+func collect[T, U any](items []T, convert func(T) U) []U {
+	var converted []U
+	for _, item := range items {
+		converted = append(converted, convert(item))
+	}
+	return converted
 }

@@ -3,6 +3,7 @@ package exec
 import (
 	"context"
 
+	"github.com/cgdb/cgdb/exec/internal/stats"
 	"github.com/cgdb/cgdb/exec/proc"
 	"github.com/cgdb/cgdb/internal/value"
 	"github.com/cgdb/cgdb/storage"
@@ -37,14 +38,25 @@ func listing(name, summary string, list func(*storage.Tx) [][]value.Value, colum
 	return &proc.Procedure{Name: name, Summary: summary, Example: "CALL " + name + "()", Columns: columns, Run: run}
 }
 
-func listProcedures(registry *proc.Registry) [][]value.Value {
-	paramName := func(param proc.Param) value.Value { return value.String(param.Name) }
-	return collect(registry.All(), func(p *proc.Procedure) []value.Value {
-		return []value.Value{
-			value.String(p.Name), value.String(p.Summary), value.List(collect(p.Params, paramName)), value.List(collect(p.Options, paramName)),
-			value.List(collect(p.Columns, func(column proc.Column) value.Value { return value.String(column.Name) })), value.Bool(p.Writes),
+func listProcedures(registry *proc.Registry) (rows [][]value.Value) {
+	for _, p := range registry.All() {
+		var columns []value.Value
+		for _, column := range p.Columns {
+			columns = append(columns, value.String(column.Name))
 		}
-	})
+		rows = append(rows, []value.Value{
+			value.String(p.Name), value.String(p.Summary), paramNames(p.Params), paramNames(p.Options), value.List(columns), value.Bool(p.Writes),
+		})
+	}
+	return rows
+}
+
+func paramNames(params []proc.Param) value.Value {
+	var names []value.Value
+	for _, param := range params {
+		names = append(names, value.String(param.Name))
+	}
+	return value.List(names)
 }
 
 func listSchema(tx *storage.Tx) (rows [][]value.Value) {
@@ -63,7 +75,7 @@ func listSchema(tx *storage.Tx) (rows [][]value.Value) {
 }
 
 func listIndexes(tx *storage.Tx) (rows [][]value.Value) {
-	for _, index := range describeIndexes(tx) {
+	for _, index := range stats.DescribeIndexes(tx) {
 		label := value.Null
 		if index.Label != "" {
 			label = value.String(index.Label)

@@ -1,27 +1,23 @@
 // Package exec runs statements.
 //
-// [Compile] resolves a statement, and [Program.Run] plans it for the graph at hand. A plan is turned into a machine:
-// a closure for each operator and expression, all sharing one row. An operator sets its slots and calls the next,
-// so a row is copied only by those that must hold rows back. Machines are pooled, and each thread of a parallel scan
-// has its own.
+// [Compile] resolves a statement against the functions and procedures (catalog.go), and [Program.Run] plans it for the
+// graph at hand, keeping the plan until the graph has changed too much. explain.go answers EXPLAIN and PROFILE, and
+// procedures.go has the procedures that describe a database.
 //
-// Inside a machine an error is thrown as a panic and caught at its edge, which keeps error checks out of the loops.
+// The operators and expressions are in internal/machine. The packages beside it hold what they work with: the memory
+// budget, tables of keys, sorting, breadth-first layers, the planner's statistics, and the way that a run is cut short.
 //
-// pipeline.go lists the operators and expr.go the expressions; most have a file of their name. batch.go and vector.go
-// let the operators after a scan work on many rows at once, parallel.go splits a scan across the cores, and memory.go
-// holds a statement to its budget.
+// This package is not a stable API: it may change in any release. Programs should use package cgdb.
 package exec
 
 import (
 	"context"
-	"sync"
 	"sync/atomic"
-	"time"
 
-	"github.com/cgdb/cgdb/exec/function"
+	"github.com/cgdb/cgdb/exec/internal/machine"
+	"github.com/cgdb/cgdb/exec/internal/stats"
 	"github.com/cgdb/cgdb/exec/proc"
 	"github.com/cgdb/cgdb/internal/diag"
-	"github.com/cgdb/cgdb/internal/value"
 	"github.com/cgdb/cgdb/query/ast"
 	"github.com/cgdb/cgdb/query/plan"
 	"github.com/cgdb/cgdb/query/sema"
@@ -39,37 +35,17 @@ type Program struct {
 	current    atomic.Pointer[prepared]
 }
 
-// prepared is a plan with what it assumed, and the idle machines that run it.
+// prepared is a plan with what it assumed about the graph.
 type prepared struct {
-	*plan.Plan
-	stats    *stats
-	machines sync.Pool
+	*machine.Executable
+	assumed *stats.Stats
 }
 
 // Request is what one run needs.
-type Request struct {
-	Tx *storage.Tx
-	// Params holds the value of each of [Program.Parameters].
-	Params []value.Value
-	// Memory is the budget in bytes, and GraphMemory that of a graph that a procedure loads; 0 means no bound.
-	Memory, GraphMemory int64
-	// Progress, if not nil, hears from long procedures.
-	Progress func(stage string, done, total int64)
-	// Notices, if not nil, hears of the node properties that are read, and from procedures.
-	Notices *proc.Notices
-	// Yield, if not nil, is given each row, on the caller's goroutine and after all the statement's writes.
-	// The slice is reused. An error ends the run.
-	Yield func(row []value.Value) error
-}
+type Request = machine.Request
 
 // Counts tells what a statement changed.
-type Counts struct {
-	NodesCreated, NodesDeleted                 int
-	RelationshipsCreated, RelationshipsDeleted int
-	PropertiesSet                              int
-	LabelsAdded, LabelsRemoved                 int
-	IndexesAdded, IndexesRemoved               int
-}
+type Counts = machine.Counts
 
 // Compile makes every check of a statement that needs no graph.
 func Compile(statement *ast.Statement, procedures *proc.Registry) (*Program, error) {
@@ -104,7 +80,7 @@ func (p *Program) Searches() bool { return p.statement.Searches }
 // gained by streaming its rows.
 func (p *Program) Brief() bool {
 	ready := p.current.Load()
-	return ready != nil && ready.Brief && p.mode == ast.Run
+	return ready != nil && ready.Plan.Brief && p.mode == ast.Run
 }
 
 // ParameterKeys returns the keys that the statement reads by name from the maps in its parameters.
@@ -126,33 +102,25 @@ func (p *Program) Run(ctx context.Context, request Request) (Counts, error) {
 	if len(request.Params) < len(p.parameters) {
 		return Counts{}, p.Missing(len(request.Params))
 	}
-	run := &execution{Request: request, env: function.Env{Tx: request.Tx, Notices: request.Notices, Memory: request.Memory, Now: time.Now().UnixMilli()}}
-	run.written.run = run
 	ready := p.prepare(request.Tx)
 	if p.mode != ast.Run {
-		err := p.explain(ctx, ready, run)
-		return run.counts, err
+		return p.explain(ctx, ready, request)
 	}
-	m, _ := ready.machines.Get().(*machine)
-	if m == nil {
-		m = p.newMachine(ready.Plan, nil)
-		m.compileMain()
-	}
-	reusable, err := m.execute(ctx, run, m.main)
-	if reusable {
-		ready.machines.Put(m)
-	}
-	return run.counts, err
+	return ready.Run(ctx, request)
 }
 
 // prepare returns a plan that is right for tx, and near enough to the best.
 func (p *Program) prepare(tx *storage.Tx) *prepared {
-	if ready := p.current.Load(); ready != nil && ready.stats.holdFor(tx) {
+	if ready := p.current.Load(); ready != nil && ready.assumed.HoldFor(tx) {
 		return ready
 	}
-	ready := &prepared{stats: newStats(tx)}
-	ready.Plan = plan.Build(p.statement, ready.stats, p.settings)
-	ready.stats.tx = nil
+	assumed := stats.New(tx)
+	chosen := plan.Build(p.statement, assumed, p.settings)
+	assumed.Detach()
+	ready := &prepared{
+		Executable: &machine.Executable{Statement: p.statement, Source: p.source, Procedures: p.procedures, Settings: p.settings, Plan: chosen},
+		assumed:    assumed,
+	}
 	p.current.Store(ready)
 	return ready
 }

@@ -62,7 +62,9 @@ func TestRandomQueriesAgreeUnderEverySetting(t *testing.T) {
 		db.check(db.store.Close())
 		db.store, err = storage.Open(dir, storage.Options{})
 		db.check(err)
-		inTurn(afterReopening)()
+		for _, check := range afterReopening {
+			check()
+		}
 		db.check(db.store.Close())
 	}
 	if withRows < *graphs*queries/3 {

@@ -7,6 +7,8 @@ import (
 	"testing"
 
 	"github.com/cgdb/cgdb/exec/function"
+	"github.com/cgdb/cgdb/exec/internal/keytable"
+	"github.com/cgdb/cgdb/exec/internal/memory"
 	"github.com/cgdb/cgdb/internal/diag"
 	"github.com/cgdb/cgdb/internal/value"
 	"github.com/cgdb/cgdb/query/ast"
@@ -75,13 +77,16 @@ func TestShortcutsAgreeWithTheRelationsOfValues(t *testing.T) {
 		ast.Equal, ast.NotEqual, ast.Less, ast.LessEqual, ast.Greater, ast.GreaterEqual, ast.Contains, ast.StartsWith, ast.EndsWith,
 		ast.And, ast.Or, ast.Add, ast.Subtract, ast.Multiply, ast.Divide, ast.Modulo,
 	}
-	table := keyTable{}
+	var budget memory.Budget
+	budget.Bind(&function.Env{})
 	for _, a := range values {
 		for _, b := range values {
 			x, y, order := &value.Column{Values: []value.Value{a}}, &value.Column{Values: []value.Value{b}}, value.Order(a, b)
-			hash, other := table.hash(x.Values), table.hash(y.Values)
-			if sameKey(x.Values, y.Values) != (order == 0) || order == 0 && hash != other || order != 0 && hash == other && hash&exact != 0 ||
-				order <= 0 && orderPrefix(a) > orderPrefix(b) {
+			table := keytable.New(&budget, 1)
+			table.Add(x.Values)
+			found := table.Find(y.Values) >= 0
+			if keytable.SameKey(x.Values, y.Values) != (order == 0) || found != (order == 0) ||
+				order <= 0 && value.OrderPrefix(a) > value.OrderPrefix(b) {
 				t.Errorf("%s and %s are hashed or sorted wrongly", a, b)
 			}
 			x.Pack()

@@ -43,7 +43,7 @@ func (p *parser) load(text string) {
 		last = t.Offset + len(t.Text)
 	}
 	p.tokens = append(p.tokens, token{Token: Token{Kind: end, Offset: last}})
-	p.cursor, _ = lexer.Upgrade(&feed{p.tokens}) // a feed cannot fail
+	p.cursor, _ = lexer.Upgrade(&tokenFeed{p.tokens}) // a feed cannot fail
 }
 
 // pair notes what the latest token means for the open brackets, whose indexes it takes and returns.
@@ -130,10 +130,10 @@ func (tokenTypes) Symbols() map[string]lexer.TokenType {
 
 func (tokenTypes) Lex(string, io.Reader) (lexer.Lexer, error) { return nil, errors.ErrUnsupported }
 
-// feed hands tokens to participle.
-type feed struct{ rest []token }
+// tokenFeed hands tokens to participle.
+type tokenFeed struct{ rest []token }
 
-func (f *feed) Next() (lexer.Token, error) {
+func (f *tokenFeed) Next() (lexer.Token, error) {
 	t := f.rest[0]
 	f.rest = f.rest[1:]
 	converted := lexer.Token{Type: otherType, Value: t.Text, Pos: lexer.Position{Offset: t.Offset}}

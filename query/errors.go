@@ -91,7 +91,7 @@ func (p *parser) expectedAt(index int, wanted string) *diag.Error {
 		return p.errorAt(found.Offset, unexpectedSyntax, "expected %s, but found the string %.*s", wanted, longest, found.Text)
 	}
 	err := p.errorAt(found.Offset, unexpectedSyntax, "expected %s, but found %.*q", wanted, longest, found.Text)
-	err.Hint = p.habit(index)
+	err.Hint = p.dialectHint(index)
 	if err.Hint == "" && found.Kind == Word && len(found.Text) > 2 && !slices.ContainsFunc(unreserved, found.is) {
 		// A slip seldom changes the first letter, and without that check a name such as "base" would suggest CASE.
 		err = err.Suggest(found.Text, slices.DeleteFunc(Keywords(), func(word string) bool { return !strings.EqualFold(word[:1], found.Text[:1]) }))
@@ -117,8 +117,8 @@ var habits = map[string]string{
 	"SHOW PROCEDURES":  "use CALL db.procedures()",
 }
 
-// habit returns the hint, if any, for the token at index with the one before it or the one after.
-func (p *parser) habit(index int) (hint string) {
+// dialectHint returns the hint, if any, for the token at index with the one before it or the one after.
+func (p *parser) dialectHint(index int) (hint string) {
 	for first := max(index-1, 0); first <= index && hint == ""; first++ {
 		hint = habits[strings.ToUpper(p.tokens[first].Text+" "+p.tokens[first+1].Text)]
 	}

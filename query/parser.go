@@ -1,9 +1,13 @@
 // Package query turns the text of a statement into a syntax tree.
 //
 // A hand-written lexer makes tokens and pairs their brackets. participle parses clauses and patterns from the rules
-// in clause.go, pattern.go and schema.go. Expressions are parsed by precedence climbing, which re-enters participle
+// in grammar_*.go. Expressions (expr_*.go) are parsed by precedence climbing, which re-enters participle
 // for the patterns and subqueries inside them. Nothing is ever parsed twice: where one token cannot decide, as
 // between (a)-[r]->(b) and (a)-1, the paired brackets let the parser look past a group in one step.
+//
+// errors.go words the syntax errors, and script.go cuts a script into statements.
+//
+// This package is not a stable API: it may change in any release. Programs should use package cgdb.
 package query
 
 import (

@@ -1,7 +1,6 @@
 package function
 
 import (
-	"runtime/debug"
 	"unsafe"
 
 	"github.com/cgdb/cgdb/exec/proc"
@@ -36,21 +35,11 @@ func (env *Env) room() int64 {
 	return env.Memory / 2
 }
 
-// makeWay gives back unused memory before a huge value is made. Its discarded forerunners are in no budget, and a
-// few of them would outweigh everything that is.
-func makeWay(bytes int64) {
-	const huge = 128 << 20
-	if bytes > huge {
-		debug.FreeOSMemory()
-	}
-}
-
 // reserve refuses to make a value of count items of the given size that would not fit.
 func (env *Env) reserve(count uint64, itemBytes int64) error {
 	if count > uint64(env.room()/itemBytes) {
 		return env.tooLarge()
 	}
-	makeWay(int64(count) * itemBytes)
 	return nil
 }
 

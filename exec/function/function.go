@@ -1,5 +1,10 @@
 // Package function gives the operators, scalar functions and aggregates of the language their types and meaning.
 // Errors are *diag.Error without a position, which only the caller knows.
+//
+// Functions are declared by subject, in math.go, strings.go, list.go, convert.go, graph.go and aggregate.go. operator.go
+// lists the operators, and kernels.go applies them to whole columns. env.go bounds the size of one value.
+//
+// This package is not a stable API: it may change in any release. Programs should use package cgdb.
 package function
 
 import (

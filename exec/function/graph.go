@@ -62,11 +62,11 @@ func (env *Env) Properties(subject value.Value) (value.Value, error) {
 	if subject.Kind() == value.KindNode {
 		env.Notices.ReadNodes(subject)
 	}
-	return env.Peek(subject)
+	return env.PropertiesUnnoticed(subject)
 }
 
-// Peek is [Env.Properties] for a caller that does not pass the values on, and so raises no notice about them.
-func (env *Env) Peek(subject value.Value) (value.Value, error) {
+// PropertiesUnnoticed is [Env.Properties] for a caller that does not pass the values on, and so raises no notice about them.
+func (env *Env) PropertiesUnnoticed(subject value.Value) (value.Value, error) {
 	switch subject.Kind() {
 	case value.KindNull, value.KindMap:
 		return subject, nil
@@ -86,7 +86,7 @@ func (env *Env) Property(subject value.Value, key string) (value.Value, error) {
 			env.Notices.Read(subject.Node(), id)
 		}
 	}
-	all, err := env.Peek(subject)
+	all, err := env.PropertiesUnnoticed(subject)
 	found, _ := all.Get(key)
 	return found, err
 }

@@ -35,7 +35,6 @@ func size(v value.Value) value.Value {
 
 func reverse(_ *Env, args []value.Value) (value.Value, error) {
 	v := args[0]
-	makeWay(int64(len(v.Text())) + int64(len(v.List()))*valueBytes)
 	if v.Kind() == value.KindString {
 		var reversed strings.Builder
 		reversed.Grow(len(v.Text()))

@@ -8,9 +8,9 @@ import (
 	"github.com/cgdb/cgdb/internal/value"
 )
 
-// total adds up numbers in twice their precision, so that the order of the rows, which a parallel scan changes,
+// exactSum adds up numbers in twice their precision, so that the order of the rows, which a parallel scan changes,
 // does not show in the result.
-type total struct {
+type exactSum struct {
 	count        int64
 	high         int64 // with low, the 128-bit sum of the integers
 	low          uint64
@@ -18,23 +18,23 @@ type total struct {
 	hasFloat     bool
 }
 
-func (t *total) addInteger(high int64, low uint64) {
+func (t *exactSum) addInteger(high int64, low uint64) {
 	var carry uint64
 	t.low, carry = bits.Add64(t.low, low, 0)
 	t.high += high + int64(carry)
 }
 
 // addFloat is Knuth's two-sum.
-func (t *total) addFloat(x float64) {
+func (t *exactSum) addFloat(x float64) {
 	sum := t.floats + x
 	absorbed := sum - t.floats
 	t.dust += (t.floats - (sum - absorbed)) + (x - absorbed)
 	t.floats = sum
 }
 
-func (t *total) fitsInteger() bool { return t.high == int64(t.low)>>63 }
+func (t *exactSum) fitsInteger() bool { return t.high == int64(t.low)>>63 }
 
-func (t *total) float() float64 {
+func (t *exactSum) float() float64 {
 	if t.fitsInteger() {
 		t.addFloat(float64(int64(t.low)))
 	} else {
@@ -48,7 +48,7 @@ func (t *total) float() float64 {
 
 // summer is sum or avg.
 type summer struct {
-	groups[total]
+	groups[exactSum]
 	name string
 	mean bool
 }
@@ -86,7 +86,7 @@ func (s *summer) AddColumn(groups []int32, column *value.Column) bool {
 }
 
 func (s *summer) Merge(into []int32, other Aggregator) {
-	for i, more := range statesIn[total](other, len(into)) {
+	for i, more := range statesIn[exactSum](other, len(into)) {
 		t := s.at(int(into[i]))
 		t.addInteger(more.high, more.low)
 		t.addFloat(more.floats)

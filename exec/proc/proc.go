@@ -1,4 +1,6 @@
 // Package proc is the contract between the query engine and the procedures that CALL runs.
+//
+// This package is not a stable API: it may change in any release. Programs should use package cgdb.
 package proc
 
 import (

@@ -3,6 +3,8 @@
 // The parser checks form only. Whatever needs scopes, types or the catalogue (clause order, what CREATE accepts
 // in a pattern, the number of a function's arguments) is left to the resolver. The parser bounds a tree's depth,
 // so recursion is safe.
+//
+// This package is not a stable API: it may change in any release. Programs should use package cgdb.
 package ast
 
 // Offset is the byte at which a node starts in the statement's text. Every node embeds one.

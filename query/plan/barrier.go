@@ -10,12 +10,12 @@ type hazards struct {
 	writing bool
 }
 
-// separate adds the barrier, if any, that must come before step.
-func (b *builder) separate(step sema.Step) {
+// addBarrierBefore adds the barrier, if any, that must come before step.
+func (b *builder) addBarrierBefore(step sema.Step) {
 	var changes sema.Footprint
 	writes := changes.AddChanges(step)
 	// A lone row passes through the clauses in turn, so for it the barrier only clears the record.
-	if b.single || b.writing || writes && b.reads.Notices(changes) || b.AlwaysBarrier {
+	if b.single || b.writing || writes && b.reads.AffectedBy(changes) || b.AlwaysBarrier {
 		b.barrier()
 	}
 	if writes {

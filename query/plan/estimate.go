@@ -33,8 +33,8 @@ func (p *planner) degree(hop Hop, labels []string) float64 {
 	return max(float64(count)/p.nodes(labels...), 0.1)
 }
 
-// sharing estimates how many of count nodes have one value of a property that is not unique.
-func sharing(count float64) float64 { return math.Sqrt(count) }
+// nodesPerValue estimates how many of count nodes have one value of a property that is not unique.
+func nodesPerValue(count float64) float64 { return math.Sqrt(count) }
 
 // selectivity estimates the share of rows that meet all the conditions.
 func (p *planner) selectivity(conditions ...*sema.Expr) float64 {

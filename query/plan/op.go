@@ -42,8 +42,8 @@ type HashJoin struct {
 	Build        Pipeline
 	Slots        []sema.Slot // what Build binds
 	Keys, Probes []*sema.Expr
-	// Follow is set if the graph changes meanwhile. Build is then a lone [Scan], and nodes are added as they are written.
-	Follow bool
+	// TracksWrites is set if the graph changes meanwhile. Build is then a lone [Scan], and nodes are added as they are written.
+	TracksWrites bool
 }
 
 // Hop is a relationship of a pattern, seen from the end that is bound first.

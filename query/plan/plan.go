@@ -2,9 +2,10 @@
 //
 // A [Plan] is a pipeline of operators, each of which pushes rows to the next. Steps that leave no choice, such as
 // UNWIND and SET, are their own operators; op.go has the others. The work is in turning a MATCH into seeks, scans and
-// expansions (search.go, start.go, hop.go), by estimates that come from [Stats]. Around that, each of these files
-// is one rewrite: pushdown.go, join.go, count.go, reach.go, top.go and parallel.go. barrier.go keeps clauses from
-// seeing the writes of later ones.
+// expansions (match*.go), by estimates that come from [Stats]. Around that, each rewrite_*.go is one rewrite.
+// barrier.go keeps clauses from seeing the writes of later ones, and explain.go describes a plan.
+//
+// This package is not a stable API: it may change in any release. Programs should use package cgdb.
 package plan
 
 import (
@@ -102,7 +103,7 @@ func Build(statement *sema.Statement, stats Stats, settings Settings) *Plan {
 	if len(statement.Output) > 0 && main.writing {
 		main.barrier()
 	}
-	plan.Brief = main.single || main.local()
+	plan.Brief = main.single || main.isCheap()
 	plan.Main = main.parallel()
 	for _, q := range statement.Subqueries {
 		plan.Subqueries[q] = p.subquery(q)
@@ -124,8 +125,8 @@ func (p *planner) subquery(q *sema.Subquery) *Subquery {
 	return planned
 }
 
-// local reports whether the pipeline is expected to be cheap, and has no operator that could prove that very wrong.
-func (b *builder) local() bool {
+// isCheap reports whether the pipeline is expected to be cheap, and has no operator that could prove that very wrong.
+func (b *builder) isCheap() bool {
 	for _, step := range b.steps {
 		switch step.Op.(type) {
 		case *Seek, *Expand, *Group, *Sort, *Cutoff, *sema.Filter, *sema.Project, *sema.Distinct, *sema.Page:
@@ -171,7 +172,7 @@ func (b *builder) addAll(steps []sema.Step) {
 		if i+1 < len(steps) {
 			next = steps[i+1]
 		}
-		b.separate(step)
+		b.addBarrierBefore(step)
 		b.add(step, next)
 	}
 }
@@ -204,7 +205,7 @@ func (b *builder) add(step, next sema.Step) {
 	case *sema.Sort:
 		b.sort(s, next)
 	case *sema.Page:
-		b.emit(s, b.share(s))
+		b.emit(s, b.pageShare(s))
 	case *sema.Union:
 		b.union(s)
 	case *sema.Apply:
@@ -271,8 +272,8 @@ func (b *builder) apply(a *sema.Apply) {
 	b.cost += body.cost
 }
 
-// share is the part of the rows that a page, which may be nil, keeps.
-func (b *builder) share(page *sema.Page) float64 {
+// pageShare is the part of the rows that a page, which may be nil, keeps.
+func (b *builder) pageShare(page *sema.Page) float64 {
 	if page == nil || page.Limit == nil || page.Limit.Kind != sema.Constant {
 		return 1
 	}

@@ -24,22 +24,22 @@ func conjuncts(parts []*Expr, e *Expr) []*Expr {
 	if e.Kind == Binary && e.Op == ast.And {
 		return conjuncts(conjuncts(parts, e.Args[0]), e.Args[1])
 	}
-	if subject, items := choices(e); e.Op == ast.Or && subject != nil { // as IN, it can use an index
-		e = test(subject, ast.In, listOf(e.Source, items))
+	if subject, items := equalityChoices(e); e.Op == ast.Or && subject != nil { // as IN, it can use an index
+		e = impliedTest(subject, ast.In, listOf(e.Source, items))
 	}
 	return append(parts, e)
 }
 
-// choices returns the parts of a condition such as n.id = 1 OR n.id = $other, or nil.
-func choices(e *Expr) (subject *Expr, items []*Expr) {
+// equalityChoices returns the parts of a condition such as n.id = 1 OR n.id = $other, or nil.
+func equalityChoices(e *Expr) (subject *Expr, items []*Expr) {
 	switch e.Op {
 	case ast.Equal:
 		if item := e.Args[1]; e.Args[0].isPlain() && (item.Kind == Constant || item.Kind == Parameter) {
 			return e.Args[0], []*Expr{item}
 		}
 	case ast.Or:
-		subject, items = choices(e.Args[0])
-		if other, more := choices(e.Args[1]); subject != nil && other != nil && same(subject, other) {
+		subject, items = equalityChoices(e.Args[0])
+		if other, more := equalityChoices(e.Args[1]); subject != nil && other != nil && same(subject, other) {
 			return subject, append(items, more...)
 		}
 	default:
@@ -61,8 +61,8 @@ func Not(e *Expr) *Expr {
 	return finish(Expr{Kind: Unary, Source: source, Op: ast.Not, Args: []*Expr{e}, Type: value.TypeBool})
 }
 
-// test makes a boolean operation that the statement implies.
-func test(left *Expr, op ast.Op, right *Expr) *Expr {
+// impliedTest makes a boolean operation that the statement implies.
+func impliedTest(left *Expr, op ast.Op, right *Expr) *Expr {
 	source := &ast.Binary{Offset: ast.Offset(left.Source.Pos()), Op: op, Left: left.Source, Right: right.Source}
 	return finish(Expr{Kind: Binary, Source: source, Op: op, Args: []*Expr{left, right}, Type: value.TypeBool})
 }

@@ -20,9 +20,9 @@ type Footprint struct {
 // Empty reports whether f covers nothing.
 func (f *Footprint) Empty() bool { return !f.Search && !f.Whole && len(f.Keys) == 0 }
 
-// Notices reports whether the reads in f may give other answers after a write. Every write may create elements,
+// AffectedBy reports whether the reads in f may give other answers after a write. Every write may create elements,
 // so changes holds only what it does to those that exist.
-func (f *Footprint) Notices(changes Footprint) bool {
+func (f *Footprint) AffectedBy(changes Footprint) bool {
 	switch {
 	case f.Search:
 		return true

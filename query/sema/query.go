@@ -19,7 +19,7 @@ func (r *resolver) query(q *ast.Query, importable *scope) (columns []string, out
 		if i > 1 && part.All != q.Parts[1].All {
 			r.fail(part, "InvalidClauseComposition", "UNION and UNION ALL cannot be mixed")
 		}
-		union.Branches = append(union.Branches, r.apart(func() {
+		union.Branches = append(union.Branches, r.inOwnScope(func() {
 			names, slots := r.part(part, importable, false)
 			if i == 0 {
 				columns = names
@@ -75,10 +75,10 @@ func (r *resolver) canEnd(clause ast.Clause) bool {
 		return len(apply.Slots) == 0
 	}
 	call, isCall := clause.(*ast.Call)
-	return isUpdate(clause) || isCall && len(call.Yields) == 0
+	return isWrite(clause) || isCall && len(call.Yields) == 0
 }
 
-func isUpdate(clause ast.Clause) bool {
+func isWrite(clause ast.Clause) bool {
 	switch clause.(type) {
 	case *ast.Create, *ast.Merge, *ast.Set, *ast.Delete, *ast.Foreach:
 		return true
@@ -102,7 +102,7 @@ func (r *resolver) noteWrite(at place) {
 }
 
 func (r *resolver) clause(clause ast.Clause) {
-	if isUpdate(clause) {
+	if isWrite(clause) {
 		r.noteWrite(clause)
 	}
 	before := len(r.steps)

@@ -4,6 +4,11 @@
 // its patterns. Every variable becomes a [Slot] in one row that the whole statement shares, and every expression
 // becomes an [Expr] that knows its possible types and the slots that it reads. All the errors that openCypher raises
 // at compile time, other than those of form, come from here. Nothing in the result depends on the stored graph.
+//
+// step.go and expr.go define the result. query.go goes through the clauses, clause_*.go resolve each kind, and
+// expr_*.go the expressions. scope.go keeps the variables, and footprint.go tells what a step reads and writes.
+//
+// This package is not a stable API: it may change in any release. Programs should use package cgdb.
 package sema
 
 import (
@@ -133,8 +138,8 @@ func (r *resolver) fail(at place, detail, format string, args ...any) {
 
 func (r *resolver) add(step Step) { r.steps = append(r.steps, step) }
 
-// apart returns the steps that resolve adds, in a scope of their own within the present one.
-func (r *resolver) apart(resolve func()) []Step {
+// inOwnScope returns the steps that resolve adds, in a scope of their own within the present one.
+func (r *resolver) inOwnScope(resolve func()) []Step {
 	steps, scope := r.steps, r.scope
 	r.steps, r.scope = nil, newScope(scope)
 	resolve()

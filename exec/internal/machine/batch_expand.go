@@ -1,0 +1,59 @@
+package machine
+
+import (
+	"slices"
+
+	"github.com/cgdb/cgdb/query/plan"
+	"github.com/cgdb/cgdb/query/sema"
+	"github.com/cgdb/cgdb/storage"
+)
+
+// batchExpand follows the relationships of scanned nodes, if what comes next can use them in batches.
+// It fills the columns that the empty batch arcs asks for.
+func (m *machine) batchExpand(op *plan.Expand, arcs batch, l layout, next stage) batchSink {
+	const nodesAtOnce = 64 // so that a batch stays in the processor's cache
+	if l.rel != sema.NoSlot || op.From != l.node || op.Into || op.Count != sema.NoSlot || len(op.Meets)+len(op.Unlike) > 0 {
+		return nil
+	}
+	take := m.takesBatches(next, layout{l.node, op.Rel, op.To})
+	if take == nil {
+		return nil
+	}
+	h := m.hop(op.Hop)
+	return func(b *batch) bool {
+		for nodes := range slices.Chunk(b.Nodes, nodesAtOnce) {
+			m.Poll()
+			arcs.Reset()
+			h.fill(&arcs, nodes)
+			if len(arcs.Nodes) > 0 && !take(&arcs) {
+				return false
+			}
+		}
+		return true
+	}
+}
+
+// fill appends to b the rels of each of the nodes.
+func (h *hop) fill(b *batch, nodes []storage.NodeID) {
+	if h.out != h.in {
+		direction := storage.Out
+		if h.in {
+			direction = storage.In
+		}
+		h.tx.AppendArcs(&b.Arcs, nodes, direction, h.types)
+		for i := 0; h.in && i < len(b.Types); i++ {
+			b.Types[i] |= incoming
+		}
+		return
+	}
+	for _, node := range nodes {
+		h.scratch = h.rels(h.scratch[:0], node)
+		for _, rel := range h.scratch {
+			tagged := uint32(rel.Type)
+			if rel.Source != node {
+				tagged |= incoming
+			}
+			b.Add(node, rel.Other(node), rel.ID, tagged)
+		}
+	}
+}

@@ -1,0 +1,110 @@
+package machine
+
+import (
+	"github.com/cgdb/cgdb/exec/internal/memory"
+	"github.com/cgdb/cgdb/internal/value"
+	"github.com/cgdb/cgdb/query/ast"
+	"github.com/cgdb/cgdb/query/sema"
+	"github.com/cgdb/cgdb/storage"
+)
+
+func (m *machine) set(op *sema.Set) func() { return inSequence(mapEach(op.Changes, m.change)) }
+
+func (m *machine) change(c sema.Change) func() {
+	target, key, given := m.expr(c.Target), m.expr(c.Key), m.expr(c.Value)
+	item := c.Source
+	accepts := value.TypeEntity
+	if item.Kind == ast.AddLabels || item.Kind == ast.RemoveLabels {
+		accepts = value.TypeNode
+	}
+	return func() {
+		subject := target()
+		if subject.IsNull() {
+			return
+		}
+		if !accepts.Accepts(subject.Kind()) {
+			m.failType(item, accepts, subject)
+		}
+		switch item.Kind {
+		case ast.SetProperty, ast.RemoveProperty:
+			name := key()
+			if name.Kind() != value.KindString {
+				m.failType(c.Key.Source, value.TypeString, name)
+			}
+			m.setProperty(item, subject, name.Text(), given())
+		case ast.ReplaceProperties, ast.MergeProperties:
+			m.setProperties(item, subject, given())
+		case ast.AddLabels, ast.RemoveLabels:
+			m.setLabels(item, subject.Node())
+		}
+	}
+}
+
+// setProperty sets a property of a node or relationship or, if v is null, removes it.
+func (m *machine) setProperty(at place, subject value.Value, name string, v value.Value) {
+	key, known := m.tx.Key(name)
+	if !known && v.IsNull() {
+		return
+	} else if !known {
+		key = m.makeKey(name)
+	}
+	var old value.Value
+	var err error
+	if subject.Kind() == value.KindNode {
+		old, err = m.tx.SetNodeProperty(subject.Node(), key, v)
+		m.noteWrite(subject.Node())
+	} else {
+		old, err = m.tx.SetRelProperty(subject.Rel(), key, v)
+	}
+	m.mustAt(at, err)
+	if !v.IsNull() || !old.IsNull() {
+		m.counts.PropertiesSet++
+	}
+	m.written.Charge(propertyBytes + max(storedBytes(v)-storedBytes(old), 0))
+}
+
+func storedBytes(v value.Value) int64 {
+	bytes := int64(len(v.Text()))
+	for _, item := range v.List() {
+		bytes += memory.ValueBytes + storedBytes(item)
+	}
+	return bytes
+}
+
+func (m *machine) setProperties(item *ast.SetItem, subject, given value.Value) {
+	if given.IsNull() {
+		m.failType(item, value.TypeMap, given)
+	}
+	properties, err := m.env.Properties(given)
+	m.mustAt(item, err)
+	if item.Kind == ast.ReplaceProperties {
+		old, err := m.env.PropertiesUnnoticed(subject)
+		m.mustAt(item, err)
+		for _, field := range old.Fields() {
+			if _, kept := properties.Get(field.Key); !kept {
+				m.setProperty(item, subject, field.Key, value.Null)
+			}
+		}
+	}
+	for _, field := range properties.Fields() {
+		m.setProperty(item, subject, field.Key, field.Value)
+	}
+}
+
+func (m *machine) setLabels(item *ast.SetItem, node storage.NodeID) {
+	apply, count := m.tx.AddLabel, &m.counts.LabelsAdded
+	if item.Kind == ast.RemoveLabels {
+		apply, count = m.tx.RemoveLabel, &m.counts.LabelsRemoved
+	}
+	for _, name := range item.Labels {
+		if _, known := m.tx.Label(name); !known && item.Kind == ast.RemoveLabels {
+			continue
+		}
+		changed, err := apply(node, m.makeLabel(name))
+		m.mustAt(item, err)
+		if changed {
+			*count++
+			m.noteWrite(node)
+		}
+	}
+}
