@@ -146,6 +146,16 @@ linters:
             - github.com/cgdb/cgdb/internal/value
             - github.com/cgdb/cgdb/internal/diag
             - github.com/cgdb/cgdb/internal/parallel
+        community-base:
+          list-mode: lax
+          files: ["${base-path}/exec/community/{subgraph,stored,option,column,graphproc,runner}/**", "!$test"]
+          deny: [{pkg: github.com/cgdb/cgdb/exec/community, desc: what procedures are built on knows no procedure}]
+          allow:
+            - github.com/cgdb/cgdb/exec/community/column
+            - github.com/cgdb/cgdb/exec/community/graphproc
+            - github.com/cgdb/cgdb/exec/community/option
+            - github.com/cgdb/cgdb/exec/community/stored
+            - github.com/cgdb/cgdb/exec/community/subgraph
         transfer:
           list-mode: lax
           files: ["${base-path}/exec/transfer/**", "!$test"]

@@ -5,7 +5,8 @@ import (
 
 	"github.com/cgdb/cgdb/algorithms"
 	"github.com/cgdb/cgdb/algorithms/graph"
-	"github.com/cgdb/cgdb/exec/community"
+	"github.com/cgdb/cgdb/exec/community/option"
+	"github.com/cgdb/cgdb/exec/community/runner"
 	"github.com/cgdb/cgdb/internal/diag"
 	"github.com/cgdb/cgdb/internal/govalue"
 )
@@ -33,11 +34,11 @@ func (db *DB) RegisterAlgorithm(a Algorithm) error {
 	if err != nil {
 		return err
 	}
-	declared := community.Algorithm{Name: a.Name, Summary: a.Summary, Overlapping: a.Overlapping, Directed: a.Directed}
+	declared := runner.Algorithm{Name: a.Name, Summary: a.Summary, Overlapping: a.Overlapping, Directed: a.Directed}
 	for _, o := range options {
-		declared.Options = append(declared.Options, community.Option{Name: o.Name, Summary: o.Summary, Type: o.Type, Default: o.Default})
+		declared.Options = append(declared.Options, option.Option{Name: o.Name, Summary: o.Summary, Type: o.Type, Default: o.Default})
 	}
-	declared.Run = func(ctx context.Context, input *community.Input) (algorithms.Result, error) {
+	declared.Run = func(ctx context.Context, input *runner.Input) (algorithms.Result, error) {
 		values := make(map[string]any, len(options))
 		for _, o := range options {
 			values[o.Name] = govalue.Out(nil, input.Value(o.Name))

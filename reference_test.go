@@ -7,7 +7,7 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 
-	"github.com/cgdb/cgdb/exec/community"
+	"github.com/cgdb/cgdb/exec/community/reference"
 )
 
 var rewriteReference = flag.Bool("reference", false, "rewrite docs/procedures.md")
@@ -19,7 +19,7 @@ func TestReference(t *testing.T) {
 		t.Fatal(err)
 	}
 	defer db.Close()
-	want := community.Reference(db.procedures.All())
+	want := reference.Page(db.procedures.All())
 	if *rewriteReference {
 		if err := os.WriteFile(page, []byte(want), 0o644); err != nil {
 			t.Fatal(err)

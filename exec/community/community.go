@@ -1,19 +1,36 @@
-// Package community is the bridge between the stored graph and the algorithms.
+// Package community is the bridge between the stored graph and the algorithms. This file joins its parts to a database.
 //
-// An [Algorithm] in the catalogue (catalogue*.go), or a program's own (custom.go), becomes three procedures (forms.go)
-// and a part of the manual (reference.go). A call's config is checked (config.go) against the declared options
-// (options.go) and the graph (weights.go). A run loads a subgraph (package subgraph), gives it to the algorithm (input.go, run.go) and sums up the
-// result (summary.go). The write form also keeps it as a clustering (package stored), which recluster and live commits
-// bring up to date (clusterings.go).
+// What users call:
+//   - catalogue declares the built-in algorithms, each with its options.
+//   - clustering has the procedures on stored clusterings: recluster, list, live, drop, hierarchy and history.
+//   - measure scores and compares communities, and measures the graph around them.
+//   - structure lists cliques and other sets of nodes, and makes new edges from the stored ones.
+//   - generator adds graphs with planted communities.
 //
-// Each other file declares a family of further procedures, most of them as an inquiry (inquiry.go).
+// What those are built on, each using only the ones below it:
+//   - runner turns an algorithm into its stream, stats and write forms, and updates what it wrote.
+//   - graphproc declares any other procedure that reads a subgraph, and has the checks that all of them make.
+//   - option declares and checks options, and column declares columns and fills them.
+//   - stored keeps clusterings in the database, with their pending changes and history.
+//   - subgraph reads a chosen part of the stored graph.
+//
+// Package reference writes the manual's page on procedures, and proctest tests them all by calling them.
+//
+// It is not stable API, and may change in any release.
 package community
 
 import (
 	"context"
+	"slices"
 	"sync"
 
+	"github.com/cgdb/cgdb/exec/community/catalogue"
+	"github.com/cgdb/cgdb/exec/community/clustering"
+	"github.com/cgdb/cgdb/exec/community/generator"
+	"github.com/cgdb/cgdb/exec/community/measure"
+	"github.com/cgdb/cgdb/exec/community/runner"
 	"github.com/cgdb/cgdb/exec/community/stored"
+	"github.com/cgdb/cgdb/exec/community/structure"
 	"github.com/cgdb/cgdb/exec/proc"
 	"github.com/cgdb/cgdb/storage"
 )
@@ -22,35 +39,41 @@ import (
 type Manager struct {
 	registry *proc.Registry
 	mu       sync.RWMutex
-	byName   map[string]*Algorithm
+	byName   map[string]*runner.Algorithm
 }
 
 // New adds the community procedures to a registry.
 func New(registry *proc.Registry) (*Manager, error) {
-	m := &Manager{registry: registry, byName: map[string]*Algorithm{}}
-	procedures := m.procedures()
-	for _, a := range Catalogue() {
-		m.byName[a.Name], procedures = &a, append(procedures, a.forms()...)
+	m := &Manager{registry: registry, byName: map[string]*runner.Algorithm{}}
+	procedures := slices.Concat(
+		clustering.Procedures(m.algorithm),
+		measure.Procedures(m.algorithm),
+		structure.Procedures(),
+		generator.Procedures(),
+	)
+	for _, a := range catalogue.All() {
+		m.byName[a.Name] = &a
+		procedures = append(procedures, a.Procedures()...)
 	}
 	return m, registry.Add(procedures...)
 }
 
 // Register adds a program's own algorithm, in all three forms.
-func (m *Manager) Register(a Algorithm) error {
-	if err := a.check(); err != nil {
+func (m *Manager) Register(declared runner.Algorithm) error {
+	a, err := runner.Custom(declared)
+	if err != nil {
 		return err
 	}
-	a.Run = checked(a)
 	m.mu.Lock()
 	defer m.mu.Unlock()
-	if err := m.registry.Add(a.forms()...); err != nil {
+	if err := m.registry.Add(a.Procedures()...); err != nil {
 		return err
 	}
-	m.byName[a.Name] = &a
+	m.byName[a.Name] = a
 	return nil
 }
 
-func (m *Manager) algorithm(name string) *Algorithm {
+func (m *Manager) algorithm(name string) *runner.Algorithm {
 	m.mu.RLock()
 	defer m.mu.RUnlock()
 	return m.byName[name]
@@ -63,8 +86,7 @@ func (m *Manager) Begin(tx *storage.Tx) { stored.Watch(tx) }
 // for the others. After an error the transaction must be rolled back.
 func (m *Manager) BeforeCommit(ctx context.Context, tx *storage.Tx) error {
 	return stored.Settle(ctx, tx, func(c *stored.Clustering) error {
-		_, _, err := m.update(ctx, &proc.Call{Tx: tx}, c)
-		return inLive(c, err)
+		return clustering.UpdateLive(ctx, tx, c, m.algorithm)
 	})
 }
 

@@ -72,7 +72,7 @@ func inBackground(t *testing.T, do func() error) (wait func() error) {
 	}
 }
 
-func execInBackground(t *testing.T, in runner, statement string) (wait func() error) {
+func execInBackground(t *testing.T, in querier, statement string) (wait func() error) {
 	return inBackground(t, func() error {
 		_, err := in.Exec(context.WithoutCancel(t.Context()), statement, nil)
 		return err
@@ -127,7 +127,7 @@ func TestWaitingToWriteHonoursTheContext(t *testing.T) {
 	check(t, err)
 	running := execInBackground(t, tx, "CREATE () WITH 1 AS one CALL started() "+endless)
 	<-started
-	exec := func(in runner, statement string) func(context.Context) error {
+	exec := func(in querier, statement string) func(context.Context) error {
 		return func(ctx context.Context) error {
 			_, err := in.Exec(ctx, statement, nil)
 			return err

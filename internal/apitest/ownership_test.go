@@ -8,7 +8,8 @@ import (
 	"testing"
 
 	"github.com/cgdb/cgdb"
-	"github.com/cgdb/cgdb/exec/community"
+	"github.com/cgdb/cgdb/exec/community/catalogue"
+	"github.com/cgdb/cgdb/exec/community/runner"
 )
 
 // addBridge adds two triangles and the relationship between them, with the ids 0 to 5.
@@ -36,8 +37,8 @@ func says(t *testing.T, err error, texts ...string) {
 }
 
 // eachAlgorithm tests the catalogue. write spells a call that stores the clustering c, with some options.
-func eachAlgorithm(t *testing.T, test func(t *testing.T, a community.Algorithm, write func(options string) string)) {
-	for _, a := range community.Catalogue() {
+func eachAlgorithm(t *testing.T, test func(t *testing.T, a runner.Algorithm, write func(options string) string)) {
+	for _, a := range catalogue.All() {
 		t.Run(a.Name, func(t *testing.T) {
 			test(t, a, func(options string) string {
 				if a.Name == "partition" {
@@ -60,7 +61,7 @@ func isLive(t *testing.T, db *cgdb.DB) bool {
 }
 
 func TestAnotherSubgraphNeedsOverwrite(t *testing.T) {
-	eachAlgorithm(t, func(t *testing.T, _ community.Algorithm, write func(string) string) {
+	eachAlgorithm(t, func(t *testing.T, _ runner.Algorithm, write func(string) string) {
 		db := open(t)
 		addBridge(t, db, "A")
 		addBridge(t, db, "B")
@@ -79,12 +80,12 @@ func TestAnotherSubgraphNeedsOverwrite(t *testing.T) {
 }
 
 func TestAClusteringIsLiveUntilToldOtherwise(t *testing.T) {
-	eachAlgorithm(t, func(t *testing.T, a community.Algorithm, write func(string) string) {
+	eachAlgorithm(t, func(t *testing.T, a runner.Algorithm, write func(string) string) {
 		db := open(t)
 		addBridge(t, db, "A")
 		run(t, db, "CALL leiden.write('c', {live: true})")
 		for _, options := range []string{"randomSeed: 2", "live: null", "nodeLabels: 'A', overwrite: true"} {
-			if a.Follow == nil {
+			if a.Updater == nil {
 				refused(t, db, write(options), "c is live", "live: false")
 			} else {
 				run(t, db, write(options))
@@ -98,8 +99,8 @@ func TestAClusteringIsLiveUntilToldOtherwise(t *testing.T) {
 }
 
 func TestNodesOutsideTheSubgraphKeepTheirValues(t *testing.T) {
-	eachAlgorithm(t, func(t *testing.T, a community.Algorithm, write func(string) string) {
-		for _, live := range []bool{false, a.Follow != nil} {
+	eachAlgorithm(t, func(t *testing.T, a runner.Algorithm, write func(string) string) {
+		for _, live := range []bool{false, a.Updater != nil} {
 			db := open(t)
 			addBridge(t, db, "A")
 			run(t, db, "CREATE (:Street {id: 10, c: 'Soho'})")

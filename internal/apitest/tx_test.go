@@ -44,25 +44,25 @@ func open(t testing.TB, options ...cgdb.Option) *cgdb.DB {
 	return db
 }
 
-type runner interface {
+type querier interface {
 	Exec(context.Context, string, cgdb.Params) (cgdb.Result, error)
 	QueryRow(context.Context, string, cgdb.Params) *cgdb.Row
 }
 
-func run(t testing.TB, in runner, statement string) cgdb.Result {
+func run(t testing.TB, in querier, statement string) cgdb.Result {
 	t.Helper()
 	result, err := in.Exec(t.Context(), statement, nil)
 	check(t, err)
 	return result
 }
 
-func fail(t *testing.T, in runner, statement string, want error) {
+func fail(t *testing.T, in querier, statement string, want error) {
 	t.Helper()
 	_, err := in.Exec(t.Context(), statement, nil)
 	wantError(t, err, want)
 }
 
-func one[T any](t testing.TB, in runner, statement string) (v T) {
+func one[T any](t testing.TB, in querier, statement string) (v T) {
 	t.Helper()
 	check(t, in.QueryRow(t.Context(), statement, nil).Scan(&v))
 	return v

@@ -1,6 +1,12 @@
-// Package stored keeps clusterings in the database: what each was made with, what has changed since, its labels and
-// their index, and its history. All of it lives in the transaction's private arrays, so it commits and rolls back
-// with the graph, and nothing is held in memory between transactions.
+// Package stored keeps clusterings in the database. All of it lives in the transaction's private arrays (tables.go), so
+// it commits and rolls back with the graph, and nothing is held in memory between transactions.
+//
+// The [Set] of clusterings (set.go) records how each was made (definition.go), and each owns its property on the nodes
+// of its subgraph (ownership.go, label.go). A commit finds what it changed in each subgraph (changes.go) and logs that
+// as pending (log.go); reading such labels raises a notice (stale.go). An update or a full run makes a new version
+// (version.go), with its levels (hierarchy.go) and its events (history.go). check.go verifies all this against the graph.
+//
+// It is not stable API, and may change in any release.
 package stored
 
 import (

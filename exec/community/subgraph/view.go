@@ -1,46 +1,19 @@
-// Package subgraph reads a chosen part of the stored graph for the algorithms: all at once with [Load], or a node at a
-// time through a [View]. Both add up relationships in links.go, by the weights of weights.go. labels.go reads a node
-// property as communities, and check.go catches names that the graph lacks.
+// Package subgraph reads a chosen part of the stored graph for the algorithms. A [Selection] chooses it (selection.go).
+// It is read all at once by [Load] (load.go), or a node at a time through a [View] (view.go). Both add up relationships
+// into edges (edges.go) by their weights (weights.go). labels.go reads a node property as communities, and check.go
+// catches names that the graph lacks.
+//
+// It is not stable API, and may change in any release.
 package subgraph
 
 import (
 	"cmp"
 	"slices"
-	"strings"
 
 	"github.com/cgdb/cgdb/algorithms/graph"
 	"github.com/cgdb/cgdb/internal/incremental"
 	"github.com/cgdb/cgdb/storage"
 )
-
-// Selection chooses a subgraph and says how to read its relationships.
-type Selection struct {
-	// Labels and Types keep the nodes and relationships that have any of them. Nil keeps all.
-	Labels, Types []string
-	// Weight names the weight property; with "", every relationship weighs 1.
-	Weight   string
-	Directed bool
-	// Lenient lets bad weights pass, for an algorithm whose labels do not depend on weights. It is not stored.
-	Lenient bool
-}
-
-// SamePart reports whether two selections keep the same nodes and relationships of any graph.
-func (s Selection) SamePart(other Selection) bool {
-	set := func(names []string) []string { return slices.Compact(slices.Sorted(slices.Values(names))) }
-	return slices.Equal(set(s.Labels), set(other.Labels)) && slices.Equal(set(s.Types), set(other.Types))
-}
-
-// String describes the part that is kept, for a message.
-func (s Selection) String() string {
-	part := "all nodes"
-	if s.Labels != nil {
-		part = "the nodes labelled " + strings.Join(s.Labels, " or ")
-	}
-	if s.Types != nil {
-		part += " with their " + strings.Join(s.Types, " or ") + " relationships"
-	}
-	return part
-}
 
 // View is a subgraph as an [incremental.Graph], in stored node numbers. It reads only what it is asked for.
 // Check [View.Err] before trusting a weight. It is not safe for concurrent use.

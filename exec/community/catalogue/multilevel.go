@@ -1,0 +1,107 @@
+package catalogue
+
+import (
+	"cmp"
+	"math"
+
+	"github.com/cgdb/cgdb/algorithms"
+	"github.com/cgdb/cgdb/algorithms/update"
+	"github.com/cgdb/cgdb/exec/community/option"
+	"github.com/cgdb/cgdb/exec/community/runner"
+	"github.com/cgdb/cgdb/internal/diag"
+	"github.com/cgdb/cgdb/internal/value"
+)
+
+// multilevelAlgorithms are the methods that move nodes between communities and contract them.
+func multilevelAlgorithms() []runner.Algorithm {
+	return []runner.Algorithm{
+		{
+			Name: "louvain", Summary: "Finds connected communities of high modularity, in nested levels. The fastest general choice.",
+			Directed: true, Options: louvainOptions, Defaults: louvainDefaults,
+			Run: runs(algorithms.Louvain, louvainSettings), Updater: updates(update.Louvain, louvainSettings),
+		},
+		{
+			Name: "leiden", Summary: "Refines louvain's search, for a little more modularity in about twice the time.",
+			Directed: true, Options: louvainOptions, Defaults: louvainDefaults,
+			Run: runs(algorithms.Leiden, louvainSettings), Updater: updates(update.Leiden, louvainSettings),
+		},
+		{
+			Name: "infomap", Summary: "Finds the modules that trap a random walk, by the shortest description of its path. Suits flows.",
+			Directed: true, Options: []option.Option{option.Flag("twoLevel", true, "If false, modules nest to any depth, and the labels are the top ones."), trials},
+			Run: runs(algorithms.Infomap, infomapSettings), Updater: infomapUpdater,
+		},
+		{
+			Name: "labelPropagation", Summary: "Lets each node take its neighbours' commonest label. Fast, but weak communities may all merge.",
+			Options: []option.Option{option.SeedProperty},
+			Run:     runs(algorithms.LabelPropagation, propagationSettings),
+			Updater: updates(update.LabelPropagation, propagationSettings),
+		},
+		{
+			Name: "components", Summary: "Finds the weakly connected components. Weights do not count.",
+			Unweighted: always,
+			Run:        runs(algorithms.Components, commonSettings), Updater: updates(update.Components, commonSettings),
+		},
+	}
+}
+
+var (
+	trials = option.Count("trials", 1, 1, "How many searches to take the best of.")
+	// LouvainTrials is an option of louvain and leiden, and of the procedures that run them.
+	LouvainTrials = option.Count("trials", 0, 1, "How many searches to take the best of. By default 1, or 2 on a graph of under 2,000 edges.")
+
+	// Resolution sets the scale of louvain and leiden.
+	Resolution = option.Positive("resolution", math.NaN(),
+		"Higher gives smaller communities; by default 1. Under 'cpm', the least weight per pair of nodes in one; by default the graph's own.")
+	// Objective is what they maximise.
+	Objective = option.Choice("objective", "What to maximise: 'modularity', or 'cpm', the constant Potts model, which has no resolution limit.",
+		string(algorithms.Modularity), string(algorithms.CPM))
+
+	louvainOptions = []option.Option{
+		Resolution,
+		Objective,
+		option.SeedProperty,
+		option.Count("maxCommunitySize", 0, 1, "Split larger communities until all fit. The hierarchy keeps their parents."),
+		LouvainTrials,
+	}
+)
+
+func louvainSettings(in *runner.Input) algorithms.LouvainOptions {
+	// Only the inner options of a consensus that format 1 stored lack a resolution, and there it was 1.
+	resolution := cmp.Or(in.Float("resolution"), 1)
+	return algorithms.LouvainOptions{
+		Common: in.Common, Objective: algorithms.Objective(in.Text("objective")), Resolution: resolution,
+		Start: in.Labels(option.SeedProperty.Name), MaxCommunitySize: in.Int("maxCommunitySize"), Trials: in.Int("trials"), SkipLevels: !in.Stored,
+	}
+}
+
+func infomapSettings(in *runner.Input) algorithms.InfomapOptions {
+	return algorithms.InfomapOptions{Common: in.Common, Multilevel: !in.Bool("twoLevel"), Trials: in.Int("trials")}
+}
+
+func infomapUpdater(in *runner.Input) (updater update.Updater, whyNot string) {
+	switch {
+	case !in.Bool("twoLevel"):
+		return nil, "infomap is incremental only with twoLevel: true"
+	case in.Bool("directed"):
+		return nil, "infomap is incremental only with directed: false, as one directed edge changes the flow everywhere"
+	}
+	return update.Infomap(infomapSettings(in)), ""
+}
+
+func propagationSettings(in *runner.Input) algorithms.LabelPropagationOptions {
+	return algorithms.LabelPropagationOptions{Common: in.Common, Start: in.Labels(option.SeedProperty.Name)}
+}
+
+func commonSettings(in *runner.Input) algorithms.Common { return in.Common }
+
+func louvainDefaults(in *runner.Input) (option.Config, error) {
+	if in.Has("resolution") {
+		return in.Config, nil
+	}
+	resolution := algorithms.Objective(in.Text("objective")).DefaultResolution(in.Graph)
+	if resolution == 0 && in.Stored {
+		return in.Config, diag.New(diag.Argument, "", "the objective 'cpm' takes its resolution from the graph's density, but no two nodes are linked yet").
+			WithHint("give the least weight per pair of nodes in a community, such as {objective: 'cpm', resolution: 0.05}")
+	}
+	return in.With("resolution", value.Float(cmp.Or(resolution, 1))), nil
+}

@@ -1,0 +1,18 @@
+// Package clustering has the procedures on stored clusterings. They list them, make them live and drop them
+// (manage.go), update them (recluster.go), read their levels (hierarchy.go, over hierarchy_kinds.go), and tell what
+// their versions changed (history.go). Package stored keeps the data.
+//
+// It is not stable API, and may change in any release.
+package clustering
+
+import (
+	"slices"
+
+	"github.com/cgdb/cgdb/exec/community/runner"
+	"github.com/cgdb/cgdb/exec/proc"
+)
+
+// Procedures returns the procedures on stored clusterings.
+func Procedures(find runner.Finder) []*proc.Procedure {
+	return slices.Concat(maintainer{find}.managingProcedures(), historyProcedures(), hierarchyProcedures())
+}

@@ -1,0 +1,44 @@
+package graphproc
+
+import (
+	"context"
+
+	"github.com/cgdb/cgdb/algorithms"
+	"github.com/cgdb/cgdb/exec/community/option"
+	"github.com/cgdb/cgdb/exec/community/stored"
+	"github.com/cgdb/cgdb/exec/proc"
+	"github.com/cgdb/cgdb/internal/diag"
+	"github.com/cgdb/cgdb/internal/value"
+)
+
+// PropertyParam is the first argument of a procedure that reads or writes labels.
+var PropertyParam = proc.Param{Name: "property", Type: value.TypeString, Summary: "The node property that holds the labels."}
+
+// PropertyArgument returns a procedure's first argument, which names a property.
+func PropertyArgument(args []value.Value) (string, error) {
+	if args[0].Text() == "" {
+		return "", diag.New(diag.Argument, "", "the property must be a name, not %s", args[0])
+	}
+	return args[0].Text(), nil
+}
+
+// ReadClustering returns the clustering that a call's first argument names, for a procedure that reports on its labels.
+func ReadClustering(ctx context.Context, call *proc.Call) (*stored.Clustering, error) {
+	name, err := PropertyArgument(call.Args)
+	if err != nil {
+		return nil, err
+	}
+	set, err := stored.Read(ctx, call.Tx)
+	if err != nil {
+		return nil, err
+	}
+	call.Notices.ReadProperty(name)
+	return set.Find(name)
+}
+
+// Common returns what every algorithm takes from a call and its shared options.
+func Common(call *proc.Call, config option.Config) algorithms.Common {
+	return algorithms.Common{
+		Seed: config.Value("randomSeed").Bits(), Concurrency: config.Int("concurrency"), Memory: call.Memory, Progress: call.Progress,
+	}
+}

@@ -1,0 +1,99 @@
+// Package graphproc has what the procedures that read a subgraph have in common.
+//
+// A [Spec] declares one, and its [Call] loads the subgraph and the labels (graphproc.go). The other files serve the
+// algorithms' own forms too: they read the usual arguments (arguments.go), check a call's names against the graph
+// (check.go), and give an algorithm's errors a class (errors.go).
+//
+// It is not stable API, and may change in any release.
+package graphproc
+
+import (
+	"context"
+	"slices"
+
+	"github.com/cgdb/cgdb/algorithms"
+	"github.com/cgdb/cgdb/exec/community/option"
+	"github.com/cgdb/cgdb/exec/community/stored"
+	"github.com/cgdb/cgdb/exec/community/subgraph"
+	"github.com/cgdb/cgdb/exec/proc"
+	"github.com/cgdb/cgdb/storage"
+)
+
+// The suffixes of the forms that do not stream, for a procedure that has three.
+const (
+	StatsSuffix = ".stats"
+	WriteSuffix = ".write"
+)
+
+// Spec declares a procedure that reads a subgraph. After its params it takes a config, with the shared options.
+// If its first argument names a stored clustering, the shared options default to that clustering's.
+type Spec struct {
+	Name, Summary, Example string
+	Params                 []proc.Param
+	Options                []option.Option
+	Columns                []proc.Column
+	Run                    func(context.Context, *Call) error
+	Writes                 bool // its first argument then names what it writes, and no clustering
+}
+
+// Call is one call of such a procedure, with its options checked.
+type Call struct {
+	*proc.Call
+	option.Config
+	Common     algorithms.Common
+	Clustering stored.Definition // empty for a plain property
+}
+
+// Procedure returns the procedure to register.
+func (s Spec) Procedure() *proc.Procedure {
+	options := slices.Concat(s.Options, option.Shared)
+	return &proc.Procedure{
+		Name: s.Name, Summary: s.Summary, Example: s.Example, Columns: s.Columns, Writes: s.Writes,
+		Params: append(slices.Clip(s.Params), option.ConfigParam), Options: option.Params(options),
+		Run: func(ctx context.Context, call *proc.Call) error {
+			var clustering stored.Definition
+			if len(s.Params) > 0 && !s.Writes && slices.Contains(stored.Properties(call.Tx), call.Args[0].Text()) {
+				c, err := ReadClustering(ctx, call)
+				if err != nil {
+					return err
+				}
+				clustering = c.Definition
+			}
+			inherited := option.Restore(options, clustering.Config).Without(s.Options...)
+			config, err := option.Parse(s.Name, options, call.Args[len(s.Params)], inherited.Settings())
+			if err != nil {
+				return err
+			}
+			if err := CheckSubgraph(call, config); err != nil {
+				return err
+			}
+			return s.Run(ctx, &Call{Call: call, Config: config, Common: Common(call, config), Clustering: clustering})
+		},
+	}
+}
+
+// Load reads the subgraph with its weights.
+func (c *Call) Load(ctx context.Context) (*subgraph.Loaded, error) {
+	c.SuggestWeights(subgraph.Open(c.Tx, c.Selection()))
+	return subgraph.Load(ctx, c.Tx, c.Selection(), c.Common.Concurrency, c.GraphMemory)
+}
+
+// Labels reads the property that an argument names.
+func (c *Call) Labels(argument int, nodes []storage.NodeID) (*subgraph.Labels, error) {
+	property, err := PropertyArgument(c.Args[argument:])
+	if err != nil {
+		return nil, err
+	}
+	c.Notices.ReadProperty(property)
+	return stored.ReadLabels(c.Tx, property, nodes)
+}
+
+// LoadLabelled reads the subgraph, and the property that the first argument names.
+func (c *Call) LoadLabelled(ctx context.Context) (*subgraph.Loaded, *subgraph.Labels, error) {
+	loaded, err := c.Load(ctx)
+	if err != nil {
+		return nil, nil, err
+	}
+	labels, err := c.Labels(0, loaded.Nodes)
+	return loaded, labels, err
+}

@@ -1,0 +1,23 @@
+// Package measure has the procedures that give figures and store nothing. They score and compare the communities in
+// any property (quality.go), set them against chance (significance.go), try several resolutions (sweep.go), search
+// for sets of low conductance (local.go), and count shortest paths (betweenness.go).
+//
+// It is not stable API, and may change in any release.
+package measure
+
+import (
+	"slices"
+
+	"github.com/cgdb/cgdb/exec/community/runner"
+	"github.com/cgdb/cgdb/exec/proc"
+)
+
+// Procedures returns the procedures that measure communities and the graph.
+func Procedures(find runner.Finder) []*proc.Procedure {
+	return slices.Concat(
+		qualityProcedures(),
+		localProcedures(),
+		betweennessProcedures(),
+		[]*proc.Procedure{sweepProcedure(), significanceProcedure(find)},
+	)
+}
