@@ -75,7 +75,7 @@ linters:
           deny: [{pkg: github.com/peterh/liner, desc: only repl knows liner}]
         leaves:
           list-mode: lax
-          files: ["${base-path}/internal/value/**", "${base-path}/internal/diag/**", "${base-path}/internal/parallel/**", "${base-path}/internal/spreadsheet/**", "${base-path}/internal/wholefile/**", "!$test"]
+          files: ["${base-path}/internal/value/**", "!${base-path}/internal/value/valuetest/**", "${base-path}/internal/diag/**", "${base-path}/internal/parallel/**", "${base-path}/internal/spreadsheet/**", "${base-path}/internal/wholefile/**", "!$test"]
           deny: [{pkg: github.com/cgdb/cgdb, desc: a leaf imports nothing of this module}]
         algorithms:
           list-mode: lax
