@@ -1,43 +1,32 @@
 package walktrap
 
 import (
-	"runtime"
 	"sync"
-
-	"github.com/cgdb/cgdb/internal/hugepage"
 )
 
 // A cache holds the vectors of communities within a number of bytes. It evicts by the clock rule: a vector that was
 // used since the hand last passed it is spared once.
-//
-// Dense vectors are cut from large slabs and reused. Sparse ones are left to the garbage collector, though while there
-// is room to spare they too come from slabs, which saves most page faults.
 type cache struct {
 	vectors []vector
 	used    []bool
 	hand    int
 	limit   int64
-	// bytes counts the sparse vectors held, and all that was ever cut from a slab.
+	// bytes counts the sparse vectors held, and all the dense ones that were ever made.
 	bytes int64
-	// garbage counts the bytes let go since the last collection.
+	// garbage counts the bytes of the sparse vectors let go since the arena was last compacted.
 	garbage int64
 
-	mu         sync.Mutex // guards bytes and the slabs
-	slab       []float64
-	sparseSlab vector
-	free       [][]float64
+	mu    sync.Mutex // guards bytes, the arena and free
+	arena arena
+	free  [][]float64 // dense vectors that were let go
 }
 
-// Left alone, the collector lets garbage grow as large as the live data, which would double the memory in use.
-// So it is run once the garbage is one part in garbageShare of the limit, or leastGarbage if that is more.
-const (
-	garbageShare = 4
-	leastGarbage = 16 << 20
-	largestSlab  = 32 << 20
-)
+// The arena is compacted once the garbage is one part in garbageShare of the bytes in use.
+const garbageShare = 4
 
 func newCache(n int, room int64) *cache {
-	return &cache{vectors: make([]vector, n), used: make([]bool, n), limit: room / (garbageShare + 1) * garbageShare}
+	limit := room / (garbageShare + 1) * garbageShare
+	return &cache{vectors: make([]vector, n), used: make([]bool, n), limit: limit, arena: newArena(n, limit)}
 }
 
 // newDense returns a dense vector whose values are left over from its last use. Any goroutine may call it.
@@ -50,27 +39,15 @@ func (c *cache) newDense() vector {
 		c.free = c.free[:last]
 		return vector{values: values}
 	}
-	if len(c.slab) == 0 {
-		fit := int(min(largestSlab, c.limit/16) / int64(8*n))
-		c.slab = hugepage.Reserve[float64](n * max(min(fit, n), 1))
-	}
-	values := c.slab[:n:n]
-	c.slab, c.bytes = c.slab[n:], c.bytes+int64(8*n)
-	return vector{values: values}
+	c.bytes += int64(8 * n)
+	return c.arena.cutDense(n)
 }
 
-// cutSparse returns a sparse vector from a slab. Evicting it may free nothing, so its bytes are charged for good, besides
-// those charged while it is held. Any goroutine may call it.
-func (c *cache) cutSparse(count int) vector {
+// newSparse returns a sparse vector whose entries are left over from others. Any goroutine may call it.
+func (c *cache) newSparse(count int) vector {
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	if len(c.sparseSlab.nodes) < count {
-		n := int64(len(c.vectors))
-		c.sparseSlab = newSparse(max(int(min(n*n/64, largestSlab/32, c.limit/1024)), count))
-	}
-	x := c.sparseSlab.part(0, count)
-	c.sparseSlab, c.bytes = c.sparseSlab.part(count, len(c.sparseSlab.nodes)), c.bytes+x.sparseBytes()
-	return x
+	return c.arena.cutSparse(count, count)
 }
 
 // put stores a vector for a community that has none. Any goroutine may call it.
@@ -102,6 +79,7 @@ func (c *cache) tight() bool {
 }
 
 // makeRoom evicts vectors, but never those of a and b, until the given number of new ones fit or none is left.
+// It may move the sparse vectors, so no copy of one outlasts it.
 func (c *cache) makeRoom(count int, a, b uint32) {
 	n := len(c.vectors)
 	for range 2 * n {
@@ -114,9 +92,9 @@ func (c *cache) makeRoom(count int, a, b uint32) {
 		}
 		c.used[c.hand] = false
 	}
-	if c.garbage > max(c.limit/garbageShare, leastGarbage) {
+	if c.garbage > max(c.bytes/garbageShare, int64(8*c.arena.slabWords)) {
 		c.garbage = 0
-		runtime.GC()
+		c.arena.compact(c.vectors)
 	}
 }
 
@@ -147,9 +125,21 @@ func (c *cache) add(into, from uint32, scratch []float64, h *helper) {
 		h.add(*y, x.values)
 		return
 	}
-	before := x.sparseBytes()
-	x.add(*y, scratch)
-	if after := x.sparseBytes(); after != before {
-		c.bytes, c.garbage = c.bytes+after-before, c.garbage+before
+	rest := x.addShared(*y, scratch)
+	c.reserve(x, len(x.values)+len(rest.values))
+	x.nodes = append(x.nodes, rest.nodes...)
+	x.values = append(x.values, rest.values...)
+}
+
+// reserve moves a sparse vector that has no room for count entries to where it has that and some more.
+func (c *cache) reserve(x *vector, count int) {
+	if count <= cap(x.values) {
+		return
 	}
+	grown := c.arena.cutSparse(len(x.values), min(count+count/4, len(c.vectors)))
+	copy(grown.nodes, x.nodes)
+	copy(grown.values, x.values)
+	c.bytes += grown.sparseBytes() - x.sparseBytes()
+	c.garbage += x.sparseBytes()
+	*x = grown
 }

@@ -112,7 +112,7 @@ func (s *exactSpace) walkShare(ctx context.Context, w *walker, share, shares int
 			w.rows[v].addDots(sums[s.firstEdge[v]:], w.rows, s.lower(v))
 		}
 		if room > 0 {
-			vectors := s.extract(w, scales[:count], &room, s.cache.limit/int64(shares)/2, false)
+			vectors := s.extract(w, scales[:count], &room, false)
 			for lane, x := range vectors[:count] {
 				s.cache.put(uint32(first+lane), x)
 			}
@@ -122,9 +122,8 @@ func (s *exactSpace) walkShare(ctx context.Context, w *walker, share, shares int
 }
 
 // extract turns finished walks, each begun with 1/(scale·d) on each of some nodes, into the sums of those nodes'
-// vectors. It takes their bytes from room, and leaves absent those that do not fit. Slabs are used while the room is
-// more than ample.
-func (s *exactSpace) extract(w *walker, scales []float64, room *int64, ample int64, allDense bool) (vectors [lanes]vector) {
+// vectors. It takes their bytes from room, and leaves absent those that do not fit.
+func (s *exactSpace) extract(w *walker, scales []float64, room *int64, allDense bool) (vectors [lanes]vector) {
 	n := s.N()
 	var by row
 	copy(by[:], scales)
@@ -136,13 +135,10 @@ func (s *exactSpace) extract(w *walker, scales []float64, room *int64, ample int
 			if *room >= 0 {
 				vectors[lane] = s.cache.newDense()
 			}
-		case *room-int64(24*count) > ample:
-			*room -= int64(24 * count)
-			vectors[lane] = s.cache.cutSparse(count)
 		default:
 			*room -= int64(12 * count)
 			if *room >= 0 {
-				vectors[lane] = vector{make([]uint32, count), make([]float64, count)}
+				vectors[lane] = s.cache.newSparse(count)
 			}
 		}
 		if vectors[lane].nodes != nil {
@@ -234,7 +230,7 @@ func (s *exactSpace) fetch(ctx context.Context, a, b uint32, upcoming iter.Seq[u
 	}
 	s.cache.makeRoom(len(missing), a, b)
 	room := int64(math.MaxInt64)
-	vectors := s.extract(w, slices.Repeat([]float64{1}, len(missing)), &room, math.MaxInt64, s.cache.tight())
+	vectors := s.extract(w, slices.Repeat([]float64{1}, len(missing)), &room, s.cache.tight())
 	for lane, community := range missing {
 		s.cache.put(community, vectors[lane])
 	}

@@ -2,8 +2,6 @@ package walktrap
 
 import (
 	"gonum.org/v1/gonum/floats"
-
-	"github.com/cgdb/cgdb/internal/hugepage"
 )
 
 // A vector is dense if it has no nodes, and otherwise holds a value for each of its nodes, in any order.
@@ -11,10 +9,7 @@ import (
 type vector struct {
 	nodes  []uint32
 	values []float64
-}
-
-func newSparse(count int) vector {
-	return vector{hugepage.Make[uint32](count), hugepage.Make[float64](count)}
+	offset int // of a sparse vector in its arena
 }
 
 func (x vector) absent() bool { return x.values == nil }
@@ -28,7 +23,7 @@ func (x vector) sparseBytes() int64 {
 }
 
 func (x vector) part(from, to int) vector {
-	return vector{x.nodes[from:to:to], x.values[from:to:to]}
+	return vector{nodes: x.nodes[from:to:to], values: x.values[from:to:to]}
 }
 
 // dot returns the dot product of a sparse vector with a dense one.
@@ -71,20 +66,21 @@ func (x vector) drain(dense []float64) (sum float64) {
 	return sum
 }
 
-// add adds one sparse vector to another. No value may be negative. The scratch is all zero before and after.
-func (x *vector) add(y vector, scratch []float64) {
+// addShared adds a sparse vector y to x at the nodes that x has, and returns the rest of y, which it overwrites.
+// No value may be negative. The scratch is all zero before and after.
+func (x vector) addShared(y vector, scratch []float64) (rest vector) {
 	y.spread(scratch)
 	for i, v := range x.nodes {
 		x.values[i] += scratch[v]
 		scratch[v] = 0
 	}
-	fresh := 0 // what x lacks is packed at the front of y, which is not needed again
+	fresh := 0
 	for _, v := range y.nodes {
 		y.nodes[fresh], y.values[fresh] = v, scratch[v]
 		fresh += positive(scratch[v])
 		scratch[v] = 0
 	}
-	x.nodes, x.values = append(x.nodes, y.nodes[:fresh]...), append(x.values, y.values[:fresh]...)
+	return y.part(0, fresh)
 }
 
 // spread copies a sparse vector into a dense one.

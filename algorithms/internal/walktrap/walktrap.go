@@ -6,7 +6,8 @@
 //
 // A chain is a piece of the graph made ready for walking, and a walker takes eight walks in one pass over it. A space
 // answers questions about distance, from true vectors (exact.go) or from short random projections (sketch.go). The
-// agglomeration (merge.go) is the same for both.
+// agglomeration (merge.go) is the same for both. True vectors are kept within the memory budget (cache.go, arena.go),
+// and cost.go estimates the time and memory of a run.
 package walktrap
 
 import (
