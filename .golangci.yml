@@ -75,7 +75,7 @@ linters:
           deny: [{pkg: github.com/peterh/liner, desc: only repl knows liner}]
         leaves:
           list-mode: lax
-          files: ["${base-path}/internal/value/**", "!${base-path}/internal/value/valuetest/**", "${base-path}/internal/diag/**", "${base-path}/internal/parallel/**", "${base-path}/internal/spreadsheet/**", "${base-path}/internal/wholefile/**", "!$test"]
+          files: ["${base-path}/internal/value/**", "!${base-path}/internal/value/valuetest/**", "${base-path}/internal/diag/**", "${base-path}/internal/bit/**", "${base-path}/internal/sorted/**", "${base-path}/internal/parallel/**", "${base-path}/internal/spreadsheet/**", "${base-path}/internal/wholefile/**", "!$test"]
           deny: [{pkg: github.com/cgdb/cgdb, desc: a leaf imports nothing of this module}]
         algorithms:
           list-mode: lax
@@ -83,6 +83,8 @@ linters:
           deny: [{pkg: github.com/cgdb/cgdb, desc: algorithms work without a database}]
           allow:
             - github.com/cgdb/cgdb/algorithms
+            - github.com/cgdb/cgdb/internal/bit
+            - github.com/cgdb/cgdb/internal/sorted
             - github.com/cgdb/cgdb/internal/incremental
             - github.com/cgdb/cgdb/internal/varint
             - github.com/cgdb/cgdb/internal/diag
@@ -95,6 +97,7 @@ linters:
           allow:
             - github.com/cgdb/cgdb/algorithms/cluster
             - github.com/cgdb/cgdb/algorithms/graph
+            - github.com/cgdb/cgdb/internal/sorted
             - github.com/cgdb/cgdb/internal/varint
             - github.com/cgdb/cgdb/internal/parallel
         storage:
@@ -127,6 +130,7 @@ linters:
             - github.com/cgdb/cgdb/exec/proc
             - github.com/cgdb/cgdb/query
             - github.com/cgdb/cgdb/storage
+            - github.com/cgdb/cgdb/internal/bit
             - github.com/cgdb/cgdb/internal/value
             - github.com/cgdb/cgdb/internal/diag
             - github.com/cgdb/cgdb/internal/parallel
@@ -136,6 +140,7 @@ linters:
           deny: [{pkg: github.com/cgdb/cgdb, desc: the bridge joins storage to algorithms and no more}]
           allow:
             - github.com/cgdb/cgdb/algorithms
+            - github.com/cgdb/cgdb/internal/bit
             - github.com/cgdb/cgdb/internal/incremental
             - github.com/cgdb/cgdb/internal/varint
             - github.com/cgdb/cgdb/internal/hugepage

@@ -34,7 +34,7 @@ func EdgeBetweenness(ctx context.Context, g *graph.Graph, o BetweennessOptions) 
 	for _, part := range parts {
 		work += scoringWork(part, o.Samples)
 	}
-	if err := refuseIfHopeless(o.Force, work, "edgeBetweenness", "a few sources, such as samples: 100"); err != nil {
+	if err := refuseIfTooSlow(o.Force, work, "edgeBetweenness", "a few sources, such as samples: 100"); err != nil {
 		return nil, err
 	}
 	scorer.Report = func(done, total int) { o.report("searching", done, total) }

@@ -7,6 +7,8 @@ import (
 
 	"github.com/cgdb/cgdb/algorithms/cluster"
 	"github.com/cgdb/cgdb/algorithms/graph"
+	"github.com/cgdb/cgdb/algorithms/internal/adjacency"
+	"github.com/cgdb/cgdb/internal/sorted"
 )
 
 // BicliquesOptions are the options of [Bicliques].
@@ -26,7 +28,7 @@ type BicliquesOptions struct {
 // There may be exponentially many, so they are not kept, and the time for each is polynomial. The search is that for
 // closed item sets (LCM: Uno, Kiyomi and Arimura, 2004). One that would outgrow Memory fails.
 func Bicliques(ctx context.Context, g *graph.Graph, o BicliquesOptions, visit func(left, right []uint32) error) error {
-	rights, lefts, err := sides(g, o.Left)
+	rights, lefts, err := adjacency.Sides(g, o.Left)
 	if err != nil {
 		return err
 	}
@@ -42,7 +44,7 @@ func Bicliques(ctx context.Context, g *graph.Graph, o BicliquesOptions, visit fu
 		}
 		return nil
 	}
-	if pairsWithin(rights) > pairsWithin(lefts) { // a row is read once for each of its items, so short rows are better
+	if adjacency.PairsWithin(rights) > adjacency.PairsWithin(lefts) { // a row is read once for each of its items, so short rows are better
 		lefts, s.minRows, s.minItems = rights, minRight, minLeft
 		s.visit = func(rows, items []uint32) error { return visit(items, rows) }
 	}
@@ -161,8 +163,7 @@ func shareItemBefore(rows []bicliqueRow, first uint32) bool {
 			break
 		}
 		lacks := func(row bicliqueRow) bool {
-			_, found := slices.BinarySearch(row.items, item)
-			return !found
+			return !sorted.Contains(row.items, item)
 		}
 		if !slices.ContainsFunc(rows, lacks) {
 			return true

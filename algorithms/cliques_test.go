@@ -34,7 +34,7 @@ func TestCliquesMatchTheDefinition(t *testing.T) {
 			g = graphWhere(t, 180, func(u, v uint32) bool { return random.Float64() < 0.005+0.9*float64((u^v)%2) })
 		}
 		var got, want cluster.Cover
-		eachClique(g, nil, cluster.NewUnionFind(g.N()), func(clique, common []uint32) {
+		eachClique(g, nil, cluster.Identity(g.N()), func(clique, common []uint32) {
 			if len(common) == 0 && len(clique) >= minSize {
 				want = append(want, clique)
 			}

@@ -8,6 +8,7 @@ import (
 
 	"github.com/cgdb/cgdb/algorithms/cluster"
 	"github.com/cgdb/cgdb/algorithms/graph"
+	"github.com/cgdb/cgdb/algorithms/internal/adjacency"
 	"github.com/cgdb/cgdb/algorithms/internal/betweenness"
 	"github.com/cgdb/cgdb/algorithms/internal/heap"
 )
@@ -35,7 +36,7 @@ func GirvanNewman(ctx context.Context, g *graph.Graph, o GirvanNewmanOptions) (R
 		return Result{}, err
 	}
 	parts := betweenness.Parts(g.N(), d.edges)
-	if err := refuseIfHopeless(o.Force, divisionWork(g, parts, o.Samples), "girvanNewman", "fastGreedy or leiden"); err != nil {
+	if err := refuseIfTooSlow(o.Force, divisionWork(g, parts, o.Samples), "girvanNewman", "fastGreedy or leiden"); err != nil {
 		return Result{}, err
 	}
 	removed := make([]uint32, 0, len(d.edges))
@@ -94,5 +95,5 @@ func divisionWork(g *graph.Graph, parts []betweenness.Part, samples int) (work f
 	for _, part := range parts {
 		work += averageShare * float64(len(part.Edges)-part.N+1) * scoringWork(part, samples)
 	}
-	return work + perBranchAndEdge*wedges(g)
+	return work + perBranchAndEdge*adjacency.Wedges(g)
 }

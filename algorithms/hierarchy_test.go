@@ -80,7 +80,7 @@ func checkBestFirst(t *testing.T, matrix [][]float64, masses []float64, merges [
 		}
 		return best
 	}
-	rowOf := []uint32(cluster.NewUnionFind(len(matrix)))
+	rowOf := cluster.Identity(len(matrix))
 	for i, merge := range merges {
 		a, b := rowOf[merge.A], rowOf[merge.B]
 		if got, want := score(matrix[a][b], masses[a], masses[b]), best(); matrix[a][b] == 0 || got < want-1e-9 {

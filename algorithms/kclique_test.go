@@ -42,7 +42,7 @@ func percolateByDefinition(g *graph.Graph, k int) cluster.Cover {
 			}))
 		}
 	}
-	extend(nil, cluster.NewUnionFind(g.N()))
+	extend(nil, cluster.Identity(g.N()))
 	sets, holder := cluster.NewUnionFind(len(cliques)), map[string]uint32{}
 	for i, clique := range cliques {
 		for left := range clique {

@@ -37,7 +37,7 @@ func LeadingEigenvector(ctx context.Context, g *graph.Graph, o LeadingEigenvecto
 		return Result{}, diag.BadOption("communities must be at least 1, not %d", o.Communities)
 	}
 	const stepsPerArc = 2000
-	if err := refuseIfHopeless(o.Force, stepsPerArc*float64(len(g.Targets)+4*g.N()), "leadingEigenvector", "leiden"); err != nil {
+	if err := refuseIfTooSlow(o.Force, stepsPerArc*float64(len(g.Targets)+4*g.N()), "leadingEigenvector", "leiden"); err != nil {
 		return Result{}, err
 	}
 	const tinyArcs = 1 << 14 // done before a second thread would have woken
@@ -76,7 +76,7 @@ func LeadingEigenvector(ctx context.Context, g *graph.Graph, o LeadingEigenvecto
 		open = next
 	}
 	if o.Communities == 0 {
-		if labels, err = rehomeStrays(ctx, g, labels, volume, o.workers()); err != nil {
+		if labels, err = reassignPieces(ctx, g, labels, volume, o.workers()); err != nil {
 			return Result{}, err
 		}
 	}
@@ -117,9 +117,9 @@ func (o LeadingEigenvectorOptions) bisect(ctx context.Context, s subnetwork.Part
 	return s.Divide(side), nil
 }
 
-// rehomeStrays cuts communities into connected pieces. Each piece but the heaviest of its community joins the
+// reassignPieces cuts communities into connected pieces. Each piece but the heaviest of its community joins the
 // neighbouring piece with which it gains most, if it gains with any.
-func rehomeStrays(ctx context.Context, g *graph.Graph, labels []uint32, volume float64, workers int) (cluster.Partition, error) {
+func reassignPieces(ctx context.Context, g *graph.Graph, labels []uint32, volume float64, workers int) (cluster.Partition, error) {
 	pieces, err := engine.Split(ctx, g, labels, workers)
 	if err != nil {
 		return nil, err

@@ -7,6 +7,8 @@ import (
 
 	"github.com/cgdb/cgdb/algorithms/cluster"
 	"github.com/cgdb/cgdb/algorithms/graph"
+	"github.com/cgdb/cgdb/algorithms/internal/adjacency"
+	"github.com/cgdb/cgdb/algorithms/internal/linkage"
 	"github.com/cgdb/cgdb/internal/diag"
 )
 
@@ -35,21 +37,21 @@ func LinkClustering(ctx context.Context, g *graph.Graph, o LinkClusteringOptions
 	}
 	g = g.Positive()
 	const workPerWedge = 10
-	if err := cmp.Or(ctx.Err(), refuseIfHopeless(o.Force, workPerWedge*wedges(g), "linkClustering", "bigclam")); err != nil {
+	if err := cmp.Or(ctx.Err(), refuseIfTooSlow(o.Force, workPerWedge*adjacency.Wedges(g), "linkClustering", "bigclam")); err != nil {
 		return Result{}, err
 	}
-	joins, err := edgeJoins(ctx, g, o.Common)
+	joins, err := linkage.Single(ctx, g, o.report)
 	if err != nil {
 		return Result{}, err
 	}
 	edges := g.Pairs()
 	linker, similarities := cluster.NewLinker(len(edges)), []float64{}
-	if err := sortJoins(ctx, joins); err != nil {
+	if err := linkage.Sort(ctx, joins); err != nil {
 		return Result{}, err
 	}
 	for _, join := range joins {
-		if linker.Link(join.a, join.b) {
-			similarities = append(similarities, join.similarity)
+		if linker.Link(join.A, join.B) {
+			similarities = append(similarities, join.Similarity)
 		}
 	}
 	densities := partitionDensities(&linker.Dendrogram, g.N(), edges)

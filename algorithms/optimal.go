@@ -54,7 +54,7 @@ func Optimal(ctx context.Context, g *graph.Graph, o OptimalOptions) (Result, err
 	}
 	// Small parts go first, so that a hard one cannot take their time.
 	slices.SortStableFunc(parts, func(a, b subnetwork.Part) int { return a.N() - b.N() })
-	if err := o.admit(parts); err != nil {
+	if err := o.refuseIfTooLarge(parts); err != nil {
 		return Result{}, err
 	}
 	trials := min(1+g.N()/8, 20, 1+(1<<20)/(1+len(g.Targets))) // a good start shortens the proof
@@ -94,15 +94,15 @@ func Optimal(ctx context.Context, g *graph.Graph, o OptimalOptions) (Result, err
 	return result, nil
 }
 
-// admit refuses parts that are too large to prove, or to hold a variable for each pair of their nodes.
-func (o OptimalOptions) admit(parts []subnetwork.Part) error {
+// refuseIfTooLarge refuses parts that are too large to prove, or to hold a variable for each pair of their nodes.
+func (o OptimalOptions) refuseIfTooLarge(parts []subnetwork.Part) error {
 	var steps, bytes float64
 	for _, part := range parts {
 		n := float64(part.N())
 		steps, bytes = steps+10*n*n*n*n, max(bytes, proofBytes(part)) // for a part with clear communities
 	}
 	return cmp.Or(
-		refuseIfHopeless(o.Force || o.TimeLimit > 0, steps, "optimal", "leiden"),
+		refuseIfTooSlow(o.Force || o.TimeLimit > 0, steps, "optimal", "leiden"),
 		o.refuseIfOverBudget(o.Force, bytes, "optimal", "leiden"))
 }
 

@@ -7,7 +7,9 @@ import (
 	"slices"
 
 	"github.com/cgdb/cgdb/algorithms/graph"
+	"github.com/cgdb/cgdb/algorithms/internal/commonneighbors"
 	"github.com/cgdb/cgdb/internal/diag"
+	"github.com/cgdb/cgdb/internal/sorted"
 )
 
 // The defaults of [PolishOptions].
@@ -58,22 +60,23 @@ func Polish(ctx context.Context, g *graph.Graph, o PolishOptions) (Polished, err
 
 func (o PolishOptions) round(ctx context.Context, g *graph.Graph, stage string) (*graph.Graph, error) {
 	const bytesPerEdge = 160 // an edge is held in several forms while the next graph is built
-	relinking := linker{stage: stage, pairs: make([]float64, g.N()), link: func(edges []graph.Edge, v uint32, s *sharing) []graph.Edge {
+	relinking := commonneighbors.EdgeMaker{Stage: stage, Pairs: make([]float64, g.N())}
+	relinking.EdgesOf = func(edges []graph.Edge, v uint32, s *commonneighbors.Counter) []graph.Edge {
 		return o.relink(edges, g, v, s)
-	}}
+	}
 	for v := range uint32(g.N()) {
 		hubs := o.hubsToSkip(g, v)
 		for _, middle := range g.Neighbors(v) {
 			if !slices.Contains(hubs, middle) {
-				relinking.pairs[v] += float64(g.Degree(middle)) / 2
+				relinking.Pairs[v] += float64(g.Degree(middle)) / 2
 			}
 		}
 	}
-	if err := refuseIfHopeless(o.Force, relinking.steps(), "a round of polish", "a subgraph without the hubs"); err != nil {
+	if err := refuseIfTooSlow(o.Force, relinking.Steps(), "a round of polish", "a subgraph without the hubs"); err != nil {
 		return nil, err
 	}
 	var edges []graph.Edge
-	err := relinking.run(ctx, o.Common, func(block []graph.Edge) error {
+	err := relinking.Run(ctx, o.workers(), o.report, func(block []graph.Edge) error {
 		edges = append(edges, block...)
 		if int64(len(edges)) > o.memory()/bytesPerEdge {
 			return outOfMemory("polishing", o.memory()).WithHint("raise the threshold, or allow more memory")
@@ -87,23 +90,23 @@ func (o PolishOptions) round(ctx context.Context, g *graph.Graph, stage string) 
 }
 
 // relink appends an edge from v to each higher node that is alike enough.
-func (o PolishOptions) relink(edges []graph.Edge, g *graph.Graph, v uint32, shared *sharing) []graph.Edge {
+func (o PolishOptions) relink(edges []graph.Edge, g *graph.Graph, v uint32, shared *commonneighbors.Counter) []graph.Edge {
 	hubs := o.hubsToSkip(g, v)
-	shared.addAbove(v, g.Neighbors(v), 2) // linked nodes share each other
+	shared.AddAbove(v, g.Neighbors(v), 2) // linked nodes share each other
 	for _, middle := range g.Neighbors(v) {
 		if !slices.Contains(hubs, middle) {
-			shared.addAbove(v, g.Neighbors(middle), 1)
+			shared.AddAbove(v, g.Neighbors(middle), 1)
 		}
 	}
 	kept := len(edges)
-	edges = shared.drain(edges, v)
+	edges = shared.Drain(edges, v)
 	for _, e := range edges[kept:] {
 		a, b := g.Degree(v)+1, g.Degree(e.Target)+1
 		if Jaccard.weigh(e.Weight+float64(len(hubs)), a, b) < o.Threshold {
 			continue
 		}
 		for _, hub := range hubs {
-			if _, linked := slices.BinarySearch(g.Neighbors(e.Target), hub); linked {
+			if sorted.Contains(g.Neighbors(e.Target), hub) {
 				e.Weight++
 			}
 		}
@@ -131,8 +134,4 @@ func (o PolishOptions) hubsToSkip(g *graph.Graph, v uint32) (hubs []uint32) {
 		hubs = hubs[:len(hubs)-1]
 	}
 	return hubs
-}
-
-func outOfMemory(work string, allowed int64) *diag.Error {
-	return diag.New(diag.Limit, "", "%s needs more than the %d MB of memory allowed", work, allowed>>20)
 }

@@ -8,6 +8,8 @@ import (
 
 	"github.com/cgdb/cgdb/algorithms/cluster"
 	"github.com/cgdb/cgdb/algorithms/graph"
+	"github.com/cgdb/cgdb/algorithms/internal/adjacency"
+	"github.com/cgdb/cgdb/algorithms/internal/commonneighbors"
 	"github.com/cgdb/cgdb/internal/diag"
 )
 
@@ -49,7 +51,7 @@ func Project(ctx context.Context, g *graph.Graph, o ProjectOptions, visit func(g
 	if !slices.Contains([]Weighting{SharedCount, Jaccard, Overlap, Cosine, Newman}, weighting) {
 		return diag.BadOption("there is no weighting called %q", weighting)
 	}
-	middles, members, err := sides(g, o.Onto)
+	middles, members, err := adjacency.Sides(g, o.Onto)
 	if err != nil {
 		return err
 	}
@@ -60,25 +62,25 @@ func Project(ctx context.Context, g *graph.Graph, o ProjectOptions, visit func(g
 		members = withoutHubs(members, o.MaxDegree)
 		middles = members.Memberships(g.N())
 	}
-	projection := linker{stage: "projecting", pairs: make([]float64, g.N())}
+	projection := commonneighbors.EdgeMaker{Stage: "projecting", Pairs: make([]float64, g.N())}
 	for _, list := range members {
 		for i, v := range list {
-			projection.pairs[v] += float64(len(list) - i - 1)
+			projection.Pairs[v] += float64(len(list) - i - 1)
 		}
 	}
-	if err := refuseIfHopeless(o.Force, projection.steps(), "the projection", "maxDegree"); err != nil {
+	if err := refuseIfTooSlow(o.Force, projection.Steps(), "the projection", "maxDegree"); err != nil {
 		return err
 	}
-	projection.link = func(edges []graph.Edge, v uint32, shared *sharing) []graph.Edge {
+	projection.EdgesOf = func(edges []graph.Edge, v uint32, shared *commonneighbors.Counter) []graph.Edge {
 		for _, middle := range middles[v] {
 			share := 1.0
 			if weighting == Newman {
 				share /= float64(len(members[middle]) - 1)
 			}
-			shared.addAbove(v, members[middle], share)
+			shared.AddAbove(v, members[middle], share)
 		}
 		kept := len(edges)
-		edges = shared.drain(edges, v)
+		edges = shared.Drain(edges, v)
 		if weighting == SharedCount && o.MinWeight <= 1 {
 			return edges
 		}
@@ -91,7 +93,7 @@ func Project(ctx context.Context, g *graph.Graph, o ProjectOptions, visit func(g
 		}
 		return edges[:kept]
 	}
-	return projection.run(ctx, o.Common, func(edges []graph.Edge) error {
+	return projection.Run(ctx, o.workers(), o.report, func(edges []graph.Edge) error {
 		for _, e := range edges {
 			if err := visit(e); err != nil {
 				return err

@@ -1,13 +1,12 @@
 package algorithms
 
 import (
-	"cmp"
 	"context"
-	"math"
-	"slices"
 
 	"github.com/cgdb/cgdb/algorithms/cluster"
 	"github.com/cgdb/cgdb/algorithms/graph"
+	"github.com/cgdb/cgdb/algorithms/internal/adjacency"
+	"github.com/cgdb/cgdb/algorithms/internal/linkage"
 )
 
 // Ravasz clusters nodes by average linkage on their topological overlap (Ravasz, Somera, Mongru, Oltvai and Barabási,
@@ -26,168 +25,16 @@ func Ravasz(ctx context.Context, g *graph.Graph, o HierarchyOptions) (Result, er
 		return Result{}, err
 	}
 	const workPerWedge = 100
-	if err := refuseIfHopeless(o.Force, workPerWedge*wedges(g), "ravasz", "fastGreedy or leiden"); err != nil {
+	if err := refuseIfTooSlow(o.Force, workPerWedge*adjacency.Wedges(g), "ravasz", "fastGreedy or leiden"); err != nil {
 		return Result{}, err
 	}
-	l := newLinkage(g, o.memory())
-	for start := range uint32(g.N()) {
-		if err := l.chainFrom(ctx, start, o.Common); err != nil {
-			return Result{}, err
-		}
+	joins, err := linkage.Average(ctx, g, o.memory(), o.report)
+	if err != nil {
+		return Result{}, err
 	}
-	slices.SortStableFunc(l.joins, func(a, b join) int { return cmp.Compare(b.similarity, a.similarity) })
 	dendrogram := cluster.NewLinker(g.N())
-	for _, join := range l.joins {
-		dendrogram.Link(join.a, join.b)
+	for _, join := range joins {
+		dendrogram.Link(join.A, join.B)
 	}
 	return o.cut(g, dendrogram.Merges, nil)
-}
-
-// An overlap is the sum of the overlaps between the members of one group and those of another.
-type overlap struct {
-	with uint32
-	sum  float64
-}
-
-const overlapBytes = 16
-
-// A linkage is average linkage under way. Each group goes by its root in sets.
-type linkage struct {
-	g         *graph.Graph
-	strengths []float64
-	sets      cluster.UnionFind
-	ring      []uint32 // for each node, the next member of its group
-	sizes     []float64
-	heights   []float64   // the similarity at which each group was made
-	kept      [][]overlap // for each group, if there was room: its overlaps, some with groups that have since merged
-	room      int64       // bytes left for those
-	tally     []overlap
-	places    []uint32 // for each group, one more than its place in tally; 0 between calls
-	joins     []join
-}
-
-func newLinkage(g *graph.Graph, memory int64) *linkage {
-	n := g.N()
-	l := &linkage{
-		g: g, strengths: make([]float64, n), sets: cluster.NewUnionFind(n), ring: cluster.NewUnionFind(n),
-		sizes: slices.Repeat([]float64{1}, n), heights: slices.Repeat([]float64{math.Inf(1)}, n),
-		kept: make([][]overlap, n), places: make([]uint32, n),
-		room: memory / 3, // the rest is for the garbage that replaced lists become
-	}
-	loopless := graph.Graph{Offsets: g.Offsets, Targets: g.Targets, Weights: g.Weights}
-	for v := range l.strengths {
-		l.strengths[v] = loopless.Strength(uint32(v))
-	}
-	return l
-}
-
-// chainFrom follows nearest neighbours from a node's group until two groups are each other's nearest, merges those,
-// and goes on from the rest of the chain. Under average linkage that makes the same merges as always taking the
-// nearest pair of all, in another order. Each call ends with a merge, unless the group overlaps no other.
-func (l *linkage) chainFrom(ctx context.Context, start uint32, c Common) error {
-	const rounding = 1e-9 // the two ends of a pair add up its overlaps in different orders
-	for chain := []uint32{l.sets.Find(start)}; len(chain) > 0; {
-		top, previous := chain[len(chain)-1], chain[max(len(chain)-2, 0)]
-		if err := l.gather(ctx, top); err != nil {
-			return err
-		}
-		nearest, highest, back := top, -1.0, -1.0
-		for _, o := range l.tally {
-			similarity := o.sum / l.sizes[o.with]
-			if similarity > highest {
-				nearest, highest = o.with, similarity
-			}
-			if o.with == previous {
-				back = similarity
-			}
-		}
-		switch {
-		case nearest == top:
-			l.release(top)
-			l.kept[top] = []overlap{} // so that it is never worked out again
-			return nil
-		case back >= highest*(1-rounding):
-			l.merge(previous, top, back/l.sizes[top])
-			chain = chain[:len(chain)-2]
-			if len(l.joins)%256 == 1 {
-				c.report("merging", len(l.joins), l.g.N()-1)
-			}
-		default:
-			chain = append(chain, nearest)
-		}
-	}
-	return nil
-}
-
-// gather fills the tally with a group's overlap with each other group, and keeps a copy if there is room.
-func (l *linkage) gather(ctx context.Context, group uint32) error {
-	l.tally = l.tally[:0]
-	if l.kept[group] != nil {
-		for _, o := range l.kept[group] {
-			l.add(group, o.with, o.sum)
-		}
-	} else {
-		for v, more := group, true; more && ctx.Err() == nil; v, more = l.ring[v], l.ring[v] != group {
-			l.addOverlapsOf(group, v)
-		}
-	}
-	for _, o := range l.tally {
-		l.places[o.with] = 0
-	}
-	l.keep(group, l.release(group), l.tally)
-	return ctx.Err()
-}
-
-func (l *linkage) addOverlapsOf(group, v uint32) {
-	g := l.g
-	for arc := g.Offsets[v]; arc < g.Offsets[v+1]; arc++ {
-		via, weight := g.Targets[arc], g.Weight(arc)
-		l.add(group, via, weight/min(l.strengths[v], l.strengths[via]))
-		for next := g.Offsets[via]; next < g.Offsets[via+1]; next++ {
-			u := g.Targets[next]
-			l.add(group, u, min(weight, g.Weight(next))/min(l.strengths[v], l.strengths[u]))
-		}
-	}
-}
-
-func (l *linkage) add(group, node uint32, amount float64) {
-	with := l.sets.Find(node)
-	if place := l.places[with]; place > 0 {
-		l.tally[place-1].sum += amount
-	} else if with != group {
-		l.tally = append(l.tally, overlap{with, amount})
-		l.places[with] = uint32(len(l.tally))
-	}
-}
-
-// release takes a group's list out of the memory account, and returns it emptied.
-func (l *linkage) release(group uint32) []overlap {
-	list := l.kept[group]
-	l.kept[group], l.room = nil, l.room+overlapBytes*int64(cap(list))
-	return list[:0]
-}
-
-// keep gives a group that has no list the given one with more appended, if there is room.
-func (l *linkage) keep(group uint32, list, more []overlap) {
-	if overlapBytes*int64(max(cap(list), len(list)+len(more))) <= l.room {
-		l.kept[group] = append(list, more...)
-		l.room -= overlapBytes * int64(cap(l.kept[group]))
-	}
-}
-
-func (l *linkage) merge(a, b uint32, similarity float64) {
-	root, long, short := min(a, b), l.kept[a], l.kept[b]
-	if cap(long) < cap(short) {
-		long, short = short, long
-	}
-	l.release(a)
-	l.release(b)
-	if short != nil {
-		l.keep(root, long, short)
-	}
-	l.sets.Union(a, b)
-	l.ring[a], l.ring[b] = l.ring[b], l.ring[a]
-	// Rounding must not sort a merge ahead of those that made its groups.
-	l.sizes[root], l.heights[root] = l.sizes[a]+l.sizes[b], min(similarity, l.heights[a], l.heights[b])
-	l.joins = append(l.joins, join{a, b, l.heights[root]})
 }

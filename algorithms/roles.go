@@ -8,6 +8,7 @@ import (
 
 	"github.com/cgdb/cgdb/algorithms/cluster"
 	"github.com/cgdb/cgdb/algorithms/graph"
+	"github.com/cgdb/cgdb/algorithms/internal/adjacency"
 	"github.com/cgdb/cgdb/algorithms/internal/refine"
 	"github.com/cgdb/cgdb/internal/diag"
 )
@@ -42,7 +43,7 @@ func Roles(ctx context.Context, g *graph.Graph, o RolesOptions) (result Result, 
 	if o.Colors != nil && (len(o.Colors) != g.N() || o.Colors.Count() > g.N()) {
 		return result, diag.BadOption("the colours must be a partition of the %d nodes", g.N())
 	}
-	out, in := adjacency(g)
+	out, in := adjacency.Lists(g)
 	relations := []cluster.Cover{out}
 	if g.Directed() {
 		relations = append(relations, in)

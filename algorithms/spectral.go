@@ -52,7 +52,7 @@ func Spectral(ctx context.Context, g *graph.Graph, o SpectralOptions) (Result, e
 		o.report("finding eigenvectors", rounds, 0)
 		rounds++
 	}}
-	if err := o.admit(g, embedder.Width()); err != nil {
+	if err := o.refuseIfTooLarge(g, embedder.Width()); err != nil {
 		return Result{}, err
 	}
 	points, err := embedder.Embed(ctx, g)
@@ -90,11 +90,11 @@ func (o SpectralOptions) group(ctx context.Context, g *graph.Graph, points *mat.
 	return found[best], cuts[best], err
 }
 
-// admit refuses a block of vectors that would take too long or too much memory.
-func (o SpectralOptions) admit(g *graph.Graph, vectors int) error {
+// refuseIfTooLarge refuses a block of vectors that would take too long or too much memory.
+func (o SpectralOptions) refuseIfTooLarge(g *graph.Graph, vectors int) error {
 	n, width := float64(g.N()), float64(vectors)
 	steps := 30*width*float64(len(g.Targets)) + 20*n*width*width + 100*width*width*width
-	return cmp.Or(refuseIfHopeless(o.Force, steps, "spectral", "leiden"), o.refuseIfOverBudget(o.Force, 24*n*width, "spectral", "leiden"))
+	return cmp.Or(refuseIfTooSlow(o.Force, steps, "spectral", "leiden"), o.refuseIfOverBudget(o.Force, 24*n*width, "spectral", "leiden"))
 }
 
 // heaviestApart merges all but the k − 1 heaviest parts.

@@ -89,7 +89,7 @@ func (o SpinglassOptions) check(g *graph.Graph) error {
 	const usualFall = 30 // the first temperature over the last
 	sweeps := float64(o.Sweeps) * (1 + math.Log(usualFall)/-math.Log(o.Cooling))
 	perSweep := 2*float64(len(g.Targets)) + 6*float64(g.N())*float64(min(o.Spins, g.N()))
-	return refuseIfHopeless(o.Force, sweeps*perSweep, "spinglass", "leiden")
+	return refuseIfTooSlow(o.Force, sweeps*perSweep, "spinglass", "leiden")
 }
 
 // potts is the state of the annealing of one connected part.

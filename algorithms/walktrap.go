@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"github.com/cgdb/cgdb/algorithms/graph"
+	"github.com/cgdb/cgdb/algorithms/internal/adjacency"
 	"github.com/cgdb/cgdb/algorithms/internal/walktrap"
 	"github.com/cgdb/cgdb/algorithms/metric"
 	"github.com/cgdb/cgdb/internal/diag"
@@ -56,7 +57,7 @@ func Walktrap(ctx context.Context, g *graph.Graph, o WalktrapOptions) (Result, e
 	}
 	const limit = 4 * time.Minute // less than for other methods, as nearly the same answer can be had in seconds
 	work, err := walks.ExactWork(ctx, run.Memory, limit.Seconds()*stepsPerSecond)
-	if err := cmp.Or(err, refuseBeyond(limit, o.Force, work, "exact walktrap", "method: 'approximate'")); err != nil {
+	if err := cmp.Or(err, refuseIfSlowerThan(limit, o.Force, work, "exact walktrap", "method: 'approximate'")); err != nil {
 		return Result{}, err
 	}
 	merges, err := walks.Exact(ctx, run)
@@ -78,7 +79,7 @@ func (o WalktrapOptions) check() error {
 
 func (o WalktrapOptions) approximate(ctx context.Context, g *graph.Graph, walks *walktrap.Graph, run walktrap.Options) (Result, error) {
 	const workPerWedge = 30 // as a hub takes in its neighbours, each merge goes over all the others
-	if err := refuseIfHopeless(o.Force, workPerWedge*wedges(g), "approximate walktrap", "fastGreedy or leiden"); err != nil {
+	if err := refuseIfTooSlow(o.Force, workPerWedge*adjacency.Wedges(g), "approximate walktrap", "fastGreedy or leiden"); err != nil {
 		return Result{}, err
 	}
 	const mostTrials, sizeForAllTrials = 12, 1_500_000

@@ -1,10 +1,23 @@
-// Package cluster holds the shapes that communities take: partitions, covers and dendrograms.
+// Package cluster holds the shapes that communities take: partitions, covers (cluster.go) and dendrograms
+// (dendrogram*.go). It also compares two versions of a clustering: match.go finds which communities are the old ones,
+// and events.go what happened to each. unionfind.go builds a partition from pairs.
+//
+// [Partition], [Cover] and [Dendrogram] are stable. The rest serves the algorithms and the database, and is not.
 package cluster
 
 import "slices"
 
 // Partition gives each node's community. Communities are numbered from 0 with no gaps.
 type Partition []uint32
+
+// Identity returns the numbers 0 to n-1. As a partition, it has every node alone.
+func Identity(n int) []uint32 {
+	numbers := make([]uint32, n)
+	for i := range numbers {
+		numbers[i] = uint32(i)
+	}
+	return numbers
+}
 
 // Renumber rewrites labels in place as a partition, numbering communities in order of their first node.
 // Every label must be below len(labels).

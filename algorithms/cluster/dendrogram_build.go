@@ -9,7 +9,7 @@ type Linker struct {
 
 // NewLinker starts a dendrogram over n nodes.
 func NewLinker(n int) *Linker {
-	return &Linker{Dendrogram{N: n, Merges: make([]Merge, 0, n)}, NewUnionFind(n), NewUnionFind(n)}
+	return &Linker{Dendrogram{N: n, Merges: make([]Merge, 0, n)}, NewUnionFind(n), Identity(n)}
 }
 
 // Link merges the clusters of two nodes, and reports whether they were apart.

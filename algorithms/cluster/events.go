@@ -3,6 +3,9 @@ package cluster
 import (
 	"cmp"
 	"slices"
+
+	"github.com/cgdb/cgdb/internal/bit"
+	"github.com/cgdb/cgdb/internal/sorted"
 )
 
 // Move is a change in the ids of a node's communities, which are in increasing order.
@@ -119,41 +122,36 @@ func trace(moves []Move, sizes func(id int64) int) (map[int64]*fate, map[[2]int6
 	for _, move := range moves {
 		joined = joined[:0]
 		for _, to := range move.After {
-			if !holds(move.Before, to) {
+			if !sorted.Contains(move.Before, to) {
 				fateOf(to).after++
 				joined = append(joined, to)
 			}
 		}
 		for _, from := range move.Before {
-			if holds(move.After, from) {
+			if sorted.Contains(move.After, from) {
 				for _, to := range joined {
 					add(from, to, 0, 1)
 				}
 				continue
 			}
 			f := fateOf(from)
-			f.after, f.lost, f.deleted = f.after-1, f.lost+1, f.deleted+count(move.After == nil)
+			f.after, f.lost, f.deleted = f.after-1, f.lost+1, f.deleted+bit.Of(move.After == nil)
 			for _, to := range move.After {
-				add(from, to, 1, count(holds(joined, to)))
+				add(from, to, 1, bit.Of(sorted.Contains(joined, to)))
 			}
 		}
 	}
 	return fates, flows
 }
 
-func holds(sorted []int64, id int64) bool {
-	_, found := slices.BinarySearch(sorted, id)
-	return found
-}
-
 func (f *fate) merged() bool {
 	stayed := f.before - f.lost
-	return len(f.feeders)+count(stayed > 0 && 2*stayed >= f.before-f.deleted) >= 2
+	return len(f.feeders)+bit.Of(stayed > 0 && 2*stayed >= f.before-f.deleted) >= 2
 }
 
 func (f *fate) split() bool {
 	stayed := f.before - f.lost
-	return len(f.offshoots)+count(stayed > 0 && 2*stayed >= f.after) >= 2
+	return len(f.offshoots)+bit.Of(stayed > 0 && 2*stayed >= f.after) >= 2
 }
 
 // alone returns the part of a community's fate that no merge or split tells.
@@ -167,11 +165,4 @@ func (f *fate) alone() (kind EventKind, happened bool) {
 		return Grew, !f.merged()
 	}
 	return Shrank, f.after < f.before && !f.split()
-}
-
-func count(yes bool) int {
-	if yes {
-		return 1
-	}
-	return 0
 }

@@ -4,13 +4,7 @@ package cluster
 type UnionFind []uint32
 
 // NewUnionFind returns n sets of one element.
-func NewUnionFind(n int) UnionFind {
-	sets := make(UnionFind, n)
-	for i := range sets {
-		sets[i] = uint32(i)
-	}
-	return sets
-}
+func NewUnionFind(n int) UnionFind { return Identity(n) }
 
 // Find returns the root of x's set.
 func (u UnionFind) Find(x uint32) uint32 {

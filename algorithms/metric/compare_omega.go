@@ -6,6 +6,7 @@ import (
 
 	"github.com/cgdb/cgdb/algorithms/cluster"
 	"github.com/cgdb/cgdb/internal/parallel"
+	"github.com/cgdb/cgdb/internal/sorted"
 )
 
 // omega returns the share of pairs of nodes that have equally many communities in common in both covers, adjusted
@@ -126,7 +127,7 @@ func (p *pairCounter) count(kind int) {
 	for _, other := range p.met {
 		var in [2]int
 		for side := range in {
-			if has(p.homes[side][other], largest[side]) {
+			if sorted.Contains(p.homes[side][other], largest[side]) {
 				in[side] = 1
 			}
 		}

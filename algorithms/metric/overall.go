@@ -7,6 +7,7 @@ import (
 
 	"github.com/cgdb/cgdb/algorithms/cluster"
 	"github.com/cgdb/cgdb/algorithms/graph"
+	"github.com/cgdb/cgdb/internal/sorted"
 )
 
 // Quality holds the measures of all the communities together. A figure is NaN where it is undefined.
@@ -147,10 +148,5 @@ func meet(a, b []uint32) bool {
 	if len(b) == 1 {
 		return len(a) == 1 && a[0] == b[0]
 	}
-	return slices.ContainsFunc(a, func(item uint32) bool { return has(b, item) })
-}
-
-func has(sorted []uint32, item uint32) bool {
-	_, found := slices.BinarySearch(sorted, item)
-	return found
+	return slices.ContainsFunc(a, func(item uint32) bool { return sorted.Contains(b, item) })
 }

@@ -3,6 +3,7 @@ package function
 import (
 	"math"
 
+	"github.com/cgdb/cgdb/internal/bit"
 	"github.com/cgdb/cgdb/internal/value"
 	"github.com/cgdb/cgdb/query/ast"
 )
@@ -27,14 +28,7 @@ func NewComparer(op ast.Op) *Comparer {
 
 // outcome indexes [Comparer.outcomes] without a branch, since a filter's answers are hard to predict.
 func outcome[T int64 | float64](a, b T) uint64 {
-	return (bit(a <= b) | bit(a >= b)<<1) & 3
-}
-
-func bit(b bool) uint64 {
-	if b {
-		return 1
-	}
-	return 0
+	return uint64(bit.Of(a <= b)|bit.Of(a >= b)<<1) & 3
 }
 
 // byBits reports whether values of two kinds can be compared as integers. Nodes are only equal or not.
@@ -83,11 +77,11 @@ func (c *Comparer) integers(truths, x, y []uint64) {
 	x, y = x[:len(truths)], y[:len(truths)]
 	if less == greater {
 		for i := range truths {
-			truths[i] = bit(x[i] == y[i]) ^ less
+			truths[i] = uint64(bit.Of(x[i] == y[i])) ^ less
 		}
 		return
 	}
 	for i := range truths {
-		truths[i] = bit(int64(x[i]) < int64(y[i])) ^ equal
+		truths[i] = uint64(bit.Of(int64(x[i]) < int64(y[i]))) ^ equal
 	}
 }

@@ -5,6 +5,7 @@ import (
 	"math/bits"
 	"strings"
 
+	"github.com/cgdb/cgdb/internal/bit"
 	"github.com/cgdb/cgdb/internal/value"
 	"github.com/cgdb/cgdb/query/ast"
 )
@@ -130,7 +131,7 @@ func stringKernel(test func(s, part string) bool) Kernel {
 			if s.Kind() != value.KindString || part.Kind() != value.KindString {
 				return false
 			}
-			truths[i] = bit(test(s.Text(), part.Text()))
+			truths[i] = uint64(bit.Of(test(s.Text(), part.Text())))
 		}
 		return true
 	}

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/cgdb/cgdb/algorithms/cluster"
+	"github.com/cgdb/cgdb/internal/sorted"
 )
 
 // draft is the next version: changes held in memory over the stored one.
@@ -94,13 +95,13 @@ func (d *draft) newCommunity() uint32 {
 func (d *draft) assign(v uint32, numbers []uint32) {
 	before := d.current(v)
 	for _, number := range before {
-		if _, stays := slices.BinarySearch(numbers, number); !stays {
+		if !sorted.Contains(numbers, number) {
 			r := d.edit(number)
 			r.Size, r.shifted = r.Size-1, true
 		}
 	}
 	for _, number := range numbers {
-		if _, stays := slices.BinarySearch(before, number); !stays {
+		if !sorted.Contains(before, number) {
 			r := d.edit(number)
 			r.Size, r.shifted, r.joined = r.Size+1, true, append(r.joined, v)
 		}

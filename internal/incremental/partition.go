@@ -5,6 +5,8 @@ import (
 	"maps"
 	"math"
 	"slices"
+
+	"github.com/cgdb/cgdb/internal/sorted"
 )
 
 // Partition is disjoint communities during an update. It keeps their sums true as nodes move, and notes where a
@@ -235,7 +237,7 @@ func (p *Partition) absorbEdits(ctx context.Context, edits []Edit) error {
 	// Nothing says that the newcomers touch the other members.
 	for community, nodes := range joined {
 		for _, v := range p.Members(community) {
-			if _, edited := slices.BinarySearch(nodes, v); !edited {
+			if !sorted.Contains(nodes, v) {
 				nodes = append(nodes, v)
 				break
 			}

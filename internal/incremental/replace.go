@@ -64,10 +64,7 @@ func (c *Clustering) Replace(ctx context.Context, f Found) ([]int64, Outcome, er
 			oldSizes[old.ids[number]] = size
 		}
 	}
-	numbers := make([]uint32, len(sizes))
-	for i := range numbers {
-		numbers[i] = uint32(i)
-	}
+	numbers := cluster.Identity(len(sizes))
 	c.Overlapping = c.Overlapping && f.Overlapping // for the matching: a partition on either side is unambiguous
 	ids := f.IDs
 	if ids == nil {

@@ -27,7 +27,7 @@ type layout struct {
 
 func (s Settings) layOut(ctx context.Context, g *graph.Graph) (layout, error) {
 	if len(g.Targets) < 2*sampleArcs {
-		return layout{Graph: g, numbers: cluster.NewUnionFind(g.N())}, nil
+		return layout{Graph: g, numbers: cluster.Identity(g.N())}, nil
 	}
 	s.Progress("seeding communities", 0, 0)
 	levels, err := engine.Modularity(ctx, g, 2, engine.Settings{Seed: s.Seed, Workers: s.Workers})

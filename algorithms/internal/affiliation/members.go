@@ -79,7 +79,7 @@ func (m *Model) Communities(ctx context.Context) (cluster.Cover, [][]float64, er
 	}
 	all := transpose(original, len(m.sums))
 	into := make([]uint32, len(all))
-	byMembers := []uint32(cluster.NewUnionFind(len(all)))
+	byMembers := cluster.Identity(len(all))
 	slices.SortStableFunc(byMembers, func(a, b uint32) int { return slices.Compare(all[a].nodes, all[b].nodes) })
 	for i, c := range byMembers {
 		into[c] = c

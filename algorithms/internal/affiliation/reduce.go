@@ -23,7 +23,7 @@ const fewestSuspects = 64
 
 // reduce removes the columns that the objective misses least, until count are left, or at most slack more.
 func (m *Model) reduce(ctx context.Context, count, slack int) error {
-	suspects := []uint32(cluster.NewUnionFind(len(m.sums)))
+	suspects := cluster.Identity(len(m.sums))
 	for len(m.sums) > count+slack {
 		removals, err := m.removals(ctx, suspects)
 		if err != nil {
@@ -51,7 +51,7 @@ func (m *Model) reduce(ctx context.Context, count, slack int) error {
 func (m *Model) plan(removals []removal, count, slack int) []uint32 {
 	excess := len(m.sums) - count
 	batch := max((excess+1)/2, min(excess, 2+count/20+3*slack))
-	into, busy := cluster.NewUnionFind(len(m.sums)), make([]bool, len(m.sums))
+	into, busy := cluster.Identity(len(m.sums)), make([]bool, len(m.sums))
 	for rank, taken := 0, 0; rank < len(removals) && taken < excess; rank++ {
 		r := removals[rank]
 		if r.loss > 0 && (taken >= batch || rank >= 2*excess) {

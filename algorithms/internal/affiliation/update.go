@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"github.com/cgdb/cgdb/internal/incremental"
+	"github.com/cgdb/cgdb/internal/sorted"
 )
 
 const (
@@ -142,7 +143,7 @@ func (u *updater) found(a, b uint32) {
 	}
 	founders, around := []uint32{a, b}, slices.Clone(u.adjacentTo(a))
 	for _, v := range u.adjacentTo(b) {
-		if _, shared := slices.BinarySearch(around, v); shared && len(founders) < mostFounders {
+		if sorted.Contains(around, v) && len(founders) < mostFounders {
 			founders = append(founders, v)
 		}
 	}

@@ -1,6 +1,10 @@
 package balance
 
-import "slices"
+import (
+	"slices"
+
+	"github.com/cgdb/cgdb/algorithms/cluster"
+)
 
 // cluster lets each node that is still alone join the cluster that it has most weight to for its mass, up to a limit.
 // It never takes a tie far weaker than its strongest, as that is where a cut should fall. Nodes that find no room, such
@@ -8,10 +12,7 @@ import "slices"
 func (s Solver) cluster(l *level, limit float64) (parent []uint32, count int) {
 	const weakTie = 5
 	n := l.n()
-	label, mass, joined := make([]uint32, n), slices.Clone(l.mass), make([]bool, n)
-	for v := range label {
-		label[v] = uint32(v)
-	}
+	label, mass, joined := cluster.Identity(n), slices.Clone(l.mass), make([]bool, n)
 	t, waiting := tally{sums: make([]float32, n)}, make([]uint32, n+1) // by cluster, one above a node left waiting at it
 	mean, start := l.total/float64(n), int(s.Seed%uint64(n))
 	limit = min(limit, 8*mean)

@@ -115,7 +115,7 @@ func (p partition) merge(k int) {
 			between[int(c)*count+int(p.labels[p.g.Targets[arc]])] += p.g.Weight(arc)
 		}
 	}
-	sets, live := cluster.NewUnionFind(count), cluster.NewUnionFind(count)
+	sets, live := cluster.NewUnionFind(count), cluster.Identity(count)
 	for len(live) > k {
 		var kept, gone int
 		var joined side

@@ -91,8 +91,3 @@ func (u *updater) induce(region []uint32, edge Edge) (with, without *graph.Graph
 func (p *patch) unchanged(whole int) bool {
 	return len(p.pieces[whole]) == 1 && len(p.without[p.pieces[whole][0]]) == len(p.with[whole])
 }
-
-func contains(sorted []uint32, v uint32) bool {
-	_, found := slices.BinarySearch(sorted, v)
-	return found
-}

@@ -3,6 +3,8 @@ package percolate
 import (
 	"iter"
 	"slices"
+
+	"github.com/cgdb/cgdb/internal/sorted"
 )
 
 // surroundings returns the nodes of the k-cliques through an edge and of those adjacent to them, and perhaps more.
@@ -10,7 +12,7 @@ import (
 func (u *updater) surroundings(edge Edge) []uint32 {
 	first, second := u.neighbors(edge.U), u.neighbors(edge.V)
 	if u.settings.K == 2 {
-		return sortedSet(slices.Concat(first, second))
+		return sorted.Set(slices.Concat(first, second))
 	}
 	shared := u.placesOfNeighbors(nil, first, edge.V)
 	if len(shared) < u.settings.K-2 {
@@ -27,14 +29,14 @@ func (u *updater) surroundings(edge Edge) []uint32 {
 				tied = append(tied, around[place])
 			}
 		}
-		tied = tied[:from+len(sortedSet(tied[from:]))]
+		tied = tied[:from+len(sorted.Set(tied[from:]))]
 	}
 	for v, ties := range tally(tied) {
 		if ties >= u.settings.K-2 {
 			region = append(region, v)
 		}
 	}
-	return sortedSet(region)
+	return sorted.Set(region)
 }
 
 // tally sorts some nodes, and yields each with the number of times that it comes.
@@ -66,11 +68,11 @@ func (u *updater) frontier(p *patch, members []uint32) (frontier []uint32) {
 	u.budget -= len(others)
 	for v, ties := range tally(others) {
 		for _, list := range longest {
-			if contains(list, v) {
+			if sorted.Contains(list, v) {
 				ties++
 			}
 		}
-		if ties >= u.settings.K-1 && !contains(p.region, v) {
+		if ties >= u.settings.K-1 && !sorted.Contains(p.region, v) {
 			frontier = append(frontier, v)
 		}
 	}
@@ -101,11 +103,11 @@ func commonPlaces(dst, a, b []uint32) []uint32 {
 }
 
 // skip counts the elements below target, of which the first is one, in time logarithmic in the answer.
-func skip(sorted []uint32, target uint32) int {
+func skip(list []uint32, target uint32) int {
 	reach := 1
-	for reach < len(sorted) && sorted[reach] < target {
+	for reach < len(list) && list[reach] < target {
 		reach *= 2
 	}
-	count, _ := slices.BinarySearch(sorted[reach/2+1:min(reach, len(sorted))], target)
+	count, _ := slices.BinarySearch(list[reach/2+1:min(reach, len(list))], target)
 	return reach/2 + 1 + count
 }

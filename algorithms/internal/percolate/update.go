@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"github.com/cgdb/cgdb/algorithms/cluster"
+	"github.com/cgdb/cgdb/internal/sorted"
 )
 
 // ErrTooWide says that an update ran out of budget. It leaves the cover half updated.
@@ -109,7 +110,7 @@ func (u *updater) settle(ctx context.Context, edge Edge, apply func(*patch)) err
 		if len(p.wanted) == 0 {
 			break
 		}
-		region = sortedSet(append(p.wanted, region...))
+		region = sorted.Set(append(p.wanted, region...))
 	}
 	if u.budget < 0 {
 		return ErrTooWide
@@ -127,7 +128,7 @@ func (u *updater) identify(p *patch, before cluster.Cover, index int) uint32 {
 	candidates := slices.Clone(u.cover.Of(members[0]))
 	for i := 1; i < len(members) && len(candidates) > 1; i++ {
 		theirs := u.cover.Of(members[i])
-		candidates = slices.DeleteFunc(candidates, func(c uint32) bool { return !contains(theirs, c) })
+		candidates = slices.DeleteFunc(candidates, func(c uint32) bool { return !sorted.Contains(theirs, c) })
 	}
 	if len(candidates) > 1 {
 		if frontier := u.frontier(p, members); len(frontier) > 0 {
@@ -212,7 +213,7 @@ func (u *updater) delete(p *patch) {
 	var leavers [][2]uint32
 	for _, whole := range changed {
 		for _, v := range p.with[whole] {
-			if community := p.identities[whole]; !contains(remains[whole], v) && !u.staysIn(p, remains, v, community) {
+			if community := p.identities[whole]; !sorted.Contains(remains[whole], v) && !u.staysIn(p, remains, v, community) {
 				leavers = append(leavers, [2]uint32{v, community})
 			}
 		}
@@ -253,13 +254,13 @@ func (u *updater) divide(p *patch, whole int, parted []int) ([]uint32, []int) {
 // staysIn reports whether some other clique keeps v in a stored community. The answer holds only if no node is wanted.
 func (u *updater) staysIn(p *patch, remains [][]uint32, v, community uint32) bool {
 	for whole, members := range remains {
-		outside := func(other uint32) bool { return !contains(u.cover.Of(other), community) }
-		if contains(members, v) && !slices.ContainsFunc(members, outside) && u.identify(p, p.with, whole) == community {
+		outside := func(other uint32) bool { return !sorted.Contains(u.cover.Of(other), community) }
+		if sorted.Contains(members, v) && !slices.ContainsFunc(members, outside) && u.identify(p, p.with, whole) == community {
 			return true
 		}
 	}
 	for _, other := range u.neighbors(v) {
-		if !contains(p.region, other) && contains(u.cover.Of(other), community) {
+		if !sorted.Contains(p.region, other) && sorted.Contains(u.cover.Of(other), community) {
 			p.wanted = append(p.wanted, other)
 		}
 	}
@@ -270,9 +271,4 @@ func (u *updater) staysIn(p *patch, remains [][]uint32, v, community uint32) boo
 func (u *updater) move(v, from, to uint32) {
 	communities := slices.DeleteFunc(append(slices.Clone(u.cover.Of(v)), to), func(c uint32) bool { return c == from || c == none })
 	u.cover.Set(v, communities)
-}
-
-func sortedSet(nodes []uint32) []uint32 {
-	slices.Sort(nodes)
-	return slices.Compact(nodes)
 }

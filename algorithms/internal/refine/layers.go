@@ -5,6 +5,7 @@ import (
 
 	"github.com/cgdb/cgdb/algorithms/cluster"
 	"github.com/cgdb/cgdb/algorithms/graph"
+	"github.com/cgdb/cgdb/internal/sorted"
 )
 
 // quotient arranges the parts around a pivot. Part x forces part y if y is linked to just one of x and the pivot, as
@@ -27,7 +28,7 @@ type visit struct{ part, arc, stranger uint32 }
 func (q *quotient) layers(pivot uint32, parts []uint32) (layers [][]uint32) {
 	q.parts, q.near = parts, 0
 	for i, v := range parts {
-		if linked(q.g, pivot, v) {
+		if sorted.Contains(q.g.Neighbors(pivot), v) {
 			parts[i], parts[q.near] = parts[q.near], v
 			q.near++
 		}
@@ -94,7 +95,7 @@ func (q *quotient) next(at *visit, forward bool) (part uint32, found bool) {
 		if at.stranger >= strangers {
 			return 0, false
 		}
-		if !linked(q.g, v, q.parts[at.stranger]) {
+		if !sorted.Contains(q.g.Neighbors(v), q.parts[at.stranger]) {
 			return at.stranger, true
 		}
 	}

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/cgdb/cgdb/algorithms/graph"
+	"github.com/cgdb/cgdb/internal/sorted"
 )
 
 // The ways in which a module's children are linked.
@@ -58,15 +59,10 @@ func kindOf(g *graph.Graph, pivot uint32, layer []uint32) string {
 	switch {
 	case len(layer) > 1:
 		return Prime
-	case linked(g, pivot, layer[0]):
+	case sorted.Contains(g.Neighbors(pivot), layer[0]):
 		return Series
 	}
 	return Parallel
-}
-
-func linked(g *graph.Graph, u, v uint32) bool {
-	_, found := slices.BinarySearch(g.Neighbors(u), v)
-	return found
 }
 
 // add returns a new module under parent, or parent itself where the two are one series or parallel module.

@@ -7,6 +7,8 @@ package refine
 import (
 	"cmp"
 	"slices"
+
+	"github.com/cgdb/cgdb/algorithms/cluster"
 )
 
 // classes is a partition that can be split at a cost set by the nodes that are told apart.
@@ -26,10 +28,7 @@ type span struct{ from, to, marked uint32 }
 
 // newClasses puts n nodes in one class.
 func newClasses(n int) *classes {
-	c := &classes{of: make([]uint32, n), nodes: make([]uint32, n), marks: make([]uint32, n), spans: []span{{to: uint32(n)}}}
-	for v := range c.nodes {
-		c.nodes[v] = uint32(v)
-	}
+	c := &classes{of: make([]uint32, n), nodes: cluster.Identity(n), marks: make([]uint32, n), spans: []span{{to: uint32(n)}}}
 	c.places = slices.Clone(c.nodes)
 	return c
 }

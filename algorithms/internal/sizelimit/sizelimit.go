@@ -84,7 +84,7 @@ func (s Splitter) Divide(ctx context.Context, c Oversized) (cluster.Partition, e
 	if err != nil || parts.Count() > 1 {
 		return parts, err
 	}
-	return GrowParts(c.Graph, cluster.NewUnionFind(c.N()).Partition(), s.MaxSize), nil
+	return GrowParts(c.Graph, cluster.Identity(c.N()), s.MaxSize), nil
 }
 
 // InnerResolution is that of the modularity by which a community is divided, even under the Potts model or a low

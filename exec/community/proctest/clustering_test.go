@@ -302,7 +302,7 @@ func TestOldEventsAreForgottenByWholeVersions(t *testing.T) {
 	const batch = stored.EventsKept * 6 / 10
 	db := open(t, "")
 	db.check(db.manager.Register(runner.Algorithm{Name: "alone", Run: func(_ context.Context, in *runner.Input) (algorithms.Result, error) {
-		return algorithms.Result{Partition: cluster.NewUnionFind(in.Graph.N()).Partition()}, nil
+		return algorithms.Result{Partition: cluster.Identity(in.Graph.N())}, nil
 	}}))
 	db.call("alone.write", "c")
 	for range 3 {

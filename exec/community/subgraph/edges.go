@@ -4,6 +4,7 @@ import (
 	"math"
 	"slices"
 
+	"github.com/cgdb/cgdb/internal/bit"
 	"github.com/cgdb/cgdb/storage"
 )
 
@@ -40,7 +41,7 @@ func (v *View) links(nodes []uint32) (links []link, leaving int) {
 		if next == lastPair {
 			return v.merged[:at], leaving
 		}
-		isOut, isIn := oneIf(out.pairs[i] == next), oneIf(in.pairs[j] == next)
+		isOut, isIn := bit.Of(out.pairs[i] == next), bit.Of(in.pairs[j] == next)
 		forward := zeroUnless(isOut, out.weights[i])
 		l := link{next, forward + zeroUnless(isIn, in.weights[j]), forward}
 		if l.weight > math.MaxFloat64 {
@@ -98,7 +99,7 @@ func (v *View) readArcs(nodes []uint32, d storage.Direction) *storage.Arcs {
 		at := 0
 		for i, neighbor := range a.Neighbors {
 			a.Nodes[at], a.Neighbors[at], a.Rels[at], a.Types[at] = a.Nodes[i], neighbor, a.Rels[i], a.Types[i]
-			at += oneIf(v.Has(neighbor))
+			at += bit.Of(v.Has(neighbor))
 		}
 		a.Nodes, a.Neighbors, a.Rels, a.Types = a.Nodes[:at], a.Neighbors[:at], a.Rels[:at], a.Types[:at]
 	}
@@ -129,13 +130,6 @@ func (v *View) readWeights(weights []float64, arcs *storage.Arcs, d storage.Dire
 
 // resized returns n items of any value, in the room of s if they fit.
 func resized[T any](s []T, n int) []T { return slices.Grow(s[:0], n)[:n] }
-
-func oneIf(condition bool) int {
-	if condition {
-		return 1
-	}
-	return 0
-}
 
 func zeroUnless(one int, f float64) float64 {
 	return math.Float64frombits(math.Float64bits(f) & -uint64(one))

@@ -48,17 +48,3 @@ func (o HierarchyOptions) cut(g *graph.Graph, merges []cluster.Merge, details ma
 	}
 	return Result{Partition: partition, Dendrogram: dendrogram, Details: details}, nil
 }
-
-// A join says that the clusters of two elements merge at a similarity.
-type join struct {
-	a, b       uint32
-	similarity float64
-}
-
-// wedges counts the pairs of edges that share a node.
-func wedges(g *graph.Graph) (count float64) {
-	for v := range uint32(g.N()) {
-		count += float64(g.Degree(v)) * float64(g.Degree(v)-1) / 2
-	}
-	return count
-}

@@ -1,4 +1,5 @@
-package algorithms
+// Package commonneighbors makes edges between the nodes that have neighbours in common, for projection and polishing.
+package commonneighbors
 
 import (
 	"context"
@@ -12,14 +13,14 @@ import (
 // stepsPerPair is the work of counting one shared neighbour of two nodes.
 const stepsPerPair = 5
 
-// sharing adds up what one node shares with each higher node. Projection and polishing make their edges from it.
-type sharing struct {
+// Counter adds up what one node has in common with each higher node.
+type Counter struct {
 	sums []float64 // by node; 0 between uses
 	met  []uint32  // the nodes with a sum
 }
 
-// addAbove adds a share, which must be above 0, for each node above v in an increasing list.
-func (s *sharing) addAbove(v uint32, nodes []uint32, share float64) {
+// AddAbove adds a share, which must be above 0, for each node above v in an increasing list.
+func (s *Counter) AddAbove(v uint32, nodes []uint32, share float64) {
 	sums, met, count := s.sums, s.met[:cap(s.met)], len(s.met)
 	for i := len(nodes) - 1; i >= 0 && nodes[i] > v; i-- {
 		u := nodes[i]
@@ -32,8 +33,8 @@ func (s *sharing) addAbove(v uint32, nodes []uint32, share float64) {
 	s.met = met[:count]
 }
 
-// drain appends an edge from v to each node met, weighing its sum, and clears the sums for the next node.
-func (s *sharing) drain(edges []graph.Edge, v uint32) []graph.Edge {
+// Drain appends an edge from v to each node met, weighing its sum, and clears the sums for the next node.
+func (s *Counter) Drain(edges []graph.Edge, v uint32) []graph.Edge {
 	edges = slices.Grow(edges, len(s.met))
 	for _, u := range slices.Backward(s.met) {
 		edges = append(edges, graph.Edge{Source: v, Target: u, Weight: s.sums[u]})
@@ -43,56 +44,58 @@ func (s *sharing) drain(edges []graph.Edge, v uint32) []graph.Edge {
 	return edges
 }
 
-// linker makes edges node by node.
-type linker struct {
-	stage string
-	// pairs holds, for each node, about how many pairs link counts.
-	pairs []float64
-	// link appends v's edges to higher nodes. It is called from several goroutines, each with its own sharing.
-	link func(edges []graph.Edge, v uint32, s *sharing) []graph.Edge
+// EdgeMaker makes edges node by node.
+type EdgeMaker struct {
+	// Stage names the work in progress reports.
+	Stage string
+	// Pairs holds, for each node, about how many pairs EdgesOf counts.
+	Pairs []float64
+	// EdgesOf appends v's edges to higher nodes. It is called from several goroutines, each with its own Counter.
+	EdgesOf func(edges []graph.Edge, v uint32, s *Counter) []graph.Edge
 }
 
 const pairsPerBlock = 1 << 13
 
 // blocks cuts the nodes into runs whose edges fit in the cache. Run i is from starts[i] up to starts[i+1].
-func (l linker) blocks() (starts []uint32) {
+func (m EdgeMaker) blocks() (starts []uint32) {
 	filled := math.Inf(1)
-	for v, pairs := range l.pairs {
+	for v, pairs := range m.Pairs {
 		if filled >= pairsPerBlock {
 			starts, filled = append(starts, uint32(v)), 0
 		}
 		filled += pairs + 1
 	}
-	return append(starts, uint32(len(l.pairs)))
+	return append(starts, uint32(len(m.Pairs)))
 }
 
-func (l linker) steps() (steps float64) {
-	for _, pairs := range l.pairs {
+// Steps estimates the work of a run, in nanoseconds.
+func (m EdgeMaker) Steps() (steps float64) {
+	for _, pairs := range m.Pairs {
 		steps += stepsPerPair * pairs
 	}
 	return steps
 }
 
-// run hands the edges to visit a block at a time, in order of their sources and on the caller's goroutine, and stops at
+// Run hands the edges to visit a block at a time, in order of their sources and on the caller's goroutine, and stops at
 // its first error. The workers take the blocks in turn and keep only a little ahead, so few edges are ever held.
-func (l linker) run(ctx context.Context, c Common, visit func([]graph.Edge) error) error {
+func (m EdgeMaker) Run(ctx context.Context, threads int, report func(stage string, done, total int), visit func([]graph.Edge) error) error {
 	const ahead = 4
-	n, starts := len(l.pairs), l.blocks()
+	n, starts := len(m.Pairs), m.blocks()
 	blocks := len(starts) - 1
-	lanes, stop := make([]chan []graph.Edge, min(c.workers(), blocks)), make(chan struct{})
+	lanes, stop := make([]chan []graph.Edge, min(threads, blocks)), make(chan struct{})
 	var workers sync.WaitGroup
 	defer workers.Wait()
 	defer close(stop)
 	for lane := range lanes {
 		lanes[lane] = make(chan []graph.Edge, ahead)
 		workers.Go(func() {
-			s := sharing{sums: make([]float64, n), met: make([]uint32, 0, n)}
+			s := Counter{sums: make([]float64, n), met: make([]uint32, 0, n)}
 			var buffers [ahead + 2][]graph.Edge // those waiting, the one being visited and the one being filled
 			for block := lane; block < blocks; block += len(lanes) {
 				buffer := &buffers[block/len(lanes)%len(buffers)]
 				edges := slices.Grow((*buffer)[:0], min(pairsPerBlock, n*n))
 				for v := starts[block]; v < starts[block+1]; v++ {
-					edges = l.link(edges, v, &s)
+					edges = m.EdgesOf(edges, v, &s)
 				}
 				*buffer = edges
 				select {
@@ -105,7 +108,7 @@ func (l linker) run(ctx context.Context, c Common, visit func([]graph.Edge) erro
 	}
 	for block := 0; block < blocks && ctx.Err() == nil; block++ {
 		if block%64 == 0 {
-			c.report(l.stage, block, blocks)
+			report(m.Stage, block, blocks)
 		}
 		if err := visit(<-lanes[block%len(lanes)]); err != nil {
 			return err

@@ -1,4 +1,5 @@
-package algorithms
+// Package adjacency reads a graph as lists of neighbours, and counts the pairs in them to estimate a method's work.
+package adjacency
 
 import (
 	"slices"
@@ -8,9 +9,9 @@ import (
 	"github.com/cgdb/cgdb/internal/diag"
 )
 
-// adjacency lists, in increasing order, the nodes that each node points to and those that point to it.
+// Lists gives, in increasing order, the nodes that each node points to and those that point to it.
 // An edge points both ways if the graph is undirected, or if it weighs 0 and so has no direction.
-func adjacency(g *graph.Graph) (out, in cluster.Cover) {
+func Lists(g *graph.Graph) (out, in cluster.Cover) {
 	if g.Directed() {
 		return arcsWhere(g, func(_, arc uint32) bool { return g.Forward[arc] > 0 || g.Weight(arc) == 0 })
 	}
@@ -21,13 +22,13 @@ func adjacency(g *graph.Graph) (out, in cluster.Cover) {
 	return out, out
 }
 
-// sides reads g as links from a left side to a right one, and lists each node's neighbours to its right and to its
+// Sides reads g as links from a left side to a right one, and lists each node's neighbours to its right and to its
 // left. With a mark for each node, the links are the edges between a marked node, on the left, and an unmarked one.
-// Otherwise they are those of adjacency, and a node may be on both sides.
-func sides(g *graph.Graph, left []bool) (rights, lefts cluster.Cover, err error) {
+// Otherwise they are those of [Lists], and a node may be on both sides.
+func Sides(g *graph.Graph, left []bool) (rights, lefts cluster.Cover, err error) {
 	switch {
 	case left == nil:
-		rights, lefts = adjacency(g)
+		rights, lefts = Lists(g)
 	case len(left) == g.N():
 		rights, lefts = arcsWhere(g, func(v, arc uint32) bool { return left[v] && !left[g.Targets[arc]] })
 	default:
@@ -52,10 +53,18 @@ func arcsWhere(g *graph.Graph, keep func(v, arc uint32) bool) (out, in cluster.C
 	return out, out.Memberships(g.N())
 }
 
-// pairsWithin counts the pairs of nodes in each list.
-func pairsWithin(lists cluster.Cover) (pairs float64) {
+// PairsWithin counts the pairs of nodes in each list.
+func PairsWithin(lists cluster.Cover) (pairs float64) {
 	for _, list := range lists {
 		pairs += float64(len(list)) * float64(len(list)-1) / 2
 	}
 	return pairs
+}
+
+// Wedges counts the pairs of edges that share a node.
+func Wedges(g *graph.Graph) (count float64) {
+	for v := range uint32(g.N()) {
+		count += float64(g.Degree(v)) * float64(g.Degree(v)-1) / 2
+	}
+	return count
 }

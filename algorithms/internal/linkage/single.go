@@ -1,20 +1,17 @@
-package algorithms
+package linkage
 
 import (
-	"cmp"
 	"context"
-	"math/rand/v2"
-	"slices"
 
 	"github.com/cgdb/cgdb/algorithms/graph"
 )
 
-// edgeJoins returns fewer than 2m joins between edges, numbered as by [graph.Graph.Pairs], under which single linkage
+// Single returns fewer than 2m joins between edges, numbered as by [graph.Graph.Pairs], under which single linkage
 // gives what it would under all pairs of adjacent edges.
 //
 // The edges at each node get a single linkage of their own by Sibson's SLINK, which takes its points one at a time and
 // keeps two numbers for each. So the similarities of one node to the lower ones are worked out, used and forgotten.
-func edgeJoins(ctx context.Context, g *graph.Graph, c Common) ([]join, error) {
+func Single(ctx context.Context, g *graph.Graph, report func(stage string, done, total int)) ([]Join, error) {
 	n := g.N()
 	similarity := newTanimoto(g)
 	pointers, edgeAt := make([]slinkPointer, len(g.Targets)), make([]uint32, len(g.Targets))
@@ -23,7 +20,7 @@ func edgeJoins(ctx context.Context, g *graph.Graph, c Common) ([]join, error) {
 	var edges uint32
 	for v := range uint32(n) {
 		if v%64 == 0 {
-			c.report("comparing edges", int(v), n)
+			report("comparing edges", int(v), n)
 			if ctx.Err() != nil {
 				return nil, ctx.Err()
 			}
@@ -43,10 +40,10 @@ func edgeJoins(ctx context.Context, g *graph.Graph, c Common) ([]join, error) {
 			}
 		}
 	}
-	joins := make([]join, 0, len(pointers))
+	joins := make([]Join, 0, len(pointers))
 	for v := range n {
 		for arc := g.Offsets[v]; arc+1 < g.Offsets[v+1]; arc++ {
-			joins = append(joins, join{edgeAt[arc], edgeAt[g.Offsets[v]+pointers[arc].to], pointers[arc].similarity})
+			joins = append(joins, Join{edgeAt[arc], edgeAt[g.Offsets[v]+pointers[arc].to], pointers[arc].similarity})
 		}
 	}
 	return joins, nil
@@ -125,33 +122,4 @@ func (t *tanimoto) to(u uint32) float64 {
 		return 0
 	}
 	return t.dots[u] / (t.squares[t.loaded] + t.squares[u] - t.dots[u])
-}
-
-// sortJoins puts the most similar first. It splits a long list around a pivot itself, so that it can stop between parts.
-func sortJoins(ctx context.Context, joins []join) error {
-	const quick = 1 << 16
-	for len(joins) > quick && ctx.Err() == nil {
-		pivot := joins[rand.New(rand.NewPCG(uint64(len(joins)), 0)).IntN(len(joins))].similarity
-		above, below := 0, len(joins)
-		for i := 0; i < below; {
-			switch similarity := joins[i].similarity; {
-			case similarity > pivot:
-				joins[i], joins[above] = joins[above], joins[i]
-				above, i = above+1, i+1
-			case similarity < pivot:
-				below--
-				joins[i], joins[below] = joins[below], joins[i]
-			default:
-				i++
-			}
-		}
-		if err := sortJoins(ctx, joins[:above]); err != nil {
-			return err
-		}
-		joins = joins[below:]
-	}
-	if ctx.Err() == nil {
-		slices.SortFunc(joins, func(a, b join) int { return cmp.Compare(b.similarity, a.similarity) })
-	}
-	return ctx.Err()
 }

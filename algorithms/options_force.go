@@ -3,13 +3,15 @@ package algorithms
 import (
 	"fmt"
 	"time"
+
+	"github.com/cgdb/cgdb/internal/diag"
 )
 
-// A method refuses a graph on which it expects to work for longer than patience. Work is counted in steps, at a
+// A method refuses a graph on which it expects to work for longer than maxExpectedTime. Work is counted in steps, at a
 // nominal stepsPerSecond, so that a graph is refused on every machine or on none.
 const (
-	patience       = 10 * time.Minute
-	stepsPerSecond = 1e9
+	maxExpectedTime = 10 * time.Minute
+	stepsPerSecond  = 1e9
 )
 
 // TooLargeError is the refusal to start a run that would not finish in reasonable time or memory.
@@ -24,7 +26,7 @@ type TooLargeError struct {
 }
 
 func (e *TooLargeError) Error() string {
-	cost := "take " + roughly(e.Seconds)
+	cost := "take " + describeDuration(e.Seconds)
 	if e.Bytes > 0 {
 		cost = fmt.Sprintf("exceed the memory budget, at about %.0f MB,", e.Bytes/1e6)
 	}
@@ -39,13 +41,13 @@ func (c Common) refuseIfOverBudget(force bool, bytes float64, method, instead st
 	return &TooLargeError{Method: method, Instead: instead, Bytes: bytes}
 }
 
-// refuseIfHopeless returns a [TooLargeError] if a method that is not forced expects too many steps.
+// refuseIfTooSlow returns a [TooLargeError] if a method that is not forced expects too many steps.
 // A step is about a nanosecond's work, such as reading one arc that is in cache.
-func refuseIfHopeless(force bool, steps float64, method, instead string) error {
-	return refuseBeyond(patience, force, steps, method, instead)
+func refuseIfTooSlow(force bool, steps float64, method, instead string) error {
+	return refuseIfSlowerThan(maxExpectedTime, force, steps, method, instead)
 }
 
-func refuseBeyond(limit time.Duration, force bool, steps float64, method, instead string) error {
+func refuseIfSlowerThan(limit time.Duration, force bool, steps float64, method, instead string) error {
 	seconds := steps / stepsPerSecond
 	if force || seconds <= limit.Seconds() {
 		return nil
@@ -53,7 +55,7 @@ func refuseBeyond(limit time.Duration, force bool, steps float64, method, instea
 	return &TooLargeError{Method: method, Instead: instead, Seconds: seconds}
 }
 
-func roughly(seconds float64) string {
+func describeDuration(seconds float64) string {
 	const minute, hour, day, year = 60, 3600, 86400, 365 * 86400
 	switch {
 	case seconds < 2*hour:
@@ -64,4 +66,8 @@ func roughly(seconds float64) string {
 		return fmt.Sprintf("roughly %.0f days", seconds/day)
 	}
 	return "years"
+}
+
+func outOfMemory(work string, allowed int64) *diag.Error {
+	return diag.New(diag.Limit, "", "%s needs more than the %d MB of memory allowed", work, allowed>>20)
 }
