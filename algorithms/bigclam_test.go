@@ -123,8 +123,8 @@ func TestBigCLAMIsSoundOnAnyGraph(t *testing.T) {
 		n := 2 + int(seed%40)
 		bigclam(t, graphtest.Random(t, seed, n, 1+int(seed*7)%(4*n), true), algorithms.BigCLAMOptions{Communities: int(seed % 7)})
 	}
-	bigclam(t, graphWhere(t, 300, func(_, v uint32) bool { return v == 0 }), algorithms.BigCLAMOptions{})
-	bigclam(t, graphWhere(t, 60, func(u, v uint32) bool { return (u+v)%2 == 1 }), algorithms.BigCLAMOptions{})
+	bigclam(t, graphtest.Where(t, 300, func(_, v uint32) bool { return v == 0 }), algorithms.BigCLAMOptions{})
+	bigclam(t, graphtest.Where(t, 60, func(u, v uint32) bool { return (u+v)%2 == 1 }), algorithms.BigCLAMOptions{})
 }
 
 func TestBigCLAMRecoversPlantedOverlaps(t *testing.T) {
@@ -142,7 +142,7 @@ func TestBigCLAMRecoversPlantedOverlaps(t *testing.T) {
 func TestBigCLAMIsNotCrowdedOutBySmallComponents(t *testing.T) {
 	const n, count = 300, 10
 	core, truth := plantedOverlaps(t, 7, n, count, 2, 0.4)
-	g := graphWhere(t, 3*n, func(u, v uint32) bool {
+	g := graphtest.Where(t, 3*n, func(u, v uint32) bool {
 		return u < n && slices.Contains(core.Neighbors(u), v) || v >= n && u/3 == v/3
 	})
 	if f1 := averageF1(3*n, bigclam(t, g, algorithms.BigCLAMOptions{Communities: count}).Cover, truth); f1 < 0.9 {
@@ -163,7 +163,7 @@ func TestBigCLAMChoosesTheCountAlikeOnAnyThreads(t *testing.T) {
 	}
 }
 
-func TestBigCLAMSamplesAndFollowsALargeGraph(t *testing.T) {
+func TestBigCLAMSamplesAndUpdatesALargeGraph(t *testing.T) {
 	g, truth := graphtest.Planted(t, 1, 1100, 40, 6, 1)
 	f := updatetest.NewCover(t, g, update.BigCLAM(algorithms.BigCLAMOptions{}))
 	found := make(cluster.Cover, 2*truth.Count())
@@ -213,7 +213,7 @@ func TestBigCLAMOnRealGraphs(t *testing.T) {
 	}
 }
 
-func TestFollowBigCLAMTakesLocalChanges(t *testing.T) {
+func TestBigCLAMUpdateTakesLocalChanges(t *testing.T) {
 	const n = 3000
 	g, truth := plantedOverlaps(t, 5, n, 150, 2, 0.4)
 	f := updatetest.NewCover(t, g, update.BigCLAM(algorithms.BigCLAMOptions{}))
@@ -263,11 +263,11 @@ func TestFollowBigCLAMTakesLocalChanges(t *testing.T) {
 	}
 }
 
-func TestFollowBigCLAMDoesNotDrift(t *testing.T) {
+func TestBigCLAMUpdateDoesNotDrift(t *testing.T) {
 	const n, count = 600, 30
 	g, truth := plantedOverlaps(t, 6, n, count, 3, 0.4)
 	o := algorithms.BigCLAMOptions{Communities: count}
-	f := updatetest.NewCover(t, graphWhere(t, n, func(_, _ uint32) bool { return false }), update.BigCLAM(o))
+	f := updatetest.NewCover(t, graphtest.Where(t, n, func(_, _ uint32) bool { return false }), update.BigCLAM(o))
 	for v := range uint32(n) {
 		for _, u := range g.Neighbors(v) {
 			if u < v {
@@ -294,7 +294,7 @@ func TestFollowBigCLAMDoesNotDrift(t *testing.T) {
 	}
 }
 
-func TestFollowBigCLAMIsSoundUnderAnyChange(t *testing.T) {
+func TestBigCLAMUpdateIsSoundUnderAnyChange(t *testing.T) {
 	for seed := range uint64(20) {
 		o, random := algorithms.BigCLAMOptions{Communities: int(seed % 2 * 8)}, rand.New(rand.NewPCG(seed, 5))
 		f := updatetest.NewCover(t, graphtest.Random(t, seed, 60, 90, false), update.BigCLAM(o))

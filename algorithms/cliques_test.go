@@ -29,9 +29,9 @@ func TestCliquesMatchTheDefinition(t *testing.T) {
 	for seed := range uint64(100) {
 		random := rand.New(rand.NewPCG(seed, 6))
 		n, density, minSize := random.IntN(16), random.Float64(), random.IntN(5)
-		g := graphWhere(t, n, func(_, _ uint32) bool { return random.Float64() < density })
+		g := graphtest.Where(t, n, func(_, _ uint32) bool { return random.Float64() < density })
 		if seed == 0 { // neighbourhoods of more than one word
-			g = graphWhere(t, 180, func(u, v uint32) bool { return random.Float64() < 0.005+0.9*float64((u^v)%2) })
+			g = graphtest.Where(t, 180, func(u, v uint32) bool { return random.Float64() < 0.005+0.9*float64((u^v)%2) })
 		}
 		var got, want cluster.Cover
 		eachClique(g, nil, cluster.Identity(g.N()), func(clique, common []uint32) {

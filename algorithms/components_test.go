@@ -48,7 +48,7 @@ func TestComponentsMatchAFloodFill(t *testing.T) {
 	}
 }
 
-func TestComponentsFollowChangesExactly(t *testing.T) {
+func TestComponentsUpdateExactly(t *testing.T) {
 	for seed := range uint64(10) {
 		random := rand.New(rand.NewPCG(seed, 0))
 		f := updatetest.New(t, graphtest.Random(t, seed, 60, 35, false), update.Components(algorithms.Common{}))

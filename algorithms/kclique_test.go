@@ -71,19 +71,7 @@ func percolateByDefinition(g *graph.Graph, k int) cluster.Cover {
 
 // cocktailParty is the complete graph less a perfect matching. It has 2^(n/2) maximal cliques.
 func cocktailParty(t testing.TB, n int) *graph.Graph {
-	return graphWhere(t, n, func(u, v uint32) bool { return u/2 != v/2 })
-}
-
-func graphWhere(t testing.TB, n int, linked func(u, v uint32) bool) *graph.Graph {
-	var edges []graph.Edge
-	for u := range uint32(n) {
-		for v := range u {
-			if linked(u, v) {
-				edges = append(edges, graph.Edge{Source: u, Target: v, Weight: 1})
-			}
-		}
-	}
-	return graphtest.Build(t, n, edges, false)
+	return graphtest.Where(t, n, func(u, v uint32) bool { return u/2 != v/2 })
 }
 
 func TestKCliqueMatchesTheDefinition(t *testing.T) {
@@ -91,7 +79,7 @@ func TestKCliqueMatchesTheDefinition(t *testing.T) {
 		random := rand.New(rand.NewPCG(seed, 1))
 		n := 4 + random.IntN(28)
 		density := math.Min(0.9, (1+3*random.Float64())/math.Sqrt(float64(n))) * (0.5 + random.Float64()/2)
-		g := graphWhere(t, n, func(_, _ uint32) bool { return random.Float64() < density })
+		g := graphtest.Where(t, n, func(_, _ uint32) bool { return random.Float64() < density })
 		for k := 2; k <= 9; k++ {
 			got, want := kclique(t, g, algorithms.KCliqueOptions{K: k}), percolateByDefinition(g, k)
 			if graphtest.Format(got) != graphtest.Format(want) {
@@ -104,7 +92,7 @@ func TestKCliqueMatchesTheDefinition(t *testing.T) {
 // Nodes of opposite parity are mostly linked, which makes neighbourhoods of more than one word but few cliques.
 func TestKCliqueOnWideNeighbourhoods(t *testing.T) {
 	random := rand.New(rand.NewPCG(1, 1))
-	g := graphWhere(t, 220, func(u, v uint32) bool {
+	g := graphtest.Where(t, 220, func(u, v uint32) bool {
 		return random.Float64() < [2]float64{0.012, 0.75}[(u^v)%2]
 	})
 	for k := 3; k <= 5; k++ {
@@ -148,7 +136,7 @@ func TestKCliqueCases(t *testing.T) {
 }
 
 func TestKCliqueSurvivesManyAndLargeCliques(t *testing.T) {
-	complete := graphWhere(t, 200, func(_, _ uint32) bool { return true })
+	complete := graphtest.Where(t, 200, func(_, _ uint32) bool { return true })
 	for g, sizes := range map[*graph.Graph][]int{cocktailParty(t, 40): {3, 4, 10}, complete: {3, 100, 200}} {
 		for _, k := range sizes {
 			got := kclique(t, g, algorithms.KCliqueOptions{K: k, Common: algorithms.Common{Memory: 16 << 20}})

@@ -2,6 +2,10 @@
 //
 // The graphs are undirected, with no loops and no repeated edges. The same options and seed give the same graph.
 // Options have no defaults here, and ones that no graph can satisfy are an error.
+//
+// blocks.go has the models that link pairs independently, and lfr.go the LFR benchmark, with powerlaw.go and wiring.go.
+//
+// It is not stable: it serves the database's procedures, and changes with them.
 package generate
 
 import (

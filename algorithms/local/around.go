@@ -1,5 +1,10 @@
 // Package local finds the community around a few nodes, at a cost set by that neighbourhood and not by the graph.
 // Directions are ignored, and an edge of weight 0 is absent.
+//
+// [Around] reads a region (region.go), and ranks its nodes (rank.go) or grows a community in it (spinglass.go).
+// [Profile] repeats such searches over a whole graph.
+//
+// It is not stable: it serves the database's procedures, and changes with them.
 package local
 
 import (

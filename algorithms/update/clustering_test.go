@@ -36,7 +36,7 @@ func TestCommunitiesStayConnectedAndSumsTrueUnderAnyMoves(t *testing.T) {
 		random := rand.New(rand.NewPCG(seed, 1))
 		wander := func(ctx context.Context, step *incremental.Step) error {
 			moves := 5
-			err := step.Partition.Settle(ctx, func(visit *incremental.Visit) uint32 {
+			err := step.Partition.MoveNodes(ctx, func(visit *incremental.Visit) uint32 {
 				moves--
 				if moves < 0 || len(visit.Ties) == 0 {
 					return visit.Community

@@ -29,13 +29,13 @@ func (u infomapUpdater) FullRun(ctx context.Context, g *graph.Graph, _ []uint32,
 
 func (u infomapUpdater) Update(ctx context.Context, step *incremental.Step) error {
 	p := step.Partition
-	if err := p.Settle(ctx, func(visit *incremental.Visit) uint32 { return shortestMove(p, visit) }); err != nil {
+	if err := p.MoveNodes(ctx, func(visit *incremental.Visit) uint32 { return shortestMove(p, visit) }); err != nil {
 		return err
 	}
 	if err := p.Reconnect(ctx, false); err != nil {
 		return err
 	}
-	return u.review(ctx, step, dueForReview(p, true))
+	return u.reoptimize(ctx, step, dueForReoptimizing(p, true))
 }
 
 // moduleOf returns a community's flows, as shares of the total weight.
@@ -44,8 +44,8 @@ func moduleOf(p *incremental.Partition, community uint32) flow.Module {
 	return flow.Module{Rate: (c.Out + c.In) / unit, Cut: (c.Out + c.In - 2*c.Inner) / unit}
 }
 
-// entries returns the flow into all modules, in the same unit.
-func entries(p *incremental.Partition) float64 {
+// entryFlow returns the flow into all modules, in the same unit.
+func entryFlow(p *incremental.Partition) float64 {
 	t := p.Totals()
 	return 2 * (t.Weight - t.Inner) / cmp.Or(t.Weight, 1)
 }
@@ -54,15 +54,15 @@ func entries(p *incremental.Partition) float64 {
 func shortestMove(p *incremental.Partition, v *incremental.Visit) uint32 {
 	unit := cmp.Or(p.Totals().Weight, 1)
 	node := flow.Module{Rate: (v.Out + v.In) / unit, Cut: (v.Out + v.In - 2*v.Loop) / unit}
-	own, ownTie := moduleOf(p, v.Community), v.To(v.Community)/unit
+	own, ownTie := moduleOf(p, v.Community), v.WeightTo(v.Community)/unit
 	left := own.Without(node, ownTie)
-	others := entries(p) + left.Cut - own.Cut
+	others := entryFlow(p) + left.Cut - own.Cut
 	length := func(m flow.Module, tie float64) float64 {
 		with := m.With(node, tie)
 		return flow.PLogP(others+with.Cut-m.Cut) + with.Cost() - m.Cost()
 	}
 	const rounding = 1e-13
-	best, shortest := v.Community, length(left, ownTie)-relabelPrice*node.Rate-rounding
+	best, shortest := v.Community, length(left, ownTie)-relabelPenalty*node.Rate-rounding
 	if alone := length(flow.Module{}, 0); alone < shortest {
 		best, shortest = incremental.None, alone
 	}
@@ -76,9 +76,9 @@ func shortestMove(p *incremental.Partition, v *incremental.Visit) uint32 {
 	return best
 }
 
-// review clusters some communities again, once from where they are and once from scratch, and takes the best of the
-// three answers after the price of relabelling.
-func (u infomapUpdater) review(ctx context.Context, step *incremental.Step, communities []uint32) error {
+// reoptimize clusters some communities again, once from where they are and once from scratch, and takes the best of the
+// three answers after the penalty for relabelling.
+func (u infomapUpdater) reoptimize(ctx context.Context, step *incremental.Step, communities []uint32) error {
 	if len(communities) == 0 {
 		return nil
 	}
@@ -87,10 +87,10 @@ func (u infomapUpdater) review(ctx context.Context, step *incremental.Step, comm
 	if err != nil {
 		return err
 	}
-	network := &flow.Network{Graph: r.graph, Rate: r.strengths, Leak: make([]float64, len(r.start)), Other: entries(p)}
-	for i, anchor := range r.anchors {
+	network := &flow.Network{Graph: r.graph, Rate: r.strengths, Leak: make([]float64, len(r.start)), Other: entryFlow(p)}
+	for i, supernode := range r.supernodes {
 		v := len(r.members) + i
-		network.Leak[v] = max(moduleOf(p, anchor).Cut-r.graph.Strength(uint32(v)), 0)
+		network.Leak[v] = max(moduleOf(p, supernode).Cut-r.graph.Strength(uint32(v)), 0)
 	}
 	for _, community := range r.communities {
 		network.Other -= moduleOf(p, community).Cut
@@ -99,11 +99,11 @@ func (u infomapUpdater) review(ctx context.Context, step *incremental.Step, comm
 
 	best, shortest := r.start, network.Length(r.start)
 	for _, start := range []cluster.Partition{r.start, nil} {
-		found, err := engine.MapEquation(ctx, network, reviewSettings(u.Common, p, start))
+		found, err := engine.MapEquation(ctx, network, searchSettings(u.Common, p, start))
 		if err != nil {
 			return err
 		}
-		if length := network.Length(found) + relabelPrice*r.relabelled(found); length < shortest {
+		if length := network.Length(found) + relabelPenalty*r.relabelled(found); length < shortest {
 			best, shortest = found, length
 		}
 	}

@@ -19,10 +19,10 @@ import (
 //
 //   - The nodes at the ends of changed edges move if that gains, then their neighbours, and so on.
 //   - A community that has come apart is split into its connected pieces.
-//   - A community in which enough weight has changed is clustered again, at every level (louvain_review.go). That
+//   - A community in which enough weight has changed is reoptimized: clustered again, at every level. That
 //     finds what no single move can: a split, a merge, or a group that belongs elsewhere.
 //
-// A review reads its community whole, but only once in many changes, so on average a change costs a fixed amount.
+// Reoptimizing reads its community whole, but only once in many changes, so on average a change costs a fixed amount.
 // Under [algorithms.CPM] the resolution must be given, since the default would drift with the graph.
 func Louvain(o algorithms.LouvainOptions) Updater { return newLouvainUpdater(o, false) }
 
@@ -30,13 +30,13 @@ func Louvain(o algorithms.LouvainOptions) Updater { return newLouvainUpdater(o, 
 func Leiden(o algorithms.LouvainOptions) Updater { return newLouvainUpdater(o, true) }
 
 const (
-	// reviewShare is the share of a community's strength that may change between reviews.
-	reviewShare = 1.0 / 32
-	// greatestGrowth is the factor by which the total weight may change before every community is reviewed.
+	// mostChurn is the share of a community's strength that may change before it is reoptimized.
+	mostChurn = 1.0 / 32
+	// greatestGrowth is the factor by which the total weight may change before every community is reoptimized.
 	// Modularity measures each community against the whole, so even one that nothing touched goes stale.
 	greatestGrowth = 1.25
-	// rebuildShare is the share of the total weight that may change between full runs under MaxCommunitySize.
-	rebuildShare = 1.0 / 16
+	// mostChurnWithLimit is the share of the total weight that may change between full runs under MaxCommunitySize.
+	mostChurnWithLimit = 1.0 / 16
 )
 
 type louvainUpdater struct {
@@ -79,39 +79,39 @@ func (u louvainUpdater) splitter() sizelimit.Splitter {
 
 func (u louvainUpdater) Update(ctx context.Context, step *incremental.Step) error {
 	p := step.Partition
-	if u.MaxCommunitySize > 0 && dueForRebuild(step) {
+	if u.MaxCommunitySize > 0 && dueForFullRun(step) {
 		return incremental.ErrNeedsFullRun
 	}
-	if err := p.Settle(ctx, func(visit *incremental.Visit) uint32 { return u.choose(p, visit) }); err != nil {
+	if err := p.MoveNodes(ctx, func(visit *incremental.Visit) uint32 { return u.choose(p, visit) }); err != nil {
 		return err
 	}
 	if err := p.Reconnect(ctx, false); err != nil {
 		return err
 	}
-	if err := u.review(ctx, step, dueForReview(p, u.Objective == algorithms.Modularity)); err != nil || u.MaxCommunitySize == 0 {
+	if err := u.reoptimize(ctx, step, dueForReoptimizing(p, u.Objective == algorithms.Modularity)); err != nil || u.MaxCommunitySize == 0 {
 		return err
 	}
 	return u.splitLarge(ctx, step)
 }
 
-// dueForReview returns the communities to cluster again. Relative says that the objective depends on the total weight.
-func dueForReview(p *incremental.Partition, relative bool) []uint32 {
-	if totals := p.Totals(); relative && max(totals.Weight, totals.Reviewed) > greatestGrowth*min(totals.Weight, totals.Reviewed) {
-		return p.RenewAll()
+// dueForReoptimizing returns the communities to cluster again. Relative says that the objective depends on the total weight.
+func dueForReoptimizing(p *incremental.Partition, relative bool) []uint32 {
+	if totals := p.Totals(); relative && max(totals.Weight, totals.WeightAtReset) > greatestGrowth*min(totals.Weight, totals.WeightAtReset) {
+		return p.ResetAllChurn()
 	}
-	return p.Worn(reviewShare)
+	return p.Churned(mostChurn)
 }
 
-// dueForRebuild adds up the weight that has changed since the last full run, and reports whether that is too much.
-// Under MaxCommunitySize no review sees the levels above the labels, so only a full run makes them fit the graph again.
-func dueForRebuild(step *incremental.Step) bool {
+// dueForFullRun adds up the weight that has changed since the last full run, and reports whether that is too much.
+// Under MaxCommunitySize no update sees the levels above the labels, so only a full run makes them fit the graph again.
+func dueForFullRun(step *incremental.Step) bool {
 	table := step.Store.Numbers("changed")
 	changed := math.Float64frombits(uint64(table.Get(0)))
 	for _, edge := range step.Edges {
 		changed += math.Abs(edge.After.Weight - edge.Before.Weight)
 	}
 	table.Set(0, int64(math.Float64bits(changed)))
-	return changed > rebuildShare*step.Partition.Totals().Weight
+	return changed > mostChurnWithLimit*step.Partition.Totals().Weight
 }
 
 // choose returns the community in which a node scores best.
@@ -127,7 +127,7 @@ func (u louvainUpdater) choose(p *incremental.Partition, v *incremental.Visit) u
 		}
 		return tie - float64(u.Resolution*(float64(v.Out/total*c.In)+float64(v.In/total*c.Out)))
 	}
-	best, most := v.Community, score(v.Community, v.To(v.Community))+float64(relabelPrice*(v.Out+v.In))
+	best, most := v.Community, score(v.Community, v.WeightTo(v.Community))+float64(relabelPenalty*(v.Out+v.In))
 	if most < 0 {
 		best, most = incremental.None, 0
 	}

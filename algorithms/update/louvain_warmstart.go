@@ -11,15 +11,15 @@ import (
 	"github.com/cgdb/cgdb/algorithms/metric"
 )
 
-// WarmStart is a full run that spares the labels.
+// WarmStart is a full run that keeps the present labels unless others score clearly better.
 func (u louvainUpdater) WarmStart(ctx context.Context, g *graph.Graph, previous cluster.Partition, parents func() []cluster.Partition) (algorithms.Result, error) {
 	if u.MaxCommunitySize > 0 {
-		return u.rebuild(ctx, g, append(parents(), previous))
+		return u.warmStartWithLimit(ctx, g, append(parents(), previous))
 	}
 	return u.searchTwice(ctx, g, previous)
 }
 
-// searchTwice runs from the previous communities and from scratch, and takes the better after the price of relabelling.
+// searchTwice runs from the previous communities and from scratch, and takes the better after the penalty for relabelling.
 // The first alone could stay in a poor optimum for good, and the second moves labels for nothing.
 func (u louvainUpdater) searchTwice(ctx context.Context, g *graph.Graph, previous cluster.Partition) (algorithms.Result, error) {
 	u.Start = previous
@@ -29,25 +29,25 @@ func (u louvainUpdater) searchTwice(ctx context.Context, g *graph.Graph, previou
 	}
 	u.Start = nil
 	cold, err := u.run(ctx, g)
-	if err != nil || pays(g, previous, warm.Partition, cold.Partition, u.quality(g, cold.Partition)-u.quality(g, warm.Partition)) {
+	if err != nil || worthRelabelling(g, previous, warm.Partition, cold.Partition, u.quality(g, cold.Partition)-u.quality(g, warm.Partition)) {
 		return cold, err
 	}
 	return warm, nil
 }
 
-// pays reports whether what b gains over a is worth the further labels of previous that it moves.
-func pays(g *graph.Graph, previous, a, b cluster.Partition, gain float64) bool {
+// worthRelabelling reports whether what b gains over a is worth the further labels of previous that it moves.
+func worthRelabelling(g *graph.Graph, previous, a, b cluster.Partition, gain float64) bool {
 	if !(gain > 0) {
 		return false
 	}
 	whole := wholeRegion(g, previous)
-	return gain > relabelPrice*(whole.relabelled(b)-whole.relabelled(a))
+	return gain > relabelPenalty*(whole.relabelled(b)-whole.relabelled(a))
 }
 
-// rebuild makes the hierarchy under MaxCommunitySize again, from the top down. earlier holds its levels, coarsest first.
-// Each division starts from the earlier one, which it keeps unless a change pays. Below the top, the earlier
+// warmStartWithLimit makes the hierarchy under MaxCommunitySize again, from the top down. earlier holds its levels, coarsest first.
+// Each division starts from the earlier one, which it keeps unless another gains more than the relabelling costs. Below the top, the earlier
 // communities of the labels move only as whole blocks.
-func (u louvainUpdater) rebuild(ctx context.Context, g *graph.Graph, earlier []cluster.Partition) (algorithms.Result, error) {
+func (u louvainUpdater) warmStartWithLimit(ctx context.Context, g *graph.Graph, earlier []cluster.Partition) (algorithms.Result, error) {
 	unlimited := u
 	unlimited.MaxCommunitySize, unlimited.SkipLevels = 0, true
 	result, err := unlimited.searchTwice(ctx, g, earlier[0])
@@ -55,7 +55,7 @@ func (u louvainUpdater) rebuild(ctx context.Context, g *graph.Graph, earlier []c
 		return algorithms.Result{}, err
 	}
 	top := result.Partition
-	if kept := adoptLoners(g, connectedPieces(g, earlier[0])); !pays(g, kept, kept, top, u.quality(g, top)-u.quality(g, kept)) {
+	if kept := attachSingletons(g, connectedPieces(g, earlier[0])); !worthRelabelling(g, kept, kept, top, u.quality(g, top)-u.quality(g, kept)) {
 		top = kept
 	}
 	levels, err := u.splitter().Split(ctx, g, top, func(ctx context.Context, c sizelimit.Oversized) (cluster.Partition, error) {
@@ -78,14 +78,14 @@ func (u louvainUpdater) divideAgain(ctx context.Context, c sizelimit.Oversized, 
 	quality := func(p cluster.Partition) float64 {
 		return metric.Modularity(c.Graph, p, u.splitter().InnerResolution(), 1)
 	}
-	earlier = adoptLoners(c.Graph, keepWhole(c.Graph, earlier, members))
+	earlier = attachSingletons(c.Graph, keepWhole(c.Graph, earlier, members))
 	best := earlier
 	for _, start := range []cluster.Partition{earlier, nil} {
 		found, err := u.splitter().SearchWithin(ctx, c, start)
 		if err != nil {
 			return nil, err
 		}
-		if found = keepWhole(c.Graph, found, members); found.Count() > 1 && pays(c.Graph, earlier, best, found, quality(found)-quality(best)) {
+		if found = keepWhole(c.Graph, found, members); found.Count() > 1 && worthRelabelling(c.Graph, earlier, best, found, quality(found)-quality(best)) {
 			best = found
 		}
 	}
@@ -118,8 +118,8 @@ func keepWhole(g *graph.Graph, parts cluster.Partition, blocks cluster.Cover) cl
 	return connectedPieces(g, labels)
 }
 
-// adoptLoners joins each node that is alone, as a new one is, to the community of its closest neighbour.
-func adoptLoners(g *graph.Graph, p cluster.Partition) cluster.Partition {
+// attachSingletons joins each node that is alone, as a new one is, to the community of its closest neighbour.
+func attachSingletons(g *graph.Graph, p cluster.Partition) cluster.Partition {
 	sets := cluster.NewUnionFind(g.N())
 	for _, members := range p.Cover() {
 		first, closest, most := members[0], members[0], 0.0

@@ -11,19 +11,19 @@ import (
 	"github.com/cgdb/cgdb/internal/incremental"
 )
 
-// region is some communities as a graph of their own. Its vertices are their members and then the anchors, each of
-// which stands for a whole community next to them. It lacks only the edges among anchors, so any gain here is at
+// region is some communities as a graph of their own. Its nodes are their members and then the supernodes, each of
+// which stands for a whole community next to them. It lacks only the edges among supernodes, so any gain here is at
 // least as great in the whole graph.
 type region struct {
-	graph            *graph.Graph
-	members, anchors []uint32 // nodes, in increasing order; communities
-	start            cluster.Partition
-	communities      []uint32 // the community behind each of start's
+	graph               *graph.Graph
+	members, supernodes []uint32 // their numbers in the whole graph, in increasing order; their communities
+	start               cluster.Partition
+	communities         []uint32 // the community behind each of start's
 	// The objective is the sum over communities of their inner weight, less penalty × out × in.
 	// Weights are shares of the whole graph's, so that their products cannot overflow.
 	out, in, strengths []float64
 	penalty            float64
-	sizes              []int // the nodes behind each vertex
+	sizes              []int // how many nodes of the whole graph each node stands for
 }
 
 func (u louvainUpdater) readRegion(ctx context.Context, step *incremental.Step, communities []uint32) (*region, error) {
@@ -33,12 +33,12 @@ func (u louvainUpdater) readRegion(ctx context.Context, step *incremental.Step, 
 	}
 	slices.Sort(r.members)
 	for _, v := range r.members {
-		if err := p.Spend(step.Graph.Degree(v)); err != nil {
+		if err := p.Charge(step.Graph.Degree(v)); err != nil {
 			return nil, err
 		}
 	}
 	unit := cmp.Or(p.Totals().Weight, 1)
-	// With a limit on sizes, the labels are finer than the objective would have them, and every anchor would attract.
+	// With a limit on sizes, the labels are finer than the objective would have them, and every supernode would attract.
 	if err := r.readArcs(ctx, step, unit, u.MaxCommunitySize == 0); err != nil {
 		return nil, err
 	}
@@ -52,10 +52,10 @@ func (u louvainUpdater) readRegion(ctx context.Context, step *incremental.Step, 
 	for _, v := range r.members {
 		number(p.Of(v))
 	}
-	for _, anchor := range r.anchors {
-		number(anchor)
-		c := p.Community(anchor)
-		r.addVertex(c.Size, c.Out/unit, c.In/unit)
+	for _, supernode := range r.supernodes {
+		number(supernode)
+		c := p.Community(supernode)
+		r.addNode(c.Size, c.Out/unit, c.In/unit)
 	}
 	r.penalty = u.Resolution
 	if u.Objective == algorithms.CPM {
@@ -83,25 +83,25 @@ func wholeRegion(g *graph.Graph, start cluster.Partition) *region {
 	return r
 }
 
-func (r *region) addVertex(size int, out, in float64) {
+func (r *region) addNode(size int, out, in float64) {
 	r.sizes, r.out, r.in, r.strengths = append(r.sizes, size), append(r.out, out), append(r.in, in), append(r.strengths, out+in)
 }
 
 // readArcs builds the graph, and the members' masses.
-func (r *region) readArcs(ctx context.Context, step *incremental.Step, unit float64, anchored bool) error {
+func (r *region) readArcs(ctx context.Context, step *incremental.Step, unit float64, withSupernodes bool) error {
 	type tie struct {
-		vertex uint32
+		node   uint32
 		weight float64
 	}
 	var (
-		arcs     []graph.Arc
-		outside  []tie   // of one member, to anchors
-		toward   [][]tie // of each anchor, to members
-		vertices = map[uint32]uint32{}
-		place    = placesIn(r.members, step.Graph.Limit())
-		g        = &graph.Graph{Offsets: make([]uint32, 1, len(r.members)+1), Weights: []float64{}}
+		arcs    []graph.Arc
+		outside []tie   // of one member, to supernodes
+		toward  [][]tie // of each supernode, to members
+		numbers = map[uint32]uint32{}
+		place   = placesIn(r.members, step.Graph.Limit())
+		g       = &graph.Graph{Offsets: make([]uint32, 1, len(r.members)+1), Weights: []float64{}}
 	)
-	add := func(t tie) { g.Targets, g.Weights = append(g.Targets, t.vertex), append(g.Weights, t.weight) }
+	add := func(t tie) { g.Targets, g.Weights = append(g.Targets, t.node), append(g.Weights, t.weight) }
 	for i, v := range r.members {
 		if err := ctx.Err(); err != nil {
 			return err
@@ -111,27 +111,27 @@ func (r *region) readArcs(ctx context.Context, step *incremental.Step, unit floa
 		in := out
 		for _, arc := range arcs {
 			out, in = out+arc.Forward, in+(arc.Weight-arc.Forward)
-			if vertex, member := place(arc.Target); member && arc.Weight > 0 {
-				add(tie{vertex, arc.Weight / unit})
-			} else if anchored && arc.Weight > 0 {
+			if node, member := place(arc.Target); member && arc.Weight > 0 {
+				add(tie{node, arc.Weight / unit})
+			} else if withSupernodes && arc.Weight > 0 {
 				community := step.Partition.Of(arc.Target)
-				anchor, met := vertices[community]
+				supernode, met := numbers[community]
 				if !met {
-					anchor, vertices[community] = uint32(len(toward)), uint32(len(toward))
-					r.anchors, toward = append(r.anchors, community), append(toward, nil)
+					supernode, numbers[community] = uint32(len(toward)), uint32(len(toward))
+					r.supernodes, toward = append(r.supernodes, community), append(toward, nil)
 				}
-				if last := len(toward[anchor]) - 1; last < 0 || toward[anchor][last].vertex != uint32(i) {
-					toward[anchor], outside = append(toward[anchor], tie{vertex: uint32(i)}), append(outside, tie{vertex: anchor})
+				if last := len(toward[supernode]) - 1; last < 0 || toward[supernode][last].node != uint32(i) {
+					toward[supernode], outside = append(toward[supernode], tie{node: uint32(i)}), append(outside, tie{node: supernode})
 				}
-				toward[anchor][len(toward[anchor])-1].weight += arc.Weight / unit
+				toward[supernode][len(toward[supernode])-1].weight += arc.Weight / unit
 			}
 		}
-		slices.SortFunc(outside, func(a, b tie) int { return cmp.Compare(a.vertex, b.vertex) })
+		slices.SortFunc(outside, func(a, b tie) int { return cmp.Compare(a.node, b.node) })
 		for _, t := range outside {
-			add(tie{uint32(len(r.members)) + t.vertex, toward[t.vertex][len(toward[t.vertex])-1].weight})
+			add(tie{uint32(len(r.members)) + t.node, toward[t.node][len(toward[t.node])-1].weight})
 		}
 		g.Offsets = append(g.Offsets, uint32(len(g.Targets)))
-		r.addVertex(1, out/unit, in/unit)
+		r.addNode(1, out/unit, in/unit)
 	}
 	for _, ties := range toward {
 		for _, t := range ties {
@@ -186,46 +186,46 @@ func (r *region) quality(p cluster.Partition) float64 {
 	return inner/2 - float64(r.penalty*expected)
 }
 
-// heirs matches the communities of p to those of the start.
-func (r *region) heirs(p cluster.Partition) map[uint32]int64 {
+// matches gives each community of p the one of the start that it succeeds, if any.
+func (r *region) matches(p cluster.Partition) map[uint32]int64 {
 	return cluster.Match(p.Cover().Overlaps(r.start.Count(), func(v uint32) ([]uint32, int) { return r.start[v : v+1], r.sizes[v] }))
 }
 
-// relabelled returns the strength of the vertices that p would move.
+// relabelled returns the strength of the nodes that p would move.
 func (r *region) relabelled(p cluster.Partition) (strength float64) {
-	heirs := slices.Repeat([]uint32{incremental.None}, p.Count())
-	for community, old := range r.heirs(p) {
-		heirs[community] = uint32(old)
+	matches := slices.Repeat([]uint32{incremental.None}, p.Count())
+	for community, old := range r.matches(p) {
+		matches[community] = uint32(old)
 	}
 	for v, community := range p {
-		if heirs[community] != r.start[v] {
+		if matches[community] != r.start[v] {
 			strength += r.strengths[v]
 		}
 	}
 	return strength
 }
 
-// apply makes the moves that turn the start into found, and clears the wear of the communities that it covers whole.
+// apply makes the moves that turn the start into found, and clears the churn of the communities that it covers whole.
 func (r *region) apply(p *incremental.Partition, found cluster.Partition) {
-	targets, heirs := make([]uint32, found.Count()), r.heirs(found)
+	targets, matches := make([]uint32, found.Count()), r.matches(found)
 	for community := range targets {
-		if old, inherited := heirs[uint32(community)]; inherited {
+		if old, inherited := matches[uint32(community)]; inherited {
 			targets[community] = r.communities[old]
 		} else {
 			targets[community] = p.New()
 		}
 	}
-	anchored := make([]bool, len(targets))
-	for i, anchor := range r.anchors {
+	hasSupernode := make([]bool, len(targets))
+	for i, supernode := range r.supernodes {
 		community := found[len(r.members)+i]
-		targets[community], anchored[community] = p.Merge(targets[community], anchor), true
+		targets[community], hasSupernode[community] = p.Merge(targets[community], supernode), true
 	}
 	for i, v := range r.members {
 		p.Move(v, targets[found[i]])
 	}
 	for community, target := range targets {
-		if !anchored[community] {
-			p.Renew(target)
+		if !hasSupernode[community] {
+			p.ResetChurn(target)
 		}
 	}
 }

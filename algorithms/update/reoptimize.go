@@ -12,13 +12,13 @@ import (
 	"github.com/cgdb/cgdb/internal/parallel"
 )
 
-// relabelPrice is what an update must gain for each unit of strength that it relabels. Many partitions score almost
-// alike, and without a price the labels would wander among them.
-const relabelPrice = 0.005
+// relabelPenalty is what an update must gain for each unit of strength that it relabels. Many partitions score almost
+// alike, and without a penalty the labels would wander among them.
+const relabelPenalty = 0.005
 
-// review clusters some communities again on the shared engine, once from where they are and once from scratch, and
-// takes the best of the three answers after the price of relabelling.
-func (u louvainUpdater) review(ctx context.Context, step *incremental.Step, communities []uint32) error {
+// reoptimize clusters some communities again on the shared engine, once from where they are and once from scratch, and
+// takes the best of the three answers after the penalty for relabelling.
+func (u louvainUpdater) reoptimize(ctx context.Context, step *incremental.Step, communities []uint32) error {
 	if len(communities) == 0 {
 		return nil
 	}
@@ -29,7 +29,7 @@ func (u louvainUpdater) review(ctx context.Context, step *incremental.Step, comm
 	}
 	best, most := []cluster.Partition{r.start}, r.quality(r.start)
 	for _, start := range []cluster.Partition{r.start, nil} {
-		settings := reviewSettings(u.Common, p, start)
+		settings := searchSettings(u.Common, p, start)
 		settings.Refine = u.leiden
 		settings.Levels = u.MaxCommunitySize == 0
 		levels, err := engine.Maximize(ctx, r.graph, r.out, r.in, r.penalty, settings)
@@ -37,14 +37,14 @@ func (u louvainUpdater) review(ctx context.Context, step *incremental.Step, comm
 			return err
 		}
 		found := levels[len(levels)-1]
-		if worth := r.quality(found) - relabelPrice*r.relabelled(found); worth > most && u.fits(found) || slices.Equal(found, best[len(best)-1]) {
+		if worth := r.quality(found) - relabelPenalty*r.relabelled(found); worth > most && u.withinLimit(found) || slices.Equal(found, best[len(best)-1]) {
 			best, most = levels, max(worth, most)
 		}
 	}
 	r.apply(p, best[len(best)-1])
 	if len(best) > 1 {
 		var path incremental.Path
-		pathOf := incremental.Paths(slices.Concat(r.members, r.anchors), best[len(best)-1], best)
+		pathOf := incremental.Paths(slices.Concat(r.members, r.supernodes), best[len(best)-1], best)
 		for i, v := range r.members {
 			path = pathOf(path.Finer, i)
 			p.SetPath(v, path)
@@ -53,12 +53,12 @@ func (u louvainUpdater) review(ctx context.Context, step *incremental.Step, comm
 	return nil
 }
 
-func (u louvainUpdater) fits(p cluster.Partition) bool {
+func (u louvainUpdater) withinLimit(p cluster.Partition) bool {
 	return u.MaxCommunitySize == 0 || !slices.ContainsFunc(p.Cover(), func(members []uint32) bool { return len(members) > u.MaxCommunitySize })
 }
 
-// reviewSettings varies the seed with the partition, so that each review tries something new.
-func reviewSettings(c algorithms.Common, p *incremental.Partition, start cluster.Partition) engine.Settings {
+// searchSettings varies the seed with the partition, so that each search tries something new.
+func searchSettings(c algorithms.Common, p *incremental.Partition, start cluster.Partition) engine.Settings {
 	seed := c.Seed + math.Float64bits(p.Totals().Inner)
 	return engine.Settings{Seed: seed, Workers: parallel.Workers(c.Concurrency), Start: start}
 }

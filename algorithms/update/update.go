@@ -1,9 +1,9 @@
 // Package update holds the incremental form of each algorithm that has one: an [Updater], which brings a stored result
 // up to date at a cost set by the change. The database drives them. It is not stable, and other programs cannot use it.
 //
-// Each algorithm has a file. Louvain, Leiden and Infomap also review: they cluster again the communities in which much
-// has changed (louvain_review.go), read as a small graph of their own (region.go). louvain_warmstart.go has the full
-// run that starts from the labels that there are.
+// Each algorithm has a file. Louvain, Leiden and Infomap also reoptimize: they cluster again the communities in which much
+// has changed (reoptimize.go), read as a small graph of their own (region.go). louvain_warmstart.go has the full
+// run that starts from the present labels.
 package update
 
 import (
@@ -25,7 +25,7 @@ type Updater interface {
 	Update(ctx context.Context, step *incremental.Step) error
 }
 
-// WarmStarter is an [Updater] with no store of its own to fill, whose full run can spare the labels that there are.
+// WarmStarter is an [Updater] with no store of its own to fill, whose full run can start from the present labels.
 type WarmStarter interface {
 	// WarmStart takes the place of FullRun when a change is too large for Update. A new node is alone in previous.
 	// parents reads the levels that were above it, coarsest first.

@@ -13,7 +13,7 @@ const (
 	coverTable     = "cover"       // node: a marker byte, then its communities' numbers
 	communityTable = "communities" // number: its id and [Community]
 	pathTable      = "paths"       // node: its groups at the other levels
-	creditTable    = "credit"      // hub: the weight that may still change around it before it is visited
+	hubSlackTable  = "credit"      // hub: the weight that may still change around it before it is visited
 	updatedTable   = "updated"     // 0: 1 if there has been an update since the last full run
 )
 
@@ -31,8 +31,8 @@ type Totals struct {
 	Expected, Unit float64
 	// Peak is the greatest Weight since the last full run, which bounds the rounding error in the sums.
 	Peak float64
-	// Reviewed is the Weight when all communities were last fresh.
-	Reviewed float64
+	// WeightAtReset is the Weight when every community was last clustered as a whole.
+	WeightAtReset float64
 }
 
 // Clustering is the communities of a graph, with ids that last. The zero Totals and an empty Store make a new one.
@@ -108,7 +108,7 @@ func (c *Clustering) inherit(overlaps []cluster.Overlap, oldSizes map[int64]int,
 	candidates := overlaps[:0]
 	for _, overlap := range overlaps {
 		if c.Overlapping {
-			// Unrelated communities of a cover share nodes too, so an heir must share half of the smaller.
+			// Unrelated communities of a cover share nodes too, so a successor must share half of the smaller.
 			before, after := oldSizes[overlap.Old], size(overlap.New)
 			overlap.Apart = before + after - 2*overlap.Shared
 			if 2*overlap.Shared < min(before, after) {
@@ -119,9 +119,9 @@ func (c *Clustering) inherit(overlaps []cluster.Overlap, oldSizes map[int64]int,
 			candidates = append(candidates, overlap)
 		}
 	}
-	heirs, ids := cluster.Match(candidates), make([]int64, len(numbers))
+	successors, ids := cluster.Match(candidates), make([]int64, len(numbers))
 	for i, number := range numbers {
-		id, inherited := heirs[number]
+		id, inherited := successors[number]
 		switch {
 		case inherited:
 			ids[i] = id
@@ -135,6 +135,6 @@ func (c *Clustering) inherit(overlaps []cluster.Overlap, oldSizes map[int64]int,
 	return ids
 }
 
-func isStill(move cluster.Move) bool {
+func changesNothing(move cluster.Move) bool {
 	return slices.Equal(move.Before, move.After) && (move.Before == nil) == (move.After == nil)
 }

@@ -97,13 +97,13 @@ func (d *draft) assign(v uint32, numbers []uint32) {
 	for _, number := range before {
 		if !sorted.Contains(numbers, number) {
 			r := d.edit(number)
-			r.Size, r.shifted = r.Size-1, true
+			r.Size, r.membersChanged = r.Size-1, true
 		}
 	}
 	for _, number := range numbers {
 		if !sorted.Contains(before, number) {
 			r := d.edit(number)
-			r.Size, r.shifted, r.joined = r.Size+1, true, append(r.joined, v)
+			r.Size, r.membersChanged, r.joined = r.Size+1, true, append(r.joined, v)
 		}
 	}
 	d.changed[v] = numbers
@@ -137,12 +137,12 @@ func (d *draft) remember(v uint32) {
 // save gives the communities their ids and stores the version.
 func (d *draft) save() Outcome {
 	numbers := slices.Sorted(maps.Keys(d.records))
-	shifted := slices.DeleteFunc(slices.Clone(numbers), func(number uint32) bool { return !d.records[number].shifted })
+	altered := slices.DeleteFunc(slices.Clone(numbers), func(number uint32) bool { return !d.records[number].membersChanged })
 	oldSizes := map[int64]int{}
-	for _, number := range shifted {
+	for _, number := range altered {
 		oldSizes[d.records[number].id] = d.records[number].oldSize
 	}
-	outcome := d.relabel(shifted, oldSizes)
+	outcome := d.relabel(altered, oldSizes)
 	for _, number := range numbers {
 		if r := d.records[number]; r.dirty && r.Size+r.oldSize > 0 {
 			d.communities.Set(number, encodeRecord(r.id, r.Community))
@@ -164,11 +164,11 @@ func (d *draft) save() Outcome {
 	return outcome
 }
 
-// relabel hands the ids of the communities whose members changed to their heirs.
-func (d *draft) relabel(shifted []uint32, oldSizes map[int64]int) Outcome {
-	ids := d.inherit(d.overlaps(shifted), oldSizes, shifted, func(number uint32) int { return d.records[number].Size })
+// relabel hands the ids of the communities whose members changed to their successors.
+func (d *draft) relabel(altered []uint32, oldSizes map[int64]int) Outcome {
+	ids := d.inherit(d.overlaps(altered), oldSizes, altered, func(number uint32) int { return d.records[number].Size })
 	nodes := slices.Collect(maps.Keys(d.changed))
-	for i, number := range shifted {
+	for i, number := range altered {
 		if r := d.records[number]; r.oldSize > 0 && r.Size > 0 && r.id != ids[i] {
 			nodes = append(nodes, d.members(number)...)
 		}
@@ -179,31 +179,31 @@ func (d *draft) relabel(shifted []uint32, oldSizes map[int64]int) Outcome {
 	for i, v := range nodes {
 		moves[i] = cluster.Move{Node: v, Before: d.ids(d.stored(v))}
 	}
-	for i, number := range shifted {
+	for i, number := range altered {
 		d.records[number].id = ids[i]
 	}
 	for i, v := range nodes {
 		moves[i].After = d.ids(d.current(v))
 	}
-	moves = slices.DeleteFunc(moves, isStill)
+	moves = slices.DeleteFunc(moves, changesNothing)
 	return Outcome{moves, cluster.Events(moves, func(id int64) int { return oldSizes[id] })}
 }
 
 // overlaps counts what the old and new forms of some communities share, from the changed nodes alone.
-func (d *draft) overlaps(shifted []uint32) (overlaps []cluster.Overlap) {
+func (d *draft) overlaps(altered []uint32) (overlaps []cluster.Overlap) {
 	shared := map[cluster.Pair]int{}
-	for _, number := range shifted {
+	for _, number := range altered {
 		shared[cluster.Pair{Old: d.records[number].id, New: number}] = d.records[number].oldSize
 	}
 	for v, now := range d.changed {
 		for _, before := range d.stored(v) {
 			r := d.record(before)
-			if !r.shifted {
+			if !r.membersChanged {
 				continue
 			}
 			shared[cluster.Pair{Old: r.id, New: before}]--
 			for _, after := range now {
-				if d.record(after).shifted {
+				if d.record(after).membersChanged {
 					shared[cluster.Pair{Old: r.id, New: after}]++
 				}
 			}

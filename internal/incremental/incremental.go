@@ -1,4 +1,4 @@
-// Package incremental keeps communities in step with a changing graph, reading only the part near each change.
+// Package incremental updates communities as a graph changes, reading only the part near each change.
 //
 // A [Clustering] lives in a [Store] and sees the graph through [Graph], so neither need fit in memory.
 // [Clustering.Replace] takes in the result of a full run. [Clustering.Update] hands a [Step] to an algorithm, which
@@ -7,6 +7,10 @@
 //
 // So a community has two names. Algorithms know it by a number, which means nothing after the next full run, and need
 // not care which side of a merge or split keeps it. Users know it by an id, which is never given to another.
+//
+// incremental.go has the interfaces, clustering.go the update and replace.go the full run. An update edits a draft
+// (draft.go) through partition.go, with move.go and reconnect.go, or through cover.go. record.go encodes what is stored,
+// version.go reads all of it and check.go verifies it. path.go and hierarchy.go keep the other levels of a partition.
 package incremental
 
 import (

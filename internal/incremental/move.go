@@ -25,8 +25,8 @@ type Tie struct {
 	Weight    float64
 }
 
-// To returns the weight of the tie to a community.
-func (v *Visit) To(community uint32) float64 {
+// WeightTo returns the weight of the tie to a community.
+func (v *Visit) WeightTo(community uint32) float64 {
 	for _, tie := range v.Ties {
 		if tie.Community == community {
 			return tie.Weight
@@ -62,27 +62,28 @@ func (p *Partition) Visit(v uint32) *Visit {
 }
 
 // A visit costs a node's degree. So after one, a hub is left alone until a share of its strength has changed.
+// The weight that may still change until then is its slack.
 const (
 	hubDegree = 256
 	hubShare  = 1.0 / 64
 )
 
-// Disturb queues v for [Partition.Settle], because a weight has changed around it.
-func (p *Partition) Disturb(v uint32, weight float64) {
+// Enqueue queues v for [Partition.MoveNodes], because a weight has changed around it.
+func (p *Partition) Enqueue(v uint32, weight float64) {
 	if p.queued[v] {
 		return
 	}
-	if credit := math.Float64frombits(uint64(p.credit.Get(v))); credit > weight {
-		p.credit.Set(v, int64(math.Float64bits(credit-weight)))
+	if slack := math.Float64frombits(uint64(p.slack.Get(v))); slack > weight {
+		p.slack.Set(v, int64(math.Float64bits(slack-weight)))
 		return
 	}
 	p.queued[v], p.queue = true, append(p.queue, v)
 }
 
-// Settle visits the disturbed nodes, and moves each to the community that choose returns, or to a new one for [None].
-// A move disturbs the neighbours outside the node's new community. It ends when no node moves, so choose must move
+// MoveNodes visits the queued nodes, and moves each to the community that choose returns, or to a new one for [None].
+// A move queues the neighbours outside the node's new community. It ends when no node moves, so choose must move
 // a node only for a gain.
-func (p *Partition) Settle(ctx context.Context, choose func(*Visit) uint32) error {
+func (p *Partition) MoveNodes(ctx context.Context, choose func(*Visit) uint32) error {
 	for ; len(p.queue) > 0; p.queue = p.queue[1:] {
 		if err := ctx.Err(); err != nil {
 			return err
@@ -93,13 +94,13 @@ func (p *Partition) Settle(ctx context.Context, choose func(*Visit) uint32) erro
 			continue
 		}
 		visit := p.Visit(v)
-		if err := p.Spend(len(visit.Arcs)); err != nil {
+		if err := p.Charge(len(visit.Arcs)); err != nil {
 			return err
 		}
 		if len(visit.Arcs) >= hubDegree {
-			p.credit.Set(v, int64(math.Float64bits(hubShare*(visit.Out+visit.In))))
-		} else if p.credit.Get(v) != 0 {
-			p.credit.Set(v, 0)
+			p.slack.Set(v, int64(math.Float64bits(hubShare*(visit.Out+visit.In))))
+		} else if p.slack.Get(v) != 0 {
+			p.slack.Set(v, 0)
 		}
 		to := choose(visit)
 		if to == visit.Community || to == None && p.Community(visit.Community).Size == 1 {
@@ -112,14 +113,14 @@ func (p *Partition) Settle(ctx context.Context, choose func(*Visit) uint32) erro
 		p.noteDeparture(visit)
 		for i, arc := range visit.Arcs {
 			if visit.around[i] != to {
-				p.Disturb(arc.Target, arc.Weight)
+				p.Enqueue(arc.Target, arc.Weight)
 			}
 		}
 	}
 	return nil
 }
 
-// noteDeparture follows up the move of a single node. The neighbours that it left behind may have lost touch, and at
+// noteDeparture records the effects of the move of a single node. The neighbours that it left behind may have lost touch, and at
 // the other levels it joins the groups of its closest neighbour in its new community. With no such neighbour it keeps
 // its coarser groups, so that a community that splits off stays under its parent.
 func (p *Partition) noteDeparture(visit *Visit) {

@@ -12,20 +12,20 @@ import (
 // Partition is disjoint communities during an update. It keeps their sums true as nodes move, and notes where a
 // community may have come apart.
 type Partition struct {
-	d      *draft
-	paths  Table[string]
-	credit Table[int64]
-	queue  []uint32              // the nodes that Settle must visit
-	queued map[uint32]bool       // the same, as a set
-	losses map[uint32][][]uint32 // community: sets of nodes that a lost edge or member used to join
-	spent  int                   // arcs
-	visit  Visit
-	tieAt  map[uint32]int // community: its place in visit.Ties
+	d       *draft
+	paths   Table[string]
+	slack   Table[int64]
+	queue   []uint32              // the nodes that MoveNodes must visit
+	queued  map[uint32]bool       // the same, as a set
+	losses  map[uint32][][]uint32 // community: sets of nodes that a lost edge or member used to join
+	charged int                   // arcs
+	visit   Visit
+	tieAt   map[uint32]int // community: its place in visit.Ties
 }
 
 func newPartition(d *draft) *Partition {
 	return &Partition{
-		d: d, paths: d.Store.Texts(pathTable), credit: d.Store.Numbers(creditTable),
+		d: d, paths: d.Store.Texts(pathTable), slack: d.Store.Numbers(hubSlackTable),
 		queued: map[uint32]bool{}, losses: map[uint32][][]uint32{}, tieAt: map[uint32]int{},
 	}
 }
@@ -54,10 +54,10 @@ func (p *Partition) New() uint32 { return p.d.newCommunity() }
 // Totals returns the sums over the whole graph.
 func (p *Partition) Totals() Totals { return *p.d.Totals }
 
-// Spend notes that some arcs are to be read. It returns [ErrNeedsFullRun] once a full run would be cheaper.
-func (p *Partition) Spend(arcs int) error {
-	p.spent += arcs
-	if p.d.Budget > 0 && p.spent > p.d.Budget {
+// Charge notes that some arcs are to be read. It returns [ErrNeedsFullRun] once a full run would be cheaper.
+func (p *Partition) Charge(arcs int) error {
+	p.charged += arcs
+	if p.d.Budget > 0 && p.charged > p.d.Budget {
 		return ErrNeedsFullRun
 	}
 	return nil
@@ -95,21 +95,21 @@ func (p *Partition) Touched() []uint32 {
 	})
 }
 
-// Worn returns, in increasing order, the communities whose wear has reached a share of their strength.
-// Clustering each afresh, and then calling [Partition.Renew], costs 1/share arcs for each unit of change.
-func (p *Partition) Worn(share float64) []uint32 {
+// Churned returns, in increasing order, the communities whose [Community.Churn] has reached a share of their strength.
+// Clustering each afresh, and then calling [Partition.ResetChurn], costs 1/share arcs for each unit of change.
+func (p *Partition) Churned(share float64) []uint32 {
 	return slices.DeleteFunc(p.Touched(), func(community uint32) bool {
 		r := p.d.records[community]
-		return r.Wear == 0 || r.Wear < share*(r.Out+r.In)
+		return r.Churn == 0 || r.Churn < share*(r.Out+r.In)
 	})
 }
 
-// Renew clears a community's wear.
-func (p *Partition) Renew(community uint32) { p.d.edit(community).Wear = 0 }
+// ResetChurn clears a community's churn.
+func (p *Partition) ResetChurn(community uint32) { p.d.edit(community).Churn = 0 }
 
-// RenewAll notes that every community is fresh at the present total weight, and returns them in increasing order.
-func (p *Partition) RenewAll() []uint32 {
-	p.d.Reviewed = p.d.Weight
+// ResetAllChurn notes that every community is about to be clustered again at the present total weight, and returns them in increasing order.
+func (p *Partition) ResetAllChurn() []uint32 {
+	p.d.WeightAtReset = p.d.Weight
 	var all []uint32
 	for v := range p.d.Graph.Limit() {
 		if community := p.Of(v); community != None && (len(all) == 0 || all[len(all)-1] != community) {
@@ -122,17 +122,17 @@ func (p *Partition) RenewAll() []uint32 {
 
 // shift moves the visited node and its share of the sums.
 func (p *Partition) shift(visit *Visit, to uint32) {
-	left, joined := visit.To(visit.Community)+visit.Loop, visit.To(to)+visit.Loop
+	left, joined := visit.WeightTo(visit.Community)+visit.Loop, visit.WeightTo(to)+visit.Loop
 	p.d.assign(visit.Node, []uint32{to})
 	p.add(visit.Community, -visit.Out, -visit.In, -left)
 	p.add(to, visit.Out, visit.In, joined)
 }
 
-// add changes a community's sums and the totals, and wears the community by as much.
+// add changes a community's sums and the totals, and adds as much to the community's churn.
 func (p *Partition) add(community uint32, out, in, inner float64) {
 	r, totals := p.d.edit(community), p.d.Totals
 	totals.Expected -= totals.expected(r.Community)
-	r.Out, r.In, r.Inner, r.Wear = r.Out+out, r.In+in, r.Inner+inner, r.Wear+math.Abs(out)+math.Abs(in)
+	r.Out, r.In, r.Inner, r.Churn = r.Out+out, r.In+in, r.Inner+inner, r.Churn+math.Abs(out)+math.Abs(in)
 	if r.Size == 0 {
 		r.Community = Community{}
 	}
@@ -156,11 +156,11 @@ func (p *Partition) modularity() float64 {
 	return t.Inner/t.Weight - t.Expected/(weight*weight)
 }
 
-// absorb brings the sums and the set of nodes up to date with a change, and queues the nodes that it disturbs.
+// absorb brings the sums and the set of nodes up to date with a change, and queues the nodes that it affects.
 func (p *Partition) absorb(ctx context.Context, change Change) error {
 	for _, v := range change.Added {
 		p.d.assign(v, []uint32{p.New()})
-		p.Disturb(v, math.Inf(1))
+		p.Enqueue(v, math.Inf(1))
 	}
 	for _, edge := range change.Edges {
 		p.absorbEdge(edge)
@@ -175,7 +175,7 @@ func (p *Partition) absorb(ctx context.Context, change Change) error {
 		p.d.assign(v, nil)
 		p.add(community, 0, 0, 0)
 		p.paths.Set(v, "")
-		p.credit.Set(v, 0)
+		p.slack.Set(v, 0)
 	}
 	return p.absorbEdits(ctx, change.Edits)
 }
@@ -198,10 +198,10 @@ func (p *Partition) absorbEdge(edge EdgeChange) {
 	if from == to && edge.U != edge.V && edge.Before.Present && edge.After.Weight == 0 {
 		p.losses[from] = append(p.losses[from], []uint32{edge.U, edge.V})
 	}
-	// More weight inside a community, or less between two, only makes its ends more content.
+	// More weight inside a community, or less between two, only gives its ends more reason to stay.
 	if (from == to) != (weight > 0) || edge.U == edge.V {
-		p.Disturb(edge.U, math.Abs(weight))
-		p.Disturb(edge.V, math.Abs(weight))
+		p.Enqueue(edge.U, math.Abs(weight))
+		p.Enqueue(edge.V, math.Abs(weight))
 	}
 }
 
@@ -228,9 +228,9 @@ func (p *Partition) absorbEdits(ctx context.Context, edits []Edit) error {
 			targets[edit.IDs[0]] = to
 		}
 		p.Move(edit.Node, to)
-		p.Disturb(edit.Node, math.Inf(1))
+		p.Enqueue(edit.Node, math.Inf(1))
 		for _, neighbor := range p.d.Graph.Neighbors(nil, edit.Node) {
-			p.Disturb(neighbor, math.Inf(1))
+			p.Enqueue(neighbor, math.Inf(1))
 		}
 		joined[to] = append(joined[to], edit.Node)
 	}

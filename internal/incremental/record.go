@@ -9,8 +9,8 @@ type Community struct {
 	Out, In float64
 	// Inner is the weight of the edges between its members, loops included, each counted once.
 	Inner float64
-	// Wear is the weight that has changed at its members since it was last clustered as a whole.
-	Wear float64
+	// Churn is the weight that has changed at its members since it was last clustered as a whole.
+	Churn float64
 }
 
 // noID is the id of a community that no version has had yet.
@@ -19,11 +19,11 @@ const noID = -1
 // record is a community during an update.
 type record struct {
 	Community
-	id      int64
-	oldSize int
-	joined  []uint32 // members that the label index may not list; it may hold repeats, and nodes that left again
-	dirty   bool     // it must be saved
-	shifted bool     // its members changed
+	id             int64
+	oldSize        int
+	joined         []uint32 // members that the label index may not list; it may hold repeats, and nodes that left again
+	dirty          bool     // it must be saved
+	membersChanged bool
 }
 
 // encodeRecord is terse because a live commit stores the records that it changes along with their recent neighbours.
@@ -33,7 +33,7 @@ func encodeRecord(id int64, c Community) string {
 	}
 	b := varint.Append(make([]byte, 0, 64), id, int64(c.Size))
 	if c != (Community{Size: c.Size}) {
-		b = varint.AppendFloats(b, c.Out, c.Inner, c.Wear)
+		b = varint.AppendFloats(b, c.Out, c.Inner, c.Churn)
 	}
 	if c.In != c.Out {
 		b = varint.AppendFloats(b, c.In)
@@ -47,7 +47,7 @@ func decodeRecord(text string) *record {
 	}
 	b := varint.NewReader([]byte(text))
 	r := &record{id: b.Int(), oldSize: int(b.Int())}
-	r.Community = Community{Size: r.oldSize, Out: b.Float(), Inner: b.Float(), Wear: b.Float()}
+	r.Community = Community{Size: r.oldSize, Out: b.Float(), Inner: b.Float(), Churn: b.Float()}
 	r.In = r.Out
 	if b.More() {
 		r.In = b.Float()

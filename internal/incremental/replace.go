@@ -102,7 +102,7 @@ func (v *version) movesTo(f Found, ids []int64) (moves []cluster.Move) {
 			move.After = after
 			i++
 		}
-		if !isStill(move) {
+		if !changesNothing(move) {
 			moves = append(moves, cluster.Move{Node: move.Node, Before: slices.Clone(move.Before), After: slices.Clone(move.After)})
 		}
 	}
@@ -122,7 +122,7 @@ func (c *Clustering) Start(ctx context.Context, f Found, ids []int64) error {
 	var err error
 	of := f.Memberships()
 	if f.Overlapping {
-		err = Spread(ctx, c.Store.Texts(coverTable), f.Nodes, func(v int) string { return encodeList(0, of(v)) })
+		err = FillByNode(ctx, c.Store.Texts(coverTable), f.Nodes, func(v int) string { return encodeList(0, of(v)) })
 	} else {
 		err = c.startPartition(ctx, f, communities)
 	}
@@ -132,8 +132,8 @@ func (c *Clustering) Start(ctx context.Context, f Found, ids []int64) error {
 	return c.Store.Texts(communityTable).Fill(ctx, len(ids), func(i int) string { return encodeRecord(ids[i], communities[i]) })
 }
 
-// Spread fills a table that is indexed by lasting node numbers: entry nodes[v] becomes at(v). nodes must increase.
-func Spread[T any](ctx context.Context, table Table[T], nodes []uint32, at func(v int) T) error {
+// FillByNode fills a table that is indexed by lasting node numbers: entry nodes[v] becomes at(v). nodes must increase.
+func FillByNode[T any](ctx context.Context, table Table[T], nodes []uint32, at func(v int) T) error {
 	if len(nodes) == 0 || int(nodes[len(nodes)-1]) == len(nodes)-1 {
 		return table.Fill(ctx, len(nodes), at)
 	}
@@ -157,14 +157,14 @@ func (c *Clustering) startPartition(ctx context.Context, f Found, communities []
 		c.Weight += community.Out
 		c.Inner += community.Inner
 	}
-	c.Unit, c.Peak, c.Reviewed = c.Weight, c.Weight, c.Weight
+	c.Unit, c.Peak, c.WeightAtReset = c.Weight, c.Weight, c.Weight
 	for _, community := range communities {
 		c.Expected += c.expected(community)
 	}
 	if err := c.startPaths(ctx, f); err != nil {
 		return err
 	}
-	return Spread(ctx, c.Store.Numbers(partitionTable), f.Nodes, func(v int) int64 { return int64(f.Partition[v]) + 1 })
+	return FillByNode(ctx, c.Store.Numbers(partitionTable), f.Nodes, func(v int) int64 { return int64(f.Partition[v]) + 1 })
 }
 
 // addWeights adds each node's weights to its community. The order of the sums does not depend on the threads.

@@ -6,14 +6,14 @@
 //
 //	Σ_{v∈N(u)} (ln p_uv + x_uv) − F_u·(S − F_u)        Σ_{v∈N(u)} F_v/p_uv − (S − F_u)
 //
-// so a row costs only its neighbours' entries. Rows stay short because each entry but a row's first must earn a price
-// in likelihood; without that, every stray edge would become a membership.
+// so a row costs only its neighbours' entries. Rows stay short because each entry but a row's first must gain more
+// likelihood than a penalty; without that, every stray edge would become a membership.
 //
 // The likelihood has many local maxima, mostly of one kind: two columns share a community while one spans two. So a
 // fit starts with half as many columns again as it needs, from a fine partition, and then merges or drops the extra.
 //
-// A fit goes through layout.go, holdout.go (if it must choose the count), seed.go, reduce.go and members.go. The sweeps
-// are in model.go, and the step for one row in solver.go. stored.go and update.go follow a changing graph.
+// A run (run.go) goes through layout.go, holdout.go (if it must choose the count), seed.go, reduce.go and members.go. The sweeps
+// are in model.go, and the step for one row in solver.go. stored.go and update.go update a model as the graph changes.
 package affiliation
 
 import (
@@ -27,8 +27,8 @@ const none = math.MaxUint32
 
 // A fit stops when a sweep gains this little log-likelihood for each node.
 const (
-	roughly = 0.2
-	closely = 0.03
+	looseTolerance = 0.2
+	tightTolerance = 0.03
 )
 
 // Settings holds all that a fit needs besides the graph and the number of communities.
@@ -58,7 +58,7 @@ func Fit(ctx context.Context, g *graph.Graph, count int, s Settings) (m *Model, 
 	if err := m.reduce(ctx, columns, 0); err != nil {
 		return nil, 0, err
 	}
-	return m, count, m.converge(ctx, closely)
+	return m, count, m.converge(ctx, tightTolerance)
 }
 
 // start returns a rough fit of at most count columns.
@@ -76,7 +76,7 @@ func (s Settings) start(ctx context.Context, g *graph.Graph, count int) (*Model,
 		}
 	}
 	if err == nil {
-		err = m.converge(ctx, roughly)
+		err = m.converge(ctx, looseTolerance)
 	}
 	return m, err
 }
@@ -90,6 +90,6 @@ func (m *Model) seed(ctx context.Context, edges *graph.Graph, count int) ([]uint
 	if err := d.mergeDown(ctx, count); err != nil {
 		return nil, err
 	}
-	m.plant(d, d.best(count))
+	m.addColumns(d, d.best(count))
 	return d.labels, nil
 }

@@ -10,12 +10,12 @@ import (
 
 const (
 	heldOutShare = 0.1
-	// rung is the ratio between the counts that are tried.
-	rung = 1.15
-	// doubling is the number of rungs that double a count.
-	doubling = 5
-	// plainly is a fall in the score, in standard errors, after which smaller counts are not tried.
-	plainly = 4
+	// countRatio is the ratio between the counts that are tried.
+	countRatio = 1.15
+	// doublingSteps is the number of steps that double a count.
+	doublingSteps = 5
+	// clearFall is a fall in the score, in standard errors, after which smaller counts are not tried.
+	clearFall = 4
 )
 
 // chooseCount returns the number of communities that best predicts a tenth of the edges from the rest. For a large
@@ -29,7 +29,7 @@ func (s Settings) chooseCount(ctx context.Context, l layout) (int, error) {
 	if err != nil {
 		return 0, err
 	}
-	count, err := s.challenge(ctx, holdOut(sample.Graph, sample.share, s.Seed), max(guess.count(), 1))
+	count, err := s.searchCounts(ctx, holdOut(sample.Graph, sample.share, s.Seed), max(guess.count(), 1))
 	if err != nil || sample.members == nil {
 		return count, err
 	}
@@ -44,14 +44,14 @@ func (s Settings) chooseCount(ctx context.Context, l layout) (int, error) {
 	return int(float64(count) / sample.share), nil
 }
 
-// challenge returns the count that predicts best if it clearly beats the guess, or else the guess. One model of
+// searchCounts returns the count that predicts best if it clearly beats the guess, or else the guess. One model of
 // twice the guess is reduced step by step, and scored at each; if the largest is best, a larger one follows.
-func (s Settings) challenge(ctx context.Context, h *holdout, guess int) (int, error) {
+func (s Settings) searchCounts(ctx context.Context, h *holdout, guess int) (int, error) {
 	report := s.Progress
 	s.Progress = func(string, int, int) { report("choosing the number of communities", h.tried, 0) }
-	count := func(step int) int { return max(int(math.Round(float64(guess)*math.Pow(rung, float64(step)))), 1) }
+	count := func(step int) int { return max(int(math.Round(float64(guess)*math.Pow(countRatio, float64(step)))), 1) }
 	var nearGuess []float64
-	for top, bottom := doubling, math.MinInt; top == doubling || h.count >= count(bottom-1); top, bottom = top+doubling, top {
+	for top, bottom := doublingSteps, math.MinInt; top == doublingSteps || h.count >= count(bottom-1); top, bottom = top+doublingSteps, top {
 		m, err := s.start(ctx, h.training, count(top+1))
 		if err != nil {
 			return 0, err
@@ -62,10 +62,10 @@ func (s Settings) challenge(ctx context.Context, h *holdout, guess int) (int, er
 				if scores, err = h.score(ctx, m, count(step)); err != nil {
 					return 0, err
 				}
-				if top == doubling && step >= 0 {
+				if top == doublingSteps && step >= 0 {
 					nearGuess = scores
 				}
-				if before != nil && above(before, scores, plainly) && above(h.scores, scores, plainly) {
+				if before != nil && above(before, scores, clearFall) && above(h.scores, scores, clearFall) {
 					break
 				}
 			}

@@ -14,7 +14,7 @@ func (m *Model) LogLikelihood(ctx context.Context) (float64, error) {
 	affiliated, background := m.allPairs()
 	total := logSum{sum: -affiliated - background}
 	err := m.eachEdge(ctx, m.graph, func(affiliated, background float64) {
-		total.add(affiliated+background, 1/rarity(affiliated+background))
+		total.add(affiliated+background, 1/inverseChance(affiliated+background))
 	})
 	return total.value(), err
 }

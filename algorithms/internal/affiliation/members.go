@@ -47,7 +47,7 @@ func (s *solver) memberships(dst []entry, own row, neighbors []row) []entry {
 	for slot, e := range own.entries {
 		found := s.evidence[slot]
 		strong := found.edges >= shareOfMain*main || float64(e.strength)*s.sums[e.column] >= shareOfTypical*s.squares[e.column]
-		if found.edges == main || strong && found.worth >= s.surprise {
+		if found.edges == main || strong && found.worth >= s.chanceGain {
 			dst = append(dst, e)
 		}
 	}
@@ -125,5 +125,5 @@ func transpose(rows []row, count int) []column {
 	return all
 }
 
-// surprise is the log-likelihood that chance alone is apt to give a node in one of count columns.
-func surprise(count int) float64 { return math.Log(float64(count + 2)) }
+// chanceGain is the log-likelihood that chance alone is apt to give a node in one of count columns.
+func chanceGain(count int) float64 { return math.Log(float64(count + 2)) }

@@ -16,8 +16,8 @@ const (
 	subRounds = 16
 	// stripe is how many consecutive nodes go through their sub-rounds together, while their rows are in cache.
 	stripe = 1 << 15
-	// restless is the gain in a row that makes its neighbours worth fitting again.
-	restless = 0.1
+	// significantGain is the gain in a row that makes its neighbours worth fitting again.
+	significantGain = 0.1
 	// leastNoise is the smallest share of edges that the background is ever taken to explain.
 	leastNoise = 0.01
 )
@@ -27,9 +27,9 @@ type columns struct {
 	sums, squares []float64 // of the strengths in each column
 	// background times the degrees of two nodes is the rate at which they link for no reason.
 	background float64
-	// price is the log-likelihood that each of a node's communities but the first must earn, and surprise is what it
+	// penalty is the log-likelihood that each of a node's communities but the first must earn, and chanceGain is what it
 	// must earn to count as a membership.
-	price, surprise float64
+	penalty, chanceGain float64
 }
 
 // Model is the affiliations of a graph's nodes.
@@ -80,7 +80,7 @@ func (m *Model) gather(w *worker, v uint32) []row {
 	return w.neighbors
 }
 
-// calibrate sets the sums, the background and the price from the rows.
+// calibrate sets the sums, the background and the penalty from the rows.
 func (m *Model) calibrate() {
 	m.sums, m.squares = make([]float64, len(m.sums)), make([]float64, len(m.sums))
 	var noise float64
@@ -90,9 +90,9 @@ func (m *Model) calibrate() {
 	}
 	arcs := float64(max(len(m.graph.Targets), 1))
 	m.background = max(noise/arcs, leastNoise) / arcs
-	// While most edges are unexplained the columns are still vague, and a high price would keep nodes from finding them.
-	m.surprise = surprise(len(m.sums))
-	m.price = 1.25 * max(1-noise/arcs, 0.05) * m.surprise
+	// While most edges are unexplained the columns are still vague, and a high penalty would keep nodes from finding them.
+	m.chanceGain = chanceGain(len(m.sums))
+	m.penalty = 1.25 * max(1-noise/arcs, 0.05) * m.chanceGain
 }
 
 // converge sweeps over the stale rows until a sweep gains less than tolerance for each node.
@@ -103,7 +103,7 @@ func (m *Model) converge(ctx context.Context, tolerance float64) error {
 		m.sweeps++
 		m.Progress("fitting affiliations", m.sweeps, 0)
 		var gain float64
-		for _, nodes := range m.deal() {
+		for _, nodes := range m.scheduleStale() {
 			gained, err := m.refit(ctx, nodes)
 			if err != nil {
 				return err
@@ -118,8 +118,8 @@ func (m *Model) converge(ctx context.Context, tolerance float64) error {
 	return nil
 }
 
-// deal takes the stale rows and deals them at random to the sub-rounds of their stripes.
-func (m *Model) deal() [][]uint32 {
+// scheduleStale takes the stale rows and deals them at random to the sub-rounds of their stripes.
+func (m *Model) scheduleStale() [][]uint32 {
 	for i := range m.rounds {
 		m.rounds[i] = m.rounds[i][:0]
 	}
@@ -152,8 +152,8 @@ func (m *Model) refit(ctx context.Context, nodes []uint32) (gain float64, err er
 			v := nodes[i]
 			entries, gain := w.fit(w.entries, m.rows[v], m.gather(w, v))
 			m.fitted[i], w.entries = fitted{entries[len(w.entries):], w.noise(), float32(gain)}, entries
-			if gain > restless {
-				m.disturb(v)
+			if gain > significantGain {
+				m.markStale(v)
 			}
 		}
 		return nil
@@ -174,7 +174,7 @@ func (c *columns) replace(r *row, entries []entry) {
 	c.count(r.entries, -1)
 	c.count(entries, 1)
 	r.entries = append(r.entries[:0], entries...)
-	r.tidy()
+	r.sortEntries()
 }
 
 // count adds entries to the sums, or with a sign of -1 takes them out.
@@ -186,8 +186,8 @@ func (c *columns) count(entries []entry, sign float64) {
 	}
 }
 
-// disturb marks a node and its neighbours for the next sweep.
-func (m *Model) disturb(v uint32) {
+// markStale marks a node and its neighbours for the next sweep.
+func (m *Model) markStale(v uint32) {
 	m.stale[v].Store(true)
 	for _, u := range m.graph.Neighbors(v) {
 		if !m.stale[u].Load() {

@@ -18,28 +18,28 @@ type removal struct {
 	loss         float64
 }
 
-// fewestSuspects is how many columns a round judges besides twice the number that must go.
-const fewestSuspects = 64
+// fewestCandidates is how many columns a round judges besides twice the number that must go.
+const fewestCandidates = 64
 
 // reduce removes the columns that the objective misses least, until count are left, or at most slack more.
 func (m *Model) reduce(ctx context.Context, count, slack int) error {
-	suspects := cluster.Identity(len(m.sums))
+	candidates := cluster.Identity(len(m.sums))
 	for len(m.sums) > count+slack {
-		removals, err := m.removals(ctx, suspects)
+		removals, err := m.removals(ctx, candidates)
 		if err != nil {
 			return err
 		}
 		into := m.plan(removals, count, slack)
 		numbers := m.combine(into)
-		// A round changes prices little, so the next judges only the columns that came close.
-		suspects = suspects[:0]
+		// A round changes the losses little, so the next judges only the columns that came close.
+		candidates = candidates[:0]
 		for _, r := range removals {
-			if into[r.column] == r.column && len(suspects) < 2*(len(m.sums)-count)+fewestSuspects {
-				suspects = append(suspects, numbers[r.column])
+			if into[r.column] == r.column && len(candidates) < 2*(len(m.sums)-count)+fewestCandidates {
+				candidates = append(candidates, numbers[r.column])
 			}
 		}
-		slices.Sort(suspects)
-		if err := m.converge(ctx, roughly); err != nil {
+		slices.Sort(candidates)
+		if err := m.converge(ctx, looseTolerance); err != nil {
 			return err
 		}
 	}
@@ -57,8 +57,8 @@ func (m *Model) plan(removals []removal, count, slack int) []uint32 {
 		if r.loss > 0 && (taken >= batch || rank >= 2*excess) {
 			break
 		}
-		swallowed := into[r.into] == r.into && m.sums[r.into] > dwarfing*m.sums[r.column]
-		if busy[r.column] || busy[r.into] && !swallowed {
+		absorbed := into[r.into] == r.into && m.sums[r.into] > absorbRatio*m.sums[r.column]
+		if busy[r.column] || busy[r.into] && !absorbed {
 			continue
 		}
 		busy[r.column], busy[r.into], into[r.column] = true, true, r.into
@@ -97,7 +97,7 @@ func (m *Model) combine(into []uint32) []uint32 {
 			kept = append(kept, entry{numbers[target], e.strength * float32(m.sums[e.column]/norms[target])})
 		}
 		r.entries = kept
-		r.tidy()
+		r.sortEntries()
 	}
 	m.sums = m.sums[:count]
 	return numbers
@@ -110,16 +110,16 @@ func (m *Model) removals(ctx context.Context, columns []uint32) ([]removal, erro
 	}
 	members := transpose(m.rows, len(m.sums))
 	removals := make([]removal, len(columns))
-	judges := make([]*judge, m.Workers)
+	scorers := make([]*removalScorer, m.Workers)
 	err := parallel.Ranges(ctx, m.Workers, len(columns), 1+len(columns)/256, func(worker, from, to int) error {
-		if judges[worker] == nil {
-			judges[worker] = &judge{
+		if scorers[worker] == nil {
+			scorers[worker] = &removalScorer{
 				Model: m, members: members, products: make([]float64, len(members)),
-				strengths: make([][2]float64, len(m.rows)), inHand: make([]uint8, len(m.rows)),
+				strengths: make([][2]float64, len(m.rows)), inPair: make([]uint8, len(m.rows)),
 			}
 		}
 		for i := from; i < to; i++ {
-			removals[i] = judges[worker].cheapest(columns[i])
+			removals[i] = scorers[worker].cheapest(columns[i])
 		}
 		return nil
 	})
@@ -127,102 +127,102 @@ func (m *Model) removals(ctx context.Context, columns []uint32) ([]removal, erro
 	return removals, err
 }
 
-// judge prices removals. Each worker has its own.
-type judge struct {
+// removalScorer works out what removals lose. Each worker has its own.
+type removalScorer struct {
 	*Model
 	members       []column
 	products      []float64    // by column; zero between calls
 	strengths     [][2]float64 // by node, in the two columns in hand; zero between calls
-	inHand        []uint8      // by node, 1 if it is in either
+	inPair        []uint8      // by node, 1 if it is in either
 	touched, arcs []uint32
 	_             cpu.CacheLinePad
 }
 
-func (j *judge) cheapest(c uint32) removal {
-	best := removal{c, c, j.loss(c, c)}
-	if twin := j.twin(c); twin != c {
-		if loss := j.loss(c, twin); loss < best.loss {
-			return removal{c, twin, loss}
+func (s *removalScorer) cheapest(c uint32) removal {
+	best := removal{c, c, s.loss(c, c)}
+	if mostSimilar := s.mostSimilar(c); mostSimilar != c {
+		if loss := s.loss(c, mostSimilar); loss < best.loss {
+			return removal{c, mostSimilar, loss}
 		}
 	}
 	return best
 }
 
-// twin returns the column at the smallest angle to c, or c if none is near.
-func (j *judge) twin(c uint32) uint32 {
-	j.touched = j.touched[:0]
-	for i, u := range j.members[c].nodes {
-		if j.rows[u].long() { // a hub would make all its communities look alike
+// mostSimilar returns the column at the smallest angle to c, or c if none is near.
+func (s *removalScorer) mostSimilar(c uint32) uint32 {
+	s.touched = s.touched[:0]
+	for i, u := range s.members[c].nodes {
+		if s.rows[u].long() { // a hub would make all its communities look alike
 			continue
 		}
-		for _, e := range j.rows[u].entries {
-			if j.products[e.column] == 0 {
-				j.touched = append(j.touched, e.column)
+		for _, e := range s.rows[u].entries {
+			if s.products[e.column] == 0 {
+				s.touched = append(s.touched, e.column)
 			}
-			j.products[e.column] += j.members[c].strengths[i] * float64(e.strength)
+			s.products[e.column] += s.members[c].strengths[i] * float64(e.strength)
 		}
 	}
-	twin, nearest := c, 0.05
-	for _, other := range j.touched {
-		if cosine := j.products[other] / math.Sqrt(j.squares[c]*j.squares[other]); other != c && cosine > nearest {
-			twin, nearest = other, cosine
+	mostSimilar, nearest := c, 0.05
+	for _, other := range s.touched {
+		if cosine := s.products[other] / math.Sqrt(s.squares[c]*s.squares[other]); other != c && cosine > nearest {
+			mostSimilar, nearest = other, cosine
 		}
-		j.products[other] = 0
+		s.products[other] = 0
 	}
-	return twin
+	return mostSimilar
 }
 
 // loss returns how far the objective falls, before any refitting, if a is merged into b or, if it is b, dropped.
 // A merge keeps each node's expected degree.
-func (j *judge) loss(a, b uint32) float64 {
+func (s *removalScorer) loss(a, b uint32) float64 {
 	sides, shares := []uint32{a}, [2]float64{}
 	if a != b {
-		norm := math.Hypot(j.sums[a], j.sums[b])
-		sides, shares = append(sides, b), [2]float64{j.sums[a] / norm, j.sums[b] / norm}
+		norm := math.Hypot(s.sums[a], s.sums[b])
+		sides, shares = append(sides, b), [2]float64{s.sums[a] / norm, s.sums[b] / norm}
 	}
 	var loss logSum
 	var mergedSum float64
-	j.touched = j.touched[:0]
+	s.touched = s.touched[:0]
 	for side, c := range sides {
-		loss.sum -= (j.sums[c]*j.sums[c] - j.squares[c]) / 2
-		for i, u := range j.members[c].nodes {
-			if j.inHand[u] == 0 {
-				j.touched, j.inHand[u] = append(j.touched, u), 1
+		loss.sum -= (s.sums[c]*s.sums[c] - s.squares[c]) / 2
+		for i, u := range s.members[c].nodes {
+			if s.inPair[u] == 0 {
+				s.touched, s.inPair[u] = append(s.touched, u), 1
 			}
-			j.strengths[u][side] = j.members[c].strengths[i]
+			s.strengths[u][side] = s.members[c].strengths[i]
 		}
 	}
 	split := func(v uint32) (first, second, merged float64) {
-		first, second = j.strengths[v][0], j.strengths[v][1]
+		first, second = s.strengths[v][0], s.strengths[v][1]
 		return first, second, first*shares[0] + second*shares[1]
 	}
-	for _, u := range j.touched {
+	for _, u := range s.touched {
 		first, second, merged := split(u)
 		loss.sum, mergedSum = loss.sum+merged*mergedSum, mergedSum+merged
-		if first*second > 0 || a == b && len(j.rows[u].entries) > 1 {
-			loss.sum -= j.price
+		if first*second > 0 || a == b && len(s.rows[u].entries) > 1 {
+			loss.sum -= s.penalty
 		}
-		for _, arc := range j.arcsWithin(u) {
-			v := j.graph.Targets[arc]
+		for _, arc := range s.arcsWithin(u) {
+			v := s.graph.Targets[arc]
 			otherFirst, otherSecond, otherMerged := split(v)
-			background := j.backgroundRate(&j.rows[u], &j.rows[v])
-			before := background + j.rates[arc]
-			after := background + max(j.rates[arc]-first*otherFirst-second*otherSecond, 0) + merged*otherMerged
-			loss.add(before-after, rarity(after)/rarity(before))
+			background := s.backgroundRate(&s.rows[u], &s.rows[v])
+			before := background + s.rates[arc]
+			after := background + max(s.rates[arc]-first*otherFirst-second*otherSecond, 0) + merged*otherMerged
+			loss.add(before-after, inverseChance(after)/inverseChance(before))
 		}
 	}
-	for _, u := range j.touched {
-		j.strengths[u], j.inHand[u] = [2]float64{}, 0
+	for _, u := range s.touched {
+		s.strengths[u], s.inPair[u] = [2]float64{}, 0
 	}
 	return loss.value()
 }
 
 // arcsWithin returns u's arcs to the lower nodes in hand. They are valid until the next call.
-func (j *judge) arcsWithin(u uint32) []uint32 {
-	neighbors, first := j.graph.Neighbors(u), j.graph.Offsets[u]
-	arcs, count := slices.Grow(j.arcs[:0], len(neighbors))[:len(neighbors)], 0
-	if len(neighbors) > 32*len(j.touched) { // a hub
-		for _, v := range j.touched {
+func (s *removalScorer) arcsWithin(u uint32) []uint32 {
+	neighbors, first := s.graph.Neighbors(u), s.graph.Offsets[u]
+	arcs, count := slices.Grow(s.arcs[:0], len(neighbors))[:len(neighbors)], 0
+	if len(neighbors) > 32*len(s.touched) { // a hub
+		for _, v := range s.touched {
 			if at, found := slices.BinarySearch(neighbors, v); found && v < u {
 				arcs[count], count = first+uint32(at), count+1
 			}
@@ -230,9 +230,9 @@ func (j *judge) arcsWithin(u uint32) []uint32 {
 	} else {
 		for at := 0; at < len(neighbors) && neighbors[at] < u; at++ {
 			arcs[count] = first + uint32(at)
-			count += int(j.inHand[neighbors[at]])
+			count += int(s.inPair[neighbors[at]])
 		}
 	}
-	j.arcs = arcs
+	s.arcs = arcs
 	return arcs[:count]
 }

@@ -18,8 +18,8 @@ type row struct {
 	noise   float32 // how many of its edges only the background explained when it was last fitted
 }
 
-// tidy puts the entries in order, and adds up those of one column.
-func (r *row) tidy() {
+// sortEntries puts the entries in order, and adds up those of one column.
+func (r *row) sortEntries() {
 	if len(r.entries) < 2 {
 		return
 	}

@@ -11,8 +11,8 @@ import (
 	"github.com/cgdb/cgdb/algorithms/internal/engine"
 )
 
-// dwarfing is how many times larger a block or column must be than others to take several of them in at once.
-const dwarfing = 4
+// absorbRatio is how many times larger a block or column must be than others to take several of them in at once.
+const absorbRatio = 4
 
 // block is a part of a partition, which may become the start of a community.
 type block struct {
@@ -170,7 +170,7 @@ func (d *seeding) mergeDown(ctx context.Context, fewest int) error {
 				large, small = small, large
 			}
 			a, b := d.blocks[large], d.blocks[small]
-			if count <= fewest || merged[small] || merged[large] && a.volume < dwarfing*b.volume {
+			if count <= fewest || merged[small] || merged[large] && a.volume < absorbRatio*b.volume {
 				continue
 			}
 			if a.viable() && b.viable() {
@@ -188,15 +188,15 @@ func (d *seeding) mergeDown(ctx context.Context, fewest int) error {
 // bestMerges returns each block's best merge, best first.
 func (d *seeding) bestMerges(fewest int) []merge {
 	scores, best := d.scores(), make([]merge, len(d.blocks))
-	var bearable float64
+	var tolerableLoss float64
 	kept := d.best(fewest + 1)
 	if fewest > 0 {
-		bearable = scores[kept[len(kept)-1]]
+		tolerableLoss = scores[kept[len(kept)-1]]
 	}
 	for _, link := range d.links {
 		a, b := link.Source, link.Target
 		gain := d.score(d.blocks[a].plus(d.blocks[b], link.Weight)) - scores[a] - scores[b]
-		if gain > 0 || gain > -min(scores[a], scores[b], bearable) {
+		if gain > 0 || gain > -min(scores[a], scores[b], tolerableLoss) {
 			for _, c := range [...]uint32{a, b} {
 				if best[c].Weight == 0 || gain > best[c].gain {
 					best[c] = merge{link, gain}
@@ -254,8 +254,8 @@ func (d *seeding) best(limit int) []uint32 {
 	return chosen[:min(limit, len(chosen))]
 }
 
-// plant starts a column from each chosen block, with strengths that would explain the edges inside it.
-func (m *Model) plant(d *seeding, chosen []uint32) {
+// addColumns starts a column from each chosen block, with strengths that would explain the edges inside it.
+func (m *Model) addColumns(d *seeding, chosen []uint32) {
 	columnOf := make([]uint32, len(d.blocks)) // one above the column
 	slices.Sort(chosen)                       // so that the columns of nearby nodes are near in memory
 	for _, c := range chosen {
@@ -276,7 +276,7 @@ func (m *Model) plant(d *seeding, chosen []uint32) {
 		if columnOf[label] > 0 && inside > 0 {
 			r.entries = append(r.entries, entry{columnOf[label] - 1, float32(inside / math.Sqrt(2*d.blocks[label].edges))})
 			r.noise = max(r.noise-float32(inside), 0)
-			m.disturb(uint32(v))
+			m.markStale(uint32(v))
 		}
 	}
 }

@@ -9,8 +9,8 @@ import (
 const (
 	// maxStrength keeps a strength finite where the likelihood has no maximum, as at the hub of a star.
 	maxStrength = 1000
-	// faintest is the strength below which an entry counts as zero.
-	faintest = 1e-9
+	// minStrength is the strength below which an entry counts as zero.
+	minStrength = 1e-9
 )
 
 // solver fits one row at a time, with all others held still. Each worker has its own.
@@ -29,13 +29,13 @@ type solver struct {
 
 // coordinate is one column, as the row in hand sees it.
 type coordinate struct {
-	column   uint32
-	from, to int32 // its ties in own; until those are grouped, to counts them
-	strength float64
-	others   float64 // the column's sum without this row
-	pull     float64 // Σ F_vc / p_uv over the neighbours; the gradient is pull − others
-	bend     float64 // Σ (F_vc / p_uv)², which bounds the curvature
-	promise  float64 // the higher, the earlier its step
+	column         uint32
+	from, to       int32 // its ties in own; until those are grouped, to counts them
+	strength       float64
+	others         float64 // the column's sum without this row
+	pull           float64 // Σ F_vc / p_uv over the neighbours; the gradient is pull − others
+	curvatureBound float64 // Σ (F_vc / p_uv)², which bounds the curvature
+	priority       float64 // the higher, the earlier its step
 }
 
 // tie is a neighbour's strength in a coordinate.
@@ -45,10 +45,10 @@ type tie struct {
 }
 
 // pair is the model's view of one edge: its probability is 1 − exp(−rate).
-type pair struct{ rate, background, rarity float64 }
+type pair struct{ rate, background, inverseChance float64 }
 
-// rarity returns 1 / (1 − exp(−rate)), the reciprocal of an edge's probability.
-func rarity(rate float64) float64 {
+// inverseChance returns 1 / (1 − exp(−rate)), the reciprocal of an edge's probability.
+func inverseChance(rate float64) float64 {
 	if rate > 2 {
 		return 1 / (1 - math.Exp(-rate))
 	}
@@ -102,11 +102,11 @@ func (s *solver) link(neighbor int32, entries []entry, background float64) {
 		t.slot, t.neighbor, t.strength = slot, neighbor, e.strength
 		rate += coordinates[slot].strength * float64(e.strength)
 	}
-	rare := rarity(rate)
+	rare := inverseChance(rate)
 	s.pairs[neighbor] = pair{rate, background, rare}
 	for i := range ties {
 		c, pull := &coordinates[ties[i].slot], float64(ties[i].strength)*rare
-		c.pull, c.bend, c.to = c.pull+pull, c.bend+pull*pull, c.to+1
+		c.pull, c.curvatureBound, c.to = c.pull+pull, c.curvatureBound+pull*pull, c.to+1
 	}
 }
 
@@ -140,18 +140,18 @@ func (s *solver) choose() {
 	for slot := range s.coordinates {
 		c := &s.coordinates[slot]
 		if slot < s.held {
-			c.promise, s.chosen = math.MaxFloat32/(1+c.strength*c.others), append(s.chosen, int32(slot))
+			c.priority, s.chosen = math.MaxFloat32/(1+c.strength*c.others), append(s.chosen, int32(slot))
 			continue
 		}
 		if c.pull <= c.others {
 			continue
 		}
 		// These are exact if the neighbours in the column all pull alike.
-		ratio, supporters := c.pull/c.others, c.pull*c.pull/c.bend
-		c.promise = supporters * (math.Log(ratio) - 1 + 1/ratio)
-		if c.promise > 0.7*s.priceOf(supporters*(1-1/ratio)) {
+		ratio, supporters := c.pull/c.others, c.pull*c.pull/c.curvatureBound
+		c.priority = supporters * (math.Log(ratio) - 1 + 1/ratio)
+		if c.priority > 0.7*s.penaltyOf(supporters*(1-1/ratio)) {
 			s.chosen = append(s.chosen, int32(slot))
-		} else if best < 0 || c.promise > s.coordinates[best].promise {
+		} else if best < 0 || c.priority > s.coordinates[best].priority {
 			best = slot
 		}
 	}
@@ -159,7 +159,7 @@ func (s *solver) choose() {
 		s.chosen = append(s.chosen, int32(best))
 	}
 	slices.SortFunc(s.chosen, func(a, b int32) int {
-		return cmp.Or(cmp.Compare(s.coordinates[b].promise, s.coordinates[a].promise), int(a-b))
+		return cmp.Or(cmp.Compare(s.coordinates[b].priority, s.coordinates[a].priority), int(a-b))
 	})
 }
 
@@ -199,33 +199,33 @@ func (s *solver) fit(dst []entry, own row, neighbors []row) (entries []entry, ga
 }
 
 // step follows the gradient in one coordinate, by the distance that is exact when the column alone explains its
-// edges. It then projects: the strength goes to zero if it is negative or does not earn its price.
-// After a row's last step nothing reads the rarities, so it leaves them stale.
+// edges. It then projects: the strength goes to zero if it is negative or does not earn its penalty.
+// After a row's last step nothing reads the inverse chances, so it leaves them stale.
 func (s *solver) step(c *coordinate, last bool) (gain float64) {
 	ties := s.own[c.from:c.to]
-	c.pull, c.bend = 0, 0
+	c.pull, c.curvatureBound = 0, 0
 	var curvature float64
 	for _, t := range ties {
-		pull := float64(t.strength) * s.pairs[t.neighbor].rarity
-		c.pull, c.bend, curvature = c.pull+pull, c.bend+pull*pull, curvature+pull*(pull-float64(t.strength))
+		pull := float64(t.strength) * s.pairs[t.neighbor].inverseChance
+		c.pull, c.curvatureBound, curvature = c.pull+pull, c.curvatureBound+pull*pull, curvature+pull*(pull-float64(t.strength))
 	}
 	gradient, next := c.pull-c.others, 0.0
 	if len(ties) > 0 {
-		next = min(c.strength+gradient*c.pull/(c.bend*c.others), maxStrength)
+		next = min(c.strength+gradient*c.pull/(c.curvatureBound*c.others), maxStrength)
 	}
-	price := s.priceOf(next * c.others)
+	penalty := s.penaltyOf(next * c.others)
 	if c.strength > 0 {
 		s.held--
 	}
 	if s.held == 0 {
-		price = 0 // a node's first community is free
+		penalty = 0 // a node's first community is free
 	}
 	// The curvature only grows towards zero, which bounds the present worth and mostly spares the exact sum.
-	profit := c.strength*(gradient+c.strength*curvature/2) - price
-	if next > faintest && profit <= 0 {
-		profit = s.worth(c, next) - price
+	profit := c.strength*(gradient+c.strength*curvature/2) - penalty
+	if next > minStrength && profit <= 0 {
+		profit = s.worth(c, next) - penalty
 	}
-	if next <= faintest || profit <= 0 {
+	if next <= minStrength || profit <= 0 {
 		next = 0
 	} else {
 		s.held++
@@ -244,7 +244,7 @@ func (s *solver) step(c *coordinate, last bool) (gain float64) {
 		p := &s.pairs[t.neighbor]
 		p.rate = max(p.rate+(next-c.strength)*float64(t.strength), p.background)
 		if !last {
-			p.rarity = rarity(p.rate)
+			p.inverseChance = inverseChance(p.rate)
 		}
 	}
 	c.strength = next
@@ -257,7 +257,7 @@ func (s *solver) worth(c *coordinate, strength float64) float64 {
 	for _, t := range s.own[c.from:c.to] {
 		p, added := &s.pairs[t.neighbor], strength*float64(t.strength)
 		without := max(p.rate-c.strength*float64(t.strength), p.background)
-		worth.add(added, rarity(without)/rarity(without+added))
+		worth.add(added, inverseChance(without)/inverseChance(without+added))
 	}
 	return worth.value()
 }
@@ -271,6 +271,6 @@ func (s *solver) noise() float32 {
 	return float32(edges)
 }
 
-// priceOf returns the price of an entry that is expected to make some edges. It is meant for stray edges, so it falls
+// penaltyOf returns the penalty of an entry that is expected to make some edges. It is meant for stray edges, so it falls
 // as they grow many: in a dense graph, faint entries of many edges are how columns find their way.
-func (c *columns) priceOf(edges float64) float64 { return c.price * 4 / max(edges*edges, 4) }
+func (c *columns) penaltyOf(edges float64) float64 { return c.penalty * 4 / max(edges*edges, 4) }

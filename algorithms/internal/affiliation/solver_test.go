@@ -111,7 +111,7 @@ func TestLongRowsGiveTheSameRates(t *testing.T) {
 
 func TestFitClimbsToAStationaryPoint(t *testing.T) {
 	m := randomModel(t, 4)
-	m.price = 0
+	m.penalty = 0
 	w, likelihood := m.workers[0], byDefinition(m, dense(m))
 	for range 200 {
 		for v := range uint32(len(m.rows)) {
@@ -137,7 +137,7 @@ func TestFitClimbsToAStationaryPoint(t *testing.T) {
 func TestPredictedLossEqualsTheRealOne(t *testing.T) {
 	for seed := range uint64(20) {
 		m := randomModel(t, seed)
-		m.price = 0
+		m.penalty = 0
 		removals, err := m.removals(t.Context(), []uint32{0, 1, 2, 3, 4})
 		if err != nil {
 			t.Fatal(err)

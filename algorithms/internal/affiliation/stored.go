@@ -18,7 +18,7 @@ const (
 
 // summary is the part of a stored model that has a fixed size.
 type summary struct {
-	Background, Price, Surprise float64
+	Background, Penalty, ChanceGain float64
 	// Columns counts the live columns.
 	Columns int64
 	// Allowance is how many more edges may change before a full fit is due.
@@ -27,8 +27,8 @@ type summary struct {
 
 // Save stores the model, whose node v is nodes[v] from now on. Call it after [Model.Communities].
 func (m *Model) Save(ctx context.Context, nodes []uint32, store incremental.Store) error {
-	const wear = 0.1 // the share of edges that may change between full fits
-	saveSummary(store, summary{m.background, m.price, m.surprise, int64(len(m.sums)), int64(wear * float64(len(m.graph.Targets)/2))})
+	const churn = 0.1 // the share of edges that may change between full fits
+	saveSummary(store, summary{m.background, m.penalty, m.chanceGain, int64(len(m.sums)), int64(churn * float64(len(m.graph.Targets)/2))})
 	for name, figures := range map[string][]float64{sumTable: m.sums, squareTable: m.squares} {
 		if err := store.Numbers(name).Fill(ctx, len(figures), func(c int) int64 { return toBits(figures[c]) }); err != nil {
 			return err
@@ -79,7 +79,7 @@ func decodeRow(text string, column func(number uint32) uint32) (r row) {
 			r.entries = append(r.entries, entry{c, math.Float32frombits(word(at + 4))})
 		}
 	}
-	r.tidy()
+	r.sortEntries()
 	return r
 }
 
@@ -87,8 +87,8 @@ func toBits(x float64) int64 { return int64(math.Float64bits(x)) }
 
 func fromBits(bits int64) float64 { return math.Float64frombits(uint64(bits)) }
 
-// excerpt is the rows and columns of a stored model that an update has read. It numbers the columns its own way.
-type excerpt struct {
+// partialModel is the rows and columns of a stored model that an update has read. It numbers the columns its own way.
+type partialModel struct {
 	columns
 	summary                   summary
 	store                     incremental.Store
@@ -99,15 +99,15 @@ type excerpt struct {
 	numbers                   []uint32          // column: stored number
 }
 
-func newExcerpt(store incremental.Store, s summary) *excerpt {
-	return &excerpt{
-		columns: columns{background: s.Background, price: s.Price, surprise: s.Surprise}, summary: s, store: store,
+func newPartialModel(store incremental.Store, s summary) *partialModel {
+	return &partialModel{
+		columns: columns{background: s.Background, penalty: s.Penalty, chanceGain: s.ChanceGain}, summary: s, store: store,
 		storedRows: store.Texts(rowTable), storedSums: store.Numbers(sumTable), storedSquares: store.Numbers(squareTable),
 		rows: map[uint32]*row{}, places: map[uint32]uint32{},
 	}
 }
 
-func (x *excerpt) row(v uint32) *row {
+func (x *partialModel) row(v uint32) *row {
 	if x.rows[v] == nil {
 		r := decodeRow(x.storedRows.Get(v), x.column)
 		x.rows[v] = &r
@@ -116,7 +116,7 @@ func (x *excerpt) row(v uint32) *row {
 }
 
 // column returns the column that has a stored number, or none if it is gone.
-func (x *excerpt) column(number uint32) uint32 {
+func (x *partialModel) column(number uint32) uint32 {
 	c, known := x.places[number]
 	if !known {
 		c = none
@@ -128,14 +128,14 @@ func (x *excerpt) column(number uint32) uint32 {
 	return c
 }
 
-func (x *excerpt) addColumn(number uint32, sum, squares float64) uint32 {
+func (x *partialModel) addColumn(number uint32, sum, squares float64) uint32 {
 	x.places[number] = uint32(len(x.numbers))
 	x.numbers, x.sums, x.squares = append(x.numbers, number), append(x.sums, sum), append(x.squares, squares)
 	return x.places[number]
 }
 
 // save stores the given rows, and the columns that differ.
-func (x *excerpt) save(nodes []uint32) {
+func (x *partialModel) save(nodes []uint32) {
 	for _, v := range nodes {
 		x.storedRows.Set(v, encodeRow(*x.rows[v], func(c uint32) uint32 { return x.numbers[c] }))
 	}

@@ -13,13 +13,13 @@ import (
 const (
 	// mostFits bounds how often one update fits one row.
 	mostFits = 8
-	// mostFounders bounds the work of judging a new community. A larger one grows from a part.
-	mostFounders = 32
+	// mostSeeds bounds the work of judging a new community. A larger one grows from a part.
+	mostSeeds = 32
 )
 
 // updater refits the rows near a change, starting from the stored model.
 type updater struct {
-	*excerpt
+	*partialModel
 	*incremental.Step
 	solver    solver
 	queue     []uint32
@@ -42,7 +42,7 @@ func Update(ctx context.Context, step *incremental.Step, limit int) error {
 	if s.Allowance < 0 || !found {
 		return incremental.ErrNeedsFullRun
 	}
-	u := &updater{excerpt: newExcerpt(step.Store, s), Step: step, queued: map[uint32]bool{}, fits: map[uint32]int{}}
+	u := &updater{partialModel: newPartialModel(step.Store, s), Step: step, queued: map[uint32]bool{}, fits: map[uint32]int{}}
 	u.solver.columns = &u.columns
 	for _, e := range changed {
 		u.enqueue(e.U)
@@ -52,7 +52,7 @@ func Update(ctx context.Context, step *incremental.Step, limit int) error {
 		u.row(v).degree = float32(len(u.adjacentTo(v)))
 	}
 	for _, edit := range step.Edits {
-		u.adopt(edit)
+		u.applyEdit(edit)
 	}
 	// The present communities get the first claim on a node, unless it is among strangers who may be forming a new one.
 	for _, v := range u.queue {
@@ -62,7 +62,7 @@ func Update(ctx context.Context, step *incremental.Step, limit int) error {
 	}
 	for _, e := range changed {
 		if e.After.Present && (limit == 0 || u.summary.Columns < int64(limit)) && ctx.Err() == nil {
-			u.found(e.U, e.V)
+			u.tryNewColumn(e.U, e.V)
 		}
 	}
 	for next := 0; next < len(u.queue) && ctx.Err() == nil; next++ {
@@ -111,10 +111,10 @@ func (u *updater) refit(v uint32) {
 	own := u.row(v)
 	entries, gain := u.solver.fit(nil, *own, u.gather(v))
 	u.replace(own, entries)
-	if gain > restless {
+	if gain > significantGain {
 		u.enqueue(v)
 		// A hub's neighbours each feel only their share of its change.
-		if gain > restless*float64(len(u.adjacent))/8 {
+		if gain > significantGain*float64(len(u.adjacent))/8 {
 			for _, other := range u.adjacent {
 				u.enqueue(other)
 			}
@@ -122,8 +122,8 @@ func (u *updater) refit(v uint32) {
 	}
 }
 
-// adopt starts a row afresh from a label that was set by hand.
-func (u *updater) adopt(edit incremental.Edit) {
+// applyEdit starts a row afresh from a label that was set by hand.
+func (u *updater) applyEdit(edit incremental.Edit) {
 	own := u.row(edit.Node)
 	var entries []entry
 	for _, id := range slices.Compact(slices.Sorted(slices.Values(edit.IDs))) {
@@ -136,27 +136,27 @@ func (u *updater) adopt(edit incremental.Edit) {
 	u.enqueue(edit.Node)
 }
 
-// found starts a column on a new edge and the triangles through it, if the model has no good account of them.
-func (u *updater) found(a, b uint32) {
+// tryNewColumn starts a column on a new edge and the triangles through it, if the model has no good account of them.
+func (u *updater) tryNewColumn(a, b uint32) {
 	if u.rate(u.row(a), u.row(b)) > 0.5 {
 		return
 	}
-	founders, around := []uint32{a, b}, slices.Clone(u.adjacentTo(a))
+	seeds, around := []uint32{a, b}, slices.Clone(u.adjacentTo(a))
 	for _, v := range u.adjacentTo(b) {
-		if sorted.Contains(around, v) && len(founders) < mostFounders {
-			founders = append(founders, v)
+		if sorted.Contains(around, v) && len(seeds) < mostSeeds {
+			seeds = append(seeds, v)
 		}
 	}
-	if len(founders) < fewestMembers {
+	if len(seeds) < fewestMembers {
 		return
 	}
-	strength, gain := u.judgeFounders(founders)
+	strength, gain := u.scoreSeeds(seeds)
 	if gain <= math.Log(float64(u.Graph.Limit())) {
 		return
 	}
 	c := u.addColumn(u.Cover.New(), 0, 0)
 	u.summary.Columns++
-	for _, v := range founders {
+	for _, v := range seeds {
 		u.replace(u.row(v), append(slices.Clone(u.row(v).entries), entry{c, float32(strength)}))
 		u.enqueue(v)
 		for _, other := range u.adjacentTo(v) {
@@ -165,23 +165,23 @@ func (u *updater) found(a, b uint32) {
 	}
 }
 
-// judgeFounders returns a strength for some nodes in a column of their own, and what that column would gain.
-func (u *updater) judgeFounders(founders []uint32) (strength, gain float64) {
+// scoreSeeds returns a strength for some nodes in a column of their own, and what that column would gain.
+func (u *updater) scoreSeeds(seeds []uint32) (strength, gain float64) {
 	var rates []float64 // of the edges among them
-	for i, v := range founders {
+	for i, v := range seeds {
 		if len(u.row(v).entries) > 0 {
-			gain -= u.surprise
+			gain -= u.chanceGain
 		}
-		for _, other := range founders[:i] {
+		for _, other := range seeds[:i] {
 			if u.Graph.Link(v, other).Present {
 				rates = append(rates, u.rate(u.row(v), u.row(other)))
 			}
 		}
 	}
-	edges, pairs := float64(len(rates)), float64(len(founders)*(len(founders)-1)/2)
+	edges, pairs := float64(len(rates)), float64(len(seeds)*(len(seeds)-1)/2)
 	added := -math.Log(1 - edges/(pairs+1))
 	for _, rate := range rates {
-		gain += math.Log(rarity(rate) / rarity(rate+added))
+		gain += math.Log(inverseChance(rate) / inverseChance(rate+added))
 	}
 	return math.Sqrt(added), gain - (pairs-edges)*added
 }
@@ -207,7 +207,7 @@ func (u *updater) relabel(ctx context.Context, nodes []uint32) error {
 	}
 	for _, number := range slices.Clone(u.numbers) {
 		if u.Cover.Size(number) < fewestMembers || shifted[number] && u.repeats(number) {
-			u.end(number)
+			u.removeCommunity(number)
 		}
 	}
 	return nil
@@ -215,7 +215,7 @@ func (u *updater) relabel(ctx context.Context, nodes []uint32) error {
 
 // repeats reports whether a small community has just the same members as another. Large ones never do by chance.
 func (u *updater) repeats(number uint32) bool {
-	if u.Cover.Size(number) > mostFounders {
+	if u.Cover.Size(number) > mostSeeds {
 		return false
 	}
 	members := u.Cover.Members(number)
@@ -224,8 +224,8 @@ func (u *updater) repeats(number uint32) bool {
 	})
 }
 
-// end removes a community. Stored rows shed their entries in its column when they are next read.
-func (u *updater) end(number uint32) {
+// removeCommunity removes a community. Stored rows shed their entries in its column when they are next read.
+func (u *updater) removeCommunity(number uint32) {
 	for _, v := range u.Cover.Members(number) {
 		u.Cover.Set(v, slices.DeleteFunc(slices.Clone(u.Cover.Of(v)), func(other uint32) bool { return other == number }))
 	}

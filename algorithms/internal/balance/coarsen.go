@@ -25,11 +25,11 @@ func (s Solver) cluster(l *level, limit float64) (parent []uint32, count int) {
 			continue
 		}
 		t.add(l, label, v)
-		best, top, door := v, 0.0, uint32(n)
+		best, top, preferred := v, 0.0, uint32(n)
 		var strongest float32
 		for _, c := range t.met {
 			if t.sums[c] > strongest {
-				door, strongest = c, t.sums[c]
+				preferred, strongest = c, t.sums[c]
 			}
 		}
 		for _, c := range t.met {
@@ -41,10 +41,10 @@ func (s Solver) cluster(l *level, limit float64) (parent []uint32, count int) {
 		}
 		t.reset()
 		if best == v {
-			if other := waiting[door]; other > 0 && mass[other-1]+mass[v] <= limit {
+			if other := waiting[preferred]; other > 0 && mass[other-1]+mass[v] <= limit {
 				best = other - 1
 			} else {
-				waiting[door] = v + 1
+				waiting[preferred] = v + 1
 				continue
 			}
 		}

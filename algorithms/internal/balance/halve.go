@@ -100,9 +100,9 @@ func (h *halves) take(moved, place int) {
 
 // pass moves the nodes one by one, each time that of most gain on a side that may give, and keeps the best prefix.
 func (h *halves) pass() (improved bool) {
-	const patience = 32
+	const mostMovesWithoutGain = 32
 	best, kept, moved := h.rating(), 0, 0
-	for ; moved < len(h.order) && moved-kept < patience; moved++ {
+	for ; moved < len(h.order) && moved-kept < mostMovesWithoutGain; moved++ {
 		place, top := -1, float32(math.Inf(-1))
 		gives := [2]bool{h.load[1] <= h.limits[1], h.load[0] <= h.limits[0]}
 		for i := moved; i < len(h.order); i++ {

@@ -144,13 +144,13 @@ func (r *refiner) tolerance(v uint32) (sum float32) {
 
 // search moves a node and then the best of the nodes next to those moved, and keeps the best prefix of the moves.
 func (r *refiner) search(seed uint32, thorough bool) {
-	patience, tolerance := 1, float32(0)
+	mostMovesWithoutGain, tolerance := 1, float32(0)
 	if thorough {
-		patience, tolerance = 24, r.tolerance(seed)
+		mostMovesWithoutGain, tolerance = 24, r.tolerance(seed)
 	}
 	var behind float32 // what the moves in undo have lost
 	r.queue, r.undo = r.queue[:0], r.undo[:0]
-	for r.push(seed); len(r.queue) > 0 && len(r.undo) < patience; {
+	for r.push(seed); len(r.queue) > 0 && len(r.undo) < mostMovesWithoutGain; {
 		top := r.queue.Pop()
 		v := top.ID
 		if r.locked[v] || -top.Key < float64(r.bound[v]) { // a later entry stands for it

@@ -1,5 +1,5 @@
 // Package clique holds what every search for cliques starts from: the cores of a graph, its edges oriented by
-// degeneracy, and the small bit matrices on which a search runs.
+// degeneracy, and the small bit matrices on which a search runs (matrix.go). maximal.go lists the maximal cliques.
 package clique
 
 import (

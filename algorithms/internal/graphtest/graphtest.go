@@ -130,3 +130,16 @@ func check(t testing.TB, err error) {
 		t.Fatal(err)
 	}
 }
+
+// Where builds the graph on n nodes that has an edge wherever linked says so. It asks only about u > v.
+func Where(t testing.TB, n int, linked func(u, v uint32) bool) *graph.Graph {
+	var edges []graph.Edge
+	for u := range uint32(n) {
+		for v := range u {
+			if linked(u, v) {
+				edges = append(edges, graph.Edge{Source: u, Target: v, Weight: 1})
+			}
+		}
+	}
+	return Build(t, n, edges, false)
+}

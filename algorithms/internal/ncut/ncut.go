@@ -15,7 +15,7 @@ import (
 func Lower(ctx context.Context, g *graph.Graph, volumes []float64, labels cluster.Partition, k int) (float64, error) {
 	for {
 		p := measure(g, volumes, labels)
-		if err := p.settle(ctx); err != nil {
+		if err := p.moveNodes(ctx); err != nil {
 			return 0, err
 		}
 		if len(p.sides) == k {
@@ -61,8 +61,8 @@ func (p partition) value() (sum float64) {
 	return sum
 }
 
-// settle moves nodes to their neighbours' communities while that lowers the cut. It empties none.
-func (p partition) settle(ctx context.Context) error {
+// moveNodes moves nodes to their neighbours' communities while that lowers the cut. It empties none.
+func (p partition) moveNodes(ctx context.Context) error {
 	const maxSweeps = 30
 	links := make([]float64, len(p.sides))
 	for sweep, before := 0, math.Inf(1); sweep < maxSweeps && p.value() < before*(1-1e-5); sweep++ {

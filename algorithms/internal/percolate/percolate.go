@@ -8,6 +8,9 @@
 //
 // By induction on the tree, it is enough to extend each leaf by one node from each component of its candidates, and
 // to join the faces of those few k-cliques. Subtrees of a single class shrink to one leaf, so little is stored.
+//
+// A run is in search.go, with its decision trees in tree.go and each worker's results in findings.go. An update
+// (update.go) percolates a small region around each changed edge (region.go), with and without it (patch.go).
 package percolate
 
 import (

@@ -63,12 +63,12 @@ func Update(ctx context.Context, cover Cover, change Change, settings Settings) 
 	// Inserting first keeps communities whole that would otherwise split only to merge again.
 	for _, edge := range change.Inserted {
 		u.setEdge(edge, true)
-		if err := u.settle(ctx, edge, u.insert); err != nil {
+		if err := u.applyEdge(ctx, edge, u.insert); err != nil {
 			return err
 		}
 	}
 	for _, edge := range change.Deleted {
-		if err := u.settle(ctx, edge, u.delete); err != nil {
+		if err := u.applyEdge(ctx, edge, u.delete); err != nil {
 			return err
 		}
 		u.setEdge(edge, false)
@@ -99,8 +99,8 @@ func (u *updater) setEdge(edge Edge, present bool) {
 	}
 }
 
-// settle offers apply wider and wider patches around an edge, until it wants no more nodes.
-func (u *updater) settle(ctx context.Context, edge Edge, apply func(*patch)) error {
+// applyEdge offers apply wider and wider patches around an edge, until it wants no more nodes.
+func (u *updater) applyEdge(ctx context.Context, edge Edge, apply func(*patch)) error {
 	for region := u.surroundings(edge); region != nil; {
 		p, err := u.newPatch(ctx, region, edge)
 		if err != nil {

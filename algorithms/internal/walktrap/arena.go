@@ -16,6 +16,7 @@ type arena struct {
 	dense     []float64   // what is left of the slab that dense vectors are cut from
 	sparse    [][]float64 // the slabs of the sparse vectors, which lie one after another
 	end       int         // where the last sparse vector ends, in words from the start of the first slab
+	live      []*vector   // room for compact
 }
 
 // newArena returns an arena for vectors over n nodes, which will take about limit bytes.
@@ -68,13 +69,14 @@ func (a *arena) cutSparse(count, capacity int) vector {
 
 // compact slides the sparse ones of the given vectors together, and takes back the room of all other sparse vectors.
 func (a *arena) compact(vectors []vector) {
-	var live []*vector
+	live := a.live[:0]
 	for i := range vectors {
 		if vectors[i].nodes != nil {
 			live = append(live, &vectors[i])
 		}
 	}
 	slices.SortFunc(live, func(x, y *vector) int { return cmp.Compare(x.offset, y.offset) })
+	a.live = live
 	a.end = 0
 	for _, x := range live {
 		moved := a.cutSparse(len(x.values), cap(x.values))

@@ -103,7 +103,7 @@ const denseFrom = 8
 
 // add moves the vector of one community onto that of another. If either is absent, so is the sum.
 // The scratch has an entry for each node, and is all zero before and after.
-func (c *cache) add(into, from uint32, scratch []float64, h *helper) {
+func (c *cache) add(into, from uint32, scratch []float64, h *secondCore) {
 	defer c.evict(from)
 	x, y := &c.vectors[into], &c.vectors[from]
 	if x.absent() || y.absent() {

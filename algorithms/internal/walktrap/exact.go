@@ -14,14 +14,14 @@ import (
 // exactSpace measures with true vectors. It keeps those that fit in memory, and walks again for the others.
 type exactSpace struct {
 	*chain
-	cache   *cache    // for each community, the sum of its members' vectors
-	sizes   []float64 // of the communities
-	squares []float64 // the squared length of each community's mean vector
-	ring    []uint32  // for each node, the next member of its community
-	roots   []float64 // √d
-	scratch []float64 // zero between calls
-	walker  *walker
-	helper  helper
+	cache      *cache    // for each community, the sum of its members' vectors
+	sizes      []float64 // of the communities
+	squares    []float64 // the squared length of each community's mean vector
+	ring       []uint32  // for each node, the next member of its community
+	roots      []float64 // √d
+	scratch    []float64 // zero between calls
+	walker     *walker
+	secondCore secondCore
 }
 
 func (c *chain) exact(ctx context.Context, o Options) ([]join, error) {
@@ -30,7 +30,7 @@ func (c *chain) exact(ctx context.Context, o Options) ([]join, error) {
 		chain: c, cache: newCache(n, c.roomForVectors(o.Memory)), sizes: slices.Repeat([]float64{1}, n),
 		ring: make([]uint32, n), roots: make([]float64, n), scratch: make([]float64, n),
 	}
-	s.helper.allowed = o.Workers > 1
+	s.secondCore.allowed = o.Workers > 1
 	for v := range n {
 		s.ring[v], s.roots[v] = uint32(v), math.Sqrt(1/c.inverse[v])
 	}
@@ -182,7 +182,7 @@ func (s *exactSpace) distance(ctx context.Context, a, b uint32, upcoming iter.Se
 	}
 	var dot float64
 	if x.dense() {
-		dot = s.helper.dot(y, x.values)
+		dot = s.secondCore.dot(y, x.values)
 	} else {
 		dot = x.sparseDot(y, s.scratch)
 	}
@@ -197,7 +197,7 @@ func (s *exactSpace) merge(into, from uint32, distance float64) {
 	p, q := s.sizes[into]/size, s.sizes[from]/size
 	s.sizes[into], s.squares[into] = size, p*s.squares[into]+q*s.squares[from]-p*q*distance
 	s.ring[into], s.ring[from] = s.ring[from], s.ring[into]
-	s.cache.add(into, from, s.scratch, &s.helper)
+	s.cache.add(into, from, s.scratch, &s.secondCore)
 }
 
 // fetch makes sure that the vectors of a and b are in memory. If that takes a walk, the lanes left over go to the

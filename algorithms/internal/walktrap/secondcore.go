@@ -8,9 +8,9 @@ import (
 	"gonum.org/v1/gonum/floats"
 )
 
-// A helper lends a second core to sums and dot products. They come one at a time and last a few microseconds, which is
-// less than it takes to wake a goroutine, so the helper polls for them. It leaves when none has come for a while.
-type helper struct {
+// A secondCore is a goroutine that does half of sums and dot products. They come one at a time and last a few microseconds, which is
+// less than it takes to wake a goroutine, so it polls for them. It leaves when none has come for a while.
+type secondCore struct {
 	allowed bool
 	present atomic.Bool
 
@@ -32,7 +32,7 @@ const (
 )
 
 // split does both halves of some work on n entries, and adds their sums. The result is the same whether or not help came.
-func (h *helper) split(n int, work stretch) float64 {
+func (h *secondCore) split(n int, work stretch) float64 {
 	const fewest = 512 // below this, handing over costs what it saves
 	if !h.allowed || n < fewest {
 		return work(0, n/2) + work(n/2, n)
@@ -53,7 +53,7 @@ func (h *helper) split(n int, work stretch) float64 {
 	return first + h.sum
 }
 
-func (h *helper) serve() {
+func (h *secondCore) serve() {
 	const mostPolls = 1 << 19 // about half a millisecond
 	for polls := 1; polls < mostPolls; polls++ {
 		if h.state.Load() == offered && h.state.CompareAndSwap(offered, taken) {
@@ -72,7 +72,7 @@ func yieldNowAndThen(polls int) {
 }
 
 // dot returns the dot product of x with a dense vector.
-func (h *helper) dot(x vector, dense []float64) float64 {
+func (h *secondCore) dot(x vector, dense []float64) float64 {
 	return h.split(len(x.values), func(from, to int) float64 {
 		if x.dense() {
 			return denseDot(x.values[from:to], dense[from:to])
@@ -82,7 +82,7 @@ func (h *helper) dot(x vector, dense []float64) float64 {
 }
 
 // add adds x to a dense vector.
-func (h *helper) add(x vector, dense []float64) {
+func (h *secondCore) add(x vector, dense []float64) {
 	h.split(len(x.values), func(from, to int) float64 {
 		if x.dense() {
 			floats.Add(dense[from:to], x.values[from:to])
@@ -93,7 +93,7 @@ func (h *helper) add(x vector, dense []float64) {
 	})
 }
 
-func (h *helper) clear(dense []float64) {
+func (h *secondCore) clear(dense []float64) {
 	h.split(len(dense), func(from, to int) float64 {
 		clear(dense[from:to])
 		return 0

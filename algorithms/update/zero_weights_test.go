@@ -1,4 +1,4 @@
-package algorithms_test
+package update_test
 
 import (
 	"context"

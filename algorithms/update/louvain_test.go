@@ -1,4 +1,4 @@
-package algorithms_test
+package update_test
 
 import (
 	"math/rand/v2"
@@ -12,7 +12,7 @@ import (
 	"github.com/cgdb/cgdb/algorithms/update"
 )
 
-func TestFollowLouvainKeepsUpWithFreshRunsUnderAnyOptions(t *testing.T) {
+func TestLouvainUpdateKeepsUpWithFreshRunsUnderAnyOptions(t *testing.T) {
 	const n = 300
 	for name, o := range map[string]algorithms.LouvainOptions{
 		"plain": {}, "directed": {}, "high resolution": {Resolution: 3}, "cpm": {Objective: algorithms.CPM, Resolution: 0.1},
@@ -37,13 +37,13 @@ func TestFollowLouvainKeepsUpWithFreshRunsUnderAnyOptions(t *testing.T) {
 			if i%500 != 499 {
 				continue
 			}
-			g, followed := f.Partition()
+			g, updated := f.Partition()
 			fresh, err := algorithms.Louvain(t.Context(), g, o)
 			if err != nil {
 				t.Fatal(err)
 			}
-			if short := quality(g, fresh.Partition, o) - quality(g, followed, o); short > 0.015 || metric.Disconnected(g, followed) > 0 {
-				t.Errorf("%s: after %d edges it is %.4f short, with %d disconnected", name, i+1, short, metric.Disconnected(g, followed))
+			if short := quality(g, fresh.Partition, o) - quality(g, updated, o); short > 0.015 || metric.Disconnected(g, updated) > 0 {
+				t.Errorf("%s: after %d edges it is %.4f short, with %d disconnected", name, i+1, short, metric.Disconnected(g, updated))
 			}
 		}
 		if f.FullRuns > 0 {
@@ -65,7 +65,7 @@ func quality(g *graph.Graph, p []uint32, o algorithms.LouvainOptions) float64 {
 	return metric.Modularity(g, p, 0, 0) - o.Resolution*pairs/strength
 }
 
-func TestFollowLouvainAtAnyScaleOfWeights(t *testing.T) {
+func TestLouvainUpdateAtAnyScaleOfWeights(t *testing.T) {
 	for _, scale := range []float64{1e-200, 1, 1e200} {
 		f := updatetest.New(t, graphtest.Parse(t, graphtest.Weighted(graphtest.Bridge, scale)), update.Leiden(algorithms.LouvainOptions{}))
 		for _, step := range []struct {
@@ -82,7 +82,7 @@ func TestFollowLouvainAtAnyScaleOfWeights(t *testing.T) {
 	}
 }
 
-func TestFollowLouvainGivesWayToAFullRunPastItsBudget(t *testing.T) {
+func TestLouvainUpdateGivesWayToAFullRunPastItsBudget(t *testing.T) {
 	f := updatetest.New(t, graphtest.Parse(t, graphtest.Karate), update.Louvain(algorithms.LouvainOptions{}))
 	f.Clustering.Budget = 40
 	f.AddEdge(0, 33, 5)
@@ -92,7 +92,7 @@ func TestFollowLouvainGivesWayToAFullRunPastItsBudget(t *testing.T) {
 	}
 }
 
-func TestFollowLouvainReadsOnlyNearTheChange(t *testing.T) {
+func TestLouvainUpdateReadsOnlyNearTheChange(t *testing.T) {
 	const groups, size, hub, inserts = 20, 200, 0, 20
 	g, _ := graphtest.Planted(t, 1, groups, size, 8, 1)
 	f := updatetest.New(t, g, update.Louvain(algorithms.LouvainOptions{}))
