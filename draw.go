@@ -30,7 +30,7 @@ type DrawOptions struct {
 }
 
 // Check finds what is wrong with the options and the path, whatever the database holds. [DB.Draw] does so too.
-func (o DrawOptions) Check(path string) error { return (*picture.Options)(&o).Settle(path) }
+func (o DrawOptions) Check(path string) error { return (*picture.Options)(&o).Resolve(path) }
 
 // DrawSummary tells what a picture leaves out, how to read it, and whether its labels are out of date.
 type DrawSummary struct{ Notes []string }

@@ -80,12 +80,12 @@ func (m *Manager) algorithm(name string) *runner.Algorithm {
 }
 
 // Begin must be called at the start of every write transaction.
-func (m *Manager) Begin(tx *storage.Tx) { stored.Watch(tx) }
+func (m *Manager) Begin(tx *storage.Tx) { stored.TrackChanges(tx) }
 
 // BeforeCommit must be called last in every write transaction. It updates the live clusterings and logs the changes
 // for the others. After an error the transaction must be rolled back.
 func (m *Manager) BeforeCommit(ctx context.Context, tx *storage.Tx) error {
-	return stored.Settle(ctx, tx, func(c *stored.Clustering) error {
+	return stored.BeforeCommit(ctx, tx, func(c *stored.Clustering) error {
 		return clustering.UpdateLive(ctx, tx, c, m.algorithm)
 	})
 }

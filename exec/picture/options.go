@@ -27,16 +27,28 @@ type Options struct {
 	Stdout     io.Writer
 }
 
+const (
+	defaultHops     = 2
+	defaultMaxNodes = 5000
+	defaultWidth    = 1200
+	defaultPNGWidth = 1800
+)
+
 // titles gives each kind its default title.
 var titles = map[string]string{
 	"network": "Communities", "dendrogram": "Dendrogram", "sizes": "Community sizes", "profile": "Community profile",
 }
 
-// Settle fills in the defaults, and checks all that needs no data.
-func (o *Options) Settle(path string) error {
+// Resolve fills in the defaults, and checks all that needs no data.
+func (o *Options) Resolve(path string) error {
 	o.Format = strings.ToLower(cmp.Or(o.Format, strings.TrimPrefix(filepath.Ext(path), ".")))
-	o.Kind, o.Hops, o.MaxNodes = cmp.Or(o.Kind, "network"), cmp.Or(o.Hops, 2), cmp.Or(o.MaxNodes, 5000)
-	o.Width = cmp.Or(o.Width, map[string]int{"png": 1800}[o.Format], 1200)
+	o.Kind = cmp.Or(o.Kind, "network")
+	o.Hops = cmp.Or(o.Hops, defaultHops)
+	o.MaxNodes = cmp.Or(o.MaxNodes, defaultMaxNodes)
+	if o.Format == "png" {
+		o.Width = cmp.Or(o.Width, defaultPNGWidth)
+	}
+	o.Width = cmp.Or(o.Width, defaultWidth)
 	o.Title = cmp.Or(o.Title, titles[o.Kind])
 	switch {
 	case !slices.Contains(view.Formats(), o.Format):

@@ -23,39 +23,45 @@ type district struct {
 }
 
 // arrange places the districts by the edges between them, and then the nodes inside each.
-func (b *builder) arrange(ctx context.Context, ties []layout.Link) error {
+func (b *sceneBuilder) arrange(ctx context.Context, links []layout.Link) error {
 	of, count := b.assignDistricts()
-	districts, local := make([]district, count), make([]int, len(b.Nodes))
+	districts := make([]district, count)
+	local := make([]int, len(b.Nodes))
 	// Few nodes get room for their names.
-	room, highest := min(max(18/math.Sqrt(float64(len(b.Nodes))), 0.12), 1.9), 1
+	room := min(max(18/math.Sqrt(float64(len(b.Nodes))), 0.12), 1.9)
+	// A radius grows from this least one with the root of the share of the highest degree.
 	least := 0.5 + min(16/float64(len(b.Nodes)), 0.5)
+	highest := 1
 	for _, n := range b.Nodes {
 		highest = max(highest, n.Degree)
 	}
 	for i := range b.Nodes {
 		n, d := &b.Nodes[i], &districts[of[i]]
 		if b.Coarse {
-			room, highest = 0.9, max(b.Graph.Degree(b.Groups[of[i]].members[0]), 1)
+			room = 0.9
+			highest = max(b.Graph.Degree(b.Groups[of[i]].members[0]), 1)
 		}
 		n.R = coordinate(least + (1.6-least)*math.Sqrt(min(float64(n.Degree)/float64(highest), 1)))
-		local[i], d.nodes = len(d.nodes), append(d.nodes, i)
+		local[i] = len(d.nodes)
+		d.nodes = append(d.nodes, i)
 		d.problem.Radii = append(d.problem.Radii, float64(n.R)+room)
 	}
 	for edge := range slices.Chunk(b.Edges, 2) {
 		if a, z := edge[0], edge[1]; of[a] == of[z] {
 			districts[of[a]].problem.Links = append(districts[of[a]].problem.Links, layout.Link{A: local[a], B: local[z], Weight: 1})
 		} else {
-			ties = append(ties, layout.Link{A: of[a], B: of[z], Weight: 1})
+			links = append(links, layout.Link{A: of[a], B: of[z], Weight: 1})
 		}
 	}
-	b.placeDistricts(districts, ties, room)
+	b.placeDistricts(districts, links, room)
 	pulls := b.pulls(districts, of)
 	err := parallel.For(ctx, parallel.Workers(0), len(districts), func(_, k int) error {
 		d := &districts[k]
 		for _, i := range d.nodes {
 			d.problem.Pulls = append(d.problem.Pulls, pulls[i])
 		}
-		places, scale := d.problem.Solve(), 1.0
+		places := d.problem.Solve()
+		scale := 1.0
 		if b.Coarse && len(places) > 0 {
 			scale = d.radius / (d.problem.Radius() + slices.Max(d.problem.Radii))
 		}
@@ -72,7 +78,7 @@ func (b *builder) arrange(ctx context.Context, ties []layout.Link) error {
 
 // assignDistricts gives each group the district of its own number. A node in no group goes with the nearest one
 // that is in some, and those that reach none share a last district.
-func (b *builder) assignDistricts() (of []int, count int) {
+func (b *sceneBuilder) assignDistricts() (of []int, count int) {
 	of = make([]int, len(b.Nodes))
 	var queue []int32
 	for i := range b.Nodes {
@@ -84,7 +90,8 @@ func (b *builder) assignDistricts() (of []int, count int) {
 	for next := 0; next < len(queue) && len(queue) < len(of); next++ {
 		for _, u := range b.Graph.Neighbors(b.Nodes[queue[next]].id) {
 			if z := b.place[u]; z != none && of[z] == none {
-				of[z], queue = of[queue[next]], append(queue, z)
+				of[z] = of[queue[next]]
+				queue = append(queue, z)
 			}
 		}
 	}
@@ -96,7 +103,7 @@ func (b *builder) assignDistricts() (of []int, count int) {
 	return of, len(b.Groups) + 1
 }
 
-func (b *builder) placeDistricts(districts []district, ties []layout.Link, room float64) {
+func (b *sceneBuilder) placeDistricts(districts []district, links []layout.Link, room float64) {
 	top := layout.Problem{Density: 0.85, Aspect: sceneWidth / sceneHeight}
 	var used []*district
 	number := make([]int, len(districts))
@@ -115,16 +122,18 @@ func (b *builder) placeDistricts(districts []district, ties []layout.Link, room 
 		default:
 			continue
 		}
-		number[k], used = len(used), append(used, d)
+		number[k] = len(used)
+		used = append(used, d)
 		top.Radii = append(top.Radii, d.radius+gap)
 	}
 	merged := map[[2]int]int{}
-	for _, tie := range ties {
-		pair := [2]int{min(number[tie.A], number[tie.B]), max(number[tie.A], number[tie.B])}
+	for _, link := range links {
+		pair := [2]int{min(number[link.A], number[link.B]), max(number[link.A], number[link.B])}
 		if _, known := merged[pair]; !known {
-			merged[pair], top.Links = len(top.Links), append(top.Links, layout.Link{A: pair[0], B: pair[1]})
+			merged[pair] = len(top.Links)
+			top.Links = append(top.Links, layout.Link{A: pair[0], B: pair[1]})
 		}
-		top.Links[merged[pair]].Weight += tie.Weight
+		top.Links[merged[pair]].Weight += link.Weight
 	}
 	if len(used) == 1 && !b.Coarse {
 		used[0].problem.Aspect, used[0].problem.Density = top.Aspect, 0.25
@@ -135,7 +144,7 @@ func (b *builder) placeDistricts(districts []district, ties []layout.Link, room 
 }
 
 // pulls leans each node toward the districts that its edges lead to.
-func (b *builder) pulls(districts []district, of []int) []point {
+func (b *sceneBuilder) pulls(districts []district, of []int) []point {
 	pulls, degrees := make([]point, len(b.Nodes)), make([]float64, len(b.Nodes))
 	for edge := range slices.Chunk(b.Edges, 2) {
 		a, z := edge[0], edge[1]
@@ -156,7 +165,7 @@ func (b *builder) pulls(districts []district, of []int) []point {
 }
 
 // fit scales everything into the scene's box, and gives each group its disc and outline.
-func (b *builder) fit(districts []district) {
+func (b *sceneBuilder) fit(districts []district) {
 	var discs []*disc
 	for i := range b.Nodes {
 		discs = append(discs, &b.Nodes[i].disc)
@@ -181,7 +190,8 @@ func (b *builder) fit(districts []district) {
 		} else if !b.Coarse {
 			reach = b.Margin + 1
 		}
-		low.X, low.Y, high.X, high.Y = min(low.X, d.X-reach), min(low.Y, d.Y-reach), max(high.X, d.X+reach), max(high.Y, d.Y+reach)
+		low.X, low.Y = min(low.X, d.X-reach), min(low.Y, d.Y-reach)
+		high.X, high.Y = max(high.X, d.X+reach), max(high.Y, d.Y+reach)
 	}
 	scale := min(sceneWidth/(high.X-low.X), sceneHeight/(high.Y-low.Y))
 	if !b.Coarse {
@@ -197,7 +207,7 @@ func (b *builder) fit(districts []district) {
 }
 
 // outline draws a hull around the nodes of each group. With few groups it takes in those that are drawn in another.
-func (b *builder) outline() {
+func (b *sceneBuilder) outline() {
 	points := make([][]point, len(b.Groups))
 	for _, n := range b.Nodes {
 		for k, g := range n.Groups {

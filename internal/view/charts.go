@@ -147,7 +147,7 @@ func paintBars(c canvas, labels []string, heights []int, across, up string) {
 // communities of the first clustering as dots.
 func Profile(ctx context.Context, s Subject, best []layout.Point) (*Picture, error) {
 	const mostDots = 5000
-	clustering, gauge := &s.Clusterings[0], newGauge(s.Graph, volumeOf(s.Graph))
+	clustering, gauge := &s.Clusterings[0], newSetMeasurer(s.Graph, volumeOf(s.Graph))
 	order := largestFirst(clustering)
 	var dots []point
 	var notes []string

@@ -12,11 +12,18 @@ import (
 
 // This file has the steps that only a coarse scene takes.
 
+// The discs share about membersInAll nodes by their sizes, within bounds for each.
+const (
+	membersInAll               = 15_000
+	fewestMembers, mostMembers = 16, 120
+)
+
 // chooseMembers picks the nodes that each disc opens to.
-func (b *builder) chooseMembers() {
+func (b *sceneBuilder) chooseMembers() {
 	covered := make([]bool, b.Graph.N())
 	for i, g := range b.Groups {
-		taken, each := 0, min(max(int(15_000*float64(g.Size)/float64(b.Graph.N())), 16), 120)
+		each := min(max(int(membersInAll*float64(g.Size)/float64(b.Graph.N())), fewestMembers), mostMembers)
+		taken := 0
 		for _, v := range g.members {
 			covered[v] = true
 			if !b.Still && taken < each && b.place[v] == none {
@@ -36,7 +43,7 @@ func (b *builder) chooseMembers() {
 }
 
 // homes gives each of the graph's nodes a number one above its largest group's. It is small, to stay in the cache.
-func (b *builder) homes() []uint16 {
+func (b *sceneBuilder) homes() []uint16 {
 	home := make([]uint16, b.Graph.N())
 	for i, g := range slices.Backward(b.Groups) {
 		for _, v := range g.members {
@@ -46,8 +53,8 @@ func (b *builder) homes() []uint16 {
 	return home
 }
 
-// strongestTies adds up the edges from a group to each other, and returns the heaviest sums first.
-func (b *builder) strongestTies(i int, home []uint16) (ties []layout.Link) {
+// strongestLinks adds up the edges from a group to each other, and returns the heaviest sums first.
+func (b *sceneBuilder) strongestLinks(i int, home []uint16) (links []layout.Link) {
 	weights := make([]float64, len(b.Groups)+1)
 	for _, v := range b.Groups[i].members {
 		for arc := b.Graph.Offsets[v]; arc < b.Graph.Offsets[v+1]; arc++ {
@@ -55,33 +62,35 @@ func (b *builder) strongestTies(i int, home []uint16) (ties []layout.Link) {
 		}
 	}
 	weights[0], weights[i+1] = 0, 0
-	for len(ties) < tiesEach && slices.Max(weights) > 0 {
+	for len(links) < linksEach && slices.Max(weights) > 0 {
 		other := slices.Index(weights, slices.Max(weights)) - 1
-		ties = append(ties, layout.Link{A: min(i, other), B: max(i, other), Weight: weights[other+1]})
+		links = append(links, layout.Link{A: min(i, other), B: max(i, other), Weight: weights[other+1]})
 		weights[other+1] = 0
 	}
-	return ties
+	return links
 }
 
-// ties returns up to so many of each group's strongest ties, with none twice.
-func (b *builder) ties(each int) (ties []layout.Link) {
+// mainLinks returns up to so many of each group's strongest links, with none twice.
+func (b *sceneBuilder) mainLinks(each int) (mainLinks []layout.Link) {
 	for _, g := range b.Groups {
-		ties = append(ties, g.ties[:min(each, len(g.ties))]...)
+		mainLinks = append(mainLinks, g.links[:min(each, len(g.links))]...)
 	}
 	order := func(a, b layout.Link) int { return cmp.Or(a.A-b.A, a.B-b.B) }
-	slices.SortStableFunc(ties, order)
-	return slices.CompactFunc(ties, func(a, b layout.Link) bool { return order(a, b) == 0 })
+	slices.SortStableFunc(mainLinks, order)
+	return slices.CompactFunc(mainLinks, func(a, b layout.Link) bool { return order(a, b) == 0 })
 }
 
 // chooseLinks draws fewer and thinner links as there are more groups.
-func (b *builder) chooseLinks() {
-	each := min(max(300/len(b.Groups), 1), tiesEach)
-	ties, heaviest, ink := b.ties(each), 0.0, 0.0
-	for _, tie := range ties {
-		heaviest, ink = max(heaviest, math.Sqrt(tie.Weight)), ink+math.Sqrt(tie.Weight)
+func (b *sceneBuilder) chooseLinks() {
+	each := min(max(300/len(b.Groups), 1), linksEach)
+	links := b.mainLinks(each)
+	var heaviest, ink float64
+	for _, link := range links {
+		heaviest = max(heaviest, math.Sqrt(link.Weight))
+		ink += math.Sqrt(link.Weight)
 	}
-	for _, tie := range ties {
-		b.Links = append(b.Links, link{tie.A, tie.B, coordinate(max(0.3, min(8/heaviest, 280/ink)*math.Sqrt(tie.Weight)))})
+	for _, link := range links {
+		b.Links = append(b.Links, drawnLink{link.A, link.B, coordinate(max(0.3, min(8/heaviest, 280/ink)*math.Sqrt(link.Weight)))})
 	}
 	b.note("Each disc is a community, with an area that follows its size. Lines show only each one's %s.",
 		strings.TrimPrefix(diag.Count(each, "strongest link"), "1 "))

@@ -17,7 +17,8 @@ type Focus struct {
 
 // Around returns the nodes within some hops of the centres, nearest first.
 func Around(g *graph.Graph, centres []uint32, hops int) []uint32 {
-	found, seen := slices.Clone(centres), make([]bool, g.N())
+	found := slices.Clone(centres)
+	seen := make([]bool, g.N())
 	for _, v := range centres {
 		seen[v] = true
 	}
@@ -26,7 +27,8 @@ func Around(g *graph.Graph, centres []uint32, hops int) []uint32 {
 		for _, v := range found[from:to] {
 			for _, u := range g.Neighbors(v) {
 				if !seen[u] {
-					found, seen[u] = append(found, u), true
+					found = append(found, u)
+					seen[u] = true
 				}
 			}
 		}

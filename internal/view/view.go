@@ -1,8 +1,12 @@
-// Package view draws communities.
+// Package view draws communities. It knows nothing of the database: it is given a [Subject], and makes a [Picture].
 //
-// [Network] chooses what to show of a graph (scene.go, coarse.go), places it (arrange.go) and colours it (colour.go). A page
-// gets the scenes as JSON, for its own script to draw (page.go, page/). Still pictures, and the charts (charts.go,
-// tree.go), are painted on a canvas, of which there is one for SVG and one for PNG.
+// [Network] (network.go) chooses what to show of a graph, or of the part in focus (focus.go). A large graph gets a disc
+// for each community (coarse.go). The communities are measured (conductance.go), placed (arrange.go, package layout) and
+// coloured (colour.go), which gives a scene (scene.go). The charts are [Sizes] and [Profile] (charts.go), and the
+// [Dendrogram] (dendrogram.go) of a [Tree] (tree.go).
+//
+// A page gets its scenes as JSON, for its own script to draw (page.go, page/). Otherwise a scene (paint.go) or a chart
+// is painted on a canvas (canvas.go), of which there is one for SVG (svg.go) and one for PNG (raster.go).
 package view
 
 import (

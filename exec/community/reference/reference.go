@@ -99,7 +99,8 @@ func (page *writer) mention(name string, options []proc.Param) (own []proc.Param
 			return slices.ContainsFunc(group, func(other proc.Param) bool { return o.Name == other.Name && o.Summary == other.Summary })
 		})
 		if len(options)-len(rest) == len(group) {
-			groups, options = append(groups, words), rest
+			groups = append(groups, words)
+			options = rest
 		}
 	}
 	take("the shared options", option.Params(option.Shared))

@@ -88,7 +88,7 @@ func (a *Algorithm) CheckLive(call *proc.Call, d stored.Definition) error {
 }
 
 func cannotBeLive(whyNot string) error {
-	return diag.New(diag.Argument, "", "the clustering cannot be live: %s, so every commit would rerun it in full", whyNot).
+	return diag.New(diag.Argument, "", "the clustering cannot be live: %s, so every commit would need a full run", whyNot).
 		WithHint("call recluster when you want fresh labels, or choose an incremental algorithm such as leiden")
 }
 

@@ -47,7 +47,7 @@ func (c *Clustering) noteChanges(ctx context.Context) error {
 	} else {
 		err = d.compareTouched(changes)
 	}
-	c.Logged += int64(len(c.fresh.links) + len(c.fresh.nodes))
+	c.Logged += int64(len(c.unlogged.edges) + len(c.unlogged.nodes))
 	return err
 }
 
@@ -107,7 +107,7 @@ func (d *comparison) compareAll(ctx context.Context) error {
 func (d *comparison) compareRel(r storage.Rel, had, has bool) {
 	if had != has || has && math.Float64bits(d.before.StatedWeight(r)) != math.Float64bits(d.now.StatedWeight(r)) {
 		d.Pending++
-		d.noteLink(r.Source, r.Target)
+		d.noteEdge(r.Source, r.Target)
 	}
 }
 
@@ -126,18 +126,18 @@ func (d *comparison) compareNode(node uint32) error {
 		d.departed = append(d.departed, node)
 	}
 	if had && has && slices.ContainsFunc(d.inputs, differs) {
-		d.lose()
+		d.loseLog()
 	} else if had == has && !edited {
 		return nil
 	}
 	d.Pending++
-	if d.take() {
-		d.fresh.nodes = append(d.fresh.nodes, node)
+	if d.reserve() {
+		d.unlogged.nodes = append(d.unlogged.nodes, node)
 	}
 	// A node that enters or leaves by its labels takes along relationships that were not touched themselves.
-	if had != has && d.earlier.NodeExists(node) && d.tx.NodeExists(node) && !d.Lost {
+	if had != has && d.earlier.NodeExists(node) && d.tx.NodeExists(node) && !d.LogLost {
 		for _, neighbor := range d.now.Neighbors(d.before.Neighbors([]uint32{node}, node), node) {
-			d.noteLink(node, neighbor)
+			d.noteEdge(node, neighbor)
 		}
 	}
 	return nil
@@ -160,23 +160,27 @@ func (d *comparison) checkLabel(node uint32, edited bool) error {
 	return err.WithHint("CALL clustering.drop(%s, {keepLabels: true}) makes it a plain property", value.String(d.Property))
 }
 
-func (d *comparison) noteLink(a, b uint32) {
+func (d *comparison) noteEdge(a, b uint32) {
 	u, v := min(a, b), max(a, b)
-	if last := len(d.fresh.links) - 1; last >= 0 && d.fresh.links[last].U == u && d.fresh.links[last].V == v {
+	if last := len(d.unlogged.edges) - 1; last >= 0 && d.unlogged.edges[last].U == u && d.unlogged.edges[last].V == v {
 		return
 	}
-	if d.take() {
-		d.fresh.links = append(d.fresh.links, incremental.EdgeChange{U: u, V: v, Before: d.before.Link(u, v)})
+	if d.reserve() {
+		d.unlogged.edges = append(d.unlogged.edges, incremental.EdgeChange{U: u, V: v, Before: d.before.Link(u, v)})
 	}
 }
 
-// take makes room for one item in the log, or gives the log up.
-func (d *comparison) take() bool {
+// reserve makes room for one item in the log, or gives the log up.
+func (d *comparison) reserve() bool {
 	d.room--
 	if d.room < 0 {
-		d.lose()
+		d.loseLog()
 	}
-	return !d.Lost
+	return !d.LogLost
 }
 
-func (c *Clustering) lose() { c.Lost, c.fresh = true, notes{} }
+// loseLog gives up the log, so that the next update is a full run.
+func (c *Clustering) loseLog() {
+	c.LogLost = true
+	c.unlogged = logItems{}
+}

@@ -29,13 +29,14 @@ func Check(ctx context.Context, tx *storage.Tx) error {
 func (c *Clustering) check(ctx context.Context) error {
 	latest, view := c.open()
 	noted := c.readLog()
-	if behind := c.Lost || len(noted.links)+len(noted.nodes) > 0; behind != (c.Pending > 0) || behind && c.Live {
+	if behind := c.LogLost || len(noted.edges)+len(noted.nodes) > 0; behind != (c.Pending > 0) || behind && c.Live {
 		return fmt.Errorf("its log does not match its %d pending changes", c.Pending)
 	}
-	if c.Lost {
+	if c.LogLost {
 		return nil // nothing says how the graph has changed, and the next update starts afresh
 	}
-	labelled, key := make([]bool, view.Limit()), c.key()
+	labelled := make([]bool, view.Limit())
+	key := c.key()
 	isNoted := func(node uint32) bool {
 		_, found := slices.BinarySearch(noted.nodes, node)
 		return found

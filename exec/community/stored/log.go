@@ -10,39 +10,47 @@ import (
 	"github.com/cgdb/cgdb/storage"
 )
 
-// logArray has an entry of notes for each transaction that has changed the subgraph since the latest version.
+// logArray has an entry of items for each transaction that has changed the subgraph since the latest version.
 const logArray = "log"
 
-// notes says where the subgraph has changed. What is there now can be read from the graph, and what a node had from
-// the latest version, so only a link needs its old state.
-type notes struct {
-	links []incremental.EdgeChange
+// logItems says where the subgraph has changed. What is there now can be read from the graph, and what a node had from
+// the latest version, so only an edge needs its old state.
+type logItems struct {
+	edges []incremental.EdgeChange
 	nodes []uint32
 }
 
 // logLimit is the most items that a log may hold. An update costs about 100 times as much for a change as a full run
 // does for a relationship. On a small graph both are quick, so updates, which move fewer labels, get more room.
 func logLimit(tx *storage.Tx) int64 {
+	const (
+		least                 = 64
+		smallShare, smallRoom = 4, 20_000 // a small graph may log a quarter of its size, up to about this many items
+		updateCost            = 100
+	)
 	size := int64(tx.RelCount() + tx.NodeCount())
-	return 64 + min(size/4, 20_000+size/100)
+	return least + min(size/smallShare, smallRoom+size/updateCost)
 }
 
 // arcBudget is the most arcs that an update may read, as a few changes can still set off a lot of work. It reads an
 // arc for about four times what a full run does, and each relationship is two, so this allows twice a full run's time.
-func arcBudget(tx *storage.Tx) int { return 2_000_000 + tx.RelCount() }
+func arcBudget(tx *storage.Tx) int {
+	const least = 2_000_000 // reading this many is quick, however small the graph
+	return least + tx.RelCount()
+}
 
 func (c *Clustering) saveLog() {
 	log := c.array(logArray)
 	switch {
-	case c.Lost:
+	case c.LogLost:
 		c.dropLog()
-	case len(c.fresh.links)+len(c.fresh.nodes) > 0:
-		b := varint.Append(varint.Append(nil, uint32(len(c.fresh.nodes))), c.fresh.nodes...)
-		b = varint.Append(b, uint32(len(c.fresh.links)))
-		for _, link := range c.fresh.links {
-			b = varint.Append(b, link.U, link.V)
-			if link.Before.Present {
-				b = varint.AppendFloats(append(b, 1), link.Before.Weight, link.Before.Forward)
+	case len(c.unlogged.edges)+len(c.unlogged.nodes) > 0:
+		b := varint.Append(varint.Append(nil, uint32(len(c.unlogged.nodes))), c.unlogged.nodes...)
+		b = varint.Append(b, uint32(len(c.unlogged.edges)))
+		for _, edge := range c.unlogged.edges {
+			b = varint.Append(b, edge.U, edge.V)
+			if edge.Before.Present {
+				b = varint.AppendFloats(append(b, 1), edge.Before.Weight, edge.Before.Forward)
 			} else {
 				b = append(b, 0)
 			}
@@ -52,7 +60,7 @@ func (c *Clustering) saveLog() {
 }
 
 func (c *Clustering) dropLog() {
-	c.fresh = (notes{})
+	c.unlogged = logItems{}
 	if c.array(logArray).Len() > 0 {
 		c.tx.DropTables(c.prefix() + logArray)
 	}
@@ -61,39 +69,40 @@ func (c *Clustering) dropLog() {
 // clearPending notes that the latest version is up to date.
 func (c *Clustering) clearPending() {
 	c.dropLog()
-	c.Pending, c.Logged, c.Lost = 0, 0, false
+	c.Pending, c.Logged, c.LogLost = 0, 0, false
 }
 
-// readLog returns each noted link and node once, in order.
-func (c *Clustering) readLog() notes {
-	var all notes
+// readLog returns each noted edge and node once, in order.
+func (c *Clustering) readLog() logItems {
+	var all logItems
 	for r := readBytes(c.array(logArray)); r.More(); {
 		for range r.Int() {
 			all.nodes = append(all.nodes, r.Uint32())
 		}
 		for range r.Int() {
-			link := incremental.EdgeChange{U: r.Uint32(), V: r.Uint32()}
+			edge := incremental.EdgeChange{U: r.Uint32(), V: r.Uint32()}
 			if r.Int() != 0 {
-				link.Before = incremental.Link{Present: true, Weight: r.Float(), Forward: r.Float()}
+				edge.Before = incremental.Link{Present: true, Weight: r.Float(), Forward: r.Float()}
 			}
-			all.links = append(all.links, link)
+			all.edges = append(all.edges, edge)
 		}
 	}
-	all.nodes, all.links = append(all.nodes, c.fresh.nodes...), append(all.links, c.fresh.links...)
+	all.nodes = append(all.nodes, c.unlogged.nodes...)
+	all.edges = append(all.edges, c.unlogged.edges...)
 	slices.Sort(all.nodes)
-	// The first note of a link has its state at the latest version.
-	slices.SortStableFunc(all.links, func(a, b incremental.EdgeChange) int { return cmp.Or(cmp.Compare(a.U, b.U), cmp.Compare(a.V, b.V)) })
-	all.links = slices.CompactFunc(all.links, func(a, b incremental.EdgeChange) bool { return a.U == b.U && a.V == b.V })
+	// The first item for an edge has its state at the latest version.
+	slices.SortStableFunc(all.edges, func(a, b incremental.EdgeChange) int { return cmp.Or(cmp.Compare(a.U, b.U), cmp.Compare(a.V, b.V)) })
+	all.edges = slices.CompactFunc(all.edges, func(a, b incremental.EdgeChange) bool { return a.U == b.U && a.V == b.V })
 	all.nodes = slices.Compact(all.nodes)
 	return all
 }
 
 // netChange compares the noted places with the latest version.
-func (c *Clustering) netChange(noted notes, latest *incremental.Clustering, view *subgraph.View) (change incremental.Change) {
-	for _, link := range noted.links {
-		link.After = view.Link(link.U, link.V)
-		if link.After != link.Before {
-			change.Edges = append(change.Edges, link)
+func (c *Clustering) netChange(noted logItems, latest *incremental.Clustering, view *subgraph.View) (change incremental.Change) {
+	for _, edge := range noted.edges {
+		edge.After = view.Link(edge.U, edge.V)
+		if edge.After != edge.Before {
+			change.Edges = append(change.Edges, edge)
 		}
 	}
 	key := c.key()

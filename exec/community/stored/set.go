@@ -105,8 +105,8 @@ func Read(ctx context.Context, tx *storage.Tx) (*Set, error) {
 	return set, tx.Err()
 }
 
-// Watch starts noting the transaction's changes, if there is a clustering that needs them.
-func Watch(tx *storage.Tx) {
+// TrackChanges starts noting the transaction's changes, if there is a clustering that needs them.
+func TrackChanges(tx *storage.Tx) {
 	// Past this many, comparing the whole graph before and after costs little beside the changes themselves.
 	const least, share = 4096, 32
 	if tx.Array(register).Len() > 0 {
@@ -128,12 +128,12 @@ func Edit(ctx context.Context, tx *storage.Tx, edit func(*Set) error) error {
 		return err
 	}
 	set.save()
-	Watch(tx)
+	TrackChanges(tx)
 	return tx.Err()
 }
 
-// Settle ends a transaction's work: it updates each live clustering, and logs the changes for the others.
-func Settle(ctx context.Context, tx *storage.Tx, update func(*Clustering) error) error {
+// BeforeCommit ends a transaction's work: it updates each live clustering, and logs the changes for the others.
+func BeforeCommit(ctx context.Context, tx *storage.Tx, update func(*Clustering) error) error {
 	if tx.Array(register).Len() == 0 {
 		return nil
 	}
@@ -155,19 +155,19 @@ func Settle(ctx context.Context, tx *storage.Tx, update func(*Clustering) error)
 	return tx.Err()
 }
 
-// outdateReaders counts the labels that c has written as pending changes of the clusterings that take them as input.
-func (s *Set) outdateReaders(c *Clustering) {
+// markDependentsStale counts the labels that c has written as pending changes of the clusterings that take them as input.
+func (s *Set) markDependentsStale(c *Clustering) {
 	for _, reader := range s.All {
 		if c.written > 0 && slices.Contains(reader.Inputs, c.Property) {
 			reader.Pending += int64(c.written)
-			reader.lose()
+			reader.loseLog()
 		}
 	}
 }
 
 func (s *Set) save() {
 	for _, c := range s.All {
-		s.outdateReaders(c)
+		s.markDependentsStale(c)
 	}
 	for _, c := range s.All {
 		c.saveLog()
@@ -210,7 +210,7 @@ func (s *Set) Drop(ctx context.Context, c *Clustering, keepLabels bool) error {
 		if err := c.unlabelAllBut(ctx, nil); err != nil {
 			return err
 		}
-		s.outdateReaders(c)
+		s.markDependentsStale(c)
 	}
 	for entry := range uint32(slotEntries) {
 		c.setEntry(entry, value.Null)

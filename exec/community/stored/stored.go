@@ -18,7 +18,8 @@ import (
 	"github.com/cgdb/cgdb/storage"
 )
 
-// The register has a slot of three entries for each clustering. The other arrays are named after the slot.
+// The register is the array that lists the clusterings. It has a slot of three entries for each clustering.
+// The other arrays are named after the slot.
 const (
 	register = "clusterings"
 
@@ -35,9 +36,9 @@ type Status struct {
 	Version int64
 	// Pending counts the relationships, nodes and labels that have changed since.
 	Pending int64
-	// Logged counts the items in the log. Lost means that they were too many to keep, so the next update is a full run.
-	Logged int64
-	Lost   bool
+	// Logged counts the items in the log. LogLost means that they were too many to keep, so the next update is a full run.
+	Logged  int64
+	LogLost bool
 	// The events kept are those from FirstEvent up to NextEvent, which are all that came after version Forgotten.
 	FirstEvent, NextEvent uint32
 	Forgotten             int64
@@ -50,9 +51,9 @@ type Clustering struct {
 	Property string
 	Definition
 	Status
-	tx    *storage.Tx
-	slot  uint32
-	fresh notes // the changes that are counted in Status, but not yet in the log
+	tx       *storage.Tx
+	slot     uint32
+	unlogged logItems // the changes that are counted in Status, but not yet in the log
 	// labelled is the subgraph of the latest version, which a write may be about to replace with that of Definition.
 	labelled subgraph.Selection
 	// departed holds the nodes that the transaction has taken out of the subgraph, with their labels still on them.

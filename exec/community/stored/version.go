@@ -16,12 +16,12 @@ import (
 // Update answers the pending changes, and returns how many labels moved. It makes no new version if they cancel out.
 // It returns [incremental.ErrNeedsFullRun] if they need [Clustering.Replace], as they do when update is nil.
 func (c *Clustering) Update(ctx context.Context, update func(context.Context, *incremental.Step) error) (moved int, err error) {
-	if c.Lost {
+	if c.LogLost {
 		return 0, incremental.ErrNeedsFullRun
 	}
 	latest, view := c.open()
 	noted := c.readLog()
-	if err := preload(ctx, noted.links, view); err != nil {
+	if err := preload(ctx, noted.edges, view); err != nil {
 		return 0, err
 	}
 	change := c.netChange(noted, latest, view)
@@ -43,14 +43,14 @@ func (c *Clustering) Update(ctx context.Context, update func(context.Context, *i
 	return len(outcome.Moves), c.relabel(ctx, outcome.Moves, noted.nodes, latest)
 }
 
-// preload reads the adjacency at the ends of the links on all cores. In a new process that is most of an update's cost,
+// preload reads the adjacency at the ends of the edges on all cores. In a new process that is most of an update's cost,
 // and the update itself runs on one.
-func preload(ctx context.Context, links []incremental.EdgeChange, view *subgraph.View) error {
+func preload(ctx context.Context, edges []incremental.EdgeChange, view *subgraph.View) error {
 	const perTask = 16
-	return parallel.Ranges(ctx, parallel.Workers(0), len(links), perTask, func(_, from, to int) error {
-		for _, link := range links[from:to] {
-			view.Degree(link.U)
-			view.Degree(link.V)
+	return parallel.Ranges(ctx, parallel.Workers(0), len(edges), perTask, func(_, from, to int) error {
+		for _, edge := range edges[from:to] {
+			view.Degree(edge.U)
+			view.Degree(edge.V)
 		}
 		return nil
 	})
@@ -109,7 +109,8 @@ func (c *Clustering) Replace(ctx context.Context, found incremental.Found, ids [
 		return 0, err
 	}
 	latest, _ := c.open()
-	first, wasOverlapping := c.Version == 0, c.Overlapping
+	first := c.Version == 0
+	wasOverlapping := c.Overlapping
 	var outcome incremental.Outcome
 	if first {
 		err = latest.Start(ctx, found, ids)

@@ -10,7 +10,7 @@ import (
 	"github.com/cgdb/cgdb/storage"
 )
 
-// unweightedCall is a call of a procedure that asks which nodes are linked, and not how strongly.
+// unweightedCall is a call of a procedure that asks which nodes are joined, and not how strongly.
 type unweightedCall struct {
 	*graphproc.Call
 	Graph   *graph.Graph

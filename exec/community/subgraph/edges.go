@@ -16,23 +16,23 @@ const lastPair pair = math.MaxUint64
 
 func (p pair) ends() (node, neighbor uint32) { return uint32(p >> 32), uint32(p) }
 
-// link is all that joins a node to a neighbour. A node's loops are a link to itself, whose forward is their weight.
-type link struct {
+// edge is all that joins a node to a neighbour. A node's loops are an edge to itself, whose forward is their weight.
+type edge struct {
 	pair
 	weight, forward float64
 }
 
-// side holds some nodes' relationships in one direction, added up by pair.
-type side struct {
+// oneWay holds some nodes' relationships in one direction, added up by pair.
+type oneWay struct {
 	pairs   []pair
 	weights []float64
 }
 
-// links returns the links of some nodes, which must be in increasing order, and counts the relationships that leave
-// them. The links are in order, and valid until the next call.
-func (v *View) links(nodes []uint32) (links []link, leaving int) {
-	leaving = v.readSide(&v.out, nodes, storage.Out)
-	v.readSide(&v.in, nodes, storage.In)
+// edges returns the edges of some nodes, which must be in increasing order, and counts the relationships that leave
+// them. The edges are in order, and valid until the next call.
+func (v *View) edges(nodes []uint32) (edges []edge, leaving int) {
+	leaving = v.readOneWay(&v.out, nodes, storage.Out)
+	v.readOneWay(&v.in, nodes, storage.In)
 	out, in := v.out, v.in
 	v.merged = resized(v.merged, len(out.pairs)+len(in.pairs))
 	for i, j, at := 0, 0, 0; ; at++ {
@@ -43,24 +43,24 @@ func (v *View) links(nodes []uint32) (links []link, leaving int) {
 		}
 		isOut, isIn := bit.Of(out.pairs[i] == next), bit.Of(in.pairs[j] == next)
 		forward := zeroUnless(isOut, out.weights[i])
-		l := link{next, forward + zeroUnless(isIn, in.weights[j]), forward}
-		if l.weight > math.MaxFloat64 {
-			v.checkLink(l)
+		e := edge{next, forward + zeroUnless(isIn, in.weights[j]), forward}
+		if e.weight > math.MaxFloat64 {
+			v.checkEdge(e)
 		}
-		v.merged[at], i, j = l, i+isOut, j+isIn
+		v.merged[at], i, j = e, i+isOut, j+isIn
 	}
 }
 
-func (v *View) checkLink(l link) {
-	node, neighbor := l.ends()
+func (v *View) checkEdge(e edge) {
+	node, neighbor := e.ends()
 	if node == neighbor {
-		l.weight = l.forward
+		e.weight = e.forward
 	}
-	v.checkSum(node, neighbor, l.weight)
+	v.checkSum(node, neighbor, e.weight)
 }
 
-// readSide fills s, and counts the relationships.
-func (v *View) readSide(s *side, nodes []uint32, d storage.Direction) int {
+// readOneWay fills s, and counts the relationships.
+func (v *View) readOneWay(s *oneWay, nodes []uint32, d storage.Direction) int {
 	arcs := v.readArcs(nodes, d)
 	count := len(arcs.Nodes)
 	pairs, weights := resized(s.pairs, count+1), resized(s.weights, count+1)

@@ -62,7 +62,8 @@ func NodeKey(tx *storage.Tx, property string) (storage.KeyID, error) {
 
 // ReadLabels gathers the labels of some nodes. Communities hold places in nodes.
 func ReadLabels(nodes []storage.NodeID, labelOf func(storage.NodeID) value.Value) *Labels {
-	l, numbers := &Labels{Of: make([]uint32, len(nodes))}, newNamer(len(nodes))
+	l := &Labels{Of: make([]uint32, len(nodes))}
+	numbers := newNumbering(len(nodes))
 	for v, node := range nodes {
 		switch label := labelOf(node); label.Kind() {
 		case value.KindList:
@@ -77,7 +78,8 @@ func ReadLabels(nodes []storage.NodeID, labelOf func(storage.NodeID) value.Value
 }
 
 func readLists(nodes []storage.NodeID, labelOf func(storage.NodeID) value.Value) *Labels {
-	l, numbers := &Labels{Overlapping: true}, newNamer(len(nodes))
+	l := &Labels{Overlapping: true}
+	numbers := newNumbering(len(nodes))
 	for v, node := range nodes {
 		labels := []value.Value{labelOf(node)}
 		if labels[0].Kind() == value.KindList {
@@ -99,15 +101,15 @@ func readLists(nodes []storage.NodeID, labelOf func(storage.NodeID) value.Value)
 	return l
 }
 
-// namer numbers distinct values.
-type namer struct {
+// numbering numbers distinct values.
+type numbering struct {
 	small  []uint32          // one more than the number of each small integer, which is what clusterings store
 	others map[string]uint32 // by their spelling
 }
 
-func newNamer(nodes int) namer { return namer{make([]uint32, nodes), map[string]uint32{}} }
+func newNumbering(nodes int) numbering { return numbering{make([]uint32, nodes), map[string]uint32{}} }
 
-func (n namer) number(label value.Value, names *[]value.Value) uint32 {
+func (n numbering) number(label value.Value, names *[]value.Value) uint32 {
 	key := label
 	if label.Kind() == value.KindFloat && value.Equivalent(label, value.Int(int64(label.Float()))) {
 		key = value.Int(int64(label.Float()))
@@ -122,7 +124,8 @@ func (n namer) number(label value.Value, names *[]value.Value) uint32 {
 	spelling := key.String()
 	number, met := n.others[spelling]
 	if !met {
-		number, *names = uint32(len(*names)), append(*names, label)
+		number = uint32(len(*names))
+		*names = append(*names, label)
 		n.others[spelling] = number
 	}
 	return number

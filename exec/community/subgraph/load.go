@@ -45,7 +45,8 @@ func Load(ctx context.Context, tx *storage.Tx, s Selection, concurrency int, mem
 	}
 	for range parallel.Workers(concurrency) {
 		view := Open(tx, s)
-		view.places, l.views = l.places, append(l.views, view)
+		view.places = l.places
+		l.views = append(l.views, view)
 	}
 	l.blocks = make([]block, (len(l.nodes)+storage.ChunkNodes-1)/storage.ChunkNodes)
 	if err := l.reserve(ctx, s.Directed); err != nil {
@@ -169,12 +170,12 @@ func (l *loader) fill(view *View, b *block, from, to int) error {
 		for arcs := 0; end < to && arcs < batchArcs; end++ {
 			arcs += int(l.g.Offsets[end+1])
 		}
-		links, leaving := view.links(l.nodes[from:end])
+		edges, leaving := view.edges(l.nodes[from:end])
 		b.relationships += leaving
 		if err := view.Err(); err != nil {
 			return err
 		}
-		if err := l.write(b, links, from, end); err != nil {
+		if err := l.write(b, edges, from, end); err != nil {
 			return err
 		}
 		from = end
@@ -193,34 +194,35 @@ func (l *loader) writePlain(view *View, b *block, v int) bool {
 	for i := 0; i < len(ends) && l.places != nil; i++ {
 		ends[i] = l.places[ends[i]]
 	}
-	b.end, b.relationships = b.end+len(ends), b.relationships+leaving
+	b.end += len(ends)
+	b.relationships += leaving
 	l.g.Offsets[v+1] = uint32(b.end)
 	return true
 }
 
-// write adds to a block the rows from one place up to another, given their links.
-func (l *loader) write(b *block, links []link, from, to int) error {
+// write adds to a block the rows from one place up to another, given their edges.
+func (l *loader) write(b *block, edges []edge, from, to int) error {
 	g, at, next := &l.g, b.end, 0
 	for v := from; v < to; v++ {
-		for ; next < len(links); next++ {
-			link := &links[next]
-			node, neighbor := link.ends()
+		for ; next < len(edges); next++ {
+			e := &edges[next]
+			node, neighbor := e.ends()
 			if node != l.nodes[v] {
 				break
 			}
 			if neighbor == node {
-				l.writeLoop(v, link.forward)
+				l.writeLoop(v, e.forward)
 				continue
 			}
-			if link.weight != 1 {
+			if e.weight != 1 {
 				if b.weighed == b.start && !l.makeWeights() {
 					return l.tooLarge(l.weighedSize())
 				}
 				l.weighUpTo(b, at)
-				g.Weights[at], b.weighed = link.weight, at+1
+				g.Weights[at], b.weighed = e.weight, at+1
 			}
 			if g.Forward != nil {
-				g.Forward[at] = link.forward
+				g.Forward[at] = e.forward
 			}
 			if l.places != nil {
 				neighbor = l.places[neighbor]
@@ -257,7 +259,9 @@ func (l *loader) weighUpTo(b *block, end int) {
 }
 
 func (l *loader) finish() *Loaded {
-	g, loaded, at := &l.g, &Loaded{Nodes: l.nodes}, 0
+	g := &l.g
+	loaded := &Loaded{Nodes: l.nodes}
+	at := 0
 	for i, b := range l.blocks {
 		if g.Weights != nil {
 			l.weighUpTo(&b, b.end)

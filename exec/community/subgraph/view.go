@@ -35,8 +35,8 @@ type View struct {
 	rels    []storage.Rel
 	ends    []uint32
 	arcs    storage.Arcs
-	out, in side
-	merged  []link
+	out, in oneWay
+	merged  []edge
 }
 
 // Open returns a view of tx. A name that the graph lacks selects nothing.
@@ -171,16 +171,17 @@ func (v *View) Arcs(dst []graph.Arc, node uint32) []graph.Arc {
 
 // Row is [View.Arcs] with the weight of the node's loops.
 func (v *View) Row(dst []graph.Arc, node uint32) (arcs []graph.Arc, loop float64) {
-	links, _ := v.links([]uint32{node})
-	dst = slices.Grow(dst, len(links))
-	for _, l := range links {
-		switch _, neighbor := l.ends(); {
+	edges, _ := v.edges([]uint32{node})
+	dst = slices.Grow(dst, len(edges))
+	for _, e := range edges {
+		_, neighbor := e.ends()
+		switch {
 		case neighbor == node:
-			loop = l.forward
+			loop = e.forward
 		case v.selection.Directed:
-			dst = append(dst, graph.Arc{Target: neighbor, Weight: l.weight, Forward: l.forward})
+			dst = append(dst, graph.Arc{Target: neighbor, Weight: e.weight, Forward: e.forward})
 		default:
-			dst = append(dst, graph.Arc{Target: neighbor, Weight: l.weight, Forward: l.weight / 2})
+			dst = append(dst, graph.Arc{Target: neighbor, Weight: e.weight, Forward: e.weight / 2})
 		}
 	}
 	return dst, loop

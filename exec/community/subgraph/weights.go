@@ -91,7 +91,8 @@ func (v *View) Volume() float64 {
 			for _, r := range v.rels {
 				weight += v.Weight(r)
 			}
-			nodesRead, relsRead = nodesRead+1, relsRead+len(v.rels)
+			nodesRead++
+			relsRead += len(v.rels)
 		}
 		switch {
 		case relsRead < sampleSize:

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/dustin/go-humanize"
+
 	"github.com/cgdb/cgdb/internal/diag"
 )
 
@@ -13,7 +14,7 @@ const (
 	legendLeft = pageMargin + sceneWidth + 30
 	legendRows = 26
 	mostNames  = 120 // a picture with more nodes names only its communities
-	slicesMost = 8
+	mostSlices = 8
 )
 
 var sceneCorner = at(pageMargin, headingHeight+14)
@@ -73,7 +74,7 @@ func (s *scene) paintNodes(c canvas) {
 	}
 	for _, n := range s.Nodes {
 		colours := []colour{grey}
-		for k, g := range n.Groups[:min(len(n.Groups), slicesMost)] {
+		for k, g := range n.Groups[:min(len(n.Groups), mostSlices)] {
 			colours = append(colours[:k], s.Groups[g].Colour)
 		}
 		if n.Focus {
@@ -83,8 +84,8 @@ func (s *scene) paintNodes(c canvas) {
 	}
 }
 
-// namer writes names where nothing else is.
-type namer struct {
+// nameWriter writes names where nothing else is.
+type nameWriter struct {
 	canvas
 	taken []box
 }
@@ -96,7 +97,7 @@ func (b box) overlaps(o box) bool {
 }
 
 // write tries each side of a disc.
-func (n *namer) write(text string, centre point, radius float64, f font, sides ...point) {
+func (n *nameWriter) write(text string, centre point, radius float64, f font, sides ...point) {
 	text = shorten(text, f.size, 150)
 	half := at(textWidth(text, f.size)/2, 0.42*f.size)
 	for _, side := range sides {
@@ -111,7 +112,8 @@ func (n *namer) write(text string, centre point, radius float64, f font, sides .
 
 // paintNames names the centres, the communities and then, if they are few, the nodes.
 func (s *scene) paintNames(c canvas) {
-	names, few := namer{canvas: c}, len(s.Nodes) <= mostNames
+	names := nameWriter{canvas: c}
+	few := len(s.Nodes) <= mostNames
 	var outside []node
 	for i, n := range s.Nodes {
 		r := float64(n.R)

@@ -5,14 +5,16 @@ import (
 	"github.com/cgdb/cgdb/algorithms/metric"
 )
 
-// gauge measures one set of nodes after another, whether or not they overlap.
-type gauge struct {
+// setMeasurer measures one set of nodes after another, whether or not they overlap.
+type setMeasurer struct {
 	graph  *graph.Graph
 	volume float64
 	member []bool
 }
 
-func newGauge(g *graph.Graph, volume float64) *gauge { return &gauge{g, volume, make([]bool, g.N())} }
+func newSetMeasurer(g *graph.Graph, volume float64) *setMeasurer {
+	return &setMeasurer{g, volume, make([]bool, g.N())}
+}
 
 func volumeOf(g *graph.Graph) (volume float64) {
 	for v := range uint32(g.N()) {
@@ -22,11 +24,12 @@ func volumeOf(g *graph.Graph) (volume float64) {
 }
 
 // measure returns a set's conductance, and how many neighbours each member has in it.
-func (m *gauge) measure(members []uint32) (conductance float64, inside []int32) {
+func (m *setMeasurer) measure(members []uint32) (conductance float64, inside []int32) {
 	for _, v := range members {
 		m.member[v] = true
 	}
-	g, inside := m.graph, make([]int32, len(members))
+	g := m.graph
+	inside = make([]int32, len(members))
 	var cut, volume float64
 	for k, v := range members {
 		volume += g.Strength(v)

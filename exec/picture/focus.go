@@ -1,0 +1,42 @@
+package picture
+
+import (
+	"slices"
+
+	"github.com/cgdb/cgdb/internal/diag"
+	"github.com/cgdb/cgdb/internal/view"
+)
+
+// focus returns the nodes that the options Community and Around narrow a network to.
+func (d *drawing) focus(s view.Subject) (view.Focus, error) {
+	first := s.Clusterings[0]
+	switch {
+	case d.Community != "":
+		i := slices.Index(first.Labels, d.Community)
+		if i < 0 {
+			return view.Focus{}, diag.BadOption("%s has no community %s", first.Property, d.Community)
+		}
+		return view.Focus{Nodes: view.ByDegree(s.Graph, slices.Clone(first.Members[i])), Note: "community " + d.Community + " of “" + first.Property + "”"}, nil
+	case d.Around != "":
+		id, hasIDs := d.Tx.Key("id")
+		centres := d.nodesWhere(func(v uint32) bool { return hasIDs && d.Tx.NodeProperty(d.loaded.Nodes[v], id).Plain() == d.Around })
+		if centres == nil {
+			centres = d.nodesWhere(func(v uint32) bool { return s.Name(v) == d.Around })
+		}
+		if centres == nil {
+			return view.Focus{}, diag.BadOption("no node has the id or caption %s", d.Around)
+		}
+		note := "what is within " + diag.Count(d.Hops, "hop") + " of " + s.Name(centres[0])
+		return view.Focus{Nodes: view.Around(s.Graph, centres, d.Hops), Centres: len(centres), Note: note}, nil
+	}
+	return view.Focus{}, nil
+}
+
+func (d *drawing) nodesWhere(wanted func(uint32) bool) (nodes []uint32) {
+	for v := range uint32(len(d.loaded.Nodes)) {
+		if wanted(v) {
+			nodes = append(nodes, v)
+		}
+	}
+	return nodes
+}

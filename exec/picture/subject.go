@@ -1,0 +1,118 @@
+package picture
+
+import (
+	"context"
+	"math"
+	"slices"
+	"strconv"
+
+	"github.com/cgdb/cgdb/algorithms/metric"
+	"github.com/cgdb/cgdb/exec/community/stored"
+	"github.com/cgdb/cgdb/exec/community/subgraph"
+	"github.com/cgdb/cgdb/internal/diag"
+	"github.com/cgdb/cgdb/internal/view"
+	"github.com/cgdb/cgdb/storage"
+)
+
+// subject loads the graph and the clusterings to show.
+func (d *drawing) subject(ctx context.Context) (s view.Subject, err error) {
+	if d.clusterings, err = stored.Read(ctx, d.Tx); err != nil {
+		return s, err
+	}
+	d.chooseProperties()
+	if len(d.By) == 0 && (d.Kind == "sizes" || d.Kind == "dendrogram" || d.Community != "") {
+		return s, diag.BadOption("there is no stored clustering to draw").WithHint("CALL louvain.write('community') makes one, and --by names any property")
+	}
+	if s.Name, err = d.captions(); err != nil {
+		return s, err
+	}
+	if d.loaded, err = subgraph.Load(ctx, d.Tx, d.selection, 0, d.GraphMemory); err != nil {
+		return s, err
+	}
+	s.Title = d.Title
+	s.Graph = d.loaded.Graph.Rescaled()
+	s.Still = d.Format != "html"
+	for _, property := range d.By {
+		clustering, err := d.clustering(property)
+		if err != nil {
+			return s, err
+		}
+		s.Clusterings = append(s.Clusterings, clustering)
+	}
+	if s.Clusterings == nil {
+		s.Clusterings = []view.Clustering{{Modularity: math.NaN()}}
+	}
+	return s, nil
+}
+
+// chooseProperties takes the subgraph of the first clustering, and for a page adds others of the same subgraph.
+func (d *drawing) chooseProperties() {
+	const mostAdded = 5
+	if len(d.By) == 0 && len(d.clusterings.All) > 0 {
+		d.By = []string{d.clusterings.All[0].Property}
+	}
+	d.selection = subgraph.Selection{Weight: "weight"}
+	if len(d.By) > 0 {
+		if first, err := d.clusterings.Find(d.By[0]); err == nil {
+			d.selection = first.Selection
+		}
+	}
+	if d.Unweighted {
+		d.selection.Weight = ""
+	}
+	if d.Format != "html" || d.Kind != "network" {
+		d.By = d.By[:min(1, len(d.By))]
+	} else if len(d.By) == 1 {
+		for _, c := range d.clusterings.All {
+			if c.Selection.SamePart(d.selection) && c.Property != d.By[0] && len(d.By) <= mostAdded {
+				d.By = append(slices.Clip(d.By), c.Property)
+			}
+		}
+	}
+}
+
+func (d *drawing) clustering(property string) (view.Clustering, error) {
+	d.notices.ReadProperty(property)
+	labels, err := stored.ReadLabels(d.Tx, property, d.loaded.Nodes)
+	if err != nil {
+		return view.Clustering{}, err
+	}
+	c := view.Clustering{Property: property, Members: labels.Cover(), Modularity: math.NaN()}
+	for _, label := range labels.Names {
+		c.Labels = append(c.Labels, label.Plain())
+	}
+	known, err := d.clusterings.Find(property)
+	if err == nil {
+		c.Algorithm, c.Pending = known.Algorithm, int(known.Pending)
+	}
+	if err == nil && known.Pending == 0 && !d.Unweighted {
+		c.Modularity = known.Modularity
+	} else if !labels.Overlapping {
+		c.Modularity = metric.Modularity(d.loaded.Graph, labels.Partition(), 1, 0)
+	}
+	return c, nil
+}
+
+// captions returns a function that gives a node's caption.
+func (d *drawing) captions() (func(uint32) string, error) {
+	if d.Caption != "" {
+		d.notices.ReadProperty(d.Caption)
+		if _, err := subgraph.NodeKey(d.Tx, d.Caption); err != nil {
+			return nil, err
+		}
+	}
+	var keys []storage.KeyID
+	for _, property := range []string{d.Caption, "name", "label", "id"} {
+		if key, known := d.Tx.Key(property); known && (property == d.Caption || !slices.Contains(d.By, property)) {
+			keys = append(keys, key)
+		}
+	}
+	return func(v uint32) string {
+		for _, key := range keys {
+			if name := d.Tx.NodeProperty(d.loaded.Nodes[v], key); !name.IsNull() {
+				return name.Plain()
+			}
+		}
+		return "#" + strconv.Itoa(int(d.loaded.Nodes[v]))
+	}, nil
+}

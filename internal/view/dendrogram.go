@@ -1,0 +1,191 @@
+package view
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/cgdb/cgdb/internal/diag"
+)
+
+const (
+	mostTips = 120
+	// A tree with more leaves than that shows only its largest roots, and the largest branches at each fork.
+	mostRoots, widestFork = 10, 3
+	tipHeight             = 14.0
+	mixed                 = -2
+)
+
+// branch is what is known of everything under a point of a tree.
+type branch struct {
+	size                    int32
+	hub                     int32 // its node with the most neighbours
+	community               int32 // the rank by size of the one that all its nodes are in; none; or mixed
+	firstChild, nextSibling int32
+	bundled                 int // how many siblings it stands for, if it is not a branch of the tree itself
+}
+
+// absorb adds the nodes of another branch.
+func (b *branch) absorb(other *branch, s Subject) {
+	if b.size == 0 {
+		b.hub, b.community = other.hub, other.community
+	}
+	if s.Graph.Degree(uint32(other.hub)) > s.Graph.Degree(uint32(b.hub)) {
+		b.hub = other.hub
+	}
+	if b.community != other.community {
+		b.community = mixed
+	}
+	b.size += other.size
+}
+
+func (t *Tree) gather(s Subject) (branches []branch, roots []int32) {
+	clustering := &s.Clusterings[0]
+	rank := slices.Repeat([]int32{none}, s.Graph.N())
+	for r, i := range largestFirst(clustering) {
+		for _, v := range clustering.Members[i] {
+			rank[v] = int32(r)
+		}
+	}
+	branches = slices.Repeat([]branch{{firstChild: none}}, len(t.parents))
+	for i, parent := range t.parents {
+		b := &branches[i]
+		if i < len(t.Leaves) && t.Leaves[i] != none {
+			b.size, b.hub, b.community = 1, t.Leaves[i], rank[t.Leaves[i]]
+		}
+		if b.size == 0 {
+			continue
+		} else if parent == none {
+			roots = append(roots, int32(i))
+			continue
+		}
+		p := &branches[parent]
+		p.absorb(b, s)
+		b.nextSibling, p.firstChild = p.firstChild, int32(i)
+	}
+	return branches, roots
+}
+
+// dendrogram is the part of a tree that is drawn.
+type dendrogram struct {
+	*Tree
+	Subject
+	branches []branch
+	opened   map[int32][]int32 // the children of each branch that shows them
+	labels   []string          // of the communities, by rank
+	steps    []int32           // the heights of the opened branches, in order
+	y        float64
+}
+
+// Dendrogram draws the top of a tree, from right to left, down to as many tips as can be read.
+func Dendrogram(s Subject, t *Tree) *Picture {
+	d := &dendrogram{Tree: t, Subject: s, opened: map[int32][]int32{}}
+	var roots []int32
+	d.branches, roots = t.gather(s)
+	for _, i := range largestFirst(&s.Clusterings[0]) {
+		d.labels = append(d.labels, s.Clusterings[0].Labels[i])
+	}
+	notes := []string{"Branches join in the order of the merges, from left to right. Colours are the stored communities."}
+	if t.byLevel {
+		notes[0] = "Each step to the right is one level of the hierarchy. Colours are the stored communities."
+	}
+	slices.SortStableFunc(roots, d.largerFirst)
+	if len(t.Leaves) > mostTips && len(roots) > mostRoots {
+		notes = append(notes, "Left out: "+diag.Count(len(roots)-mostRoots, "smaller tree")+".")
+		roots = roots[:mostRoots]
+	}
+	tips := d.open(roots)
+	if slices.ContainsFunc(tips, func(tip int32) bool { return d.branches[tip].size > 1 }) {
+		notes = append(notes, "A tip with a count is a whole branch, named after its best-connected node.")
+	}
+	p := chart(s, headingHeight+tipHeight*float64(len(tips))+72, notes, func(c canvas) {
+		d.y = headingHeight
+		for _, root := range roots {
+			d.paint(c, root)
+		}
+	})
+	p.Notes = notes[1:]
+	return p
+}
+
+func (d *dendrogram) largerFirst(a, b int32) int { return int(d.branches[b].size - d.branches[a].size) }
+
+// open shows the children of one branch after another, the highest first, and returns the tips that are left.
+func (d *dendrogram) open(roots []int32) (tips []int32) {
+	for waiting := slices.Clone(roots); len(waiting) > 0; {
+		slices.SortFunc(waiting, func(a, b int32) int { return cmp.Or(int(d.heights[b]-d.heights[a]), d.largerFirst(a, b), int(a-b)) })
+		next := waiting[0]
+		var children []int32
+		for child := d.branches[next].firstChild; child != none; child = d.branches[child].nextSibling {
+			children = append(children, child)
+		}
+		slices.SortStableFunc(children, d.largerFirst)
+		if len(d.Leaves) > mostTips && len(children) > widestFork+1 {
+			children = append(children[:widestFork], d.bundle(children[widestFork:]))
+		}
+		waiting = waiting[1:]
+		if children == nil || len(tips)+len(waiting)+len(children) > mostTips {
+			tips = append(tips, next)
+			continue
+		}
+		d.opened[next] = children
+		waiting = append(waiting, children...)
+		d.steps = append(d.steps, d.heights[next])
+	}
+	slices.Sort(d.steps)
+	d.steps = slices.Compact(d.steps)
+	return tips
+}
+
+// bundle returns a new tip that stands for some siblings.
+func (d *dendrogram) bundle(siblings []int32) int32 {
+	all := branch{firstChild: none, bundled: len(siblings)}
+	for _, sibling := range siblings {
+		all.absorb(&d.branches[sibling], d.Subject)
+	}
+	d.branches = append(d.branches, all)
+	tip := d.add(0)
+	d.parents[tip] = d.parents[siblings[0]]
+	return tip
+}
+
+func (d *dendrogram) colour(b int32) colour {
+	if community := d.branches[b].community; community >= 0 {
+		return palette[int(community)%len(palette)]
+	}
+	return slate
+}
+
+// paint draws a branch, and returns the point from which its parent goes on.
+func (d *dendrogram) paint(c canvas, b int32) point {
+	const left, right = 230.0, stillWidth - pageMargin - 50
+	var joint point
+	if children := d.opened[b]; children == nil {
+		d.y += tipHeight
+		joint = at(left, d.y)
+		name := shorten(clean(d.Name(uint32(d.branches[b].hub))), 11, 110)
+		if size := int(d.branches[b].size); d.branches[b].bundled > 0 {
+			name = diag.Count(size, "node") + " in " + diag.Count(d.branches[b].bundled, "more group")
+		} else if more := size - 1; more > 0 {
+			name += " + " + diag.Count(more, "other")
+		}
+		c.text(at(left-9, d.y+4), name, font{size: 11, colour: black, anchor: end})
+		c.pie(joint, 3.5, []colour{d.colour(b)})
+	} else {
+		step, _ := slices.BinarySearch(d.steps, d.heights[b])
+		x := left + (right-left)*float64(step+1)/float64(len(d.steps))
+		var first, last point
+		for i, child := range children {
+			last = d.paint(c, child)
+			if i == 0 {
+				first = last
+			}
+			c.line(last, at(x, last.Y), 1.6, d.colour(child), 1)
+		}
+		c.line(at(x, first.Y), at(x, last.Y), 1.6, d.colour(b), 1)
+		joint = at(x, (first.Y+last.Y)/2)
+	}
+	if community, parent := d.branches[b].community, d.parents[b]; community >= 0 && (parent == none || d.branches[parent].community == mixed) {
+		c.text(joint.Plus(at(6, -3)), shorten(clean(d.labels[community]), 11, 70), font{size: 11, colour: black, bold: true, halo: true})
+	}
+	return joint
+}
