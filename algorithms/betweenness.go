@@ -30,7 +30,8 @@ func EdgeBetweenness(ctx context.Context, g *graph.Graph, o BetweennessOptions) 
 		return nil, err
 	}
 	edges := g.Positive().Pairs()
-	parts, work := betweenness.Parts(g.N(), edges), 0.0
+	parts := betweenness.Parts(g.N(), edges)
+	work := 0.0
 	for _, part := range parts {
 		work += scoringWork(part, o.Samples)
 	}

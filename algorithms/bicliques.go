@@ -32,7 +32,9 @@ func Bicliques(ctx context.Context, g *graph.Graph, o BicliquesOptions, visit fu
 	if err != nil {
 		return err
 	}
-	minLeft, minRight, twoWay := max(o.MinLeft, 1), max(o.MinRight, 1), o.Left == nil && !g.Directed()
+	minLeft := max(o.MinLeft, 1)
+	minRight := max(o.MinRight, 1)
+	twoWay := o.Left == nil && !g.Directed()
 	s := &bicliqueSearch{Common: o.Common, minRows: minLeft, minItems: minRight, counts: make([]uint32, g.N())}
 	s.visit = func(left, right []uint32) error {
 		if !twoWay || len(right) < minLeft || len(left) < minRight {
@@ -118,7 +120,8 @@ func (s *bicliqueSearch) grow(ctx context.Context, rows []bicliqueRow, first uin
 	if depth == len(s.levels) {
 		s.levels = append(s.levels, &bicliqueLevel{})
 	}
-	l, inherited := s.levels[depth], len(s.chosen)
+	l := s.levels[depth]
+	inherited := len(s.chosen)
 	s.held -= l.bytes()
 	fresh := s.count(l, rows, first)
 	if fresh && len(l.candidates) > 0 {
@@ -175,7 +178,8 @@ func shareItemBefore(rows []bicliqueRow, first uint32) bool {
 // count chooses the items that all the rows have, and lists the candidates. It reports whether the branch is worth
 // going on with.
 func (s *bicliqueSearch) count(l *bicliqueLevel, rows []bicliqueRow, first uint32) bool {
-	met, counts := l.met[:0], s.counts
+	met := l.met[:0]
+	counts := s.counts
 	for _, row := range rows {
 		for _, item := range row.items {
 			counts[item]++
@@ -184,11 +188,13 @@ func (s *bicliqueSearch) count(l *bicliqueLevel, rows []bicliqueRow, first uint3
 			}
 		}
 	}
-	l.met, l.candidates = met, l.candidates[:0]
+	l.met = met
+	l.candidates = l.candidates[:0]
 	for _, item := range met {
 		switch count := int(counts[item]); {
 		case count == len(rows):
-			s.chosen, counts[item] = append(s.chosen, s.nodeOf[item]), 0
+			s.chosen = append(s.chosen, s.nodeOf[item])
+			counts[item] = 0
 		case count < s.minRows:
 			counts[item] = 0
 		case item >= first:
@@ -229,7 +235,8 @@ func (s *bicliqueSearch) distribute(l *bicliqueLevel, rows []bicliqueRow) {
 }
 
 func (s *bicliqueSearch) emit(rows []bicliqueRow) error {
-	s.left, s.right = s.left[:0], append(s.right[:0], s.chosen...)
+	s.left = s.left[:0]
+	s.right = append(s.right[:0], s.chosen...)
 	for _, row := range rows {
 		s.left = append(s.left, row.node)
 	}

@@ -63,7 +63,8 @@ func Consensus(ctx context.Context, g *graph.Graph, o ConsensusOptions) (Result,
 }
 
 func (o ConsensusOptions) round(ctx context.Context, g *graph.Graph, round int) ([]cluster.Partition, error) {
-	runs, order := make([]cluster.Partition, o.Runs), cluster.Identity(g.N())
+	runs := make([]cluster.Partition, o.Runs)
+	order := cluster.Identity(g.N())
 	for i := range runs {
 		o.report("runs", round*o.Runs+i, (round+1)*o.Runs)
 		// Methods settle ties by the nodes' order whatever the seed, which would pass for agreement.

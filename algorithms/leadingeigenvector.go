@@ -50,7 +50,10 @@ func LeadingEigenvector(ctx context.Context, g *graph.Graph, o LeadingEigenvecto
 		return Result{}, err
 	}
 	solvers := slices.Repeat([]linalg.Lanczos{{Memory: o.memory() / 8}}, o.workers())
-	labels, parts, splits, settled := make([]uint32, g.N()), len(open), 0, 0
+	labels := make([]uint32, g.N())
+	parts := len(open)
+	splits := 0
+	settled := 0
 	wantsMore := func() bool { return o.Communities == 0 || parts+splits < o.Communities }
 	for len(open) > 0 {
 		o.report("splitting", settled, g.N())
@@ -67,7 +70,8 @@ func LeadingEigenvector(ctx context.Context, g *graph.Graph, o LeadingEigenvecto
 		var next []subnetwork.Part
 		for i, s := range open {
 			if halves[i] != nil && wantsMore() {
-				next, splits = append(next, halves[i]...), splits+1
+				next = append(next, halves[i]...)
+				splits++
 			} else {
 				s.Label(labels, nil)
 				settled += s.N()
@@ -101,7 +105,8 @@ func (o LeadingEigenvectorOptions) bisect(ctx context.Context, s subnetwork.Part
 	// Entries too small to have a sign go with the first that has one.
 	const noise = 1e-8
 	sign := math.Copysign(1, vector[slices.IndexFunc(vector, func(x float64) bool { return math.Abs(x) > noise })])
-	side, second := make(cluster.Partition, s.N()), 0.0
+	side := make(cluster.Partition, s.N())
+	second := 0.0
 	var cut float64
 	for v := range uint32(s.N()) {
 		if sign*vector[v] < -noise {
@@ -130,12 +135,14 @@ func reassignPieces(ctx context.Context, g *graph.Graph, labels []uint32, volume
 		masses[piece] += g.Strength(uint32(v))
 		heaviest[labels[v]] = max(heaviest[labels[v]], masses[piece])
 	}
-	joined, grown := cluster.NewUnionFind(len(cover)), make([]bool, len(cover))
+	joined := cluster.NewUnionFind(len(cover))
+	grown := make([]bool, len(cover))
 	for piece, members := range cover {
 		if grown[piece] || masses[piece] == heaviest[labels[members[0]]] {
 			continue
 		}
-		own, links := uint32(piece), map[uint32]float64{}
+		own := uint32(piece)
+		links := map[uint32]float64{}
 		best, bestGain, partner := own, 0.0, own
 		for _, v := range members {
 			for arc := g.Offsets[v]; arc < g.Offsets[v+1]; arc++ {
@@ -148,7 +155,8 @@ func reassignPieces(ctx context.Context, g *graph.Graph, labels []uint32, volume
 			}
 		}
 		if joined.Union(own, best) {
-			masses[min(own, best)], grown[partner] = masses[own]+masses[best], true
+			masses[min(own, best)] = masses[own] + masses[best]
+			grown[partner] = true
 		}
 	}
 	for v, piece := range pieces {

@@ -45,7 +45,8 @@ func LinkClustering(ctx context.Context, g *graph.Graph, o LinkClusteringOptions
 		return Result{}, err
 	}
 	edges := g.Pairs()
-	linker, similarities := cluster.NewLinker(len(edges)), []float64{}
+	linker := cluster.NewLinker(len(edges))
+	similarities := []float64{}
 	if err := linkage.Sort(ctx, joins); err != nil {
 		return Result{}, err
 	}
@@ -79,7 +80,8 @@ func (o LinkClusteringOptions) chooseCut(similarities, densities []float64) (mer
 		}
 		lastOfEquals := i+1 == len(similarities) || similarities[i+1] < similarity*(1-rounding)
 		if lastOfEquals && densities[i+1] >= densities[merges]-rounding {
-			merges, threshold = i+1, similarity
+			merges = i + 1
+			threshold = similarity
 		}
 	}
 	return merges, threshold
@@ -89,7 +91,9 @@ func (o LinkClusteringOptions) chooseCut(similarities, densities []float64) (mer
 // M edges, and after each. Community c has m_c edges on n_c nodes.
 func partitionDensities(d *cluster.Dendrogram, n int, edges []graph.Edge) []float64 {
 	// With a node's edges in the dendrogram's order, each two in a row meet at a merge both of whose sides have the node.
-	shared, meetings, latest := make([]uint32, len(d.Merges)), d.Meetings(), make([]uint32, n)
+	shared := make([]uint32, len(d.Merges))
+	meetings := d.Meetings()
+	latest := make([]uint32, n)
 	for _, edge := range d.Order() {
 		for _, v := range [2]uint32{edges[edge].Source, edges[edge].Target} {
 			if latest[v] > 0 {
@@ -109,7 +113,8 @@ func partitionDensities(d *cluster.Dendrogram, n int, edges []graph.Edge) []floa
 		m, n := float64(s.edges), float64(s.nodes)
 		return m * (m - n + 1) / ((n - 2) * (n - 1))
 	}
-	sizes, densities := slices.Repeat([]size{{1, 2}}, d.N+len(d.Merges)), make([]float64, len(d.Merges)+1)
+	sizes := slices.Repeat([]size{{1, 2}}, d.N+len(d.Merges))
+	densities := make([]float64, len(d.Merges)+1)
 	for i, merge := range d.Merges {
 		a, b := sizes[merge.A], sizes[merge.B]
 		sizes[d.N+i] = size{a.edges + b.edges, a.nodes + b.nodes - shared[i]}

@@ -62,7 +62,10 @@ func Optimal(ctx context.Context, g *graph.Graph, o OptimalOptions) (Result, err
 	if err != nil {
 		return Result{}, err
 	}
-	labels, unit, gap, rounds := make([]uint32, g.N()), volume*volume/2, 0.0, 0
+	labels := make([]uint32, g.N())
+	unit := volume * volume / 2
+	gap := 0.0
+	rounds := 0
 	last := make([]uint32, g.N())
 	for _, part := range parts {
 		own := make([]uint32, part.N()) // each node's label is the last node of its community
@@ -128,7 +131,9 @@ func widestGap(part subnetwork.Part, labels []uint32, volume float64) (gap float
 // pairGains returns what each pair of a part of g adds to modularity by being together, times 2m² = volume²/2,
 // which makes the gains whole numbers if the weights are.
 func pairGains(g *graph.Graph, part subnetwork.Part, volume float64) []float64 {
-	gains, out, in := make([]float64, part.N()*(part.N()-1)/2), make([]float64, part.N()), make([]float64, part.N())
+	gains := make([]float64, part.N()*(part.N()-1)/2)
+	out := make([]float64, part.N())
+	in := make([]float64, part.N())
 	for a, v := range part.Nodes {
 		out[a] = part.Strengths[a] / 2
 		if g.Directed() {

@@ -10,7 +10,8 @@ import (
 // trial returns the options for one of several searches: its own seed, and no progress reports.
 func (c Common) trial(i int) Common {
 	const seedStep = 0x2545f4914f6cdd1d // so that the trials of neighbouring seeds differ
-	c.Seed, c.Progress = c.Seed+uint64(i)*seedStep, nil
+	c.Seed += uint64(i) * seedStep
+	c.Progress = nil
 	return c
 }
 
@@ -26,7 +27,9 @@ func bestOfTrials[R any](
 	if trials <= 1 {
 		return search(c)
 	}
-	bestScore, results, scores := 0.0, make([]R, atOnce), make([]float64, atOnce)
+	bestScore := 0.0
+	results := make([]R, atOnce)
+	scores := make([]float64, atOnce)
 	for first := 0; first < trials; first += atOnce {
 		c.report("trials", first, trials)
 		wave := min(atOnce, trials-first)

@@ -28,7 +28,9 @@ type PartitionOptions struct {
 // Partition splits a graph into parts of balanced weight with a small cut, by multilevel refinement, in near-linear time.
 // No part is empty, and a part need not be connected. Directions and loops do not count. Details has "cut" and "imbalance".
 func Partition(ctx context.Context, g *graph.Graph, o PartitionOptions) (Result, error) {
-	n, k, mass := g.N(), o.Communities, o.NodeWeights
+	n := g.N()
+	k := o.Communities
+	mass := o.NodeWeights
 	if n == 0 {
 		return Result{Partition: cluster.Partition{}}, ctx.Err()
 	}

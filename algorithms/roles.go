@@ -62,7 +62,8 @@ func Roles(ctx context.Context, g *graph.Graph, o RolesOptions) (result Result, 
 // twins groups the nodes that can swap places. Twins that are not linked have the same neighbours, and linked ones do
 // once each counts itself. No node has twins of both sorts.
 func twins(ctx context.Context, relations []cluster.Cover, colors cluster.Partition) (cluster.Partition, error) {
-	n, seed := len(relations[0]), maphash.MakeSeed()
+	n := len(relations[0])
+	seed := maphash.MakeSeed()
 	groups := cluster.NewUnionFind(n)
 	describe := func(words []uint32, v uint32, withSelf bool) []uint32 {
 		if colors != nil {

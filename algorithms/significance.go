@@ -51,7 +51,8 @@ func Significance(ctx context.Context, g *graph.Graph, found cluster.Cover, o Si
 	if o.Rewirings < 2 || o.Search == nil {
 		return Verdict{}, diag.BadOption("significance needs a method, and at least 2 rewirings")
 	}
-	score, nan := metric.OverlappingModularity(g, found, 1), math.NaN()
+	score := metric.OverlappingModularity(g, found, 1)
+	nan := math.NaN()
 	if math.IsNaN(score) {
 		return Verdict{nan, nan, nan, nan, nan, nan, nan}, nil
 	}
@@ -96,7 +97,8 @@ func Significance(ctx context.Context, g *graph.Graph, found cluster.Cover, o Si
 	count := float64(o.Rewirings)
 	v := Verdict{Score: score, Tested: tested, Mean: mean, Z: nan, P: (asHigh + 1) / (count + 1), Communities: communities / count}
 	if deviation := math.Sqrt(squares / (count - 1)); deviation > scoreRounding {
-		v.Deviation, v.Z = deviation, (tested-mean)/deviation
+		v.Deviation = deviation
+		v.Z = (tested - mean) / deviation
 	} else if math.Abs(tested-mean) > scoreRounding {
 		v.Z = math.Copysign(math.Inf(1), tested-mean)
 	}

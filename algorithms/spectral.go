@@ -78,7 +78,9 @@ func (o SpectralOptions) group(ctx context.Context, g *graph.Graph, points *mat.
 			counts = append(counts, count)
 		}
 	}
-	volumes, found, cuts := linalg.Volumes(g), make([][]uint32, len(counts)), make([]float64, len(counts))
+	volumes := linalg.Volumes(g)
+	found := make([][]uint32, len(counts))
+	cuts := make([]float64, len(counts))
 	o.report("grouping", 0, 0)
 	err := parallel.For(ctx, o.workers(), len(counts), func(_, i int) (err error) {
 		if found[i], err = linalg.KMeans(ctx, points.Slice(0, n, 0, counts[i]).(*mat.Dense), volumes, o.workers()); err == nil {
@@ -102,7 +104,8 @@ func heaviestApart(g *graph.Graph, parts cluster.Partition, k int) cluster.Parti
 	volumes := make([]float64, parts.Count())
 	order, ranks := make([]uint32, len(volumes)), make([]uint32, len(volumes))
 	for v, c := range parts {
-		volumes[c], order[c] = volumes[c]+g.Strength(uint32(v)), c
+		volumes[c] += g.Strength(uint32(v))
+		order[c] = c
 	}
 	slices.SortStableFunc(order, func(a, b uint32) int { return cmp.Compare(volumes[b], volumes[a]) })
 	for rank, c := range order {

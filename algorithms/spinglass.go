@@ -52,9 +52,11 @@ func Spinglass(ctx context.Context, g *graph.Graph, o SpinglassOptions) (Result,
 	if err != nil {
 		return Result{}, err
 	}
-	labels, temperatures := make([]uint32, g.N()), 0
+	labels := make([]uint32, g.N())
+	temperatures := 0
 	for _, part := range parts {
-		penalty, lightest := o.Resolution/volume, math.Inf(1)
+		penalty := o.Resolution / volume
+		lightest := math.Inf(1)
 		for arc := range uint32(len(part.Targets)) {
 			lightest = min(lightest, part.Weight(arc))
 		}
@@ -199,7 +201,8 @@ func (p *potts) sweep(ctx context.Context, temperature float64, times int) float
 
 // draw picks a spin for v, whose strength is in no spin's mass. At temperature 0 it is the best.
 func (p *potts) draw(v uint32, temperature float64) uint32 {
-	scores, price := p.scores, p.penalty*p.Strengths[v]
+	scores := p.scores
+	price := p.penalty * p.Strengths[v]
 	for s, mass := range p.mass {
 		scores[s] = -price * mass
 	}
@@ -216,7 +219,8 @@ func (p *potts) draw(v uint32, temperature float64) uint32 {
 	if temperature == 0 {
 		return best
 	}
-	total, coldness := 0.0, 1/temperature
+	total := 0.0
+	coldness := 1 / temperature
 	for s, score := range scores {
 		total += odds((score - top) * coldness)
 		scores[s] = total

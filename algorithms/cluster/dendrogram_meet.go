@@ -10,7 +10,9 @@ const never = math.MaxUint32
 
 // Meetings indexes d in linear time.
 func (d *Dendrogram) Meetings() Meetings {
-	links, sizes, roots := make(Meetings, d.N), make([]uint32, d.N), make([]uint32, d.N+len(d.Merges))
+	links := make(Meetings, d.N)
+	sizes := make([]uint32, d.N)
+	roots := make([]uint32, d.N+len(d.Merges))
 	for v := range uint32(d.N) {
 		links[v].merge, sizes[v], roots[v] = never, 1, v
 	}
@@ -19,7 +21,9 @@ func (d *Dendrogram) Meetings() Meetings {
 		if sizes[large] < sizes[small] {
 			large, small = small, large
 		}
-		links[small].parent, links[small].merge, roots[d.N+i] = large, uint32(i), large
+		links[small].parent = large
+		links[small].merge = uint32(i)
+		roots[d.N+i] = large
 		sizes[large] += sizes[small]
 	}
 	return links
@@ -42,7 +46,8 @@ func (d *Dendrogram) Order() []uint32 {
 	for _, merge := range d.Merges {
 		merged[merge.A], merged[merge.B] = true, true
 	}
-	order, stack := make([]uint32, 0, d.N), []uint32{}
+	order := make([]uint32, 0, d.N)
+	stack := []uint32{}
 	for root := range merged {
 		if !merged[root] {
 			stack = append(stack, uint32(root))

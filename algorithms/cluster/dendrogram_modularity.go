@@ -7,7 +7,8 @@ import "github.com/cgdb/cgdb/algorithms/graph"
 func (d *Dendrogram) BestCount(g *graph.Graph) int {
 	const tie = 1e-12 // of modularity: well above rounding, and below what one edge in a billion changes
 	g = g.Rescaled()
-	strengths, total := make([]float64, d.N+len(d.Merges)), 0.0
+	strengths := make([]float64, d.N+len(d.Merges))
+	total := 0.0
 	for v := range uint32(d.N) {
 		strengths[v] = g.Strength(v)
 		total += strengths[v]
@@ -18,7 +19,8 @@ func (d *Dendrogram) BestCount(g *graph.Graph) int {
 		strengths[d.N+i] = a + b
 		gain += 2 * (between - a*b/total) / total
 		if gain > bestGain+tie {
-			bestGain, bestMerges = gain, i+1
+			bestGain = gain
+			bestMerges = i + 1
 		}
 	}
 	return d.N - bestMerges
@@ -26,7 +28,8 @@ func (d *Dendrogram) BestCount(g *graph.Graph) int {
 
 // weightsJoined returns, for each merge, the weight of the edges between its two clusters.
 func (d *Dendrogram) weightsJoined(g *graph.Graph) []float64 {
-	weights, meetings := make([]float64, len(d.Merges)), d.Meetings()
+	weights := make([]float64, len(d.Merges))
+	meetings := d.Meetings()
 	for v := range uint32(d.N) {
 		for arc := g.Offsets[v]; arc < g.Offsets[v+1] && g.Targets[arc] < v; arc++ {
 			if merge, found := meetings.Merge(v, g.Targets[arc]); found {

@@ -21,7 +21,9 @@ type GirvanNewmanOptions struct {
 // GirvanNewman makes equal communities, linking each pair of nodes independently with one probability inside them and
 // another between them (Girvan and Newman, 2002). Node v is in community v / Size.
 func GirvanNewman(ctx context.Context, o GirvanNewmanOptions) (*Planted, error) {
-	n, inner, outer := o.Communities*o.Size, (1-o.Mixing)*o.AverageDegree, o.Mixing*o.AverageDegree
+	n := o.Communities * o.Size
+	inner := (1 - o.Mixing) * o.AverageDegree
+	outer := o.Mixing * o.AverageDegree
 	if err := cmp.Or(
 		require(min(o.Communities, o.Size) >= 1, "communities and size must be at least 1"),
 		require(o.AverageDegree >= 0, "averageDegree must be at least 0, not %v", o.AverageDegree),
@@ -40,7 +42,8 @@ func GirvanNewman(ctx context.Context, o GirvanNewmanOptions) (*Planted, error) 
 			return nil, err
 		}
 		labels[u] = uint32(u / o.Size)
-		end, before := (u/o.Size+1)*o.Size, len(edges)
+		end := (u/o.Size + 1) * o.Size
+		before := len(edges)
 		link := func(v int) { edges = append(edges, pairOf(uint32(u), uint32(v))) }
 		sample(random, u+1, end, inner/float64(o.Size-1), link)
 		inside += len(edges) - before
@@ -63,7 +66,8 @@ type AffiliationOptions struct {
 // Affiliation makes overlapping communities that each link their members independently, so that overlaps are denser
 // than the rest (Yang and Leskovec, 2012). Members are dealt as from a deck, so all nodes have about as many communities.
 func Affiliation(ctx context.Context, o AffiliationOptions) (*Planted, error) {
-	count, sizes := float64(o.Communities), o.law()
+	count := float64(o.Communities)
+	sizes := o.law()
 	if err := cmp.Or(
 		require(o.Communities >= 1, "communities must be at least 1, not %d", o.Communities),
 		o.check(o.Nodes),
@@ -75,7 +79,9 @@ func Affiliation(ctx context.Context, o AffiliationOptions) (*Planted, error) {
 		return nil, err
 	}
 	random := o.random()
-	truth, deck, dealt := make(cluster.Cover, o.Communities), shuffled(random, o.Nodes), 0
+	truth := make(cluster.Cover, o.Communities)
+	deck := shuffled(random, o.Nodes)
+	dealt := 0
 	var edges []pair
 	var err error
 	for c := range truth {
@@ -86,7 +92,8 @@ func Affiliation(ctx context.Context, o AffiliationOptions) (*Planted, error) {
 			random.Shuffle(dealt, func(i, j int) { used[i], used[j] = used[j], used[i] })
 			dealt = 0
 		}
-		truth[c], dealt = slices.Clone(deck[dealt:dealt+size]), dealt+size
+		truth[c] = slices.Clone(deck[dealt : dealt+size])
+		dealt += size
 		if edges, err = linkAtRandom(ctx, random, edges, truth[c], o.Probability); err != nil {
 			return nil, err
 		}
@@ -95,7 +102,8 @@ func Affiliation(ctx context.Context, o AffiliationOptions) (*Planted, error) {
 		return nil, err
 	}
 	edges = distinct(edges)
-	homes, inside := truth.Memberships(o.Nodes), 0
+	homes := truth.Memberships(o.Nodes)
+	inside := 0
 	for i, edge := range edges {
 		if err := poll(ctx, i); err != nil {
 			return nil, err

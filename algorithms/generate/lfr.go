@@ -62,7 +62,8 @@ func (o LFROptions) check() error {
 	); err != nil {
 		return err
 	}
-	leastMean, inner := o.degreeLaw().moment(1), (1-o.Mixing)*float64(o.MaxDegree)
+	leastMean := o.degreeLaw().moment(1)
+	inner := (1 - o.Mixing) * float64(o.MaxDegree)
 	if o.OverlappingNodes == o.Nodes {
 		inner /= float64(o.Memberships)
 	}
@@ -99,7 +100,8 @@ func (l *lfr) attempt() (*Planted, error) {
 	if err != nil {
 		return nil, err
 	}
-	wanted, truth := 0, make(cluster.Cover, len(seated))
+	wanted := 0
+	truth := make(cluster.Cover, len(seated))
 	w := &wiring{ctx: l.ctx, random: l.random, edges: make([]pair, 0, int(float64(l.Nodes)*l.AverageDegree*0.501))}
 	for c, members := range seated {
 		for _, d := range members {
@@ -119,7 +121,8 @@ func (l *lfr) attempt() (*Planted, error) {
 	if err := w.connect(outer, truth.Memberships(l.Nodes)); err != nil {
 		return nil, err
 	}
-	p, edges := planted(l.Nodes, truth, w.edges, inside), float64(len(w.edges))
+	p := planted(l.Nodes, truth, w.edges, inside)
+	edges := float64(len(w.edges))
 	if err := cmp.Or(
 		require(math.Abs(p.Mixing-l.Mixing) <= max(mixingTolerance, 1/edges),
 			"the mixing reached only %.3f, as too few nodes lie outside some community: lower maxCommunity or raise nodes", p.Mixing),
@@ -133,7 +136,8 @@ func (l *lfr) attempt() (*Planted, error) {
 
 // drawDemands returns the edges that each node wants in each of its communities, and outside them, fewest first.
 func (l *lfr) drawDemands() (inner, outer []demand, err error) {
-	law, overlapping := l.degreeLaw().withMean(l.AverageDegree), l.OverlappingNodes
+	law := l.degreeLaw().withMean(l.AverageDegree)
+	overlapping := l.OverlappingNodes
 	inner, outer = make([]demand, 0, l.seats()), make([]demand, l.Nodes)
 	for i, v := range shuffled(l.random, l.Nodes) {
 		if err := poll(l.ctx, i); err != nil {
@@ -141,9 +145,11 @@ func (l *lfr) drawDemands() (inner, outer []demand, err error) {
 		}
 		// One draw from each slice of the law keeps even a small graph's mean close.
 		degree := round(l.random, law.quantile((float64(i)+l.random.Float64())/float64(l.Nodes)))
-		within, homes := round(l.random, (1-l.Mixing)*float64(degree)), 1
+		within := round(l.random, (1-l.Mixing)*float64(degree))
+		homes := 1
 		if l.random.IntN(l.Nodes-i) < overlapping {
-			homes, overlapping = l.Memberships, overlapping-1
+			homes = l.Memberships
+			overlapping--
 		}
 		for home := range homes {
 			inner = append(inner, demandOf(v, (within+home)/homes))
@@ -181,7 +187,8 @@ func (l *lfr) seat(demands []demand, sizes []int) ([][]demand, error) {
 		if len(free) == 0 {
 			return nil, require(false, "too few communities can hold a node with %d neighbours inside: raise minCommunity or maxCommunity, or lower the degrees", d.edges())
 		}
-		pick, last := l.random.IntN(len(free)), len(free)-1
+		pick := l.random.IntN(len(free))
+		last := len(free) - 1
 		homes[i], free[pick] = free[pick], free[last]
 		free = free[:last]
 	}

@@ -43,7 +43,9 @@ func (w *wiring) connect(members []demand, homes [][]uint32) error {
 
 func (w *wiring) serve(member uint32, homes [][]uint32) {
 	const patience = 64 // unsuitable draws for each edge wanted
-	self, stubs, refused := w.ends[member], w.stubs, 0
+	self := w.ends[member]
+	stubs := w.stubs
+	refused := 0
 	w.ends[member].wanted = 0
 	for limit := patience * int(self.wanted); self.wanted > 0 && refused < min(len(stubs), limit); {
 		pick := refused + w.random.IntN(len(stubs)-refused)

@@ -98,7 +98,8 @@ func (g *Graph) mergeArcs(arcs []arc, directed bool) {
 				g.Forward[kept-1] += a.weight
 			}
 		}
-		from, g.Offsets[v+1] = g.Offsets[v+1], kept
+		from = g.Offsets[v+1]
+		g.Offsets[v+1] = kept
 	}
 	g.Targets, g.Weights = g.Targets[:kept], g.Weights[:kept]
 	if directed {

@@ -11,7 +11,8 @@ const widestRatio = 1 << 40
 // Unit returns the weight that [Graph.Rescaled] turns into 1: the lightest above zero, but no less than 2⁻⁴⁰ of the
 // heaviest. It is 1 when nothing weighs anything.
 func (g *Graph) Unit() float64 {
-	lightest, heaviest := math.Inf(1), 0.0
+	lightest := math.Inf(1)
+	heaviest := 0.0
 	if g.Weights == nil && len(g.Targets) > 0 {
 		lightest, heaviest = 1, 1
 	}

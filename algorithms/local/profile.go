@@ -62,7 +62,8 @@ func Profile(ctx context.Context, g *graph.Graph, o ProfileOptions) ([]Point, er
 			note(c.Size, c.Conductance)
 		}
 	}
-	searches, rows := planSearches(g, o), InMemory(g)
+	searches := planSearches(g, o)
+	rows := InMemory(g)
 	err = parallel.For(ctx, parallel.Workers(o.Concurrency), len(searches), func(_, i int) error {
 		const restart = 0.02 // low, so that rank spreads through a set before it leaks out
 		r := explore(rows, []uint32{searches[i].start})
@@ -90,7 +91,8 @@ type search struct {
 // planSearches draws start nodes for each scale. The volume in reach grows fourfold until it is past the graph's.
 func planSearches(g *graph.Graph, o ProfileOptions) (searches []search) {
 	const mostReach = 4 << 20 // bounds the memory of one search
-	random, samples := rand.New(rand.NewPCG(o.Seed, 0)), cmp.Or(o.Samples, DefaultSamples)
+	random := rand.New(rand.NewPCG(o.Seed, 0))
+	samples := cmp.Or(o.Samples, DefaultSamples)
 	for reach := 1024; reach <= min(max(16*len(g.Targets), 4096), mostReach); reach *= 4 {
 		for range min(samples, 2*g.N()) {
 			searches = append(searches, search{uint32(random.IntN(g.N())), 1 / float64(reach)})
@@ -113,7 +115,8 @@ func largestPart(g *graph.Graph) *graph.Graph {
 	if len(parts) <= 1 {
 		return g
 	}
-	members, places := slices.MaxFunc(parts, func(a, b []uint32) int { return len(a) - len(b) }), make([]uint32, g.N())
+	members := slices.MaxFunc(parts, func(a, b []uint32) int { return len(a) - len(b) })
+	places := make([]uint32, g.N())
 	for place, v := range members {
 		places[v] = uint32(place)
 	}
@@ -126,7 +129,9 @@ func hangingPieces(g *graph.Graph, note func(size int, conductance float64)) {
 		node, arc, low uint32  // low is the earliest node that its subtree reaches
 		volume         float64 // of the subtree
 	}
-	total, order, count := metric.Volume(g), make([]uint32, g.N()), uint32(0)
+	total := metric.Volume(g)
+	order := make([]uint32, g.N())
+	count := uint32(0)
 	enter := func(v uint32) frame {
 		count++
 		order[v] = count
@@ -150,7 +155,8 @@ func hangingPieces(g *graph.Graph, note func(size int, conductance float64)) {
 			if top.low == order[top.node] {
 				note(int(count-top.low)+1, metric.Conductance(g.Weight(parent.arc-1), top.volume, total))
 			}
-			parent.low, parent.volume = min(parent.low, top.low), parent.volume+top.volume
+			parent.low = min(parent.low, top.low)
+			parent.volume += top.volume
 		}
 	}
 }

@@ -16,7 +16,8 @@ func (r *region) push(ctx context.Context, restart, tolerance float64) {
 	due := func(v *node) bool { return v.residual >= tolerance*float64(max(len(v.arcs), leastDegree)) }
 	queue := slices.Clone(r.nodes[:r.starts])
 	for _, v := range queue {
-		v.residual, v.queued = 1/float64(r.starts), true
+		v.residual = 1 / float64(r.starts)
+		v.queued = true
 	}
 	for ; len(queue) > 0 && ctx.Err() == nil; queue = queue[1:] {
 		v := queue[0]
@@ -31,7 +32,8 @@ func (r *region) push(ctx context.Context, restart, tolerance float64) {
 			staying = 2 * v.loop / v.strength
 		}
 		passing := v.residual / (1 - (1-restart)*staying)
-		v.rank, v.residual = v.rank+restart*passing, 0
+		v.rank += restart * passing
+		v.residual = 0
 		for _, a := range v.arcs {
 			a.to.residual += (1 - restart) * passing * (a.weight / v.strength)
 			if !a.to.queued && due(a.to) {

@@ -76,7 +76,8 @@ func (r *region) meet(id uint32) *node {
 	v := r.byID[id]
 	if v == nil {
 		v = &node{id: id}
-		r.byID[id], r.nodes = v, append(r.nodes, v)
+		r.byID[id] = v
+		r.nodes = append(r.nodes, v)
 	}
 	return v
 }
@@ -86,10 +87,13 @@ func (r *region) read(v *node) {
 		return
 	}
 	r.row, v.loop = r.g.Row(r.row[:0], v.id)
-	v.read, v.strength, v.arcs = true, 2*v.loop, make([]arc, 0, len(r.row))
+	v.read = true
+	v.strength = 2 * v.loop
+	v.arcs = make([]arc, 0, len(r.row))
 	for _, a := range r.row {
 		if a.Weight > 0 {
-			v.arcs, v.strength = append(v.arcs, arc{r.meet(a.Target), a.Weight}), v.strength+a.Weight
+			v.arcs = append(v.arcs, arc{r.meet(a.Target), a.Weight})
+			v.strength += a.Weight
 		}
 	}
 }
@@ -164,10 +168,14 @@ func (r *region) bestSet(order []*node, maxSize int, slack float64) []*node {
 			} else if size >= maxSize || (volume+v.strength)/r.volume > mostOfGraph {
 				continue
 			}
-			newCut, newVolume := max(cut+sign*(v.strength-2*(v.loop+v.inside)), 0), volume+sign*v.strength
+			newCut := max(cut+sign*(v.strength-2*(v.loop+v.inside)), 0)
+			newVolume := volume + sign*v.strength
 			if metric.Conductance(newCut, newVolume, r.volume) < metric.Conductance(cut, volume, r.volume)*(1-rounding) {
 				v.setMember(!v.member)
-				cut, volume, size, moved = newCut, newVolume, size+int(sign), true
+				cut = newCut
+				volume = newVolume
+				size += int(sign)
+				moved = true
 			}
 		}
 	}

@@ -16,7 +16,8 @@ func (r *region) grow(ctx context.Context, maxSize int) []*node {
 	join := func(v *node) {
 		r.read(v)
 		v.setMember(true)
-		members, volume = append(members, v), volume+v.strength
+		members = append(members, v)
+		volume += v.strength
 	}
 	// A neighbourhood too large to take whole is left to the rule.
 	first := r.nodes
@@ -34,7 +35,8 @@ func (r *region) grow(ctx context.Context, maxSize int) []*node {
 			r.read(v)
 		case v.member:
 			v.setMember(false)
-			members, volume = slices.DeleteFunc(members, func(u *node) bool { return u == v }), volume-v.strength
+			members = slices.DeleteFunc(members, func(u *node) bool { return u == v })
+			volume -= v.strength
 		case len(members) >= maxSize:
 			const slack = 0.15 // a union of communities has about the conductance of one, and the first is wanted
 			return r.bestSet(members, maxSize, slack)

@@ -34,7 +34,9 @@ type Community struct {
 
 // Communities measures each community on up to concurrency threads; 0 means all cores.
 func Communities(ctx context.Context, g *graph.Graph, cover cluster.Cover, concurrency int) ([]Community, error) {
-	measures, volume, strengths := make([]Community, len(cover)), 0.0, make([]float64, g.N())
+	measures := make([]Community, len(cover))
+	volume := 0.0
+	strengths := make([]float64, g.N())
 	for v := range strengths {
 		strengths[v] = g.Strength(uint32(v))
 		volume += strengths[v]
@@ -45,7 +47,8 @@ func Communities(ctx context.Context, g *graph.Graph, cover cluster.Cover, concu
 			places[worker] = make([]uint32, g.N())
 		}
 		c := tally(g, strengths, cover[i], places[worker])
-		size, directions := float64(c.Size), 1.0
+		size := float64(c.Size)
+		directions := 1.0
 		if g.Directed() {
 			directions = 2
 		}
@@ -64,9 +67,12 @@ func tally(g *graph.Graph, strengths []float64, members, place []uint32) Communi
 		place[v] = uint32(i) + 1
 	}
 	c := Community{Size: len(members), Strong: true}
-	pieces, pieceCount, most := cluster.NewUnionFind(len(members)), len(members), -1.0
+	pieces := cluster.NewUnionFind(len(members))
+	pieceCount := len(members)
+	most := -1.0
 	for i, v := range members {
-		inside, outside := 2*g.Loop(v), 0.0
+		inside := 2 * g.Loop(v)
+		outside := 0.0
 		for arc := range arcsToward(g, v, members) {
 			other := place[g.Targets[arc]]
 			if other == 0 {
@@ -81,7 +87,9 @@ func tally(g *graph.Graph, strengths []float64, members, place []uint32) Communi
 		if dwarfs(g, v, members) {
 			outside = max(strengths[v]-inside, 0)
 		}
-		c.Internal, c.Cut, c.Volume = c.Internal+inside/2, c.Cut+outside, c.Volume+strengths[v]
+		c.Internal += inside / 2
+		c.Cut += outside
+		c.Volume += strengths[v]
 		c.Strong = c.Strong && exceeds(inside, outside)
 		if inside > most {
 			c.Hub, most = v, inside
@@ -90,7 +98,8 @@ func tally(g *graph.Graph, strengths []float64, members, place []uint32) Communi
 	for _, v := range members {
 		place[v] = 0
 	}
-	c.Weak, c.Connected = exceeds(2*c.Internal, c.Cut), pieceCount == 1
+	c.Weak = exceeds(2*c.Internal, c.Cut)
+	c.Connected = pieceCount == 1
 	return c
 }
 
@@ -101,7 +110,9 @@ func dwarfs(g *graph.Graph, v uint32, members []uint32) bool { return g.Degree(v
 // arcsToward yields v's arcs or, if v dwarfs the members, only those that lead to them.
 func arcsToward(g *graph.Graph, v uint32, members []uint32) iter.Seq[uint32] {
 	return func(yield func(uint32) bool) {
-		first, count, search := g.Offsets[v], g.Degree(v), dwarfs(g, v, members)
+		first := g.Offsets[v]
+		count := g.Degree(v)
+		search := dwarfs(g, v, members)
 		if search {
 			count = len(members)
 		}

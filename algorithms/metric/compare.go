@@ -59,7 +59,8 @@ type cell struct {
 }
 
 func tabulate(a, b cluster.Cover, n int, homesInB func(v uint32) []uint32) table {
-	t, shared := table{covers: [2]cluster.Cover{a, b}, n: n}, make([]uint32, len(b))
+	t := table{covers: [2]cluster.Cover{a, b}, n: n}
+	shared := make([]uint32, len(b))
 	for i, members := range a {
 		first := len(t.cells)
 		for _, v := range members {
@@ -109,8 +110,11 @@ func (t table) bestMatches() (onmi, f1 float64) {
 		if int(c.of[0]) >= len(a) || int(c.of[1]) >= len(b) {
 			continue
 		}
-		x, y, both := len(a[c.of[0]]), len(b[c.of[1]]), int(c.shared)
-		pair, information := [2]*match{&matches[0][c.of[0]], &matches[1][c.of[1]]}, 0.0
+		x := len(a[c.of[0]])
+		y := len(b[c.of[1]])
+		both := int(c.shared)
+		pair := [2]*match{&matches[0][c.of[0]], &matches[1][c.of[1]]}
+		information := 0.0
 		// A set tells as much about its complement as about itself, which must not count as a match.
 		if agree, differ := t.entropy(both)+t.entropy(t.n-x-y+both), t.entropy(x-both)+t.entropy(y-both); agree >= differ {
 			information = pair[0].entropy + pair[1].entropy - agree - differ

@@ -24,7 +24,9 @@ func (t table) omega(ctx context.Context, concurrency int) (float64, error) {
 		}
 		return nil
 	})
-	all, differing, byChance := float64(t.n)*float64(t.n-1), int64(0), 0.0
+	all := float64(t.n) * float64(t.n-1)
+	differing := int64(0)
+	byChance := 0.0
 	for _, c := range counters {
 		differing += c.differing
 	}
@@ -57,7 +59,8 @@ func (t table) kinds() *kinds {
 		k.shared[c.of] = int64(c.shared)
 	}
 	// Each community moves its members out of each group into a fresh one, the group's heir.
-	groups, heirs := make([]uint32, t.n), []uint32{0}
+	groups := make([]uint32, t.n)
+	heirs := []uint32{0}
 	for _, members := range slices.Concat(t.covers[:]...) {
 		fresh := uint32(len(heirs))
 		for _, v := range members {

@@ -25,7 +25,8 @@ func (t table) comparePartitions(ctx context.Context, concurrency int) (Comparis
 	for _, c := range t.cells {
 		joint, pairsInBoth = joint+t.entropy(int(c.shared)), pairsInBoth+pairs(int(c.shared))
 	}
-	information, pairsByChance := max(entropies-joint, 0), pairsIn[0]*pairsIn[1]/pairs(t.n)
+	information := max(entropies-joint, 0)
+	pairsByChance := pairsIn[0] * pairsIn[1] / pairs(t.n)
 	byChance, err := t.expectedInformation(ctx, concurrency)
 	ari := (pairsInBoth - pairsByChance) / ((pairsIn[0]+pairsIn[1])/2 - pairsByChance)
 	return Comparison{
@@ -73,7 +74,8 @@ func (t table) expectedInformation(ctx context.Context, concurrency int) (float6
 // It goes outwards from the likeliest x, each chance following from the last, until they no longer count.
 func expectedTerm(a, b, n int, logs []float64) float64 {
 	const negligible = 1e-15
-	logMean, mode := math.Log(float64(a)*float64(b)/float64(n)), int(int64(a+1)*int64(b+1)/int64(n+2))
+	logMean := math.Log(float64(a) * float64(b) / float64(n))
+	mode := int(int64(a+1) * int64(b+1) / int64(n+2))
 	term := func(x int) float64 { return float64(x) * (logs[x] - logMean) }
 	rise := func(x int) float64 { return float64(a-x) * float64(b-x) / (float64(x+1) * float64(n-a-b+x+1)) }
 	sum, chances := term(mode), 1.0

@@ -19,7 +19,8 @@ func Disconnected(g *graph.Graph, p cluster.Partition) int {
 			}
 		}
 	}
-	piecesOf, disconnected := make([]uint32, p.Count()), 0
+	piecesOf := make([]uint32, p.Count())
+	disconnected := 0
 	for v, parent := range pieces {
 		if parent == uint32(v) {
 			piecesOf[p[v]]++

@@ -20,7 +20,9 @@ type Link struct {
 // Links yields, in order, each two communities that have weight between them or share a node. Unless g is directed,
 // the source is the lower of the two. It stops at yield's first error.
 func Links(ctx context.Context, g *graph.Graph, cover cluster.Cover, yield func(Link) error) error {
-	homes, links, weight := homesIn(cover, g.N()), make([]Link, len(cover)), g.Weight
+	homes := homesIn(cover, g.N())
+	links := make([]Link, len(cover))
+	weight := g.Weight
 	if g.Directed() {
 		weight = func(arc uint32) float64 { return g.Forward[arc] }
 	}

@@ -65,7 +65,8 @@ func Modularity(g *graph.Graph, p cluster.Partition, resolution float64, concurr
 
 // arcWeights returns the weight of all v's arcs, and of those within its community, in the given unit.
 func arcWeights(g *graph.Graph, p cluster.Partition, v uint32, unit float64) (all, own float64) {
-	community, neighbors := p[v], g.Neighbors(v)
+	community := p[v]
+	neighbors := g.Neighbors(v)
 	if g.Weights == nil {
 		count := 0
 		for _, u := range neighbors {

@@ -31,7 +31,8 @@ func Overall(ctx context.Context, g *graph.Graph, cover cluster.Cover, resolutio
 		return Quality{}, err
 	}
 	whole, partition := complete(cover, g.N())
-	q, internal := Quality{Unassigned: len(whole) - len(cover)}, 0.0
+	q := Quality{Unassigned: len(whole) - len(cover)}
+	internal := 0.0
 	for _, c := range communities {
 		internal += c.Internal
 		if c.Cut > 0 {
@@ -58,7 +59,8 @@ const noCommunity = math.MaxUint32
 // complete returns the cover followed by a community for each of n nodes that has none. If no node has two, it also
 // returns that as a partition.
 func complete(cover cluster.Cover, n int) (whole cluster.Cover, partition cluster.Partition) {
-	whole, partition = slices.Clip(cover), make(cluster.Partition, n)
+	whole = slices.Clip(cover)
+	partition = make(cluster.Partition, n)
 	for v := range partition {
 		partition[v] = noCommunity
 	}
@@ -71,7 +73,8 @@ func complete(cover cluster.Cover, n int) (whole cluster.Cover, partition cluste
 	}
 	for v, c := range partition {
 		if c == noCommunity {
-			partition[v], whole = uint32(len(whole)), append(whole, []uint32{uint32(v)})
+			partition[v] = uint32(len(whole))
+			whole = append(whole, []uint32{uint32(v)})
 		}
 	}
 	if overlaps {
@@ -84,7 +87,8 @@ func complete(cover cluster.Cover, n int) (whole cluster.Cover, partition cluste
 // 2009). A node in none is alone.
 func OverlappingModularity(g *graph.Graph, cover cluster.Cover, resolution float64) float64 {
 	whole, _ := complete(cover, g.N())
-	homes, total := whole.Memberships(g.N()), Volume(g)/2
+	homes := whole.Memberships(g.N())
+	total := Volume(g) / 2
 	if total == 0 {
 		return math.NaN()
 	}
@@ -107,7 +111,9 @@ func OverlappingModularity(g *graph.Graph, cover cluster.Cover, resolution float
 			for arc := range arcsToward(g, v, members) {
 				own += forward(g, arc) * shares[g.Targets[arc]]
 			}
-			inside, out, in = inside+own*shares[v], out+leaving[v]*shares[v], in+reaching[v]*shares[v]
+			inside += own * shares[v]
+			out += leaving[v] * shares[v]
+			in += reaching[v] * shares[v]
 		}
 		score += inside/total - resolution*(out/total)*(in/total)
 		for _, v := range members {

@@ -40,7 +40,8 @@ func (u infomapUpdater) Update(ctx context.Context, step *incremental.Step) erro
 
 // moduleOf returns a community's flows, as shares of the total weight.
 func moduleOf(p *incremental.Partition, community uint32) flow.Module {
-	c, unit := p.Community(community), cmp.Or(p.Totals().Weight, 1)
+	c := p.Community(community)
+	unit := cmp.Or(p.Totals().Weight, 1)
 	return flow.Module{Rate: (c.Out + c.In) / unit, Cut: (c.Out + c.In - 2*c.Inner) / unit}
 }
 
@@ -54,7 +55,8 @@ func entryFlow(p *incremental.Partition) float64 {
 func shortestMove(p *incremental.Partition, v *incremental.Visit) uint32 {
 	unit := cmp.Or(p.Totals().Weight, 1)
 	node := flow.Module{Rate: (v.Out + v.In) / unit, Cut: (v.Out + v.In - 2*v.Loop) / unit}
-	own, ownTie := moduleOf(p, v.Community), v.WeightTo(v.Community)/unit
+	own := moduleOf(p, v.Community)
+	ownTie := v.WeightTo(v.Community) / unit
 	left := own.Without(node, ownTie)
 	others := entryFlow(p) + left.Cut - own.Cut
 	length := func(m flow.Module, tie float64) float64 {
@@ -62,7 +64,8 @@ func shortestMove(p *incremental.Partition, v *incremental.Visit) uint32 {
 		return flow.PLogP(others+with.Cut-m.Cut) + with.Cost() - m.Cost()
 	}
 	const rounding = 1e-13
-	best, shortest := v.Community, length(left, ownTie)-relabelPenalty*node.Rate-rounding
+	best := v.Community
+	shortest := length(left, ownTie) - relabelPenalty*node.Rate - rounding
 	if alone := length(flow.Module{}, 0); alone < shortest {
 		best, shortest = incremental.None, alone
 	}
@@ -97,7 +100,8 @@ func (u infomapUpdater) reoptimize(ctx context.Context, step *incremental.Step, 
 	}
 	network.Other = max(network.Other, 0)
 
-	best, shortest := r.start, network.Length(r.start)
+	best := r.start
+	shortest := network.Length(r.start)
 	for _, start := range []cluster.Partition{r.start, nil} {
 		found, err := engine.MapEquation(ctx, network, searchSettings(u.Common, p, start))
 		if err != nil {

@@ -23,7 +23,8 @@ func (u propagationUpdater) FullRun(ctx context.Context, g *graph.Graph, _ []uin
 func (propagationUpdater) Update(ctx context.Context, step *incremental.Step) error {
 	const margin = 1e-10 // so that rounding never breaks a tie
 	err := step.Partition.MoveNodes(ctx, func(v *incremental.Visit) uint32 {
-		best, most := v.Community, v.WeightTo(v.Community)*(1+margin)
+		best := v.Community
+		most := v.WeightTo(v.Community) * (1 + margin)
 		for _, tie := range v.Ties {
 			if tie.Weight > most {
 				best, most = tie.Community, tie.Weight

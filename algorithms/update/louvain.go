@@ -45,7 +45,8 @@ type louvainUpdater struct {
 }
 
 func newLouvainUpdater(o algorithms.LouvainOptions, leiden bool) louvainUpdater {
-	o.Objective, o.SkipLevels = cmp.Or(o.Objective, algorithms.Modularity), false
+	o.Objective = cmp.Or(o.Objective, algorithms.Modularity)
+	o.SkipLevels = false
 	if o.Objective == algorithms.Modularity {
 		o.Resolution = cmp.Or(o.Resolution, 1)
 	}
@@ -127,7 +128,8 @@ func (u louvainUpdater) choose(p *incremental.Partition, v *incremental.Visit) u
 		}
 		return tie - float64(u.Resolution*(float64(v.Out/total*c.In)+float64(v.In/total*c.Out)))
 	}
-	best, most := v.Community, score(v.Community, v.WeightTo(v.Community))+float64(relabelPenalty*(v.Out+v.In))
+	best := v.Community
+	most := score(v.Community, v.WeightTo(v.Community)) + float64(relabelPenalty*(v.Out+v.In))
 	if most < 0 {
 		best, most = incremental.None, 0
 	}
@@ -159,7 +161,8 @@ func (u louvainUpdater) splitLarge(ctx context.Context, step *incremental.Step) 
 		if err != nil {
 			return err
 		}
-		above, pathOf := p.Path(r.members[0]).Coarser, incremental.Paths(r.members, levels[0], levels)
+		above := p.Path(r.members[0]).Coarser
+		pathOf := incremental.Paths(r.members, levels[0], levels)
 		r.apply(p, levels[0])
 		for i, v := range r.members {
 			path := slices.Concat(pathOf(nil, i).Coarser, above)

@@ -122,13 +122,16 @@ func keepWhole(g *graph.Graph, parts cluster.Partition, blocks cluster.Cover) cl
 func attachSingletons(g *graph.Graph, p cluster.Partition) cluster.Partition {
 	sets := cluster.NewUnionFind(g.N())
 	for _, members := range p.Cover() {
-		first, closest, most := members[0], members[0], 0.0
+		first := members[0]
+		closest := members[0]
+		most := 0.0
 		for _, v := range members[1:] {
 			sets.Union(first, v)
 		}
 		for arc := g.Offsets[first]; len(members) == 1 && arc < g.Offsets[first+1]; arc++ {
 			if weight := g.Weight(arc); weight > most {
-				closest, most = g.Targets[arc], weight
+				closest = g.Targets[arc]
+				most = weight
 			}
 		}
 		sets.Union(first, closest)

@@ -45,7 +45,8 @@ func (u louvainUpdater) readRegion(ctx context.Context, step *incremental.Step, 
 	numbers := map[uint32]uint32{}
 	number := func(community uint32) {
 		if _, met := numbers[community]; !met {
-			numbers[community], r.communities = uint32(len(numbers)), append(r.communities, community)
+			numbers[community] = uint32(len(numbers))
+			r.communities = append(r.communities, community)
 		}
 		r.start = append(r.start, numbers[community])
 	}
@@ -106,7 +107,8 @@ func (r *region) readArcs(ctx context.Context, step *incremental.Step, unit floa
 		if err := ctx.Err(); err != nil {
 			return err
 		}
-		arcs, outside = step.Graph.Arcs(arcs[:0], v), outside[:0]
+		arcs = step.Graph.Arcs(arcs[:0], v)
+		outside = outside[:0]
 		out := step.Graph.Link(v, v).Weight
 		in := out
 		for _, arc := range arcs {
@@ -207,7 +209,8 @@ func (r *region) relabelled(p cluster.Partition) (strength float64) {
 
 // apply makes the moves that turn the start into found, and clears the churn of the communities that it covers whole.
 func (r *region) apply(p *incremental.Partition, found cluster.Partition) {
-	targets, matches := make([]uint32, found.Count()), r.matches(found)
+	targets := make([]uint32, found.Count())
+	matches := r.matches(found)
 	for community := range targets {
 		if old, inherited := matches[uint32(community)]; inherited {
 			targets[community] = r.communities[old]
@@ -218,7 +221,8 @@ func (r *region) apply(p *incremental.Partition, found cluster.Partition) {
 	hasSupernode := make([]bool, len(targets))
 	for i, supernode := range r.supernodes {
 		community := found[len(r.members)+i]
-		targets[community], hasSupernode[community] = p.Merge(targets[community], supernode), true
+		targets[community] = p.Merge(targets[community], supernode)
+		hasSupernode[community] = true
 	}
 	for i, v := range r.members {
 		p.Move(v, targets[found[i]])

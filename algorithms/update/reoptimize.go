@@ -27,7 +27,8 @@ func (u louvainUpdater) reoptimize(ctx context.Context, step *incremental.Step, 
 	if err != nil {
 		return err
 	}
-	best, most := []cluster.Partition{r.start}, r.quality(r.start)
+	best := []cluster.Partition{r.start}
+	most := r.quality(r.start)
 	for _, start := range []cluster.Partition{r.start, nil} {
 		settings := searchSettings(u.Common, p, start)
 		settings.Refine = u.leiden
@@ -38,7 +39,8 @@ func (u louvainUpdater) reoptimize(ctx context.Context, step *incremental.Step, 
 		}
 		found := levels[len(levels)-1]
 		if worth := r.quality(found) - relabelPenalty*r.relabelled(found); worth > most && u.withinLimit(found) || slices.Equal(found, best[len(best)-1]) {
-			best, most = levels, max(worth, most)
+			best = levels
+			most = max(worth, most)
 		}
 	}
 	r.apply(p, best[len(best)-1])

@@ -11,7 +11,8 @@ import (
 // Check recounts the latest version from its labels and the graph, which differs from that version's by pending.
 // It reads the whole graph, and describes the first disagreement.
 func (c *Clustering) Check(ctx context.Context, pending []EdgeChange) error {
-	d, found := newDraft(c), map[uint32]*Community{}
+	d := newDraft(c)
+	found := map[uint32]*Community{}
 	for v := range c.Graph.Limit() {
 		for _, number := range d.stored(v) {
 			if found[number] == nil {
@@ -40,7 +41,9 @@ func (c *Clustering) Check(ctx context.Context, pending []EdgeChange) error {
 		if r.Size != want.Size || differ(r.Out, want.Out) || differ(r.In, want.In) || differ(r.Inner, want.Inner) {
 			return fmt.Errorf("community %d is recorded as %+v, but is %+v", r.id, r.Community, *want)
 		}
-		ids[r.id], weight, inner = true, weight+want.Out, inner+want.Inner
+		ids[r.id] = true
+		weight += want.Out
+		inner += want.Inner
 	}
 	if differ(weight, c.Weight) || differ(inner, c.Inner) {
 		return fmt.Errorf("it records %v of %v as inner weight, but has %v of %v", c.Inner, c.Weight, inner, weight)

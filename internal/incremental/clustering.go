@@ -109,7 +109,8 @@ func (c *Clustering) inherit(overlaps []cluster.Overlap, oldSizes map[int64]int,
 	for _, overlap := range overlaps {
 		if c.Overlapping {
 			// Unrelated communities of a cover share nodes too, so a successor must share half of the smaller.
-			before, after := oldSizes[overlap.Old], size(overlap.New)
+			before := oldSizes[overlap.Old]
+			after := size(overlap.New)
 			overlap.Apart = before + after - 2*overlap.Shared
 			if 2*overlap.Shared < min(before, after) {
 				continue
@@ -119,7 +120,8 @@ func (c *Clustering) inherit(overlaps []cluster.Overlap, oldSizes map[int64]int,
 			candidates = append(candidates, overlap)
 		}
 	}
-	successors, ids := cluster.Match(candidates), make([]int64, len(numbers))
+	successors := cluster.Match(candidates)
+	ids := make([]int64, len(numbers))
 	for i, number := range numbers {
 		id, inherited := successors[number]
 		switch {

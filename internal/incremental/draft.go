@@ -97,13 +97,16 @@ func (d *draft) assign(v uint32, numbers []uint32) {
 	for _, number := range before {
 		if !sorted.Contains(numbers, number) {
 			r := d.edit(number)
-			r.Size, r.membersChanged = r.Size-1, true
+			r.Size--
+			r.membersChanged = true
 		}
 	}
 	for _, number := range numbers {
 		if !sorted.Contains(before, number) {
 			r := d.edit(number)
-			r.Size, r.membersChanged, r.joined = r.Size+1, true, append(r.joined, v)
+			r.Size++
+			r.membersChanged = true
+			r.joined = append(r.joined, v)
 		}
 	}
 	d.changed[v] = numbers
@@ -130,7 +133,8 @@ func (d *draft) members(number uint32) []uint32 {
 func (d *draft) remember(v uint32) {
 	for _, number := range d.stored(v) {
 		r := d.record(number)
-		r.joined, d.remembered[r.id] = append(r.joined, v), number
+		r.joined = append(r.joined, v)
+		d.remembered[r.id] = number
 	}
 }
 

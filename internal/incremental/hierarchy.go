@@ -32,7 +32,8 @@ func (h Hierarchy) Names(level int) []int64 {
 
 // Cut returns the name of each node's community at a level.
 func (h Hierarchy) Cut(level int) []int64 {
-	names, communities := h.Names(level), make([]int64, len(h.Nodes))
+	names := h.Names(level)
+	communities := make([]int64, len(h.Nodes))
 	for i, community := range h.Levels[level] {
 		communities[i] = names[community]
 	}
@@ -59,7 +60,9 @@ func (c *Clustering) Hierarchy(ctx context.Context) (Hierarchy, error) {
 func (c *Clustering) Parents(nodes []uint32) (parents []cluster.Partition) {
 	h := c.roughHierarchy()
 	for _, level := range slices.Backward(h.Levels[h.Own+1:]) {
-		labels, first, at := make([]uint32, len(nodes)), slices.Repeat([]uint32{None}, level.Count()), 0
+		labels := make([]uint32, len(nodes))
+		first := slices.Repeat([]uint32{None}, level.Count())
+		at := 0
 		for i, node := range nodes {
 			for at < len(h.Nodes) && h.Nodes[at] < node {
 				at++
@@ -84,22 +87,29 @@ func (c *Clustering) roughHierarchy() (h Hierarchy) {
 		places         = map[string]uint32{"": 0}
 		finer, coarser int
 	)
-	v, table := c.readVersion(), c.Store.Texts(pathTable)
+	v := c.readVersion()
+	table := c.Store.Texts(pathTable)
 	communities := slices.Repeat([]uint32{None}, len(v.ids))
 	for node := range v.nodes {
-		number, text := v.of(node)[0], table.Get(node)
+		number := v.of(node)[0]
+		text := table.Get(node)
 		if communities[number] == None {
 			communities[number], h.IDs = uint32(len(h.IDs)), append(h.IDs, v.ids[number])
 		}
 		place, met := places[text]
 		if !met {
 			path := decodePath(nil, text)
-			place, places[text], paths = uint32(len(paths)), uint32(len(paths)), append(paths, path)
+			place = uint32(len(paths))
+			places[text] = uint32(len(paths))
+			paths = append(paths, path)
 			finer, coarser = max(finer, len(path.Finer)), max(coarser, len(path.Coarser))
 		}
-		h.Nodes, own, pathOf = append(h.Nodes, node), append(own, communities[number]), append(pathOf, place)
+		h.Nodes = append(h.Nodes, node)
+		own = append(own, communities[number])
+		pathOf = append(pathOf, place)
 	}
-	h.Levels, h.Own = []cluster.Partition{own}, finer
+	h.Levels = []cluster.Partition{own}
+	h.Own = finer
 	for level := finer - 1; level >= 0; level-- {
 		h.Levels = slices.Insert(h.Levels, 0, refine(h.Levels[0], func(i uint32) uint32 { return paths[pathOf[i]].finer(level) }))
 	}
@@ -126,7 +136,8 @@ func refine(level cluster.Partition, group func(i uint32) uint32) cluster.Partit
 
 // coarsen joins the communities whose first nodes are in one group.
 func coarsen(level cluster.Partition, group func(i uint32) uint32) cluster.Partition {
-	labels, first := make([]uint32, len(level)), map[uint32]uint32{}
+	labels := make([]uint32, len(level))
+	first := map[uint32]uint32{}
 	for _, members := range level.Cover() {
 		name := group(members[0])
 		if _, met := first[name]; !met || name == None {
@@ -141,7 +152,8 @@ func coarsen(level cluster.Partition, group func(i uint32) uint32) cluster.Parti
 
 // connect splits the groups of the other levels into their connected pieces. The labels' own communities stay whole.
 func (h Hierarchy) connect(ctx context.Context, g Graph) error {
-	pieces, own := make([]cluster.UnionFind, len(h.Levels)), h.Levels[h.Own].Cover()
+	pieces := make([]cluster.UnionFind, len(h.Levels))
+	own := h.Levels[h.Own].Cover()
 	for level := range pieces {
 		pieces[level] = cluster.NewUnionFind(len(h.Nodes))
 		if level >= h.Own {

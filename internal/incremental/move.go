@@ -77,7 +77,8 @@ func (p *Partition) Enqueue(v uint32, weight float64) {
 		p.slack.Set(v, int64(math.Float64bits(slack-weight)))
 		return
 	}
-	p.queued[v], p.queue = true, append(p.queue, v)
+	p.queued[v] = true
+	p.queue = append(p.queue, v)
 }
 
 // MoveNodes visits the queued nodes, and moves each to the community that choose returns, or to a new one for [None].

@@ -130,7 +130,8 @@ func (p *Partition) shift(visit *Visit, to uint32) {
 
 // add changes a community's sums and the totals, and adds as much to the community's churn.
 func (p *Partition) add(community uint32, out, in, inner float64) {
-	r, totals := p.d.edit(community), p.d.Totals
+	r := p.d.edit(community)
+	totals := p.d.Totals
 	totals.Expected -= totals.expected(r.Community)
 	r.Out, r.In, r.Inner, r.Churn = r.Out+out, r.In+in, r.Inner+inner, r.Churn+math.Abs(out)+math.Abs(in)
 	if r.Size == 0 {

@@ -79,10 +79,13 @@ func (c *Clustering) startPaths(ctx context.Context, f Found) error {
 	if finest.Count() < f.Partition.Count() {
 		finest = f.Partition
 	}
-	texts, spelt, buffer := make([]string, finest.Count()), make([]bool, finest.Count()), make([]uint32, len(f.Levels))
+	texts := make([]string, finest.Count())
+	spelt := make([]bool, finest.Count())
+	buffer := make([]uint32, len(f.Levels))
 	for v, group := range finest {
 		if !spelt[group] {
-			texts[group], spelt[group] = pathOf(buffer, v).encode(), true
+			texts[group] = pathOf(buffer, v).encode()
+			spelt[group] = true
 		}
 	}
 	return FillByNode(ctx, c.Store.Texts(pathTable), f.Nodes, func(v int) string { return texts[finest[v]] })

@@ -93,7 +93,8 @@ func (p *Partition) separate(community uint32, ends []uint32, weightless bool) (
 	for len(open) > 1 {
 		s := heap.Pop(&open).(*search)
 		v := s.next[0]
-		s.done, s.next = append(s.done, v), s.next[1:]
+		s.done = append(s.done, v)
+		s.next = s.next[1:]
 		arcs = p.d.Graph.Arcs(arcs[:0], v)
 		for _, arc := range arcs {
 			if arc.Weight == 0 && !weightless {
@@ -103,7 +104,8 @@ func (p *Partition) separate(community uint32, ends []uint32, weightless bool) (
 				heap.Remove(&open, other.at)
 				s = s.unite(other)
 			} else if other == nil && p.Of(arc.Target) == community {
-				owners[arc.Target], s.next = s, append(s.next, arc.Target)
+				owners[arc.Target] = s
+				s.next = append(s.next, arc.Target)
 			}
 		}
 		if len(s.next) > 0 {
@@ -128,7 +130,9 @@ func (s *search) unite(other *search) *search {
 	if len(s.done)+len(s.next) < len(other.done)+len(other.next) {
 		s, other = other, s
 	}
-	s.done, s.next, s.work = append(s.done, other.done...), append(s.next, other.next...), s.work+other.work
+	s.done = append(s.done, other.done...)
+	s.next = append(s.next, other.next...)
+	s.work += other.work
 	*other = search{into: s}
 	return s
 }

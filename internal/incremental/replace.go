@@ -57,7 +57,8 @@ func (f Found) sizes() []int {
 
 // Replace makes a new version from a full run. It returns the id of each community found.
 func (c *Clustering) Replace(ctx context.Context, f Found) ([]int64, Outcome, error) {
-	old, sizes := c.readVersion(), f.sizes()
+	old := c.readVersion()
+	sizes := f.sizes()
 	oldSizes := make(map[int64]int, c.Communities)
 	for number, size := range old.sizes {
 		if size > 0 {
@@ -90,7 +91,10 @@ func (v *version) overlaps(f Found) []cluster.Overlap {
 
 // movesTo returns the moves that turn the version into the communities found, which have the given ids.
 func (v *version) movesTo(f Found, ids []int64) (moves []cluster.Move) {
-	of, i, before, after := f.Memberships(), 0, []int64{}, []int64{}
+	of := f.Memberships()
+	i := 0
+	before := []int64{}
+	after := []int64{}
 	for node, had := range v.has {
 		move := cluster.Move{Node: uint32(node)}
 		if had {
@@ -157,7 +161,9 @@ func (c *Clustering) startPartition(ctx context.Context, f Found, communities []
 		c.Weight += community.Out
 		c.Inner += community.Inner
 	}
-	c.Unit, c.Peak, c.WeightAtReset = c.Weight, c.Weight, c.Weight
+	c.Unit = c.Weight
+	c.Peak = c.Weight
+	c.WeightAtReset = c.Weight
 	for _, community := range communities {
 		c.Expected += c.expected(community)
 	}
@@ -185,7 +191,9 @@ func addWeights(ctx context.Context, g *graph.Graph, p cluster.Partition, commun
 		}
 		for i, node := range nodes[:count] {
 			c := &communities[p[first+i]]
-			c.Out, c.In, c.Inner = c.Out+node.out, c.In+node.in, c.Inner+node.inner
+			c.Out += node.out
+			c.In += node.in
+			c.Inner += node.inner
 		}
 	}
 	return nil
@@ -193,7 +201,9 @@ func addWeights(ctx context.Context, g *graph.Graph, p cluster.Partition, commun
 
 // weigh returns v's share of its community's sums.
 func weigh(g *graph.Graph, p cluster.Partition, v uint32) (out, in, inner float64) {
-	own, loop, total := p[v], g.Loop(v), float64(g.Degree(v))
+	own := p[v]
+	loop := g.Loop(v)
+	total := float64(g.Degree(v))
 	if g.Weights == nil {
 		inside := 0
 		for _, neighbor := range g.Neighbors(v) {

@@ -12,7 +12,8 @@ type version struct {
 }
 
 func (c *Clustering) readVersion() *version {
-	d, limit := newDraft(c), c.Graph.Limit()
+	d := newDraft(c)
+	limit := c.Graph.Limit()
 	v := &version{
 		has: make([]bool, limit), offsets: make([]int, limit+1), numbers: make([]uint32, 0, limit),
 		ids: make([]int64, c.NextNumber), sizes: make([]int, c.NextNumber),

@@ -38,7 +38,8 @@ func (s Settings) layOut(ctx context.Context, g *graph.Graph) (layout, error) {
 	order := make([]uint32, 0, g.N())
 	for _, region := range l.regions {
 		for i, v := range region {
-			region[i], order = uint32(len(order)), append(order, v)
+			region[i] = uint32(len(order))
+			order = append(order, v)
 		}
 	}
 	l.Graph, l.numbers = g.Renumbered(order)

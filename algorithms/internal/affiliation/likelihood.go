@@ -30,7 +30,8 @@ func (s *logSum) add(term, factor float64) {
 	}
 	s.product = factor
 	if factor > 1e100 || factor < 1e-100 {
-		s.sum, s.product = s.sum+math.Log(factor), 0
+		s.sum += math.Log(factor)
+		s.product = 0
 	}
 }
 

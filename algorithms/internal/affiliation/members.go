@@ -42,7 +42,8 @@ func (s *solver) memberships(dst []entry, own row, neighbors []row) []entry {
 		for _, t := range s.own[c.from:c.to] {
 			edges += c.strength * float64(t.strength) / s.pairs[t.neighbor].rate
 		}
-		s.evidence, main = append(s.evidence, evidence{edges, s.worth(c, c.strength)}), max(main, edges)
+		s.evidence = append(s.evidence, evidence{edges, s.worth(c, c.strength)})
+		main = max(main, edges)
 	}
 	for slot, e := range own.entries {
 		found := s.evidence[slot]
@@ -105,16 +106,21 @@ type column struct {
 }
 
 func transpose(rows []row, count int) []column {
-	sizes, total := make([]int, count), 0
+	sizes := make([]int, count)
+	total := 0
 	for _, r := range rows {
 		for _, e := range r.entries {
 			sizes[e.column]++
 		}
 		total += len(r.entries)
 	}
-	all, nodes, strengths := make([]column, count), make([]uint32, total), make([]float64, total)
+	all := make([]column, count)
+	nodes := make([]uint32, total)
+	strengths := make([]float64, total)
 	for c, size := range sizes {
-		all[c], nodes, strengths = column{nodes[:0:size], strengths[:0:size]}, nodes[size:], strengths[size:]
+		all[c] = column{nodes[:0:size], strengths[:0:size]}
+		nodes = nodes[size:]
+		strengths = strengths[size:]
 	}
 	for v, r := range rows {
 		for _, e := range r.entries {

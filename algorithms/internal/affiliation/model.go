@@ -151,7 +151,8 @@ func (m *Model) refit(ctx context.Context, nodes []uint32) (gain float64, err er
 		for i := from; i < to; i++ {
 			v := nodes[i]
 			entries, gain := w.fit(w.entries, m.rows[v], m.gather(w, v))
-			m.fitted[i], w.entries = fitted{entries[len(w.entries):], w.noise(), float32(gain)}, entries
+			m.fitted[i] = fitted{entries[len(w.entries):], w.noise(), float32(gain)}
+			w.entries = entries
 			if gain > significantGain {
 				m.markStale(v)
 			}

@@ -51,7 +51,8 @@ func (m *Model) reduce(ctx context.Context, count, slack int) error {
 func (m *Model) plan(removals []removal, count, slack int) []uint32 {
 	excess := len(m.sums) - count
 	batch := max((excess+1)/2, min(excess, 2+count/20+3*slack))
-	into, busy := cluster.Identity(len(m.sums)), make([]bool, len(m.sums))
+	into := cluster.Identity(len(m.sums))
+	busy := make([]bool, len(m.sums))
 	for rank, taken := 0, 0; rank < len(removals) && taken < excess; rank++ {
 		r := removals[rank]
 		if r.loss > 0 && (taken >= batch || rank >= 2*excess) {
@@ -77,7 +78,8 @@ func (m *Model) combine(into []uint32) []uint32 {
 	var count uint32
 	for c, target := range into {
 		if target == uint32(c) {
-			numbers[c], count = count, count+1
+			numbers[c] = count
+			count++
 		}
 		if target != none {
 			norms[target] = math.Hypot(norms[target], m.sums[c])
@@ -178,7 +180,8 @@ func (s *removalScorer) loss(a, b uint32) float64 {
 	sides, shares := []uint32{a}, [2]float64{}
 	if a != b {
 		norm := math.Hypot(s.sums[a], s.sums[b])
-		sides, shares = append(sides, b), [2]float64{s.sums[a] / norm, s.sums[b] / norm}
+		sides = append(sides, b)
+		shares = [2]float64{s.sums[a] / norm, s.sums[b] / norm}
 	}
 	var loss logSum
 	var mergedSum float64
@@ -187,7 +190,8 @@ func (s *removalScorer) loss(a, b uint32) float64 {
 		loss.sum -= (s.sums[c]*s.sums[c] - s.squares[c]) / 2
 		for i, u := range s.members[c].nodes {
 			if s.inPair[u] == 0 {
-				s.touched, s.inPair[u] = append(s.touched, u), 1
+				s.touched = append(s.touched, u)
+				s.inPair[u] = 1
 			}
 			s.strengths[u][side] = s.members[c].strengths[i]
 		}
@@ -212,15 +216,18 @@ func (s *removalScorer) loss(a, b uint32) float64 {
 		}
 	}
 	for _, u := range s.touched {
-		s.strengths[u], s.inPair[u] = [2]float64{}, 0
+		s.strengths[u] = [2]float64{}
+		s.inPair[u] = 0
 	}
 	return loss.value()
 }
 
 // arcsWithin returns u's arcs to the lower nodes in hand. They are valid until the next call.
 func (s *removalScorer) arcsWithin(u uint32) []uint32 {
-	neighbors, first := s.graph.Neighbors(u), s.graph.Offsets[u]
-	arcs, count := slices.Grow(s.arcs[:0], len(neighbors))[:len(neighbors)], 0
+	neighbors := s.graph.Neighbors(u)
+	first := s.graph.Offsets[u]
+	arcs := slices.Grow(s.arcs[:0], len(neighbors))[:len(neighbors)]
+	count := 0
 	if len(neighbors) > 32*len(s.touched) { // a hub
 		for _, v := range s.touched {
 			if at, found := slices.BinarySearch(neighbors, v); found && v < u {

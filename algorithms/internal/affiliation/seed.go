@@ -187,7 +187,8 @@ func (d *seeding) mergeDown(ctx context.Context, fewest int) error {
 
 // bestMerges returns each block's best merge, best first.
 func (d *seeding) bestMerges(fewest int) []merge {
-	scores, best := d.scores(), make([]merge, len(d.blocks))
+	scores := d.scores()
+	best := make([]merge, len(d.blocks))
 	var tolerableLoss float64
 	kept := d.best(fewest + 1)
 	if fewest > 0 {

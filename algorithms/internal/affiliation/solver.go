@@ -61,7 +61,10 @@ func (s *solver) load(own row, neighbors []row) {
 	if missing := len(s.sums) - len(s.slots); missing > 0 {
 		s.slots = append(s.slots, make([]int32, missing)...)
 	}
-	s.coordinates, s.ties, s.hubs, s.held = s.coordinates[:0], s.ties[:0], s.hubs[:0], len(own.entries)
+	s.coordinates = s.coordinates[:0]
+	s.ties = s.ties[:0]
+	s.hubs = s.hubs[:0]
+	s.held = len(own.entries)
 	for _, e := range own.entries {
 		strength := float64(e.strength)
 		s.coordinates = append(s.coordinates, coordinate{column: e.column, strength: strength, others: s.sums[e.column] - strength})
@@ -81,20 +84,23 @@ func (s *solver) load(own row, neighbors []row) {
 	}
 	for i := range s.coordinates {
 		c := &s.coordinates[i]
-		s.slots[c.column], c.others = 0, max(c.others, 1.0/maxStrength)
+		s.slots[c.column] = 0
+		c.others = max(c.others, 1.0/maxStrength)
 	}
 }
 
 // link adds a neighbour's entries to the gradient.
 func (s *solver) link(neighbor int32, entries []entry, background float64) {
-	rate, first := background, len(s.ties)
+	rate := background
+	first := len(s.ties)
 	coordinates, slots := s.coordinates, s.slots
 	s.ties = slices.Grow(s.ties, len(entries))[:first+len(entries)]
 	ties := s.ties[first:]
 	for i, e := range entries {
 		slot := slots[e.column] - 1
 		if slot < 0 {
-			slot, coordinates = int32(len(coordinates)), append(coordinates, coordinate{})
+			slot = int32(len(coordinates))
+			coordinates = append(coordinates, coordinate{})
 			coordinates[slot].column, coordinates[slot].others, slots[e.column] = e.column, s.sums[e.column], slot+1
 			s.coordinates = coordinates
 		}
@@ -105,7 +111,8 @@ func (s *solver) link(neighbor int32, entries []entry, background float64) {
 	rare := inverseChance(rate)
 	s.pairs[neighbor] = pair{rate, background, rare}
 	for i := range ties {
-		c, pull := &coordinates[ties[i].slot], float64(ties[i].strength)*rare
+		c := &coordinates[ties[i].slot]
+		pull := float64(ties[i].strength) * rare
 		c.pull, c.curvatureBound, c.to = c.pull+pull, c.curvatureBound+pull*pull, c.to+1
 	}
 }
@@ -140,7 +147,8 @@ func (s *solver) choose() {
 	for slot := range s.coordinates {
 		c := &s.coordinates[slot]
 		if slot < s.held {
-			c.priority, s.chosen = math.MaxFloat32/(1+c.strength*c.others), append(s.chosen, int32(slot))
+			c.priority = math.MaxFloat32 / (1 + c.strength*c.others)
+			s.chosen = append(s.chosen, int32(slot))
 			continue
 		}
 		if c.pull <= c.others {
@@ -209,7 +217,8 @@ func (s *solver) step(c *coordinate, last bool) (gain float64) {
 		pull := float64(t.strength) * s.pairs[t.neighbor].inverseChance
 		c.pull, c.curvatureBound, curvature = c.pull+pull, c.curvatureBound+pull*pull, curvature+pull*(pull-float64(t.strength))
 	}
-	gradient, next := c.pull-c.others, 0.0
+	gradient := c.pull - c.others
+	next := 0.0
 	if len(ties) > 0 {
 		next = min(c.strength+gradient*c.pull/(c.curvatureBound*c.others), maxStrength)
 	}
@@ -255,7 +264,8 @@ func (s *solver) step(c *coordinate, last bool) (gain float64) {
 func (s *solver) worth(c *coordinate, strength float64) float64 {
 	worth := logSum{sum: -strength * c.others}
 	for _, t := range s.own[c.from:c.to] {
-		p, added := &s.pairs[t.neighbor], strength*float64(t.strength)
+		p := &s.pairs[t.neighbor]
+		added := strength * float64(t.strength)
 		without := max(p.rate-c.strength*float64(t.strength), p.background)
 		worth.add(added, inverseChance(without)/inverseChance(without+added))
 	}

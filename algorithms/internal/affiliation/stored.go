@@ -130,7 +130,9 @@ func (x *partialModel) column(number uint32) uint32 {
 
 func (x *partialModel) addColumn(number uint32, sum, squares float64) uint32 {
 	x.places[number] = uint32(len(x.numbers))
-	x.numbers, x.sums, x.squares = append(x.numbers, number), append(x.sums, sum), append(x.squares, squares)
+	x.numbers = append(x.numbers, number)
+	x.sums = append(x.sums, sum)
+	x.squares = append(x.squares, squares)
 	return x.places[number]
 }
 

@@ -79,7 +79,8 @@ func Update(ctx context.Context, step *incremental.Step, limit int) error {
 
 func (u *updater) enqueue(v uint32) {
 	if !u.queued[v] && u.fits[v] < mostFits {
-		u.queue, u.queued[v] = append(u.queue, v), true
+		u.queue = append(u.queue, v)
+		u.queued[v] = true
 		u.fits[v]++
 	}
 }
@@ -141,7 +142,8 @@ func (u *updater) tryNewColumn(a, b uint32) {
 	if u.rate(u.row(a), u.row(b)) > 0.5 {
 		return
 	}
-	seeds, around := []uint32{a, b}, slices.Clone(u.adjacentTo(a))
+	seeds := []uint32{a, b}
+	around := slices.Clone(u.adjacentTo(a))
 	for _, v := range u.adjacentTo(b) {
 		if sorted.Contains(around, v) && len(seeds) < mostSeeds {
 			seeds = append(seeds, v)

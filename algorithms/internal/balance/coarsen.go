@@ -12,9 +12,12 @@ import (
 func (s Solver) cluster(l *level, limit float64) (parent []uint32, count int) {
 	const weakTie = 5
 	n := l.n()
-	label, mass, joined := cluster.Identity(n), slices.Clone(l.mass), make([]bool, n)
+	label := cluster.Identity(n)
+	mass := slices.Clone(l.mass)
+	joined := make([]bool, n)
 	t, waiting := tally{sums: make([]float32, n)}, make([]uint32, n+1) // by cluster, one above a node left waiting at it
-	mean, start := l.total/float64(n), int(s.Seed%uint64(n))
+	mean := l.total / float64(n)
+	start := int(s.Seed % uint64(n))
 	limit = min(limit, 8*mean)
 	for i := range n {
 		if i%4096 == 0 && s.Ctx.Err() != nil {
@@ -25,11 +28,14 @@ func (s Solver) cluster(l *level, limit float64) (parent []uint32, count int) {
 			continue
 		}
 		t.add(l, label, v)
-		best, top, preferred := v, 0.0, uint32(n)
+		best := v
+		top := 0.0
+		preferred := uint32(n)
 		var strongest float32
 		for _, c := range t.met {
 			if t.sums[c] > strongest {
-				preferred, strongest = c, t.sums[c]
+				preferred = c
+				strongest = t.sums[c]
 			}
 		}
 		for _, c := range t.met {
@@ -54,7 +60,8 @@ func (s Solver) cluster(l *level, limit float64) (parent []uint32, count int) {
 	numbers := waiting
 	for v, c := range label {
 		if c == uint32(v) {
-			numbers[v], count = uint32(count), count+1
+			numbers[v] = uint32(count)
+			count++
 		}
 	}
 	for v, c := range label {
@@ -81,7 +88,9 @@ func (s Solver) contract(l *level, parent []uint32, count int) *level {
 	runs := min(s.Workers, 1+len(l.targets)>>15)
 	targets, weights := make([][]uint32, runs), make([][]float32, runs)
 	s.each(runs, func(_ Solver, run int) {
-		t, from, to := tally{sums: make([]float32, count)}, count*run/runs, count*(run+1)/runs
+		t := tally{sums: make([]float32, count)}
+		from := count * run / runs
+		to := count * (run + 1) / runs
 		ts, ws := make([]uint32, 0, len(l.targets)/runs), make([]float32, 0, len(l.targets)/runs)
 		for c := from; c < to && (c%4096 != 4095 || s.Ctx.Err() == nil); c++ {
 			t.add(l, parent, members[first[c]:first[c+1]]...)

@@ -20,7 +20,8 @@ type halves struct {
 // halve returns the best split of several tries. A side may exceed its limit by half a node.
 func (s Solver) halve(l *level, limits []float64) (best []uint32) {
 	const tries, mostPasses = 8, 8
-	n, random := l.n(), rand.New(rand.NewPCG(s.Seed, 0))
+	n := l.n()
+	random := rand.New(rand.NewPCG(s.Seed, 0))
 	h := &halves{level: l, side: make([]uint32, n), gain: make([]float32, n), strength: make([]float32, n), order: make([]uint32, n)}
 	lacking := l.roomLacking(limits)
 	h.limits = [2]float64{limits[0] + lacking, limits[1] + lacking}
@@ -38,7 +39,8 @@ func (s Solver) halve(l *level, limits []float64) (best []uint32) {
 			improved = h.pass()
 		}
 		if h.rating().beats(least) {
-			least, best = h.rating(), append(best[:0], h.side...)
+			least = h.rating()
+			best = append(best[:0], h.side...)
 		}
 	}
 	return best
@@ -56,7 +58,8 @@ func (h *halves) rating() rating {
 }
 
 func (h *halves) flip(v uint32) {
-	from, weights := h.side[v], h.arcWeights(v)
+	from := h.side[v]
+	weights := h.arcWeights(v)
 	h.load[from] -= h.mass[v]
 	h.load[1-from] += h.mass[v]
 	h.side[v], h.gain[v], h.cut = 1-from, -h.gain[v], h.cut-float64(h.gain[v])
@@ -72,9 +75,11 @@ func (h *halves) grow(try int, mass float64) {
 	for v := range h.side {
 		h.side[v], h.gain[v] = 1, -h.strength[v]
 	}
-	h.load, h.cut = [2]float64{0, h.total}, 0
+	h.load = [2]float64{0, h.total}
+	h.cut = 0
 	for moved := range h.order {
-		place, top := moved, float32(-1)
+		place := moved
+		top := float32(-1)
 		for i := moved; i < len(h.order); i++ {
 			v := h.order[i]
 			key := h.gain[v] / h.strength[v]
@@ -101,9 +106,12 @@ func (h *halves) take(moved, place int) {
 // pass moves the nodes one by one, each time that of most gain on a side that may give, and keeps the best prefix.
 func (h *halves) pass() (improved bool) {
 	const mostMovesWithoutGain = 32
-	best, kept, moved := h.rating(), 0, 0
+	best := h.rating()
+	kept := 0
+	moved := 0
 	for ; moved < len(h.order) && moved-kept < mostMovesWithoutGain; moved++ {
-		place, top := -1, float32(math.Inf(-1))
+		place := -1
+		top := float32(math.Inf(-1))
 		gives := [2]bool{h.load[1] <= h.limits[1], h.load[0] <= h.limits[0]}
 		for i := moved; i < len(h.order); i++ {
 			if v := h.order[i]; h.gain[v] > top && gives[h.side[v]&1] {
@@ -115,7 +123,8 @@ func (h *halves) pass() (improved bool) {
 		}
 		h.take(moved, place)
 		if h.rating().beats(best) {
-			best, kept = h.rating(), moved+1
+			best = h.rating()
+			kept = moved + 1
 		}
 	}
 	for _, v := range h.order[kept:moved] {

@@ -48,7 +48,8 @@ func (l *level) induced(part []uint32, p uint32) (sub *level, members []uint32) 
 	index := make([]uint32, l.n())
 	for v := range uint32(l.n()) {
 		if part[v] == p {
-			index[v], members = uint32(len(members)), append(members, v)
+			index[v] = uint32(len(members))
+			members = append(members, v)
 			sub.mass, sub.total = append(sub.mass, l.mass[v]), sub.total+l.mass[v]
 		}
 	}

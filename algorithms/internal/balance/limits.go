@@ -140,7 +140,9 @@ func (r *refiner) fillEmptyParts() {
 
 // pack ignores the edges, and puts each node, the heaviest first, in the lightest part.
 func pack(mass []float64, k int) []uint32 {
-	nodes, loads, part := make(queue, len(mass)), make(queue, k), make([]uint32, len(mass))
+	nodes := make(queue, len(mass))
+	loads := make(queue, k)
+	part := make([]uint32, len(mass))
 	for v, m := range mass {
 		nodes[v] = item{Key: -m, ID: uint32(v)}
 	}

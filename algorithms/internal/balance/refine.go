@@ -94,7 +94,8 @@ func (r *refiner) choose(v, spare uint32) (to uint32, gain float32) {
 }
 
 func (r *refiner) move(v, to uint32) {
-	from, weights := r.part[v], r.arcWeights(v)
+	from := r.part[v]
+	weights := r.arcWeights(v)
 	r.part[v], r.load[from], r.load[to] = to, r.load[from]-r.mass[v], r.load[to]+r.mass[v]
 	r.work += len(weights)
 	for i, u := range r.neighbors(v) {
@@ -117,7 +118,8 @@ func (r *refiner) refine() {
 	budget := r.work + 4*len(r.targets) + 1000
 	var seeds queue
 	for round, before := 0, math.Inf(1); round < rounds && r.cut < 0.98*before; round++ {
-		before, seeds = r.cut, seeds[:0]
+		before = r.cut
+		seeds = seeds[:0]
 		clear(r.locked)
 		for v, border := range r.border {
 			if border && r.bound[v] >= -r.tolerance(uint32(v))/2 {
@@ -144,7 +146,8 @@ func (r *refiner) tolerance(v uint32) (sum float32) {
 
 // search moves a node and then the best of the nodes next to those moved, and keeps the best prefix of the moves.
 func (r *refiner) search(seed uint32, thorough bool) {
-	mostMovesWithoutGain, tolerance := 1, float32(0)
+	mostMovesWithoutGain := 1
+	tolerance := float32(0)
 	if thorough {
 		mostMovesWithoutGain, tolerance = 24, r.tolerance(seed)
 	}
@@ -164,11 +167,14 @@ func (r *refiner) search(seed uint32, thorough bool) {
 			r.push(v)
 			continue
 		}
-		r.undo, r.locked[v] = append(r.undo, step{v, r.part[v]}), true
+		r.undo = append(r.undo, step{v, r.part[v]})
+		r.locked[v] = true
 		r.move(v, to)
 		behind -= gain
 		if behind <= 0 {
-			r.cut, behind, r.undo = r.cut+float64(behind), 0, r.undo[:0]
+			r.cut += float64(behind)
+			behind = 0
+			r.undo = r.undo[:0]
 		}
 		if !thorough {
 			break

@@ -31,7 +31,8 @@ func (p Part) Without(edge int) []Part {
 }
 
 func split(n int, edges []Edge) []Part {
-	sets, count := cluster.NewUnionFind(n), n
+	sets := cluster.NewUnionFind(n)
+	count := n
 	for _, e := range edges {
 		if sets.Union(e.A, e.B) {
 			count--
@@ -40,7 +41,9 @@ func split(n int, edges []Edge) []Part {
 	if count == 1 && len(edges) > 0 {
 		return []Part{{n, edges}}
 	}
-	partOf, numbers, parts := sets.Partition(), make([]uint32, n), make([]Part, count)
+	partOf := sets.Partition()
+	numbers := make([]uint32, n)
+	parts := make([]Part, count)
 	for v, part := range partOf {
 		numbers[v] = uint32(parts[part].N)
 		parts[part].N++

@@ -106,15 +106,18 @@ func (s *Scorer) fold(p Part) {
 
 // link lays out the arcs of the core, and makes all its nodes sources.
 func (s *Scorer) link(p Part) {
-	s.offsets, s.sources = zeroed(s.offsets, p.N+1), s.sources[:0]
+	s.offsets = zeroed(s.offsets, p.N+1)
+	s.sources = s.sources[:0]
 	var arcs uint32
 	for v, degree := range s.degrees {
-		s.offsets[v+1], arcs = arcs, arcs+degree
+		s.offsets[v+1] = arcs
+		arcs += degree
 		if degree > 0 { // each is one node late until its arcs are placed
 			s.sources = append(s.sources, uint32(v))
 		}
 	}
-	s.arcs, s.size = zeroed(s.arcs, int(arcs)), len(s.sources)
+	s.arcs = zeroed(s.arcs, int(arcs))
+	s.size = len(s.sources)
 	for i, e := range p.Edges {
 		if s.scores[i] == 0 {
 			s.arcs[s.offsets[e.A+1]], s.arcs[s.offsets[e.B+1]] = arc{e.B, uint32(i)}, arc{e.A, uint32(i)}

@@ -30,7 +30,9 @@ func (s *search) fit(c *core) {
 
 // from adds to each edge's sum the mass of the pairs that start at source and pass along it.
 func (s *search) from(source uint32, sums []float64) {
-	steps, paths, loads := s.explore(source), s.paths, s.loads
+	steps := s.explore(source)
+	paths := s.paths
+	loads := s.loads
 	const mostPaths = 1e250
 	for _, v := range s.queue[:s.size] {
 		if paths[v] > mostPaths {
@@ -52,7 +54,9 @@ func (s *search) explore(source uint32) []step {
 		s.unseen[v] = 1
 	}
 	clear(s.paths)
-	s.queue[0], s.unseen[source], s.paths[source] = source, 0, 1
+	s.queue[0] = source
+	s.unseen[source] = 0
+	s.paths[source] = 1
 	for level, queued, taken := 0, 1, 0; ; {
 		if queued == s.size {
 			return s.steps[:taken]
@@ -96,7 +100,8 @@ func (s *search) spreadInLogarithms(source uint32, steps []step, sums []float64)
 	}
 	logs[source] = 0
 	for _, step := range steps {
-		high, low := max(logs[step.from], logs[step.target]), min(logs[step.from], logs[step.target])
+		high := max(logs[step.from], logs[step.target])
+		low := min(logs[step.from], logs[step.target])
 		logs[step.target] = high + math.Log1p(math.Exp(low-high))
 	}
 	for _, step := range slices.Backward(steps) {

@@ -90,7 +90,9 @@ func (m *Matrix) Load(ranks, onlookers []uint32) {
 		if i == 0 {
 			continue
 		}
-		row, column, bit := cells[i*words:], cells[i>>6:], uint64(1)<<(i&63)
+		row := cells[i*words:]
+		column := cells[i>>6:]
+		bit := uint64(1) << (i & 63)
 		for _, other := range m.graph.Lower(rank) {
 			if j := int(rowOf[other]) - 1; j >= 0 {
 				row[j>>6] |= 1 << (j & 63)

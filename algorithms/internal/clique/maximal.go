@@ -28,7 +28,8 @@ func Maximal(ctx context.Context, g *graph.Graph, minSize, workers int, visit fu
 			}
 		}
 		s.matrix.Load(lower, higher)
-		s.clique, s.excluded = append(s.clique[:0], v), s.excluded[:0]
+		s.clique = append(s.clique[:0], v)
+		s.excluded = s.excluded[:0]
 		for i := range higher {
 			s.excluded = append(s.excluded, len(lower)+i)
 		}
@@ -95,7 +96,8 @@ func (s *maximalSearch) extend(ctx context.Context, size, from int) error {
 		if err := s.extend(ctx, s.set(2*depth+2).Intersect(candidates, s.matrix.Row(row)), end); err != nil {
 			return err
 		}
-		s.clique, s.excluded = s.clique[:depth+1], append(s.excluded[:end], row)
+		s.clique = s.clique[:depth+1]
+		s.excluded = append(s.excluded[:end], row)
 		candidates.Remove(row)
 	}
 	return nil

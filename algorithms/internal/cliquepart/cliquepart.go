@@ -62,7 +62,8 @@ func Solve(ctx context.Context, p Problem) (gap float64) {
 	if !slices.ContainsFunc(p.Gains, func(gain float64) bool { return gain != math.Round(gain) }) {
 		s.least = max(p.Tolerance, 1-p.Tolerance)
 	}
-	x, bound := make([]float64, len(p.Gains)), 0.0
+	x := make([]float64, len(p.Gains))
+	bound := 0.0
 	s.best = s.gain(p.Labels)
 	for a := range s.n {
 		for b := range a {
@@ -103,7 +104,8 @@ func (s *search) explore(ctx context.Context, bound float64) float64 {
 	if !found { // one grouping is left, and tighten has tried it
 		return s.best
 	}
-	before, highest := slices.Clone(s.States), math.Inf(-1)
+	before := slices.Clone(s.States)
+	highest := math.Inf(-1)
 	for _, fix := range []func(a, b int){s.join, s.part} {
 		fix(a, b)
 		highest = max(highest, s.explore(ctx, bound))

@@ -20,13 +20,17 @@ func (s *search) separate(ctx context.Context) {
 			if ctx.Err() != nil {
 				return
 			}
-			set, added, taken, worth = set[:0], added[:0], taken[:0], worth[:0]
+			set = set[:0]
+			added = added[:0]
+			taken = taken[:0]
+			worth = worth[:0]
 			for _, t := range near {
 				worth = append(worth, s.X[Pair(centre, t)])
 			}
 			for left := 0.0; next >= 0 && len(set) < largestSet; {
 				t := near[next]
-				left, worth[next] = left+worth[next], 0
+				left += worth[next]
+				worth[next] = 0
 				added = append(added, Pair(centre, t))
 				for _, u := range set {
 					taken = append(taken, Pair(t, u))

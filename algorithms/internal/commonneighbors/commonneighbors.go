@@ -25,7 +25,8 @@ func (s *Counter) AddAbove(v uint32, nodes []uint32, share float64) {
 	for i := len(nodes) - 1; i >= 0 && nodes[i] > v; i-- {
 		u := nodes[i]
 		sum := sums[u]
-		met[count], sums[u] = u, sum+share
+		met[count] = u
+		sums[u] = sum + share
 		if math.Float64bits(sum) == 0 { // compiled without a branch, which would be a coin toss
 			count++
 		}
@@ -61,7 +62,8 @@ func (m EdgeMaker) blocks() (starts []uint32) {
 	filled := math.Inf(1)
 	for v, pairs := range m.Pairs {
 		if filled >= pairsPerBlock {
-			starts, filled = append(starts, uint32(v)), 0
+			starts = append(starts, uint32(v))
+			filled = 0
 		}
 		filled += pairs + 1
 	}
@@ -80,7 +82,8 @@ func (m EdgeMaker) Steps() (steps float64) {
 // its first error. The workers take the blocks in turn and keep only a little ahead, so few edges are ever held.
 func (m EdgeMaker) Run(ctx context.Context, threads int, report func(stage string, done, total int), visit func([]graph.Edge) error) error {
 	const ahead = 4
-	n, starts := len(m.Pairs), m.blocks()
+	n := len(m.Pairs)
+	starts := m.blocks()
 	blocks := len(starts) - 1
 	lanes, stop := make([]chan []graph.Edge, min(threads, blocks)), make(chan struct{})
 	var workers sync.WaitGroup

@@ -54,7 +54,8 @@ func (m Module) Without(node Module, tie float64) Module {
 
 // Modules returns the sums of each community of p.
 func (n *Network) Modules(p cluster.Partition) []Module {
-	g, modules := n.Graph, make([]Module, p.Count())
+	g := n.Graph
+	modules := make([]Module, p.Count())
 	for v, c := range p {
 		m := &modules[c]
 		m.Rate += n.Rate[v]

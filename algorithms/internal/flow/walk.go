@@ -47,7 +47,9 @@ func backward(g *graph.Graph, arc uint32) float64 { return max(g.Weight(arc)-g.F
 // pageRankShares returns each node's PageRank divided by the weight that leaves it.
 func pageRankShares(ctx context.Context, g *graph.Graph, workers int) ([]float64, error) {
 	const nodesPerTask, precision, maxSteps = 4096, 1e-10, 200
-	out, share, rank := make([]float64, g.N()), make([]float64, g.N()), make([]float64, g.N())
+	out := make([]float64, g.N())
+	share := make([]float64, g.N())
+	rank := make([]float64, g.N())
 	total := 0.0
 	for v := range out {
 		out[v] = g.Loop(uint32(v))

@@ -34,7 +34,8 @@ func readEdges(t testing.TB, name string, weighted bool) *graph.Graph {
 		if weighted && len(row) > 2 {
 			edge.Weight = row[2]
 		}
-		edges, n = append(edges, edge), max(n, int(max(edge.Source, edge.Target))+1)
+		edges = append(edges, edge)
+		n = max(n, int(max(edge.Source, edge.Target))+1)
 	})
 	return Build(t, n, edges, false)
 }

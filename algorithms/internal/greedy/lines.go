@@ -50,13 +50,15 @@ func followLines(g *graph.Graph, dendrogram *cluster.Linker, pause func() error)
 func newSearch(g *graph.Graph, pause func() error) (*search, error) {
 	n, m := g.N(), len(g.Targets)/2
 	s := &search{pairTable: newPairTable(m), communities: make([]community, n), queue: make(heap.Min, 0, n)}
-	lists, total := make([]uint32, 2*m), 0.0
+	lists := make([]uint32, 2*m)
+	total := 0.0
 	for v := range uint32(n) {
 		s.communities[v] = community{strength: g.Strength(v), queued: math.Inf(1), pairs: lists[g.Offsets[v]:g.Offsets[v]:g.Offsets[v+1]]}
 		total += s.communities[v].strength
 	}
 	s.perStrength = 1 / total
-	lines, id := make(kineticHeap, m), uint32(0)
+	lines := make(kineticHeap, m)
+	id := uint32(0)
 	for v := range uint32(n) {
 		if v%turnsPerPause == 0 {
 			if err := pause(); err != nil {
@@ -111,7 +113,8 @@ func (s *search) draw(id uint32) uint32 {
 
 // best returns a pair of the owner's whose true gain is at least the given one, which no pair anywhere is above.
 func (s *search) best(owner uint32, gain float64) (id uint32, found bool) {
-	lines, t := &s.communities[owner].lines, s.share(owner)
+	lines := &s.communities[owner].lines
+	t := s.share(owner)
 	for len(*lines) > 0 {
 		top := (*lines)[0].line
 		p := &s.pairs[top.pair]
@@ -135,7 +138,8 @@ func (s *search) merge(id uint32) {
 		into, from = from, into
 	}
 	s.remove(id)
-	kept, ended := &s.communities[into], s.communities[from]
+	kept := &s.communities[into]
+	ended := s.communities[from]
 	s.communities[from] = community{queued: math.Inf(1)}
 	kept.strength += ended.strength
 	kept.lines.advance(0, s.share(into))

@@ -28,7 +28,8 @@ func newPairTable(count int) pairTable {
 // find returns the place that holds the number of the pair of a and b, or 0 if there is none.
 func (t *pairTable) find(a, b uint32) *uint32 {
 	const golden = 0x9e3779b97f4a7c15
-	low, high := min(a, b), max(a, b)
+	low := min(a, b)
+	high := max(a, b)
 	place := &t.buckets[(uint64(low)<<32|uint64(high))*golden>>t.shift]
 	for *place != 0 && (t.pairs[*place].low != low || t.pairs[*place].high != high) {
 		place = &t.pairs[*place].next

@@ -64,7 +64,8 @@ func newScanner(g *graph.Graph) *scanner {
 		clusters: make([]scanned, n, 2*n), strengths: make([]float64, n, 2*n),
 		successors: cluster.NewUnionFind(2 * n), places: make([]uint32, 2*n),
 	}
-	links, total := make([]link, len(g.Targets)), 0.0
+	links := make([]link, len(g.Targets))
+	total := 0.0
 	for arc, target := range g.Targets {
 		links[arc] = link{target, g.Weight(uint32(arc))}
 	}
@@ -82,7 +83,8 @@ func (s *scanner) merged(id uint32) bool { return s.successors[id] != id }
 // rate finds a cluster's best partner, and returns its entry for the queue: minus the gain.
 func (s *scanner) rate(id uint32) (item heap.Item, found bool) {
 	strengths, own := s.strengths, s.strengths[id]
-	best, partner := math.Inf(-1), id
+	best := math.Inf(-1)
+	partner := id
 	for _, l := range s.clusters[id].links {
 		if gain := l.weight - own*strengths[l.to]*s.perStrength; gain > best {
 			best, partner = gain, l.to

@@ -63,9 +63,11 @@ func (e Embedder) solve(ctx context.Context, w walk, finest bool) (*mat.Dense, [
 	if err != nil {
 		return nil, nil, err
 	}
-	once, lazy := gaps != nil && !finest, mat.NewDense(w.N(), e.Width(), nil)
+	once := gaps != nil && !finest
+	lazy := mat.NewDense(w.N(), e.Width(), nil)
 	for range maxRounds {
-		before, cutoff := math.Inf(1), 0.5
+		before := math.Inf(1)
+		cutoff := 0.5
 		if gaps != nil {
 			before, cutoff = floats.Norm(gaps[:e.K], 1), max(gaps[e.Width()-1], 1e-9)
 		}
@@ -100,7 +102,8 @@ func (e Embedder) start(ctx context.Context, w walk) (x *mat.Dense, gaps []float
 	}
 	random := rand.New(rand.NewPCG(e.Seed, 0))
 	for v, volume := range w.volume {
-		row, scale := x.RawRowView(v), 1/math.Sqrt(volume)
+		row := x.RawRowView(v)
+		scale := 1 / math.Sqrt(volume)
 		for i := range row {
 			row[i] = (random.Float64() - 0.5) * scale
 		}

@@ -22,7 +22,9 @@ func KMeans(ctx context.Context, points *mat.Dense, weights []float64, workers i
 	if err != nil {
 		return nil, err
 	}
-	centres, labels, before := mat.NewDense(k, k, nil), make([]uint32, n), make([]uint32, n)
+	centres := mat.NewDense(k, k, nil)
+	labels := make([]uint32, n)
+	before := make([]uint32, n)
 	for c, v := range seeds {
 		centres.SetRow(c, points.RawRowView(v))
 	}
@@ -64,10 +66,12 @@ func assign(ctx context.Context, labels []uint32, points, centres *mat.Dense, wo
 	}
 	return parallel.Ranges(ctx, workers, len(labels), rowsPerTask, func(_, from, to int) error {
 		for v := from; v < to; v++ {
-			point, least := points.RawRowView(v), math.Inf(1)
+			point := points.RawRowView(v)
+			least := math.Inf(1)
 			for c, half := range halves {
 				if distance := half - floats.Dot(point, centres.RawRowView(c)); distance < least {
-					labels[v], least = uint32(c), distance
+					labels[v] = uint32(c)
+					least = distance
 				}
 			}
 		}

@@ -36,7 +36,8 @@ type Lanczos struct {
 //
 // The basis is not reorthogonalised: it loses orthogonality only as a vector converges, and then the search is over.
 func (l *Lanczos) Leading(n int, seed uint64, multiply func(y, x []float64) error) ([]float64, error) {
-	random, vector := rand.New(rand.NewPCG(seed, 0)), make([]float64, n)
+	random := rand.New(rand.NewPCG(seed, 0))
+	vector := make([]float64, n)
 	for i := range vector {
 		vector[i] = random.Float64() - 0.5
 	}
@@ -110,7 +111,8 @@ func leadingOfTridiagonal(diagonal, beside []float64, scale float64) []float64 {
 	if n == 1 {
 		return x
 	}
-	shift, degree := 3*scale, float64(n)
+	shift := 3 * scale
+	degree := float64(n)
 	for range maxSteps {
 		g, h := factorize(pivots, diagonal, beside, shift)
 		step := degree / (g + math.Sqrt(max((degree-1)*(degree*h-g*g), 0)))
@@ -140,7 +142,9 @@ func factorize(pivots, diagonal, beside []float64, shift float64) (g, h float64)
 		pivots[i] = shift - d - pull
 		inverse := 1 / pivots[i]
 		slope, bend = (1+pull*slope)*inverse, pull*(bend-2*slope*slope)*inverse
-		g, h, pull = g+slope, h+slope*slope-bend, beside[i]*beside[i]*inverse
+		g += slope
+		h = h + slope*slope - bend
+		pull = beside[i] * beside[i] * inverse
 	}
 	return g, h
 }
@@ -149,7 +153,9 @@ func factorize(pivots, diagonal, beside []float64, shift float64) (g, h float64)
 func AddAdjacency(ctx context.Context, g *graph.Graph, y, x []float64, workers int) error {
 	return parallel.Ranges(ctx, workers, g.N(), g.N()/(1+len(g.Targets)/arcsPerTask)+1, func(_, from, to int) error {
 		for v := from; v < to; v++ {
-			targets, even, odd := g.Neighbors(uint32(v)), y[v], 0.0
+			targets := g.Neighbors(uint32(v))
+			even := y[v]
+			odd := 0.0
 			if g.Weights != nil {
 				for i, weight := range g.Weights[g.Offsets[v]:g.Offsets[v+1]] {
 					even += weight * x[targets[i]]

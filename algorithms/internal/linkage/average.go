@@ -121,7 +121,8 @@ func (l *linkage) gather(ctx context.Context, group uint32) error {
 func (l *linkage) addOverlapsOf(group, v uint32) {
 	g := l.g
 	for arc := g.Offsets[v]; arc < g.Offsets[v+1]; arc++ {
-		via, weight := g.Targets[arc], g.Weight(arc)
+		via := g.Targets[arc]
+		weight := g.Weight(arc)
 		l.add(group, via, weight/min(l.strengths[v], l.strengths[via]))
 		for next := g.Offsets[via]; next < g.Offsets[via+1]; next++ {
 			u := g.Targets[next]
@@ -143,7 +144,8 @@ func (l *linkage) add(group, node uint32, amount float64) {
 // release takes a group's list out of the memory account, and returns it emptied.
 func (l *linkage) release(group uint32) []overlap {
 	list := l.kept[group]
-	l.kept[group], l.room = nil, l.room+overlapBytes*int64(cap(list))
+	l.kept[group] = nil
+	l.room += overlapBytes * int64(cap(list))
 	return list[:0]
 }
 
@@ -156,7 +158,9 @@ func (l *linkage) keep(group uint32, list, more []overlap) {
 }
 
 func (l *linkage) merge(a, b uint32, similarity float64) {
-	root, long, short := min(a, b), l.kept[a], l.kept[b]
+	root := min(a, b)
+	long := l.kept[a]
+	short := l.kept[b]
 	if cap(long) < cap(short) {
 		long, short = short, long
 	}

@@ -62,7 +62,8 @@ func slinkAdd(pointers []slinkPointer, toNew []float64) {
 	for i := range toNew {
 		p, passed := pointers[i], toNew[i]
 		if passed >= p.similarity {
-			pointers[i], passed = slinkPointer{last, passed}, p.similarity
+			pointers[i] = slinkPointer{last, passed}
+			passed = p.similarity
 		}
 		if passed > toNew[p.to] {
 			toNew[p.to] = passed
@@ -107,9 +108,11 @@ func (t *tanimoto) load(v uint32, lower []uint32) {
 	}
 	t.loaded, t.touched = v, append(t.touched[:0], g.Neighbors(v)...)
 	for arc := g.Offsets[v]; arc < g.Offsets[v+1]; arc++ {
-		via, weight := g.Targets[arc], g.Weight(arc)
+		via := g.Targets[arc]
+		weight := g.Weight(arc)
 		dots[via] += weight * (t.own[v] + t.own[via])
-		first, end := g.Offsets[via], g.Offsets[via]+lower[via]
+		first := g.Offsets[via]
+		end := g.Offsets[via] + lower[via]
 		for next := first; next < end; next++ {
 			dots[g.Targets[next]] += weight * g.Weight(next)
 		}

@@ -81,7 +81,9 @@ func (p partition) moveNodes(ctx context.Context) error {
 
 // move puts v where the cut is lowest. links is room for its weight to each community, and is all 0 between calls.
 func (p partition) move(v uint32, links []float64) {
-	g, home, all := p.g, p.labels[v], 0.0
+	g := p.g
+	home := p.labels[v]
+	all := 0.0
 	for arc := g.Offsets[v]; arc < g.Offsets[v+1]; arc++ {
 		links[p.labels[g.Targets[arc]]] += g.Weight(arc)
 		all += g.Weight(arc)
@@ -90,7 +92,9 @@ func (p partition) move(v uint32, links []float64) {
 		s := p.sides[c]
 		return side{s.cut + float64(sign)*(all-2*links[c]), s.volume + float64(sign)*p.volumes[v], s.size + sign}
 	}
-	left, best, joined := changed(home, -1), home, side{}
+	left := changed(home, -1)
+	best := home
+	joined := side{}
 	least := p.sides[home].ratio()*(1-1e-12) - left.ratio() // what joining another community may cost
 	links[home] = 0
 	for _, u := range g.Neighbors(v) {
@@ -115,7 +119,8 @@ func (p partition) merge(k int) {
 			between[int(c)*count+int(p.labels[p.g.Targets[arc]])] += p.g.Weight(arc)
 		}
 	}
-	sets, live := cluster.NewUnionFind(count), cluster.Identity(count)
+	sets := cluster.NewUnionFind(count)
+	live := cluster.Identity(count)
 	for len(live) > k {
 		var kept, gone int
 		var joined side
@@ -125,7 +130,10 @@ func (p partition) merge(k int) {
 				s, t := p.sides[a], p.sides[b]
 				both := side{cut: s.cut + t.cut - 2*between[int(b)*count+int(a)], volume: s.volume + t.volume}
 				if change := both.ratio() - s.ratio() - t.ratio(); change < least {
-					kept, gone, joined, least = int(a), int(b), both, change
+					kept = int(a)
+					gone = int(b)
+					joined = both
+					least = change
 				}
 			}
 		}

@@ -41,7 +41,8 @@ func (f *findings) keep(t tree) tree {
 	if cap(f.slab)-len(f.slab) < len(t) {
 		f.slab = make(tree, 0, max(len(t), min(f.kept, 1<<18)))
 	}
-	f.slab, f.kept = append(f.slab, t...), f.kept+len(t)
+	f.slab = append(f.slab, t...)
+	f.kept += len(t)
 	return f.slab[len(f.slab)-len(t):]
 }
 

@@ -114,7 +114,8 @@ func cutByEffort(o *clique.Oriented) []uint32 {
 		degree := min(len(o.Lower(root)), 64)
 		effort += degree*degree*degree + 64
 		if effort >= taskEffort || int(root) == len(o.Nodes)-1 {
-			cuts, effort = append(cuts, root+1), 0
+			cuts = append(cuts, root+1)
+			effort = 0
 		}
 	}
 	return cuts
@@ -159,7 +160,8 @@ func (p *Percolation) gather(ctx context.Context, searches []*search) error {
 	for _, s := range searches {
 		nodes := s.nodes
 		for _, part := range s.parts {
-			p.Cover[part.class], nodes = append(p.Cover[part.class], nodes[:part.size]...), nodes[part.size:]
+			p.Cover[part.class] = append(p.Cover[part.class], nodes[:part.size]...)
+			nodes = nodes[part.size:]
 		}
 	}
 	lastSeen := make([][]uint32, len(searches))

@@ -21,7 +21,8 @@ func (u *updater) surroundings(edge Edge) []uint32 {
 	region := []uint32{edge.U, edge.V}
 	var tied, places []uint32 // a neighbour of either end is in tied once for each shared neighbour that it has
 	for _, place := range shared {
-		v, from := first[place], len(tied)
+		v := first[place]
+		from := len(tied)
 		region = append(region, v)
 		for _, around := range [...][]uint32{first, second} {
 			places = u.placesOfNeighbors(places[:0], around, v)
@@ -64,7 +65,8 @@ func (u *updater) frontier(p *patch, members []uint32) (frontier []uint32) {
 	}
 	// Such a node is in K-1 of the lists, so the longest K-2, which may be those of hubs, need only be searched.
 	slices.SortFunc(lists, func(a, b []uint32) int { return len(b) - len(a) })
-	longest, others := lists[:u.settings.K-2], slices.Concat(lists[u.settings.K-2:]...)
+	longest := lists[:u.settings.K-2]
+	others := slices.Concat(lists[u.settings.K-2:]...)
 	u.budget -= len(others)
 	for v, ties := range tally(others) {
 		for _, list := range longest {

@@ -49,7 +49,11 @@ func (s *search) run(ctx context.Context, root uint32) error {
 		return nil
 	}
 	s.matrix.Load(lower, nil)
-	s.root, s.tree, s.classes, s.shared, s.members = root, s.tree[:0], s.classes[:0], s.shared[:0], s.members[:0]
+	s.root = root
+	s.tree = s.tree[:0]
+	s.classes = s.classes[:0]
+	s.shared = s.shared[:0]
+	s.members = s.members[:0]
 	if words := s.matrix.Words; s.frames == nil || words != len(s.rows) {
 		s.carveSets(words)
 	}
@@ -94,7 +98,9 @@ func (s *search) explore(ctx context.Context, depth, size int) ref {
 		f.candidates[w] &= word
 	}
 	f.branches.Remove(pivot)
-	f.ranks, f.refs, f.onPivot = f.ranks[:0], f.refs[:0], true
+	f.ranks = f.ranks[:0]
+	f.refs = f.refs[:0]
+	f.onPivot = true
 	s.branch(ctx, depth, pivot)
 	f.onPivot = false
 	// A branch sees only the candidates before it, so every face that it shares with a sibling is classified already.
@@ -115,7 +121,8 @@ func (s *search) explore(ctx context.Context, depth, size int) ref {
 
 func (s *search) branch(ctx context.Context, depth, row int) {
 	f, next := &s.frames[depth], &s.frames[depth+1]
-	size, lacking := next.candidates.Intersect(f.candidates, s.matrix.Row(row)), s.k-3-depth
+	size := next.candidates.Intersect(f.candidates, s.matrix.Row(row))
+	lacking := s.k - 3 - depth
 	// Colouring pays for itself only where it can cut off several levels, and says nothing new after a pivot that is
 	// linked to all the candidates.
 	worthColoring := lacking > 4 && (depth == 0 || f.branches.First() >= 0)

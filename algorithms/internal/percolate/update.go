@@ -132,7 +132,8 @@ func (u *updater) identify(p *patch, before cluster.Cover, index int) uint32 {
 	}
 	if len(candidates) > 1 {
 		if frontier := u.frontier(p, members); len(frontier) > 0 {
-			p.wanted, candidates = append(p.wanted, frontier...), []uint32{none}
+			p.wanted = append(p.wanted, frontier...)
+			candidates = []uint32{none}
 		} else {
 			// Communities with just the same nodes can stand in for each other, as long as each is used once.
 			taken := slices.Collect(maps.Values(p.identities))
@@ -142,7 +143,9 @@ func (u *updater) identify(p *patch, before cluster.Cover, index int) uint32 {
 		}
 	}
 	if len(candidates) == 0 { // the cover was not made for this graph
-		u.budget, p.wanted, candidates = -1, append(p.wanted, members[0]), []uint32{none}
+		u.budget = -1
+		p.wanted = append(p.wanted, members[0])
+		candidates = []uint32{none}
 	}
 	p.identities[index] = candidates[0]
 	return candidates[0]

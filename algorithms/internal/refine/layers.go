@@ -67,7 +67,8 @@ func (q *quotient) search(finished []uint32, start uint32, forward bool) []uint3
 		if part, found := q.next(top, forward); found {
 			enter(part)
 		} else {
-			finished, q.stack = append(finished, q.parts[top.part]), q.stack[:len(q.stack)-1]
+			finished = append(finished, q.parts[top.part])
+			q.stack = q.stack[:len(q.stack)-1]
 		}
 	}
 	return finished
@@ -75,7 +76,8 @@ func (q *quotient) search(finished []uint32, start uint32, forward bool) []uint3
 
 // next finds an unseen part one step on. A far part is forced by its neighbours, and a near one by all the others.
 func (q *quotient) next(at *visit, forward bool) (part uint32, found bool) {
-	v, strangers := q.parts[at.part], q.near
+	v := q.parts[at.part]
+	strangers := q.near
 	if !forward {
 		strangers = 0
 		if at.part < q.near {

@@ -90,7 +90,8 @@ type chainLink struct{ insider, previous uint32 }
 // splitAround splits the pivot's class until no outside node can tell two nodes of a part apart. It returns one node
 // of each part but the pivot's own.
 func (d *decomposer) splitAround(ctx context.Context, pivot uint32) (parts []uint32, err error) {
-	whole, first := d.of[pivot], uint32(len(d.spans))
+	whole := d.of[pivot]
+	first := uint32(len(d.spans))
 	d.mark(pivot, 1)
 	d.split()
 	for class := first; int(class) < len(d.spans); class++ {

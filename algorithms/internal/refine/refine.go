@@ -75,7 +75,8 @@ func (c *classes) split() {
 
 // cut sorts a class by mark, and returns its stretches of equal marks.
 func (c *classes) cut(s span) []span {
-	marked, last := c.nodes[s.from:s.from+s.marked], uint32(0)
+	marked := c.nodes[s.from : s.from+s.marked]
+	last := uint32(0)
 	slices.SortFunc(marked, func(u, v uint32) int { return cmp.Compare(c.marks[u], c.marks[v]) })
 	c.parts = c.parts[:0]
 	for i, v := range marked {
@@ -84,7 +85,9 @@ func (c *classes) cut(s span) []span {
 			c.parts = append(c.parts, span{from: place})
 		}
 		c.parts[len(c.parts)-1].to = place + 1
-		last, c.marks[v], c.places[v] = c.marks[v], 0, place
+		last = c.marks[v]
+		c.marks[v] = 0
+		c.places[v] = place
 	}
 	if rest := s.from + s.marked; rest < s.to {
 		c.parts = append(c.parts, span{from: rest, to: s.to})

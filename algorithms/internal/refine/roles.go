@@ -105,6 +105,7 @@ func (t *tallies) take(v, arcs uint32) uint32 {
 		return 1
 	}
 	t.counts[old] -= arcs
-	t.ofNode[v], t.counts = uint32(len(t.counts)), append(t.counts, arcs)
+	t.ofNode[v] = uint32(len(t.counts))
+	t.counts = append(t.counts, arcs)
 	return 2
 }

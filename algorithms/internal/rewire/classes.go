@@ -66,12 +66,14 @@ func (c *classes) inChain(u, v uint32) bool { return c.passes[u] && c.passes[v] 
 
 func classify(g *graph.Graph) *classes {
 	links := g.Filtered(func(_, arc uint32) bool { return g.Weight(arc) > 0 })
-	places, bands := locate(links), weightBands(g)
+	places := locate(links)
+	bands := weightBands(g)
 	c := &classes{graph: g, edges: make([]edge, 0, len(links.Targets)/2), passes: make([]bool, g.N())}
 	for v := range uint32(g.N()) {
 		c.passes[v] = places[v].height == inCore && places[v].coreDegree == 2
 		for arc := g.Offsets[v]; arc < g.Offsets[v+1]; arc++ {
-			u, weight := g.Targets[arc], g.Weight(arc)
+			u := g.Targets[arc]
+			weight := g.Weight(arc)
 			if u < v || weight == 0 {
 				continue
 			}

@@ -21,7 +21,9 @@ func (s *Sampler) propose(w wiring) (proposals [batch]proposal) {
 		classes[i] = s.classOf[proposals[i].ab]
 	}
 	for i := range proposals {
-		p, class, coins := &proposals[i], s.all[classes[i]], s.random.Uint32()
+		p := &proposals[i]
+		class := s.all[classes[i]]
+		coins := s.random.Uint32()
 		p.cd = class.first + s.random.Uint32N(class.end-class.first)
 		p.endA, p.endC = uint8(coins&1), uint8(coins>>1&1)
 		if class.oriented {

@@ -62,7 +62,8 @@ func (w wiring) unlink(u, v uint32) {
 
 // find returns the slot of a pair, or the empty one where it would go.
 func (w wiring) find(u, v uint32) int {
-	low, high := min(u, v), max(u, v)
+	low := min(u, v)
+	high := max(u, v)
 	i := w.home(low, high)
 	for w.slots[i].high != 0 && (w.slots[i].low != low || w.slots[i].high != high) {
 		i = w.after(i)

@@ -112,20 +112,23 @@ func (s Splitter) SearchWithin(ctx context.Context, c Oversized, start cluster.P
 // GrowParts cuts a graph with no structure to follow, such as a clique or a star, into connected parts of at most
 // size nodes, each grown breadth first from whole blocks. As everywhere, an edge of weight 0 connects nothing.
 func GrowParts(g *graph.Graph, blocks cluster.Partition, size int) cluster.Partition {
-	parts, members := make([]uint32, g.N()), blocks.Cover()
+	parts := make([]uint32, g.N())
+	members := blocks.Cover()
 	taken := make([]bool, len(members))
 	var part []uint32
 	for root := range members {
 		if taken[root] {
 			continue
 		}
-		part, taken[root] = append(part[:0], members[root]...), true
+		part = append(part[:0], members[root]...)
+		taken[root] = true
 		for i := 0; i < len(part); i++ {
 			parts[part[i]] = uint32(root)
 			for arc := g.Offsets[part[i]]; arc < g.Offsets[part[i]+1]; arc++ {
 				block := blocks[g.Targets[arc]]
 				if g.Weight(arc) > 0 && !taken[block] && len(part)+len(members[block]) <= size {
-					part, taken[block] = append(part, members[block]...), true
+					part = append(part, members[block]...)
+					taken[block] = true
 				}
 			}
 		}

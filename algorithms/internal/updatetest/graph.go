@@ -131,7 +131,8 @@ func (g *Graph) Compact() (*graph.Graph, []uint32, error) {
 	places := make([]uint32, g.Limit())
 	for v := range g.Limit() {
 		if g.Has(v) {
-			places[v], nodes = uint32(len(nodes)), append(nodes, v)
+			places[v] = uint32(len(nodes))
+			nodes = append(nodes, v)
 		}
 	}
 	for _, v := range nodes {

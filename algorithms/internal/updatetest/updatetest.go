@@ -163,7 +163,8 @@ func (d *Driver) publish(outcome incremental.Outcome) {
 	}
 	if !d.Clustering.Overlapping {
 		g, partition := d.Partition()
-		want, got := metric.Modularity(g, partition, 1, 0), d.Clustering.Modularity
+		want := metric.Modularity(g, partition, 1, 0)
+		got := d.Clustering.Modularity
 		if math.IsNaN(want) != math.IsNaN(got) || math.Abs(want-got) > 1e-9 {
 			d.t.Fatalf("modularity is kept as %v, but is %v", got, want)
 		}

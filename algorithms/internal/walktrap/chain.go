@@ -39,7 +39,9 @@ func newChain(ctx context.Context, g *graph.Graph, original []uint32, steps, wor
 		c.original[v] = original[c.original[v]]
 		lower, _ := slices.BinarySearch(c.Neighbors(v), v)
 		c.firstEdge[v+1] = c.firstEdge[v] + uint32(lower)
-		strength, ends, added := c.Strength(v), c.Degree(v), 1.0
+		strength := c.Strength(v)
+		ends := c.Degree(v)
+		added := 1.0
 		if c.Loop(v) > 0 {
 			ends += 2
 		}

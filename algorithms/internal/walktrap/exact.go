@@ -56,7 +56,8 @@ func (s *exactSpace) edgeDistances(ctx context.Context, o Options) ([]float64, e
 	workers := max(min(o.Workers, shares, s.affordableWorkers(o.Memory)), 1)
 	walkers, partial := make([]*walker, workers), make([][]float64, workers)
 	for i := range workers {
-		walkers[i], partial[i] = newWalker(s.chain), make([]float64, m+n)
+		walkers[i] = newWalker(s.chain)
+		partial[i] = make([]float64, m+n)
 	}
 	sums := make([]float64, m+n) // the edges' dot products, then the nodes' squares
 	for first := 0; first < shares; first += workers {
@@ -93,7 +94,8 @@ func (s *exactSpace) edgeDistances(ctx context.Context, o Options) ([]float64, e
 
 func (s *exactSpace) walkShare(ctx context.Context, w *walker, share, shares int, sums []float64) error {
 	clear(sums)
-	squares, room := sums[s.edges():], s.cache.limit/int64(shares)
+	squares := sums[s.edges():]
+	room := s.cache.limit / int64(shares)
 	for first := share * lanes; first < s.N(); first += shares * lanes {
 		count := min(lanes, s.N()-first)
 		var scales row

@@ -12,26 +12,61 @@ func (r *row) setScaled(s *row, by float64) {
 
 // setSum sets r to scale times the sum of stay·own and the rows of the given nodes.
 func (r *row) setSum(own *row, stay, scale float64, rows []row, nodes []uint32) {
-	a, b, c, d, e, f, g, h := stay*own[0], stay*own[1], stay*own[2], stay*own[3], stay*own[4], stay*own[5], stay*own[6], stay*own[7]
+	a := stay * own[0]
+	b := stay * own[1]
+	c := stay * own[2]
+	d := stay * own[3]
+	e := stay * own[4]
+	f := stay * own[5]
+	g := stay * own[6]
+	h := stay * own[7]
 	for _, v := range nodes {
 		s := &rows[v]
-		a, b, c, d, e, f, g, h = a+s[0], b+s[1], c+s[2], d+s[3], e+s[4], f+s[5], g+s[6], h+s[7]
+		a += s[0]
+		b += s[1]
+		c += s[2]
+		d += s[3]
+		e += s[4]
+		f += s[5]
+		g += s[6]
+		h += s[7]
 	}
 	r[0], r[1], r[2], r[3], r[4], r[5], r[6], r[7] = a*scale, b*scale, c*scale, d*scale, e*scale, f*scale, g*scale, h*scale
 }
 
 func (r *row) setWeightedSum(own *row, stay, scale float64, rows []row, nodes []uint32, weights []float64) {
-	a, b, c, d, e, f, g, h := stay*own[0], stay*own[1], stay*own[2], stay*own[3], stay*own[4], stay*own[5], stay*own[6], stay*own[7]
+	a := stay * own[0]
+	b := stay * own[1]
+	c := stay * own[2]
+	d := stay * own[3]
+	e := stay * own[4]
+	f := stay * own[5]
+	g := stay * own[6]
+	h := stay * own[7]
 	for i, w := range weights[:len(nodes)] {
 		s := &rows[nodes[i]]
-		a, b, c, d, e, f, g, h = a+w*s[0], b+w*s[1], c+w*s[2], d+w*s[3], e+w*s[4], f+w*s[5], g+w*s[6], h+w*s[7]
+		a += w * s[0]
+		b += w * s[1]
+		c += w * s[2]
+		d += w * s[3]
+		e += w * s[4]
+		f += w * s[5]
+		g += w * s[6]
+		h += w * s[7]
 	}
 	r[0], r[1], r[2], r[3], r[4], r[5], r[6], r[7] = a*scale, b*scale, c*scale, d*scale, e*scale, f*scale, g*scale, h*scale
 }
 
 // addTo adds r to the rows of the given nodes.
 func addTo(rows []row, nodes []uint32, r *row) {
-	a, b, c, d, e, f, g, h := r[0], r[1], r[2], r[3], r[4], r[5], r[6], r[7]
+	a := r[0]
+	b := r[1]
+	c := r[2]
+	d := r[3]
+	e := r[4]
+	f := r[5]
+	g := r[6]
+	h := r[7]
 	for _, v := range nodes {
 		s := &rows[v]
 		s[0], s[1], s[2], s[3] = s[0]+a, s[1]+b, s[2]+c, s[3]+d
@@ -40,7 +75,14 @@ func addTo(rows []row, nodes []uint32, r *row) {
 }
 
 func addWeightedTo(rows []row, nodes []uint32, weights []float64, r *row) {
-	a, b, c, d, e, f, g, h := r[0], r[1], r[2], r[3], r[4], r[5], r[6], r[7]
+	a := r[0]
+	b := r[1]
+	c := r[2]
+	d := r[3]
+	e := r[4]
+	f := r[5]
+	g := r[6]
+	h := r[7]
 	for i, w := range weights[:len(nodes)] {
 		s := &rows[nodes[i]]
 		s[0], s[1], s[2], s[3] = s[0]+w*a, s[1]+w*b, s[2]+w*c, s[3]+w*d
@@ -50,7 +92,14 @@ func addWeightedTo(rows []row, nodes []uint32, weights []float64, r *row) {
 
 // addDots adds to each sum the dot product of r with the row of the matching node.
 func (r *row) addDots(sums []float64, rows []row, nodes []uint32) {
-	a, b, c, d, e, f, g, h := r[0], r[1], r[2], r[3], r[4], r[5], r[6], r[7]
+	a := r[0]
+	b := r[1]
+	c := r[2]
+	d := r[3]
+	e := r[4]
+	f := r[5]
+	g := r[6]
+	h := r[7]
 	sums = sums[:len(nodes)]
 	for i, v := range nodes {
 		s := &rows[v]
@@ -83,7 +132,8 @@ func scaleAndCount(rows []row, nodes []uint32, factors []float64, by *row) [lane
 //
 //go:noinline
 func packLane(x vector, rows []row, nodes []uint32, lane int) {
-	kept, values := x.nodes, x.values[:len(x.nodes)]
+	kept := x.nodes
+	values := x.values[:len(x.nodes)]
 	next := 0
 	for _, v := range nodes {
 		if uint(next) >= uint(len(kept)) {
@@ -106,11 +156,20 @@ func copyLane(values []float64, rows []row, lane int) {
 // denseDot reads four stretches side by side, which draws on main memory faster than one does.
 func denseDot(x, y []float64) float64 {
 	n := len(x) / 4
-	x0, x1, x2, x3 := x[:n], x[n:][:n], x[2*n:][:n], x[3*n:][:n]
-	y0, y1, y2, y3 := y[:n], y[n:][:n], y[2*n:][:n], y[3*n:][:n]
+	x0 := x[:n]
+	x1 := x[n:][:n]
+	x2 := x[2*n:][:n]
+	x3 := x[3*n:][:n]
+	y0 := y[:n]
+	y1 := y[n:][:n]
+	y2 := y[2*n:][:n]
+	y3 := y[3*n:][:n]
 	var a, b, c, d float64
 	for i := range x0 {
-		a, b, c, d = a+x0[i]*y0[i], b+x1[i]*y1[i], c+x2[i]*y2[i], d+x3[i]*y3[i]
+		a += x0[i] * y0[i]
+		b += x1[i] * y1[i]
+		c += x2[i] * y2[i]
+		d += x3[i] * y3[i]
 	}
 	for i := 4 * n; i < len(x); i++ {
 		a += x[i] * y[i]

@@ -47,7 +47,9 @@ type agglomeration struct {
 // agglomerate merges communities until no two are adjacent, given the squared distance along each edge.
 func (c *chain) agglomerate(ctx context.Context, s space, distances []float64, o Options) ([]join, error) {
 	a := newAgglomeration(c, s, distances)
-	upcoming, joins, level := a.upcoming, make([]join, 0, c.N()), 0.0
+	upcoming := a.upcoming
+	joins := make([]join, 0, c.N())
+	level := 0.0
 	for len(a.queue) > 0 {
 		if err := ctx.Err(); err != nil {
 			return nil, err
@@ -78,7 +80,8 @@ func (c *chain) agglomerate(ctx context.Context, s space, distances []float64, o
 			if err != nil {
 				return nil, err
 			}
-			p.cost, p.exact = distance*a.reducedSize(owner, p.ends^owner), true
+			p.cost = distance * a.reducedSize(owner, p.ends^owner)
+			p.exact = true
 			a.communities[owner].owned.Replace(heap.Item{Key: p.cost, ID: best.ID})
 			a.queue[0].Key = min(top.Key, p.cost)
 		}
@@ -94,7 +97,8 @@ func newAgglomeration(c *chain, s space, distances []float64) *agglomeration {
 	}
 	lists, heaps := make([]uint32, len(c.Targets)), make(heap.Min, c.edges())
 	for v := range uint32(n) {
-		a.summaries[v], a.holders[v] = summary{size: 1, cluster: v}, v
+		a.summaries[v] = summary{size: 1, cluster: v}
+		a.holders[v] = v
 		first, last := c.firstEdge[v], c.firstEdge[v+1]
 		own := &a.communities[v]
 		*own = community{pairs: lists[c.Offsets[v]:c.Offsets[v]:c.Offsets[v+1]], owned: heaps[first:last:last]}
@@ -137,7 +141,9 @@ func (a *agglomeration) cheapest(owner uint32) (best heap.Item, found bool) {
 // ((|A|+|C|)Δσ_AC + (|B|+|C|)Δσ_BC − |C|Δσ_AB) / (|A|+|B|+|C|). Where C touches only one of A and B, Δσ_AB stands in
 // for the missing term, and the result is an estimate.
 func (a *agglomeration) merge(owner, id uint32) {
-	into, from, cost := owner, a.pairs[id].ends^owner, a.pairs[id].cost
+	into := owner
+	from := a.pairs[id].ends ^ owner
+	cost := a.pairs[id].cost
 	if len(a.communities[into].pairs) < len(a.communities[from].pairs) {
 		into, from = from, into
 	}
@@ -145,7 +151,8 @@ func (a *agglomeration) merge(owner, id uint32) {
 	a.space.merge(into, from, cost/a.reducedSize(into, from))
 	pairs, summaries := a.pairs, a.summaries
 	x, y := summaries[into], summaries[from]
-	size, moving := x.size+y.size, a.communities[from].pairs
+	size := x.size + y.size
+	moving := a.communities[from].pairs
 	for _, id := range moving {
 		if ends := pairs[id].ends; ends != 0 {
 			summaries[ends^from].shared = id + 1
@@ -160,7 +167,8 @@ func (a *agglomeration) merge(owner, id uint32) {
 		neighbor := &summaries[p.ends^into]
 		sum := (x.size + neighbor.size) * p.cost
 		if neighbor.shared == 0 {
-			sum, p.exact = sum+y.size*cost, false
+			sum += y.size * cost
+			p.exact = false
 		} else {
 			twin := &pairs[neighbor.shared-1]
 			sum, p.exact = sum+(y.size+neighbor.size)*twin.cost-neighbor.size*cost, p.exact && twin.exact
@@ -173,7 +181,9 @@ func (a *agglomeration) merge(owner, id uint32) {
 		if p := &pairs[id]; p.ends != 0 {
 			neighbor := &summaries[p.ends^from]
 			p.cost = ((y.size+neighbor.size)*p.cost + x.size*cost) / (size + neighbor.size)
-			p.ends, p.exact, neighbor.shared = p.ends^from^into, false, 0
+			p.ends = p.ends ^ from ^ into
+			p.exact = false
+			neighbor.shared = 0
 			kept, owned = append(kept, id), append(owned, heap.Item{Key: p.cost, ID: id})
 		}
 	}

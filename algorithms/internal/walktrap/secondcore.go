@@ -37,7 +37,9 @@ func (h *secondCore) split(n int, work stretch) float64 {
 	if !h.allowed || n < fewest {
 		return work(0, n/2) + work(n/2, n)
 	}
-	h.work, h.from, h.to = work, n/2, n
+	h.work = work
+	h.from = n / 2
+	h.to = n
 	h.state.Store(offered)
 	if !h.present.Load() {
 		h.present.Store(true)
@@ -57,7 +59,8 @@ func (h *secondCore) serve() {
 	const mostPolls = 1 << 19 // about half a millisecond
 	for polls := 1; polls < mostPolls; polls++ {
 		if h.state.Load() == offered && h.state.CompareAndSwap(offered, taken) {
-			h.sum, polls = h.work(h.from, h.to), 1
+			h.sum = h.work(h.from, h.to)
+			polls = 1
 			h.state.Store(idle)
 		}
 		yieldNowAndThen(polls)

@@ -50,10 +50,12 @@ func (s *sketchSpace) project(ctx context.Context, c *chain, seed uint64, o Opti
 		if walkers[worker] == nil {
 			walkers[worker] = newWalker(c)
 		}
-		w, random := walkers[worker], rand.NewPCG(seed, uint64(batch))
+		w := walkers[worker]
+		random := rand.NewPCG(seed, uint64(batch))
 		w.reachAll()
 		for v := range w.rows {
-			signs, size := random.Uint64(), math.Sqrt(c.inverse[v])
+			signs := random.Uint64()
+			size := math.Sqrt(c.inverse[v])
 			for lane := range lanes {
 				w.rows[v][lane] = size * (float64(signs>>lane&1*2) - 1)
 			}
@@ -81,7 +83,9 @@ func (s *sketchSpace) distance(_ context.Context, a, b uint32, _ iter.Seq[uint32
 
 func (s *sketchSpace) merge(into, from uint32, _ float64) {
 	s.sizes[into] += s.sizes[from]
-	x, y, share := s.mean(into), s.mean(from), float32(s.sizes[from]/s.sizes[into])
+	x := s.mean(into)
+	y := s.mean(from)
+	share := float32(s.sizes[from] / s.sizes[into])
 	for i := range x {
 		x[i] += share * (y[i] - x[i])
 	}
@@ -90,7 +94,10 @@ func (s *sketchSpace) merge(into, from uint32, _ float64) {
 func squaredDistance(x, y []float32) float64 {
 	var a, b, c, d float64
 	for ; len(x) >= 4 && len(y) >= 4; x, y = x[4:], y[4:] {
-		p, q, r, s := float64(x[0]-y[0]), float64(x[1]-y[1]), float64(x[2]-y[2]), float64(x[3]-y[3])
+		p := float64(x[0] - y[0])
+		q := float64(x[1] - y[1])
+		r := float64(x[2] - y[2])
+		s := float64(x[3] - y[3])
 		a, b, c, d = a+p*p, b+q*q, c+r*r, d+s*s
 	}
 	return (a + b) + (c + d)

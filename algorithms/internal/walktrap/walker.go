@@ -39,10 +39,13 @@ func (w *walker) reset() {
 		clear(w.isReached)
 	} else {
 		for _, v := range w.reached {
-			w.rows[v], w.spare[v], w.isReached[v] = row{}, row{}, 0
+			w.rows[v] = row{}
+			w.spare[v] = row{}
+			w.isReached[v] = 0
 		}
 	}
-	w.reached, w.expanded = w.reached[:0], 0
+	w.reached = w.reached[:0]
+	w.expanded = 0
 }
 
 // reach must be called for nodes before they are given values.
@@ -59,7 +62,8 @@ func (w *walker) reach(nodes ...uint32) {
 func (w *walker) reachAll() {
 	w.reached, w.expanded = w.reached[:w.N()], w.N()
 	for v := range w.reached {
-		w.isReached[v], w.reached[v] = 1, uint32(v)
+		w.isReached[v] = 1
+		w.reached[v] = uint32(v)
 	}
 }
 
@@ -139,7 +143,8 @@ func (w *walker) sortReached() {
 	if fewest*len(w.reached) < w.N() || w.expanded == w.N() {
 		return
 	}
-	reached, count := w.reached[:cap(w.reached)], 0
+	reached := w.reached[:cap(w.reached)]
+	count := 0
 	for v, is := range w.isReached {
 		reached[count] = uint32(v)
 		count += int(is)
