@@ -81,11 +81,11 @@ def procedure_cases(procedures: list[dict]) -> Iterator[Case]:
                 yield Case(f"{name} of lists" if "circles" in arguments else name, statement, shapes, **traits)
         elif form == "write":
             write = f"CALL {name}('found', {config})"
-            follows = algorithm in INCREMENTAL
+            incremental = algorithm in INCREMENTAL
             yield Case(name, write, EVERY if algorithm in ("louvain", "components") else STRUCTURES, **traits)
-            if follows or algorithm == "fastGreedy":  # which stands for those that rerun in full
-                yield Case(f"recluster {algorithm}", "CALL recluster('found')", ("hubs", "islands") if follows else ("islands",),
-                           writes=True, before=(write, ADD_PAIRS), flat=follows)
+            if incremental or algorithm == "fastGreedy":  # which stands for those that need a full run
+                yield Case(f"recluster {algorithm}", "CALL recluster('found')", ("hubs", "islands") if incremental else ("islands",),
+                           writes=True, before=(write, ADD_PAIRS), flat=incremental)
         else:
             # The forms share their computation, so only the quickest methods show what the other two add.
             quick = algorithm in ("components", "kclique")

@@ -1,8 +1,6 @@
 // Package cluster holds the shapes that communities take: partitions, covers (cluster.go) and dendrograms
 // (dendrogram*.go). It also compares two versions of a clustering: match.go finds which communities are the old ones,
 // and events.go what happened to each. unionfind.go builds a partition from pairs.
-//
-// [Partition], [Cover] and [Dendrogram] are stable. The rest serves the algorithms and the database, and is not.
 package cluster
 
 import "slices"

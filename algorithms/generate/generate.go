@@ -4,8 +4,6 @@
 // Options have no defaults here, and ones that no graph can satisfy are an error.
 //
 // blocks.go has the models that link pairs independently, and lfr.go the LFR benchmark, with powerlaw.go and wiring.go.
-//
-// It is not stable: it serves the database's procedures, and changes with them.
 package generate
 
 import (

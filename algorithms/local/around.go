@@ -3,8 +3,6 @@
 //
 // [Around] reads a region (region.go), and ranks its nodes (rank.go) or grows a community in it (spinglass.go).
 // [Profile] repeats such searches over a whole graph.
-//
-// It is not stable: it serves the database's procedures, and changes with them.
 package local
 
 import (

@@ -1,7 +1,5 @@
 // Package metric measures communities: each one (communities.go), all together (overall.go, modularity.go,
 // connected.go), the edges between them (links.go), and one clustering against another (compare*.go).
-//
-// It is not stable: it serves the database's procedures, and changes with them.
 package metric
 
 import (

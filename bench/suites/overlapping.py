@@ -8,7 +8,7 @@ import peers
 from graphs import Graph
 from harness import Bench, communities_of, typical
 from score import score
-from suites.follow import follow
+from suites.updates import measure_updates
 
 # NetworkX takes minutes, or all memory, on the other graphs.
 WITH_NETWORKX = {("pgp", 4): None, ("com-dblp", 4): 25, ("lfr-10k", 4): None}
@@ -75,7 +75,7 @@ def bigclam(bench: Bench) -> None:
             report.row(graph.name, count or "", len(found), compute, process, peak, louvain, f1, "; ".join(targets))
 
 
-def follow_covers(bench: Bench) -> None:
+def update_covers(bench: Bench) -> None:
     """recluster after one edge, commit included, against a full write. kclique must end just as a fresh run does."""
     report = bench.report
     report.table("Graph", "Clustering", "Change", "Median ms", "Mean ms", "Full runs", "Write ms", "Ratio of the mean", "Target")
@@ -83,7 +83,7 @@ def follow_covers(bench: Bench) -> None:
         count = len(graph.truth) if graph.truth else "null"
         for algorithm, config in [("kclique", "{k: 3}"), ("kclique", "{k: 4}"), ("bigclam", f"{{communities: {count}}}")]:
             database, name = bench.copy(graph), f"{algorithm} `{config}`"
-            found = follow(bench, "cover", database, f"CALL {algorithm}.write('community', {config})")
+            found = measure_updates(bench, "cover", database, f"CALL {algorithm}.write('community', {config})")
             for change, f in found["changes"].items():
                 least = 100 if (graph.name, algorithm) == ("com-dblp", "kclique") and change.startswith("insert") else None
                 report.row(graph.name, name, change, f["median"] * 1000, f["mean"] * 1000, f["full"], found["write"] * 1000,
@@ -94,4 +94,4 @@ def follow_covers(bench: Bench) -> None:
                 report.row(graph.name, name, "all of them", *[""] * 5, report.check(f"{name} sets", kept == fresh, "as a fresh run"))
 
 
-SUITES = {"kclique": kclique, "bigclam": bigclam, "follow-covers": follow_covers}
+SUITES = {"kclique": kclique, "bigclam": bigclam, "update-covers": update_covers}

@@ -1,5 +1,10 @@
 // Package transfer moves graphs between storage and the records of package graphio:
 // [Load] adds what files hold to a transaction, and [Extract] prepares a stored graph for writing.
+//
+// A load works out who each node is (identity.go), finds or creates it (nodes.go), and then adds the relationships
+// (load.go). On the way it stops files that name nodes in different ways (mismatch.go) or change a type (drift.go).
+//
+// It is not stable API, and may change in any release.
 package transfer
 
 import (

@@ -1,11 +1,11 @@
-// Command follow measures stored clusterings inside one process, through the public API, for bench/suites/follow.py.
+// Command updates measures stored clusterings inside one process, through the public API, for bench/suites/updates.py.
 // It prints its figures as JSON.
 //
-//	follow cost DB            times updates on a database whose nodes have the ids 0 to n-1, and changes it
-//	follow cover DB WRITE     the same for the overlapping clustering that a statement writes
-//	follow churn DB           counts the labels that 100 random edges move
-//	follow capped DB CAP      the same for the rebuilds of a hierarchy with a size cap
-//	follow drift STREAM ALGORITHM BATCHES WINDOW
+//	updates cost DB            times updates on a database whose nodes have the ids 0 to n-1, and changes it
+//	updates cover DB WRITE     the same for the overlapping clustering that a statement writes
+//	updates churn DB           counts the labels that 100 random edges move
+//	updates capped DB CAP      the same for the rebuilds of a hierarchy with a size cap
+//	updates drift STREAM ALGORITHM BATCHES WINDOW
 package main
 
 import (
@@ -35,7 +35,7 @@ func main() {
 		r := replay{edges: readStream(args[1]), algorithm: args[2], batches: must(strconv.Atoi(args[3])), window: must(strconv.Atoi(args[4]))}
 		result = within(must(cgdb.OpenTemporary()), r.drift)
 	default:
-		log.Fatal("usage: follow cost DB | cover DB WRITE | churn DB | capped DB CAP | drift STREAM ALGORITHM BATCHES WINDOW")
+		log.Fatal("usage: updates cost DB | cover DB WRITE | churn DB | capped DB CAP | drift STREAM ALGORITHM BATCHES WINDOW")
 	}
 	check(json.NewEncoder(os.Stdout).Encode(result))
 }

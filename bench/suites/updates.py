@@ -17,11 +17,11 @@ MS = 1000
 
 @cache
 def driver(scratch: Path) -> Path:
-    subprocess.run(["go", "build", "-o", scratch / "follow", "./bench/follow"], cwd=HERE.parent, check=True)
-    return scratch / "follow"
+    subprocess.run(["go", "build", "-o", scratch / "updates", "./bench/updates"], cwd=HERE.parent, check=True)
+    return scratch / "updates"
 
 
-def follow(bench: Bench, *arguments) -> dict:
+def measure_updates(bench: Bench, *arguments) -> dict:
     return run(driver(bench.scratch), *arguments).rows()[0]
 
 
@@ -39,7 +39,7 @@ def from_new_processes(bench: Bench, graph: Graph) -> dict:
 
 def cost(bench: Bench) -> None:
     report = bench.report
-    found = {graph.name: follow(bench, "cost", bench.copy(graph)) | from_new_processes(bench, graph)
+    found = {graph.name: measure_updates(bench, "cost", bench.copy(graph)) | from_new_processes(bench, graph)
              for graph in bench.graphs(["lfr-100k", "lfr-1m", "mesh-1m", "rmat-18"])}
 
     report.table("Graph", "New edges", "Process", "recluster, ms", "Mode", "Moved", "louvain.write, ms", "Ratio", "Target")
@@ -68,7 +68,7 @@ def cost(bench: Bench) -> None:
 
 
 def drift(bench: Bench) -> None:
-    """A shortfall is the modularity of fresh runs less that of the followed labels, so one below 0 is a lead."""
+    """A shortfall is the modularity of fresh runs less that of the updated labels, so one below 0 is a lead."""
     report = bench.report
     streams = {name: path for name in STREAMS if (path := bench.library.file(f"{name}.stream.txt"))}
     if not streams:  # a generated graph's edges, in random order
@@ -80,7 +80,7 @@ def drift(bench: Bench) -> None:
     for name, path in streams.items():
         for algorithm, batches in [("louvain", 100), ("leiden", 100), ("leiden", 1000)]:
             for window in [0, batches * 3 // 10]:
-                f = follow(bench, "drift", path, algorithm, batches, window)
+                f = measure_updates(bench, "drift", path, algorithm, batches, window)
                 mean, worst = statistics.mean(f["shortfalls"]), max(f["shortfalls"])
                 met = mean <= 0.005 and worst <= 0.015 and f["disconnected"] == 0
                 report.row(name, algorithm, batches, window or "", f["full"], f"{mean:.4f}", f"{worst:.4f}", f["disconnected"],
@@ -91,15 +91,15 @@ def churn(bench: Bench) -> None:
     report = bench.report
     report.table("Graph", "Labels moved by 100 random edges, mean", "Most", "Target")
     for graph in bench.graphs(["wiki-Vote"]):
-        shares = follow(bench, "churn", bench.copy(graph))["shares"]
+        shares = measure_updates(bench, "churn", bench.copy(graph))["shares"]
         report.row(graph.name, f"{statistics.mean(shares):.2%}", f"{max(shares):.2%}", report.check(graph.name, max(shares) <= 0.02, "at most 2%"))
 
     report.table("Graph", "maxCommunitySize", "Labels moved by a rebuild, mean", "Most", "Top level's worst shortfall", "Communities", "In a fresh run")
     for graph in bench.graphs(["pgp"]):
         for limit in (10, 100):
-            f = follow(bench, "capped", bench.copy(graph), limit)
+            f = measure_updates(bench, "capped", bench.copy(graph), limit)
             report.row(graph.name, limit, f"{statistics.mean(f['shares']):.1%}", f"{max(f['shares']):.1%}", f"{max(f['shortfalls']):.4f}",
                        f["communities"], f["freshCommunities"])
 
 
-SUITES = {"follow-cost": cost, "follow-drift": drift, "follow-churn": churn}
+SUITES = {"update-cost": cost, "update-drift": drift, "update-churn": churn}

@@ -31,7 +31,7 @@ func readStream(path string) (edges [][]int) {
 
 func (r replay) start(batch int) int { return max(batch, 0) * len(r.edges) / r.batches }
 
-// drift compares the followed labels with the mean of fresh runs, at evenly spaced checkpoints.
+// drift compares the updated labels with the mean of fresh runs, at evenly spaced checkpoints.
 func (r replay) drift(db database) figures {
 	const checkpoints, seeds = 50, 3
 	var (
