@@ -100,15 +100,9 @@ type activeLogs struct{ values, writeAhead mappedLog }
 // findActiveLogs reads private fields, since Badger neither hands out its logs nor says when it starts new ones.
 // No commit may be under way.
 func findActiveLogs(db *badger.DB) activeLogs {
-	field := func(v reflect.Value, path ...string) reflect.Value {
-		for _, name := range path {
-			v = reflect.Indirect(v).FieldByName(name)
-		}
-		return v
-	}
 	describe := func(log, written reflect.Value) mappedLog {
 		return mappedLog{
-			file:    (*os.File)(field(log, "MmapFile", "Fd").UnsafePointer()),
+			file:    fileOf(log),
 			mapping: field(log, "MmapFile", "Data").Bytes(),
 			written: int64(written.Uint()),
 		}
@@ -122,6 +116,41 @@ func findActiveLogs(db *badger.DB) activeLogs {
 	}
 }
 
+// findValueLogs returns Badger's open value logs by name. No commit may be under way.
+func findValueLogs(db *badger.DB) map[string]*os.File {
+	files := map[string]*os.File{}
+	for number, log := range field(reflect.ValueOf(db), "vlog", "filesMap").Seq2() {
+		files[valueLogName(uint32(number.Uint()))] = fileOf(log)
+	}
+	return files
+}
+
+func fileOf(log reflect.Value) *os.File {
+	return (*os.File)(field(log, "MmapFile", "Fd").UnsafePointer())
+}
+
+func field(v reflect.Value, path ...string) reflect.Value {
+	for _, name := range path {
+		v = reflect.Indirect(v).FieldByName(name)
+	}
+	return v
+}
+
+// Every read needs these fields of an item, so they are looked up once.
+var (
+	itemFlags, _ = reflect.TypeFor[badger.Item]().FieldByName("meta")
+	itemValue, _ = reflect.TypeFor[badger.Item]().FieldByName("vptr")
+)
+
+// pointerOf returns the place of an item's value, if that is in a value log.
+func pointerOf(item *badger.Item) (p valuePointer, isLogged bool) {
+	fields := reflect.ValueOf(item).Elem()
+	if fields.FieldByIndex(itemFlags.Index).Uint()&flagPointer == 0 {
+		return valuePointer{}, false
+	}
+	return parseValuePointer(fields.FieldByIndex(itemValue.Index).Bytes()), true
+}
+
 // logEntry is a key and its value in either kind of log.
 type logEntry struct {
 	flags      byte
@@ -129,9 +158,16 @@ type logEntry struct {
 	size       int
 }
 
-// parseLogEntry reads the entry at the start of data: two bytes of flags; the key's length, the value's length and an
-// expiry time as varints; the key; the value; and a checksum of all these.
+// parseLogEntry is splitLogEntry for an entry that must pass its checksum.
 func parseLogEntry(data []byte) (entry logEntry, ok bool) {
+	entry, ok = splitLogEntry(data)
+	end := entry.size - crc32.Size
+	return entry, ok && crc32.Checksum(data[:end], castagnoli) == binary.BigEndian.Uint32(data[end:])
+}
+
+// splitLogEntry reads the entry at the start of data: two bytes of flags; the key's length, the value's length and an
+// expiry time as varints; the key; the value; and a checksum of all these.
+func splitLogEntry(data []byte) (entry logEntry, ok bool) {
 	at := 2
 	var numbers [3]uint64
 	for i := range numbers {
@@ -147,8 +183,7 @@ func parseLogEntry(data []byte) (entry logEntry, ok bool) {
 	if numbers[0] <= versionBytes || end+crc32.Size > len(data) {
 		return logEntry{}, false
 	}
-	entry = logEntry{flags: data[0], key: data[at:keyEnd], value: data[keyEnd:end], size: end + crc32.Size}
-	return entry, crc32.Checksum(data[:end], castagnoli) == binary.BigEndian.Uint32(data[end:])
+	return logEntry{flags: data[0], key: data[at:keyEnd], value: data[keyEnd:end], size: end + crc32.Size}, true
 }
 
 // valuePointer is the place of an entry in a value log.

@@ -104,6 +104,7 @@ func (g *generation) isWorn() bool { return g.synced[manifestFile].size > longMa
 // checkpoint seals the generation as open. Badger must be idle.
 func (g *generation) checkpoint() error {
 	g.logs = findActiveLogs(g.db)
+	g.valueLogs.Store(new(findValueLogs(g.db)))
 	adviseSmallPages(g.logs.writeAhead.mapping)
 	g.unmergedTables = g.db.Levels()[0].NumTables
 	if err := g.logs.values.sync(); err != nil {

@@ -103,11 +103,6 @@ func (g *generation) commit(records []Record) error {
 			return err
 		}
 	}
-	if bytes >= valueLogBytes {
-		// Badger maps twice valueLogBytes, and moves the mapping under its readers to go past that.
-		g.mu.Lock()
-		defer g.mu.Unlock()
-	}
 	err := txn.Commit()
 	if err == nil && g.mode == committing && len(records) > 0 {
 		err = g.makeDurable(txn.ReadTs() + 1)

@@ -41,13 +41,15 @@ type generation struct {
 	number int
 	dir    string
 
-	mu      sync.RWMutex // held for reading while db is read; for writing while it is swapped or its files are remapped
+	mu      sync.RWMutex // held for reading while db is read; for writing while it is swapped
 	db      *badger.DB   // nil once closed
 	mode    mode
 	failure atomic.Pointer[error] // once set, no commit is trusted
 	stuck   atomic.Bool           // Badger failed to read a value, and may have kept a lock that its Close would wait for
 	views   atomic.Int64
 	retired atomic.Bool // the generation has been replaced or is a private copy, and goes with its last view
+
+	valueLogs atomic.Pointer[map[string]*os.File] // by name; renewed before a commit goes to a new one
 
 	seal       seal                  // as it is on disk
 	synced     map[string]sealedFile // the finished files that are known to be on disk
@@ -101,6 +103,7 @@ func (g *generation) openBadger(m mode) error {
 		return fmt.Errorf("cannot open %s: %w", g.dir, err)
 	}
 	g.db, g.mode = db, m
+	g.valueLogs.Store(new(findValueLogs(db)))
 	return nil
 }
 

@@ -3,6 +3,8 @@ package disk
 import (
 	"encoding/binary"
 	"errors"
+	"io"
+	"slices"
 	"sync/atomic"
 
 	"github.com/dgraph-io/badger/v4"
@@ -59,7 +61,7 @@ func (v *View) GetInto(buffer, key []byte) (value []byte, err error) {
 		return nil, Closed()
 	}
 	defer func() {
-		if recover() != nil { // Badger trusts the lengths that it finds in the value log
+		if recover() != nil { // Badger trusts the lengths that it finds in a table
 			v.generation.stuck.Store(true)
 			value, err = nil, Damaged("record %x cannot be read", key)
 		}
@@ -83,14 +85,32 @@ func (v *View) GetInto(buffer, key []byte) (value []byte, err error) {
 
 func (v *View) appendPart(frame, key []byte, part int) ([]byte, error) {
 	item, err := v.txn.Get(partKey(key, part))
-	if err == nil {
-		err = item.Value(func(stored []byte) error {
-			if len(stored) == 0 { // Badger's way to say that it could not read the value log
-				v.generation.stuck.Store(true)
-			}
-			frame = append(frame, stored...)
-			return nil
-		})
+	if err != nil {
+		return frame, err
 	}
+	if pointer, isLogged := pointerOf(item); isLogged {
+		return v.generation.appendLogged(frame, pointer)
+	}
+	err = item.Value(func(stored []byte) error {
+		frame = append(frame, stored...)
+		return nil
+	})
 	return frame, err
+}
+
+// appendLogged reads a value from its log's file. Badger would read it through a mapping, whose pages then stay in the
+// process's memory beside our copy.
+func (g *generation) appendLogged(dst []byte, p valuePointer) ([]byte, error) {
+	start := len(dst)
+	dst = slices.Grow(dst, int(p.size))
+	data := dst[start : start+int(p.size)]
+	log := (*g.valueLogs.Load())[p.file]
+	if _, err := log.ReadAt(data, p.offset); err != nil { // a missing log is nil, which is an error too
+		return dst, err
+	}
+	entry, ok := splitLogEntry(data)
+	if !ok {
+		return dst, io.ErrUnexpectedEOF
+	}
+	return append(dst, entry.value...), nil
 }
