@@ -64,7 +64,9 @@ func pair(high, low uint32) uint64 { return uint64(high)<<32 | uint64(low) }
 
 func appendSegment(dst []byte, arcs []edit[arc]) []byte {
 	rows := arcs[len(arcs)-1].entry.row + 1
-	offsets, words := make([]uint64, rows+1), make([]uint64, len(arcs))
+	loan := spareWords.Borrow(len(arcs) + int(rows) + 1)
+	defer loan.Return()
+	words, offsets := loan.Items[:len(arcs)], loan.Items[len(arcs):]
 	for i := range arcs {
 		offsets[arcs[i].entry.row+1]++
 		words[i] = uint64(arcs[i].entry.neighbor)

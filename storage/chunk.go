@@ -5,7 +5,9 @@ import (
 	"slices"
 	"unsafe"
 
+	"github.com/cgdb/cgdb/internal/value"
 	"github.com/cgdb/cgdb/internal/varint"
+	"github.com/cgdb/cgdb/storage/internal/scratch"
 )
 
 // edit puts an entry into a chunk or, if gone, takes out one that is there.
@@ -134,11 +136,21 @@ func (l *layout[E, B]) apply(c *chunk[E, B], edits []edit[E]) {
 	}
 }
 
+// Room in which to pack chunks.
+var (
+	spareBytes  scratch.Pool[byte]
+	spareWords  scratch.Pool[uint64]
+	spareValues scratch.Pool[value.Value]
+)
+
 // pack makes entries the whole of c.
 func (l *layout[E, B]) pack(c *chunk[E, B], entries []edit[E]) {
 	c.contents, c.repacked = contents[E, B]{}, true
 	if len(entries) > 0 {
-		c.packed = slices.Clone(l.appendBase(nil, entries)) // the clone has no spare capacity to sit in the cache
+		loan := spareBytes.Borrow(0)
+		defer loan.Return()
+		loan.Items = l.appendBase(loan.Items, entries)
+		c.packed = append([]byte(nil), loan.Items...) // the copy has no spare capacity to sit in the cache
 	}
 	if len(c.packed) > 0 {
 		c.base, c.size = l.readBase(varint.NewReader(c.packed))

@@ -29,7 +29,9 @@ var columnLayout = &layout[field, codec.Vector]{
 	compare: func(a, b field) int { return cmp.Compare(a.slot, b.slot) },
 	slot:    func(f field) uint32 { return f.slot },
 	appendBase: func(dst []byte, entries []edit[field]) []byte {
-		values := make([]value.Value, entries[len(entries)-1].entry.slot+1)
+		loan := spareValues.Borrow(int(entries[len(entries)-1].entry.slot) + 1)
+		defer loan.Return()
+		values := loan.Items
 		for _, e := range entries {
 			values[e.entry.slot] = e.entry.value
 		}

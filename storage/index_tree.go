@@ -39,7 +39,10 @@ var treeLayout = &layout[posting, postings]{
 	compare: comparePostings,
 	slot:    func(posting) uint32 { return 0 },
 	appendBase: func(dst []byte, entries []edit[posting]) []byte {
-		keys, nodes, leaves := make([]value.Value, len(entries)), make([]uint64, len(entries)), make([]uint64, len(entries))
+		values, words := spareValues.Borrow(len(entries)), spareWords.Borrow(2*len(entries))
+		defer values.Return()
+		defer words.Return()
+		keys, nodes, leaves := values.Items, words.Items[:len(entries)], words.Items[len(entries):]
 		for i, e := range entries {
 			keys[i], nodes[i], leaves[i] = e.entry.key, uint64(e.entry.node), uint64(e.entry.leaf)
 		}

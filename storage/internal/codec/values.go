@@ -7,6 +7,7 @@ import (
 
 	"github.com/cgdb/cgdb/internal/value"
 	"github.com/cgdb/cgdb/internal/varint"
+	"github.com/cgdb/cgdb/storage/internal/scratch"
 )
 
 // MaxNesting is how deeply stored lists may nest.
@@ -91,9 +92,16 @@ const mixed = value.KindList
 // inWords reports whether a vector of the kind has a word for each item, and no data.
 func inWords(kind value.Kind) bool { return kind.Packs() || kind == value.KindNull }
 
+var (
+	spareWords scratch.Pool[uint64]
+	spareBytes scratch.Pool[byte]
+)
+
 // AppendVector writes items.
 func AppendVector(dst []byte, items []value.Value) []byte {
-	words := make([]uint64, len(items), len(items)+1)
+	wordsLoan := spareWords.Borrow(len(items) + 1) // the last is for the end of the data
+	defer wordsLoan.Return()
+	words := wordsLoan.Items[:len(items)]
 	kind, sparse := value.KindNull, false
 	var filler uint64 // stands in for a null without widening the fields
 	for i, item := range items {
@@ -121,7 +129,9 @@ func AppendVector(dst []byte, items []value.Value) []byte {
 		}
 		return AppendInts(dst, words)
 	}
-	var data []byte
+	dataLoan := spareBytes.Borrow(0)
+	defer dataLoan.Return()
+	data := dataLoan.Items
 	for i, item := range items {
 		words[i] = uint64(len(data))
 		if kind == value.KindString {
@@ -130,6 +140,7 @@ func AppendVector(dst []byte, items []value.Value) []byte {
 			data = AppendValue(data, item)
 		}
 	}
+	dataLoan.Items = data
 	return append(AppendInts(dst, append(words, uint64(len(data)))), data...)
 }
 
