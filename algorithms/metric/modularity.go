@@ -20,34 +20,42 @@ const nodesPerTask = 8192
 // It uses at most concurrency threads; 0 means all cores.
 func Modularity(g *graph.Graph, p cluster.Partition, resolution float64, concurrency int) float64 {
 	n, unit := g.N(), g.Unit()
-	strength := make([]float64, n)
-	inside := make([]float64, n/nodesPerTask+1)
-	_ = parallel.Ranges(context.Background(), parallel.Workers(concurrency), n, nodesPerTask, func(_, from, to int) error {
-		sum := 0.0
-		for v := uint32(from); v < uint32(to); v++ {
-			all, own := arcWeights(g, p, v, unit)
-			loop := 2 * (g.Loop(v) / unit)
-			strength[v] = all + loop
-			sum += own + loop
-		}
-		inside[from/nodesPerTask] = sum
-		return nil
-	})
-
 	count := p.Count()
 	out, in := make([]float64, count), make([]float64, count)
+	inside := make([]float64, n/nodesPerTask+1)
 	var twiceTotal, twiceInside, expected float64
-	for v, c := range p {
-		leaving := strength[v] / 2
-		if g.Directed() {
-			leaving = g.Loop(uint32(v)) / unit
-			for _, weight := range g.Forward[g.Offsets[v]:g.Offsets[v+1]] {
-				leaving += weight / unit
+
+	// Strengths are found in parallel and added up in order, a batch at a time to save memory.
+	const tasksPerWorker = 8
+	workers := parallel.Workers(concurrency)
+	strength := make([]float64, min(n, workers*tasksPerWorker*nodesPerTask))
+	for first := 0; first < n; first += len(strength) {
+		batch := strength[:min(len(strength), n-first)]
+		_ = parallel.Ranges(context.Background(), workers, len(batch), nodesPerTask, func(_, from, to int) error {
+			sum := 0.0
+			for i := from; i < to; i++ {
+				v := uint32(first + i)
+				all, own := arcWeights(g, p, v, unit)
+				loop := 2 * (g.Loop(v) / unit)
+				batch[i] = all + loop
+				sum += own + loop
 			}
+			inside[(first+from)/nodesPerTask] = sum
+			return nil
+		})
+		for i, total := range batch {
+			v := uint32(first + i)
+			leaving := total / 2
+			if g.Directed() {
+				leaving = g.Loop(v) / unit
+				for _, weight := range g.Forward[g.Offsets[v]:g.Offsets[v+1]] {
+					leaving += weight / unit
+				}
+			}
+			out[p[v]] += leaving
+			in[p[v]] += total - leaving
+			twiceTotal += total
 		}
-		out[c] += leaving
-		in[c] += strength[v] - leaving
-		twiceTotal += strength[v]
 	}
 	if twiceTotal == 0 {
 		return math.NaN()
