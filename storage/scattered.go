@@ -11,18 +11,20 @@ type ScatteredReader struct {
 }
 
 // ScatteredReader returns a new one for tx.
-func (tx *Tx) ScatteredReader() *ScatteredReader { return &ScatteredReader{tx: tx, least: 8 << 20} }
+func (tx *Tx) ScatteredReader() *ScatteredReader {
+	return &ScatteredReader{tx: tx, least: smallTableBytes}
+}
 
 // AppendRels is [Tx.AppendRels].
 func (s *ScatteredReader) AppendRels(dst []Rel, node NodeID, d Direction, types []TypeID) []Rel {
-	const bufferBytes, readsToCache = 256 << 10, 4
+	const readsToCache = 4
 	t, number := &s.tx.arcs[d], node/ChunkNodes
 	if t.bytes < s.least || number >= t.extent || t.slot(number).Load() != nil ||
 		t.pages[number/pageChunks].uncachedReads[number%pageChunks].Add(1)%readsToCache == 0 {
 		return s.tx.AppendRels(dst, node, d, types)
 	}
 	if s.buffer == nil {
-		s.buffer = make([]byte, bufferBytes)
+		s.buffer = make([]byte, readBufferBytes)
 	}
 	return arcsIn(t.read(s.tx, number, s.buffer), node%ChunkNodes).appendRels(dst, node, d, types)
 }

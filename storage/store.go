@@ -58,6 +58,7 @@ type Store struct {
 	writer   chan struct{} // holds a token while a write transaction is open
 	closing  chan struct{}
 	closed   atomic.Bool
+	swept    atomic.Bool // see [Tx.Sweepers]
 	epochs   atomic.Uint64
 
 	diskMu       sync.Mutex // held while the disk is written or closed

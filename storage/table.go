@@ -40,6 +40,7 @@ type table[E, B any] struct {
 	pages  []*page[E, B]
 	epoch  epoch // of the pages slice
 	empty  *chunk[E, B]
+	window *window[E, B] // if set, chunks are loaded there and not into the cache
 }
 
 // anyTable is what commits, copies and the cache need of every kind of table.
@@ -80,6 +81,9 @@ func (t *table[E, B]) chunk(tx *Tx, number uint32) *chunk[E, B] {
 }
 
 func (t *table[E, B]) load(tx *Tx, number uint32) *chunk[E, B] {
+	if t.window != nil {
+		return t.window.show(tx, t, number)
+	}
 	c := t.read(tx, number, nil)
 	if c != t.empty {
 		t.slot(number).CompareAndSwap(nil, c)

@@ -5,6 +5,7 @@ import (
 	"context"
 	"math"
 	"slices"
+	"sort"
 	"sync"
 
 	"github.com/cgdb/cgdb/algorithms/graph"
@@ -43,12 +44,12 @@ func Load(ctx context.Context, tx *storage.Tx, s Selection, concurrency int, mem
 			l.places[node] = uint32(place)
 		}
 	}
-	for range parallel.Workers(concurrency) {
-		view := Open(tx, s)
+	for _, sweeper := range tx.Sweepers(parallel.Workers(concurrency)) {
+		view := Open(sweeper, s)
 		view.places = l.places
 		l.views = append(l.views, view)
 	}
-	l.blocks = make([]block, (len(l.nodes)+storage.ChunkNodes-1)/storage.ChunkNodes)
+	l.blocks = cutBlocks(l.nodes)
 	if err := l.reserve(ctx, s.Directed); err != nil {
 		return nil, err
 	}
@@ -73,17 +74,29 @@ type loader struct {
 	weightsMade, loopsMade sync.Once
 }
 
+// block is the nodes whose relationships are stored in one chunk.
 type block struct {
+	from, to      int // the places of its nodes
 	start, end    int // of its arcs
 	weighed       int // its arcs from here on weigh 1, and have no weight written
 	relationships int
 }
 
-func (l *loader) eachBlock(ctx context.Context, do func(view *View, b *block, from, to int) error) error {
-	return parallel.Ranges(ctx, len(l.views), len(l.nodes), storage.ChunkNodes, func(worker, from, to int) error {
-		b := l.blocks[from/storage.ChunkNodes] // a copy, as neighbouring blocks share a cache line
-		err := do(l.views[worker], &b, from, to)
-		l.blocks[from/storage.ChunkNodes] = b
+func cutBlocks(nodes []storage.NodeID) (blocks []block) {
+	for from := 0; from < len(nodes); {
+		last := nodes[from] | (storage.ChunkNodes - 1)
+		count := sort.Search(len(nodes)-from, func(i int) bool { return nodes[from+i] > last })
+		blocks = append(blocks, block{from: from, to: from + count})
+		from += count
+	}
+	return blocks
+}
+
+func (l *loader) eachBlock(ctx context.Context, do func(view *View, b *block) error) error {
+	return parallel.For(ctx, len(l.views), len(l.blocks), func(worker, i int) error {
+		b := l.blocks[i] // a copy, as neighbouring blocks share a cache line
+		err := do(l.views[worker], &b)
+		l.blocks[i] = b
 		return err
 	})
 }
@@ -91,10 +104,10 @@ func (l *loader) eachBlock(ctx context.Context, do func(view *View, b *block, fr
 // reserve makes the arrays, and gives each block its start in them. Offsets[v+1] holds v's degree until it is filled.
 func (l *loader) reserve(ctx context.Context, directed bool) error {
 	l.g.Offsets = hugepage.Make[uint32](len(l.nodes) + 1)
-	err := l.eachBlock(ctx, func(view *View, b *block, from, to int) error {
-		degrees := l.g.Offsets[from+1 : to+1]
-		view.tx.AddDegrees(degrees, l.nodes[from:to], storage.Out, view.types)
-		view.tx.AddDegrees(degrees, l.nodes[from:to], storage.In, view.types)
+	err := l.eachBlock(ctx, func(view *View, b *block) error {
+		degrees := l.g.Offsets[b.from+1 : b.to+1]
+		view.tx.AddDegrees(degrees, l.nodes[b.from:b.to], storage.Out, view.types)
+		view.tx.AddDegrees(degrees, l.nodes[b.from:b.to], storage.In, view.types)
 		for _, degree := range degrees {
 			b.end += int(degree)
 		}
@@ -105,7 +118,7 @@ func (l *loader) reserve(ctx context.Context, directed bool) error {
 	}
 	total := 0
 	for i, b := range l.blocks {
-		l.blocks[i] = block{start: total, end: total, weighed: total}
+		l.blocks[i] = block{from: b.from, to: b.to, start: total, end: total, weighed: total}
 		total += b.end
 	}
 	if int64(total) > math.MaxUint32 {
@@ -158,16 +171,16 @@ func (l *loader) unpackWeights(ctx context.Context, tx *storage.Tx) error {
 }
 
 // fill writes a block's rows, in batches that fit in the processor's cache.
-func (l *loader) fill(view *View, b *block, from, to int) error {
+func (l *loader) fill(view *View, b *block) error {
 	const batchArcs = 2048
 	plain := !view.weighted && !l.g.Directed() && view.labels == nil
-	for from < to {
+	for from := b.from; from < b.to; {
 		if plain && l.writePlain(view, b, from) {
 			from++
 			continue
 		}
 		end := from
-		for arcs := 0; end < to && arcs < batchArcs; end++ {
+		for arcs := 0; end < b.to && arcs < batchArcs; end++ {
 			arcs += int(l.g.Offsets[end+1])
 		}
 		edges, leaving := view.edges(l.nodes[from:end])
@@ -262,7 +275,7 @@ func (l *loader) finish() *Loaded {
 	g := &l.g
 	loaded := &Loaded{Nodes: l.nodes}
 	at := 0
-	for i, b := range l.blocks {
+	for _, b := range l.blocks {
 		if g.Weights != nil {
 			l.weighUpTo(&b, b.end)
 		}
@@ -270,7 +283,7 @@ func (l *loader) finish() *Loaded {
 			slide(g.Targets, at, b)
 			slide(g.Weights, at, b)
 			slide(g.Forward, at, b)
-			for v := i * storage.ChunkNodes; v < min((i+1)*storage.ChunkNodes, len(l.nodes)); v++ {
+			for v := b.from; v < b.to; v++ {
 				g.Offsets[v+1] -= uint32(gap)
 			}
 		}
