@@ -4,7 +4,6 @@ import (
 	"encoding/binary"
 	"errors"
 	"io"
-	"slices"
 	"sync/atomic"
 
 	"github.com/dgraph-io/badger/v4"
@@ -88,29 +87,35 @@ func (v *View) appendPart(frame, key []byte, part int) ([]byte, error) {
 	if err != nil {
 		return frame, err
 	}
-	if pointer, isLogged := pointerOf(item); isLogged {
-		return v.generation.appendLogged(frame, pointer)
+	pointer, isLogged := pointerOf(item)
+	if !isLogged {
+		err = item.Value(func(stored []byte) error {
+			frame = append(frame, stored...)
+			return nil
+		})
+		return frame, err
 	}
-	err = item.Value(func(stored []byte) error {
-		frame = append(frame, stored...)
-		return nil
-	})
-	return frame, err
+	if part == 0 {
+		return v.generation.readLogged(frame, pointer)
+	}
+	stored, err := v.generation.readLogged(nil, pointer)
+	return append(frame, stored...), err
 }
 
-// appendLogged reads a value from its log's file. Badger would read it through a mapping, whose pages then stay in the
-// process's memory beside our copy.
-func (g *generation) appendLogged(dst []byte, p valuePointer) ([]byte, error) {
-	start := len(dst)
-	dst = slices.Grow(dst, int(p.size))
-	data := dst[start : start+int(p.size)]
+// readLogged reads a value from its log's file, into buffer if it fits. Badger would read it through a mapping, whose
+// pages then stay in the process's memory beside our copy.
+func (g *generation) readLogged(buffer []byte, p valuePointer) ([]byte, error) {
+	if int64(cap(buffer)) < p.size {
+		buffer = make([]byte, p.size)
+	}
+	data := buffer[:p.size]
 	log := (*g.valueLogs.Load())[p.file]
 	if _, err := log.ReadAt(data, p.offset); err != nil { // a missing log is nil, which is an error too
-		return dst, err
+		return nil, err
 	}
 	entry, ok := splitLogEntry(data)
 	if !ok {
-		return dst, io.ErrUnexpectedEOF
+		return nil, io.ErrUnexpectedEOF
 	}
-	return append(dst, entry.value...), nil
+	return entry.value, nil
 }
