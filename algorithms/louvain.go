@@ -26,6 +26,8 @@ type LouvainOptions struct {
 	MaxCommunitySize int
 	// Trials is how many searches to take the best of. 0 means 1, or 2 on a graph of under 2,000 edges.
 	Trials int
+	// Fast gives up a little quality for speed.
+	Fast bool
 	// SkipLevels saves the time that it takes to find the finer levels of the result. The partition is the same.
 	SkipLevels bool
 }
@@ -55,9 +57,10 @@ func (o LouvainOptions) run(ctx context.Context, g *graph.Graph, leiden bool) (R
 	if o.Objective == CPM {
 		search = engine.Potts
 	}
-	levels, err := bestOfTrials(ctx, o.Common, cmp.Or(o.Trials, usualTrials(g)), 1,
+	levels, err := bestOfTrials(ctx, o.Common, cmp.Or(o.Trials, o.usualTrials(g)), 1,
 		func(trial Common) ([]cluster.Partition, error) {
 			settings := trial.engineSettings(leiden)
+			settings.Fast = o.Fast
 			settings.Start, settings.Levels = o.Start, !o.SkipLevels && o.MaxCommunitySize == 0
 			return search(ctx, g, o.Resolution, settings)
 		},
@@ -69,7 +72,7 @@ func (o LouvainOptions) run(ctx context.Context, g *graph.Graph, leiden bool) (R
 	if o.MaxCommunitySize > 0 {
 		splitter := sizelimit.Splitter{
 			MaxSize: o.MaxCommunitySize, Resolution: o.Resolution, Potts: o.Objective == CPM,
-			Leiden: leiden, Seed: o.Seed, Workers: o.workers(), Progress: o.report,
+			Leiden: leiden, Fast: o.Fast, Seed: o.Seed, Workers: o.workers(), Progress: o.report,
 		}
 		if result.Levels, err = splitter.Split(ctx, g, result.Partition, splitter.Divide); err != nil {
 			return Result{}, err
@@ -86,9 +89,9 @@ func (o LouvainOptions) run(ctx context.Context, g *graph.Graph, leiden bool) (R
 }
 
 // usualTrials is 2 on a tiny graph, where one bad merge shows in the score and a search takes under a millisecond.
-func usualTrials(g *graph.Graph) int {
+func (o LouvainOptions) usualTrials(g *graph.Graph) int {
 	const tinyArcs = 4000
-	if len(g.Targets) < tinyArcs {
+	if len(g.Targets) < tinyArcs && !o.Fast {
 		return 2
 	}
 	return 1

@@ -56,16 +56,10 @@ func shortestMove(p *incremental.Partition, v *incremental.Visit) uint32 {
 	unit := cmp.Or(p.Totals().Weight, 1)
 	node := flow.Module{Rate: (v.Out + v.In) / unit, Cut: (v.Out + v.In - 2*v.Loop) / unit}
 	own := moduleOf(p, v.Community)
-	ownTie := v.WeightTo(v.Community) / unit
-	left := own.Without(node, ownTie)
-	others := entryFlow(p) + left.Cut - own.Cut
-	length := func(m flow.Module, tie float64) float64 {
-		with := m.With(node, tie)
-		return flow.PLogP(others+with.Cut-m.Cut) + with.Cost() - m.Cost()
-	}
-	const rounding = 1e-13
-	best := v.Community
-	shortest := length(left, ownTie) - relabelPenalty*node.Rate - rounding
+	isAlone := p.Community(v.Community).Size == 1
+	mover := flow.NewMover(node, own, own.Cost(), v.WeightTo(v.Community)/unit, isAlone, entryFlow(p))
+	length := func(m flow.Module, tie float64) float64 { return mover.Length(m, m.Cost(), m.With(node, tie)) }
+	best, shortest := v.Community, mover.Stay-mover.Rounding-relabelPenalty*node.Rate
 	if alone := length(flow.Module{}, 0); alone < shortest {
 		best, shortest = incremental.None, alone
 	}

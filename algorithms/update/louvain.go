@@ -9,6 +9,7 @@ import (
 	"github.com/cgdb/cgdb/algorithms"
 	"github.com/cgdb/cgdb/algorithms/cluster"
 	"github.com/cgdb/cgdb/algorithms/graph"
+	"github.com/cgdb/cgdb/algorithms/internal/quadratic"
 	"github.com/cgdb/cgdb/algorithms/internal/sizelimit"
 	"github.com/cgdb/cgdb/internal/diag"
 	"github.com/cgdb/cgdb/internal/incremental"
@@ -74,7 +75,7 @@ func (u louvainUpdater) quality(g *graph.Graph, p cluster.Partition) float64 {
 func (u louvainUpdater) splitter() sizelimit.Splitter {
 	return sizelimit.Splitter{
 		MaxSize: u.MaxCommunitySize, Resolution: u.Resolution, Potts: u.Objective == algorithms.CPM,
-		Leiden: u.leiden, Seed: u.Seed, Workers: parallel.Workers(u.Concurrency), Progress: reporter(u.Common),
+		Leiden: u.leiden, Fast: u.Fast, Seed: u.Seed, Workers: parallel.Workers(u.Concurrency), Progress: reporter(u.Common),
 	}
 }
 
@@ -117,16 +118,20 @@ func dueForFullRun(step *incremental.Step) bool {
 
 // choose returns the community in which a node scores best.
 func (u louvainUpdater) choose(p *incremental.Partition, v *incremental.Visit) uint32 {
-	total := p.Totals().Weight
+	total := p.Totals().Weight // the node's figures are shares of it, which cannot overflow
+	node := quadratic.NewMover(quadratic.ModularityPenalty(u.Resolution, 1), (v.Out+v.In)/total, (v.Out-v.In)/total)
+	if u.Objective == algorithms.CPM {
+		node = quadratic.NewMover(quadratic.PottsPenalty(u.Resolution), 1, 0)
+	}
 	score := func(community uint32, tie float64) float64 {
 		c := p.Community(community)
 		if community == v.Community {
 			c.Size, c.Out, c.In = c.Size-1, c.Out-v.Out, c.In-v.In
 		}
 		if u.Objective == algorithms.CPM {
-			return tie - float64(u.Resolution*float64(c.Size))
+			return node.Gain(tie, float64(c.Size))
 		}
-		return tie - float64(u.Resolution*(float64(v.Out/total*c.In)+float64(v.In/total*c.Out)))
+		return node.DirectedGain(tie, c.Out+c.In, c.Out-c.In)
 	}
 	best := v.Community
 	most := score(v.Community, v.WeightTo(v.Community)) + float64(relabelPenalty*(v.Out+v.In))

@@ -20,49 +20,63 @@ func Workers(concurrency int) int {
 // It starts no task after an error or once ctx is done, and returns the error of the lowest task that failed.
 // A panic in a task is raised again in the caller, where it can be recovered.
 func For(ctx context.Context, workers, tasks int, do func(worker, task int) error) error {
-	var (
-		next     atomic.Int64
-		mu       sync.Mutex
-		failed   = tasks
-		failure  error
-		panicked any
-	)
-	stop := func(task int, err error, cause any) {
-		next.Store(int64(tasks))
-		mu.Lock()
-		defer mu.Unlock()
-		if cause != nil {
-			panicked = cause
-		} else if task < failed {
-			failed, failure = task, err
-		}
-	}
-	work := func(worker int) {
-		defer func() {
-			if cause := recover(); cause != nil {
-				stop(0, nil, cause)
-			}
-		}()
-		for task := int(next.Add(1) - 1); task < tasks; task = int(next.Add(1) - 1) {
-			err := ctx.Err()
-			if err == nil {
-				err = do(worker, task)
-			}
-			if err != nil {
-				stop(task, err, nil)
-			}
-		}
-	}
+	j := &job{ctx: ctx, tasks: tasks, do: do, failed: tasks}
 	var others sync.WaitGroup
 	for worker := 1; worker < min(workers, tasks); worker++ {
-		others.Go(func() { work(worker) })
+		others.Go(func() { j.work(worker) })
 	}
-	work(0)
+	j.work(0)
 	others.Wait()
-	if panicked != nil {
-		panic(panicked)
+	return j.result()
+}
+
+// job is the tasks of one loop.
+type job struct {
+	ctx   context.Context
+	tasks int
+	do    func(worker, task int) error
+	next  atomic.Int64
+
+	mu       sync.Mutex
+	failed   int // the lowest task that did
+	failure  error
+	panicked any
+}
+
+// work runs tasks until there are none left.
+func (j *job) work(worker int) {
+	defer func() {
+		if cause := recover(); cause != nil {
+			j.stop(0, nil, cause)
+		}
+	}()
+	for task := int(j.next.Add(1) - 1); task < j.tasks; task = int(j.next.Add(1) - 1) {
+		err := j.ctx.Err()
+		if err == nil {
+			err = j.do(worker, task)
+		}
+		if err != nil {
+			j.stop(task, err, nil)
+		}
 	}
-	return failure
+}
+
+func (j *job) stop(task int, err error, cause any) {
+	j.next.Store(int64(j.tasks))
+	j.mu.Lock()
+	defer j.mu.Unlock()
+	if cause != nil {
+		j.panicked = cause
+	} else if task < j.failed {
+		j.failed, j.failure = task, err
+	}
+}
+
+func (j *job) result() error {
+	if j.panicked != nil {
+		panic(j.panicked)
+	}
+	return j.failure
 }
 
 // Ranges is [For] over [0, n) cut into runs of size. The cuts do not depend on the number of workers.

@@ -3,7 +3,17 @@ package engine
 import (
 	"cmp"
 	"slices"
+
+	"github.com/cgdb/cgdb/algorithms/internal/quadratic"
 )
+
+func (q *quadraticObjective[W]) finish(base *level[W], p pieces) (pieces, error) {
+	communities, err := q.renumber(base.label)
+	if err != nil || len(p.first) <= communities {
+		return p, err
+	}
+	return q.absorb(base, p, communities), nil
+}
 
 // absorb lets each small piece join the neighbouring piece that gains most, if any does. Splitting the communities into
 // connected pieces leaves crumbs, such as the leaves of a node that moved away. It overwrites p.
@@ -11,16 +21,10 @@ func (e *engine[W]) absorb(l *level[W], p pieces, communities int) pieces {
 	w, count := e.workers[0], len(p.first)
 	sizes := e.first[:count]
 	clear(sizes)
-	clear(w.slots[:count])
+	w.resetSlots(count)
 	for v, piece := range p.of {
 		sizes[piece]++
-		w.slots[piece].mass += l.mass[v]
-	}
-	if l.skew != nil {
-		clear(w.skew[:count])
-		for v, piece := range p.of {
-			w.skew[piece] += l.skew[v]
-		}
+		w.add(piece, l, uint32(v))
 	}
 	// Small is against the mean community, and the more pieces broke off, the more are worth a look.
 	broken := float64(count-communities) / float64(count)
@@ -42,14 +46,21 @@ func (e *engine[W]) absorb(l *level[W], p pieces, communities int) pieces {
 		for _, v := range members {
 			weights := l.arcWeights(v)
 			for i, u := range l.neighbors(v) {
-				if other := into[sets.find(p.of[u])]; other != piece {
-					w.targets, w.weights = append(w.targets, other), append(w.weights, weightAt(weights, i))
+				if root := sets.find(p.of[u]); into[root] != piece {
+					w.targets, w.weights = append(w.targets, root), append(w.weights, weightAt(weights, i))
 				}
 			}
 		}
-		node := w.alone(piece)
-		if best, _, _ := w.choose(node, w.targets, w.weights, e.penalty, piece); best != piece {
-			w.add(best, node)
+		skew := 0.0
+		if l.skew != nil {
+			skew = w.skew[piece]
+		}
+		node := quadratic.NewMover(e.penalty, float64(w.slots[piece].mass), skew)
+		if best, _, _ := w.choose(node, w.targets, w.weights, into, piece); best != piece {
+			w.slots[best].mass += w.slots[piece].mass
+			if l.skew != nil {
+				w.skew[best] += skew
+			}
 			into[sets.union(piece, best)] = best
 		}
 	}

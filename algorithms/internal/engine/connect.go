@@ -54,7 +54,7 @@ func (f forest) number() []uint32 {
 
 // componentWorkers returns how many workers are worth starting to find connected pieces, which reads only a few arcs a node.
 func componentWorkers(g *graph.Graph, workers int) int {
-	if g.N() < serialArcs {
+	if g.N() < serialWork {
 		return 1
 	}
 	return workers

@@ -1,30 +1,32 @@
 package engine
 
 import (
-	"math/bits"
 	"slices"
 	"sync/atomic"
 
 	"github.com/cgdb/cgdb/algorithms/cluster"
 )
 
-// contract returns the level that has one node for each of the count values of l.parent.
+// contract returns the level that has one node for each of the count values of l.parent, in its children's community.
 func (e *engine[W]) contract(l *level[W], count int) (*level[W], error) {
-	next := &level[W]{start: e.numbers.take(count), end: e.numbers.take(count), mass: e.masses.take(count)}
-	clear(next.mass)
-	for v, c := range l.parent {
-		next.mass[c] += l.mass[v]
+	next := &level[W]{start: e.numbers.take(count), end: e.numbers.take(count), mass: e.masses.take(count), label: e.numbers.take(count)}
+	for _, w := range e.workers {
+		w.slots = w.slots[:0]
 	}
 	next.skew, next.leak = cluster.Partition(l.parent).Sums(l.skew), cluster.Partition(l.parent).Sums(l.leak)
 
-	children := e.groupBy(l.parent, count)
+	children, err := e.groupBy(l.parent, count)
+	if err != nil {
+		return nil, err
+	}
+	scattered := l.isScattered()
 	for room := int(min(uint64(l.likelyCrossing()), uint64(count)*uint64(count))); ; room = next.arcs {
 		targets, keepTargets := e.targets.reserve(room)
 		weights, keepWeights := e.weights.reserve(room)
 		// Runs are laid out as they finish. Only the places of the arcs depend on that, and no result does.
 		var used atomic.Uint32
 		err := e.eachGroupRun(l, children, func(w *worker[W], from, to int) {
-			w.mergeArcs(l, next, children, from, to)
+			w.mergeArcs(l, next, children, from, to, scattered)
 			size := uint32(len(w.targets))
 			base := used.Add(size) - size
 			copy(targets[min(int(base), room):], w.targets)
@@ -50,7 +52,7 @@ func (e *engine[W]) contract(l *level[W], count int) (*level[W], error) {
 // likelyCrossing guesses from a sample, on the high side, how many arcs join nodes of different parents.
 func (l *level[W]) likelyCrossing() int {
 	const samples = 1024
-	if l.arcs < smallArcs {
+	if l.work() < cachedWork {
 		return l.arcs
 	}
 	all, crossing := 1.0, 1.0
@@ -66,54 +68,67 @@ func (l *level[W]) likelyCrossing() int {
 }
 
 // mergeArcs fills in the nodes from up to to of the next level, with their arcs in the worker's buffers.
-func (w *worker[W]) mergeArcs(l, next *level[W], children groups, from, to int) {
-	w.targets, w.weights = w.targets[:0], w.weights[:0]
-	gathered, last := children.first[from], children.first[to]
-	var base uint32 // the first member in the batch
-	for c := from; c < to; c++ {
-		met := w.scratch[:0]
-		for i := children.first[c]; i < children.first[c+1]; i++ {
-			if i == gathered {
-				base, gathered = i, min(i+batchNodes, last)
-				gather(&w.batch, l, children.members[base:gathered], l.parent)
-				w.warm(next.n())
-			}
-			labels := w.batch.of(int(i - base))
-			tally(w.slots, labels, l.arcWeights(children.members[i]))
-			if len(met) < next.n() {
-				met = append(met, labels...)
-			}
-		}
-		if len(met) >= next.n() {
-			met = identity(met[:next.n()])
-		}
-		w.slots[c].tally = 0
-		next.start[c] = uint32(len(w.targets))
-		w.emit(met)
-		next.end[c], w.scratch = uint32(len(w.targets)), met
+func (w *worker[W]) mergeArcs(l, next *level[W], children groups, from, to int, scattered bool) {
+	if len(w.slots) == 0 {
+		w.resetSlots(next.n())
 	}
+	targets, weights, slots := w.targets[:0], w.weights[:0], w.slots
+	last := children.first[to]
+	for c := from; c < to; c++ {
+		first, mass := len(targets), W(0)
+		for i := children.first[c]; i < children.first[c+1]; i++ {
+			if (i-children.first[from])%batchNodes == 0 {
+				if coming := children.members[i:min(i+batchNodes, last)]; scattered {
+					w.prefetch(l, coming, l.parent)
+				} else if l.arcs > cachedNodes {
+					l.prefetchArcs(&w.batch, coming)
+				}
+			}
+			v := children.members[i]
+			neighbors, parentOf := l.neighbors(v), l.parent
+			if scattered {
+				neighbors, parentOf = w.batch.places(len(neighbors)), w.batch.of(int(i-children.first[from])%batchNodes)
+			}
+			targets = meet(slots, slices.Grow(targets, len(neighbors)), neighbors, parentOf, l.arcWeights(v))
+			mass += l.mass[v]
+		}
+		slots[c].tally = 0
+		weights = slices.Grow(weights, len(targets)-first)[:len(targets)]
+		count := first
+		for _, other := range targets[first:] {
+			sum := slots[other].tally
+			slots[other].tally = 0
+			targets[count], weights[count] = other, sum
+			count += int(one(sum != 0))
+		}
+		targets, weights = targets[:count], weights[:count]
+		next.start[c], next.end[c] = uint32(first), uint32(count)
+		next.mass[c], next.label[c] = mass, l.label[children.members[children.first[c]]]
+	}
+	w.targets, w.weights = targets, weights
 }
 
-// emit appends an arc to the worker's buffers for each of the labels that has a tally, and zeroes the tallies.
-func (w *worker[W]) emit(labels []uint32) {
-	slots, count := w.slots, len(w.targets)
-	targets := slices.Grow(w.targets, len(labels))[:count+len(labels)]
-	weights := slices.Grow(w.weights, len(labels))[:len(targets)]
-	sums := &w.sums
-	for len(labels) > 0 {
-		some := labels[:min(len(labels), 64)]
-		var kept uint64
-		for i, c := range some {
-			sum := slots[c].tally
-			slots[c].tally, sums[i%64] = 0, sum
-			kept |= uint64(one(sum != 0)) << (i % 64)
+// meet tallies some arcs by the parents of their ends, and appends the parents that had no tally to met, which has room.
+//
+//go:noinline
+func meet[W weight](slots []slot[W], met, neighbors, parent []uint32, weights []W) []uint32 {
+	count := len(met)
+	met = met[:cap(met)]
+	if weights == nil {
+		for _, u := range neighbors {
+			c := parent[u]
+			tally := slots[c].tally
+			slots[c].tally, met[count] = tally+1, c
+			count += int(one(tally == 0))
 		}
-		for ; kept != 0; kept &= kept - 1 {
-			i := bits.TrailingZeros64(kept)
-			targets[count], weights[count] = some[i], sums[i%64]
-			count++
-		}
-		labels = labels[len(some):]
+		return met[:count]
 	}
-	w.targets, w.weights = targets[:count], weights[:count]
+	weights = weights[:len(neighbors)]
+	for i, u := range neighbors {
+		c := parent[u]
+		tally := slots[c].tally
+		slots[c].tally, met[count] = tally+weights[i], c
+		count += int(one(tally == 0))
+	}
+	return met[:count]
 }

@@ -41,7 +41,9 @@ func TestContractAddsUpTheArcsBetweenParents(t *testing.T) {
 		t.Fatal("the guess is high enough, so this does not test a second attempt")
 	}
 
-	next, err := newEngine(t.Context(), l, Settings{Workers: 2}).contract(l, n/2)
+	e := newEngine(t.Context(), l, Settings{Workers: 2})
+	defer e.threads.Close()
+	next, err := e.contract(l, n/2)
 	if err != nil {
 		t.Fatal(err)
 	}

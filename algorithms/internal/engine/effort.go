@@ -1,56 +1,83 @@
 package engine
 
-// The rules that trade time for quality. Gains are shares of the total weight, so for modularity they are differences
-// in modularity. The figures were set on social, web, citation, road and planted graphs.
+import "math"
+
+// How hard a search tries. Gains are shares of the total weight, so for modularity they are differences in modularity.
+// Work is counted in arcs read, and never depends on the number of threads.
 const (
-	// serialArcs is the amount of work below which a second thread costs more than it saves.
-	serialArcs = 1 << 16
-	// smallArcs is the size below which a level is cheap enough to be searched thoroughly.
-	smallArcs = 1 << 19
-	// denseDegree is the mean degree from which merging nodes in twos and threes removes few arcs.
-	denseDegree = 12
+	// arcsPerVisit is about how many arcs can be read in the time that it takes to start on a node.
+	arcsPerVisit = 8
+	// serialWork is the work below which a second thread costs more than it saves.
+	serialWork = 1 << 16
+	// smallWork is the work of a level that takes under a millisecond, and so is always worth searching thoroughly.
+	smallWork = 160_000
+	// cachedWork is the work of a level that fits the cache, so that its nodes can be visited in any order.
+	cachedWork = 1 << 20
 	// maxSweeps ends a level whose moves chase each other.
 	maxSweeps = 50
-
-	// negligible is a gain that calls for neither another level of a large graph nor another pass over a small one.
+	// usualRate and fastRate are values of [effort.leastRate].
+	usualRate, fastRate = 0.002, 0.5
+	// negligible is a gain that does not call for contracting a large level.
 	negligible = 1e-4
-	// unsettled is the gain from moving pieces on the way down that calls for a second pass over a large graph.
-	unsettled = 0.002
 )
 
-// passes returns the most times that a search may go up and down.
-func (e *engine[W]) passes(base *level[W]) int {
-	switch refines := e.Refine || e.Start != nil; {
-	case e.coder != nil:
-		return 8
-	case refines && base.arcs < smallArcs:
-		return 3
-	case refines || base.arcs < serialArcs:
-		return 2
-	}
-	return 1
+// effort trades time for quality.
+type effort struct {
+	// leastRate is what a sweep must be expected to gain, if it is as much work as one over the whole graph.
+	leastRate float64
+	// refinesBase is false if only contracted levels are cut into pieces.
+	refinesBase bool
+	// A cycle cuts the communities into pieces again, contracts those, and comes back down. Up to so many start from the
+	// first level that is small or has at most cycleShare of the graph's work, while the last gained leastCycleGain.
+	cycles                     int
+	cycleShare, leastCycleGain float64
+	// distrustsStart counts the first way up as a reason for a cycle, and not only the way down.
+	distrustsStart bool
 }
 
-// worthAnotherPass judges from what the last pass gained on its way up, and on its way down above the lowest level.
-func (e *engine[W]) worthAnotherPass(base *level[W], up, down float64) bool {
-	return down > unsettled*e.total || (base.arcs < smallArcs || e.Start != nil || e.coder != nil) && up > negligible*e.total
+func (s Settings) effort() effort {
+	switch {
+	case s.Fast:
+		return effort{leastRate: fastRate, refinesBase: s.Start != nil}
+	case s.Start != nil: // which may be far off, in ways that only pieces of the graph itself can mend
+		return effort{leastRate: usualRate, refinesBase: true, cycles: 2, cycleShare: 1, leastCycleGain: 0.0005, distrustsStart: true}
+	case s.Refine:
+		return effort{leastRate: usualRate, refinesBase: true, cycles: 2, cycleShare: 1.0 / 2, leastCycleGain: 0.001}
+	}
+	return effort{leastRate: usualRate, refinesBase: true, cycles: 1, cycleShare: 1.0 / 8, leastCycleGain: 0.001}
 }
 
-// leastGain returns what the next sweep of a level must gain to be worth its cost, given what the earlier ones gained.
-// It returns false if no sweep would be.
-func (e *engine[W]) leastGain(l *level[W], gained float64) (float64, bool) {
-	size := float64(l.arcs) / (1 << 21)
-	most := 0.005
-	if e.Refine {
-		most = 0.003
+// worthRefining is false where pieces have left a large, dense graph with much of its arcs: refining again would cost as
+// much and change little.
+func (e *engine[W]) worthRefining(l *level[W], first bool) bool {
+	const denseDegree = 12 // from which merging nodes in twos and threes removes few arcs
+	if first {
+		return e.refinesBase
 	}
-	least := min(0.0003*size*max(1, size*size), most) * e.total
-	if l.arcs < smallArcs || e.penaltyPaid(l) > max(gained/16, 0.01*e.total) {
-		return least, true
+	return e.distrustsStart || l.arcs < max(cachedWork, denseDegree*l.n()) || 2*l.work() < e.baseWork
+}
+
+// leastGain returns what a sweep of so much work must gain. A graph that takes long asks a few times more.
+func (e *engine[W]) leastGain(work int) float64 {
+	const longWork, mostTimes = 1 << 22, 3
+	rate := max(e.leastRate, usualRate*min(float64(e.baseWork)/longWork, mostTimes))
+	return rate * e.total * float64(work) / float64(max(e.baseWork, smallWork))
+}
+
+// leastToPutOffContracting returns what the next sweep of a level whose nodes started alone must gain. Contracting
+// large communities early locks in mistakes. But while they are small, and so pay little penalty, the next level and
+// the way down do the same work for less, above all once they hold a good part of the level's weight.
+func (e *engine[W]) leastToPutOffContracting(l *level[W], gained float64) float64 {
+	const littlePenalty, goodPart, goodProgress = 1.0 / 16, 0.35, 0.15
+	switch {
+	case e.penaltyPaid(l) > littlePenalty*gained:
+		return 0
+	case gained >= goodPart*(e.total-l.inside):
+		return math.Inf(1)
+	case l.work() > cachedWork:
+		return goodProgress * gained
 	}
-	// Contracting large communities early locks in mistakes. But while they are small, and so pay little penalty, the
-	// next level and the way down do the same work for less.
-	return max(least, min(size, 1)*max(0.15*gained, 0.0015*e.total)), gained < 0.35*e.total
+	return 0
 }
 
 // penaltyPaid estimates penalty·Σ_c Mass(c)² from a sample of nodes, between sweeps.
@@ -62,10 +89,4 @@ func (e *engine[W]) penaltyPaid(l *level[W]) float64 {
 		sum += float64(e.penalty * float64(l.mass[v]) * float64(e.workers[0].slots[l.label[v]].mass))
 	}
 	return sum / samples * float64(l.n())
-}
-
-// worthRefining is false where pieces have left a large, dense graph with much of its arcs: refining again would cost as much
-// and change little. A start that the caller gave may be far off, and is refined all the way up.
-func (e *engine[W]) worthRefining(l, base *level[W]) bool {
-	return l == base || l.arcs < max(smallArcs, denseDegree*l.n()) || 20*int64(l.arcs) < 9*int64(base.arcs) || e.Start != nil || e.coder != nil
 }

@@ -11,11 +11,20 @@ const batchNodes = 32
 type batch struct {
 	labels   []uint32
 	from, to [batchNodes]uint32 // the part of labels that belongs to each node
-	sink     uint32             // takes reads that only warm the cache, so that the compiler keeps them
+	counting []uint32
+	sink     uint32 // takes reads that only warm the cache, so that the compiler keeps them
 }
 
 // of returns the labels of the neighbours of the batch's node i.
 func (b *batch) of(i int) []uint32 { return b.labels[b.from[i]:b.to[i]] }
+
+// places returns the numbers from 0 up to n. As neighbours, they let a loop that looks labels up read those of a batch.
+func (b *batch) places(n int) []uint32 {
+	if n > len(b.counting) {
+		b.counting = identity(make([]uint32, 2*n))
+	}
+	return b.counting[:n]
+}
 
 // gather fills the batch for at most batchNodes nodes.
 func gather[W weight](b *batch, l *level[W], nodes, label []uint32) {
@@ -38,16 +47,8 @@ func gather[W weight](b *batch, l *level[W], nodes, label []uint32) {
 		}
 		return
 	}
-	sink, last := b.sink, uint32(len(l.targets)-1)
-	for i := range from {
-		sink += l.targets[min(from[i], last)] + l.targets[min(to[i]-1, last)]
-	}
-	if l.weights != nil {
-		for i := range from {
-			sink += one(l.weights[min(from[i], last)] == l.weights[min(to[i]-1, last)])
-		}
-	}
-	b.sink, b.labels = sink, resized(b.labels, int(arcs))
+	l.prefetchArcs(b, nodes)
+	b.labels = resized(b.labels, int(arcs))
 	var used uint32
 	for i := range from {
 		start := used
@@ -57,13 +58,35 @@ func gather[W weight](b *batch, l *level[W], nodes, label []uint32) {
 	lookUp(b.labels, b.labels, label)
 }
 
+// prefetchArcs reads both ends of some nodes' arcs, in loops whose cache misses overlap.
+func (l *level[W]) prefetchArcs(b *batch, nodes []uint32) {
+	if len(l.targets) == 0 {
+		return
+	}
+	sink, last := b.sink, uint32(len(l.targets)-1)
+	for _, v := range nodes {
+		sink += l.targets[min(l.start[v], last)] + l.targets[min(l.end[v]-1, last)]
+	}
+	if l.weights != nil {
+		for _, v := range nodes {
+			sink += one(l.weights[min(l.start[v], last)] == l.weights[min(l.end[v]-1, last)])
+		}
+	}
+	b.sink = sink
+}
+
 // lookUp sets each out[i] to table[keys[i]]. Inlined in a large function, the loop would lose its registers.
 //
 //go:noinline
 func lookUp(out, keys, table []uint32) {
 	out = out[:len(keys)]
-	for i, key := range keys {
-		out[i] = table[key]
+	i := 0
+	for ; i+4 <= len(keys); i += 4 { // four loads before any store are nearly twice as fast
+		from, to := keys[i:i+4:i+4], out[i:i+4:i+4]
+		to[0], to[1], to[2], to[3] = table[from[0]], table[from[1]], table[from[2]], table[from[3]]
+	}
+	for ; i < len(keys); i++ {
+		out[i] = table[keys[i]]
 	}
 }
 

@@ -20,9 +20,9 @@ func (e *engine[W]) hierarchy(g *graph.Graph, levels []*level[W]) ([]cluster.Par
 		if err != nil {
 			return nil, err
 		}
-		if i == top && e.coder == nil {
-			if communities := e.renumber(levels[0].label); len(next.first) > communities {
-				next = e.absorb(levels[0], next, communities)
+		if i == top {
+			if next, err = e.objective.finish(levels[0], next); err != nil {
+				return nil, err
 			}
 		}
 		if nested == nil || len(next.first) < len(last.first) {
@@ -41,7 +41,7 @@ func (e *engine[W]) finerLevels(levels []*level[W]) (kept []int) {
 	lasting := levels[len(levels)-1].n()
 	below, coarsest := levels[0].n()-lasting, 0
 	for i := 1; i < len(levels)-1 && levels[i].n()-lasting >= lasting/2; i++ {
-		if n := levels[i].n() - lasting; n <= below/shrinkage || i == 1 && levels[0].arcs < smallArcs {
+		if n := levels[i].n() - lasting; n <= below/shrinkage || i == 1 && levels[0].work() < cachedWork {
 			kept, below = append(kept, i), n
 		}
 		coarsest = i
@@ -64,7 +64,7 @@ func (e *engine[W]) coarsen(g *graph.Graph, finer pieces, levels []*level[W], fi
 		nodes = identity(e.active[:g.N()])
 	}
 	group := e.members[:len(nodes)]
-	err := e.eachRange(len(nodes), len(nodes), func(from, to int) {
+	err := e.eachRange(len(nodes), len(nodes), func(_ *worker[W], from, to int) {
 		if final {
 			lookUp(group[from:to], nodes[from:to], levels[0].label)
 		} else {

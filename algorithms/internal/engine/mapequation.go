@@ -2,7 +2,6 @@ package engine
 
 import (
 	"context"
-	"math"
 	"slices"
 
 	"github.com/cgdb/cgdb/algorithms/cluster"
@@ -18,7 +17,8 @@ func MapEquation(ctx context.Context, network *flow.Network, s Settings) (cluste
 	base.mass, base.skew, base.leak = network.Rate, network.Skew, network.Leak
 	s.Refine, s.Levels = true, false
 	e := newEngine(ctx, base, s)
-	e.coder, e.total = &coder{engine: e, other: network.Other}, network.FlatLength()
+	e.objective, e.total = &mapObjective{engine: e, other: network.Other}, network.FlatLength()
+	e.effort = effort{refinesBase: true, cycles: 7, cycleShare: 1, leastCycleGain: negligible, distrustsStart: true}
 	if total > 0 {
 		e.penalty = 1 / (2 * total)
 	}
@@ -29,9 +29,9 @@ func MapEquation(ctx context.Context, network *flow.Network, s Settings) (cluste
 	return levels[0], nil
 }
 
-// coder moves nodes by the map equation. It uses one thread, because the flow out of a module is only known if
+// mapObjective moves nodes by the map equation. It uses one thread, because the flow out of a module is only known if
 // neighbours move one at a time.
-type coder struct {
+type mapObjective struct {
 	*engine[float64]
 	other   float64
 	nodes   []flow.Module // of the level, each on its own
@@ -46,8 +46,10 @@ type module struct {
 	size        int
 }
 
-// moveNodes is the engine's, for the map equation. The gain is the fall in code length.
-func (c *coder) moveNodes(l *level[float64], active []uint32) (float64, error) {
+func (c *mapObjective) finish(_ *level[float64], p pieces) (pieces, error) { return p, nil }
+
+// moveNodes counts the fall in code length as the gain.
+func (c *mapObjective) moveNodes(l *level[float64], active []uint32, _ bool) (float64, error) {
 	if len(active) == 0 {
 		return 0, nil
 	}
@@ -57,7 +59,7 @@ func (c *coder) moveNodes(l *level[float64], active []uint32) (float64, error) {
 	least := c.total * min(float64(l.arcs)/(1<<21), 1) * negligible
 	for i := 0; i < maxSweeps && len(active) > 0; i++ {
 		c.random.shuffle(active)
-		gain, local := 0.0, l.arcs < smallArcs
+		gain, local := 0.0, l.work() < cachedWork
 		for batch := range slices.Chunk(active, batchNodes) {
 			if err := c.ctx.Err(); err != nil {
 				return 0, err
@@ -76,13 +78,14 @@ func (c *coder) moveNodes(l *level[float64], active []uint32) (float64, error) {
 		if gain <= least {
 			break
 		}
-		active = takeMarks(c.workers[:1], l.n(), active[:0])
+		active = w.marks[:words(l.n())].appendTo(active[:0])
+		clear(w.marks[:words(l.n())])
 	}
 	return total, nil
 }
 
 // look sums up the level's nodes and modules.
-func (c *coder) look(l *level[float64]) {
+func (c *mapObjective) look(l *level[float64]) {
 	c.nodes, c.modules = resized(c.nodes, l.n()), resized(c.modules, l.n())
 	clear(c.modules)
 	for v, own := range l.label {
@@ -114,7 +117,7 @@ func (c *coder) look(l *level[float64]) {
 }
 
 // visit moves v to the module that shortens the code most, if any does, and returns by how much.
-func (c *coder) visit(w *worker[float64], l *level[float64], v uint32) float64 {
+func (c *mapObjective) visit(w *worker[float64], l *level[float64], v uint32) float64 {
 	neighbors, weights, modules := l.neighbors(v), l.arcWeights(v), c.modules
 	w.scratch = resized(w.scratch, len(neighbors)+1)
 	labels := w.scratch[:len(neighbors)]
@@ -123,18 +126,12 @@ func (c *coder) visit(w *worker[float64], l *level[float64], v uint32) float64 {
 		modules[label].tally += weightAt(weights, i)
 	}
 	node, own := c.nodes[v], &modules[l.label[v]]
-	left := own.Without(node, own.tally)
-	if own.size == 1 {
-		left = flow.Module{}
-	} else if len(c.vacant) > 0 {
+	mover := flow.NewMover(node, own.Module, own.cost, own.tally, own.size == 1, c.entries)
+	if own.size > 1 && len(c.vacant) > 0 {
 		labels = append(labels, c.vacant[len(c.vacant)-1])
 	}
 	own.tally = 0
-
-	// Only the terms that differ between choices are compared.
-	leftCost, entries := left.Cost(), c.entries+left.Entry()-own.Entry()
-	stay := flow.PLogP(c.entries) + own.cost - leftCost
-	best, shortest := l.label[v], stay-1e-13*(math.Abs(stay)+math.Abs(own.cost)+c.entries)
+	best, shortest := l.label[v], mover.Stay-mover.Rounding
 	var joined flow.Module
 	for _, label := range labels {
 		m := &modules[label]
@@ -143,7 +140,7 @@ func (c *coder) visit(w *worker[float64], l *level[float64], v uint32) float64 {
 		}
 		with := m.With(node, m.tally)
 		m.tally = 0
-		if length := flow.PLogP(entries+with.Entry()-m.Entry()) + with.Cost() - m.cost; length < shortest {
+		if length := mover.Length(m.Module, m.cost, with); length < shortest {
 			best, shortest, joined = label, length, with
 		}
 	}
@@ -158,9 +155,9 @@ func (c *coder) visit(w *worker[float64], l *level[float64], v uint32) float64 {
 	if own.size == 1 {
 		c.vacant = append(c.vacant, l.label[v])
 	}
-	c.entries = entries + joined.Entry() - to.Entry()
-	*own, *to = module{Module: left, cost: leftCost, size: own.size - 1}, module{Module: joined, cost: joined.Cost(), size: to.size + 1}
+	c.entries = mover.Entries + joined.Entry() - to.Entry()
+	*own, *to = module{Module: mover.Left, cost: mover.LeftCost, size: own.size - 1}, module{Module: joined, cost: joined.Cost(), size: to.size + 1}
 	l.label[v] = best
 	w.marks.addOutside(neighbors, labels, best)
-	return stay - shortest
+	return mover.Stay - shortest
 }

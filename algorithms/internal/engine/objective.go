@@ -6,6 +6,7 @@ import (
 
 	"github.com/cgdb/cgdb/algorithms/cluster"
 	"github.com/cgdb/cgdb/algorithms/graph"
+	"github.com/cgdb/cgdb/algorithms/internal/quadratic"
 	"github.com/cgdb/cgdb/internal/hugepage"
 )
 
@@ -42,14 +43,10 @@ func modularity[W weight](ctx context.Context, g *graph.Graph, weights []W, reso
 			}
 		}
 	}
-	penalty := 0.0
-	if total > 0 {
-		penalty = min(resolution, 1e50) / (4 * total) // any higher keeps all nodes apart too, but could overflow
-	}
-	return search(ctx, g, base, penalty, total, s)
+	return maximize(ctx, g, base, quadratic.ModularityPenalty(resolution, total), total, s)
 }
 
-// countsEdges reports whether all sums of g's weights are whole numbers that fit 32 bits, with every arc weighing 1.
+// countsEdges reports whether all sums of g's weights are whole numbers that fit 31 bits, with every arc weighing 1.
 func countsEdges(g *graph.Graph) bool {
 	total := float64(len(g.Targets))
 	for _, loop := range g.Loops {
@@ -58,12 +55,12 @@ func countsEdges(g *graph.Graph) bool {
 		}
 		total += 2 * loop
 	}
-	return g.Weights == nil && total <= math.MaxUint32
+	return g.Weights == nil && total <= math.MaxInt32
 }
 
 // Potts maximises the constant Potts model, Σ_c [e_c − resolution·N_c²/2], where N_c is the number of nodes in c.
 func Potts(ctx context.Context, g *graph.Graph, resolution float64, s Settings) ([]cluster.Partition, error) {
-	if g.Weights == nil {
+	if countsEdges(g) {
 		return potts[uint32](ctx, g, nil, resolution, s)
 	}
 	if total := arcTotal(g); total > hugeTotal {
@@ -78,7 +75,7 @@ func potts[W weight](ctx context.Context, g *graph.Graph, weights []W, resolutio
 	for v := range base.mass {
 		base.mass[v] = 1
 	}
-	return search(ctx, g, base, min(resolution, 1e280)/2, arcTotal(g), s)
+	return maximize(ctx, g, base, quadratic.PottsPenalty(resolution), arcTotal(g), s)
 }
 
 // Maximize maximises Σ_c [e_c − penalty·Out_c·In_c], where e_c is the weight inside c, and Out_c and In_c are sums of
@@ -94,7 +91,14 @@ func Maximize(ctx context.Context, g *graph.Graph, out, in []float64, penalty fl
 			base.mass[v], base.skew[v] = (out[v]+in[v])/2, (out[v]-in[v])/2
 		}
 	}
-	return search(ctx, g, base, penalty, arcTotal(g), s)
+	return maximize(ctx, g, base, penalty, arcTotal(g), s)
+}
+
+func maximize[W weight](ctx context.Context, g *graph.Graph, base *level[W], penalty, total float64, s Settings) ([]cluster.Partition, error) {
+	e := newEngine(ctx, base, s)
+	e.penalty, e.total = penalty, total
+	e.objective = &quadraticObjective[W]{engine: e}
+	return e.search(g, base)
 }
 
 // arcTotal returns the weight of the edges that are not loops.

@@ -61,7 +61,7 @@ func (e *propagation[W]) runParallelRounds(ctx context.Context, first *voteCount
 			active += count
 		}
 		// Two neighbours that move at once can swap labels for ever. The queue takes them one at a time.
-		if active*(e.arcs/n+1) < max(serialArcs/2, n/16) || e.round == maxSweeps {
+		if active*(e.arcs/n+1) < max(serialWork/2, n/16) || e.round == maxSweeps {
 			queue := make([]uint32, 0, active)
 			for _, b := range s.order {
 				queue = append(queue, s.activeIn(int(b))...)
@@ -79,11 +79,11 @@ func newParallelRounds[W weight](e *propagation[W], first *voteCounter[W]) *para
 	shift := uint(bits.Len(uint(min(n/fewestBlocks, largestBlock) / 2)))
 	blocks, room := (n-1)>>shift+1, hugepage.Make[uint32](3*n)
 	s := &parallelRounds[W]{
-		propagation: e, shift: shift, scatter: n > cachedNodes && !e.local(),
+		propagation: e, shift: shift, scatter: e.isScattered(),
 		order: identity(make([]uint32, blocks)), log: make([]block, blocks), counts: make([]int, blocks),
 		made: moves{room[:n], room[n : 2*n]}, active: room[2*n:], isActive: make([]uint8, n),
 	}
-	for i := range min(max(e.Workers, 1), lag) {
+	for i := range min(max(e.Workers, 1), lagOf(blocks)) {
 		t := first
 		if i > 0 {
 			t = newVoteCounter[W](append(hugepage.Make[uint32](n)[:0], e.label...))
@@ -140,12 +140,13 @@ func (s *parallelRounds[W]) sweep(ctx context.Context) error {
 			}
 		}
 	}
-	return runBlocks(ctx, len(s.team), s.log, catchUp, func(worker, turn int) { s.log[turn].moves = s.visit(s.team[worker], turn) })
+	each := func(tasks int, do func(worker, task int) error) error { return parallel.For(ctx, tasks, tasks, do) }
+	return runBlocks(ctx, each, len(s.team), s.log, catchUp, func(worker, turn int) { s.log[turn].moves = s.visit(s.team[worker], turn) })
 }
 
 // visit returns the moves of the block whose turn it is. It leaves the thread's labels as they were.
 func (s *parallelRounds[W]) visit(w *roundWorker[W], turn int) moves {
-	for _, b := range s.order[w.applied:min(turn+lag, len(s.order))] {
+	for _, b := range s.order[w.applied:min(turn+lagOf(len(s.log)), len(s.order))] {
 		w.places[b] = alongside
 	}
 	b := int(s.order[turn])

@@ -83,7 +83,7 @@ func (t *voteCounter[W]) heaviest(nodes []uint32, weights []W, own, salt uint32,
 	}
 	best, bar := own, uint64(drawBits)
 	if !leavesTies {
-		bar |= math.Float64bits(float64(tallies[own]) * (1 + margin))
+		bar |= math.Float64bits(float64(tallies[own]) * (1 + rounding))
 	}
 	for _, u := range nodes {
 		c := label[u]

@@ -5,84 +5,59 @@ package engine
 // most, if any does. A community is one thread's work, and its pieces get neighbouring numbers, which keeps the
 // next level's reads close together.
 func (e *engine[W]) refine(l *level[W], count int) (int, error) {
-	communities := e.groupBy(l.label, count)
-	place := communities.place
-	if l.arcs < smallArcs {
-		for c := range count {
-			e.random.shuffle(communities.of(c))
-		}
-		for i, v := range communities.members {
-			place[v] = uint32(i)
-		}
+	communities, err := e.groupBy(l.label, count)
+	if err != nil {
+		return 0, err
 	}
-	e.pieces = resized(e.pieces, l.n())
-	err := e.eachGroupRun(l, communities, func(w *worker[W], from, to int) {
+	seed, scattered := e.random.next(), l.isScattered()
+	err = e.eachGroupRun(l, communities, func(w *worker[W], from, to int) {
 		for c := from; c < to; c++ {
 			first, members := communities.first[c], communities.of(c)
-			for i, piece := range w.refine(l, members, first, place, e.penalty) {
-				e.pieces[first+uint32(i)] = first + piece
+			if l.work() < cachedWork {
+				r := random(seed + uint64(c))
+				r.shuffle(members)
+			}
+			w.refine(l, members, e.penalty, scattered)
+			for _, v := range members {
+				l.parent[v] = first + w.notes[v] - 1
+				w.notes[v] = 0
 			}
 		}
 	})
 	if err != nil {
 		return 0, err
 	}
-	pieces := e.renumber(e.pieces)
-	lookUp(l.parent, place, e.pieces)
-	return pieces, nil
+	return e.renumber(l.parent)
 }
 
-// refine returns the piece of each member of one community. Member i has the place first+i, and a piece is known by
-// the index of the member that the others joined.
-func (w *worker[W]) refine(l *level[W], members []uint32, first uint32, place []uint32, penalty float64) []uint32 {
-	outside := uint32(len(members)) // stands for every node of the other communities
-	w.scratch = identity(resized(w.scratch, len(members)+1))
-	piece, slots := w.scratch, w.slots
+// refine notes the piece of each member of one community. Pieces count from 1, by the member that the others joined,
+// so that 0 stands for every node of the other communities.
+func (w *worker[W]) refine(l *level[W], members []uint32, penalty float64, scattered bool) {
+	const outside = 0
+	piece := w.notes
 	if len(members) == 1 {
-		return piece[:1]
+		piece[members[0]] = 1
+		return
 	}
-	total := 0.0
+	w.resetSlots(len(members) + 1)
 	for i, v := range members {
-		slots[i].mass = l.mass[v]
-		total += float64(l.mass[v])
-		if l.skew != nil {
-			w.skew[i] = l.skew[v]
-		}
+		piece[v] = uint32(i + 1)
+		w.add(uint32(i+1), l, v)
 	}
-	slots[outside].mass = 0
-	if l.skew != nil {
-		w.skew[outside] = 0
-	}
-	// The penalty breaks ties in favour of light pieces, which in a dense graph leaves pairs that keep nearly all the
-	// arcs. In a small community it does little else, so there it is only checked afterwards.
-	eager := l.weights == nil && l.skew == nil && l.arcs >= max(smallArcs, denseDegree*l.n()) && penalty*total < 0.01
-	tieBreak := penalty * float64(one(!eager))
-	joined := w.marks[:words(len(members))]
+	joined := w.marks[:words(len(members)+1)]
 	clear(joined)
-	for base := 0; base < len(members); base += batchNodes {
-		batch := members[base:min(base+batchNodes, len(members))]
-		gather(&w.batch, l, batch, place)
-		for j, at := range w.batch.labels {
-			w.batch.labels[j] = min(at-first, outside)
+	for i, v := range members {
+		if scattered && i%batchNodes == 0 {
+			gather(&w.batch, l, members[i:min(i+batchNodes, len(members))], piece) // only to warm the cache: pieces must be fresh
 		}
-		for j, v := range batch {
-			i := uint32(base + j)
-			if joined.has(i) {
-				continue
-			}
-			labels := w.batch.of(j)
-			lookUp(labels, labels, piece)
-			node := w.alone(i)
-			best, score, _ := w.choose(node, labels, l.arcWeights(v), tieBreak, outside)
-			if eager && score <= 2*penalty*float64(node.mass)*float64(slots[best].mass) {
-				best, _, _ = w.choose(node, labels, l.arcWeights(v), penalty, outside)
-			}
-			if best != i {
-				piece[i] = best
-				joined.add(best, true)
-				w.add(best, node)
-			}
+		if joined.has(uint32(i + 1)) {
+			continue
+		}
+		best, _, _ := w.choose(l.mover(v, penalty), l.neighbors(v), l.arcWeights(v), piece, outside)
+		if best != outside {
+			piece[v] = best
+			joined.add(best, true)
+			w.add(best, l, v)
 		}
 	}
-	return piece[:outside]
 }

@@ -2,9 +2,7 @@ package engine
 
 import (
 	"context"
-	"runtime"
 	"sync/atomic"
-	"time"
 
 	"github.com/cgdb/cgdb/internal/parallel"
 )
@@ -13,9 +11,11 @@ import (
 // but no others. That rule fixes the answer whatever the threads do, and yet needs no barrier: each worker keeps its
 // own view of the communities, and brings it up to date from the log before it starts a block.
 const (
-	lag          = 8
-	fewestBlocks = 64 * lag // so that a block misses only a small share of the moves
-	largestBlock = 512
+	leastLag       = 8
+	blocksPerLag   = 64
+	fewestBlocks   = leastLag * blocksPerLag
+	largestBlock   = 512  // nodes
+	leastBlockWork = 1024 // which repays passing a block's moves between cores
 )
 
 // block is the log entry of one block of a sweep.
@@ -28,39 +28,41 @@ type block struct {
 // moves lists nodes and the communities that they go to.
 type moves struct{ nodes, to []uint32 }
 
+// lagOf returns how many blocks of a sweep may run at once. It grows with the sweep, so that a large one can use many
+// threads while a block misses the same small share of the moves.
+func lagOf(blocks int) int { return max(blocks/blocksPerLag, leastLag) }
+
+// loop runs some tasks, on any number of threads.
+type loop func(tasks int, do func(worker, task int) error) error
+
 // runBlocks has the workers fill in a blank log, by run. Before that, catchUp must bring the first so many blocks into the
 // worker's view, and wait for those that are not done. At the end every worker's view has the whole log.
-func runBlocks(ctx context.Context, workers int, log []block, catchUp func(worker, blocks int), run func(worker, t int)) error {
-	finish := func(worker, t int) {
-		defer log[t].done.Store(true) // even in a panic, or the others would wait forever
-		run(worker, t)
+func runBlocks(ctx context.Context, each loop, workers int, log []block, catchUp func(worker, blocks int), run func(worker, turn int)) error {
+	finish := func(worker, turn int) {
+		defer log[turn].done.Store(true) // even in a panic, or the others would wait forever
+		run(worker, turn)
 	}
 	// A worker claims a block only once it can start it, so one that waits holds up no other.
 	var next atomic.Int64
-	err := parallel.For(ctx, workers, workers, func(worker, _ int) error {
-		for t := int(next.Load()); t < len(log) && ctx.Err() == nil; t = int(next.Load()) {
-			catchUp(worker, t-lag+1)
-			if next.CompareAndSwap(int64(t), int64(t+1)) {
-				finish(worker, t)
+	lag := lagOf(len(log))
+	return each(workers, func(_, worker int) error {
+		for turn := int(next.Load()); turn < len(log); turn = int(next.Load()) {
+			if err := ctx.Err(); err != nil {
+				return err
+			}
+			catchUp(worker, turn-lag+1)
+			if next.CompareAndSwap(int64(turn), int64(turn+1)) {
+				finish(worker, turn)
 			}
 		}
-		return ctx.Err()
-	})
-	for worker := 0; worker < workers && err == nil; worker++ {
 		catchUp(worker, len(log))
-	}
-	return err
+		return nil
+	})
 }
 
-// wait returns once the block is done. That is usually within microseconds; if not, the machine is busy and the
-// block's thread may need this core.
+// wait returns once the block is done.
 func (b *block) wait() {
-	const spins = 1000
-	for spin := 0; !b.done.Load(); spin++ {
-		if spin < spins {
-			runtime.Gosched()
-		} else {
-			time.Sleep(50 * time.Microsecond)
-		}
+	if !b.done.Load() {
+		parallel.Await(b.done.Load)
 	}
 }

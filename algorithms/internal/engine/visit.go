@@ -1,7 +1,7 @@
 package engine
 
 import (
-	"math/bits"
+	"math"
 	"slices"
 )
 
@@ -12,77 +12,101 @@ type saved[W weight] struct {
 	fromSkew, toSkew float64
 }
 
-// visit finds the moves of one block and appends them to made. It leaves the worker's view as it was.
-func (w *worker[W]) visit(l *level[W], nodes []uint32, s sweep, penalty float64, made moves) (moves, float64) {
-	w.undo = w.undo[:0]
-	gain, label := 0.0, w.label
-	var choices [batchNodes]uint32
-	for ; len(nodes) > 0; nodes = nodes[min(batchNodes, len(nodes)):] {
-		batch := nodes[:min(batchNodes, len(nodes))]
-		gather(&w.batch, l, batch, label)
-		if !s.local {
-			w.warm(l.n())
+// visit moves each of some nodes where it gains most, appends the moves to made, and returns their gain.
+func (w *worker[W]) visit(s *sweep[W], nodes []uint32, made *moves) (total float64) {
+	l, label, penalty, leads := s.level, w.label, s.penalty, s.leads
+	gathered := false // whether the batch's labels are still right
+	for i, v := range nodes {
+		if s.scattered && i%batchNodes == 0 {
+			w.prefetch(l, nodes[i:min(i+batchNodes, len(nodes))], label)
+			gathered = true
 		}
-		var moving uint64 // a bit for each node of the batch
-		for i, v := range batch {
-			labels := w.batch.of(i)
-			if s.local && moving != 0 {
-				lookUp(labels, l.neighbors(v), label)
-			}
-			own := label[v]
-			node := l.mover(v, own)
-			to, score, stay := w.choose(node, labels, l.arcWeights(v), penalty, own)
-			if stay < 0 && to == own {
-				to = w.vacancy(v, l.n(), node, stay, penalty)
-			}
-			leaves := one(to != own)
-			gain += float64(float64(leaves) * (score - stay))
-			choices[i], moving = to, moving|uint64(leaves)<<(i%64)
-			if s.local && leaves != 0 {
-				w.try(l, v, to)
-			}
+		neighbors, labelOf := l.neighbors(v), label
+		if gathered {
+			neighbors, labelOf = w.batch.places(len(neighbors)), w.batch.of(i%batchNodes)
 		}
-		for ; moving != 0; moving &= moving - 1 {
-			i := bits.TrailingZeros64(moving)
-			v, to := batch[i], choices[i]
-			made.nodes, made.to = append(made.nodes, v), append(made.to, to)
-			if s.wake {
-				w.marks.addOutside(l.neighbors(v), w.batch.of(i), to)
-			}
-		}
-	}
-	for i, before := range slices.Backward(w.undo) {
-		v, to := made.nodes[i], made.to[i]
-		label[v], w.slots[before.from].mass, w.slots[to].mass = before.from, before.fromMass, before.toMass
+		own, node := label[v], l.mover(v, penalty)
+		to, gain, tie := w.choose(node, neighbors, l.arcWeights(v), labelOf, own)
+		rest := float64(w.slots[own].mass - l.mass[v])
+		stay := node.Gain(tie, rest)
 		if l.skew != nil {
-			w.skew[before.from], w.skew[to] = before.fromSkew, before.toSkew
+			stay = node.DirectedGain(tie, rest, w.skew[own]-l.skew[v])
+		}
+		if gain-stay <= rounding*(tie+math.Abs(tie-stay)+node.Cost(float64(l.mass[v]))) {
+			leads[v] = s.inUnits(stay - gain)
+			continue
+		}
+		leads[v] = 0
+		if to == own {
+			if to = w.vacancy(v, own, l.n(), l.mass[v]); to == own {
+				continue
+			}
+		}
+		total += gain - stay
+		made.nodes, made.to = append(made.nodes, v), append(made.to, to)
+		if !s.shared || s.near {
+			if s.shared {
+				w.save(l, own, to)
+			}
+			w.move(l, v, to)
+			gathered = false
+		}
+		if s.wakes {
+			w.disturb(s, v, own, to)
 		}
 	}
-	return made, gain
+	return total
 }
 
-// try moves v in the worker's view until the end of the block.
-func (w *worker[W]) try(l *level[W], v, to uint32) {
+func (w *worker[W]) move(l *level[W], v, to uint32) {
 	from, mass := w.label[v], l.mass[v]
-	before := saved[W]{from: from, fromMass: w.slots[from].mass, toMass: w.slots[to].mass}
-	w.label[v], w.slots[from].mass, w.slots[to].mass = to, before.fromMass-mass, before.toMass+mass
+	w.label[v] = to
+	w.slots[from].mass -= mass
+	w.slots[to].mass += mass
 	if l.skew != nil {
-		before.fromSkew, before.toSkew = w.skew[from], w.skew[to]
 		w.skew[from] -= l.skew[v]
 		w.skew[to] += l.skew[v]
+	}
+}
+
+func (w *worker[W]) save(l *level[W], from, to uint32) {
+	before := saved[W]{from: from, fromMass: w.slots[from].mass, toMass: w.slots[to].mass}
+	if l.skew != nil {
+		before.fromSkew, before.toSkew = w.skew[from], w.skew[to]
 	}
 	w.undo = append(w.undo, before)
 }
 
-func (w *worker[W]) apply(l *level[W], m moves) {
-	for i, v := range m.nodes {
-		from, to, mass := w.label[v], m.to[i], l.mass[v]
-		w.label[v] = to
-		w.slots[from].mass -= mass
-		w.slots[to].mass += mass
+// takeBack undoes the moves of a block, which the worker's view may include only once its turn comes.
+func (w *worker[W]) takeBack(l *level[W], made moves) {
+	for i, before := range slices.Backward(w.undo) {
+		v, to := made.nodes[i], made.to[i]
+		w.label[v], w.slots[before.from].mass, w.slots[to].mass = before.from, before.fromMass, before.toMass
 		if l.skew != nil {
-			w.skew[from] -= l.skew[v]
-			w.skew[to] += l.skew[v]
+			w.skew[before.from], w.skew[to] = before.fromSkew, before.toSkew
 		}
+	}
+	w.undo = w.undo[:0]
+}
+
+// disturb notes, at each neighbour of a node that moved, how much of its lead the move may have cost it: twice the arc's
+// weight if the node left its community, nothing if it joined it, and otherwise the weight.
+func (w *worker[W]) disturb(s *sweep[W], v, from, to uint32) {
+	label, notes, marks, weights := w.label, w.notes, w.marks, s.arcWeights(v)
+	for i, u := range s.neighbors(v) {
+		loss := uint32(1)
+		if label[u] == from {
+			loss = 2
+		}
+		if label[u] == to {
+			loss = 0
+		}
+		marks.add(u, loss != 0)
+		if weights != nil {
+			loss *= s.inUnits(float64(weights[i])) + 1
+		} else {
+			loss *= unitsPerArc
+		}
+		notes[u] += loss
 	}
 }

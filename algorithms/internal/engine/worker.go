@@ -1,19 +1,21 @@
 package engine
 
-import "math/bits"
-
 // slot holds two figures of a community side by side, so that one cache miss fetches both.
 type slot[W weight] struct {
-	tally W // the weight of the arcs being looked at that end in the community; 0 between uses
+	tally W // the weight of the arcs being looked at that end in the community; at most the floor between uses
 	mass  W
 }
 
 // worker is the private memory of one thread.
 type worker[W weight] struct {
 	slots []slot[W]
+	floor W         // stays 0 unless weights are whole
 	skew  []float64 // for each community, if directed
 	batch batch
 	marks bitset
+	// notes has a number for each node, and is all 0 between uses. Moving notes what may have changed for a neighbour,
+	// and refining notes each member's piece.
+	notes []uint32
 
 	// For moving nodes.
 	view
@@ -23,61 +25,42 @@ type worker[W weight] struct {
 	scratch []uint32
 	targets []uint32
 	weights []W
-	sums    [64]W
 
 	_ [64]byte // keeps workers off each other's cache lines
 }
 
-type bitset []uint64
+func (w *worker[W]) clearTallies() {
+	for c := range w.slots {
+		w.slots[c].tally = 0
+	}
+	w.floor = 0
+}
 
-func words(n int) int { return (n + 63) / 64 }
-
-// add adds v if the condition holds.
-func (b bitset) add(v uint32, condition bool) { b[v/64] |= uint64(one(condition)) << (v % 64) }
-
-// addOutside adds the nodes whose labels are not c.
-func (b bitset) addOutside(nodes, labels []uint32, c uint32) {
-	for i, v := range nodes {
-		b.add(v, labels[i] != c)
+// resetSlots zeroes the first n slots. The others are not read until they are reset in turn.
+func (w *worker[W]) resetSlots(n int) {
+	w.slots = w.slots[:n]
+	clear(w.slots)
+	w.floor = 0
+	if w.skew != nil {
+		clear(w.skew[:n])
 	}
 }
 
-func (b bitset) has(v uint32) bool { return b[v/64]>>(v%64)&1 != 0 }
-
-func (b bitset) appendTo(list []uint32) []uint32 {
-	for i, word := range b {
-		list = appendBits(list, uint32(64*i), word)
+// add counts a node as part of community c.
+func (w *worker[W]) add(c uint32, l *level[W], v uint32) {
+	w.slots[c].mass += l.mass[v]
+	if w.skew != nil {
+		w.skew[c] += l.skew[v]
 	}
-	return list
-}
-
-// appendBits appends first+i for each bit i that is set in word.
-func appendBits(list []uint32, first uint32, word uint64) []uint32 {
-	for ; word != 0; word &= word - 1 {
-		list = append(list, first+uint32(bits.TrailingZeros64(word)))
-	}
-	return list
-}
-
-// takeMarks appends the nodes below n that any of the workers has marked, and clears the marks.
-func takeMarks[W weight](team []*worker[W], n int, nodes []uint32) []uint32 {
-	for i := range words(n) {
-		var word uint64
-		for _, w := range team {
-			word |= w.marks[i]
-			w.marks[i] = 0
-		}
-		nodes = appendBits(nodes, uint32(64*i), word)
-	}
-	return nodes
 }
 
 // cachedNodes is how many nodes or communities have figures that stay in the cache.
 const cachedNodes = 1 << 17
 
-// warm reads the slots of the batch's labels, of which there are count in all, unless so few stay in the cache anyway.
-func (w *worker[W]) warm(count int) {
-	if count <= cachedNodes {
+// prefetch reads the labels of some nodes' neighbours, and their slots, in loops whose cache misses overlap.
+func (w *worker[W]) prefetch(l *level[W], nodes, label []uint32) {
+	gather(&w.batch, l, nodes, label)
+	if len(w.slots) <= cachedNodes {
 		return
 	}
 	var sink uint32

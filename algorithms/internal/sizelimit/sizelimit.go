@@ -29,6 +29,7 @@ type Splitter struct {
 	Resolution float64
 	// Potts says that the objective was the constant Potts model and not modularity.
 	Potts, Leiden bool
+	Fast          bool
 	Seed          uint64
 	Workers       int
 	Progress      func(stage string, done, total int)
@@ -58,7 +59,7 @@ func (s Splitter) Split(
 		for v, c := range p {
 			next[v] = first[c]
 		}
-		settings := engine.Settings{Seed: s.Seed, Workers: s.Workers / len(large), Refine: s.Leiden}
+		settings := engine.Settings{Seed: s.Seed, Workers: s.Workers / len(large), Refine: s.Leiden, Fast: s.Fast}
 		err := parallel.For(ctx, s.Workers, len(large), func(_, task int) error {
 			members := large[task]
 			sub := g.Induced(members, subnetwork.MemberIndex(p, members, place))

@@ -62,6 +62,7 @@ var (
 		option.SeedProperty,
 		option.Count("maxCommunitySize", 0, 1, "Split larger communities until all fit. The hierarchy keeps their parents."),
 		LouvainTrials,
+		option.Choice("effort", "With 'fast', a full run gives up a little modularity for speed.", "default", "fast"),
 	}
 )
 
@@ -71,6 +72,7 @@ func louvainSettings(in *runner.Input) algorithms.LouvainOptions {
 	return algorithms.LouvainOptions{
 		Common: in.Common, Objective: algorithms.Objective(in.Text("objective")), Resolution: resolution,
 		Start: in.Labels(option.SeedProperty.Name), MaxCommunitySize: in.Int("maxCommunitySize"), Trials: in.Int("trials"), SkipLevels: !in.Stored,
+		Fast: in.Text("effort") == "fast",
 	}
 }
 
