@@ -56,13 +56,10 @@ func (l *level[W]) likelyCrossing() int {
 		return l.arcs
 	}
 	all, crossing := 1.0, 1.0
-	for i := range uint64(samples) {
-		v := uint32(mix(i) % uint64(l.n()))
-		if neighbors := l.neighbors(v); len(neighbors) > 0 {
-			u := neighbors[mix(samples+i)%uint64(len(neighbors))]
-			all += float64(len(neighbors))
-			crossing += float64(len(neighbors)) * float64(one(l.parent[u] != l.parent[v]))
-		}
+	for v, i := range l.sampleArcs(samples) {
+		neighbors := l.neighbors(v)
+		all += float64(len(neighbors))
+		crossing += float64(len(neighbors)) * float64(one(l.parent[neighbors[i]] != l.parent[v]))
 	}
 	return int(min(crossing/all+0.1, 1) * float64(l.arcs))
 }

@@ -13,6 +13,8 @@ const (
 	smallWork = 160_000
 	// cachedWork is the work of a level that fits the cache, so that its nodes can be visited in any order.
 	cachedWork = 1 << 20
+	// denseDegree is the mean degree from which a graph is dense: merging its nodes in twos and threes removes few arcs.
+	denseDegree = 12
 	// maxSweeps ends a level whose moves chase each other.
 	maxSweeps = 50
 	// usualRate and fastRate are values of [effort.leastRate].
@@ -50,7 +52,6 @@ func (s Settings) effort() effort {
 // worthRefining is false where pieces have left a large, dense graph with much of its arcs: refining again would cost as
 // much and change little.
 func (e *engine[W]) worthRefining(l *level[W], first bool) bool {
-	const denseDegree = 12 // from which merging nodes in twos and threes removes few arcs
 	if first {
 		return e.refinesBase
 	}

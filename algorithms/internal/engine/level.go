@@ -2,6 +2,7 @@ package engine
 
 import (
 	"cmp"
+	"iter"
 	"slices"
 
 	"github.com/cgdb/cgdb/algorithms/graph"
@@ -75,6 +76,18 @@ func identity(label []uint32) []uint32 {
 	return label
 }
 
+// sampleArcs draws so many nodes, and yields each that has arcs with the index of one of them.
+func (l *level[W]) sampleArcs(samples uint64) iter.Seq2[uint32, int] {
+	return func(yield func(uint32, int) bool) {
+		for i := range samples {
+			v := uint32(mix(i) % uint64(l.n()))
+			if degree := uint64(len(l.neighbors(v))); degree > 0 && !yield(v, int(mix(samples+i)%degree)) {
+				return
+			}
+		}
+	}
+}
+
 // isScattered reports whether many of the labels of neighbours miss the nearest caches, judging from a sample.
 func (l *level[W]) isScattered() bool {
 	const samples, nearNodes = 256, 1 << 13
@@ -82,12 +95,9 @@ func (l *level[W]) isScattered() bool {
 		return false
 	}
 	var far uint32
-	for i := range uint64(samples) {
-		v := uint32(mix(i) % uint64(l.n()))
-		if neighbors := l.neighbors(v); len(neighbors) > 0 {
-			u := neighbors[mix(samples+i)%uint64(len(neighbors))]
-			far += one(max(u, v)-min(u, v) > nearNodes)
-		}
+	for v, i := range l.sampleArcs(samples) {
+		u := l.neighbors(v)[i]
+		far += one(max(u, v)-min(u, v) > nearNodes)
 	}
 	return far > samples/4
 }
@@ -120,11 +130,8 @@ func (l *level[W]) meanWeight() float64 {
 		return 1
 	}
 	sum := 0.0
-	for i := range uint64(samples) {
-		v := uint32(mix(i) % uint64(l.n()))
-		if weights := l.arcWeights(v); len(weights) > 0 {
-			sum += float64(weights[mix(samples+i)%uint64(len(weights))]) / samples
-		}
+	for v, i := range l.sampleArcs(samples) {
+		sum += float64(l.arcWeights(v)[i]) / samples
 	}
 	return cmp.Or(sum, 1)
 }

@@ -15,8 +15,6 @@ const (
 	tieLeavingRounds = 30
 	// queueArcs is the size below which one thread with a queue is faster than several that sweep.
 	queueArcs = 1 << 18
-	// denseDegree is the mean degree from which a graph counts as dense.
-	denseDegree = 12
 )
 
 // Propagate gives each node the label that has most weight among its neighbours, until all have one. It returns the

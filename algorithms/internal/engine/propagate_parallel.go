@@ -140,8 +140,8 @@ func (s *parallelRounds[W]) sweep(ctx context.Context) error {
 			}
 		}
 	}
-	each := func(tasks int, do func(worker, task int) error) error { return parallel.For(ctx, tasks, tasks, do) }
-	return runBlocks(ctx, each, len(s.team), s.log, catchUp, func(worker, turn int) { s.log[turn].moves = s.visit(s.team[worker], turn) })
+	run := func(worker, turn int) { s.log[turn].moves = s.visit(s.team[worker], turn) }
+	return parallel.For(ctx, len(s.team), len(s.team), takeTurns(ctx, s.log, catchUp, run))
 }
 
 // visit returns the moves of the block whose turn it is. It leaves the thread's labels as they were.

@@ -32,12 +32,10 @@ type moves struct{ nodes, to []uint32 }
 // threads while a block misses the same small share of the moves.
 func lagOf(blocks int) int { return max(blocks/blocksPerLag, leastLag) }
 
-// loop runs some tasks, on any number of threads.
-type loop func(tasks int, do func(worker, task int) error) error
-
-// runBlocks has the workers fill in a blank log, by run. Before that, catchUp must bring the first so many blocks into the
-// worker's view, and wait for those that are not done. At the end every worker's view has the whole log.
-func runBlocks(ctx context.Context, each loop, workers int, log []block, catchUp func(worker, blocks int), run func(worker, turn int)) error {
+// takeTurns returns the task of each worker, which together fill in a blank log, by run. Before that, catchUp must bring
+// the first so many blocks into the worker's view, and wait for those that are not done. At the end every worker's view
+// has the whole log.
+func takeTurns(ctx context.Context, log []block, catchUp func(worker, blocks int), run func(worker, turn int)) func(_, worker int) error {
 	finish := func(worker, turn int) {
 		defer log[turn].done.Store(true) // even in a panic, or the others would wait forever
 		run(worker, turn)
@@ -45,7 +43,7 @@ func runBlocks(ctx context.Context, each loop, workers int, log []block, catchUp
 	// A worker claims a block only once it can start it, so one that waits holds up no other.
 	var next atomic.Int64
 	lag := lagOf(len(log))
-	return each(workers, func(_, worker int) error {
+	return func(_, worker int) error {
 		for turn := int(next.Load()); turn < len(log); turn = int(next.Load()) {
 			if err := ctx.Err(); err != nil {
 				return err
@@ -57,7 +55,7 @@ func runBlocks(ctx context.Context, each loop, workers int, log []block, catchUp
 		}
 		catchUp(worker, len(log))
 		return nil
-	})
+	}
 }
 
 // wait returns once the block is done.

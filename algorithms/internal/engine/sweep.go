@@ -38,9 +38,8 @@ func (q *quadraticObjective[W]) sweep(s *sweep[W], team []*worker[W], least floa
 	if q.Fast { // a sweep that has begun is nearly paid for, so the usual rate judges it
 		least = min(least, usualRate*q.total)
 	}
-	each := func(tasks int, do func(worker, task int) error) error { return q.threads.For(q.ctx, tasks, do) }
 	catchUp := func(worker, blocks int) { team[worker].catchUp(s.level, q.log, blocks, least) }
-	err = runBlocks(q.ctx, each, len(team), q.log, catchUp, func(worker, turn int) {
+	run := func(worker, turn int) {
 		if w, entry := team[worker], &q.log[turn]; !w.stopped {
 			nodes, from := nodesOf(turn)
 			made := moves{q.first[from:from], q.members[from:from]}
@@ -48,7 +47,8 @@ func (q *quadraticObjective[W]) sweep(s *sweep[W], team []*worker[W], least floa
 			entry.moves = made
 			w.takeBack(s.level, made)
 		}
-	})
+	}
+	err = q.threads.For(q.ctx, len(team), takeTurns(q.ctx, q.log, catchUp, run))
 	for i := range q.log {
 		moved += len(q.log[i].nodes)
 	}
