@@ -145,14 +145,11 @@ func TestBigCLAMIsNotCrowdedOutBySmallComponents(t *testing.T) {
 	g := graphtest.Where(t, 3*n, func(u, v uint32) bool {
 		return u < n && slices.Contains(core.Neighbors(u), v) || v >= n && u/3 == v/3
 	})
-	const seeds = 20 // one fit's F1 is down to luck
-	mean := 0.0
-	for seed := range uint64(seeds) {
+	for seed := range uint64(10) {
 		options := algorithms.BigCLAMOptions{Common: algorithms.Common{Seed: seed}, Communities: count}
-		mean += averageF1(3*n, bigclam(t, g, options).Cover, truth) / seeds
-	}
-	if mean < 0.8 {
-		t.Errorf("the mean F1 is %.3f", mean)
+		if f1 := averageF1(3*n, bigclam(t, g, options).Cover, truth); f1 < 0.9 {
+			t.Errorf("with the seed %d, F1 is %.3f", seed, f1)
+		}
 	}
 }
 

@@ -56,7 +56,7 @@ func (s Settings) partition(ctx context.Context, g *graph.Graph, count int) (*se
 			return most, nil
 		}
 		most = d
-		if enough(d.count(), count) || resolution >= finest {
+		if enough(d.countSizeable(count), count) || resolution >= finest {
 			return d, nil
 		}
 	}
@@ -127,6 +127,20 @@ func (d *seeding) count() int {
 	count := 0
 	for _, b := range d.blocks {
 		if b.viable() {
+			count++
+		}
+	}
+	return count
+}
+
+// countSizeable is count, less the blocks that are far smaller than if the wanted number shared the edges. Such
+// crumbs, like a graph's tiny components, are no sign that the rest of it has been cut finely enough.
+func (d *seeding) countSizeable(wanted int) int {
+	const crumbShare = 1.0 / 16
+	fairEdges := float64(len(d.graph.Targets)) / 2 / float64(wanted)
+	count := 0
+	for _, b := range d.blocks {
+		if b.viable() && b.volume/2 >= crumbShare*fairEdges {
 			count++
 		}
 	}
