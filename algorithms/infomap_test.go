@@ -24,7 +24,7 @@ func infomap(t *testing.T, g *graph.Graph, o algorithms.InfomapOptions) (algorit
 	return result, result.Details["codelength"].(float64)
 }
 
-// treeLength is the map equation on an undirected graph without loops, straight from its definition: the sum over
+// treeLength is the map equation on an undirected graph, straight from its definition: the sum over
 // code books of their use times their entropy. The levels are finest first.
 func treeLength(g *graph.Graph, levels ...cluster.Partition) float64 {
 	total := 0.0
@@ -43,7 +43,8 @@ func treeLength(g *graph.Graph, levels ...cluster.Partition) float64 {
 		words, children := []float64{leaving(members)}, map[uint32][]uint32{}
 		for _, v := range members {
 			if level < 0 {
-				words, total = append(words, g.Strength(v)), total+g.Strength(v)
+				rate := g.Strength(v) - g.Loop(v) // a walk follows a loop only one way
+				words, total = append(words, rate), total+rate
 			} else {
 				children[levels[level][v]] = append(children[levels[level][v]], v)
 			}
@@ -146,5 +147,28 @@ func TestInfomapDoesNotDrift(t *testing.T) {
 	}
 	if f.FullRuns > 0 {
 		t.Errorf("%d updates were full runs", f.FullRuns)
+	}
+}
+
+// A node that hangs from a clique leaves it once its loop is heavy enough, and updates must agree on when that is.
+func TestInfomapUpdatesWeighALoopAsTheDefinitionDoes(t *testing.T) {
+	const leaf = 12
+	g := graphtest.Where(t, leaf+1, func(u, v uint32) bool { return u/6 == v/6 || v == 0 && (u == 6 || u == leaf) })
+	joined := cluster.Partition{0, 0, 0, 0, 0, 0, 1, 1, 1, 1, 1, 1, 0}
+	alone := cluster.Partition{0, 0, 0, 0, 0, 0, 1, 1, 1, 1, 1, 1, 2}
+	stayed := map[bool]int{}
+	for loop := 0.25; loop < 20; loop *= 1.25 {
+		f := updatetest.New(t, g, update.Infomap(algorithms.InfomapOptions{}))
+		f.AddEdge(leaf, leaf, loop)
+		f.Update()
+		now, found := f.Partition()
+		const slack = 0.002 // bits, for the least gain that a move must have
+		if best := min(treeLength(now, joined), treeLength(now, alone)); treeLength(now, found) > best+slack || f.FullRuns > 0 {
+			t.Errorf("with a loop of %.2f: %v takes %v bits, against %v, after %d full runs", loop, found, treeLength(now, found), best, f.FullRuns)
+		}
+		stayed[found[leaf] == found[0]]++
+	}
+	if len(stayed) < 2 {
+		t.Errorf("the loop never decided whether the node stayed: %v", stayed)
 	}
 }

@@ -13,7 +13,7 @@ import (
 )
 
 // Infomap returns the incremental form of two-level [algorithms.Infomap] on an undirected graph. It works at the same three
-// scales as [Louvain]. It ignores Multilevel, and in an update a loop counts twice toward its node's rate.
+// scales as [Louvain]. It ignores Multilevel.
 //
 // A directed graph has no such form, since one edge changes the flow everywhere.
 func Infomap(o algorithms.InfomapOptions) Updater {
@@ -29,6 +29,9 @@ func (u infomapUpdater) FullRun(ctx context.Context, g *graph.Graph, _ []uint32,
 
 func (u infomapUpdater) Update(ctx context.Context, step *incremental.Step) error {
 	p := step.Partition
+	if !p.KnowsLoops() {
+		return incremental.ErrNeedsFullRun
+	}
 	if err := p.MoveNodes(ctx, func(visit *incremental.Visit) uint32 { return shortestMove(p, visit) }); err != nil {
 		return err
 	}
@@ -42,7 +45,7 @@ func (u infomapUpdater) Update(ctx context.Context, step *incremental.Step) erro
 func moduleOf(p *incremental.Partition, community uint32) flow.Module {
 	c := p.Community(community)
 	unit := cmp.Or(p.Totals().Weight, 1)
-	return flow.Module{Rate: (c.Out + c.In) / unit, Cut: (c.Out + c.In - 2*c.Inner) / unit}
+	return flow.Module{Rate: flow.Rate(c.Out+c.In, c.Loops) / unit, Cut: (c.Out + c.In - 2*c.Inner) / unit}
 }
 
 // entryFlow returns the flow into all modules, in the same unit.
@@ -54,7 +57,7 @@ func entryFlow(p *incremental.Partition) float64 {
 // shortestMove returns the community in which a node makes the code shortest.
 func shortestMove(p *incremental.Partition, v *incremental.Visit) uint32 {
 	unit := cmp.Or(p.Totals().Weight, 1)
-	node := flow.Module{Rate: (v.Out + v.In) / unit, Cut: (v.Out + v.In - 2*v.Loop) / unit}
+	node := flow.Module{Rate: flow.Rate(v.Out+v.In, v.Loop) / unit, Cut: (v.Out + v.In - 2*v.Loop) / unit}
 	own := moduleOf(p, v.Community)
 	isAlone := p.Community(v.Community).Size == 1
 	mover := flow.NewMover(node, own, own.Cost(), v.WeightTo(v.Community)/unit, isAlone, entryFlow(p))
@@ -84,10 +87,15 @@ func (u infomapUpdater) reoptimize(ctx context.Context, step *incremental.Step, 
 	if err != nil {
 		return err
 	}
-	network := &flow.Network{Graph: r.graph, Rate: r.strengths, Leak: make([]float64, len(r.start)), Other: entryFlow(p)}
+	network := &flow.Network{Graph: r.graph, Rate: make([]float64, len(r.start)), Leak: make([]float64, len(r.start)), Other: entryFlow(p)}
+	unit := cmp.Or(p.Totals().Weight, 1)
+	for v, member := range r.members {
+		network.Rate[v] = flow.Rate(r.strengths[v], step.Graph.Link(member, member).Weight/unit)
+	}
 	for i, supernode := range r.supernodes {
-		v := len(r.members) + i
-		network.Leak[v] = max(moduleOf(p, supernode).Cut-r.graph.Strength(uint32(v)), 0)
+		v, module := len(r.members)+i, moduleOf(p, supernode)
+		network.Rate[v] = module.Rate
+		network.Leak[v] = max(module.Cut-r.graph.Strength(uint32(v)), 0)
 	}
 	for _, community := range r.communities {
 		network.Other -= moduleOf(p, community).Cut

@@ -14,7 +14,13 @@ const (
 	communityTable = "communities" // number: its id and [Community]
 	pathTable      = "paths"       // node: its groups at the other levels
 	hubSlackTable  = "credit"      // hub: the weight that may still change around it before it is visited
-	updatedTable   = "updated"     // 0: 1 if there has been an update since the last full run
+	flagTable      = "updated"     // flag: 1 if it holds
+)
+
+// The flags.
+const (
+	updatedFlag = iota // there has been an update since the last full run
+	loopsFlag          // the communities' records count their loops
 )
 
 // Totals is the part of a clustering that has a fixed size. Its owner keeps it between calls.
@@ -80,8 +86,8 @@ func (c *Clustering) Update(
 		step.Cover.finish(change)
 	} else {
 		c.Modularity = step.Partition.modularity()
-		if updated := c.Store.Numbers(updatedTable); updated.Get(0) == 0 {
-			updated.Set(0, 1)
+		if flags := c.Store.Numbers(flagTable); flags.Get(updatedFlag) == 0 {
+			flags.Set(updatedFlag, 1)
 		}
 	}
 	return d.save(), nil

@@ -45,6 +45,9 @@ func (p *Partition) Of(v uint32) uint32 {
 // Community returns a community's sums.
 func (p *Partition) Community(community uint32) Community { return p.d.record(community).Community }
 
+// KnowsLoops reports whether [Community.Loops] is true. Format 1 did not store it, and only a full run can count it.
+func (p *Partition) KnowsLoops() bool { return p.d.Store.Numbers(flagTable).Get(loopsFlag) != 0 }
+
 // Members returns a community's members in increasing order.
 func (p *Partition) Members(community uint32) []uint32 { return p.d.members(community) }
 
@@ -124,21 +127,22 @@ func (p *Partition) ResetAllChurn() []uint32 {
 func (p *Partition) shift(visit *Visit, to uint32) {
 	left, joined := visit.WeightTo(visit.Community)+visit.Loop, visit.WeightTo(to)+visit.Loop
 	p.d.assign(visit.Node, []uint32{to})
-	p.add(visit.Community, -visit.Out, -visit.In, -left)
-	p.add(to, visit.Out, visit.In, joined)
+	p.add(visit.Community, Community{Out: -visit.Out, In: -visit.In, Inner: -left, Loops: -visit.Loop})
+	p.add(to, Community{Out: visit.Out, In: visit.In, Inner: joined, Loops: visit.Loop})
 }
 
-// add changes a community's sums and the totals, and adds as much to the community's churn.
-func (p *Partition) add(community uint32, out, in, inner float64) {
+// add changes a community's weights and the totals, and adds as much to the community's churn.
+func (p *Partition) add(community uint32, change Community) {
 	r := p.d.edit(community)
 	totals := p.d.Totals
 	totals.Expected -= totals.expected(r.Community)
-	r.Out, r.In, r.Inner, r.Churn = r.Out+out, r.In+in, r.Inner+inner, r.Churn+math.Abs(out)+math.Abs(in)
+	r.addWeights(change)
+	r.Churn += math.Abs(change.Out) + math.Abs(change.In)
 	if r.Size == 0 {
 		r.Community = Community{}
 	}
 	totals.Expected += totals.expected(r.Community)
-	totals.Inner += inner
+	totals.Inner += change.Inner
 }
 
 func (t *Totals) expected(c Community) float64 {
@@ -174,7 +178,7 @@ func (p *Partition) absorb(ctx context.Context, change Change) error {
 	for _, v := range change.Removed {
 		community := p.Of(v)
 		p.d.assign(v, nil)
-		p.add(community, 0, 0, 0)
+		p.add(community, Community{})
 		p.paths.Set(v, "")
 		p.slack.Set(v, 0)
 	}
@@ -190,12 +194,15 @@ func (p *Partition) absorbEdge(edge EdgeChange) {
 		t.Unit = t.Weight
 	}
 	from, to := p.Of(edge.U), p.Of(edge.V)
-	inner := 0.0
+	change := Community{Out: forward, In: weight - forward}
 	if from == to {
-		inner = weight
+		change.Inner = weight
 	}
-	p.add(from, forward, weight-forward, inner)
-	p.add(to, weight-forward, forward, 0)
+	if edge.U == edge.V {
+		change.Loops = weight
+	}
+	p.add(from, change)
+	p.add(to, Community{Out: weight - forward, In: forward})
 	if from == to && edge.U != edge.V && edge.Before.Present && edge.After.Weight == 0 {
 		p.losses[from] = append(p.losses[from], []uint32{edge.U, edge.V})
 	}

@@ -9,8 +9,17 @@ type Community struct {
 	Out, In float64
 	// Inner is the weight of the edges between its members, loops included, each counted once.
 	Inner float64
+	// Loops is the weight of its members' loops. See [Partition.KnowsLoops].
+	Loops float64
 	// Churn is the weight that has changed at its members since it was last clustered as a whole.
 	Churn float64
+}
+
+func (c *Community) addWeights(other Community) {
+	c.Out += other.Out
+	c.In += other.In
+	c.Inner += other.Inner
+	c.Loops += other.Loops
 }
 
 // noID is the id of a community that no version has had yet.
@@ -35,8 +44,11 @@ func encodeRecord(id int64, c Community) string {
 	if c != (Community{Size: c.Size}) {
 		b = varint.AppendFloats(b, c.Out, c.Inner, c.Churn)
 	}
-	if c.In != c.Out {
+	if c.In != c.Out || c.Loops != 0 {
 		b = varint.AppendFloats(b, c.In)
+	}
+	if c.Loops != 0 {
+		b = varint.AppendFloats(b, c.Loops)
 	}
 	return string(b)
 }
@@ -51,6 +63,9 @@ func decodeRecord(text string) *record {
 	r.In = r.Out
 	if b.More() {
 		r.In = b.Float()
+	}
+	if b.More() {
+		r.Loops = b.Float()
 	}
 	return r
 }

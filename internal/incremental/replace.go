@@ -157,6 +157,7 @@ func (c *Clustering) startPartition(ctx context.Context, f Found, communities []
 	if err := addWeights(ctx, f.Graph, f.Partition, communities); err != nil {
 		return err
 	}
+	c.Store.Numbers(flagTable).Set(loopsFlag, 1)
 	for _, community := range communities {
 		c.Weight += community.Out
 		c.Inner += community.Inner
@@ -190,10 +191,8 @@ func addWeights(ctx context.Context, g *graph.Graph, p cluster.Partition, commun
 			return err
 		}
 		for i, node := range nodes[:count] {
-			c := &communities[p[first+i]]
-			c.Out += node.out
-			c.In += node.in
-			c.Inner += node.inner
+			v := uint32(first + i)
+			communities[p[v]].addWeights(Community{Out: node.out, In: node.in, Inner: node.inner, Loops: g.Loop(v)})
 		}
 	}
 	return nil

@@ -20,7 +20,7 @@ func Of(ctx context.Context, g *graph.Graph, workers int) (*Network, error) {
 	n := &Network{Graph: g, Rate: make([]float64, g.N())}
 	if !g.Directed() {
 		for v := range n.Rate {
-			n.Rate[v] = g.Strength(uint32(v)) - g.Loop(uint32(v))
+			n.Rate[v] = Rate(g.Strength(uint32(v)), g.Loop(uint32(v)))
 		}
 		return n, nil
 	}
@@ -41,6 +41,9 @@ func Of(ctx context.Context, g *graph.Graph, workers int) (*Network, error) {
 	}
 	return n, nil
 }
+
+// Rate returns the flow through some nodes of an undirected graph. Their strength counts their loops twice.
+func Rate(strength, loops float64) float64 { return strength - loops }
 
 func backward(g *graph.Graph, arc uint32) float64 { return max(g.Weight(arc)-g.Forward[arc], 0) }
 
