@@ -73,6 +73,12 @@ linters:
           list-mode: lax
           files: ["$all", "!${base-path}/repl/**"]
           deny: [{pkg: github.com/peterh/liner, desc: only repl knows liner}]
+        arrow:
+          list-mode: lax
+          files: ["$all", "!${base-path}/internal/graphio/arrowstream/**", "!${base-path}/internal/result/**", "!$test"]
+          deny:
+            - {pkg: github.com/apache/arrow-go, desc: only arrowstream knows the Arrow library}
+            - {pkg: github.com/cgdb/cgdb/internal/graphio/arrowstream, desc: a program that embeds cgdb does not link Arrow}
         leaves:
           list-mode: lax
           files: ["${base-path}/internal/value/**", "!${base-path}/internal/value/valuetest/**", "${base-path}/internal/diag/**", "${base-path}/internal/bit/**", "${base-path}/internal/sorted/**", "${base-path}/internal/parallel/**", "${base-path}/internal/spreadsheet/**", "${base-path}/internal/wholefile/**", "!$test"]
@@ -212,6 +218,7 @@ linters:
             - github.com/cgdb/cgdb/examples
             - github.com/cgdb/cgdb/internal/hugepage
             - github.com/cgdb/cgdb/internal/diag
+            - github.com/cgdb/cgdb/internal/result
             - github.com/cgdb/cgdb/internal/spreadsheet
             - github.com/cgdb/cgdb/internal/wholefile
             - github.com/cgdb/cgdb/query$
@@ -221,4 +228,5 @@ linters:
           files: ["$all", "!${base-path}/repl/**", "!${base-path}/cmd/**", "!$test"]
           deny:
             - {pkg: github.com/cgdb/cgdb/repl, desc: a program that embeds cgdb does not link the shell}
+            - {pkg: github.com/cgdb/cgdb/internal/result, desc: a program that embeds cgdb does not link Arrow}
             - {pkg: github.com/alecthomas/kong, desc: a program that embeds cgdb does not link the shell}

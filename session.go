@@ -57,6 +57,8 @@ func (s *Session) QueryRow(ctx context.Context, statement string, params Params)
 type Access struct {
 	Reads  bool // it has a MATCH, a pattern in an expression, or a procedure that looks at the graph
 	Writes bool
+	// Returns is set if it has columns, even if it will give no rows.
+	Returns bool
 }
 
 // Access checks a statement without running it.
@@ -68,7 +70,7 @@ func (s *Session) Access(statement string) (Access, error) {
 	if err != nil {
 		return Access{}, err
 	}
-	return Access{Reads: program.Searches(), Writes: program.Writes()}, nil
+	return Access{Reads: program.Searches(), Writes: program.Writes(), Returns: len(program.Columns()) > 0}, nil
 }
 
 // Schema is [DB.Schema], with the writes of the open transaction.

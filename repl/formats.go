@@ -16,10 +16,14 @@ const (
 	recordsFormat = "records"
 	csvFormat     = "csv"
 	jsonlFormat   = "jsonl"
+	parquetFormat = "parquet"
+	arrowFormat   = "arrow"
 )
 
 // Formats lists the ways to print results.
-func Formats() []string { return []string{tableFormat, recordsFormat, csvFormat, jsonlFormat} }
+func Formats() []string {
+	return []string{tableFormat, recordsFormat, csvFormat, jsonlFormat, parquetFormat, arrowFormat}
+}
 
 // source is the rows of a statement.
 type source interface {
@@ -30,7 +34,10 @@ type source interface {
 }
 
 func (s *Shell) print(ctx context.Context, w *bufio.Writer, rows source) error {
+	s.printed = s.options.Format
 	switch s.options.Format {
+	case parquetFormat, arrowFormat:
+		return s.printBinary(ctx, w, rows)
 	case csvFormat:
 		return s.printCSV(ctx, w, rows)
 	case jsonlFormat:

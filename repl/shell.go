@@ -3,7 +3,7 @@
 // A [Shell] takes text from a script (script.go) or a terminal (interact.go, editor.go), and cuts it into statements
 // and dot commands (splitter.go). commands.go lists those; the ones in files.go and care.go are also subcommands.
 // database.go opens the database, and decides when to make one.
-// Results go to standard output as a table (table.go), CSV or JSON lines (formats.go).
+// Results go to standard output as a table (table.go), CSV or JSON lines (formats.go), or Parquet or Arrow (binary.go).
 // Everything else goes to standard error: progress, what a write changed, notices and errors.
 //
 // The package is not a stable API.
@@ -39,6 +39,7 @@ type Shell struct {
 	out, log screen
 	progress *progress
 	maxRows  int       // the most rows of a table to show; 0 shows all
+	printed  string    // the format of the last rows that went to standard output
 	stdin    io.Reader // nil while it is where the commands come from
 	scripts  int       // how many scripts are being read, one inside another
 
@@ -115,6 +116,9 @@ var errInterrupted = errors.New("interrupted")
 type statement string
 
 func (text statement) run(ctx context.Context, s *Shell) error {
+	if err := s.checkOutput(string(text)); err != nil {
+		return err
+	}
 	rows, err := s.session.Query(ctx, string(text), s.options.Params)
 	if err != nil {
 		return err

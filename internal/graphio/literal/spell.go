@@ -31,6 +31,16 @@ func AppendJSON(b []byte, v value.Value) []byte {
 			b = AppendJSON(b, item)
 		}
 		return append(b, ']')
+	case value.KindMap:
+		b = append(b, '{')
+		for i, f := range v.Fields() {
+			if i > 0 {
+				b = append(b, ", "...)
+			}
+			b = append(AppendJSON(b, value.String(f.Key)), ": "...)
+			b = AppendJSON(b, f.Value)
+		}
+		return append(b, '}')
 	default:
 	}
 	return append(b, v.String()...)
