@@ -122,7 +122,7 @@ func (db *testDB) indexMemberships(key string) {
 	db.Helper()
 	tx, err := db.store.Write(db.Context())
 	db.check(err)
-	db.check(tx.CreateIndex(db.Context(), storage.Index{Name: key, Label: storage.AnyLabel, Key: tx.MakeKey(key), Elements: true}))
+	db.check(tx.CreateIndex(db.Context(), storage.Index{Name: key, Label: storage.AnyLabel, Keys: []storage.KeyID{tx.MakeKey(key)}, Elements: true}))
 	db.check(tx.Commit())
 }
 

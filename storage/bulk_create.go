@@ -56,14 +56,16 @@ func (tx *Tx) CreateRels(ctx context.Context, batch RelBatch) error {
 		return err
 	}
 	tx.relLimit += uint32(count)
-	for row, rel := range loader.rels {
+	for row := range count {
 		t := batch.typeOf(uint32(row))
 		tx.typeCounts = addAt(tx.typeCounts, int(t), 1)
 		if tx.tracking() {
-			tx.noteRel(Rel{ID: rel, Source: batch.Sources[row], Target: batch.Targets[row], Type: t})
+			tx.noteRel(loader.rel(row))
 		}
 	}
-	return tx.Err()
+	return tx.reindexRels(ctx, count, loader.rel, func(ix *index, r Rel) (old, now value.Value) {
+		return value.Null, ix.keyOf(tx, r.ID)
+	})
 }
 
 // arcLoader sorts a batch by one end and adds it to that direction's adjacency.
@@ -73,6 +75,11 @@ type arcLoader struct {
 	ends  []uint64 // for each arc in sorted order: the neighbour, above the row of the batch
 	rows  []uint16 // for each arc, its node within the segment
 	rels  []uint32 // for each row of the batch, its relationship
+}
+
+// rel returns the relationship that a row of the batch has become.
+func (l *arcLoader) rel(row int) Rel {
+	return Rel{ID: l.rels[row], Source: l.batch.Sources[row], Target: l.batch.Targets[row], Type: l.batch.typeOf(uint32(row))}
 }
 
 func (l *arcLoader) load(ctx context.Context, d Direction, nodes, neighbors []NodeID) error {
@@ -139,11 +146,7 @@ func sortByRow(sorted, items []uint64, rows []uint16) (ends [ChunkNodes]int) {
 	for _, row := range rows {
 		ends[row]++
 	}
-	total := 0
-	for row, size := range ends {
-		ends[row] = total
-		total += size
-	}
+	countsToStarts(ends[:])
 	for i, row := range rows {
 		sorted[ends[row]] = items[i]
 		ends[row]++

@@ -28,6 +28,12 @@ func (tx *Tx) DeleteRels(ctx context.Context, rels []Rel) (deleted int, err erro
 	if _, err := tx.unlink(ctx, In, rels, func(_ *chunk[arc, segment], arcs []arc) []arc { return arcs }); err != nil {
 		return 0, err
 	}
+	err = tx.reindexRels(ctx, len(rels), func(i int) Rel { return rels[i] }, func(ix *index, r Rel) (old, now value.Value) {
+		return ix.keyOf(tx, r.ID), value.Null
+	})
+	if err != nil {
+		return 0, err
+	}
 	numbers := make([]value.RelID, len(rels))
 	for i, r := range rels {
 		numbers[i] = r.ID

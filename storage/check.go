@@ -132,19 +132,18 @@ func (c *checker) checkProperties() (err error) {
 }
 
 func (c *checker) checkIndexes() error {
-	lowest := posting{key: value.Map(nil)}
 	for i := 0; i < len(c.indexes) && c.ctx.Err() == nil; i++ {
 		ix := &c.indexes[i]
 		expected, found, agree := ix.contents(c.Tx), 0, true
 		expected.sort()
-		ix.scan(c.Tx, lowest, func(key value.Value, node NodeID) bool {
-			agree = found < expected.size() && comparePostings(expected.at(found), posting{key: key, node: node}) == 0 &&
-				(!ix.Unique || found == 0 || !value.Equivalent(expected.at(found-1).key, key))
+		ix.scan(c.Tx, leastValue, func(p posting) bool {
+			agree = found < expected.size() && comparePostings(expected.at(found), p) == 0 && expected.at(found).element == p.element &&
+				(!ix.Unique || found == 0 || !value.Equivalent(expected.at(found-1).key, p.key))
 			found++
 			return agree
 		})
 		if !agree || found != expected.size() || found != ix.count {
-			return disk.Damaged("the index %s disagrees with the nodes", ix.Name)
+			return disk.Damaged("the index %s disagrees with the %s", ix.Name, ix.subject(c.Tx))
 		}
 	}
 	return nil

@@ -12,7 +12,7 @@ func FuzzRecords(f *testing.F) {
 	if err != nil {
 		f.Fatal(err)
 	}
-	_ = tx.CreateIndex(f.Context(), Index{Name: "index", Label: tx.MakeLabel("L"), Key: tx.MakeKey("first")})
+	_ = tx.CreateIndex(f.Context(), Index{Name: "index", Label: tx.MakeLabel("L"), Keys: []KeyID{tx.MakeKey("first")}})
 	for _, v := range []value.Value{value.Int(-7), value.String("text"), value.List([]value.Value{value.Float(1.5), value.Bool(true)})} {
 		node, _ := tx.CreateNode([]LabelID{0})
 		_, _ = tx.CreateRel(0, node, tx.MakeType("T"))
@@ -29,7 +29,8 @@ func FuzzRecords(f *testing.F) {
 	f.Fuzz(func(t *testing.T, base, patch []byte) {
 		readAll(t, columnLayout, base, patch)
 		readAll(t, adjacencyLayout, base, patch)
-		readAll(t, treeLayout, base, patch)
+		readAll(t, nodeTreeLayout, base, patch)
+		readAll(t, relTreeLayout, base, patch)
 		_, _ = decodeNames(base)
 		_, _ = decodeHead(base, tx.names)
 	})

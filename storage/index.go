@@ -1,9 +1,7 @@
 package storage
 
 import (
-	"cmp"
 	"context"
-	"iter"
 	"math"
 	"slices"
 
@@ -14,20 +12,33 @@ import (
 // AnyLabel makes an index cover every node.
 const AnyLabel LabelID = math.MaxUint32
 
-// Index describes an index on a property of nodes. It is ordered by [value.Order], so 1 finds 1.0.
+// Index describes an index on properties of the nodes with a label, or of the relationships of a type.
+// It is ordered by [value.Order], so 1 finds 1.0.
 type Index struct {
-	Name  string
-	Label LabelID
-	Key   KeyID
-	// Unique refuses any write that would give two of the nodes one value.
+	Name string
+	// OfRels says that it covers the relationships of Type, and not the nodes with Label.
+	OfRels bool
+	Label  LabelID
+	Type   TypeID
+	// Keys is never empty, and must not be changed. With several, the index holds only the elements that have them
+	// all, each under the list of its values.
+	Keys []KeyID
+	// Unique refuses any write that would give two of the elements the same values.
 	Unique bool
-	// Elements indexes a list under each of its items rather than as a whole.
+	// Elements indexes a list under each of its items rather than as a whole. It is for one key.
 	Elements bool
 }
 
 type index struct {
 	Index
 	tree
+}
+
+func newIndex(described Index, header tableHeader) index {
+	if described.OfRels {
+		return index{described, tree{newTable(relTreeLayout, header)}}
+	}
+	return index{described, tree{newTable(nodeTreeLayout, header)}}
 }
 
 // Indexes returns the indexes in the order of their creation.
@@ -59,7 +70,7 @@ func (tx *Tx) IndexSize(name string) int {
 	return 0
 }
 
-// CreateIndex builds an index over the existing nodes.
+// CreateIndex builds an index over the existing nodes or relationships.
 func (tx *Tx) CreateIndex(ctx context.Context, described Index) error {
 	if err := tx.writeError(); err != nil {
 		return err
@@ -67,7 +78,7 @@ func (tx *Tx) CreateIndex(ctx context.Context, described Index) error {
 	if tx.findIndex(described.Name) != nil {
 		return diag.New(diag.Semantic, "IndexAlreadyExists", "there is already an index named %s", described.Name)
 	}
-	ix := index{described, tree{newTable(treeLayout, tableHeader{})}}
+	ix := newIndex(described, tableHeader{})
 	if err := ix.update(ctx, tx, indexChange{added: ix.contents(tx)}); err != nil {
 		return err
 	}
@@ -95,98 +106,61 @@ func (tx *Tx) setIndexes(indexes []index) {
 	tx.indexes, tx.schemaVersion, tx.changed = indexes, uint64(tx.store.nextEpoch()), true
 }
 
-// Seek appends, in increasing order, the nodes that an index holds under v.
-func (tx *Tx) Seek(dst []NodeID, name string, v value.Value) []NodeID {
-	tx.scanIndex(name, v, func(key value.Value, node NodeID) bool {
-		if !value.Equivalent(key, v) {
-			return false
-		}
-		dst = append(dst, node)
-		return true
-	})
-	return dst
+func (ix *index) coversNode(tx *Tx, node NodeID) bool {
+	return !ix.OfRels && (ix.Label == AnyLabel || tx.HasLabel(node, ix.Label))
 }
 
-// SeekFrom yields, in order, an index's entries whose values are not before from. The index must not change meanwhile.
-func (tx *Tx) SeekFrom(name string, from value.Value) iter.Seq2[value.Value, NodeID] {
-	return func(yield func(value.Value, NodeID) bool) { tx.scanIndex(name, from, yield) }
-}
+func (ix *index) coversType(t TypeID) bool { return ix.OfRels && ix.Type == t }
 
-func (tx *Tx) scanIndex(name string, from value.Value, yield func(value.Value, NodeID) bool) {
-	if ix := tx.findIndex(name); ix != nil {
-		ix.scan(tx, posting{key: from}, yield)
-	} else {
-		tx.fail(noSuchIndex(name))
+func (ix *index) reads(key KeyID) bool { return slices.Contains(ix.Keys, key) }
+
+func (ix *index) columns(tx *Tx) columns {
+	if ix.OfRels {
+		return tx.relColumns
 	}
+	return tx.nodeColumns
 }
 
-func (ix *index) covers(tx *Tx, node NodeID) bool {
-	return ix.Label == AnyLabel || tx.HasLabel(node, ix.Label)
+// keyOf returns what the index would hold a node or relationship under, or null.
+func (ix *index) keyOf(tx *Tx, id uint32) value.Value {
+	return ix.keyWith(tx, id, ix.Keys[0], ix.columns(tx).get(tx, id, ix.Keys[0]))
+}
+
+// keyWith is keyOf if one of the index's properties had the value v.
+func (ix *index) keyWith(tx *Tx, id uint32, replaced KeyID, v value.Value) value.Value {
+	if len(ix.Keys) == 1 || v.IsNull() {
+		return v
+	}
+	values := make([]value.Value, len(ix.Keys))
+	for i, key := range ix.Keys {
+		values[i] = v
+		if key != replaced {
+			values[i] = ix.columns(tx).get(tx, id, key)
+		}
+		if values[i].IsNull() {
+			return value.Null
+		}
+	}
+	return value.List(values)
 }
 
 // contents returns all that the index should hold.
 func (ix *index) contents(tx *Tx) (list postingList) {
-	if count := tx.NodeKeyCount(ix.Key); count > 0 {
-		for node, v := range tx.nodeColumns[ix.Key].all(tx) {
-			if ix.covers(tx, node) {
-				list.add(ix, node, v, count)
+	first := ix.Keys[0]
+	count := ix.columns(tx).count(first)
+	switch {
+	case count == 0:
+	case ix.OfRels:
+		count = min(count, tx.TypeCount(ix.Type))
+		for r := range tx.relsOfType(ix.Type) {
+			list.add(ix, relElement(r), ix.keyOf(tx, r.ID), count)
+		}
+	default:
+		for node, v := range tx.nodeColumns[first].all(tx) {
+			if ix.coversNode(tx, node) {
+				list.add(ix, element{id: node}, ix.keyWith(tx, node, first, v), count)
 			}
 		}
 	}
 	return list
-}
-
-// reindex moves one node in every index, from the old value that values gives for the index to the new.
-func (tx *Tx) reindex(node NodeID, values func(*index) (old, now value.Value)) error {
-	for i := range tx.indexes {
-		ix := &tx.indexes[i]
-		old, now := values(ix)
-		if old.IsNull() && now.IsNull() {
-			continue
-		}
-		var change indexChange
-		change.replace(ix, node, old, now, 1)
-		if err := ix.update(context.Background(), tx, change); err != nil {
-			return err
-		}
-	}
-	return tx.Err()
-}
-
-func (ix *index) update(ctx context.Context, tx *Tx, change indexChange) error {
-	removed, added := &change.removed, &change.added
-	if removed.size()+added.size() == 0 {
-		return nil
-	}
-	removed.sort()
-	added.sort()
-	if err := ix.change(ctx, tx, removed, true); err != nil {
-		return err
-	}
-	for i := 0; i < added.size() && ix.Unique; i++ {
-		key := added.at(i).key
-		if i > 0 && value.Equivalent(added.at(i-1).key, key) || ix.holds(tx, key) {
-			return ix.duplicate(tx, key)
-		}
-	}
-	return cmp.Or(ix.change(ctx, tx, added, false), tx.Err())
-}
-
-func (ix *index) holds(tx *Tx, key value.Value) (held bool) {
-	if ix.count > 0 {
-		ix.scan(tx, posting{key: key}, func(first value.Value, _ NodeID) bool {
-			held = value.Equivalent(first, key)
-			return false
-		})
-	}
-	return held
-}
-
-func (ix *index) duplicate(tx *Tx, key value.Value) error {
-	nodes := "nodes"
-	if ix.Label != AnyLabel {
-		nodes = tx.names.labels.list[ix.Label] + " nodes"
-	}
-	return diag.New(diag.Unique, "UniquenessViolation", "two %s would have the %s %.200s, which must be unique",
-		nodes, tx.names.keys.list[ix.Key], key)
 }

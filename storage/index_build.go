@@ -1,65 +1,80 @@
 package storage
 
 import (
+	"math/bits"
 	"slices"
 
 	"github.com/cgdb/cgdb/internal/value"
 )
 
-// postingList gathers postings in order of node, and then sorts them. While every key is an integer, as ids and
-// community labels mostly are, it keeps them bare, in a third of the memory and hidden from the garbage collector.
+// postingList gathers postings, and then sorts them. While every key is an integer, as ids and community labels mostly
+// are, it keeps them bare, in a third of the memory and hidden from the garbage collector.
 type postingList struct {
-	nodes []NodeID
-	ints  []int64
-	keys  []value.Value // replaces ints from the first other key on
+	ids  []uint32
+	ends [][2]NodeID // nil for nodes
+	ints []int64
+	keys []value.Value // replaces ints from the first other key on
 }
 
-// add adds what an index holds for one node's value. About expected postings will be added in all.
-func (l *postingList) add(ix *index, node NodeID, v value.Value, expected int) {
-	if !ix.Elements || v.Kind() != value.KindList {
-		l.addKey(node, v, expected)
+// add adds what an index holds for one element's key. About expected postings will be added in all.
+func (l *postingList) add(ix *index, e element, key value.Value, expected int) {
+	if !ix.Elements || key.Kind() != value.KindList {
+		l.addKey(ix, e, key, expected)
 		return
 	}
-	items := v.List()
+	items := key.List()
 	if !slices.IsSortedFunc(items, value.Order) {
 		items = slices.SortedFunc(slices.Values(items), value.Order)
 	}
 	for i, item := range items {
 		if i == 0 || !value.Equivalent(items[i-1], item) {
-			l.addKey(node, item, expected)
+			l.addKey(ix, e, item, expected)
 		}
 	}
 }
 
-func (l *postingList) addKey(node NodeID, key value.Value, expected int) {
+func (l *postingList) addKey(ix *index, e element, key value.Value, expected int) {
 	if key.IsNull() {
 		return
 	}
-	if l.nodes == nil {
-		l.nodes, l.ints = make([]NodeID, 0, expected), make([]int64, 0, expected)
-	}
 	if l.keys == nil && key.Kind() != value.KindInt {
-		l.keys = make([]value.Value, 0, cap(l.nodes))
+		l.keys = make([]value.Value, 0, max(expected, l.size()))
 		for _, earlier := range l.ints {
 			l.keys = append(l.keys, value.Int(earlier))
 		}
 		l.ints = nil
 	}
-	l.nodes = append(l.nodes, node)
+	l.ids = appendExpecting(l.ids, e.id, expected)
+	if ix.OfRels {
+		l.ends = appendExpecting(l.ends, e.ends, expected)
+	}
 	if l.keys == nil {
-		l.ints = append(l.ints, key.Int())
+		l.ints = appendExpecting(l.ints, key.Int(), expected)
 	} else {
 		l.keys = append(l.keys, key)
 	}
 }
 
-func (l *postingList) size() int { return len(l.nodes) }
-
-func (l *postingList) at(i int) posting {
-	if l.keys == nil {
-		return posting{key: value.Int(l.ints[i]), node: l.nodes[i]}
+func appendExpecting[T any](items []T, item T, expected int) []T {
+	if items == nil {
+		items = make([]T, 0, expected)
 	}
-	return posting{key: l.keys[i], node: l.nodes[i]}
+	return append(items, item)
+}
+
+func (l *postingList) size() int { return len(l.ids) }
+
+func (l *postingList) at(i int) (p posting) {
+	p.id = l.ids[i]
+	if l.ends != nil {
+		p.ends = l.ends[i]
+	}
+	if l.keys == nil {
+		p.key = value.Int(l.ints[i])
+	} else {
+		p.key = l.keys[i]
+	}
+	return p
 }
 
 // appendEdits appends the postings from up to to.
@@ -71,56 +86,90 @@ func (l *postingList) appendEdits(dst []edit[posting], from, to int, gone bool) 
 	return dst
 }
 
+func (l *postingList) isSorted() bool {
+	for i := 1; i < l.size(); i++ {
+		if comparePostings(l.at(i-1), l.at(i)) > 0 {
+			return false
+		}
+	}
+	return true
+}
+
+// sort orders the postings by number, then by a word of each key, and last by whatever the words leave open.
 func (l *postingList) sort() {
-	if slices.IsSorted(l.ints) && slices.IsSortedFunc(l.keys, value.Order) {
+	if l.isSorted() {
 		return
 	}
+	order, words := make([]uint32, l.size()), make([]uint64, l.size())
+	for i, id := range l.ids {
+		order[i], words[i] = uint32(i), uint64(id)
+	}
+	order, words = radixSort(order, words)
+	for i, at := range order {
+		words[i] = l.word(at)
+	}
+	order, words = radixSort(order, words)
+	for from, to := 0, 0; from < len(order) && l.keys != nil; from = to {
+		for to < len(order) && words[to] == words[from] {
+			to++
+		}
+		slices.SortFunc(order[from:to], func(a, b uint32) int { return comparePostings(l.at(int(a)), l.at(int(b))) })
+	}
+	l.ids, l.ends = reordered(l.ids, order), reordered(l.ends, order)
+	l.ints, l.keys = reordered(l.ints, order), reordered(l.keys, order)
+}
+
+// word never contradicts the order of the keys, and settles that of bare ones.
+func (l *postingList) word(i uint32) uint64 {
 	if l.keys == nil {
-		if low, high := slices.Min(l.ints), slices.Max(l.ints); uint64(high-low) <= 4*uint64(l.size()) {
-			l.countingSort(low, high)
-			return
-		}
+		return uint64(l.ints[i]) ^ 1<<63
 	}
-	sorted := l.appendEdits(nil, 0, l.size(), false)
-	slices.SortFunc(sorted, func(a, b edit[posting]) int { return comparePostings(a.entry, b.entry) })
-	for i, e := range sorted {
-		l.nodes[i] = e.entry.node
-		if l.keys == nil {
-			l.ints[i] = e.entry.key.Int()
-		} else {
-			l.keys[i] = e.entry.key
+	return value.OrderPrefix(l.keys[i])
+}
+
+// radixSort sorts words, and items along with them. Ties keep their order.
+func radixSort(items []uint32, words []uint64) ([]uint32, []uint64) {
+	const widestDigit = 12 // the places to which a pass writes must stay in the processor's cache
+	if slices.IsSorted(words) {
+		return items, words
+	}
+	least := slices.Min(words)
+	width, digitBits := bits.Len64(slices.Max(words)-least), min(bits.Len(uint(len(words))), widestDigit)
+	spareItems, spareWords, next := make([]uint32, len(items)), make([]uint64, len(words)), make([]int, 1<<digitBits)
+	for shift := 0; shift < width; shift += digitBits {
+		digit := func(word uint64) uint64 { return (word - least) >> shift & (1<<digitBits - 1) }
+		clear(next)
+		for _, word := range words {
+			next[digit(word)]++
 		}
+		countsToStarts(next)
+		for i, word := range words {
+			at := &next[digit(word)]
+			spareItems[*at], spareWords[*at] = items[i], word
+			*at++
+		}
+		items, spareItems = spareItems, items
+		words, spareWords = spareWords, words
+	}
+	return items, words
+}
+
+// countsToStarts replaces each count with the sum of those before it.
+func countsToStarts(counts []int) {
+	total := 0
+	for i, count := range counts {
+		counts[i] = total
+		total += count
 	}
 }
 
-func (l *postingList) countingSort(low, high int64) {
-	next := make([]int, high-low+2)
-	for _, key := range l.ints {
-		next[key-low+1]++
+func reordered[T any](items []T, order []uint32) []T {
+	if items == nil {
+		return nil
 	}
-	for i := range next[1:] {
-		next[i+1] += next[i]
+	result := make([]T, len(order))
+	for i, at := range order {
+		result[i] = items[at]
 	}
-	nodes := make([]NodeID, l.size())
-	for i, key := range l.ints {
-		nodes[next[key-low]] = l.nodes[i]
-		next[key-low]++
-	}
-	l.nodes, l.ints = nodes, l.ints[:0]
-	for offset, end := range next {
-		for len(l.ints) < end {
-			l.ints = append(l.ints, low+int64(offset))
-		}
-	}
-}
-
-// indexChange gathers the edits to one index, for nodes in increasing order.
-type indexChange struct{ removed, added postingList }
-
-// replace notes that a node's value changes. About expected nodes will do so in all.
-func (c *indexChange) replace(ix *index, node NodeID, old, now value.Value, expected int) {
-	if !value.Equivalent(old, now) {
-		c.removed.add(ix, node, old, expected)
-		c.added.add(ix, node, now, expected)
-	}
+	return result
 }

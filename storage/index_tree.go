@@ -12,16 +12,30 @@ import (
 	"github.com/cgdb/cgdb/storage/internal/codec"
 )
 
-// posting is an entry of a tree. In the root, it also names the leaf that starts at that key and node.
+// element is a node or a relationship. A relationship cannot be looked up by its number, so its ends go with it.
+type element struct {
+	id   uint32
+	ends [2]NodeID
+}
+
+func relElement(r Rel) element { return element{r.ID, [2]NodeID{r.Source, r.Target}} }
+
+func (e element) rel(t TypeID) Rel {
+	return Rel{ID: e.id, Source: e.ends[0], Target: e.ends[1], Type: t}
+}
+
+// posting is an entry of a tree. In the root, it also names the leaf that starts at that key and element.
 type posting struct {
-	key        value.Value
-	node, leaf uint32
+	key value.Value
+	element
+	leaf uint32
 }
 
 // postings is a packed run of them.
 type postings struct {
-	keys          codec.Vector
-	nodes, leaves codec.Ints
+	keys        codec.Vector
+	ids, leaves codec.Ints
+	ends        []codec.Ints // none for nodes
 }
 
 // tree is a sorted set of postings in two levels. The root lists where each leaf but the first starts,
@@ -35,42 +49,73 @@ const (
 	leafPostings = 2048
 )
 
-var treeLayout = &layout[posting, postings]{
-	compare: comparePostings,
-	slot:    func(posting) uint32 { return 0 },
-	appendBase: func(dst []byte, entries []edit[posting]) []byte {
-		values, words := spareValues.Borrow(len(entries)), spareWords.Borrow(2*len(entries))
-		defer values.Return()
-		defer words.Return()
-		keys, nodes, leaves := values.Items, words.Items[:len(entries)], words.Items[len(entries):]
-		for i, e := range entries {
-			keys[i], nodes[i], leaves[i] = e.entry.key, uint64(e.entry.node), uint64(e.entry.leaf)
+var nodeTreeLayout, relTreeLayout = newTreeLayout(0), newTreeLayout(2)
+
+// newTreeLayout returns the layout of postings whose elements have so many ends.
+func newTreeLayout(ends int) *layout[posting, postings] {
+	return &layout[posting, postings]{
+		compare:    comparePostings,
+		slot:       func(posting) uint32 { return 0 },
+		appendBase: func(dst []byte, entries []edit[posting]) []byte { return appendPostings(dst, entries, ends) },
+		readBase: func(r *varint.Reader) (postings, int) {
+			keys := codec.ReadVector(r, math.MaxUint32/leafPostings)
+			p := postings{keys: keys, ids: codec.ReadInts(r, keys.Len()), leaves: codec.ReadInts(r, keys.Len())}
+			for range ends {
+				p.ends = append(p.ends, codec.ReadInts(r, keys.Len()))
+			}
+			return p, keys.Len()
+		},
+		unpack: func(dst []edit[posting], p *postings) []edit[posting] {
+			for i := range p.keys.Len() {
+				dst = append(dst, edit[posting]{entry: p.at(i)})
+			}
+			return dst
+		},
+		appendEntry: func(dst []byte, p posting) []byte {
+			return varint.Append(varint.AppendUint(codec.AppendValue(dst, p.key), p.id), p.ends[:ends]...)
+		},
+		readEntry: func(r *varint.Reader) (p posting) {
+			p.key, p.id = codec.ReadValue(r), r.Uint32()
+			for end := range ends {
+				p.ends[end] = r.Uint32()
+			}
+			return p
+		},
+	}
+}
+
+func appendPostings(dst []byte, entries []edit[posting], ends int) []byte {
+	values, words := spareValues.Borrow(len(entries)), spareWords.Borrow(2*len(entries))
+	defer values.Return()
+	defer words.Return()
+	keys, numbers, leaves := values.Items, words.Items[:len(entries)], words.Items[len(entries):]
+	for i := range entries {
+		p := &entries[i].entry
+		keys[i], numbers[i], leaves[i] = p.key, uint64(p.id), uint64(p.leaf)
+	}
+	dst = codec.AppendInts(codec.AppendInts(codec.AppendVector(dst, keys), numbers), leaves)
+	for end := range ends {
+		for i := range entries {
+			numbers[i] = uint64(entries[i].entry.ends[end])
 		}
-		return codec.AppendInts(codec.AppendInts(codec.AppendVector(dst, keys), nodes), leaves)
-	},
-	readBase: func(r *varint.Reader) (postings, int) {
-		keys := codec.ReadVector(r, math.MaxUint32/leafPostings)
-		return postings{keys, codec.ReadInts(r, keys.Len()), codec.ReadInts(r, keys.Len())}, keys.Len()
-	},
-	unpack: func(dst []edit[posting], p *postings) []edit[posting] {
-		for i := range p.keys.Len() {
-			dst = append(dst, edit[posting]{entry: p.at(i)})
-		}
-		return dst
-	},
-	appendEntry: func(dst []byte, p posting) []byte { return varint.AppendUint(codec.AppendValue(dst, p.key), p.node) },
-	readEntry:   func(r *varint.Reader) posting { return posting{key: codec.ReadValue(r), node: r.Uint32()} },
+		dst = codec.AppendInts(dst, numbers)
+	}
+	return dst
 }
 
 func comparePostings(a, b posting) int {
 	if order := value.Order(a.key, b.key); order != 0 {
 		return order
 	}
-	return cmp.Compare(a.node, b.node)
+	return cmp.Compare(a.id, b.id)
 }
 
 func (p *postings) at(i int) posting {
-	return posting{p.keys.At(i), uint32(p.nodes.At(i)), uint32(p.leaves.At(i))}
+	found := posting{key: p.keys.At(i), element: element{id: uint32(p.ids.At(i))}, leaf: uint32(p.leaves.At(i))}
+	for end := range p.ends {
+		found.ends[end] = uint32(p.ends[end].At(i))
+	}
+	return found
 }
 
 // search returns the position of the first posting that is not before wanted, and whether it is wanted.
@@ -79,7 +124,7 @@ func (p *postings) search(wanted posting) (int, bool) {
 		if order := value.Order(wanted.key, p.keys.At(i)); order != 0 {
 			return order
 		}
-		return cmp.Compare(wanted.node, uint32(p.nodes.At(i)))
+		return cmp.Compare(wanted.id, uint32(p.ids.At(i)))
 	})
 }
 
@@ -100,9 +145,17 @@ func (p *postings) leafAt(rank int) uint32 {
 	return uint32(p.leaves.At(rank - 1))
 }
 
-// scan yields the postings that are not before from, in order.
-func (t *tree) scan(tx *Tx, from posting, yield func(value.Value, NodeID) bool) {
+// estimate returns about how many postings there are from the key start on, for as long as their keys are within.
+func (t *tree) estimate(tx *Tx, start value.Value, within func(key value.Value) bool) int {
 	root := &t.chunk(tx, rootChunk).base
+	first := root.rank(posting{key: start})
+	leaves := sort.Search(root.keys.Len()-first, func(i int) bool { return !within(root.keys.At(first + i)) })
+	return leaves * (t.count / (root.keys.Len() + 1))
+}
+
+// scan yields the postings whose keys are not before start, in order.
+func (t *tree) scan(tx *Tx, start value.Value, yield func(posting) bool) {
+	root, from := &t.chunk(tx, rootChunk).base, posting{key: start}
 	for rank := root.rank(from); rank <= root.keys.Len(); rank++ {
 		leaf := t.chunk(tx, root.leafAt(rank))
 		i, _ := leaf.base.search(from)
@@ -119,7 +172,7 @@ func (t *tree) scan(tx *Tx, from posting, yield func(value.Value, NodeID) bool) 
 			if !fromPatch || next.gone {
 				i++
 			}
-			if !next.gone && !yield(next.entry.key, next.entry.node) {
+			if !next.gone && !yield(next.entry) {
 				return
 			}
 		}

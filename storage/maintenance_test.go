@@ -32,7 +32,7 @@ func loadRandom(t testing.TB, store *storage.Store, nodes int) {
 		label := tx.MakeLabel("Node")
 		_, err := tx.CreateNodes(t.Context(), nodes, []storage.LabelID{label})
 		must(t, err)
-		must(t, tx.CreateIndex(t.Context(), storage.Index{Name: "id", Label: label, Key: tx.MakeKey("id"), Unique: true}))
+		must(t, tx.CreateIndex(t.Context(), storage.Index{Name: "id", Label: label, Keys: []storage.KeyID{tx.MakeKey("id")}, Unique: true}))
 		fill(t, tx, "id", func(i int) value.Value { return value.Int(int64(i)) })
 		batch.Type = tx.MakeType("EDGE")
 		must(t, tx.CreateRels(t.Context(), batch))
@@ -329,7 +329,7 @@ func BenchmarkIndexLabels(b *testing.B) {
 		must(b, err)
 		fill(b, tx, "label", func(i int) value.Value { return value.Int(int64(i * 7919 % 4001)) })
 		for b.Loop() {
-			must(b, errors.Join(tx.CreateIndex(b.Context(), storage.Index{Name: "labels", Label: storage.AnyLabel}), tx.DropIndex("labels")))
+			must(b, errors.Join(tx.CreateIndex(b.Context(), storage.Index{Name: "labels", Label: storage.AnyLabel, Keys: []storage.KeyID{0}}), tx.DropIndex("labels")))
 		}
 	})
 }

@@ -3,6 +3,7 @@ package storage_test
 import (
 	"cmp"
 	"maps"
+	"reflect"
 	"slices"
 	"testing"
 
@@ -42,32 +43,48 @@ func (m *model) clone() *model {
 	}
 }
 
+// posting holds a node as a relationship with nothing but its number.
 type posting struct {
-	key  value.Value
-	node storage.NodeID
+	key     value.Value
+	element storage.Rel
 }
 
 func comparePostings(a, b posting) int {
-	return cmp.Or(value.Order(a.key, b.key), cmp.Compare(a.node, b.node))
+	return cmp.Or(value.Order(a.key, b.key), cmp.Compare(a.element.ID, b.element.ID))
 }
 
+func samePosting(a, b posting) bool { return value.Equivalent(a.key, b.key) && a.element == b.element }
+
 func (m *model) postings(ix storage.Index) (all []posting) {
-	for node, labels := range m.labels {
-		if ix.Label != storage.AnyLabel && !slices.Contains(labels, ix.Label) {
-			continue
+	add := func(element storage.Rel, properties map[property]value.Value) {
+		var keys []value.Value
+		for _, key := range ix.Keys {
+			keys = append(keys, properties[property{element.ID, key}])
 		}
-		keys := []value.Value{m.nodeProps[property{node, ix.Key}]}
+		if len(keys) > 1 && !slices.ContainsFunc(keys, value.Value.IsNull) {
+			all = append(all, posting{value.List(keys), element})
+		}
 		if ix.Elements && keys[0].Kind() == value.KindList {
 			keys = keys[0].List()
 		}
 		for _, key := range keys {
-			if !key.IsNull() {
-				all = append(all, posting{key, node})
+			if len(ix.Keys) == 1 && !key.IsNull() {
+				all = append(all, posting{key, element})
 			}
 		}
 	}
+	for node, labels := range m.labels {
+		if !ix.OfRels && (ix.Label == storage.AnyLabel || slices.Contains(labels, ix.Label)) {
+			add(storage.Rel{ID: node}, m.nodeProps)
+		}
+	}
+	for r := range m.rels {
+		if ix.OfRels && r.Type == ix.Type {
+			add(r, m.relProps)
+		}
+	}
 	slices.SortFunc(all, comparePostings)
-	return slices.CompactFunc(all, func(a, b posting) bool { return comparePostings(a, b) == 0 })
+	return slices.CompactFunc(all, samePosting)
 }
 
 func (m *model) breaksUniqueness() bool {
@@ -172,20 +189,75 @@ func (m *model) compareIndexes(t *testing.T, tx *storage.Tx) {
 	t.Helper()
 	same(t, "index count", len(tx.Indexes()), len(m.indexes))
 	for _, ix := range tx.Indexes() {
-		same(t, "index", ix, m.indexes[ix.Name])
+		same(t, "index is as described", reflect.DeepEqual(ix, m.indexes[ix.Name]), true)
 		want := m.postings(ix)
 		same(t, "index size", tx.IndexSize(ix.Name), len(want))
+		compareRanges(t, want, len(ix.Keys), func(r storage.Range) (found []posting) {
+			if ix.OfRels {
+				for v, rel := range tx.SeekRels(ix.Name, r) {
+					found = append(found, posting{v, rel})
+				}
+				return found
+			}
+			for v, node := range tx.SeekNodes(ix.Name, r) {
+				found = append(found, posting{v, storage.Rel{ID: node}})
+			}
+			return found
+		})
+		if ix.OfRels {
+			continue
+		}
 		var scanned, sought []posting
 		for key, node := range tx.SeekFrom(ix.Name, value.Map(nil)) {
 			if len(scanned) == 0 || !value.Equivalent(scanned[len(scanned)-1].key, key) {
 				for _, found := range tx.Seek(nil, ix.Name, key) {
-					sought = append(sought, posting{key, found})
+					sought = append(sought, posting{key, storage.Rel{ID: found}})
 				}
 			}
-			scanned = append(scanned, posting{key, node})
+			scanned = append(scanned, posting{key, storage.Rel{ID: node}})
 		}
-		if slices.CompareFunc(scanned, want, comparePostings) != 0 || slices.CompareFunc(sought, want, comparePostings) != 0 {
+		if !slices.EqualFunc(scanned, want, samePosting) || !slices.EqualFunc(sought, want, samePosting) {
 			t.Fatalf("index %+v: scanned %d and sought %d entries, which differ from the %d wanted", ix, len(scanned), len(sought), len(want))
+		}
+	}
+	timed := m.postings(storage.Index{OfRels: true, Keys: []storage.KeyID{0}}) // whether or not there is such an index
+	compareRanges(t, timed, 1, func(r storage.Range) (found []posting) {
+		for v, rel := range tx.RelsInRange(0, 0, r) {
+			found = append(found, posting{v, rel})
+		}
+		slices.SortFunc(found, comparePostings)
+		return found
+	})
+}
+
+// compareRanges checks what seek finds between some of the keys in all against the < operator.
+func compareRanges(t *testing.T, all []posting, keys int, seek func(storage.Range) []posting) {
+	t.Helper()
+	split := func(p posting) (leading []value.Value, last value.Value) {
+		if keys == 1 {
+			return nil, p.key
+		}
+		return p.key.List()[:keys-1], p.key.List()[keys-1]
+	}
+	for i := 0; i < 8 && len(all) > 0; i++ {
+		r := storage.Range{Closed: i >= 4}
+		leading, from := split(all[len(all)*i/8])
+		_, to := split(all[len(all)*(i+2)/10])
+		r.Leading = leading
+		r.From, r.To = []value.Value{from, value.Null}[i%2], []value.Value{to, value.Null}[i/2%2]
+		if r.From.Kind() == value.KindList || r.To.Kind() == value.KindList { // < leaves some pairs of lists unordered
+			continue
+		}
+		var want []posting
+		for _, p := range all {
+			leading, v := split(p)
+			if slices.EqualFunc(leading, r.Leading, value.Equivalent) &&
+				(r.From.IsNull() || value.Less(r.From, v, true).Bool()) && (r.To.IsNull() || value.Less(v, r.To, r.Closed).Bool()) {
+				want = append(want, posting{v, p.element})
+			}
+		}
+		if got := seek(r); !slices.EqualFunc(got, want, samePosting) {
+			t.Fatalf("range %+v: found %d entries, which differ from the %d wanted", r, len(got), len(want))
 		}
 	}
 }

@@ -129,9 +129,9 @@ func (tx *Tx) AddLabel(node NodeID, label LabelID) (changed bool, err error) {
 		return false, err
 	}
 	tx.setLabels(node, append(slices.Clip(tx.Labels(node)), label))
-	return true, tx.reindex(node, func(ix *index) (old, now value.Value) {
-		if ix.Label == label {
-			now = tx.NodeProperty(node, ix.Key)
+	return true, tx.reindex(element{id: node}, func(ix *index) (old, now value.Value) {
+		if !ix.OfRels && ix.Label == label {
+			now = ix.keyOf(tx, node)
 		}
 		return old, now
 	})
@@ -143,9 +143,9 @@ func (tx *Tx) RemoveLabel(node NodeID, label LabelID) (changed bool, err error) 
 		return false, err
 	}
 	tx.setLabels(node, slices.DeleteFunc(slices.Clone(tx.Labels(node)), func(l LabelID) bool { return l == label }))
-	return true, tx.reindex(node, func(ix *index) (old, now value.Value) {
-		if ix.Label == label {
-			old = tx.NodeProperty(node, ix.Key)
+	return true, tx.reindex(element{id: node}, func(ix *index) (old, now value.Value) {
+		if !ix.OfRels && ix.Label == label {
+			old = ix.keyOf(tx, node)
 		}
 		return old, now
 	})

@@ -78,9 +78,9 @@ func (tx *Tx) SetNodeProperty(node NodeID, key KeyID, v value.Value) (old value.
 		return old, tx.Err()
 	}
 	tx.noteProperty(node, key)
-	return old, tx.reindex(node, func(ix *index) (value.Value, value.Value) {
-		if ix.Key == key && ix.covers(tx, node) {
-			return old, v
+	return old, tx.reindex(element{id: node}, func(ix *index) (value.Value, value.Value) {
+		if ix.reads(key) && ix.coversNode(tx, node) {
+			return ix.keyWith(tx, node, key, old), ix.keyWith(tx, node, key, v)
 		}
 		return value.Null, value.Null
 	})
@@ -95,10 +95,16 @@ func (tx *Tx) SetRelProperty(r Rel, key KeyID, v value.Value) (old value.Value, 
 		return value.Null, tx.deleted("relationship")
 	}
 	old = tx.relColumns.writable(key).set(tx, r.ID, v)
-	if !value.Identical(old, v) {
-		tx.noteRel(r)
+	if value.Identical(old, v) {
+		return old, tx.Err()
 	}
-	return old, tx.Err()
+	tx.noteRel(r)
+	return old, tx.reindex(relElement(r), func(ix *index) (value.Value, value.Value) {
+		if ix.coversType(r.Type) && ix.reads(key) {
+			return ix.keyWith(tx, r.ID, key, old), ix.keyWith(tx, r.ID, key, v)
+		}
+		return value.Null, value.Null
+	})
 }
 
 // SetNodeProperties sets one property on many nodes, given in strictly increasing order, and returns how many values
@@ -126,11 +132,11 @@ func (tx *Tx) SetNodeProperties(ctx context.Context, key KeyID, nodes []NodeID, 
 		}
 	}
 	for i := range tx.indexes {
-		if ix := &tx.indexes[i]; ix.Key == key {
+		if ix := &tx.indexes[i]; !ix.OfRels && ix.reads(key) {
 			var change indexChange
 			for _, node := range nodes {
-				if ix.covers(tx, node) {
-					change.replace(ix, node, before.NodeProperty(node, key), tx.NodeProperty(node, key), changed)
+				if ix.coversNode(tx, node) {
+					change.replace(ix, element{id: node}, ix.keyOf(before, node), ix.keyOf(tx, node), changed)
 				}
 			}
 			if err := ix.update(ctx, tx, change); err != nil {

@@ -67,7 +67,7 @@ func (d *driver) transact(store *storage.Store) {
 	start := d.clone()
 	steps := []func() error{
 		d.createNodes, d.createRels, d.createRels, d.fillProperty, d.setProperties, d.relabel,
-		d.deleteRels, d.deleteRelsAtOnce, d.deleteNodes, d.toggleIndex, d.writePrivate,
+		d.deleteRels, d.deleteRelsAtOnce, d.deleteNodes, d.toggleIndex, d.toggleIndex, d.setTogether, d.writePrivate,
 	}
 	for range 1 + d.IntN(8) {
 		frozen, saved := d.tx.Freeze(), d.clone()
@@ -145,6 +145,7 @@ func (d *driver) createRels() error {
 		return nil
 	}
 	key, next, first := d.key(), d.values(), d.tx.RelLimit()
+	other := (key + 1) % vocabulary
 	var rows []int
 	var values []value.Value
 	for row := range batch.Sources {
@@ -157,9 +158,10 @@ func (d *driver) createRels() error {
 	for i, row := range rows {
 		id := first + uint32(i)
 		d.rels[storage.Rel{ID: id, Source: batch.Sources[row], Target: batch.Targets[row], Type: batch.Types[row]}] = true
-		d.relProps[property{id, key}] = values[row]
+		d.relProps[property{id, key}], d.relProps[property{id, other}] = values[row], values[row]
 	}
-	batch.Properties = []storage.RelColumn{{Key: key, At: func(row int) value.Value { return values[row] }}}
+	at := func(row int) value.Value { return values[row] }
+	batch.Properties = []storage.RelColumn{{Key: key, At: at}, {Key: other, At: at}}
 	return d.tx.CreateRels(d.t.Context(), batch)
 }
 
@@ -193,8 +195,9 @@ func (d *driver) setProperties() error {
 	key, next := d.key(), d.values()
 	for _, r := range d.pickRels() {
 		d.relProps[property{r.ID, key}] = next()
-		_, err := d.tx.SetRelProperty(r, key, d.relProps[property{r.ID, key}])
-		must(d.t, err)
+		if _, err := d.tx.SetRelProperty(r, key, d.relProps[property{r.ID, key}]); err != nil {
+			return err
+		}
 	}
 	for _, node := range d.pick(d.some()) {
 		d.nodeProps[property{node, key}] = next()
@@ -203,6 +206,15 @@ func (d *driver) setProperties() error {
 		}
 	}
 	return nil
+}
+
+func (d *driver) setTogether() error {
+	return d.tx.WriteTogether(func() error {
+		if err := d.setProperties(); err != nil {
+			return err
+		}
+		return d.fillProperty()
+	})
 }
 
 func (d *driver) relabel() error {
@@ -275,13 +287,21 @@ func (d *driver) deleteNodes() error {
 }
 
 func (d *driver) toggleIndex() error {
-	name := strconv.Itoa(d.IntN(6))
+	name := strconv.Itoa(d.IntN(12))
 	if _, there := d.indexes[name]; there {
 		delete(d.indexes, name)
 		return d.tx.DropIndex(name)
 	}
-	ix := storage.Index{Name: name, Label: []storage.LabelID{0, 2, storage.AnyLabel}[d.IntN(3)], Key: d.key(), Unique: name == "0"}
-	ix.Elements = !ix.Unique && d.IntN(2) == 0
+	ix := storage.Index{Name: name, OfRels: d.IntN(2) == 0, Keys: []storage.KeyID{d.key()}, Unique: name < "2"}
+	if ix.OfRels {
+		ix.Type = storage.TypeID(d.IntN(2))
+	} else {
+		ix.Label = []storage.LabelID{0, 2, storage.AnyLabel}[d.IntN(3)]
+	}
+	for len(ix.Keys) < vocabulary && d.IntN(3) == 0 {
+		ix.Keys = append(ix.Keys, (ix.Keys[len(ix.Keys)-1]+1)%vocabulary)
+	}
+	ix.Elements = !ix.Unique && !ix.OfRels && len(ix.Keys) == 1 && d.IntN(2) == 0
 	d.indexes[name] = ix
 	return d.tx.CreateIndex(d.t.Context(), ix)
 }

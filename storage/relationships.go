@@ -2,6 +2,7 @@ package storage
 
 import (
 	"cmp"
+	"iter"
 	"math"
 	"slices"
 
@@ -75,6 +76,22 @@ func (tx *Tx) AppendRels(dst []Rel, node NodeID, d Direction, types []TypeID) []
 	return tx.arcs[d].of(tx, node).appendRels(dst, node, d, types)
 }
 
+// relsOfType yields every relationship of a type, in order of source.
+func (tx *Tx) relsOfType(t TypeID) iter.Seq[Rel] {
+	return func(yield func(Rel) bool) {
+		var rels []Rel
+		types := []TypeID{t}
+		for node := range tx.nodeLimit {
+			rels = tx.AppendRels(rels[:0], node, Out, types)
+			for _, r := range rels {
+				if !yield(r) {
+					return
+				}
+			}
+		}
+	}
+}
+
 // AppendRelsBetween appends the relationships that point from source to target, found by binary search.
 func (tx *Tx) AppendRelsBetween(dst []Rel, source, target NodeID, types []TypeID) []Rel {
 	return tx.arcs[Out].of(tx, source).toward(target).appendRels(dst, source, Out, types)
@@ -132,6 +149,15 @@ func (tx *Tx) CreateRel(source, target NodeID, t TypeID) (Rel, error) {
 // DeleteRel removes a relationship and its properties, if it is still there.
 func (tx *Tx) DeleteRel(r Rel) error {
 	if err := tx.writeError(); err != nil || !tx.RelExists(r) {
+		return err
+	}
+	err := tx.reindex(relElement(r), func(ix *index) (old, now value.Value) {
+		if ix.coversType(r.Type) {
+			old = ix.keyOf(tx, r.ID)
+		}
+		return old, now
+	})
+	if err != nil {
 		return err
 	}
 	for key := range tx.relColumns {

@@ -99,10 +99,7 @@ func (s *state) encodeHead() []byte {
 	for _, cs := range []columns{s.nodeColumns, s.relColumns} {
 		head = varint.AppendList(head, cs, func(dst []byte, c column) []byte { return c.appendHeader(dst) })
 	}
-	head = varint.AppendList(head, s.indexes, func(dst []byte, ix index) []byte {
-		dst = varint.AppendUint(varint.AppendUint(varint.AppendText(dst, ix.Name), ix.Label), ix.Key)
-		return ix.appendHeader(varint.AppendBool(varint.AppendBool(dst, ix.Unique), ix.Elements))
-	})
+	head = varint.AppendList(head, s.indexes, appendIndex)
 	return varint.AppendList(head, slices.Sorted(maps.Keys(s.arrays)), func(dst []byte, name string) []byte {
 		return s.arrays[name].appendHeader(varint.AppendText(dst, name))
 	})
@@ -117,11 +114,7 @@ func decodeHead(head []byte, n *names) (*state, error) {
 	s.labelSetCounts, s.typeCounts = varint.ReadList(r, count), varint.ReadList(r, count)
 	s.nodes, s.arcs[Out], s.arcs[In] = readColumn(), readAdjacency(), readAdjacency()
 	s.nodeColumns, s.relColumns = varint.ReadList(r, readColumn), varint.ReadList(r, readColumn)
-	s.indexes = varint.ReadList(r, func() index {
-		described := Index{r.Text(), LabelID(r.Uint32()), KeyID(r.Below(uint64(len(n.keys.list)))), r.Bool(), r.Bool()}
-		r.Require(described.Label == AnyLabel || int(described.Label) < len(n.labels.list))
-		return index{described, tree{newTable(treeLayout, readHeader(r))}}
-	})
+	s.indexes = varint.ReadList(r, func() index { return readIndex(r, n) })
 	s.arrays = map[string]*column{}
 	varint.ReadList(r, func() string {
 		name := r.Text()
@@ -131,6 +124,46 @@ func decodeHead(head []byte, n *names) (*state, error) {
 	r.Require(len(s.labelSetCounts) <= len(n.labelSets) && len(s.typeCounts) <= len(n.types.list) &&
 		max(len(s.nodeColumns), len(s.relColumns)) <= len(n.keys.list))
 	return s, r.Err()
+}
+
+// An index's form is these flags, and above them the number of its keys after the first.
+const (
+	formElements = 1 << iota
+	formOfRels
+	formMoreKeys
+)
+
+func appendIndex(dst []byte, ix index) []byte {
+	subject, form := uint32(ix.Label), (len(ix.Keys)-1)*formMoreKeys
+	if ix.Elements {
+		form |= formElements
+	}
+	if ix.OfRels {
+		subject = uint32(ix.Type)
+		form |= formOfRels
+	}
+	dst = varint.Append(varint.AppendText(dst, ix.Name), subject, uint32(ix.Keys[0]))
+	dst = varint.AppendUint(varint.AppendBool(dst, ix.Unique), form)
+	return ix.appendHeader(varint.Append(dst, ix.Keys[1:]...))
+}
+
+func readIndex(r *varint.Reader, n *names) index {
+	readKey := func() KeyID { return KeyID(r.Below(uint64(len(n.keys.list)))) }
+	name, subject := r.Text(), r.Uint32()
+	described := Index{Name: name, Keys: []KeyID{readKey()}, Unique: r.Bool()}
+	form := r.Below(uint64(len(n.keys.list)) * formMoreKeys)
+	described.Elements, described.OfRels = form&formElements != 0, form&formOfRels != 0
+	for range form / formMoreKeys {
+		described.Keys = append(described.Keys, readKey())
+	}
+	if described.OfRels {
+		described.Type = TypeID(subject)
+		r.Require(int(subject) < len(n.types.list))
+	} else {
+		described.Label = LabelID(subject)
+		r.Require(described.Label == AnyLabel || int(subject) < len(n.labels.list))
+	}
+	return newIndex(described, readHeader(r))
 }
 
 func (h *tableHeader) appendHeader(dst []byte) []byte {

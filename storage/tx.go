@@ -17,6 +17,9 @@ type Tx struct {
 	root    *Tx // itself or, for a frozen view, the transaction that it came from
 	changed bool
 
+	together bool          // see [Tx.WriteTogether]
+	repeated []repeatedKey // to be checked when that ends
+
 	// These are set only in the root.
 	committed  *state // what the transaction began with
 	view       *disk.View

@@ -99,11 +99,10 @@ func (l *loader) noteUndescribed() {
 
 // constrain returns the unique index on a label's ids, making it if there is none.
 func (l *loader) constrain(label string) (string, error) {
-	wanted := storage.Index{Label: l.tx.MakeLabel(label), Key: l.tx.MakeKey(l.names.IDProperty), Unique: true}
+	wanted := storage.Index{Label: l.tx.MakeLabel(label), Keys: []storage.KeyID{l.tx.MakeKey(l.names.IDProperty)}, Unique: true}
 	var taken []string
 	for _, index := range l.tx.Indexes() {
-		wanted.Name = index.Name
-		if index == wanted {
+		if index.Unique && !index.OfRels && index.Label == wanted.Label && slices.Equal(index.Keys, wanted.Keys) {
 			return index.Name, nil
 		}
 		taken = append(taken, index.Name)

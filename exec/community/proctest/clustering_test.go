@@ -162,7 +162,7 @@ func TestWriteRefusesOtherData(t *testing.T) {
 	db.refuses("overwrite: true", "louvain.write", "c")
 	db.call("louvain.write", "c", config{"OVERWRITE": true})
 	db.write(func(tx *storage.Tx) {
-		db.check(tx.CreateIndex(db.ctx, storage.Index{Name: "key", Label: tx.MakeLabel("Node"), Key: tx.MakeKey("id"), Unique: true}))
+		db.check(tx.CreateIndex(db.ctx, storage.Index{Name: "key", Label: tx.MakeLabel("Node"), Keys: []storage.KeyID{tx.MakeKey("id")}, Unique: true}))
 	})
 	db.refuses("unique key", "louvain.write", "id", config{"overwrite": true})
 	db.refuses("must be a name", "louvain.write", nil)

@@ -97,7 +97,7 @@ func (s *Set) Claim(property string, definition Definition, overwrite bool) (*Cl
 func (s *Set) isUnique(key storage.KeyID, chosen subgraph.Selection) bool {
 	return slices.ContainsFunc(s.tx.Indexes(), func(ix storage.Index) bool {
 		switch {
-		case !ix.Unique || ix.Key != key:
+		case !ix.Unique || ix.OfRels || !slices.Contains(ix.Keys, key):
 			return false
 		case chosen.Labels == nil || ix.Label == storage.AnyLabel || slices.Contains(chosen.Labels, s.tx.LabelNames()[ix.Label]):
 			return true

@@ -133,5 +133,5 @@ func (c *Clustering) Replace(ctx context.Context, found incremental.Found, ids [
 		return len(outcome.Moves), err
 	}
 	return len(outcome.Moves), c.tx.CreateIndex(ctx,
-		storage.Index{Name: c.indexName(), Label: storage.AnyLabel, Key: c.key(), Elements: c.Overlapping})
+		storage.Index{Name: c.indexName(), Label: storage.AnyLabel, Keys: []storage.KeyID{c.key()}, Elements: c.Overlapping})
 }

@@ -38,7 +38,7 @@ func (m *machine) createIndex(c *ast.CreateIndex) {
 			index.Name += "_"
 		}
 	}
-	index.Key = m.makeKey(c.Key)
+	index.Keys = []storage.KeyID{m.makeKey(c.Key)}
 	if c.Label != "" {
 		index.Label = m.makeLabel(c.Label)
 	}

@@ -109,7 +109,7 @@ func (s *Stats) Indexes() []plan.Index { return DescribeIndexes(s.tx) }
 // DescribeIndexes lists the indexes by the names of their labels and keys.
 func DescribeIndexes(tx *storage.Tx) (indexes []plan.Index) {
 	for _, index := range tx.Indexes() {
-		described := plan.Index{Name: index.Name, Key: tx.KeyNames()[index.Key], Unique: index.Unique, Elements: index.Elements}
+		described := plan.Index{Name: index.Name, Key: tx.KeyNames()[index.Keys[0]], Unique: index.Unique, Elements: index.Elements}
 		if index.Label != storage.AnyLabel {
 			described.Label = tx.LabelNames()[index.Label]
 		}

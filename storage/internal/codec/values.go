@@ -67,7 +67,7 @@ func readNested(r *varint.Reader, depth int) value.Value {
 	case value.KindString:
 		return value.String(r.Text())
 	case value.KindList:
-		r.Require(depth < MaxNesting)
+		r.Require(depth <= MaxNesting) // an index on several properties puts them in one more list
 		return value.List(varint.ReadList(r, func() value.Value { return readNested(r, depth+1) }))
 	default:
 		return value.Null
