@@ -81,8 +81,15 @@ linters:
             - {pkg: github.com/cgdb/cgdb/internal/graphio/arrowstream, desc: a program that embeds cgdb does not link Arrow}
         leaves:
           list-mode: lax
-          files: ["${base-path}/internal/value/**", "!${base-path}/internal/value/valuetest/**", "${base-path}/internal/diag/**", "${base-path}/internal/bit/**", "${base-path}/internal/sorted/**", "${base-path}/internal/parallel/**", "${base-path}/internal/spreadsheet/**", "${base-path}/internal/wholefile/**", "!$test"]
+          files: ["${base-path}/internal/diag/**", "${base-path}/internal/bit/**", "${base-path}/internal/sorted/**", "${base-path}/internal/parallel/**", "${base-path}/internal/spreadsheet/**", "${base-path}/internal/wholefile/**", "!$test"]
           deny: [{pkg: github.com/cgdb/cgdb, desc: a leaf imports nothing of this module}]
+        values:
+          list-mode: lax
+          files: ["${base-path}/internal/value/**", "!${base-path}/internal/value/valuetest/**", "${base-path}/internal/temporal/**", "!$test"]
+          deny: [{pkg: github.com/cgdb/cgdb, desc: values know only the calendar}]
+          allow:
+            - github.com/cgdb/cgdb/internal/temporal
+            - github.com/cgdb/cgdb/internal/diag
         algorithms:
           list-mode: lax
           files: ["${base-path}/algorithms/**", "!$test"]
@@ -115,6 +122,7 @@ linters:
             - github.com/cgdb/cgdb/internal/wholefile
             - github.com/cgdb/cgdb/internal/varint
             - github.com/cgdb/cgdb/internal/value
+            - github.com/cgdb/cgdb/internal/temporal
             - github.com/cgdb/cgdb/internal/diag
             - github.com/cgdb/cgdb/internal/parallel
         query:
@@ -124,6 +132,7 @@ linters:
           allow:
             - github.com/cgdb/cgdb/query
             - github.com/cgdb/cgdb/internal/value
+            - github.com/cgdb/cgdb/internal/temporal
             - github.com/cgdb/cgdb/internal/diag
             - github.com/cgdb/cgdb/internal/parallel
         exec:
@@ -138,6 +147,7 @@ linters:
             - github.com/cgdb/cgdb/storage
             - github.com/cgdb/cgdb/internal/bit
             - github.com/cgdb/cgdb/internal/value
+            - github.com/cgdb/cgdb/internal/temporal
             - github.com/cgdb/cgdb/internal/diag
             - github.com/cgdb/cgdb/internal/parallel
         community:
@@ -155,6 +165,7 @@ linters:
             - github.com/cgdb/cgdb/exec/proc
             - github.com/cgdb/cgdb/storage
             - github.com/cgdb/cgdb/internal/value
+            - github.com/cgdb/cgdb/internal/temporal
             - github.com/cgdb/cgdb/internal/diag
             - github.com/cgdb/cgdb/internal/parallel
         community-base:
@@ -176,6 +187,7 @@ linters:
             - github.com/cgdb/cgdb/internal/graphio
             - github.com/cgdb/cgdb/storage
             - github.com/cgdb/cgdb/internal/value
+            - github.com/cgdb/cgdb/internal/temporal
             - github.com/cgdb/cgdb/internal/diag
             - github.com/cgdb/cgdb/internal/parallel
         picture:
@@ -191,6 +203,7 @@ linters:
             - github.com/cgdb/cgdb/internal/diag
             - github.com/cgdb/cgdb/internal/govalue
             - github.com/cgdb/cgdb/internal/value
+            - github.com/cgdb/cgdb/internal/temporal
             - github.com/cgdb/cgdb/internal/view
             - github.com/cgdb/cgdb/internal/wholefile
         formats:
@@ -207,6 +220,7 @@ linters:
             - github.com/cgdb/cgdb/internal/wholefile
             - github.com/cgdb/cgdb/internal/view
             - github.com/cgdb/cgdb/internal/value
+            - github.com/cgdb/cgdb/internal/temporal
             - github.com/cgdb/cgdb/internal/diag
             - github.com/cgdb/cgdb/internal/parallel
         interfaces:

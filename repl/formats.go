@@ -100,6 +100,9 @@ func (s *Shell) csvField(v any) string {
 	case bool, float64:
 		return cgdb.Format(v)
 	}
+	if text, isTemporal := cgdb.FormatTemporal(v); isTemporal {
+		return text
+	}
 	return string(appendJSON(nil, v))
 }
 

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"math"
 	"strconv"
+	"time"
 
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
@@ -14,9 +15,17 @@ import (
 )
 
 var jsonOptions = json.JoinOptions(json.Deterministic(true), jsontext.AllowInvalidUTF8(true),
-	json.WithMarshalers(json.MarshalToFunc(func(to *jsontext.Encoder, f float64) error {
-		return to.WriteValue(appendFloat(to.AvailableBuffer(), f))
-	})))
+	json.WithMarshalers(json.JoinMarshalers(json.MarshalToFunc(marshalFloat), json.MarshalToFunc(marshalTime))))
+
+func marshalFloat(to *jsontext.Encoder, f float64) error {
+	return to.WriteValue(appendFloat(to.AvailableBuffer(), f))
+}
+
+// marshalTime keeps the zone's name, and years past 9999, which Go's own spelling does not.
+func marshalTime(to *jsontext.Encoder, t time.Time) error {
+	text, _ := cgdb.FormatTemporal(t)
+	return to.WriteToken(jsontext.String(text))
+}
 
 // appendFloat keeps 2.0 apart from 2, and makes strings of NaN and the infinities, which JSON lacks.
 func appendFloat(dst []byte, f float64) []byte {

@@ -182,6 +182,9 @@ func (t *table) cell(v any) string {
 			return cgdb.Format(round(v))
 		}
 	}
+	if text, isTemporal := cgdb.FormatTemporal(v); isTemporal {
+		return text
+	}
 	return diag.Printable(cgdb.Format(v))
 }
 

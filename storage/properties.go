@@ -160,7 +160,7 @@ func checkNested(v value.Value, depth int, room *int) error {
 	switch {
 	case !v.Kind().IsStorable():
 		return diag.New(diag.Type, "InvalidPropertyType", "a property cannot hold a %s", v.Kind()).
-			WithHint("it can hold a boolean, a number, a string, or a list of those")
+			WithHint("it can hold a boolean, a number, a string, a date, a time, a duration, or a list of those")
 	case *room < 0:
 		return diag.New(diag.Limit, "", "a property can hold at most %d MiB", MaxValueBytes>>20)
 	case v.Kind() == value.KindList && depth == codec.MaxNesting:

@@ -31,7 +31,7 @@ type Path struct {
 }
 
 // Out copies v, and what it refers to in tx, to nil, bool, int64, float64, string, []any, map[string]any,
-// Node, Relationship or Path. The caller must check tx.Err afterwards.
+// Node, Relationship, Path, time.Time or one of the types in temporal.go. The caller must check tx.Err afterwards.
 func Out(tx *storage.Tx, v value.Value) any {
 	switch v.Kind() {
 	case value.KindBool:
@@ -52,6 +52,10 @@ func Out(tx *storage.Tx, v value.Value) any {
 		return outRel(tx, v.Rel())
 	case value.KindPath:
 		return outPath(tx, v.List())
+	case value.KindDate, value.KindLocalTime, value.KindTime, value.KindLocalDateTime, value.KindDateTime:
+		return outMoment(v.Moment())
+	case value.KindDuration:
+		return outDuration(v.Duration())
 	default:
 		return nil
 	}

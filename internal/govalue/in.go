@@ -68,6 +68,9 @@ func (r reader) read(v any) (value.Value, error) {
 	case driver.Valuer:
 		return r.valuer(v)
 	}
+	if converted, isTemporal, err := inTemporal(v); isTemporal {
+		return converted, err
+	}
 	return r.reflected(reflect.ValueOf(v))
 }
 

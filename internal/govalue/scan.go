@@ -6,6 +6,7 @@ import (
 	"math"
 	"reflect"
 	"strings"
+	"time"
 
 	"github.com/cgdb/cgdb/internal/value"
 )
@@ -21,6 +22,8 @@ func ScanScalar(dest any, v value.Value) bool {
 		return v.Kind() == value.KindFloat && store(dest, v.Float())
 	case *string:
 		return v.Kind() == value.KindString && store(dest, strings.Clone(v.Text()))
+	case *time.Time:
+		return v.Kind() == value.KindDateTime && store(dest, v.Moment().Go())
 	}
 	return false
 }
@@ -73,6 +76,13 @@ func assignScalar(dest reflect.Value, v any) bool {
 			return true
 		}
 		return v == math.Trunc(v) && math.Abs(v) < 1<<63 && assignInteger(dest, int64(v))
+	case Duration:
+		length, fits := v.fixed()
+		return fits && assignExactly(dest, length)
+	case Date:
+		return assignExactly(dest, v.In(time.UTC))
+	case LocalDateTime:
+		return assignExactly(dest, v.In(time.UTC))
 	case bool, string:
 		if source := reflect.ValueOf(v); source.Kind() == dest.Kind() {
 			dest.Set(source.Convert(dest.Type()))
@@ -80,6 +90,12 @@ func assignScalar(dest reflect.Value, v any) bool {
 		}
 	}
 	return false
+}
+
+// assignExactly stores v if dest is of its very type.
+func assignExactly[T any](dest reflect.Value, v T) bool {
+	pointer, ok := reflect.TypeAssert[*T](dest.Addr())
+	return ok && store(pointer, v)
 }
 
 func assignInteger(dest reflect.Value, v int64) bool {

@@ -9,7 +9,7 @@ import (
 
 var quoteEscapes = strings.NewReplacer(`\`, `\\`, `'`, `\'`, "\n", `\n`, "\r", `\r`, "\t", `\t`)
 
-// String spells v as a literal of the query language. Nodes and relationships show only their numbers.
+// String spells v as the query language would make it. Nodes and relationships show only their numbers.
 func (v Value) String() string {
 	switch v.Kind() {
 	case KindBool:
@@ -30,15 +30,21 @@ func (v Value) String() string {
 		return fmt.Sprintf("[#%d]", v.Rel().ID)
 	case KindPath:
 		return join(v.List(), "-", Value.String)
+	case KindDate, KindLocalTime, KindTime, KindLocalDateTime, KindDateTime, KindDuration:
+		return v.Kind().String() + "('" + v.Plain() + "')"
 	default:
 		return "null"
 	}
 }
 
-// Plain is [Value.String], except that a string is given as it is, without quotes.
+// Plain is [Value.String], except that a string is given as it is, without quotes, and a moment or a duration
+// as bare ISO 8601.
 func (v Value) Plain() string {
 	if v.Kind() == KindString {
 		return v.Text()
+	}
+	if v.Kind().IsTemporal() {
+		return string(v.AppendTemporal(make([]byte, 0, 72)))
 	}
 	return v.String()
 }

@@ -39,6 +39,11 @@ func Hash(v Value) uint64 {
 		return hash
 	case KindRel:
 		return uint64(v.Rel().ID)
+	case KindTime, KindLocalDateTime, KindDateTime:
+		return MixHash(v.tag, v.bits)
+	case KindDuration:
+		d := v.Duration()
+		return MixHash(MixHash(uint64(d.AverageSeconds()), uint64(d.Nanos)), uint64(d.Days))
 	default:
 	}
 	return v.Bits()

@@ -18,6 +18,12 @@ const (
 	KindNode
 	KindRel
 	KindPath
+	KindDate
+	KindLocalTime
+	KindTime
+	KindLocalDateTime
+	KindDateTime
+	KindDuration
 	kindCount
 )
 
@@ -38,16 +44,22 @@ var kinds = [kindCount]struct {
 	rank int8 // the kind's place in ORDER BY; kinds that compare with each other share one
 	can  ability
 }{
-	KindMap:    {"map", 0, hasContents},
-	KindNode:   {"node", 1, packs},
-	KindRel:    {"relationship", 2, 0},
-	KindList:   {"list", 3, hasContents | storable | ordered},
-	KindPath:   {"path", 4, hasContents},
-	KindString: {"string", 5, hasContents | storable | ordered},
-	KindBool:   {"boolean", 6, packs | storable | ordered | unquoted},
-	KindInt:    {"integer", 7, packs | storable | ordered | unquoted},
-	KindFloat:  {"float", 7, packs | storable | ordered | unquoted},
-	KindNull:   {"null", 8, storable | unquoted},
+	KindMap:           {"map", 0, hasContents},
+	KindNode:          {"node", 1, packs},
+	KindRel:           {"relationship", 2, 0},
+	KindList:          {"list", 3, hasContents | storable | ordered},
+	KindPath:          {"path", 4, hasContents},
+	KindDateTime:      {"datetime", 5, storable | ordered},
+	KindLocalDateTime: {"localdatetime", 6, storable | ordered},
+	KindDate:          {"date", 7, packs | storable | ordered},
+	KindTime:          {"time", 8, storable | ordered},
+	KindLocalTime:     {"localtime", 9, packs | storable | ordered},
+	KindDuration:      {"duration", 10, storable},
+	KindString:        {"string", 11, hasContents | storable | ordered},
+	KindBool:          {"boolean", 12, packs | storable | ordered | unquoted},
+	KindInt:           {"integer", 13, packs | storable | ordered | unquoted},
+	KindFloat:         {"float", 13, packs | storable | ordered | unquoted},
+	KindNull:          {"null", 14, storable | unquoted},
 }
 
 // Kinds yields every kind, null included.
@@ -64,7 +76,7 @@ func Kinds() iter.Seq[Kind] {
 func (k Kind) String() string { return kinds[k].name }
 
 // Packs reports whether a value of the kind is just its [Value.Bits], so that many can be kept as an array of words.
-// Null does not pack.
+// Null does not pack. See also [Value.IsFlat].
 func (k Kind) Packs() bool { return kinds[k].can&packs != 0 }
 
 // HasContents reports whether a value of the kind refers to memory of its own, which may be of any size.

@@ -13,6 +13,9 @@ func Order(a, b Value) int {
 	if a.Kind() == KindInt && b.Kind() == KindInt {
 		return cmp.Compare(a.Int(), b.Int())
 	}
+	if a.tag == b.tag && a.Kind().IsMoment() {
+		return cmp.Compare(a.Int(), b.Int())
+	}
 	if a.Kind() == KindFloat && b.Kind() == KindFloat && (a.Float() < b.Float() || a.Float() > b.Float()) {
 		return cmp.Compare(a.Float(), b.Float())
 	}
@@ -32,6 +35,10 @@ func Order(a, b Value) int {
 		})
 	case KindRel:
 		return cmp.Compare(a.Rel().ID, b.Rel().ID)
+	case KindDate, KindLocalTime, KindTime, KindLocalDateTime, KindDateTime:
+		return orderMoments(a, b)
+	case KindDuration:
+		return a.Duration().Compare(b.Duration())
 	default:
 		return cmp.Compare(a.bits, b.bits)
 	}
@@ -74,6 +81,8 @@ func OrderPrefix(v Value) uint64 {
 			bits = ^bits
 		}
 		return 2<<62 | bits>>2
+	case KindDate, KindLocalTime, KindTime, KindLocalDateTime, KindDateTime, KindDuration:
+		return temporalPrefix(v)
 	case KindNull:
 		return 3 << 62
 	default:
@@ -92,6 +101,8 @@ func LeastLike(v Value) Value {
 		return Bool(false)
 	case KindList:
 		return List(nil)
+	case KindDate, KindLocalTime, KindTime, KindLocalDateTime, KindDateTime:
+		return leastMoment(v.Kind())
 	default:
 		return Null
 	}

@@ -1,7 +1,8 @@
 // Package value defines the values that statements compute and the store keeps,
 // and the four ways of relating two of them: [Equal], [Less], [Equivalent] and [Order].
 //
-// kind.go has the table of what each kind of value can do, and type.go the sets of kinds. To add a kind, give it a row
+// kind.go has the table of what each kind of value can do, and type.go the sets of kinds. temporal.go fits dates,
+// times and durations into a value, and shape.go lets columns keep them as words. To add a kind, give it a row
 // in that table, a constructor here and samples in package valuetest. The tests named TestEvery... and
 // TestStoredTagsAreFixed then fail wherever it still needs code.
 package value
@@ -32,13 +33,13 @@ type Rel struct {
 func (r Rel) Other(node NodeID) NodeID { return r.Source ^ r.Target ^ node }
 
 // Value is an immutable value of any [Kind]. The zero Value is null.
-// It is three words, so it travels in registers, and no constructor of a scalar or string allocates.
+// It is three words, so it travels in registers, and no constructor of a scalar or string allocates, but for an immense duration.
 // An accessor such as [Value.Int] may be called only on a value of its kind.
 type Value struct {
 	_    [0]func()      // == would compare addresses: use Equal or Equivalent
 	ptr  unsafe.Pointer // a string's bytes; the first element of a list, path or map
 	bits uint64         // a scalar; a length; a relationship's two ends
-	tag  uint64         // the kind in the low byte; above it, a relationship's type and id
+	tag  uint64         // the kind in the low byte; above it, a relationship's type and id, or see temporal.go
 }
 
 // Null is the missing value.

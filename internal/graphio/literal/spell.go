@@ -42,14 +42,17 @@ func AppendJSON(b []byte, v value.Value) []byte {
 		}
 		return append(b, '}')
 	default:
+		if v.Kind().IsTemporal() {
+			return append(v.AppendTemporal(append(b, '"')), '"')
+		}
 	}
 	return append(b, v.String()...)
 }
 
-// PlainText spells a value for a format that has only text: a string as itself, and anything else as JSON.
+// PlainText spells a value for a format that has only text: a string as itself, a time in ISO 8601, and anything else as JSON.
 func PlainText(v value.Value) string {
-	if v.Kind() == value.KindString {
-		return v.Text()
+	if v.Kind() == value.KindString || v.Kind().IsTemporal() {
+		return v.Plain()
 	}
 	return records.AsString(AppendJSON(nil, v))
 }

@@ -15,7 +15,30 @@ func Samples(kind value.Kind) []value.Value {
 	list := func(items ...value.Value) value.Value { return value.List(items) }
 	field := func(key string, v value.Value) value.Value { return value.Map([]value.Field{{Key: key, Value: v}}) }
 	rel := func(id value.RelID) value.Value { return value.Relationship(value.Rel{ID: id, Target: 1}) }
+	parsed := func(texts ...string) (samples []value.Value) {
+		for _, text := range texts {
+			v, err := value.ParseTemporal(kind, text)
+			if err != nil {
+				panic(err)
+			}
+			samples = append(samples, v)
+		}
+		return samples
+	}
 	switch kind {
+	case value.KindDate:
+		return parsed("-999999999-01-01", "1969-12-31", "2024-02-29", "+999999999-12-31")
+	case value.KindLocalTime:
+		return parsed("00:00", "09:30:15.25", "23:59:59.999999999")
+	case value.KindTime:
+		return parsed("00:00+18:00", "12:00+02:00", "06:00-05:00", "11:00Z", "23:59:59.999999999-18:00")
+	case value.KindLocalDateTime:
+		return parsed("-999999999-01-01T00:00", "0001-01-01T00:00", "1969-12-31T23:59:59.5", "2024-02-29T12:00", "9999-12-31T23:59:59.999999999")
+	case value.KindDateTime:
+		return parsed("0001-01-01T00:00Z", "1969-12-31T23:59:59.5Z", "2024-10-27T02:30+02:00[Europe/Paris]", "2024-10-27T01:30Z",
+			"2024-10-27T02:30+01:00", "2024-10-27T02:30+01:00[Europe/Paris]", "+999999999-12-31T23:59:59.999999999-18:00")
+	case value.KindDuration:
+		return parsed("P-1999999998Y", "PT-0.5S", "PT0S", "PT24H", "P1D", "P1Y2M3DT4H5M6.7S")
 	case value.KindNull:
 		return []value.Value{value.Null}
 	case value.KindBool:

@@ -8,7 +8,7 @@ import (
 
 // Scalars returns the kind of every item, if that is one kind that packs, and otherwise null.
 func (v *Vector) Scalars() value.Kind {
-	if v.sparse || v.inData {
+	if v.sparse || v.inData || v.scale != nil {
 		return value.KindNull
 	}
 	return v.kind

@@ -1,7 +1,6 @@
 package codec
 
 import (
-	"encoding/binary"
 	"slices"
 	"unsafe"
 
@@ -15,12 +14,18 @@ const MaxNesting = 16
 
 // taggedKinds gives the kind that each stored tag stands for. The tags are part of the format: add, and never renumber.
 var taggedKinds = [...]value.Kind{
-	0: value.KindNull,
-	1: value.KindBool,
-	2: value.KindInt,
-	3: value.KindFloat,
-	4: value.KindString,
-	5: value.KindList,
+	0:  value.KindNull,
+	1:  value.KindBool,
+	2:  value.KindInt,
+	3:  value.KindFloat,
+	4:  value.KindString,
+	5:  value.KindList,
+	6:  value.KindDate,
+	7:  value.KindLocalTime,
+	8:  value.KindTime,
+	9:  value.KindLocalDateTime,
+	10: value.KindDateTime,
+	11: value.KindDuration,
 }
 
 func appendTag(dst []byte, kind value.Kind) []byte {
@@ -40,13 +45,17 @@ func AppendValue(dst []byte, v value.Value) []byte {
 	case value.KindBool:
 		return varint.AppendBool(dst, v.Bool())
 	case value.KindInt:
-		return binary.AppendVarint(dst, v.Int())
+		return appendSigned(dst, v.Int())
 	case value.KindFloat:
 		return varint.AppendFloats(dst, v.Float())
 	case value.KindString:
 		return varint.AppendText(dst, v.Text())
 	case value.KindList:
 		return varint.AppendList(dst, v.List(), AppendValue)
+	case value.KindDate, value.KindLocalTime, value.KindTime, value.KindLocalDateTime, value.KindDateTime:
+		return appendMoment(dst, v.Moment())
+	case value.KindDuration:
+		return appendDuration(dst, v.Duration())
 	default:
 		return dst
 	}
@@ -56,12 +65,11 @@ func AppendValue(dst []byte, v value.Value) []byte {
 func ReadValue(r *varint.Reader) value.Value { return readNested(r, 0) }
 
 func readNested(r *varint.Reader, depth int) value.Value {
-	switch readTag(r) {
+	switch kind := readTag(r); kind {
 	case value.KindBool:
 		return value.Bool(r.Bool())
 	case value.KindInt:
-		zigzag := r.Uint()
-		return value.Int(int64(zigzag>>1) ^ -int64(zigzag&1))
+		return value.Int(readSigned(r))
 	case value.KindFloat:
 		return value.Float(r.Float())
 	case value.KindString:
@@ -69,12 +77,16 @@ func readNested(r *varint.Reader, depth int) value.Value {
 	case value.KindList:
 		r.Require(depth <= MaxNesting) // an index on several properties puts them in one more list
 		return value.List(varint.ReadList(r, func() value.Value { return readNested(r, depth+1) }))
+	case value.KindDate, value.KindLocalTime, value.KindTime, value.KindLocalDateTime, value.KindDateTime:
+		return readMoment(r, kind.Moment())
+	case value.KindDuration:
+		return readDuration(r)
 	default:
 		return value.Null
 	}
 }
 
-// Vector is an array of values. Those of one kind that packs are bit-packed, and strings lie end to end.
+// Vector is an array of values. Flat ones of one kind are bit-packed, and strings lie end to end.
 // The zero Vector is empty.
 type Vector struct {
 	count  int
@@ -83,14 +95,17 @@ type Vector struct {
 	inData bool   // the items are in data, not in words
 	nulls  Ints   // if sparse, 1 for each null
 	words  Ints   // the packed items, or offsets into data
+	scale  *scale // if the words stand for moments or durations
 	data   []byte // the strings, or each item as AppendValue writes it
 }
 
-// mixed marks a vector that holds lists or several kinds.
+// mixed marks a vector that holds lists, immense durations or several kinds.
 const mixed = value.KindList
 
 // inWords reports whether a vector of the kind has a word for each item, and no data.
-func inWords(kind value.Kind) bool { return kind.Packs() || kind == value.KindNull }
+func inWords(kind value.Kind) bool {
+	return kind.Packs() || kind.IsTemporal() || kind == value.KindNull
+}
 
 var (
 	spareWords scratch.Pool[uint64]
@@ -108,6 +123,8 @@ func AppendVector(dst []byte, items []value.Value) []byte {
 		switch {
 		case item.IsNull():
 			words[i], sparse = 1, true
+		case item.Kind() == value.KindDuration && !item.IsFlat():
+			kind = mixed
 		case kind == value.KindNull:
 			kind, filler = item.Kind(), item.Bits()
 		case kind != item.Kind():
@@ -126,6 +143,9 @@ func AppendVector(dst []byte, items []value.Value) []byte {
 			if item.IsNull() {
 				words[i] = filler
 			}
+		}
+		if kind.IsTemporal() {
+			dst = appendScale(dst, items, words)
 		}
 		return AppendInts(dst, words)
 	}
@@ -151,6 +171,9 @@ func ReadVector(r *varint.Reader, most int) Vector {
 	if v.sparse {
 		v.nulls = ReadInts(r, v.count)
 	}
+	if v.kind.IsTemporal() {
+		v.scale = readScale(r, v.kind, v.count)
+	}
 	if !v.inData {
 		v.words = ReadInts(r, v.count)
 	} else {
@@ -172,6 +195,9 @@ func (v *Vector) At(i int) value.Value {
 	if i >= v.count || v.sparse && v.nulls.At(i) != 0 {
 		return value.Null
 	}
+	if v.scale != nil {
+		return v.scale.at(i, v.words.At(i))
+	}
 	if !v.inData {
 		return value.FromBits(v.kind, v.words.At(i))
 	}
@@ -189,7 +215,7 @@ func inPlace(text []byte) value.Value {
 // Constant returns the value of every item, if they are all the same scalar.
 func (v *Vector) Constant() (value.Value, bool) {
 	word, constant := v.words.Constant()
-	if !constant || v.sparse || v.inData {
+	if !constant || v.sparse || v.inData || v.scale != nil {
 		return value.Null, false
 	}
 	return value.FromBits(v.kind, word), true

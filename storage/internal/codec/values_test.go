@@ -20,6 +20,13 @@ func TestStoredTagsAreFixed(t *testing.T) {
 		"040161":   value.String("a"),
 		"05010202": value.List([]value.Value{value.Int(1)}),
 	}
+	for want, spelt := range map[string]string{
+		"0601": "1969-12-31", "07003c00": "00:01", "08000105a03800": "00:00:01.000000005+01:00", "09020000": "1970-01-02T00:00",
+		"0a000000a0380c4575726f70652f5061726973": "1970-01-01T00:00+01:00[Europe/Paris]", "0b02030608": "P1M-2DT3.000000004S",
+	} {
+		tag, _ := hex.DecodeString(want[:2])
+		stored[want], _ = value.ParseTemporal(taggedKinds[tag[0]], spelt)
+	}
 	var fixed value.Type
 	for want, v := range stored {
 		fixed |= v.Kind().Type()
