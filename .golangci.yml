@@ -145,6 +145,7 @@ linters:
             - github.com/cgdb/cgdb/exec/proc
             - github.com/cgdb/cgdb/query
             - github.com/cgdb/cgdb/storage
+            - github.com/cgdb/cgdb/internal/load
             - github.com/cgdb/cgdb/internal/bit
             - github.com/cgdb/cgdb/internal/value
             - github.com/cgdb/cgdb/internal/temporal
@@ -215,6 +216,7 @@ linters:
             - github.com/cgdb/cgdb/algorithms/graph
             - github.com/cgdb/cgdb/algorithms/metric
             - github.com/cgdb/cgdb/internal/graphio
+            - github.com/cgdb/cgdb/internal/load
             - github.com/cgdb/cgdb/internal/hugepage
             - github.com/cgdb/cgdb/internal/spreadsheet
             - github.com/cgdb/cgdb/internal/wholefile

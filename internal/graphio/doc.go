@@ -5,6 +5,8 @@
 // whatever has rows and columns. The other formats are here, a file each. They are read whole, as nested items
 // (items.go) or as lines of words (words.go, plain_edges.go). What follows for every format is in attributes.go.
 //
+// A statement's LOAD takes a table's rows a batch at a time instead (load.go), from where it may (load_path.go).
+//
 // [Destination.Write] takes an [Output], which reads its values through functions. It chooses the ids and names that
 // will read back (export.go), and formats blocks of rows in parallel (sections.go).
 package graphio

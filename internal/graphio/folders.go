@@ -3,8 +3,8 @@ package graphio
 import (
 	"fmt"
 	"io"
+	"io/fs"
 	"net/url"
-	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -37,11 +37,11 @@ func listParts(r *input.Import, dir string) ([]part, error) {
 }
 
 func appendParts(r *input.Import, parts []part, dir string, partition []value.Field) ([]part, error) {
-	entries, err := os.ReadDir(dir)
+	entries, err := r.Folder.ReadDir(dir)
 	if err != nil {
 		return nil, input.FileError(dir, err)
 	}
-	if kind := versionedTable(dir); kind != "" {
+	if kind := versionedTable(r.Folder, dir); kind != "" {
 		return nil, newFile(r, dir, "").Errorf(0, "this is a table in %s format, whose files also hold deleted and replaced rows", kind).
 			WithHint("read it with Spark or DuckDB, and save its current rows as Parquet")
 	}
@@ -51,7 +51,7 @@ func appendParts(r *input.Import, parts []part, dir string, partition []value.Fi
 		if name[0] == '.' || name[0] == '_' && !isPartition { // _SUCCESS, _metadata, _temporary, checksums
 			continue
 		}
-		info, err := os.Stat(path)
+		info, err := r.Folder.Stat(path)
 		if err != nil {
 			return nil, input.FileError(path, err)
 		}
@@ -63,7 +63,7 @@ func appendParts(r *input.Import, parts []part, dir string, partition []value.Fi
 		case isCSVPart(name, len(partition) > 0) && info.Size() > 0: // a partition may be empty
 			parts = append(parts, part{path, false, slices.Clone(partition)})
 			r.Total += info.Size()
-		case info.Mode().IsRegular() && isParquet(path):
+		case info.Mode().IsRegular() && isParquet(r.Folder, path):
 			parts = append(parts, part{path, true, slices.Clone(partition)})
 			r.Total += info.Size()
 		}
@@ -76,16 +76,16 @@ func appendParts(r *input.Import, parts []part, dir string, partition []value.Fi
 
 // versionedTable names the format of the table that a folder is, or holds the data of, if only a log tells which of its
 // files are current.
-func versionedTable(dir string) string {
-	dir, _ = filepath.Abs(dir)
+func versionedTable(folder input.Folder, dir string) string {
+	dir = folder.FromTop(dir)
 	for {
-		metadata, _ := os.ReadDir(filepath.Join(dir, "metadata"))
+		metadata, _ := folder.ReadDir(filepath.Join(dir, "metadata"))
 		switch name := filepath.Base(dir); {
-		case exists(filepath.Join(dir, "_delta_log")):
+		case folder.Exists(filepath.Join(dir, "_delta_log")):
 			return "Delta Lake"
-		case exists(filepath.Join(dir, ".hoodie")):
+		case folder.Exists(filepath.Join(dir, ".hoodie")):
 			return "Hudi"
-		case slices.ContainsFunc(metadata, func(e os.DirEntry) bool { return strings.Contains(e.Name(), ".metadata.json") }):
+		case slices.ContainsFunc(metadata, func(e fs.DirEntry) bool { return strings.Contains(e.Name(), ".metadata.json") }):
 			return "Iceberg"
 		case name != "data" && !strings.Contains(name, "="):
 			return ""
@@ -100,11 +100,11 @@ func isCSVPart(name string, inPartition bool) bool {
 }
 
 // isParquet also looks at the first bytes, since Hive and others give their parts no extension.
-func isParquet(path string) bool {
+func isParquet(folder input.Folder, path string) bool {
 	if findFormat(filepath.Ext(path)).name == "parquet" {
 		return true
 	}
-	file, err := os.Open(path)
+	file, err := folder.Open(path)
 	if err != nil {
 		return true // reading it will say what is wrong
 	}

@@ -62,10 +62,7 @@ func exportedParts(path string) []string {
 	return []string{path}
 }
 
-func exists(path string) bool {
-	_, err := os.Stat(path)
-	return err == nil
-}
+func exists(path string) bool { return input.Folder{}.Exists(path) }
 
 // splitPath cuts a path such as graph.csv.gz into its three parts.
 func splitPath(path string) (stem, extension, compression string) {

@@ -18,6 +18,7 @@ import (
 type Import struct {
 	Options
 	Context     context.Context
+	Folder      Folder
 	Graph       records.Graph
 	Spaces      map[string]*records.Space
 	Done, Total int64 // bytes

@@ -40,20 +40,30 @@ func (c progressReader) Read(p []byte) (int, error) {
 	return n, err
 }
 
+// Open is [Import.OpenFile], but the path "-" is standard input.
 func (r *Import) Open(path string) (*Stream, error) {
-	raw, from := &Stream{Close: func() {}}, r.Stdin
 	if path != "-" {
-		file, err := os.Open(path)
-		if err != nil {
-			return nil, err
-		}
-		raw.Close, from = func() { _ = file.Close() }, file
-		if info, err := file.Stat(); err == nil && info.Mode().IsRegular() {
-			raw.Plain, raw.Size = file, info.Size()
-		}
-	} else if from == nil {
+		return r.OpenFile(path)
+	}
+	if r.Stdin == nil {
 		return nil, errors.New("the option Stdin is not set")
 	}
+	return r.start(&Stream{Close: func() {}}, r.Stdin)
+}
+
+func (r *Import) OpenFile(path string) (*Stream, error) {
+	file, err := r.Folder.Open(path)
+	if err != nil {
+		return nil, err
+	}
+	raw := &Stream{Close: func() { _ = file.Close() }}
+	if info, err := file.Stat(); err == nil && info.Mode().IsRegular() {
+		raw.Plain, raw.Size = file, info.Size()
+	}
+	return r.start(raw, file)
+}
+
+func (r *Import) start(raw *Stream, from io.Reader) (*Stream, error) {
 	err := raw.readFrom(progressReader{r, from})
 	if err == nil {
 		err = raw.decompress()

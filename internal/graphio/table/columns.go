@@ -60,39 +60,20 @@ func (c *cells) each(visit func(row int, cell string, offset int)) {
 // convertColumns gives each column its type and values.
 func (t *delimited) convertColumns(blocks []*block, rows int, into *records.Properties) error {
 	columns := make([]evidence, len(t.properties))
-	var marks readings // the decimal marks that some column proves
 	for i := range columns {
 		for _, b := range blocks {
 			columns[i].merge(&b.cells[i].evidence)
 		}
-		if left := numberReadings &^ columns[i].ruledOut; left == withPoint || left == withComma {
-			marks |= left
-		}
 	}
+	marks := provenMarks(columns)
 	for i, e := range columns {
-		h := &t.headings[t.properties[i]]
+		h := t.property(i)
 		if e.values+e.missing == 0 {
 			continue
 		}
 		reading, err := t.chooseReading(h, &e, marks)
-		if err != nil {
-			return err
-		}
-		switch {
-		case h.dictionary:
-			eachCell(blocks, i, func(row int, cell string) { into.SetRow(row, literal.ParseDictionary(cell)) })
-		case h.role == isID:
-			column := into.Column(h.name)
-			eachCell(blocks, i, func(row int, cell string) { column.Set(row, records.ParseID(cell)) })
-		case h.list || reading == asList:
-			column, items := into.Column(h.name), cmp.Or(h.kind, value.KindString)
-			eachCell(blocks, i, func(row int, cell string) {
-				if list, _ := literal.ParseDeclaredList(cell, ";", items); h.list || !isMissing(cell) {
-					column.Set(row, list)
-				}
-			})
-		default:
-			err = t.convertScalars(blocks, i, rows, scalarParser(h, reading), into.Column(h.name))
+		if err == nil {
+			err = t.convertColumn(blocks, i, rows, reading, into)
 		}
 		if err == nil && h.guessedWeight && h.weight {
 			err = t.checkGuessedWeights(into.Column(h.name))
@@ -100,6 +81,37 @@ func (t *delimited) convertColumns(blocks []*block, rows int, into *records.Prop
 		if err != nil {
 			return err
 		}
+	}
+	return nil
+}
+
+// provenMarks returns the decimal marks that some column proves.
+func provenMarks(columns []evidence) (marks readings) {
+	for i := range columns {
+		if left := numberReadings &^ columns[i].ruledOut; left == withPoint || left == withComma {
+			marks |= left
+		}
+	}
+	return marks
+}
+
+// convertColumn gives the i-th property its values.
+func (t *delimited) convertColumn(blocks []*block, i, rows int, reading readings, into *records.Properties) error {
+	switch h := t.property(i); {
+	case h.dictionary:
+		eachCell(blocks, i, func(row int, cell string) { into.SetRow(row, literal.ParseDictionary(cell)) })
+	case h.role == isID:
+		column := into.Column(h.name)
+		eachCell(blocks, i, func(row int, cell string) { column.Set(row, records.ParseID(cell)) })
+	case h.list || reading == asList:
+		column, items := into.Column(h.name), cmp.Or(h.kind, value.KindString)
+		eachCell(blocks, i, func(row int, cell string) {
+			if list, _ := literal.ParseDeclaredList(cell, ";", items); h.list || !isMissing(cell) {
+				column.Set(row, list)
+			}
+		})
+	default:
+		return t.convertScalars(blocks, i, rows, scalarParser(h, reading), into.Column(h.name))
 	}
 	return nil
 }

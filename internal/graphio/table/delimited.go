@@ -25,11 +25,13 @@ type delimited struct {
 	numericIDs bool  // in the first column, so that a row that starts with # is a comment
 }
 
+func (t *delimited) property(i int) *heading { return &t.headings[t.properties[i]] }
+
 // block is the rows of one piece.
 type block struct {
 	first int // the number of its first row in the whole table
 	refs  [2][]records.Ref
-	lines []int   // for each row of a node table
+	lines []int   // for each row, unless it is an edge
 	cells []cells // for each of the table's properties
 
 	failure     error
@@ -52,7 +54,7 @@ func ReadDelimited(file *input.File) error {
 
 func (in reader) readText(from *input.Text) error {
 	source := &pieces{Text: from, line: 1}
-	l, err := in.readTop(source)
+	l, err := in.readTop(source, in.findLayout)
 	if err != nil {
 		return err
 	}
@@ -71,7 +73,7 @@ func (in reader) readText(from *input.Text) error {
 }
 
 // readTop finds the layout, and leaves source at the first row of data.
-func (in reader) readTop(source *pieces) (*layout, error) {
+func (in reader) readTop(source *pieces, findLayout func(top string, whole bool) (*layout, error)) (*layout, error) {
 	top := ""
 	for size := pieceBytes; size <= MaxRecordBytes; size *= 4 {
 		if err := source.fill(size); err != nil {
@@ -89,7 +91,7 @@ func (in reader) readTop(source *pieces) (*layout, error) {
 	if err := source.Check(top, 1); err != nil {
 		return nil, err
 	}
-	l, err := in.findLayout(top, source.ended)
+	l, err := findLayout(top, source.ended)
 	if err != nil {
 		return nil, err
 	}

@@ -93,8 +93,18 @@ func usualWidth(rows []sampledRow) (width int) {
 }
 
 // findLayout reads the top of a table, or all of it if whole.
-func (in reader) findLayout(text string, whole bool) (*layout, error) {
-	l := &layout{}
+func (in reader) findLayout(text string, whole bool) (l *layout, err error) {
+	l, all := in.sampleTop(text, whole)
+	l.matrix, err = in.findMatrix(l)
+	if l.matrix != nil || err != nil {
+		return l, err
+	}
+	return l, in.settleHeader(l, text, all)
+}
+
+// sampleTop finds the delimiter, and splits the first rows. It also returns them with the comments among them.
+func (in reader) sampleTop(text string, whole bool) (l *layout, all []sampledRow) {
+	l = &layout{}
 	for skipped := 0; skipped < in.SkipLines && l.start < len(text); skipped++ {
 		_, l.start = input.LineEnd(text, l.start)
 	}
@@ -113,15 +123,16 @@ func (in reader) findLayout(text string, whole bool) (*layout, error) {
 	} else if l.delimiter == 0 {
 		l.delimiter = findDelimiter(text, l.start)
 	}
-	all := sample(text, l.start, l.delimiter, topRows)
+	all = sample(text, l.start, l.delimiter, topRows)
 	l.sampled = withoutComments(all)
 	l.width, l.whole = usualWidth(l.sampled), whole && len(l.sampled) < topRows
-	var err error
-	if l.matrix, err = in.findMatrix(l); l.matrix != nil || err != nil {
-		return l, err
-	}
+	return l, all
+}
+
+// settleHeader finds the header, in a row or a comment, and where the data begins. It asks if it cannot tell.
+func (in reader) settleHeader(l *layout, text string, all []sampledRow) error {
 	if err := in.findHeader(l, text); err != nil {
-		return nil, err
+		return err
 	}
 	if l.header == nil && len(l.sampled) > 0 {
 		l.start = l.sampled[0].start
@@ -133,9 +144,9 @@ func (in reader) findLayout(text string, whole bool) (*layout, error) {
 		err := in.Errorf(input.CountLines(text[:l.start])+1, "this row is unlike those below it, and may be a header").
 			WithHint("use --header if it names the columns, or else --no-header")
 		err.Rows = preview(nil, cellsOf(l.sampled))
-		return nil, err
+		return err
 	}
-	return l, nil
+	return nil
 }
 
 // findDelimiter prefers one that shows a known header, and then one that splits most rows.

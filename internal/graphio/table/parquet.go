@@ -46,11 +46,7 @@ func ReadParquet(in *input.File) error {
 // Read adds the rows of a file, each with the values in partition.
 func (tables *ParquetTables) Read(in *input.File, partition []value.Field) (err error) {
 	defer catchDamage(&err)
-	from, size, err := in.Stream.ReaderAt()
-	if err != nil {
-		return err
-	}
-	file, err := parquet.OpenFile(from, size, parquet.SkipPageIndex(true), parquet.SkipBloomFilters(true), parquet.ReadBufferSize(256<<10))
+	file, err := openParquet(in)
 	if err != nil {
 		return err
 	}
@@ -86,6 +82,14 @@ func (tables *ParquetTables) Read(in *input.File, partition []value.Field) (err 
 	t.Paths = append(t.Paths, in.Path)
 	t.rows += rows
 	return nil
+}
+
+func openParquet(in *input.File) (*parquet.File, error) {
+	from, size, err := in.Stream.ReaderAt()
+	if err != nil {
+		return nil, err
+	}
+	return parquet.OpenFile(from, size, parquet.SkipPageIndex(true), parquet.SkipBloomFilters(true), parquet.ReadBufferSize(256<<10))
 }
 
 // catchDamage turns a panic into an error, since the library trusts what a file says of itself.

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"math"
 	"strings"
 
 	"github.com/parquet-go/parquet-go"
@@ -102,33 +103,52 @@ func describeFields(fields []*parquetField) (notes []string) {
 
 // readRows fills a column from its row first.
 func (f *parquetField) readRows(ctx context.Context, into *records.Column, first, rows int) error {
+	read := f.readSome(ctx, into, first, math.MaxInt)
+	if err := f.failure(); err != nil {
+		return err
+	}
+	if read != rows {
+		return f.wrongCount(read, rows)
+	}
+	return nil
+}
+
+// readSome is readRows for the field's next rows, up to most of them. It returns how many there were.
+func (f *parquetField) readSome(ctx context.Context, into *records.Column, first, most int) int {
 	row, lead := 0, f.leaves[0]
 	for _, leaf := range f.leaves {
 		leaf.ctx = ctx
 	}
-	for lead.more() {
+	for row < most && lead.more() {
 		if f.nesting != scalarNesting || f.repeated {
 			into.Set(first+row, f.read())
 			row++
 			continue
 		}
-		for _, v := range lead.pending { // the usual column, which needs no levels
+		count := min(len(lead.pending), most-row)
+		for _, v := range lead.pending[:count] { // the usual column, which needs no levels
 			if !v.IsNull() {
 				into.Set(first+row, lead.value(v))
 			}
 			row++
 		}
-		lead.pending = nil
+		lead.pending = lead.pending[count:]
 	}
+	return row
+}
+
+// failure tells why the reading of the field has stopped short, if it has.
+func (f *parquetField) failure() error {
 	for _, leaf := range f.leaves {
 		if leaf.err != nil {
 			return fmt.Errorf("the column %s cannot be read: %w", input.Excerpt(f.name), leaf.err)
 		}
 	}
-	if row != rows {
-		return fmt.Errorf("the column %s has %d of the file's %d rows", input.Excerpt(f.name), row, rows)
-	}
 	return nil
+}
+
+func (f *parquetField) wrongCount(read, rows int) error {
+	return fmt.Errorf("the column %s has %d of the file's %d rows", input.Excerpt(f.name), read, rows)
 }
 
 // read returns the field's next value, which for a repeated field is all its items.

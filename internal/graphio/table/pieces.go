@@ -61,6 +61,24 @@ func (p *pieces) next(d Delimiter, buffer []byte) (piece []byte, line int, err e
 	return piece, line, nil
 }
 
+// each visits the pieces in turn, once their bytes are checked. A piece lasts only until visit returns.
+func (p *pieces) each(d Delimiter, visit func(piece string, line int) error) error {
+	var buffer []byte
+	for {
+		piece, line, err := p.next(d, buffer)
+		if err != nil || len(piece) == 0 {
+			return err
+		}
+		if err := p.Check(records.AsString(piece), line); err != nil {
+			return err
+		}
+		if err := visit(records.AsString(piece), line); err != nil {
+			return err
+		}
+		buffer = piece
+	}
+}
+
 // lastRecordEnd returns the length of the whole records at the start of text, which may stop anywhere.
 func (d Delimiter) lastRecordEnd(text string) int {
 	text = strings.TrimSuffix(text, "\r") // its line feed may be still to come

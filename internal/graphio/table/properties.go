@@ -3,7 +3,6 @@ package table
 import (
 	"cmp"
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/cgdb/cgdb/internal/graphio/input"
@@ -145,7 +144,7 @@ func (s *shape) nameProperties() error {
 	for i := range s.headings {
 		h := &s.headings[i]
 		if h.role == isProperty {
-			h.name = cmp.Or(h.name, "column"+strconv.Itoa(i+1))
+			h.name = cmp.Or(h.name, untitledColumn(i))
 		}
 		if h.name == records.TypeAttribute {
 			h.kind = value.KindString

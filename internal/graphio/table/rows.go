@@ -175,6 +175,9 @@ func (p *rowParser) checkRow(line int) *diag.Error {
 
 func (p *rowParser) addRow(line int, b *block) {
 	row, number := p.record.Cells, len(p.refs[0])
+	if len(p.keys) == 0 {
+		number = len(b.lines)
+	}
 	for k := range p.keys {
 		p.refs[k] = append(p.refs[k], p.queues[k].Add(p.rowIDs[k], number))
 	}
@@ -183,7 +186,7 @@ func (p *rowParser) addRow(line int, b *block) {
 			p.cells[i].add(number, line, p.unguard(row[column]), p.readings[i])
 		}
 	}
-	if len(p.keys) == 1 {
+	if len(p.keys) < 2 {
 		b.lines = append(b.lines, line)
 	}
 }

@@ -30,19 +30,23 @@ func ReadText(in *input.File, text string) error {
 
 // ReadSheet reads rows as delimited text, so that titles, headers, matrices and types are judged as in any other table.
 func ReadSheet(in *input.File, rows []Row) error {
-	rows = slices.DeleteFunc(rows, func(row Row) bool { return row.Number <= in.SkipLines })
 	given := in.Options
 	defer func() { in.Options = given }()
-	first, end := usedColumns(rows)
-	in.Delimiter, in.Decimal, in.SkipLines = ",", ".", 0
-	in.TextColumns = textColumns(rows, first, end, cmp.Or(in.Weight, records.WeightProperty))
-	var text string
-	text, in.RowOfLine = spellRows(rows, first, end, in.Raw)
-	err := ReadText(in, text)
+	err := ReadText(in, SpellSheet(in, rows))
 	for i, note := range in.Notes {
 		in.Notes[i] = strings.TrimLeft(strings.TrimPrefix(note, "separated by commas"), ",; ")
 	}
 	return err
+}
+
+// SpellSheet returns rows as delimited text, and sets the file and its options to read that.
+func SpellSheet(in *input.File, rows []Row) (text string) {
+	rows = slices.DeleteFunc(rows, func(row Row) bool { return row.Number <= in.SkipLines })
+	first, end := usedColumns(rows)
+	in.Delimiter, in.Decimal, in.SkipLines = ",", ".", 0
+	in.TextColumns = textColumns(rows, first, end, cmp.Or(in.Weight, records.WeightProperty))
+	text, in.RowOfLine = spellRows(rows, first, end, in.Raw)
+	return text
 }
 
 // usedColumns returns the columns that have values, since a table need not start in column A.

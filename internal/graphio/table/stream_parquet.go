@@ -1,0 +1,80 @@
+package table
+
+import (
+	"strings"
+
+	"github.com/cgdb/cgdb/internal/graphio/input"
+	"github.com/cgdb/cgdb/internal/graphio/records"
+	"github.com/cgdb/cgdb/internal/value"
+)
+
+const parquetBatchRows = 4096
+
+// surveyParquet reads only the first value of each column, which has the type of the rest.
+func (s *Stream) surveyParquet(in *input.File) (err error) {
+	defer catchDamage(&err)
+	file, err := openParquet(in)
+	if err != nil {
+		return err
+	}
+	if index := readPandasIndex(file); index.span != nil {
+		s.column(index.names[0])
+	}
+	for _, f := range parquetFields(file) {
+		name := strings.TrimPrefix(f.name, records.PropertyPrefix)
+		column, first := s.column(name), &records.Column{}
+		for more := s.wants(name); more && first.Kinds == 0; {
+			more = f.readSome(in.Context, first, 0, 1) == 1
+		}
+		if first.Kinds == value.TypeFloat {
+			column.fractions = numberReadings
+		}
+	}
+	return s.Emit(newBatch(in, surveying))
+}
+
+func (s *Stream) readParquet(in *input.File, partition []value.Field) (err error) {
+	defer catchDamage(&err)
+	file, err := openParquet(in)
+	if err != nil {
+		return err
+	}
+	fields, index := parquetFields(file), readPandasIndex(file)
+	rows, start := int(file.NumRows()), in.Done
+	for done := 0; done < rows; done += parquetBatchRows {
+		count := min(parquetBatchRows, rows-done)
+		var columns []*records.Column
+		for _, f := range fields {
+			column := &records.Column{Name: strings.TrimPrefix(f.name, records.PropertyPrefix)}
+			if !s.wants(column.Name) {
+				continue
+			}
+			read := f.readSome(in.Context, column, 0, count)
+			if err := f.failure(); err != nil {
+				return err
+			}
+			if read < count {
+				return f.wrongCount(done+read, rows)
+			}
+			if s.column(column.Name).fractions != 0 {
+				widen(column)
+			}
+			columns = append(columns, column)
+		}
+		if index.span != nil {
+			column := &records.Column{Name: index.names[0]}
+			index.span.fill(column, 0, count)
+			index.span.Start += int64(count) * index.span.Step
+			columns = append(columns, column)
+		}
+		numbers := make([]int, count)
+		for i := range numbers {
+			numbers[i] = done + i + 1
+		}
+		in.Done = start + int64(float64(in.Stream.Size)*float64(done)/float64(rows))
+		if err := s.emitRows(in, columns, partition, numbers); err != nil {
+			return err
+		}
+	}
+	return nil
+}

@@ -1,0 +1,38 @@
+// Package load is the contract between a statement's LOAD, which knows no file format, and the readers of files.
+package load
+
+import (
+	"context"
+
+	"github.com/cgdb/cgdb/internal/value"
+)
+
+// Request is what one LOAD asks for.
+type Request struct {
+	Path string // as the statement gives it
+
+	// CSV asks for cells as text. Only then do Headers and Delimiter apply.
+	CSV       bool
+	Headers   bool
+	Delimiter string // "" for a comma
+
+	Keys     []string // the columns that the statement reads as row.key
+	OnlyKeys bool     // it reads no others, so a row may lack them
+}
+
+// Batch is some rows of one file. It may have none, and only tell of progress.
+type Batch struct {
+	File  string
+	Rows  []value.Value // each a map or a list
+	Lines []int         // where each row is in the file
+
+	Notices []string
+	// MissingKey is a notice that the file lacks a column, which may also explain a later error.
+	MissingKey string
+
+	Stage       string
+	Done, Total int64
+}
+
+// Reader hands each batch in turn to emit, which may keep it. It stops at emit's first error, and returns it.
+type Reader func(ctx context.Context, request Request, emit func(Batch) error) error
