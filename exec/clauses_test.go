@@ -130,3 +130,10 @@ func TestRandomWritesAgreeWithABarrierAfterEveryClause(t *testing.T) {
 	}
 	t.Logf("compared %d statements", compared)
 }
+
+func TestListsOfNames(t *testing.T) {
+	db := newTestDB(t, "CREATE (:B {k: 1})-[:T {k: 1, j: 2}]->(:A), (:Gone {lost: 1})", "MATCH (n:Gone) DELETE n")
+	db.expect("CALL db.labels() YIELD label RETURN label", "'A'; 'B'")
+	db.expect("CALL db.relationshipTypes() YIELD relationshipType RETURN relationshipType", "'T'")
+	db.expect("CALL db.propertyKeys() YIELD propertyKey RETURN propertyKey", "'j'; 'k'")
+}

@@ -2,6 +2,7 @@ package exec
 
 import (
 	"context"
+	"slices"
 
 	"github.com/cgdb/cgdb/exec/internal/stats"
 	"github.com/cgdb/cgdb/exec/proc"
@@ -9,7 +10,7 @@ import (
 	"github.com/cgdb/cgdb/storage"
 )
 
-// Procedures returns the procedures that describe a database: db.procedures, db.schema and db.indexes.
+// Procedures returns the procedures that describe a database: db.procedures, db.schema, db.indexes and the like.
 func Procedures(registry *proc.Registry) []*proc.Procedure {
 	text := func(name string) proc.Column { return proc.Column{Name: name, Type: value.TypeString} }
 	list := func(name string) proc.Column { return proc.Column{Name: name, Type: value.TypeList} }
@@ -20,6 +21,9 @@ func Procedures(registry *proc.Registry) []*proc.Procedure {
 		procedures,
 		listing("db.schema", "Lists the labels, relationship types and property keys in use, and how often each occurs.", listSchema,
 			text("kind"), text("name"), proc.Column{Name: "count", Type: value.TypeInt}),
+		listing("db.labels", "Lists the labels in use.", listNames("label"), text("label")),
+		listing("db.relationshipTypes", "Lists the relationship types in use.", listNames("relationship type"), text("relationshipType")),
+		listing("db.propertyKeys", "Lists the property keys in use.", listNames("node property", "relationship property"), text("propertyKey")),
 		listing("db.indexes", "Lists the indexes and unique constraints. One with no label covers every node.", listIndexes,
 			text("name"), text("label"), text("property"), proc.Column{Name: "unique", Type: value.TypeBool},
 			proc.Column{Name: "entries", Type: value.TypeInt}),
@@ -72,6 +76,23 @@ func listSchema(tx *storage.Tx) (rows [][]value.Value) {
 	add("node property", tx.KeyNames(), func(id int) int { return tx.NodeKeyCount(storage.KeyID(id)) })
 	add("relationship property", tx.KeyNames(), func(id int) int { return tx.RelKeyCount(storage.KeyID(id)) })
 	return rows
+}
+
+// listNames lists the names that db.schema gives for some kinds, each once and in order.
+func listNames(kinds ...string) func(*storage.Tx) [][]value.Value {
+	return func(tx *storage.Tx) (rows [][]value.Value) {
+		var names []string
+		for _, row := range listSchema(tx) {
+			if slices.Contains(kinds, row[0].Text()) {
+				names = append(names, row[1].Text())
+			}
+		}
+		slices.Sort(names)
+		for _, name := range slices.Compact(names) {
+			rows = append(rows, []value.Value{value.String(name)})
+		}
+		return rows
+	}
 }
 
 func listIndexes(tx *storage.Tx) (rows [][]value.Value) {

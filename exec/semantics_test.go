@@ -39,7 +39,7 @@ func TestIndexStatements(t *testing.T) {
 	db.expect("CALL db.indexes()", "'A_x_index', 'A', 'x', false, 2; 'one', null, 'y', true, 1")
 	db.expect("CALL db.schema() YIELD kind, name, count WHERE name <> 'y'",
 		"'label', 'A', 2; 'relationship type', 'T', 1; 'node property', 'x', 2; 'relationship property', 'w', 1")
-	db.expect("CALL db.procedures() YIELD name, writes", "'db.indexes', false; 'db.procedures', false; 'db.schema', false")
+	db.expect("CALL db.procedures() YIELD name, writes WHERE name ENDS WITH 'schema' RETURN name, writes", "'db.schema', false")
 	for text, class := range map[string]diag.Class{
 		"CREATE INDEX FOR (n:A) ON (n.x)":                   diag.Semantic,
 		"CREATE INDEX one FOR (n:B) ON (n.x)":               diag.Semantic,

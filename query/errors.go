@@ -23,6 +23,7 @@ const (
 var ruleWords = map[string]string{
 	"<name>":      aName,
 	"ClauseRule":  aClause,
+	"PartRule":    aPattern,
 	"ChainRule":   aPattern,
 	"NodeRule":    "a node such as (n)",
 	"SubjectRule": "a node such as (n:Label)",

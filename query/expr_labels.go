@@ -1,10 +1,6 @@
 package query
 
-import (
-	"slices"
-
-	"github.com/cgdb/cgdb/query/ast"
-)
+import "github.com/cgdb/cgdb/query/ast"
 
 // labelTest parses :A:B, or a label expression such as :A|B&!C, after subject. Unless that only asks for all of some
 // labels, it gives the condition that it stands for: n:A OR n:B AND NOT n:C.
@@ -30,14 +26,14 @@ func (p *parser) labelTest(at ast.Offset, subject ast.Expr) ast.Expr {
 
 func (p *parser) atLabelBar() bool { return p.peek(0).is("|") && p.cursor.Cursor() != p.resultBar }
 
-func (p *parser) label() string { return p.labels(p.peek(0).Offset, []string{p.name()})[0] }
-
-// labels refuses an empty label or type, which no file format could hold.
-func (p *parser) labels(offset int, names []string) []string {
-	if slices.Contains(names, "") {
-		panic(p.errorAt(offset, unexpectedSyntax, "a label or type cannot be empty"))
+// label refuses an empty label or type, which no file format could hold.
+func (p *parser) label() string {
+	at := p.offset()
+	name := p.name()
+	if name == "" {
+		panic(p.errorAt(at.Pos(), unexpectedSyntax, "a label or type cannot be empty"))
 	}
-	return names
+	return name
 }
 
 // labelParser parses a label expression. ! binds tightest, then &, then |.

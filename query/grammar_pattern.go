@@ -13,9 +13,15 @@ import (
 type patternRule struct {
 	Pos      lexer.Position
 	Variable lexer.Token `parser:"( (?= Name '=') @Name '=' )?"`
-	Chain    *chainRule  `parser:"( @@"`
+	Selector selector    `parser:"@@?"`
+	Parts    []*partRule `parser:"( @@+"`
 	Shortest string      `parser:"| @('shortestPath' | 'allShortestPaths')"`
-	Searched *chainRule  `parser:"  '(' @@ ')' )"`
+	Searched []*partRule `parser:"  '(' @@+ ')' )"`
+}
+
+type partRule struct {
+	Group group      `parser:"  @@"`
+	Chain *chainRule `parser:"| @@"`
 }
 
 type chainRule struct {
@@ -36,11 +42,12 @@ type relRule struct {
 	Pos        lexer.Position
 	Left       bool        `parser:"( '-' | @'<' '-' )"`
 	Variable   lexer.Token `parser:"( '[' ( (?! 'WHERE') @Name )?"`
-	Types      []string    `parser:"  ( ':' @Name ( '|' ':'? @Name )* )?"`
+	Types      relTypes    `parser:"  @@?"`
 	Length     length      `parser:"  @@?"`
 	Properties properties  `parser:"  @@?"`
 	Where      ast.Expr    `parser:"  ( 'WHERE' @@ )? ']' )?"`
 	Right      bool        `parser:"'-' @'>'?"`
+	Quantifier quantifier  `parser:"@@?"`
 	Node       *nodeRule   `parser:"@@"`
 }
 
@@ -48,6 +55,7 @@ type relRule struct {
 type (
 	properties interface{ ast.Expr }
 	nodeLabels interface{ ast.Expr }
+	relTypes   interface{ ast.Expr }
 	length     any // *ast.Length
 )
 
@@ -67,6 +75,34 @@ func (p *parser) nodeLabels() nodeLabels {
 	test := p.labelTest(p.offset(), &ast.Variable{Offset: p.offset(), Name: ast.Itself})
 	p.height = max(p.height, siblings)
 	return test
+}
+
+func (p *parser) relTypes() relTypes {
+	at := p.offset()
+	if !p.accept(":") {
+		return nil
+	}
+	siblings := p.height
+	p.height = 0
+	test := labelParser{p, at, &ast.Variable{Offset: at, Name: ast.Itself}}.disjunction()
+	p.height = max(p.height, siblings)
+	return test
+}
+
+// alternatives returns the types of a test such as :A|B, or nil if it asks for more than one of some types.
+func alternatives(test ast.Expr) []string {
+	switch test := test.(type) {
+	case *ast.HasLabels:
+		if len(test.Labels) == 1 {
+			return test.Labels
+		}
+	case *ast.Binary:
+		left, right := alternatives(test.Left), alternatives(test.Right)
+		if test.Op == ast.Or && left != nil && right != nil {
+			return append(left, right...)
+		}
+	}
+	return nil
 }
 
 const badRelationship = "InvalidRelationshipPattern"
@@ -90,33 +126,54 @@ func (p *parser) length() length {
 
 func (p *parser) hops() (count int, given bool) {
 	t := p.peek(0)
-	if t.Kind == Number {
-		if hops := p.number("", p.next().Token); hops.Kind() == value.KindInt {
-			return int(min(hops.Int(), math.MaxInt32)), true
-		}
-	} else if t.Kind != Parameter && !t.is("-") {
+	if t.Kind != Number && t.Kind != Parameter && !t.is("-") {
 		return ast.Unbounded, false
 	}
-	panic(p.errorAt(t.Offset, badRelationship, "the length of a relationship must be written as a whole number, 0 or more"))
+	count, whole := p.wholeNumber()
+	if !whole {
+		panic(p.errorAt(t.Offset, badRelationship, "the length of a relationship must be written as a whole number, 0 or more"))
+	}
+	return count, true
+}
+
+// wholeNumber reads a count in a pattern. No graph can tell a larger one from the largest that it gives.
+func (p *parser) wholeNumber() (count int, whole bool) {
+	if p.peek(0).Kind != Number {
+		return 0, false
+	}
+	number := p.number("", p.next().Token)
+	if number.Kind() != value.KindInt {
+		return 0, false
+	}
+	return int(min(number.Int(), math.MaxInt32)), true
 }
 
 func (p *parser) embeddedPattern() *ast.Pattern { return p.pattern(parseRule(p, p.patterns, aPattern)) }
 
 func (p *parser) pattern(rule *patternRule) *ast.Pattern {
-	pattern := &ast.Pattern{Offset: ast.Offset(rule.Pos.Offset), Variable: p.declared(rule.Variable)}
-	chain := rule.Chain
-	if chain == nil {
-		chain, pattern.Shortest = rule.Searched, ast.AllShortest
-		if strings.EqualFold(rule.Shortest, "shortestPath") {
-			pattern.Shortest = ast.OneShortest
-		}
+	pattern := &ast.Pattern{Offset: ast.Offset(rule.Pos.Offset)}
+	if variable := p.declared(rule.Variable); variable != nil {
+		pattern.Variables = []*ast.Variable{variable}
 	}
-	pattern.Nodes = append(pattern.Nodes, p.node(chain.First))
-	for _, rel := range chain.Rels {
+	pattern.Shortest, _ = rule.Selector.(ast.Shortest)
+	if rule.Shortest == "" {
+		p.join(pattern, rule.Parts)
+		return pattern
+	}
+	if rule.Selector != nil {
+		panic(p.errorAt(pattern.Pos(), unexpectedSyntax, "%s() cannot follow SHORTEST, ANY or ALL", rule.Shortest))
+	}
+	pattern.Shortest = ast.Shortest{Count: 1, Groups: !strings.EqualFold(rule.Shortest, "shortestPath"), Function: true}
+	p.join(pattern, rule.Searched)
+	return pattern
+}
+
+func (p *parser) chain(pattern *ast.Pattern, rule *chainRule) {
+	pattern.Nodes = append(pattern.Nodes, p.node(rule.First))
+	for _, rel := range rule.Rels {
 		pattern.Rels = append(pattern.Rels, p.rel(rel))
 		pattern.Nodes = append(pattern.Nodes, p.node(rel.Node))
 	}
-	return pattern
 }
 
 func (p *parser) node(rule *nodeRule) *ast.NodePattern {
@@ -134,13 +191,19 @@ func (p *parser) node(rule *nodeRule) *ast.NodePattern {
 func (p *parser) rel(rule *relRule) *ast.RelPattern {
 	rel := &ast.RelPattern{
 		Offset: ast.Offset(rule.Pos.Offset), Variable: p.declared(rule.Variable),
-		Types: p.labels(rule.Pos.Offset, convert(rule.Types, unquote)), Properties: rule.Properties, Where: rule.Where,
+		Types: alternatives(rule.Types), Properties: rule.Properties, Where: rule.Where,
+	}
+	if rel.Types == nil {
+		rel.TypeTest = rule.Types
 	}
 	rel.Length, _ = rule.Length.(*ast.Length)
 	if rule.Right && !rule.Left {
 		rel.Direction = ast.Right
 	} else if rule.Left && !rule.Right {
 		rel.Direction = ast.Left
+	}
+	if times, ok := rule.Quantifier.(*ast.Length); ok {
+		return quantified(rel, times)
 	}
 	return rel
 }
@@ -171,8 +234,13 @@ func (p *parser) startsPattern() bool {
 	}
 	skip("<")
 	opens := skip("-")
-	skip("[")
-	return opens && skip("-") && (skip(">") || p.looksLikeNode(ahead))
+	bracketed := skip("[")
+	return opens && skip("-") && (skip(">") || p.looksLikeNode(ahead) || bracketed && startsQuantifier(p.peek(ahead)) && p.quantifiesNode(ahead))
+}
+
+// quantifiesNode reports whether a node follows the quantifier that lies so many tokens ahead.
+func (p *parser) quantifiesNode(ahead int) bool {
+	return p.looksLikeNode(ahead + max(int(p.peek(ahead).length), 1))
 }
 
 func (p *parser) looksLikeNode(ahead int) bool {

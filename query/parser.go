@@ -79,6 +79,7 @@ func newParser() *parser {
 	p := &parser{}
 	p.queries = grammar[queryRule](
 		byHand(p, p.expression), byHand(p, p.properties), byHand(p, p.length), byHand(p, p.nodeLabels),
+		byHand(p, p.relTypes), byHand(p, p.group), byHand(p, p.quantifier), byHand(p, p.selector),
 		byHand(p, func() operand { return p.operand() }))
 	p.patterns, p.matches = production[patternRule](p), production[matchRule](p)
 	return p

@@ -160,10 +160,15 @@ func (p *printer) operator(e Expr) {
 }
 
 func (p *printer) pattern(pattern *Pattern) {
-	if pattern.Variable != nil {
-		p.put(pattern.Variable, " = ")
+	for _, variable := range pattern.Variables {
+		p.put(variable, " = ")
 	}
-	p.put(when(pattern.Shortest == OneShortest, "shortestPath("), when(pattern.Shortest == AllShortest, "allShortestPaths("))
+	shortest := pattern.Shortest
+	if shortest.Function {
+		p.put(when(!shortest.Groups, "shortestPath("), when(shortest.Groups, "allShortestPaths("))
+	} else if shortest.Selects() {
+		p.put("SHORTEST ", shortest.Count, when(shortest.Groups, " GROUPS"), " ")
+	}
 	for i, node := range pattern.Nodes {
 		if i > 0 {
 			p.rel(pattern.Rels[i-1])
@@ -175,12 +180,20 @@ func (p *printer) pattern(pattern *Pattern) {
 		p.optional(" WHERE ", node.Where)
 		p.put(")")
 	}
-	p.put(when(pattern.Shortest != EveryPath, ")"))
+	for _, condition := range pattern.Where {
+		p.put(" WHERE ", condition)
+	}
+	p.put(when(shortest.Function, ")"))
 }
 
 func (p *printer) rel(rel *RelPattern) {
+	if rel.Body != nil {
+		p.put("(", rel.Body, "){", rel.Length.Min, ",", when(rel.Length.Max != Unbounded, fmt.Sprint(rel.Length.Max)), "}")
+		return
+	}
 	p.put(when(rel.Direction == Left, "<"), "-[")
 	p.element(rel.Variable, rel.Types, "|")
+	p.optional(" ", rel.TypeTest)
 	if rel.Length != nil {
 		p.put("*", rel.Length.Min, "..", when(rel.Length.Max != Unbounded, fmt.Sprint(rel.Length.Max)))
 	}

@@ -80,7 +80,9 @@ func (p *Plan) describe(op any) (operator, details string) {
 		}
 		return operator + when(op.Into, "Into"), p.walk(op, nil)
 	case *Shortest:
-		return when(op.All, "All") + operator, p.walk(&op.Walk, op.Where)
+		return selection(op.Wanted), p.walk(&op.Walk, op.Where)
+	case *sema.Select:
+		return operator, selection(op.Shortest) + " from " + p.name(op.From) + " to " + p.name(op.To)
 	case *Ends:
 		return operator, p.hop(op.Hop, op.Length)
 	case *Sort:
@@ -181,12 +183,17 @@ func (p *Plan) hop(h Hop, length *ast.Length) string {
 	return p.node(h.From) + when(h.Direction == ast.Left, "<") + "-[" + inside + "]-" + when(h.Direction == ast.Right, ">") + p.node(h.To)
 }
 
+func selection(wanted ast.Shortest) string {
+	return when(wanted.Groups, "All") + "Shortest" + when(wanted.Count > 1, fmt.Sprint(" ", wanted.Count))
+}
+
 func (p *Plan) walk(w *Walk, where []*sema.Expr) string {
-	where = slices.Clone(where)
-	for _, each := range slices.Concat(w.Rels, w.Nodes) {
-		where = append(where, each.Expr)
+	details := p.hop(w.Hop, &w.Length)
+	if w.Legs != nil {
+		details += " repeating " + list(w.Legs, func(leg Leg) string { return p.hop(leg.Hop, nil) })
 	}
-	return p.hop(w.Hop, &w.Length) + when(len(where) > 0, " where ") + list(where, (*sema.Expr).String)
+	where = slices.Concat(where, w.Tests())
+	return details + when(len(where) > 0, " where ") + list(where, (*sema.Expr).String)
 }
 
 func (p *Plan) seek(op *Seek) string {

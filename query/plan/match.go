@@ -21,6 +21,7 @@ type search struct {
 type condition struct {
 	*sema.Expr
 	inWhere bool
+	outer   bool // it has no say in which paths are the shortest
 }
 
 const mostStartsTried = 12
@@ -57,9 +58,9 @@ func newSearch(b *builder, m *sema.Match) *search {
 			s.paths = append(s.paths, path)
 		}
 	}
-	for i, e := range slices.Concat(m.Given, m.Where) {
+	for i, e := range slices.Concat(m.Given, m.Where, m.Outer) {
 		if node, label := labelTest(e); !slices.Contains(m.Nodes, node) || !b.everywhere(label) {
-			s.waiting = append(s.waiting, condition{e, i >= len(m.Given)})
+			s.waiting = append(s.waiting, condition{e, i >= len(m.Given), i >= len(m.Given)+len(m.Where)})
 		}
 	}
 	return s
@@ -80,7 +81,7 @@ func labelTest(e *sema.Expr) (node sema.Slot, label string) {
 
 // labels returns those that a node must have.
 func (s *search) labels(node sema.Slot) (labels []string) {
-	for _, e := range slices.Concat(s.match.Given, s.match.Where) {
+	for _, e := range slices.Concat(s.match.Given, s.match.Where, s.match.Outer) {
 		if tested, label := labelTest(e); tested == node {
 			labels = append(labels, label)
 		}

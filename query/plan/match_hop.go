@@ -12,13 +12,19 @@ import (
 // closingShare is a guess at the share of rows in which a relationship joins two nodes that are bound already.
 const closingShare = 0.1
 
-// hop views a relationship from its left end or, if reversed, its right.
-func (s *search) hop(rel *sema.Rel, reversed bool) Hop {
+// oriented views a relationship from its left end or, if reversed, its right.
+func oriented(rel *sema.Rel, reversed bool) Hop {
 	hop := Hop{From: rel.From, Rel: rel.Slot, To: rel.To, Types: rel.Types, Direction: rel.Direction}
 	if reversed {
 		hop.From, hop.To = hop.To, hop.From
 		hop.Direction = map[ast.Direction]ast.Direction{ast.Left: ast.Right, ast.Right: ast.Left}[hop.Direction]
 	}
+	return hop
+}
+
+// hop is oriented with what follows from the part of the pattern that is bound.
+func (s *search) hop(rel *sema.Rel, reversed bool) Hop {
+	hop := oriented(rel, reversed)
 	hop.Into = s.isBound(hop.To) || hop.To == hop.From
 	for _, earlier := range s.placed {
 		shared := slices.ContainsFunc(rel.Types, func(t string) bool { return slices.Contains(earlier.Types, t) })
@@ -40,7 +46,10 @@ func (s *search) relMove(rel *sema.Rel) *move {
 	if s.isBound(rel.Slot) {
 		return s.endsMove(rel)
 	}
-	if rel.Shortest != ast.EveryPath || !s.isBound(rel.From) && !s.isBound(rel.To) {
+	if rel.Shortest.Selects() || !s.isBound(rel.From) && !s.isBound(rel.To) {
+		return nil
+	}
+	if slices.ContainsFunc(outerReads(rel), func(slot sema.Slot) bool { return !s.isBound(slot) }) {
 		return nil
 	}
 	// Between two bound nodes, start at the one that changes less often, whose relationships stay in the cache.
@@ -108,14 +117,14 @@ func (s *search) endsMove(rel *sema.Rel) *move {
 
 // walk makes a [Walk] that tests each step against the conditions that hold of all its steps.
 func (s *search) walk(rel *sema.Rel, hop Hop, reversed bool) *Walk {
-	op := &Walk{Hop: hop, Length: *rel.Length, Reversed: reversed}
+	op := &Walk{Hop: hop, Length: *rel.Length, Reversed: reversed, Legs: legs(rel, hop.Unlike, reversed)}
 	if s.NoRewrites {
 		return op
 	}
 	s.tightenMaxLength(op)
 	s.take(func(c condition) bool {
 		each, ok := s.eachItem(c.Expr)
-		if !ok {
+		if !ok || c.outer {
 			return false
 		}
 		list := c.Args[0]
@@ -172,7 +181,7 @@ func (s *search) eachItem(e *sema.Expr) (each sema.Binding, ok bool) {
 
 // shortest adds a shortest path between two bound nodes. Conditions on the path are part of the question.
 func (s *search) shortest(rel *sema.Rel) {
-	op := &Shortest{Walk: *s.walk(rel, s.hop(rel, false), false), All: rel.Shortest == ast.AllShortest}
+	op := &Shortest{Walk: *s.walk(rel, s.hop(rel, false), false), Wanted: rel.Shortest}
 	s.place(rel)
 	own := []sema.Slot{rel.Slot}
 	for _, path := range s.paths {
@@ -181,7 +190,7 @@ func (s *search) shortest(rel *sema.Rel) {
 			s.bind(path.Slot)
 		}
 	}
-	op.Where = s.take(func(c condition) bool { return c.Reads(own...) && s.ready(c.Expr) })
+	op.Where = s.take(func(c condition) bool { return !c.outer && c.Reads(own...) && s.ready(c.Expr) })
 	s.cost += s.rows * nodesPerValue(s.nodes())
 	s.multiply(op, 1)
 }

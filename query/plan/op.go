@@ -70,14 +70,22 @@ type Walk struct {
 	Reversed    bool           // it runs against the pattern, so the list in Rel must be turned round
 	Rels, Nodes []sema.Binding // conditions on each step, which is put in the slot
 	Reach       bool           // it gives each end once, and no trails
+	Legs        []Leg          // if not nil, the hops that it takes in turn, a whole number of times
+}
+
+// Leg is a relationship of a quantified pattern. Its slots hold one step, for the conditions to read.
+type Leg struct {
+	Hop
+	Own      []*sema.Expr // the conditions that read no other leg
+	Spanning []*sema.Expr // those that also read earlier legs
 }
 
 // Shortest finds the shortest of a walk's trails between two bound nodes that meet the conditions.
 type Shortest struct {
 	Walk
-	All   bool
-	Paths []sema.Binding
-	Where []*sema.Expr
+	Wanted ast.Shortest
+	Paths  []sema.Binding
+	Where  []*sema.Expr
 }
 
 // Ends binds or checks the nodes at the ends of a bound relationship, or of a bound list of them.

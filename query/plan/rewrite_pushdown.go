@@ -79,7 +79,7 @@ func joinable(m *sema.Match) bool {
 func isVolatile(e *sema.Expr) bool { return e.Volatile }
 
 func hasShortest(m *sema.Match) bool {
-	return slices.ContainsFunc(m.Rels, func(r *sema.Rel) bool { return r.Shortest != ast.EveryPath })
+	return len(m.Outer) > 0 || slices.ContainsFunc(m.Rels, func(r *sema.Rel) bool { return r.Shortest.Selects() })
 }
 
 // safeToHoist reports whether e is cheap, and so plain that no earlier condition can be there to guard it.

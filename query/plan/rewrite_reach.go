@@ -22,11 +22,9 @@ func (b *builder) reachOnly(read []sema.Slot) {
 		case *Expand:
 			read = append(read, op.Unlike...)
 		case *Walk:
-			op.Reach = !b.NoRewrites && op.Min <= 1 && !slices.Contains(read, op.Rel)
+			op.Reach = !b.NoRewrites && op.Min <= 1 && len(op.Legs) <= 1 && !slices.Contains(read, op.Rel)
 			read = append(read, op.Unlike...)
-			for _, each := range slices.Concat(op.Rels, op.Nodes) {
-				exprs = append(exprs, each.Expr)
-			}
+			exprs = op.Tests()
 		default:
 			return
 		}

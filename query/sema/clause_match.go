@@ -22,22 +22,41 @@ func (r *resolver) match(c *ast.Match) {
 	r.limitPatterns(c.Patterns...)
 	r.Searches = true
 	m := &matchBuilder{resolver: r, Match: Match{Optional: c.Optional}, first: r.nextSlot()}
+	selected := r.selector(c)
 	for _, pattern := range c.Patterns {
 		m.pattern(pattern)
 	}
 	m.New = r.slotsSince(m.first)
+	m.resolveConditions()
+	if selected == nil {
+		m.Where = append(m.Where, r.where(c.Where)...)
+	} else {
+		m.Outer = r.where(c.Where)
+	}
+	searched := slices.ContainsFunc(m.Rels, func(rel *Rel) bool { return rel.Shortest.Selects() })
+	if selected != nil && !searched && len(m.New) > 0 { // with nothing new, there is at most one path
+		m.selectAmongAll(selected)
+		return
+	}
+	match := m.Match
+	r.add(&match)
+}
+
+func (m *matchBuilder) resolveConditions() {
 	for _, resolve := range m.later {
 		resolve()
 	}
-	m.Where = append(m.Where, r.where(c.Where)...)
-	match := m.Match
-	r.add(&match)
 }
 
 func (r *resolver) limitPatterns(patterns ...*ast.Pattern) {
 	elements := 0
 	for _, pattern := range patterns {
 		elements += len(pattern.Nodes) + len(pattern.Rels)
+		for _, rel := range pattern.Rels {
+			if rel.Body != nil {
+				elements += 2*len(rel.Body.Rels) - 2
+			}
+		}
 		if elements > MaxPatternElements {
 			r.raise(pattern, diag.New(diag.Limit, "", "one clause can match at most %d nodes and relationships", MaxPatternElements))
 		}
@@ -45,29 +64,50 @@ func (r *resolver) limitPatterns(patterns ...*ast.Pattern) {
 }
 
 func (m *matchBuilder) pattern(pattern *ast.Pattern) {
-	if pattern.Shortest != ast.EveryPath && (len(pattern.Rels) != 1 || m.isBound(pattern.Rels[0].Variable)) {
-		m.fail(pattern, "InvalidShortestPath", "a shortest path needs a pattern of one new relationship, such as (a)-[*]-(b)")
+	shortest := pattern.Shortest
+	if len(pattern.Rels) != 1 || m.isBound(pattern.Rels[0].Variable) {
+		if shortest.Function {
+			m.fail(pattern, "InvalidShortestPath", "a shortest path needs a pattern of one new relationship, such as (a)-[*]-(b)")
+		}
+		shortest = ast.Shortest{}
+	}
+	if !shortest.Function && !slices.ContainsFunc(pattern.Rels, func(rel *ast.RelPattern) bool { return rel.Length != nil }) {
+		shortest = ast.Shortest{}
 	}
 	from := m.node(pattern.Nodes[0])
 	parts := []Slot{from}
 	for i, source := range pattern.Rels {
-		rel := m.rel(source, pattern.Shortest)
-		rel.From, rel.To = from, m.node(pattern.Nodes[i+1])
+		var rel *Rel
+		if source.Body != nil {
+			rel = m.group(source, from)
+		} else {
+			rel = m.rel(source, shortest.Selects())
+		}
+		rel.From, rel.To, rel.Shortest = from, m.node(pattern.Nodes[i+1]), shortest
 		from, parts = rel.To, append(parts, rel.Slot)
 	}
 	m.Paths = append(m.Paths, m.path(pattern, parts)...)
+	m.later = append(m.later, func() {
+		for _, condition := range pattern.Where {
+			m.Where = append(m.Where, m.where(condition)...)
+		}
+	})
 }
 
-// path declares a pattern's name, if it has one, given its first node and its relationships.
-func (r *resolver) path(pattern *ast.Pattern, parts []Slot) []Binding {
-	if pattern.Variable == nil {
-		return nil
+// path declares a pattern's names, given its first node and its relationships.
+func (r *resolver) path(pattern *ast.Pattern, parts []Slot) (named []Binding) {
+	for _, variable := range pattern.Variables {
+		named = append(named, Binding{r.declare(variable, value.TypePath, value.TypeAny), r.pathExpr(pattern, parts)})
 	}
+	return named
+}
+
+func (r *resolver) pathExpr(pattern *ast.Pattern, parts []Slot) *Expr {
 	e := Expr{Kind: Path, Source: &ast.PatternExpr{Offset: pattern.Offset, Pattern: pattern}, Type: value.TypePath}
 	for _, part := range parts {
 		e.Args = append(e.Args, r.slotExpr(pattern, part, value.TypeAny))
 	}
-	return []Binding{{r.declare(pattern.Variable, value.TypePath, value.TypeAny), finish(e)}}
+	return finish(e)
 }
 
 // element returns the slot of a node or relationship, declaring its variable if need be.
@@ -105,20 +145,28 @@ func (m *matchBuilder) node(source *ast.NodePattern) Slot {
 	m.later = append(m.later, func() {
 		node := m.slotExpr(source, slot, value.TypeNode)
 		m.Given = append(m.Given, m.elementConditions(node, source.Labels, m.properties(source.Properties))...)
-		m.inOwnScope(func() {
-			m.scope.names[ast.Itself] = symbol{slot, value.TypeNode, value.TypeAny}
-			m.Given = append(m.Given, m.where(source.LabelTest)...)
-		})
+		m.testLabels(slot, value.TypeNode, source.LabelTest)
 		m.Where = append(m.Where, m.where(source.Where)...)
 	})
 	return slot
 }
 
-func (m *matchBuilder) rel(source *ast.RelPattern, shortest ast.Shortest) *Rel {
+// testLabels adds the condition, if any, that a label expression puts on the element in a slot.
+func (m *matchBuilder) testLabels(slot Slot, typ value.Type, test ast.Expr) {
+	if test == nil {
+		return
+	}
+	m.inOwnScope(func() {
+		m.scope.names[ast.Itself] = symbol{slot, typ, value.TypeAny}
+		m.Given = append(m.Given, m.where(test)...)
+	})
+}
+
+func (m *matchBuilder) rel(source *ast.RelPattern, shortest bool) *Rel {
 	m.refuseParameter(source.Properties)
-	rel := &Rel{Direction: source.Direction, Length: source.Length, Shortest: shortest, Clause: m.clauses}
+	rel := &Rel{Direction: source.Direction, Length: source.Length, Clause: m.clauses}
 	rel.Types = slices.Compact(slices.Sorted(slices.Values(source.Types)))
-	if shortest != ast.EveryPath && rel.Length == nil {
+	if shortest && rel.Length == nil {
 		rel.Length = &ast.Length{Min: 1, Max: 1}
 	}
 	if rel.Length == nil {
@@ -133,11 +181,12 @@ func (m *matchBuilder) rel(source *ast.RelPattern, shortest ast.Shortest) *Rel {
 		m.relNames = append(m.relNames, v.Name)
 	}
 	m.Rels = append(m.Rels, rel)
-	if source.Where != nil && rel.Length != nil {
-		m.raise(source.Where, diag.New(diag.Syntax, "UnexpectedSyntax", "a relationship of variable length cannot hold a WHERE").
-			WithHint("name it, as in -[rels*]-, and write WHERE all(r IN rels WHERE ...) after the pattern"))
+	if (source.Where != nil || source.TypeTest != nil) && rel.Length != nil {
+		m.raise(source, diag.New(diag.Syntax, "UnexpectedSyntax", "a relationship of variable length cannot hold a WHERE, a ! or an &").
+			WithHint("give it a quantifier in place of the *, as in -[r WHERE r.weight > 1]->{1,3}"))
 	}
 	m.later = append(m.later, func() {
+		m.testLabels(rel.Slot, value.TypeRel, source.TypeTest)
 		m.Given, m.Where = append(m.Given, m.describesRel(source, rel)...), append(m.Where, m.where(source.Where)...)
 	})
 	return rel

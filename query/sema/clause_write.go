@@ -41,16 +41,17 @@ func (r *resolver) checkCreatable(merging bool, properties ast.Expr, conditions 
 
 // createPattern adds a pattern's new elements to step, and returns the slots of all its nodes.
 func (r *resolver) createPattern(step *Create, pattern *ast.Pattern, merging bool) (nodes []Slot) {
-	if pattern.Shortest != ast.EveryPath {
+	if pattern.Shortest.Selects() {
 		r.fail(pattern, "InvalidShortestPath", "a shortest path cannot be created")
 	}
+	r.checkCreatable(merging, nil, pattern.Where...)
 	for _, node := range pattern.Nodes {
 		r.checkCreatable(merging, node.Properties, node.LabelTest, node.Where)
 	}
 	nodes = []Slot{r.createsNode(step, pattern.Nodes[0], len(pattern.Rels) == 0)}
 	parts := []Slot{nodes[0]}
 	for i, source := range pattern.Rels {
-		r.checkCreatable(merging, source.Properties, source.Where)
+		r.checkCreatable(merging, source.Properties, source.TypeTest, source.Where)
 		r.requireUnbound(source.Variable)
 		switch {
 		case source.Length != nil:

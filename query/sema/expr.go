@@ -32,6 +32,7 @@ const (
 	Reduce                    // Locals: the item, the accumulator; Args: the list, the initial value, the step
 	Nested                    // Query
 	Path                      // Args: the first node, then each relationship or list of them
+	PathItems                 // of the path Args[0], the node or relationship at Index in each whole run of Stride
 	Present                   // whether Args[0] is not null; it is an error unless it is of Args[0].Type
 )
 
@@ -43,6 +44,7 @@ type Expr struct {
 
 	Value  value.Value
 	Index  int
+	Stride int
 	Slot   Slot
 	Locals []Slot
 	Op     ast.Op

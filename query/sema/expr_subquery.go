@@ -108,18 +108,17 @@ func (r *resolver) patternPredicate(s *ast.PatternExpr) *Expr {
 // shortestPaths resolves a pattern that stands for a value.
 func (r *resolver) shortestPaths(s *ast.PatternExpr) *Expr {
 	wanted, typ := FirstResult, value.TypePath
-	switch s.Pattern.Shortest {
-	case ast.EveryPath:
+	if !s.Pattern.Shortest.Function {
 		r.raise(s, diag.New(diag.Syntax, "UnexpectedSyntax", "a pattern can only be a condition here, not a value").
 			WithHint("use EXISTS { pattern }, COUNT { pattern } or [pattern | value]"))
-	case ast.AllShortest:
+	}
+	if s.Pattern.Shortest.Groups {
 		wanted, typ = AllResults, value.TypeList
-	case ast.OneShortest:
 	}
 	return r.subquery(s, wanted, typ, func(q *Subquery) {
 		named := *s.Pattern
-		named.Variable = &ast.Variable{Offset: s.Offset} // no statement can spell the empty name
+		named.Variables = []*ast.Variable{{Offset: s.Offset}} // no statement can spell the empty name
 		r.match(&ast.Match{Offset: s.Offset, Patterns: []*ast.Pattern{&named}})
-		q.Result = r.variable(named.Variable)
+		q.Result = r.variable(named.Variables[0])
 	})
 }

@@ -10,10 +10,11 @@ type Match struct {
 	Optional bool
 	Nodes    []Slot
 	Rels     []*Rel
-	Paths    []Binding
-	Given    []*Expr // the conditions written inside the patterns
+	Paths    []Binding // and the lists that the variables of quantified patterns stand for
+	Given    []*Expr   // the conditions written inside the patterns
 	Where    []*Expr
-	New      []Slot // what it binds; any other slot is bound already
+	Outer    []*Expr // the WHERE after a selector such as SHORTEST 2, which filters the paths once they are chosen
+	New      []Slot  // what it binds; any other slot is bound already
 }
 
 // Rel is a relationship of a pattern.
@@ -24,6 +25,18 @@ type Rel struct {
 	Length         *ast.Length // if not nil, Slot holds a list
 	Shortest       ast.Shortest
 	Clause         int // relationships of one clause must differ
+
+	// Legs holds the relationships of a quantified pattern, and Conditions what must hold of each repetition.
+	// Slot then lists the relationships of all repetitions, and Length counts those.
+	Legs       []*Rel
+	Conditions []*Expr
+}
+
+// Select keeps, of rows that are sorted by Length, those that Shortest wants for each From and To.
+type Select struct {
+	ast.Shortest
+	From, To Slot
+	Length   *Expr
 }
 
 // Binding puts a value in a slot.

@@ -65,6 +65,8 @@ func (m *machine) expr(e *sema.Expr) expr {
 		return m.subqueryExpr(e)
 	case sema.Path:
 		return m.path(e)
+	case sema.PathItems:
+		return m.pathItems(e)
 	case sema.Present:
 		return m.present(e)
 	default:

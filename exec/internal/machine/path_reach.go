@@ -1,7 +1,12 @@
 package machine
 
 import (
+	"slices"
+
 	"github.com/cgdb/cgdb/internal/value"
+	"github.com/cgdb/cgdb/query/ast"
+	"github.com/cgdb/cgdb/query/plan"
+	"github.com/cgdb/cgdb/query/sema"
 	"github.com/cgdb/cgdb/storage"
 )
 
@@ -14,6 +19,26 @@ type reach struct {
 	// branches tells by which of the start's relationships each node was reached, while a cycle is being sought
 	// with no direction. A relationship between two branches closes one.
 	branches map[storage.NodeID]int
+	// cycles, if not nil, seeks the cycle instead. Branches cannot if a condition allows a step only one way round.
+	cycles *pathFinder
+}
+
+func newReach(w *walker, next sink) *reach {
+	r := &reach{breadthFirst: breadthFirst{walker: w}, next: next}
+	readsEnds := func(leg plan.Leg) bool {
+		return slices.ContainsFunc(leg.Own, func(test *sema.Expr) bool { return test.Reads(leg.From, leg.To) })
+	}
+	if w.op.Direction == ast.Either && slices.ContainsFunc(w.op.Legs, readsEnds) {
+		r.cycles = newPathFinder(w, ast.Shortest{Count: 1}, wantsMore, wantsMore)
+	}
+	return r
+}
+
+func (r *reach) onCycle(start storage.NodeID) bool {
+	defer r.cycles.forget()
+	*r.to = value.Node(start)
+	r.cycles.run()
+	return r.cycles.paths > 0
 }
 
 func (r *reach) run() bool {
@@ -23,7 +48,12 @@ func (r *reach) run() bool {
 	seeking := r.op.Min > 0 && (!r.op.Into || r.to.Node() == start)
 	if r.op.Min == 0 {
 		r.emit(start)
-	} else if seeking && r.hop.in && r.hop.out {
+	} else if seeking && r.cycles != nil {
+		seeking = false
+		if r.onCycle(start) {
+			r.emit(start)
+		}
+	} else if seeking && r.op.Direction == ast.Either {
 		r.branches = map[storage.NodeID]int{}
 	}
 	for r.Distance < r.longest && len(r.Frontier()) > 0 && !r.done {

@@ -3,6 +3,7 @@ package machine
 import (
 	"slices"
 
+	"github.com/cgdb/cgdb/query/ast"
 	"github.com/cgdb/cgdb/query/plan"
 	"github.com/cgdb/cgdb/query/sema"
 	"github.com/cgdb/cgdb/storage"
@@ -12,83 +13,96 @@ import (
 // other side's work adds up, so many targets cost about one whole search.
 type pathFinder struct {
 	*walker
-	ahead, behind breadthFirst
-	keepsAhead    bool
-	work          int // done behind since ahead last grew
+	twoSided
+	detour     twoSided // searches around the trail
+	keepsAhead bool
 
-	accept      sink // judges the path that is bound
-	found, more bool
+	wanted ast.Shortest
+	passes predicate // judges the path that is bound
+	next   sink
+	paths  int // accepted so far between these ends
+	more   bool
+}
+
+func newPathFinder(w *walker, wanted ast.Shortest, passes predicate, next sink) *pathFinder {
+	f := &pathFinder{walker: w, twoSided: newTwoSided(w, false), detour: newTwoSided(w, true), wanted: wanted, passes: passes, next: next}
+	f.keepsAhead = len(w.op.Unlike) == 0 && !slices.ContainsFunc(w.op.Tests(), func(test *sema.Expr) bool {
+		return slices.ContainsFunc(test.Free, func(slot sema.Slot) bool { return !w.op.Binds(slot) })
+	})
+	return f
 }
 
 func (m *machine) shortest(op *plan.Shortest, next sink) stage {
-	passes := m.allOf(op.Where)
+	holds := m.allOf(op.Where)
 	bindPaths := m.bindings(op.Paths)
-	w := m.newWalker(&op.Walk)
-	f := &pathFinder{walker: w, ahead: breadthFirst{walker: w, hop: w.forward}, behind: breadthFirst{walker: w, hop: w.forward.reversed()}}
-	f.keepsAhead = len(op.Unlike) == 0 && !slices.ContainsFunc(slices.Concat(op.Rels, op.Nodes), func(each sema.Binding) bool {
-		return slices.ContainsFunc(each.Expr.Free, func(slot sema.Slot) bool { return slot != each.Slot })
-	})
-	f.accept = func() bool {
+	passes := func() bool {
 		bindPaths()
-		if !passes() {
-			return true
-		}
-		f.found, f.more = true, next()
-		return f.more && op.All
+		return holds()
 	}
-	return stage{push: f.run, flush: inSequence([]func(){f.ahead.Forget, f.behind.Forget})}
+	f := newPathFinder(m.newWalker(&op.Walk), op.Wanted, passes, next)
+	return stage{push: f.run, flush: f.forget}
+}
+
+func (f *pathFinder) forget() {
+	f.twoSided.forget()
+	f.detour.forget()
+}
+
+// accept passes on the path that is bound if it meets the conditions, and reports whether more of its length are wanted.
+func (f *pathFinder) accept() bool {
+	if !f.passes() {
+		return true
+	}
+	f.paths++
+	f.more = f.next()
+	return f.more && (f.wanted.Groups || f.paths < f.wanted.Count)
 }
 
 func (f *pathFinder) run() bool {
-	f.found, f.more = false, true
-	if f.from.Node() == f.to.Node() && f.op.Min > 0 || !f.nodeFits(*f.from) || !f.nodeFits(*f.to) {
+	f.paths, f.more = 0, true
+	if f.wanted.Function && f.from.Node() == f.to.Node() && f.op.Min > 0 || !f.nodeFits(*f.from) || !f.nodeFits(*f.to) {
 		return true
 	}
-	middles := f.meet()
+	f.restart()
+	middles := f.meet(f.longest)
 	if len(middles) == 0 {
 		return true
 	}
-	length := f.ahead.DistanceTo(middles[0]) + f.behind.DistanceTo(middles[0])
-	for _, middle := range middles {
-		if length < f.op.Min || !f.through(middle, length) {
-			break
+	shortest := f.ahead.DistanceTo(middles[0]) + f.behind.DistanceTo(middles[0])
+	groups, longer := 0, true
+	for length := max(shortest, f.op.Min); longer && length <= f.longest; length += len(f.legs) {
+		before := f.paths
+		if length == shortest && len(f.legs) == 1 { // with more legs, the two halves might share a relationship
+			f.throughEach(middles, length)
+		} else {
+			longer = f.ofLength(length)
 		}
-	}
-	// If the conditions refuse every shortest path, there is nothing for it but to try each longer length in turn.
-	for length = max(length+1, f.op.Min); !f.found && length <= f.longest; length++ {
-		f.deepest = 0
-		f.trails(length, length, f.accept)
-		if f.deepest < length-1 {
+		if f.paths > before {
+			groups++
+		}
+		if !f.more || groups == f.wanted.Count || !f.wanted.Groups && f.paths == f.wanted.Count {
 			break
 		}
 	}
 	return f.more
 }
 
-// meet returns the nodes at which the two sides first touch. Every shortest path has exactly one.
-func (f *pathFinder) meet() (middles []storage.NodeID) {
-	if !f.keepsAhead || len(f.ahead.Visited) == 0 || f.ahead.Visited[0] != f.from.Node() {
-		f.ahead.restart(f.from.Node())
+// restart begins the search between the ends of the current row.
+func (f *pathFinder) restart() {
+	start := f.state(f.from.Node(), 0)
+	if !f.keepsAhead || len(f.ahead.Visited) == 0 || f.ahead.Visited[0] != start {
+		f.ahead.restart(start)
 		f.work = 0
 	} else { // the last step of the search before may have met a hub
 		f.work += len(f.behind.Visited) / relsPerSearch
 	}
-	f.behind.restart(f.to.Node())
-	for grown, other := &f.behind, &f.ahead; ; grown.visitNextLayer() {
-		for _, node := range grown.Frontier() {
-			if other.DistanceTo(node) >= 0 {
-				middles = append(middles, node)
-			}
-		}
-		ahead, behind := len(f.ahead.Frontier()), len(f.behind.Frontier())
-		if len(middles) > 0 || ahead == 0 || behind == 0 || f.ahead.Distance+f.behind.Distance >= f.longest {
-			return middles
-		}
-		f.work += behind
-		if ahead <= f.work {
-			grown, other, f.work = &f.ahead, &f.behind, 0
-		} else {
-			grown, other = &f.behind, &f.ahead
+	f.behind.restart(f.state(f.to.Node(), 0))
+}
+
+func (f *pathFinder) throughEach(middles []storage.NodeID, length int) {
+	for _, middle := range middles {
+		if !f.through(middle, length) {
+			return
 		}
 	}
 }
@@ -105,17 +119,18 @@ func (f *pathFinder) through(middle storage.NodeID, length int) bool {
 		if done != 0 && done != half {
 			node = f.end()
 		}
-		side, back := &f.ahead, f.behind.hop
+		side, backward := &f.ahead, true
 		if done >= half {
-			side, back = &f.behind, f.ahead.hop
+			side, backward = &f.behind, false
 		}
+		back := f.legs[0].hop(backward)
 		nearer := side.DistanceTo(node) - 1
 		if layer := side.LayerAt(nearer); len(layer)*relsPerSearch < back.readCost(node) { // as at a hub
 			f.rels = back.between(f.rels[:0], node, slices.Sorted(slices.Values(layer))...)
 		} else {
 			f.rels = slices.DeleteFunc(back.rels(f.rels[:0], node), func(rel storage.Rel) bool { return side.DistanceTo(rel.Other(node)) != nearer })
 		}
-		return f.steps(dst, node)
+		return f.steps(dst, f.legs[0], node, backward)
 	}
 	return f.explore(extend, func() bool {
 		if len(f.trail) < length {

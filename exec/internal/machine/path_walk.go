@@ -23,7 +23,7 @@ type step struct {
 type walker struct {
 	*machine
 	op                *plan.Walk
-	forward           *hop
+	legs              []*leg
 	from, to, list    *value.Value
 	needsList         bool
 	longest           int
@@ -31,7 +31,6 @@ type walker struct {
 
 	trail   []step
 	farRels map[value.RelID]bool // the relationships of the trail past the first nearSteps
-	deepest int                  // the length of the longest trail met
 	untried []step
 	levels  []level
 	rels    []storage.Rel
@@ -51,7 +50,7 @@ func (m *machine) newWalker(op *plan.Walk) *walker {
 	if op.Into {
 		m.read(op.To)
 	}
-	w.from, w.forward = m.read(op.From), m.hop(op.Hop)
+	w.from, w.legs = m.read(op.From), m.legs(op)
 	w.relFits, w.nodeFits = m.stepTest(op.Rels), m.stepTest(op.Nodes)
 	return w
 }
@@ -70,14 +69,15 @@ func (m *machine) stepTest(conditions []sema.Binding) func(value.Value) bool {
 	}
 }
 
-func (w *walker) hasTests() bool { return len(w.op.Rels)+len(w.op.Nodes) > 0 }
+func (w *walker) hasTests(l *leg) bool { return len(w.op.Rels)+len(w.op.Nodes) > 0 || l.fits != nil }
 
-// steps appends those of w.rels, which leave node, that pass the tests.
-func (w *walker) steps(dst []step, node storage.NodeID) []step {
-	tested := w.hasTests()
+// steps appends those of w.rels, which lead from node along a leg or back along it, that pass the tests.
+func (w *walker) steps(dst []step, l *leg, node storage.NodeID, backward bool) []step {
+	tested := w.hasTests(l)
 	for _, rel := range w.rels {
-		if other := rel.Other(node); !tested || w.relFits(value.Relationship(rel)) && w.nodeFits(value.Node(other)) {
-			dst = append(dst, step{rel, other})
+		taken := step{rel, rel.Other(node)}
+		if !tested || w.relFits(value.Relationship(rel)) && w.nodeFits(value.Node(taken.node)) && l.allows(node, taken, backward) {
+			dst = append(dst, taken)
 		}
 	}
 	return dst
@@ -102,7 +102,6 @@ func (w *walker) explore(extend func(dst []step) []step, visit sink) bool {
 	w.trail, w.untried, w.levels = w.trail[:0], w.untried[:0], w.levels[:0]
 	for visit() {
 		w.Poll()
-		w.deepest = max(w.deepest, len(w.trail))
 		w.levels = append(w.levels, level{len(w.untried), len(w.untried)})
 		w.untried = extend(w.untried)
 		held.Charge(memory.AppendGrowth*int64(cap(w.untried))*stepBytes + int64(len(w.levels))*levelBytes - held.Bytes())
@@ -136,39 +135,74 @@ func (w *walker) advance() bool {
 	}
 }
 
-func (w *walker) end() storage.NodeID {
-	if len(w.trail) == 0 {
+// nodeAt returns the node that the trail has reached after some steps.
+func (w *walker) nodeAt(length int) storage.NodeID {
+	if length == 0 {
 		return w.from.Node()
 	}
-	return w.trail[len(w.trail)-1].node
+	return w.trail[length-1].node
 }
 
-// trails binds each trail of a length in the range and calls next, until that returns false.
-func (w *walker) trails(shortest, longest int, next sink) bool {
+func (w *walker) end() storage.NodeID { return w.nodeAt(len(w.trail)) }
+
+// turn returns the position of the leg that comes next.
+func (w *walker) turn() int {
+	if len(w.legs) == 1 { // saves a division for each trail
+		return 0
+	}
+	return len(w.trail) % len(w.legs)
+}
+
+// nextSteps appends the steps that may follow the trail: all, or only those that reach the bound end.
+func (w *walker) nextSteps(dst []step, toEnd bool) []step {
+	node, turn, start := w.end(), w.turn(), len(dst)
+	l := w.legs[turn]
+	if toEnd {
+		w.rels = l.forward.between(w.rels[:0], node, w.to.Node())
+	} else {
+		w.rels = l.forward.rels(w.rels[:0], node)
+	}
+	w.rels = slices.DeleteFunc(w.rels, w.onTrail)
+	dst = w.steps(dst, l, node, false)
+	if l.fitsEarlier == nil {
+		return dst
+	}
+	for i, earlier := range w.legs[:turn] {
+		at := len(w.trail) - turn + i
+		earlier.bind(w.nodeAt(at), w.trail[at], false)
+	}
+	fitting := slices.DeleteFunc(dst[start:], func(next step) bool {
+		l.bind(node, next, false)
+		return !l.fitsEarlier()
+	})
+	return dst[:start+len(fitting)]
+}
+
+// trails binds each trail whose length is in bounds and calls next, until that returns false.
+func (w *walker) trails(next sink) bool {
 	extend := func(dst []step) []step {
-		switch node := w.end(); {
-		case len(w.trail) >= longest:
+		if len(w.trail) >= w.longest {
 			return dst
-		case w.op.Into && len(w.trail) == longest-1:
-			w.rels = w.forward.between(w.rels[:0], node, w.to.Node())
-		default:
-			w.rels = w.forward.rels(w.rels[:0], node)
 		}
-		w.rels = slices.DeleteFunc(w.rels, w.onTrail)
-		return w.steps(dst, w.end())
+		return w.nextSteps(dst, w.op.Into && len(w.trail) == w.longest-1)
 	}
 	return w.explore(extend, func() bool {
-		if len(w.trail) < shortest || w.op.Into && w.end() != w.to.Node() {
+		if len(w.trail) < w.op.Min || w.turn() != 0 || w.op.Into && w.end() != w.to.Node() {
 			return true
 		}
 		*w.to = value.Node(w.end())
-		if w.op.Reversed {
-			w.bindList(len(w.trail))
-		} else {
-			w.bindList(0)
-		}
+		w.bindTrail()
 		return next()
 	})
+}
+
+// bindTrail binds the trail's relationships in the pattern's order.
+func (w *walker) bindTrail() {
+	if w.op.Reversed {
+		w.bindList(len(w.trail))
+	} else {
+		w.bindList(0)
+	}
 }
 
 // bindList binds the trail's relationships, with the first few in reverse.
@@ -182,9 +216,9 @@ func (w *walker) bindList(reversed int) {
 
 func (m *machine) walk(op *plan.Walk, next sink) stage {
 	w := m.newWalker(op)
-	run := func() bool { return w.trails(op.Min, w.longest, next) }
+	run := func() bool { return w.trails(next) }
 	if op.Reach {
-		run = (&reach{breadthFirst: breadthFirst{walker: w, hop: w.forward}, next: next}).run
+		run = newReach(w, next).run
 	}
 	return stage{push: func() bool { return op.Min > w.longest || !w.nodeFits(*w.from) || run() }}
 }

@@ -71,6 +71,8 @@ func (m *machine) operatorStage(op any, following stage) stage {
 		return m.walk(op, next)
 	case *plan.Shortest:
 		return m.shortest(op, next)
+	case *sema.Select:
+		return m.selectPaths(op, next)
 	case *plan.Ends:
 		return m.ends(op, next)
 	case *plan.Optional:
