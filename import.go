@@ -39,6 +39,8 @@ type ImportOptions struct {
 	TargetLabel string   // the label of the targets; by default Label
 	Type        string   // the type of the relationships; by default EDGE
 	IDProperty  string   // the property that holds node ids; by default id
+	Merge       bool     // a row updates the relationship of its type between its ends, if there is one; later rows win
+	MergeOn     []string // like Merge, where these columns must match as well
 	SkipBadRows bool     // leave bad rows out and list them, rather than stop at the first
 	Raw         bool     // keep text exactly: apostrophes before formulas, capitals in a header, and accents in ids
 
@@ -55,9 +57,17 @@ func (o ImportOptions) Check() error { return graphio.CheckOptions(input.Options
 type ImportSummary struct {
 	Nodes         int // created
 	ExistingNodes int // named by the files, and found by their ids
-	Relationships int
-	Loops         int // relationships from a node to itself
-	Repeats       int // relationships with the source, target and type of an earlier one, imported or stored
+	Relationships int // created
+	Loops         int // created relationships from a node to itself
+	// Repeats counts the rows with the ends and type of an earlier row or a stored relationship, and StoredRepeats the
+	// latter alone. In a merge, Repeats counts the rows that were folded into an earlier row.
+	Repeats, StoredRepeats int
+
+	// Merged tells whether the import was a merge. Only a merge has the counts below.
+	Merged                 bool
+	UpdatedNodes           int // existing nodes that got a new value or label
+	UpdatedRelationships   int
+	UnchangedRelationships int // matched by rows whose values they had already
 
 	SkippedRows int
 	Skipped     []error // what was wrong with the first 100 of them
@@ -104,7 +114,9 @@ func (db *DB) Import(ctx context.Context, paths []string, o ImportOptions) (*Imp
 func summarize(graph *records.Graph, loaded transfer.Loaded) *ImportSummary {
 	summary := &ImportSummary{
 		Nodes: loaded.Nodes, ExistingNodes: loaded.ExistingNodes,
-		Relationships: loaded.Relationships, Loops: loaded.Loops, Repeats: loaded.Repeats,
+		Relationships: loaded.Relationships, Loops: loaded.Loops, Repeats: loaded.Repeats, StoredRepeats: loaded.StoredRepeats,
+		Merged: graph.Merge, UpdatedNodes: loaded.UpdatedNodes,
+		UpdatedRelationships: loaded.UpdatedRelationships, UnchangedRelationships: loaded.UnchangedRelationships,
 		SkippedRows: graph.SkippedRows, Skipped: graph.Skipped, Notes: loaded.Notes,
 	}
 	for _, file := range graph.Files {
@@ -131,6 +143,13 @@ func (s *ImportSummary) String() string {
 	}
 	if unlisted := s.SkippedRows - len(s.Skipped); unlisted > 0 {
 		lines = append(lines, fmt.Sprintf("  and %d more", unlisted))
+	}
+	if s.Merged {
+		const counts = "merged %s: %d created, %d updated, %d unchanged"
+		relationships := diag.Count(s.Relationships+s.UpdatedRelationships+s.UnchangedRelationships, "relationship")
+		return printable(append(lines,
+			fmt.Sprintf(counts, diag.Count(s.Nodes+s.ExistingNodes, "node"), s.Nodes, s.UpdatedNodes, s.ExistingNodes-s.UpdatedNodes),
+			fmt.Sprintf(counts, relationships, s.Relationships, s.UpdatedRelationships, s.UnchangedRelationships)))
 	}
 	total := fmt.Sprintf("imported %s and %s (%s, %s)", diag.Count(s.Nodes, "node"),
 		diag.Count(s.Relationships, "relationship"), diag.Count(s.Loops, "loop"), diag.Count(s.Repeats, "repeat"))

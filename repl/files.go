@@ -43,6 +43,8 @@ type importFlags struct {
 	TargetLabel string   `placeholder:"NAME" help:"The label of the targets."`
 	Type        string   `placeholder:"NAME" help:"The type of the relationships (EDGE)."`
 	IDProperty  string   `placeholder:"NAME" help:"The property that holds node ids (id)."`
+	Merge       bool     `help:"A row updates the relationship of its type between its ends, if there is one. Later rows win, for nodes too."`
+	MergeOn     []string `placeholder:"COLUMN" help:"Like --merge, where these columns must match as well."`
 	SkipBadRows bool     `help:"Leave bad rows out and list them, rather than stop at the first."`
 	Raw         bool     `help:"Keep text exactly: apostrophes before formulas, capitals in a header, accents in ids."`
 

@@ -24,7 +24,8 @@ type RelColumn struct {
 	At  func(row int) value.Value
 }
 
-func (b *RelBatch) typeOf(row uint32) TypeID {
+// TypeOf returns the type of a row.
+func (b *RelBatch) TypeOf(row uint32) TypeID {
 	if b.Types == nil {
 		return b.Type
 	}
@@ -57,7 +58,7 @@ func (tx *Tx) CreateRels(ctx context.Context, batch RelBatch) error {
 	}
 	tx.relLimit += uint32(count)
 	for row := range count {
-		t := batch.typeOf(uint32(row))
+		t := batch.TypeOf(uint32(row))
 		tx.typeCounts = addAt(tx.typeCounts, int(t), 1)
 		if tx.tracking() {
 			tx.noteRel(loader.rel(row))
@@ -79,7 +80,7 @@ type arcLoader struct {
 
 // rel returns the relationship that a row of the batch has become.
 func (l *arcLoader) rel(row int) Rel {
-	return Rel{ID: l.rels[row], Source: l.batch.Sources[row], Target: l.batch.Targets[row], Type: l.batch.typeOf(uint32(row))}
+	return Rel{ID: l.rels[row], Source: l.batch.Sources[row], Target: l.batch.Targets[row], Type: l.batch.TypeOf(uint32(row))}
 }
 
 func (l *arcLoader) load(ctx context.Context, d Direction, nodes, neighbors []NodeID) error {
@@ -113,7 +114,7 @@ func (l *arcLoader) load(ctx context.Context, d Direction, nodes, neighbors []No
 			} else {
 				edits[j].entry.rel = l.rels[batchRow]
 			}
-			edits[j].entry.relType = uint32(l.batch.typeOf(batchRow))
+			edits[j].entry.relType = uint32(l.batch.TypeOf(batchRow))
 		}
 		return edits, nil
 	})

@@ -2,7 +2,9 @@
 // [Load] adds what files hold to a transaction, and [Extract] prepares a stored graph for writing.
 //
 // A load works out who each node is (identity.go), finds or creates it (nodes.go), and then adds the relationships
-// (load.go). On the way it stops files that name nodes in different ways (mismatch.go) or change a type (drift.go).
+// (load.go) and counts those that repeat others (repeats.go). On the way it stops files that name nodes in different
+// ways (mismatch.go) or change a type (drift.go). A merge instead joins the rows of all files (merge_rows.go), finds the
+// relationship that each stands for (merge_match.go), and writes only what differs (merge.go, merge_nodes.go).
 //
 // It is not stable API, and may change in any release.
 package transfer
@@ -25,9 +27,10 @@ type Names struct {
 
 // Loaded counts what a load did.
 type Loaded struct {
-	Nodes, ExistingNodes          int
-	Relationships, Loops, Repeats int
-	Notes                         []string
+	Nodes, ExistingNodes, UpdatedNodes           int
+	Relationships, Loops, Repeats, StoredRepeats int
+	UpdatedRelationships, UnchangedRelationships int
+	Notes                                        []string
 }
 
 // loader holds the state of one load. A node's place is its number in the graph that is being loaded.
@@ -43,6 +46,9 @@ type loader struct {
 	nodes   []storage.NodeID // by place
 	indexes []string         // of the ids, by class; empty where no node is stored
 	identities
+
+	firstNew storage.NodeID // the nodes below it were stored before
+	updated  []bool         // by place
 }
 
 // Load adds a graph to tx, at a cost set by the size of that graph. It uses the graph up.
@@ -51,9 +57,16 @@ func Load(ctx context.Context, tx *storage.Tx, graph *records.Graph, names Names
 	l := &loader{ctx: ctx, tx: tx, graph: graph, names: names, choseIDProperty: names.IDProperty != ""}
 	l.names.Type = cmp.Or(names.Type, records.DefaultType)
 	l.names.IDProperty = cmp.Or(names.IDProperty, records.DefaultIDProperty)
+	setNodeProperties := func() error { return tx.WriteTogether(l.setNodeProperties) }
 	steps := []func() error{
 		l.identify, l.findIndexes, l.conformIDs, l.findNodes, l.checkNodeKeys, l.checkEdgeKeys, l.checkFilesAgree,
-		l.createNodes, l.setNodeProperties, l.constrainIDs, l.createRelationships,
+		l.createNodes, setNodeProperties, l.constrainIDs, l.createRelationships,
+	}
+	if graph.Merge {
+		steps = []func() error{
+			l.identify, l.requireIDs, l.findIndexes, l.conformIDs, l.findNodes, l.checkNodeKeys, l.checkEdgeKeys,
+			l.createNodes, l.keepLaterFiles, setNodeProperties, l.constrainIDs, l.mergeRelationships,
+		}
 	}
 	for _, step := range steps {
 		if err := step(); err != nil {
@@ -64,7 +77,7 @@ func Load(ctx context.Context, tx *storage.Tx, graph *records.Graph, names Names
 }
 
 func (l *loader) createRelationships() error {
-	firstNew := l.tx.RelLimit()
+	before, undirected := l.tx.Freeze(), l.graph.Undirected()
 	isSource := make([]bool, len(l.nodes))
 	for i, edges := range l.graph.Edges {
 		if len(edges.Sources) == 0 {
@@ -77,11 +90,8 @@ func (l *loader) createRelationships() error {
 			}
 		}
 		l.Relationships += len(edges.Sources)
-		if err := cmp.Or(l.toNodes(edges.Sources), l.toNodes(edges.Targets)); err != nil {
-			return err
-		}
-		batch := l.batch(edges)
-		if err := l.conformEdges(edges, batch); err != nil {
+		batch, err := l.prepare(edges)
+		if err != nil {
 			return err
 		}
 		if err := l.tx.CreateRels(l.ctx, batch); err != nil {
@@ -89,7 +99,16 @@ func (l *loader) createRelationships() error {
 		}
 		l.graph.Edges[i] = nil
 	}
-	return l.countRepeats(isSource, firstNew)
+	return l.countRepeats(isSource, before, undirected)
+}
+
+// prepare gives a set's rows the stored nodes as their ends, and its columns the stored types.
+func (l *loader) prepare(edges *records.Edges) (storage.RelBatch, error) {
+	if err := cmp.Or(l.toNodes(edges.Sources), l.toNodes(edges.Targets)); err != nil {
+		return storage.RelBatch{}, err
+	}
+	batch := l.batch(edges)
+	return batch, l.conformEdges(edges, batch)
 }
 
 // toNodes turns places into nodes.
@@ -107,10 +126,7 @@ func (l *loader) toNodes(places []uint32) error {
 }
 
 func (l *loader) batch(edges *records.Edges) storage.RelBatch {
-	batch := storage.RelBatch{Sources: edges.Sources, Targets: edges.Targets}
-	for _, column := range edges.Columns {
-		batch.Properties = append(batch.Properties, storage.RelColumn{Key: l.tx.MakeKey(column.Name), At: column.At})
-	}
+	batch := storage.RelBatch{Sources: edges.Sources, Targets: edges.Targets, Properties: relColumns(l.tx, edges.Columns)}
 	if edges.Types == nil {
 		batch.Type = l.tx.MakeType(l.names.Type)
 		return batch
@@ -122,48 +138,9 @@ func (l *loader) batch(edges *records.Edges) storage.RelBatch {
 	return batch
 }
 
-// countRepeats counts the new relationships that have the ends and type of an earlier one, new or not.
-// The stored lists are sorted, which saves sorting the rows again.
-func (l *loader) countRepeats(isSource []bool, firstNew uint32) error {
-	counts := make([]int, parallel.Workers(0))
-	err := parallel.Ranges(l.ctx, len(counts), len(isSource), storage.ChunkNodes, func(worker, from, to int) error {
-		var neighbors []storage.NodeID
-		var rels []storage.Rel
-		repeats, seen := 0, map[storage.TypeID]storage.NodeID{} // the last target of each type
-		for place := from; place < to; place++ {
-			if !isSource[place] {
-				continue
-			}
-			neighbors = l.tx.AppendNeighbors(neighbors[:0], l.nodes[place], storage.Out, nil)
-			if !hasRepeat(neighbors) {
-				continue
-			}
-			clear(seen)
-			rels = l.tx.AppendRels(rels[:0], l.nodes[place], storage.Out, nil)
-			for i, rel := range rels {
-				if (i == 0 || neighbors[i-1] != rel.Target) && (i+1 == len(rels) || neighbors[i+1] != rel.Target) {
-					continue
-				}
-				if last, found := seen[rel.Type]; found && last == rel.Target && rel.ID >= firstNew {
-					repeats++
-				}
-				seen[rel.Type] = rel.Target
-			}
-		}
-		counts[worker] += repeats
-		return nil
-	})
-	for _, count := range counts {
-		l.Repeats += count
+func relColumns(tx *storage.Tx, columns []*records.Column) (properties []storage.RelColumn) {
+	for _, column := range columns {
+		properties = append(properties, storage.RelColumn{Key: tx.MakeKey(column.Name), At: column.At})
 	}
-	return err
-}
-
-func hasRepeat(sorted []storage.NodeID) bool {
-	for i := 1; i < len(sorted); i++ {
-		if sorted[i] == sorted[i-1] {
-			return true
-		}
-	}
-	return false
+	return properties
 }

@@ -146,12 +146,7 @@ func (l *loader) checkFilesAgree() error {
 	type origin struct {
 		set, row int32
 	}
-	setsOf := map[string][]int{}
-	for i, set := range l.graph.Nodes {
-		for _, column := range set.Columns {
-			setsOf[column.Name] = append(setsOf[column.Name], i)
-		}
-	}
+	setsOf := l.nodeSetsByColumn()
 	for _, name := range slices.Sorted(maps.Keys(setsOf)) {
 		if len(setsOf[name]) < 2 {
 			continue
@@ -175,6 +170,17 @@ func (l *loader) checkFilesAgree() error {
 		}
 	}
 	return nil
+}
+
+// nodeSetsByColumn lists, for each property, the sets of nodes that have it.
+func (l *loader) nodeSetsByColumn() map[string][]int {
+	setsOf := map[string][]int{}
+	for i, set := range l.graph.Nodes {
+		for _, column := range set.Columns {
+			setsOf[column.Name] = append(setsOf[column.Name], i)
+		}
+	}
+	return setsOf
 }
 
 // placeOf finds an id among those of a class's label.

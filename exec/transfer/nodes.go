@@ -116,6 +116,7 @@ func (l *loader) constrain(label string) (string, error) {
 // createNodes makes the missing nodes in the order of their places, and gives the others any labels that they lack.
 func (l *loader) createNodes() error {
 	l.noteUndescribed()
+	l.firstNew, l.updated = l.tx.NodeLimit(), make([]bool, len(l.nodes))
 	labels := make([][]storage.LabelID, len(l.classes))
 	for _, i := range l.classesInUse() {
 		for _, name := range l.classes[i].labels {
@@ -129,7 +130,7 @@ func (l *loader) createNodes() error {
 		class := l.classOf[from]
 		to = from + 1
 		if l.nodes[from] != absent {
-			if err := l.addLabels(l.nodes[from], labels[class]); err != nil {
+			if err := l.addLabels(uint32(from), labels[class]); err != nil {
 				return err
 			}
 			l.ExistingNodes++
@@ -167,10 +168,14 @@ func (l *loader) createRun(count int, labels []storage.LabelID) (first storage.N
 	return first, cmp.Or(err, l.ctx.Err())
 }
 
-func (l *loader) addLabels(node storage.NodeID, labels []storage.LabelID) error {
+func (l *loader) addLabels(place uint32, labels []storage.LabelID) error {
 	for i := 0; i < len(labels) && len(labels) > 1; i++ { // it was found by one of them
-		if _, err := l.tx.AddLabel(node, labels[i]); err != nil {
+		added, err := l.tx.AddLabel(l.nodes[place], labels[i])
+		if err != nil {
 			return err
+		}
+		if added {
+			l.countUpdated(place)
 		}
 	}
 	return nil
@@ -188,7 +193,12 @@ func (l *loader) setNodeProperties() error {
 				entries = append(entries, uint64(l.nodes[set.Numbers[row]])<<32|uint64(row))
 			}
 			slices.Sort(entries)
+			slices.Reverse(entries) // so that a node's last row is kept
 			entries = slices.CompactFunc(entries, func(a, b uint64) bool { return a>>32 == b>>32 })
+			slices.Reverse(entries)
+			if l.graph.Merge {
+				entries = l.keepChanges(set, column, entries)
+			}
 			nodes := make([]storage.NodeID, len(entries))
 			for i, entry := range entries {
 				nodes[i] = storage.NodeID(entry >> 32)

@@ -35,6 +35,9 @@ func finishFile(in *input.File) error {
 		if err := chooseWeight(in, edges); err != nil {
 			return err
 		}
+		if err := findMergeColumns(in, edges); err != nil {
+			return err
+		}
 		if err := finishProperties(in, "relationship", &edges.Properties); err != nil {
 			return err
 		}
@@ -71,7 +74,11 @@ func finishProperties(in *input.File, owner string, p *records.Properties) error
 }
 
 // checkRepeatedNodes finds the rows that give a node a second, different value: keeping either would lose the other.
+// A merge is asked to keep the later.
 func checkRepeatedNodes(in *input.File, nodes *records.Nodes) error {
+	if in.Merges() {
+		return nil
+	}
 	sorted := slices.Clone(nodes.Numbers)
 	slices.Sort(sorted)
 	earlier := map[records.Ref][]int{} // for each repeated id, the rows so far that added something

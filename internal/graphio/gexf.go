@@ -18,6 +18,7 @@ type gexfReader struct {
 	*xmlScanner
 	collector
 	declared [2]declarations // for nodes, and for edges
+	edgeType string          // of the edges that state none
 	dynamic  bool
 	hasLists bool // from version 1.3, brackets are GEXF's own way to write a list, and not JSON
 }
@@ -27,7 +28,8 @@ func readGEXF(s *xmlScanner, root element) error {
 	if err != nil {
 		return err
 	}
-	r := &gexfReader{xmlScanner: s, collector: c, hasLists: s.attributeText("version") >= "1.3"}
+	r := &gexfReader{xmlScanner: s, collector: c, edgeType: "undirected", hasLists: s.attributeText("version") >= "1.3"}
+	r.edges.Undirected = true // until an edge has a direction
 	err = s.children(root, r.readPart)
 	if r.dynamic {
 		s.Notef("of an attribute's values over time, the last is kept")
@@ -39,6 +41,7 @@ func readGEXF(s *xmlScanner, root element) error {
 func (r *gexfReader) readPart(e element) error {
 	switch e.name {
 	case "graph":
+		r.edgeType = cmp.Or(r.attributeText("defaultedgetype"), r.edgeType)
 		return r.children(e, r.readPart)
 	case "attributes":
 		return r.readAttributes(e)
@@ -78,6 +81,9 @@ func (r *gexfReader) readItem(it *item, e element) error {
 		return nil
 	}
 	declared := r.startItem(it, e, &r.declared)
+	if it.isEdge && r.edges.Undirected {
+		r.edges.Undirected = strings.EqualFold(cmp.Or(r.attributeText("type"), r.edgeType), "undirected")
+	}
 	for _, a := range r.attributes {
 		switch a.name {
 		case "label", "kind":

@@ -28,6 +28,7 @@ func readGML(in *input.File) error {
 	if r.collector, err = newCollector(doc); err != nil {
 		return err
 	}
+	r.edges.Undirected = true // GML's default
 	err = r.pairs(0, func(key string) error {
 		if !strings.EqualFold(key, "graph") {
 			return r.skip(1)
@@ -133,6 +134,9 @@ func (r *gmlReader) skip(depth int) error {
 func (r *gmlReader) readItem(key string) error {
 	it, isEdge := &r.item, strings.EqualFold(key, "edge")
 	if !isEdge && !strings.EqualFold(key, "node") {
+		if strings.EqualFold(key, "directed") && r.peekToken() != '0' {
+			r.edges.Undirected = false
+		}
 		return r.skip(2)
 	}
 	it.reset(r.At, isEdge)

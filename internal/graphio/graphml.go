@@ -25,6 +25,7 @@ func readGraphML(s *xmlScanner, root element) error {
 		return err
 	}
 	r := &graphMLReader{xmlScanner: s, collector: c, graphics: map[string]bool{}}
+	r.edges.Undirected = true                    // until an edge has a direction
 	earlier, listed := map[records.Ref]bool{}, 0 // the nodes of the graphs before this one
 	return s.children(root, func(e element) error {
 		switch e.name {
@@ -67,6 +68,7 @@ func (r *graphMLReader) readKey(e element) error {
 // readGraph also takes the graphs that are nested in nodes, as part of the one graph.
 func (r *graphMLReader) readGraph(graph element) error {
 	var it item
+	directed := strconv.FormatBool(r.attributeText("edgedefault") != "undirected")
 	return r.children(graph, func(e element) error {
 		if e.name == "hyperedge" {
 			return r.BadRow(r.ErrorAt(e.start, "a hyperedge cannot be stored as a relationship"))
@@ -75,6 +77,9 @@ func (r *graphMLReader) readGraph(graph element) error {
 			return nil
 		}
 		declared := r.startItem(&it, e, &r.declared)
+		if it.isEdge && r.edges.Undirected {
+			r.edges.Undirected = cmp.Or(r.attributeText("directed"), directed) == "false"
+		}
 		if label, found := r.attribute("label"); found { // TinkerPop and APOC
 			it.set("label", value.String(label))
 		}

@@ -66,6 +66,9 @@ func readJSON(in *input.File) error {
 			r.Notef("the list %s is not nodes, links or edges, and is left out", input.Excerpt(key))
 		}
 		v, err := r.Value(1)
+		if key == "directed" {
+			r.edges.Undirected = value.Identical(v, value.Bool(false))
+		}
 		multigraph = multigraph || key == "multigraph" && value.Identical(v, value.Bool(true))
 		return err
 	})

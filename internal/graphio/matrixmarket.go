@@ -110,6 +110,7 @@ func (r *matrixReader) readHeader() (err error) {
 	from.Numbered = max(from.Numbered, r.rows)
 	to.Numbered = max(to.Numbered, r.columns)
 	r.edges = r.NewEdges(from, to)
+	r.edges.Undirected = r.symmetric && !r.skew
 	return nil
 }
 

@@ -34,6 +34,7 @@ func readMETIS(in *input.File) error {
 	if r.collector, err = newCollector(doc); err != nil {
 		return err
 	}
+	r.edges.Undirected = true
 	if err := r.readHeader(); err != nil {
 		return err
 	}

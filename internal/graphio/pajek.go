@@ -24,6 +24,8 @@ type pajekReader struct {
 	readLine func(words []string, at int) *diag.Error // for the current section
 	taken    int                                      // the values that the section has had
 	needed   int                                      // those that it must have
+	firstRow int                                      // the edges that came before the section
+	directed bool
 	relation value.Value
 	plain    *plainEdges // in a section of edges that gives them no relation
 	property string      // the name of a partition or vector
@@ -47,6 +49,7 @@ func readPajek(in *input.File) error {
 	if r.collector, err = newCollector(doc); err != nil {
 		return err
 	}
+	r.edges.Undirected = true // until a section has arcs
 	var line table.Record
 	for {
 		if r.plain != nil {
@@ -86,6 +89,7 @@ func (r *pajekReader) startSection(name string, words []string, at int) error {
 		return err
 	}
 	r.taken, r.needed, r.relation, r.plain = 0, 0, value.Null, nil
+	r.firstRow, r.directed = len(r.edges.Sources), !strings.HasPrefix(name, "*edges")
 	if len(words) > 0 && strings.HasPrefix(words[0], ":") { // *Arcs :2 "likes"
 		r.relation = records.ParseID(strings.TrimPrefix(words[len(words)-1], ":"))
 	}
@@ -138,6 +142,9 @@ func (r *pajekReader) startEdges() {
 
 // endSection finds a matrix, partition or vector that is cut short.
 func (r *pajekReader) endSection(at int) error {
+	if r.directed && len(r.edges.Sources) > r.firstRow {
+		r.edges.Undirected = false
+	}
 	if r.taken < r.needed {
 		return r.ErrorAt(at, "the section ends after %d of its %d values", r.taken, r.needed)
 	}

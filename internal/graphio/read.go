@@ -39,6 +39,11 @@ func Read(ctx context.Context, paths []string, o input.Options) (*records.Graph,
 	if err := r.CheckColumns(); err != nil {
 		return nil, err
 	}
+	if len(o.MergeOn) > 0 && len(r.Graph.Edges) == 0 {
+		return nil, input.BadOption("--merge-on matches relationships, but no file lists any").
+			WithHint("nodes are matched by their ids: use --merge, and --id to name their column")
+	}
+	r.Graph.Merge = o.Merges()
 	if o.Progress != nil && r.Total > r.Done {
 		o.Progress(r.Total, r.Total)
 	}
@@ -115,6 +120,8 @@ func CheckOptions(o input.Options) error {
 		return input.BadOption("--decimal must be . or , but is %q", o.Decimal)
 	case o.Delimiter != "" && !knownDelimiter:
 		return input.BadOption("--delimiter must be tab, space or one punctuation mark, but is %q", o.Delimiter)
+	case slices.Contains(o.MergeOn, ""):
+		return input.BadOption("--merge-on has an empty name")
 	case o.SkipLines < 0:
 		return input.BadOption("--skip-lines cannot be negative")
 	}

@@ -29,11 +29,16 @@ type Options struct {
 	TargetLabel string
 	Type        string
 	IDProperty  string
+	Merge       bool
+	MergeOn     []string
 	SkipBadRows bool
 	Raw         bool
 	Stdin       io.Reader
 	Progress    func(done, total int64)
 }
+
+// Merges reports whether rows update what is stored.
+func (o *Options) Merges() bool { return o.Merge || len(o.MergeOn) > 0 }
 
 func BadOption(format string, args ...any) *diag.Error {
 	return diag.New(diag.Argument, "", format, args...)

@@ -15,6 +15,7 @@ type Graph struct {
 	Groups []Group
 	Nodes  []*Nodes
 	Edges  []*Edges
+	Merge  bool // the rows are to update what is stored, and the later of two wins
 
 	Files       []FileNotes
 	SkippedRows int
@@ -50,10 +51,19 @@ type Edges struct {
 	Path             string
 	Sources, Targets []uint32 // nodes; until they are numbered, refs
 	Properties
-	Types *Column // a type a row, or nil
+	Types      *Column  // a type a row, or nil
+	Undirected bool     // the file says that none of the rows has a direction
+	MergeOn    []string // the properties that --merge-on names; one that no row has may lack a column
+	// Aliases gives the property for each title of a table, in lower case, and for each column's number. An end has none.
+	Aliases map[string]string
 
 	From, To *Space
 	lookups  *lookups // while the ends are added by name
+}
+
+// Undirected reports whether the files say that no edge has a direction.
+func (g *Graph) Undirected() bool {
+	return !slices.ContainsFunc(g.Edges, func(e *Edges) bool { return len(e.Sources) > 0 && !e.Undirected })
 }
 
 // Add appends a row. It copies what it keeps.

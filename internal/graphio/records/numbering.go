@@ -24,6 +24,9 @@ func (g *Graph) Finish(ctx context.Context, spaces map[string]*Space) error {
 	}
 	for _, edges := range g.Edges {
 		edges.From, edges.To = nil, nil
+		if g.Merge && edges.Undirected { // rows with different sources may be one edge, so their order matters
+			continue
+		}
 		if err := edges.groupBySource(ctx, g.NodeCount()); err != nil {
 			return err
 		}

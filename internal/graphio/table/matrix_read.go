@@ -128,6 +128,7 @@ func (m *matrix) addGraph(weights *records.Column) error {
 		weighted = weighted || v.Float() != 1
 	}
 	edges := m.NewEdges(from, to)
+	edges.Undirected = symmetric
 	var fields []value.Field
 	for row, source := range rowRefs {
 		for entry := m.starts[row]; entry < m.starts[row+1]; entry++ {

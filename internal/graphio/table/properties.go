@@ -62,7 +62,7 @@ func (s *shape) assignKeys() {
 func (s *shape) applyEdgeHabits() {
 	for i, h := range s.headings {
 		if h.role == isProperty && strings.EqualFold(h.title, "type") && holdsDirections(s.column(i)) {
-			s.headings[i].role, s.headings[i].name = isIgnored, ""
+			s.takeDirections(i)
 		}
 	}
 	if s.titled || slices.Max(s.keys) > 1 {
@@ -174,6 +174,7 @@ func (s *shape) addRows(ids []idColumn, refs [2][]records.Ref, lines []int, prop
 	}
 	edges := s.NewEdges(ids[0].space, ids[1].space)
 	edges.Sources, edges.Targets, edges.Properties = refs[0], refs[1], properties
+	s.prepareMerge(edges)
 	if len(edges.Sources) == 0 {
 		return nil
 	}

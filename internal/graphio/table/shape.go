@@ -30,6 +30,8 @@ type shape struct {
 	firstLine int    // of the rows
 	konect    string // "sym", "asym" or "bip" in a KONECT file
 	typed     bool   // the file's columns have types of their own
+
+	undirected bool // Gephi's Type column says so of all the first rows
 }
 
 // none stands for a column that a table does not have.
@@ -171,7 +173,7 @@ func (s *shape) settleNodes(id int) error {
 			clashes++
 		}
 	}
-	if clashes > 0 && !nearlyAll(len(s.rows)-clashes, len(s.rows)) {
+	if clashes > 0 && !nearlyAll(len(s.rows)-clashes, len(s.rows)) && !s.listsUpdates(id) {
 		return s.ask("rows with the same " + input.Excerpt(s.headings[id].title) + " differ, so they do not describe one node each")
 	}
 	return s.settle(byNames, id)
