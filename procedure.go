@@ -19,17 +19,23 @@ type Type = value.Type
 
 // The types.
 const (
-	TypeAny          = value.TypeAny
-	TypeBool         = value.TypeBool
-	TypeInt          = value.TypeInt
-	TypeFloat        = value.TypeFloat
-	TypeNumber       = value.TypeNumber
-	TypeString       = value.TypeString
-	TypeList         = value.TypeList
-	TypeMap          = value.TypeMap
-	TypeNode         = value.TypeNode
-	TypeRelationship = value.TypeRel
-	TypePath         = value.TypePath
+	TypeAny           = value.TypeAny
+	TypeBool          = value.TypeBool
+	TypeInt           = value.TypeInt
+	TypeFloat         = value.TypeFloat
+	TypeNumber        = value.TypeNumber
+	TypeString        = value.TypeString
+	TypeList          = value.TypeList
+	TypeMap           = value.TypeMap
+	TypeNode          = value.TypeNode
+	TypeRelationship  = value.TypeRel
+	TypePath          = value.TypePath
+	TypeDate          = value.TypeDate
+	TypeLocalTime     = value.TypeLocalTime
+	TypeTime          = value.TypeTime
+	TypeLocalDateTime = value.TypeLocalDateTime
+	TypeDateTime      = value.TypeDateTime
+	TypeDuration      = value.TypeDuration
 )
 
 // Procedure describes something that CALL runs.

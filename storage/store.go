@@ -22,6 +22,7 @@ import (
 	"math"
 	"sync"
 	"sync/atomic"
+	"time"
 
 	"github.com/cgdb/cgdb/internal/diag"
 	"github.com/cgdb/cgdb/internal/value"
@@ -116,7 +117,7 @@ func (s *Store) Read() (*Tx, error) {
 	if s.closed.Load() {
 		return nil, disk.Closed()
 	}
-	tx := &Tx{store: s}
+	tx := &Tx{store: s, began: time.Now()}
 	tx.root = tx
 	s.publishMu.Lock()
 	tx.state, tx.view = s.latest.Load(), s.view.Retain()

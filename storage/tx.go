@@ -3,6 +3,7 @@ package storage
 import (
 	"cmp"
 	"sync/atomic"
+	"time"
 
 	"github.com/cgdb/cgdb/internal/diag"
 	"github.com/cgdb/cgdb/storage/internal/disk"
@@ -24,10 +25,14 @@ type Tx struct {
 	committed  *state // what the transaction began with
 	view       *disk.View
 	writable   bool
+	began      time.Time
 	firstEpoch epoch
 	failure    atomic.Pointer[error]
 	ended      atomic.Bool
 }
+
+// Began returns when the transaction began.
+func (tx *Tx) Began() time.Time { return tx.root.began }
 
 // Writable reports whether the transaction may write.
 func (tx *Tx) Writable() bool { return tx.writable }

@@ -33,8 +33,8 @@ func aggregates() []*Function {
 		aggregate("count", integer, func() Aggregator { return &Counter{} }, anything),
 		aggregate("min", anything, func() Aggregator { return &extreme{sign: -1} }, anything),
 		aggregate("max", anything, func() Aggregator { return &extreme{sign: 1} }, anything),
-		aggregate("sum", number, func() Aggregator { return &summer{name: "sum"} }, number),
-		aggregate("avg", float, func() Aggregator { return &summer{name: "avg", mean: true} }, number),
+		aggregate("sum", quantity, func() Aggregator { return &summer{name: "sum"} }, quantity),
+		aggregate("avg", float|duration, func() Aggregator { return &summer{name: "avg", mean: true} }, quantity),
 		aggregate("stDev", float, func() Aggregator { return &deviation{name: "stDev", lost: 1} }, number),
 		aggregate("stDevP", float, func() Aggregator { return &deviation{name: "stDevP"} }, number),
 		aggregate("collect", list, func() Aggregator { return &collector{} }, anything).retaining(),
@@ -66,13 +66,12 @@ func (g *groups[State]) at(group int) *State {
 	return &g.states[group]
 }
 
-func (g *groups[State]) all() []State { return g.states }
+// first returns the states of the first count groups, but for any empty ones at the end.
+func (g *groups[State]) first(count int) []State { return g.states[:min(count, len(g.states))] }
 
-// statesIn returns the states of the first count groups of another aggregator of the same kind, but for any empty
-// ones at the end.
+// statesIn is first for another aggregator of the same kind.
 func statesIn[State any](other Aggregator, count int) []State {
-	states := other.(interface{ all() []State }).all()
-	return states[:min(count, len(states))]
+	return other.(interface{ first(int) []State }).first(count)
 }
 
 func (g *groups[State]) get(group int) (state State) {

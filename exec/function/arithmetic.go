@@ -20,6 +20,9 @@ func notNumbers(op ast.Op, a, b value.Value) (value.Value, error) {
 	if a.IsNull() || b.IsNull() {
 		return value.Null, nil
 	}
+	if a.Kind().IsTemporal() || b.Kind().IsTemporal() {
+		return temporalArithmetic(op, a, b)
+	}
 	return value.Null, badOperands(op, a, b)
 }
 
@@ -52,7 +55,7 @@ func add(env *Env, a, b value.Value) (value.Value, error) {
 		}
 		return value.String(left + right), nil
 	}
-	return value.Null, badOperands(ast.Add, a, b)
+	return notNumbers(ast.Add, a, b)
 }
 
 func asList(v value.Value) []value.Value {
@@ -141,6 +144,8 @@ func negate(v value.Value) (value.Value, error) {
 		return subtract(nil, value.Int(0), v)
 	case value.KindFloat:
 		return value.Float(-v.Float()), nil
+	case value.KindDuration:
+		return value.Duration(v.Duration().Negated()), nil
 	default:
 		return value.Null, diag.New(diag.Type, "InvalidArgumentType", "cannot apply - to %s", v.Kind())
 	}

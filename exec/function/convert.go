@@ -9,7 +9,7 @@ import (
 )
 
 // printable is what toString() takes, and what + joins to a string.
-const printable = boolean | number | text
+const printable = boolean | number | text | value.TypeTemporal
 
 // conversions declares three forms of each: toX fails on a kind that it cannot take, toXOrNull gives null, and
 // toXList applies toXOrNull to each item.
@@ -21,7 +21,7 @@ func conversions() []*Function {
 		convert  func(value.Value) value.Value
 	}{
 		{"toString", printable, text, func(v value.Value) value.Value { return value.String(v.Plain()) }},
-		{"toInteger", printable, integer, toInteger},
+		{"toInteger", boolean | number | text, integer, toInteger},
 		{"toFloat", number | text, float, toFloat},
 		{"toBoolean", boolean | integer | text, boolean, toBoolean},
 	} {

@@ -1,6 +1,7 @@
 package function
 
 import (
+	"time"
 	"unsafe"
 
 	"github.com/cgdb/cgdb/exec/proc"
@@ -15,8 +16,8 @@ type Env struct {
 	Notices *proc.Notices
 	// Memory is the statement's budget in bytes, of which one value may take half; 0 means no bound.
 	Memory int64
-	// Now is when the statement began, in milliseconds since 1970.
-	Now int64
+	// Now is when the statement began.
+	Now time.Time
 }
 
 // MaxValueDepth is how deeply lists and maps may nest.

@@ -32,7 +32,7 @@ func mathFunctions() []*Function {
 		constant("pi", func() float64 { return math.Pi }),
 		constant("e", func() float64 { return math.E }),
 		random,
-		scalar("timestamp", integer, func(env *Env, _ []value.Value) (value.Value, error) { return value.Int(env.Now), nil }),
+		scalar("timestamp", integer, func(env *Env, _ []value.Value) (value.Value, error) { return value.Int(env.Now.UnixMilli()), nil }),
 	}
 }
 

@@ -36,6 +36,10 @@ const (
 	list     = value.TypeList
 	entity   = value.TypeEntity
 	keyed    = value.TypeKeyed
+	moment   = value.TypeMoment
+	duration = value.TypeDuration
+	// quantity is what can be scaled and summed.
+	quantity = number | duration
 )
 
 // Binary returns the declaration of a binary operator. A caller may skip the right operand of AND and OR when the
@@ -55,13 +59,13 @@ func Binary(op ast.Op) BinaryOperator {
 	case ast.Index:
 		return BinaryOperator{anything, anything, anything, index}
 	case ast.Add:
-		return BinaryOperator{anything, anything, number | text | list, add}
+		return BinaryOperator{anything, anything, quantity | moment | text | list, add}
 	case ast.Subtract:
-		return BinaryOperator{number, number, number, subtract}
+		return BinaryOperator{quantity | moment, quantity | moment, quantity | moment, subtract}
 	case ast.Multiply:
-		return BinaryOperator{number, number, number, multiply}
+		return BinaryOperator{quantity, quantity, quantity, multiply}
 	case ast.Divide:
-		return BinaryOperator{number, number, number, divide}
+		return BinaryOperator{quantity, number, quantity, divide}
 	case ast.Modulo:
 		return BinaryOperator{number, number, number, modulo}
 	case ast.Power:
@@ -105,9 +109,9 @@ func Unary(op ast.Op) UnaryOperator {
 	case ast.Not:
 		return UnaryOperator{boolean, boolean, not}
 	case ast.Negate:
-		return UnaryOperator{number, number, negate}
+		return UnaryOperator{quantity, quantity, negate}
 	case ast.Plus:
-		return UnaryOperator{number, number, func(v value.Value) (value.Value, error) { return multiply(nil, value.Int(1), v) }}
+		return UnaryOperator{quantity, quantity, func(v value.Value) (value.Value, error) { return multiply(nil, value.Int(1), v) }}
 	default:
 		return UnaryOperator{anything, boolean, func(v value.Value) (value.Value, error) {
 			return value.Bool(v.IsNull() == (op == ast.IsNull)), nil
@@ -121,14 +125,30 @@ func ResultType(op ast.Op, left, right value.Type) value.Type {
 	if op == ast.Index || result&number != number {
 		return result
 	}
-	possible := left&right&integer | (left|right)&(float|text|list)
+	possible := (left | right) & (text | list)
+	if left&number != 0 && right&number != 0 {
+		possible |= left&right&integer | (left|right)&float
+	}
+	if op == ast.Add || op == ast.Subtract {
+		possible |= temporalSum(left, right) | temporalSum(right, left)
+	} else {
+		possible |= (left | right) & duration
+	}
 	if left == list || right == list {
 		possible = list
 	}
 	return result & possible
 }
 
-func badOperands(op ast.Op, a, b value.Value) error {
+// temporalSum is what may come of adding the second operand, as a duration, to the first.
+func temporalSum(first, second value.Type) value.Type {
+	if second&duration == 0 {
+		return 0
+	}
+	return first & value.TypeTemporal
+}
+
+func badOperands(op ast.Op, a, b value.Value) *diag.Error {
 	return diag.New(diag.Type, "InvalidArgumentType", "cannot apply %s to %s and %s", op, a.Kind(), b.Kind())
 }
 

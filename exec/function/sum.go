@@ -2,9 +2,11 @@ package function
 
 import (
 	"math"
+	"math/big"
 	"math/bits"
 
 	"github.com/cgdb/cgdb/internal/diag"
+	"github.com/cgdb/cgdb/internal/temporal"
 	"github.com/cgdb/cgdb/internal/value"
 )
 
@@ -49,8 +51,14 @@ func (t *exactSum) float() float64 {
 // summer is sum or avg.
 type summer struct {
 	groups[exactSum]
-	name string
-	mean bool
+	durations groups[durationSum]
+	name      string
+	mean      bool
+}
+
+type durationSum struct {
+	temporal.Total
+	count int64
 }
 
 func (s *summer) Add(group int, v, _ value.Value) error {
@@ -61,8 +69,15 @@ func (s *summer) Add(group int, v, _ value.Value) error {
 	case value.KindFloat:
 		t.addFloat(v.Float())
 		t.hasFloat = true
+	case value.KindDuration:
+		sum := s.durations.at(group)
+		sum.Add(v.Duration(), 1)
+		sum.count++
+		return nil
+	case value.KindNull:
+		return nil
 	default:
-		return unlessNull(s.name, v)
+		return badArgument(s.name, quantity, v)
 	}
 	t.count++
 	return nil
@@ -94,10 +109,20 @@ func (s *summer) Merge(into []int32, other Aggregator) {
 		t.count += more.count
 		t.hasFloat = t.hasFloat || more.hasFloat
 	}
+	for i, more := range other.(*summer).durations.first(len(into)) {
+		sum := s.durations.at(int(into[i]))
+		sum.AddTotal(more.Total)
+		sum.count += more.count
+	}
 }
 
 func (s *summer) Result(group int) (value.Value, error) {
-	switch t := s.get(group); {
+	t, durations := s.get(group), s.durations.get(group)
+	switch {
+	case durations.count > 0 && t.count > 0:
+		return value.Null, diag.New(diag.Type, "InvalidArgumentValue", "%s() cannot add durations to numbers", s.name)
+	case durations.count > 0:
+		return durations.result(s.mean)
 	case s.mean && t.count == 0:
 		return value.Null, nil
 	case s.mean:
@@ -108,6 +133,14 @@ func (s *summer) Result(group int) (value.Value, error) {
 		return value.Int(int64(t.low)), nil
 	}
 	return value.Null, diag.New(diag.Arithmetic, "IntegerOverflow", "the sum does not fit in a 64-bit integer")
+}
+
+func (s durationSum) result(mean bool) (value.Value, error) {
+	sum, err := s.Duration()
+	if err != nil || !mean {
+		return value.Duration(sum), err
+	}
+	return scaled(sum, big.NewRat(1, s.count))
 }
 
 // moments holds the count, the mean and the sum of squared distances from it.

@@ -5,8 +5,6 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
-	"regexp"
-	"slices"
 	"strings"
 	"testing"
 
@@ -19,18 +17,14 @@ func TestTCK(t *testing.T) {
 	if dir == "" {
 		t.Skip("CGDB_TCK does not name the directory of the openCypher scenarios")
 	}
-	passed, failed, skipped := runKit(t, dir)
-	fmt.Printf("tck: %d passed, %d failed, %d skipped\n", passed, failed, skipped)
+	passed, failed := runKit(t, dir)
+	fmt.Printf("tck: %d passed, %d failed\n", passed, failed)
 }
 
-func TestOwnScenarios(t *testing.T) {
-	if _, _, skipped := runKit(t, "testdata"); skipped > 0 {
-		t.Errorf("%d scenarios were skipped", skipped)
-	}
-}
+func TestOwnScenarios(t *testing.T) { runKit(t, "testdata") }
 
-// runKit runs each feature as a subtest.
-func runKit(t *testing.T, dir string) (passed, failed, skipped int) {
+// runKit runs each feature as a subtest. It skips nothing: a scenario with a step that it does not know fails.
+func runKit(t *testing.T, dir string) (passed, failed int) {
 	t.Helper()
 	err := filepath.WalkDir(filepath.Join(dir, "features"), func(path string, _ fs.DirEntry, err error) error {
 		name, isFeature := strings.CutSuffix(filepath.Base(path), ".feature")
@@ -39,9 +33,7 @@ func runKit(t *testing.T, dir string) (passed, failed, skipped int) {
 		}
 		t.Run(name, func(t *testing.T) {
 			for _, pickle := range readFeature(t, path) {
-				if slices.ContainsFunc(pickle.Steps, buildsTime) {
-					skipped++
-				} else if err := runScenario(t.Context(), dir, pickle.Steps); err != nil {
+				if err := runScenario(t.Context(), dir, pickle.Steps); err != nil {
 					failed++
 					t.Errorf("%s\n%v", pickle.Name, err)
 				} else {
@@ -51,10 +43,10 @@ func runKit(t *testing.T, dir string) (passed, failed, skipped int) {
 		})
 		return nil
 	})
-	if err != nil || passed+failed+skipped == 0 {
+	if err != nil || passed+failed == 0 {
 		t.Fatalf("no scenarios were run from %s: %v", dir, err)
 	}
-	return passed, failed, skipped
+	return passed, failed
 }
 
 // readFeature returns a file's scenarios, one for each example of an outline.
@@ -71,10 +63,6 @@ func readFeature(t *testing.T, path string) []*messages.Pickle {
 	}
 	return gherkin.Pickles(*document, path, newID)
 }
-
-var timeConstructor = regexp.MustCompile(`(?i)\b(date|time|localtime|datetime|localdatetime|duration)(\.\w+)?\(`)
-
-func buildsTime(step *messages.PickleStep) bool { return timeConstructor.MatchString(docString(step)) }
 
 func docString(step *messages.PickleStep) string {
 	if step.Argument == nil || step.Argument.DocString == nil {

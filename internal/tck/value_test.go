@@ -11,8 +11,8 @@ import (
 	"github.com/cgdb/cgdb"
 )
 
-// canonical spells a value so that two spellings are equal just if the kit holds the values equal. It shares no
-// code with the engine, nor does the parser below, so that a fault there cannot hide itself.
+// canonical spells a value so that two spellings are equal just if the kit holds the values equal. But for the
+// spelling of times, it shares no code with the engine, nor does the parser below, so that a fault cannot hide itself.
 func canonical(v any, anyListOrder bool) string {
 	switch v := v.(type) {
 	case float64:
@@ -46,6 +46,9 @@ func canonical(v any, anyListOrder bool) string {
 		}
 		return "<" + strings.Join(steps, "") + ">"
 	default:
+		if text, isTemporal := cgdb.FormatTemporal(v); isTemporal { // the kit spells these as strings
+			return strconv.Quote(text)
+		}
 		return fmt.Sprint(v)
 	}
 }

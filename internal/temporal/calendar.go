@@ -84,6 +84,14 @@ func dayOfOrdinalDate(year, ordinal int64) (int64, error) {
 	return start + ordinal - 1, err
 }
 
+func quarterStart(year, quarter int64) int64 { return dayNumber(year, quarter*3-2, 1) }
+
+func dayOfQuarterDate(year, quarter, day int64) (int64, error) {
+	start := quarterStart(year, quarter)
+	err := cmp.Or(checkYear(year), inRange("quarter", quarter, 1, 4), inRange("day of the quarter", day, 1, quarterStart(year, quarter+1)-start))
+	return start + day - 1, err
+}
+
 // ClockOf returns the [Moment.Clock] of a time of day, or an error if there is no such time.
 func ClockOf(hour, minute, second, nanosecond int64) (int64, error) {
 	err := cmp.Or(inRange("hour", hour, 0, 23), inRange("minute", minute, 0, 59), inRange("second", second, 0, 59),

@@ -66,6 +66,19 @@ func (d Duration) Negated() Duration {
 	return Duration{-d.Months, -d.Days, carry - d.Seconds, nanos}
 }
 
+var (
+	lengthNames = []string{"years", "quarters", "months", "weeks", "days", "hours", "minutes", "seconds", "milliseconds", "microseconds", "nanoseconds"}
+	lengths     = []Duration{
+		{Months: 12}, {Months: 3}, {Months: 1}, {Days: 7}, {Days: 1}, {Seconds: 3600}, {Seconds: 60}, {Seconds: 1}, {Nanos: 1e6}, {Nanos: 1e3}, {Nanos: 1},
+	}
+)
+
+// LengthOf returns one of a unit such as weeks.
+func LengthOf(unit string) (Duration, error) {
+	i, err := findName("unit of a duration", lengthNames, unit)
+	return lengths[i], err
+}
+
 // Total adds up multiples of durations exactly. The zero Total is empty.
 type Total struct {
 	whole Duration
@@ -74,8 +87,8 @@ type Total struct {
 
 // Add adds d some number of times.
 func (t *Total) Add(d Duration, times int64) {
-	small := func(n int64) bool { return n == int64(int32(n)) }
-	if small(times) && small(d.Months) && small(d.Days) && small(d.Seconds) {
+	largest := max(d.Months, -d.Months, d.Days, -d.Days, d.Seconds, -d.Seconds, d.Nanos)
+	if math.Abs(float64(largest)*float64(times)) < 1<<62 {
 		w := t.whole
 		sum, err := NewDuration(w.Months+d.Months*times, w.Days+d.Days*times, w.Seconds+d.Seconds*times, w.Nanos+d.Nanos*times)
 		if err == nil {
@@ -96,6 +109,17 @@ func (t *Total) AddRatio(d Duration, times *big.Rat) {
 	for i, part := range [...]*big.Rat{new(big.Rat).SetInt64(d.Months), new(big.Rat).SetInt64(d.Days), seconds} {
 		if part.Sign() != 0 {
 			t.exact[i].Add(&t.exact[i], part.Mul(part, times))
+		}
+	}
+}
+
+// AddTotal adds all of another total.
+func (t *Total) AddTotal(other Total) {
+	t.Add(other.whole, 1)
+	if other.exact != nil {
+		t.AddRatio(Duration{}, new(big.Rat))
+		for i := range t.exact {
+			t.exact[i].Add(&t.exact[i], &other.exact[i])
 		}
 	}
 }

@@ -3,7 +3,8 @@
 //
 // moment.go has [Moment], which is any of the five kinds of date and time, and duration.go has [Duration]. calendar.go
 // numbers the days, and zone.go has offsets and named zones. parse*.go and format.go read and write ISO 8601.
-// arithmetic.go adds and subtracts, component.go takes values apart, and build.go puts them together.
+// arithmetic.go adds and subtracts, component.go takes values apart, build.go puts them together, and truncate.go
+// rounds them down.
 //
 // Errors are *diag.Error without a position.
 package temporal

@@ -109,11 +109,19 @@ func ParseZone(text string) (Zone, error) {
 	if name == 0 {
 		return Zone{}, unknownZone(text)
 	}
-	return Zone{Offset: noOffset, Name: name}, nil
+	return Zone{Name: name}.unplaced(), nil
 }
 
 // noOffset is one that no zone has.
 const noOffset = MaxOffset + 1
+
+// unplaced returns the zone without the offset that a named one has at some particular time.
+func (z Zone) unplaced() Zone {
+	if z.Name != 0 {
+		z.Offset = noOffset
+	}
+	return z
+}
 
 func unknownZone(text string) error {
 	err := invalid("there is no time zone named %.60q", text).WithHint("write a name such as Europe/Paris, or an offset such as +01:00")

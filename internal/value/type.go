@@ -49,5 +49,8 @@ func (t Type) String() string {
 		return "any"
 	}
 	members := slices.DeleteFunc(slices.Clone(namingOrder), func(k Kind) bool { return !t.Accepts(k) })
+	if t&TypeMoment == TypeMoment { // the five would swamp a message
+		members = slices.DeleteFunc(members, func(k Kind) bool { return k.IsMoment() && k != KindDate && k != KindTime })
+	}
 	return join(members, " or ", Kind.String)
 }

@@ -102,7 +102,7 @@ func (r *resolver) entries(source ast.Expr, entries []*ast.Entry) *Expr {
 }
 
 func (r *resolver) property(s *ast.Property, subject *Expr) *Expr {
-	if subject.Type&value.TypeKeyed == 0 {
+	if subject.Type&(value.TypeKeyed|value.TypeTemporal) == 0 {
 		class := diag.Type
 		if subject.Type == value.TypePath {
 			class = diag.Syntax // as openCypher has it

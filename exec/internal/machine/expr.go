@@ -48,11 +48,11 @@ func (m *machine) expr(e *sema.Expr) expr {
 		operand, apply := m.expr(e.Args[0]), function.Unary(e.Op).Apply
 		return func() value.Value { return m.orThrow(e)(apply(operand())) }
 	case sema.Binary:
-		return m.binary(e)
+		return m.onceIfTemporal(e, m.binary(e))
 	case sema.Chain:
 		return m.chain(e)
 	case sema.Function:
-		return m.function(e)
+		return m.onceIfTemporal(e, m.function(e))
 	case sema.Case:
 		return m.caseExpr(e)
 	case sema.Comprehension:
@@ -124,6 +124,7 @@ func (m *machine) mapProjection(e *sema.Expr) expr {
 
 func (m *machine) property(e *sema.Expr) expr {
 	key, writes := &m.names.keys.of(e.Name)[0], m.executable.Statement.Writes
+	component := function.NewAccessor(e.Name)
 	of := func(subject value.Value) (v value.Value) {
 		switch subject.Kind() {
 		case value.KindNode:
@@ -132,6 +133,9 @@ func (m *machine) property(e *sema.Expr) expr {
 		case value.KindRel:
 			v = m.tx.RelProperty(subject.Rel().ID, *key)
 		default:
+			if subject.Kind().IsTemporal() {
+				return m.orThrow(e)(component.Of(subject))
+			}
 			return m.orThrow(e)(m.env.Property(subject, e.Name))
 		}
 		if writes && v.IsNull() {

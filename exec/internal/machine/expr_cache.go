@@ -25,6 +25,15 @@ func (m *machine) oncePerRun(e *sema.Expr, compute expr) expr {
 	}
 }
 
+// onceIfTemporal is oncePerRun for what gives a date, a time or a duration. Those have no literals, so a statement
+// spells its constants as calls, such as datetime() - duration('P30D').
+func (m *machine) onceIfTemporal(e *sema.Expr, compute expr) expr {
+	if e.Type&^value.TypeTemporal != 0 {
+		return compute
+	}
+	return m.oncePerRun(e, compute)
+}
+
 // varies reports whether e may change during a run although its slots do not.
 func (m *machine) varies(e *sema.Expr) bool {
 	var reads sema.Footprint

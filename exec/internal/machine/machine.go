@@ -37,7 +37,7 @@ type execution struct {
 
 func newExecution(request Request) *execution {
 	run := &execution{Request: request}
-	run.env = function.Env{Tx: request.Tx, Notices: request.Notices, Memory: request.Memory, Now: time.Now().UnixMilli()}
+	run.env = function.Env{Tx: request.Tx, Notices: request.Notices, Memory: request.Memory, Now: time.Now()}
 	run.budget.Bind(&run.env)
 	run.written = run.budget.NewAccount()
 	return run
