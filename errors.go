@@ -43,7 +43,7 @@ const (
 	ErrEntityNotFound   = diag.EntityNotFound   // use of a deleted node or relationship
 	ErrProcedure        = diag.Procedure        // an unknown procedure, or one that failed
 	ErrConstraint       = diag.Constraint       // deleting a node that has relationships
-	ErrUnique           = diag.Unique           // two nodes with one unique key
+	ErrUnique           = diag.Unique           // two nodes or relationships with one unique key
 	ErrInput            = diag.Input            // a file that cannot be read as a graph
 	ErrLimit            = diag.Limit            // a stated limit, the memory budget or the time-out
 	ErrTransaction      = diag.Transaction      // a closed database, an ended transaction or a misplaced COMMIT

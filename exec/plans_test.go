@@ -15,7 +15,9 @@ var rewritePlans = flag.Bool("plans", false, "rewrite testdata/plans.txt")
 func TestPlans(t *testing.T) {
 	db := newTestDB(t, "CREATE CONSTRAINT ids FOR (n:Node) REQUIRE n.id IS UNIQUE", "CREATE INDEX labels FOR (n) ON (n.community)",
 		"UNWIND range(0, 19999) AS i CREATE (:Node {id: i, community: i % 100})", "MATCH (n) WHERE n.id < 50 SET n:Rare",
-		"MATCH (a:Node) UNWIND [1, 7, 31] AS step MATCH (b:Node {id: a.id + step}) CREATE (a)-[:EDGE]->(b)")
+		"MATCH (a:Node) UNWIND [1, 7, 31] AS step MATCH (b:Node {id: a.id + step}) CREATE (a)-[:EDGE]->(b)",
+		"CREATE INDEX times FOR ()-[r:EDGE]-() ON (r.at)", "CREATE CONSTRAINT payments FOR ()-[r:EDGE]-() REQUIRE r.tx IS UNIQUE",
+		"CREATE CONSTRAINT names FOR (n:Node) REQUIRE (n.first, n.last) IS UNIQUE")
 	db.indexMemberships("groups")
 	const path = "testdata/plans.txt"
 	want, err := os.ReadFile(path)

@@ -3,6 +3,7 @@ package exec
 import (
 	"context"
 	"slices"
+	"strings"
 
 	"github.com/cgdb/cgdb/exec/internal/stats"
 	"github.com/cgdb/cgdb/exec/proc"
@@ -17,17 +18,17 @@ func Procedures(registry *proc.Registry) []*proc.Procedure {
 	procedures := listing("db.procedures", "Lists the procedures.", func(*storage.Tx) [][]value.Value { return listProcedures(registry) },
 		text("name"), text("summary"), list("arguments"), list("options"), list("columns"), proc.Column{Name: "writes", Type: value.TypeBool})
 	procedures.IgnoresGraph = true
-	return []*proc.Procedure{
+	return append(showProcedures(),
 		procedures,
 		listing("db.schema", "Lists the labels, relationship types and property keys in use, and how often each occurs.", listSchema,
 			text("kind"), text("name"), proc.Column{Name: "count", Type: value.TypeInt}),
 		listing("db.labels", "Lists the labels in use.", listNames("label"), text("label")),
 		listing("db.relationshipTypes", "Lists the relationship types in use.", listNames("relationship type"), text("relationshipType")),
 		listing("db.propertyKeys", "Lists the property keys in use.", listNames("node property", "relationship property"), text("propertyKey")),
-		listing("db.indexes", "Lists the indexes and unique constraints. One with no label covers every node.", listIndexes,
+		listing("db.indexes", "Lists the indexes and unique constraints. One with no label covers every node. SHOW INDEXES tells more.", listIndexes,
 			text("name"), text("label"), text("property"), proc.Column{Name: "unique", Type: value.TypeBool},
 			proc.Column{Name: "entries", Type: value.TypeInt}),
-	}
+	)
 }
 
 func listing(name, summary string, list func(*storage.Tx) [][]value.Value, columns ...proc.Column) *proc.Procedure {
@@ -102,7 +103,7 @@ func listIndexes(tx *storage.Tx) (rows [][]value.Value) {
 			label = value.String(index.Label)
 		}
 		rows = append(rows, []value.Value{
-			value.String(index.Name), label, value.String(index.Key), value.Bool(index.Unique), value.Int(int64(tx.IndexSize(index.Name))),
+			value.String(index.Name), label, value.String(strings.Join(index.Keys, ", ")), value.Bool(index.Unique), value.Int(int64(tx.IndexSize(index.Name))),
 		})
 	}
 	return rows

@@ -18,7 +18,8 @@ func randomDB(t *testing.T, g *generator, store *storage.Store) *testDB {
 	t.Helper()
 	db := newTestDB(t)
 	db.store = store
-	for _, text := range append(g.graph(), "CREATE CONSTRAINT FOR (n:A) REQUIRE n.id IS UNIQUE", "CREATE INDEX FOR (n) ON (n.x)", "CREATE INDEX FOR (n:B) ON (n.s)") {
+	for _, text := range append(g.graph(), "CREATE CONSTRAINT FOR (n:A) REQUIRE n.id IS UNIQUE", "CREATE INDEX FOR (n) ON (n.x)", "CREATE INDEX FOR (n:B) ON (n.s)",
+		"CREATE INDEX FOR (n:A) ON (n.x, n.s)", "CREATE INDEX FOR ()-[r:T]-() ON (r.w)") {
 		db.rows(text)
 	}
 	db.indexMemberships("groups")
@@ -54,7 +55,7 @@ func TestRandomQueriesAgreeUnderEverySetting(t *testing.T) {
 					t.Fatalf("seed %d, %+v: %s\n%s\n got %d rows: %.600v\nwant %d rows: %.600v", seed, db.settings, text, db.plan(text), len(got), fmt.Sprint(got), len(want), fmt.Sprint(want))
 				}
 			}
-			for _, settings := range []plan.Settings{{NoIndexes: true, AlwaysHash: true}, {NoRewrites: true}, {AlwaysParallel: true}} {
+			for _, settings := range []plan.Settings{{NoIndexes: true, AlwaysHash: true}, {NoRewrites: true}, {AlwaysParallel: true}, {AlwaysParallel: true, AlwaysWide: true}} {
 				compare(db.with(settings))
 			}
 			afterReopening = append(afterReopening, func() { compare(db) })

@@ -26,7 +26,7 @@ var ruleWords = map[string]string{
 	"PartRule":    aPattern,
 	"ChainRule":   aPattern,
 	"NodeRule":    "a node such as (n)",
-	"SubjectRule": "a node such as (n:Label)",
+	"SubjectRule": "a pattern such as (n:Label) or ()-[r:TYPE]-()",
 	"KeyRule":     "a property such as n.name",
 	"CallRule":    "a procedure's name",
 	"QueryRule":   aClause,
@@ -102,20 +102,16 @@ func (p *parser) expectedAt(index int, wanted string) *diag.Error {
 
 // habits holds hints for what people bring from SQL and from other dialects, by the two tokens around the error.
 var habits = map[string]string{
-	"SELECT *":         "a query looks like MATCH (n) RETURN n",
-	"GROUP BY":         "there is no GROUP BY: the columns that are not aggregates are the groups",
-	"NOT IN":           "write NOT x IN list",
-	"= =":              "equality is a single =",
-	"- >":              "an arrow is --> or -[r]->",
-	"LOAD CSV":         "no statement can read a file: use import",
-	"IN TRANSACTIONS":  "a statement is one transaction; to work in batches, run it several times with a LIMIT",
-	"& &":              "write AND",
-	"| |":              "+ joins strings and lists",
-	"INDEX ON":         "write CREATE INDEX FOR (n:Label) ON (n.key)",
-	"CONSTRAINT ON":    "write CREATE CONSTRAINT FOR (n:Label) REQUIRE n.key IS UNIQUE",
-	"SHOW INDEXES":     "use CALL db.indexes()",
-	"SHOW CONSTRAINTS": "use CALL db.indexes()",
-	"SHOW PROCEDURES":  "use CALL db.procedures()",
+	"SELECT *":        "a query looks like MATCH (n) RETURN n",
+	"GROUP BY":        "there is no GROUP BY: the columns that are not aggregates are the groups",
+	"NOT IN":          "write NOT x IN list",
+	"= =":             "equality is a single =",
+	"- >":             "an arrow is --> or -[r]->",
+	"LOAD CSV":        "no statement can read a file: use import",
+	"IN TRANSACTIONS": "a statement is one transaction; to work in batches, run it several times with a LIMIT",
+	"& &":             "write AND",
+	"| |":             "+ joins strings and lists",
+	"SHOW PROCEDURES": "use CALL db.procedures()",
 }
 
 // dialectHint returns the hint, if any, for the token at index with the one before it or the one after.

@@ -1,6 +1,8 @@
 package query
 
 import (
+	"slices"
+	"strings"
 	"sync"
 
 	"github.com/alecthomas/participle/v2"
@@ -9,22 +11,29 @@ import (
 	"github.com/cgdb/cgdb/query/ast"
 )
 
+// MaxIndexKeys bounds the properties of one index.
+const MaxIndexKeys = 32
+
 type schemaRule struct {
-	Index      *indexRule      `parser:"  'CREATE' ( 'INDEX' @@"`
+	Index      *indexRule      `parser:"  'CREATE' ( ( 'RANGE' | 'BTREE' )? 'INDEX' @@"`
 	Constraint *constraintRule `parser:"  | 'CONSTRAINT' @@ )"`
 	Drop       *dropRule       `parser:"| 'DROP' @@"`
 }
 
+// indexRule has a Subject or, in the older form ON :Label(key), a Label.
 type indexRule struct {
-	Naming  namingRule  `parser:"@@"`
-	Subject subjectRule `parser:"'FOR' @@"`
-	Key     keyRule     `parser:"'ON' '(' @@ ')'"`
+	Naming  namingRule   `parser:"@@"`
+	Subject *subjectRule `parser:"( 'FOR' @@"`
+	Keys    []keyRule    `parser:"  'ON' '(' @@ ( ',' @@ )* ')'"`
+	Label   string       `parser:"| 'ON' ':' @Name"`
+	Names   []importRule `parser:"  '(' @@ ( ',' @@ )* ')' )"`
 }
 
 type constraintRule struct {
 	Naming  namingRule  `parser:"@@"`
-	Subject subjectRule `parser:"'FOR' @@"`
-	Key     keyRule     `parser:"'REQUIRE' ( @@ | '(' @@ ')' ) 'IS' 'UNIQUE'"`
+	Subject subjectRule `parser:"( 'FOR' | 'ON' ) @@"`
+	Keys    []keyRule   `parser:"( 'REQUIRE' | 'ASSERT' ) ( @@ | '(' @@ ( ',' @@ )* ')' )"`
+	Unique  bool        `parser:"'IS' ( 'NODE' | 'RELATIONSHIP' | 'REL' )? @'UNIQUE'"`
 }
 
 type namingRule struct {
@@ -32,14 +41,19 @@ type namingRule struct {
 	IfNotExists bool   `parser:"( @'IF' 'NOT' 'EXISTS' )?"`
 }
 
+// subjectRule is (n:Label) or ()-[r:TYPE]-(), whose arrow means nothing.
 type subjectRule struct {
-	Variable string `parser:"'(' @Name"`
-	Label    string `parser:"( ':' @Name )? ')'"`
+	Pos    lexer.Position
+	Node   string `parser:"'(' ( @Name"`
+	Label  string `parser:"  ( ':' @Name )? ')'"`
+	OfRels bool   `parser:"| @')' '<'? '-' '['"`
+	Rel    string `parser:"  @Name"`
+	Type   string `parser:"  ( ':' @Name )? ']' '-' '>'? '(' ')' )"`
 }
 
 type keyRule struct {
 	Variable lexer.Token `parser:"@Name"`
-	Key      string      `parser:"'.' @Name"`
+	Key      lexer.Token `parser:"'.' @Name"`
 }
 
 type dropRule struct {
@@ -51,7 +65,7 @@ type dropRule struct {
 // schemaGrammar is apart from the grammar of queries so that most programs never pay to build it.
 var schemaGrammar = sync.OnceValue(func() *participle.Parser[schemaRule] { return grammar[schemaRule]() })
 
-// command parses a statement that is not a query, or returns nil.
+// command parses a statement that does not start with a clause, or returns nil.
 func (p *parser) command() ast.Body {
 	at := p.offset()
 	for _, action := range []ast.Action{ast.Begin, ast.Commit, ast.Rollback} {
@@ -60,25 +74,101 @@ func (p *parser) command() ast.Body {
 			return &ast.Transaction{Offset: at, Action: action}
 		}
 	}
-	creates := p.peek(0).is("CREATE") && (p.peek(1).is("INDEX") || p.peek(1).is("CONSTRAINT")) && !p.peek(2).is("=")
-	if !creates && !p.peek(0).is("DROP") {
+	if show := p.show(); show != nil {
+		return show
+	}
+	if !p.startsSchemaChange() {
 		return nil
 	}
+	p.refuseForeignSchema()
 	switch rule := parseRule(p, schemaGrammar(), "INDEX or CONSTRAINT"); {
 	case rule.Index != nil:
-		return p.createIndex(&ast.CreateIndex{Offset: at}, *rule.Index)
+		return p.createIndex(&ast.CreateIndex{Offset: at}, rule.Index)
 	case rule.Constraint != nil:
-		return p.createIndex(&ast.CreateIndex{Offset: at, Unique: true}, indexRule(*rule.Constraint))
+		c := rule.Constraint
+		return p.createIndex(&ast.CreateIndex{Offset: at, Unique: true}, &indexRule{Naming: c.Naming, Subject: &c.Subject, Keys: c.Keys})
 	default:
 		return &ast.DropIndex{Offset: at, Name: unquote(rule.Drop.Name), IfExists: rule.Drop.IfExists, Constraint: rule.Drop.Constraint}
 	}
 }
 
-func (p *parser) createIndex(index *ast.CreateIndex, rule indexRule) ast.Body {
-	if used := p.declared(rule.Key.Variable); used.Name != unquote(rule.Subject.Variable) {
-		panic(p.errorAt(used.Pos(), "UndefinedVariable", "there is no variable named %s", used.Name))
+// startsSchemaChange tells CREATE INDEX and its like from CREATE index = (a)-->(b).
+func (p *parser) startsSchemaChange() bool {
+	if !p.peek(0).is("CREATE") {
+		return p.peek(0).is("DROP")
 	}
+	if p.peek(1).is("INDEX") || p.peek(1).is("CONSTRAINT") {
+		return !p.peek(2).is("=")
+	}
+	return p.peek(1).isName() && p.peek(2).is("INDEX")
+}
+
+func (p *parser) createIndex(index *ast.CreateIndex, rule *indexRule) ast.Body {
 	index.Name, index.IfNotExists = unquote(rule.Naming.Name), rule.Naming.IfNotExists
-	index.Label, index.Key = unquote(rule.Subject.Label), unquote(rule.Key.Key)
+	index.Label = unquote(rule.Label)
+	if subject := rule.Subject; subject != nil {
+		index.OfRels, index.Label = subject.OfRels, unquote(subject.Label+subject.Type)
+		if index.OfRels && index.Label == "" {
+			panic(p.errorAt(subject.Pos.Offset, unexpectedSyntax, "an index or constraint covers the relationships of one type").
+				WithHint("name it, as in ()-[r:TYPE]-()"))
+		}
+	}
+	names := convert(rule.Names, func(key importRule) lexer.Token { return key.Name })
+	for _, key := range rule.Keys {
+		if used := p.declared(key.Variable); used.Name != unquote(rule.Subject.Node+rule.Subject.Rel) {
+			panic(p.errorAt(used.Pos(), "UndefinedVariable", "there is no variable named %s", used.Name))
+		}
+		names = append(names, key.Key)
+	}
+	for _, name := range names {
+		if slices.Contains(index.Keys, unquote(name.Value)) {
+			panic(p.errorAt(name.Pos.Offset, unexpectedSyntax, "the property %s is listed twice", name.Value))
+		}
+		if len(index.Keys) == MaxIndexKeys {
+			panic(p.limitAt(name.Pos.Offset, "an index or constraint may cover at most %d properties", MaxIndexKeys))
+		}
+		index.Keys = append(index.Keys, unquote(name.Value))
+	}
 	return index
+}
+
+// foreignSchema holds what Neo4j's schema statements can say and cgdb's cannot, by the words that say it.
+var foreignSchema = []struct{ words, problem, hint string }{
+	{"CREATE TEXT INDEX", "there are no text indexes", "leave out TEXT: a plain index serves =, IN and STARTS WITH, and CONTAINS and ENDS WITH work without one"},
+	{"CREATE FULLTEXT INDEX", "there are no full-text indexes", "search with CONTAINS or =~, which need no index"},
+	{"CREATE POINT INDEX", "there are no points, and so no point indexes", "store each coordinate as a number, and index it with CREATE INDEX"},
+	{"CREATE VECTOR INDEX", "there are no vector indexes", "leave the statement out: a list of numbers can be stored, but no index finds the nearest"},
+	{"CREATE LOOKUP INDEX", "there are no lookup indexes", "leave the statement out: labels and types are matched without one"},
+	{"IS NODE KEY", noKeys, keyHint},
+	{"IS RELATIONSHIP KEY", noKeys, keyHint},
+	{"IS REL KEY", noKeys, keyHint},
+	{"IS KEY", noKeys, keyHint},
+	{"IS NOT NULL", noPresence, presenceHint},
+	{"ASSERT EXISTS (", noPresence, presenceHint},
+	{"IS :", noTypes, typeHint},
+	{"IS TYPED", noTypes, typeHint},
+	{"OPTIONS {", "an index or constraint has no options", "leave out OPTIONS and its map"},
+	{"DROP INDEX ON :", dropsByName, "SHOW INDEXES gives the name for DROP INDEX name"},
+	{"DROP CONSTRAINT ON (", dropsByName, "SHOW CONSTRAINTS gives the name for DROP CONSTRAINT name"},
+}
+
+const (
+	noKeys       = "a constraint cannot require that properties exist, as a key does"
+	keyHint      = "write IS UNIQUE, which keeps the values unique wherever all of them are present"
+	noPresence   = "a constraint cannot require that a property exists"
+	presenceHint = "leave the statement out, and find what lacks the property with WHERE n.key IS NULL"
+	noTypes      = "a constraint cannot require a type"
+	typeHint     = "leave the statement out: IS UNIQUE is the only constraint"
+	dropsByName  = "an index or constraint is dropped by its name"
+)
+
+func (p *parser) refuseForeignSchema() {
+	for _, foreign := range foreignSchema {
+		words := strings.Fields(foreign.words)
+		for first := range len(p.tokens) - len(words) {
+			if slices.EqualFunc(p.tokens[first:first+len(words)], words, func(t token, word string) bool { return t.is(word) }) {
+				panic(p.errorAt(p.tokens[first].Offset, unexpectedSyntax, "%s", foreign.problem).WithHint("%s", foreign.hint))
+			}
+		}
+	}
 }

@@ -14,9 +14,9 @@ var reserved = []string{
 }
 
 var unreserved = []string{
-	"ALL", "ASC", "ASCENDING", "BEGIN", "BY", "CALL", "COMMIT", "CONSTRAINT", "CONTAINS", "COUNT", "DESC", "DESCENDING",
-	"DROP", "END", "ENDS", "EXISTS", "EXPLAIN", "FOR", "IF", "INDEX", "LIMIT", "ON", "ORDER", "PROFILE", "REQUIRE",
-	"ROLLBACK", "SKIP", "STARTS", "UNIQUE",
+	"ALL", "ASC", "ASCENDING", "BEGIN", "BY", "CALL", "COMMIT", "CONSTRAINT", "CONSTRAINTS", "CONTAINS", "COUNT", "DESC", "DESCENDING",
+	"DROP", "END", "ENDS", "EXISTS", "EXPLAIN", "FOR", "IF", "INDEX", "INDEXES", "LIMIT", "ON", "ORDER", "PROFILE", "REQUIRE",
+	"ROLLBACK", "SHOW", "SKIP", "STARTS", "UNIQUE",
 }
 
 // Keywords returns the words of the language in upper case, sorted.

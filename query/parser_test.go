@@ -87,8 +87,11 @@ func TestStatements(t *testing.T) {
 	clauses := func(list ...ast.Clause) ast.Body { return &ast.Query{Parts: []*ast.Part{{Clauses: list}}} }
 	for text, want := range map[string]ast.Body{
 		"\uFEFFbegin transaction;":                                          &ast.Transaction{Action: ast.Begin},
-		"CREATE INDEX FOR (n:L) ON (n.k)":                                   &ast.CreateIndex{Label: "L", Key: "k"},
-		"create constraint c if not exists for (n) require (n.k) is unique": &ast.CreateIndex{Name: "c", IfNotExists: true, Key: "k", Unique: true},
+		"CREATE INDEX FOR (n:L) ON (n.k)":                                   &ast.CreateIndex{Label: "L", Keys: []string{"k"}},
+		"CREATE INDEX ON :L(a, b)":                                          &ast.CreateIndex{Label: "L", Keys: []string{"a", "b"}},
+		"CREATE RANGE INDEX range FOR ()<-[r:T]-() ON (r.k)":                &ast.CreateIndex{Name: "range", OfRels: true, Label: "T", Keys: []string{"k"}},
+		"CREATE CONSTRAINT ON (n:L) ASSERT (n.a, n.b) IS NODE UNIQUE":       &ast.CreateIndex{Label: "L", Keys: []string{"a", "b"}, Unique: true},
+		"create constraint c if not exists for (n) require (n.k) is unique": &ast.CreateIndex{Name: "c", IfNotExists: true, Keys: []string{"k"}, Unique: true},
 		"DROP CONSTRAINT `a b` IF EXISTS":                                   &ast.DropIndex{Name: "a b", IfExists: true, Constraint: true},
 		"OPTIONAL MATCH (n) WHERE 1 DETACH DELETE n, 1": clauses(
 			&ast.Match{Optional: true, Patterns: []*ast.Pattern{node}, Where: one},
@@ -162,7 +165,15 @@ var mistakes = [][3]string{
 	{"RETURN §1e999", "FloatingPointOverflow", "64-bit"},
 	{"MATCH ()-[:T§..]-()", badRelationship, "starts with *"},
 	{"MATCH ()-[*§-2]-()", badRelationship, "whole number"},
-	{"CREATE INDEX §ON :L(k)", unexpectedSyntax, `expected "FOR"`},
+	{"CREATE INDEX FOR §()-[r]-() ON (r.k)", unexpectedSyntax, "one type"},
+	{"CREATE INDEX FOR (n:L) ON (n.k, n.§k)", unexpectedSyntax, "listed twice"},
+	{"CREATE INDEX FOR (n:L) ON (n.k) §OPTIONS {}", unexpectedSyntax, "no options"},
+	{"§CREATE FULLTEXT INDEX names FOR (n:A|B) ON EACH [n.name]", unexpectedSyntax, "no full-text"},
+	{"CREATE CONSTRAINT FOR (n:L) REQUIRE (n.a, n.b) §IS NODE KEY", unexpectedSyntax, "require that properties exist"},
+	{"CREATE CONSTRAINT FOR (n:L) REQUIRE n.a §IS :: STRING", unexpectedSyntax, "require a type"},
+	{"§DROP INDEX ON :L(k)", unexpectedSyntax, "by its name"},
+	{"SHOW INDEXES YIELD §provider", "UndefinedVariable", "no column"},
+	{"SHOW §FAST INDEXES", unexpectedSyntax, "INDEXES or CONSTRAINTS"},
 	{"CREATE INDEX FOR (n:L) ON (§m.k)", "UndefinedVariable", "named m"},
 	{"DROP §TABLE t", unexpectedSyntax, "INDEX or CONSTRAINT"},
 }

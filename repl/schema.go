@@ -8,6 +8,8 @@ import (
 	"github.com/cgdb/cgdb/internal/diag"
 )
 
+const listIndexes = "SHOW INDEXES YIELD * RETURN name, entityType, labelsOrTypes, properties, owningConstraint IS NOT NULL AS unique, entries"
+
 type showSchema struct{}
 
 func (showSchema) run(ctx context.Context, s *Shell) error {
@@ -17,9 +19,9 @@ func (showSchema) run(ctx context.Context, s *Shell) error {
 	}
 	s.note(plain, describe(schema))
 	if schema.Nodes == 0 {
-		return statement("CALL db.indexes()").run(ctx, s)
+		return statement(listIndexes).run(ctx, s)
 	}
-	statements := []statement{"CALL db.schema()", "CALL db.indexes()"}
+	statements := []statement{"CALL db.schema()", listIndexes}
 	if len(schema.Clusterings) > 0 {
 		statements = append(statements, "CALL clustering.list() YIELD property, algorithm, live, pendingChanges, communityCount "+
 			"RETURN property AS clustering, algorithm, live, pendingChanges, communityCount")

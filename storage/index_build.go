@@ -7,13 +7,14 @@ import (
 	"github.com/cgdb/cgdb/internal/value"
 )
 
-// postingList gathers postings, and then sorts them. While every key is an integer, as ids and community labels mostly
-// are, it keeps them bare, in a third of the memory and hidden from the garbage collector.
+// postingList gathers postings, and then sorts them. While the keys are all integers, or all times of one shape, it
+// keeps them bare, in a third of the memory and hidden from the garbage collector.
 type postingList struct {
-	ids  []uint32
-	ends [][2]NodeID // nil for nodes
-	ints []int64
-	keys []value.Value // replaces ints from the first other key on
+	ids   []uint32
+	ends  [][2]NodeID // nil for nodes
+	shape value.Shape // of the bare keys
+	ints  []int64
+	keys  []value.Value // replaces ints from the first other key on
 }
 
 // add adds what an index holds for one element's key. About expected postings will be added in all.
@@ -37,10 +38,13 @@ func (l *postingList) addKey(ix *index, e element, key value.Value, expected int
 	if key.IsNull() {
 		return
 	}
-	if l.keys == nil && key.Kind() != value.KindInt {
+	if l.size() == 0 && (key.Kind() == value.KindInt || key.Kind().IsMoment()) {
+		l.shape = key.Shape()
+	}
+	if l.keys == nil && key.Shape() != l.shape {
 		l.keys = make([]value.Value, 0, max(expected, l.size()))
 		for _, earlier := range l.ints {
-			l.keys = append(l.keys, value.Int(earlier))
+			l.keys = append(l.keys, l.shape.With(uint64(earlier)))
 		}
 		l.ints = nil
 	}
@@ -70,7 +74,7 @@ func (l *postingList) at(i int) (p posting) {
 		p.ends = l.ends[i]
 	}
 	if l.keys == nil {
-		p.key = value.Int(l.ints[i])
+		p.key = l.shape.With(uint64(l.ints[i]))
 	} else {
 		p.key = l.keys[i]
 	}

@@ -26,7 +26,7 @@ const (
 	Procedure        Class = "ProcedureError"
 	// Constraint is a write that would leave the graph invalid, such as deleting a node that has relationships.
 	Constraint Class = "ConstraintVerificationFailed"
-	// Unique is a write that would give two nodes one unique key.
+	// Unique is a write that would give two nodes or relationships one unique key.
 	Unique Class = "ConstraintValidationFailed"
 )
 

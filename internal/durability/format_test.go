@@ -56,10 +56,25 @@ func TestStoredFormat(t *testing.T) {
 	t.Run("a backup of format 1", func(t *testing.T) {
 		backup, err := os.ReadFile(releasedBackup)
 		must(t, err)
-		dir := filepath.Join(t.TempDir(), "restored")
-		must(t, cgdb.Restore(t.Context(), bytes.NewReader(backup), dir))
-		useSample(t, dir)
+		useSample(t, restored(t, backup))
 	})
+}
+
+// restored returns a new database that is made from a backup.
+func restored(t *testing.T, backup []byte) (dir string) {
+	t.Helper()
+	dir = filepath.Join(t.TempDir(), "restored")
+	must(t, cgdb.Restore(t.Context(), bytes.NewReader(backup), dir))
+	return dir
+}
+
+func expectValue(t *testing.T, db *cgdb.DB, statement, want string) {
+	t.Helper()
+	var got any
+	must(t, db.QueryRow(t.Context(), statement, nil).Scan(&got))
+	if cgdb.Format(got) != want {
+		t.Errorf("%s gave %s, want %s", statement, cgdb.Format(got), want)
+	}
 }
 
 func useSample(t *testing.T, dir string) {
@@ -80,11 +95,7 @@ func useSample(t *testing.T, dir string) {
 	}
 	expect := func(statement, want string) {
 		t.Helper()
-		var got any
-		must(t, db.QueryRow(t.Context(), statement, nil).Scan(&got))
-		if cgdb.Format(got) != want {
-			t.Errorf("%s gave %s, want %s", statement, cgdb.Format(got), want)
-		}
+		expectValue(t, db, statement, want)
 	}
 	expect("MATCH (a:End {id: 3})-[:BRIDGE]->(b) RETURN [a.mixed, b.name]", "[[true, -1, 0.25, 'x', [null]], 'né4']")
 	expect("MATCH ()-[r:EDGE]->() RETURN sum(r.weight)", "18.0")

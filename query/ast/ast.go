@@ -54,8 +54,9 @@ type CreateIndex struct {
 	Offset
 	Name        string // "" if none was given
 	IfNotExists bool
-	Label       string // "" for all nodes
-	Key         string
+	OfRels      bool
+	Label       string // or, with OfRels, the type; "" for all nodes
+	Keys        []string
 	Unique      bool
 }
 

@@ -42,6 +42,8 @@ func innerPipelines(op any) []Pipeline {
 	switch op := op.(type) {
 	case *HashJoin:
 		return []Pipeline{op.Build}
+	case *SeekRels:
+		return []Pipeline{op.Otherwise}
 	case *Optional:
 		return []Pipeline{op.Pipeline}
 	case *Apply:
@@ -69,6 +71,8 @@ func (p *Plan) describe(op any) (operator, details string) {
 		return when(op.Count != sema.NoSlot, "Count") + operator, p.node(op.Node, op.Labels...)
 	case *Seek:
 		return operator, p.seek(op)
+	case *SeekRels:
+		return operator + when(op.Otherwise != nil, "OrScan"), p.hop(op.Ends.Hop, nil) + " where " + p.seek(&op.Seek)
 	case *HashJoin:
 		return operator, list(op.Keys, (*sema.Expr).String) + when(len(op.Keys) > 0, " = ") + list(op.Probes, (*sema.Expr).String)
 	case *Expand:
@@ -197,9 +201,14 @@ func (p *Plan) walk(w *Walk, where []*sema.Expr) string {
 }
 
 func (p *Plan) seek(op *Seek) string {
-	subject, index := p.name(op.Node)+"."+op.Index.Key, " in index "+op.Index.Name
-	if op.Index.Name == "" {
-		subject, index = "id("+p.name(op.Node)+")", ""
+	name := p.name(op.Element)
+	subject, index := "id("+name+")", ""
+	if op.Index.Name != "" {
+		subject, index = "", " in index "+op.Index.Name
+		for i, v := range op.Leading {
+			subject += name + "." + op.Index.Keys[i] + " = " + v.String() + ", "
+		}
+		subject += name + "." + op.Index.Keys[len(op.Leading)]
 	}
 	relation := [...]string{Equal: " = ", AnyOf: " IN ", Contains: " holds ", Prefix: " STARTS WITH ", Range: " from "}[op.Kind]
 	return subject + optional(relation, op.Value) + optional(" up to ", op.Upper) + index

@@ -6,7 +6,7 @@ import (
 	"github.com/cgdb/cgdb/query/sema"
 )
 
-// search orders the parts of one MATCH. It is greedy, but tries each node of a small pattern as the start.
+// search orders the parts of one MATCH. It is greedy, but tries each part of a small pattern as the start.
 type search struct {
 	builder
 	match   *sema.Match
@@ -31,6 +31,9 @@ func (b *builder) search(m *sema.Match, group *sema.Group) {
 	starts := []sema.Slot{sema.NoSlot}
 	if len(m.Nodes) <= mostStartsTried && len(m.Rels) > 0 && !b.NoRewrites {
 		starts = append(starts, m.Nodes...)
+		for _, rel := range m.Rels {
+			starts = append(starts, rel.Slot)
+		}
 	}
 	var best *search
 	for _, start := range starts {
@@ -38,7 +41,9 @@ func (b *builder) search(m *sema.Match, group *sema.Group) {
 		if start != sema.NoSlot && (s.isBound(start) || slices.ContainsFunc(m.Nodes, s.isBound)) {
 			continue
 		}
-		s.run(start)
+		if !s.run(start) {
+			continue
+		}
 		if group == nil || !s.canCountLast(group) {
 			s.cost += s.rows
 		}
@@ -130,10 +135,15 @@ func cheaper(a, b *move) *move {
 	return a
 }
 
-func (s *search) run(first sema.Slot) {
+// run adds the operators, and reports whether the search can start at first, which may be NoSlot.
+func (s *search) run(first sema.Slot) bool {
 	s.addReady(false)
 	if first != sema.NoSlot {
-		s.start(first, false).apply()
+		start := s.startAt(first)
+		if start == nil {
+			return false
+		}
+		start.apply()
 		s.addReady(false)
 	}
 	for next := s.choose(); next != nil; next = s.choose() {
@@ -145,6 +155,14 @@ func (s *search) run(first sema.Slot) {
 		s.addReady(false)
 	}
 	s.addReady(true)
+	return true
+}
+
+func (s *search) startAt(slot sema.Slot) *move {
+	if i := slices.IndexFunc(s.left, func(rel *sema.Rel) bool { return rel.Slot == slot }); i >= 0 {
+		return s.startAtRel(s.left[i], false)
+	}
+	return s.start(slot, false)
 }
 
 // choose returns the best next move, or nil if only shortest paths are left.
@@ -157,6 +175,9 @@ func (s *search) choose() *move {
 		if !s.isBound(node) {
 			start = cheaper(start, s.start(node, hop != nil))
 		}
+	}
+	for _, rel := range s.left {
+		start = cheaper(start, s.startAtRel(rel, hop != nil))
 	}
 	return cheaper(hop, start)
 }

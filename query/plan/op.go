@@ -28,13 +28,30 @@ const (
 )
 
 // Seek gives nodes from an index or, if the index has no name, by their numbers. It is exact unless the index
-// is of elements, in which case a filter follows. Prefix and Range are only asked by a [Scan].
+// is of elements, in which case a filter follows. Of nodes, Prefix and Range are only asked by a [Scan].
 type Seek struct {
-	Node         sema.Slot
-	Index        Index
-	Kind         SeekKind
-	Value, Upper *sema.Expr
+	Element sema.Slot
+	Index   Index
+	// Leading holds the values of all the index's properties but the last, which the question is about.
+	Leading                      []*sema.Expr
+	Kind                         SeekKind
+	Value, Upper                 *sema.Expr
+	IncludesValue, IncludesUpper bool // for a Range
 }
+
+// FindsOne reports whether at most one element can answer.
+func (s *Seek) FindsOne() bool { return s.Index.Unique && s.Kind == Equal }
+
+// SeekRels gives exactly the relationships that answer a question to an index, and binds or checks their ends.
+type SeekRels struct {
+	Seek
+	Ends Ends
+	// Otherwise, if not nil, starts with a [Scan] and gives the same rows. It runs if the index turns out to hold many.
+	Otherwise Pipeline
+}
+
+// Scan returns the first operator of Otherwise.
+func (s *SeekRels) Scan() *Scan { return s.Otherwise[0].Op.(*Scan) }
 
 // HashJoin gives the rows of Build whose Keys may equal the Probes; a filter follows. Build reads no outside slot, so
 // it runs once in a statement.
@@ -152,7 +169,7 @@ type Foreach struct {
 // Barrier holds all rows back until the operators before it have finished.
 type Barrier struct{}
 
-// Parallel runs Body, which starts with a [Scan], over ranges of nodes at once. It gives rows in the order that one
+// Parallel runs Body, which starts with a [Scan] or a [SeekRels], over ranges of nodes at once. It gives rows in the order that one
 // run would.
 type Parallel struct {
 	Body Pipeline

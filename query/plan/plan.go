@@ -23,16 +23,21 @@ type Stats interface {
 	Rels(relType string) int
 	// Everywhere reports whether every node has the label.
 	Everywhere(label string) bool
+	// OnlyType reports whether every relationship is of the type.
+	OnlyType(relType string) bool
 	// Complete reports whether an index has an entry for every node of its label.
 	Complete(Index) bool
 	Indexes() []Index
 }
 
-// Index describes an index on a property of nodes.
+// Index describes an index on properties of nodes or of relationships.
 type Index struct {
-	Name, Label, Key string // no Label means every node
-	Unique           bool
-	Elements         bool // a list is indexed under each of its items
+	Name     string
+	OfRels   bool
+	Label    string // or, with OfRels, the type; none means every node
+	Keys     []string
+	Unique   bool
+	Elements bool // a list is indexed under each of its items
 }
 
 // Settings switch optimisations off or force them on, so that tests can compare the answers.
@@ -42,6 +47,7 @@ type Settings struct {
 	NoParallel     bool
 	AlwaysParallel bool
 	AlwaysHash     bool // a hash join builds its table for its first row
+	AlwaysWide     bool // an index of relationships is taken to hold too many for a seek
 	AlwaysBarrier  bool // every step finishes before the next begins
 }
 
@@ -128,8 +134,12 @@ func (p *planner) subquery(q *sema.Subquery) *Subquery {
 // isCheap reports whether the pipeline is expected to be cheap, and has no operator that could prove that very wrong.
 func (b *builder) isCheap() bool {
 	for _, step := range b.steps {
-		switch step.Op.(type) {
+		switch op := step.Op.(type) {
 		case *Seek, *Expand, *Group, *Sort, *Cutoff, *sema.Filter, *sema.Project, *sema.Distinct, *sema.Page:
+		case *SeekRels:
+			if op.Otherwise != nil {
+				return false
+			}
 		default:
 			return false
 		}

@@ -21,8 +21,13 @@ func (b *builder) parallel() Pipeline {
 				return slices.Concat(b.steps[:i], b.split(op, b.steps[i:]))
 			}
 			return b.steps
+		case *SeekRels:
+			if op.Otherwise != nil && (b.cost >= worthSplitting || b.AlwaysParallel) {
+				return slices.Concat(b.steps[:i], b.split(op.Scan(), b.steps[i:]))
+			}
+			return b.steps
 		case *Seek:
-			if !op.Index.Unique || op.Kind != Equal {
+			if !op.FindsOne() {
 				return b.steps
 			}
 		case *sema.Project, *sema.Filter:
@@ -34,8 +39,9 @@ func (b *builder) parallel() Pipeline {
 }
 
 func (b *builder) split(scan *Scan, steps Pipeline) Pipeline {
-	op, end, gains := &Parallel{}, 1, b.AlwaysParallel
-	perNode := true // each row still belongs to one scanned node, which is in its slot
+	_, seeksRels := steps[0].Op.(*SeekRels)
+	op, end, gains := &Parallel{}, 1, b.AlwaysParallel || seeksRels
+	perNode := !seeksRels // each row still belongs to one scanned node, which is in its slot
 gather:
 	for ; end < len(steps); end++ {
 		switch next := steps[end].Op.(type) {
@@ -43,7 +49,7 @@ gather:
 			gains = true
 		case *sema.Project:
 			gains = gains || slices.ContainsFunc(next.Bindings, func(b sema.Binding) bool { return b.Expr.HasSubquery })
-		case *Scan, *Seek, *HashJoin, *Expand, *Walk, *Ends, *Optional, *sema.Unwind, *Cutoff:
+		case *Scan, *Seek, *SeekRels, *HashJoin, *Expand, *Walk, *Ends, *Optional, *sema.Unwind, *Cutoff:
 		case *Group:
 			if perNode && b.groupsByNode(next, scan) {
 				gains, perNode = true, false
@@ -82,7 +88,8 @@ func reducesEachRange(op any) bool {
 func (b *builder) groupsByNode(g *Group, scan *Scan) bool {
 	return !b.written && slices.ContainsFunc(g.Keys, func(key sema.Binding) bool {
 		return key.Expr.Is(scan.Node) || slices.ContainsFunc(b.indexes, func(index Index) bool {
-			return index.Unique && isProperty(key.Expr, scan.Node, index.Key) && b.covers(index, scan.Labels) && b.stats.Complete(index)
+			return index.Unique && len(index.Keys) == 1 && isProperty(key.Expr, scan.Node, index.Keys[0]) &&
+				b.covers(index, scan.Labels) && b.stats.Complete(index)
 		})
 	})
 }

@@ -52,7 +52,10 @@ func (m *machine) ends(op *plan.Ends, next sink) stage {
 
 // trace returns where a list of relationships leads from a node, if it is a trail that the hop can take.
 func (h *hop) trace(node storage.NodeID, rels []value.Value) (end storage.NodeID, ok bool) {
-	seen := map[value.RelID]bool{}
+	var seen map[value.RelID]bool
+	if len(rels) > 1 {
+		seen = map[value.RelID]bool{}
+	}
 	for _, v := range rels {
 		rel := v.Rel()
 		ok = h.canTake(node, rel) && !seen[rel.ID]
@@ -60,7 +63,9 @@ func (h *hop) trace(node storage.NodeID, rels []value.Value) (end storage.NodeID
 		if !ok {
 			return 0, false
 		}
-		seen[rel.ID] = true
+		if seen != nil {
+			seen[rel.ID] = true
+		}
 		node = rel.Other(node)
 	}
 	return node, true

@@ -50,7 +50,7 @@ func (m *machine) parallel(op *plan.Parallel, next stage) stage {
 		}}
 	}
 	first := m.pipelineInto(op.Body, next)
-	within := m.rangeLister(op.Body[0].Op.(*plan.Scan).Within)
+	within := m.indexChooser(op.Body[0].Op)
 	return stage{push: func() bool {
 		more, m.listed = true, within()
 		if m.listed.found {

@@ -21,10 +21,10 @@ func (m *machine) changeSchema(command ast.Body) {
 }
 
 func (m *machine) createIndex(c *ast.CreateIndex) {
-	index := storage.Index{Name: c.Name, Label: storage.AnyLabel, Unique: c.Unique}
 	existing := stats.DescribeIndexes(m.tx)
 	for _, other := range existing {
-		if other.Name == c.Name || other.Label == c.Label && other.Key == c.Key && other.Unique == c.Unique && !other.Elements {
+		alike := other.OfRels == c.OfRels && other.Label == c.Label && slices.Equal(other.Keys, c.Keys) && other.Unique == c.Unique && !other.Elements
+		if other.Name == c.Name || alike {
 			if c.IfNotExists {
 				return
 			}
@@ -32,14 +32,19 @@ func (m *machine) createIndex(c *ast.CreateIndex) {
 				WithHint("add IF NOT EXISTS to allow that"))
 		}
 	}
+	index := storage.Index{Name: c.Name, OfRels: c.OfRels, Keys: mapEach(c.Keys, m.makeKey), Unique: c.Unique}
 	if c.Name == "" {
-		index.Name = strings.TrimPrefix(c.Label+"_"+c.Key+"_"+indexNoun(c.Unique), "_")
+		index.Name = strings.TrimPrefix(c.Label+"_"+strings.Join(c.Keys, "_")+"_"+indexNoun(c.Unique), "_")
 		for slices.ContainsFunc(existing, func(other plan.Index) bool { return other.Name == index.Name }) {
 			index.Name += "_"
 		}
 	}
-	index.Keys = []storage.KeyID{m.makeKey(c.Key)}
-	if c.Label != "" {
+	switch {
+	case c.OfRels:
+		index.Type = m.makeType(c.Label)
+	case c.Label == "":
+		index.Label = storage.AnyLabel
+	default:
 		index.Label = m.makeLabel(c.Label)
 	}
 	m.mustAt(c, m.tx.CreateIndex(m.ctx, index))
@@ -61,7 +66,7 @@ func (m *machine) dropIndex(c *ast.DropIndex) {
 		return
 	case i < 0:
 		m.fail(c, diag.New(diag.Semantic, "IndexNotFound", "there is no %s named %s", indexNoun(c.Constraint), c.Name).
-			WithHint("CALL db.indexes() lists them").Suggest(c.Name, names))
+			WithHint("SHOW INDEXES lists them").Suggest(c.Name, names))
 	case existing[i].Unique != c.Constraint:
 		m.fail(c, diag.New(diag.Semantic, "IndexNotFound", "%s is not the kind of thing that this drops", c.Name).
 			WithHint("use DROP %s", strings.ToUpper(indexNoun(existing[i].Unique))))

@@ -11,22 +11,23 @@ import (
 
 // seek gives the nodes that an index holds under a value, or under any item of a list.
 func (m *machine) seek(op *plan.Seek, next sink) stage {
-	cell := m.write(op.Node)
+	cell := m.write(op.Element)
 	var nodes []storage.NodeID
-	compute := m.expr(op.Value)
+	compute, leading := m.expr(op.Value), m.leadingValues(op)
 	return stage{push: func() bool {
+		fixed, possible := leading()
+		if !possible {
+			return true
+		}
 		v := compute()
 		nodes = nodes[:0]
 		if op.Kind != plan.AnyOf {
-			nodes = m.lookUp(nodes, op, v)
+			nodes = m.lookUp(nodes, op, fixed, v)
 			return m.pushNodes(cell, nodes, next)
 		}
-		if !value.TypeList.Accepts(v.Kind()) {
-			m.failType(op.Value.Source, value.TypeList, v)
-		}
-		for _, item := range v.List() {
+		for _, item := range m.choices(op, v) {
 			m.Poll()
-			nodes = m.lookUp(nodes, op, item)
+			nodes = m.lookUp(nodes, op, fixed, item)
 			if len(nodes) > 2*int(m.tx.NodeLimit()) {
 				nodes = sortedSet(nodes)
 			}
@@ -35,17 +36,38 @@ func (m *machine) seek(op *plan.Seek, next sink) stage {
 	}}
 }
 
+// leadingValues compiles the values that a seek gives to all of its index's properties but the last.
+func (m *machine) leadingValues(op *plan.Seek) func() (values []value.Value, possible bool) {
+	exprs, values := m.exprs(op.Leading), make([]value.Value, len(op.Leading))
+	return func() ([]value.Value, bool) {
+		return values, !slices.ContainsFunc(evaluate(values, exprs), equalsNothing)
+	}
+}
+
+// equalsNothing reports whether v is or holds null or NaN.
+func equalsNothing(v value.Value) bool { return !value.Equal(v, v).Bool() }
+
+// choices returns the items on the right of IN.
+func (m *machine) choices(op *plan.Seek, list value.Value) []value.Value {
+	if !value.TypeList.Accepts(list.Kind()) {
+		m.failType(op.Value.Source, value.TypeList, list)
+	}
+	return list.List()
+}
+
 func sortedSet(nodes []storage.NodeID) []storage.NodeID {
 	slices.Sort(nodes)
 	return slices.Compact(nodes)
 }
 
-// lookUp appends the nodes that an index holds under v.
-func (m *machine) lookUp(dst []storage.NodeID, op *plan.Seek, v value.Value) []storage.NodeID {
-	m.noteSeek(op, v)
+// lookUp appends the nodes that an index holds under the leading values and v.
+func (m *machine) lookUp(dst []storage.NodeID, op *plan.Seek, leading []value.Value, v value.Value) []storage.NodeID {
+	m.noteSeek(op, leading, v)
 	switch {
-	case !value.Equal(v, v).Bool(): // null and NaN equal nothing
+	case equalsNothing(v):
 		return dst
+	case len(leading) > 0:
+		v = value.List(append(slices.Clip(leading), v))
 	case op.Index.Name == "":
 		if v.IsNumber() && v.Float() >= 0 && v.Float() < float64(m.tx.NodeLimit()) && v.Float() == math.Trunc(v.Float()) {
 			node := storage.NodeID(v.Float())
@@ -62,9 +84,15 @@ func (m *machine) lookUp(dst []storage.NodeID, op *plan.Seek, v value.Value) []s
 }
 
 // noteSeek reports a search for what may be a clustering's label. The answer rests on the nodes that it misses too.
-func (m *machine) noteSeek(op *plan.Seek, v value.Value) {
-	if m.Notices.Watching() && (v.IsNumber() || v.Kind() == value.KindList) {
-		m.Notices.ReadProperty(op.Index.Key)
+func (m *machine) noteSeek(op *plan.Seek, leading []value.Value, last value.Value) {
+	for i := 0; i < len(op.Index.Keys) && m.Notices.Watching(); i++ {
+		v := last
+		if i < len(leading) {
+			v = leading[i]
+		}
+		if v.IsNumber() || v.Kind() == value.KindList {
+			m.Notices.ReadProperty(op.Index.Keys[i])
+		}
 	}
 }
 

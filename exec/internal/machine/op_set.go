@@ -8,7 +8,18 @@ import (
 	"github.com/cgdb/cgdb/storage"
 )
 
-func (m *machine) set(op *sema.Set) func() { return inSequence(mapEach(op.Changes, m.change)) }
+// set compiles a clause's changes, which must keep values unique together only once all of them are made.
+func (m *machine) set(op *sema.Set) func() {
+	changes := inSequence(mapEach(op.Changes, m.change))
+	if len(op.Changes) == 0 {
+		return changes
+	}
+	write := func() error {
+		changes()
+		return nil
+	}
+	return func() { m.mustAt(op.Changes[0].Source, m.tx.WriteTogether(write)) }
+}
 
 func (m *machine) change(c sema.Change) func() {
 	target, key, given := m.expr(c.Target), m.expr(c.Key), m.expr(c.Value)

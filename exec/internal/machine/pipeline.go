@@ -63,6 +63,8 @@ func (m *machine) operatorStage(op any, following stage) stage {
 		return m.scan(op, following)
 	case *plan.Seek:
 		return m.seek(op, next)
+	case *plan.SeekRels:
+		return m.seekRels(op, following)
 	case *plan.HashJoin:
 		return m.hashJoin(op, following)
 	case *plan.Expand:

@@ -21,6 +21,7 @@ const (
 	nodeCount topic = iota
 	relCount
 	nodesLacking      // the nodes that lack a label
+	relsOfOtherTypes  // the relationships that are not of a type
 	nodesNotInAnIndex // the nodes of a label that its index lacks
 )
 
@@ -48,13 +49,19 @@ func (q question) ask(tx *storage.Tx) int {
 		return tx.NodeCount() - countNodes(tx, q.name)
 	case nodesNotInAnIndex:
 		return countNodes(tx, q.name) - tx.IndexSize(q.index)
+	case relsOfOtherTypes:
+		return tx.RelCount() - countRels(tx, q.name)
 	default:
-		relType, known := tx.Type(q.name)
-		if q.name != "" {
-			return ifKnown(known, tx.TypeCount(relType))
-		}
+		return countRels(tx, q.name)
+	}
+}
+
+func countRels(tx *storage.Tx, name string) int {
+	if name == "" {
 		return tx.RelCount()
 	}
+	relType, known := tx.Type(name)
+	return ifKnown(known, tx.TypeCount(relType))
 }
 
 func countNodes(tx *storage.Tx, name string) int {
@@ -86,7 +93,7 @@ func (s *Stats) HoldFor(tx *storage.Tx) bool {
 	const slack = 20
 	return tx.SchemaVersion() == s.schema && !slices.ContainsFunc(s.answers, func(a answer) bool {
 		now := a.ask(tx)
-		if a.topic == nodesLacking || a.topic == nodesNotInAnIndex {
+		if a.topic != nodeCount && a.topic != relCount {
 			return (now == 0) != (a.count == 0)
 		}
 		return now > 2*a.count+slack || a.count > 2*now+slack
@@ -100,17 +107,26 @@ func (s *Stats) Everywhere(label string) bool {
 	return s.ask(question{topic: nodesLacking, name: label}) == 0
 }
 
+func (s *Stats) OnlyType(relType string) bool {
+	return s.ask(question{topic: relsOfOtherTypes, name: relType}) == 0
+}
+
 func (s *Stats) Complete(index plan.Index) bool {
 	return s.ask(question{nodesNotInAnIndex, index.Label, index.Name}) == 0
 }
 
 func (s *Stats) Indexes() []plan.Index { return DescribeIndexes(s.tx) }
 
-// DescribeIndexes lists the indexes by the names of their labels and keys.
+// DescribeIndexes lists the indexes by the names of their labels, types and keys.
 func DescribeIndexes(tx *storage.Tx) (indexes []plan.Index) {
 	for _, index := range tx.Indexes() {
-		described := plan.Index{Name: index.Name, Key: tx.KeyNames()[index.Keys[0]], Unique: index.Unique, Elements: index.Elements}
-		if index.Label != storage.AnyLabel {
+		described := plan.Index{Name: index.Name, OfRels: index.OfRels, Unique: index.Unique, Elements: index.Elements}
+		for _, key := range index.Keys {
+			described.Keys = append(described.Keys, tx.KeyNames()[key])
+		}
+		if index.OfRels {
+			described.Label = tx.TypeNames()[index.Type]
+		} else if index.Label != storage.AnyLabel {
 			described.Label = tx.LabelNames()[index.Label]
 		}
 		indexes = append(indexes, described)
