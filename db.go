@@ -25,6 +25,8 @@ import (
 	"github.com/cgdb/cgdb/exec"
 	"github.com/cgdb/cgdb/exec/community"
 	"github.com/cgdb/cgdb/exec/proc"
+	"github.com/cgdb/cgdb/internal/graphio"
+	"github.com/cgdb/cgdb/internal/load"
 	"github.com/cgdb/cgdb/storage"
 )
 
@@ -50,6 +52,7 @@ type settings struct {
 	graphMemory int64
 	timeout     time.Duration
 	progress    func(stage string, done, total int64)
+	readFile    load.Reader // nil unless LOAD is allowed
 }
 
 // Option changes how a database is opened.
@@ -71,6 +74,21 @@ func WithTimeout(timeout time.Duration) Option { return func(s *settings) { s.ti
 func WithProgress(report func(stage string, done, total int64)) Option {
 	return func(s *settings) { s.progress = report }
 }
+
+// WithFiles lets LOAD read the files in a folder, and nothing outside it, not even through a link. A relative path in
+// a statement starts at the folder. By default, and with an empty dir, LOAD is refused.
+func WithFiles(dir string) Option {
+	return func(s *settings) {
+		s.readFile = nil
+		if dir != "" {
+			s.readFile = graphio.LoadWithin(dir)
+		}
+	}
+}
+
+// WithAllFiles lets LOAD read any file that the process can, as the shell does. It is only for a program whose user
+// writes the statements.
+func WithAllFiles() Option { return func(s *settings) { s.readFile = graphio.LoadAnywhere } }
 
 func settle(options []Option) settings {
 	var s settings

@@ -7,7 +7,6 @@ import (
 	"slices"
 	"sync"
 
-	"github.com/cgdb/cgdb/exec"
 	"github.com/cgdb/cgdb/internal/govalue"
 	"github.com/cgdb/cgdb/internal/value"
 	"github.com/cgdb/cgdb/storage"
@@ -29,19 +28,12 @@ type activeRead struct {
 	stream   *stream       // nil for a brief read
 }
 
-// request is a statement with its parameters.
-type request struct {
-	db      *DB
-	program *exec.Program
-	params  Params
-}
-
 func (q request) run(t *task, tx *storage.Tx, inUse *sync.RWMutex, yield rowFunc, result *Result) error {
 	inUse.RLock()
 	defer inUse.RUnlock()
 	return t.run(func(ctx context.Context) error {
 		return checked(ctx, tx, func(ctx context.Context, tx *storage.Tx) error {
-			return q.db.run(ctx, tx, q.program, q.params, yield, result)
+			return q.runOn(ctx, tx, yield, result)
 		})
 	})
 }

@@ -3,6 +3,7 @@ package cgdb
 import (
 	"strings"
 
+	"github.com/cgdb/cgdb/exec"
 	"github.com/cgdb/cgdb/exec/proc"
 	"github.com/cgdb/cgdb/internal/diag"
 	"github.com/cgdb/cgdb/internal/value"
@@ -37,6 +38,13 @@ func (r Result) String() string {
 	add("created", r.IndexesAdded, "index")
 	add("dropped", r.IndexesRemoved, "index")
 	return strings.Join(parts, ", ")
+}
+
+func (r *Result) setCounts(counts exec.Counts) {
+	r.NodesCreated, r.NodesDeleted = counts.NodesCreated, counts.NodesDeleted
+	r.RelationshipsCreated, r.RelationshipsDeleted = counts.RelationshipsCreated, counts.RelationshipsDeleted
+	r.PropertiesSet, r.LabelsAdded, r.LabelsRemoved = counts.PropertiesSet, counts.LabelsAdded, counts.LabelsRemoved
+	r.IndexesAdded, r.IndexesRemoved = counts.IndexesAdded, counts.IndexesRemoved
 }
 
 // watchRows returns yield with the notices kept up to date at each row, as the reader may stop at any.

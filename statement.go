@@ -19,7 +19,8 @@ import (
 // parameter is faster than a value spelt into the text, as well as safer.
 type Params map[string]any
 
-// Exec runs one statement as a transaction of its own, and discards its rows.
+// Exec runs one statement as a transaction of its own, and discards its rows. If one with CALL { } IN TRANSACTIONS
+// fails, the result tells what it had committed.
 func (db *DB) Exec(ctx context.Context, statement string, params Params) (Result, error) {
 	return db.exec(ctx, db, statement, params)
 }
@@ -40,16 +41,16 @@ func (db *DB) exec(ctx context.Context, in scope, text string, params Params) (r
 	if err != nil {
 		return Result{}, err
 	}
-	run := func(ctx context.Context, tx *storage.Tx) error { return db.run(ctx, tx, program, params, nil, &result) }
+	q := request{db: db, program: program, params: params}
 	if program.Writes() {
-		err = in.write(ctx, run)
+		err = q.write(ctx, in, nil, &result)
 	} else {
-		err = db.readIn(ctx, in, run)
+		err = db.readIn(ctx, in, func(ctx context.Context, tx *storage.Tx) error { return q.runOn(ctx, tx, nil, &result) })
 	}
-	if err != nil {
+	if err != nil && !program.Commits() {
 		return Result{}, err
 	}
-	return result, nil
+	return result, err
 }
 
 func (db *DB) query(ctx context.Context, in scope, text string, params Params) (*Rows, error) {
@@ -58,12 +59,11 @@ func (db *DB) query(ctx context.Context, in scope, text string, params Params) (
 		return nil, err
 	}
 	rows := &Rows{columns: program.Columns()}
+	q := request{db: db, program: program, params: params}
 	if program.Writes() {
-		err = in.write(ctx, func(ctx context.Context, tx *storage.Tx) error {
-			return db.run(ctx, tx, program, params, rows.keep(tx, db.memory), &rows.result)
-		})
+		err = q.write(ctx, in, rows, &rows.result)
 	} else {
-		err = rows.read(ctx, request{db, program, params}, in)
+		err = rows.read(ctx, q, in)
 	}
 	if err != nil {
 		return nil, err
@@ -71,8 +71,37 @@ func (db *DB) query(ctx context.Context, in scope, text string, params Params) (
 	return rows, nil
 }
 
-func (db *DB) run(ctx context.Context, tx *storage.Tx, program *exec.Program, params Params, yield rowFunc, result *Result) error {
-	values, err := bind(tx, program, params)
+// request is a statement with its parameters.
+type request struct {
+	db      *DB
+	program *exec.Program
+	params  Params
+	batches exec.Batches // set if it commits as it goes
+}
+
+// write runs a statement that writes, and leaves its rows in rows unless that is nil.
+func (q request) write(ctx context.Context, in scope, rows *Rows, result *Result) error {
+	run := func(ctx context.Context, tx *storage.Tx) error {
+		if rows == nil {
+			return q.runOn(ctx, tx, nil, result)
+		}
+		return q.runOn(ctx, tx, rows.keep(tx, q.db.memory), result)
+	}
+	if !q.program.Commits() {
+		return in.write(ctx, run)
+	}
+	b := &batches{db: q.db}
+	q.batches = b
+	return b.write(ctx, in, run, result)
+}
+
+func (q request) runOn(ctx context.Context, tx *storage.Tx, yield rowFunc, result *Result) error {
+	db, program := q.db, q.program
+	if program.Loads() && db.readFile == nil {
+		return diag.New(diag.Input, "", "LOAD may not read files here").
+			WithHint("open the database with cgdb.WithFiles(dir) to let it read those in one folder")
+	}
+	values, err := bind(tx, program, q.params)
 	if err != nil {
 		return err
 	}
@@ -82,12 +111,10 @@ func (db *DB) run(ctx context.Context, tx *storage.Tx, program *exec.Program, pa
 	}
 	counts, err := program.Run(ctx, exec.Request{
 		Tx: tx, Params: values, Memory: db.memory, GraphMemory: db.graphMemory, Progress: db.progress, Notices: notices, Yield: yield,
+		ReadFile: db.readFile, Batches: q.batches,
 	})
 	result.takeNotices(notices)
-	result.NodesCreated, result.NodesDeleted = counts.NodesCreated, counts.NodesDeleted
-	result.RelationshipsCreated, result.RelationshipsDeleted = counts.RelationshipsCreated, counts.RelationshipsDeleted
-	result.PropertiesSet, result.LabelsAdded, result.LabelsRemoved = counts.PropertiesSet, counts.LabelsAdded, counts.LabelsRemoved
-	result.IndexesAdded, result.IndexesRemoved = counts.IndexesAdded, counts.IndexesRemoved
+	result.setCounts(counts)
 	return err
 }
 

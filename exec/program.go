@@ -47,6 +47,9 @@ type Request = machine.Request
 // Counts tells what a statement changed.
 type Counts = machine.Counts
 
+// Batches lets a statement commit as it goes.
+type Batches = machine.Batches
+
 // Compile makes every check of a statement that needs no graph.
 func Compile(statement *ast.Statement, procedures *proc.Registry) (*Program, error) {
 	resolved, err := sema.Resolve(statement, catalog{procedures})
@@ -72,6 +75,12 @@ func (p *Program) Columns() []string {
 
 // Writes reports whether the program needs a transaction that can write.
 func (p *Program) Writes() bool { return p.statement.Writes && p.mode != ast.Explain }
+
+// Commits reports whether the program commits as it goes, for which a run needs [Batches].
+func (p *Program) Commits() bool { return p.statement.Commits && p.mode != ast.Explain }
+
+// Loads reports whether the program reads a file.
+func (p *Program) Loads() bool { return len(p.statement.Loads) > 0 && p.mode != ast.Explain }
 
 // Searches reports whether the program looks for anything in the graph.
 func (p *Program) Searches() bool { return p.statement.Searches }

@@ -38,6 +38,7 @@ type clauseRule struct {
 	Detach   bool            `parser:"| ( 'DELETE' | @'DETACH' 'DELETE' )"`
 	Delete   []ast.Expr      `parser:"  @@ ( ',' @@ )*"`
 	Foreach  *foreachRule    `parser:"| 'FOREACH' '(' @@ ')'"`
+	Load     loadSource      `parser:"| 'LOAD' @@"`
 }
 
 type matchRule struct {
@@ -101,10 +102,11 @@ type callRule struct {
 
 // innerRule is the subquery of a CALL.
 type innerRule struct {
-	Scoped  bool          `parser:"( @'('"`
-	All     bool          `parser:"  ( @'*'"`
-	Imports []*importRule `parser:"  | @@ ( ',' @@ )* )? ')' )?"`
-	Query   *queryRule    `parser:"'{' @@ '}'"`
+	Scoped  bool           `parser:"( @'('"`
+	All     bool           `parser:"  ( @'*'"`
+	Imports []*importRule  `parser:"  | @@ ( ',' @@ )* )? ')' )?"`
+	Query   *queryRule     `parser:"'{' @@ '}'"`
+	Batches inTransactions `parser:"@@?"`
 }
 
 type importRule struct {
@@ -162,6 +164,10 @@ func (p *parser) clause(rule *clauseRule) ast.Clause {
 		return &ast.Set{Offset: at, Items: convert(rule.Set, p.setItem)}
 	case rule.Remove != nil:
 		return &ast.Set{Offset: at, Items: convert(rule.Remove, p.removeItem)}
+	case rule.Load != nil:
+		load := rule.Load.(*ast.Load)
+		load.Offset = at
+		return load
 	case rule.Delete != nil:
 		return &ast.Delete{Offset: at, Detach: rule.Detach, Targets: rule.Delete}
 	default:
@@ -252,7 +258,9 @@ func (p *parser) procedureCall(at ast.Offset, rule *callRule) ast.Clause {
 
 func (p *parser) queryCall(at ast.Offset, optional bool, rule *innerRule) ast.Clause {
 	imports := convert(rule.Imports, func(i *importRule) *ast.Variable { return p.declared(i.Name) })
-	return &ast.CallQuery{Offset: at, Optional: optional, Scoped: rule.Scoped, ImportAll: rule.All, Imports: imports, Query: p.query(rule.Query)}
+	call := &ast.CallQuery{Offset: at, Optional: optional, Scoped: rule.Scoped, ImportAll: rule.All, Imports: imports, Query: p.query(rule.Query)}
+	call.Batches, _ = rule.Batches.(*ast.InTransactions)
+	return call
 }
 
 func (p *parser) yield(rule *yieldRule) *ast.Yield {

@@ -14,9 +14,10 @@ var reserved = []string{
 }
 
 var unreserved = []string{
-	"ALL", "ASC", "ASCENDING", "BEGIN", "BY", "CALL", "COMMIT", "CONSTRAINT", "CONSTRAINTS", "CONTAINS", "COUNT", "DESC", "DESCENDING",
-	"DROP", "END", "ENDS", "EXISTS", "EXPLAIN", "FOR", "IF", "INDEX", "INDEXES", "LIMIT", "ON", "ORDER", "PROFILE", "REQUIRE",
-	"ROLLBACK", "SHOW", "SKIP", "STARTS", "UNIQUE",
+	"ALL", "ASC", "ASCENDING", "BEGIN", "BY", "CALL", "COMMIT", "CONSTRAINT", "CONSTRAINTS", "CONTAINS", "COUNT", "CSV",
+	"DESC", "DESCENDING", "DROP", "END", "ENDS", "EXISTS", "EXPLAIN", "FIELDTERMINATOR", "FOR", "FROM", "HEADERS", "IF",
+	"INDEX", "INDEXES", "LIMIT", "LOAD", "ON", "ORDER", "PROFILE", "REQUIRE", "ROLLBACK", "ROWS", "SHOW", "SKIP", "STARTS",
+	"TRANSACTIONS", "UNIQUE",
 }
 
 // Keywords returns the words of the language in upper case, sorted.

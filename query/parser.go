@@ -80,6 +80,7 @@ func newParser() *parser {
 	p.queries = grammar[queryRule](
 		byHand(p, p.expression), byHand(p, p.properties), byHand(p, p.length), byHand(p, p.nodeLabels),
 		byHand(p, p.relTypes), byHand(p, p.group), byHand(p, p.quantifier), byHand(p, p.selector),
+		byHand(p, p.loadSource), byHand(p, p.inTransactions),
 		byHand(p, func() operand { return p.operand() }))
 	p.patterns, p.matches = production[patternRule](p), production[matchRule](p)
 	return p
@@ -124,6 +125,7 @@ func parseRule[Rule any](p *parser, rule *participle.Parser[Rule], wanted string
 
 func (p *parser) statement() *ast.Statement {
 	statement := &ast.Statement{Source: p.source}
+	p.skipBatchingPrefix()
 	if p.accept("EXPLAIN") {
 		statement.Mode = ast.Explain
 	} else if p.accept("PROFILE") {

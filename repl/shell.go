@@ -23,6 +23,7 @@ import (
 	"time"
 
 	"github.com/cgdb/cgdb"
+	"github.com/cgdb/cgdb/internal/diag"
 )
 
 // Options are a shell's first settings. Dot commands change them.
@@ -62,7 +63,7 @@ func Open(dir string, o Options, dbOptions ...cgdb.Option) (*Shell, error) {
 		s.maxRows = terminalRows
 	}
 	s.progress = &progress{screen: s.log}
-	s.dbOptions = append(slices.Clip(dbOptions), cgdb.WithProgress(s.progress.report))
+	s.dbOptions = append(slices.Clip(dbOptions), cgdb.WithProgress(s.progress.report), cgdb.WithAllFiles())
 	if err := s.open(); err != nil {
 		return nil, err
 	}
@@ -102,7 +103,7 @@ func (s *Shell) timed(ctx context.Context, c Command) error {
 		s.keepDatabase()
 	}
 	if err != nil && ctx.Err() != nil {
-		return errInterrupted
+		return interruption(err)
 	}
 	if err == nil && timer && s.options.Timer {
 		s.note(dim, fmt.Sprintf("time: %.3f ms", time.Since(start).Seconds()*1000))
@@ -111,6 +112,15 @@ func (s *Shell) timed(ctx context.Context, c Command) error {
 }
 
 var errInterrupted = errors.New("interrupted")
+
+// interruption stands for the error of a command that was cancelled, unless that tells what had been committed.
+func interruption(err error) error {
+	known, ours := errors.AsType[*cgdb.Error](err)
+	if ours && known.Detail == diag.PartlyCommitted {
+		return err
+	}
+	return errInterrupted
+}
 
 // statement is a statement of the query language, as a command.
 type statement string

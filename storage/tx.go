@@ -138,6 +138,30 @@ func (tx *Tx) Commit() error {
 	return nil
 }
 
+// CommitSoFar commits the writes so far, and goes on as the next write transaction with no other between them.
+// Frozen views must not be used afterwards, and tracking is off. After an error it can only be rolled back.
+func (tx *Tx) CommitSoFar() error {
+	s := tx.store
+	s.diskMu.Lock()
+	defer s.diskMu.Unlock()
+	if err := tx.writeError(); err != nil || !tx.changed {
+		return err
+	}
+	records, bytes := tx.records()
+	saved := tx.clone()
+	if err := s.save(saved, records); err != nil {
+		tx.fail(err)
+		return err
+	}
+	tx.epoch = s.nextEpoch()
+	tx.committed, tx.firstEpoch, tx.changed, tx.tracker = saved, tx.epoch, false, tracker{}
+	s.cache.admit(tx, bytes)
+	s.reclaim(wastefulWhileOpen)
+	tx.view.Release()
+	tx.view = s.view.Retain() // only a writer replaces it
+	return nil
+}
+
 // records returns what the commit must store, and its size.
 func (tx *Tx) records() (records []disk.Record, bytes int64) {
 	for _, t := range tx.tables() {

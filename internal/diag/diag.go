@@ -43,6 +43,9 @@ const (
 	Internal    Class = "InternalError"
 )
 
+// PartlyCommitted is the detail of the error for a statement that was stopped after some of its commits.
+const PartlyCommitted = "PartlyCommitted"
+
 // Phase tells whether a statement failed before it touched data or while it ran.
 type Phase uint8
 

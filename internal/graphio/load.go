@@ -21,8 +21,9 @@ func LoadAnywhere(ctx context.Context, request load.Request, emit func(load.Batc
 	return loadFrom(ctx, input.Folder{}, request, emit)
 }
 
-// LoadWithin returns a reader that can read nothing outside dir, which is an absolute path.
+// LoadWithin returns a reader that can read nothing outside dir.
 func LoadWithin(dir string) load.Reader {
+	dir = input.Folder{}.FromTop(dir) // the working directory may change
 	return func(ctx context.Context, request load.Request, emit func(load.Batch) error) error {
 		root, err := os.OpenRoot(dir)
 		if err != nil {

@@ -125,6 +125,22 @@ type CallQuery struct {
 	ImportAll bool // CALL (*)
 	Imports   []*Variable
 	Query     *Query
+	Batches   *InTransactions
+}
+
+// InTransactions is IN TRANSACTIONS OF Rows ROWS.
+type InTransactions struct {
+	Offset
+	Rows Expr
+}
+
+// Load is LOAD FROM Path AS Variable, or LOAD CSV.
+type Load struct {
+	Offset
+	CSV, Headers bool
+	Path         Expr
+	Variable     *Variable
+	Delimiter    Expr
 }
 
 // Yield binds a procedure's column to a variable, which has the column's name unless AS gave another.
@@ -144,3 +160,4 @@ func (*Delete) clause()     {}
 func (*Foreach) clause()    {}
 func (*Call) clause()       {}
 func (*CallQuery) clause()  {}
+func (*Load) clause()       {}

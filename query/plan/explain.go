@@ -106,6 +106,10 @@ func (p *Plan) details(op any) string {
 		return list(op.Bindings, p.binding)
 	case *sema.Unwind:
 		return p.binding(op.Binding)
+	case *sema.Load:
+		return op.Path.String() + " AS " + p.name(op.Row)
+	case *Apply:
+		return optional("in transactions of ", op.BatchRows)
 	case *Foreach:
 		return p.binding(op.Binding)
 	case *Group:

@@ -122,6 +122,8 @@ type Optional struct {
 type Apply struct {
 	*sema.Apply
 	Pipeline Pipeline
+	// ReadsSnapshot is set if it commits in batches while the operators before it still read the graph as it was.
+	ReadsSnapshot bool
 }
 
 // Group is a [sema.Group] in which a row may stand for many.

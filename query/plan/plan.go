@@ -3,7 +3,8 @@
 // A [Plan] is a pipeline of operators, each of which pushes rows to the next. Steps that leave no choice, such as
 // UNWIND and SET, are their own operators; op.go has the others. The work is in turning a MATCH into seeks, scans and
 // expansions (match*.go), by estimates that come from [Stats]. Around that, each rewrite_*.go is one rewrite.
-// barrier.go keeps clauses from seeing the writes of later ones, and explain.go describes a plan.
+// barrier.go keeps clauses from seeing the writes of later ones, unless effects.go shows that they cannot.
+// explain.go describes a plan.
 //
 // This package is not a stable API: it may change in any release. Programs should use package cgdb.
 package plan
@@ -82,6 +83,7 @@ type planner struct {
 	stats   Stats
 	indexes []Index
 	plan    *Plan
+	streams bool // writes may happen while earlier steps still read; see [hazards]
 }
 
 // builder adds steps to one pipeline.
@@ -91,9 +93,10 @@ type builder struct {
 	rows  float64
 	cost  float64
 
-	repeated bool // the pipeline runs many times
-	single   bool // at most one row gets this far in one run
-	written  bool // the statement may have changed the graph by now
+	repeated      bool // the pipeline runs many times
+	single        bool // at most one row gets this far in one run
+	written       bool // the statement may have changed the graph by now
+	readsSnapshot bool // for the step being added; see [Apply]
 	hazards
 }
 
@@ -104,7 +107,9 @@ func Build(statement *sema.Statement, stats Stats, settings Settings) *Plan {
 	if !settings.NoIndexes {
 		p.indexes = stats.Indexes()
 	}
-	main := &builder{planner: p, rows: 1, single: true}
+	p.streams = statement.Commits || statement.Writes && len(statement.Loads) > 0
+	p.NoParallel = p.NoParallel || p.streams
+	main := &builder{planner: p, rows: 1, single: true, written: p.streams && !startsWritingInBatches(statement.Steps)}
 	main.addAll(statement.Steps)
 	if len(statement.Output) > 0 && main.writing {
 		main.barrier()
@@ -191,6 +196,7 @@ func (b *builder) addAll(steps []sema.Step) {
 const (
 	listLength    = 100
 	procedureRows = 1000
+	fileRows      = 10_000
 	groupShare    = 0.1
 )
 
@@ -202,6 +208,8 @@ func (b *builder) add(step, next sema.Step) {
 		b.emit(s, b.selectivity(s.Conditions...))
 	case *sema.Unwind:
 		b.multiply(s, length(s.Expr))
+	case *sema.Load:
+		b.multiply(s, fileRows)
 	case *sema.Call:
 		b.multiply(s, procedureRows)
 		if s.Procedure.Writes { // it may drop or replace the index of a clustering
@@ -273,7 +281,8 @@ func (b *builder) union(u *sema.Union) {
 func (b *builder) apply(a *sema.Apply) {
 	body := b.inner()
 	body.addAll(a.Body)
-	op := (&Apply{Apply: a, Pipeline: body.parallel()})
+	op := &Apply{Apply: a, Pipeline: body.parallel(), ReadsSnapshot: b.readsSnapshot}
+	b.readsSnapshot = false
 	if len(a.Slots) == 0 {
 		b.emit(op, 1)
 	} else {

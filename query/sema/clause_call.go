@@ -91,6 +91,10 @@ func (r *resolver) callQuery(c *ast.CallQuery) {
 		}
 	})
 	step.Writes = r.Writes
+	batchRows := r.batchRows(c.Batches)
+	if batchRows != nil && step.Writes {
+		step.BatchRows, r.Commits = batchRows, true
+	}
 	r.outer, r.Writes = outer, wrote || step.Writes
 	r.add(step)
 }

@@ -110,6 +110,7 @@ func (r *resolver) property(s *ast.Property, subject *Expr) *Expr {
 		r.raise(s, diag.New(class, "InvalidArgumentType", "a %s has no properties", subject.Type))
 	}
 	r.noteKey(subject, s.Key)
+	r.noteColumn(subject, s.Key)
 	return finish(Expr{Kind: Property, Source: s, Args: []*Expr{subject}, Name: s.Key})
 }
 
@@ -176,6 +177,9 @@ func (r *resolver) withAggregation(rule aggregation) (restore func()) {
 }
 
 func (r *resolver) function(s *ast.Function) *Expr {
+	if place := r.rowPlace(s); place != nil {
+		return place
+	}
 	f, err := r.catalog.Function(s.Name)
 	if err != nil {
 		r.raise(s, err)

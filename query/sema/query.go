@@ -114,6 +114,8 @@ func (r *resolver) clause(clause ast.Clause) {
 		item := r.declare(c.Variable, itemType(list), value.TypeAny)
 		r.noteSource(item, list)
 		r.add(&Unwind{Binding{item, list}})
+	case *ast.Load:
+		r.load(c)
 	case *ast.Projection:
 		r.projection(c)
 	case *ast.Call:

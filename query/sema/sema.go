@@ -66,8 +66,10 @@ type Statement struct {
 	Slots         []SlotInfo
 	Parameters    []*ast.Parameter // the first use of each
 	Subqueries    []*Subquery
+	Loads         []*Load
 	ParameterKeys []string // the keys that it reads by name from the maps in its parameters
 	Writes        bool
+	Commits       bool // it has a CALL IN TRANSACTIONS that writes
 	Searches      bool // it matches a pattern, or calls a procedure that reads the graph
 }
 
@@ -86,6 +88,8 @@ type resolver struct {
 	scope        *scope
 	outer        *scope // what a subquery sees of the query around it
 	inExpression bool
+	nesting      int   // the scopes of their own that enclose the place being resolved
+	loaded       *Load // the LOAD whose row is the current one, if any
 	steps        []Step
 	uses         []Slot // every use so far, in order
 	parameters   map[string]int
@@ -136,14 +140,21 @@ func (r *resolver) fail(at place, detail, format string, args ...any) {
 	r.raise(at, diag.New(diag.Syntax, detail, format, args...))
 }
 
-func (r *resolver) add(step Step) { r.steps = append(r.steps, step) }
+func (r *resolver) add(step Step) {
+	r.steps = append(r.steps, step)
+	if _, groups := step.(*Group); groups {
+		r.loaded = nil
+	}
+}
 
 // inOwnScope returns the steps that resolve adds, in a scope of their own within the present one.
 func (r *resolver) inOwnScope(resolve func()) []Step {
-	steps, scope := r.steps, r.scope
+	steps, scope, loaded := r.steps, r.scope, r.loaded
 	r.steps, r.scope = nil, newScope(scope)
+	r.nesting++
 	resolve()
+	r.nesting--
 	inner := r.steps
-	r.steps, r.scope = steps, scope
+	r.steps, r.scope, r.loaded = steps, scope, loaded
 	return inner
 }

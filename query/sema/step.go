@@ -54,6 +54,14 @@ type Project struct{ Bindings []Binding }
 // Unwind gives a row for each item of a list.
 type Unwind struct{ Binding }
 
+// Load gives a row for each row of a file.
+type Load struct {
+	Source          *ast.Load
+	Path, Delimiter *Expr
+	Row, File, Line Slot
+	Keys            []string // the columns that are read as row.key
+}
+
 // Group gives a row for each distinct set of keys or, if it has no keys, exactly one.
 type Group struct{ Keys, Aggregates []Binding }
 
@@ -88,6 +96,7 @@ type Apply struct {
 	Body             []Step
 	Slots            []Slot // what the body returns; with none, each row passes on once
 	Optional, Writes bool
+	BatchRows        *Expr // if not nil, a commit follows each so many rows
 }
 
 // Create makes its elements in order.

@@ -20,6 +20,7 @@ import (
 	"sync"
 
 	"github.com/cgdb/cgdb/exec/proc"
+	"github.com/cgdb/cgdb/internal/load"
 	"github.com/cgdb/cgdb/internal/value"
 	"github.com/cgdb/cgdb/query/plan"
 	"github.com/cgdb/cgdb/query/sema"
@@ -44,10 +45,13 @@ type Request struct {
 	Params []value.Value
 	// Memory is the budget in bytes, and GraphMemory that of a graph that a procedure loads; 0 means no bound.
 	Memory, GraphMemory int64
-	// Progress, if not nil, hears from long procedures.
+	// Progress, if not nil, hears from long procedures and from LOAD.
 	Progress func(stage string, done, total int64)
 	// Notices, if not nil, hears of the node properties that are read, and from procedures.
 	Notices *proc.Notices
+	// ReadFile is needed by a statement that loads a file, and Batches by one that commits as it goes.
+	ReadFile load.Reader
+	Batches  Batches
 	// Yield, if not nil, is given each row, on the caller's goroutine and after all the statement's writes.
 	// The slice is reused. An error ends the run.
 	Yield func(row []value.Value) error

@@ -143,6 +143,13 @@ func (m *machine) property(e *sema.Expr) expr {
 		}
 		return v
 	}
+	if e.Args[0].Kind == sema.Variable && e.Args[0].Type == value.TypeMap {
+		cell := m.readProperties(e.Args[0].Slot)
+		return func() value.Value {
+			v, _ := cell.Get(e.Name)
+			return v
+		}
+	}
 	if e.Args[0].Kind != sema.Variable || writes {
 		subject := m.expr(e.Args[0])
 		return func() value.Value { return of(subject()) }

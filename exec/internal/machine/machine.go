@@ -28,11 +28,6 @@ type execution struct {
 	written memory.Account
 	// pendingDeletes holds the nodes whose deletion waits for that of their relationships.
 	pendingDeletes map[storage.NodeID]bool
-	// writtenNodes lists the nodes written since trackingWrites was set, for the hash joins over a changing graph.
-	writtenNodes   []storage.NodeID
-	trackingWrites atomic.Bool
-	// procedureWrites counts the runs of procedures that write. Those do not tell which nodes they write.
-	procedureWrites int
 }
 
 func newExecution(request Request) *execution {
@@ -50,11 +45,13 @@ type machine struct {
 	ctx context.Context
 	tx  *storage.Tx
 
-	executable *Executable
-	row        []value.Value
-	names      names
-	main       func()
-	resets     []func() // forget what is kept for the length of a run
+	executable  *Executable
+	row         []value.Value
+	names       names
+	main        func()
+	resets      []func()      // forget what is kept for the length of a run
+	nodeJoiners []*nodeJoiner // these hear of each write to a node
+	missingKey  string        // the notice, if any, that a loaded file lacks a column
 	// These bound the scan that a parallel operator splits.
 	from, to storage.NodeID
 	listed   rangeNodes // if found, the scan reads these nodes instead
@@ -105,9 +102,9 @@ func (m *machine) execute(ctx context.Context, run *execution, work func()) (reu
 	m.names.bind(m.tx)
 	m.StartWatching(ctx)
 	defer m.StopWatching()
-	err = abort.Catch(work)
+	err = m.withRowPlace(abort.Catch(work))
 	err = cmp.Or(run.Tx.Err(), err) // a failed read gives zero values, and so other errors
-	m.execution, m.ctx, m.tx = nil, nil, nil
+	m.execution, m.ctx, m.tx, m.missingKey = nil, nil, nil, ""
 	clear(m.row)
 	inSequence(m.resets)()
 	return err == nil, err

@@ -1,7 +1,10 @@
 package machine
 
 import (
+	"fmt"
+
 	"github.com/cgdb/cgdb/exec/internal/memory"
+	"github.com/cgdb/cgdb/internal/diag"
 	"github.com/cgdb/cgdb/internal/value"
 )
 
@@ -17,8 +20,18 @@ func (m *machine) barrier(next sink) stage {
 			return true
 		},
 		flush: func() {
+			m.noteHeldRows(&held)
 			m.replay(&held, cells, next)
 			held.Free()
 		},
+	}
+}
+
+// noteHeldRows tells the user who expects a file to stream that much of it is in memory.
+func (m *machine) noteHeldRows(held *memory.Rows) {
+	const muchBytes = 64 << 20
+	if held.Bytes() > muchBytes && len(m.executable.Statement.Loads) > 0 {
+		m.Notices.Add(fmt.Sprintf("%s waited in memory, as a clause must see all the writes before it; "+
+			"they stream if all the clauses that write are in one CALL (row) { ... } IN TRANSACTIONS, with nothing after it", diag.Count(held.Count, "row")))
 	}
 }

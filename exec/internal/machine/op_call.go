@@ -47,9 +47,9 @@ func (m *machine) call(op *sema.Call, next sink) stage {
 		ended = nil
 		err := procedure.Run(m.ctx, call)
 		if procedure.Writes {
-			m.procedureWrites++
+			m.noteUnknownWrites()
 		}
-		m.names.bind(m.tx)
+		m.names.bind(m.Tx) // m.tx may be an earlier snapshot
 		if errors.Is(ended, errEnoughRows) {
 			return false
 		}

@@ -1,6 +1,8 @@
 package machine
 
 import (
+	"slices"
+
 	"github.com/cgdb/cgdb/internal/diag"
 	"github.com/cgdb/cgdb/internal/value"
 	"github.com/cgdb/cgdb/query/ast"
@@ -29,23 +31,17 @@ func (m *machine) create(op *sema.Create, merging bool) func() {
 func (m *machine) createElement(e *sema.Element, merging bool) func() {
 	cell := m.write(e.Slot)
 	create := m.createNode
-	properties := func() value.Value { return value.Null }
 	if e.Rel != nil {
 		m.read(e.Rel.From)
 		m.read(e.Rel.To)
 		create = m.createRel
 	}
-	if e.Properties != nil {
-		properties = m.expr(e.Properties)
-	}
+	properties := m.newProperties(e.Properties)
 	return func() {
 		m.Poll()
 		given := properties()
-		if !value.TypeMap.Accepts(given.Kind()) {
-			m.failType(e.Properties.Source, value.TypeMap, given)
-		}
 		*cell = create(e)
-		for _, field := range given.Fields() {
+		for _, field := range given {
 			if merging && field.Value.IsNull() {
 				m.fail(e.At, diag.New(diag.Semantic, "MergeReadOwnWrites", "cannot merge on the property %s, which is null", field.Key))
 			}
@@ -53,6 +49,56 @@ func (m *machine) createElement(e *sema.Element, merging bool) func() {
 		}
 	}
 }
+
+// newProperties compiles the properties of a new element, which may be absent. The fields last until the next call.
+func (m *machine) newProperties(e *sema.Expr) func() []value.Field {
+	if e == nil {
+		return func() []value.Field { return nil }
+	}
+	if e.Kind == sema.Map {
+		return m.literalFields(e)
+	}
+	compute := m.expr(e)
+	return func() []value.Field {
+		given := compute()
+		if !value.TypeMap.Accepts(given.Kind()) {
+			m.failType(e.Source, value.TypeMap, given)
+		}
+		return given.Fields()
+	}
+}
+
+// literalFields computes the fields of a map that is written out, without making a map for each row.
+func (m *machine) literalFields(e *sema.Expr) func() []value.Field {
+	exprs, values := m.exprs(e.Args), make([]value.Value, len(e.Args))
+	numbered := make([]value.Field, len(e.Names))
+	for i, name := range e.Names {
+		numbered[i] = value.Field{Key: name, Value: value.Int(int64(i))}
+	}
+	numbered = value.Map(numbered).Fields() // in a map's order, and with no key twice
+	fields := slices.Clone(numbered)
+	m.resets = append(m.resets, func() {
+		clear(values)
+		copy(fields, numbered)
+	})
+	return func() []value.Field {
+		held := m.budget.NewAccount()
+		for i, compute := range exprs {
+			values[i] = compute()
+			if len(values[i].List()) > 0 || len(values[i].Text()) > shortText {
+				held.ChargeContents(values[i])
+			}
+		}
+		held.Release()
+		for i := range fields {
+			fields[i].Value = values[numbered[i].Value.Int()]
+		}
+		return fields
+	}
+}
+
+// shortText is the length of a string that is not worth charging for while it is passed on.
+const shortText = 256
 
 func (m *machine) createNode(e *sema.Element) value.Value {
 	m.written.Charge(nodeBytes)

@@ -8,7 +8,6 @@ import (
 	"github.com/cgdb/cgdb/exec/internal/memory"
 	"github.com/cgdb/cgdb/internal/value"
 	"github.com/cgdb/cgdb/query/plan"
-	"github.com/cgdb/cgdb/storage"
 )
 
 // joinTable holds the rows of a hash join's build side, chained by key. It lasts as long as the run.
@@ -17,10 +16,6 @@ type joinTable struct {
 	rows        memory.Rows
 	first, last []int32 // by key
 	next        []int32 // by row; 0 ends a chain
-
-	caughtUp        int                    // how many of the written nodes it has seen
-	procedureWrites int                    // how many had been made when it was built
-	latest          map[storage.NodeID]int // the key under which a written node was last added
 }
 
 // add puts a row under a key that the table has numbered.
@@ -71,6 +66,23 @@ const scansBeforeHashing = 16
 
 func (m *machine) hashJoin(op *plan.HashJoin, next stage) stage {
 	scan := m.pipelineInto(op.Build, next)
+	join := m.joinRows
+	if op.TracksWrites {
+		join = m.joinChangingNodes
+	}
+	probe, scans := join(op, next.push), 0
+	m.resets = append(m.resets, func() { scans = 0 })
+	return stage{push: func() bool {
+		scans++
+		if scans <= scansBeforeHashing && !m.executable.Settings.AlwaysHash {
+			return scan()
+		}
+		return probe()
+	}}
+}
+
+// joinRows compiles the probing of a join over a graph that does not change.
+func (m *machine) joinRows(op *plan.HashJoin, next sink) sink {
 	j := &joiner{machine: m, op: op, cells: m.readAll(op.Slots), keys: m.exprs(op.Keys)}
 	j.key, j.probe = make([]value.Value, len(op.Keys)), make([]value.Value, len(op.Keys))
 	row := make([]value.Value, len(j.cells))
@@ -81,20 +93,9 @@ func (m *machine) hashJoin(op *plan.HashJoin, next stage) stage {
 		return true
 	})
 	j.probes = m.exprs(op.Probes)
-	visit := then(m.Poll, next.push).push
-	probe := func() bool { return j.shared().each(evaluate(j.probe, j.probes), j.cells, visit) }
-	if op.TracksWrites {
-		probe = j.probeWhileWriting(next.push)
-	}
-	scans := 0
-	m.resets = append(m.resets, func() { j.table, scans = nil, 0 })
-	return stage{push: func() bool {
-		scans++
-		if scans <= scansBeforeHashing && !m.executable.Settings.AlwaysHash {
-			return scan()
-		}
-		return probe()
-	}}
+	visit := then(m.Poll, next).push
+	m.resets = append(m.resets, func() { j.table = nil })
+	return func() bool { return j.shared().each(evaluate(j.probe, j.probes), j.cells, visit) }
 }
 
 // keyNumber numbers the current row's key, or returns -1 if it can equal nothing.
@@ -111,63 +112,10 @@ func (j *joiner) shared() *joinTable {
 	if j.table == nil {
 		once, _ := j.joins.LoadOrStore(j.op, sync.OnceValue(func() *joinTable {
 			j.table = &joinTable{keys: keytable.New(&j.budget, len(j.keys)), rows: j.budget.NewRows(len(j.cells))}
-			if j.op.TracksWrites {
-				j.table.caughtUp, j.table.latest = len(j.writtenNodes), map[storage.NodeID]int{}
-				j.table.procedureWrites = j.procedureWrites
-				j.execution.trackingWrites.Store(true)
-			}
 			j.build()
 			return j.table
 		}))
 		j.table = once.(func() *joinTable)()
 	}
 	return j.table
-}
-
-// forget drops the table, so that it is built again.
-func (j *joiner) forget() {
-	j.table.keys.Free()
-	j.table.rows.Free()
-	j.table = nil
-	j.joins.Delete(j.op)
-}
-
-// probeWhileWriting is the join over nodes that are being written. A node is added under each key that it comes to have and
-// never removed, which the filter after the join makes up for.
-func (j *joiner) probeWhileWriting(next sink) sink {
-	var nodes []storage.NodeID
-	scan := j.op.Build[0].Op.(*plan.Scan)
-	cell, labels := j.cells[0], j.names.labels.of(scan.Labels...)
-	fits := func(node storage.NodeID) bool { return j.tx.NodeExists(node) && j.nodeHas(node, labels) }
-	gather := func() bool {
-		if fits(cell.Node()) {
-			nodes = append(nodes, cell.Node())
-		}
-		return true
-	}
-	return func() bool {
-		if j.table != nil && j.table.procedureWrites != j.procedureWrites {
-			j.forget()
-		}
-		t := j.shared()
-		for ; t.caughtUp < len(j.writtenNodes); t.caughtUp++ {
-			if node := j.writtenNodes[t.caughtUp]; fits(node) {
-				*cell = value.Node(node)
-				if key := j.keyNumber(); key >= 0 && t.latest[node] != key+1 {
-					t.latest[node] = key + 1
-					t.add(key, []value.Value{*cell})
-				}
-			}
-		}
-		nodes = nodes[:0]
-		t.each(evaluate(j.probe, j.probes), j.cells, gather)
-		return j.pushNodes(cell, sortedSet(nodes), next)
-	}
-}
-
-// noteWrite records a write to a node.
-func (m *machine) noteWrite(node storage.NodeID) {
-	if m.trackingWrites.Load() {
-		m.writtenNodes = append(m.writtenNodes, node)
-	}
 }

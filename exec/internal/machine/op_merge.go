@@ -10,23 +10,31 @@ import (
 func (m *machine) merge(op *plan.Merge, next sink) stage {
 	onMatch, onCreate := then(m.set(op.OnMatch), next).push, m.set(op.OnCreate)
 	create := m.create(op.Create, true)
-	var matches memory.Rows
 	cells := m.readAll(op.Match.New)
-	row := make([]value.Value, len(cells))
+	// Most rows have at most one match, which is kept without allocating.
+	first, row := make([]value.Value, len(cells)), make([]value.Value, len(cells))
+	var found bool
+	var others memory.Rows
 	search := m.pipeline(op.Pipeline, func() bool {
-		matches.Add(cells.save(row[:0]))
+		if found {
+			others.Add(cells.save(row[:0]))
+		} else {
+			found, first = true, cells.save(first[:0])
+		}
 		return true
 	})
 	mapEach(op.Match.New, m.write)
 	return stage{push: func() bool {
-		matches = m.budget.NewRows(len(cells))
+		found, others = false, m.budget.NewRows(len(cells))
 		search()
-		if matches.Count == 0 {
+		if !found {
 			create()
 			onCreate()
 			return next()
 		}
-		defer matches.Free()
-		return m.replay(&matches, cells, onMatch)
+		cells.restore(first)
+		more := onMatch() && m.replay(&others, cells, onMatch)
+		others.Free()
+		return more
 	}}
 }

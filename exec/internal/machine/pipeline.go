@@ -33,9 +33,13 @@ func (m *machine) pipeline(steps plan.Pipeline, last sink) func() {
 func (m *machine) pipelineInto(steps plan.Pipeline, last stage) sink {
 	var opens, flushes []func()
 	next := last
+	m.keepRowPlaces(steps)
 	for _, step := range slices.Backward(steps) {
 		compiled := m.operatorStage(step.Op, m.counting(step, next))
 		next = compiled
+		if load, ok := step.Op.(*sema.Load); ok {
+			flushes = m.leavingRow(load, flushes)
+		}
 		if compiled.open != nil {
 			opens = append(opens, compiled.open)
 		}
@@ -80,6 +84,9 @@ func (m *machine) operatorStage(op any, following stage) stage {
 	case *plan.Optional:
 		return m.optional(op, next)
 	case *plan.Apply:
+		if op.BatchRows != nil {
+			return m.inTransactions(op, m.apply(op, next))
+		}
 		return m.apply(op, next)
 	case *plan.Group:
 		return m.group(op, next)
@@ -103,6 +110,8 @@ func (m *machine) operatorStage(op any, following stage) stage {
 		return m.project(op, next)
 	case *sema.Unwind:
 		return m.unwind(op, next)
+	case *sema.Load:
+		return m.load(op, next)
 	case *sema.Distinct:
 		return m.distinct(op, next)
 	case *sema.Page:

@@ -14,7 +14,8 @@ func (m *machine) read(slot sema.Slot) *value.Value {
 	return m.readProperties(slot)
 }
 
-// readProperties is read for an operator that does not need the ends or the type of a relationship.
+// readProperties is read for an operator that needs only properties that it names, not a whole map or a relationship's
+// ends or type.
 func (m *machine) readProperties(slot sema.Slot) *value.Value {
 	m.live[slot] = true
 	return &m.row[slot]
