@@ -23,6 +23,8 @@ type ImportOptions struct {
 	Encoding    string   // such as windows-1252; by default UTF-8, or what a byte-order mark says
 	Delimiter   string   // one character, "tab" or "space"; by default detected
 	Decimal     string   // the decimal mark, "." or ","; by default detected
+	DateOrder   string   // of dates such as 03/04/24: "dmy", "mdy" or "ymd"; by default the dates must show it
+	Zone        string   // the zone, such as UTC or Europe/Paris, of dates with times that name none; by default they stay local
 	Header      bool     // the first row names the columns
 	NoHeader    bool     // the first row is data
 	SkipLines   int      // lines to ignore at the top of each table
@@ -33,6 +35,7 @@ type ImportOptions struct {
 	ID          string   // the column of node ids, which makes the file a node table
 	Weight      string   // the column or attribute to store as weight
 	Text        []string // columns to keep as text, ids included
+	Times       []string // columns to read as dates, times or durations, along with their stored values
 	KeepIDs     []string // words such as NA that are real ids, and do not stand for no value
 	Label       string   // the label of the nodes; by default Node
 	SourceLabel string   // the label of the sources; by default Label

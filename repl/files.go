@@ -27,6 +27,8 @@ type importFlags struct {
 	Encoding    string   `placeholder:"NAME" help:"Such as windows-1252; by default UTF-8, or what a byte-order mark says."`
 	Delimiter   string   `placeholder:"CHAR" help:"One character, tab or space; by default detected."`
 	Decimal     string   `placeholder:"MARK" help:"The decimal mark, . or ,; by default detected."`
+	DateOrder   string   `placeholder:"ORDER" help:"dmy, mdy or ymd, for dates such as 03/04/24; by default the dates must show it."`
+	Zone        string   `placeholder:"NAME" help:"The zone, such as UTC or Europe/Paris, of dates with times that name none."`
 	Header      bool     `xor:"header" help:"The first row names the columns."`
 	NoHeader    bool     `xor:"header" help:"The first row is data."`
 	SkipLines   int      `placeholder:"N" help:"Lines to ignore at the top of each table."`
@@ -37,6 +39,7 @@ type importFlags struct {
 	ID          string   `placeholder:"COLUMN" help:"The column of node ids, which makes the file a node table."`
 	Weight      string   `placeholder:"COLUMN" help:"The column to store as weight."`
 	Text        []string `placeholder:"COLUMN" help:"Columns to keep as text, ids included."`
+	Times       []string `placeholder:"COLUMN" help:"Columns to read as dates, times or durations, along with their stored values."`
 	KeepIDs     []string `name:"keep-ids" placeholder:"WORD" help:"Words such as NA that are real ids, and do not stand for no value."`
 	Label       string   `placeholder:"NAME" help:"The label of the nodes (Node)."`
 	SourceLabel string   `placeholder:"NAME" help:"The label of the sources."`

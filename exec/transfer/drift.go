@@ -95,10 +95,11 @@ type storedValue struct {
 }
 
 // conformColumn makes a column agree with the stored values of its property. Integers become text beside text, which
-// loses nothing. Stored values become text only if the user asks for that; otherwise the load stops.
+// loses nothing, and so do dates beside dates with times. Stored values change only if the user asks for that;
+// otherwise the load stops.
 func (l *loader) conformColumn(path string, column *records.Column, values iter.Seq[storedValue]) error {
 	incoming := family(column.Kinds)
-	if incoming != value.TypeNumber && bits.OnesCount16(uint16(incoming)) != 1 {
+	if incoming != value.TypeNumber && bits.OnesCount32(uint32(incoming)) != 1 {
 		return nil // the file itself mixes types
 	}
 	var held value.Type
@@ -116,6 +117,10 @@ func (l *loader) conformColumn(path string, column *records.Column, values iter.
 		column.Replace(func(_ int, v value.Value) value.Value { return value.String(v.Plain()) })
 		l.notef("%s: %s is stored as text, as it already is elsewhere", path, column.Name)
 		return nil
+	case l.widenTimes(path, column, records.SoleKind(held)):
+		return nil
+	case column.KeptAsTimes:
+		return l.retypeStored(path, column, values)
 	case column.KeptAsText:
 		for _, s := range slices.Collect(values) {
 			if err := s.set(value.String(s.Plain())); err != nil {
@@ -142,7 +147,8 @@ func (d *drift) Error() string {
 
 // conformColumns reports all the columns that drift at once, so that one flag settles them.
 func (l *loader) conformColumns(path string, columns []*records.Column, valuesOf func(storage.KeyID) iter.Seq[storedValue]) error {
-	var reasons, names []string
+	var reasons, names, timed []string
+	var timeKinds value.Type
 	for _, column := range columns {
 		key, known := l.tx.Key(column.Name)
 		if !known {
@@ -151,6 +157,9 @@ func (l *loader) conformColumns(path string, columns []*records.Column, valuesOf
 		err := l.conformColumn(path, column, valuesOf(key))
 		if d, drifts := errors.AsType[*drift](err); drifts {
 			reasons, names = append(reasons, d.Error()), append(names, column.Name)
+			if kinds := d.held | column.Kinds; kinds&value.TypeTemporal != 0 && kinds&^(value.TypeTemporal|value.TypeString) == 0 {
+				timed, timeKinds = append(timed, column.Name), timeKinds|kinds
+			}
 		} else if err != nil {
 			return err
 		}
@@ -158,8 +167,12 @@ func (l *loader) conformColumns(path string, columns []*records.Column, valuesOf
 	if reasons == nil {
 		return l.ctx.Err()
 	}
-	return diag.New(diag.Input, "", "%s", strings.Join(reasons, "; ")).At(diag.Position{File: path}).
-		WithHint("use --text %s to make both the new values and the stored ones text; or rename or correct the column", shellWord(strings.Join(names, ",")))
+	hint := fmt.Sprintf("use --text %s to make both the new values and the stored ones text; or rename or correct the column", diag.ShellWord(strings.Join(names, ",")))
+	if timed != nil {
+		hint = fmt.Sprintf("use --times %s%s to make both the new values and the stored ones times of one kind; or %s",
+			diag.ShellWord(strings.Join(timed, ",")), zoneFlag(timeKinds), hint)
+	}
+	return diag.New(diag.Input, "", "%s", strings.Join(reasons, "; ")).At(diag.Position{File: path}).WithHint("%s", hint)
 }
 
 // conformNodes compares a set's columns with the properties of the nodes that have its labels.

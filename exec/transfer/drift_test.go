@@ -2,6 +2,7 @@ package transfer
 
 import (
 	"errors"
+	"fmt"
 	"strings"
 	"testing"
 
@@ -111,4 +112,42 @@ func TestAFlagMustFitSomeFile(t *testing.T) {
 	expectStop(t, tx, input.Options{ID: "code", Source: "orign"}, `"orign"`, flights, airports)
 	must(tryLoad(t, tx, input.Options{ID: "code"}, flights, airports))
 	expectNodes(t, tx, "(:Node{height: 7, id: 'AB'})", "(:Node{id: 'CD'})")
+}
+
+func TestStoredTextMeetsTimes(t *testing.T) {
+	const header = "source,target,at\n"
+	asText, asTimes := input.Options{Text: []string{"at"}}, input.Options{Times: []string{"at"}}
+	for _, c := range []struct {
+		stored, daily string
+		first, second input.Options
+		want          string // the two values, or a piece of the error
+	}{
+		{"2024-03-30", "2024-03-31", asText, plain, "--times at to make"},
+		{"2024-03-30", "2024-03-31", asText, asText, "'2024-03-30' '2024-03-31'"},
+		{"30/03/2024", "2024-03-31", asText, asTimes, "date('2024-03-30') date('2024-03-31')"},
+		{"2024-03-30T10:00:00.000000000Z", "2024-03-31 10:00:00+00", asText, asTimes, "datetime('2024-03-30T10:00Z') datetime('2024-03-31T10:00Z')"},
+		{"03/04/2024", "2024-03-31", asText, asTimes, "--date-order"},
+		{"soon", "2024-03-31", asText, asTimes, `include "soon"`},
+		{"2024-03-30 10:00", "2024-03-31", plain, plain, "localdatetime('2024-03-30T10:00') localdatetime('2024-03-31T00:00')"},
+		{"2024-03-30", "2024-03-31 10:00", plain, plain, "--times at to make"},
+		{"2024-03-30", "2024-03-31 10:00", plain, asTimes, "localdatetime('2024-03-30T00:00') localdatetime('2024-03-31T10:00')"},
+		{"2024-03-30 10:00Z", "2024-03-31 10:00", plain, plain, "--zone UTC"},
+		{"2024-03-30 10:00Z", "2024-03-31", plain, input.Options{Zone: "UTC"}, "datetime('2024-03-30T10:00Z') datetime('2024-03-31T00:00Z')"},
+		{"2024-03-30 10:00", "2024-03-31 10:00Z", plain, asTimes, "add --zone UTC"},
+		{"2024-03-30 10:00", "2024-03-31 10:00Z", plain, input.Options{Times: asTimes.Times, Zone: "+01:00"}, "datetime('2024-03-30T10:00+01:00') datetime('2024-03-31T10:00Z')"},
+		{"1 day", "04:05:06", plain, plain, "duration('P1D') duration('PT4H5M6S')"},
+		{"2024-03-30", "14:30", plain, asTimes, "stored values read as date"},
+		{"2024-03-30", "soon", plain, plain, "is string here"},
+	} {
+		tx := emptyTx(t)
+		loadText(t, tx, c.first, "stored.csv", header+"1,2,"+c.stored+"\n")
+		_, err := tryLoad(t, tx, c.second, writeFile(t, "daily.csv", header+"1,2,"+c.daily+"\n"))
+		got := fmt.Sprint(err)
+		if err == nil {
+			got = fmt.Sprint(tx.RelProperty(0, tx.MakeKey("at")), " ", tx.RelProperty(1, tx.MakeKey("at")))
+		}
+		if !strings.Contains(got, c.want) {
+			t.Errorf("%s, then %s: got %s, want %s", c.stored, c.daily, got, c.want)
+		}
+	}
 }

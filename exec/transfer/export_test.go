@@ -14,6 +14,7 @@ import (
 	"github.com/cgdb/cgdb/internal/diag"
 	"github.com/cgdb/cgdb/internal/graphio"
 	"github.com/cgdb/cgdb/internal/value"
+	"github.com/cgdb/cgdb/internal/value/valuetest"
 	"github.com/cgdb/cgdb/storage"
 )
 
@@ -23,9 +24,9 @@ func exportTo(t *testing.T, tx *storage.Tx, s Selection, path string) {
 }
 
 var awkward = []string{
-	"7", "007", "-5", "1.5", "1,234", "true", "NA", "null", "NaN", "[1]", "{}", "=1+1", "'=A1", "@ann", "@SUM(A1)", "#tag", "# a", "% b", "a,b", "a;b",
+	"2024-03-31", "03/04/2024", "P1D", "12:30", "7", "007", "-5", "1.5", "1,234", "true", "NA", "null", "NaN", "[1]", "{}", "=1+1", "'=A1", "@ann", "@SUM(A1)", "#tag", "# a", "% b", "a,b", "a;b",
 	"a\tb", "a\nb", "a\r\nb", " a ", `"`, `a"b`, `\`, "<&>", "]]>", "é", "e\u0301", "名", "😀", "\u00a0", "\uFEFFa", "cgdb:0", "```",
-	"id", "Id", "source", "target", "from", "to", "src", "key", "label", "type", "Type", "Name", "Weight", "_labels", "_type", ":LABEL", "a:int", "property:x", "a:string", "a:",
+	"id", "Id", "source", "target", "from", "to", "src", "key", "label", "type", "Type", "Name", "Weight", "_labels", "_type", ":LABEL", "a:int", "property:x", "a:string", "a:date[]", "a:",
 }
 
 // palette is what the graphs for one format are drawn from.
@@ -44,20 +45,47 @@ func lists(items *rapid.Generator[value.Value]) *rapid.Generator[value.Value] {
 	return rapid.Map(rapid.SliceOfN(items, 0, 3), value.List)
 }
 
-// anything is every graph that can be stored.
+// timesOfEachKind draws from the samples of each kind of time. Parquet holds only one zone in a column.
+func timesOfEachKind(oneZone bool) (generators []*rapid.Generator[value.Value]) {
+	for kind := range value.Kinds() {
+		if !kind.IsTemporal() {
+			continue
+		}
+		samples := valuetest.All(func(k value.Kind) bool { return k == kind })
+		if oneZone && kind == value.KindDateTime {
+			samples = []value.Value{
+				must(value.ParseTemporal(kind, "2024-10-27T02:30+01:00[Europe/Paris]")),
+				must(value.ParseTemporal(kind, "2024-10-27T02:30:00.5+02:00[Europe/Paris]")),
+			}
+		}
+		generators = append(generators, rapid.SampledFrom(samples))
+	}
+	return generators
+}
+
+// anything is every graph that can be stored, unless a property has both times and text.
 func anything() palette {
 	text := rapid.OneOf(rapid.SampledFrom(awkward), rapid.String())
 	odd := rapid.Map(rapid.SampledFrom([]float64{math.NaN(), math.Inf(1), math.Inf(-1), math.Copysign(0, -1), 1, 1e20, 1e21}), value.Float)
 	scalars := rapid.OneOf(integers, floats, odd, booleans, rapid.Map(text, value.String), rapid.Just(value.Null))
 	all := rapid.OneOf(scalars, lists(rapid.OneOf(scalars, lists(scalars))))
-	return palette{text, func(*rapid.T, string) *rapid.Generator[value.Value] { return all }}
+	times := rapid.OneOf(append(timesOfEachKind(false), integers)...)
+	return palette{text, func(t *rapid.T, name string) *rapid.Generator[value.Value] {
+		if name != "id" && rapid.IntRange(0, 3).Draw(t, "timed") == 0 {
+			return rapid.OneOf(times, lists(rapid.OneOf(times, lists(times))))
+		}
+		return all
+	}}
 }
 
 // typedColumns is what all the other formats hold: one type a property, and text without control characters.
-func typedColumns() palette {
+func typedColumns(oneZone bool) palette {
 	text := rapid.SampledFrom(awkward)
 	strings := rapid.Map(text, value.String)
 	types := []*rapid.Generator[value.Value]{integers, floats, booleans, strings, lists(integers), lists(strings)}
+	for _, times := range timesOfEachKind(oneZone) {
+		types = append(types, times, lists(times))
+	}
 	return palette{text, func(t *rapid.T, name string) *rapid.Generator[value.Value] {
 		if name == "id" {
 			return strings
@@ -94,7 +122,10 @@ func drawGraph(t *rapid.T, tx *storage.Tx, p palette) {
 }
 
 func TestExportThenImportGivesTheSameGraph(t *testing.T) {
-	formats := map[string]palette{"json": anything(), "graphml": typedColumns(), "gexf": typedColumns(), "csv": typedColumns(), "parquet": typedColumns()}
+	formats := map[string]palette{
+		"json":    anything(),
+		"graphml": typedColumns(false), "gexf": typedColumns(false), "csv": typedColumns(false), "parquet": typedColumns(true),
+	}
 	for extension, p := range formats {
 		t.Run(extension, func(t *testing.T) {
 			path := filepath.Join(t.TempDir(), "graph."+extension)

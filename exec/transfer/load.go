@@ -3,7 +3,7 @@
 //
 // A load works out who each node is (identity.go), finds or creates it (nodes.go), and then adds the relationships
 // (load.go) and counts those that repeat others (repeats.go). On the way it stops files that name nodes in different
-// ways (mismatch.go) or change a type (drift.go). A merge instead joins the rows of all files (merge_rows.go), finds the
+// ways (mismatch.go) or change a type (drift*.go). A merge instead joins the rows of all files (merge_rows.go), finds the
 // relationship that each stands for (merge_match.go), and writes only what differs (merge.go, merge_nodes.go).
 //
 // It is not stable API, and may change in any release.

@@ -2,10 +2,8 @@ package transfer
 
 import (
 	"maps"
-	"regexp"
 	"slices"
 	"sort"
-	"strings"
 
 	"github.com/cgdb/cgdb/internal/diag"
 	"github.com/cgdb/cgdb/internal/graphio/records"
@@ -61,7 +59,7 @@ func (l *loader) checkNodeKeys() error {
 		}
 		if name := l.findNodeKey(set, isEnd, l.indexes[l.classOf[set.Numbers[0]]]); name != "" {
 			return diag.New(diag.Input, "", "the relationships name these nodes by %s, and not by their ids", name).At(diag.Position{File: set.Path}).
-				WithHint("use --id %s to join them; or, if they are other nodes, name the column of the ids with --id", shellWord(name))
+				WithHint("use --id %s to join them; or, if they are other nodes, name the column of the ids with --id", diag.ShellWord(name))
 		}
 	}
 	return nil
@@ -134,7 +132,7 @@ func (l *loader) checkEdgeKeys() error {
 			if n := namings[name]; n.isKey(ends) {
 				return diag.New(diag.Input, "", "the relationships name the stored %s nodes by %s, and not by %s", group.Label, name, l.names.IDProperty).
 					At(diag.Position{File: l.graph.Edges[0].Path}).
-					WithHint("use --id-property %s to join them, or --id-property %s if they are other nodes", shellWord(name), l.names.IDProperty)
+					WithHint("use --id-property %s to join them, or --id-property %s if they are other nodes", diag.ShellWord(name), l.names.IDProperty)
 			}
 		}
 	}
@@ -192,14 +190,4 @@ func (l *loader) placeOf(id value.Value, class uint32) (place int, found bool) {
 	group := l.graph.Groups[i]
 	offset, found := sort.Find(group.To-group.From, func(i int) int { return value.Order(id, l.graph.IDs.At(group.From+i)) })
 	return group.From + offset, found
-}
-
-var plainWord = regexp.MustCompile(`^[\pL\pN_.,-]+$`)
-
-// shellWord spells a name for a flag that can be pasted.
-func shellWord(name string) string {
-	if plainWord.MatchString(name) {
-		return name
-	}
-	return "'" + strings.ReplaceAll(name, "'", `'\''`) + "'"
 }

@@ -54,8 +54,11 @@ func finishProperties(in *input.File, owner string, p *records.Properties) error
 	var described []string
 	seen := map[string]bool{}
 	for _, column := range p.Columns {
-		column.Settle()
 		column.Name = strings.TrimPrefix(column.Name, records.PropertyPrefix)
+		if err := settleTimes(in, column); err != nil {
+			return err
+		}
+		column.Settle()
 		if seen[column.Name] {
 			return in.Errorf(0, "two %s attributes are named %s", owner, input.Excerpt(column.Name))
 		}

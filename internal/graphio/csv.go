@@ -36,7 +36,12 @@ func writeCSV(x *export, class int, w io.Writer) error {
 			b = append(ids.append(append(ids.append(b, x.Sources[row]), ','), x.Targets[row]), direction...)
 		}
 		for _, f := range x.fields[class] {
-			b = x.appendCell(append(b, ','), f.At(row))
+			b = append(b, ',')
+			if v := f.At(row); v.Kind().IsMoment() {
+				b = literal.AppendMoment(b, v, f.decimals)
+			} else {
+				b = x.appendCell(b, v)
+			}
 		}
 		return append(b, '\n')
 	}})
@@ -53,7 +58,9 @@ func (x *export) csvTitles(class int) []string {
 			title = "Weight"
 		case title == records.TypeAttribute:
 		case f.kind() == value.KindString && table.LooksTyped(x.cells(class, f)):
-			title += table.TextSuffix
+			title += table.ExportedType(value.KindString)
+		case f.kind() == value.KindList && records.SoleKind(f.items).IsTemporal():
+			title += table.ExportedType(records.SoleKind(f.items))
 		}
 		titles = append(titles, title)
 	}

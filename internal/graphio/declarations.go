@@ -6,6 +6,7 @@ import (
 	"github.com/cgdb/cgdb/internal/diag"
 	"github.com/cgdb/cgdb/internal/graphio/input"
 	"github.com/cgdb/cgdb/internal/graphio/literal"
+	"github.com/cgdb/cgdb/internal/graphio/records"
 	"github.com/cgdb/cgdb/internal/value"
 )
 
@@ -15,6 +16,29 @@ type declaration struct {
 	kind      value.Kind
 	separator string // between the items of a list that is not JSON; empty for a scalar
 	neverJSON bool
+	times     records.Times
+}
+
+// findTimes is called at the element that declares a property. Times are read as text, and typed once all are known.
+func (d *declaration) findTimes(s *xmlScanner) {
+	if s.attributeText(timesMark) == "true" {
+		d.times = records.ExportedTimes
+	}
+	if !d.kind.IsTemporal() {
+		return
+	}
+	d.kind, d.times = value.KindString, records.DeclaredTimes
+	if d.separator != "" { // lists take only ISO 8601, as an export's do
+		d.times = records.ExportedTimes
+	}
+}
+
+func (c collector) markDeclaredTimes(declared *[2]declarations) {
+	for class, set := range []*records.Properties{&c.nodes.Properties, &c.edges.Properties} {
+		for _, d := range declared[class].byID {
+			markTimes(set, d.name, d.times)
+		}
+	}
 }
 
 // declarations is the properties of nodes, or of edges.

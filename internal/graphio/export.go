@@ -3,6 +3,7 @@ package graphio
 import (
 	"context"
 	"fmt"
+	"math"
 	"slices"
 	"strconv"
 	"strings"
@@ -28,6 +29,28 @@ type field struct {
 	Property
 	kinds, items value.Type // of the values, and of the items of those that are lists; nulls in a list count
 	unheld       bool       // some text has characters that the format cannot hold
+	scalars      value.Type // of the values and items, at any depth, that are not lists
+	decimals     int        // enough for the seconds of every moment
+}
+
+// marksTimes reports whether the field has times, and no text from which they could not be told once they are text too.
+func (f field) marksTimes() bool {
+	return f.scalars&value.TypeTemporal != 0 && f.scalars&value.TypeString == 0
+}
+
+func (f *field) addScalars(v value.Value) {
+	if v.Kind() != value.KindList {
+		f.scalars |= v.Kind().Type()
+	}
+	for _, item := range v.List() {
+		f.addScalars(item)
+	}
+	if !v.Kind().IsMoment() {
+		return
+	}
+	for clock := v.Moment().Clock; clock%int64(math.Pow10(9-f.decimals)) != 0; {
+		f.decimals += 3
+	}
 }
 
 // kind is the type of the field's column in a typed format. A mixture is written as text.
@@ -74,10 +97,11 @@ func (x *export) prepare() error {
 
 // escape gives a property the name under which it will read back.
 func (x *export) escape(class int, name string) string {
+	_, suffixKind := table.CutExportedType(name)
 	switch {
 	case !x.isReserved(class, name):
 		return name
-	case x.writer.parts != nil && (strings.HasSuffix(name, ":") || strings.HasSuffix(name, table.TextSuffix)):
+	case x.writer.parts != nil && (strings.HasSuffix(name, ":") || suffixKind != value.KindNull):
 		return records.PropertyPrefix + name + ":"
 	}
 	return records.PropertyPrefix + name
@@ -137,6 +161,7 @@ func (x *export) addField(class int, p Property) error {
 		for row := from; row < to; row++ {
 			v := p.At(row)
 			f.kinds |= v.Kind().Type()
+			f.addScalars(v)
 			if v.Kind() == value.KindString {
 				f.unheld = f.unheld || !x.holds(v.Text())
 			}
@@ -150,6 +175,7 @@ func (x *export) addField(class int, p Property) error {
 	f := field{Property: p}
 	for _, survey := range surveys {
 		f.kinds, f.items, f.unheld = f.kinds|survey.kinds&value.TypeAny, f.items|survey.items, f.unheld || survey.unheld
+		f.scalars, f.decimals = f.scalars|survey.scalars, max(f.decimals, survey.decimals)
 	}
 	if f.kinds == 0 {
 		return err
@@ -162,6 +188,8 @@ func (x *export) addField(class int, p Property) error {
 	}
 	if f.kind() == value.KindString && f.kinds != value.TypeString && !x.writer.exact {
 		x.notes = append(x.notes, fmt.Sprintf("%s is %s, and is written as text", input.Excerpt(f.Name), f.kinds))
+	} else if f.scalars&value.TypeTemporal != 0 && !f.marksTimes() {
+		x.notes = append(x.notes, fmt.Sprintf("%s has both times and text, and its times will read back as text", input.Excerpt(f.Name)))
 	}
 	x.fields[class] = append(x.fields[class], f)
 	return err

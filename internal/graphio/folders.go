@@ -13,6 +13,7 @@ import (
 	"github.com/cgdb/cgdb/internal/graphio/input"
 	"github.com/cgdb/cgdb/internal/graphio/records"
 	"github.com/cgdb/cgdb/internal/graphio/table"
+	"github.com/cgdb/cgdb/internal/temporal"
 	"github.com/cgdb/cgdb/internal/value"
 )
 
@@ -126,23 +127,31 @@ func partitionField(key, text string) value.Field {
 	return value.Field{Key: unescape(key), Value: value.String(unescape(text))}
 }
 
-// typePartitions makes a key's values integers if they are so in every part.
+// typePartitions makes a key's values integers, or dates or times of one kind, if they are so in every part.
 func typePartitions(parts []part) {
-	isText := map[string]bool{}
+	kinds := map[string]value.Type{}
 	for _, p := range parts {
 		for _, f := range p.partition {
-			if !f.Value.IsNull() && records.ParseID(f.Value.Text()).Kind() != value.KindInt {
-				isText[f.Key] = true
-			}
+			kinds[f.Key] |= partitionValue(f.Value).Kind().Type() & value.TypeAny
 		}
 	}
 	for _, p := range parts {
 		for i, f := range p.partition {
-			if !f.Value.IsNull() && !isText[f.Key] {
-				p.partition[i].Value = records.ParseID(f.Value.Text())
+			if typed := partitionValue(f.Value); kinds[f.Key] == typed.Kind().Type() {
+				p.partition[i].Value = typed
 			}
 		}
 	}
+}
+
+func partitionValue(v value.Value) value.Value {
+	if m, ok := temporal.Recognize(v.Text()); ok {
+		return value.Moment(m)
+	}
+	if v.IsNull() {
+		return v
+	}
+	return records.ParseID(v.Text())
 }
 
 // readFolder joins the Parquet parts that have the same columns into one table, so that its shape is judged once.

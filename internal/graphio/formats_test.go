@@ -152,7 +152,7 @@ func TestParquetTypes(t *testing.T) {
 		t.Fatal(err)
 	}
 	expectErrors(t, []reads{{text: file.String(), want: "row 1 has no source"}})
-	expectGraphs(t, []reads{{file.String(), "a 7 | 7>a{at: '1970-01-02T00:00:00.500000000Z', place_x: 0.0, price: 12.5, tags: ['p', 'q']}", input.Options{SkipBadRows: true}}})
+	expectGraphs(t, []reads{{file.String(), "a 7 | 7>a{at: datetime('1970-01-02T00:00:00.500Z'), place_x: 0.0, price: 12.5, tags: ['p', 'q']}", input.Options{SkipBadRows: true}}})
 }
 
 // A long document is read in blocks and batches, whose seams must not show.

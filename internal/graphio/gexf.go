@@ -31,6 +31,11 @@ func readGEXF(s *xmlScanner, root element) error {
 	r := &gexfReader{xmlScanner: s, collector: c, edgeType: "undirected", hasLists: s.attributeText("version") >= "1.3"}
 	r.edges.Undirected = true // until an edge has a direction
 	err = s.children(root, r.readPart)
+	for _, name := range []string{"start", "end", "timestamp"} {
+		markTimes(&r.nodes.Properties, name, records.MaybeTimes)
+		markTimes(&r.edges.Properties, name, records.MaybeTimes)
+	}
+	r.markDeclaredTimes(&r.declared)
 	if r.dynamic {
 		s.Notef("of an attribute's values over time, the last is kept")
 	}
@@ -70,6 +75,7 @@ func (r *gexfReader) readAttributes(list element) error {
 		if declared == &r.declared[edgeClass] && id == records.WeightProperty { // Gephi's changing weights
 			d.name = records.WeightProperty
 		}
+		d.findTimes(r.xmlScanner)
 		fallback, err := d.readDefault(r.xmlScanner, e)
 		declared.declare(id, d, fallback)
 		return err
@@ -159,7 +165,7 @@ func writeGEXF(x *export, w io.Writer) error {
 				kind = "liststring"
 			}
 			head = appendXML(append(head, `      <attribute id="`+strconv.Itoa(len(listed[class]))+`" title="`...), f.Name)
-			head, listed[class] = append(head, `" type="`+kind+`"/>`+"\n"...), append(listed[class], f)
+			head, listed[class] = append(head, `" type="`+kind+`"`+xmlTimesMark(f)+`/>`+"\n"...), append(listed[class], f)
 		}
 		head = append(head, "    </attributes>\n"...)
 	}

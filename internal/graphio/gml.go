@@ -45,6 +45,7 @@ func readGML(in *input.File) error {
 	if graphs == 0 {
 		return r.Expected("graph [")
 	}
+	mayHoldTimes(&r.nodes.Properties, &r.edges.Properties)
 	return r.quoting.settle(in, r.nodes)
 }
 

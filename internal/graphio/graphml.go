@@ -27,7 +27,7 @@ func readGraphML(s *xmlScanner, root element) error {
 	r := &graphMLReader{xmlScanner: s, collector: c, graphics: map[string]bool{}}
 	r.edges.Undirected = true                    // until an edge has a direction
 	earlier, listed := map[records.Ref]bool{}, 0 // the nodes of the graphs before this one
-	return s.children(root, func(e element) error {
+	err = s.children(root, func(e element) error {
 		switch e.name {
 		case "key":
 			return r.readKey(e)
@@ -44,6 +44,8 @@ func readGraphML(s *xmlScanner, root element) error {
 		}
 		return nil
 	})
+	r.markDeclaredTimes(&r.declared)
+	return err
 }
 
 func (r *graphMLReader) readKey(e element) error {
@@ -56,6 +58,7 @@ func (r *graphMLReader) readKey(e element) error {
 	if items, isList := r.attribute("attr.list"); isList { // as Neo4j's APOC marks a JSON array
 		d.kind, d.separator = cmp.Or(literal.DeclaredKind(items), value.KindString), ","
 	}
+	d.findTimes(r.xmlScanner)
 	fallback, err := d.readDefault(r.xmlScanner, e)
 	for i, class := range []string{"node", "edge"} {
 		if owner == class || owner == "all" || owner == "" {
@@ -119,7 +122,7 @@ func writeGraphML(x *export, w io.Writer) error {
 			if f.kind() == value.KindList {
 				head = append(head, ` attr.list="`+xmlType(records.SoleKind(f.items))+`"`...)
 			}
-			head = append(head, "/>\n"...)
+			head = append(head, xmlTimesMark(f)+"/>\n"...)
 		}
 	}
 	head = append(head, `  <graph edgedefault="`+x.direction()+`">`+"\n"...)

@@ -21,6 +21,8 @@ type nodeLinkReader struct {
 	idKey      string   // the member that identifies a node; empty if nodes are known by their places
 	byPlace    []string // each node's id
 	integerIDs bool     // whether some id is an integer, so that a number in a link is an id rather than a place
+
+	timed map[string][]value.Value // in an export, the names of the properties of "nodes" and "edges" that hold times
 }
 
 func readJSON(in *input.File) error {
@@ -58,6 +60,8 @@ func readJSON(in *input.File) error {
 			return r.ErrorAt(at, "the file has a second list of nodes or links")
 		case (key == "data" || key == "vertices") && r.Peek() == '[': // ECharts' and GraphSON's names for the nodes
 			otherNodesAt = at
+		case key == timesMark:
+			return r.readTimesMark()
 		case key == "adjacency":
 			return r.ErrorAt(at, "this is NetworkX's adjacency form").WithHint("save it with node_link_data")
 		case key == "elements" && r.Peek() == '{' && nodesAt+linksAt == 0:
@@ -100,7 +104,28 @@ func readJSON(in *input.File) error {
 	if err != nil {
 		return err
 	}
+	r.findTimes()
 	return r.quoting.settle(in, r.nodes)
+}
+
+func (r *nodeLinkReader) readTimesMark() error {
+	r.timed = map[string][]value.Value{}
+	return r.Members(func(class string) error {
+		names, err := r.Value(2)
+		r.timed[class] = names.List()
+		return err
+	})
+}
+
+func (r *nodeLinkReader) findTimes() {
+	for class, set := range map[string]*records.Properties{"nodes": &r.nodes.Properties, "edges": &r.edges.Properties} {
+		if r.timed == nil {
+			mayHoldTimes(set)
+		}
+		for _, name := range r.timed[class] {
+			markTimes(set, name.Text(), records.ExportedTimes)
+		}
+	}
 }
 
 // firstMember looks ahead at a member of the first object in the array at an offset.

@@ -71,12 +71,13 @@ func TestParquetScalars(t *testing.T) {
 	}{
 		{float16, fixed("\x00\xbe"), "-1.5"},
 		{float16, fixed("\xff\x7b"), "65504.0"},
-		{interval, fixed("\x0e\x00\x00\x00\x03\x00\x00\x00\x84\x61\x01\x00"), "'P14M3DT1M30.5S'"},
-		{parquet.Time(parquet.Millisecond), parquet.Int32Value(11_045_500), "'03:04:05.500000000'"},
-		{parquet.Timestamp(parquet.Millisecond), parquet.Int64Value(-750), "'1969-12-31T23:59:59.250000000Z'"},
-		{parquet.TimestampAdjusted(parquet.Microsecond, false), parquet.Int64Value(0), "'1970-01-01T00:00:00.000000000'"},
-		{parquet.Timestamp(parquet.Microsecond), parquet.Int64Value(math.MaxInt64), "'infinity'"},
-		{parquet.Date(), parquet.Int32Value(-1), "'1969-12-31'"},
+		{interval, fixed("\x0e\x00\x00\x00\x03\x00\x00\x00\x84\x61\x01\x00"), "duration('P1Y2M3DT1M30.5S')"},
+		{parquet.Time(parquet.Millisecond), parquet.Int32Value(11_045_500), "localtime('03:04:05.500')"},
+		{parquet.Timestamp(parquet.Millisecond), parquet.Int64Value(-750), "datetime('1969-12-31T23:59:59.250Z')"},
+		{parquet.TimestampAdjusted(parquet.Microsecond, false), parquet.Int64Value(0), "localdatetime('1970-01-01T00:00')"},
+		{parquet.Timestamp(parquet.Microsecond), parquet.Int64Value(math.MaxInt64), "datetime('+294247-01-10T04:00:54.775807Z')"},
+		{parquet.Date(), parquet.Int32Value(-1), "date('1969-12-31')"},
+		{parquet.Leaf(parquet.Int96Type), parquet.Int96Value(deprecated.Int96{1500, 0, 2440589}), "datetime('1970-01-02T00:00:00.000001500Z')"},
 		{parquet.Leaf(parquet.ByteArrayType), bytesOf("\xff\x00"), "'ff00'"},
 		{parquet.Leaf(parquet.ByteArrayType), bytesOf("ff00"), "'66663030'"},
 		{parquet.Uint(32), parquet.Int32Value(-1), "4294967295"},
@@ -133,7 +134,7 @@ func TestArrowDurations(t *testing.T) {
 	b.FinishSizePrefixed(object(func() { b.PrependUOffsetTSlot(2, schema, 0) }))
 	metadata := parquet.KeyValueMetadata("ARROW:schema", base64.StdEncoding.EncodeToString(append([]byte{255, 255, 255, 255}, b.FinishedBytes()...)))
 	file := parquetColumn(t, parquet.Int(64), []parquet.Value{parquet.Int64Value(90e6), parquet.Int64Value(-5e5)}, metadata)
-	expectGraphs(t, []reads{{text: file, want: "1 | 1>1{v: 'PT1M30S'} 1>1{v: 'PT-0.5S'}"}})
+	expectGraphs(t, []reads{{text: file, want: "1 | 1>1{v: duration('PT1M30S')} 1>1{v: duration('PT-0.5S')}"}})
 }
 
 func TestNestedParquet(t *testing.T) {

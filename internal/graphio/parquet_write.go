@@ -39,7 +39,7 @@ func writeParquet(x *export, class int, w io.Writer) error {
 }
 
 func (x *export) parquetType(class int, f field) columnar.Type {
-	if f.kind() != value.KindList {
+	if f.kind() != value.KindList && f.kinds&^value.TypeTemporal != 0 {
 		return columnar.Type{Kind: f.kind()}
 	}
 	var survey columnar.Survey
@@ -51,5 +51,6 @@ func (x *export) parquetType(class int, f field) columnar.Type {
 		x.notes = append(x.notes, input.Excerpt(f.Name)+" has lists of mixed items, and is written as JSON text")
 		return columnar.Type{Kind: value.KindString}
 	}
+	x.notes = append(x.notes, columnar.Field{Name: input.Excerpt(f.Name), Type: t}.Losses()...)
 	return t
 }

@@ -10,6 +10,7 @@ import (
 	"github.com/cgdb/cgdb/internal/graphio/input"
 	"github.com/cgdb/cgdb/internal/graphio/records"
 	"github.com/cgdb/cgdb/internal/graphio/table"
+	"github.com/cgdb/cgdb/internal/graphio/timetext"
 	"github.com/cgdb/cgdb/internal/value"
 )
 
@@ -19,6 +20,7 @@ func Read(ctx context.Context, paths []string, o input.Options) (*records.Graph,
 		return nil, err
 	}
 	r := &input.Import{Options: o, Context: ctx, Spaces: map[string]*records.Space{}}
+	r.Graph.Calendar, _ = timetext.NewCalendar(o.DateOrder, o.Zone) // checked above
 	sources, err := listSources(r, paths)
 	if err != nil {
 		return nil, err
@@ -124,6 +126,9 @@ func CheckOptions(o input.Options) error {
 		return input.BadOption("--merge-on has an empty name")
 	case o.SkipLines < 0:
 		return input.BadOption("--skip-lines cannot be negative")
+	case slices.ContainsFunc(o.Times, func(column string) bool { return slices.Contains(o.Text, column) }):
+		return input.BadOption("--text and --times name the same column")
 	}
-	return nil
+	_, err := timetext.NewCalendar(o.DateOrder, o.Zone)
+	return err
 }

@@ -35,7 +35,7 @@ func TestEndsAreTakenFromEvidence(t *testing.T) {
 			want: "a b | a>b{away_score: 2, home_score: 1, match: 'm1'} b>a{away_score: 1, home_score: 2, match: 'm2'}"},
 		{text: "id,sender,receiver\n1,a,b\n", want: "a b | a>b{id: 1}"},
 		{text: "date,who,what\n2020-01-01,a,x\n2020-01-02,a,y\n2020-01-03,b,x\n",
-			want: "a b x y | a>x{date: '2020-01-01'} a>y{date: '2020-01-02'} b>x{date: '2020-01-03'}"},
+			want: "a b x y | a>x{date: date('2020-01-01')} a>y{date: date('2020-01-02')} b>x{date: date('2020-01-03')}"},
 		{text: "who,whom,floor\na,b,1\nb,c,2\n", want: "a b c | a>b{floor: 1} b>c{floor: 2}"},
 		{text: "account,device\nacct-1,dev-1\nacct-2,dev-1\n", want: "acct-1 acct-2 dev-1 | acct-1>dev-1 acct-2>dev-1"},
 		{text: "Who,,Size\nwriter1,writer2,pages\nal,bo,3\n", want: "al bo | al>bo{pages: 3}"},

@@ -88,8 +88,8 @@ func TestCellsGiveTheirTrueValues(t *testing.T) {
 		"@1 0.123456": "0.123456", "#1.234": "1.234", "#1.23456789012E+11": "123456789012", "@4 2.5": "2.5",
 		"007": "'007'", "1,234": "'1,234'", "12": "'12'", "TRUE": "'TRUE'", "[1]": "'[1]'",
 		"'=1+1": `'\'=1+1'`, "=1+1": "'=1+1'", ` say "a,b"_x0021_ `: `'say "a,b"!'`,
-		"@2 45293": "'2024-01-02'", "@2 59": "'1900-02-28'", "@2 45293.5": "'2024-01-02T12:00:00'", "@3 45293": "'2024-01-02T00:00:00'",
-		"@5 1.25": "'PT30H'", "@6 0.127835648148148": "'03:04:05'",
+		"@2 45293": "date('2024-01-02')", "@2 59": "date('1900-02-28')", "@2 45293.5": "localdatetime('2024-01-02T12:00')",
+		"@3 45293": "localdatetime('2024-01-02T00:00')", "@5 1.25": "duration('PT30H')", "@6 0.127835648148148": "localtime('03:04:05')",
 		`<c t="b"><v>1</v></c>`:             "true",
 		`<c><f>1+1</f><v>2</v></c>`:         "2",
 		`<c t="str"><f>A1</f><v>01</v></c>`: "'01'",
@@ -98,7 +98,7 @@ func TestCellsGiveTheirTrueValues(t *testing.T) {
 		expectGraphs(t, []reads{{text: workbookOf(t, "Edges", "source|target|v;a|b|"+cell), want: "a b | a>b{v: " + want + "}"}})
 	}
 	expectGraphs(t, []reads{
-		{text: changedWorkbook(t, "source|target|v;a|b|@2 1", `date1904="0"`, `date1904="1"`), want: "a b | a>b{v: '1904-01-02'}"},
+		{text: changedWorkbook(t, "source|target|v;a|b|@2 1", `date1904="0"`, `date1904="1"`), want: "a b | a>b{v: date('1904-01-02')}"},
 		{text: changedWorkbook(t, "source|target;a|b;|c", "</sheetData>", `</sheetData><mergeCells><mergeCell ref="A2:A3"/></mergeCells>`), want: "a b c | a>b a>c"},
 		{text: workbookOf(t, "Edges", `source|target|weight|n;a|b|2.50|#1;b|a|1|2;a|a|1|<c t="e"><v>#N/A</v></c>`),
 			want: "a b | a>b{n: 1, weight: 2.5} b>a{n: 2, weight: 1.0} a>a{weight: 1.0}"},

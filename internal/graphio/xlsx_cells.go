@@ -13,6 +13,7 @@ import (
 	"github.com/cgdb/cgdb/internal/graphio/input"
 	"github.com/cgdb/cgdb/internal/graphio/literal"
 	"github.com/cgdb/cgdb/internal/graphio/table"
+	"github.com/cgdb/cgdb/internal/temporal"
 )
 
 // Excel's own limits, and the memory that a cell takes beside its text.
@@ -284,7 +285,8 @@ func (w *workbook) spellTime(days float64, format timeFormat) string {
 	const day = 86_400_000
 	milliseconds := int64(math.Round(days * day))
 	if format == elapsed || days < 0 && format == timeOfDay {
-		return literal.Duration(0, 0, milliseconds/1000, milliseconds%1000*1e6)
+		length, _ := temporal.NewDuration(0, 0, milliseconds/1000, milliseconds%1000*1e6) // no more than 9999 years
+		return length.String()
 	}
 	epoch := time.Date(1899, 12, 30, 0, 0, 0, 0, time.UTC)
 	if w.from1904 {

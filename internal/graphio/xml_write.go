@@ -29,6 +29,14 @@ func appendXMLValue(b []byte, v value.Value) []byte {
 	return appendXML(b, literal.PlainText(v))
 }
 
+// xmlTimesMark is the XML attribute that tells our own import of a field's times. Other programs read them as strings.
+func xmlTimesMark(f field) string {
+	if f.marksTimes() {
+		return " " + timesMark + `="true"`
+	}
+	return ""
+}
+
 // xmlType names a kind as GraphML and GEXF do.
 func xmlType(kind value.Kind) string {
 	switch kind {

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/cgdb/cgdb/internal/govalue"
+	"github.com/cgdb/cgdb/internal/temporal"
 	"github.com/cgdb/cgdb/internal/value"
 	"github.com/cgdb/cgdb/internal/varint"
 )
@@ -70,20 +71,25 @@ func pack(to []byte, v value.Value) []byte {
 		return varint.AppendList(to, v.Fields(), func(to []byte, f value.Field) []byte {
 			return pack(varint.AppendText(to, f.Key), f.Value)
 		})
+	case value.KindDuration: // which may not be flat
+		d := v.Duration()
+		return varint.Append(to, d.Months, d.Days, d.Seconds, d.Nanos)
 	default:
-		return varint.AppendUint(to, v.Bits())
+		return varint.Append(to, uint64(v.Shape()), v.Bits())
 	}
 }
 
 func unpack(r *varint.Reader) value.Value {
-	switch kind := value.Kind(r.Uint()); kind {
+	switch value.Kind(r.Uint()) {
 	case value.KindString:
 		return value.String(r.Text())
 	case value.KindList:
 		return value.List(varint.ReadList(r, func() value.Value { return unpack(r) }))
 	case value.KindMap:
 		return value.Map(varint.ReadList(r, func() value.Field { return value.Field{Key: r.Text(), Value: unpack(r)} }))
+	case value.KindDuration:
+		return value.Duration(temporal.Duration{Months: r.Int(), Days: r.Int(), Seconds: r.Int(), Nanos: r.Int()})
 	default:
-		return value.FromBits(kind, r.Uint())
+		return value.Shape(r.Uint()).With(r.Uint())
 	}
 }

@@ -56,6 +56,10 @@ func arrowFields(fields []columnar.Field) []arrow.Field {
 }
 
 func arrowType(t columnar.Type) arrow.DataType {
+	unit := arrow.Microsecond
+	if t.Nanos {
+		unit = arrow.Nanosecond
+	}
 	switch t.Kind {
 	case value.KindNull:
 		return arrow.Null
@@ -65,6 +69,14 @@ func arrowType(t columnar.Type) arrow.DataType {
 		return arrow.PrimitiveTypes.Int64
 	case value.KindFloat:
 		return arrow.PrimitiveTypes.Float64
+	case value.KindDate:
+		return arrow.FixedWidthTypes.Date32
+	case value.KindLocalTime:
+		return &arrow.Time64Type{Unit: unit}
+	case value.KindLocalDateTime, value.KindDateTime:
+		return &arrow.TimestampType{Unit: unit, TimeZone: t.Zone}
+	case value.KindDuration:
+		return &arrow.DurationType{Unit: unit}
 	case value.KindList:
 		return arrow.ListOf(arrowType(t.Members[0].Type))
 	case value.KindMap:
@@ -88,6 +100,14 @@ func appendValue(to array.Builder, t *columnar.Type, v value.Value) {
 		to.Append(v.Float())
 	case *array.StringBuilder:
 		to.Append(t.Text(v))
+	case *array.Date32Builder:
+		to.Append(arrow.Date32(t.Count(v)))
+	case *array.Time64Builder:
+		to.Append(arrow.Time64(t.Count(v)))
+	case *array.TimestampBuilder:
+		to.Append(arrow.Timestamp(t.Count(v)))
+	case *array.DurationBuilder:
+		to.Append(arrow.Duration(t.Count(v)))
 	case *array.ListBuilder:
 		to.Append(true)
 		for _, item := range v.List() {

@@ -2,7 +2,9 @@ package columnar
 
 import (
 	"context"
+	"encoding/json"
 	"io"
+	"maps"
 
 	"github.com/parquet-go/parquet-go"
 	"github.com/parquet-go/parquet-go/format"
@@ -33,9 +35,15 @@ func NewParquetWriter(to io.Writer, fields []Field, metadata map[string]string) 
 	for i := range fields {
 		w.columns = append(w.columns, newShredder(&fields[i].Type, &leaves))
 	}
+	all := map[string]string{ArrowSchemaKey: encodeArrowSchema(fields)}
+	maps.Copy(all, metadata)
+	if paths := markedPaths("", fields); paths != nil {
+		list, _ := json.Marshal(paths) // strings cannot fail
+		all[TimesKey] = string(list)
+	}
 	config := &parquet.WriterConfig{
 		Schema:      parquet.NewSchema("schema", parquetGroup(fields)),
-		Compression: &parquet.Snappy, DataPageVersion: 1, KeyValueMetadata: metadata,
+		Compression: &parquet.Snappy, DataPageVersion: 1, KeyValueMetadata: all,
 	}
 	w.out = parquet.NewGenericWriter[any](to, config)
 	return w
@@ -110,13 +118,23 @@ type onlyNulls struct{ parquet.Type }
 func (onlyNulls) LogicalType() *format.LogicalType { return parquet.NullType.LogicalType() }
 
 func parquetNode(t Type) parquet.Node {
+	unit := parquet.Microsecond
+	if t.Nanos {
+		unit = parquet.Nanosecond
+	}
 	switch t.Kind {
 	case value.KindNull:
 		return parquet.Leaf(onlyNulls{parquet.Int32Type})
 	case value.KindBool:
 		return parquet.Leaf(parquet.BooleanType)
-	case value.KindInt:
+	case value.KindInt, value.KindDuration:
 		return parquet.Leaf(parquet.Int64Type)
+	case value.KindDate:
+		return parquet.Date()
+	case value.KindLocalTime:
+		return parquet.TimeAdjusted(unit, false)
+	case value.KindLocalDateTime, value.KindDateTime:
+		return parquet.TimestampAdjusted(unit, t.Kind == value.KindDateTime)
 	case value.KindFloat:
 		return parquet.Leaf(parquet.DoubleType)
 	case value.KindList:
@@ -175,6 +193,10 @@ func (s *shredder) shred(v value.Value, at levels) {
 		s.put(parquet.Int64Value(v.Int()), at)
 	case value.KindFloat:
 		s.put(parquet.DoubleValue(v.Float()), at)
+	case value.KindDate:
+		s.put(parquet.Int32Value(int32(s.Count(v))), at)
+	case value.KindLocalTime, value.KindLocalDateTime, value.KindDateTime, value.KindDuration:
+		s.put(parquet.Int64Value(s.Count(v)), at)
 	case value.KindList:
 		s.shredItems(v.List(), at)
 	case value.KindMap:

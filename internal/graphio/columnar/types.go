@@ -1,7 +1,7 @@
 // Package columnar fits values of any kinds into the typed columns of Parquet and Arrow.
 //
-// A [Survey] sees all of a column's values, and then gives the [Type] that holds each of them (types.go).
-// parquet.go writes such columns. Arrow's writer is package arrowstream, which only the programs that need it link.
+// A [Survey] sees all of a column's values, and then gives the [Type] that holds each of them (types.go,
+// times.go). parquet.go writes such columns. Arrow's writer is package arrowstream, which only the programs that need it link.
 package columnar
 
 import (
@@ -21,6 +21,16 @@ type Type struct {
 	JSON bool
 	// Members is the members of a struct, or the one item of a list.
 	Members []Field
+
+	// Times is set for text that spells times or durations which no other type holds.
+	Times bool
+	// Nanos is set for times or durations that are counted in nanoseconds rather than microseconds.
+	Nanos bool
+	// Days is set for durations in whose counts each 24 hours stands for a day.
+	Days bool
+	// Zone is the one in which a column of datetimes is shown.
+	Zone      string
+	zonesLost bool
 }
 
 // Field is a named type.
@@ -50,8 +60,13 @@ func (t *Type) HasJSON() bool {
 
 // Losses tells what the field's type does not keep of its values' kinds.
 func (f Field) Losses() (notes []string) {
-	if f.JSON {
+	switch {
+	case f.JSON:
 		notes = append(notes, f.Name+" has values that share no type, and is written as JSON text")
+	case f.Times:
+		notes = append(notes, f.Name+" has times that no type of the format holds, and is written as ISO 8601 text")
+	case f.zonesLost:
+		notes = append(notes, f.Name+" has zones that the format cannot hold, and is written as the same instants in UTC")
 	}
 	for _, member := range f.Members {
 		if f.Kind == value.KindList {
@@ -76,6 +91,7 @@ type Survey struct {
 	kinds     value.Type
 	inexact   bool // some integer is not a float
 	shapeless bool // the values are too deep, or have too many keys
+	times     timeSurvey
 	items     *Survey
 	members   map[string]*Survey
 }
@@ -102,6 +118,9 @@ func (s *Survey) add(v value.Value, depth int) {
 	case value.KindMap:
 		s.addMembers(v.Fields(), depth+1)
 	default:
+		if v.Kind().IsTemporal() {
+			s.times.add(v)
+		}
 	}
 }
 
@@ -136,9 +155,15 @@ func (s *Survey) Type() Type {
 		return s.structType()
 	}
 	for kind := range value.Kinds() {
+		if s.kinds == kind.Type() && kind.IsTemporal() {
+			return s.times.typeOf(kind)
+		}
 		if s.kinds == kind.Type() {
 			return Type{Kind: kind}
 		}
+	}
+	if s.kinds&^value.TypeTemporal == 0 {
+		return Type{Kind: value.KindString, Times: true}
 	}
 	return asJSON
 }

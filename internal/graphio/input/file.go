@@ -88,10 +88,13 @@ func (in *File) NewGraph() (*records.Nodes, *records.Edges, error) {
 }
 
 func (in *File) Errorf(line int, format string, args ...any) *diag.Error {
-	if row, found := in.RowOfLine[line]; found {
-		line = row
-	}
-	return diag.New(diag.Input, "", format, args...).At(diag.Position{File: in.Path, Line: line})
+	return in.Locate(diag.New(diag.Input, "", format, args...).At(diag.Position{Line: line}))
+}
+
+// Locate makes an error that has only a line name the file too.
+func (in *File) Locate(err *diag.Error) *diag.Error {
+	err.Position = diag.Position{File: in.Path, Line: cmp.Or(in.RowOfLine[err.Position.Line], err.Position.Line)}
+	return err
 }
 
 func (in *File) Notef(format string, args ...any) {

@@ -21,7 +21,11 @@ func (r *Import) MissedColumn(flag, column string, err error) {
 
 // CheckColumns fails if a flag names a column that no file has, so that no flag is ignored in silence.
 func (r *Import) CheckColumns() error {
-	for _, named := range []flagValue{{"--source", r.Source}, {"--target", r.Target}, {"--id", r.ID}, {"--weight", r.Weight}} {
+	flags := []flagValue{{"--source", r.Source}, {"--target", r.Target}, {"--id", r.ID}, {"--weight", r.Weight}}
+	for _, column := range r.Times {
+		flags = append(flags, flagValue{"--times", column})
+	}
+	for _, named := range flags {
 		err, seen := r.columns[named]
 		switch {
 		case err != nil:

@@ -13,6 +13,8 @@ type Options struct {
 	Encoding    string
 	Delimiter   string
 	Decimal     string
+	DateOrder   string
+	Zone        string
 	Header      bool
 	NoHeader    bool
 	SkipLines   int
@@ -23,6 +25,7 @@ type Options struct {
 	ID          string
 	Weight      string
 	Text        []string
+	Times       []string
 	KeepIDs     []string
 	Label       string
 	SourceLabel string

@@ -15,13 +15,18 @@ func DeclaredKind(name string) value.Kind {
 		return value.KindFloat
 	case "boolean", "bool":
 		return value.KindBool
-	case "string", "char", "anyuri", "biginteger", "date", "time", "datetime", "localtime", "localdatetime", "duration", "point":
+	case "string", "char", "anyuri", "biginteger", "point":
 		return value.KindString
+	}
+	for kind := range value.Kinds() {
+		if kind.IsTemporal() && strings.EqualFold(name, kind.String()) {
+			return kind
+		}
 	}
 	return value.KindNull
 }
 
-// ParseDeclared reads text whose kind the file declares. An empty number or boolean is null.
+// ParseDeclared reads text whose kind the file declares. An empty number or boolean is null. Times are for package timetext.
 func ParseDeclared(text string, kind value.Kind) (v value.Value, ok bool) {
 	if kind == value.KindString {
 		return value.String(text), true

@@ -1,7 +1,9 @@
 package literal
 
 import (
+	"bytes"
 	"math"
+	"slices"
 	"strconv"
 
 	"github.com/go-json-experiment/json/jsontext"
@@ -47,6 +49,24 @@ func AppendJSON(b []byte, v value.Value) []byte {
 		}
 	}
 	return append(b, v.String()...)
+}
+
+// AppendMoment spells a date or a time with its seconds and at least some decimals, since pandas expects the cells of
+// a column to be spelt alike.
+func AppendMoment(b []byte, v value.Value, decimals int) []byte {
+	start := len(b)
+	b = v.AppendTemporal(b)
+	colon := bytes.IndexByte(b[start:], ':')
+	if colon < 0 {
+		return b
+	}
+	seconds := start + colon + len(":00")
+	end := seconds
+	for end < len(b) && (records.IsDigit(b[end]) || b[end] == ':' || b[end] == '.') {
+		end++
+	}
+	wanted := bytes.TrimSuffix([]byte(":00.000000000")[:len(":00.")+decimals], []byte("."))
+	return slices.Insert(b, end, wanted[min(end-seconds, len(wanted)):]...)
 }
 
 // PlainText spells a value for a format that has only text: a string as itself, a time in ISO 8601, and anything else as JSON.

@@ -16,14 +16,31 @@ type Column struct {
 	Kinds value.Type // the kinds that occur, null aside
 	// DeclaredText is set if a header or the user calls the column text, and KeptAsText if the user does.
 	DeclaredText, KeptAsText bool
+	// Times is what the file says of the column's text, and KeptAsTimes is set if the user calls it times.
+	Times       Times
+	KeptAsTimes bool
 
 	kinds []value.Kind
-	bits  []uint64 // a packed value; a string's place in text; any other value's index in boxes
+	bits  []uint64 // a flat value's bits; a string's place in text; any other value's index in boxes
 	rows  []uint32 // the row of each entry, once most rows have none
 	text  []byte
 	boxes []value.Value
-	only  value.Kind // set by settle if every entry is a packed value of this kind
+	only  value.Shape // set by Settle if every entry is a flat value of this shape
+
+	// The times and durations share one shape, or else shapes has one for each entry up to the last of them.
+	shape  value.Shape
+	shapes []value.Shape
 }
+
+// Times tells whether a column's text stands for dates, times or durations.
+type Times uint8
+
+const (
+	NoTimes       Times = iota
+	MaybeTimes          // the format cannot say, so the text is times if all of it looks so
+	DeclaredTimes       // it must all be times, of one kind
+	ExportedTimes       // an export wrote times, of any kinds and perhaps in lists, as this text
+)
 
 // boxed stands in kinds for every value that is kept whole.
 const boxed = value.KindList
@@ -42,8 +59,8 @@ func (c *Column) At(row int) value.Value {
 	if row >= len(c.kinds) {
 		return value.Null
 	}
-	if c.only != value.KindNull { // rows are asked for in no order, so this saves a cache miss
-		return value.FromBits(c.only, c.bits[row])
+	if c.only != 0 { // rows are asked for in no order, so this saves a cache miss
+		return c.only.With(c.bits[row])
 	}
 	return c.entry(row)
 }
@@ -55,14 +72,27 @@ func (c *Column) entry(i int) value.Value {
 	case boxed:
 		return c.boxes[bits]
 	default:
-		return value.FromBits(kind, bits)
+		if !kind.IsTemporal() {
+			return value.FromBits(kind, bits)
+		}
+		if c.shapes == nil {
+			return c.shape.With(bits)
+		}
+		return c.shapes[i].With(bits)
 	}
 }
 
 // Settle is called once the column is complete.
 func (c *Column) Settle() {
-	if kind := SoleKind(c.Kinds); kind.Packs() && c.Kinds == kind.Type() && !slices.Contains(c.kinds, value.KindNull) {
-		c.only = kind
+	if i := slices.IndexFunc(c.shapes, func(s value.Shape) bool { return s != 0 }); i >= 0 {
+		first := c.shapes[i]
+		if !slices.ContainsFunc(c.shapes, func(s value.Shape) bool { return s != first && s != 0 }) {
+			c.shape, c.shapes = first, nil
+		}
+	}
+	isUniform := len(c.kinds) > 0 && c.shapes == nil && !slices.ContainsFunc(c.kinds, func(k value.Kind) bool { return k != c.kinds[0] })
+	if isUniform && c.kinds[0] != boxed && c.entry(0).IsFlat() {
+		c.only = c.entry(0).Shape()
 	}
 }
 
@@ -91,18 +121,32 @@ func (c *Column) Set(row int, v value.Value) {
 	case kind == value.KindString && bits < 1<<lengthBits:
 		bits |= uint64(len(c.text)) << lengthBits
 		c.text = append(c.text, v.Text()...)
-	case !kind.Packs():
+	case !v.IsFlat():
 		kind, bits = boxed, uint64(len(c.boxes))
 		c.boxes = append(c.boxes, v)
 	}
 	c.Kinds |= v.Kind().Type()
 	i := c.entryFor(row)
 	c.kinds[i], c.bits[i] = kind, bits
+	if kind.IsTemporal() {
+		c.setShape(i, v.Shape())
+	}
+}
+
+func (c *Column) setShape(entry int, shape value.Shape) {
+	if c.shapes == nil && (c.shape == 0 || c.shape == shape) {
+		c.shape = shape
+		return
+	}
+	for len(c.shapes) <= entry {
+		c.shapes = push(c.shapes, c.shape)
+	}
+	c.shapes[entry] = shape
 }
 
 // emptied returns a column that is described as c is, and has no values.
 func (c *Column) emptied() Column {
-	return Column{Name: c.Name, DeclaredText: c.DeclaredText, KeptAsText: c.KeptAsText}
+	return Column{Name: c.Name, DeclaredText: c.DeclaredText, KeptAsText: c.KeptAsText, Times: c.Times, KeptAsTimes: c.KeptAsTimes}
 }
 
 // Keep drops all but some rows, and closes the gaps.
@@ -130,8 +174,16 @@ func (c *Column) Reserve(rows, textBytes int) []byte {
 	return c.text
 }
 
-// Fill gives a reserved row null, or a value of a kind that packs.
-func (c *Column) Fill(row int, v value.Value) { c.kinds[row], c.bits[row] = v.Kind(), v.Bits() }
+// ReserveMoments lets the reserved rows take dates and times.
+func (c *Column) ReserveMoments() { c.shapes = hugepage.Make[value.Shape](len(c.kinds)) }
+
+// Fill gives a reserved row null, or a flat value.
+func (c *Column) Fill(row int, v value.Value) {
+	c.kinds[row], c.bits[row] = v.Kind(), v.Bits()
+	if c.shapes != nil {
+		c.shapes[row] = v.Shape()
+	}
+}
 
 // FillText gives a reserved row a part of the reserved text.
 func (c *Column) FillText(row, offset, length int) {

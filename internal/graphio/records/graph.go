@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/cgdb/cgdb/internal/graphio/timetext"
 	"github.com/cgdb/cgdb/internal/value"
 )
 
@@ -16,6 +17,8 @@ type Graph struct {
 	Nodes  []*Nodes
 	Edges  []*Edges
 	Merge  bool // the rows are to update what is stored, and the later of two wins
+
+	Calendar timetext.Calendar // by which its times were read
 
 	Files       []FileNotes
 	SkippedRows int

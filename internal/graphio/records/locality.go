@@ -5,7 +5,6 @@ import (
 	"slices"
 
 	"github.com/cgdb/cgdb/internal/parallel"
-	"github.com/cgdb/cgdb/internal/value"
 )
 
 // GroupRows is the size from which a set's columns outgrow the processor's cache.
@@ -43,8 +42,11 @@ func (e *Edges) groupBySource(ctx context.Context, nodes int) error {
 	for _, c := range columns {
 		moves = append(moves, func() {
 			c.bits = moved(c.bits, places)
-			if c.only == value.KindNull || len(c.kinds) < len(places) {
-				c.kinds, c.only = moved(c.kinds, places), value.KindNull
+			if c.only == 0 || len(c.kinds) < len(places) {
+				c.kinds, c.only = moved(c.kinds, places), 0
+			}
+			if c.shapes != nil {
+				c.shapes = moved(c.shapes, places)
 			}
 		})
 	}

@@ -6,6 +6,7 @@ import (
 
 	"github.com/cgdb/cgdb/internal/graphio/literal"
 	"github.com/cgdb/cgdb/internal/graphio/records"
+	"github.com/cgdb/cgdb/internal/graphio/timetext"
 	"github.com/cgdb/cgdb/internal/parallel"
 	"github.com/cgdb/cgdb/internal/value"
 )
@@ -28,6 +29,9 @@ func (c *cells) add(row, line int, cell string, possible readings) {
 		return
 	}
 	c.values++
+	if possible&asTime != 0 {
+		c.times.Add(possible.facts(), line, cell)
+	}
 	if possible&numberReadings == 0 {
 		c.notNumber.keepFirst(line, cell)
 	} else if cell[0] <= '9' { // not NaN, which alone may be a name
@@ -36,7 +40,7 @@ func (c *cells) add(row, line int, cell string, possible readings) {
 	if possible == withPoint|withComma && c.twoWays.line == 0 && strings.ContainsAny(cell, ".,") {
 		c.twoWays.keepFirst(line, cell)
 	}
-	if fresh := ^possible &^ c.ruledOut; fresh != 0 {
+	if fresh := (1<<readingCount - 1) &^ possible &^ c.ruledOut; fresh != 0 {
 		c.ruledOut |= fresh
 		for i := range c.against {
 			if fresh&(1<<i) != 0 {
@@ -65,13 +69,13 @@ func (t *delimited) convertColumns(blocks []*block, rows int, into *records.Prop
 			columns[i].merge(&b.cells[i].evidence)
 		}
 	}
-	marks := provenMarks(columns)
+	file := provenHabits(columns)
 	for i, e := range columns {
 		h := t.property(i)
 		if e.values+e.missing == 0 {
 			continue
 		}
-		reading, err := t.chooseReading(h, &e, marks)
+		reading, err := t.chooseReading(h, &e, file)
 		if err == nil {
 			err = t.convertColumn(blocks, i, rows, reading, into)
 		}
@@ -85,14 +89,26 @@ func (t *delimited) convertColumns(blocks []*block, rows int, into *records.Prop
 	return nil
 }
 
-// provenMarks returns the decimal marks that some column proves.
-func provenMarks(columns []evidence) (marks readings) {
+// habits is what some columns of a file prove, and so settle for the others.
+type habits struct {
+	marks readings       // the decimal marks
+	order timetext.Order // of dates, unless columns disagree
+}
+
+func provenHabits(columns []evidence) (proven habits) {
+	orders := map[timetext.Order]bool{}
 	for i := range columns {
 		if left := numberReadings &^ columns[i].ruledOut; left == withPoint || left == withComma {
-			marks |= left
+			proven.marks |= left
+		}
+		if order := columns[i].times.ProvenOrder(); order != "" && columns[i].ruledOut&asTime == 0 {
+			proven.order, orders[order] = order, true
 		}
 	}
-	return marks
+	if len(orders) > 1 {
+		proven.order = ""
+	}
+	return proven
 }
 
 // convertColumn gives the i-th property its values.
@@ -100,9 +116,15 @@ func (t *delimited) convertColumn(blocks []*block, i, rows int, reading readings
 	switch h := t.property(i); {
 	case h.dictionary:
 		eachCell(blocks, i, func(row int, cell string) { into.SetRow(row, literal.ParseDictionary(cell)) })
+		for _, column := range into.Columns {
+			column.Times = records.MaybeTimes
+		}
 	case h.role == isID:
 		column := into.Column(h.name)
 		eachCell(blocks, i, func(row int, cell string) { column.Set(row, records.ParseID(cell)) })
+	case h.list && h.kind.IsTemporal() || h.kind == value.KindDuration || h.timeReading.Kind == value.KindDuration: // these may not be flat
+		column, parse := into.Column(h.name), scalarParser(h, reading)
+		eachCell(blocks, i, func(row int, cell string) { column.Set(row, parse(cell)) })
 	case h.list || reading == asList:
 		column, items := into.Column(h.name), cmp.Or(h.kind, value.KindString)
 		eachCell(blocks, i, func(row int, cell string) {
@@ -130,6 +152,8 @@ func scalarParser(h *heading, reading readings) func(string) value.Value {
 			v, _ := h.parseDeclared(cell)
 			return v
 		}
+	case reading == asTime:
+		return h.timeReading.Parse
 	case reading == asBool:
 		return literal.ParseBool
 	case reading == asInteger:
@@ -153,6 +177,9 @@ func (t *delimited) convertScalars(blocks []*block, index, rows int, parse func(
 		}
 	}
 	text := into.Reserve(rows, offsets[len(blocks)])
+	if h := t.property(index); h.kind.IsMoment() || h.timeReading.Kind.IsMoment() {
+		into.ReserveMoments()
+	}
 	err := parallel.For(t.Context, parallel.Workers(0), len(blocks), func(_, i int) error {
 		b, seen := blocks[i], value.Type(0)
 		if parse == nil {

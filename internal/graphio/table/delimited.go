@@ -145,7 +145,7 @@ func (in reader) startTable(l *layout, firstLine int) (*delimited, error) {
 		in.Notef("separated by %s, with a header", l.delimiter)
 	}
 	in.Notef("%s", t.headings.describe())
-	return t, nil
+	return t, t.prepareTimes()
 }
 
 // parsePieces lets each worker in turn cut a piece off the file, and parse it while the others read on.

@@ -6,7 +6,7 @@
 //
 // Delimited text is the large input, so it is cut into pieces (pieces.go) that are parsed in parallel (delimited.go,
 // rows.go), once its delimiter (layout.go) and header (header.go, headings.go) are known. A column gets its type when
-// all its cells have been seen (types.go, columns.go). Parquet's columns come typed (typed.go). Ids are cleaned in one
+// all its cells have been seen (types.go, times.go, columns.go). Parquet's columns come typed (typed.go). Ids are cleaned in one
 // place for all (ids.go).
 //
 // A [Stream] (stream*.go) uses the same parsing and typing to hand rows to a statement's LOAD.

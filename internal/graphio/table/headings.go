@@ -10,6 +10,7 @@ import (
 	"github.com/cgdb/cgdb/internal/graphio/input"
 	"github.com/cgdb/cgdb/internal/graphio/literal"
 	"github.com/cgdb/cgdb/internal/graphio/records"
+	"github.com/cgdb/cgdb/internal/graphio/timetext"
 	"github.com/cgdb/cgdb/internal/value"
 )
 
@@ -41,20 +42,38 @@ type heading struct {
 	noNumbers     bool // at the top of the file
 	keptAsText    bool // by the option Text
 	dictionary    bool // the rest of the line is a Python dictionary of properties
+
+	keptAsTimes  bool // by the option Times
+	calendar     timetext.Calendar
+	timeFamilies timetext.Facts   // if it is expected to hold times, the families of which each cell must be in one
+	timeReading  timetext.Reading // once all its cells have been seen
 }
 
-// TextSuffix is how neo4j-admin declares a column to be text.
-const TextSuffix = ":string"
+// ExportedType is how an export declares a column, as neo4j-admin does: of text, or of lists of a kind of time.
+func ExportedType(kind value.Kind) string {
+	if kind.IsTemporal() {
+		return ":" + kind.String() + "[]"
+	}
+	return ":string"
+}
+
+// CutExportedType takes what [ExportedType] gives off the end of a title. The kind is null if there is no such thing.
+func CutExportedType(title string) (string, value.Kind) {
+	for kind := range value.Kinds() {
+		name, found := strings.CutSuffix(title, ExportedType(kind))
+		if found && (kind == value.KindString || kind.IsTemporal()) {
+			return name, kind
+		}
+	}
+	return title, value.KindNull
+}
 
 // parseHeading reads a title, which may have the form of neo4j-admin: name:TYPE(space){options}.
 func parseHeading(title string) heading {
 	h := heading{title: title, name: title}
 	if strings.HasPrefix(title, records.PropertyPrefix) { // any name, then perhaps a colon that ends it, then perhaps a type
-		name, isText := strings.CutSuffix(title[len(records.PropertyPrefix):], TextSuffix)
-		h.name = records.PropertyPrefix + strings.TrimSuffix(name, ":")
-		if isText {
-			h.kind = value.KindString
-		}
+		name, kind := CutExportedType(title[len(records.PropertyPrefix):])
+		h.name, h.kind, h.list = records.PropertyPrefix+strings.TrimSuffix(name, ":"), kind, kind.IsTemporal()
 		return h
 	}
 	typed, space := title, ""

@@ -6,11 +6,13 @@ import (
 	"fmt"
 	"io"
 	"math"
+	"slices"
 	"strings"
 
 	"github.com/parquet-go/parquet-go"
 	parquetformat "github.com/parquet-go/parquet-go/format"
 
+	"github.com/cgdb/cgdb/internal/graphio/columnar"
 	"github.com/cgdb/cgdb/internal/graphio/input"
 	"github.com/cgdb/cgdb/internal/graphio/literal"
 	"github.com/cgdb/cgdb/internal/graphio/records"
@@ -216,10 +218,11 @@ func (f *parquetField) asJSON(v value.Value) string {
 
 // parquetLeaf reads one stored column, through all the row groups.
 type parquetLeaf struct {
-	element   *parquetformat.SchemaElement
-	perSecond int64 // for an Arrow duration, its units in a second
-	convert   func(parquet.Value) value.Value
-	isBinary  bool
+	element  *parquetformat.SchemaElement
+	arrow    columnar.ArrowLeaf
+	isMarked bool // under columnar.TimesKey
+	convert  converter
+	isBinary bool
 
 	ctx             context.Context
 	chunks          []parquet.ColumnChunk // those not yet finished
@@ -241,10 +244,14 @@ func parquetLeaves(file *parquet.File) (leaves []*parquetLeaf) {
 			leaves[i].chunks = append(leaves[i].chunks, chunk)
 		}
 	}
-	if units := arrowDurations(file); len(units) == len(leaves) {
-		for i, perSecond := range units {
-			leaves[i].perSecond = perSecond
+	if described := arrowLeaves(file); len(described) == len(leaves) {
+		for i, arrow := range described {
+			leaves[i].arrow = arrow
 		}
+	}
+	marked := markedPaths(file)
+	for i, path := range file.Schema().Columns() {
+		leaves[i].isMarked = slices.Contains(marked, strings.Join(path, "."))
 	}
 	return leaves
 }
@@ -297,13 +304,18 @@ func (l *parquetLeaf) take() value.Value {
 	return v
 }
 
-var errNotUTF8 = errors.New("it has text that is not valid UTF-8")
+var (
+	errNotUTF8    = errors.New("it has text that is not valid UTF-8")
+	errNoSuchTime = errors.New("it has a time that is out of range")
+)
 
 // value converts a value that is not null.
 func (l *parquetLeaf) value(stored parquet.Value) value.Value {
 	v := l.convert(stored)
-	if v.IsNull() {
+	if v.IsNull() && stored.Kind() == parquet.ByteArray {
 		l.err = errNotUTF8
+	} else if v.IsNull() {
+		l.err = errNoSuchTime
 	}
 	return v
 }

@@ -1,15 +1,13 @@
 package table
 
 import (
-	"bytes"
-	"encoding/base64"
 	"encoding/json"
 	"slices"
 	"strings"
 
-	flatbuffers "github.com/google/flatbuffers/go"
 	"github.com/parquet-go/parquet-go"
 
+	"github.com/cgdb/cgdb/internal/graphio/columnar"
 	"github.com/cgdb/cgdb/internal/graphio/records"
 	"github.com/cgdb/cgdb/internal/value"
 )
@@ -123,47 +121,15 @@ func countsRows(column *records.Column, rows int) bool {
 	return true
 }
 
-// The places of fields in the FlatBuffers of Arrow's Message.fbs and Schema.fbs, and the number of the type Duration.
-const (
-	arrowMessageHeader = 8
-	arrowSchemaFields  = 6
-	arrowFieldTypeKind = 8
-	arrowFieldType     = 10
-	arrowFieldChildren = 14
-	arrowDurationUnit  = 4
-	arrowDuration      = 18
-)
+// arrowLeaves returns what Arrow's schema, if the file has one, says of each stored column.
+func arrowLeaves(file *parquet.File) []columnar.ArrowLeaf {
+	encoded, _ := file.Lookup(columnar.ArrowSchemaKey)
+	return columnar.ArrowLeaves(encoded, len(file.Metadata().Schema))
+}
 
-// arrowDurations returns, for each leaf of the schema, its units in a second if it is a duration and otherwise 0.
-// Parquet has no such type, so Arrow stores an integer and keeps the unit in its own schema.
-func arrowDurations(file *parquet.File) (units []int64) {
-	text, _ := file.Lookup("ARROW:schema")
-	message, err := base64.StdEncoding.DecodeString(text)
-	message = bytes.TrimPrefix(message, []byte("\xff\xff\xff\xff"))
-	if err != nil || len(message) < 8 {
-		return nil
-	}
-	message = message[4:] // its length
-	member := func(t flatbuffers.Table, slot flatbuffers.VOffsetT) (inner flatbuffers.Table) {
-		t.Union(&inner, flatbuffers.UOffsetT(t.Offset(slot)))
-		return inner
-	}
-	budget := len(file.Metadata().Schema) // so that a damaged schema cannot lead in circles
-	var visit func(parent flatbuffers.Table, slot flatbuffers.VOffsetT) (children int)
-	visit = func(parent flatbuffers.Table, slot flatbuffers.VOffsetT) (children int) {
-		list := flatbuffers.UOffsetT(parent.Offset(slot))
-		for ; list != 0 && children < parent.VectorLen(list) && budget > 0; children++ {
-			budget--
-			field := flatbuffers.Table{Bytes: message, Pos: parent.Indirect(parent.Vector(list) + flatbuffers.UOffsetT(4*children))}
-			if field.GetByteSlot(arrowFieldTypeKind, 0) == arrowDuration {
-				duration := member(field, arrowFieldType)
-				units = append(units, []int64{1, 1e3, 1e6, 1e9}[duration.GetInt16Slot(arrowDurationUnit, 1)])
-			} else if visit(field, arrowFieldChildren) == 0 {
-				units = append(units, 0)
-			}
-		}
-		return children
-	}
-	visit(member(flatbuffers.Table{Bytes: message, Pos: flatbuffers.GetUOffsetT(message)}, arrowMessageHeader), arrowSchemaFields)
-	return units
+// markedPaths returns the stored columns in which cgdb wrote times that their types do not fully describe.
+func markedPaths(file *parquet.File) (paths []string) {
+	list, _ := file.Lookup(columnar.TimesKey)
+	_ = json.Unmarshal([]byte(list), &paths) // most files have none
+	return paths
 }

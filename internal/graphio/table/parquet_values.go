@@ -7,7 +7,6 @@ import (
 	"math/big"
 	"math/bits"
 	"strconv"
-	"time"
 	"unicode/utf8"
 
 	"github.com/google/uuid"
@@ -15,7 +14,6 @@ import (
 	"github.com/parquet-go/parquet-go/deprecated"
 	parquetformat "github.com/parquet-go/parquet-go/format"
 
-	"github.com/cgdb/cgdb/internal/graphio/literal"
 	"github.com/cgdb/cgdb/internal/graphio/records"
 	"github.com/cgdb/cgdb/internal/value"
 )
@@ -27,21 +25,20 @@ func logicalType(t parquet.Type) parquetformat.LogicalTypeValue {
 	return t.LogicalType().Value
 }
 
-// fromParquet converts the values of a leaf. Times become ISO 8601 text, decimals floats, and bytes hexadecimal text.
-func fromParquet(t parquet.Type, leaf *parquetLeaf) (convert func(parquet.Value) value.Value, isBinary bool) {
+// fromParquet converts the values of a leaf. Decimals become floats, and bytes hexadecimal text.
+func fromParquet(t parquet.Type, leaf *parquetLeaf) (convert converter, isBinary bool) {
 	switch logical := logicalType(t).(type) {
 	case *parquetformat.StringType, *parquetformat.EnumType, *parquetformat.JsonType:
+		if leaf.isMarked {
+			return exportedTimeValue, false
+		}
 		return textValue, false
 	case *parquetformat.DateType:
 		return dateValue, false
 	case *parquetformat.TimeType:
-		perSecond := unitsPerSecond(logical.Unit.String())
-		return func(v parquet.Value) value.Value { return timeOfDayValue(physicalValue(v).Int(), perSecond) }, false
+		return timeOfDayConverter(unitsPerSecond(logical.Unit.String())), false
 	case *parquetformat.TimestampType:
-		perSecond := unitsPerSecond(logical.Unit.String())
-		return func(v parquet.Value) value.Value {
-			return timestampValue(v.Int64(), perSecond, logical.IsAdjustedToUTC)
-		}, false
+		return timestampConverter(unitsPerSecond(logical.Unit.String()), logical.IsAdjustedToUTC, leaf.arrow.Zone), false
 	case *parquetformat.DecimalType:
 		return func(v parquet.Value) value.Value { return decimalValue(v, int(logical.Scale)) }, false
 	case *parquetformat.UUIDType:
@@ -57,11 +54,10 @@ func fromParquet(t parquet.Type, leaf *parquetLeaf) (convert func(parquet.Value)
 		return float16Value, false
 	case leaf.element.ConvertedType.Valid && leaf.element.ConvertedType.V == deprecated.Interval:
 		return intervalValue, false
-	case leaf.perSecond > 0 && t.Kind() == parquet.Int64:
-		return func(v parquet.Value) value.Value {
-			seconds, nanoseconds := splitSeconds(v.Int64(), leaf.perSecond)
-			return value.String(literal.Duration(0, 0, seconds, nanoseconds))
-		}, false
+	case leaf.arrow.PerSecond > 0 && t.Kind() == parquet.Int64:
+		return durationConverter(leaf.arrow.PerSecond, leaf.isMarked), false
+	case t.Kind() == parquet.Int96:
+		return int96Converter(leaf.arrow), false
 	}
 	return physicalValue, t.Kind() == parquet.ByteArray || t.Kind() == parquet.FixedLenByteArray
 }
@@ -78,10 +74,6 @@ func physicalValue(v parquet.Value) value.Value {
 		return value.Float(float64(v.Float()))
 	case parquet.Double:
 		return value.Float(v.Double())
-	case parquet.Int96: // Spark's timestamp: nanoseconds, and a Julian day
-		const unixEpochDay = 2440588
-		words := v.Int96()
-		return timeValue(time.Unix((int64(words[2])-unixEpochDay)*86400, int64(words[1])<<32|int64(words[0])), true)
 	default:
 		return value.String(hex.EncodeToString(v.ByteArray()))
 	}
@@ -169,62 +161,4 @@ func appendTwosComplement(digits, stored []byte) []byte {
 		}
 	}
 	return strconv.AppendUint(digits, low, 10)
-}
-
-func unitsPerSecond(unit string) int64 {
-	return map[string]int64{"MILLIS": 1e3, "MICROS": 1e6, "NANOS": 1e9}[unit]
-}
-
-func splitSeconds(units, perSecond int64) (seconds, nanoseconds int64) {
-	return units / perSecond, units % perSecond * (1e9 / perSecond)
-}
-
-// infinity spells the extreme dates and times by which DuckDB and PostgreSQL mean "never". The words sort rightly.
-func infinity(n int64) value.Value {
-	if n < 0 {
-		return value.String("-infinity")
-	}
-	return value.String("infinity")
-}
-
-func dateValue(v parquet.Value) value.Value {
-	days := int64(v.Int32())
-	if days == math.MaxInt32 || days <= -math.MaxInt32 {
-		return infinity(days)
-	}
-	return value.String(time.Unix(days*86400, 0).UTC().Format(time.DateOnly))
-}
-
-func timestampValue(units, perSecond int64, inUTC bool) value.Value {
-	if units == math.MaxInt64 || units <= -math.MaxInt64 {
-		return infinity(units)
-	}
-	return timeValue(time.Unix(splitSeconds(units, perSecond)), inUTC)
-}
-
-// timeValue gives nine decimals whatever the file's unit, so that the text of any two times compares as they do.
-func timeValue(t time.Time, inUTC bool) value.Value {
-	var room [48]byte
-	text := t.UTC().AppendFormat(room[:0], time.RFC3339) // much faster than any other layout
-	point := len(text) - len("Z")
-	text = strconv.AppendInt(text[:point], 1e9+int64(t.Nanosecond()), 10)
-	text[point] = '.'
-	if inUTC {
-		text = append(text, 'Z')
-	}
-	return value.String(string(text))
-}
-
-func timeOfDayValue(units, perSecond int64) value.Value {
-	if units == 86400*perSecond { // the end of the day, which DuckDB and PostgreSQL allow
-		return value.String("24:00:00.000000000")
-	}
-	return value.String(time.Unix(splitSeconds(units, perSecond)).UTC().Format("15:04:05.000000000"))
-}
-
-// intervalValue reads months, days and milliseconds.
-func intervalValue(v parquet.Value) value.Value {
-	word := func(i int) int64 { return int64(binary.LittleEndian.Uint32(v.ByteArray()[4*i:])) }
-	seconds, nanoseconds := splitSeconds(word(2), 1e3)
-	return value.String(literal.Duration(word(0), word(1), seconds, nanoseconds))
 }

@@ -26,6 +26,9 @@ func (s *shape) readShape() error {
 	if err := s.assignText(); err != nil {
 		return err
 	}
+	if err := s.assignTimes(); err != nil {
+		return err
+	}
 	return s.nameProperties()
 }
 
@@ -138,6 +141,24 @@ func (s *shape) assignText() error {
 	return nil
 }
 
+// assignTimes marks the columns that the option calls times.
+func (s *shape) assignTimes() error {
+	for _, name := range s.Times {
+		i, err := s.findColumn("--times", name)
+		switch {
+		case err != nil:
+			return err
+		case i == none:
+		case s.headings[i].role != isProperty || s.headings[i].weight:
+			return s.Errorf(0, "--times names column %d, which holds ids or weights, or is dropped", i+1).
+				WithHint("name the columns with --columns, as in --columns source,target,time")
+		default:
+			s.headings[i].keptAsTimes = true
+		}
+	}
+	return nil
+}
+
 // nameProperties gives each property a name of its own.
 func (s *shape) nameProperties() error {
 	seen := map[string]bool{}
@@ -162,6 +183,7 @@ func (s *shape) addRows(ids []idColumn, refs [2][]records.Ref, lines []int, prop
 	for _, h := range s.headings {
 		if column := properties.Find(h.name); column != nil {
 			column.DeclaredText, column.KeptAsText = h.kind == value.KindString, h.keptAsText
+			column.KeptAsTimes = h.keptAsTimes
 		}
 	}
 	for k, c := range ids {

@@ -37,6 +37,12 @@ type shape struct {
 // none stands for a column that a table does not have.
 const none = -1
 
+// startsPeriod reports whether a column such as "from" holds times. One named source or src holds ids, whatever they look like.
+func (s *shape) startsPeriod(column int) bool {
+	title := simplify(s.headings[column].title)
+	return s.column(column).content == times && title != "source" && title != "src"
+}
+
 // chooseKeys applies the rule: flags, then known names, then the data; or else it asks.
 func (s *shape) chooseKeys() error {
 	flagged, err := s.flaggedColumns()
@@ -49,7 +55,7 @@ func (s *shape) chooseKeys() error {
 		return s.completeEnds([2]int{flagged[isSource], flagged[isTarget]}, [2]int{source, target})
 	case flagged[isID] != none:
 		return s.settle(byFlags, flagged[isID])
-	case source != none && target != none && s.column(source).content != times && !s.hasThird(target):
+	case source != none && target != none && !s.startsPeriod(source) && !s.hasThird(target):
 		return s.settle(byNames, source, target)
 	case id != none && (s.headings[id].role == isID || s.fileNamesNodes()):
 		return s.settleNodes(id)

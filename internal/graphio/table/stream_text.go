@@ -64,12 +64,12 @@ func (s *Stream) readText(in *input.File, partition []value.Field) error {
 	for i := range surveyed {
 		surveyed[i] = s.column(t.property(i).name).evidence
 	}
-	marks, chosen := provenMarks(surveyed), make([]readings, len(surveyed))
+	file, chosen := provenHabits(surveyed), make([]readings, len(surveyed))
 	for i := range chosen {
 		if !s.wants(t.property(i).name) {
 			continue
 		}
-		chosen[i], err = t.chooseReading(t.property(i), &surveyed[i], marks)
+		chosen[i], err = t.chooseReading(t.property(i), &surveyed[i], file)
 		if err != nil {
 			return err
 		}
@@ -151,7 +151,13 @@ func (s *Stream) startText(file *input.File) (t *delimited, source *pieces, err 
 		}
 		t.properties, names = append(t.properties, i), append(names, h.name)
 	}
-	return t, source, nil
+	err = t.prepareTimes()
+	for i := range t.headings {
+		if !s.wants(t.headings[i].name) {
+			t.headings[i].timeFamilies = 0 // a stray cell matters only where it is read
+		}
+	}
+	return t, source, err
 }
 
 func untitledColumn(i int) string { return "column" + strconv.Itoa(i+1) }

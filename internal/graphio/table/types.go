@@ -3,17 +3,20 @@ package table
 import (
 	"cmp"
 	"iter"
+	"math/bits"
 	"strings"
 
 	"github.com/cgdb/cgdb/internal/diag"
 	"github.com/cgdb/cgdb/internal/graphio/input"
 	"github.com/cgdb/cgdb/internal/graphio/literal"
 	"github.com/cgdb/cgdb/internal/graphio/records"
+	"github.com/cgdb/cgdb/internal/graphio/timetext"
 	"github.com/cgdb/cgdb/internal/value"
 )
 
 // readings is a set of ways to read a cell, besides as text. A column takes one that fits all its cells.
-type readings uint8
+// Above those bits it holds the facts of a time.
+type readings uint32
 
 const (
 	asInteger readings = 1 << iota // with no mark at all
@@ -21,6 +24,7 @@ const (
 	withComma
 	asBool
 	asList
+	asTime
 	asMissing // a word for "no value", which fits any other reading
 
 	readingCount   = iota
@@ -90,11 +94,21 @@ func (t *delimited) checkCell(cell string, column, line int) (readings, *diag.Er
 			return 0, t.Errorf(line, "%s is not a dictionary of attributes", input.Excerpt(cell))
 		}
 	case h.kind != value.KindNull:
-		if _, ok := h.parseDeclared(cell); !ok {
-			return 0, t.Errorf(line, "%s does not fit the column %s", input.Excerpt(cell), input.Excerpt(h.title))
+		if _, ok := h.parseDeclared(cell); ok {
+			return 0, nil
 		}
+		err := t.Errorf(line, "%s does not fit the column %s", input.Excerpt(cell), input.Excerpt(h.title))
+		if h.kind.IsMoment() && h.calendar.Order == "" && h.calendar.Classify(cell) != 0 {
+			err.Hint = "if the order of its day, month and year is in doubt, name it with --date-order"
+		}
+		return 0, err
+	case h.timeFamilies != 0:
+		return t.checkTime(cell, h, line)
 	case h.role == isProperty:
 		possible := t.readingsOf(cell, h.weight)
+		if possible == 0 && !h.weight {
+			possible = timeReadings(h.calendar.Classify(cell))
+		}
 		if !h.weight || possible&(numberReadings|asMissing) != 0 {
 			return possible, nil
 		}
@@ -126,8 +140,11 @@ func ReadNumber(text string) (v value.Value, ok bool) {
 	return v, !v.IsNull() || text == "" || isMissing(text)
 }
 
-// LooksTyped reports whether a column with these cells would be read as numbers, booleans or lists rather than as text.
+// LooksTyped reports whether a column with these cells would be read as anything but text.
 func LooksTyped(cells iter.Seq[string]) bool {
+	if LooksTimed(cells) {
+		return true
+	}
 	possible := ^readings(0)
 	for cell := range cells {
 		if cell != "" && !isMissing(cell) {
@@ -141,6 +158,9 @@ func LooksTyped(cells iter.Seq[string]) bool {
 }
 
 func (h *heading) parseDeclared(cell string) (value.Value, bool) {
+	if h.kind.IsTemporal() {
+		return h.parseDeclaredTimes(cell)
+	}
 	if h.list {
 		return literal.ParseDeclaredList(cell, ";", h.kind)
 	}
@@ -154,6 +174,7 @@ type evidence struct {
 	against                  [readingCount]example // the first cell that ruled each reading out
 	notNumber                example
 	twoWays                  example // a cell such as 1,234, whose value depends on the decimal mark
+	times                    timetext.Survey
 }
 
 type example struct {
@@ -172,14 +193,16 @@ func (e *evidence) merge(later *evidence) {
 	e.values, e.numbers, e.missing = e.values+later.values, e.numbers+later.numbers, e.missing+later.missing
 	e.ruledOut |= later.ruledOut
 	e.notNumber, e.twoWays = cmp.Or(e.notNumber, later.notNumber), cmp.Or(e.twoWays, later.twoWays)
+	e.times.Merge(&later.times)
 	for i := range e.against {
 		e.against[i] = cmp.Or(e.against[i], later.against[i])
 	}
 }
 
 // chooseReading returns one reading for a column, or none for text.
-func (t *delimited) chooseReading(h *heading, e *evidence, marks readings) (readings, error) {
-	left, name := ^e.ruledOut&^asMissing&(1<<readingCount-1), input.Excerpt(cmp.Or(h.title, h.name))
+func (t *delimited) chooseReading(h *heading, e *evidence, file habits) (readings, error) {
+	left, name := ^e.ruledOut&^asMissing&(1<<readingCount-1), input.Excerpt(h.label())
+	marks := file.marks
 	point, comma := e.against[2], e.against[1] // each is ruled out by a cell with the other
 	switch {
 	case h.kind != value.KindNull || h.role != isProperty || e.values == 0 && !h.weight:
@@ -187,6 +210,15 @@ func (t *delimited) chooseReading(h *heading, e *evidence, marks readings) (read
 	case left == 0 && e.notNumber.line == 0 && h.weight:
 		return 0, t.Errorf(max(point.line, comma.line), "the column %s has both %s (line %d) and %s (line %d)",
 			name, input.Excerpt(point.cell), point.line, input.Excerpt(comma.cell), comma.line).WithHint("name the decimal mark with --decimal")
+	case left == 0 && e.times.Times*2 >= e.values:
+		odd := e.against[bits.TrailingZeros(uint(asTime))]
+		t.Notef("the column %s is text, because line %d has %s", name, odd.line, input.Excerpt(odd.cell))
+		return 0, nil
+	case left == asTime:
+		isTime, err := t.chooseTimes(h, e, file.order)
+		if !isTime {
+			return 0, err
+		}
 	case left == 0:
 		odd := cmp.Or(e.notNumber, comma)
 		if e.numbers*2 >= e.values {
