@@ -19,8 +19,6 @@ const (
 	maxSweeps = 50
 	// usualRate and fastRate are values of [effort.leastRate].
 	usualRate, fastRate = 0.002, 0.5
-	// negligible is a gain that does not call for contracting a large level.
-	negligible = 1e-4
 )
 
 // effort trades time for quality.
@@ -47,6 +45,20 @@ func (s Settings) effort() effort {
 		return effort{leastRate: usualRate, refinesBase: true, cycles: 2, cycleShare: 1.0 / 2, leastCycleGain: 0.001}
 	}
 	return effort{leastRate: usualRate, refinesBase: true, cycles: 1, cycleShare: 1.0 / 8, leastCycleGain: 0.001}
+}
+
+// openingPenalty returns the least penalty for a search's first sweep. Under a lower one, the first communities to form
+// swallow nodes that belong elsewhere, and no later move of a single node or piece gets those out again.
+func openingPenalty[W weight](base *level[W], total float64) float64 {
+	const resolution = 4 // at 1, the whole graph as one community would gain nothing
+	mass := 0.0
+	for _, m := range base.mass {
+		mass += float64(m)
+	}
+	if mass == 0 {
+		return 0
+	}
+	return resolution * (total / mass) / mass
 }
 
 // worthRefining is false where pieces have left a large, dense graph with much of its arcs: refining again would cost as

@@ -8,6 +8,9 @@ import (
 	"github.com/cgdb/cgdb/algorithms/internal/flow"
 )
 
+// negligible is a share of the code length that is not worth another sweep or cycle.
+const negligible = 1e-4
+
 // MapEquation minimises the length of the network's two-level code, and returns connected modules.
 //
 // Pieces are cut by modularity, which is cheap; only the moves of nodes and pieces go by the map equation.

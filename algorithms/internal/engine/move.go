@@ -1,6 +1,7 @@
 package engine
 
 import (
+	"math"
 	"math/bits"
 	"sync/atomic"
 )
@@ -8,9 +9,10 @@ import (
 // quadraticObjective moves nodes by the gains of package quadratic, in sweeps that threads share.
 type quadraticObjective[W weight] struct {
 	*engine[W]
-	leads []uint32
-	order []uint32 // the block of each turn of a sweep
-	log   []block  // by turn
+	openingPenalty float64 // for the next sweep, if it is the search's first
+	leads          []uint32
+	order          []uint32 // the block of each turn of a sweep
+	log            []block  // by turn
 }
 
 // view is one worker's idea of where the nodes are. The masses that go with it are in the worker's slots.
@@ -61,7 +63,7 @@ func (q *quadraticObjective[W]) moveNodes(l *level[W], active []uint32, alone bo
 		clear(q.leads)
 	}
 	s := &sweep[W]{
-		level: l, penalty: q.penalty, active: active, effort: int(int64(l.work()) * int64(len(active)) / int64(l.n())),
+		level: l, active: active, effort: int(int64(l.work()) * int64(len(active)) / int64(l.n())),
 		leads: q.leads, units: unitsPerArc / l.meanWeight(), wakes: !alone, scattered: l.isScattered(),
 	}
 	s.near = !s.scattered || l.hasNearNeighbors()
@@ -74,6 +76,12 @@ func (q *quadraticObjective[W]) moveNodes(l *level[W], active []uint32, alone bo
 		least = q.leastGain(s.effort)
 	}
 	for i := 0; err == nil && i < maxSweeps && len(s.active) > 0; i++ {
+		s.penalty = q.penalty
+		opening := alone && q.openingPenalty > q.penalty
+		if opening {
+			s.penalty = q.openingPenalty
+		}
+		q.openingPenalty = 0
 		var gain float64
 		var moved int
 		gain, moved, err = q.sweep(s, team, least)
@@ -89,7 +97,8 @@ func (q *quadraticObjective[W]) moveNodes(l *level[W], active []uint32, alone bo
 		if alone {
 			least = max(least, q.leastToPutOffContracting(l, total))
 		}
-		if team[0].stopped || gain <= least {
+		// That the opening gained little does not mean that the true resolution will.
+		if team[0].stopped || gain <= least && (!opening || math.IsInf(least, 1)) {
 			break
 		}
 	}

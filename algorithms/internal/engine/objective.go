@@ -97,7 +97,11 @@ func Maximize(ctx context.Context, g *graph.Graph, out, in []float64, penalty fl
 func maximize[W weight](ctx context.Context, g *graph.Graph, base *level[W], penalty, total float64, s Settings) ([]cluster.Partition, error) {
 	e := newEngine(ctx, base, s)
 	e.penalty, e.total = penalty, total
-	e.objective = &quadraticObjective[W]{engine: e}
+	objective := &quadraticObjective[W]{engine: e}
+	if !s.Fast { // which often makes do with one sweep
+		objective.openingPenalty = openingPenalty(base, total)
+	}
+	e.objective = objective
 	return e.search(g, base)
 }
 

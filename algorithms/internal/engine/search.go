@@ -72,7 +72,7 @@ func (e *engine[W]) ascend(l *level[W], active []uint32, alone, refine bool) (le
 		if err != nil {
 			return nil, 0, err
 		}
-		if count == l.n() || alone && l.work() > cachedWork && gain < negligible*e.total {
+		if count == l.n() {
 			return levels, total, nil
 		}
 		pieces, err := e.chooseParents(l, count, refine && e.worthRefining(l, len(levels) == 1))
