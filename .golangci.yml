@@ -81,7 +81,7 @@ linters:
             - {pkg: github.com/cgdb/cgdb/internal/graphio/arrowstream, desc: a program that embeds cgdb does not link Arrow}
         leaves:
           list-mode: lax
-          files: ["${base-path}/internal/diag/**", "${base-path}/internal/bit/**", "${base-path}/internal/sorted/**", "${base-path}/internal/parallel/**", "${base-path}/internal/spreadsheet/**", "${base-path}/internal/wholefile/**", "!$test"]
+          files: ["${base-path}/internal/diag/**", "${base-path}/internal/neo4j/**", "${base-path}/internal/bit/**", "${base-path}/internal/sorted/**", "${base-path}/internal/parallel/**", "${base-path}/internal/spreadsheet/**", "${base-path}/internal/wholefile/**", "!$test"]
           deny: [{pkg: github.com/cgdb/cgdb, desc: a leaf imports nothing of this module}]
         values:
           list-mode: lax
@@ -133,6 +133,7 @@ linters:
             - github.com/cgdb/cgdb/query
             - github.com/cgdb/cgdb/internal/value
             - github.com/cgdb/cgdb/internal/temporal
+            - github.com/cgdb/cgdb/internal/neo4j
             - github.com/cgdb/cgdb/internal/diag
             - github.com/cgdb/cgdb/internal/parallel
         exec:
@@ -149,6 +150,7 @@ linters:
             - github.com/cgdb/cgdb/internal/bit
             - github.com/cgdb/cgdb/internal/value
             - github.com/cgdb/cgdb/internal/temporal
+            - github.com/cgdb/cgdb/internal/neo4j
             - github.com/cgdb/cgdb/internal/diag
             - github.com/cgdb/cgdb/internal/parallel
         community:
@@ -167,6 +169,7 @@ linters:
             - github.com/cgdb/cgdb/storage
             - github.com/cgdb/cgdb/internal/value
             - github.com/cgdb/cgdb/internal/temporal
+            - github.com/cgdb/cgdb/internal/neo4j
             - github.com/cgdb/cgdb/internal/diag
             - github.com/cgdb/cgdb/internal/parallel
         community-base:

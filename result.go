@@ -15,8 +15,9 @@ type Result struct {
 	RelationshipsCreated, RelationshipsDeleted int
 	PropertiesSet, LabelsAdded, LabelsRemoved  int
 	IndexesAdded, IndexesRemoved               int
-	// Notices holds a line for each clustering that the statement read although it has pending changes, and for a
-	// procedure that found no weights where other properties could serve.
+	// Notices holds a line for each clustering that the statement read although it has pending changes, for a
+	// procedure that found no weights where other properties could serve, and for each likely slip: a label, type or
+	// property that does not exist, or a stored time that is compared with a number or text.
 	Notices []string
 }
 

@@ -2,7 +2,7 @@
 //
 // [Compile] resolves a statement against the functions and procedures (catalog.go), and [Program.Run] plans it for the
 // graph at hand, keeping the plan until the graph has changed too much. explain.go answers EXPLAIN and PROFILE, and
-// procedures.go has the procedures that describe a database.
+// procedures.go has the procedures that describe a database. notice_*.go point out likely slips, such as an unknown label.
 //
 // The operators and expressions are in internal/machine. The packages beside it hold what they work with: the memory
 // budget, tables of keys, sorting, breadth-first layers, the planner's statistics, and the way that a run is cut short.
@@ -30,6 +30,8 @@ type Program struct {
 	source     string
 	mode       ast.Mode
 	parameters []string
+	expected   []expectedName
+	compared   []watchedComparison
 	procedures *proc.Registry
 	settings   plan.Settings
 	current    atomic.Pointer[prepared]
@@ -57,6 +59,7 @@ func Compile(statement *ast.Statement, procedures *proc.Registry) (*Program, err
 		return nil, err
 	}
 	p := &Program{statement: resolved, source: statement.Source, mode: statement.Mode, procedures: procedures}
+	p.expected, p.compared = expectedNames(resolved.Mentions), watchComparisons(resolved.Comparisons)
 	if p.mode != ast.Explain {
 		for _, parameter := range resolved.Parameters {
 			p.parameters = append(p.parameters, parameter.Name)
@@ -111,6 +114,12 @@ func (p *Program) Run(ctx context.Context, request Request) (Counts, error) {
 	if len(request.Params) < len(p.parameters) {
 		return Counts{}, p.Missing(len(request.Params))
 	}
+	if p.Writes() { // it may make a name that it does not spell out, as by SET n += $map
+		defer p.noteUnknownNames(request.Tx, request.Notices)
+	} else {
+		p.noteUnknownNames(request.Tx, request.Notices)
+	}
+	p.noteGivenComparisons(&request)
 	ready := p.prepare(request.Tx)
 	if p.mode != ast.Run {
 		return p.explain(ctx, ready, request)
@@ -127,8 +136,10 @@ func (p *Program) prepare(tx *storage.Tx) *prepared {
 	chosen := plan.Build(p.statement, assumed, p.settings)
 	assumed.Detach()
 	ready := &prepared{
-		Executable: &machine.Executable{Statement: p.statement, Source: p.source, Procedures: p.procedures, Settings: p.settings, Plan: chosen},
-		assumed:    assumed,
+		Executable: &machine.Executable{
+			Statement: p.statement, Source: p.source, Procedures: p.procedures, Settings: p.settings, Plan: chosen, OnComparison: p.noteComparison,
+		},
+		assumed: assumed,
 	}
 	p.current.Store(ready)
 	return ready

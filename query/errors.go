@@ -69,6 +69,9 @@ func (p *parser) badToken(t Token) *diag.Error {
 		return p.errorAt(t.Offset, unexpectedSyntax, "this quote has no closing %c", strings.TrimPrefix(t.Text, "$")[0])
 	case !utf8.ValidString(t.Text):
 		return p.errorAt(t.Offset, "InvalidUnicodeCharacter", "the text here is not valid UTF-8")
+	case strings.HasPrefix(p.source[t.Offset:], "$("):
+		return p.errorAt(t.Offset, unexpectedSyntax, "a label or type cannot be computed").
+			WithHint("to match one, write WHERE $label IN labels(n) or type(r) = $type; to write one, spell it out in a statement for each")
 	case len(t.Text) == 1:
 		return p.errorAt(t.Offset, unexpectedSyntax, "unexpected character %q", t.Text)
 	}
@@ -98,27 +101,6 @@ func (p *parser) expectedAt(index int, wanted string) *diag.Error {
 		err = err.Suggest(found.Text, slices.DeleteFunc(Keywords(), func(word string) bool { return !strings.EqualFold(word[:1], found.Text[:1]) }))
 	}
 	return err
-}
-
-// habits holds hints for what people bring from SQL and from other dialects, by the two tokens around the error.
-var habits = map[string]string{
-	"SELECT *":        "a query looks like MATCH (n) RETURN n",
-	"GROUP BY":        "there is no GROUP BY: the columns that are not aggregates are the groups",
-	"NOT IN":          "write NOT x IN list",
-	"= =":             "equality is a single =",
-	"- >":             "an arrow is --> or -[r]->",
-	"IN TRANSACTIONS": "only a subquery runs in batches: write CALL (row) { ... } IN TRANSACTIONS",
-	"& &":             "write AND",
-	"| |":             "+ joins strings and lists",
-	"SHOW PROCEDURES": "use CALL db.procedures()",
-}
-
-// dialectHint returns the hint, if any, for the token at index with the one before it or the one after.
-func (p *parser) dialectHint(index int) (hint string) {
-	for first := max(index-1, 0); first <= index && hint == ""; first++ {
-		hint = habits[strings.ToUpper(p.tokens[first].Text+" "+p.tokens[first+1].Text)]
-	}
-	return hint
 }
 
 // translate rewords participle's error, which names the rest of the rule that failed, as in

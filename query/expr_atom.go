@@ -119,7 +119,13 @@ func (p *parser) mapLiteral(at ast.Offset) ast.Expr {
 	return literal
 }
 
-func (p *parser) entry() *ast.Entry { return &ast.Entry{Key: p.name(), Value: p.after(":")} }
+func (p *parser) entry() *ast.Entry {
+	key := p.name()
+	if p.peek(0).is("}") && p.peek(-2).is("{") {
+		panic(p.expected(`":"`).WithHint("a parameter is written $%s", Quote(key)))
+	}
+	return &ast.Entry{Key: key, Value: p.after(":")}
+}
 
 func (p *parser) mapProjection(subject *ast.Variable) ast.Expr {
 	projection := &ast.MapProjection{Offset: subject.Offset, Subject: subject}
@@ -150,7 +156,11 @@ func (p *parser) conditional(at ast.Offset) ast.Expr {
 		conditional.Subject = p.expression()
 	}
 	for len(conditional.Branches) == 0 || p.peek(0).is("WHEN") {
-		conditional.Branches = append(conditional.Branches, &ast.Branch{When: p.after("WHEN"), Then: p.after("THEN")})
+		when := p.after("WHEN")
+		if p.peek(0).is(",") {
+			panic(p.expected(`"THEN"`).WithHint(wholeConditions))
+		}
+		conditional.Branches = append(conditional.Branches, &ast.Branch{When: when, Then: p.after("THEN")})
 	}
 	conditional.Else = p.optional("ELSE")
 	p.expect("END")

@@ -14,7 +14,7 @@ type queryRule struct {
 }
 
 type unionRule struct {
-	All     bool          `parser:"'UNION' @'ALL'?"`
+	All     bool          `parser:"'UNION' ( @'ALL' | 'DISTINCT' )?"`
 	Clauses []*clauseRule `parser:"@@+"`
 }
 
@@ -32,6 +32,7 @@ type clauseRule struct {
 	Inner    *innerRule      `parser:"  | @@ )"`
 	Optional *matchRule      `parser:"| 'OPTIONAL' ( 'MATCH' @@"`
 	Attempt  *innerRule      `parser:"  | 'CALL' @@ )"`
+	Order    *orderRule      `parser:"| (?= 'ORDER' | 'SKIP' | 'OFFSET' | 'LIMIT') @@"`
 	Merge    *mergeRule      `parser:"| 'MERGE' @@"`
 	Set      []*setRule      `parser:"| 'SET' @@ ( ',' @@ )*"`
 	Remove   []operand       `parser:"| 'REMOVE' @@ ( ',' @@ )*"`
@@ -50,9 +51,14 @@ type projectionRule struct {
 	Distinct bool        `parser:"@'DISTINCT'?"`
 	Star     bool        `parser:"( @'*'"`
 	Items    []*itemRule `parser:"| @@ ) ( ',' @@ )*"`
-	OrderBy  []*sortRule `parser:"( 'ORDER' 'BY' @@ ( ',' @@ )* )?"`
-	Skip     ast.Expr    `parser:"( 'SKIP' @@ )?"`
-	Limit    ast.Expr    `parser:"( 'LIMIT' @@ )?"`
+	Order    orderRule   `parser:"@@"`
+}
+
+// orderRule ends WITH or RETURN. Alone, it follows an implied WITH *.
+type orderRule struct {
+	OrderBy []*sortRule `parser:"( 'ORDER' 'BY' @@ ( ',' @@ )* )?"`
+	Skip    ast.Expr    `parser:"( ( 'SKIP' | 'OFFSET' ) @@ )?"`
+	Limit   ast.Expr    `parser:"( 'LIMIT' @@ )?"`
 }
 
 type itemRule struct {
@@ -148,6 +154,8 @@ func (p *parser) clause(rule *clauseRule) ast.Clause {
 		return p.projection(&ast.Projection{Offset: at, Return: true}, rule.Return)
 	case rule.With != nil:
 		return p.projection(&ast.Projection{Offset: at, Where: rule.Where}, rule.With)
+	case rule.Order != nil:
+		return p.projection(&ast.Projection{Offset: at}, &projectionRule{Star: true, Order: *rule.Order})
 	case rule.Create != nil:
 		return &ast.Create{Offset: at, Patterns: convert(rule.Create, p.pattern)}
 	case rule.Unwind != nil:
@@ -181,9 +189,9 @@ func (p *parser) match(at ast.Offset, optional bool, rule *matchRule) *ast.Match
 }
 
 func (p *parser) projection(clause *ast.Projection, rule *projectionRule) ast.Clause {
-	clause.Distinct, clause.Star, clause.Skip, clause.Limit = rule.Distinct, rule.Star, rule.Skip, rule.Limit
+	clause.Distinct, clause.Star, clause.Skip, clause.Limit = rule.Distinct, rule.Star, rule.Order.Skip, rule.Order.Limit
 	clause.Items = convert(rule.Items, p.item)
-	clause.OrderBy = convert(rule.OrderBy, func(key *sortRule) *ast.SortItem {
+	clause.OrderBy = convert(rule.Order.OrderBy, func(key *sortRule) *ast.SortItem {
 		return &ast.SortItem{Expr: key.Expr, Descending: key.Descending}
 	})
 	return clause

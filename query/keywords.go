@@ -16,8 +16,8 @@ var reserved = []string{
 var unreserved = []string{
 	"ALL", "ASC", "ASCENDING", "BEGIN", "BY", "CALL", "COMMIT", "CONSTRAINT", "CONSTRAINTS", "CONTAINS", "COUNT", "CSV",
 	"DESC", "DESCENDING", "DROP", "END", "ENDS", "EXISTS", "EXPLAIN", "FIELDTERMINATOR", "FOR", "FROM", "HEADERS", "IF",
-	"INDEX", "INDEXES", "LIMIT", "LOAD", "ON", "ORDER", "PROFILE", "REQUIRE", "ROLLBACK", "ROWS", "SHOW", "SKIP", "STARTS",
-	"TRANSACTIONS", "UNIQUE",
+	"INDEX", "INDEXES", "LIMIT", "LOAD", "ON", "ORDER", "PROFILE", "REQUIRE", "ROLLBACK", "ROWS", "SHORTEST", "SHOW", "SKIP",
+	"STARTS", "TRANSACTIONS", "UNIQUE",
 }
 
 // Keywords returns the words of the language in upper case, sorted.

@@ -175,6 +175,13 @@ var mistakes = [][3]string{
 	{"SHOW INDEXES YIELD §provider", "UndefinedVariable", "no column"},
 	{"SHOW §FAST INDEXES", unexpectedSyntax, "INDEXES or CONSTRAINTS"},
 	{"CREATE INDEX FOR (n:L) ON (§m.k)", "UndefinedVariable", "named m"},
+	{"MATCH (n) §USING INDEX n:L(k) RETURN n", unexpectedSyntax, "leave out USING"},
+	{"§USE other MATCH (n) RETURN n", unexpectedSyntax, "one graph"},
+	{"MATCH (n) SET n:§$($label)", unexpectedSyntax, "cannot be computed"},
+	{"MATCH (n {id: {id§}}) RETURN n", unexpectedSyntax, "written $id"},
+	{"RETURN CASE x WHEN 1§, 2 THEN 3 END", unexpectedSyntax, "in full"},
+	{"RETURN CASE x WHEN §> 2 THEN 3 END", unexpectedSyntax, "in full"},
+	{"RETURN x IS §:: INTEGER", unexpectedSyntax, "try a conversion"},
 	{"DROP §TABLE t", unexpectedSyntax, "INDEX or CONSTRAINT"},
 }
 

@@ -30,3 +30,15 @@ func Unclosed(text string) bool {
 	}
 	return false
 }
+
+// FindName returns the offset of a label, type or key in the pattern or expression that starts at from.
+func FindName(text string, from int, name string) int {
+	var before Token
+	for t := range Tokens(text[from:]) {
+		if t.isName() && unquote(t.Text) == name && before.Kind == Symbol && !before.is("[") && (!before.is("(") || before.Offset > 0) {
+			return from + t.Offset
+		}
+		before = t
+	}
+	return from
+}

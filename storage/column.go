@@ -138,15 +138,45 @@ func (t *column) clear(ctx context.Context, tx *Tx, places []uint32) error {
 func (t *column) all(tx *Tx) iter.Seq2[uint32, value.Value] {
 	return func(yield func(uint32, value.Value) bool) {
 		for number := range t.extent {
-			c := t.chunk(tx, number)
-			end := uint32(c.size)
-			if len(c.patch) > 0 {
-				end = max(end, c.patch[len(c.patch)-1].entry.slot+1)
+			if !t.eachInChunk(tx, number, 0, yield) {
+				return
 			}
-			for slot := range end {
-				if v := valueAt(c, slot); !v.IsNull() && !yield(number*columnSlots+slot, v) {
-					return
-				}
+		}
+	}
+}
+
+// eachInChunk yields a chunk's values that are not null from a slot on, and reports whether more are wanted.
+func (t *column) eachInChunk(tx *Tx, number, from uint32, yield func(uint32, value.Value) bool) bool {
+	c := t.chunk(tx, number)
+	end := uint32(c.size)
+	if len(c.patch) > 0 {
+		end = max(end, c.patch[len(c.patch)-1].entry.slot+1)
+	}
+	for slot := from; slot < end; slot++ {
+		if v := valueAt(c, slot); !v.IsNull() && !yield(number*columnSlots+slot, v) {
+			return false
+		}
+	}
+	return true
+}
+
+// sample yields the values of a few chunks that are spread over the column, from a place to the end and then from the start.
+func (t *column) sample(tx *Tx, from uint32) iter.Seq2[uint32, value.Value] {
+	const chunks = 16
+	return func(yield func(uint32, value.Value) bool) {
+		var step uint32
+		note := func(place uint32, v value.Value) bool {
+			step = t.extent/chunks + 1
+			return yield(place, v)
+		}
+		for i := uint32(0); i <= t.extent && t.count > 0; i += step {
+			step = 1 // past a chunk that is empty
+			number, slot := (from/columnSlots+i)%t.extent, uint32(0)
+			if i == 0 {
+				slot = from % columnSlots
+			}
+			if !t.eachInChunk(tx, number, slot, note) {
+				return
 			}
 		}
 	}

@@ -3,6 +3,7 @@ package storage
 import (
 	"cmp"
 	"context"
+	"iter"
 
 	"github.com/cgdb/cgdb/internal/diag"
 	"github.com/cgdb/cgdb/internal/value"
@@ -27,6 +28,13 @@ func (cs columns) count(key KeyID) int {
 		return 0
 	}
 	return cs[key].count
+}
+
+func (cs columns) sample(tx *Tx, key KeyID, from uint32) iter.Seq2[uint32, value.Value] {
+	if int(key) >= len(cs) {
+		return func(func(uint32, value.Value) bool) {}
+	}
+	return cs[key].sample(tx, from)
 }
 
 func (cs columns) asMap(tx *Tx, i uint32) value.Value {
@@ -61,6 +69,17 @@ func (tx *Tx) NodeProperties(node NodeID) value.Value { return tx.nodeColumns.as
 
 // RelProperties returns all of a relationship's properties as a map.
 func (tx *Tx) RelProperties(rel value.RelID) value.Value { return tx.relColumns.asMap(tx, rel) }
+
+// SampleNodeProperty yields the values of a property, or those of some runs of nodes if there are many. It begins at a
+// node, and wraps round.
+func (tx *Tx) SampleNodeProperty(key KeyID, from NodeID) iter.Seq2[NodeID, value.Value] {
+	return tx.nodeColumns.sample(tx, key, from)
+}
+
+// SampleRelProperty is [Tx.SampleNodeProperty] for relationships.
+func (tx *Tx) SampleRelProperty(key KeyID, from value.RelID) iter.Seq2[value.RelID, value.Value] {
+	return tx.relColumns.sample(tx, key, from)
+}
 
 // NodeKeyCount returns the number of nodes that have a property.
 func (tx *Tx) NodeKeyCount(key KeyID) int { return tx.nodeColumns.count(key) }

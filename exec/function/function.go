@@ -1,7 +1,7 @@
 // Package function gives the operators, scalar functions and aggregates of the language their types and meaning.
 // Errors are *diag.Error without a position, which only the caller knows.
 //
-// Functions are declared by subject, in math.go, strings.go, list.go, convert.go, temporal*.go, graph.go and aggregate.go.
+// Functions are declared by subject, in math.go, strings.go, list.go, convert.go, temporal*.go, graph.go, vector.go and aggregate.go.
 // operator.go lists the operators, and kernels.go applies them to whole columns. env.go bounds the size of one value.
 //
 // This package is not a stable API: it may change in any release. Programs should use package cgdb.
@@ -87,7 +87,7 @@ func (f *Function) readingElement() *Function {
 
 var catalogue = sync.OnceValue(func() map[string]*Function {
 	byName := map[string]*Function{}
-	for _, f := range slices.Concat(mathFunctions(), stringFunctions(), listFunctions(), conversions(), temporalFunctions(), graphFunctions(), aggregates()) {
+	for _, f := range slices.Concat(mathFunctions(), stringFunctions(), listFunctions(), conversions(), temporalFunctions(), graphFunctions(), vectorFunctions(), aggregates()) {
 		byName[strings.ToLower(f.Name)] = f
 	}
 	return byName

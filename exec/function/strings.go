@@ -20,8 +20,8 @@ func stringFunctions() []*Function {
 		ofString("toLower", strings.ToLower), ofString("lower", strings.ToLower),
 		ofString("toUpper", strings.ToUpper), ofString("upper", strings.ToUpper),
 		ofString("trim", strings.TrimSpace),
-		ofString("lTrim", func(s string) string { return strings.TrimLeftFunc(s, unicode.IsSpace) }),
-		ofString("rTrim", func(s string) string { return strings.TrimRightFunc(s, unicode.IsSpace) }),
+		trimming("bTrim", strings.TrimFunc), trimming("lTrim", strings.TrimLeftFunc), trimming("rTrim", strings.TrimRightFunc),
+		simple("char_length", integer, size, text), simple("character_length", integer, size, text),
 		scalar("left", text, left, text, integer),
 		scalar("right", text, right, text, integer),
 		scalar("substring", text, substring, text, integer, integer).withOptional(1),
@@ -33,6 +33,21 @@ func stringFunctions() []*Function {
 
 func ofString(name string, apply func(string) string) *Function {
 	return simple(name, text, func(v value.Value) value.Value { return value.String(apply(v.Text())) }, text)
+}
+
+// trimming declares a function that trims white space, or else the characters of its second argument.
+func trimming(name string, trim func(string, func(rune) bool) string) *Function {
+	return scalar(name, text, func(_ *Env, args []value.Value) (value.Value, error) {
+		unwanted := unicode.IsSpace
+		if len(args) > 1 {
+			characters := map[rune]bool{}
+			for _, r := range args[1].Text() {
+				characters[r] = true
+			}
+			unwanted = func(r rune) bool { return characters[r] }
+		}
+		return value.String(trim(args[0].Text(), unwanted)), nil
+	}, text, text).withOptional(1)
 }
 
 // cut divides s after count characters.

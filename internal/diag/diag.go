@@ -116,17 +116,25 @@ func (e *Error) WithHint(format string, args ...any) *Error {
 
 // Suggest hints at the known name nearest to a misspelt one, if any is near, and returns e.
 func (e *Error) Suggest(name string, known []string) *Error {
+	if nearest, found := Nearest(name, known); found {
+		e.Hint = fmt.Sprintf("did you mean %s?", nearest)
+	}
+	return e
+}
+
+// Nearest returns the known name nearest to a misspelt one, if any is near.
+func Nearest(name string, known []string) (nearest string, found bool) {
 	const longestName = 100 // the distance is quadratic
 	if len(name) > longestName {
-		return e
+		return "", false
 	}
 	best := len(name)/3 + 2
 	for _, candidate := range known {
 		if distance := levenshtein.ComputeDistance(strings.ToLower(name), strings.ToLower(candidate)); distance < best {
-			best, e.Hint = distance, fmt.Sprintf("did you mean %s?", candidate)
+			best, nearest, found = distance, candidate, true
 		}
 	}
-	return e
+	return nearest, found
 }
 
 // Is matches the error's class.
@@ -136,7 +144,7 @@ func (e *Error) Unwrap() error { return e.Cause }
 
 // Error gives the place and message; then, on lines of their own, the source with a caret or the rows, and the hint.
 func (e *Error) Error() string {
-	text := e.Position.prefix() + Printable(e.Message) + e.Position.caret()
+	text := e.Position.Prefix() + Printable(e.Message) + e.Position.caret()
 	for _, row := range e.Rows {
 		text += "\n  " + Printable(row)
 	}
@@ -146,7 +154,8 @@ func (e *Error) Error() string {
 	return text
 }
 
-func (p Position) prefix() string {
+// Prefix spells the position for the start of a message.
+func (p Position) Prefix() string {
 	switch {
 	case p.File != "" && p.Line > 0:
 		return fmt.Sprintf("%s:%d: ", Printable(p.File), p.Line)

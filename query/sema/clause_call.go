@@ -1,9 +1,11 @@
 package sema
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/cgdb/cgdb/internal/diag"
+	"github.com/cgdb/cgdb/internal/neo4j"
 	"github.com/cgdb/cgdb/internal/value"
 	"github.com/cgdb/cgdb/query/ast"
 )
@@ -36,8 +38,10 @@ func (r *resolver) call(c *ast.Call, alone bool) (columns []string, output []Slo
 	for _, yield := range yields {
 		i := slices.Index(names, yield.Column)
 		if i < 0 {
-			r.raise(yield, diag.New(diag.Syntax, "UndefinedVariable", "%s has no column named %s", procedure.Name, yield.Column).
-				WithHint("its columns are %v", names).Suggest(yield.Column, names))
+			err := diag.New(diag.Syntax, "UndefinedVariable", "%s has no column named %s", procedure.Name, yield.Column).
+				WithHint("its columns are %v", names).Suggest(yield.Column, names)
+			err.Hint = cmp.Or(neo4j.ForField(neo4j.Columns, yield.Column, names), err.Hint)
+			r.raise(yield, err)
 		}
 		r.requireUnbound(yield.Variable)
 		if step.Columns[i] == NoSlot {

@@ -165,6 +165,7 @@ func (m *matchBuilder) testLabels(slot Slot, typ value.Type, test ast.Expr) {
 func (m *matchBuilder) rel(source *ast.RelPattern, shortest bool) *Rel {
 	m.refuseParameter(source.Properties)
 	rel := &Rel{Direction: source.Direction, Length: source.Length, Clause: m.clauses}
+	m.mention(source, TypeName, source.Types...)
 	rel.Types = slices.Compact(slices.Sorted(slices.Values(source.Types)))
 	if shortest && rel.Length == nil {
 		rel.Length = &ast.Length{Min: 1, Max: 1}
@@ -228,12 +229,12 @@ func (r *resolver) properties(source ast.Expr) *Expr {
 func (r *resolver) elementConditions(subject *Expr, labels []string, properties *Expr) (conditions []*Expr) {
 	at := ast.Offset(subject.Source.Pos())
 	for _, label := range labels {
-		conditions = append(conditions, hasLabels(&ast.HasLabels{Offset: at, Subject: subject.Source, Labels: []string{label}}, subject))
+		conditions = append(conditions, r.hasLabels(&ast.HasLabels{Offset: at, Subject: subject.Source, Labels: []string{label}}, subject))
 	}
 	if properties != nil {
 		for i, key := range properties.Names {
 			property := r.property(&ast.Property{Offset: at, Subject: subject.Source, Key: key}, subject)
-			conditions = append(conditions, impliedTest(property, ast.Equal, properties.Args[i]))
+			conditions = append(conditions, r.impliedComparison(property, ast.Equal, properties.Args[i]))
 		}
 	}
 	return conditions

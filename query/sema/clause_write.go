@@ -63,6 +63,8 @@ func (r *resolver) createPattern(step *Create, pattern *ast.Pattern, merging boo
 		}
 		nodes = append(nodes, r.createsNode(step, pattern.Nodes[i+1], false))
 		properties := r.properties(source.Properties)
+		r.noteWritten(TypeName, source.Types...)
+		r.noteWrittenKeys(properties)
 		slot := r.declare(source.Variable, value.TypeRel, value.TypeAny)
 		rel := &Rel{Slot: slot, From: nodes[i], To: nodes[i+1], Types: source.Types, Direction: source.Direction}
 		step.Elements = append(step.Elements, &Element{At: source.Offset, Slot: slot, Rel: rel, Properties: properties})
@@ -78,6 +80,8 @@ func (r *resolver) createsNode(step *Create, source *ast.NodePattern, alone bool
 	}
 	r.requireUnbound(source.Variable)
 	properties := r.properties(source.Properties)
+	r.noteWritten(LabelName, source.Labels...)
+	r.noteWrittenKeys(properties)
 	slot := r.shadow(source.Variable, value.TypeNode, value.TypeAny)
 	step.Elements = append(step.Elements, &Element{At: source.Offset, Slot: slot, Labels: source.Labels, Properties: properties})
 	return slot
@@ -119,10 +123,12 @@ func (r *resolver) set(items []*ast.SetItem) *Set {
 			given = value.TypeKeyed
 		case ast.SetProperty, ast.RemoveProperty:
 		}
-		step.Changes = append(step.Changes, Change{
+		change := Change{
 			Source: item, Target: r.typed(item.Target, target), Value: r.optional(item.Value, given, item, value.Null),
 			Key: r.optional(item.ComputedKey, value.TypeString, item, value.String(item.Key)),
-		})
+		}
+		r.noteNames(change)
+		step.Changes = append(step.Changes, change)
 	}
 	return step
 }

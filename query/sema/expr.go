@@ -52,6 +52,9 @@ type Expr struct {
 	Names  []string
 	Query  *Subquery
 
+	// Comparisons holds the positions, in the statement's, of those in which this is the computed Other.
+	Comparisons []int
+
 	AllKeys, Distinct, HasSubject bool
 	// ReadsElement marks a function that reads the labels or properties of its first argument.
 	ReadsElement bool

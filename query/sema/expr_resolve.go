@@ -11,15 +11,22 @@ import (
 
 // typed resolves an expression that must be able to have the wanted type.
 func (r *resolver) typed(source ast.Expr, want value.Type) *Expr {
+	return r.require(r.exprFor(source, want), want)
+}
+
+// exprFor resolves an expression, which may be a bare pattern if a condition is wanted.
+func (r *resolver) exprFor(source ast.Expr, want value.Type) *Expr {
 	if pattern, ok := source.(*ast.PatternExpr); ok && want == value.TypeBool {
 		return r.patternPredicate(pattern)
 	}
-	return r.require(r.expr(source), want)
+	return r.expr(source)
 }
+
+const wrongType = "expected %s, but this is %s"
 
 func (r *resolver) require(e *Expr, want value.Type) *Expr {
 	if e.Type&want == 0 {
-		r.fail(e.Source, "InvalidArgumentType", "expected %s, but this is %s", want, e.Type)
+		r.fail(e.Source, "InvalidArgumentType", wrongType, want, e.Type)
 	}
 	return e
 }
@@ -62,7 +69,7 @@ func (r *resolver) expr(source ast.Expr) *Expr {
 		from, to := r.optional(s.From, value.TypeAny, s, value.Int(0)), r.optional(s.To, value.TypeAny, s, value.Int(math.MaxInt64))
 		return finish(Expr{Kind: Slice, Source: s, Args: []*Expr{list, from, to}, Type: value.TypeList, Items: list.Items})
 	case *ast.HasLabels:
-		return hasLabels(s, r.typed(s.Subject, value.TypeEntity))
+		return r.hasLabels(s, r.typed(s.Subject, value.TypeEntity))
 	case *ast.Unary:
 		return r.operator(Unary, s, s.Op, s.Operand)
 	case *ast.Binary:
@@ -111,10 +118,12 @@ func (r *resolver) property(s *ast.Property, subject *Expr) *Expr {
 	}
 	r.noteKey(subject, s.Key)
 	r.noteColumn(subject, s.Key)
+	r.mentionKey(s, subject, s.Key)
 	return finish(Expr{Kind: Property, Source: s, Args: []*Expr{subject}, Name: s.Key})
 }
 
-func hasLabels(s *ast.HasLabels, subject *Expr) *Expr {
+func (r *resolver) hasLabels(s *ast.HasLabels, subject *Expr) *Expr {
+	r.mentionLabels(s, subject, s.Labels)
 	return finish(Expr{Kind: HasLabels, Source: s, Args: []*Expr{subject}, Names: s.Labels, Type: value.TypeBool})
 }
 
@@ -129,6 +138,9 @@ func (r *resolver) operator(kind Kind, source ast.Expr, op ast.Op, operands ...a
 	if op == ast.Index && e.Args[1].Value.Kind() == value.KindString {
 		r.noteKey(e.Args[0], e.Args[1].Value.Text())
 	}
+	if kind == Binary {
+		r.noteComparison(e.Args[0], op, e.Args[1])
+	}
 	_, e.Type = r.catalog.Operator(op, types...)
 	return finish(e)
 }
@@ -137,7 +149,7 @@ func (r *resolver) chain(s *ast.Chain) *Expr {
 	args := r.exprs(s.Operands)
 	if middle := args[1]; len(args) == 3 && (middle.isPlain() || middle.Kind == Function && middle.Name == "id" && middle.Args[0].isPlain()) {
 		// As two comparisons, each can bound an index seek, or be tested as soon as its variables are bound.
-		return impliedTest(impliedTest(args[0], s.Ops[0], args[1]), ast.And, impliedTest(args[1], s.Ops[1], args[2]))
+		return impliedTest(r.impliedComparison(args[0], s.Ops[0], args[1]), ast.And, r.impliedComparison(args[1], s.Ops[1], args[2]))
 	}
 	e := Expr{Kind: Chain, Source: s, Args: args, Type: value.TypeBool}
 	for _, op := range s.Ops {
@@ -203,6 +215,7 @@ func (r *resolver) function(s *ast.Function) *Expr {
 	if !s.Star {
 		e.Args = r.arguments(s, f, s.Args)
 	}
+	e.Items = itemsOf(&e)
 	resolved := finish(e)
 	if f.Aggregate && resolved.Volatile && !resolved.HasSubquery {
 		r.raise(s, diag.New(diag.Syntax, "NonConstantExpression", "an aggregate cannot take a random value").
@@ -211,12 +224,25 @@ func (r *resolver) function(s *ast.Function) *Expr {
 	return resolved
 }
 
+// itemsOf returns what the items may be of the list that a function gives.
+func itemsOf(call *Expr) value.Type {
+	switch {
+	case call.Name == "nodes":
+		return value.TypeNode
+	case call.Name == "relationships":
+		return value.TypeRel
+	case call.Name == "collect" && call.Args[0].isElement():
+		return call.Args[0].Type
+	}
+	return value.TypeAny
+}
+
 func (r *resolver) arguments(at place, f *Signature, sources []ast.Expr) []*Expr {
 	switch least, most := len(f.Params)-f.Optional, len(f.Params); {
 	case len(sources) < least:
-		r.fail(at, "InvalidNumberOfArguments", "too few arguments: %s() needs %d, but got %d", f.Name, least, len(sources))
+		r.misuse(at, f, "InvalidNumberOfArguments", "too few arguments: %s() needs %d, but got %d", f.Name, least, len(sources))
 	case len(sources) > most && !f.Variadic:
-		r.fail(at, "InvalidNumberOfArguments", "too many arguments: %s() takes %d, but got %d", f.Name, most, len(sources))
+		r.misuse(at, f, "InvalidNumberOfArguments", "too many arguments: %s() takes %d, but got %d", f.Name, most, len(sources))
 	}
 	args := make([]*Expr, len(sources))
 	for i, source := range sources {
@@ -224,7 +250,19 @@ func (r *resolver) arguments(at place, f *Signature, sources []ast.Expr) []*Expr
 		if want&value.TypeFloat != 0 {
 			want |= value.TypeInt
 		}
-		args[i] = r.typed(source, want)
+		args[i] = r.exprFor(source, want)
+		if args[i].Type&want == 0 {
+			r.misuse(source, f, "InvalidArgumentType", wrongType, want, args[i].Type)
+		}
 	}
 	return args
+}
+
+// misuse fails a call whose arguments are wrong, and shows a right one if there is an example.
+func (r *resolver) misuse(at place, f *Signature, detail, format string, args ...any) {
+	err := diag.New(diag.Syntax, detail, format, args...)
+	if f.Example != "" {
+		err = err.WithHint("call it as in %s", f.Example)
+	}
+	r.raise(at, err)
 }

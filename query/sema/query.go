@@ -55,7 +55,8 @@ func (r *resolver) part(part *ast.Part, importable *scope, alone bool) (columns 
 	for i, clause := range part.Clauses {
 		if p, ok := clause.(*ast.Projection); ok && p.Return {
 			if i+1 < len(part.Clauses) {
-				r.fail(part.Clauses[i+1], "InvalidClauseComposition", "RETURN must be the last clause; to go on, use WITH")
+				r.raise(part.Clauses[i+1], diag.New(diag.Syntax, "InvalidClauseComposition", "RETURN must be the last clause; to go on, use WITH").
+					WithHint("if this is another statement, end the one before it with ;"))
 			}
 			r.countClause(p)
 			return r.projection(p)

@@ -6,7 +6,8 @@
 // at compile time, other than those of form, come from here. Nothing in the result depends on the stored graph.
 //
 // step.go and expr.go define the result. query.go goes through the clauses, clause_*.go resolve each kind, and
-// expr_*.go the expressions. scope.go keeps the variables, and footprint.go tells what a step reads and writes.
+// expr_*.go the expressions. scope.go keeps the variables, footprint.go tells what a step reads and writes,
+// and mentions.go and comparisons.go gather what the statement expects of the graph.
 //
 // This package is not a stable API: it may change in any release. Programs should use package cgdb.
 package sema
@@ -40,6 +41,7 @@ type Catalog interface {
 // Signature declares a function or a procedure.
 type Signature struct {
 	Name     string
+	Example  string // a statement that calls it; may be empty
 	Params   []Field
 	Optional int  // how many of the last Params may be left out
 	Variadic bool // the last of Params may repeat
@@ -67,7 +69,9 @@ type Statement struct {
 	Parameters    []*ast.Parameter // the first use of each
 	Subqueries    []*Subquery
 	Loads         []*Load
-	ParameterKeys []string // the keys that it reads by name from the maps in its parameters
+	ParameterKeys []string  // the keys that it reads by name from the maps in its parameters
+	Mentions      []Mention // the labels, types and keys that it reads and does not write
+	Comparisons   []Comparison
 	Writes        bool
 	Commits       bool // it has a CALL IN TRANSACTIONS that writes
 	Searches      bool // it matches a pattern, or calls a procedure that reads the graph
@@ -93,6 +97,7 @@ type resolver struct {
 	steps        []Step
 	uses         []Slot // every use so far, in order
 	parameters   map[string]int
+	written      map[Name]bool // for each name met so far, whether the statement writes it
 	clauses      int
 	volatiles    int // calls so far of functions such as rand()
 	procedures   int // calls so far of procedures
@@ -110,7 +115,7 @@ func Resolve(statement *ast.Statement, catalog Catalog) (resolved *Statement, er
 			panic(cause)
 		}
 	}()
-	r := &resolver{catalog: catalog, source: statement.Source, parameters: map[string]int{}}
+	r := &resolver{catalog: catalog, source: statement.Source, parameters: map[string]int{}, written: map[Name]bool{}}
 	r.Slots = []SlotInfo{NoSlot: {}}
 	switch body := statement.Body.(type) {
 	case *ast.Query:
@@ -122,6 +127,7 @@ func Resolve(statement *ast.Statement, catalog Catalog) (resolved *Statement, er
 		r.raise(body, diag.New(diag.Transaction, "", "a transaction cannot be begun or ended here"))
 	}
 	r.Steps = r.steps
+	r.dropWrittenMentions()
 	slices.Sort(r.ParameterKeys)
 	r.ParameterKeys = slices.Compact(r.ParameterKeys)
 	result := r.Statement

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/cgdb/cgdb/internal/diag"
+	"github.com/cgdb/cgdb/internal/neo4j"
 	"github.com/cgdb/cgdb/internal/value"
 )
 
@@ -68,6 +69,9 @@ func unknownOption(procedure, name string, options []Option) error {
 		known[i] = o.Name
 	}
 	err := diag.New(diag.Argument, "", "%s has no option %s", procedure, name)
+	if advice := neo4j.ForField(neo4j.Options, name, known); advice != "" {
+		return err.WithHint("%s", advice)
+	}
 	if slices.ContainsFunc(Write, func(o Option) bool { return strings.EqualFold(o.Name, name) }) {
 		return err.WithHint("it is an option of an algorithm's write form")
 	}

@@ -34,6 +34,8 @@ type Executable struct {
 	Procedures *proc.Registry
 	Settings   plan.Settings
 	Plan       *plan.Plan
+	// OnComparison hears of the first value of each kind that is computed for the statement's i-th comparison.
+	OnComparison func(tx *storage.Tx, notices *proc.Notices, i int, other value.Value)
 
 	idle sync.Pool
 }

@@ -22,6 +22,25 @@ func evaluate(dst []value.Value, exprs []expr) []value.Value {
 }
 
 func (m *machine) expr(e *sema.Expr) expr {
+	compute := m.exprOfKind(e)
+	if e.Comparisons == nil {
+		return compute
+	}
+	var seen value.Type
+	m.resets = append(m.resets, func() { seen = 0 })
+	return func() value.Value {
+		v := compute()
+		if seen&v.Kind().Type() == 0 {
+			seen |= v.Kind().Type()
+			for _, i := range e.Comparisons {
+				m.executable.OnComparison(m.tx, m.Notices, i, v)
+			}
+		}
+		return v
+	}
+}
+
+func (m *machine) exprOfKind(e *sema.Expr) expr {
 	switch e.Kind {
 	case sema.Constant:
 		v := e.Value

@@ -1,0 +1,73 @@
+package query
+
+import (
+	"cmp"
+	"strings"
+)
+
+// habits holds hints for what people bring from SQL and from other dialects, by the two tokens around the error.
+var habits = map[string]string{
+	"SELECT *":        "a query looks like MATCH (n) RETURN n",
+	"GROUP BY":        "there is no GROUP BY: the columns that are not aggregates are the groups",
+	"NOT IN":          "write NOT x IN list",
+	"= =":             "equality is a single =",
+	"- >":             "an arrow is --> or -[r]->",
+	"IN TRANSACTIONS": "only a subquery runs in batches: write CALL (row) { ... } IN TRANSACTIONS",
+	"& &":             "write AND",
+	"| |":             "+ joins strings and lists",
+	"SHOW PROCEDURES": "use CALL db.procedures()",
+	"SHOW FUNCTIONS":  "the manual's page on the language lists the functions",
+	"USING PERIODIC":  "put the writes in CALL (row) { ... } IN TRANSACTIONS",
+	"USING INDEX":     noPlanHints,
+	"USING SCAN":      noPlanHints,
+	"USING JOIN":      noPlanHints,
+	": %":             "for a node with any label, write WHERE size(labels(n)) > 0",
+	"! %":             "for a node with no label, write WHERE size(labels(n)) = 0",
+	"IS :":            noTypeTests,
+	"NOT :":           noTypeTests,
+	"IS TYPED":        noTypeTests,
+	"WHEN IS":         wholeConditions,
+	"WHEN <":          wholeConditions,
+	"WHEN <=":         wholeConditions,
+	"WHEN =":          wholeConditions,
+	"WHEN >":          wholeConditions,
+	"WHEN >=":         wholeConditions,
+}
+
+// foreignWords holds the hints for a word at the error, where habits has none.
+var foreignWords = map[string]string{
+	"CYPHER":    "leave out CYPHER and its options",
+	"SHOW":      "cgdb has SHOW INDEXES and SHOW CONSTRAINTS, as statements of their own; see also CALL db.schema()",
+	"SEARCH":    "cgdb has no vector indexes; sort by vector.similarity.cosine(a, b)",
+	"USE":       oneGraph,
+	"DATABASE":  oneGraph,
+	"DATABASES": oneGraph,
+	"ALIAS":     oneGraph,
+	"USER":      noUsers,
+	"USERS":     noUsers,
+	"ROLE":      noUsers,
+	"ROLES":     noUsers,
+	"GRANT":     noUsers,
+	"DENY":      noUsers,
+	"FINISH":    "leave out FINISH after a write; after a read, write RETURN count(*)",
+	"FILTER":    "write WITH * WHERE condition",
+	"LET":       "write WITH *, value AS name",
+	"INSERT":    "write CREATE",
+	"HAVING":    "aggregate in a WITH, and follow that with WHERE",
+}
+
+const (
+	noPlanHints     = "leave out USING: the planner takes no hints, and EXPLAIN shows what it chose"
+	noTypeTests     = "cgdb has no test of a value's type; try a conversion, as in toIntegerOrNull(x) IS NOT NULL"
+	wholeConditions = "write each condition in full, as in CASE WHEN x IN [1, 2] THEN 'few' WHEN x > 2 THEN 'many' END"
+	oneGraph        = "a database is one folder with one graph, which is chosen when it is opened"
+	noUsers         = "cgdb is embedded, so it has no users or roles"
+)
+
+// dialectHint returns the hint, if any, for the token at index with the one before it or the one after.
+func (p *parser) dialectHint(index int) (hint string) {
+	for first := max(index-1, 0); first <= index && hint == ""; first++ {
+		hint = habits[strings.ToUpper(p.tokens[first].Text+" "+p.tokens[first+1].Text)]
+	}
+	return cmp.Or(hint, foreignWords[strings.ToUpper(p.tokens[index].Text)])
+}
