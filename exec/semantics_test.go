@@ -62,7 +62,10 @@ func TestShortcutsAgreeWithTheRelationsOfValues(t *testing.T) {
 	db := newTestDB(t, "CREATE ()-[:T]->()")
 	program, err := db.compile(`MATCH p = (a)-[r]->(b) RETURN a, b, r, p, null, true, false, '', 'a', 'abcdefgh1', 'abcdefgh2', 'é',
 		2147483647, 2147483648, -2147483648, -2147483649, 4294967295, 4294967296, 7, 0, 0.0, -0.0, 1, 1.0, -1, -1.5, 9007199254740992, 9007199254740993, 9007199254740992.0, 9223372036854775807, 9223372036854775808.0,
-		-9223372036854775808, -9223372036854775808.0, 1 / 0.0, -1 / 0.0, 0 / 0.0, -(0 / 0.0), [], [1], [1.0], [null], {}, {a: 1}, {a: 1.0}`)
+		-9223372036854775808, -9223372036854775808.0, 1 / 0.0, -1 / 0.0, 0 / 0.0, -(0 / 0.0), [], [1], [1.0], [null], {}, {a: 1}, {a: 1.0},
+		date('1970-01-02'), date('1969'), localtime('00:00:00.000000001'), time('10:00Z'), time('11:00+01:00'), localdatetime('2024'), localdatetime('0001'),
+		datetime('2024'), datetime('2024-01-01T01:00+01:00'), datetime('2024-01-01T01:00[Europe/Paris]'), datetime('9999'), datetime('1400'),
+		duration('P1D'), duration('PT24H'), duration('PT9999999999S')`)
 	db.check(err)
 	tx, err := db.store.Read()
 	db.check(err)

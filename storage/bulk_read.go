@@ -1,7 +1,6 @@
 package storage
 
 import (
-	"math"
 	"slices"
 
 	"github.com/cgdb/cgdb/internal/value"
@@ -26,31 +25,32 @@ func (cs columns) gather(tx *Tx, dst *value.Column, places []uint32, key KeyID) 
 	}
 	t := &cs[key]
 	kind := t.chunk(tx, places[0]/columnSlots).base.Scalars()
-	if kind == value.KindNull || !t.gatherWords(tx, dst.SetWords(kind, len(places)), places, kind) {
+	if kind == value.KindNull || !t.gatherWords(tx, dst, places, kind) {
 		t.gatherValues(tx, dst.SetValues(len(places)), places)
 	}
 }
 
 // gatherWords gives up at a value of another kind.
-func (t *column) gatherWords(tx *Tx, dst []uint64, places []uint32, kind value.Kind) bool {
-	for len(places) > 0 {
+func (t *column) gatherWords(tx *Tx, dst *value.Column, places []uint32, kind value.Kind) bool {
+	dst.SetWords(kind, len(places))
+	for row := 0; len(places) > 0; {
 		number := places[0] / columnSlots
 		c, done := t.chunk(tx, number), 0
 		if c.base.Scalars() == kind {
-			done = c.base.GatherWords(dst, places, number*columnSlots)
+			done = c.base.GatherWords(dst, row, places, number*columnSlots)
 		}
 		inBase := done > 0
 		done = max(done, 1)
 		for i := 0; i < done && (len(c.patch) > 0 || !inBase); i++ {
 			if slot := places[i] % columnSlots; !inBase || c.touches(slot) {
 				v := valueAt(c, slot)
-				dst[i] = v.Bits()
-				if v.Kind() != kind {
+				if v.Kind() != kind || !v.IsFlat() {
 					return false
 				}
+				dst.SetFlat(row+i, v)
 			}
 		}
-		dst, places = dst[done:], places[done:]
+		row, places = row+done, places[done:]
 	}
 	return true
 }
@@ -69,20 +69,24 @@ func (t *column) gatherValues(tx *Tx, dst []value.Value, places []uint32) {
 	}
 }
 
-// NodePropertyBounds returns integers between which a property lies for all the nodes from first to last, if it can
-// tell that without reading their values.
-func (tx *Tx) NodePropertyBounds(first, last NodeID, key KeyID) (low, high int64, known bool) {
+// NodePropertyBounds returns integers or moments between which a property lies for all the nodes from first to last,
+// if it can tell that without reading their values.
+func (tx *Tx) NodePropertyBounds(first, last NodeID, key KeyID) (low, high value.Value, known bool) {
 	if int(key) >= len(tx.nodeColumns) || last-first > columnSlots {
-		return 0, 0, false
+		return low, high, false
 	}
-	low, high = math.MaxInt64, math.MinInt64
 	for number := first / columnSlots; number <= last/columnSlots; number++ {
 		c, start := tx.nodeColumns[key].chunk(tx, number), number*columnSlots
 		least, most, known := c.base.Bounds(max(first, start)-start, min(last-start, columnSlots-1))
-		if !known || len(c.patch) > 0 {
-			return 0, 0, false
+		if !known || len(c.patch) > 0 || !low.IsNull() && low.Kind() != least.Kind() {
+			return low, high, false
 		}
-		low, high = min(low, least), max(high, most)
+		if low.IsNull() || value.Order(least, low) < 0 {
+			low = least
+		}
+		if high.IsNull() || value.Order(most, high) > 0 {
+			high = most
+		}
 	}
 	return low, high, true
 }

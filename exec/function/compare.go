@@ -8,7 +8,7 @@ import (
 	"github.com/cgdb/cgdb/query/ast"
 )
 
-// Comparer tells whether a [Comparison] is true. It settles the common pairs of numbers and nodes by itself.
+// Comparer tells whether a [Comparison] is true. It settles the common pairs of numbers, moments and nodes by itself.
 type Comparer struct {
 	general func(a, b value.Value) value.Value
 	// outcomes holds 1 where the comparison is true: if either is NaN, and if a is less than, greater than or equal to b.
@@ -33,7 +33,7 @@ func outcome[T int64 | float64](a, b T) uint64 {
 
 // byBits reports whether values of two kinds can be compared as integers. Nodes are only equal or not.
 func (c *Comparer) byBits(a, b value.Kind) bool {
-	return a == b && (a == value.KindInt || a == value.KindNode && c.outcomes[1] == c.outcomes[2])
+	return a == b && (a == value.KindInt || a == value.KindDate || a == value.KindLocalTime || a == value.KindNode && c.outcomes[1] == c.outcomes[2])
 }
 
 // Holds reports whether the comparison is true, rather than false or null.
@@ -41,6 +41,8 @@ func (c *Comparer) Holds(a, b value.Value) bool {
 	switch {
 	case c.byBits(a.Kind(), b.Kind()):
 		return c.outcomes[outcome(a.Int(), b.Int())] != 0
+	case a.Kind() == b.Kind() && a.Kind().IsMoment():
+		return c.outcomes[outcome(int64(value.Order(a, b)), 0)] != 0
 	case exactFloat(a) && exactFloat(b):
 		return c.outcomes[outcome(a.Float(), b.Float())] != 0
 	}
@@ -58,6 +60,10 @@ func (c *Comparer) columns(dst, a, b *value.Column) bool {
 		c.integers(dst.SetWords(value.KindBool, len(a.Words)), a.Words, b.Words)
 		return true
 	}
+	if a.Kind == b.Kind && a.Kind.IsMoment() {
+		c.moments(dst.SetWords(value.KindBool, len(a.Words)), a, b)
+		return true
+	}
 	x, y, ok := c.floats.of(a, b)
 	if ok {
 		y, truths := y[:len(x)], dst.SetWords(value.KindBool, len(x))[:len(x)]
@@ -66,6 +72,18 @@ func (c *Comparer) columns(dst, a, b *value.Column) bool {
 		}
 	}
 	return ok
+}
+
+// moments compares the words, and then mends the few rows that those do not settle: one instant in two zones, and
+// instants of different eras.
+func (c *Comparer) moments(truths []uint64, a, b *value.Column) {
+	c.integers(truths, a.Words, b.Words)
+	x, y, xShapes, yShapes := a.Words[:len(truths)], b.Words[:len(truths)], a.Shapes[:len(truths)], b.Shapes[:len(truths)]
+	for i := range truths {
+		if x[i] == y[i] || xShapes[i].Era() != yShapes[i].Era() {
+			truths[i] = uint64(bit.Of(c.Holds(a.At(i), b.At(i))))
+		}
+	}
 }
 
 // integers makes one test for each row: every comparison is equality or less-than, perhaps swapped or negated.

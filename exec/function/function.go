@@ -35,6 +35,7 @@ type Function struct {
 
 	seesNull bool // otherwise a null argument makes the result null
 	body     body
+	kernel   func() CallKernel // may be nil
 }
 
 type body = func(env *Env, args []value.Value) (value.Value, error)
@@ -77,6 +78,11 @@ func simple(name string, result value.Type, apply func(value.Value) value.Value,
 
 func (f *Function) withOptional(count int) *Function {
 	f.Optional = count
+	return f
+}
+
+func (f *Function) withKernel(kernel func() CallKernel) *Function {
+	f.kernel = kernel
 	return f
 }
 

@@ -10,6 +10,7 @@ import (
 
 	"github.com/cgdb/cgdb/internal/diag"
 	"github.com/cgdb/cgdb/internal/value"
+	"github.com/cgdb/cgdb/internal/value/valuetest"
 	"github.com/cgdb/cgdb/query/ast"
 	"github.com/cgdb/cgdb/storage"
 )
@@ -58,12 +59,18 @@ func awkwardValues(t *testing.T) (*Env, []value.Value) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	return &Env{Tx: tx, Memory: 1 << 20}, []value.Value{
+	var times []value.Value
+	for kind := range value.Kinds() {
+		if samples := valuetest.Samples(kind); kind.IsTemporal() {
+			times = append(times, samples[0], samples[len(samples)-1])
+		}
+	}
+	return &Env{Tx: tx, Memory: 1 << 20}, append(times,
 		value.Null, value.Bool(true), value.Int(0), value.Int(-1), value.Int(math.MaxInt64), value.Int(math.MinInt64),
 		value.Float(0.5), value.Float(math.NaN()), value.Float(math.Inf(-1)), value.String(""), value.String("é("),
 		value.List(nil), value.List([]value.Value{value.Null}), value.Map(nil),
-		value.Node(node), value.Relationship(loop), value.Path([]value.Value{value.Node(node)}),
-	}
+		value.Node(node), value.Relationship(loop), value.Path([]value.Value{value.Node(node)}), value.String("week"),
+	)
 }
 
 func checkOutcome(t *testing.T, name string, args []value.Value, declared value.Type, got value.Value, err error) {
@@ -92,7 +99,7 @@ func TestEveryCallGivesItsDeclaredTypeOrAnError(t *testing.T) {
 			try(f, nil)
 		}
 	}
-	for _, op := range []ast.Op{ast.And, ast.Xor, ast.In, ast.Matches, ast.Index, ast.Add, ast.Divide, ast.Modulo, ast.Power, ast.Less} {
+	for _, op := range []ast.Op{ast.And, ast.Xor, ast.In, ast.Matches, ast.Index, ast.Add, ast.Subtract, ast.Multiply, ast.Divide, ast.Modulo, ast.Power, ast.Less} {
 		for _, a := range values {
 			for _, b := range values {
 				got, err := Binary(op).Apply(env, a, b)

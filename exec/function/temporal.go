@@ -29,10 +29,13 @@ func temporalFunctions() []*Function {
 		maker := momentMaker{kind.Moment()}
 		realtime := maker.clock("realtime", func(*Env) time.Time { return time.Now() })
 		realtime.Volatile = true
-		declared = append(declared,
-			// A number is taken only so that its error can say what to write.
-			scalar(kind.String(), kind.Type(), maker.construct, text|value.TypeMap|moment|number).withOptional(1),
-			scalar(kind.String()+".truncate", kind.Type(), maker.truncate, text, moment, value.TypeMap).withOptional(1),
+		// A number is taken only so that its error can say what to write.
+		construct := scalar(kind.String(), kind.Type(), maker.construct, text|value.TypeMap|moment|number).withOptional(1)
+		if kind == value.KindDate {
+			construct.kernel = dateKernel
+		}
+		declared = append(declared, construct,
+			scalar(kind.String()+".truncate", kind.Type(), maker.truncate, text, moment, value.TypeMap).withOptional(1).withKernel(maker.truncateKernel),
 			maker.clock("statement", func(env *Env) time.Time { return env.Now }),
 			maker.clock("transaction", func(env *Env) time.Time { return env.Tx.Began() }),
 			realtime)
@@ -101,11 +104,7 @@ func (k momentMaker) construct(env *Env, args []value.Value) (value.Value, error
 	}
 	switch from := args[0]; {
 	case from.Kind().IsMoment():
-		m := from.Moment()
-		if k.kind.HasDate() && !m.Kind.HasDate() || !k.kind.HasDate() && !m.Kind.HasClock() {
-			return value.Null, diag.New(diag.Type, "InvalidArgumentValue", "cannot make a %s from a %s", k.kind, m.Kind)
-		}
-		return value.Moment(m.As(k.kind)), nil
+		return k.convert(from.Moment())
 	case from.Kind() == value.KindString:
 		return asMoment(temporal.Parse(k.kind, from.Text()))
 	case from.IsNumber():
@@ -117,6 +116,13 @@ func (k momentMaker) construct(env *Env, args []value.Value) (value.Value, error
 		return value.Null, err
 	}
 	return asMoment(parts.Build(k.kind, inUTC(env.Now)))
+}
+
+func (k momentMaker) convert(m temporal.Moment) (value.Value, error) {
+	if !m.Kind.Gives(k.kind) {
+		return value.Null, diag.New(diag.Type, "InvalidArgumentValue", "cannot make a %s from a %s", k.kind, m.Kind)
+	}
+	return value.Moment(m.As(k.kind)), nil
 }
 
 func (k momentMaker) truncate(env *Env, args []value.Value) (value.Value, error) {

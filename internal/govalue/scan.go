@@ -45,6 +45,10 @@ func Scan(dest, v any) error {
 }
 
 func assign(dest reflect.Value, v any) error {
+	if nullable, ok := reflect.TypeAssert[*sql.NullTime](dest.Addr()); ok && v != nil { // which knows no dates
+		nullable.Valid = true
+		return assign(reflect.ValueOf(&nullable.Time).Elem(), v)
+	}
 	if custom, ok := reflect.TypeAssert[sql.Scanner](dest.Addr()); ok {
 		return custom.Scan(v)
 	}

@@ -57,7 +57,7 @@ var components = []*Component{
 	{"quarterDay", hasDate, Moment.dayOfQuarter},
 	{"dayOfWeek", hasDate, func(m Moment) int64 { return dayOfWeek(m.Day) }},
 	{"weekDay", hasDate, func(m Moment) int64 { return dayOfWeek(m.Day) }},
-	{"hour", hasClock, func(m Moment) int64 { return m.Clock / (3600 * NanosPerSecond) }},
+	{"hour", hasClock, func(m Moment) int64 { return m.Clock / nanosPerHour }},
 	{"minute", hasClock, func(m Moment) int64 { return m.Clock / (60 * NanosPerSecond) % 60 }},
 	{"second", hasClock, func(m Moment) int64 { return m.Clock / NanosPerSecond % 60 }},
 	{"millisecond", hasClock, func(m Moment) int64 { return m.Clock % NanosPerSecond / 1e6 }},

@@ -4,7 +4,7 @@
 // moment.go has [Moment], which is any of the five kinds of date and time, and duration.go has [Duration]. calendar.go
 // numbers the days, and zone.go has offsets and named zones. parse*.go and format.go read and write ISO 8601.
 // arithmetic.go adds and subtracts, component.go takes values apart, build.go puts them together, and truncate.go
-// rounds them down.
+// rounds them down. period.go tells when two moments give the same.
 //
 // Errors are *diag.Error without a position.
 package temporal
@@ -41,6 +41,14 @@ func (k Kind) HasClock() bool { return k&hasClock != 0 }
 
 // HasZone reports whether a moment of the kind has an offset from UTC.
 func (k Kind) HasZone() bool { return k&hasZone != 0 }
+
+// Gives reports whether a moment of the kind has what one of another kind cannot do without: its date, or else its time.
+func (k Kind) Gives(other Kind) bool {
+	if other.HasDate() {
+		return k.HasDate()
+	}
+	return k.HasClock()
+}
 
 var kindNames = [...]string{Date: "date", LocalTime: "localtime", Time: "time", LocalDateTime: "localdatetime", DateTime: "datetime"}
 

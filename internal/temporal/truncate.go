@@ -16,7 +16,7 @@ func ofYears(name string, years int64) unit {
 
 var units = []unit{
 	{name: "day", nanos: NanosPerDay},
-	{name: "hour", nanos: 3600 * NanosPerSecond},
+	{name: "hour", nanos: nanosPerHour},
 	{name: "minute", nanos: 60 * NanosPerSecond},
 	{name: "second", nanos: NanosPerSecond},
 	{name: "millisecond", nanos: 1e6},
@@ -42,7 +42,7 @@ func (m Moment) Truncate(kind Kind, unitName string, changes *Parts, now Moment)
 	}
 	u := &units[i]
 	switch {
-	case kind.HasDate() && !m.Kind.HasDate(), !kind.HasDate() && !m.Kind.HasClock():
+	case !m.Kind.Gives(kind):
 		return Moment{}, invalid("a %s cannot be truncated to a %s", m.Kind, kind)
 	case u.firstDay != nil && !kind.HasDate(), u.firstDay == nil && u.nanos < NanosPerDay && !kind.HasClock():
 		return Moment{}, invalid("a %s has no %s", kind, u.name)

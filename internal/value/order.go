@@ -13,7 +13,7 @@ func Order(a, b Value) int {
 	if a.Kind() == KindInt && b.Kind() == KindInt {
 		return cmp.Compare(a.Int(), b.Int())
 	}
-	if a.tag == b.tag && a.Kind().IsMoment() {
+	if ofOneEra(a, b) && (a.bits != b.bits || a.tag == b.tag) {
 		return cmp.Compare(a.Int(), b.Int())
 	}
 	if a.Kind() == KindFloat && b.Kind() == KindFloat && (a.Float() < b.Float() || a.Float() > b.Float()) {

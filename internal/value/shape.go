@@ -11,6 +11,9 @@ func (v Value) IsFlat() bool { return v.Kind().Packs() || v.Kind().IsTemporal() 
 // Shape returns the shape of a flat value.
 func (v Value) Shape() Shape { return Shape(v.tag) }
 
+// Shape returns the one shape of a kind that packs.
+func (k Kind) Shape() Shape { return Shape(k) }
+
 // Kind returns the kind of the values that have the shape.
 func (s Shape) Kind() Kind { return Kind(s) }
 

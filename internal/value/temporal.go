@@ -92,12 +92,39 @@ func (v Value) Moment() temporal.Moment {
 	return m
 }
 
+// WallTimes gives, for a packed column of moments, the nanoseconds since 1970 that each shows on the wall clock.
+// It reports false if any is centuries from then.
+func (c *Column) WallTimes(dst []int64) bool {
+	unit := int64(1)
+	if c.Kind == KindDate {
+		unit = temporal.NanosPerDay
+	}
+	most := uint64((math.MaxInt64 - temporal.NanosPerDay) / unit)
+	for row, word := range c.Words {
+		shape := c.Kind.Shape()
+		if row < len(c.Shapes) {
+			shape = c.Shapes[row]
+		}
+		if word+most > 2*most || shape.Era() != 0 {
+			return false
+		}
+		dst[row] = int64(word)*unit + signedField(uint64(shape), offsetShift, eraShift)*temporal.NanosPerSecond
+	}
+	return true
+}
+
 // Era returns the era of a moment. Of two moments of one kind and era, that with the lesser [Value.Int] comes first.
 func (s Shape) Era() int64 { return int64(s) >> eraShift }
 
 func (s Shape) zone() temporal.Zone {
 	const nameMask = 1<<(offsetShift-nameShift) - 1
 	return temporal.Zone{Offset: int32(signedField(uint64(s), offsetShift, eraShift)), Name: temporal.ZoneName(s >> nameShift & nameMask)}
+}
+
+// ofOneEra reports whether a and b are moments of one kind and era, so that their bits order them unless equal.
+func ofOneEra(a, b Value) bool {
+	const zoneMask = 1<<eraShift - 1<<nameShift
+	return (a.tag^b.tag)&^zoneMask == 0 && a.Kind().IsMoment()
 }
 
 // orderMoments puts moments at one instant in the order of their offsets and then of their zones' names, as openCypher does.

@@ -40,13 +40,13 @@ func (m *machine) vector(e *sema.Expr, l layout) vector {
 		return nil
 	}
 	var result value.Column
-	kernel := function.KernelOf(e.Op)
+	kernel := kernelOf(e)
 	columns, args := make([]*value.Column, len(operands)), make([]value.Value, len(operands))
 	return func(b *batch) *value.Column {
 		if !evaluateVectors(columns, operands, b) {
 			return nil
 		}
-		if kernel != nil && kernel(&result, columns[0], columns[1]) {
+		if kernel != nil && kernel(&result, columns) {
 			return &result
 		}
 		for row := range result.SetValues(len(b.Nodes)) {
@@ -62,6 +62,23 @@ func (m *machine) vector(e *sema.Expr, l layout) vector {
 		}
 		result.Pack()
 		return &result
+	}
+}
+
+// kernelOf returns what applies e to whole columns, or nil.
+func kernelOf(e *sema.Expr) function.CallKernel {
+	switch e.Kind {
+	case sema.Function:
+		f, _ := function.Lookup(e.Name)
+		return f.Kernel()
+	case sema.Property:
+		return function.NewAccessor(e.Name).Kernel()
+	default:
+		kernel := function.KernelOf(e.Op)
+		if kernel == nil {
+			return nil
+		}
+		return func(dst *value.Column, args []*value.Column) bool { return kernel(dst, args[0], args[1]) }
 	}
 }
 
@@ -108,7 +125,7 @@ func (m *machine) constantVector(e *sema.Expr) vector {
 		if result.Kind == value.KindNull {
 			result.Values = result.Values[:count]
 		} else {
-			result.Words = result.Words[:count]
+			result.Words, result.Shapes = result.Words[:count], result.Shapes[:min(count, len(result.Shapes))]
 		}
 		return &result
 	}
@@ -175,8 +192,17 @@ func (m *machine) scalarOperation(e *sema.Expr) func(args []value.Value) (result
 			return succeeded(apply(&m.env, args[0], args[1]))
 		}
 	case sema.Function:
-		if f, _ := function.Lookup(e.Name); f.Result&^(value.TypeBool|value.TypeNumber) == 0 || f.Name == "coalesce" {
+		if f, _ := function.Lookup(e.Name); f.Result&^(value.TypeBool|value.TypeNumber|value.TypeTemporal) == 0 || f.Name == "coalesce" {
 			return func(args []value.Value) (value.Value, bool) { return succeeded(f.Call(&m.env, args)) }
+		}
+	case sema.Property:
+		if component := function.NewAccessor(e.Name); component.GivesIntegers() {
+			return func(args []value.Value) (value.Value, bool) {
+				if !args[0].Kind().IsTemporal() {
+					return value.Null, args[0].IsNull()
+				}
+				return succeeded(component.Of(args[0]))
+			}
 		}
 	case sema.Case:
 		if !e.HasSubject {

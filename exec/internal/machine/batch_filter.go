@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/cgdb/cgdb/exec/function"
+	"github.com/cgdb/cgdb/exec/internal/abort"
 	"github.com/cgdb/cgdb/internal/value"
 	"github.com/cgdb/cgdb/query/ast"
 	"github.com/cgdb/cgdb/query/sema"
@@ -86,19 +87,22 @@ func (m *machine) byBounds(e *sema.Expr, l layout) func(*batch) (settled bool) {
 	}
 	for side, property := range e.Args {
 		other := e.Args[1-side]
-		if property.Kind != sema.Property || !property.Args[0].Is(l.node) || other.Kind != sema.Constant && other.Kind != sema.Parameter {
+		if property.Kind != sema.Property || !property.Args[0].Is(l.node) || other.Reads(l.node, l.rel, l.neighbor) {
 			continue
 		}
 		key := &m.names.keys.of(property.Name)[0]
-		limit := m.expr(other)
+		var limit value.Value
+		compute := m.oncePerRun(other, m.expr(other))
+		attempt := func() { limit = compute() }
+		m.resets = append(m.resets, func() { limit = value.Null })
 		c := function.NewComparer(e.Op)
-		holds := func(bound int64) bool {
-			pair := [2]value.Value{value.Int(bound), limit()}
+		holds := func(bound value.Value) bool {
+			pair := [2]value.Value{bound, limit}
 			return c.Holds(pair[side], pair[1-side])
 		}
 		return func(b *batch) bool {
 			low, high, known := m.tx.NodePropertyBounds(b.Nodes[0], b.Nodes[len(b.Nodes)-1], *key)
-			if !known || holds(low) != holds(high) {
+			if !known || abort.Catch(attempt) != nil || holds(low) != holds(high) {
 				return false
 			}
 			m.Notices.ReadEach(b.Nodes, *key)

@@ -26,6 +26,7 @@ type batchGrouping struct {
 }
 
 // smallKeys bounds the integers, such as the labels of communities, whose groups are found without hashing.
+// So are those of dates from 1970 to 2149, whose bits are as small.
 const smallKeys = 1 << 16
 
 func (g *grouping) batched(l layout) batchSink {
@@ -80,8 +81,16 @@ func (b *batchGrouping) addAll(i int, column *value.Column) {
 	}
 }
 
+// admitsSmall reports whether a table of small keys can take a kind. The first integer or date settles which it holds.
+func admitsSmall(held *value.Kind, kind value.Kind) bool {
+	if *held == value.KindNull && (kind == value.KindInt || kind == value.KindDate) {
+		*held = kind
+	}
+	return *held == kind && kind != value.KindNull
+}
+
 func (s *aggregateState) markSmall(v value.Value) (met bool) {
-	if v.Kind() == value.KindInt && v.Bits() < smallKeys {
+	if v.Bits() < smallKeys && admitsSmall(&s.smallKind, v.Kind()) {
 		s.seenSmall = append(s.seenSmall, make([]bool, max(int(v.Bits())+1-len(s.seenSmall), 0))...)
 		met, s.seenSmall[v.Bits()] = s.seenSmall[v.Bits()], true
 	}
@@ -111,9 +120,9 @@ func (b *batchGrouping) findGroups(rows *batch) bool {
 	return true
 }
 
-// numberSmallKeys gives up at a key that is not a small integer.
+// numberSmallKeys gives up at a key that is not small.
 func (b *batchGrouping) numberSmallKeys(numbers []int32, column *value.Column) bool {
-	if column.Kind != value.KindInt || b.op.InRuns {
+	if b.op.InRuns || !admitsSmall(&b.smallKind, column.Kind) {
 		return false
 	}
 	for row, key := range column.Words {

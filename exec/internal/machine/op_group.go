@@ -13,14 +13,16 @@ import (
 type groups struct {
 	keys       keytable.Table
 	aggregates []aggregateState
-	small      []int32        // by integer key, a group's number plus one; filled only by batches
+	small      []int32        // by small key, a group's number plus one; filled only by batches
+	smallKind  value.Kind     // of those keys
 	retained   memory.Account // for the values that aggregates keep
 }
 
 type aggregateState struct {
 	function.Aggregator
 	counter   *function.Counter // the same, if it is a count
-	seenSmall []bool            // which small integers a batch has given to seen, if there are no keys
+	seenSmall []bool            // which small values a batch has given to seen, if there are no keys
+	smallKind value.Kind        // of those values
 	seen      keytable.Table    // for DISTINCT: each value, and then its group if there are keys
 }
 

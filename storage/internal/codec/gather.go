@@ -6,32 +6,48 @@ import (
 	"github.com/cgdb/cgdb/internal/value"
 )
 
-// Scalars returns the kind of every item, if that is one kind that packs, and otherwise null.
+// Scalars returns the kind of every item, if they are flat and of one kind, and otherwise null.
 func (v *Vector) Scalars() value.Kind {
-	if v.sparse || v.inData || v.scale != nil {
+	if v.sparse || v.inData {
 		return value.KindNull
 	}
 	return v.kind
 }
 
-// Bounds returns integers between which the items at first to last lie, if the packing tells that.
-func (v *Vector) Bounds(first, last uint32) (low, high int64, known bool) {
+// Bounds returns integers or moments between which the items at first to last lie, if the packing tells that.
+func (v *Vector) Bounds(first, last uint32) (low, high value.Value, known bool) {
 	p := &v.words
-	low, high = int64(p.base+uint64(first)*p.step), int64(p.base+uint64(last)*p.step+p.mask)
-	return low, high, v.Scalars() == value.KindInt && int(last) < v.count && p.width <= widestField && int64(p.base) <= low && low <= high
+	least, most := int64(p.base+uint64(first)*p.step), int64(p.base+uint64(last)*p.step+p.mask)
+	known = int(last) < v.count && p.width <= widestField && int64(p.base) <= least && least <= most
+	if known && v.Scalars().IsMoment() {
+		return v.scale.bounds(least, most)
+	}
+	return value.Int(least), value.Int(most), known && v.Scalars() == value.KindInt
 }
 
-// GatherWords sets dst[i] to the bits of the item at places[i] - first, for as long as there is one, and returns how
-// many it set. The items must be [Vector.Scalars].
-func (v *Vector) GatherWords(dst []uint64, places []uint32, first uint32) int {
+// GatherWords fills dst from a row on with the items at places[i] - first, for as long as there is one, and returns how
+// many it set. The column's kind must be [Vector.Scalars].
+func (v *Vector) GatherWords(dst *value.Column, row int, places []uint32, first uint32) int {
+	if v.scale == nil {
+		return v.words.gather(dst.Words[row:], places, first, uint32(v.count), 1)
+	}
+	done := v.words.gather(dst.Words[row:], places, first, uint32(v.count), v.scale.unit)
+	if len(dst.Shapes) > 0 {
+		v.scale.gatherShapes(dst.Shapes[row:], places[:done], first)
+	}
+	return done
+}
+
+// gather sets dst[i] to unit times the item at places[i] - first, for as long as that is below count.
+func (p *Ints) gather(dst []uint64, places []uint32, first, count uint32, unit uint64) int {
 	dst = dst[:len(places)]
-	fields, base, step, width, mask, count := v.words.fields, v.words.base, v.words.step, v.words.width, v.words.mask, uint32(v.count)
+	fields, base, step, width, mask := p.fields, p.base, p.step, p.width, p.mask
 	if width == 0 { // constant or consecutive, as ids often are
 		for done, place := range places {
 			if place-first >= count {
 				return done
 			}
-			dst[done] = base + uint64(place-first)*step
+			dst[done] = (base + uint64(place-first)*step) * unit
 		}
 		return len(places)
 	}
@@ -41,7 +57,7 @@ func (v *Vector) GatherWords(dst []uint64, places []uint32, first uint32) int {
 		}
 		i := uint64(place - first)
 		bit := i * width
-		dst[done] = base + i*step + binary.LittleEndian.Uint64(fields[bit/8:bit/8+8])>>(bit%8)&mask
+		dst[done] = (base + i*step + binary.LittleEndian.Uint64(fields[bit/8:bit/8+8])>>(bit%8)&mask) * unit
 	}
 	return len(places)
 }

@@ -2,6 +2,8 @@ package codec
 
 import (
 	"encoding/binary"
+	"math"
+	"slices"
 
 	"github.com/cgdb/cgdb/internal/temporal"
 	"github.com/cgdb/cgdb/internal/value"
@@ -134,4 +136,29 @@ func readScale(r *varint.Reader, kind value.Kind, count int) *scale {
 
 func (s *scale) at(i int, word uint64) value.Value {
 	return s.shapes[s.which.At(i)].With(word * s.unit)
+}
+
+func (s *scale) gatherShapes(dst []value.Shape, places []uint32, first uint32) {
+	dst = dst[:len(places)]
+	if only, constant := s.which.Constant(); constant && len(dst) > 0 {
+		dst[0] = s.shapes[only]
+		for filled := 1; filled < len(dst); filled *= 2 {
+			copy(dst[filled:], dst[:filled])
+		}
+		return
+	}
+	which, shapes := s.which, s.shapes
+	for i, place := range places {
+		dst[i] = shapes[which.At(int(place-first))]
+	}
+}
+
+// bounds returns moments before and after all those whose words are from least to most, whatever their zones.
+func (s *scale) bounds(least, most int64) (low, high value.Value, known bool) {
+	unit := int64(s.unit)
+	if unit <= 0 || least <= math.MinInt64/unit || most >= math.MaxInt64/unit {
+		return low, high, false
+	}
+	known = !slices.ContainsFunc(s.shapes, func(shape value.Shape) bool { return shape.Era() != 0 })
+	return s.shapes[0].With(uint64(least*unit - 1)), s.shapes[0].With(uint64(most*unit + 1)), known
 }
