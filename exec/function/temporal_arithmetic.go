@@ -28,9 +28,10 @@ func temporalArithmetic(op ast.Op, a, b value.Value) (value.Value, error) {
 	}
 	err := badOperands(op, a, b)
 	if op == ast.Subtract && a.Kind().IsMoment() && b.Kind().IsMoment() {
-		err.WithHint("write duration.between(from, to), or duration.inDays or duration.inSeconds")
-	} else if (op == ast.Add || op == ast.Subtract) && b.IsNumber() {
-		err.WithHint("give the number a unit, as in duration({days: %s})", b)
+		return value.Null, err.WithHint("write duration.between(from, to), or duration.inDays or duration.inSeconds")
+	}
+	if (op == ast.Add || op == ast.Subtract) && b.IsNumber() {
+		return value.Null, err.WithHint("give the number a unit, as in duration({days: %s})", b)
 	}
 	return value.Null, err
 }

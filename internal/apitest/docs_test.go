@@ -70,6 +70,9 @@ func TestTheLanguagePageNamesEveryFunction(t *testing.T) {
 	page := readPage(t, root+"/docs/language.md")
 	for _, name := range cgdb.Functions() {
 		name = strings.TrimSuffix(strings.TrimSuffix(name, "OrNull"), "List")
+		if dot := strings.Index(name, "."); dot >= 0 { // one kind of time stands for all
+			name = `\w*\` + name[dot:]
+		}
 		if !regexp.MustCompile("`" + name + "[`(]").MatchString(page) {
 			t.Errorf("%s is missing", name)
 		}

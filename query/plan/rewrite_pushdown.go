@@ -3,6 +3,7 @@ package plan
 import (
 	"slices"
 
+	"github.com/cgdb/cgdb/internal/value"
 	"github.com/cgdb/cgdb/query/ast"
 	"github.com/cgdb/cgdb/query/sema"
 )
@@ -84,6 +85,9 @@ func hasShortest(m *sema.Match) bool {
 
 // safeToHoist reports whether e is cheap, and so plain that no earlier condition can be there to guard it.
 func safeToHoist(e *sema.Expr) bool {
+	if e.Type&^value.TypeTemporal == 0 && isSpeltOut(e) { // these have no literals
+		return true
+	}
 	switch e.Kind {
 	case sema.Constant, sema.Parameter, sema.Variable, sema.List, sema.Property, sema.HasLabels, sema.Present, sema.Chain, sema.Unary:
 	case sema.Function:
@@ -98,4 +102,12 @@ func safeToHoist(e *sema.Expr) bool {
 		return false
 	}
 	return !slices.ContainsFunc(e.Args, func(arg *sema.Expr) bool { return !safeToHoist(arg) })
+}
+
+// isSpeltOut reports whether e is made from constants alone, as date('2024-03-31') is.
+func isSpeltOut(e *sema.Expr) bool {
+	if len(e.Free) > 0 || e.HasSubquery || e.Kind == sema.Parameter {
+		return false
+	}
+	return !slices.ContainsFunc(e.Args, func(arg *sema.Expr) bool { return !isSpeltOut(arg) })
 }
