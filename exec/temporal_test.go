@@ -94,6 +94,7 @@ func TestTemporalErrorsNameTheCause(t *testing.T) {
 		"time('10:00+19:00')":                              "at most 18 hours",
 		"datetime({timezone: 'Europe/Pariss'})":            "did you mean Europe/Paris?",
 		"datetime({timezone: 'new york'})":                 "did you mean America/New_York?",
+		"datetime({timezone: 'PST'})":                      "such as Europe/Paris",
 		"datetime({timezone: 'Local'})":                    "no time zone named",
 		"datetime('2024-07-01T10:00+01:00[Europe/Paris]')": "at that time is +02:00",
 		"date('+999999999-12-31') + duration('P1D')":       "outside the years",

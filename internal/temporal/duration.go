@@ -101,14 +101,12 @@ func (t *Total) Add(d Duration, times int64) {
 
 // AddRatio adds d some number of times that need not be whole.
 func (t *Total) AddRatio(d Duration, times *big.Rat) {
-	if t.exact == nil {
-		t.exact = new([3]big.Rat)
-	}
+	exact := t.ratios()
 	seconds := big.NewRat(d.Nanos, NanosPerSecond)
 	seconds.Add(seconds, new(big.Rat).SetInt64(d.Seconds))
 	for i, part := range [...]*big.Rat{new(big.Rat).SetInt64(d.Months), new(big.Rat).SetInt64(d.Days), seconds} {
 		if part.Sign() != 0 {
-			t.exact[i].Add(&t.exact[i], part.Mul(part, times))
+			exact[i].Add(&exact[i], part.Mul(part, times))
 		}
 	}
 }
@@ -117,11 +115,18 @@ func (t *Total) AddRatio(d Duration, times *big.Rat) {
 func (t *Total) AddTotal(other Total) {
 	t.Add(other.whole, 1)
 	if other.exact != nil {
-		t.AddRatio(Duration{}, new(big.Rat))
-		for i := range t.exact {
-			t.exact[i].Add(&t.exact[i], &other.exact[i])
+		exact := t.ratios()
+		for i := range exact {
+			exact[i].Add(&exact[i], &other.exact[i])
 		}
 	}
+}
+
+func (t *Total) ratios() *[3]big.Rat {
+	if t.exact == nil {
+		t.exact = new([3]big.Rat)
+	}
+	return t.exact
 }
 
 // Ratio returns a float as the decimal that it is spelt as, so that 0.3 seconds is not a nanosecond short.
@@ -139,14 +144,15 @@ func (t *Total) Duration() (Duration, error) {
 	if t.exact == nil {
 		return t.whole, nil
 	}
-	t.AddRatio(t.whole, big.NewRat(1, 1))
-	t.whole = Duration{}
+	var all Total
+	all.AddRatio(t.whole, big.NewRat(1, 1))
+	all.AddTotal(Total{exact: t.exact})
 	perUnit := [...]*big.Rat{big.NewRat(secondsPerMonth, SecondsPerDay), big.NewRat(SecondsPerDay, 1), big.NewRat(NanosPerSecond, 1)}
 	var parts [3]int64
 	var carried big.Rat
 	var whole big.Int
 	for i := range parts {
-		carried.Add(&carried, &t.exact[i])
+		carried.Add(&carried, &all.exact[i])
 		if !whole.Quo(carried.Num(), carried.Denom()).IsInt64() {
 			return Duration{}, durationOverflow()
 		}

@@ -131,6 +131,10 @@ func unknownZone(text string) error {
 			return err.WithHint("did you mean %s?", name)
 		}
 	}
+	const longestAbbreviation = 4 // PST is spelt much like EST, which is no reason to suggest it
+	if len(text) <= longestAbbreviation {
+		return err
+	}
 	return err.Suggest(text, zones().names[1:])
 }
 
