@@ -164,8 +164,12 @@ func (l arcList) contains(wanted arc) bool {
 func (l arcList) each(visit func(arc)) {
 	i := l.from
 	for _, e := range l.patch {
-		for ; i < l.to && compareArcs(l.base.arc(l.row, i), e.entry) < 0; i++ {
-			visit(l.base.arc(l.row, i))
+		for ; i < l.to; i++ {
+			a := l.base.arc(l.row, i)
+			if a.neighbor >= e.entry.neighbor && compareArcs(a, e.entry) >= 0 {
+				break
+			}
+			visit(a)
 		}
 		if e.gone {
 			i++

@@ -45,6 +45,7 @@ type chunk[E, B any] struct {
 	contents[E, B]
 	epoch                   epoch
 	repacked                bool // base differs from the stored one
+	baseless                bool // base is the stored one, but has not been loaded
 	storedBase, storedPatch int  // bytes on disk
 }
 
@@ -116,6 +117,11 @@ func (l *layout[E, B]) apply(c *chunk[E, B], edits []edit[E]) {
 	if n := len(c.patch); n > 0 && len(edits) == 1 && l.compare(c.patch[n-1].entry, edits[0].entry) < 0 {
 		longest = max(longest, columnSlots-1)
 	}
+	const mostInserted = 16
+	if len(edits) > mostInserted && len(c.patch)+len(edits) <= max(longest, c.size/basePerPatch) {
+		l.extend(c, edits)
+		return
+	}
 	if len(c.patch)+len(edits) > longest {
 		l.pack(c, l.merge(l.unpacked(c), l.merge(c.patch, edits)))
 		return
@@ -133,6 +139,19 @@ func (l *layout[E, B]) apply(c *chunk[E, B], edits []edit[E]) {
 		} else {
 			c.patch = slices.Delete(c.patch, at, at+1)
 		}
+	}
+}
+
+// extend gives c a new patch, which has the sorted edits too.
+func (l *layout[E, B]) extend(c *chunk[E, B], edits []edit[E]) {
+	if len(c.patch) == 0 {
+		c.patch = slices.Clone(edits)
+	} else {
+		c.patch = l.merge(c.patch, edits)
+	}
+	c.grown = growth(c.patch)
+	for _, e := range edits {
+		c.touch(l.slot(e.entry))
 	}
 }
 
@@ -157,20 +176,13 @@ func (l *layout[E, B]) pack(c *chunk[E, B], entries []edit[E]) {
 	}
 }
 
-// settle folds the patch if it has grown too long to store. Every commit to a chunk rewrites its patch and a fold
-// rewrites its base, so the bytes written per edit are fewest when the patch stops near the square root of the base.
-func (l *layout[E, B]) settle(c *chunk[E, B]) {
-	if n := len(c.patch); n*n > 2*c.size || c.repacked && n > 0 {
-		l.pack(c, l.entries(c))
-	}
-}
-
 func (l *layout[E, B]) encodePatch(c *chunk[E, B]) []byte {
-	var encoded []byte
+	loan := spareBytes.Borrow(0)
+	defer loan.Return()
 	for _, e := range c.patch {
-		encoded = l.appendEntry(varint.AppendBool(encoded, e.gone), e.entry)
+		loan.Items = l.appendEntry(varint.AppendBool(loan.Items, e.gone), e.entry)
 	}
-	return encoded
+	return append([]byte(nil), loan.Items...)
 }
 
 func (l *layout[E, B]) decode(packed, patch []byte) (*chunk[E, B], error) {
@@ -182,6 +194,8 @@ func (l *layout[E, B]) decode(packed, patch []byte) (*chunk[E, B], error) {
 			return nil, r.Err()
 		}
 	}
+	const usualEditBytes = 8
+	c.patch = make([]edit[E], 0, min(len(patch)/usualEditBytes, columnSlots))
 	r := varint.NewReader(patch)
 	for r.More() {
 		e := edit[E]{gone: r.Bool(), entry: l.readEntry(r)}

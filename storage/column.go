@@ -91,15 +91,20 @@ func presence(v value.Value) int {
 	return 1
 }
 
-// setEach sets count values in parallel, at places that rise strictly, and returns how many differed.
-func (t *column) setEach(ctx context.Context, tx *Tx, count int, place func(i int) uint32, at func(i int) value.Value) (int, error) {
-	var numbers []uint32
-	starts := []int{0}
+// chunkRuns returns the chunks of count places that rise strictly, and where the places of each start and end.
+func chunkRuns(count int, place func(i int) uint32) (numbers []uint32, starts []int) {
+	starts = []int{0}
 	for from := 0; from < count; {
 		number := place(from) / columnSlots
 		from += sort.Search(min(count-from, columnSlots), func(i int) bool { return place(from+i)/columnSlots > number })
 		numbers, starts = append(numbers, number), append(starts, from)
 	}
+	return numbers, starts
+}
+
+// setEach sets count values in parallel, at places that rise strictly, and returns how many differed.
+func (t *column) setEach(ctx context.Context, tx *Tx, count int, place func(i int) uint32, at func(i int) value.Value) (int, error) {
+	numbers, starts := chunkRuns(count, place)
 	var changed, grown atomic.Int64
 	err := t.applyEach(ctx, tx, numbers, func(_, run int, edits []edit[field]) ([]edit[field], error) {
 		growth := 0
@@ -131,6 +136,19 @@ func (t *column) fill(ctx context.Context, tx *Tx, first uint32, count int, at f
 func (t *column) clear(ctx context.Context, tx *Tx, places []uint32) error {
 	within := sort.Search(len(places), func(i int) bool { return places[i]/columnSlots >= t.extent })
 	_, err := t.setEach(ctx, tx, within, func(i int) uint32 { return places[i] }, func(int) value.Value { return value.Null })
+	return err
+}
+
+// clearHeld is clear for places that are known to have values, which it therefore need not read.
+func (t *column) clearHeld(ctx context.Context, tx *Tx, places []uint32) error {
+	numbers, starts := chunkRuns(len(places), func(i int) uint32 { return places[i] })
+	err := t.applyEach(ctx, tx, numbers, func(_, run int, edits []edit[field]) ([]edit[field], error) {
+		for _, place := range places[starts[run]:starts[run+1]] {
+			edits = append(edits, edit[field]{entry: field{slot: place % columnSlots}})
+		}
+		return edits, nil
+	})
+	t.count -= len(places)
 	return err
 }
 

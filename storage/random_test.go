@@ -248,7 +248,10 @@ func (d *driver) forgetRel(r storage.Rel) {
 
 func (d *driver) deleteRelsAtOnce() error {
 	rels, before := append(d.pickRels(), d.pickRels()...), len(d.rels)
-	for _, r := range rels[:len(rels)/8] {
+	if d.IntN(2) == 0 {
+		rels = d.inIndexOrder(rels)
+	}
+	for _, r := range rels[:len(rels)/8*d.IntN(2)] {
 		d.deleteRel(r)
 	}
 	alreadyGone := before - len(d.rels)
@@ -259,6 +262,22 @@ func (d *driver) deleteRelsAtOnce() error {
 	}
 	same(d.t, "deleted relationships", deleted, before-alreadyGone-len(d.rels))
 	return nil
+}
+
+// inIndexOrder returns those of rels that the first index of relationships holds, in its order.
+func (d *driver) inIndexOrder(rels []storage.Rel) (held []storage.Rel) {
+	copies := map[storage.Rel]int{}
+	for _, r := range rels {
+		copies[r]++
+	}
+	for _, ix := range d.tx.Indexes() {
+		if ix.OfRels && held == nil {
+			for _, p := range d.postings(ix) {
+				held = append(held, slices.Repeat([]storage.Rel{p.element}, copies[p.element])...)
+			}
+		}
+	}
+	return held
 }
 
 func (d *driver) deleteRels() error {

@@ -2,7 +2,7 @@
 //
 // Everything is a table of chunks: a column for each property and for the nodes' labels, an adjacency for each
 // direction, and a tree for each index. A chunk is a bit-packed base that is read in place, and a short patch of later
-// edits. A small commit rewrites only patches, and folds one into its base when it has grown long; a large commit
+// edits. A small commit rewrites only patches, and folds one into its base when it has grown long (fold.go); a large commit
 // rewrites bases. Either way it is one synced Badger transaction. One too large for that is written as a new copy
 // of the store.
 //

@@ -74,7 +74,7 @@ func (t *table[E, B]) chunk(tx *Tx, number uint32) *chunk[E, B] {
 	if number >= t.extent {
 		return t.empty
 	}
-	if c := t.slot(number).Load(); c != nil {
+	if c := t.slot(number).Load(); c != nil && !c.baseless {
 		return c
 	}
 	return t.load(tx, number)
@@ -84,17 +84,35 @@ func (t *table[E, B]) load(tx *Tx, number uint32) *chunk[E, B] {
 	if t.window != nil {
 		return t.window.show(tx, t, number)
 	}
+	partial := t.slot(number).Load()
 	c := t.read(tx, number, nil)
 	if c != t.empty {
-		t.slot(number).CompareAndSwap(nil, c)
+		t.slot(number).CompareAndSwap(partial, c)
 		tx.store.cache.admit(tx, c.footprint())
 	}
 	return c
 }
 
-// read decodes a chunk from the disk. Given a buffer, the chunk may lie in it.
+// read returns a whole chunk, and takes from the disk what its slot lacks. Given a buffer, the chunk may lie in it.
 func (t *table[E, B]) read(tx *Tx, number uint32, buffer []byte) *chunk[E, B] {
-	packed, patch := tx.get(buffer, t.key(number, baseRecord)), tx.get(nil, t.key(number, patchRecord))
+	partial := t.slot(number).Load()
+	if partial != nil && !partial.baseless {
+		return partial
+	}
+	packed := tx.get(buffer, t.key(number, baseRecord))
+	if partial == nil {
+		return t.decode(tx, number, packed, tx.get(nil, t.key(number, patchRecord)))
+	}
+	stored := t.decode(tx, number, packed, nil)
+	if stored == t.empty {
+		return stored
+	}
+	c := *partial
+	c.baseless, c.base, c.size, c.packed, c.storedBase = false, stored.base, stored.size, stored.packed, stored.storedBase
+	return &c
+}
+
+func (t *table[E, B]) decode(tx *Tx, number uint32, packed, patch []byte) *chunk[E, B] {
 	c, err := t.layout.decode(packed, patch)
 	if err != nil {
 		tx.fail(disk.Damaged("chunk %d of table %d: %w", number, t.id, err))
@@ -174,7 +192,8 @@ func (t *table[E, B]) applyEach(ctx context.Context, tx *Tx, numbers []uint32,
 	}
 	buffers := make([][]edit[E], parallel.Workers(0))
 	return parallel.For(ctx, len(buffers), len(numbers), func(worker, i int) (err error) {
-		if buffers[worker], err = edits(worker, i, buffers[worker][:0]); err == nil && len(buffers[worker]) > 0 {
+		buffers[worker], err = edits(worker, i, buffers[worker][:0])
+		if err == nil && len(buffers[worker]) > 0 && !t.patchUnread(tx, numbers[i], buffers[worker]) {
 			t.layout.apply(t.ownChunk(tx, numbers[i]), buffers[worker])
 		}
 		return err
@@ -205,7 +224,7 @@ func (t *table[E, B]) flush(tx *Tx, records []disk.Record) []disk.Record {
 	}
 	_ = parallel.Ranges(context.Background(), parallel.Workers(0), len(numbers), chunksPerTask, func(_, from, to int) error {
 		for _, number := range numbers[from:to] {
-			t.layout.settle(t.slot(number).Load())
+			t.settle(tx, number)
 		}
 		return nil
 	})
@@ -240,6 +259,9 @@ func (t *table[E, B]) export(ctx context.Context, tx *Tx, emit func(disk.Record)
 		base, patch := disk.Record{Key: t.key(number, baseRecord)}, disk.Record{Key: t.key(number, patchRecord)}
 		if c := t.slot(number).Load(); c != nil {
 			base.Value, patch.Value = c.packed, t.layout.encodePatch(c)
+			if c.baseless {
+				base.Value = tx.get(nil, base.Key)
+			}
 		} else {
 			base.Value, patch.Value = tx.get(nil, base.Key), tx.get(nil, patch.Key)
 		}
