@@ -14,13 +14,16 @@ import (
 // indexedValues are of every kind that an index orders, with the pairs that its order and the operators see differently.
 var indexedValues = []string{
 	"0", "1", "1.0", "2", "2.5", "-1", "0.0 / 0.0", "1 / 0.0", "''", "'a'", "'ab'", "'b'", "true", "false", "null", "[]", "[1]", "[1, 'a']", "[1, 2]", "[1, null]",
+	"date('2024-03-01')", "datetime('2024-03-01T12:00Z')", "datetime('2024-03-01T13:00+01:00')", "datetime('2024-03-01T12:00:00.5Z')",
+	"datetime('1024-03-01T12:00Z')", "localdatetime('2024-03-01T12:00')", "duration('P1D')", "duration('PT24H')",
 }
 
 func TestSeeksAgreeWithScans(t *testing.T) {
 	sought := 0
 	for seed := range *graphs {
 		g := newGenerator(seed)
-		some := func() string { return g.pick(indexedValues...) }
+		values := [][]string{indexedValues, indexedValues[:8], indexedValues[8:20], indexedValues[20:]}[seed%4]
+		some := func() string { return g.pick(values...) }
 		db := newTestDB(t, "UNWIND range(0, 5) AS id CREATE (:N {id: id})", "CREATE INDEX FOR ()-[r:T]-() ON (r.v)",
 			"CREATE INDEX FOR ()-[r:S]-() ON (r.k, r.v)", "CREATE INDEX FOR (n:M) ON (n.k, n.v)", "CREATE CONSTRAINT FOR ()-[r:T]-() REQUIRE r.id IS UNIQUE")
 		for id := range 150 {
@@ -47,6 +50,15 @@ func TestSeeksAgreeWithScans(t *testing.T) {
 	if sought < *graphs*40 {
 		t.Errorf("only %d queries used an index", sought)
 	}
+}
+
+func TestExpiringByTime(t *testing.T) {
+	db := newTestDB(t, "UNWIND range(0, 9999) AS i CREATE ()-[:T {at: datetime('2024-03-01T00:00Z') + duration({minutes: i * 7919 % 10000})}]->()",
+		"CREATE INDEX FOR ()-[r:T]-() ON (r.at)")
+	db.rows("MATCH ()-[r:T]-() WHERE r.at < datetime('2024-03-01T00:00Z') + duration('PT2H') DELETE r")
+	db.rows("MATCH ()-[r:T]->() WHERE r.at < datetime('2024-03-02T00:00+01:00') DELETE r")
+	db.expect("MATCH ()-[r:T]->() RETURN count(*), toString(min(r.at))", "8620, '2024-03-01T23:00Z'")
+	db.check(db.store.Check(t.Context()))
 }
 
 func TestAWideRangeIsScanned(t *testing.T) {

@@ -104,6 +104,12 @@ func (l *postingList) sort() {
 	if l.isSorted() {
 		return
 	}
+	if l.keys == nil && l.ends == nil && slices.IsSorted(l.ids) {
+		if low, high := slices.Min(l.ints), slices.Max(l.ints); uint64(high-low) <= 4*uint64(l.size()) {
+			l.countingSort(low, high)
+			return
+		}
+	}
 	order, words := make([]uint32, l.size()), make([]uint64, l.size())
 	for i, id := range l.ids {
 		order[i], words[i] = uint32(i), uint64(id)
@@ -121,6 +127,26 @@ func (l *postingList) sort() {
 	}
 	l.ids, l.ends = reordered(l.ids, order), reordered(l.ends, order)
 	l.ints, l.keys = reordered(l.ints, order), reordered(l.keys, order)
+}
+
+// countingSort is for nodes in order whose keys lie close together. It indexes a clustering in a fraction of the time.
+func (l *postingList) countingSort(low, high int64) {
+	next := make([]int, high-low+1)
+	for _, key := range l.ints {
+		next[key-low]++
+	}
+	countsToStarts(next)
+	ids := make([]uint32, l.size())
+	for i, key := range l.ints {
+		ids[next[key-low]] = l.ids[i]
+		next[key-low]++
+	}
+	l.ids, l.ints = ids, l.ints[:0]
+	for offset, end := range next {
+		for len(l.ints) < end {
+			l.ints = append(l.ints, low+int64(offset))
+		}
+	}
 }
 
 // word never contradicts the order of the keys, and settles that of bare ones.
