@@ -56,7 +56,7 @@ func TestExpiringByTime(t *testing.T) {
 	db := newTestDB(t, "UNWIND range(0, 9999) AS i CREATE ()-[:T {at: datetime('2024-03-01T00:00Z') + duration({minutes: i * 7919 % 10000})}]->()",
 		"CREATE INDEX FOR ()-[r:T]-() ON (r.at)")
 	db.rows("MATCH ()-[r:T]-() WHERE r.at < datetime('2024-03-01T00:00Z') + duration('PT2H') DELETE r")
-	db.rows("MATCH ()-[r:T]->() WHERE r.at < datetime('2024-03-02T00:00+01:00') DELETE r")
+	db.rows("MATCH ()-[r:T]->() WHERE r.at < datetime('2024-03-01T23:59:30+01:00') DELETE r")
 	db.expect("MATCH ()-[r:T]->() RETURN count(*), toString(min(r.at))", "8620, '2024-03-01T23:00Z'")
 	db.check(db.store.Check(t.Context()))
 }

@@ -24,7 +24,7 @@ type schemaRule struct {
 type indexRule struct {
 	Naming  namingRule   `parser:"@@"`
 	Subject *subjectRule `parser:"( 'FOR' @@"`
-	Keys    []keyRule    `parser:"  'ON' '(' @@ ( ',' @@ )* ')'"`
+	Keys    []keyRule    `parser:"  'ON' ( @@ | '(' @@ ( ',' @@ )* ')' )"`
 	Label   string       `parser:"| 'ON' ':' @Name"`
 	Names   []importRule `parser:"  '(' @@ ( ',' @@ )* ')' )"`
 }
@@ -32,8 +32,7 @@ type indexRule struct {
 type constraintRule struct {
 	Naming  namingRule  `parser:"@@"`
 	Subject subjectRule `parser:"( 'FOR' | 'ON' ) @@"`
-	Keys    []keyRule   `parser:"( 'REQUIRE' | 'ASSERT' ) ( @@ | '(' @@ ( ',' @@ )* ')' )"`
-	Unique  bool        `parser:"'IS' ( 'NODE' | 'RELATIONSHIP' | 'REL' )? @'UNIQUE'"`
+	Keys    []keyRule   `parser:"( 'REQUIRE' | 'ASSERT' ) ( @@ | '(' @@ ( ',' @@ )* ')' ) 'IS' ( 'NODE' | 'RELATIONSHIP' | 'REL' )? 'UNIQUE'"`
 }
 
 type namingRule struct {
@@ -139,6 +138,7 @@ var foreignSchema = []struct{ words, problem, hint string }{
 	{"CREATE POINT INDEX", "there are no points, and so no point indexes", "store each coordinate as a number, and index it with CREATE INDEX"},
 	{"CREATE VECTOR INDEX", "there are no vector indexes", "leave the statement out: a list of numbers can be stored, but no index finds the nearest"},
 	{"CREATE LOOKUP INDEX", "there are no lookup indexes", "leave the statement out: labels and types are matched without one"},
+	{"CREATE UNIQUE INDEX", "uniqueness is a constraint", "write CREATE CONSTRAINT FOR (n:Label) REQUIRE n.key IS UNIQUE"},
 	{"IS NODE KEY", noKeys, keyHint},
 	{"IS RELATIONSHIP KEY", noKeys, keyHint},
 	{"IS REL KEY", noKeys, keyHint},

@@ -90,9 +90,6 @@ func (p *parser) shownRows(at ast.Offset, shown listing) *ast.Projection {
 	}
 	if p.accept("WHERE") {
 		with.Where = p.expression()
-		if with.Where == nil {
-			panic(p.expected("a condition"))
-		}
 	}
 	return with
 }

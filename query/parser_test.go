@@ -89,7 +89,7 @@ func TestStatements(t *testing.T) {
 		"\uFEFFbegin transaction;":                                          &ast.Transaction{Action: ast.Begin},
 		"CREATE INDEX FOR (n:L) ON (n.k)":                                   &ast.CreateIndex{Label: "L", Keys: []string{"k"}},
 		"CREATE INDEX ON :L(a, b)":                                          &ast.CreateIndex{Label: "L", Keys: []string{"a", "b"}},
-		"CREATE RANGE INDEX range FOR ()<-[r:T]-() ON (r.k)":                &ast.CreateIndex{Name: "range", OfRels: true, Label: "T", Keys: []string{"k"}},
+		"CREATE RANGE INDEX range FOR ()<-[r:T]-() ON r.k":                  &ast.CreateIndex{Name: "range", OfRels: true, Label: "T", Keys: []string{"k"}},
 		"CREATE CONSTRAINT ON (n:L) ASSERT (n.a, n.b) IS NODE UNIQUE":       &ast.CreateIndex{Label: "L", Keys: []string{"a", "b"}, Unique: true},
 		"create constraint c if not exists for (n) require (n.k) is unique": &ast.CreateIndex{Name: "c", IfNotExists: true, Keys: []string{"k"}, Unique: true},
 		"DROP CONSTRAINT `a b` IF EXISTS":                                   &ast.DropIndex{Name: "a b", IfExists: true, Constraint: true},

@@ -12,7 +12,9 @@ package transfer
 import (
 	"cmp"
 	"context"
+	"errors"
 
+	"github.com/cgdb/cgdb/internal/diag"
 	"github.com/cgdb/cgdb/internal/graphio/records"
 	"github.com/cgdb/cgdb/internal/parallel"
 	"github.com/cgdb/cgdb/storage"
@@ -95,11 +97,18 @@ func (l *loader) createRelationships() error {
 			return err
 		}
 		if err := l.tx.CreateRels(l.ctx, batch); err != nil {
-			return err
+			return hintAtMerging(err)
 		}
 		l.graph.Edges[i] = nil
 	}
 	return l.countRepeats(isSource, before, undirected)
+}
+
+func hintAtMerging(err error) error {
+	if refusal, known := errors.AsType[*diag.Error](err); known && refusal.Class == diag.Unique {
+		refusal.Hint = "if such rows stand for one relationship, name the constraint's columns with --merge-on"
+	}
+	return err
 }
 
 // prepare gives a set's rows the stored nodes as their ends, and its columns the stored types.

@@ -25,6 +25,8 @@ var sampleStatements = []string{
 	"CREATE CONSTRAINT FOR (n:Node) REQUIRE n.id IS UNIQUE",
 	"UNWIND range(0, 7) AS i CREATE (:Node {id: i, name: 'né' + toString(i)})",
 	"MATCH (a:Node), (b:Node) WHERE a.id < b.id AND a.id / 4 = b.id / 4 CREATE (a)-[:EDGE {weight: 1.5}]->(b)",
+	"CREATE INDEX FOR ()-[r:EDGE]-() ON (r.weight)",
+	"CREATE CONSTRAINT FOR (n:Node) REQUIRE (n.name, n.id) IS UNIQUE",
 	"CALL louvain.write('live', {live: true})",
 	"CALL kclique.write('cliques', {k: 4})",
 	"CALL bigclam.write('circles', {communities: 2})",
