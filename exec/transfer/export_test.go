@@ -60,7 +60,8 @@ func timesOfEachKind(oneZone bool) (generators []*rapid.Generator[value.Value]) 
 		}
 		generators = append(generators, rapid.SampledFrom(samples))
 	}
-	return generators
+	days := []value.Value{must(value.ParseTemporal(value.KindDuration, "P3DT4H")), must(value.ParseTemporal(value.KindDuration, "P-1DT-0.5S"))}
+	return append(generators, rapid.SampledFrom(days), rapid.Just(must(value.ParseTemporal(value.KindDateTime, "2024-03-31T10:00+05:30"))))
 }
 
 // anything is every graph that can be stored, unless a property has both times and text.

@@ -2,11 +2,13 @@ package result
 
 import (
 	"bytes"
+	"encoding/base64"
 	"encoding/json"
 	"fmt"
 	"os"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/apache/arrow-go/v18/arrow/ipc"
 	"github.com/parquet-go/parquet-go"
@@ -67,6 +69,25 @@ func readParquet(t *testing.T, table *Table) (values []string) {
 	return values
 }
 
+// arrowTypeInParquet has the Arrow library read the schema that is written without it.
+func arrowTypeInParquet(t *testing.T, table *Table) string {
+	t.Helper()
+	var written bytes.Buffer
+	if err := table.WriteParquet(t.Context(), &written); err != nil {
+		t.Fatal(err)
+	}
+	file, err := parquet.OpenFile(bytes.NewReader(written.Bytes()), int64(written.Len()))
+	if err != nil {
+		t.Fatal(err)
+	}
+	encoded, _ := file.Lookup("ARROW:schema")
+	r, err := ipc.NewReader(base64.NewDecoder(base64.StdEncoding, strings.NewReader(encoded)))
+	if err != nil {
+		t.Fatal(err)
+	}
+	return fmt.Sprint(r.Schema().Field(0).Type)
+}
+
 func TestColumnsHoldAllTheirValues(t *testing.T) {
 	ann := govalue.Node{ID: 4, Labels: []string{"P"}, Properties: object{"name": "ann"}}
 	knows := govalue.Relationship{ID: 1, Source: 4, Target: 4, Type: "K", Properties: object{}}
@@ -99,6 +120,37 @@ func TestColumnsHoldAllTheirValues(t *testing.T) {
 		}
 		if got := strings.Join(readParquet(t, table), " "); got != c.want {
 			t.Errorf("%v in Parquet is %s", c.column, got)
+		}
+	}
+}
+
+func TestTimesTakeTheFormatsTypesWhereThoseAreExact(t *testing.T) {
+	paris, err := time.LoadLocation("Europe/Paris")
+	if err != nil {
+		t.Fatal(err)
+	}
+	noon, day := time.Date(2024, 1, 2, 12, 0, 0, 0, paris), govalue.Date{Year: 2024, Month: 1, Day: 2}
+	for _, c := range []struct {
+		column     []any
+		kind, want string
+		notes      int
+	}{
+		{[]any{day}, "date32", `"2024-01-02"`, 0},
+		{[]any{noon, noon.AddDate(0, 6, 0)}, "timestamp[us, tz=Europe/Paris]", "2024-07-02", 0},
+		{[]any{noon, noon.UTC().Add(1)}, "timestamp[ns, tz=UTC]", "11:00:00.000000001Z", 1},
+		{[]any{noon.UTC().AddDate(1000, 0, 0).Add(1)}, "utf8", `"3024-01-02T11:00:00.000000001Z"`, 1},
+		{[]any{govalue.LocalTime{Hour: 9}}, "time64[us]", "09:00:00", 0},
+		{[]any{govalue.Duration{Days: 1, Seconds: 1}}, "duration[us]", "86401000000", 0},
+		{[]any{govalue.Duration{Days: 1}, govalue.Duration{Seconds: 86400}}, "utf8", `"P1D" "PT24H"`, 1},
+		{[]any{govalue.Duration{Months: 1}, day}, "utf8", `"P1M" "2024-01-02"`, 1},
+	} {
+		table := tableOf(t, c.column)
+		kind, values := readArrow(t, table)
+		if inParquet := arrowTypeInParquet(t, table); inParquet != kind {
+			t.Errorf("%v is %s in Arrow, but %s in Parquet", c.column, kind, inParquet)
+		}
+		if got := strings.Join(values, " "); !strings.Contains(got, c.want) || kind != c.kind || len(table.Notes()) != c.notes {
+			t.Errorf("%v is %s of %s, with the notes %q", c.column, got, kind, table.Notes())
 		}
 	}
 }

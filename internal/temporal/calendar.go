@@ -17,6 +17,21 @@ func dayNumber(year, month, day int64) int64 {
 	return time.Date(int(year), time.Month(month), int(day), 0, 0, 0, 0, time.UTC).Unix() / SecondsPerDay
 }
 
+func isCommonDate(year, month, day int64) bool {
+	return year > 0 && year <= 9999 && month >= 1 && month <= 12 && day >= 1 && (day <= 28 || day <= daysInMonth(year, month))
+}
+
+// commonDayNumber is dayNumber for a common date, several times as fast. Its years start in March, so that they end
+// with any leap day, and five of their months have 153 days.
+func commonDayNumber(year, month, day int64) int64 {
+	const before1970 = 719_469
+	y, m := uint32(year), uint32(month)
+	if m <= 2 {
+		y, m = y-1, m+12
+	}
+	return int64(365*y+y/4-y/100+y/400+(153*(m-3)+2)/5) + day - before1970
+}
+
 func midnight(day int64) time.Time { return time.Unix(day*SecondsPerDay, 0).UTC() }
 
 // Date returns the year, the month from 1 to 12, and the day of the month.
@@ -62,6 +77,9 @@ func checkYear(year int64) error { return inRange("year", year, -maxYear, maxYea
 
 // DayOf returns the [Moment.Day] of a date, or an error if there is no such date.
 func DayOf(year, month, day int64) (int64, error) {
+	if isCommonDate(year, month, day) {
+		return commonDayNumber(year, month, day), nil
+	}
 	if err := cmp.Or(checkYear(year), inRange("month", month, 1, 12)); err != nil {
 		return 0, err
 	}

@@ -1,7 +1,6 @@
 package temporal
 
 import (
-	"cmp"
 	"errors"
 	"strings"
 
@@ -63,7 +62,11 @@ func (s *scanner) require(ok bool) {
 	}
 }
 
-func (s *scanner) note(err error) { s.err = cmp.Or(s.err, err) }
+func (s *scanner) note(err error) {
+	if s.err == nil {
+		s.err = err
+	}
+}
 
 func (s *scanner) accept(c byte) bool {
 	if s.rest == "" || s.rest[0] != c {
@@ -145,7 +148,23 @@ func (s *scanner) moment(startsWithDate bool) (m Moment) {
 	return m
 }
 
+// pairAt reads two digits at a place in some text. It is negative if they are not digits.
+func pairAt(text string, at int) int64 {
+	tens, ones := text[at]-'0', text[at+1]-'0'
+	if tens > 9 || ones > 9 {
+		return -10_000
+	}
+	return int64(tens*10 + ones)
+}
+
 func (s *scanner) date() int64 {
+	if text := s.rest; len(text) >= len("2024-03-31") && text[4] == '-' && text[7] == '-' { // as imports have millions
+		year, month, day := pairAt(text, 0)*100+pairAt(text, 2), pairAt(text, 5), pairAt(text, 8)
+		if isCommonDate(year, month, day) {
+			s.rest = text[len("2024-03-31"):]
+			return commonDayNumber(year, month, day)
+		}
+	}
 	year := s.year()
 	dashed := s.accept('-')
 	s.require(dashed || !s.strict)
@@ -191,6 +210,13 @@ func (s *scanner) year() int64 {
 }
 
 func (s *scanner) clock() int64 {
+	if text := s.rest; len(text) >= len("14:30:05") && text[2] == ':' && text[5] == ':' { // likewise
+		hour, minute, second := pairAt(text, 0), pairAt(text, 3), pairAt(text, 6)
+		if min(hour, minute, second) >= 0 && hour < 24 && max(minute, second) < 60 {
+			s.rest = text[len("14:30:05"):]
+			return ((hour*60+minute)*60+second)*NanosPerSecond + s.fraction()
+		}
+	}
 	var minute, second, fraction int64
 	hour := s.pair()
 	colons := s.accept(':')

@@ -37,9 +37,11 @@ func NewParquetWriter(to io.Writer, fields []Field, metadata map[string]string) 
 	}
 	all := map[string]string{ArrowSchemaKey: encodeArrowSchema(fields)}
 	maps.Copy(all, metadata)
-	if paths := markedPaths("", fields); paths != nil {
-		list, _ := json.Marshal(paths) // strings cannot fail
-		all[TimesKey] = string(list)
+	marks := map[string]string{}
+	addMarks(marks, "", fields)
+	if len(marks) > 0 {
+		object, _ := json.Marshal(marks) // strings cannot fail
+		all[TimesKey] = string(object)
 	}
 	config := &parquet.WriterConfig{
 		Schema:      parquet.NewSchema("schema", parquetGroup(fields)),

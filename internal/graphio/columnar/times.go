@@ -7,7 +7,8 @@ import (
 	"github.com/cgdb/cgdb/internal/value"
 )
 
-// TimesKey names a Parquet file's list, in JSON, of the paths of its columns that have [Type.Times] or [Type.Days] set.
+// TimesKey names an object, in JSON, in a Parquet file's metadata. Its keys are the paths of the columns that have
+// [Type.Times] or [Type.Days] set, or whose one zone is not in Arrow's schema. The value is that zone, or empty.
 const TimesKey = "cgdb.times"
 
 // Counts of microseconds reach further, and Spark reads no others, so only times that need nanoseconds get them.
@@ -81,11 +82,14 @@ func (s *timeSurvey) typeOf(kind value.Kind) Type {
 	if kind == value.KindTime || s.furthest > reach || s.hasMonths || s.hasDays && s.looseSeconds {
 		return Type{Kind: value.KindString, Times: true}
 	}
-	if kind == value.KindDateTime {
-		t.Zone, t.zonesLost = "UTC", s.mixedZones || s.zone.Offset%3600 != 0 // Polars takes only whole hours
-		if !t.zonesLost && s.zone != (temporal.Zone{}) {
-			t.Zone = s.zone.String()
-		}
+	switch {
+	case kind != value.KindDateTime:
+	case s.mixedZones || s.zone == temporal.Zone{}:
+		t.Zone, t.zonesLost = "UTC", s.mixedZones
+	case s.zone.Offset%3600 != 0: // Polars fails on any offset but whole hours
+		t.Zone, t.zonesLost, t.offset = "UTC", true, s.zone.String()
+	default:
+		t.Zone = s.zone.String()
 	}
 	return t
 }
@@ -109,17 +113,16 @@ func (t *Type) Count(v value.Value) int64 {
 	return seconds*microsPerSecond + nanos/nanosPerMicro
 }
 
-// markedPaths lists the stored columns that TimesKey names.
-func markedPaths(prefix string, fields []Field) (paths []string) {
+// addMarks fills in the object of [TimesKey].
+func addMarks(marks map[string]string, prefix string, fields []Field) {
 	for _, f := range fields {
 		path := prefix + f.Name
-		if f.Times || f.Days {
-			paths = append(paths, path)
+		if f.Times || f.Days || f.offset != "" {
+			marks[path] = f.offset
 		}
 		if f.Kind == value.KindList {
 			path += ".list"
 		}
-		paths = append(paths, markedPaths(path+".", f.Members)...)
+		addMarks(marks, path+".", f.Members)
 	}
-	return paths
 }

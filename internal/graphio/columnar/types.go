@@ -31,6 +31,7 @@ type Type struct {
 	// Zone is the one in which a column of datetimes is shown.
 	Zone      string
 	zonesLost bool
+	offset    string // that all the values have, if Zone is not it
 }
 
 // Field is a named type.
@@ -66,7 +67,7 @@ func (f Field) Losses() (notes []string) {
 	case f.Times:
 		notes = append(notes, f.Name+" has times that no type of the format holds, and is written as ISO 8601 text")
 	case f.zonesLost:
-		notes = append(notes, f.Name+" has zones that the format cannot hold, and is written as the same instants in UTC")
+		notes = append(notes, f.Name+" is written as the same instants in UTC, because a column has one zone, named or of whole hours")
 	}
 	for _, member := range f.Members {
 		if f.Kind == value.KindList {

@@ -62,9 +62,7 @@ func (d Delimiter) Split(text string, at int, r *Record) {
 			at, quoted = d.quotedCell(text, at, r)
 		}
 		if !quoted {
-			for !d.EndsCell(text, at) {
-				at++
-			}
+			at = d.cellEnd(text, at)
 			r.Cells = append(r.Cells, TrimCell(text[start:at]))
 		}
 		if at == len(text) || input.IsLineEnd(text[at]) {
@@ -77,6 +75,16 @@ func (d Delimiter) Split(text string, at int, r *Record) {
 	for len(r.Cells) > 0 && r.Cells[len(r.Cells)-1] == "" {
 		r.Cells = r.Cells[:len(r.Cells)-1]
 	}
+}
+
+// cellEnd returns where a cell without quotes ends.
+func (d Delimiter) cellEnd(text string, at int) int {
+	for ; at < len(text); at++ {
+		if c := text[at]; c == byte(d) || c <= '\r' && d.EndsCell(text, at) {
+			break
+		}
+	}
+	return at
 }
 
 func TrimCell(cell string) string {

@@ -1,12 +1,12 @@
 package table
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"io"
 	"math"
-	"slices"
 	"strings"
 
 	"github.com/parquet-go/parquet-go"
@@ -249,9 +249,10 @@ func parquetLeaves(file *parquet.File) (leaves []*parquetLeaf) {
 			leaves[i].arrow = arrow
 		}
 	}
-	marked := markedPaths(file)
+	marks := timeMarks(file)
 	for i, path := range file.Schema().Columns() {
-		leaves[i].isMarked = slices.Contains(marked, strings.Join(path, "."))
+		zone, isMarked := marks[strings.Join(path, ".")]
+		leaves[i].isMarked, leaves[i].arrow.Zone = isMarked, cmp.Or(zone, leaves[i].arrow.Zone)
 	}
 	return leaves
 }

@@ -127,9 +127,9 @@ func arrowLeaves(file *parquet.File) []columnar.ArrowLeaf {
 	return columnar.ArrowLeaves(encoded, len(file.Metadata().Schema))
 }
 
-// markedPaths returns the stored columns in which cgdb wrote times that their types do not fully describe.
-func markedPaths(file *parquet.File) (paths []string) {
-	list, _ := file.Lookup(columnar.TimesKey)
-	_ = json.Unmarshal([]byte(list), &paths) // most files have none
-	return paths
+// timeMarks returns what cgdb wrote under [columnar.TimesKey].
+func timeMarks(file *parquet.File) (marks map[string]string) {
+	object, _ := file.Lookup(columnar.TimesKey)
+	_ = json.Unmarshal([]byte(object), &marks) // most files have none
+	return marks
 }

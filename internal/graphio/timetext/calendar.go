@@ -76,7 +76,7 @@ func (c Calendar) Classify(text string) Facts {
 	if isISO {
 		facts = factsOf(m)
 	} else if written, ok := scanWritten(text); ok {
-		facts = c.classifyWritten(written)
+		facts = c.classifyWritten(&written)
 	}
 	if facts&dated == 0 {
 		if _, ok := parseDuration(text); ok {
@@ -101,7 +101,7 @@ func factsOf(m temporal.Moment) Facts {
 	}
 }
 
-func (c Calendar) classifyWritten(w written) Facts {
+func (c Calendar) classifyWritten(w *written) Facts {
 	if c.Order != "" || !w.needsOrder() {
 		if m, ok := w.moment(c.Order); ok {
 			return factsOf(m)

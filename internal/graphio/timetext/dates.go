@@ -41,25 +41,27 @@ func scanWritten(text string) (w written, ok bool) {
 		isBare := len(text) <= len("23:59") // and as likely a score, a ratio or a verse
 		return w, s.finished() && !isBare && w.zone.Name == 0
 	}
-	if s.name(weekdays) > 0 {
-		s.skip(", ")
+	if text[0] > '9' && s.name(weekdays) > 0 {
+		s.accept(',')
+		s.accept(' ')
 	}
 	w.kind = temporal.Date
 	w.parts[0] = s.part()
-	first := s.skip(" ,-./")
+	first := s.separator()
 	w.parts[1] = s.part()
-	second := s.skip(" ,-./")
+	second := s.separator()
 	if s.failed {
 		return w, false
 	}
 	clockFirst := w.parts[0].digits == 0 && strings.IndexByte(s.rest, ':') == 2
 	if clockFirst {
 		s.clock(&w)
-		s.skip(" ")
+		s.accept(' ')
 	}
 	w.parts[2] = s.part()
 	if s.rest != "" && !clockFirst {
-		s.require(s.take("T") || s.take(" at ") || s.skip(" ,:") != "")
+		between := s.separator()
+		s.require(between == " " || between == ", " || between == "  " || between == "" && (s.accept('T') || s.accept(':')))
 		s.clock(&w)
 	}
 	return w, s.finished() && w.isSpeltAsDate(first, second)
@@ -133,19 +135,28 @@ func (s *scanner) require(ok bool) {
 	}
 }
 
+// accept passes over a character, if it is next.
+func (s *scanner) accept(c byte) bool {
+	found := s.rest != "" && s.rest[0] == c
+	if found {
+		s.rest = s.rest[1:]
+	}
+	return found
+}
+
 // take passes over a prefix in any letter case, if it is there.
 func (s *scanner) take(prefix string) bool {
-	found := len(s.rest) >= len(prefix) && (s.rest[:len(prefix)] == prefix || prefix[0] >= 'A' && strings.EqualFold(s.rest[:len(prefix)], prefix))
+	found := len(s.rest) >= len(prefix) && strings.EqualFold(s.rest[:len(prefix)], prefix)
 	if found {
 		s.rest = s.rest[len(prefix):]
 	}
 	return found
 }
 
-// skip passes over any of some characters, and returns them.
-func (s *scanner) skip(characters string) string {
+// separator passes over spaces and the marks between the parts of a date, and returns them.
+func (s *scanner) separator() string {
 	count := 0
-	for count < len(s.rest) && s.rest[count] <= ':' && strings.IndexByte(characters, s.rest[count]) >= 0 {
+	for count < len(s.rest) && (s.rest[count] == ' ' || s.rest[count] >= ',' && s.rest[count] <= '/') { // , - . and /
 		count++
 	}
 	skipped := s.rest[:count]
@@ -155,11 +166,12 @@ func (s *scanner) skip(characters string) string {
 
 // number reads from one digit up to most.
 func (s *scanner) number(most int) (n int64, digits int) {
-	for digits < len(s.rest) && s.rest[digits]-'0' <= 9 {
-		n = n*10 + int64(s.rest[digits]-'0')
+	text := s.rest
+	for digits < len(text) && text[digits]-'0' <= 9 {
+		n = n*10 + int64(text[digits]-'0')
 		digits++
 	}
-	s.rest = s.rest[digits:]
+	s.rest = text[digits:]
 	s.require(digits > 0 && digits <= most)
 	return n, digits
 }
@@ -184,8 +196,10 @@ func (s *scanner) name(names []string) int64 {
 }
 
 func (s *scanner) part() (p part) {
-	p.number = s.name(months)
-	if p.number == 0 {
+	if s.rest != "" && s.rest[0] > '9' {
+		p.number = s.name(months)
+		s.require(p.number > 0)
+	} else {
 		p.number, p.digits = s.number(4)
 	}
 	return p
@@ -198,13 +212,13 @@ func (s *scanner) minutes() (nanos int64, hasSeconds bool) {
 		s.require(digits == 2 && n < 60)
 		return n
 	}
-	s.require(s.take(":"))
+	s.require(s.accept(':'))
 	nanos = sixtieths() * 60 * temporal.NanosPerSecond
-	if !s.take(":") {
+	if !s.accept(':') {
 		return nanos, false
 	}
 	nanos += sixtieths() * temporal.NanosPerSecond
-	if s.take(".") || s.take(",") {
+	if s.accept('.') || s.accept(',') {
 		fraction, digits := s.number(9)
 		for ; digits < 9; digits++ {
 			fraction *= 10
@@ -220,15 +234,8 @@ const nanosPerHour = 3600 * temporal.NanosPerSecond
 func (s *scanner) clock(w *written) {
 	hour, _ := s.number(2)
 	minutes, _ := s.minutes()
-	_ = s.take(" ") || s.take("\u202f") // which ICU puts before AM
-	afternoon := s.take("PM")
-	if afternoon || s.take("AM") {
-		s.require(hour >= 1 && hour <= 12)
-		s.take(" ")
-		hour %= 12
-	}
-	if afternoon {
-		hour += 12
+	if s.rest != "" {
+		hour = s.halfOfDay(hour)
 	}
 	s.require(hour < 24)
 	w.kind |= temporal.LocalTime
@@ -237,6 +244,21 @@ func (s *scanner) clock(w *written) {
 		w.kind |= temporal.Time
 		w.zone = s.zone()
 	}
+}
+
+// halfOfDay reads any AM or PM, and returns the hour from 0 to 23.
+func (s *scanner) halfOfDay(hour int64) int64 {
+	_ = s.accept(' ') || s.take("\u202f") // which ICU puts there
+	afternoon := s.take("PM")
+	if !afternoon && !s.take("AM") {
+		return hour
+	}
+	s.require(hour >= 1 && hour <= 12)
+	s.accept(' ')
+	if afternoon {
+		return hour%12 + 12
+	}
+	return hour % 12
 }
 
 // zone reads an offset, UTC, or a name such as Europe/Paris. An abbreviation such as CST stands for several zones,

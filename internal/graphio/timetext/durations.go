@@ -20,10 +20,10 @@ func parseDuration(text string) (temporal.Duration, bool) {
 	s := scanner{rest: text}
 	for more := true; more; more = s.rest != "" {
 		sign := int64(1)
-		if s.take("-") {
+		if s.accept('-') {
 			sign = -1
 		} else {
-			s.take("+")
+			s.accept('+')
 		}
 		count, _ := s.number(9)
 		switch {
@@ -38,8 +38,9 @@ func parseDuration(text string) (temporal.Duration, bool) {
 			s.require(hasSeconds && s.rest == "")
 			seconds, nanos = sign*count*3600, sign*rest
 		}
-		s.take("s")
-		s.skip(", ")
+		s.accept('s')
+		s.accept(',')
+		s.accept(' ')
 	}
 	if !s.finished() {
 		return temporal.Duration{}, false
