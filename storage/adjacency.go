@@ -151,12 +151,15 @@ func equalRange(n int, key uint32, at func(i int) uint32) (from, to int) {
 
 func (l arcList) size() int { return l.to - l.from + growth(l.patch) }
 
-// contains reports whether the list has an arc, in logarithmic time.
-func (l arcList) contains(wanted arc) bool {
-	if at, found := adjacencyLayout.search(l.patch, wanted); found {
-		return !l.patch[at].gone
+// containsArc takes logarithmic time. It finds a new arc without reading the base.
+func containsArc(c *chunk[arc, segment], wanted arc) bool {
+	if c.touches(wanted.row) {
+		if at, found := adjacencyLayout.search(c.patch, wanted); found {
+			return !c.patch[at].gone
+		}
 	}
-	_, found := sort.Find(l.to-l.from, func(i int) int { return compareArcs(wanted, l.base.arc(l.row, l.from+i)) })
+	from, to := c.base.span(wanted.row)
+	_, found := sort.Find(to-from, func(i int) int { return compareArcs(wanted, c.base.arc(wanted.row, from+i)) })
 	return found
 }
 

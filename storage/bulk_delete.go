@@ -107,7 +107,7 @@ func eachOnce(_ *Tx, _ uint32, arcs []arc) []arc { return slices.Compact(arcs) }
 // presentOnce also drops those that a segment's outgoing arcs lack.
 func presentOnce(tx *Tx, segment uint32, arcs []arc) []arc {
 	c := tx.arcs[Out].chunk(tx, segment)
-	return slices.DeleteFunc(slices.Compact(arcs), func(a arc) bool { return !arcsIn(c, a.row).contains(a) })
+	return slices.DeleteFunc(slices.Compact(arcs), func(a arc) bool { return !containsArc(c, a) })
 }
 
 // unlink takes out of one direction's adjacency the arcs of rels that choose keeps, and returns them by segment.

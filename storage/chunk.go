@@ -37,6 +37,8 @@ type layout[E, B any] struct {
 	unpack      func(dst []edit[E], base *B) []edit[E]
 	appendEntry func(dst []byte, entry E) []byte
 	readEntry   func(*varint.Reader) E
+
+	spareEntries scratch.Pool[edit[E]]
 }
 
 // chunk is a sorted run of entries: a packed base, and a short patch of the edits made since it was packed.
@@ -80,7 +82,11 @@ func (l *layout[E, B]) merge(older, newer []edit[E]) []edit[E] {
 	if len(newer) == 0 {
 		return older
 	}
-	merged := make([]edit[E], 0, len(older)+len(newer))
+	return l.appendMerged(nil, older, newer)
+}
+
+func (l *layout[E, B]) appendMerged(merged, older, newer []edit[E]) []edit[E] {
+	merged = slices.Grow(merged, len(older)+len(newer))
 	for _, e := range newer {
 		// Galloping suits both a few edits over a large base and two runs of one size.
 		reach := 1
@@ -102,11 +108,21 @@ func (l *layout[E, B]) merge(older, newer []edit[E]) []edit[E] {
 
 // entries returns all that c holds, in order. The caller must not change them.
 func (l *layout[E, B]) entries(c *chunk[E, B]) []edit[E] {
-	return l.merge(l.unpacked(c), c.patch)
+	return l.merge(l.unpack(make([]edit[E], 0, c.size), &c.base), c.patch)
 }
 
-func (l *layout[E, B]) unpacked(c *chunk[E, B]) []edit[E] {
-	return l.unpack(make([]edit[E], 0, c.size), &c.base)
+// fold packs c's base anew, with patch in place of the one that it has.
+func (l *layout[E, B]) fold(c *chunk[E, B], patch []edit[E]) {
+	if c.size == 0 {
+		l.pack(c, patch)
+		return
+	}
+	base, merged := l.spareEntries.Borrow(0), l.spareEntries.Borrow(0)
+	defer base.Return()
+	defer merged.Return()
+	base.Items = l.unpack(slices.Grow(base.Items, c.size), &c.base)
+	merged.Items = l.appendMerged(merged.Items, base.Items, patch)
+	l.pack(c, merged.Items)
 }
 
 // apply makes sorted edits to c, and keeps no reference to the slice.
@@ -123,7 +139,7 @@ func (l *layout[E, B]) apply(c *chunk[E, B], edits []edit[E]) {
 		return
 	}
 	if len(c.patch)+len(edits) > longest {
-		l.pack(c, l.merge(l.unpacked(c), l.merge(c.patch, edits)))
+		l.fold(c, l.merge(c.patch, edits))
 		return
 	}
 	c.grown += growth(edits)

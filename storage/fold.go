@@ -28,7 +28,7 @@ func (t *table[E, B]) settle(tx *Tx, number uint32) {
 		return
 	}
 	if c.repacked || len(c.patch) > t.longestPatch(tx, number, c.size) {
-		t.layout.pack(c, t.layout.entries(c))
+		t.layout.fold(c, c.patch)
 	}
 }
 

@@ -131,7 +131,7 @@ func arcOf(r Rel, d Direction) (NodeID, arc) {
 // RelExists reports whether r has been created and not deleted.
 func (tx *Tx) RelExists(r Rel) bool {
 	node, a := arcOf(r, Out)
-	return tx.arcs[Out].of(tx, node).contains(a)
+	return containsArc(tx.arcs[Out].chunk(tx, node/ChunkNodes), a)
 }
 
 // CreateRel adds a relationship between two nodes.

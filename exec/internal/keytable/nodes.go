@@ -5,20 +5,23 @@ import (
 	"github.com/cgdb/cgdb/internal/value"
 )
 
-// Nodes finds nodes by a key that the graph holds, and so keeps only the key's hash: 20 to 36 bytes a node, whatever
+// Nodes finds nodes by a key that the graph holds, and so keeps only the key's hash: 20 to 40 bytes a node, whatever
 // the key. It gives a node for each key that the node has had, and for any key with the same hash, so the caller checks.
 type Nodes struct {
 	memory.Account
-	chains  []uint32 // by hash, the latest entry's number plus one
-	entries []nodeEntry
-	latest  []*[pageNodes]uint32 // by node, the hash under which it was last added
+	slots  []nodeEntry // open-addressed: for each hash, its latest node
+	used   int
+	others []nodeEntry          // the earlier nodes of the hashes that have several
+	latest []*[pageNodes]uint32 // by node, the hash under which it was last added
 }
 
 type nodeEntry struct {
-	hash    uint32
+	hash    uint32 // 0 in a free slot
 	node    value.NodeID
-	earlier uint32 // the entry before it in its chain
+	earlier uint32 // a place in others plus one, or 0
 }
+
+const nodeEntryBytes = 12
 
 const pageNodes = 256
 
@@ -41,41 +44,54 @@ func (t *Nodes) Add(key []value.Value, node value.NodeID) {
 		return
 	}
 	*latest = hash
-	if len(t.entries) == len(t.chains) {
+	if 4*t.used >= 3*len(t.slots) {
 		t.grow()
 	}
-	t.entries = append(t.entries, nodeEntry{hash: hash, node: node})
-	t.link(len(t.entries) - 1)
+	slot, added := t.locate(hash), nodeEntry{hash: hash, node: node}
+	if slot.hash == 0 {
+		t.used++
+	} else {
+		t.Charge(memory.AppendGrowth * nodeEntryBytes)
+		t.others = append(t.others, *slot)
+		added.earlier = uint32(len(t.others))
+	}
+	*slot = added
 }
 
 // Append appends the nodes that may have a key, in no order and perhaps more than once.
 func (t *Nodes) Append(dst []value.NodeID, key []value.Value) []value.NodeID {
-	if len(t.chains) == 0 {
+	if t.used == 0 {
 		return dst
 	}
-	hash := nodeHash(key)
-	for number := *t.chain(hash); number > 0; number = t.entries[number-1].earlier {
-		if entry := &t.entries[number-1]; entry.hash == hash {
-			dst = append(dst, entry.node)
-		}
+	entry := t.locate(nodeHash(key))
+	if entry.hash == 0 {
+		return dst
 	}
-	return dst
+	for ; entry.earlier > 0; entry = &t.others[entry.earlier-1] {
+		dst = append(dst, entry.node)
+	}
+	return append(dst, entry.node)
 }
 
-func (t *Nodes) chain(hash uint32) *uint32 { return &t.chains[hash&uint32(len(t.chains)-1)] }
-
-func (t *Nodes) link(number int) {
-	chain := t.chain(t.entries[number].hash)
-	t.entries[number].earlier, *chain = *chain, uint32(number+1)
+// locate returns the slot that has a hash or, failing that, the one that would.
+func (t *Nodes) locate(hash uint32) *nodeEntry {
+	mask := uint32(len(t.slots) - 1)
+	for i := hash & mask; ; i = (i + 1) & mask {
+		if slot := &t.slots[i]; slot.hash == hash || slot.hash == 0 {
+			return slot
+		}
+	}
 }
 
 func (t *Nodes) grow() {
-	const least, bytesPerEntry = 64, 16
-	size := max(2*len(t.chains), least)
-	t.Charge(int64(size-len(t.chains)) * bytesPerEntry)
-	t.chains, t.entries = make([]uint32, size), append(make([]nodeEntry, 0, size), t.entries...)
-	for number := range t.entries {
-		t.link(number)
+	const least = 64
+	old, size := t.slots, max(2*len(t.slots), least)
+	t.Charge(int64(size-len(old)) * nodeEntryBytes)
+	t.slots = make([]nodeEntry, size)
+	for _, entry := range old {
+		if entry.hash != 0 {
+			*t.locate(entry.hash) = entry
+		}
 	}
 }
 
