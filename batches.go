@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"time"
 
 	"github.com/cgdb/cgdb/exec"
 	"github.com/cgdb/cgdb/internal/diag"
@@ -17,9 +18,24 @@ type batches struct {
 	tx       *storage.Tx
 	snapshot *storage.Tx
 
-	rows   int64 // committed so far
+	finished, stored progress    // of the batches that are whole, and of those that are on disk too
+	savepoint        *storage.Tx // the end of the last whole batch, if that is not on disk yet
+	lastStored       time.Time
+}
+
+// progress is how much some batches have done.
+type progress struct {
+	rows   int64
 	counts exec.Counts
 }
+
+// A batch that is scattered over the graph rewrites a chunk for each few rows, and the next batch rewrites the same
+// chunks. So such batches go to disk together, at short intervals and when the statement ends, however it ends.
+const (
+	fewChunks     = 64
+	manyChunks    = 8000 // well within what one commit can hold
+	storeInterval = 250 * time.Millisecond
+)
 
 // write does the statement's work. If that fails, the result tells what was committed.
 func (b *batches) write(ctx context.Context, in scope, do work, result *Result) error {
@@ -30,12 +46,17 @@ func (b *batches) write(ctx context.Context, in scope, do work, result *Result) 
 	err := in.write(ctx, func(ctx context.Context, tx *storage.Tx) error {
 		b.tx = tx
 		defer b.releaseSnapshot()
-		return do(ctx, tx)
+		err := do(ctx, tx)
+		if err != nil && b.savepoint != nil {
+			tx.Restore(b.savepoint)
+			_ = b.store() // if this fails too, the first error tells how much is stored
+		}
+		return err
 	})
 	if err == nil || b.tx == nil {
 		return err
 	}
-	result.setCounts(b.counts)
+	result.setCounts(b.stored.counts)
 	return b.explain(err)
 }
 
@@ -54,11 +75,23 @@ func (b *batches) Commit(ctx context.Context, rows int64, counts exec.Counts) er
 	if err := checked(ctx, b.tx, b.db.clusterings.BeforeCommit); err != nil {
 		return err
 	}
-	if err := b.tx.CommitSoFar(); err != nil {
+	b.finished = progress{b.finished.rows + rows, counts}
+	chunks := b.tx.ChangedChunks()
+	if fewChunks < chunks && chunks < manyChunks && time.Since(b.lastStored) < storeInterval {
+		b.savepoint = b.tx.Freeze()
+	} else if err := b.store(); err != nil {
 		return err
 	}
 	b.db.clusterings.Begin(b.tx)
-	b.rows, b.counts = b.rows+rows, counts
+	return nil
+}
+
+func (b *batches) store() error {
+	b.savepoint = nil
+	if err := b.tx.CommitSoFar(); err != nil {
+		return err
+	}
+	b.stored, b.lastStored = b.finished, time.Now()
 	return nil
 }
 
@@ -69,19 +102,19 @@ func (b *batches) explain(err error) error {
 	switch {
 	case ours:
 		failure = *known
-	case b.rows == 0:
+	case b.stored.rows == 0:
 		return err
 	case errors.Is(err, context.Canceled):
 		failure.Message = "interrupted"
 	}
-	if b.rows == 0 {
+	if b.stored.rows == 0 {
 		failure.Message += "; no rows were committed"
 		return &failure
 	}
 	verb := "were"
-	if b.rows == 1 {
+	if b.stored.rows == 1 {
 		verb = "was"
 	}
-	failure.Message += fmt.Sprintf("; %s %s committed before that", diag.Count(b.rows, "row"), verb)
+	failure.Message += fmt.Sprintf("; %s %s committed before that", diag.Count(b.stored.rows, "row"), verb)
 	return &failure
 }

@@ -46,6 +46,7 @@ type table[E, B any] struct {
 // anyTable is what commits, copies and the cache need of every kind of table.
 type anyTable interface {
 	header() *tableHeader
+	written(tx *Tx) []uint32
 	flush(tx *Tx, records []disk.Record) []disk.Record
 	export(ctx context.Context, tx *Tx, emit func(disk.Record) error) error
 	evict(committed epoch, keep func() bool) (resident int64)
@@ -166,7 +167,7 @@ func (t *table[E, B]) ownChunk(tx *Tx, number uint32) *chunk[E, B] {
 	c := t.chunk(tx, number)
 	if c.epoch != tx.epoch {
 		own := *c
-		own.epoch, own.patch = tx.epoch, append(make([]edit[E], 0, len(c.patch)+1), c.patch...)
+		own.epoch, own.patch = tx.epoch, append(make([]edit[E], 0, len(c.patch)+1+len(c.patch)/8), c.patch...)
 		c = &own
 		t.slot(number).Store(c)
 	}

@@ -162,6 +162,14 @@ func (tx *Tx) CommitSoFar() error {
 	return nil
 }
 
+// ChangedChunks counts the chunks that a commit would now write.
+func (tx *Tx) ChangedChunks() (count int) {
+	for _, t := range tx.tables() {
+		count += len(t.written(tx))
+	}
+	return count
+}
+
 // records returns what the commit must store, and its size.
 func (tx *Tx) records() (records []disk.Record, bytes int64) {
 	for _, t := range tx.tables() {

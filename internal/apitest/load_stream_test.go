@@ -132,6 +132,31 @@ func TestFailedBatchesLeaveTheEarlierOnesOnDisk(t *testing.T) {
 	f.expect("MATCH ()-[r]->() RETURN count(r), max(r.at)", "[2000 1999]")
 }
 
+// These batches touch so many chunks that several go to disk together.
+func TestScatteredBatchesStandAfterAFailure(t *testing.T) {
+	dir := filepath.Join(t.TempDir(), "db")
+	f := folderDB{T: t}
+	var err error
+	f.DB, err = cgdb.Open(dir)
+	f.check(err)
+	f.expect("UNWIND range(0, 49999) AS i CREATE ()", "")
+	_, _, err = f.run("CALL components.write('part', {live: true})")
+	f.check(err)
+	result, err := f.Exec(t.Context(), `UNWIND range(0, 2000) AS i CALL (i) {
+		MATCH (a), (b) WHERE id(a) = i * 7919 % 50000 AND id(b) = i * 4099 % 50000 CREATE (a)-[:R {i: i, x: 1 / (i - 1234)}]->(b)
+	} IN TRANSACTIONS OF 100 ROWS`, nil)
+	if !errors.Is(err, cgdb.ErrArithmetic) || !strings.Contains(err.Error(), "1,200 rows were committed") || result.RelationshipsCreated != 1200 {
+		t.Errorf("got %v, %v", result, err)
+	}
+	f.check(f.Close())
+	f.DB, err = cgdb.Open(dir)
+	f.check(err)
+	defer f.Close()
+	f.check(f.Check(t.Context()))
+	f.expect("MATCH (a)-[r]->(b) WHERE a.part = b.part RETURN count(r), max(r.i)", "[1200 1199]")
+	f.expect("MATCH ()-[r]->() RETURN count(r)", "[1200]")
+}
+
 func TestBatchesCommitAsTheyGoAndCanBeCancelled(t *testing.T) {
 	ctx, cancel := context.WithCancel(t.Context())
 	defer cancel()
