@@ -109,3 +109,6 @@ class Bench:
 
     def kuzu(self, *arguments) -> Process:
         return run("node", HERE / "kuzu.js", *arguments)
+
+    def ladybug(self, *arguments) -> Process:
+        return self.kuzu("--ladybug", *arguments)
