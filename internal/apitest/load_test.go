@@ -142,6 +142,7 @@ func TestLoadCSV(t *testing.T) {
 	f.expectError("LOAD CSV FROM 'open.csv' AS row CREATE ()", "open.csv:3:")
 	f.expectError("LOAD CSV FROM 'latin.csv' AS row CREATE ()", "latin.csv:3:", "save the file as UTF-8")
 	f.expectError("LOAD CSV FROM 'people.csv' AS row FIELDTERMINATOR 'ab' RETURN row", "FIELDTERMINATOR must be")
+	f.expectError("LOAD CSV FROM 'people.csv' AS row RETURN row.name", "WITH HEADERS")
 	f.expectError("LOAD CSV FROM null AS row RETURN row", "expected string")
 	f.expectError("LOAD CSV FROM 'https://example.invalid/a.csv' AS row RETURN row", "never a URL", "download")
 	f.expectError("USING PERIODIC COMMIT 500 LOAD CSV FROM 'people.csv' AS row CREATE ()", "IN TRANSACTIONS")

@@ -24,10 +24,15 @@ func (r *resolver) load(c *ast.Load) {
 }
 
 // noteColumn records that a key is read from subject, if that is the row of a LOAD.
-func (r *resolver) noteColumn(subject *Expr, key string) {
+func (r *resolver) noteColumn(s *ast.Property, subject *Expr) {
 	for _, load := range r.Loads {
-		if subject.Is(load.Row) && !slices.Contains(load.Keys, key) {
-			load.Keys = append(load.Keys, key)
+		switch {
+		case !subject.Is(load.Row) || slices.Contains(load.Keys, s.Key):
+		case subject.Type == value.TypeList:
+			r.raise(s, diag.New(diag.Type, "InvalidArgumentType", "without headers a row is a list, which has no properties").
+				WithHint("write LOAD CSV WITH HEADERS, or number the cell, as in %s[0]", subject))
+		default:
+			load.Keys = append(load.Keys, s.Key)
 		}
 	}
 }

@@ -109,6 +109,7 @@ func (r *resolver) entries(source ast.Expr, entries []*ast.Entry) *Expr {
 }
 
 func (r *resolver) property(s *ast.Property, subject *Expr) *Expr {
+	r.noteColumn(s, subject)
 	if subject.Type&(value.TypeKeyed|value.TypeTemporal) == 0 {
 		class := diag.Type
 		if subject.Type == value.TypePath {
@@ -117,7 +118,6 @@ func (r *resolver) property(s *ast.Property, subject *Expr) *Expr {
 		r.raise(s, diag.New(class, "InvalidArgumentType", "a %s has no properties", subject.Type))
 	}
 	r.noteKey(subject, s.Key)
-	r.noteColumn(subject, s.Key)
 	r.mentionKey(s, subject, s.Key)
 	return finish(Expr{Kind: Property, Source: s, Args: []*Expr{subject}, Name: s.Key})
 }
