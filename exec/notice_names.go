@@ -73,8 +73,9 @@ func findName(tx *storage.Tx, name sema.Name, last *atomic.Uint32) (number uint3
 	return number, found
 }
 
-// noteUnknownNames raises a notice for each label, type and property that the statement reads but the graph has never had.
-func (p *Program) noteUnknownNames(tx *storage.Tx, notices *proc.Notices) {
+// noteUnknownNames raises a notice for each label, type and property that the statement reads but the graph has never had,
+// and reports whether there were any.
+func (p *Program) noteUnknownNames(tx *storage.Tx, notices *proc.Notices) bool {
 	unknown := 0
 	for i := 0; i < len(p.expected) && unknown < mostUnknownNames; i++ {
 		name := &p.expected[i]
@@ -90,6 +91,7 @@ func (p *Program) noteUnknownNames(tx *storage.Tx, notices *proc.Notices) {
 		}
 		notices.Add(absent.notice)
 	}
+	return unknown > 0
 }
 
 // isSameList reports whether two lists of names are one, without reading them. The store never changes a name in place.

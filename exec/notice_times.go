@@ -34,35 +34,39 @@ func watchComparisons(comparisons []sema.Comparison) []watchedComparison {
 }
 
 // noteGivenComparisons checks the comparisons with constants and parameters. The machine reports the others' values.
-func (p *Program) noteGivenComparisons(request *Request) {
+func (p *Program) noteGivenComparisons(request *Request) (raised bool) {
 	for i := range p.compared {
-		switch other := p.compared[i].Other; {
-		case other.Kind == sema.Constant:
-			p.noteComparison(request.Tx, request.Notices, i, other.Value)
-		case other.Kind == sema.Parameter && other.Index < len(request.Params):
-			p.noteComparison(request.Tx, request.Notices, i, request.Params[other.Index])
+		other := p.compared[i].Other
+		given := value.Null
+		if other.Kind == sema.Constant {
+			given = other.Value
+		} else if other.Kind == sema.Parameter && other.Index < len(request.Params) { // EXPLAIN needs none
+			given = request.Params[other.Index]
 		}
+		raised = p.noteComparison(request.Tx, request.Notices, i, given) || raised
 	}
+	return raised
 }
 
 // noteComparison raises a notice if the i-th comparison sets a time against a value of another kind.
-func (p *Program) noteComparison(tx *storage.Tx, notices *proc.Notices, i int, other value.Value) {
+func (p *Program) noteComparison(tx *storage.Tx, notices *proc.Notices, i int, other value.Value) (raised bool) {
 	c := &p.compared[i]
-	if c.InList {
-		if len(other.List()) == 0 {
-			return
-		}
+	if c.InList && len(other.List()) > 0 {
 		other = other.List()[0]
+	} else if c.InList || other.IsNull() {
+		return false
 	}
-	if other.IsNull() {
-		return
+	stored := c.clashingKind(tx, other.Kind())
+	if stored == value.KindNull {
+		return false
 	}
-	if stored := c.clashingKind(tx, other.Kind()); stored != value.KindNull {
-		notices.Add(diag.Locate(p.source, c.Property.Source.Pos()).Prefix() + c.notice(stored, other.Kind()))
-	}
+	notices.Add(diag.Locate(p.source, c.Property.Source.Pos()).Prefix() + c.notice(stored, other.Kind()))
+	return true
 }
 
-func clash(a, b value.Kind) bool { return a != b && (a.IsTemporal() || b.IsTemporal()) }
+func clash(a, b value.Kind) bool {
+	return a != b && b != value.KindNull && (a.IsTemporal() || b.IsTemporal())
+}
 
 // clashingKind returns a kind that the property holds, if all of a sample clash with the other kind, and otherwise null.
 func (c *watchedComparison) clashingKind(tx *storage.Tx, other value.Kind) value.Kind {

@@ -2,7 +2,7 @@
 //
 // [Compile] resolves a statement against the functions and procedures (catalog.go), and [Program.Run] plans it for the
 // graph at hand, keeping the plan until the graph has changed too much. explain.go answers EXPLAIN and PROFILE, and
-// procedures.go has the procedures that describe a database. notice_*.go point out likely slips, such as an unknown label.
+// procedures.go has the procedures that describe a database. notice*.go point out likely slips, such as an unknown label.
 //
 // The operators and expressions are in internal/machine. The packages beside it hold what they work with: the memory
 // budget, tables of keys, sorting, breadth-first layers, the planner's statistics, and the way that a run is cut short.
@@ -34,6 +34,7 @@ type Program struct {
 	compared   []watchedComparison
 	procedures *proc.Registry
 	settings   plan.Settings
+	quiet      atomic.Uint64 // the circumstances in which it last raised no notice
 	current    atomic.Pointer[prepared]
 }
 
@@ -114,12 +115,10 @@ func (p *Program) Run(ctx context.Context, request Request) (Counts, error) {
 	if len(request.Params) < len(p.parameters) {
 		return Counts{}, p.Missing(len(request.Params))
 	}
-	if p.Writes() { // it may make a name that it does not spell out, as by SET n += $map
+	p.noteSlips(&request)
+	if p.Writes() {
 		defer p.noteUnknownNames(request.Tx, request.Notices)
-	} else {
-		p.noteUnknownNames(request.Tx, request.Notices)
 	}
-	p.noteGivenComparisons(&request)
 	ready := p.prepare(request.Tx)
 	if p.mode != ast.Run {
 		return p.explain(ctx, ready, request)

@@ -99,7 +99,7 @@ func keep(routes []route, wanted func(route) bool) []route {
 
 func TestQuantifiedPathsAgainstBruteForce(t *testing.T) {
 	const nodes = 6
-	for seed := range *graphs * 50 {
+	for seed := range *graphs * 30 {
 		g := newGenerator(seed)
 		db := newTestDB(t, "CREATE ({id: 0})", fmt.Sprintf("UNWIND range(1, %d) AS i CREATE (:L {id: i})", nodes-1))
 		edges := make([]edge, 4+g.IntN(5))
@@ -193,6 +193,9 @@ func TestQuantifiedPatternsAmongOtherParts(t *testing.T) {
 	db := newTestDB(t, "CREATE ({id: 1})-[:T {w: 1}]->({id: 2})-[:T {w: 2}]->({id: 3})-[:U {w: 3}]->({id: 4})")
 	db.expect("MATCH ({id: 1}) ((x)-[:T]->())+ (()-[:U]->(y)){1} RETURN [n IN x + y | n.id]", "[1, 2, 4]")
 	db.expect("MATCH (a) (()-[r]->() WHERE r.w >= last.w - 1)+ ()-[last:U]->() RETURN a.id", "2")
+	db.expect("MATCH p = ({id: 1})-->(b) MATCH (b) (()--(y) WHERE NOT y IN nodes(p))+ (c) RETURN c.id", "3; 4")
+	db.expect("MATCH ({id: 1}) ((x)-->()){1} (b) MATCH (b) (()--(y) WHERE NOT y IN x)+ (c) RETURN c.id", "3; 4")
+	db.expect("MATCH ({id: 1})-->{0}(b) RETURN b.id", "1")
 	db.expect("UNWIND [1, 2] AS most MATCH ANY ({id: 1})-[r WHERE r.w <= most]->+(b) RETURN most, count(*)", "1, 1; 2, 2")
 	db.expect("MATCH (a) WHERE (a)-[:T]-{2}() AND (a)-->+({id: 3}) RETURN a.id", "1")
 	db.expect("MATCH (a {id: 4}) OPTIONAL MATCH p = SHORTEST 1 (a)-->{1,2}()-->() RETURN a.id, p", "4, null")

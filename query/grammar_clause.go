@@ -141,6 +141,11 @@ func (p *parser) query(rule *queryRule) *ast.Query {
 }
 
 func (p *parser) part(rule *unionRule) *ast.Part {
+	for i, clause := range rule.Clauses[1:] {
+		if clause.Order != nil && rule.Clauses[i].Return != nil {
+			panic(p.errorAt(clause.Pos.Offset, unexpectedSyntax, "after RETURN, the order is ORDER BY, then SKIP, then LIMIT"))
+		}
+	}
 	return &ast.Part{Offset: ast.Offset(rule.Clauses[0].Pos.Offset), All: rule.All, Clauses: convert(rule.Clauses, p.clause)}
 }
 

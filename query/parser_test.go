@@ -176,6 +176,7 @@ var mistakes = [][3]string{
 	{"SHOW §FAST INDEXES", unexpectedSyntax, "INDEXES or CONSTRAINTS"},
 	{"CREATE INDEX FOR (n:L) ON (§m.k)", "UndefinedVariable", "named m"},
 	{"MATCH (n) §USING INDEX n:L(k) RETURN n", unexpectedSyntax, "leave out USING"},
+	{"RETURN 1 LIMIT 5 §SKIP 2", unexpectedSyntax, "then SKIP, then LIMIT"},
 	{"§USE other MATCH (n) RETURN n", unexpectedSyntax, "one graph"},
 	{"MATCH (n) SET n:§$($label)", unexpectedSyntax, "cannot be computed"},
 	{"MATCH (n {id: {id§}}) RETURN n", unexpectedSyntax, "written $id"},

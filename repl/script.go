@@ -100,6 +100,7 @@ func (s *Shell) runPieces(ctx context.Context, file string, pieces []piece) erro
 			command, err = parseCommand(p.text)
 		}
 		if err == nil {
+			s.place = diag.Position{File: file, Line: p.line}
 			err = s.timed(ctx, command)
 		}
 		if err != nil {
@@ -126,4 +127,14 @@ func locate(err error, file string, line int) error {
 		return fmt.Errorf("line %d: %w", line, err)
 	}
 	return err
+}
+
+// locateNotice is locate for a notice, which may start with a place in the statement being run.
+func (s *Shell) locateNotice(notice string) string {
+	var at diag.Position
+	if _, err := fmt.Sscanf(notice, "line %d, column %d:", &at.Line, &at.Column); err != nil {
+		return notice
+	}
+	moved := diag.Position{File: s.place.File, Line: at.Line + max(s.place.Line, 1) - 1, Column: at.Column}
+	return moved.Prefix() + strings.TrimPrefix(notice, at.Prefix())
 }

@@ -39,10 +39,11 @@ type Shell struct {
 	options  Options
 	out, log screen
 	progress *progress
-	maxRows  int       // the most rows of a table to show; 0 shows all
-	printed  string    // the format of the last rows that went to standard output
-	stdin    io.Reader // nil while it is where the commands come from
-	scripts  int       // how many scripts are being read, one inside another
+	maxRows  int           // the most rows of a table to show; 0 shows all
+	printed  string        // the format of the last rows that went to standard output
+	stdin    io.Reader     // nil while it is where the commands come from
+	scripts  int           // how many scripts are being read, one inside another
+	place    diag.Position // where the running statement starts in its script
 
 	dir       string
 	dbOptions []cgdb.Option
@@ -141,7 +142,7 @@ func (text statement) run(ctx context.Context, s *Shell) error {
 	err = cmp.Or(err, w.Flush(), rows.Close())
 	s.note(plain, rows.Result().String()) // a write stands, even if its rows were not all printed
 	for _, notice := range rows.Result().Notices {
-		s.note(yellow, "note: "+notice)
+		s.note(yellow, "note: "+s.locateNotice(notice))
 	}
 	return err
 }

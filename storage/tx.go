@@ -37,6 +37,9 @@ func (tx *Tx) Began() time.Time { return tx.root.began }
 // Writable reports whether the transaction may write.
 func (tx *Tx) Writable() bool { return tx.writable }
 
+// Version numbers what a transaction that cannot write sees. Two such of an open store see the same if their versions agree.
+func (tx *Tx) Version() (version uint64, fixed bool) { return uint64(tx.epoch), !tx.writable }
+
 // Err returns why the transaction's reads can no longer be trusted, or nil. It is cheap enough to call for each row.
 func (tx *Tx) Err() error {
 	if err := tx.root.failure.Load(); err != nil {

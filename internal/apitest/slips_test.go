@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/cgdb/cgdb"
 )
@@ -107,6 +108,13 @@ func TestComparingTimesWithOtherKindsRaisesANotice(t *testing.T) {
 	}
 	expectNotices(t, db, "MATCH (n {on: $p}) RETURN n", "line 1, column 7: n.on holds date values, which cannot be compared with string values; write date($p)")
 	expectNotices(t, db, "MATCH (n) WHERE n.mixed = 1 OR n.i = 'x' OR n.on = null RETURN count(*)")
+
+	for _, given := range []any{time.Now(), "2024", time.Now(), 2024} {
+		_, isTime := given.(time.Time)
+		result, err := db.Exec(t.Context(), "MATCH ()-[r:PAID]->() WHERE r.at = $at RETURN r", cgdb.Params{"at": given})
+		check(t, err)
+		equal(t, len(result.Notices) == 0, isTime)
+	}
 
 	const cached = "MATCH (n:Day) WHERE n.text > '2024' RETURN count(*)"
 	expectNotices(t, db, cached)

@@ -186,7 +186,8 @@ func (s *search) choose() *move {
 func (s *search) addReady(finally bool) {
 	s.filter(finally)
 	for _, path := range s.paths {
-		wanted := finally || slices.ContainsFunc(s.waiting, func(c condition) bool { return c.Reads(path.Slot) })
+		wanted := finally || slices.ContainsFunc(s.waiting, func(c condition) bool { return c.Reads(path.Slot) }) ||
+			slices.ContainsFunc(s.left, func(rel *sema.Rel) bool { return slices.Contains(outerReads(rel), path.Slot) })
 		if wanted && !s.isBound(path.Slot) && s.ready(path.Expr) {
 			s.emit(&sema.Project{Bindings: []sema.Binding{path}}, 1)
 			s.bind(path.Slot)

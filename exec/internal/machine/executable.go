@@ -35,7 +35,7 @@ type Executable struct {
 	Settings   plan.Settings
 	Plan       *plan.Plan
 	// OnComparison hears of the first value of each kind that is computed for the statement's i-th comparison.
-	OnComparison func(tx *storage.Tx, notices *proc.Notices, i int, other value.Value)
+	OnComparison func(tx *storage.Tx, notices *proc.Notices, i int, other value.Value) (raised bool)
 
 	idle sync.Pool
 }
