@@ -143,6 +143,12 @@ func TestFormsFromNewerCypher(t *testing.T) {
 	db.expect("UNWIND [3, 1, 4, 2] AS x ORDER BY x OFFSET 1 LIMIT 2 RETURN collect(x)", "[2, 3]")
 	db.expect("UNWIND [3, 1, 4, 2] AS x WITH x WHERE x > 1 ORDER BY x DESC RETURN collect(x)", "[4, 3, 2]")
 	db.expect("WITH 1 AS offset, 2 AS limit RETURN offset, limit LIMIT 1", "1, 2")
+	db.expect("CREATE (n:A {kind: 'B'}) SET n:$(n.kind), n:$(['C', 'D']), n:$([]) REMOVE n:$(['A', 'C', 'Z']) RETURN labels(n)", "['B', 'D']")
+	for _, labels := range []string{"null", "''", "['E', 1]", "1"} {
+		if _, err := db.try(t.Context(), "MATCH (n) SET n:$("+labels+")"); err == nil {
+			t.Errorf("%s was taken for labels", labels)
+		}
+	}
 	db.expect("RETURN 1 AS x UNION DISTINCT RETURN 1 AS x", "1")
 	db.expect("RETURN btrim('xyaxy', 'yx'), ltrim('xax', 'x'), rtrim(' a '), char_length('né')", "'a', 'ax', ' a', 2")
 	db.expect("RETURN vector.similarity.cosine([1, 0], [0, 2]), vector.similarity.cosine([3, 4], [-3, -4]), vector.similarity.cosine([0], [1])", "0.5, 0.0, null")

@@ -69,9 +69,6 @@ func (p *parser) badToken(t Token) *diag.Error {
 		return p.errorAt(t.Offset, unexpectedSyntax, "this quote has no closing %c", strings.TrimPrefix(t.Text, "$")[0])
 	case !utf8.ValidString(t.Text):
 		return p.errorAt(t.Offset, "InvalidUnicodeCharacter", "the text here is not valid UTF-8")
-	case strings.HasPrefix(p.source[t.Offset:], "$("):
-		return p.errorAt(t.Offset, unexpectedSyntax, "a label or type cannot be computed").
-			WithHint("to match one, write WHERE $label IN labels(n) or type(r) = $type; to write one, spell it out in a statement for each")
 	case len(t.Text) == 1:
 		return p.errorAt(t.Offset, unexpectedSyntax, "unexpected character %q", t.Text)
 	}

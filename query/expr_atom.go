@@ -3,6 +3,7 @@ package query
 import (
 	"strings"
 
+	"github.com/cgdb/cgdb/internal/neo4j"
 	"github.com/cgdb/cgdb/internal/value"
 	"github.com/cgdb/cgdb/query/ast"
 )
@@ -219,6 +220,8 @@ func (p *parser) call() ast.Expr {
 		parsed = &ast.Function{Offset: at, Name: name, Star: true}
 	case lower == "all", lower == "any", lower == "none", lower == "single":
 		parsed = &ast.Quantifier{Offset: at, Quantity: ast.Quantity(lower), Variable: p.variable(), List: p.after("IN"), Where: p.after("WHERE")}
+	case (lower == "filter" || lower == "extract") && p.peek(1).is("IN"):
+		panic(p.errorAt(at.Pos(), "UnknownFunction", "there is no function named %s", name).WithHint("%s", neo4j.ForCall(name)))
 	case lower == "reduce":
 		reduce := &ast.Reduce{Offset: at, Accumulator: p.variable(), Initial: p.after("=")}
 		p.expect(",")

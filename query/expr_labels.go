@@ -29,11 +29,34 @@ func (p *parser) atLabelBar() bool { return p.peek(0).is("|") && p.cursor.Cursor
 // label refuses an empty label or type, which no file format could hold.
 func (p *parser) label() string {
 	at := p.offset()
+	if p.peek(0).is("$") {
+		panic(p.errorAt(at.Pos(), unexpectedSyntax, "a label or type cannot be computed here, only in SET n:$(label) and REMOVE n:$(label)").
+			WithHint("to match one, write WHERE $label IN labels(n) or type(r) = $type; to create a type, spell it out"))
+	}
 	name := p.name()
 	if name == "" {
 		panic(p.errorAt(at.Pos(), unexpectedSyntax, "a label or type cannot be empty"))
 	}
 	return name
+}
+
+// computedLabels is n:$(labels), which only SET and REMOVE take.
+type computedLabels struct {
+	*ast.Variable
+	labels ast.Expr
+}
+
+// target parses what an item of SET or REMOVE changes.
+func (p *parser) target() operand {
+	if !p.peek(0).isVariable() || !p.peek(1).is(":") || !p.peek(2).is("$") {
+		return p.operand()
+	}
+	target := &computedLabels{Variable: p.variable()}
+	p.expect(":")
+	p.expect("$")
+	target.labels = p.after("(")
+	p.expect(")")
+	return target
 }
 
 // labelParser parses a label expression. ! binds tightest, then &, then |.

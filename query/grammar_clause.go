@@ -231,7 +231,10 @@ func (p *parser) setItem(rule *setRule) *ast.SetItem {
 	labels, isLabels := rule.Target.(*ast.HasLabels)
 	_, isVariable := rule.Target.(*ast.Variable)
 	index, isIndex := rule.Target.(*ast.Binary)
+	computed, isComputed := rule.Target.(*computedLabels)
 	switch {
+	case isComputed && rule.Operator == "":
+		item.Kind, item.Target, item.Value = ast.AddLabels, computed.Variable, computed.labels
 	case isIndex && index.Op == ast.Index && rule.Operator == "=":
 		item.Kind, item.Target, item.ComputedKey = ast.SetProperty, index.Left, index.Right
 	case isProperty && rule.Operator == "=":
@@ -256,6 +259,8 @@ func (p *parser) removeItem(target operand) *ast.SetItem {
 		if target.Op == ast.Index {
 			return &ast.SetItem{Offset: target.Offset, Kind: ast.RemoveProperty, Target: target.Left, ComputedKey: target.Right}
 		}
+	case *computedLabels:
+		return &ast.SetItem{Offset: target.Offset, Kind: ast.RemoveLabels, Target: target.Variable, Value: target.labels}
 	case *ast.HasLabels:
 		return &ast.SetItem{Offset: target.Offset, Kind: ast.RemoveLabels, Target: target.Subject, Labels: target.Labels}
 	}

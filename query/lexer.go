@@ -76,6 +76,8 @@ func scan(s string) (Kind, int) {
 		return Parameter, 1 + span(s[1:], continuesName)
 	}
 	switch s[:min(2, len(s))] {
+	case "$(":
+		return Symbol, 1
 	case "//":
 		return Comment, span(s, func(r rune) bool { return r != '\n' && r != '\r' })
 	case "/*":

@@ -82,7 +82,7 @@ func newParser() *parser {
 		byHand(p, p.expression), byHand(p, p.properties), byHand(p, p.length), byHand(p, p.nodeLabels),
 		byHand(p, p.relTypes), byHand(p, p.group), byHand(p, p.quantifier), byHand(p, p.selector),
 		byHand(p, p.loadSource), byHand(p, p.inTransactions),
-		byHand(p, func() operand { return p.operand() }))
+		byHand(p, p.target))
 	p.patterns, p.matches = production[patternRule](p), production[matchRule](p)
 	return p
 }

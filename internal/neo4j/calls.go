@@ -69,8 +69,8 @@ var Calls = []Hint{
 	{"apoc.do apoc.when apoc.case", "put the condition in a subquery", "MATCH (n:Person) CALL (n) { WITH n WHERE n.age > 30 SET n.older = true }"},
 	{"apoc.path apoc.algo.allSimplePaths", "write a quantified path", "MATCH p = ({name: 'Ann'}) (()-[:KNOWS]->(:Person)){1,3} RETURN p"},
 	{
-		"apoc.create.node apoc.create.nodes apoc.merge.node", "a label cannot be computed, so write a MERGE or CREATE for each",
-		"MERGE (n:Person {name: 'Di'}) ON CREATE SET n += {age: 41}",
+		"apoc.create.node apoc.create.nodes apoc.merge.node", "MERGE or CREATE the node with a fixed label, and SET a computed one",
+		"MERGE (n:Person {name: 'Di'}) ON CREATE SET n += {age: 41}, n:$('Ad' + 'min')",
 	},
 	{
 		"apoc.create.relationship apoc.merge.relationship",
@@ -78,8 +78,8 @@ var Calls = []Hint{
 		"MATCH (n {name: 'Ann'}), (m {name: 'Bo'}) MERGE (n)-[:RELATED {kind: 'mentor'}]->(m)",
 	},
 	{
-		"apoc.create.addLabels apoc.create.setLabels apoc.create.removeLabels", "a label cannot be computed, so write a SET or REMOVE for each",
-		"MATCH (n) WHERE n.age > 30 SET n:Older",
+		"apoc.create.addLabels apoc.create.setLabels apoc.create.removeLabels", "SET and REMOVE take a computed label, or a list of them",
+		"MATCH (n:Person) SET n:$([n.name, 'Known'])",
 	},
 	{
 		"apoc.create.setProperty apoc.create.setProperties apoc.create.setRelProperty apoc.create.setRelProperties", "SET takes a computed key",

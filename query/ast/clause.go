@@ -88,7 +88,7 @@ type SetItem struct {
 	Key         string
 	ComputedKey Expr // in place of Key, for Target[ComputedKey]
 	Labels      []string
-	Value       Expr
+	Value       Expr // or, in place of Labels, what computes them in Target:$(Value)
 }
 
 // Delete is DELETE or DETACH DELETE.

@@ -118,7 +118,7 @@ func (r *resolver) set(items []*ast.SetItem) *Set {
 		target, given := value.TypeEntity, value.TypeAny
 		switch item.Kind {
 		case ast.AddLabels, ast.RemoveLabels:
-			target = value.TypeNode
+			target, given = value.TypeNode, value.TypeString|value.TypeList
 		case ast.ReplaceProperties, ast.MergeProperties:
 			given = value.TypeKeyed
 		case ast.SetProperty, ast.RemoveProperty:

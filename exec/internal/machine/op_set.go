@@ -2,6 +2,7 @@ package machine
 
 import (
 	"github.com/cgdb/cgdb/exec/internal/memory"
+	"github.com/cgdb/cgdb/internal/diag"
 	"github.com/cgdb/cgdb/internal/value"
 	"github.com/cgdb/cgdb/query/ast"
 	"github.com/cgdb/cgdb/query/sema"
@@ -46,7 +47,7 @@ func (m *machine) change(c sema.Change) func() {
 		case ast.ReplaceProperties, ast.MergeProperties:
 			m.setProperties(item, subject, given())
 		case ast.AddLabels, ast.RemoveLabels:
-			m.setLabels(item, subject.Node())
+			m.setLabels(item, subject.Node(), m.labelsToSet(item, given()))
 		}
 	}
 }
@@ -102,12 +103,32 @@ func (m *machine) setProperties(item *ast.SetItem, subject, given value.Value) {
 	}
 }
 
-func (m *machine) setLabels(item *ast.SetItem, node storage.NodeID) {
+// labelsToSet returns the labels that an item spells out, or else those that it computed: a string or a list of them.
+func (m *machine) labelsToSet(item *ast.SetItem, computed value.Value) []string {
+	if item.Value == nil {
+		return item.Labels
+	}
+	labels := []value.Value{computed}
+	if computed.Kind() == value.KindList {
+		labels = computed.List()
+	}
+	return mapEach(labels, func(label value.Value) string {
+		if label.Kind() != value.KindString {
+			m.failType(item.Value, value.TypeString, label)
+		}
+		if label.Text() == "" {
+			m.fail(item.Value, diag.BadOption("a label cannot be empty"))
+		}
+		return label.Text()
+	})
+}
+
+func (m *machine) setLabels(item *ast.SetItem, node storage.NodeID, labels []string) {
 	apply, count := m.tx.AddLabel, &m.counts.LabelsAdded
 	if item.Kind == ast.RemoveLabels {
 		apply, count = m.tx.RemoveLabel, &m.counts.LabelsRemoved
 	}
-	for _, name := range item.Labels {
+	for _, name := range labels {
 		if _, known := m.tx.Label(name); !known && item.Kind == ast.RemoveLabels {
 			continue
 		}
