@@ -81,7 +81,8 @@ func spell(list []int) string { return strings.ReplaceAll(fmt.Sprint(list), " ",
 func shortestRoutes(routes []route, count int, groups bool) (kept []route) {
 	lengths := map[string][]int{}
 	for _, r := range routes {
-		seen := append(lengths[r.ends()], len(r.edges))
+		seen := lengths[r.ends()]
+		seen = append(seen, len(r.edges))
 		if groups {
 			seen = slices.Compact(seen)
 		}

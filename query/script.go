@@ -35,7 +35,8 @@ func Unclosed(text string) bool {
 func FindName(text string, from int, name string) int {
 	var before Token
 	for t := range Tokens(text[from:]) {
-		if t.isName() && unquote(t.Text) == name && before.Kind == Symbol && !before.is("[") && (!before.is("(") || before.Offset > 0) {
+		isVariable := before.Offset == 0 && before.is("(") || before.is("[") // of the node or relationship
+		if t.isName() && unquote(t.Text) == name && before.Kind == Symbol && !isVariable {
 			return from + t.Offset
 		}
 		before = t

@@ -44,7 +44,7 @@ var exampleValues = map[string]string{
 	"gds.similarity.jaccard":             "0.5",
 	"gds.linkprediction.commonNeighbors": "1",
 	"apoc.meta.cypher":                   "false",
-	"apoc.create.uuid": "left(got, 36)",
+	"apoc.create.uuid":                   "left(got, 36)",
 	"apoc.coll.toSet":                    "[3, 1, 2]",
 	"apoc.coll.union":                    "[3, 1, 2, 4]",
 	"apoc.coll.unionAll":                 "[3, 1, 2, 2, 4, 3]",

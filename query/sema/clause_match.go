@@ -63,17 +63,21 @@ func (r *resolver) limitPatterns(patterns ...*ast.Pattern) {
 	}
 }
 
+// searchFor returns what the search of a pattern's one relationship should select. It is nothing if the pattern has no
+// selector, or one that is left to [matchBuilder.selectAmongAll].
+func (m *matchBuilder) searchFor(pattern *ast.Pattern) ast.Shortest {
+	isOneNew := len(pattern.Rels) == 1 && !m.isBound(pattern.Rels[0].Variable)
+	if pattern.Shortest.Function && !isOneNew {
+		m.fail(pattern, "InvalidShortestPath", "a shortest path needs a pattern of one new relationship, such as (a)-[*]-(b)")
+	}
+	if pattern.Shortest.Function || isOneNew && pattern.Rels[0].Length != nil {
+		return pattern.Shortest
+	}
+	return ast.Shortest{}
+}
+
 func (m *matchBuilder) pattern(pattern *ast.Pattern) {
-	shortest := pattern.Shortest
-	if len(pattern.Rels) != 1 || m.isBound(pattern.Rels[0].Variable) {
-		if shortest.Function {
-			m.fail(pattern, "InvalidShortestPath", "a shortest path needs a pattern of one new relationship, such as (a)-[*]-(b)")
-		}
-		shortest = ast.Shortest{}
-	}
-	if !shortest.Function && !slices.ContainsFunc(pattern.Rels, func(rel *ast.RelPattern) bool { return rel.Length != nil }) {
-		shortest = ast.Shortest{}
-	}
+	shortest := m.searchFor(pattern)
 	from := m.node(pattern.Nodes[0])
 	parts := []Slot{from}
 	for i, source := range pattern.Rels {

@@ -34,7 +34,8 @@ func (m *matchBuilder) selectAmongAll(pattern *ast.Pattern) {
 		to, parts = rel.To, append(parts, rel.Slot)
 	}
 	path := m.pathExpr(pattern, parts)
-	length := finish(Expr{Kind: Function, Source: &ast.Function{Name: "length", Args: []ast.Expr{path.Source}}, Name: "length", Args: []*Expr{path}, Type: value.TypeInt})
+	source := &ast.Function{Offset: pattern.Offset, Name: "length", Args: []ast.Expr{path.Source}}
+	length := finish(Expr{Kind: Function, Source: source, Name: "length", Args: []*Expr{path}, Type: value.TypeInt})
 
 	// A condition on the ends alone keeps or drops all the paths between them, so it may as well narrow the search.
 	inner := slices.DeleteFunc(slices.Clone(m.New), func(slot Slot) bool { return slot == from || slot == to })
