@@ -3,6 +3,7 @@ package load
 
 import (
 	"context"
+	"slices"
 
 	"github.com/cgdb/cgdb/internal/value"
 )
@@ -19,6 +20,9 @@ type Request struct {
 	Keys     []string // the columns that the statement reads as row.key
 	OnlyKeys bool     // it reads no others, so a row may lack them
 }
+
+// Wants reports whether a row must have a column.
+func (r *Request) Wants(name string) bool { return !r.OnlyKeys || slices.Contains(r.Keys, name) }
 
 // Batch is some rows of one file. It may have none, and only tell of progress.
 type Batch struct {

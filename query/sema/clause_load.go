@@ -48,12 +48,12 @@ func (r *resolver) rowPlace(s *ast.Function) *Expr {
 	case r.loaded == nil:
 		return constant(s, value.Null)
 	}
-	place := symbol{r.loaded.Line, value.TypeInt, value.TypeAny}
+	found := symbol{r.loaded.Line, value.TypeInt, value.TypeAny}
 	if isFile {
-		place = symbol{r.loaded.File, value.TypeString, value.TypeAny}
+		found = symbol{r.loaded.File, value.TypeString, value.TypeAny}
 	}
-	r.use(place.slot)
-	return reference(s, place)
+	r.use(found.slot)
+	return reference(s, found)
 }
 
 // defaultBatchRows is Neo4j's.

@@ -77,8 +77,6 @@ func (s *Stream) column(name string) *surveyedColumn {
 	return s.columns[name]
 }
 
-func (s *Stream) wants(name string) bool { return !s.OnlyKeys || slices.Contains(s.Keys, name) }
-
 // newBatch starts a batch with the progress so far, and takes the file's notes.
 func newBatch(in *input.File, stage string) load.Batch {
 	batch := load.Batch{File: in.Path, Stage: stage + " " + in.Path, Done: in.Done, Total: in.Total}
@@ -98,7 +96,7 @@ const (
 // emitRows makes a map for each of lines.
 func (s *Stream) emitRows(in *input.File, columns []*records.Column, partition []value.Field, lines []int) error {
 	for _, field := range partition {
-		if s.wants(field.Key) && !slices.ContainsFunc(columns, func(c *records.Column) bool { return c.Name == field.Key }) {
+		if s.Wants(field.Key) && !slices.ContainsFunc(columns, func(c *records.Column) bool { return c.Name == field.Key }) {
 			column := &records.Column{Name: field.Key}
 			Repeat(column, 0, len(lines), field.Value)
 			columns = append(columns, column)

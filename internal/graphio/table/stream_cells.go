@@ -63,10 +63,9 @@ func (c *cellReader) read(piece string, line int, batch *load.Batch) error {
 
 func (c *cellReader) readHeader(batch *load.Batch) {
 	c.header = make([]string, c.record.width)
-	stream := Stream{Request: c.request}
 	for i := range c.header {
 		c.header[i] = cmp.Or(c.cell(i).Text(), untitledColumn(i))
-		if stream.wants(c.header[i]) {
+		if c.request.Wants(c.header[i]) {
 			c.wanted = append(c.wanted, i)
 		}
 	}

@@ -23,7 +23,7 @@ func (s *Stream) surveyParquet(in *input.File) (err error) {
 	for _, f := range parquetFields(file) {
 		name := strings.TrimPrefix(f.name, records.PropertyPrefix)
 		column, first := s.column(name), &records.Column{}
-		for more := s.wants(name); more && first.Kinds == 0; {
+		for more := s.Wants(name); more && first.Kinds == 0; {
 			more = f.readSome(in.Context, first, 0, 1) == 1
 		}
 		if first.Kinds == value.TypeFloat {
@@ -46,7 +46,7 @@ func (s *Stream) readParquet(in *input.File, partition []value.Field) (err error
 		var columns []*records.Column
 		for _, f := range fields {
 			column := &records.Column{Name: strings.TrimPrefix(f.name, records.PropertyPrefix)}
-			if !s.wants(column.Name) {
+			if !s.Wants(column.Name) {
 				continue
 			}
 			read := f.readSome(in.Context, column, 0, count)

@@ -66,7 +66,7 @@ func (s *Stream) readText(in *input.File, partition []value.Field) error {
 	}
 	file, chosen := provenHabits(surveyed), make([]readings, len(surveyed))
 	for i := range chosen {
-		if !s.wants(t.property(i).name) {
+		if !s.Wants(t.property(i).name) {
 			continue
 		}
 		chosen[i], err = t.chooseReading(t.property(i), &surveyed[i], file)
@@ -78,7 +78,7 @@ func (s *Stream) readText(in *input.File, partition []value.Field) error {
 		var converted records.Properties
 		for i, reading := range chosen {
 			name := t.property(i).name
-			if !s.wants(name) {
+			if !s.Wants(name) {
 				continue
 			}
 			if b.cells[i].ruledOut&^surveyed[i].ruledOut != 0 {
@@ -153,7 +153,7 @@ func (s *Stream) startText(file *input.File) (t *delimited, source *pieces, err 
 	}
 	err = t.prepareTimes()
 	for i := range t.headings {
-		if !s.wants(t.headings[i].name) {
+		if !s.Wants(t.headings[i].name) {
 			t.headings[i].timeFamilies = 0 // a stray cell matters only where it is read
 		}
 	}
