@@ -2,10 +2,12 @@ package storage
 
 import (
 	"cmp"
+	"errors"
 	"math/rand/v2"
 	"slices"
 	"testing"
 
+	"github.com/cgdb/cgdb/internal/diag"
 	"github.com/cgdb/cgdb/internal/value"
 )
 
@@ -142,4 +144,19 @@ func TestPatchesOfUnreadChunks(t *testing.T) {
 		reader.Rollback()
 	}
 	g.check(g.store.Check(t.Context()))
+}
+
+func TestCheckFindsAnIndexWithWrongEnds(t *testing.T) {
+	g := newTimedGraph(t)
+	tx := g.reopen()
+	ix, wrong := &tx.indexes[0], g.rels[0]
+	wrong.Target++
+	tx.relColumns[0].set(tx, wrong.ID, value.Int(-1))
+	var change indexChange
+	change.replace(ix, relElement(wrong), value.Int(0), value.Int(-1), 1)
+	g.check(ix.update(t.Context(), tx, change))
+	g.check(tx.Commit())
+	if err := g.store.Check(t.Context()); !errors.Is(err, diag.Damaged) {
+		t.Errorf("got %v", err)
+	}
 }

@@ -29,8 +29,8 @@ func FuzzRecords(f *testing.F) {
 	f.Fuzz(func(t *testing.T, base, patch []byte) {
 		readAll(t, columnLayout, base, patch)
 		readAll(t, adjacencyLayout, base, patch)
-		readAll(t, nodeTreeLayout, base, patch)
-		readAll(t, relTreeLayout, base, patch)
+		readAll(t, newTreeLayout(1, 0), base, patch)
+		readAll(t, newTreeLayout(2, 2), base, patch)
 		_, _ = decodeNames(base)
 		_, _ = decodeHead(base, tx.names)
 	})

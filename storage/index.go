@@ -35,10 +35,11 @@ type index struct {
 }
 
 func newIndex(described Index, header tableHeader) index {
+	ends := 0
 	if described.OfRels {
-		return index{described, tree{newTable(relTreeLayout, header)}}
+		ends = len(element{}.ends)
 	}
-	return index{described, tree{newTable(nodeTreeLayout, header)}}
+	return index{described, tree{newTable(newTreeLayout(len(described.Keys), ends), header)}}
 }
 
 // Indexes returns the indexes in the order of their creation.

@@ -115,8 +115,9 @@ func (l *postingList) sort() {
 		order[i], words[i] = uint32(i), uint64(id)
 	}
 	order, words = radixSort(order, words)
+	allLists := !slices.ContainsFunc(l.keys, func(key value.Value) bool { return len(key.List()) == 0 })
 	for i, at := range order {
-		words[i] = l.word(at)
+		words[i] = l.word(at, allLists)
 	}
 	order, words = radixSort(order, words)
 	for from, to := 0, 0; from < len(order) && l.keys != nil; from = to {
@@ -149,10 +150,13 @@ func (l *postingList) countingSort(low, high int64) {
 	}
 }
 
-// word never contradicts the order of the keys, and settles that of bare ones.
-func (l *postingList) word(i uint32) uint64 {
-	if l.keys == nil {
+// word never contradicts the order of the keys, and settles that of bare ones. If all are lists, their first items tell.
+func (l *postingList) word(i uint32, allLists bool) uint64 {
+	switch {
+	case l.keys == nil:
 		return uint64(l.ints[i]) ^ 1<<63
+	case allLists:
+		return value.OrderPrefix(l.keys[i].List()[0])
 	}
 	return value.OrderPrefix(l.keys[i])
 }

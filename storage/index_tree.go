@@ -1,42 +1,12 @@
 package storage
 
 import (
-	"cmp"
 	"context"
-	"math"
 	"sort"
 
 	"github.com/cgdb/cgdb/internal/parallel"
 	"github.com/cgdb/cgdb/internal/value"
-	"github.com/cgdb/cgdb/internal/varint"
-	"github.com/cgdb/cgdb/storage/internal/codec"
 )
-
-// element is a node or a relationship. A relationship cannot be looked up by its number, so its ends go with it.
-type element struct {
-	id   uint32
-	ends [2]NodeID
-}
-
-func relElement(r Rel) element { return element{r.ID, [2]NodeID{r.Source, r.Target}} }
-
-func (e element) rel(t TypeID) Rel {
-	return Rel{ID: e.id, Source: e.ends[0], Target: e.ends[1], Type: t}
-}
-
-// posting is an entry of a tree. In the root, it also names the leaf that starts at that key and element.
-type posting struct {
-	key value.Value
-	element
-	leaf uint32
-}
-
-// postings is a packed run of them.
-type postings struct {
-	keys        codec.Vector
-	ids, leaves codec.Ints
-	ends        []codec.Ints // none for nodes
-}
 
 // tree is a sorted set of postings in two levels. The root lists where each leaf but the first starts,
 // and never has a patch.
@@ -48,85 +18,6 @@ const (
 	// leafPostings is the size of a new leaf. One that grows to twice this is split.
 	leafPostings = 2048
 )
-
-var nodeTreeLayout, relTreeLayout = newTreeLayout(0), newTreeLayout(2)
-
-// newTreeLayout returns the layout of postings whose elements have so many ends.
-func newTreeLayout(ends int) *layout[posting, postings] {
-	return &layout[posting, postings]{
-		compare:    comparePostings,
-		slot:       func(posting) uint32 { return 0 },
-		appendBase: func(dst []byte, entries []edit[posting]) []byte { return appendPostings(dst, entries, ends) },
-		readBase: func(r *varint.Reader) (postings, int) {
-			keys := codec.ReadVector(r, math.MaxUint32/leafPostings)
-			p := postings{keys: keys, ids: codec.ReadInts(r, keys.Len()), leaves: codec.ReadInts(r, keys.Len())}
-			for range ends {
-				p.ends = append(p.ends, codec.ReadInts(r, keys.Len()))
-			}
-			return p, keys.Len()
-		},
-		unpack: func(dst []edit[posting], p *postings) []edit[posting] {
-			for i := range p.keys.Len() {
-				dst = append(dst, edit[posting]{entry: p.at(i)})
-			}
-			return dst
-		},
-		appendEntry: func(dst []byte, p posting) []byte {
-			return varint.Append(varint.AppendUint(codec.AppendValue(dst, p.key), p.id), p.ends[:ends]...)
-		},
-		readEntry: func(r *varint.Reader) (p posting) {
-			p.key, p.id = codec.ReadValue(r), r.Uint32()
-			for end := range ends {
-				p.ends[end] = r.Uint32()
-			}
-			return p
-		},
-	}
-}
-
-func appendPostings(dst []byte, entries []edit[posting], ends int) []byte {
-	values, words := spareValues.Borrow(len(entries)), spareWords.Borrow(2*len(entries))
-	defer values.Return()
-	defer words.Return()
-	keys, numbers, leaves := values.Items, words.Items[:len(entries)], words.Items[len(entries):]
-	for i := range entries {
-		p := &entries[i].entry
-		keys[i], numbers[i], leaves[i] = p.key, uint64(p.id), uint64(p.leaf)
-	}
-	dst = codec.AppendInts(codec.AppendInts(codec.AppendVector(dst, keys), numbers), leaves)
-	for end := range ends {
-		for i := range entries {
-			numbers[i] = uint64(entries[i].entry.ends[end])
-		}
-		dst = codec.AppendInts(dst, numbers)
-	}
-	return dst
-}
-
-func comparePostings(a, b posting) int {
-	if order := value.Order(a.key, b.key); order != 0 {
-		return order
-	}
-	return cmp.Compare(a.id, b.id)
-}
-
-func (p *postings) at(i int) posting {
-	found := posting{key: p.keys.At(i), element: element{id: uint32(p.ids.At(i))}, leaf: uint32(p.leaves.At(i))}
-	for end := range p.ends {
-		found.ends[end] = uint32(p.ends[end].At(i))
-	}
-	return found
-}
-
-// search returns the position of the first posting that is not before wanted, and whether it is wanted.
-func (p *postings) search(wanted posting) (int, bool) {
-	return sort.Find(p.keys.Len(), func(i int) int {
-		if order := value.Order(wanted.key, p.keys.At(i)); order != 0 {
-			return order
-		}
-		return cmp.Compare(wanted.id, uint32(p.ids.At(i)))
-	})
-}
 
 // rank returns how many leaves come before the one where p belongs, given the root.
 func (p *postings) rank(wanted posting) int {
@@ -149,7 +40,7 @@ func (p *postings) leafAt(rank int) uint32 {
 func (t *tree) estimate(tx *Tx, start value.Value, within func(key value.Value) bool) int {
 	root := &t.chunk(tx, rootChunk).base
 	first := root.rank(posting{key: start})
-	leaves := sort.Search(root.keys.Len()-first, func(i int) bool { return !within(root.keys.At(first + i)) })
+	leaves := sort.Search(root.keys.Len()-first, func(i int) bool { return !within(root.key(first + i)) })
 	return leaves * (t.count / (root.keys.Len() + 1))
 }
 
