@@ -227,8 +227,10 @@ func (l *loader) conformEdges(edges *records.Edges, batch storage.RelBatch) erro
 	return l.conformColumns(edges.Path, columns, func(key storage.KeyID) iter.Seq[storedValue] {
 		return func(yield func(storedValue) bool) {
 			var rels []storage.Rel
-			for node := storage.NodeID(0); node < l.tx.NodeLimit() && len(types) > 0 && l.tx.RelKeyCount(key) > 0; node++ {
-				rels = l.tx.AppendRels(rels[:0], node, storage.Out, types)
+			// One stored value is usually enough, and is likeliest to be found near the batch's own sources.
+			start, limit := int(slices.Min(batch.Sources)), int(l.tx.NodeLimit())
+			for i := 0; i < limit && len(types) > 0 && l.tx.RelKeyCount(key) > 0; i++ {
+				rels = l.tx.AppendRels(rels[:0], storage.NodeID((start+i)%limit), storage.Out, types)
 				for _, rel := range rels {
 					set := func(v value.Value) error {
 						_, err := l.tx.SetRelProperty(rel, key, v)

@@ -57,7 +57,7 @@ func planMerge(m *matcher, matches []match, settable []storage.RelColumn) (plan 
 		if run.matched > 1 {
 			plan.ambiguous += rows
 		}
-		if slices.ContainsFunc(m.keys, func(key storage.RelColumn) bool { return key.At(int(m.sorted[run.from].row)).IsNull() }) {
+		if slices.ContainsFunc(m.keys, func(key storage.RelColumn) bool { return key.At(int(run.first.row)).IsNull() }) {
 			plan.keyless += rows
 		}
 		differs := func(c storage.RelColumn) bool {

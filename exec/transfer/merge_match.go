@@ -21,12 +21,16 @@ type matcher struct {
 
 type sortedRow struct {
 	near, far storage.NodeID // the source and target or, without direction, the lower end and the higher
-	row       uint32
+	rowKey
 }
+
+// rowKey is a row and the hash of its type and keys, which settles most comparisons without reading them.
+type rowKey struct{ row, hash uint32 }
 
 // match is a run of sorted rows that stand for one relationship.
 type match struct {
 	from, to uint32
+	first    rowKey
 	rel      storage.Rel
 	matched  uint32 // the stored relationships that fit the rows, of which rel is the newest
 }
@@ -38,7 +42,7 @@ func (m *matcher) groupBySegment() (starts []int) {
 		if m.undirected && source > target {
 			source, target = target, source
 		}
-		return sortedRow{source, target, uint32(row)}
+		return sortedRow{source, target, rowKey{row: uint32(row)}}
 	}
 	next := make([]int, m.stored.NodeLimit()/storage.ChunkNodes+1)
 	for row := range m.rows.Sources {
@@ -65,39 +69,54 @@ func compareEnds(a, b sortedRow) int {
 	return cmp.Compare(uint64(a.near)<<32|uint64(a.far), uint64(b.near)<<32|uint64(b.far))
 }
 
+// hash sums up a type and the keys, which at reads.
+func (m *matcher) hash(t storage.TypeID, at func(key storage.RelColumn) value.Value) uint32 {
+	hash := value.MixHash(0, uint64(t))
+	for _, key := range m.keys {
+		hash = value.MixHash(hash, value.Hash(at(key)))
+	}
+	return uint32(hash >> 32)
+}
+
 // compareKeys orders two rows that have the same ends.
-func (m *matcher) compareKeys(a, b sortedRow) int {
-	order := cmp.Compare(m.rows.TypeOf(a.row), m.rows.TypeOf(b.row))
+func (m *matcher) compareKeys(a, b rowKey) int {
+	if a.hash != b.hash {
+		return cmp.Compare(a.hash, b.hash)
+	}
+	return m.compareValues(m.rows.TypeOf(a.row), cellsOf(a.row), b.row)
+}
+
+// compareValues orders a type and the keys, which at reads, against those of a row.
+func (m *matcher) compareValues(t storage.TypeID, at func(key storage.RelColumn) value.Value, row uint32) int {
+	order := cmp.Compare(t, m.rows.TypeOf(row))
 	for i := 0; i < len(m.keys) && order == 0; i++ {
-		order = value.Order(m.keys[i].At(int(a.row)), m.keys[i].At(int(b.row)))
+		order = value.Order(at(m.keys[i]), m.keys[i].At(int(row)))
 	}
 	return order
 }
 
-// compareStored is compareKeys for a relationship and a row.
-func (m *matcher) compareStored(rel storage.Rel, row uint32) int {
-	order := cmp.Compare(rel.Type, m.rows.TypeOf(row))
-	for i := 0; i < len(m.keys) && order == 0; i++ {
-		order = value.Order(m.stored.RelProperty(rel.ID, m.keys[i].Key), m.keys[i].At(int(row)))
-	}
-	return order
+func cellsOf(row uint32) func(storage.RelColumn) value.Value {
+	return func(column storage.RelColumn) value.Value { return column.At(int(row)) }
 }
 
 // matchSegment sorts a segment's rows, and returns their matches.
 func (m *matcher) matchSegment(from, to int) []match {
+	for i, e := range m.sorted[from:to] {
+		m.sorted[from+i].hash = m.hash(m.rows.TypeOf(e.row), cellsOf(e.row))
+	}
 	slices.SortFunc(m.sorted[from:to], func(a, b sortedRow) int {
 		if order := compareEnds(a, b); order != 0 {
 			return order
 		}
-		return cmp.Or(m.compareKeys(a, b), cmp.Compare(a.row, b.row))
+		return cmp.Or(m.compareKeys(a.rowKey, b.rowKey), cmp.Compare(a.row, b.row))
 	})
 	matches := make([]match, 0, to-from)
 	pair := pairMatcher{matcher: m}
 	for from < to {
 		pair.runs = pair.runs[:0]
 		for ends := m.sorted[from]; from < to && compareEnds(ends, m.sorted[from]) == 0; from++ {
-			if len(pair.runs) == 0 || m.compareKeys(m.sorted[from-1], m.sorted[from]) != 0 {
-				pair.runs = append(pair.runs, match{from: uint32(from)})
+			if len(pair.runs) == 0 || m.compareKeys(m.sorted[from-1].rowKey, m.sorted[from].rowKey) != 0 {
+				pair.runs = append(pair.runs, match{from: uint32(from), first: m.sorted[from].rowKey})
 			}
 			pair.runs[len(pair.runs)-1].to = uint32(from + 1)
 		}
@@ -135,7 +154,7 @@ func (p *pairMatcher) match() {
 	}
 	if len(p.runs) > 1 {
 		p.runs = slices.DeleteFunc(p.runs, func(run match) bool { return run.from == run.to })
-		slices.SortFunc(p.runs, func(a, b match) int { return cmp.Compare(p.sorted[a.from].row, p.sorted[b.from].row) })
+		slices.SortFunc(p.runs, func(a, b match) int { return cmp.Compare(a.first.row, b.first.row) })
 	}
 }
 
@@ -143,7 +162,14 @@ func (p *pairMatcher) match() {
 func (p *pairMatcher) assign(runs []match, source, target storage.NodeID) {
 	p.rels = p.stored.AppendRelsBetween(p.rels[:0], source, target, nil)
 	for _, rel := range p.rels {
-		i, found := sort.Find(len(runs), func(i int) int { return p.compareStored(rel, p.sorted[runs[i].from].row) })
+		at := func(key storage.RelColumn) value.Value { return p.stored.RelProperty(rel.ID, key.Key) }
+		hash := p.hash(rel.Type, at)
+		i, found := sort.Find(len(runs), func(i int) int {
+			if hash != runs[i].first.hash {
+				return cmp.Compare(hash, runs[i].first.hash)
+			}
+			return p.compareValues(rel.Type, at, runs[i].first.row)
+		})
 		if found {
 			runs[i].rel = rel
 			runs[i].matched++
