@@ -6,6 +6,8 @@ import (
 	"io"
 	"strings"
 
+	"github.com/dustin/go-humanize"
+
 	"github.com/cgdb/cgdb/exec/transfer"
 	"github.com/cgdb/cgdb/internal/diag"
 	"github.com/cgdb/cgdb/internal/graphio"
@@ -148,11 +150,9 @@ func (s *ImportSummary) String() string {
 		lines = append(lines, fmt.Sprintf("  and %d more", unlisted))
 	}
 	if s.Merged {
-		const counts = "merged %s: %d created, %d updated, %d unchanged"
-		relationships := diag.Count(s.Relationships+s.UpdatedRelationships+s.UnchangedRelationships, "relationship")
 		return printable(append(lines,
-			fmt.Sprintf(counts, diag.Count(s.Nodes+s.ExistingNodes, "node"), s.Nodes, s.UpdatedNodes, s.ExistingNodes-s.UpdatedNodes),
-			fmt.Sprintf(counts, relationships, s.Relationships, s.UpdatedRelationships, s.UnchangedRelationships)))
+			mergeCounts("node", s.Nodes, s.UpdatedNodes, s.ExistingNodes-s.UpdatedNodes),
+			mergeCounts("relationship", s.Relationships, s.UpdatedRelationships, s.UnchangedRelationships)))
 	}
 	total := fmt.Sprintf("imported %s and %s (%s, %s)", diag.Count(s.Nodes, "node"),
 		diag.Count(s.Relationships, "relationship"), diag.Count(s.Loops, "loop"), diag.Count(s.Repeats, "repeat"))
@@ -160,6 +160,11 @@ func (s *ImportSummary) String() string {
 		total += "; found " + diag.Count(s.ExistingNodes, "node") + " already stored"
 	}
 	return printable(append(lines, total))
+}
+
+func mergeCounts(noun string, created, updated, unchanged int) string {
+	return fmt.Sprintf("merged %s: %s created, %s updated, %s unchanged", diag.Count(created+updated+unchanged, noun),
+		humanize.Comma(int64(created)), humanize.Comma(int64(updated)), humanize.Comma(int64(unchanged)))
 }
 
 func printable(lines []string) string {

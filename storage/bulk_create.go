@@ -122,24 +122,45 @@ func (l *arcLoader) load(ctx context.Context, d Direction, nodes, neighbors []No
 
 // groupBySegment fills ends and rows a segment at a time, and returns the segments that have arcs and where they start.
 func (l *arcLoader) groupBySegment(nodes, neighbors []NodeID) (segments []uint32, starts []int) {
-	next := make([]int, l.tx.nodeLimit/ChunkNodes+1)
+	order := l.tx.OrderBySegment(nodes)
+	for batchRow, node := range nodes {
+		at := order.Next(node)
+		l.ends[at], l.rows[at] = pair(neighbors[batchRow], uint32(batchRow)), uint16(node%ChunkNodes)
+	}
+	return order.segments, order.Starts
+}
+
+// SegmentOrder gives each of some nodes a place, such that those whose relationships are stored together are adjacent.
+type SegmentOrder struct {
+	// Starts has the first place of each segment that has any, and then the number of places.
+	Starts   []int
+	segments []uint32
+	next     []int
+}
+
+// OrderBySegment counts the nodes in each segment. They may repeat.
+func (tx *Tx) OrderBySegment(nodes []NodeID) SegmentOrder {
+	order := SegmentOrder{next: make([]int, tx.nodeLimit/ChunkNodes+1)}
 	for _, node := range nodes {
-		next[node/ChunkNodes]++
+		order.next[node/ChunkNodes]++
 	}
 	total := 0
-	for segment, size := range next {
+	for segment, size := range order.next {
 		if size > 0 {
-			segments, starts = append(segments, uint32(segment)), append(starts, total)
+			order.segments, order.Starts = append(order.segments, uint32(segment)), append(order.Starts, total)
 		}
-		next[segment] = total
+		order.next[segment] = total
 		total += size
 	}
-	for batchRow, node := range nodes {
-		at := &next[node/ChunkNodes]
-		l.ends[*at], l.rows[*at] = pair(neighbors[batchRow], uint32(batchRow)), uint16(node%ChunkNodes)
-		*at++
-	}
-	return segments, append(starts, total)
+	order.Starts = append(order.Starts, total)
+	return order
+}
+
+// Next returns the place of the next of the nodes.
+func (o *SegmentOrder) Next(node NodeID) int {
+	place := o.next[node/ChunkNodes]
+	o.next[node/ChunkNodes]++
+	return place
 }
 
 // sortByRow copies items into sorted, grouped by their rows, and returns where each row ends.

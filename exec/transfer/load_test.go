@@ -53,6 +53,8 @@ func TestLaterImportsFindNodes(t *testing.T) {
 	if second.Nodes != 1 || second.ExistingNodes != 2 || second.Repeats != 1 {
 		t.Errorf("second import: %+v", second)
 	}
+	expectLines(t, first.Notes)
+	expectLines(t, second.Notes, "1 row repeats the ends and type of a stored relationship; --merge or --merge-on would update it rather than add another")
 	if other := loadText(t, tx, input.Options{Type: "KNOWS"}, "a.txt", "raj ann\n"); other.Repeats != 0 {
 		t.Errorf("a relationship of another type is no repeat: %+v", other)
 	}

@@ -134,12 +134,9 @@ func (l *loader) createUnmatched(m *matcher, runs []match) error {
 	count := len(runs)
 	batch := storage.RelBatch{Sources: make([]storage.NodeID, count), Targets: make([]storage.NodeID, count), Types: make([]storage.TypeID, count)}
 	for i, run := range runs {
-		first := m.sorted[run.from]
-		batch.Sources[i], batch.Targets[i], batch.Types[i] = first.near, first.far, m.rows.TypeOf(first.row)
-		if m.undirected && m.rows.Sources[first.row] != first.near {
-			batch.Sources[i], batch.Targets[i] = first.far, first.near
-		}
-		if first.near == first.far {
+		row := run.first.row
+		batch.Sources[i], batch.Targets[i], batch.Types[i] = m.rows.Sources[row], m.rows.Targets[row], m.rows.TypeOf(row)
+		if batch.Sources[i] == batch.Targets[i] {
 			l.Loops++
 		}
 	}

@@ -37,32 +37,19 @@ type match struct {
 
 // groupBySegment fills sorted a segment of nodes at a time, and returns where the segments that have rows start.
 func (m *matcher) groupBySegment() (starts []int) {
-	entry := func(row int) sortedRow {
-		source, target := m.rows.Sources[row], m.rows.Targets[row]
-		if m.undirected && source > target {
-			source, target = target, source
+	near, far := m.rows.Sources, m.rows.Targets
+	if m.undirected {
+		near, far = slices.Clone(near), slices.Clone(far)
+		for row := range near {
+			near[row], far[row] = min(near[row], far[row]), max(near[row], far[row])
 		}
-		return sortedRow{source, target, rowKey{row: uint32(row)}}
 	}
-	next := make([]int, m.stored.NodeLimit()/storage.ChunkNodes+1)
-	for row := range m.rows.Sources {
-		next[entry(row).near/storage.ChunkNodes]++
+	order := m.stored.OrderBySegment(near)
+	m.sorted = make([]sortedRow, len(near))
+	for row, node := range near {
+		m.sorted[order.Next(node)] = sortedRow{node, far[row], rowKey{row: uint32(row)}}
 	}
-	total := 0
-	for segment, size := range next {
-		if size > 0 {
-			starts = append(starts, total)
-		}
-		next[segment] = total
-		total += size
-	}
-	m.sorted = make([]sortedRow, total)
-	for row := range m.rows.Sources {
-		e := entry(row)
-		m.sorted[next[e.near/storage.ChunkNodes]] = e
-		next[e.near/storage.ChunkNodes]++
-	}
-	return append(starts, total)
+	return order.Starts
 }
 
 func compareEnds(a, b sortedRow) int {

@@ -160,6 +160,19 @@ func TestMergeOnFollowsTheStoredType(t *testing.T) {
 	expectRelProperties(t, tx, "{ref: '8'}", "{ref: '007'}")
 }
 
+func TestMergeOnATime(t *testing.T) {
+	const first = "source,target,at,n\na,b,2024-03-01 00:00:00,1\na,b,2024-03-01 10:00:00,2\n"
+	tx := emptyTx(t)
+	loadText(t, tx, input.Options{Text: []string{"at"}}, "a.csv", first)
+	loadText(t, tx, input.Options{MergeOn: []string{"at"}, Times: []string{"at"}}, "a.csv", "source,target,at,n\na,b,2024-03-01T10:00:00.000,3\n")
+	loadText(t, tx, mergeOn("at"), "a.csv", "source,target,at,n\na,b,2024-03-01,4\na,b,2024-03-02,5\n")
+	var got []string
+	for _, rel := range tx.AppendRels(nil, 0, storage.Out, nil) {
+		got = append(got, tx.RelProperty(rel.ID, tx.MakeKey("at")).Plain()+" "+tx.RelProperty(rel.ID, tx.MakeKey("n")).Plain())
+	}
+	expectLines(t, got, "2024-03-01T00:00 4", "2024-03-01T10:00 3", "2024-03-02T00:00 5")
+}
+
 func TestMergeRefusesNodesThatItCouldNotFindAgain(t *testing.T) {
 	expectRefusal(t, merge, "has no id", writeFile(t, "a.json", `{"nodes": [{"id": "cgdb:0"}]}`))
 	expectRefusal(t, merge, "has no label", writeFile(t, "a.json", `{"nodes": [{"id": 1, "_labels": []}]}`))

@@ -26,7 +26,7 @@ func (l *loader) countRepeats(isSource []bool, before *storage.Tx, undirected bo
 		l.StoredRepeats += c.storedRepeats
 	}
 	if l.StoredRepeats > 0 {
-		l.notef("%s the ends and type of a stored relationship; --merge updates a relationship rather than add another",
+		l.notef("%s the ends and type of a stored relationship; --merge or --merge-on would update it rather than add another",
 			rowsThat(l.StoredRepeats, "repeat"))
 	}
 	return err

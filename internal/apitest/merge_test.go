@@ -97,7 +97,10 @@ func TestOnlyAMergedWeightIsAPendingChange(t *testing.T) {
 				t.Errorf("got %d pending changes and version %d, want %d and %d", gotPending, gotVersion, pending, version)
 			}
 		}
-		mergeText(t, db, "source,target,note\n2,3,bridge\n")
+		summary := mergeText(t, db, "source,target,note\n2,3,bridge\n0,1,\n0,2,\n").String()
+		if !strings.HasSuffix(summary, "merged 4 nodes: 0 created, 0 updated, 4 unchanged\nmerged 3 relationships: 0 created, 1 updated, 2 unchanged") {
+			t.Errorf("got the summary %q", summary)
+		}
 		expect(0, 1)
 		for range 2 {
 			mergeText(t, db, "source,target,weight\n2,3,10\n0,1,\n")

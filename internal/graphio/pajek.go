@@ -140,7 +140,7 @@ func (r *pajekReader) startEdges() {
 	}
 }
 
-// endSection finds a matrix, partition or vector that is cut short.
+// endSection notes any arcs, and finds a matrix, partition or vector that is cut short.
 func (r *pajekReader) endSection(at int) error {
 	if r.directed && len(r.edges.Sources) > r.firstRow {
 		r.edges.Undirected = false

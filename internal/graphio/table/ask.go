@@ -97,7 +97,7 @@ func (s *shape) likelyEnds() (ends [][2]int, evident bool) {
 // likelyID returns the first column with no repeats, or one that is called an id.
 func (s *shape) likelyID() int {
 	isKey := func(i int) bool { return s.mayBeIDs(i) && !s.column(i).repeats() }
-	if id := s.headings.named(isID, idNames); id != none && (isKey(id) || s.Merges()) {
+	if id := s.headings.named(isID, idNames); id != none && (isKey(id) || id == 0 && s.Merges()) {
 		return id
 	}
 	for _, i := range slices.Concat(s.candidates(), []int{0}) {
