@@ -133,6 +133,13 @@ func TestGreetingAndColour(t *testing.T) {
 	term.ends(0)
 }
 
+func TestBinaryFormatsRefuseATerminal(t *testing.T) {
+	t.Parallel()
+	term := startCommand(t, exec.Command("cgdb", "--format", "parquet", "-c", "RETURN 1"))
+	term.expect("standard output is a terminal", "> rows.parquet")
+	term.ends(1)
+}
+
 func TestNoColour(t *testing.T) {
 	t.Parallel()
 	term := start(t)

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"unicode/utf8"
 	"unicode"
 
 	"github.com/mattn/go-runewidth"
@@ -151,14 +152,20 @@ func (s *shape) labelFlags(pair [2]int) string {
 	return fmt.Sprintf("--source-label %s --target-label %s", labels[0], labels[1])
 }
 
-// plainTitle matches the titles that no shell would read as anything but text, inside double quotes.
-var plainTitle = regexp.MustCompile(`^[\pL\pN_][\pL\pN_. -]{0,59}$`)
+var plainText = regexp.MustCompile(`^[\pL\pN_][\pL\pN_. -]*$`)
+
+// isPlainTitle reports whether a title is short, and no shell would read it as anything but text inside double quotes.
+// The length is not in the pattern, which would then take milliseconds to compile at every start.
+func isPlainTitle(title string) bool {
+	const longest = 60
+	return utf8.RuneCountInString(title) <= longest && plainText.MatchString(title)
+}
 
 // flagValue names a column in a flag that can be pasted: by its title if that is plain and its own, or else by number.
 func (hs headings) flagValue(column int) string {
 	title := hs[column].title
 	switch {
-	case !plainTitle.MatchString(title) || slices.Index(hs.titles(), title) != column:
+	case !isPlainTitle(title) || slices.Index(hs.titles(), title) != column:
 		return strconv.Itoa(column + 1)
 	case strings.Contains(title, " "):
 		return `"` + title + `"`
@@ -187,7 +194,7 @@ func (hs headings) columnsFlag(column int, name string) string {
 }
 
 func plainName(name string, column int) string {
-	if !plainTitle.MatchString(name) {
+	if !isPlainTitle(name) {
 		return "column" + strconv.Itoa(column+1)
 	}
 	return strings.ReplaceAll(name, " ", "_")

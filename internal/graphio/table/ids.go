@@ -147,7 +147,7 @@ func (s *shape) readID(c *idColumn, cell string, line int) (string, *diag.Error)
 		}
 		err := s.Errorf(line, "the %s is %s, which stands for no value", c.role, input.Excerpt(cell))
 		err.Detail = input.NoID
-		if !plainTitle.MatchString(cell) {
+		if !isPlainTitle(cell) {
 			cell = "'" + cell + "'"
 		}
 		err.Hint = "if it is a real id, use --keep-ids=" + cell
