@@ -85,11 +85,10 @@ func durationConverter(perSecond int64, inDays bool) converter {
 	}
 }
 
-// intervalValue reads months, days and milliseconds. None has a sign, but DuckDB writes negative months and days.
+// intervalValue reads months, days and milliseconds.
 func intervalValue(v parquet.Value) value.Value {
-	word := func(i int) int64 { return int64(int32(binary.LittleEndian.Uint32(v.ByteArray()[4*i:]))) }
-	milliseconds := int64(binary.LittleEndian.Uint32(v.ByteArray()[8:]))
-	d, _ := temporal.NewDuration(word(0), word(1), 0, milliseconds*1e6) // none is too long
+	word := func(i int) int64 { return int64(binary.LittleEndian.Uint32(v.ByteArray()[4*i:])) }
+	d, _ := temporal.NewDuration(word(0), word(1), 0, word(2)*1e6) // none is too long
 	return value.Duration(d)
 }
 
