@@ -114,6 +114,18 @@ func TestInTransactions(t *testing.T) {
 	}
 }
 
+// reopened closes the database, and checks what it left in dir.
+func (f folderDB) reopened(dir string) folderDB {
+	f.Helper()
+	f.check(f.Close())
+	db, err := cgdb.Open(dir)
+	f.check(err)
+	f.Cleanup(func() { db.Close() })
+	f.check(db.Check(f.Context()))
+	f.DB = db
+	return f
+}
+
 func TestFailedBatchesLeaveTheEarlierOnesOnDisk(t *testing.T) {
 	f := newFolderDB(t, map[string]string{"logins.csv": logins(2500) + ",1,1\n"})
 	dir := filepath.Join(t.TempDir(), "db")
@@ -124,11 +136,7 @@ func TestFailedBatchesLeaveTheEarlierOnesOnDisk(t *testing.T) {
 	if !errors.Is(err, cgdb.ErrSemantic) || !strings.Contains(err.Error(), "logins.csv:2502; 2,000 rows were committed") || result.RelationshipsCreated != 2000 {
 		t.Errorf("got %v, %v", result, err)
 	}
-	f.check(f.Close())
-	f.DB, err = cgdb.Open(dir)
-	f.check(err)
-	defer f.Close()
-	f.check(f.Check(t.Context()))
+	f = f.reopened(dir)
 	f.expect("MATCH ()-[r]->() RETURN count(r), max(r.at)", "[2000 1999]")
 }
 
@@ -148,11 +156,7 @@ func TestScatteredBatchesStandAfterAFailure(t *testing.T) {
 	if !errors.Is(err, cgdb.ErrArithmetic) || !strings.Contains(err.Error(), "1,200 rows were committed") || result.RelationshipsCreated != 1200 {
 		t.Errorf("got %v, %v", result, err)
 	}
-	f.check(f.Close())
-	f.DB, err = cgdb.Open(dir)
-	f.check(err)
-	defer f.Close()
-	f.check(f.Check(t.Context()))
+	f = f.reopened(dir)
 	f.expect("MATCH (a)-[r]->(b) WHERE a.part = b.part RETURN count(r), max(r.i)", "[1200 1199]")
 	f.expect("MATCH ()-[r]->() RETURN count(r)", "[1200]")
 }
