@@ -74,7 +74,7 @@ func (o LouvainOptions) run(ctx context.Context, g *graph.Graph, leiden bool) (R
 			MaxSize: o.MaxCommunitySize, Resolution: o.Resolution, Potts: o.Objective == CPM,
 			Leiden: leiden, Fast: o.Fast, Seed: o.Seed, Workers: o.workers(), Progress: o.report,
 		}
-		if result.Levels, err = splitter.Split(ctx, g, result.Partition, splitter.Divide); err != nil {
+		if result.Levels, err = splitter.Hierarchy(ctx, g, result.Partition); err != nil {
 			return Result{}, err
 		}
 		result.Partition = result.Levels[0]

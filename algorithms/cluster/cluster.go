@@ -40,6 +40,25 @@ func (p Partition) Count() int {
 	return int(slices.Max(p)) + 1
 }
 
+// FirstNodes returns the first node of each community.
+func (p Partition) FirstNodes() []uint32 {
+	first := make([]uint32, p.Count())
+	for v, community := range slices.Backward(p) {
+		first[community] = uint32(v)
+	}
+	return first
+}
+
+// Of returns the community of each of some nodes. Given each node's group, it turns a partition of the groups into one
+// of the nodes.
+func (p Partition) Of(nodes []uint32) Partition {
+	communities := make(Partition, len(nodes))
+	for i, v := range nodes {
+		communities[i] = p[v]
+	}
+	return communities
+}
+
 // Sums adds up a figure of each node by community. It returns nil if figures is nil.
 func (p Partition) Sums(figures []float64) []float64 {
 	if figures == nil {

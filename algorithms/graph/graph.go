@@ -59,6 +59,19 @@ func (g *Graph) Strength(v uint32) float64 {
 	return strength
 }
 
+// OutStrength returns the part of v's strength that leaves it, in which a loop counts once. In an undirected graph it is
+// half.
+func (g *Graph) OutStrength(v uint32) float64 {
+	if !g.Directed() {
+		return g.Strength(v) / 2
+	}
+	out := g.Loop(v)
+	for _, weight := range g.Forward[g.Offsets[v]:g.Offsets[v+1]] {
+		out += weight
+	}
+	return out
+}
+
 // Pairs returns one edge for each linked pair of distinct nodes, from the lower to the higher, in order of its ends.
 func (g *Graph) Pairs() []Edge {
 	edges := make([]Edge, 0, len(g.Targets)/2)

@@ -29,7 +29,7 @@ func (u infomapUpdater) FullRun(ctx context.Context, g *graph.Graph, _ []uint32,
 
 func (u infomapUpdater) Update(ctx context.Context, step *incremental.Step) error {
 	p := step.Partition
-	if !p.KnowsLoops() {
+	if p.IsFormat1() {
 		return incremental.ErrNeedsFullRun
 	}
 	if err := p.MoveNodes(ctx, func(visit *incremental.Visit) uint32 { return shortestMove(p, visit) }); err != nil {

@@ -3,17 +3,13 @@ package update
 import (
 	"cmp"
 	"context"
-	"math"
-	"slices"
 
 	"github.com/cgdb/cgdb/algorithms"
 	"github.com/cgdb/cgdb/algorithms/cluster"
 	"github.com/cgdb/cgdb/algorithms/graph"
 	"github.com/cgdb/cgdb/algorithms/internal/quadratic"
-	"github.com/cgdb/cgdb/algorithms/internal/sizelimit"
 	"github.com/cgdb/cgdb/internal/diag"
 	"github.com/cgdb/cgdb/internal/incremental"
-	"github.com/cgdb/cgdb/internal/parallel"
 )
 
 // Louvain returns the incremental form of [algorithms.Louvain]. An update works at three scales:
@@ -25,10 +21,10 @@ import (
 //
 // Reoptimizing reads its community whole, but only once in many changes, so on average a change costs a fixed amount.
 // Under [algorithms.CPM] the resolution must be given, since the default would drift with the graph.
-func Louvain(o algorithms.LouvainOptions) Updater { return newLouvainUpdater(o, false) }
+func Louvain(o algorithms.LouvainOptions) Updater { return newLouvainUpdater(o, false).withLimit() }
 
 // Leiden is the same for [algorithms.Leiden].
-func Leiden(o algorithms.LouvainOptions) Updater { return newLouvainUpdater(o, true) }
+func Leiden(o algorithms.LouvainOptions) Updater { return newLouvainUpdater(o, true).withLimit() }
 
 const (
 	// mostChurn is the share of a community's strength that may change before it is reoptimized.
@@ -36,8 +32,6 @@ const (
 	// greatestGrowth is the factor by which the total weight may change before every community is reoptimized.
 	// Modularity measures each community against the whole, so even one that nothing touched goes stale.
 	greatestGrowth = 1.25
-	// mostChurnWithLimit is the share of the total weight that may change between full runs under MaxCommunitySize.
-	mostChurnWithLimit = 1.0 / 16
 )
 
 type louvainUpdater struct {
@@ -52,6 +46,13 @@ func newLouvainUpdater(o algorithms.LouvainOptions, leiden bool) louvainUpdater 
 		o.Resolution = cmp.Or(o.Resolution, 1)
 	}
 	return louvainUpdater{o, leiden}
+}
+
+func (u louvainUpdater) withLimit() Updater {
+	if u.MaxCommunitySize > 0 {
+		return cappedUpdater{u}
+	}
+	return u
 }
 
 func (u louvainUpdater) FullRun(ctx context.Context, g *graph.Graph, _ []uint32, _ incremental.Store) (algorithms.Result, error) {
@@ -72,28 +73,17 @@ func (u louvainUpdater) quality(g *graph.Graph, p cluster.Partition) float64 {
 	return u.Objective.Quality(g, p, u.Resolution, u.Concurrency)
 }
 
-func (u louvainUpdater) splitter() sizelimit.Splitter {
-	return sizelimit.Splitter{
-		MaxSize: u.MaxCommunitySize, Resolution: u.Resolution, Potts: u.Objective == algorithms.CPM,
-		Leiden: u.leiden, Fast: u.Fast, Seed: u.Seed, Workers: parallel.Workers(u.Concurrency), Progress: reporter(u.Common),
-	}
-}
+func (u louvainUpdater) isPotts() bool { return u.Objective == algorithms.CPM }
 
 func (u louvainUpdater) Update(ctx context.Context, step *incremental.Step) error {
 	p := step.Partition
-	if u.MaxCommunitySize > 0 && dueForFullRun(step) {
-		return incremental.ErrNeedsFullRun
-	}
 	if err := p.MoveNodes(ctx, func(visit *incremental.Visit) uint32 { return u.choose(p, visit) }); err != nil {
 		return err
 	}
 	if err := p.Reconnect(ctx, false); err != nil {
 		return err
 	}
-	if err := u.reoptimize(ctx, step, dueForReoptimizing(p, u.Objective == algorithms.Modularity)); err != nil || u.MaxCommunitySize == 0 {
-		return err
-	}
-	return u.splitLarge(ctx, step)
+	return u.reoptimize(ctx, step, dueForReoptimizing(p, !u.isPotts()))
 }
 
 // dueForReoptimizing returns the communities to cluster again. Relative says that the objective depends on the total weight.
@@ -104,35 +94,28 @@ func dueForReoptimizing(p *incremental.Partition, relative bool) []uint32 {
 	return p.Churned(mostChurn)
 }
 
-// dueForFullRun adds up the weight that has changed since the last full run, and reports whether that is too much.
-// Under MaxCommunitySize no update sees the levels above the labels, so only a full run makes them fit the graph again.
-func dueForFullRun(step *incremental.Step) bool {
-	table := step.Store.Numbers("changed")
-	changed := math.Float64frombits(uint64(table.Get(0)))
-	for _, edge := range step.Edges {
-		changed += math.Abs(edge.After.Weight - edge.Before.Weight)
-	}
-	table.Set(0, int64(math.Float64bits(changed)))
-	return changed > mostChurnWithLimit*step.Partition.Totals().Weight
-}
-
-// choose returns the community in which a node scores best.
-func (u louvainUpdater) choose(p *incremental.Partition, v *incremental.Visit) uint32 {
+// scorer returns a function that gives what so many nodes, taken out of their own community, gain by joining one.
+func (u louvainUpdater) scorer(p *incremental.Partition, v *incremental.Visit, size int, own uint32) func(community uint32, tie float64) float64 {
 	total := p.Totals().Weight // the node's figures are shares of it, which cannot overflow
 	node := quadratic.NewMover(quadratic.ModularityPenalty(u.Resolution, 1), (v.Out+v.In)/total, (v.Out-v.In)/total)
-	if u.Objective == algorithms.CPM {
-		node = quadratic.NewMover(quadratic.PottsPenalty(u.Resolution), 1, 0)
+	if u.isPotts() {
+		node = quadratic.NewMover(quadratic.PottsPenalty(u.Resolution), float64(size), 0)
 	}
-	score := func(community uint32, tie float64) float64 {
+	return func(community uint32, tie float64) float64 {
 		c := p.Community(community)
-		if community == v.Community {
-			c.Size, c.Out, c.In = c.Size-1, c.Out-v.Out, c.In-v.In
+		if community == own {
+			c.Size, c.Out, c.In = c.Size-size, c.Out-v.Out, c.In-v.In
 		}
-		if u.Objective == algorithms.CPM {
+		if u.isPotts() {
 			return node.Gain(tie, float64(c.Size))
 		}
 		return node.DirectedGain(tie, c.Out+c.In, c.Out-c.In)
 	}
+}
+
+// choose returns the community in which a node scores best.
+func (u louvainUpdater) choose(p *incremental.Partition, v *incremental.Visit) uint32 {
+	score := u.scorer(p, v, 1, v.Community)
 	best := v.Community
 	most := score(v.Community, v.WeightTo(v.Community)) + float64(relabelPenalty*(v.Out+v.In))
 	if most < 0 {
@@ -147,32 +130,4 @@ func (u louvainUpdater) choose(p *incremental.Partition, v *incremental.Visit) u
 		}
 	}
 	return best
-}
-
-// splitLarge splits the communities that have outgrown MaxCommunitySize as a full run would, and keeps the links to
-// their parents.
-func (u louvainUpdater) splitLarge(ctx context.Context, step *incremental.Step) error {
-	const deepestPath = 32
-	p := step.Partition
-	for _, community := range p.Touched() {
-		if p.Community(community).Size <= u.MaxCommunitySize {
-			continue
-		}
-		r, err := u.readRegion(ctx, step, []uint32{community})
-		if err != nil {
-			return err
-		}
-		levels, err := u.splitter().Split(ctx, r.graph, r.start, u.splitter().Divide)
-		if err != nil {
-			return err
-		}
-		above := p.Path(r.members[0]).Coarser
-		pathOf := incremental.Paths(r.members, levels[0], levels)
-		r.apply(p, levels[0])
-		for i, v := range r.members {
-			path := slices.Concat(pathOf(nil, i).Coarser, above)
-			p.SetPath(v, incremental.Path{Coarser: path[max(len(path)-deepestPath, 0):]})
-		}
-	}
-	return nil
 }

@@ -32,31 +32,27 @@ func (u louvainUpdater) reoptimize(ctx context.Context, step *incremental.Step, 
 	for _, start := range []cluster.Partition{r.start, nil} {
 		settings := searchSettings(u.Common, p, start)
 		settings.Refine = u.leiden
-		settings.Levels = u.MaxCommunitySize == 0
+		settings.Levels = true
 		levels, err := engine.Maximize(ctx, r.graph, r.out, r.in, r.penalty, settings)
 		if err != nil {
 			return err
 		}
 		found := levels[len(levels)-1]
-		if worth := r.quality(found) - relabelPenalty*r.relabelled(found); worth > most && u.withinLimit(found) || slices.Equal(found, best[len(best)-1]) {
+		if worth := r.quality(found) - relabelPenalty*r.relabelled(found); worth > most || slices.Equal(found, best[len(best)-1]) {
 			best = levels
 			most = max(worth, most)
 		}
 	}
 	r.apply(p, best[len(best)-1])
 	if len(best) > 1 {
-		var path incremental.Path
-		pathOf := incremental.Paths(slices.Concat(r.members, r.supernodes), best[len(best)-1], best)
+		var finer []uint32
+		finerOf := incremental.FinerGroups(slices.Concat(r.members, r.supernodes), best[len(best)-1], best)
 		for i, v := range r.members {
-			path = pathOf(path.Finer, i)
-			p.SetPath(v, path)
+			finer = finerOf(finer[:0], i)
+			p.SetPath(v, incremental.Path{Finer: finer})
 		}
 	}
 	return nil
-}
-
-func (u louvainUpdater) withinLimit(p cluster.Partition) bool {
-	return u.MaxCommunitySize == 0 || !slices.ContainsFunc(p.Cover(), func(members []uint32) bool { return len(members) > u.MaxCommunitySize })
 }
 
 // searchSettings varies the seed with the partition, so that each search tries something new.

@@ -3,7 +3,7 @@
 //
 // Each algorithm has a file. Louvain, Leiden and Infomap also reoptimize: they cluster again the communities in which much
 // has changed (reoptimize.go), read as a small graph of their own (region.go). louvain_warmstart.go has the full
-// run that starts from the present labels.
+// run that starts from the present labels. Under a limit on sizes they work otherwise (capped.go, capped_rebuild.go).
 package update
 
 import (
@@ -27,9 +27,17 @@ type Updater interface {
 
 // WarmStarter is an [Updater] with no store of its own to fill, whose full run can start from the present labels.
 type WarmStarter interface {
-	// WarmStart takes the place of FullRun when a change is too large for Update. A new node is alone in previous.
-	// parents reads the levels that were above it, coarsest first.
-	WarmStart(ctx context.Context, g *graph.Graph, previous cluster.Partition, parents func() []cluster.Partition) (algorithms.Result, error)
+	// WarmStart takes the place of FullRun when a change is too large for Update.
+	WarmStart(ctx context.Context, g *graph.Graph, previous Previous) (algorithms.Result, error)
+}
+
+// Previous is the latest version, on the nodes of the present graph. A new node is alone at every level.
+type Previous struct {
+	Labels cluster.Partition
+	// Parents reads the levels above the labels, coarsest first.
+	Parents func() []cluster.Partition
+	// Changes counts what has changed in the graph since.
+	Changes int
 }
 
 // reporter returns a function that passes progress on to c's, if it has one.

@@ -76,7 +76,7 @@ func TestAnEdgeOfWeightZeroHoldsNoCommunityTogether(t *testing.T) {
 			expect(fmt.Sprint("step ", step), g, p)
 			if warm, can := updater.(update.WarmStarter); can && step%8 == 0 {
 				other := sprinkled(t, random, g.N())
-				result, err := warm.WarmStart(t.Context(), other, p, func() []cluster.Partition { return nil })
+				result, err := warm.WarmStart(t.Context(), other, update.Previous{Labels: p, Parents: func() []cluster.Partition { return nil }, Changes: step})
 				if err != nil {
 					t.Fatal(err)
 				}

@@ -67,17 +67,21 @@ def cost(bench: Bench) -> None:
             report.row(what, small * MS, large * MS, f"{large / small:.1f}x", report.check(what, large <= 2 * small, "at most 2x"))
 
 
-def drift(bench: Bench) -> None:
-    """A shortfall is the modularity of fresh runs less that of the updated labels, so one below 0 is a lead."""
-    report = bench.report
+def find_streams(bench: Bench) -> dict[str, Path]:
     streams = {name: path for name in STREAMS if (path := bench.library.file(f"{name}.stream.txt"))}
     if not streams:  # a generated graph's edges, in random order
         lines = bench.library.get("lfr-10k").path.read_text().splitlines()
         random.Random(1).shuffle(lines)
         streams["lfr-10k"] = bench.scratch / "stream.txt"
         streams["lfr-10k"].write_text("\n".join(lines))
+    return streams
+
+
+def drift(bench: Bench) -> None:
+    """A shortfall is the modularity of fresh runs less that of the updated labels, so one below 0 is a lead."""
+    report = bench.report
     report.table("Stream", "Algorithm", "Batches", "Window", "Full runs", "Mean shortfall", "Worst", "Disconnected", "Target")
-    for name, path in streams.items():
+    for name, path in find_streams(bench).items():
         for algorithm, batches in [("louvain", 100), ("leiden", 100), ("leiden", 1000)]:
             for window in [0, batches * 3 // 10]:
                 f = measure_updates(bench, "drift", path, algorithm, batches, window)
@@ -94,12 +98,17 @@ def churn(bench: Bench) -> None:
         shares = measure_updates(bench, "churn", bench.copy(graph))["shares"]
         report.row(graph.name, f"{statistics.mean(shares):.2%}", f"{max(shares):.2%}", report.check(graph.name, max(shares) <= 0.02, "at most 2%"))
 
-    report.table("Graph", "maxCommunitySize", "Labels moved by a rebuild, mean", "Most", "Top level's worst shortfall", "Communities", "In a fresh run")
-    for graph in bench.graphs(["pgp"]):
-        for limit in (10, 100):
-            f = measure_updates(bench, "capped", bench.copy(graph), limit)
-            report.row(graph.name, limit, f"{statistics.mean(f['shares']):.1%}", f"{max(f['shares']):.1%}", f"{max(f['shortfalls']):.4f}",
-                       f["communities"], f["freshCommunities"])
+
+def capped(bench: Bench) -> None:
+    report = bench.report
+    report.table("Stream", "Most labels moved by one edge", "New communities near a change", "New communities, of a rerun's", "Depth, most apart",
+                 "Top level's worst shortfall", "Target")
+    for name, path in find_streams(bench).items():
+        single, batched = (measure_updates(bench, "capped", path, 10, batch) for batch in (1, 20))
+        depth, shortfall = (max(single[figure], batched[figure]) for figure in ("depthGap", "shortfall"))
+        met = single["mostMoved"] <= 30 and batched["near"] >= 0.9 and batched["ofRerun"] <= 0.5 and depth <= 1 and shortfall <= 0.01
+        report.row(name, single["mostMoved"], f"{batched['near']:.0%}", f"{batched['ofRerun']:.1%}", depth, f"{shortfall:.4f}",
+                   report.check(name, met, "30, 90%, 50%, 1 and 0.01"))
 
 
-SUITES = {"update-cost": cost, "update-drift": drift, "update-churn": churn}
+SUITES = {"update-cost": cost, "update-drift": drift, "update-churn": churn, "update-capped": capped}

@@ -54,7 +54,7 @@ func (r replay) drift(db database) figures {
 		if (batch+1)%max(r.batches/checkpoints, 1) != 0 {
 			continue
 		}
-		g, labels := snapshot(db, r.edges[first:r.start(batch+1)])
+		g, labels := snapshot(db, r.edges[first:r.start(batch+1)], "MATCH (n) RETURN n.id, n.community")
 		shortfall := -metric.Modularity(g, labels, 1, 0)
 		for seed := range seeds {
 			var fresh float64
@@ -66,11 +66,11 @@ func (r replay) drift(db database) figures {
 	return figures{"shortfalls": shortfalls, "full": full, "disconnected": disconnected}
 }
 
-// snapshot builds the graph from the stream itself, and reads only the labels from the database.
-func snapshot(db database, pairs [][]int) (*graph.Graph, cluster.Partition) {
+// snapshot builds the graph from the stream itself, and reads only each node's id and community from the database.
+func snapshot(db database, pairs [][]int, statement string) (*graph.Graph, cluster.Partition) {
 	var labels cluster.Partition
 	places, numbers := map[int]uint32{}, map[int]uint32{}
-	rows := must(db.Query(context.Background(), "MATCH (n) RETURN n.id, n.community", nil))
+	rows := must(db.Query(context.Background(), statement, nil))
 	for rows.Next() {
 		var id, community int
 		check(rows.Scan(&id, &community))

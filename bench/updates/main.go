@@ -4,7 +4,7 @@
 //	updates cost DB            times updates on a database whose nodes have the ids 0 to n-1, and changes it
 //	updates cover DB WRITE     the same for the overlapping clustering that a statement writes
 //	updates churn DB           counts the labels that 100 random edges move
-//	updates capped DB CAP      the same for the rebuilds of a hierarchy with a size cap
+//	updates capped STREAM CAP BATCH
 //	updates drift STREAM ALGORITHM BATCHES WINDOW
 package main
 
@@ -29,13 +29,14 @@ func main() {
 		result = within(must(cgdb.Open(args[1])), func(db database) figures { return coverCost(db, args[2]) })
 	case len(args) == 2 && args[0] == "churn":
 		result = within(must(cgdb.Open(args[1])), churn)
-	case len(args) == 3 && args[0] == "capped":
-		result = within(must(cgdb.Open(args[1])), func(db database) figures { return cappedChurn(db, must(strconv.Atoi(args[2]))) })
+	case len(args) == 4 && args[0] == "capped":
+		r := cappedReplay{edges: readStream(args[1]), limit: must(strconv.Atoi(args[2])), batch: must(strconv.Atoi(args[3]))}
+		result = within(must(cgdb.OpenTemporary()), r.measure)
 	case len(args) == 5 && args[0] == "drift":
 		r := replay{edges: readStream(args[1]), algorithm: args[2], batches: must(strconv.Atoi(args[3])), window: must(strconv.Atoi(args[4]))}
 		result = within(must(cgdb.OpenTemporary()), r.drift)
 	default:
-		log.Fatal("usage: updates cost DB | cover DB WRITE | churn DB | capped DB CAP | drift STREAM ALGORITHM BATCHES WINDOW")
+		log.Fatal("usage: updates cost DB | cover DB WRITE | churn DB | capped STREAM CAP BATCH | drift STREAM ALGORITHM BATCHES WINDOW")
 	}
 	check(json.NewEncoder(os.Stdout).Encode(result))
 }

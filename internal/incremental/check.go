@@ -24,13 +24,10 @@ func (c *Clustering) Check(ctx context.Context, pending []EdgeChange) error {
 	if int64(len(found)) != c.Communities {
 		return fmt.Errorf("it has %d communities, but counts %d", len(found), c.Communities)
 	}
-	knowsLoops := false
 	if !c.Overlapping {
-		p := newPartition(d)
-		if err := recountWeights(ctx, p, pending, found); err != nil {
+		if err := recountWeights(ctx, newPartition(d), pending, found); err != nil {
 			return err
 		}
-		knowsLoops = p.KnowsLoops()
 	}
 	const rounding = 1e-6
 	differ := func(a, b float64) bool { return math.Abs(a-b) > rounding*c.Peak }
@@ -41,7 +38,7 @@ func (c *Clustering) Check(ctx context.Context, pending []EdgeChange) error {
 		if ids[r.id] || r.id < 0 || r.id >= c.NextID {
 			return fmt.Errorf("the id %d is not one community's own", r.id)
 		}
-		loopsDiffer := knowsLoops && differ(r.Loops, want.Loops)
+		loopsDiffer := differ(r.Loops, want.Loops) && !c.isFormat1()
 		if r.Size != want.Size || differ(r.Out, want.Out) || differ(r.In, want.In) || differ(r.Inner, want.Inner) || loopsDiffer {
 			return fmt.Errorf("community %d is recorded as %+v, but is %+v", r.id, r.Community, *want)
 		}

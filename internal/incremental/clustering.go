@@ -20,8 +20,10 @@ const (
 // The flags.
 const (
 	updatedFlag = iota // there has been an update since the last full run
-	loopsFlag          // the communities' records count their loops
+	format2Flag        // the last full run was stored in format 2
 )
+
+func (c *Clustering) isFormat1() bool { return c.Store.Numbers(flagTable).Get(format2Flag) == 0 }
 
 // Totals is the part of a clustering that has a fixed size. Its owner keeps it between calls.
 type Totals struct {

@@ -13,18 +13,21 @@ type Hierarchy struct {
 	Nodes []uint32
 	// Levels divides Nodes, finest first. No two levels are the same.
 	Levels []cluster.Partition
-	// Own is the level of the labels, and IDs holds the ids of its communities.
+	// Own is the level of the labels.
 	Own int
-	IDs []int64
+	// ids holds those of each level's communities, or nil where they have none.
+	ids [][]int64
+	// parentAt returns the number of a node's parent at some depth below the top, or None.
+	parentAt func(depth int, node uint32) uint32
 }
 
-// Names returns the name of each community of a level: its id at the level of the labels, and elsewhere its first node.
+// Names returns the name of each community of a level: its lasting id, or below the labels its first node.
 func (h Hierarchy) Names(level int) []int64 {
-	if level == h.Own {
-		return h.IDs
+	if h.ids[level] != nil {
+		return h.ids[level]
 	}
 	names := make([]int64, h.Levels[level].Count())
-	for i, community := range slices.Backward(h.Levels[level]) {
+	for community, i := range h.Levels[level].FirstNodes() {
 		names[community] = int64(h.Nodes[i])
 	}
 	return names
@@ -48,11 +51,42 @@ func (c *Clustering) Hierarchy(ctx context.Context) (Hierarchy, error) {
 			return Hierarchy{}, err
 		}
 	}
+	if !c.isFormat1() {
+		h.identifyParents(newDraft(c))
+	}
 	// Nested levels with as many communities are the same.
-	labels := len(h.IDs)
-	h.Levels = slices.CompactFunc(h.Levels, func(a, b cluster.Partition) bool { return a.Count() == b.Count() })
-	h.Own = slices.IndexFunc(h.Levels, func(level cluster.Partition) bool { return level.Count() == labels })
+	for level := len(h.Levels) - 1; level > 0; level-- {
+		if h.Levels[level].Count() == h.Levels[level-1].Count() {
+			copied := level // of the two, the one further from the labels
+			if level <= h.Own {
+				copied = level - 1
+				h.Own--
+			}
+			h.Levels, h.ids = slices.Delete(h.Levels, copied, copied+1), slices.Delete(h.ids, copied, copied+1)
+		}
+	}
 	return h, nil
+}
+
+// identifyParents gives ids to the levels above the labels. A parent that has come apart leaves its id to its largest
+// piece. Any other piece, like a community with no parent at that depth, has the id of its first node's community.
+func (h Hierarchy) identifyParents(d *draft) {
+	for level := h.Own + 1; level < len(h.Levels); level++ {
+		pieces := h.Levels[level].Cover()
+		h.ids[level] = make([]int64, len(pieces))
+		largest := map[uint32]int{}
+		for i, piece := range pieces {
+			h.ids[level][i] = h.ids[h.Own][h.Levels[h.Own][piece[0]]]
+			parent := h.parentAt(len(h.Levels)-1-level, piece[0])
+			if other, met := largest[parent]; !met || len(piece) > len(pieces[other]) {
+				largest[parent] = i
+			}
+		}
+		delete(largest, None)
+		for parent, i := range largest {
+			h.ids[level][i] = d.record(parent).id
+		}
+	}
 }
 
 // Parents returns the levels above the labels, coarsest first, as partitions of the given nodes, which must increase.
@@ -82,6 +116,7 @@ func (c *Clustering) Parents(nodes []uint32) (parents []cluster.Partition) {
 func (c *Clustering) roughHierarchy() (h Hierarchy) {
 	var (
 		own            cluster.Partition
+		ids            []int64
 		pathOf         []uint32 // each node's place in paths
 		paths          = []Path{{}}
 		places         = map[string]uint32{"": 0}
@@ -94,7 +129,7 @@ func (c *Clustering) roughHierarchy() (h Hierarchy) {
 		number := v.of(node)[0]
 		text := table.Get(node)
 		if communities[number] == None {
-			communities[number], h.IDs = uint32(len(h.IDs)), append(h.IDs, v.ids[number])
+			communities[number], ids = uint32(len(ids)), append(ids, v.ids[number])
 		}
 		place, met := places[text]
 		if !met {
@@ -113,9 +148,12 @@ func (c *Clustering) roughHierarchy() (h Hierarchy) {
 	for level := finer - 1; level >= 0; level-- {
 		h.Levels = slices.Insert(h.Levels, 0, refine(h.Levels[0], func(i uint32) uint32 { return paths[pathOf[i]].finer(level) }))
 	}
+	h.parentAt = func(depth int, i uint32) uint32 { return paths[pathOf[i]].belowTop(depth) }
 	for depth := coarser - 1; depth >= 0; depth-- {
-		h.Levels = append(h.Levels, coarsen(h.Levels[len(h.Levels)-1], func(i uint32) uint32 { return paths[pathOf[i]].belowTop(depth) }))
+		h.Levels = append(h.Levels, coarsen(h.Levels[len(h.Levels)-1], func(i uint32) uint32 { return h.parentAt(depth, i) }))
 	}
+	h.ids = make([][]int64, len(h.Levels))
+	h.ids[h.Own] = ids
 	return h
 }
 

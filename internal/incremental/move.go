@@ -23,6 +23,7 @@ type Visit struct {
 type Tie struct {
 	Community uint32
 	Weight    float64
+	Neighbor  uint32 // the first in the community
 }
 
 // WeightTo returns the weight of the tie to a community.
@@ -49,7 +50,7 @@ func (p *Partition) Visit(v uint32) *Visit {
 		at, met := p.tieAt[visit.around[i]]
 		if !met {
 			at, p.tieAt[visit.around[i]] = len(visit.Ties), len(visit.Ties)
-			visit.Ties = append(visit.Ties, Tie{Community: visit.around[i]})
+			visit.Ties = append(visit.Ties, Tie{Community: visit.around[i], Neighbor: arc.Target})
 		}
 		visit.Ties[at].Weight += arc.Weight
 		visit.Out += arc.Forward

@@ -45,8 +45,14 @@ func (p *Partition) Of(v uint32) uint32 {
 // Community returns a community's sums.
 func (p *Partition) Community(community uint32) Community { return p.d.record(community).Community }
 
-// KnowsLoops reports whether [Community.Loops] is true. Format 1 did not store it, and only a full run can count it.
-func (p *Partition) KnowsLoops() bool { return p.d.Store.Numbers(flagTable).Get(loopsFlag) != 0 }
+// IsFormat1 reports whether the last full run was stored in format 1, which has no [Community.Loops] and no records of
+// parents. Only a full run can add them.
+func (p *Partition) IsFormat1() bool { return p.d.isFormat1() }
+
+// MembersChanged reports whether a node has joined or left a community in this update.
+func (p *Partition) MembersChanged(community uint32) bool {
+	return p.d.record(community).membersChanged
+}
 
 // Members returns a community's members in increasing order.
 func (p *Partition) Members(community uint32) []uint32 { return p.d.members(community) }

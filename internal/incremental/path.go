@@ -7,8 +7,9 @@ import (
 )
 
 // A node's path names its groups at the levels other than the labels' own, finest first; its tag counts those that
-// are finer than the labels. A group is named after its first node. Updates keep paths only roughly, which costs one
-// write for a move: [Clustering.Hierarchy] makes the levels nest and their communities connected.
+// are finer than the labels. Those are named after their first nodes, and the others by their numbers as parents.
+// Updates keep paths only roughly, which costs one write for a move:
+// [Clustering.Hierarchy] makes the levels nest and their communities connected.
 
 // Path is a node's groups at the levels finer and coarser than its community, finest first.
 type Path struct{ Finer, Coarser []uint32 }
@@ -37,56 +38,46 @@ func (p *Partition) setPath(v uint32, text string) {
 	}
 }
 
-// Paths returns a function that gives the path of each node of a graph, from levels that nest with its partition.
-// It is safe for concurrent use. Node v has the lasting number nodes[v].
-func Paths(nodes []uint32, partition cluster.Partition, levels []cluster.Partition) func(buffer []uint32, v int) Path {
+// FinerGroups returns a function that appends the groups of a node of a graph at those of the levels that are finer than
+// its partition. It is safe for concurrent use. Node v has the lasting number nodes[v].
+func FinerGroups(nodes []uint32, partition cluster.Partition, levels []cluster.Partition) func(groups []uint32, v int) []uint32 {
 	var (
-		kept  []cluster.Partition
-		names [][]uint32
-		finer int
+		kept   []cluster.Partition
+		firsts [][]uint32
 	)
 	own := partition.Count()
 	for _, level := range levels {
-		count := level.Count()
-		if count == own {
-			continue
-		}
-		first := make([]uint32, count)
-		for v := len(nodes) - 1; v >= 0; v-- {
-			first[level[v]] = nodes[v]
-		}
-		kept, names = append(kept, level), append(names, first)
-		if count > own {
-			finer++
+		if level.Count() > own {
+			kept, firsts = append(kept, level), append(firsts, level.FirstNodes())
 		}
 	}
-	return func(buffer []uint32, v int) Path {
-		groups := buffer[:0]
+	return func(groups []uint32, v int) []uint32 {
 		for i, level := range kept {
-			groups = append(groups, names[i][level[v]])
+			groups = append(groups, nodes[firsts[i][level[v]]])
 		}
-		return Path{groups[:finer], groups[finer:]}
+		return groups
 	}
 }
 
-func (c *Clustering) startPaths(ctx context.Context, f Found) error {
-	if len(f.Levels) == 0 {
+// startPaths stores the paths of a full run, given the parents of each community if there are any.
+func (c *Clustering) startPaths(ctx context.Context, f Found, parents [][]uint32) error {
+	if f.Overlapping || len(f.Levels) == 0 {
 		return nil
 	}
-	pathOf := Paths(f.Nodes, f.Partition, f.Levels)
+	finerOf := FinerGroups(f.Nodes, f.Partition, f.Levels)
 	// Nodes of one finest group share a path, so it is spelt once.
 	finest := f.Levels[0]
 	if finest.Count() < f.Partition.Count() {
 		finest = f.Partition
 	}
 	texts := make([]string, finest.Count())
-	spelt := make([]bool, finest.Count())
-	buffer := make([]uint32, len(f.Levels))
-	for v, group := range finest {
-		if !spelt[group] {
-			texts[group] = pathOf(buffer, v).encode()
-			spelt[group] = true
+	var path Path
+	for group, v := range finest.FirstNodes() {
+		path.Finer = finerOf(path.Finer[:0], int(v))
+		if parents != nil {
+			path.Coarser = parents[f.Partition[v]]
 		}
+		texts[group] = path.encode()
 	}
 	return FillByNode(ctx, c.Store.Texts(pathTable), f.Nodes, func(v int) string { return texts[finest[v]] })
 }

@@ -9,7 +9,7 @@ type Community struct {
 	Out, In float64
 	// Inner is the weight of the edges between its members, loops included, each counted once.
 	Inner float64
-	// Loops is the weight of its members' loops. See [Partition.KnowsLoops].
+	// Loops is the weight of its members' loops. See [Partition.IsFormat1].
 	Loops float64
 	// Churn is the weight that has changed at its members since it was last clustered as a whole.
 	Churn float64

@@ -115,8 +115,13 @@ func (v *version) movesTo(f Found, ids []int64) (moves []cluster.Move) {
 
 // Start stores a full run under the given ids, with no regard to what was there.
 func (c *Clustering) Start(ctx context.Context, f Found, ids []int64) error {
+	var former [][]int64
+	parentLevels := f.parentLevels()
+	if parentLevels != nil {
+		former = c.formerParents(f)
+	}
 	c.Store.Clear()
-	*c.Totals = Totals{Overlapping: f.Overlapping, NextID: c.NextID, NextNumber: uint32(len(ids)), Modularity: f.Modularity}
+	*c.Totals = Totals{Overlapping: f.Overlapping, NextID: c.NextID, Modularity: f.Modularity}
 	communities := make([]Community, len(ids))
 	for community, size := range f.sizes() {
 		communities[community].Size = size
@@ -133,6 +138,15 @@ func (c *Clustering) Start(ctx context.Context, f Found, ids []int64) error {
 	if err != nil {
 		return err
 	}
+	var parents [][]uint32
+	if parentLevels != nil {
+		communities, parents = addParents(parentLevels, communities)
+		ids = slices.Concat(ids, c.parentIDs(communities, parents, former))
+	}
+	if err := c.startPaths(ctx, f, parents); err != nil {
+		return err
+	}
+	c.NextNumber = uint32(len(ids))
 	return c.Store.Texts(communityTable).Fill(ctx, len(ids), func(i int) string { return encodeRecord(ids[i], communities[i]) })
 }
 
@@ -157,7 +171,7 @@ func (c *Clustering) startPartition(ctx context.Context, f Found, communities []
 	if err := addWeights(ctx, f.Graph, f.Partition, communities); err != nil {
 		return err
 	}
-	c.Store.Numbers(flagTable).Set(loopsFlag, 1)
+	c.Store.Numbers(flagTable).Set(format2Flag, 1)
 	for _, community := range communities {
 		c.Weight += community.Out
 		c.Inner += community.Inner
@@ -167,9 +181,6 @@ func (c *Clustering) startPartition(ctx context.Context, f Found, communities []
 	c.WeightAtReset = c.Weight
 	for _, community := range communities {
 		c.Expected += c.expected(community)
-	}
-	if err := c.startPaths(ctx, f); err != nil {
-		return err
 	}
 	return FillByNode(ctx, c.Store.Numbers(partitionTable), f.Nodes, func(v int) int64 { return int64(f.Partition[v]) + 1 })
 }

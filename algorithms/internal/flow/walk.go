@@ -55,10 +55,7 @@ func pageRankShares(ctx context.Context, g *graph.Graph, workers int) ([]float64
 	rank := make([]float64, g.N())
 	total := 0.0
 	for v := range out {
-		out[v] = g.Loop(uint32(v))
-		for _, weight := range g.Forward[g.Offsets[v]:g.Offsets[v+1]] {
-			out[v] += weight
-		}
+		out[v] = g.OutStrength(uint32(v))
 		total += out[v]
 	}
 	if total == 0 {

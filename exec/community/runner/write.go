@@ -123,7 +123,8 @@ func (a *Algorithm) runStored(ctx context.Context, call *proc.Call, config optio
 		}
 		if warm, can := updater.(update.WarmStarter); can && fromLabels {
 			if previous := subgraph.ReadLabels(r.Nodes, stored.LabelReader(call.Tx, c.Property)); len(previous.Names) > 0 {
-				return warm.WarmStart(ctx, r.input.Graph, previous.Partition(), func() []cluster.Partition { return c.Parents(r.Nodes) })
+				parents := func() []cluster.Partition { return c.Parents(r.Nodes) }
+				return warm.WarmStart(ctx, r.input.Graph, update.Previous{Labels: previous.Partition(), Parents: parents, Changes: int(c.Pending)})
 			}
 		}
 		return updater.FullRun(ctx, r.input.Graph, r.Nodes, c.AlgorithmStore())
