@@ -17,27 +17,53 @@ type Definition struct {
 }
 
 func (d Definition) encode() value.Value {
+	s := d.Selection
 	return value.List([]value.Value{
-		value.String(d.Algorithm), pack(d.Config), encodeNames(d.Selection.Labels), encodeNames(d.Selection.Types),
-		value.String(d.Selection.Weight), value.Bool(d.Selection.Directed), encodeNames(d.Inputs), value.Bool(d.Live),
+		value.String(d.Algorithm), pack(d.Config), encodeNames(s.Labels), encodeNames(s.Types),
+		value.String(s.Weight), value.Bool(s.Directed), encodeNames(d.Inputs), value.Bool(d.Live),
+		value.String(s.NodeFilter), value.String(s.RelationshipFilter),
+		value.String(s.Window.Property), encodeBound(s.Window.From), encodeBound(s.Window.To),
+		value.String(s.Aggregation), value.Float(s.MinWeight), value.Int(int64(s.MaxDegree)), encodeNames(s.MemberLabels),
 	})
 }
 
+// definitionFields holds the items of an encoded definition. Format 1 has the first eight, and the rest read as null.
+type definitionFields [17]value.Value
+
 func decodeDefinition(v value.Value) Definition {
-	var f [8]value.Value
+	var f definitionFields
 	copy(f[:], v.List())
-	return Definition{
-		Algorithm: f[0].Text(), Config: unpack(f[1]),
-		Selection: subgraph.Selection{Labels: decodeNames(f[2]), Types: decodeNames(f[3]), Weight: f[4].Text(), Directed: f[5].Bool()},
-		Inputs:    decodeNames(f[6]), Live: f[7].Bool(),
-	}
+	return Definition{Algorithm: f[0].Text(), Config: unpack(f[1]), Selection: decodeSelection(v), Inputs: decodeNames(f[6]), Live: f[7].Bool()}
 }
 
-// decodeNodeLabels returns just the Selection.Labels of an encoded definition.
-func decodeNodeLabels(v value.Value) []string {
-	var f [3]value.Value
+// decodeSelection returns just the selection of an encoded definition.
+func decodeSelection(v value.Value) subgraph.Selection {
+	var f definitionFields
 	copy(f[:], v.List())
-	return decodeNames(f[2])
+	s := subgraph.Selection{Labels: decodeNames(f[2]), Types: decodeNames(f[3]), Weight: f[4].Text(), Directed: f[5].Bool()}
+	if f[8].IsNull() {
+		return s
+	}
+	s.NodeFilter, s.RelationshipFilter = f[8].Text(), f[9].Text()
+	s.Window = subgraph.Window{Property: f[10].Text(), From: decodeBound(f[11]), To: decodeBound(f[12])}
+	s.Aggregation, s.MinWeight, s.MaxDegree = f[13].Text(), f[14].Float(), int(f[15].Int())
+	s.MemberLabels = decodeNames(f[16])
+	return s
+}
+
+// encodeBound spells an absent bound as false.
+func encodeBound(bound value.Value) value.Value {
+	if bound.IsNull() {
+		return value.Bool(false)
+	}
+	return bound
+}
+
+func decodeBound(v value.Value) value.Value {
+	if v.Kind() == value.KindBool {
+		return value.Null
+	}
+	return v
 }
 
 func encodeNames(names []string) value.Value {

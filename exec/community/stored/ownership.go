@@ -18,7 +18,7 @@ import (
 func ownedNodes(tx *storage.Tx, property string) *subgraph.View {
 	for slot, name := range slots(tx) {
 		if name == property {
-			return subgraph.Open(tx, subgraph.Selection{Labels: decodeNodeLabels(tx.Array(register).Get(slot*slotEntries + definitionEntry))})
+			return subgraph.Open(tx, decodeSelection(tx.Array(register).Get(slot*slotEntries+definitionEntry)))
 		}
 	}
 	return nil
