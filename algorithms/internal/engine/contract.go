@@ -71,8 +71,15 @@ func (w *worker[W]) mergeArcs(l, next *level[W], children groups, from, to int, 
 	}
 	targets, weights, slots := w.targets[:0], w.weights[:0], w.slots
 	last := children.first[to]
+	// In a loop of their own, these cache misses overlap.
+	clear(next.mass[from:to])
+	for _, v := range children.members[children.first[from]:last] {
+		c := l.parent[v]
+		next.mass[c] += l.mass[v]
+		next.label[c] = l.label[v]
+	}
 	for c := from; c < to; c++ {
-		first, mass := len(targets), W(0)
+		first := len(targets)
 		for i := children.first[c]; i < children.first[c+1]; i++ {
 			if (i-children.first[from])%batchNodes == 0 {
 				if coming := children.members[i:min(i+batchNodes, last)]; scattered {
@@ -87,7 +94,6 @@ func (w *worker[W]) mergeArcs(l, next *level[W], children groups, from, to int, 
 				neighbors, parentOf = w.batch.places(len(neighbors)), w.batch.of(int(i-children.first[from])%batchNodes)
 			}
 			targets = meet(slots, slices.Grow(targets, len(neighbors)), neighbors, parentOf, l.arcWeights(v))
-			mass += l.mass[v]
 		}
 		slots[c].tally = 0
 		weights = slices.Grow(weights, len(targets)-first)[:len(targets)]
@@ -100,7 +106,6 @@ func (w *worker[W]) mergeArcs(l, next *level[W], children groups, from, to int, 
 		}
 		targets, weights = targets[:count], weights[:count]
 		next.start[c], next.end[c] = uint32(first), uint32(count)
-		next.mass[c], next.label[c] = mass, l.label[children.members[children.first[c]]]
 	}
 	w.targets, w.weights = targets, weights
 }

@@ -48,7 +48,8 @@ func (s Settings) effort() effort {
 }
 
 // openingPenalty returns the least penalty for a search's first sweep. Under a lower one, the first communities to form
-// swallow nodes that belong elsewhere, and no later move of a single node or piece gets those out again.
+// swallow nodes that belong elsewhere, and no later move of a single node or piece gets those out again. They grow that
+// fast only where the nodes of a block see each other's moves.
 func openingPenalty[W weight](base *level[W], total float64) float64 {
 	const resolution = 4 // at 1, the whole graph as one community would gain nothing
 	mass := 0.0

@@ -77,7 +77,7 @@ func (q *quadraticObjective[W]) moveNodes(l *level[W], active []uint32, alone bo
 	}
 	for i := 0; err == nil && i < maxSweeps && len(s.active) > 0; i++ {
 		s.penalty = q.penalty
-		opening := alone && q.openingPenalty > q.penalty
+		opening := alone && s.near && q.openingPenalty > q.penalty
 		if opening {
 			s.penalty = q.openingPenalty
 		}
