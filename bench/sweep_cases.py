@@ -44,7 +44,8 @@ ARGUMENTS = {
     "recluster": [],  # timed after each algorithm
     "community.around": [],  # among the local statements
     **{name: [""] for name in ["clustering.list", "db.indexes", "db.procedures", "db.schema"]},
-    **{name: ["'community'"] for name in ["clustering.drop", "clustering.live", "community.changes", "community.cut", "community.events",
+    **{name: ["'community'"] for name in ["clustering.drop", "clustering.live", "clustering.versions", "community.at",
+                                          "community.changes", "community.cut", "community.events",
                                           "community.hierarchy", "community.significance"]},
     **{name: ["'community'", "'circles'"] for name in ["community.graph", "community.list", "community.quality"]},
     "community.compare": ["'community', 'truth'", "'circles', 'truth'"],

@@ -16,6 +16,10 @@ type Array struct {
 	found *column // saves looking up the name, unless the table has been dropped or restored since
 }
 
+// ArrayChunk is the number of consecutive entries that are stored together. A write may rewrite them all, so a large
+// value is best kept this far from any other.
+const ArrayChunk = columnSlots
+
 // Array returns the array with a name.
 func (tx *Tx) Array(name string) Array { return Array{tx, name, tx.arrays[name]} }
 

@@ -69,6 +69,7 @@ type Store struct {
 	publishMu sync.Mutex // keeps latest and view together
 	latest    atomic.Pointer[state]
 	view      *disk.View
+	published chan struct{} // closed at the next commit; nil if nobody waits for that
 }
 
 // Open opens the database in dir, and makes one if dir is absent or empty.
@@ -176,6 +177,20 @@ func (s *Store) publish(next *state) {
 	if s.disk != nil {
 		s.view = s.disk.Latest()
 	}
+	if s.published != nil {
+		close(s.published)
+		s.published = nil
+	}
 	s.publishMu.Unlock()
 	old.Release()
+}
+
+// NextCommit returns a channel that is closed once new transactions see a later commit than they do now.
+func (s *Store) NextCommit() <-chan struct{} {
+	s.publishMu.Lock()
+	defer s.publishMu.Unlock()
+	if s.published == nil {
+		s.published = make(chan struct{})
+	}
+	return s.published
 }

@@ -26,10 +26,11 @@ const (
 	Split
 	Grew
 	Shrank
+	Changed // it has new members, but the same size
 )
 
 func (k EventKind) String() string {
-	return [...]string{"birth", "death", "merge", "split", "grow", "shrink"}[k]
+	return [...]string{"birth", "death", "merge", "split", "grow", "shrink", "change"}[k]
 }
 
 // Event is one thing that happened to a community between two versions of a clustering.
@@ -40,7 +41,11 @@ type Event struct {
 	Others []int64
 	// Size is its size afterwards or, for a death, before.
 	Size int
+	Tally
 }
+
+// Tally counts a community's members before some moves, and those that the moves added and took away.
+type Tally struct{ SizeBefore, Joined, Left int }
 
 // fate is what the moves did to one community.
 type fate struct {
@@ -64,7 +69,15 @@ type flow struct {
 // A community feeds another if at least half of its surviving members go there, and stems from another if at least
 // half of its members come from there; it can feed and stem from itself. Two feeders make a merge and two offshoots a
 // split. Any other beginning or end is a birth or a death, and any other change in size is growth or shrinkage.
+// What is left is a change of members.
 func Events(moves []Move, sizes func(id int64) int) []Event {
+	events, _ := EventsAndTallies(moves, sizes)
+	return events
+}
+
+// EventsAndTallies is [Events] with a tally for each community whose members changed. That includes those which are
+// only among the others of a merge or split.
+func EventsAndTallies(moves []Move, sizes func(id int64) int) ([]Event, map[int64]Tally) {
 	fates, flows := trace(moves, sizes)
 	for ends, f := range flows {
 		if f.crossed == 0 {
@@ -81,10 +94,10 @@ func Events(moves []Move, sizes func(id int64) int) []Event {
 	var events []Event
 	for id, f := range fates {
 		if f.merged() {
-			events = append(events, Event{Merged, id, f.feeders, f.after})
+			events = append(events, Event{Merged, id, f.feeders, f.after, f.tally()})
 		}
 		if f.split() {
-			events = append(events, Event{Split, id, f.offshoots, f.after})
+			events = append(events, Event{Split, id, f.offshoots, f.after, f.tally()})
 		}
 	}
 	for _, event := range events {
@@ -93,15 +106,17 @@ func Events(moves []Move, sizes func(id int64) int) []Event {
 			fates[other].partner = true
 		}
 	}
+	tallies := make(map[int64]Tally, len(fates))
 	for id, f := range fates {
+		tallies[id] = f.tally()
 		if kind, happened := f.alone(); happened {
-			events = append(events, Event{Kind: kind, Community: id, Size: cmp.Or(f.after, f.before)})
+			events = append(events, Event{Kind: kind, Community: id, Size: cmp.Or(f.after, f.before), Tally: f.tally()})
 		}
 	}
 	slices.SortFunc(events, func(a, b Event) int {
 		return cmp.Or(cmp.Compare(a.Community, b.Community), cmp.Compare(a.Kind, b.Kind))
 	})
-	return events
+	return events, tallies
 }
 
 func trace(moves []Move, sizes func(id int64) int) (map[int64]*fate, map[[2]int64]flow) {
@@ -144,6 +159,10 @@ func trace(moves []Move, sizes func(id int64) int) (map[int64]*fate, map[[2]int6
 	return fates, flows
 }
 
+func (f *fate) tally() Tally {
+	return Tally{SizeBefore: f.before, Joined: f.after - f.before + f.lost, Left: f.lost}
+}
+
 func (f *fate) merged() bool {
 	stayed := f.before - f.lost
 	return len(f.feeders)+bit.Of(stayed > 0 && 2*stayed >= f.before-f.deleted) >= 2
@@ -163,6 +182,8 @@ func (f *fate) alone() (kind EventKind, happened bool) {
 		return Died, !f.partner && !f.split()
 	case f.after > f.before:
 		return Grew, !f.merged()
+	case f.after < f.before:
+		return Shrank, !f.split()
 	}
-	return Shrank, f.after < f.before && !f.split()
+	return Changed, !f.merged() && !f.split()
 }

@@ -87,18 +87,18 @@ func TestTheLargestOverlapKeepsTheID(t *testing.T) {
 		}
 	}
 	script = moveAll(func(p *incremental.Partition) uint32 { return p.Of(0) }, 2, 3, 4, 5)
-	check([]uint32{0, 1}, "[{merge 1 [0] 6}]")
+	check([]uint32{0, 1}, "[{merge 1 [0] 6 {4 2 0}}]")
 	script = moveAll((*incremental.Partition).New, 2, 3, 4, 5)
-	check([]uint32{0, 1}, "[{split 1 [3] 4}]")
+	check([]uint32{0, 1}, "[{split 1 [3] 4 {6 0 2}}]")
 	script = moveAll((*incremental.Partition).New, 8, 9)
 	f.AddEdge(8, 9, 1)
 	f.RemoveNode(6)
 	f.RemoveNode(7)
-	check([]uint32{6, 7, 8, 9}, "[{death 2 [] 2} {birth 4 [] 2}]")
+	check([]uint32{6, 7, 8, 9}, "[{death 2 [] 2 {2 0 2}} {birth 4 [] 2 {0 2 0}}]")
 	script = moveAll(func(p *incremental.Partition) uint32 { return p.Of(0) }, 2)
-	check([]uint32{2}, "[{shrink 1 [] 3} {grow 3 [] 3}]")
+	check([]uint32{2}, "[{shrink 1 [] 3 {4 0 1}} {grow 3 [] 3 {2 1 0}}]")
 	script = func(context.Context, *incremental.Step) error { return incremental.ErrNeedsFullRun }
-	check([]uint32{2}, "[{grow 1 [] 4} {shrink 3 [] 2}]")
+	check([]uint32{2}, "[{grow 1 [] 4 {3 1 0}} {shrink 3 [] 2 {3 0 1}}]")
 }
 
 func TestReconnectReadsOnlyNearTheLoss(t *testing.T) {

@@ -179,3 +179,6 @@ func (p Position) caret() string {
 	after := Printable(string(line[at:min(at+context, len(line))]))
 	return "\n  " + before + after + "\n  " + strings.Repeat(" ", runewidth.StringWidth(before)) + "^"
 }
+
+// VersionForgotten is the detail of an error for a version of a clustering that is no longer kept.
+const VersionForgotten = "VersionForgotten"

@@ -58,6 +58,14 @@ type Clustering struct {
 type Outcome struct {
 	Moves  []cluster.Move // in node order
 	Events []cluster.Event
+	// Tallies has each community whose members changed, by id.
+	Tallies map[int64]cluster.Tally
+}
+
+// NewOutcome tells what some moves did to communities that had the given sizes.
+func NewOutcome(moves []cluster.Move, oldSizes map[int64]int) Outcome {
+	events, tallies := cluster.EventsAndTallies(moves, func(id int64) int { return oldSizes[id] })
+	return Outcome{Moves: moves, Events: events, Tallies: tallies}
 }
 
 // Update makes a new version, by letting an algorithm with the given store answer a change.

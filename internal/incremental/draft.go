@@ -190,7 +190,7 @@ func (d *draft) relabel(altered []uint32, oldSizes map[int64]int) Outcome {
 		moves[i].After = d.ids(d.current(v))
 	}
 	moves = slices.DeleteFunc(moves, changesNothing)
-	return Outcome{moves, cluster.Events(moves, func(id int64) int { return oldSizes[id] })}
+	return NewOutcome(moves, oldSizes)
 }
 
 // overlaps counts what the old and new forms of some communities share, from the changed nodes alone.

@@ -72,7 +72,7 @@ func (c *Clustering) Replace(ctx context.Context, f Found) ([]int64, Outcome, er
 		ids = c.inherit(old.overlaps(f), oldSizes, numbers, func(community uint32) int { return sizes[community] })
 	}
 	moves := old.movesTo(f, ids)
-	outcome := Outcome{moves, cluster.Events(moves, func(id int64) int { return oldSizes[id] })}
+	outcome := NewOutcome(moves, oldSizes)
 	return ids, outcome, c.Start(ctx, f, ids)
 }
 

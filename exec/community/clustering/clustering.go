@@ -1,6 +1,6 @@
 // Package clustering has the procedures on stored clusterings. They list them, make them live and drop them
-// (manage.go), update them (recluster.go), read their levels (hierarchy.go, over hierarchy_kinds.go), and tell what
-// their versions changed (history.go). Package stored keeps the data.
+// (manage.go), update them (recluster.go), read their levels (hierarchy.go, over hierarchy_kinds.go), and read
+// their past (history.go). Package stored keeps the data.
 //
 // It is not stable API, and may change in any release.
 package clustering

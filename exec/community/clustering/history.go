@@ -2,6 +2,8 @@ package clustering
 
 import (
 	"context"
+	"slices"
+	"time"
 
 	"github.com/cgdb/cgdb/algorithms/cluster"
 	"github.com/cgdb/cgdb/exec/community/column"
@@ -10,69 +12,185 @@ import (
 	"github.com/cgdb/cgdb/exec/community/stored"
 	"github.com/cgdb/cgdb/exec/proc"
 	"github.com/cgdb/cgdb/internal/diag"
+	"github.com/cgdb/cgdb/internal/temporal"
 	"github.com/cgdb/cgdb/internal/value"
+	"github.com/cgdb/cgdb/storage"
 )
 
-var eventOptions = []option.Option{{
-	Name: "since", Type: value.TypeInt, Wants: "a version number", Allows: func(v value.Value) bool { return v.Int() >= 0 },
-	Summary: "List only the versions after this one. By default, all that are kept.",
-}}
+const labelType = value.TypeInt | value.TypeList
+
+func sinceOption(byDefault string) option.Option {
+	return option.Option{
+		Name: "since", Type: value.TypeInt, Wants: "a version number", Allows: func(v value.Value) bool { return v.Int() >= 0 },
+		Summary: "List the versions after this one. By default, " + byDefault + ".",
+	}
+}
+
+var atOptions = []option.Option{
+	{
+		Name: "version", Type: value.TypeInt, Wants: "a version number, from 1", Allows: func(v value.Value) bool { return v.Int() >= 1 },
+		Summary: "The version to read. By default, the latest.",
+	},
+	{
+		Name: "time", Type: value.TypeDateTime | value.TypeLocalDateTime | value.TypeDate, Wants: "a datetime or a date",
+		Summary: "Read the version that was the latest at this time, by the clock. Without a zone it is in UTC.",
+	},
+}
+
+// historyReader declares a procedure that reads a clustering's past.
+type historyReader struct {
+	name, summary, example string
+	options                []option.Option
+	columns                [][]proc.Column
+	run                    func(context.Context, *proc.Call, *stored.Clustering, option.Config) error
+}
 
 func historyProcedures() []*proc.Procedure {
 	return []*proc.Procedure{
-		{
-			Name: "community.events", Summary: "Lists the births, deaths, merges, splits, growth and shrinkage of a clustering's communities.",
-			Example: "CALL community.events('community', {since: 1})", Run: listEvents,
-			Params: []proc.Param{graphproc.PropertyParam, option.ConfigParam}, Options: option.Params(eventOptions),
-			Columns: []proc.Column{
-				{Name: "version", Type: value.TypeInt}, {Name: "event", Type: value.TypeString}, {Name: "community", Type: value.TypeInt},
-				{Name: "others", Type: value.TypeList}, {Name: "size", Type: value.TypeInt},
+		historyReader{
+			name: "clustering.versions", summary: "Lists the versions of a clustering that are kept.",
+			example: "CALL clustering.versions('community')", options: []option.Option{sinceOption("all that are kept")}, run: listVersions,
+			columns: [][]proc.Column{
+				column.Of(value.TypeInt, "version"), column.Of(value.TypeDateTime, "time"),
+				column.Of(value.TypeNumber|value.TypeMoment, "from", "to"),
+				column.Of(value.TypeInt, "communityCount"), column.Of(value.TypeFloat, "modularity"),
 			},
-		},
-		{
-			Name: "community.changes", Summary: "Lists the labels that a clustering's latest version changed.",
-			Example: "CALL community.changes('community')", Params: []proc.Param{graphproc.PropertyParam}, Run: listChanges,
-			Columns: []proc.Column{
-				{Name: "node", Type: value.TypeNode},
-				{Name: "before", Type: value.TypeInt | value.TypeList}, {Name: "after", Type: value.TypeInt | value.TypeList},
+		}.procedure(),
+		historyReader{
+			name: "community.at", summary: "Gives each node's label as it was in an earlier version.",
+			example: "CALL community.at('community', {version: 1})", options: atOptions, run: listLabelsAt,
+			columns: [][]proc.Column{column.Of(value.TypeNode, "node"), column.Of(labelType, "community"), column.Of(value.TypeAny, "nodeId")},
+		}.procedure(),
+		historyReader{
+			name: "community.events", summary: "Lists the births, deaths, merges, splits and other changes of a clustering's communities.",
+			example: "CALL community.events('community', {since: 1})", options: []option.Option{sinceOption("all that are kept")}, run: listEvents,
+			columns: [][]proc.Column{
+				column.Of(value.TypeInt, "version"), column.Of(value.TypeString, "event"), column.Of(value.TypeInt, "community"),
+				column.Of(value.TypeList, "others"), column.Of(value.TypeInt, "size"), column.Of(value.TypeDateTime, "time"),
+				column.Of(value.TypeInt, "sizeBefore", "joined", "left"),
 			},
+		}.procedure(),
+		historyReader{
+			name: "community.changes", summary: "Lists the labels that a clustering's versions changed.",
+			example: "CALL community.changes('community')", options: []option.Option{sinceOption("only the latest")}, run: listChanges,
+			columns: [][]proc.Column{
+				column.Of(value.TypeNode, "node"), column.Of(labelType, "before", "after"),
+				column.Of(value.TypeInt, "version"), column.Of(value.TypeAny, "nodeId"),
+			},
+		}.procedure(),
+	}
+}
+
+func (h historyReader) procedure() *proc.Procedure {
+	return &proc.Procedure{
+		Name: h.name, Summary: h.summary, Example: h.example, Columns: slices.Concat(h.columns...),
+		Params: []proc.Param{graphproc.PropertyParam, option.ConfigParam}, Options: option.Params(h.options),
+		Run: func(ctx context.Context, call *proc.Call) error {
+			config, err := option.Parse(h.name, h.options, call.Args[1], value.Null)
+			if err != nil {
+				return err
+			}
+			c, err := graphproc.ReadClustering(ctx, call)
+			if err != nil {
+				return err
+			}
+			return h.run(ctx, call, c, config)
 		},
 	}
 }
 
-func listEvents(ctx context.Context, call *proc.Call) error {
-	config, err := option.Parse("community.events", eventOptions, call.Args[1], value.Null)
-	if err != nil {
-		return err
+func since(config option.Config, byDefault int64) int64 {
+	if config.Has("since") {
+		return config.Value("since").Int()
 	}
-	c, err := graphproc.ReadClustering(ctx, call)
-	if err != nil {
-		return err
-	}
-	since := config.Value("since").Int()
-	if config.Has("since") && since < c.Forgotten {
-		return diag.New(diag.Argument, "", "the events of %s up to version %d are no longer kept", c.Property, c.Forgotten).
-			WithHint("pass since: %d or later; a clustering keeps its latest %d events", c.Forgotten, stored.EventsKept)
-	}
-	return c.Events(since, func(version int64, e cluster.Event) error {
-		others := stored.Label(append([]int64{}, e.Others...), true)
-		return call.Yield(value.Int(version), value.String(e.Kind.String()), value.Int(e.Community), others, column.Int(e.Size))
-	})
+	return byDefault
 }
 
-func listChanges(ctx context.Context, call *proc.Call) error {
-	c, err := graphproc.ReadClustering(ctx, call)
-	if err != nil {
-		return err
-	}
-	for move := range c.Moves {
-		node := value.Null // a deleted node has no value to stand for it
-		if call.Tx.NodeExists(move.Node) {
-			node = value.Node(move.Node)
+func listVersions(ctx context.Context, call *proc.Call, c *stored.Clustering, config option.Config) error {
+	first := max(min(since(config, 0), c.Version)+1, c.Oldest())
+	for version := first; version <= c.Version && ctx.Err() == nil; version++ {
+		r := c.Record(version)
+		err := call.Yield(value.Int(version), timeValue(r.Time()), r.From, r.To, value.Int(r.Communities), column.Float(r.Modularity))
+		if err != nil {
+			return err
 		}
-		if err := call.Yield(node, stored.Label(move.Before, c.Overlapping), stored.Label(move.After, c.Overlapping)); err != nil {
+	}
+	return ctx.Err()
+}
+
+func chosenVersion(c *stored.Clustering, config option.Config) (int64, error) {
+	switch {
+	case config.Has("version") && config.Has("time"):
+		return 0, diag.New(diag.Argument, "", "community.at takes a version or a time, not both")
+	case config.Has("version"):
+		return config.Value("version").Int(), nil
+	case !config.Has("time"):
+		return c.Version, nil
+	}
+	version, err := c.VersionAt(config.Value("time").Moment().Go())
+	if err == nil && version == 0 {
+		return 0, diag.New(diag.Argument, "", "%s did not exist at %s; the oldest kept is version 1, of %s",
+			c.Property, config.Value("time"), timeValue(c.Record(1).Time())).
+			WithHint("time is when a version was made; to choose one by its window, see from and to in clustering.versions")
+	}
+	return version, err
+}
+
+func listLabelsAt(ctx context.Context, call *proc.Call, c *stored.Clustering, config option.Config) error {
+	version, err := chosenVersion(c, config)
+	if err != nil {
+		return err
+	}
+	labels, err := c.LabelsAt(ctx, version)
+	if err != nil {
+		return err
+	}
+	overlapping, idOf := c.Record(version).Overlapping, c.IDs()
+	for i, ids := range labels {
+		if ids == nil {
+			continue
+		}
+		node := storage.NodeID(i)
+		if err := call.Yield(nodeValue(call.Tx, node), stored.Label(ids, overlapping), idOf(node)); err != nil {
 			return err
 		}
 	}
 	return nil
+}
+
+func listEvents(ctx context.Context, call *proc.Call, c *stored.Clustering, config option.Config) error {
+	return c.Events(ctx, since(config, c.OldestEvents()-1), func(e stored.Event) error {
+		others := stored.Label(append([]int64{}, e.Others...), true)
+		var sizeBefore, joined, left value.Value
+		if e.Tally != (cluster.Tally{}) {
+			sizeBefore, joined, left = column.Int(e.SizeBefore), column.Int(e.Joined), column.Int(e.Left)
+		}
+		return call.Yield(value.Int(e.Version), value.String(e.Kind.String()), value.Int(e.Community), others, column.Int(e.Size),
+			timeValue(e.Time), sizeBefore, joined, left)
+	})
+}
+
+func listChanges(ctx context.Context, call *proc.Call, c *stored.Clustering, config option.Config) error {
+	idOf := c.IDs()
+	return c.Changes(ctx, since(config, c.Version-1), func(r stored.Record, move cluster.Move) error {
+		before, after := stored.Label(move.Before, r.Overlapping), stored.Label(move.After, r.Overlapping)
+		return call.Yield(nodeValue(call.Tx, move.Node), before, after, value.Int(r.Version), idOf(move.Node))
+	})
+}
+
+// nodeValue gives null for a deleted node, which has no value to stand for it.
+func nodeValue(tx *storage.Tx, node storage.NodeID) value.Value {
+	if !tx.NodeExists(node) {
+		return value.Null
+	}
+	return value.Node(node)
+}
+
+// timeValue gives null for the zero time.
+func timeValue(t time.Time) value.Value {
+	moment, err := temporal.FromGo(t)
+	if t.IsZero() || err != nil {
+		return value.Null
+	}
+	return value.Moment(moment)
 }

@@ -31,6 +31,7 @@ var Write = []Option{
 		Summary: "Update the labels in every later commit. By default, only if the clustering is live already.",
 	},
 	Flag("overwrite", false, "Replace other data that the subgraph's nodes hold in the property, or a clustering of another subgraph."),
+	History,
 }
 
 // Force is taken by each procedure that may refuse a graph as too large.

@@ -1,17 +1,13 @@
 package proctest
 
 import (
-	"context"
 	"errors"
 	"fmt"
 	"math/rand/v2"
 	"strings"
 	"testing"
 
-	"github.com/cgdb/cgdb/algorithms"
-	"github.com/cgdb/cgdb/algorithms/cluster"
 	"github.com/cgdb/cgdb/exec/community"
-	"github.com/cgdb/cgdb/exec/community/runner"
 	"github.com/cgdb/cgdb/exec/community/stored"
 	"github.com/cgdb/cgdb/internal/value"
 	"github.com/cgdb/cgdb/storage"
@@ -296,23 +292,6 @@ func TestReopeningAndRollingBackChangeNoResult(t *testing.T) {
 			troubled.expect(troubled.call(q[0], "c"), q[1], spell(steady.call(q[0], "c"), q[1]))
 		}
 	}
-}
-
-func TestOldEventsAreForgottenByWholeVersions(t *testing.T) {
-	const batch = stored.EventsKept * 6 / 10
-	db := open(t, "")
-	db.check(db.manager.Register(runner.Algorithm{Name: "alone", Run: func(_ context.Context, in *runner.Input) (algorithms.Result, error) {
-		return algorithms.Result{Partition: cluster.Identity(in.Graph.N())}, nil
-	}}))
-	db.call("alone.write", "c")
-	for range 3 {
-		db.write(func(tx *storage.Tx) { must(tx.CreateNodes(db.ctx, batch, nil)) })
-		db.call("recluster", "c")
-	}
-	if rows := db.call("community.events", "c"); len(rows) != 2*batch || rows[0]["version"].Int() != 3 {
-		t.Errorf("kept %d events, from %v", len(rows), rows[0])
-	}
-	db.refuses("up to version 2 are no longer kept", "community.events", "c", config{"since": 1})
 }
 
 func TestTheSizeLimitAndParentLinksSurviveUpdates(t *testing.T) {

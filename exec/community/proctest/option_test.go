@@ -43,7 +43,8 @@ func TestEveryProcedureReadsOnlyTheOptionsThatItDeclares(t *testing.T) {
 // trialValues returns values for an option, of which one should suit the graph of tryOption.
 func trialValues(o proc.Param) []any {
 	var values []any
-	for _, v := range []any{true, 2, 0, 0.5, "id", "Left", "leiden", []int{1}, config{}, o.Default} {
+	farFuture := must(value.ParseTemporal(value.KindDate, "9999-01-01"))
+	for _, v := range []any{true, 2, 0, 1, 0.5, "id", "Left", "leiden", []int{1}, config{}, farFuture, o.Default} {
 		if o.Type.Accepts(valueOf(v).Kind()) && !valueOf(v).IsNull() {
 			values = append(values, v)
 		}

@@ -36,6 +36,9 @@ func (a *Algorithm) write(ctx context.Context, call *proc.Call) error {
 		if err != nil {
 			return err
 		}
+		if config.Has(option.History.Name) {
+			c.Keep(config.Retention())
+		}
 		r, found, _, err := a.replace(ctx, call, c, config, false)
 		if err == nil {
 			summary = r.summary(found)

@@ -11,7 +11,7 @@ import (
 	"github.com/cgdb/cgdb/storage"
 )
 
-// Check verifies that each clustering's labels, sums and log agree with the graph.
+// Check verifies that each clustering's labels, sums and log agree with the graph, and its history with its labels.
 func Check(ctx context.Context, tx *storage.Tx) error {
 	set, err := Read(ctx, tx)
 	if err != nil {
@@ -27,6 +27,9 @@ func Check(ctx context.Context, tx *storage.Tx) error {
 }
 
 func (c *Clustering) check(ctx context.Context) error {
+	if err := c.checkHistory(ctx); err != nil {
+		return err
+	}
 	latest, view := c.open()
 	noted := c.readLog()
 	if behind := c.LogLost || len(noted.edges)+len(noted.nodes) > 0; behind != (c.Pending > 0) || behind && c.Live {

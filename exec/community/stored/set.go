@@ -63,15 +63,29 @@ func readPending(tx *storage.Tx, slot uint32) int64 {
 	return int64(binary.LittleEndian.Uint64([]byte(status[pendingOffset : pendingOffset+8])))
 }
 
-func readStatus(tx *storage.Tx, slot uint32) (status Status) {
+// readStatus reads the status, and the state of the history that follows it.
+func (c *Clustering) readStatus() {
+	entry := []byte(c.tx.Array(register).Get(c.slot*slotEntries + statusEntry).Text())
 	// The entry is short only if the read failed, which the transaction reports.
-	_, _ = binary.Decode([]byte(tx.Array(register).Get(slot*slotEntries+statusEntry).Text()), binary.LittleEndian, &status)
-	return status
+	size, _ := binary.Decode(entry, binary.LittleEndian, &c.Status)
+	if size == len(entry) {
+		c.history = historyOfFormat1(c.Status)
+	} else {
+		c.history = decodeHistory(entry[size:])
+	}
+}
+
+func (c *Clustering) saveStatus() {
+	const usualBytes = 256
+	entry, _ := binary.Append(make([]byte, 0, usualBytes), binary.LittleEndian, &c.Status) // fails only on a type of no fixed size
+	c.setEntry(statusEntry, value.String(string(c.history.appendTo(entry))))
 }
 
 func readSlot(tx *storage.Tx, slot uint32, property string) *Clustering {
 	definition := decodeDefinition(tx.Array(register).Get(slot*slotEntries + definitionEntry))
-	return &Clustering{Property: property, Definition: definition, Status: readStatus(tx, slot), tx: tx, slot: slot, labelled: definition.Selection}
+	c := &Clustering{Property: property, Definition: definition, tx: tx, slot: slot, labelled: definition.Selection}
+	c.readStatus()
+	return c
 }
 
 // lookUp returns a property's clustering, or nil. Unlike [Read] it does not count the transaction's own changes.
@@ -120,6 +134,7 @@ func Edit(ctx context.Context, tx *storage.Tx, edit func(*Set) error) error {
 	if err != nil {
 		return err
 	}
+	set.rememberDeleted()
 	tx.Track(0)
 	if err := set.forgetEditsOfDeparted(); err != nil {
 		return err
@@ -141,6 +156,7 @@ func BeforeCommit(ctx context.Context, tx *storage.Tx, update func(*Clustering) 
 	if err != nil {
 		return err
 	}
+	set.rememberDeleted()
 	if err := set.forgetEditsOfDeparted(); err != nil {
 		return err
 	}
@@ -171,8 +187,7 @@ func (s *Set) save() {
 	}
 	for _, c := range s.All {
 		c.saveLog()
-		status, _ := binary.Append(nil, binary.LittleEndian, &c.Status) // fails only on a type of no fixed size
-		c.setEntry(statusEntry, value.String(string(status)))
+		c.saveStatus()
 	}
 }
 
@@ -191,7 +206,7 @@ func (s *Set) Find(property string) (*Clustering, error) {
 
 // add gives a new clustering a free slot.
 func (s *Set) add(property string) *Clustering {
-	c := &Clustering{Property: property, tx: s.tx}
+	c := &Clustering{Property: property, tx: s.tx, history: newHistory()}
 	for slices.ContainsFunc(s.All, func(other *Clustering) bool { return other.slot == c.slot }) {
 		c.slot++
 	}

@@ -4,7 +4,11 @@
 // The [Set] of clusterings (set.go) records how each was made (definition.go), and each owns its property on the nodes
 // of its subgraph (ownership.go, label.go). A commit finds what it changed in each subgraph (changes.go) and logs that
 // as pending (log.go); reading such labels raises a notice (stale.go). An update or a full run makes a new version
-// (version.go), with its levels (hierarchy.go) and its events (history.go). check.go verifies all this against the graph.
+// (version.go), with its levels (hierarchy.go). check.go verifies all this against the graph.
+//
+// Each version leaves a record of what it changed (history_record.go) in a bounded history (history.go), from which the
+// past is read (history_read.go) and followed (watch.go). Beside it are each community's age (lifetime.go), the ids of
+// deleted nodes (history_deleted.go), and what format 1 kept (history_format1.go). history_check.go verifies it.
 //
 // It is not stable API, and may change in any release.
 package stored
@@ -39,7 +43,8 @@ type Status struct {
 	// Logged counts the items in the log. LogLost means that they were too many to keep, so the next update is a full run.
 	Logged  int64
 	LogLost bool
-	// The events kept are those from FirstEvent up to NextEvent, which are all that came after version Forgotten.
+	// The rest describes the history that format 1 kept, and no longer changes. Its events are those from FirstEvent up
+	// to NextEvent, which are all that came after version Forgotten.
 	FirstEvent, NextEvent uint32
 	Forgotten             int64
 	// MovedAt is the last version that changed a label.
@@ -53,6 +58,7 @@ type Clustering struct {
 	Status
 	tx       *storage.Tx
 	slot     uint32
+	history  history
 	unlogged logItems // the changes that are counted in Status, but not yet in the log
 	// labelled is the subgraph of the latest version, which a write may be about to replace with that of Definition.
 	labelled subgraph.Selection

@@ -54,9 +54,11 @@ func nullIfZero[T cmp.Ordered](plain T, v value.Value) value.Value {
 	return v
 }
 
+// piece is the most bytes of a long run that one entry holds.
+const piece = 1 << 20
+
 // putBytes makes an array hold one run of bytes of any length.
 func putBytes(array storage.Array, b []byte) {
-	const piece = 1 << 20
 	for i, old := 0, array.Len(); i < old || len(b) > 0; i++ {
 		size := min(len(b), piece)
 		texts{array}.Set(uint32(i), string(b[:size]))

@@ -1,0 +1,76 @@
+package stored
+
+import (
+	"github.com/cgdb/cgdb/internal/value"
+	"github.com/cgdb/cgdb/storage"
+)
+
+// deletedArray has an entry for each deleted node that the history still names: the last version that had it, and its id.
+const deletedArray = "deleted"
+
+// idProperty is the property by which users know a node.
+const idProperty = "id"
+
+// rememberDeleted keeps the ids of the labelled nodes that the transaction has deleted. It must run while that is tracked.
+func (s *Set) rememberDeleted() {
+	changes := s.tx.Changes()
+	if len(changes.Nodes) == 0 && !changes.Overflow {
+		return
+	}
+	earlier := s.tx.Before()
+	created := int(s.tx.NodeLimit() - earlier.NodeLimit())
+	key, known := earlier.Key(idProperty)
+	if !known || s.tx.NodeCount() == earlier.NodeCount()+created {
+		return
+	}
+	candidates := changes.Nodes
+	if changes.Overflow {
+		candidates = earlier.AppendNodes(nil, 0, earlier.NodeLimit(), nil)
+	}
+	for _, c := range s.All {
+		latest, _ := c.open()
+		labelled, deleted := latest.Nodes(), c.array(deletedArray)
+		for _, node := range candidates {
+			if s.tx.NodeExists(node) || !labelled(node) {
+				continue
+			}
+			id := earlier.NodeProperty(node, key)
+			if !id.IsNull() && id.Kind() != value.KindList && len(id.Text()) <= piece { // any other might not fit in an entry
+				deleted.Set(node, value.List([]value.Value{value.Int(c.Version), id}))
+			}
+		}
+	}
+}
+
+// forgetDeleted drops the ids of the deleted nodes that no version after a forgotten one names.
+func (c *Clustering) forgetDeleted(forgotten Record) {
+	deleted := c.array(deletedArray)
+	if deleted.Len() == 0 {
+		return
+	}
+	for move := range forgotten.Moves {
+		if move.After != nil {
+			continue
+		}
+		entry := deleted.Get(move.Node).List()
+		if len(entry) > 0 && entry[0].Int() < forgotten.Version {
+			deleted.Set(move.Node, value.Null)
+		}
+	}
+}
+
+// IDs returns a function that gives the id property of a node that the history names, even if it has been deleted.
+func (c *Clustering) IDs() func(storage.NodeID) value.Value {
+	key, known := c.tx.Key(idProperty)
+	deleted := c.array(deletedArray)
+	return func(node storage.NodeID) value.Value {
+		if known && c.tx.NodeExists(node) {
+			return c.tx.NodeProperty(node, key)
+		}
+		entry := deleted.Get(node).List()
+		if len(entry) < 2 {
+			return value.Null
+		}
+		return entry[1]
+	}
+}
