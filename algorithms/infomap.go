@@ -48,7 +48,7 @@ func Infomap(ctx context.Context, g *graph.Graph, o InfomapOptions) (Result, err
 	if err != nil {
 		return Result{}, err
 	}
-	if whole := (code{[]cluster.Partition{components.Partition}, network.Length(components.Partition)}); best.levels == nil || whole.shorter(best) {
+	if whole := (code{[]cluster.Partition{components.Partition}, network.Length(components.Partition)}); best.levels == nil || !best.shorter(whole) {
 		best = whole
 	}
 	result := Result{Partition: best.levels[0], Levels: best.levels}

@@ -172,3 +172,10 @@ func TestInfomapUpdatesWeighALoopAsTheDefinitionDoes(t *testing.T) {
 		t.Errorf("the loop never decided whether the node stayed: %v", stayed)
 	}
 }
+
+func TestInfomapGivesTheComponentsWhereModulesShortenNothing(t *testing.T) {
+	star := graphtest.Build(t, 4, []graph.Edge{{Source: 0, Target: 1, Weight: 1}, {Source: 0, Target: 2, Weight: 1}, {Source: 0, Target: 3, Weight: 1}}, true)
+	if result, _ := infomap(t, star, algorithms.InfomapOptions{}); result.Partition.Count() != 1 {
+		t.Errorf("got %v", result.Partition)
+	}
+}

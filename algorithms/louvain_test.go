@@ -312,3 +312,12 @@ func TestCPMFindsKaratesGroupsWithoutAResolution(t *testing.T) {
 		t.Error("an updater started without a resolution for its updates")
 	}
 }
+
+func TestTrialsFindTheHalvesOfAPath(t *testing.T) {
+	louvainAndLeiden(t, func(t *testing.T, run louvainFunc) {
+		found := run(graphtest.Parse(t, "0-1 1-2 2-3 3-4 4-5"), algorithms.LouvainOptions{Trials: 50}).Partition
+		if got := graphtest.Format(found.Cover()); got != "012|345" {
+			t.Errorf("got %s", got)
+		}
+	})
+}

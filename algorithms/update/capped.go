@@ -45,9 +45,10 @@ func (u cappedUpdater) Update(ctx context.Context, step *incremental.Step) error
 			return v.Community
 		}
 		leaf := u.chooseLeaf(p, v, 1, math.MaxInt)
-		if leaf != v.Community {
-			moves--
+		if leaf == v.Community || p.WouldCut(v) {
+			return v.Community
 		}
+		moves--
 		return leaf
 	})
 	if err != nil {
@@ -95,7 +96,11 @@ func (u cappedUpdater) chooseLeaf(p *incremental.Partition, v *incremental.Visit
 		}
 		t := ties[top]
 		t.weight += tie.Weight
-		if tie.Weight > t.leaf.Weight && p.Community(tie.Community).Size < room {
+		limit := room
+		if top == own && stay.Weight > 0 { // it has a place, which is not worth splitting another leaf for
+			limit = u.MaxCommunitySize
+		}
+		if tie.Weight > t.leaf.Weight && p.Community(tie.Community).Size < limit {
 			t.leaf = tie
 		}
 	}

@@ -14,7 +14,7 @@ import (
 
 // leastTopGain is what a rebuild must gain to change the top level at all, as that changes communities far from any
 // new edge.
-const leastTopGain = 0.003
+const leastTopGain = 0.002
 
 // WarmStart rebuilds the tree. It keeps the leaves, and each community above them that is still connected and fits its
 // place, but for the nodes that it pays to put in another top community.
@@ -25,19 +25,12 @@ func (u cappedUpdater) WarmStart(ctx context.Context, g *graph.Graph, previous P
 	for i, hint := range hints {
 		hints[i] = hint.Of(homes)
 	}
-	top, err := u.searchTop(ctx, g, leaves, sizelimit.Pieces(g, hints[0]), u.MaxCommunitySize+movesPerChange*previous.Changes)
+	kept := sizelimit.Pieces(g, hints[0])
+	top, err := u.searchTop(ctx, g, leaves, kept, u.MaxCommunitySize+movesPerChange*previous.Changes)
 	if err != nil {
 		return algorithms.Result{}, err
 	}
-	// Nodes that are alone, as new ones are, find leaves among themselves. A top community that fits is one leaf.
-	unplaced := slices.Clone(leaves)
-	leafMembers, topMembers := leaves.Cover(), top.Cover()
-	for v, leaf := range leaves {
-		if len(leafMembers[leaf]) == 1 || len(topMembers[top[v]]) <= u.MaxCommunitySize {
-			unplaced[v] = uint32(g.N())
-		}
-	}
-	levels, err := u.splitter().Split(ctx, g, sizelimit.Pieces(g, unplaced, top))
+	levels, err := u.splitter().Split(ctx, g, sizelimit.Pieces(g, u.loosen(leaves, kept, top), top))
 	if err != nil {
 		return algorithms.Result{}, err
 	}
@@ -46,6 +39,26 @@ func (u cappedUpdater) WarmStart(ctx context.Context, g *graph.Graph, previous P
 		return algorithms.Result{}, err
 	}
 	return algorithms.Result{Partition: levels[0], Levels: levels}, nil
+}
+
+// loosen gives one label to all the nodes that are to find leaves among themselves: those that are alone, as new ones
+// are, and those of a top community that fits the limit and has just been merged from several.
+func (u cappedUpdater) loosen(leaves, kept, top cluster.Partition) cluster.Partition {
+	labels, loose := slices.Clone(leaves), uint32(len(leaves))
+	for _, members := range leaves.Cover() {
+		if len(members) == 1 {
+			labels[members[0]] = loose
+		}
+	}
+	for _, members := range top.Cover() {
+		isMerged := slices.ContainsFunc(members, func(v uint32) bool { return kept[v] != kept[members[0]] })
+		if isMerged && len(members) <= u.MaxCommunitySize {
+			for _, v := range members {
+				labels[v] = loose
+			}
+		}
+	}
+	return labels
 }
 
 // homesOf returns the node whose ancestors each node starts with: the first of its leaf or, for one that is alone at the

@@ -27,6 +27,17 @@ func (p *Partition) Reconnect(ctx context.Context, weightless bool) error {
 	return nil
 }
 
+// WouldCut reports whether the visited node's community would come apart without it.
+func (p *Partition) WouldCut(visit *Visit) bool {
+	var ends []uint32
+	for i, arc := range visit.Arcs {
+		if visit.around[i] == visit.Community && arc.Weight > 0 {
+			ends = append(ends, arc.Target)
+		}
+	}
+	return len(p.separate(visit.Community, ends, visit.Node, false)) > 0
+}
+
 // splitOff makes each piece a community, and leaves as losses what that may have cut. Edges of weight 0 can still
 // join a piece to the rest, and in a clustering that release 0.1.0 stored they may be all that held some nodes in.
 func (p *Partition) splitOff(community uint32, pieces [][]uint32) {
@@ -62,11 +73,11 @@ func (p *Partition) pieces(community uint32, weightless bool) [][]uint32 {
 	// community, or has lost an end, the ends of different losses must find each other too.
 	const few = 8
 	if len(losses) <= few && !slices.ContainsFunc(losses, func(ends []uint32) bool {
-		return slices.ContainsFunc(ends, gone) || len(p.separate(community, ends, weightless)) > 0
+		return slices.ContainsFunc(ends, gone) || len(p.separate(community, ends, None, weightless)) > 0
 	}) {
 		return nil
 	}
-	return p.separate(community, slices.DeleteFunc(slices.Concat(losses...), gone), weightless)
+	return p.separate(community, slices.DeleteFunc(slices.Concat(losses...), gone), None, weightless)
 }
 
 // search is a breadth-first search within a community.
@@ -78,7 +89,8 @@ type search struct {
 }
 
 // separate searches from each end, and returns the pieces that were read to the last node while another search was on.
-func (p *Partition) separate(community uint32, ends []uint32, weightless bool) (pieces [][]uint32) {
+// No search passes through the barred node.
+func (p *Partition) separate(community uint32, ends []uint32, barred uint32, weightless bool) (pieces [][]uint32) {
 	var (
 		open searches
 		arcs []graph.Arc
@@ -97,7 +109,7 @@ func (p *Partition) separate(community uint32, ends []uint32, weightless bool) (
 		s.next = s.next[1:]
 		arcs = p.d.Graph.Arcs(arcs[:0], v)
 		for _, arc := range arcs {
-			if arc.Weight == 0 && !weightless {
+			if arc.Weight == 0 && !weightless || arc.Target == barred {
 				continue
 			}
 			if other := owners[arc.Target].root(); other != nil && other != s {

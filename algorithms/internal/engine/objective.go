@@ -98,7 +98,8 @@ func maximize[W weight](ctx context.Context, g *graph.Graph, base *level[W], pen
 	e := newEngine(ctx, base, s)
 	e.penalty, e.total = penalty, total
 	objective := &quadraticObjective[W]{engine: e}
-	if !s.Fast { // which often makes do with one sweep
+	// A fast search often makes do with one sweep, and on a small graph the opening would make all trials alike.
+	if !s.Fast && base.work() >= serialWork {
 		objective.openingPenalty = openingPenalty(base, total)
 	}
 	e.objective = objective

@@ -143,3 +143,23 @@ func TestPeelingDoesNotDeepenACappedHierarchy(t *testing.T) {
 		t.Errorf("%d nodes take %d levels above the leaves", largest, db.depth("c"))
 	}
 }
+
+func TestDeletingAFewNodesMovesFewOthersUnderACap(t *testing.T) {
+	db := open(t, planted(1, 30, 50, 6, 3))
+	db.call("leiden.write", "c", config{"maxCommunitySize": 10})
+	db.remove("0 500 1000")
+	if moved := db.call("recluster", "c")[0]["moved"].Int(); moved > 15 {
+		t.Errorf("%d labels moved", moved)
+	}
+}
+
+func TestAHubDoesNotLeaveTheNodesThatHangFromIt(t *testing.T) {
+	db := open(t, planted(1, 1, 200, 3, 0)+" 200-201 200-202 200-203 200-204 200-205 200-206 200-207 208-209 200-208")
+	db.call("leiden.write", "c", config{"maxCommunitySize": 8})
+	before := db.labels("c")
+	db.add("200-208:9 200-209:9")
+	db.expect(db.call("recluster", "c"), "mode", "incremental")
+	if after := db.labels("c"); after[200].Int() != before[200].Int() || after[201].Int() != before[201].Int() {
+		t.Errorf("the labels became %v", after)
+	}
+}
