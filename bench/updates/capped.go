@@ -24,7 +24,8 @@ type tree struct {
 // measure compares the updated hierarchy with reruns at evenly spaced checkpoints. With batches of more than one edge it
 // also looks at each community that an update makes new.
 func (r cappedReplay) measure(db database) figures {
-	const checkpoints = 20
+	const checkpoints, mostEdges = 20, 12_000 // each batch reads the whole hierarchy
+	r.edges = r.edges[:min(len(r.edges), mostEdges)]
 	var (
 		mostMoved, depthGap, made, near, remade, reruns int
 		shortfall                                       float64
