@@ -43,6 +43,8 @@ type Member struct {
 type WatchOptions struct {
 	// Since starts after this version. The first version has no events, so 1 gives them all.
 	Since int64
+	// InUse, if set, is called each time that [WatchPath] starts to wait for a writer to close the database.
+	InUse func()
 }
 
 func (o WatchOptions) cursor(property string) (*stored.Cursor, error) {

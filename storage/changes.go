@@ -1,6 +1,9 @@
 package storage
 
-import "cmp"
+import (
+	"cmp"
+	"sync"
+)
 
 // Changes lists what a transaction has touched since [Tx.Track], perhaps more than once and perhaps to no effect.
 // Compare [Tx.Before] with the transaction to see what differs.
@@ -11,6 +14,9 @@ type Changes struct {
 	// Overflow means that the limit was reached, and the lists are incomplete.
 	Overflow bool
 }
+
+// Len returns the number of items in the lists.
+func (c Changes) Len() int { return len(c.Rels) + len(c.Nodes) + len(c.Properties) }
 
 // NodeKey names one property of one node.
 type NodeKey struct {
@@ -23,6 +29,7 @@ type tracker struct {
 	changes Changes
 	room    int
 	since   *state
+	cleared *sync.Map // for each name given to AnyChange, how far it has read the three lists in vain
 }
 
 // Track starts a new list of up to limit changes. A limit of 0 turns tracking off.
@@ -32,7 +39,7 @@ func (tx *Tx) Track(limit int) {
 		tx.since = tx.Freeze().state
 	}
 	if limit > 0 {
-		tx.room = limit + 1
+		tx.room, tx.cleared = limit+1, new(sync.Map)
 	}
 }
 
@@ -43,6 +50,40 @@ func (tx *Tx) Before() *Tx {
 
 // Changes returns what has been touched since Track.
 func (tx *Tx) Changes() Changes { return tx.changes }
+
+// AnyChange reports whether matters is true of some part of the listed changes. It is given a read-only view whose
+// Changes are that part. It is not given a part again that it has passed over under the same name, so asking after
+// each statement of a long transaction costs no more than asking once.
+func (tx *Tx) AnyChange(name string, matters func(part *Tx) bool) bool {
+	const partSize = 64
+	if tx.cleared == nil {
+		return false
+	}
+	noted, _ := tx.cleared.Load(name)
+	read, _ := noted.([3]int)
+	for {
+		part := &Tx{state: tx.state, tracker: tx.tracker, store: tx.store, root: tx.root}
+		part.changes = Changes{
+			Rels:       nextPart(tx.changes.Rels, &read[0], partSize),
+			Nodes:      nextPart(tx.changes.Nodes, &read[1], partSize),
+			Properties: nextPart(tx.changes.Properties, &read[2], partSize),
+		}
+		if part.changes.Len() == 0 {
+			return false
+		}
+		if matters(part) {
+			return true
+		}
+		tx.cleared.Store(name, read)
+	}
+}
+
+// nextPart returns up to size items from a place in a list, and moves the place past them.
+func nextPart[T any](list []T, place *int, size int) []T {
+	part := list[min(*place, len(list)):min(*place+size, len(list))]
+	*place += len(part)
+	return part
+}
 
 func (t *tracker) tracking() bool { return t.room > 0 }
 

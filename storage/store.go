@@ -89,6 +89,12 @@ func Open(dir string, options Options) (*Store, error) {
 	return s, nil
 }
 
+// Visit runs read, which opens the database in dir read-only for a moment. A writer that comes meanwhile waits for it.
+func Visit(dir string, read func() error) error { return disk.Visit(dir, read) }
+
+// Stamp returns a text that is different once a process has written to the database in dir and closed it.
+func Stamp(dir string) string { return disk.Stamp(dir) }
+
 // OpenMemory makes a temporary database that touches no file.
 func OpenMemory() *Store {
 	s := &Store{writer: make(chan struct{}, 1), closing: make(chan struct{})}

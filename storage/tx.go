@@ -100,6 +100,9 @@ func (tx *Tx) Restore(frozen *Tx) {
 	}
 	tx.DropTables("") // so that an Array in use looks up its table again
 	tx.state, tx.tracker, tx.changed = frozen.clone(), frozen.tracker, frozen.changed
+	if tx.cleared != nil {
+		tx.cleared.Clear() // other changes will take the places of those that are undone
+	}
 	tx.epoch = tx.store.nextEpoch()
 }
 

@@ -33,6 +33,7 @@ type commandLine struct {
 	Import  importCommand  `cmd:"" help:"Add the nodes and relationships of files, all or nothing."`
 	Export  exportCommand  `cmd:"" help:"Write the graph to a file."`
 	Draw    drawCommand    `cmd:"" help:"Draw the communities, as a page or a picture."`
+	Watch   watchCommand   `cmd:"" help:"Print the events of a clustering as JSON lines, until interrupted."`
 	Check   checkCommand   `cmd:"" help:"Verify everything that is stored."`
 	Backup  backupCommand  `cmd:"" help:"Write a backup."`
 	Restore restoreCommand `cmd:"" help:"Make a new database from a backup."`

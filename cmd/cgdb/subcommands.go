@@ -4,6 +4,7 @@ import (
 	"context"
 	"os"
 	"os/signal"
+	"syscall"
 
 	"github.com/cgdb/cgdb"
 	"github.com/cgdb/cgdb/repl"
@@ -44,6 +45,20 @@ func (c *drawCommand) AfterApply() error { return cgdb.DrawOptions(c.Draw.Flags)
 
 func (c *drawCommand) Run() error {
 	return do(c.DB, &c.Draw, append(c.Limits.options(), cgdb.ReadOnly())...)
+}
+
+type watchCommand struct {
+	DB    directory  `arg:"" help:"The database's directory."`
+	Watch repl.Watch `embed:""`
+}
+
+func (c *watchCommand) AfterApply() error { return c.Watch.Check() }
+
+func (c *watchCommand) Run() error {
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
+	defer stop()
+	context.AfterFunc(ctx, stop) // a second signal ends a process whose output nobody reads
+	return c.Watch.Follow(ctx, string(c.DB))
 }
 
 type checkCommand struct {

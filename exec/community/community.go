@@ -90,8 +90,8 @@ func (m *Manager) BeforeCommit(ctx context.Context, tx *storage.Tx) error {
 	})
 }
 
-// NewNotices returns the notices of one statement, export or picture. Reading a clustering that earlier transactions
-// have left with pending changes raises one.
+// NewNotices returns the notices of one statement, export or picture. Reading a clustering that has pending changes,
+// from this transaction or an earlier one, raises one.
 func NewNotices(tx *storage.Tx) *proc.Notices { return stored.NewNotices(tx) }
 
 // Properties returns the names of the stored clusterings, in order.

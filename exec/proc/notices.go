@@ -25,8 +25,10 @@ type Notices struct {
 	taken  []string
 }
 
-// Stale is a node property whose values are out of date. It must be safe for concurrent use.
+// Stale is a node property whose values are out of date, or may become so. It must be safe for concurrent use.
 type Stale interface {
+	// IsStale reports whether a read at this moment deserves the notice. byName is false for a read of a whole node.
+	IsStale(byName bool) bool
 	// Covers reports whether a node's value, or its lack of one, is out of date.
 	Covers(node storage.NodeID) bool
 	// Notice words the notice. It is empty if the values have been brought up to date meanwhile.
@@ -92,17 +94,17 @@ func (n *Notices) Read(node storage.NodeID, key storage.KeyID) {
 
 // readOne is apart from Read so that Read is inlined.
 func (n *Notices) readOne(node storage.NodeID, key storage.KeyID) {
-	n.report(func(w *watch) bool { return w.key == key && w.Covers(node) })
+	n.report(func(w *watch) bool { return w.key == key && w.IsStale(true) && w.Covers(node) })
 }
 
 // ReadEach reports that one property of several nodes was read.
 func (n *Notices) ReadEach(nodes []storage.NodeID, key storage.KeyID) {
-	n.report(func(w *watch) bool { return w.key == key && slices.ContainsFunc(nodes, w.Covers) })
+	n.report(func(w *watch) bool { return w.key == key && w.IsStale(true) && slices.ContainsFunc(nodes, w.Covers) })
 }
 
 // ReadProperty reports that a property was read as a whole, as by a measure or through its index.
 func (n *Notices) ReadProperty(property string) {
-	n.report(func(w *watch) bool { return w.property == property })
+	n.report(func(w *watch) bool { return w.property == property && w.IsStale(true) })
 }
 
 // ReadNodes reports that all the properties were read of each node in v, which may be a list, map or path.
@@ -111,7 +113,7 @@ func (n *Notices) ReadNodes(v value.Value) {
 		return
 	}
 	if v.Kind() == value.KindNode {
-		n.report(func(w *watch) bool { return w.Covers(v.Node()) })
+		n.report(func(w *watch) bool { return w.IsStale(false) && w.Covers(v.Node()) })
 	}
 	for _, item := range v.List() {
 		n.ReadNodes(item)

@@ -4,6 +4,7 @@ import (
 	"context"
 	"io"
 	"slices"
+	"strings"
 	"testing"
 
 	"github.com/cgdb/cgdb"
@@ -107,4 +108,75 @@ func TestExportsAndPicturesTellOfStaleLabels(t *testing.T) {
 	equal(t, tells(), []bool{true, true, true, false, true, true, false})
 	run(t, db, "CALL recluster('ring')")
 	equal(t, tells(), make([]bool, 7))
+}
+
+const (
+	pay          = "MATCH (a:Account {id: 0}), (b:Account {id: 2}) CREATE (a)-[:PAID]->(b)"
+	changedRing  = "clustering 'ring' has pending changes from this transaction; CALL recluster('ring') brings it up to date"
+	changedLive  = "clustering 'ring' has pending changes from this transaction; the commit, or CALL recluster('ring') before it, brings it up to date"
+	manyAccounts = "UNWIND range(1, 6000) AS i CREATE (:Account)"
+)
+
+// inRolledBack runs statements in one transaction, and returns the notices of the last.
+func inRolledBack(t *testing.T, db *cgdb.DB, statements ...string) (notices []string) {
+	t.Helper()
+	tx, err := db.Begin(t.Context())
+	check(t, err)
+	defer tx.Rollback()
+	for _, statement := range statements {
+		rows, err := tx.Query(t.Context(), statement, nil)
+		if err != nil && statement == failingStatement {
+			continue
+		}
+		check(t, err)
+		for rows.Next() {
+		}
+		check(t, rows.Close())
+		notices = rows.Result().Notices
+	}
+	return notices
+}
+
+const failingStatement = "MATCH (a:Account) WHERE a.id < 20 CREATE (a)-[:KNOWS]->(a) SET a.x = a.ring / (18 - a.id)"
+
+func TestReadingAClusteringThatTheTransactionChangedRaisesTheNotice(t *testing.T) {
+	const read = "MATCH (n:Account {id: 4}) RETURN n.ring"
+	for live, want := range map[string]string{"false": changedRing, "true": changedLive} {
+		db := openStale(t)
+		run(t, db, "CALL louvain.write('ring', {nodeLabels: 'Account', relationshipTypes: 'PAID', weight: null, overwrite: true, live: "+live+"})")
+		for _, statements := range [][]string{
+			{pay, read}, {pay, "MATCH (n) RETURN n"}, {pay, "MATCH (n {ring: 3}) RETURN count(*)"},
+			{pay, "MATCH (n:Account) SET n.copy = n.ring"}, {pay, "CALL community.list('ring')"}, {pay, "CALL community.events('ring')"},
+			{pay + " RETURN a.ring"}, {pay + " SET b.copy = a.ring"}, {"MATCH (n:Account {id: 4}) SET n.ring = 1", read},
+			{"MATCH (n:Account {id: 6}) DETACH DELETE n", read}, {manyAccounts, read}, {"MATCH (n:Account) SET n.x = 1", manyAccounts, read},
+			{"MATCH (a:Account {id: 0}) CREATE (a)-[:KNOWS]->(a)", read, pay, read}, {failingStatement, pay, read},
+		} {
+			if got := inRolledBack(t, db, statements...); !slices.Equal(got, []string{want}) {
+				t.Errorf("%q gave %q", statements, got)
+			}
+		}
+		seeded := inRolledBack(t, db, pay, "CALL leiden.write('other', {seedProperty: 'ring', weight: null})")
+		if len(seeded) != 1 || !strings.HasPrefix(seeded[0], "clustering 'ring' has 1 pending change;") {
+			t.Errorf("a write that starts from the labels gave %q", seeded)
+		}
+		for _, statements := range [][]string{
+			{pay}, {pay, pay}, {pay + " RETURN a"}, {"CREATE (n:Account) RETURN n"}, {pay, "MATCH (n) RETURN n.id"},
+			{"MATCH (n {ring: 3}) DETACH DELETE n"}, {"MATCH (n:Account {id: 4}) SET n.ring = n.ring + 1"},
+			{"MATCH (n:Account) SET n.copy = n.ring"}, {"MATCH (n:Account) SET n.copy = n.ring", read},
+			{"MATCH (a:Account) CREATE (a)-[:KNOWS]->(:Street)", read}, {pay, "CALL recluster('ring')", read},
+			{pay, "MATCH (s:Street) RETURN s.ring"},
+		} {
+			if got := inRolledBack(t, db, statements...); got != nil {
+				t.Errorf("%q gave %q", statements, got)
+			}
+		}
+		equal(t, noticesOf(t, db, pay+" RETURN a.ring"), []string{want})
+	}
+}
+
+func TestAWriteThatReadsStaleLabelsRaisesTheNotice(t *testing.T) {
+	db := openStale(t)
+	equal(t, noticesOf(t, db, "CALL leiden.write('other', {seedProperty: 'ring', weight: null})"), []string{staleRing})
+	equal(t, inRolledBack(t, db, pay, "MATCH (n) RETURN n.ring"),
+		[]string{"clustering 'ring' has 1 pending change, and more from this transaction; CALL recluster('ring') brings it up to date"})
 }

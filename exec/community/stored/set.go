@@ -136,6 +136,9 @@ func Edit(ctx context.Context, tx *storage.Tx, edit func(*Set) error) error {
 	}
 	set.rememberDeleted()
 	tx.Track(0)
+	for _, c := range set.All {
+		c.saveStatus() // so that the edit's own reads of labels know what is pending
+	}
 	if err := set.forgetEditsOfDeparted(); err != nil {
 		return err
 	}

@@ -23,6 +23,7 @@ const (
 	draftMarkerFile  = "CGDB.new" // stands in for the marker until the first generation is whole
 	lockFile         = "CGDB.lock"
 	recoveryLockFile = "CGDB.recovery"
+	visitLockFile    = "CGDB.visit"
 	generationPrefix = "data-"
 	markerLayout     = "cgdb format %d\n"
 )
@@ -43,11 +44,18 @@ func claim(dir, name string, readOnly bool) (*flock.Flock, error) {
 		try = lock.TryRLock
 	}
 	locked, err := try()
+	if err == nil && !locked && !readOnly && exists(dir, visitLockFile) {
+		locked, err = afterVisitors(dir, try)
+	}
 	if err == nil && !locked {
-		err = diag.New(diag.Locked, "", "the database %s is in use", name).
-			WithHint("close it in the other program; several programs can share it only if all open it read-only")
+		err = inUse(name)
 	}
 	return lock, err
+}
+
+func inUse(name string) error {
+	return diag.New(diag.Locked, "", "the database %s is in use", name).
+		WithHint("close it in the other program; several programs can share it only if all open it read-only")
 }
 
 func prepare(dir, name string, readOnly bool) error {
