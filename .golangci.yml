@@ -163,6 +163,7 @@ linters:
             - github.com/cgdb/cgdb/internal/incremental
             - github.com/cgdb/cgdb/internal/varint
             - github.com/cgdb/cgdb/internal/hugepage
+            - github.com/cgdb/cgdb/exec$
             - github.com/cgdb/cgdb/exec/community
             - github.com/cgdb/cgdb/exec/transfer
             - github.com/cgdb/cgdb/exec/proc
@@ -188,6 +189,7 @@ linters:
           deny: [{pkg: github.com/cgdb/cgdb, desc: the loader joins files to storage and no more}]
           allow:
             - github.com/cgdb/cgdb/exec/community/stored
+            - github.com/cgdb/cgdb/exec/community/subgraph
             - github.com/cgdb/cgdb/internal/graphio
             - github.com/cgdb/cgdb/storage
             - github.com/cgdb/cgdb/internal/value

@@ -51,7 +51,20 @@ type state struct {
 var idleParsers = make(chan *parser, 16)
 
 // Parse parses one statement, which may end in a semicolon. Its errors are *diag.Error, with a position.
-func Parse(text string) (statement *ast.Statement, err error) {
+func Parse(text string) (*ast.Statement, error) { return parse(text, (*parser).statement) }
+
+// ParseExpression parses a text that is one expression.
+func ParseExpression(text string) (ast.Expr, error) {
+	return parse(text, func(p *parser) ast.Expr {
+		parsed := p.expression()
+		if p.peek(0).Kind != end {
+			panic(p.expected("an operator or the end of the expression"))
+		}
+		return parsed
+	})
+}
+
+func parse[Tree any](text string, rule func(*parser) Tree) (tree Tree, err error) {
 	var p *parser
 	select {
 	case p = <-idleParsers:
@@ -69,11 +82,11 @@ func Parse(text string) (statement *ast.Statement, err error) {
 			if !ok {
 				panic(stopped)
 			}
-			statement, err = nil, failure
+			err = failure
 		}
 	}()
 	p.load(text)
-	return p.statement(), nil
+	return rule(p), nil
 }
 
 func newParser() *parser {

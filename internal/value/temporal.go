@@ -139,6 +139,17 @@ func orderMoments(a, b Value) int {
 	return cmp.Or(cmp.Compare(x.Offset, y.Offset), cmp.Compare(x.Name, y.Name))
 }
 
+// FirstAtInstant returns the bound that [Order] puts before every moment at v's instant, whatever its zone, and after
+// every earlier one. It is not a moment to compute with. A value with no zone is its own bound.
+func FirstAtInstant(v Value) Value {
+	if v.Kind() != KindDateTime && v.Kind() != KindTime {
+		return v
+	}
+	const leastOffset = -1 << (eraShift - offsetShift - 1)
+	v.tag = v.tag>>eraShift<<eraShift | asField(leastOffset, offsetShift, eraShift) | uint64(v.Kind())
+	return v
+}
+
 // leastMoment returns a bound that is before every moment of a kind. It is not a moment to compute with.
 func leastMoment(kind Kind) Value { return Shape(1<<63 | uint64(kind)).With(0) }
 

@@ -105,7 +105,32 @@ type resolver struct {
 }
 
 // Resolve checks a statement other than BEGIN, COMMIT and ROLLBACK.
-func Resolve(statement *ast.Statement, catalog Catalog) (resolved *Statement, err error) {
+func Resolve(statement *ast.Statement, catalog Catalog) (*Statement, error) {
+	return resolve(statement.Source, catalog, func(r *resolver) {
+		switch body := statement.Body.(type) {
+		case *ast.Query:
+			r.Columns, r.Output = r.query(body, nil)
+		case *ast.CreateIndex, *ast.DropIndex:
+			r.Writes = true
+			r.add(&Schema{Command: body})
+		default:
+			r.raise(body, diag.New(diag.Transaction, "", "a transaction cannot be begun or ended here"))
+		}
+	})
+}
+
+// ResolveCondition checks a condition that stands alone, with one variable of a given type. The statement that it
+// returns has no steps, and its one output is that variable's slot.
+func ResolveCondition(source string, parsed ast.Expr, variable Field, catalog Catalog) (statement *Statement, condition *Expr, err error) {
+	statement, err = resolve(source, catalog, func(r *resolver) {
+		r.scope = newScope(nil)
+		r.Output = []Slot{r.declare(&ast.Variable{Name: variable.Name}, variable.Type, value.TypeAny)}
+		condition = r.typed(parsed, value.TypeBool)
+	})
+	return statement, condition, err
+}
+
+func resolve(source string, catalog Catalog, work func(*resolver)) (resolved *Statement, err error) {
 	defer func() {
 		switch cause := recover().(type) {
 		case nil:
@@ -115,17 +140,9 @@ func Resolve(statement *ast.Statement, catalog Catalog) (resolved *Statement, er
 			panic(cause)
 		}
 	}()
-	r := &resolver{catalog: catalog, source: statement.Source, parameters: map[string]int{}, written: map[Name]bool{}}
+	r := &resolver{catalog: catalog, source: source, parameters: map[string]int{}, written: map[Name]bool{}}
 	r.Slots = []SlotInfo{NoSlot: {}}
-	switch body := statement.Body.(type) {
-	case *ast.Query:
-		r.Columns, r.Output = r.query(body, nil)
-	case *ast.CreateIndex, *ast.DropIndex:
-		r.Writes = true
-		r.add(&Schema{Command: body})
-	default:
-		r.raise(body, diag.New(diag.Transaction, "", "a transaction cannot be begun or ended here"))
-	}
+	work(r)
 	r.Steps = r.steps
 	r.dropWrittenMentions()
 	slices.Sort(r.ParameterKeys)

@@ -1,8 +1,6 @@
 package catalogue
 
 import (
-	"math"
-
 	"github.com/cgdb/cgdb/algorithms"
 	"github.com/cgdb/cgdb/algorithms/update"
 	"github.com/cgdb/cgdb/exec/community/option"
@@ -13,11 +11,11 @@ import (
 func overlappingAlgorithms() []runner.Algorithm {
 	return []runner.Algorithm{
 		{
-			Name: "kclique", Summary: "Finds the overlapping communities that cliques of k nodes form when they share k - 1. Exact.",
+			Name: "kclique", Summary: "Finds the overlapping communities that cliques of k nodes form when they share k - 1. Exact. Weights count only for minWeight.",
 			Overlapping: true, Unweighted: func(c option.Config) bool { return c.Float("minWeight") == 0 },
 			Options: []option.Option{
 				option.Count("k", 3, 2, "The size of the cliques. Higher gives smaller, denser communities."),
-				option.Number("minWeight", 0, 0, math.Inf(1), "Leave out pairs of nodes whose edges weigh less in all. Otherwise weights do not count."),
+				option.MinWeight,
 			},
 			Run: runs(algorithms.KClique, kcliqueSettings), Updater: updates(update.KClique, kcliqueSettings),
 		},

@@ -1,6 +1,7 @@
 package graphproc
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -11,18 +12,24 @@ import (
 	"github.com/cgdb/cgdb/internal/value"
 )
 
-// CheckSubgraph refuses a label, type or weight that a call names and the graph lacks. The default weight may be
-// absent, and so may one that the call inherits from a clustering, whose weighted relationships may all be gone.
+// CheckSubgraph refuses a wrong filter or window, and a label, type or property that a call names and the graph lacks.
+// The default weight may be absent, and so may a property that the call inherits from a clustering: all that had it may
+// be gone.
 func CheckSubgraph(call *proc.Call, config option.Config) error {
 	selection := config.Selection()
-	if err := selection.CheckNames(call.Tx); err != nil {
+	if err := cmp.Or(selection.Check(), selection.CheckNames(call.Tx)); err != nil {
 		return err
 	}
-	namesWeight := func(f value.Field) bool { return strings.EqualFold(f.Key, "weight") }
-	if selection.Weight == option.DefaultWeight || !slices.ContainsFunc(call.Args[len(call.Args)-1].Fields(), namesWeight) {
+	isGiven := func(name string) bool {
+		return slices.ContainsFunc(call.Args[len(call.Args)-1].Fields(), func(f value.Field) bool { return strings.EqualFold(f.Key, name) })
+	}
+	if err := selection.CheckProperties(call.Tx, isGiven); err != nil {
+		return err
+	}
+	if selection.Weight == option.DefaultWeight || !isGiven("weight") {
 		return nil
 	}
-	return subgraph.Open(call.Tx, selection).CheckWeight()
+	return subgraph.Open(call.Tx, selection.ByName()).CheckWeight()
 }
 
 // SuggestWeights tells of the properties that could serve, where a run that counts weights is about to find none.

@@ -16,6 +16,8 @@ import (
 	"github.com/cgdb/cgdb/exec/community/stored"
 	"github.com/cgdb/cgdb/exec/community/subgraph"
 	"github.com/cgdb/cgdb/exec/proc"
+	"github.com/cgdb/cgdb/internal/diag"
+	"github.com/cgdb/cgdb/internal/value"
 	"github.com/cgdb/cgdb/storage"
 )
 
@@ -46,7 +48,7 @@ type Call struct {
 
 // Procedure returns the procedure to register.
 func (s Spec) Procedure() *proc.Procedure {
-	options := slices.Concat(s.Options, option.Shared)
+	options := option.WithShared(s.Options)
 	return &proc.Procedure{
 		Name: s.Name, Summary: s.Summary, Example: s.Example, Columns: s.Columns, Writes: s.Writes,
 		Params: append(slices.Clip(s.Params), option.ConfigParam), Options: option.Params(options),
@@ -59,7 +61,7 @@ func (s Spec) Procedure() *proc.Procedure {
 				}
 				clustering = c.Definition
 			}
-			inherited := option.Restore(options, clustering.Config).Without(s.Options...)
+			inherited := option.Restore(options, sharedSettings(clustering)).Without(s.Options...)
 			config, err := option.Parse(s.Name, options, call.Args[len(s.Params)], inherited.Settings())
 			if err != nil {
 				return err
@@ -67,9 +69,21 @@ func (s Spec) Procedure() *proc.Procedure {
 			if err := CheckSubgraph(call, config); err != nil {
 				return err
 			}
+			if config.Has("memberLabels") && (len(s.Params) == 0 || s.Writes) {
+				return diag.New(diag.Argument, "", "%s gives no node a community, so memberLabels does not apply to it", s.Name)
+			}
 			return s.Run(ctx, &Call{Call: call, Config: config, Common: Common(call, config), Clustering: clustering})
 		},
 	}
+}
+
+// sharedSettings returns the options that a measure takes from a clustering, or null for a plain property. They come
+// from its selection, since its algorithm may have an option of its own with the name of one.
+func sharedSettings(clustering stored.Definition) value.Value {
+	if clustering.Algorithm == "" {
+		return value.Null
+	}
+	return value.Map(slices.Concat(clustering.Config.Fields(), clustering.Selection.Settings()))
 }
 
 // Load reads the subgraph with its weights.

@@ -32,6 +32,7 @@ type Option struct {
 	Reads NodeData
 
 	choices   []string // strings that it takes, in any letter case
+	narrows   bool     // it is one of [View]
 	keepsNull bool     // null is a setting, not a way to ask for the default
 	required  bool
 	example   value.Value // for the examples, if it is required

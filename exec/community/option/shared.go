@@ -1,6 +1,10 @@
 package option
 
 import (
+	"math"
+	"slices"
+	"strings"
+
 	"github.com/cgdb/cgdb/exec/community/subgraph"
 	"github.com/cgdb/cgdb/internal/value"
 )
@@ -9,7 +13,9 @@ import (
 const DefaultWeight = "weight"
 
 // Shared holds the options taken by every procedure that reads a subgraph.
-var Shared = []Option{
+var Shared = slices.Concat(basic, View)
+
+var basic = []Option{
 	Names("nodeLabels", "Keep the nodes that have any of these labels. By default, all."),
 	Names("relationshipTypes", "Keep the relationships of these types. By default, all."),
 	{
@@ -23,6 +29,57 @@ var Shared = []Option{
 	},
 	Count("concurrency", 0, 1, "The most threads to use. By default, one a core."),
 }
+
+// View holds the shared options that narrow a subgraph further, in the order in which they apply.
+var View = narrowing(
+	Option{
+		Name: "window", Type: value.TypeMap, Wants: "a map such as {property: 'at', from: 1, to: 5}", Allows: isWindow,
+		Summary: "Keep the relationships with `from <= r[property] < to`, given as `{property, from, to}`. Either bound may be absent.",
+	},
+	condition("nodeFilter", "Keep the nodes that meet a condition on the properties of `n`, such as `'n.age >= 18'`."),
+	condition("relationshipFilter", "Keep the relationships that meet a condition on the properties of `r`, such as `'r.amount > 100'`."),
+	Choice("aggregation", "What parallel relationships weigh together: `'sum'`, which is the default, `'max'`, or `'single'` for 1.",
+		subgraph.Sum, subgraph.Max, subgraph.Single),
+	MinWeight,
+	Count("maxDegree", 0, 1, "A node with more neighbours than this, after the options above, links nothing."),
+	Names("memberLabels", "Give a community only to the nodes with any of these labels. The others only link them."),
+)
+
+// MinWeight is shared, and is among kclique's own options too, so that it can stand in that algorithm's nested options.
+var MinWeight = narrowing(Number("minWeight", 0, 0, math.Inf(1), "Leave out the pairs of nodes whose relationships weigh less in all."))[0]
+
+// narrowing marks the options of a view. They have no defaults, so a clustering's config shows just those that are set.
+func narrowing(options ...Option) []Option {
+	for i := range options {
+		options[i].narrows = true
+		options[i].Default = value.Null
+	}
+	return options
+}
+
+func condition(name, summary string) Option {
+	return Option{
+		Name: name, Summary: summary, Type: value.TypeString, Wants: "a condition, as text",
+		Allows: func(v value.Value) bool { return v.Text() != "" },
+	}
+}
+
+func isWindow(v value.Value) bool {
+	isUnknown := func(f value.Field) bool { return f.Key != "property" && f.Key != "from" && f.Key != "to" }
+	return subgraph.WindowOf(v).Property != "" && !slices.ContainsFunc(v.Fields(), isUnknown)
+}
+
+// WithShared returns a procedure's own options and then the shared ones. An own option hides one of [View] that has
+// its name.
+func WithShared(own []Option) []Option {
+	isHidden := func(shared Option) bool {
+		return shared.narrows && slices.ContainsFunc(own, func(o Option) bool { return strings.EqualFold(o.Name, shared.Name) })
+	}
+	return slices.Concat(own, slices.DeleteFunc(slices.Clone(Shared), isHidden))
+}
+
+// IsShared reports whether o is one of [Shared], rather than a procedure's own of any name.
+func (o Option) IsShared() bool { return o.narrows || indexOf(basic, o.Name) >= 0 }
 
 // Write holds the options taken by the write form alone.
 var Write = []Option{
@@ -43,7 +100,14 @@ var SeedProperty = Property("seedProperty", NodeLabels,
 
 // Selection returns the subgraph that the shared options choose.
 func (c Config) Selection() subgraph.Selection {
-	return subgraph.Selection{
+	view := Restore(View, c.Without(slices.DeleteFunc(slices.Clone(c.declared), Option.IsShared)...).settings)
+	s := subgraph.Selection{
 		Labels: c.Texts("nodeLabels"), Types: c.Texts("relationshipTypes"), Weight: c.Text("weight"), Directed: c.Bool("directed"),
+		Window: subgraph.WindowOf(view.Value("window")), NodeFilter: view.Text("nodeFilter"), RelationshipFilter: view.Text("relationshipFilter"),
+		Aggregation: view.Text("aggregation"), MaxDegree: view.Int("maxDegree"), MemberLabels: view.Texts("memberLabels"),
 	}
+	if view.Has("minWeight") {
+		s.MinWeight = view.Float("minWeight")
+	}
+	return s
 }

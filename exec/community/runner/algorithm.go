@@ -10,7 +10,6 @@ package runner
 
 import (
 	"context"
-	"slices"
 
 	"github.com/cgdb/cgdb/algorithms"
 	"github.com/cgdb/cgdb/algorithms/graph"
@@ -45,7 +44,7 @@ type Finder func(name string) *Algorithm
 
 // options returns its own options, the shared ones, and any more.
 func (a *Algorithm) options(more ...option.Option) []option.Option {
-	return slices.Concat(a.Options, option.Shared, more)
+	return append(option.WithShared(a.Options), more...)
 }
 
 // ignoresWeights reports whether the algorithm's labels are the same under any weights.

@@ -2,7 +2,6 @@ package runner
 
 import (
 	"context"
-	"slices"
 
 	"github.com/cgdb/cgdb/algorithms"
 	"github.com/cgdb/cgdb/algorithms/graph"
@@ -17,10 +16,13 @@ var NestedOptions = option.Option{Name: "options", Type: value.TypeMap, Wants: "
 // named options, with the rest from inherited.
 func (a *Algorithm) NestedConfig(outer option.Config, inherited value.Value) (option.Config, error) {
 	own, err := option.Parse(a.Name, a.Options, outer.Value(NestedOptions.Name), inherited)
-	fields := slices.Clone(own.Settings().Fields())
-	for _, o := range option.Shared {
-		fields = append(fields, value.Field{Key: o.Name, Value: outer.Value(o.Name)})
+	var fields []value.Field
+	for _, o := range a.options() {
+		if o.IsShared() {
+			fields = append(fields, value.Field{Key: o.Name, Value: outer.Value(o.Name)})
+		}
 	}
+	fields = append(fields, own.Settings().Fields()...)
 	return option.Restore(a.options(), value.Map(fields)), err
 }
 

@@ -25,8 +25,8 @@ func unweighted(run func(context.Context, *unweightedCall) error) func(context.C
 // load reads the subgraph without its weights.
 func (s *unweightedCall) load(ctx context.Context, directed bool) error {
 	start := time.Now()
-	selection := s.Selection()
-	selection.Weight, selection.Directed = "", directed
+	selection := s.Selection().Unweighted()
+	selection.Directed = directed
 	loaded, err := subgraph.Load(ctx, s.Tx, selection, s.Common.Concurrency, s.GraphMemory)
 	if err != nil {
 		return err

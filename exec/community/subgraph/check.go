@@ -1,6 +1,7 @@
 package subgraph
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -11,7 +12,7 @@ import (
 // CheckNames refuses a misspelt label or type, which would otherwise give an empty graph without a word.
 // While there are no nodes, or no relationships, their names cannot be told from misspellings and all pass.
 func (s Selection) CheckNames(tx *storage.Tx) error {
-	for _, name := range s.Labels {
+	for _, name := range slices.Concat(s.Labels, s.MemberLabels) {
 		if _, known := tx.Label(name); !known && tx.NodeCount() > 0 {
 			return diag.New(diag.Argument, "", "no node has the label %s", name).Suggest(name, tx.LabelNames())
 		}
@@ -24,12 +25,51 @@ func (s Selection) CheckNames(tx *storage.Tx) error {
 	return nil
 }
 
-// CheckWeight refuses a weight that no relationship of the subgraph has, unless there are none at all.
-func (v *View) CheckWeight() error {
-	if !v.LacksWeights() {
+// Check refuses a filter or a window that is wrong whatever the graph holds.
+func (s Selection) Check() error {
+	_, nodeErr := nodeFilter.compile(s.NodeFilter)
+	_, relErr := relationshipFilter.compile(s.RelationshipFilter)
+	return cmp.Or(nodeErr, relErr, s.Window.Check())
+}
+
+// ByName returns the selection of the same labels, types and weight. A call's names are checked in that part, since
+// a window or a filter may keep nothing for now.
+func (s Selection) ByName() Selection {
+	return Selection{Labels: s.Labels, Types: s.Types, Weight: s.Weight}
+}
+
+// CheckProperties refuses a property that a filter or the window reads, and that nothing with the chosen labels and
+// types has. It checks only the options of which isGiven holds.
+func (s Selection) CheckProperties(tx *storage.Tx, isGiven func(option string) bool) error {
+	var ofRels []string
+	if isGiven(relationshipFilter.option) {
+		filter, _ := relationshipFilter.compile(s.RelationshipFilter)
+		ofRels = slices.Clone(filter.Properties)
+	}
+	if isGiven("window") && s.Window.Property != "" {
+		ofRels = append(ofRels, s.Window.Property)
+	}
+	part := s.ByName()
+	for _, name := range ofRels {
+		part.Weight = name
+		if view := Open(tx, part); view.LacksWeights() {
+			return view.missingProperty().Suggest(name, slices.DeleteFunc(slices.Clone(tx.KeyNames()), func(other string) bool { return other == name }))
+		}
+	}
+	if !isGiven(nodeFilter.option) {
 		return nil
 	}
-	name, candidates := v.selection.Weight, v.NumericProperties()
+	for _, name := range s.NodeFilterProperties() {
+		if err := Open(tx, part).CheckNodeProperty(name); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// missingProperty says that no relationship has the view's weight.
+func (v *View) missingProperty() *diag.Error {
+	name := v.selection.Weight
 	key, known := v.tx.Key(name)
 	err := diag.New(diag.Argument, "", "no relationship has the property %s", name)
 	switch {
@@ -38,6 +78,16 @@ func (v *View) CheckWeight() error {
 	case known && v.tx.NodeKeyCount(key) > 0:
 		err.Message += "; only nodes have it"
 	}
+	return err
+}
+
+// CheckWeight refuses a weight that no relationship of the subgraph has, unless there are none at all.
+func (v *View) CheckWeight() error {
+	if !v.LacksWeights() {
+		return nil
+	}
+	name, candidates := v.selection.Weight, v.NumericProperties()
+	err := v.missingProperty()
 	if len(candidates) == 0 {
 		return err.WithHint("leave out the option weight to count each relationship as 1")
 	}
@@ -46,7 +96,7 @@ func (v *View) CheckWeight() error {
 
 // LacksWeights reports whether a weight is named, and the subgraph has relationships of which none has it.
 func (v *View) LacksWeights() bool {
-	if v.selection.Weight == "" || v.weighted && v.labels == nil && v.types == nil {
+	if v.selection.Weight == "" || v.selection.Aggregation == Single || v.weighted && v.labels == nil && v.types == nil {
 		return false
 	}
 	lacks := false
@@ -71,7 +121,7 @@ func (v *View) NumericProperties() (names []string) {
 	}
 	var unseen []storage.KeyID
 	for key, name := range v.tx.KeyNames() {
-		if name != v.selection.Weight && v.tx.RelKeyCount(storage.KeyID(key)) > 0 {
+		if name != v.selection.Weight && name != v.selection.Window.Property && v.tx.RelKeyCount(storage.KeyID(key)) > 0 {
 			unseen = append(unseen, storage.KeyID(key))
 		}
 	}
@@ -96,14 +146,16 @@ func (v *View) NumericProperties() (names []string) {
 	return names
 }
 
-// allRels yields the subgraph's relationships. Stopping early reads little.
+// allRels yields the relationships that the labels and types choose. Stopping early reads little.
 func (v *View) allRels(yield func(storage.Rel) bool) {
+	named := Open(v.tx, v.selection.ByName())
+	named.skimmer = v.skimmer
 	var rels []storage.Rel
 	for node := range v.Limit() {
-		if !v.Has(node) {
+		if !named.Has(node) {
 			continue
 		}
-		rels = v.AppendRels(rels[:0], node, storage.Out)
+		rels = named.AppendRels(rels[:0], node, storage.Out)
 		for _, r := range rels {
 			if !yield(r) {
 				return
@@ -118,7 +170,7 @@ func (v *View) CheckNodeProperty(property string) error {
 	if err != nil || v.labels == nil {
 		return err
 	}
-	nodes := v.Nodes()
+	nodes := Open(v.tx, v.selection.ByName()).Nodes()
 	has := func(node storage.NodeID) bool { return !v.tx.NodeProperty(node, key).IsNull() }
 	if len(nodes) > 0 && !slices.ContainsFunc(nodes, has) {
 		return diag.New(diag.Argument, "", "no node labelled %s has the property %s", strings.Join(v.selection.Labels, " or "), property)

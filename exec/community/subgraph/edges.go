@@ -14,6 +14,8 @@ type pair uint64
 // lastPair is above every real pair, and ends a list that is merged.
 const lastPair pair = math.MaxUint64
 
+func pairOf(node, neighbor uint32) pair { return pair(node)<<32 | pair(neighbor) }
+
 func (p pair) ends() (node, neighbor uint32) { return uint32(p >> 32), uint32(p) }
 
 // edge is all that joins a node to a neighbour. A node's loops are an edge to itself, whose forward is their weight.
@@ -31,19 +33,61 @@ type oneWay struct {
 // edges returns the edges of some nodes, which must be in increasing order, and counts the relationships that leave
 // them. The edges are in order, and valid until the next call.
 func (v *View) edges(nodes []uint32) (edges []edge, leaving int) {
-	leaving = v.readOneWay(&v.out, nodes, storage.Out)
+	nodes = v.withoutHubs(nodes)
 	v.readOneWay(&v.in, nodes, storage.In)
+	leaving = v.readOneWay(&v.out, nodes, storage.Out)
+	edges = v.mergeWays()
+	if v.dropsPairs() {
+		return v.dropPairs(edges)
+	}
+	return edges, leaving
+}
+
+// dropPairs leaves out the edges that are too light or lead to a hub, and counts the leaving relationships of the
+// rest. v.arcs must hold all that leave.
+func (v *View) dropPairs(edges []edge) (left []edge, leaving int) {
+	left = edges[:0]
+	arc := 0
+	for _, e := range edges {
+		first := arc
+		for arc < len(v.arcs.Nodes) && pairOf(v.arcs.Nodes[arc], v.arcs.Neighbors[arc]) == e.pair {
+			arc++
+		}
+		node, neighbor := e.ends()
+		weight := e.weight
+		if node == neighbor {
+			weight = e.forward
+		}
+		if weight < v.selection.MinWeight || v.IsHub(neighbor) {
+			continue
+		}
+		if v.selection.flat {
+			e.weight, e.forward = 1, e.forward/weight
+		}
+		left = append(left, e)
+		leaving += arc - first
+	}
+	return left, leaving
+}
+
+// mergeWays joins the two directions into edges.
+func (v *View) mergeWays() []edge {
 	out, in := v.out, v.in
+	adds := v.sums() || v.selection.Directed
 	v.merged = resized(v.merged, len(out.pairs)+len(in.pairs))
 	for i, j, at := 0, 0, 0; ; at++ {
 		// Which side comes next is as good as random, so this loop does not branch on it.
 		next := min(out.pairs[i], in.pairs[j])
 		if next == lastPair {
-			return v.merged[:at], leaving
+			return v.merged[:at]
 		}
 		isOut, isIn := bit.Of(out.pairs[i] == next), bit.Of(in.pairs[j] == next)
 		forward := zeroUnless(isOut, out.weights[i])
-		e := edge{next, forward + zeroUnless(isIn, in.weights[j]), forward}
+		backward := zeroUnless(isIn, in.weights[j])
+		e := edge{next, forward + backward, forward}
+		if !adds {
+			e.weight = max(forward, backward)
+		}
 		if e.weight > math.MaxFloat64 {
 			v.checkEdge(e)
 		}
@@ -67,8 +111,8 @@ func (v *View) readOneWay(s *oneWay, nodes []uint32, d storage.Direction) int {
 	v.readWeights(weights[:count], arcs, d)
 	at, last := 0, lastPair
 	for i, node := range arcs.Nodes {
-		if p := pair(node)<<32 | pair(arcs.Neighbors[i]); p == last {
-			weights[at-1] += weights[i]
+		if p := pairOf(node, arcs.Neighbors[i]); p == last {
+			weights[at-1] = v.together(weights[at-1], weights[i])
 		} else {
 			pairs[at], weights[at], last = p, weights[i], p
 			at++
@@ -83,7 +127,7 @@ func (v *View) readOneWay(s *oneWay, nodes []uint32, d storage.Direction) int {
 func (v *View) readArcs(nodes []uint32, d storage.Direction) *storage.Arcs {
 	a := &v.arcs
 	a.Reset()
-	a.NoRels = !v.weighted && v.labels == nil
+	a.NoRels = !v.weighted && v.HasAllNodes() && !v.testsRels()
 	a.NoTypes = a.NoRels
 	if v.skimmer == nil {
 		v.tx.AppendArcs(a, nodes, d, v.types)
@@ -95,15 +139,37 @@ func (v *View) readArcs(nodes []uint32, d storage.Direction) *storage.Arcs {
 			}
 		}
 	}
-	if v.labels != nil {
-		at := 0
-		for i, neighbor := range a.Neighbors {
-			a.Nodes[at], a.Neighbors[at], a.Rels[at], a.Types[at] = a.Nodes[i], neighbor, a.Rels[i], a.Types[i]
-			at += bit.Of(v.Has(neighbor))
-		}
-		a.Nodes, a.Neighbors, a.Rels, a.Types = a.Nodes[:at], a.Neighbors[:at], a.Rels[:at], a.Types[:at]
+	if !v.HasAllNodes() || v.testsRels() {
+		v.dropArcs(a, d)
 	}
 	return a
+}
+
+// dropArcs leaves out the relationships that lead out of the subgraph, or that the window or the filter refuses.
+func (v *View) dropArcs(a *storage.Arcs, d storage.Direction) {
+	tests := v.testsRels()
+	at := 0
+	for i, neighbor := range a.Neighbors {
+		keep := v.reaches(neighbor)
+		switch {
+		case !tests || !keep:
+		case v.verdicts != nil && v.verdicts[a.Rels[i]] != failed:
+			keep = v.verdicts[a.Rels[i]] == kept
+		default:
+			keep = v.passes(relAt(a, i, d))
+		}
+		a.Nodes[at], a.Neighbors[at], a.Rels[at], a.Types[at] = a.Nodes[i], neighbor, a.Rels[i], a.Types[i]
+		at += bit.Of(keep)
+	}
+	a.Nodes, a.Neighbors, a.Rels, a.Types = a.Nodes[:at], a.Neighbors[:at], a.Rels[:at], a.Types[:at]
+}
+
+func relAt(arcs *storage.Arcs, i int, d storage.Direction) storage.Rel {
+	r := storage.Rel{ID: arcs.Rels[i], Source: arcs.Nodes[i], Target: arcs.Neighbors[i], Type: storage.TypeID(arcs.Types[i])}
+	if d == storage.In {
+		r.Source, r.Target = r.Target, r.Source
+	}
+	return r
 }
 
 func (v *View) readWeights(weights []float64, arcs *storage.Arcs, d storage.Direction) {
@@ -119,11 +185,7 @@ func (v *View) readWeights(weights []float64, arcs *storage.Arcs, d storage.Dire
 	}
 	for i, weight := range weights {
 		if v.weights == nil || math.IsNaN(weight) {
-			r := storage.Rel{ID: arcs.Rels[i], Source: arcs.Nodes[i], Target: arcs.Neighbors[i], Type: storage.TypeID(arcs.Types[i])}
-			if d == storage.In {
-				r.Source, r.Target = r.Target, r.Source
-			}
-			weights[i] = v.Weight(r)
+			weights[i] = v.Weight(relAt(arcs, i, d))
 		}
 	}
 }

@@ -9,6 +9,7 @@ import (
 	"sync"
 
 	"github.com/cgdb/cgdb/algorithms/graph"
+	"github.com/cgdb/cgdb/internal/bit"
 	"github.com/cgdb/cgdb/internal/diag"
 	"github.com/cgdb/cgdb/internal/hugepage"
 	"github.com/cgdb/cgdb/internal/incremental"
@@ -23,6 +24,22 @@ type Loaded struct {
 	Nodes []storage.NodeID
 	// Relationships counts the stored relationships, before parallel ones were added up.
 	Relationships int
+	// Hubs lists the nodes that were cut off, in order.
+	Hubs []Hub
+	// Linkers marks the nodes of Graph that are not members. It is nil unless the selection names members.
+	Linkers []bool
+}
+
+// IsLinker reports whether a node of Graph only links the members.
+func (l *Loaded) IsLinker(v uint32) bool { return l.Linkers != nil && l.Linkers[v] }
+
+// CountMembers counts the members among some nodes of Graph.
+func (l *Loaded) CountMembers(nodes []uint32) int {
+	count := len(nodes)
+	for i := 0; l.Linkers != nil && i < len(nodes); i++ {
+		count -= bit.Of(l.Linkers[nodes[i]])
+	}
+	return count
 }
 
 // Place returns the number in Graph of a stored node, if it is there.
@@ -37,7 +54,13 @@ func (l *Loaded) Place(node storage.NodeID) (uint32, bool) {
 // Each block of nodes gets room for all its relationships in the final arrays, and is written there directly.
 // The gaps that parallel edges, loops and ends outside the subgraph leave are closed afterwards.
 func Load(ctx context.Context, tx *storage.Tx, s Selection, concurrency int, memory int64) (*Loaded, error) {
-	l := &loader{memory: cmp.Or(memory, math.MaxInt64), nodes: Open(tx, s).Nodes()}
+	whole := Open(tx, s)
+	whole.watch(ctx)
+	l := &loader{memory: cmp.Or(memory, math.MaxInt64), nodes: whole.Nodes()}
+	whole.watch(context.WithoutCancel(ctx))
+	if err := whole.Err(); err != nil {
+		return nil, err
+	}
 	if len(l.nodes) < int(tx.NodeLimit()) {
 		l.places = slices.Repeat([]uint32{incremental.None}, int(tx.NodeLimit()))
 		for place, node := range l.nodes {
@@ -45,7 +68,9 @@ func Load(ctx context.Context, tx *storage.Tx, s Selection, concurrency int, mem
 		}
 	}
 	for _, sweeper := range tx.Sweepers(parallel.Workers(concurrency)) {
-		view := Open(sweeper, s)
+		view := Open(sweeper, s.WithHubs()) // until they are found
+		view.watch(ctx)
+		defer view.watch(context.WithoutCancel(ctx))
 		view.places = l.places
 		l.views = append(l.views, view)
 	}
@@ -56,10 +81,23 @@ func Load(ctx context.Context, tx *storage.Tx, s Selection, concurrency int, mem
 	if err := l.unpackWeights(ctx, tx); err != nil {
 		return nil, err
 	}
+	if err := l.judgeAll(ctx, tx); err != nil {
+		return nil, err
+	}
+	if err := l.findHubs(ctx, s.MaxDegree); err != nil {
+		return nil, err
+	}
 	if err := cmp.Or(l.eachBlock(ctx, l.fill), tx.Err()); err != nil {
 		return nil, err
 	}
-	return l.finish(), nil
+	loaded := l.finish()
+	if s.MemberLabels != nil {
+		loaded.Linkers = make([]bool, len(l.nodes))
+		for v, node := range l.nodes {
+			loaded.Linkers[v] = whole.IsLinker(node)
+		}
+	}
+	return loaded, nil
 }
 
 type loader struct {
@@ -69,6 +107,7 @@ type loader struct {
 	places []uint32 // the inverse of nodes; nil if they are the same
 	views  []*View  // one for each thread
 	blocks []block
+	hubs   []Hub
 	g      graph.Graph
 	// Most graphs need no weights and have no loops, so these arrays are made when they are first needed.
 	weightsMade, loopsMade sync.Once
@@ -80,6 +119,7 @@ type block struct {
 	start, end    int // of its arcs
 	weighed       int // its arcs from here on weigh 1, and have no weight written
 	relationships int
+	hubs          []Hub
 }
 
 func cutBlocks(nodes []storage.NodeID) (blocks []block) {
@@ -170,10 +210,29 @@ func (l *loader) unpackWeights(ctx context.Context, tx *storage.Tx) error {
 	})
 }
 
+// judgeAll applies the window and the filter in one sweep, on the same terms as unpackWeights.
+func (l *loader) judgeAll(ctx context.Context, tx *storage.Tx) error {
+	const perTask = 1 << 16
+	if !l.views[0].testsRels() || len(l.g.Targets) < int(tx.RelLimit()/2) || l.weighedSize()+9*int64(tx.RelLimit()) > l.memory {
+		return nil
+	}
+	verdicts := make([]verdict, tx.RelLimit())
+	for _, view := range l.views {
+		view.verdicts = verdicts
+	}
+	return parallel.Ranges(ctx, len(l.views), len(verdicts), perTask, func(worker, from, to int) error {
+		for rel := from; rel < to; rel++ {
+			// A failure counts only if the relationship is in the subgraph, where it is judged again.
+			verdicts[rel], _ = l.views[worker].judge(uint32(rel))
+		}
+		return nil
+	})
+}
+
 // fill writes a block's rows, in batches that fit in the processor's cache.
 func (l *loader) fill(view *View, b *block) error {
 	const batchArcs = 2048
-	plain := !view.weighted && !l.g.Directed() && view.labels == nil
+	plain := !view.weighted && !l.g.Directed() && !view.dropsRels()
 	for from := b.from; from < b.to; {
 		if plain && l.writePlain(view, b, from) {
 			from++
@@ -273,7 +332,7 @@ func (l *loader) weighUpTo(b *block, end int) {
 
 func (l *loader) finish() *Loaded {
 	g := &l.g
-	loaded := &Loaded{Nodes: l.nodes}
+	loaded := &Loaded{Nodes: l.nodes, Hubs: l.hubs}
 	at := 0
 	for _, b := range l.blocks {
 		if g.Weights != nil {

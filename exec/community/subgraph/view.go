@@ -1,7 +1,8 @@
 // Package subgraph reads a chosen part of the stored graph for the algorithms. A [Selection] chooses it (selection.go).
 // It is read all at once by [Load] (load.go), or a node at a time through a [View] (view.go). Both add up relationships
-// into edges (edges.go) by their weights (weights.go). labels.go reads a node property as communities, and check.go
-// catches names that the graph lacks.
+// into edges (edges.go) by their weights (weights.go), after the window (window.go) and the filters (filters.go), and
+// then cut off the hubs (hubs.go). labels.go reads a node property as communities, and check.go catches names that the
+// graph lacks.
 //
 // It is not stable API, and may change in any release.
 package subgraph
@@ -11,32 +12,42 @@ import (
 	"slices"
 
 	"github.com/cgdb/cgdb/algorithms/graph"
+	"github.com/cgdb/cgdb/exec"
 	"github.com/cgdb/cgdb/internal/incremental"
 	"github.com/cgdb/cgdb/storage"
 )
 
 // View is a subgraph as an [incremental.Graph], in stored node numbers. It reads only what it is asked for.
-// Check [View.Err] before trusting a weight. It is not safe for concurrent use.
+// Check [View.Err] before trusting what it gave. It is not safe for concurrent use.
 type View struct {
-	tx        *storage.Tx
-	selection Selection
-	labels    []storage.LabelID // nil for any
-	types     []storage.TypeID  // nil for any
-	weight    storage.KeyID
-	weighted  bool
-	skimmer   *storage.ScatteredReader
-	err       error
+	tx                *storage.Tx
+	selection         Selection
+	labels            []storage.LabelID // nil for any
+	types             []storage.TypeID  // nil for any
+	members           []storage.LabelID // nil for any
+	window            *windowTest       // nil for none, as the tests are
+	nodeTest, relTest *exec.Condition
+	weight            storage.KeyID
+	weighted          bool
+	skimmer           *storage.ScatteredReader
+	// err is about a weight, and choiceErr about a filter or the window.
+	err, choiceErr error
+
+	isHub func(node uint32) bool // if nil, hubs holds what has been counted in uncut
+	hubs  map[uint32]bool
+	uncut *View
 
 	// A load, which reads every node, looks these up once.
-	weights []float64 // if set, every relationship's weight, or NaN for a bad one
-	places  []uint32  // if set, every node's place in the subgraph, or [incremental.None]
+	weights  []float64 // if set, every relationship's weight, or NaN for a bad one
+	places   []uint32  // if set, every node's place in the subgraph, or [incremental.None]
+	verdicts []verdict // if set, every relationship's
 
 	// Room to work in.
-	rels    []storage.Rel
-	ends    []uint32
-	arcs    storage.Arcs
-	out, in oneWay
-	merged  []edge
+	rels          []storage.Rel
+	ends, counted []uint32
+	arcs          storage.Arcs
+	out, in       oneWay
+	merged        []edge
 }
 
 // Open returns a view of tx. A name that the graph lacks selects nothing.
@@ -45,9 +56,14 @@ func Open(tx *storage.Tx, s Selection) *View {
 	if slices.ContainsFunc(v.labels, func(label storage.LabelID) bool { return tx.LabelCount(label) == tx.NodeCount() }) {
 		v.labels = nil
 	}
-	if key, known := tx.Key(s.Weight); known && s.Weight != "" {
+	if key, known := tx.Key(s.Weight); known && s.Weight != "" && s.Aggregation != Single {
 		v.weight, v.weighted = key, tx.RelKeyCount(key) > 0
 	}
+	v.selection.Lenient = s.Lenient && s.MinWeight == 0 // weights then decide which pairs there are
+	v.members = numbersOf(s.MemberLabels, tx.Label)
+	v.window = s.Window.bind(tx)
+	v.nodeTest = v.bind(nodeFilter, s.NodeFilter)
+	v.relTest = v.bind(relationshipFilter, s.RelationshipFilter)
 	return v
 }
 
@@ -71,8 +87,14 @@ func numbersOf[T any](names []string, find func(string) (T, bool)) []T {
 	return numbers
 }
 
-// Err returns the first bad weight that was read, or the transaction's failure.
-func (v *View) Err() error { return cmp.Or(v.tx.Err(), v.err) }
+// Err returns the transaction's failure, the first failure of a filter or the window, or the first bad weight.
+func (v *View) Err() error {
+	err := cmp.Or(v.tx.Err(), v.choiceErr, v.err)
+	if err == nil && v.uncut != nil {
+		return v.uncut.Err()
+	}
+	return err
+}
 
 // Limit is above every node's number.
 func (v *View) Limit() uint32 { return v.tx.NodeLimit() }
@@ -86,39 +108,57 @@ func (v *View) Has(node uint32) bool {
 }
 
 // HasAllNodes reports whether every node is in the subgraph.
-func (v *View) HasAllNodes() bool { return v.labels == nil }
+func (v *View) HasAllNodes() bool { return v.labels == nil && v.nodeTest == nil }
+
+// dropsRels reports whether any relationship of the chosen types may be left out.
+func (v *View) dropsRels() bool { return !v.HasAllNodes() || v.testsRels() || v.dropsPairs() }
+
+func (v *View) dropsPairs() bool { return v.selection.MinWeight > 0 || v.selection.MaxDegree > 0 }
+
+// IsMember reports whether a node is in the subgraph and gets a community.
+func (v *View) IsMember(node uint32) bool { return v.Has(node) && !v.IsLinker(node) }
+
+// IsLinker reports whether a node of the subgraph only links the members.
+func (v *View) IsLinker(node uint32) bool { return v.members != nil && !v.hasAny(node, v.members) }
+
+func (v *View) hasAny(node uint32, labels []storage.LabelID) bool {
+	return slices.ContainsFunc(v.tx.Labels(node), func(label storage.LabelID) bool { return slices.Contains(labels, label) })
+}
 
 // lookUp is apart from Has so that Has is inlined.
 func (v *View) lookUp(node uint32) bool {
-	if v.labels == nil {
-		return v.tx.NodeExists(node)
+	if v.labels == nil && !v.tx.NodeExists(node) || v.labels != nil && !v.hasAny(node, v.labels) {
+		return false
 	}
-	return slices.ContainsFunc(v.tx.Labels(node), func(label storage.LabelID) bool { return slices.Contains(v.labels, label) })
+	return v.nodeTest == nil || v.passesNodeFilter(node)
 }
 
 // Nodes lists the nodes of the view in increasing order.
 func (v *View) Nodes() []storage.NodeID {
 	nodes := v.tx.AppendNodes(make([]storage.NodeID, 0, v.tx.NodeCount()), 0, v.Limit(), nil)
-	if v.labels == nil {
+	if v.HasAllNodes() {
 		return nodes
 	}
 	return slices.DeleteFunc(nodes, func(node storage.NodeID) bool { return !v.Has(node) })
 }
 
-// HasRel reports whether a relationship is in the subgraph.
+// Members lists the members in increasing order.
+func (v *View) Members() []storage.NodeID { return slices.DeleteFunc(v.Nodes(), v.IsLinker) }
+
+// HasRel reports whether a relationship counts towards its pair of nodes. The pair may still be too light, or a hub's.
 func (v *View) HasRel(r storage.Rel) bool {
-	return (v.types == nil || slices.Contains(v.types, r.Type)) && v.reaches(r.Source) && v.reaches(r.Target) && v.tx.RelExists(r)
+	return (v.types == nil || slices.Contains(v.types, r.Type)) && v.reaches(r.Source) && v.reaches(r.Target) && v.tx.RelExists(r) && v.passes(r)
 }
 
 // reaches is Has for the end of a relationship, which is known to exist.
-func (v *View) reaches(node uint32) bool { return v.labels == nil || v.Has(node) }
+func (v *View) reaches(node uint32) bool { return v.HasAllNodes() || v.Has(node) }
 
 // Degree counts a node's relationships of the chosen types, wherever they lead. It alone is safe for concurrent use.
 func (v *View) Degree(node uint32) int {
 	return v.tx.Degree(node, storage.Out, v.types) + v.tx.Degree(node, storage.In, v.types)
 }
 
-// AppendRels appends a node's relationships in one direction.
+// AppendRels appends those of a node's relationships, in one direction, of which [View.HasRel] holds.
 func (v *View) AppendRels(dst []storage.Rel, node uint32, d storage.Direction) []storage.Rel {
 	first := len(dst)
 	if v.skimmer != nil {
@@ -126,19 +166,43 @@ func (v *View) AppendRels(dst []storage.Rel, node uint32, d storage.Direction) [
 	} else {
 		dst = v.tx.AppendRels(dst, node, d, v.types)
 	}
-	if v.labels == nil {
+	if v.HasAllNodes() && !v.testsRels() {
 		return dst
 	}
-	kept := slices.DeleteFunc(dst[first:], func(r storage.Rel) bool { return !v.Has(r.Other(node)) })
-	return dst[:first+len(kept)]
+	left := slices.DeleteFunc(dst[first:], func(r storage.Rel) bool { return !v.reaches(r.Other(node)) || !v.passes(r) })
+	return dst[:first+len(left)]
+}
+
+// AppendLinking appends the relationships that leave a node and make up the subgraph's edges.
+func (v *View) AppendLinking(dst []storage.Rel, node uint32) []storage.Rel {
+	first := len(dst)
+	dst = v.AppendRels(dst, node, storage.Out)
+	if !v.dropsPairs() {
+		return dst
+	}
+	edges, _ := v.edges([]uint32{node})
+	left := slices.DeleteFunc(dst[first:], func(r storage.Rel) bool {
+		_, found := slices.BinarySearchFunc(edges, pairOf(node, r.Target), func(e edge, p pair) int { return cmp.Compare(e.pair, p) })
+		return !found
+	})
+	return dst[:first+len(left)]
 }
 
 // Neighbors appends a node's neighbours, in increasing order and without itself.
 func (v *View) Neighbors(dst []uint32, node uint32) []uint32 {
+	if v.testsRels() || v.dropsPairs() {
+		edges, _ := v.edges([]uint32{node})
+		for _, e := range edges {
+			if _, neighbor := e.ends(); neighbor != node {
+				dst = append(dst, neighbor)
+			}
+		}
+		return dst
+	}
 	first := len(dst)
 	dst, _ = v.mergeEnds(dst, node)
-	kept := slices.DeleteFunc(slices.Compact(dst[first:]), func(end uint32) bool { return end == node || !v.reaches(end) })
-	return dst[:first+len(kept)]
+	left := slices.DeleteFunc(slices.Compact(dst[first:]), func(end uint32) bool { return end == node || !v.reaches(end) })
+	return dst[:first+len(left)]
 }
 
 // mergeEnds appends the other end of each of a node's relationships in increasing order, and counts those that leave.
@@ -189,7 +253,7 @@ func (v *View) Row(dst []graph.Arc, node uint32) (arcs []graph.Arc, loop float64
 
 // Link returns all that joins one node to another, or a node's loops.
 func (v *View) Link(source, target uint32) incremental.Link {
-	if !v.reaches(source) || !v.reaches(target) {
+	if !v.reaches(source) || !v.reaches(target) || v.IsHub(source) || v.IsHub(target) {
 		return incremental.Link{}
 	}
 	link := incremental.Link{}
@@ -197,7 +261,10 @@ func (v *View) Link(source, target uint32) incremental.Link {
 	link.Weight = link.Forward
 	if source != target {
 		backward, present := v.between(target, source)
-		link.Weight, link.Present = link.Weight+backward, link.Present || present
+		link.Weight, link.Present = v.bothWays(link.Weight, backward), link.Present || present
+	}
+	if link.Weight < v.selection.MinWeight {
+		return incremental.Link{}
 	}
 	v.checkSum(source, target, link.Weight)
 	if !v.selection.Directed || source == target {
@@ -209,7 +276,9 @@ func (v *View) Link(source, target uint32) incremental.Link {
 func (v *View) between(source, target uint32) (weight float64, present bool) {
 	v.rels = v.tx.AppendRelsBetween(v.rels[:0], source, target, v.types)
 	for _, r := range v.rels {
-		weight += v.Weight(r)
+		if v.passes(r) {
+			weight, present = v.together(weight, v.Weight(r)), true
+		}
 	}
-	return weight, len(v.rels) > 0
+	return weight, present
 }

@@ -25,11 +25,32 @@ func (v *View) Weight(r storage.Rel) float64 {
 		return weight
 	}
 	if v.err == nil && !v.selection.Lenient {
-		v.err = diag.New(diag.Argument, "", "the relationship %s-[:%s]->%s has the %s %.80s, but a weight must be a finite number that is not negative",
-			v.tx.DescribeNode(r.Source), v.tx.TypeNames()[r.Type], v.tx.DescribeNode(r.Target), v.selection.Weight, v.tx.RelProperty(r.ID, v.weight)).
+		v.err = diag.New(diag.Argument, "", "the relationship %s has the %s %.80s, but a weight must be a finite number that is not negative",
+			v.describe(r), v.selection.Weight, v.tx.RelProperty(r.ID, v.weight)).
 			WithHint("correct it, or ignore weights with {weight: null}, or in a picture with --unweighted")
 	}
 	return 1
+}
+
+// sums reports whether parallel relationships add up. Otherwise the heaviest counts, and under [Single] all weigh 1.
+func (v *View) sums() bool {
+	return v.selection.Aggregation != Max && v.selection.Aggregation != Single
+}
+
+// together returns the weight of parallel relationships.
+func (v *View) together(a, b float64) float64 {
+	if v.sums() {
+		return a + b
+	}
+	return max(a, b)
+}
+
+// bothWays returns the weight of a pair from those of its two directions, which are parallel unless directions count.
+func (v *View) bothWays(forward, backward float64) float64 {
+	if v.selection.Directed {
+		return forward + backward
+	}
+	return v.together(forward, backward)
 }
 
 // asWeight gives 1 for null, and NaN for anything but a finite number that is not negative.
@@ -67,8 +88,8 @@ func ReadWeights(tx *storage.Tx, property string, nodes []storage.NodeID) ([]flo
 	return weights, tx.Err()
 }
 
-// Volume returns twice the subgraph's total weight. Storage counts relationships but keeps no sum by weight or by
-// label, so for a large subgraph that has either it is estimated from a fixed sample.
+// Volume returns twice the subgraph's total weight. Storage counts relationships but keeps no sum by weight, label or
+// filter, so for a large subgraph that has any of them it is estimated from a fixed sample.
 func (v *View) Volume() float64 {
 	const sampleSize, runLength = 50_000, 64
 	count := v.tx.RelCount()
@@ -80,27 +101,46 @@ func (v *View) Volume() float64 {
 			}
 		}
 	}
-	if !v.weighted && v.labels == nil {
+	keepsAll := !v.dropsRels() && v.sums()
+	if !v.weighted && keepsAll {
 		return 2 * float64(count)
 	}
 	nodes := v.Nodes()
 	weight, nodesRead, relsRead := 0.0, 0, 0
 	for _, run := range rand.New(rand.NewPCG(0, 0)).Perm((len(nodes) + runLength - 1) / runLength) {
 		for _, node := range nodes[run*runLength : min((run+1)*runLength, len(nodes))] {
-			v.rels = v.AppendRels(v.rels[:0], node, storage.Out)
-			for _, r := range v.rels {
-				weight += v.Weight(r)
-			}
+			share, rels := v.shareOfWeight(node)
+			weight += share
 			nodesRead++
-			relsRead += len(v.rels)
+			relsRead += rels
 		}
 		switch {
 		case relsRead < sampleSize:
-		case v.labels == nil:
+		case keepsAll:
 			return 2 * weight * (float64(count) / float64(relsRead))
 		default:
 			return 2 * weight * (float64(len(nodes)) / float64(nodesRead))
 		}
 	}
 	return 2 * weight
+}
+
+// shareOfWeight returns a node's part of the total weight, and the number of relationships that leave it.
+func (v *View) shareOfWeight(node uint32) (weight float64, rels int) {
+	if v.dropsPairs() || !v.sums() {
+		edges, leaving := v.edges([]uint32{node})
+		for _, e := range edges {
+			if _, neighbor := e.ends(); neighbor == node {
+				weight += e.forward
+			} else {
+				weight += e.weight / 2
+			}
+		}
+		return weight, leaving
+	}
+	v.rels = v.AppendRels(v.rels[:0], node, storage.Out)
+	for _, r := range v.rels {
+		weight += v.Weight(r)
+	}
+	return weight, len(v.rels)
 }
