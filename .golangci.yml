@@ -110,6 +110,7 @@ linters:
           allow:
             - github.com/cgdb/cgdb/algorithms/cluster
             - github.com/cgdb/cgdb/algorithms/graph
+            - github.com/cgdb/cgdb/internal/bit
             - github.com/cgdb/cgdb/internal/sorted
             - github.com/cgdb/cgdb/internal/varint
             - github.com/cgdb/cgdb/internal/parallel

@@ -59,6 +59,16 @@ func (p Partition) Of(nodes []uint32) Partition {
 	return communities
 }
 
+// Among returns the partition of just some nodes, numbered by their places in the list.
+func (p Partition) Among(nodes []uint32) Partition {
+	labels := p.Of(nodes)
+	first := labels.FirstNodes()
+	for i, community := range labels {
+		labels[i] = first[community]
+	}
+	return Renumber(labels)
+}
+
 // Sums adds up a figure of each node by community. It returns nil if figures is nil.
 func (p Partition) Sums(figures []float64) []float64 {
 	if figures == nil {

@@ -25,6 +25,26 @@ func (d *Dendrogram) Cut(communities int) (Partition, error) {
 	return sets.Partition()[:d.N], nil
 }
 
+// Among returns the dendrogram of just some nodes, numbered by their places in the list. It keeps the merges that have
+// one of them on each side.
+func (d *Dendrogram) Among(nodes []uint32) *Dendrogram {
+	kept := &Dendrogram{N: len(nodes)}
+	clusters := make([]uint32, d.N, d.N+len(d.Merges)) // one above the new number; 0 with none of the nodes
+	for i, v := range nodes {
+		clusters[v] = uint32(i) + 1
+	}
+	for _, merge := range d.Merges {
+		a, b := clusters[merge.A], clusters[merge.B]
+		if a == 0 || b == 0 {
+			clusters = append(clusters, max(a, b))
+			continue
+		}
+		kept.Merges = append(kept.Merges, Merge{a - 1, b - 1})
+		clusters = append(clusters, uint32(kept.N+len(kept.Merges)))
+	}
+	return kept
+}
+
 // CheckCut returns an error unless a dendrogram of a graph with the given number of nodes and of unconnected parts
 // can be cut into the given number of communities.
 func CheckCut(communities, parts, nodes int) error {

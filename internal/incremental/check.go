@@ -13,16 +13,27 @@ import (
 func (c *Clustering) Check(ctx context.Context, pending []EdgeChange) error {
 	d := newDraft(c)
 	found := map[uint32]*Community{}
+	linkers := map[uint32]int{}
 	for v := range c.Graph.Limit() {
 		for _, number := range d.stored(v) {
 			if found[number] == nil {
 				found[number] = &Community{}
 			}
 			found[number].Size++
+			if c.wasLinker(v) {
+				linkers[number]++
+			}
 		}
 	}
-	if int64(len(found)) != c.Communities {
-		return fmt.Errorf("it has %d communities, but counts %d", len(found), c.Communities)
+	withMembers := int64(0)
+	for number, community := range found {
+		if err := d.checkLinkers(number, linkers[number]); err != nil {
+			return err
+		}
+		withMembers += int64(min(community.Size-linkers[number], 1))
+	}
+	if withMembers != c.Communities {
+		return fmt.Errorf("it has %d communities, but counts %d", withMembers, c.Communities)
 	}
 	if !c.Overlapping {
 		if err := recountWeights(ctx, newPartition(d), pending, found); err != nil {
@@ -35,7 +46,7 @@ func (c *Clustering) Check(ctx context.Context, pending []EdgeChange) error {
 	ids := map[int64]bool{}
 	for number, want := range found {
 		r := d.record(number)
-		if ids[r.id] || r.id < 0 || r.id >= c.NextID {
+		if r.members() > 0 && (ids[r.id] || r.id < 0 || r.id >= c.NextID) {
 			return fmt.Errorf("the id %d is not one community's own", r.id)
 		}
 		loopsDiffer := differ(r.Loops, want.Loops) && !c.isFormat1()

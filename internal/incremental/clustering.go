@@ -19,8 +19,10 @@ const (
 
 // The flags.
 const (
-	updatedFlag = iota // there has been an update since the last full run
-	format2Flag        // the last full run was stored in format 2
+	updatedFlag   = iota // there has been an update since the last full run
+	format2Flag          // the last full run was stored in format 2
+	linkersFlag          // the last full run told linkers from members
+	lastPageEntry        // no flag, but the last page of linkers that was made
 )
 
 func (c *Clustering) isFormat1() bool { return c.Store.Numbers(flagTable).Get(format2Flag) == 0 }
@@ -50,6 +52,8 @@ type Clustering struct {
 	Store Store
 	// Labelled returns the nodes that carry an id. It may be wrong about those that the change edits or removes.
 	Labelled func(id int64) []uint32
+	// IsLinker, if set, tells the nodes of Graph that carry no label.
+	IsLinker func(v uint32) bool
 	// Budget, if above 0, is the number of arcs past which an update of a partition gives way to a full run.
 	Budget int
 }
@@ -77,7 +81,7 @@ func (c *Clustering) Update(
 	for _, edit := range change.Edits {
 		d.remember(edit.Node)
 	}
-	for _, v := range change.Removed {
+	for _, v := range slices.Concat(change.Removed, change.Recast) {
 		d.remember(v)
 	}
 	step := &Step{Change: change, Graph: c.Graph, Store: store}
@@ -100,13 +104,14 @@ func (c *Clustering) Update(
 			flags.Set(updatedFlag, 1)
 		}
 	}
+	d.countLinkers(change.Recast)
 	return d.save(), nil
 }
 
-// Label returns the ids of v's communities in the latest version, or nil if that does not have the node.
+// Label returns the ids of v's communities in the latest version, or nil if that gives the node no label.
 func (c *Clustering) Label(v uint32) []int64 {
 	d := newDraft(c)
-	return d.ids(d.stored(v))
+	return d.label(d.stored(v), c.wasLinker(v))
 }
 
 // Nodes returns a function that reports whether the latest version has a node. It only reads the store.
@@ -144,7 +149,7 @@ func (c *Clustering) inherit(overlaps []cluster.Overlap, oldSizes map[int64]int,
 		case inherited:
 			ids[i] = id
 		case size(number) == 0:
-			ids[i] = noID
+			ids[i] = NoID
 		default:
 			ids[i] = c.NextID
 			c.NextID++

@@ -62,6 +62,10 @@ func (d *draft) record(number uint32) *record {
 	r := d.records[number]
 	if r == nil {
 		r = decodeRecord(d.communities.Get(number))
+		if d.IsLinker != nil {
+			r.list = decodeLinkerList(d.Store.Texts(linkerListTable).Get(number))
+			r.linkers = r.list.count
+		}
 		d.records[number] = r
 	}
 	return r
@@ -115,9 +119,10 @@ func (d *draft) assign(v uint32, numbers []uint32) {
 func (d *draft) members(number uint32) []uint32 {
 	r := d.record(number)
 	members := slices.Clone(r.joined)
-	if r.oldSize > 0 {
+	if r.oldMembers() > 0 {
 		members = append(members, d.Labelled(r.id)...)
 	}
+	members = append(members, d.listedLinkers(r)...)
 	slices.Sort(members)
 	var numbers []uint32
 	return slices.DeleteFunc(slices.Compact(members), func(v uint32) bool {
@@ -144,13 +149,14 @@ func (d *draft) save() Outcome {
 	altered := slices.DeleteFunc(slices.Clone(numbers), func(number uint32) bool { return !d.records[number].membersChanged })
 	oldSizes := map[int64]int{}
 	for _, number := range altered {
-		oldSizes[d.records[number].id] = d.records[number].oldSize
+		oldSizes[d.records[number].id] = d.records[number].oldMembers()
 	}
 	outcome := d.relabel(altered, oldSizes)
+	d.saveLinkers(altered)
 	for _, number := range numbers {
 		if r := d.records[number]; r.dirty && r.Size+r.oldSize > 0 {
 			d.communities.Set(number, encodeRecord(r.id, r.Community))
-			d.Communities += int64(min(r.Size, 1) - min(r.oldSize, 1))
+			d.Communities += int64(min(r.members(), 1) - min(r.oldMembers(), 1))
 		}
 	}
 	for v, now := range d.changed {
@@ -170,10 +176,10 @@ func (d *draft) save() Outcome {
 
 // relabel hands the ids of the communities whose members changed to their successors.
 func (d *draft) relabel(altered []uint32, oldSizes map[int64]int) Outcome {
-	ids := d.inherit(d.overlaps(altered), oldSizes, altered, func(number uint32) int { return d.records[number].Size })
+	ids := d.inherit(d.overlaps(altered), oldSizes, altered, func(number uint32) int { return d.records[number].members() })
 	nodes := slices.Collect(maps.Keys(d.changed))
 	for i, number := range altered {
-		if r := d.records[number]; r.oldSize > 0 && r.Size > 0 && r.id != ids[i] {
+		if r := d.records[number]; r.oldMembers() > 0 && r.members() > 0 && r.id != ids[i] {
 			nodes = append(nodes, d.members(number)...)
 		}
 	}
@@ -181,13 +187,13 @@ func (d *draft) relabel(altered []uint32, oldSizes map[int64]int) Outcome {
 	nodes = slices.Compact(nodes)
 	moves := make([]cluster.Move, len(nodes))
 	for i, v := range nodes {
-		moves[i] = cluster.Move{Node: v, Before: d.ids(d.stored(v))}
+		moves[i] = cluster.Move{Node: v, Before: d.label(d.stored(v), d.wasLinker(v))}
 	}
 	for i, number := range altered {
 		d.records[number].id = ids[i]
 	}
 	for i, v := range nodes {
-		moves[i].After = d.ids(d.current(v))
+		moves[i].After = d.label(d.current(v), d.isLinker(v))
 	}
 	moves = slices.DeleteFunc(moves, changesNothing)
 	return NewOutcome(moves, oldSizes)
@@ -197,9 +203,15 @@ func (d *draft) relabel(altered []uint32, oldSizes map[int64]int) Outcome {
 func (d *draft) overlaps(altered []uint32) (overlaps []cluster.Overlap) {
 	shared := map[cluster.Pair]int{}
 	for _, number := range altered {
-		shared[cluster.Pair{Old: d.records[number].id, New: number}] = d.records[number].oldSize
+		shared[cluster.Pair{Old: d.records[number].id, New: number}] = d.records[number].oldMembers()
 	}
 	for v, now := range d.changed {
+		if d.wasLinker(v) {
+			continue
+		}
+		if d.isLinker(v) {
+			now = nil
+		}
 		for _, before := range d.stored(v) {
 			r := d.record(before)
 			if !r.membersChanged {

@@ -51,6 +51,9 @@ func (c *Clustering) Hierarchy(ctx context.Context) (Hierarchy, error) {
 			return Hierarchy{}, err
 		}
 	}
+	if c.IsLinker != nil {
+		h = h.withoutLinkers(c.wasLinker)
+	}
 	if !c.isFormat1() {
 		h.identifyParents(newDraft(c))
 	}

@@ -11,6 +11,7 @@
 // incremental.go has the interfaces, clustering.go the update and replace.go the full run. An update edits a draft
 // (draft.go) through partition.go, with move.go and reconnect.go, or through cover.go. record.go encodes what is stored,
 // version.go reads all of it and check.go verifies it. path.go and hierarchy.go keep the other levels of a partition.
+// linkers.go keeps the nodes that carry no label.
 package incremental
 
 import (
@@ -68,10 +69,14 @@ type Change struct {
 	Added, Removed []uint32
 	// Edits names only nodes of the graph.
 	Edits []Edit
+	// Recast holds the nodes that stay in the graph, and have become linkers or stopped being so.
+	Recast []uint32
 }
 
 // Len returns the number of differences.
-func (c Change) Len() int { return len(c.Edges) + len(c.Added) + len(c.Removed) + len(c.Edits) }
+func (c Change) Len() int {
+	return len(c.Edges) + len(c.Added) + len(c.Removed) + len(c.Edits) + len(c.Recast)
+}
 
 // Table is a lasting array. An entry that was never set is zero, and a zero takes no room.
 type Table[T any] interface {

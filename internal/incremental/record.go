@@ -22,8 +22,8 @@ func (c *Community) addWeights(other Community) {
 	c.Loops += other.Loops
 }
 
-// noID is the id of a community that no version has had yet.
-const noID = -1
+// NoID is the id of a community that no version has had yet, or that has only linkers.
+const NoID = -1
 
 // record is a community during an update.
 type record struct {
@@ -33,6 +33,9 @@ type record struct {
 	joined         []uint32 // members that the label index may not list; it may hold repeats, and nodes that left again
 	dirty          bool     // it must be saved
 	membersChanged bool
+	list           linkerList // as stored
+	linkers        int        // how many of its nodes are linkers, once they have been counted again
+	unlisted       []uint32   // the linkers that have joined
 }
 
 // encodeRecord is terse because a live commit stores the records that it changes along with their recent neighbours.
@@ -55,7 +58,7 @@ func encodeRecord(id int64, c Community) string {
 
 func decodeRecord(text string) *record {
 	if text == "" {
-		return &record{id: noID}
+		return &record{id: NoID}
 	}
 	b := varint.NewReader([]byte(text))
 	r := &record{id: b.Int(), oldSize: int(b.Int())}

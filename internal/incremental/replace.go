@@ -13,7 +13,9 @@ import (
 type Found struct {
 	Graph *graph.Graph
 	// Nodes gives the lasting number of each node of Graph, in increasing order.
-	Nodes       []uint32
+	Nodes []uint32
+	// Linkers marks the nodes of Graph that get no label. It is nil unless the clustering tells them apart.
+	Linkers     []bool
 	Overlapping bool
 	Partition   cluster.Partition
 	Cover       cluster.Cover
@@ -58,7 +60,7 @@ func (f Found) sizes() []int {
 // Replace makes a new version from a full run. It returns the id of each community found.
 func (c *Clustering) Replace(ctx context.Context, f Found) ([]int64, Outcome, error) {
 	old := c.readVersion()
-	sizes := f.sizes()
+	sizes := f.MemberCounts()
 	oldSizes := make(map[int64]int, c.Communities)
 	for number, size := range old.sizes {
 		if size > 0 {
@@ -82,7 +84,12 @@ func (v *version) overlaps(f Found) []cluster.Overlap {
 	if !f.Overlapping {
 		found = f.Partition.Cover()
 	}
-	overlaps := found.Overlaps(len(v.ids), func(i uint32) ([]uint32, int) { return v.of(f.Nodes[i]), 1 })
+	overlaps := found.Overlaps(len(v.ids), func(i uint32) ([]uint32, int) {
+		if f.isLinker(int(i)) || v.isLinker(f.Nodes[i]) {
+			return nil, 0
+		}
+		return v.of(f.Nodes[i]), 1
+	})
 	for i, overlap := range overlaps {
 		overlaps[i].Old = v.ids[overlap.Old]
 	}
@@ -97,13 +104,15 @@ func (v *version) movesTo(f Found, ids []int64) (moves []cluster.Move) {
 	after := []int64{}
 	for node, had := range v.has {
 		move := cluster.Move{Node: uint32(node)}
-		if had {
+		if had && !v.isLinker(move.Node) {
 			before = appendIDs(before[:0], v.of(move.Node), v.ids)
 			move.Before = before
 		}
 		if i < len(f.Nodes) && f.Nodes[i] == move.Node {
-			after = appendIDs(after[:0], of(i), ids)
-			move.After = after
+			if !f.isLinker(i) {
+				after = appendIDs(after[:0], of(i), ids)
+				move.After = after
+			}
 			i++
 		}
 		if !changesNothing(move) {
@@ -125,8 +134,13 @@ func (c *Clustering) Start(ctx context.Context, f Found, ids []int64) error {
 	communities := make([]Community, len(ids))
 	for community, size := range f.sizes() {
 		communities[community].Size = size
-		c.Communities += int64(min(size, 1))
 		c.NextID = max(c.NextID, ids[community]+1)
+	}
+	for _, members := range f.MemberCounts() {
+		c.Communities += int64(min(members, 1))
+	}
+	if err := c.startLinkers(ctx, f); err != nil {
+		return err
 	}
 	var err error
 	of := f.Memberships()

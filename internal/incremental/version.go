@@ -8,7 +8,8 @@ type version struct {
 	offsets []int    // node: where its communities start in numbers
 	numbers []uint32 // in increasing order for each node
 	ids     []int64  // by community number, as sizes is
-	sizes   []int
+	sizes   []int    // without the linkers
+	linkers []bool   // by node; nil if there are none
 }
 
 func (c *Clustering) readVersion() *version {
@@ -22,10 +23,20 @@ func (c *Clustering) readVersion() *version {
 		v.numbers, v.has[node] = d.appendStored(v.numbers, node)
 		v.offsets[node+1] = len(v.numbers)
 	}
-	for _, number := range v.numbers {
-		v.sizes[number]++
+	if c.Store.Numbers(flagTable).Get(linkersFlag) != 0 {
+		v.linkers = make([]bool, limit)
+		table := c.Store.Numbers(linkerTable)
+		for node := range v.nodes {
+			v.linkers[node] = table.Get(node) != 0
+		}
+	}
+	for node := range v.members {
+		for _, number := range v.of(node) {
+			v.sizes[number]++
+		}
 	}
 	for number, size := range v.sizes {
+		v.ids[number] = NoID
 		if size > 0 {
 			v.ids[number] = decodeRecord(d.communities.Get(uint32(number))).id
 		}
@@ -36,6 +47,17 @@ func (c *Clustering) readVersion() *version {
 func (v *version) nodes(yield func(node uint32) bool) {
 	for node, has := range v.has {
 		if has && !yield(uint32(node)) {
+			return
+		}
+	}
+}
+
+func (v *version) isLinker(node uint32) bool { return v.linkers != nil && v.linkers[node] }
+
+// members yields the nodes that have a label.
+func (v *version) members(yield func(node uint32) bool) {
+	for node := range v.nodes {
+		if !v.isLinker(node) && !yield(node) {
 			return
 		}
 	}
@@ -54,11 +76,11 @@ func appendIDs(dst []int64, numbers []uint32, ids []int64) []int64 {
 	return dst
 }
 
-// Labels yields each node of the latest version, with the ids of its communities in increasing order.
+// Labels yields each member of the latest version, with the ids of its communities in increasing order.
 func (c *Clustering) Labels(yield func(node uint32, ids []int64) bool) {
 	v := c.readVersion()
 	room := make([]int64, len(v.numbers))
-	for node := range v.nodes {
+	for node := range v.members {
 		if !yield(node, appendIDs(room[v.offsets[node]:v.offsets[node]:v.offsets[node+1]], v.of(node), v.ids)) {
 			return
 		}

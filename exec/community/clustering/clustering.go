@@ -1,4 +1,4 @@
-// Package clustering has the procedures on stored clusterings. They list them, make them live and drop them
+// Package clustering has the procedures on stored clusterings. They list them, make them live, move their windows and drop them
 // (manage.go), update them (recluster.go), read their levels (hierarchy.go, over hierarchy_kinds.go), and read
 // their past (history.go). Package stored keeps the data.
 //

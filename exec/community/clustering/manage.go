@@ -45,6 +45,16 @@ func (m maintainer) managingProcedures() []*proc.Procedure {
 			},
 		},
 		{
+			Name: "clustering.window", Summary: "Moves a clustering's window. The relationships that enter and leave it are pending changes.",
+			Example: "CALL leiden.write('light', {window: {property: 'weight', to: 3}}) YIELD nodeCount CALL clustering.window('light', 2, 10) RETURN nodeCount",
+			Writes:  true, Run: moveWindow,
+			Params: []proc.Param{
+				graphproc.PropertyParam,
+				{Name: "from", Type: value.TypeAny, Summary: "The first value inside it, or null for no bound."},
+				{Name: "to", Type: value.TypeAny, Optional: true, Summary: "The first value after it, or null for no bound."},
+			},
+		},
+		{
 			Name: "clustering.drop", Summary: "Removes a clustering, with its labels, index and history.",
 			Example: "CALL clustering.drop('community', {keepLabels: true})", Writes: true, Run: dropClustering,
 			Params: []proc.Param{graphproc.PropertyParam, option.ConfigParam}, Options: option.Params(dropOptions),
@@ -99,6 +109,12 @@ func (m maintainer) setLive(ctx context.Context, call *proc.Call) error {
 		}
 		c.Define(definition)
 		return nil
+	})
+}
+
+func moveWindow(ctx context.Context, call *proc.Call) error {
+	return editClustering(ctx, call, func(_ *stored.Set, c *stored.Clustering) error {
+		return c.MoveWindow(ctx, call.Args[1], call.Args[2])
 	})
 }
 

@@ -2,6 +2,7 @@ package runner
 
 import (
 	"context"
+	"slices"
 	"strings"
 
 	"github.com/cgdb/cgdb/exec/community/column"
@@ -87,6 +88,9 @@ func (a *Algorithm) stream(ctx context.Context, call *proc.Call) error {
 		strengths = r.strengthsByNode()
 	}
 	for v, node := range r.Nodes {
+		if r.IsLinker(uint32(v)) {
+			continue
+		}
 		row = append(row[:0], value.Node(node), label(v))
 		if a.Graded {
 			row = append(row, value.List(strengths[v]))
@@ -133,8 +137,12 @@ var summaryColumns = []proc.Column{
 }
 
 func (r *run) summary(found incremental.Found) []value.Value {
+	count := found.Count()
+	if found.Linkers != nil {
+		count = len(slices.DeleteFunc(found.MemberCounts(), func(members int) bool { return members == 0 }))
+	}
 	return []value.Value{
-		column.Int(found.Count()), column.Float(found.Modularity), column.Int(len(r.Nodes)), column.Int(r.Relationships),
+		column.Int(count), column.Float(found.Modularity), column.Int(len(r.Nodes)), column.Int(r.Relationships),
 		column.Millis(r.load), column.Millis(r.compute), column.Millis(r.write), column.Any(r.Details),
 	}
 }

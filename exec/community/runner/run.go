@@ -52,7 +52,7 @@ func (a *Algorithm) runWith(ctx context.Context, call *proc.Call, config option.
 // found returns the communities, without their modularity.
 func (r *run) found() incremental.Found {
 	return incremental.Found{
-		Graph: r.Graph, Nodes: r.Nodes, Overlapping: r.algorithm.Overlapping,
+		Graph: r.Graph, Nodes: r.Nodes, Linkers: r.Linkers, Overlapping: r.algorithm.Overlapping,
 		Partition: r.Partition, Cover: r.Cover, Levels: r.Levels, IDs: r.IDs, Modularity: math.NaN(),
 	}
 }
@@ -74,9 +74,11 @@ func (r *run) ids() []int64 {
 	}
 	ids := make([]int64, r.found().Count())
 	heirs, next := r.inheritedIDs()
-	for community := range ids {
+	for community, members := range r.found().MemberCounts() {
 		id, inherited := heirs[uint32(community)]
-		if !inherited {
+		if members == 0 && r.Linkers != nil {
+			id = incremental.NoID
+		} else if !inherited {
 			id, next = next, next+1
 		}
 		ids[community] = id
@@ -98,7 +100,7 @@ func (r *run) inheritedIDs() (heirs map[uint32]int64, unused int64) {
 	}
 	shared := map[cluster.Pair]int{}
 	for v, seed := range seeds.Of {
-		if seed != incremental.None {
+		if seed != incremental.None && !r.IsLinker(uint32(v)) {
 			shared[cluster.Pair{Old: seeds.Names[seed].Int(), New: r.Partition[v]}]++
 		}
 	}

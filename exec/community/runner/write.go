@@ -104,7 +104,7 @@ func (a *Algorithm) replace(
 	}
 	start := time.Now()
 	found = r.scored()
-	moved, err = c.Replace(ctx, found, r.ids(), r.Dendrogram)
+	moved, err = c.Replace(ctx, found, r.ids(), r.Dendrogram, r.Hubs)
 	r.write = time.Since(start)
 	return r, found, moved, err
 }
@@ -125,7 +125,7 @@ func (a *Algorithm) runStored(ctx context.Context, call *proc.Call, config optio
 			return a.Run(ctx, r.input)
 		}
 		if warm, can := updater.(update.WarmStarter); can && fromLabels {
-			if previous := subgraph.ReadLabels(r.Nodes, stored.LabelReader(call.Tx, c.Property)); len(previous.Names) > 0 {
+			if previous := subgraph.ReadLabels(r.Nodes, stored.LinkedLabelReader(call.Tx, c.Property)); len(previous.Names) > 0 {
 				parents := func() []cluster.Partition { return c.Parents(r.Nodes) }
 				return warm.WarmStart(ctx, r.input.Graph, update.Previous{Labels: previous.Partition(), Parents: parents, Changes: int(c.Pending)})
 			}

@@ -13,7 +13,8 @@ import (
 	"github.com/cgdb/cgdb/storage"
 )
 
-// comparison finds what a transaction has done to one clustering's subgraph.
+// comparison finds what a transaction, or a move of the window, has done to one clustering's subgraph. It sees the hubs'
+// edges too.
 type comparison struct {
 	*Clustering
 	earlier     *storage.Tx
@@ -34,20 +35,36 @@ func (c *Clustering) noteChanges(ctx context.Context) error {
 	if len(changes.Rels)+len(changes.Nodes)+len(changes.Properties) == 0 && !changes.Overflow {
 		return nil
 	}
-	d := &comparison{Clustering: c, earlier: c.tx.Before(), label: c.key(), room: logLimit(c.tx) - c.Logged}
-	d.before, d.now = subgraph.Open(d.earlier, c.Selection), subgraph.Open(c.tx, c.Selection)
-	for _, name := range c.Inputs {
+	d := c.compare(c.tx.Before(), c.Selection)
+	if changes.Overflow {
+		return d.finish(d.compareAll(ctx))
+	}
+	return d.finish(d.compareTouched(changes))
+}
+
+// compare starts a comparison of an earlier state and selection with the present ones.
+func (c *Clustering) compare(earlier *storage.Tx, selection subgraph.Selection) *comparison {
+	return &comparison{
+		Clustering: c, earlier: earlier, label: c.key(), inputs: c.keysOf(c.Inputs), room: logLimit(c.tx) - c.Logged,
+		before: subgraph.Open(earlier, selection.WithHubs()), now: subgraph.Open(c.tx, c.Selection.WithHubs()),
+	}
+}
+
+func (c *Clustering) keysOf(properties []string) (keys []storage.KeyID) {
+	for _, name := range properties {
 		if key, known := c.tx.Key(name); known {
-			d.inputs = append(d.inputs, key)
+			keys = append(keys, key)
 		}
 	}
-	var err error
-	if changes.Overflow {
-		err = d.compareAll(ctx)
-	} else {
-		err = d.compareTouched(changes)
+	return keys
+}
+
+// finish passes on the comparison's error. Where a filter or the window has failed, a full run will report that.
+func (d *comparison) finish(err error) error {
+	if d.now.Undecided() {
+		d.Pending++
+		d.loseLog()
 	}
-	c.Logged += int64(len(c.unlogged.edges) + len(c.unlogged.nodes))
 	return err
 }
 
@@ -58,8 +75,9 @@ func (d *comparison) compareTouched(changes storage.Changes) error {
 		d.compareRel(r, d.before.HasRel(r), d.now.HasRel(r))
 	}
 	nodes := slices.Clone(changes.Nodes)
+	filtered := d.keysOf(d.Selection.NodeFilterProperties())
 	for _, set := range changes.Properties {
-		if set.Key == d.label || slices.Contains(d.inputs, set.Key) {
+		if set.Key == d.label || slices.Contains(d.inputs, set.Key) || slices.Contains(filtered, set.Key) {
 			nodes = append(nodes, set.Node)
 		}
 	}
@@ -116,27 +134,32 @@ func (d *comparison) compareNode(node uint32) error {
 	differs := func(key storage.KeyID) bool {
 		return !value.Identical(d.earlier.NodeProperty(node, key), d.tx.NodeProperty(node, key))
 	}
-	edited := has && differs(d.label)
-	if edited || has && !had {
+	wasMember, isMember := had && !d.before.IsLinker(node), has && !d.now.IsLinker(node)
+	edited := isMember && differs(d.label)
+	if edited || isMember && !wasMember {
 		if err := d.checkLabel(node, edited); err != nil {
 			return err
 		}
 	}
-	if had && !has && !differs(d.label) {
+	if wasMember && !isMember && !differs(d.label) {
 		d.departed = append(d.departed, node)
 	}
 	if had && has && slices.ContainsFunc(d.inputs, differs) {
 		d.loseLog()
-	} else if had == has && !edited {
+	} else if had == has && wasMember == isMember && !edited {
 		return nil
 	}
 	d.Pending++
 	if d.reserve() {
 		d.unlogged.nodes = append(d.unlogged.nodes, node)
 	}
-	// A node that enters or leaves by its labels takes along relationships that were not touched themselves.
+	// A node that enters or leaves by its labels or properties takes along relationships that were not touched themselves.
 	if had != has && d.earlier.NodeExists(node) && d.tx.NodeExists(node) && !d.LogLost {
-		for _, neighbor := range d.now.Neighbors(d.before.Neighbors([]uint32{node}, node), node) {
+		view := d.now
+		if had {
+			view = d.before
+		}
+		for _, neighbor := range view.Neighbors([]uint32{node}, node) {
 			d.noteEdge(node, neighbor)
 		}
 	}
@@ -175,6 +198,9 @@ func (d *comparison) reserve() bool {
 	d.room--
 	if d.room < 0 {
 		d.loseLog()
+	}
+	if !d.LogLost {
+		d.Logged++
 	}
 	return !d.LogLost
 }

@@ -51,10 +51,15 @@ func (c *Clustering) check(ctx context.Context) error {
 			return fmt.Errorf("node %d has the label %.80s in place of %.80s", node, c.tx.NodeProperty(node, key), label)
 		}
 	}
+	inLatest := latest.Nodes()
 	for node := range view.Limit() {
-		if !isNoted(node) && labelled[node] != view.Has(node) {
+		if !isNoted(node) && (inLatest(node) != view.Has(node) || labelled[node] != view.IsMember(node)) {
 			return fmt.Errorf("node %d entered or left it unnoticed", node)
 		}
 	}
-	return latest.Check(ctx, c.netChange(noted, latest, view).Edges)
+	change, counts := c.netChange(noted, latest, view)
+	if err := c.checkCounts(counts, view.WithHubs()); err != nil {
+		return err
+	}
+	return latest.Check(ctx, change.Edges)
 }

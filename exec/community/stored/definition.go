@@ -33,7 +33,12 @@ type definitionFields [17]value.Value
 func decodeDefinition(v value.Value) Definition {
 	var f definitionFields
 	copy(f[:], v.List())
-	return Definition{Algorithm: f[0].Text(), Config: unpack(f[1]), Selection: decodeSelection(v), Inputs: decodeNames(f[6]), Live: f[7].Bool()}
+	d := Definition{Algorithm: f[0].Text(), Config: unpack(f[1]), Selection: decodeSelection(v), Inputs: decodeNames(f[6]), Live: f[7].Bool()}
+	if f[8].IsNull() && d.Algorithm == "kclique" { // format 1 has its minWeight among the options alone
+		minWeight, _ := d.Config.Get("minWeight")
+		d.Selection.MinWeight = minWeight.Float()
+	}
+	return d
 }
 
 // decodeSelection returns just the selection of an encoded definition.

@@ -90,32 +90,41 @@ func (c *Clustering) readLog() logItems {
 	all.nodes = append(all.nodes, c.unlogged.nodes...)
 	all.edges = append(all.edges, c.unlogged.edges...)
 	slices.Sort(all.nodes)
-	// The first item for an edge has its state at the latest version.
-	slices.SortStableFunc(all.edges, func(a, b incremental.EdgeChange) int { return cmp.Or(cmp.Compare(a.U, b.U), cmp.Compare(a.V, b.V)) })
-	all.edges = slices.CompactFunc(all.edges, func(a, b incremental.EdgeChange) bool { return a.U == b.U && a.V == b.V })
+	all.edges = firstOfEachPair(all.edges) // which has its state at the latest version
 	all.nodes = slices.Compact(all.nodes)
 	return all
 }
 
+// firstOfEachPair sorts some edges, and keeps the first item for each.
+func firstOfEachPair(edges []incremental.EdgeChange) []incremental.EdgeChange {
+	slices.SortStableFunc(edges, func(a, b incremental.EdgeChange) int { return cmp.Or(cmp.Compare(a.U, b.U), cmp.Compare(a.V, b.V)) })
+	return slices.CompactFunc(edges, func(a, b incremental.EdgeChange) bool { return a.U == b.U && a.V == b.V })
+}
+
 // netChange compares the noted places with the latest version.
-func (c *Clustering) netChange(noted logItems, latest *incremental.Clustering, view *subgraph.View) (change incremental.Change) {
+func (c *Clustering) netChange(noted logItems, latest *incremental.Clustering, view *subgraph.View) (change incremental.Change, counts neighborCounts) {
 	for _, edge := range noted.edges {
-		edge.After = view.Link(edge.U, edge.V)
+		edge.After = view.WithHubs().Link(edge.U, edge.V)
 		if edge.After != edge.Before {
 			change.Edges = append(change.Edges, edge)
 		}
 	}
-	key := c.key()
+	change.Edges, counts = c.cutHubs(change.Edges, view)
+	key, inLatest := c.key(), latest.Nodes()
 	for _, node := range noted.nodes {
-		had, has := latest.Label(node), view.Has(node)
-		if had == nil && has {
+		had, has := inLatest(node), view.Has(node)
+		label, isMember := latest.Label(node), has && !view.IsLinker(node)
+		switch {
+		case !had && has:
 			change.Added = append(change.Added, node)
-		} else if had != nil && !has {
+		case had && !has:
 			change.Removed = append(change.Removed, node)
+		case (label != nil) != isMember:
+			change.Recast = append(change.Recast, node)
 		}
-		if ids, _ := c.parseLabel(c.tx.NodeProperty(node, key)); has && !slices.Equal(ids, had) {
+		if ids, _ := c.parseLabel(c.tx.NodeProperty(node, key)); isMember && !slices.Equal(ids, label) {
 			change.Edits = append(change.Edits, incremental.Edit{Node: node, IDs: ids})
 		}
 	}
-	return change
+	return change, counts
 }

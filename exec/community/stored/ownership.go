@@ -3,6 +3,7 @@ package stored
 import (
 	"context"
 	"slices"
+	"sync"
 
 	"github.com/cgdb/cgdb/exec/community/subgraph"
 	"github.com/cgdb/cgdb/internal/diag"
@@ -10,58 +11,94 @@ import (
 	"github.com/cgdb/cgdb/storage"
 )
 
-// A clustering owns its property on the nodes of its subgraph. On any other node the property is plain data, which it
+// A clustering owns its property on the members of its subgraph. On any other node the property is plain data, which it
 // neither reads nor changes, except that it takes back the label that it gave to a node that has since left.
 
-// ownedNodes returns a view of the nodes that a property's clustering covers, or nil if there is no such clustering.
-// It decodes no more of the definition than that needs.
-func ownedNodes(tx *storage.Tx, property string) *subgraph.View {
+// SelectionOf returns the selection of a property's clustering, if there is one. It decodes no more than that needs.
+func SelectionOf(tx *storage.Tx, property string) (selection subgraph.Selection, found bool) {
 	for slot, name := range slots(tx) {
 		if name == property {
-			return subgraph.Open(tx, decodeSelection(tx.Array(register).Get(slot*slotEntries+definitionEntry)))
+			return decodeSelection(tx.Array(register).Get(slot*slotEntries + definitionEntry)), true
 		}
 	}
-	return nil
+	return selection, false
+}
+
+// ownedNodes returns a test for the members of a property's clustering, or nil if there is no such clustering.
+// The test is safe for concurrent use.
+func ownedNodes(tx *storage.Tx, property string) func(storage.NodeID) bool {
+	selection, found := SelectionOf(tx, property)
+	if !found {
+		return nil
+	}
+	view := subgraph.Open(tx, selection)
+	if selection.NodeFilter == "" {
+		return view.IsMember
+	}
+	var filtering sync.Mutex
+	return func(node storage.NodeID) bool {
+		filtering.Lock()
+		defer filtering.Unlock()
+		return view.IsMember(node)
+	}
 }
 
 // Owned returns a node, among some, on which a property is a clustering's label.
 func Owned(tx *storage.Tx, property string, nodes []storage.NodeID) (node storage.NodeID, found bool) {
-	view := ownedNodes(tx, property)
-	if view == nil {
+	owns := ownedNodes(tx, property)
+	if owns == nil {
 		return 0, false
 	}
-	i := slices.IndexFunc(nodes, view.Has)
+	i := slices.IndexFunc(nodes, owns)
 	if i < 0 {
 		return 0, false
 	}
 	return nodes[i], true
 }
 
-// LabelReader returns a function that reads a property as communities. If the property is a clustering, a node outside
-// its subgraph is in none, whatever it holds. The function is safe for concurrent use.
+// LabelReader returns a function that reads a property as communities. If the property is a clustering, a node that is
+// not a member is in none, whatever it holds. The function is safe for concurrent use.
 func LabelReader(tx *storage.Tx, property string) func(storage.NodeID) value.Value {
 	key, known := tx.Key(property)
 	if !known {
 		return func(storage.NodeID) value.Value { return value.Null }
 	}
-	view := ownedNodes(tx, property)
-	if view == nil || view.HasAllNodes() {
+	if s, _ := SelectionOf(tx, property); s.NodeFilter == "" && s.MemberLabels == nil && subgraph.Open(tx, s).HasAllNodes() {
 		return func(node storage.NodeID) value.Value { return tx.NodeProperty(node, key) }
 	}
+	owns := ownedNodes(tx, property)
 	return func(node storage.NodeID) value.Value {
-		if !view.Has(node) {
+		if !owns(node) {
 			return value.Null
 		}
 		return tx.NodeProperty(node, key)
 	}
 }
 
-// ReadLabels reads a property of some nodes as communities, through [LabelReader]. Some node must have the property.
+// LinkedLabelReader is [LabelReader], but puts a clustering's linkers in the communities whose members they link.
+func LinkedLabelReader(tx *storage.Tx, property string) func(storage.NodeID) value.Value {
+	labelOf := LabelReader(tx, property)
+	if selection, _ := SelectionOf(tx, property); selection.MemberLabels == nil {
+		return labelOf
+	}
+	c := lookUp(tx, property)
+	latest, _ := c.open()
+	linked := latest.LinkerLabels()
+	return func(node storage.NodeID) value.Value {
+		label := labelOf(node)
+		if ids := linked(node); label.IsNull() && len(ids) > 0 {
+			return Label(ids, c.Overlapping)
+		}
+		return label
+	}
+}
+
+// ReadLabels reads a property of some nodes as communities, through [LinkedLabelReader]. Some node must have the property.
 func ReadLabels(tx *storage.Tx, property string, nodes []storage.NodeID) (*subgraph.Labels, error) {
 	if _, err := subgraph.NodeKey(tx, property); err != nil {
 		return nil, err
 	}
-	return subgraph.ReadLabels(nodes, LabelReader(tx, property)), tx.Err()
+	return subgraph.ReadLabels(nodes, LinkedLabelReader(tx, property)), tx.Err()
 }
 
 // Claim returns the clustering of a property, with a new definition, for [Clustering.Replace] to fill. It refuses a
@@ -69,6 +106,9 @@ func ReadLabels(tx *storage.Tx, property string, nodes []storage.NodeID) (*subgr
 func (s *Set) Claim(property string, definition Definition, overwrite bool) (*Clustering, error) {
 	if property == "" {
 		return nil, diag.New(diag.Argument, "", "the labels need a property name")
+	}
+	if slices.Contains(definition.Selection.NodeFilterProperties(), property) {
+		return nil, diag.New(diag.Argument, "", "the labels cannot replace %s, which the option nodeFilter reads", property)
 	}
 	key := s.tx.MakeKey(property)
 	if s.isUnique(key, definition.Selection) {
@@ -84,7 +124,7 @@ func (s *Set) Claim(property string, definition Definition, overwrite bool) (*Cl
 		}
 	case !c.Selection.SamePart(definition.Selection):
 		return nil, diag.New(diag.Argument, "", "%s is a clustering of %s, and this call chooses %s", property, c.Selection, definition.Selection).
-			WithHint("choose another name to keep both, give the same nodeLabels and relationshipTypes, or pass overwrite: true to replace all of its labels")
+			WithHint("choose another name to keep both, give the same nodeLabels, nodeFilter, memberLabels and relationshipTypes, or pass overwrite: true to replace all of its labels")
 	}
 	if absent != nil {
 		c = s.add(property)
@@ -103,7 +143,7 @@ func (s *Set) isUnique(key storage.KeyID, chosen subgraph.Selection) bool {
 			return true
 		}
 		covered := s.tx.AppendNodes(nil, 0, s.tx.NodeLimit(), []storage.LabelID{ix.Label})
-		return slices.ContainsFunc(covered, subgraph.Open(s.tx, chosen).Has)
+		return slices.ContainsFunc(covered, subgraph.Open(s.tx, chosen).IsMember)
 	})
 }
 
@@ -112,7 +152,7 @@ func (s *Set) countHolders(key storage.KeyID, chosen subgraph.Selection) (count 
 	if s.tx.NodeKeyCount(key) == 0 {
 		return 0
 	}
-	for _, node := range subgraph.Open(s.tx, chosen).Nodes() {
+	for _, node := range subgraph.Open(s.tx, chosen).Members() {
 		if !s.tx.NodeProperty(node, key).IsNull() {
 			count++
 		}
@@ -151,9 +191,9 @@ func (c *Clustering) unlabelAllBut(ctx context.Context, kept []storage.NodeID) e
 		return nil
 	}
 	view := subgraph.Open(c.tx, c.labelled)
-	owned := view.Nodes()
+	owned := view.Members()
 	for node, ids := range c.Labels {
-		if !view.Has(node) && c.holds(node, ids) {
+		if !view.IsMember(node) && c.holds(node, ids) {
 			owned = append(owned, node)
 		}
 	}

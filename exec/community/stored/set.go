@@ -145,6 +145,9 @@ func Edit(ctx context.Context, tx *storage.Tx, edit func(*Set) error) error {
 	if err := edit(set); err != nil {
 		return err
 	}
+	if err := set.checkLiveFilters(); err != nil {
+		return err
+	}
 	set.save()
 	TrackChanges(tx)
 	return tx.Err()
@@ -174,10 +177,23 @@ func BeforeCommit(ctx context.Context, tx *storage.Tx, update func(*Clustering) 
 	return tx.Err()
 }
 
+// checkLiveFilters refuses a live clustering that filters by another's labels, whose changes call for a full run.
+func (s *Set) checkLiveFilters() error {
+	for _, reader := range s.All {
+		for _, c := range s.All {
+			if reader.Live && slices.Contains(reader.Selection.NodeFilterProperties(), c.Property) {
+				return diag.New(diag.Argument, "", "the clustering %s cannot be live while its nodeFilter reads the clustering %s", reader.Property, c.Property).
+					WithHint("call recluster when you want fresh labels, or filter by a copy of that property")
+			}
+		}
+	}
+	return nil
+}
+
 // markDependentsStale counts the labels that c has written as pending changes of the clusterings that take them as input.
 func (s *Set) markDependentsStale(c *Clustering) {
 	for _, reader := range s.All {
-		if c.written > 0 && slices.Contains(reader.Inputs, c.Property) {
+		if c.written > 0 && slices.Contains(slices.Concat(reader.Inputs, reader.Selection.NodeFilterProperties()), c.Property) {
 			reader.Pending += int64(c.written)
 			reader.loseLog()
 		}
@@ -218,10 +234,13 @@ func (s *Set) add(property string) *Clustering {
 	return c
 }
 
-// Drop forgets a clustering and its index and, unless keepLabels is set, removes its labels.
+// Drop forgets a clustering and its indexes and, unless keepLabels is set, removes its labels.
 func (s *Set) Drop(ctx context.Context, c *Clustering, keepLabels bool) error {
 	s.All = slices.DeleteFunc(s.All, func(other *Clustering) bool { return other == c })
 	if err := s.tx.DropIndex(c.indexName()); err != nil {
+		return err
+	}
+	if err := c.dropWindowIndexes(func(storage.Index) bool { return false }); err != nil {
 		return err
 	}
 	if !keepLabels {

@@ -7,7 +7,6 @@ import (
 	"sync"
 	"sync/atomic"
 
-	"github.com/cgdb/cgdb/exec/community/subgraph"
 	"github.com/cgdb/cgdb/exec/proc"
 	"github.com/cgdb/cgdb/internal/diag"
 	"github.com/cgdb/cgdb/internal/value"
@@ -42,7 +41,7 @@ type staleLabels struct {
 	nextLook atomic.Int64 // the number of the statement's changes at which to look at them again
 
 	viewOpened, versionOpened sync.Once
-	view                      *subgraph.View // nil if the statement has dropped the clustering
+	owns                      func(node storage.NodeID) bool // nil if the statement has dropped the clustering
 	labelled                  func(node storage.NodeID) bool
 }
 
@@ -103,17 +102,17 @@ func countNamed[ID ~uint32](chosen []string, all int, names []string, count func
 
 // Covers is true of the nodes of the subgraph, and of those that have left it since the latest version.
 func (s *staleLabels) Covers(node storage.NodeID) bool {
-	s.viewOpened.Do(func() { s.view = ownedNodes(s.tx, s.property) })
-	if s.view == nil {
+	s.viewOpened.Do(func() { s.owns = ownedNodes(s.tx, s.property) })
+	if s.owns == nil {
 		return false
 	}
-	if s.view.Has(node) {
+	if s.owns(node) {
 		return true
 	}
 	s.versionOpened.Do(func() {
 		if c := lookUp(s.tx, s.property); c != nil {
 			latest, _ := c.open()
-			s.labelled = latest.Nodes()
+			s.labelled = func(node storage.NodeID) bool { return latest.Label(node) != nil }
 		}
 	})
 	return s.labelled != nil && s.labelled(node)

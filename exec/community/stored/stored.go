@@ -10,6 +10,8 @@
 // past is read (history_read.go) and followed (watch.go). Beside it are each community's age (lifetime.go), the ids of
 // deleted nodes (history_deleted.go), and what format 1 kept (history_format1.go). history_check.go verifies it.
 //
+// Changes also come from a window that moves (window.go), and from nodes that become hubs or stop being so (hubs.go).
+//
 // It is not stable API, and may change in any release.
 package stored
 
@@ -97,8 +99,13 @@ func (c *Clustering) AlgorithmStore() incremental.Store {
 // open returns the latest version, and the view through which it reads the graph.
 func (c *Clustering) open() (*incremental.Clustering, *subgraph.View) {
 	view := subgraph.Open(c.tx, c.Selection)
+	var isLinker func(uint32) bool
+	if c.Selection.MemberLabels != nil {
+		isLinker = view.IsLinker
+	}
 	return &incremental.Clustering{
-		Totals: &c.Totals, Graph: view, Store: store{c.tx, c.prefix() + "labels/"},
+		IsLinker: isLinker,
+		Totals:   &c.Totals, Graph: view, Store: store{c.tx, c.prefix() + "labels/"},
 		Labelled: func(id int64) []uint32 { return c.tx.Seek(nil, c.indexName(), value.Int(id)) },
 		Budget:   arcBudget(c.tx),
 	}, view

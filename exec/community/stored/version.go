@@ -24,7 +24,7 @@ func (c *Clustering) Update(ctx context.Context, update func(context.Context, *i
 	if err := preload(ctx, noted.edges, view); err != nil {
 		return 0, err
 	}
-	change := c.netChange(noted, latest, view)
+	change, counts := c.netChange(noted, latest, view)
 	if err := view.Err(); err != nil {
 		return 0, err
 	}
@@ -39,6 +39,7 @@ func (c *Clustering) Update(ctx context.Context, update func(context.Context, *i
 		}
 		c.record(outcome)
 	}
+	c.saveCounts(counts)
 	c.clearPending()
 	return len(outcome.Moves), c.relabel(ctx, outcome.Moves, noted.nodes, latest)
 }
@@ -104,10 +105,17 @@ func (c *Clustering) setLabels(ctx context.Context, nodes []storage.NodeID, at f
 
 // Replace makes a version from a full run, and returns how many labels moved. The first version takes the given ids;
 // later ones inherit theirs.
-func (c *Clustering) Replace(ctx context.Context, found incremental.Found, ids []int64, merges *cluster.Dendrogram) (moved int, err error) {
-	if err := c.unlabelAllBut(ctx, found.Nodes); err != nil {
+func (c *Clustering) Replace(
+	ctx context.Context, found incremental.Found, ids []int64, merges *cluster.Dendrogram, hubs []subgraph.Hub,
+) (moved int, err error) {
+	places, members := found.Members()
+	if err := c.unlabelAllBut(ctx, members); err != nil {
 		return 0, err
 	}
+	if err := c.indexWindow(ctx); err != nil {
+		return 0, err
+	}
+	c.saveHubs(hubs)
 	latest, _ := c.open()
 	first := c.Version == 0
 	wasOverlapping := c.Overlapping
@@ -122,14 +130,18 @@ func (c *Clustering) Replace(ctx context.Context, found incremental.Found, ids [
 	}
 	c.record(outcome)
 	c.clearPending()
-	c.saveDendrogram(found.Nodes, merges)
+	if merges != nil && found.Linkers != nil {
+		merges = merges.Among(places)
+	}
+	c.saveDendrogram(members, merges)
 	reindex := first || wasOverlapping != c.Overlapping
 	if reindex && !first {
 		if err := c.tx.DropIndex(c.indexName()); err != nil {
 			return 0, err
 		}
 	}
-	if err := c.setLabels(ctx, found.Nodes, Labeller(found, ids)); err != nil || !reindex {
+	label := Labeller(found, ids)
+	if err := c.setLabels(ctx, members, func(i int) value.Value { return label(int(places[i])) }); err != nil || !reindex {
 		return len(outcome.Moves), err
 	}
 	return len(outcome.Moves), c.tx.CreateIndex(ctx,

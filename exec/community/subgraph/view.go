@@ -147,7 +147,12 @@ func (v *View) Members() []storage.NodeID { return slices.DeleteFunc(v.Nodes(), 
 
 // HasRel reports whether a relationship counts towards its pair of nodes. The pair may still be too light, or a hub's.
 func (v *View) HasRel(r storage.Rel) bool {
-	return (v.types == nil || slices.Contains(v.types, r.Type)) && v.reaches(r.Source) && v.reaches(r.Target) && v.tx.RelExists(r) && v.passes(r)
+	return (v.types == nil || slices.Contains(v.types, r.Type)) && v.tx.RelExists(r) && v.Passes(r)
+}
+
+// Passes is HasRel for a relationship that is known to exist, with a chosen type.
+func (v *View) Passes(r storage.Rel) bool {
+	return v.reaches(r.Source) && v.reaches(r.Target) && v.passes(r)
 }
 
 // reaches is Has for the end of a relationship, which is known to exist.
