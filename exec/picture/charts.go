@@ -7,7 +7,6 @@ import (
 	"github.com/cgdb/cgdb/exec/community/subgraph"
 	"github.com/cgdb/cgdb/exec/proc"
 	"github.com/cgdb/cgdb/internal/diag"
-	"github.com/cgdb/cgdb/internal/govalue"
 	"github.com/cgdb/cgdb/internal/value"
 	"github.com/cgdb/cgdb/internal/view"
 	"github.com/cgdb/cgdb/internal/view/layout"
@@ -51,20 +50,12 @@ func (d *drawing) profile(ctx context.Context) (best []layout.Point, err error) 
 	if missing != nil {
 		return nil, missing
 	}
-	config := map[string]any{"weight": nil}
-	if d.selection.Weight != "" && !subgraph.Open(d.Tx, d.selection).LacksWeights() {
-		config["weight"] = d.selection.Weight
+	selection := d.selection
+	selection.Directed, selection.MemberLabels = false, nil
+	if subgraph.Open(d.Tx, selection).LacksWeights() {
+		selection.Weight = ""
 	}
-	if d.selection.Labels != nil {
-		config["nodeLabels"] = d.selection.Labels
-	}
-	if d.selection.Types != nil {
-		config["relationshipTypes"] = d.selection.Types
-	}
-	argument, err := govalue.In(d.Tx, config)
-	if err != nil {
-		return nil, err
-	}
+	argument := value.Map(selection.Settings())
 	err = procedure.Run(ctx, &proc.Call{
 		Tx: d.Tx, Args: []value.Value{argument}, Memory: d.Memory, GraphMemory: d.GraphMemory, Progress: d.Progress,
 		Yield: func(row ...value.Value) error {

@@ -58,13 +58,13 @@ func (d *drawing) chooseProperties() {
 		}
 	}
 	if d.Unweighted {
-		d.selection.Weight = ""
+		d.selection = d.selection.Unweighted()
 	}
 	if d.Format != "html" || d.Kind != "network" {
 		d.By = d.By[:min(1, len(d.By))]
 	} else if len(d.By) == 1 {
 		for _, c := range d.clusterings.All {
-			if c.Selection.SamePart(d.selection) && c.Property != d.By[0] && len(d.By) <= mostAdded {
+			if c.Selection.SamePairs(d.selection) && c.Property != d.By[0] && len(d.By) <= mostAdded {
 				d.By = append(slices.Clip(d.By), c.Property)
 			}
 		}

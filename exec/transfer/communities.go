@@ -5,7 +5,6 @@ import (
 	"maps"
 	"slices"
 
-	"github.com/cgdb/cgdb/internal/diag"
 	"github.com/cgdb/cgdb/internal/graphio"
 	"github.com/cgdb/cgdb/internal/graphio/records"
 	"github.com/cgdb/cgdb/internal/value"
@@ -20,10 +19,10 @@ type tally struct {
 
 // communityGraph has a node for each community, and an undirected edge for each pair that relationships join.
 // A relationship between nodes in several communities counts once for each pair of them.
-func communityGraph(ctx context.Context, tx *storage.Tx, nodes []storage.NodeID, labelOf func(storage.NodeID) value.Value) (*graphio.Output, error) {
-	ids, of := numberCommunities(tx, nodes, labelOf)
+func communityGraph(ctx context.Context, part scope) (*graphio.Output, error) {
+	nodes := part.Nodes()
+	ids, of := numberCommunities(part.tx, nodes, part.labelOf)
 	sizes, tallies := make([]int64, len(ids)), map[uint64]tally{}
-	weightKey, weighted := tx.Key(records.WeightProperty)
 	var rels []storage.Rel
 	var pairs []uint64
 	for i, node := range nodes {
@@ -31,21 +30,23 @@ func communityGraph(ctx context.Context, tx *storage.Tx, nodes []storage.NodeID,
 			return nil, ctx.Err()
 		}
 		for _, community := range of[node] {
-			sizes[community]++
+			if !part.IsLinker(node) {
+				sizes[community]++
+			}
 		}
-		rels = tx.AppendRels(rels[:0], node, storage.Out, nil)
-		for _, rel := range rels {
-			weight := value.Int(1)
-			if weighted && !tx.RelProperty(rel.ID, weightKey).IsNull() {
-				weight = tx.RelProperty(rel.ID, weightKey)
-				if !weight.IsNumber() {
-					return nil, diag.New(diag.Type, "", "a relationship has the weight %.60s, which is not a number", weight)
+		rels = part.AppendLinking(rels[:0], node)
+		var weight float64
+		for j, rel := range rels {
+			if j == 0 || rel.Target != rels[j-1].Target || part.Sums() { // otherwise parallel ones have equal shares
+				var err error
+				if weight, err = part.weigh(rel); err != nil {
+					return nil, err
 				}
 			}
 			pairs = appendPairs(pairs[:0], of[node], of[rel.Target])
 			for _, pair := range pairs {
 				sum := tallies[pair]
-				tallies[pair] = tally{sum.count + 1, sum.weight + weight.Float()}
+				tallies[pair] = tally{sum.count + 1, sum.weight + weight}
 			}
 		}
 	}
@@ -67,7 +68,7 @@ func communityGraph(ctx context.Context, tx *storage.Tx, nodes []storage.NodeID,
 		{Name: records.WeightProperty, At: func(row int) value.Value { return value.Float(between[row].weight) }},
 		{Name: "edges", At: func(row int) value.Value { return value.Int(between[row].count) }},
 	}
-	return out, tx.Err()
+	return out, part.Err()
 }
 
 // numberCommunities returns the communities in order, and for each node the numbers of its own.

@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/cgdb/cgdb/exec/community/stored"
+	"github.com/cgdb/cgdb/exec/community/subgraph"
 	"github.com/cgdb/cgdb/internal/diag"
 	"github.com/cgdb/cgdb/internal/graphio"
 	"github.com/cgdb/cgdb/internal/graphio/records"
@@ -35,26 +35,28 @@ func (s Selection) Check() error {
 
 // Extract prepares a graph for writing. The result reads its properties from tx, so check tx.Err after using it.
 func Extract(ctx context.Context, tx *storage.Tx, s Selection) (*graphio.Output, error) {
-	nodes := tx.AppendNodes(nil, 0, tx.NodeLimit(), nil)
 	by, known := tx.Key(s.By)
-	labelOf := stored.LabelReader(tx, s.By)
+	nodes := tx.AppendNodes(nil, 0, tx.NodeLimit(), nil)
+	view := subgraph.Open(tx, subgraph.Selection{})
 	switch err := s.Check(); {
 	case err != nil:
 		return nil, err
 	case s.By != "" && (!known || tx.NodeKeyCount(by) == 0):
 		return nil, diag.New(diag.Argument, "", "no node has the property %s", s.By).Suggest(s.By, tx.KeyNames())
 	case s.Communities:
-		return communityGraph(ctx, tx, nodes, labelOf)
+		return communityGraph(ctx, scopeOf(tx, s.By))
 	case s.Community != "":
-		nodes = slices.DeleteFunc(nodes, func(node storage.NodeID) bool {
-			return !slices.ContainsFunc(memberships(labelOf(node)), func(c value.Value) bool { return spell(c) == s.Community })
+		part := scopeOf(tx, s.By)
+		view = part.View
+		nodes = slices.DeleteFunc(view.Nodes(), func(node storage.NodeID) bool {
+			return !slices.ContainsFunc(memberships(part.labelOf(node)), func(c value.Value) bool { return spell(c) == s.Community })
 		})
 		if len(nodes) == 0 && tx.Err() == nil {
 			return nil, diag.New(diag.Argument, "", "no node has %s in %s", s.Community, s.By)
 		}
 	}
 	out := &graphio.Output{IDProperty: cmp.Or(s.IDProperty, records.DefaultIDProperty), IDs: make([]value.Value, len(nodes))}
-	rels, types, err := extractEdges(ctx, tx, nodes, out)
+	rels, types, err := extractEdges(ctx, tx, view, nodes, out)
 	if err != nil {
 		return nil, err
 	}
@@ -88,8 +90,8 @@ func memberships(label value.Value) []value.Value {
 	return []value.Value{label}
 }
 
-// extractEdges lists the relationships among nodes, and returns the number and type of each.
-func extractEdges(ctx context.Context, tx *storage.Tx, nodes []storage.NodeID, out *graphio.Output) (ids []value.RelID, types []storage.TypeID, err error) {
+// extractEdges lists the view's relationships among nodes, and returns the number and type of each.
+func extractEdges(ctx context.Context, tx *storage.Tx, view *subgraph.View, nodes []storage.NodeID, out *graphio.Output) (ids []value.RelID, types []storage.TypeID, err error) {
 	rows := slices.Repeat([]uint32{absent}, int(tx.NodeLimit()))
 	for row, node := range nodes {
 		rows[node] = uint32(row)
@@ -104,7 +106,7 @@ func extractEdges(ctx context.Context, tx *storage.Tx, nodes []storage.NodeID, o
 		if row%storage.ChunkNodes == 0 && ctx.Err() != nil {
 			return nil, nil, ctx.Err()
 		}
-		rels = tx.AppendRels(rels[:0], node, storage.Out, nil)
+		rels = view.AppendLinking(rels[:0], node)
 		for _, rel := range rels {
 			if target := rows[rel.Target]; target != absent {
 				out.Sources, out.Targets = append(out.Sources, uint32(row)), append(out.Targets, target)
@@ -112,7 +114,7 @@ func extractEdges(ctx context.Context, tx *storage.Tx, nodes []storage.NodeID, o
 			}
 		}
 	}
-	return ids, types, nil
+	return ids, types, view.Err()
 }
 
 // labelsOf returns nil if every node has just the default label.

@@ -71,6 +71,9 @@ func searchAround(ctx context.Context, call *graphproc.Call) error {
 		return err
 	}
 	for _, m := range found.Members {
+		if view.IsLinker(m.Node) {
+			continue
+		}
 		if err := call.Yield(value.Node(m.Node), column.Float(m.Score), column.Float(found.Conductance)); err != nil {
 			return err
 		}

@@ -61,9 +61,13 @@ func listCommunities(ctx context.Context, call *graphproc.Call) error {
 	if err != nil {
 		return err
 	}
-	communities, err := metric.Communities(ctx, loaded.Graph, labels.Cover(), call.Common.Concurrency)
+	cover := labels.Cover()
+	communities, err := metric.Communities(ctx, loaded.Graph, cover, call.Common.Concurrency)
 	if err != nil {
 		return err
+	}
+	for i, nodes := range cover {
+		communities[i].Size = loaded.CountMembers(nodes)
 	}
 	order := make([]int, len(communities))
 	for i := range order {
@@ -92,18 +96,18 @@ func measureQuality(ctx context.Context, call *graphproc.Call) error {
 		return err
 	}
 	return call.Yield(column.Int(len(cover)), column.Float(q.Modularity), column.Float(q.Coverage), column.Float(q.RatioCut), column.Float(q.NormalizedCut),
-		column.Int(q.Disconnected), sizeDistribution(cover), column.Int(q.Unassigned), column.Float(q.OverlappingModularity))
+		column.Int(q.Disconnected), sizeDistribution(loaded, cover), column.Int(q.Unassigned), column.Float(q.OverlappingModularity))
 }
 
 // sizeDistribution gives the mean size and some percentiles by nearest rank, or null for no communities.
-func sizeDistribution(cover cluster.Cover) value.Value {
+func sizeDistribution(loaded *subgraph.Loaded, cover cluster.Cover) value.Value {
 	if len(cover) == 0 {
 		return value.Null
 	}
 	sizes, total := make([]int, len(cover)), 0
 	for i, members := range cover {
-		sizes[i] = len(members)
-		total += len(members)
+		sizes[i] = loaded.CountMembers(members)
+		total += sizes[i]
 	}
 	slices.Sort(sizes)
 	fields := []value.Field{{Key: "mean", Value: value.Float(float64(total) / float64(len(sizes)))}}
@@ -125,7 +129,11 @@ func listCommunityPairs(ctx context.Context, call *graphproc.Call) error {
 
 func compareCommunities(ctx context.Context, call *graphproc.Call) error {
 	tx := call.Tx
-	nodes := subgraph.Open(call.Tx, call.Selection()).Nodes()
+	view := subgraph.Open(call.Tx, call.Selection())
+	nodes := view.Members()
+	if err := view.Err(); err != nil {
+		return err
+	}
 	for _, property := range call.Args[:2] {
 		labelOf := stored.LabelReader(tx, property.Text())
 		nodes = slices.DeleteFunc(nodes, func(node storage.NodeID) bool { return labelOf(node).IsNull() })

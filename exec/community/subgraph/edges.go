@@ -73,7 +73,7 @@ func (v *View) dropPairs(edges []edge) (left []edge, leaving int) {
 // mergeWays joins the two directions into edges.
 func (v *View) mergeWays() []edge {
 	out, in := v.out, v.in
-	adds := v.sums() || v.selection.Directed
+	adds := v.Sums() || v.selection.Directed
 	v.merged = resized(v.merged, len(out.pairs)+len(in.pairs))
 	for i, j, at := 0, 0, 0; ; at++ {
 		// Which side comes next is as good as random, so this loop does not branch on it.

@@ -32,14 +32,14 @@ func (v *View) Weight(r storage.Rel) float64 {
 	return 1
 }
 
-// sums reports whether parallel relationships add up. Otherwise the heaviest counts, and under [Single] all weigh 1.
-func (v *View) sums() bool {
+// Sums reports whether parallel relationships add up. Otherwise the heaviest counts, and under [Single] all weigh 1.
+func (v *View) Sums() bool {
 	return v.selection.Aggregation != Max && v.selection.Aggregation != Single
 }
 
 // together returns the weight of parallel relationships.
 func (v *View) together(a, b float64) float64 {
-	if v.sums() {
+	if v.Sums() {
 		return a + b
 	}
 	return max(a, b)
@@ -101,7 +101,7 @@ func (v *View) Volume() float64 {
 			}
 		}
 	}
-	keepsAll := !v.dropsRels() && v.sums()
+	keepsAll := !v.dropsRels() && v.Sums()
 	if !v.weighted && keepsAll {
 		return 2 * float64(count)
 	}
@@ -127,7 +127,7 @@ func (v *View) Volume() float64 {
 
 // shareOfWeight returns a node's part of the total weight, and the number of relationships that leave it.
 func (v *View) shareOfWeight(node uint32) (weight float64, rels int) {
-	if v.dropsPairs() || !v.sums() {
+	if v.dropsPairs() || !v.Sums() {
 		edges, leaving := v.edges([]uint32{node})
 		for _, e := range edges {
 			if _, neighbor := e.ends(); neighbor == node {
@@ -143,4 +143,14 @@ func (v *View) shareOfWeight(node uint32) (weight float64, rels int) {
 		weight += v.Weight(r)
 	}
 	return weight, len(v.rels)
+}
+
+// Share divides the weight between a relationship's ends evenly among the relationships that make it up.
+func (v *View) Share(r storage.Rel) float64 {
+	weight := v.Link(r.Source, r.Target).Weight
+	v.rels = v.tx.AppendRelsBetween(v.rels[:0], r.Source, r.Target, v.types)
+	if r.Source != r.Target {
+		v.rels = v.tx.AppendRelsBetween(v.rels, r.Target, r.Source, v.types)
+	}
+	return weight / float64(len(slices.DeleteFunc(v.rels, func(other storage.Rel) bool { return !v.passes(other) })))
 }
