@@ -15,7 +15,7 @@ type DrawOptions struct {
 	// if By names several properties, among those.
 	By         []string
 	Kind       string // network (the default), dendrogram, sizes or profile
-	Community  string // only the members of the community with this label
+	Community  string // only the members of the community with this label or name
 	Around     string // only the surroundings of the node with this id or caption
 	Hops       int    // how far the surroundings reach; by default 2
 	MaxNodes   int    // a larger graph is drawn as its graph of communities; by default 5,000, and at most 50,000

@@ -19,7 +19,7 @@ import (
 type ExportOptions struct {
 	Format      string // one of [ExportFormats]; by default the extension decides
 	By          string // the property that holds the communities
-	Community   string // only the members of this community of By, and the relationships among them
+	Community   string // only the members of the community of By with this label or name, and the relationships among them
 	Communities bool   // the graph of the communities of By
 	IDProperty  string // the property that holds node ids; by default id
 	Undirected  bool   // mark the graph as undirected

@@ -52,6 +52,9 @@ func (a Array) Set(i uint32, v value.Value) {
 	}
 }
 
+// Accepts returns the objection that [Array.Set] would have to a value, or nil.
+func (Array) Accepts(v value.Value) error { return checkStorable(v) }
+
 // Fill sets count entries, starting at from, and writes those that differ. It calls at from several goroutines.
 func (a Array) Fill(ctx context.Context, from uint32, count int, at func(i int) value.Value) error {
 	if err := a.tx.writeError(); err != nil {

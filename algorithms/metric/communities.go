@@ -28,48 +28,46 @@ type Community struct {
 	Strong, Weak bool
 	// Connected means that the members reach each other without leaving it, whatever the weights and directions.
 	Connected bool
-	// Hub is the first member with the most weight inside.
+	// Hub is the first member by [BetterConnected].
 	Hub uint32
 }
 
 // Communities measures each community on up to concurrency threads; 0 means all cores.
 func Communities(ctx context.Context, g *graph.Graph, cover cluster.Cover, concurrency int) ([]Community, error) {
 	measures := make([]Community, len(cover))
-	volume := 0.0
-	strengths := make([]float64, g.N())
-	for v := range strengths {
-		strengths[v] = g.Strength(uint32(v))
-		volume += strengths[v]
-	}
-	places := make([][]uint32, parallel.Workers(concurrency))
-	err := parallel.For(ctx, len(places), len(cover), func(worker, i int) error {
-		if places[worker] == nil {
-			places[worker] = make([]uint32, g.N())
-		}
-		c := tally(g, strengths, cover[i], places[worker])
-		size := float64(c.Size)
-		directions := 1.0
-		if g.Directed() {
-			directions = 2
-		}
-		c.Density = ratio(c.Internal, directions*size*(size-1)/2)
-		c.ExternalDensity = ratio(c.Cut, directions*size*(float64(g.N())-size))
-		c.Conductance = Conductance(c.Cut, c.Volume, volume)
-		measures[i] = c
+	measurers := NewMeasurer(g).Copies(parallel.Workers(concurrency))
+	err := parallel.For(ctx, len(measurers), len(cover), func(worker, i int) error {
+		measures[i] = measurers[worker].Measure(cover[i])
 		return nil
 	})
 	return measures, err
 }
 
-// tally reads the arcs of the members. place is scratch with a 0 for each node, and is left so.
-func tally(g *graph.Graph, strengths []float64, members, place []uint32) Community {
+func (m *Measurer) measure(members []uint32, visit func(Member)) Community {
+	if m.place == nil {
+		m.place = make([]uint32, m.g.N())
+	}
+	c := tally(m.g, m.strengths, members, m.place, visit)
+	size := float64(c.Size)
+	directions := 1.0
+	if m.g.Directed() {
+		directions = 2
+	}
+	c.Density = ratio(c.Internal, directions*size*(size-1)/2)
+	c.ExternalDensity = ratio(c.Cut, directions*size*(float64(m.g.N())-size))
+	c.Conductance = Conductance(c.Cut, c.Volume, m.volume)
+	return c
+}
+
+// tally reads the arcs of the members, and visits each. place is scratch with a 0 for each node, and is left so.
+func tally(g *graph.Graph, strengths []float64, members, place []uint32, visit func(Member)) Community {
 	for i, v := range members {
 		place[v] = uint32(i) + 1
 	}
 	c := Community{Size: len(members), Strong: true}
 	pieces := cluster.NewUnionFind(len(members))
 	pieceCount := len(members)
-	most := -1.0
+	var hub Member
 	for i, v := range members {
 		inside := 2 * g.Loop(v)
 		outside := 0.0
@@ -91,10 +89,13 @@ func tally(g *graph.Graph, strengths []float64, members, place []uint32) Communi
 		c.Cut += outside
 		c.Volume += strengths[v]
 		c.Strong = c.Strong && exceeds(inside, outside)
-		if inside > most {
-			c.Hub, most = v, inside
+		member := Member{v, inside, outside}
+		if i == 0 || BetterConnected(member, hub) < 0 {
+			hub = member
 		}
+		visit(member)
 	}
+	c.Hub = hub.Node
 	for _, v := range members {
 		place[v] = 0
 	}

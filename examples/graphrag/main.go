@@ -1,5 +1,5 @@
 // Command graphrag keeps a hierarchy of small communities over the entities of some documents. As more documents
-// arrive, it writes again only the summaries of the communities whose members have changed.
+// arrive, it stores a summary on each new community, and writes again only those whose members have changed.
 //
 //	go run ./examples/graphrag
 package main
@@ -47,7 +47,6 @@ func run(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	summaries := map[string]string{} // by fingerprint
 	for i, documents := range batches {
 		fmt.Printf("batch %d\n", i+1)
 		// Two entities are tied by the number of documents that they share. The commit updates the hierarchy.
@@ -59,43 +58,58 @@ func run(ctx context.Context) error {
 		if err != nil {
 			return err
 		}
-		if summaries, err = refresh(ctx, db, summaries); err != nil {
+		if err := refresh(ctx, db); err != nil {
 			return err
 		}
 	}
 	return nil
 }
 
-// refresh returns a summary for each community of each level, and writes only those that it does not have.
-func refresh(ctx context.Context, db *cgdb.DB, old map[string]string) (map[string]string, error) {
+// refresh writes a summary for each community that has none, or whose members have changed since it got one.
+func refresh(ctx context.Context, db *cgdb.DB) error {
+	// A community that is not split is at several levels, and has one summary for all of them.
 	rows, err := db.Query(ctx, `
-		CALL community.hierarchy('topic', {members: true}) YIELD level, community, parent, fingerprint, members
-		RETURN level, community, parent, fingerprint, [e IN members | e.name]`, nil)
+		CALL community.hierarchy('topic', {members: true}) YIELD level, community, fingerprint, members, properties, stale
+		WITH fingerprint, collect({level: level, community: community, members: members, properties: properties, stale: stale})[0] AS c
+		RETURN c.level AS level, c.community AS community, [e IN c.members | e.name], c.properties.summary IS NULL, c.stale
+		ORDER BY level, community`, nil)
 	if err != nil {
-		return nil, err
+		return err
 	}
 	defer rows.Close()
-	summaries, written := map[string]string{}, 0
+	var written []map[string]any
+	total := 0
 	for rows.Next() {
 		var (
 			level, community int
-			parent           any // nil at the top
-			fingerprint      string
 			members          []string
+			missing, stale   bool
 		)
-		if err := rows.Scan(&level, &community, &parent, &fingerprint, &members); err != nil {
-			return nil, err
+		if err := rows.Scan(&level, &community, &members, &missing, &stale); err != nil {
+			return err
 		}
-		if summary, known := old[fingerprint]; known {
-			summaries[fingerprint] = summary
-		} else if summaries[fingerprint] == "" { // a community that was not split is at several levels
-			summaries[fingerprint] = summarize(members)
-			written++
-			fmt.Printf("  level %d, community %d, parent %s: %s\n", level, community, cgdb.Format(parent), summaries[fingerprint])
+		total++
+		if missing || stale {
+			summary := summarize(members)
+			written = append(written, map[string]any{"level": level, "community": community, "summary": summary})
+			fmt.Printf("  level %d, community %d (%s): %s\n", level, community, reason(stale), summary)
 		}
 	}
-	fmt.Printf("  wrote %d of %d summaries\n", written, len(summaries))
-	return summaries, rows.Err()
+	if err := rows.Err(); err != nil {
+		return err
+	}
+	fmt.Printf("  wrote %d of %d summaries\n", len(written), total)
+	_, err = db.Exec(ctx, `
+		UNWIND $written AS w
+		CALL community.set('topic', w.community, {summary: w.summary}, {level: w.level})`, cgdb.Params{"written": written})
+	return err
+}
+
+func reason(stale bool) string {
+	if stale {
+		return "stale"
+	}
+	return "new"
 }
 
 // summarize is where a language model would be called.

@@ -1,8 +1,7 @@
 package picture
 
 import (
-	"slices"
-
+	"github.com/cgdb/cgdb/exec/community/stored"
 	"github.com/cgdb/cgdb/internal/diag"
 	"github.com/cgdb/cgdb/internal/view"
 )
@@ -12,11 +11,14 @@ func (d *drawing) focus(s view.Subject) (view.Focus, error) {
 	first := s.Clusterings[0]
 	switch {
 	case d.Community != "":
-		i := slices.Index(first.Labels, d.Community)
+		i, err := stored.Choose(first.Property, d.Community, first.Labels, first.Names)
+		if err != nil {
+			return view.Focus{}, err
+		}
 		if i < 0 {
 			return view.Focus{}, diag.BadOption("%s has no community %s", first.Property, d.Community)
 		}
-		return view.Focus{Nodes: view.ByDegree(s.Graph, slices.Clone(first.Members[i])), Note: "community " + d.Community + " of “" + first.Property + "”"}, nil
+		return view.Focus{Nodes: s.BestConnected(first.Members[i]), Note: "community " + first.Caption(i) + " of “" + first.Property + "”"}, nil
 	case d.Around != "":
 		id, hasIDs := d.Tx.Key("id")
 		centres := d.nodesWhere(func(v uint32) bool { return hasIDs && d.Tx.NodeProperty(d.loaded.Nodes[v], id).Plain() == d.Around })

@@ -31,6 +31,7 @@ func (d *drawing) subject(ctx context.Context) (s view.Subject, err error) {
 	}
 	s.Title = d.Title
 	s.Graph = d.loaded.Graph.Rescaled()
+	s.Unscaled = d.loaded.Graph
 	s.Still = d.Format != "html"
 	for _, property := range d.By {
 		clustering, err := d.clustering(property)
@@ -81,6 +82,7 @@ func (d *drawing) clustering(property string) (view.Clustering, error) {
 	for _, label := range labels.Names {
 		c.Labels = append(c.Labels, label.Plain())
 	}
+	c.Names = stored.Names(d.Tx, property, labels.Names)
 	known, err := d.clusterings.Find(property)
 	if err == nil {
 		c.Algorithm, c.Pending = known.Algorithm, int(known.Pending)

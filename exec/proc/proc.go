@@ -55,4 +55,7 @@ type Call struct {
 	Progress func(stage string, done, total int64)
 	// Notices takes what the user should know besides the rows.
 	Notices *Notices
+	// Memo, unless it is nil, holds what the procedure left there in its last call of this statement. It is emptied
+	// whenever another procedure writes.
+	Memo *any
 }

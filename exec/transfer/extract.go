@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/cgdb/cgdb/exec/community/stored"
 	"github.com/cgdb/cgdb/exec/community/subgraph"
 	"github.com/cgdb/cgdb/internal/diag"
 	"github.com/cgdb/cgdb/internal/graphio"
@@ -44,12 +45,21 @@ func Extract(ctx context.Context, tx *storage.Tx, s Selection) (*graphio.Output,
 	case s.By != "" && (!known || tx.NodeKeyCount(by) == 0):
 		return nil, diag.New(diag.Argument, "", "no node has the property %s", s.By).Suggest(s.By, tx.KeyNames())
 	case s.Communities:
-		return communityGraph(ctx, scopeOf(tx, s.By))
+		out, err := communityGraph(ctx, scopeOf(tx, s.By))
+		if err == nil {
+			addNames(out, stored.Names(tx, s.By, out.IDs))
+		}
+		return out, err
 	case s.Community != "":
 		part := scopeOf(tx, s.By)
 		view = part.View
-		nodes = slices.DeleteFunc(view.Nodes(), func(node storage.NodeID) bool {
-			return !slices.ContainsFunc(memberships(part.labelOf(node)), func(c value.Value) bool { return spell(c) == s.Community })
+		nodes = view.Nodes()
+		label, err := chosenLabel(tx, s, nodes, part.labelOf)
+		if err != nil {
+			return nil, err
+		}
+		nodes = slices.DeleteFunc(nodes, func(node storage.NodeID) bool {
+			return !slices.ContainsFunc(memberships(part.labelOf(node)), func(c value.Value) bool { return spell(c) == label })
 		})
 		if len(nodes) == 0 && tx.Err() == nil {
 			return nil, diag.New(diag.Argument, "", "no node has %s in %s", s.Community, s.By)

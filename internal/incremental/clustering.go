@@ -114,6 +114,18 @@ func (c *Clustering) Label(v uint32) []int64 {
 	return d.label(d.stored(v), c.wasLinker(v))
 }
 
+// Members returns the members that the latest version gives a community, as far as they still carry its id, and
+// whether that is all of them. They are in increasing order.
+func (c *Clustering) Members(id int64) (members []uint32, complete bool) {
+	d := newDraft(c)
+	number := d.find(id)
+	if number == None {
+		return nil, false
+	}
+	members = d.members(number)
+	return members, len(members) == d.record(number).Size
+}
+
 // Nodes returns a function that reports whether the latest version has a node. It only reads the store.
 func (c *Clustering) Nodes() func(v uint32) bool {
 	if c.Overlapping {

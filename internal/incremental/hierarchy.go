@@ -21,6 +21,9 @@ type Hierarchy struct {
 	parentAt func(depth int, node uint32) uint32
 }
 
+// HasIDs reports whether a level's communities are named by lasting ids.
+func (h Hierarchy) HasIDs(level int) bool { return h.ids[level] != nil }
+
 // Names returns the name of each community of a level: its lasting id, or below the labels its first node.
 func (h Hierarchy) Names(level int) []int64 {
 	if h.ids[level] != nil {

@@ -97,7 +97,7 @@ func Sizes(s Subject) *Picture {
 	across, up := "Community", "Members"
 	if len(order) <= mostBars {
 		for _, i := range order {
-			labels, heights = append(labels, clean(clustering.Labels[i])), append(heights, len(clustering.Members[i]))
+			labels, heights = append(labels, clean(clustering.Caption(i))), append(heights, len(clustering.Members[i]))
 		}
 	} else {
 		across, up = "Members", "Communities"
@@ -147,7 +147,8 @@ func paintBars(c canvas, labels []string, heights []int, across, up string) {
 // communities of the first clustering as dots.
 func Profile(ctx context.Context, s Subject, best []layout.Point) (*Picture, error) {
 	const mostDots = 5000
-	clustering, gauge := &s.Clusterings[0], newSetMeasurer(s.Graph, volumeOf(s.Graph))
+	clustering := &s.Clusterings[0]
+	measurer := s.Measurer()
 	order := largestFirst(clustering)
 	var dots []point
 	var notes []string
@@ -158,7 +159,7 @@ func Profile(ctx context.Context, s Subject, best []layout.Point) (*Picture, err
 		if err := ctx.Err(); err != nil {
 			return nil, err
 		}
-		if conductance, _ := gauge.measure(clustering.Members[i]); conductance >= 0 && conductance <= 1 {
+		if conductance := measurer.Measure(clustering.Members[i]).Conductance; conductance >= 0 && conductance <= 1 {
 			dots = append(dots, at(float64(len(clustering.Members[i])), conductance))
 		}
 	}

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"slices"
 
+	"github.com/cgdb/cgdb/algorithms/metric"
 	"github.com/cgdb/cgdb/internal/diag"
 )
 
@@ -18,19 +19,15 @@ const (
 // branch is what is known of everything under a point of a tree.
 type branch struct {
 	size                    int32
-	hub                     int32 // its node with the most neighbours
 	community               int32 // the rank by size of the one that all its nodes are in; none; or mixed
 	firstChild, nextSibling int32
 	bundled                 int // how many siblings it stands for, if it is not a branch of the tree itself
 }
 
 // absorb adds the nodes of another branch.
-func (b *branch) absorb(other *branch, s Subject) {
+func (b *branch) absorb(other *branch) {
 	if b.size == 0 {
-		b.hub, b.community = other.hub, other.community
-	}
-	if s.Graph.Degree(uint32(other.hub)) > s.Graph.Degree(uint32(b.hub)) {
-		b.hub = other.hub
+		b.community = other.community
 	}
 	if b.community != other.community {
 		b.community = mixed
@@ -50,7 +47,7 @@ func (t *Tree) gather(s Subject) (branches []branch, roots []int32) {
 	for i, parent := range t.parents {
 		b := &branches[i]
 		if i < len(t.Leaves) && t.Leaves[i] != none {
-			b.size, b.hub, b.community = 1, t.Leaves[i], rank[t.Leaves[i]]
+			b.size, b.community = 1, rank[t.Leaves[i]]
 		}
 		if b.size == 0 {
 			continue
@@ -59,7 +56,7 @@ func (t *Tree) gather(s Subject) (branches []branch, roots []int32) {
 			continue
 		}
 		p := &branches[parent]
-		p.absorb(b, s)
+		p.absorb(b)
 		b.nextSibling, p.firstChild = p.firstChild, int32(i)
 	}
 	return branches, roots
@@ -73,16 +70,17 @@ type dendrogram struct {
 	opened   map[int32][]int32 // the children of each branch that shows them
 	labels   []string          // of the communities, by rank
 	steps    []int32           // the heights of the opened branches, in order
+	measurer *metric.Measurer
 	y        float64
 }
 
 // Dendrogram draws the top of a tree, from right to left, down to as many tips as can be read.
 func Dendrogram(s Subject, t *Tree) *Picture {
-	d := &dendrogram{Tree: t, Subject: s, opened: map[int32][]int32{}}
+	d := &dendrogram{Tree: t, Subject: s, opened: map[int32][]int32{}, measurer: s.Measurer()}
 	var roots []int32
 	d.branches, roots = t.gather(s)
 	for _, i := range largestFirst(&s.Clusterings[0]) {
-		d.labels = append(d.labels, s.Clusterings[0].Labels[i])
+		d.labels = append(d.labels, s.Clusterings[0].Caption(i))
 	}
 	notes := []string{"Branches join in the order of the merges, from left to right. Colours are the stored communities."}
 	if t.byLevel {
@@ -95,7 +93,7 @@ func Dendrogram(s Subject, t *Tree) *Picture {
 	}
 	tips := d.open(roots)
 	if slices.ContainsFunc(tips, func(tip int32) bool { return d.branches[tip].size > 1 }) {
-		notes = append(notes, "A tip with a count is a whole branch, named after its best-connected node.")
+		notes = append(notes, "A tip with a count is a whole branch, named after its hub.")
 	}
 	p := chart(s, headingHeight+tipHeight*float64(len(tips))+72, notes, func(c canvas) {
 		d.y = headingHeight
@@ -140,7 +138,7 @@ func (d *dendrogram) open(roots []int32) (tips []int32) {
 func (d *dendrogram) bundle(siblings []int32) int32 {
 	all := branch{firstChild: none, bundled: len(siblings)}
 	for _, sibling := range siblings {
-		all.absorb(&d.branches[sibling], d.Subject)
+		all.absorb(&d.branches[sibling])
 	}
 	d.branches = append(d.branches, all)
 	tip := d.add(0)
@@ -155,6 +153,33 @@ func (d *dendrogram) colour(b int32) colour {
 	return slate
 }
 
+func (d *dendrogram) tipName(tip int32) string {
+	size := int(d.branches[tip].size)
+	if bundled := d.branches[tip].bundled; bundled > 0 {
+		return diag.Count(size, "node") + " in " + diag.Count(bundled, "more group")
+	}
+	name := shorten(clean(d.Name(d.measurer.Measure(d.nodesUnder(tip)).Hub)), 11, 110)
+	if size > 1 {
+		name += " + " + diag.Count(size-1, "other")
+	}
+	return name
+}
+
+// nodesUnder returns the nodes of a branch, in increasing order.
+func (d *dendrogram) nodesUnder(root int32) (nodes []uint32) {
+	for waiting := []int32{root}; len(waiting) > 0; waiting = waiting[1:] {
+		b := waiting[0]
+		if int(b) < len(d.Leaves) {
+			nodes = append(nodes, uint32(d.Leaves[b]))
+		}
+		for child := d.branches[b].firstChild; child != none; child = d.branches[child].nextSibling {
+			waiting = append(waiting, child)
+		}
+	}
+	slices.Sort(nodes)
+	return nodes
+}
+
 // paint draws a branch, and returns the point from which its parent goes on.
 func (d *dendrogram) paint(c canvas, b int32) point {
 	const left, right = 230.0, stillWidth - pageMargin - 50
@@ -162,13 +187,7 @@ func (d *dendrogram) paint(c canvas, b int32) point {
 	if children := d.opened[b]; children == nil {
 		d.y += tipHeight
 		joint = at(left, d.y)
-		name := shorten(clean(d.Name(uint32(d.branches[b].hub))), 11, 110)
-		if size := int(d.branches[b].size); d.branches[b].bundled > 0 {
-			name = diag.Count(size, "node") + " in " + diag.Count(d.branches[b].bundled, "more group")
-		} else if more := size - 1; more > 0 {
-			name += " + " + diag.Count(more, "other")
-		}
-		c.text(at(left-9, d.y+4), name, font{size: 11, colour: black, anchor: end})
+		c.text(at(left-9, d.y+4), d.tipName(b), font{size: 11, colour: black, anchor: end})
 		c.pie(joint, 3.5, []colour{d.colour(b)})
 	} else {
 		step, _ := slices.BinarySearch(d.steps, d.heights[b])
@@ -185,7 +204,8 @@ func (d *dendrogram) paint(c canvas, b int32) point {
 		joint = at(x, (first.Y+last.Y)/2)
 	}
 	if community, parent := d.branches[b].community, d.parents[b]; community >= 0 && (parent == none || d.branches[parent].community == mixed) {
-		c.text(joint.Plus(at(6, -3)), shorten(clean(d.labels[community]), 11, 70), font{size: 11, colour: black, bold: true, halo: true})
+		room := min(150, stillWidth-joint.X-12)
+		c.text(joint.Plus(at(6, -3)), shorten(clean(d.labels[community]), 11, room), font{size: 11, colour: black, bold: true, halo: true})
 	}
 	return joint
 }

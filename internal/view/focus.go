@@ -15,7 +15,7 @@ type Focus struct {
 	Note    string
 }
 
-// Around returns the nodes within some hops of the centres, nearest first.
+// Around returns the nodes within some hops of the centres, nearest first, and then by their number of neighbours.
 func Around(g *graph.Graph, centres []uint32, hops int) []uint32 {
 	found := slices.Clone(centres)
 	seen := make([]bool, g.N())
@@ -32,14 +32,18 @@ func Around(g *graph.Graph, centres []uint32, hops int) []uint32 {
 				}
 			}
 		}
-		ByDegree(g, found[to:])
+		slices.SortFunc(found[to:], func(a, b uint32) int { return cmp.Or(g.Degree(b)-g.Degree(a), cmp.Compare(a, b)) })
 		from = to
 	}
 	return found
 }
 
-// ByDegree sorts nodes, those with the most neighbours first, and returns them.
-func ByDegree(g *graph.Graph, nodes []uint32) []uint32 {
-	slices.SortFunc(nodes, func(a, b uint32) int { return cmp.Or(g.Degree(b)-g.Degree(a), cmp.Compare(a, b)) })
-	return nodes
+// BestConnected returns the nodes of a set, which must be in increasing order, with those best connected in it first.
+func (s Subject) BestConnected(nodes []uint32) []uint32 {
+	_, members := s.Measurer().Rank(nodes)
+	ranked := make([]uint32, len(members))
+	for i, member := range members {
+		ranked[i] = member.Node
+	}
+	return ranked
 }

@@ -6,6 +6,7 @@ import (
 	"math"
 	"slices"
 
+	"github.com/cgdb/cgdb/algorithms/cluster"
 	"github.com/cgdb/cgdb/internal/diag"
 	"github.com/cgdb/cgdb/internal/parallel"
 )
@@ -82,10 +83,7 @@ func (b *sceneBuilder) chooseNodes() {
 	if nodes != nil {
 		b.note("Only %s: %s.", clean(b.focus.Note), diag.Count(len(nodes), "node"))
 	} else {
-		for v := range uint32(b.Graph.N()) {
-			nodes = append(nodes, v)
-		}
-		ByDegree(b.Graph, nodes)
+		nodes = b.BestConnected(cluster.Identity(b.Graph.N()))
 	}
 	if len(nodes) > b.maxNodes {
 		kept := "best-connected node"
@@ -104,7 +102,7 @@ func (b *sceneBuilder) chooseGroups() {
 	drawn := func(v uint32) bool { return b.place[v] != none }
 	for _, i := range largestFirst(c) {
 		if members := c.Members[i]; b.Coarse && len(b.Groups) < maxCommunities || !b.Coarse && slices.ContainsFunc(members, drawn) {
-			b.Groups = append(b.Groups, group{Label: clean(c.Labels[i]), Size: len(members), members: members})
+			b.Groups = append(b.Groups, group{Label: clean(c.Labels[i]), Caption: clean(c.Caption(i)), Size: len(members), members: members})
 		}
 	}
 }
@@ -120,38 +118,30 @@ func largestFirst(c *Clustering) []int {
 
 // measureGroups finds each group's conductance and links, and sorts its members.
 func (b *sceneBuilder) measureGroups(ctx context.Context) error {
-	measurers := make([]*setMeasurer, parallel.Workers(0))
-	volume := volumeOf(b.Graph)
+	measurers := b.Measurer().Copies(parallel.Workers(0))
 	var home []uint16
 	if b.Coarse {
 		home = b.homes()
 	}
 	return parallel.For(ctx, len(measurers), len(b.Groups), func(worker, i int) error {
-		if measurers[worker] == nil {
-			measurers[worker] = newSetMeasurer(b.Graph, volume)
-		}
 		g := &b.Groups[i]
-		conductance, inside := measurers[worker].measure(g.members)
+		measures, ranked := measurers[worker].Rank(g.members)
 		if b.Coarse {
 			g.links = b.strongestLinks(i, home) // now, while the members' arcs are in the cache
 		}
-		keys := make([]uint64, len(inside))
-		for k, v := range g.members {
-			keys[k] = uint64(math.MaxInt32-inside[k])<<32 | uint64(v)
-		}
-		slices.Sort(keys)
-		g.Conductance = decimals(conductance, 3)
-		g.members, g.inside = make([]uint32, len(keys)), inside
-		for k, key := range keys {
-			g.members[k], g.inside[k] = uint32(key), math.MaxInt32-int32(key>>32)
+		g.Conductance = decimals(measures.Conductance, 3)
+		g.members = make([]uint32, len(ranked))
+		g.inside = make([]float64, len(ranked))
+		for k, member := range ranked {
+			g.members[k], g.inside[k] = member.Node, member.Internal
 		}
 		return nil
 	})
 }
 
-// joinGroups gives the nodes their groups. A node in several is drawn in the one where it has the most neighbours.
+// joinGroups gives the nodes their groups. A node in several is drawn in the one where it has the most weight.
 func (b *sceneBuilder) joinGroups() {
-	most := make([]int32, len(b.Nodes))
+	most := make([]float64, len(b.Nodes))
 	for i := range b.Groups {
 		g := &b.Groups[i]
 		g.Hub = clean(b.Name(g.members[0]))

@@ -121,3 +121,18 @@ func TestPageOfCommunities(t *testing.T) {
 	b.expect(statusText, "node 523 · community c4 · 129 neighbours")
 	b.expect(`cancelled`, "")
 }
+
+func TestPageShowsAndFindsNames(t *testing.T) {
+	s := ring(4, 6)
+	s.Clusterings[0].Names = []string{"", "Bakers of Évry", "", hostile}
+	b := openPage(t, must(Network(t.Context(), s, Focus{}, 5000)))
+	b.expect(`[...$("legend").rows].map((row) => row.cells[0].textContent.slice(0, 14))`, "c0,Bakers of Évry,c2,</script></tex")
+	b.expect(`document.querySelectorAll("img").length`, "0")
+	b.point(`named("node 7")`)
+	b.expect(`$("tip").textContent`, "node 7\ncommunity Bakers of Évry\n5 neighbours")
+	b.click(`$("search")`)
+	b.press("evry")
+	b.expect(`$("matches").textContent`, "Bakers of Évry (c1)")
+	b.click(`$("matches").firstChild`)
+	b.expect(statusText, "Bakers of Évry (c1): 6 members")
+}

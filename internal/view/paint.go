@@ -41,8 +41,12 @@ func (s *scene) paintDiscs(c canvas) {
 		c.pie(g.placed(), float64(g.R), []colour{g.Fill})
 	}
 	for _, g := range s.Groups {
-		if size := min(16, 1.7*float64(g.R)/max(textWidth(g.Label, 1), 1.6)); size >= 10 || size >= 7 && g.Fill == g.Colour {
-			c.text(g.placed().Plus(at(0, 0.35*size)), g.Label, font{size: size, colour: g.Fill.ink(), anchor: middle})
+		for _, text := range []string{g.Caption, g.Label} { // the label may fit where the name does not
+			size := min(16, 1.7*float64(g.R)/max(textWidth(text, 1), 1.6))
+			if size >= 10 || size >= 7 && g.Fill == g.Colour {
+				c.text(g.placed().Plus(at(0, 0.35*size)), text, font{size: size, colour: g.Fill.ink(), anchor: middle})
+				break
+			}
 		}
 	}
 }
@@ -127,11 +131,11 @@ func (s *scene) paintNames(c canvas) {
 			outside = append(outside, n)
 		}
 	}
-	if len(s.Groups) > len(palette) || !few && len(s.Groups) > 1 {
+	if len(s.Groups) > len(palette) || !few && len(s.Groups) > 1 || slices.ContainsFunc(s.Groups, group.isNamed) {
 		for _, g := range s.Groups[:min(len(s.Groups), legendRows)] {
 			if g.Outline != nil {
 				top := slices.MinFunc(g.Outline, func(a, b [2]coordinate) int { return cmp.Compare(a[1], b[1]) })
-				names.write(g.Label, disc{X: g.X, Y: top[1]}.placed(), float64(s.Margin), font{13, black, middle, true, true}, at(0, -1))
+				names.write(g.Caption, disc{X: g.X, Y: top[1]}.placed(), float64(s.Margin), font{13, black, middle, true, true}, at(0, -1))
 			}
 		}
 	}
@@ -158,11 +162,22 @@ func (s *scene) paintLegend(c canvas) {
 	c.text(at(legendLeft, y), "Community", font{size: size, colour: slate})
 	c.line(at(legendLeft, y+7), at(right, y+7), 1, faint, 1)
 	row("", "Hub", "Size", "Cond.", slate)
-	for _, g := range s.Groups[:min(len(s.Groups), legendRows)] {
+	const nameHeight = 15.0
+	bottom := y + legendRows*rowHeight
+	listed := 0
+	for _, g := range s.Groups {
+		if y+rowHeight > bottom {
+			break
+		}
 		c.pie(at(legendLeft+6, y-4), 6, []colour{g.Colour})
+		if g.isNamed() { // a name needs a line of its own
+			c.text(at(legendLeft+18, y), shorten(g.Caption, size, right-legendLeft-18), font{size: size, colour: black, bold: true})
+			y += nameHeight
+		}
 		row(g.Label, g.Hub, humanize.Comma(int64(g.Size)), g.Conductance, black)
+		listed++
 	}
-	if more := len(s.Groups) - legendRows; more > 0 {
+	if more := len(s.Groups) - listed; more > 0 {
 		c.text(at(legendLeft, y), "and "+diag.Count(more, "smaller one"), font{size: size, colour: slate})
 		y += rowHeight - 6
 	}

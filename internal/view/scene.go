@@ -39,18 +39,21 @@ func (c coordinate) MarshalJSON() ([]byte, error) { return appendNumber(nil, flo
 type group struct {
 	disc
 	Label       string          `json:"label"`
+	Caption     string          `json:"caption"` // its name, or else Label
 	Size        int             `json:"size"`
-	Hub         string          `json:"hub"` // the member with the most neighbours in it
+	Hub         string          `json:"hub"`
 	Conductance string          `json:"conductance"`
 	Colour      colour          `json:"colour"`
 	Fill        colour          `json:"fill"`  // of its disc: paler than Colour if it is one of many small ones
 	Alpha       coordinate      `json:"alpha"` // the opacity of its edges
 	Outline     [][2]coordinate `json:"outline,omitempty"`
 
-	members []uint32      // with the most neighbours in it first
-	inside  []int32       // how many each has
+	members []uint32      // best connected first
+	inside  []float64     // the weight that each has in it
 	links   []layout.Link // in a coarse scene
 }
+
+func (g group) isNamed() bool { return g.Caption != g.Label }
 
 type node struct {
 	disc

@@ -1,7 +1,7 @@
 // Package view draws communities. It knows nothing of the database: it is given a [Subject], and makes a [Picture].
 //
 // [Network] (network.go) chooses what to show of a graph, or of the part in focus (focus.go). A large graph gets a disc
-// for each community (coarse.go). The communities are measured (conductance.go), placed (arrange.go, package layout) and
+// for each community (coarse.go). The communities are measured, placed (arrange.go, package layout) and
 // coloured (colour.go), which gives a scene (scene.go). The charts are [Sizes] and [Profile] (charts.go), and the
 // [Dendrogram] (dendrogram.go) of a [Tree] (tree.go).
 //
@@ -10,6 +10,7 @@
 package view
 
 import (
+	"cmp"
 	"image/png"
 	"io"
 	"math"
@@ -17,6 +18,7 @@ import (
 
 	"github.com/cgdb/cgdb/algorithms/cluster"
 	"github.com/cgdb/cgdb/algorithms/graph"
+	"github.com/cgdb/cgdb/algorithms/metric"
 	"github.com/cgdb/cgdb/internal/diag"
 )
 
@@ -24,6 +26,7 @@ import (
 type Subject struct {
 	Title       string
 	Graph       *graph.Graph
+	Unscaled    *graph.Graph // if Graph has been rescaled for the layout, the graph as it was
 	Name        func(node uint32) string
 	Clusterings []Clustering
 	Still       bool // it is not for a page, so no disc will be opened to its members
@@ -33,10 +36,22 @@ type Subject struct {
 type Clustering struct {
 	Property, Algorithm string // either may be empty
 	Labels              []string
+	Names               []string // nil, or for each community the name that users gave it, if any
 	Members             cluster.Cover
 	Modularity          float64 // NaN if it has none
 	Pending             int     // changes that the labels do not reflect
 }
+
+// Caption returns a community's name or, failing that, its label.
+func (c *Clustering) Caption(community int) string {
+	if c.Names == nil {
+		return c.Labels[community]
+	}
+	return cmp.Or(c.Names[community], c.Labels[community])
+}
+
+// Measurer measures with the weights as they were stated, since rounding in rescaled ones could break a tie for the hub.
+func (s Subject) Measurer() *metric.Measurer { return metric.NewMeasurer(cmp.Or(s.Unscaled, s.Graph)) }
 
 // summary sums up the clustering in a line.
 func (c *Clustering) summary(g *graph.Graph) string {

@@ -1,6 +1,6 @@
-// Package clustering has the procedures on stored clusterings. They list them, make them live, move their windows and drop them
-// (manage.go), update them (recluster.go), read their levels (hierarchy.go, over hierarchy_kinds.go), and read
-// their past (history.go). Package stored keeps the data.
+// Package clustering has the procedures on stored clusterings. They list them, make them live, move their windows and
+// drop them (manage.go), update them (recluster.go), read their levels (hierarchy.go), store names on communities
+// (set.go), and read their past (history.go). Package stored keeps the data.
 //
 // It is not stable API, and may change in any release.
 package clustering
@@ -14,5 +14,5 @@ import (
 
 // Procedures returns the procedures on stored clusterings.
 func Procedures(find runner.Finder) []*proc.Procedure {
-	return slices.Concat(maintainer{find}.managingProcedures(), historyProcedures(), hierarchyProcedures())
+	return slices.Concat(maintainer{find}.managingProcedures(), historyProcedures(), hierarchyProcedures(), annotatingProcedures())
 }

@@ -7,6 +7,7 @@ import (
 	"github.com/cgdb/cgdb/exec/community/column"
 	"github.com/cgdb/cgdb/exec/community/graphproc"
 	"github.com/cgdb/cgdb/exec/community/option"
+	"github.com/cgdb/cgdb/exec/community/stored"
 	"github.com/cgdb/cgdb/exec/proc"
 	"github.com/cgdb/cgdb/internal/diag"
 	"github.com/cgdb/cgdb/internal/value"
@@ -15,10 +16,7 @@ import (
 var hierarchyOptions = []option.Option{option.Flag("members", false, "Fill the column members with each community's nodes.")}
 
 var cutOptions = []option.Option{
-	{
-		Name: "level", Type: value.TypeInt, Wants: "a level from 0 up", Allows: func(v value.Value) bool { return v.Int() >= 0 },
-		Summary: "The level to cut at; 0 is the finest. By default, that of the labels.",
-	},
+	option.Level("The level to cut at; 0 is the finest. By default, that of the labels."),
 	option.Count("communities", 0, 1, "Cut at the level that has this many communities."),
 }
 
@@ -32,6 +30,7 @@ func hierarchyProcedures() []*proc.Procedure {
 				{Name: "level", Type: value.TypeInt}, {Name: "community", Type: value.TypeInt},
 				{Name: "parent", Type: value.TypeInt}, {Name: "size", Type: value.TypeInt},
 				{Name: "fingerprint", Type: value.TypeString}, {Name: "members", Type: value.TypeList},
+				{Name: "depth", Type: value.TypeInt}, {Name: "properties", Type: value.TypeMap}, {Name: "stale", Type: value.TypeBool},
 			},
 		},
 		{
@@ -48,23 +47,29 @@ func listHierarchy(ctx context.Context, call *proc.Call) error {
 	if err != nil {
 		return err
 	}
-	t, err := readHierarchy(ctx, call)
+	c, err := graphproc.ReadClustering(ctx, call)
+	if err != nil {
+		return err
+	}
+	branches, err := c.AnnotatedBranches(ctx)
 	if err != nil {
 		return err
 	}
 	listed := config.Bool("members")
-	for b := range t.branches {
+	for b, annotation := range branches {
 		members := value.Null
 		if listed {
-			nodes := make([]value.Value, 0, b.size)
-			for _, node := range b.members() {
+			nodes := make([]value.Value, 0, b.Size)
+			for _, node := range b.Members() {
 				if call.Tx.NodeExists(node) {
 					nodes = append(nodes, value.Node(node))
 				}
 			}
 			members = value.List(nodes)
 		}
-		if err := call.Yield(column.Int(b.level), value.Int(b.community), b.parent, column.Int(b.size), b.fingerprint.text(), members); err != nil {
+		err := call.Yield(column.Int(b.Level), value.Int(b.Community), b.Parent, column.Int(b.Size), value.String(b.Fingerprint.String()),
+			members, column.Int(b.Depth), annotation.Properties, value.Bool(annotation.Stale))
+		if err != nil {
 			return err
 		}
 	}
@@ -76,15 +81,19 @@ func cutHierarchy(ctx context.Context, call *proc.Call) error {
 	if err != nil {
 		return err
 	}
-	t, err := readHierarchy(ctx, call)
+	c, err := graphproc.ReadClustering(ctx, call)
 	if err != nil {
 		return err
 	}
-	level, err := chooseLevel(t, call.Args[0].Text(), config)
+	t, err := c.Tree(ctx)
 	if err != nil {
 		return err
 	}
-	nodes, communities := t.cut(level)
+	level, err := chooseLevel(c, t, config)
+	if err != nil {
+		return err
+	}
+	nodes, communities := t.Cut(level)
 	for i, node := range nodes {
 		if call.Tx.NodeExists(node) {
 			if err := call.Yield(value.Node(node), value.Int(communities[i])); err != nil {
@@ -95,23 +104,20 @@ func cutHierarchy(ctx context.Context, call *proc.Call) error {
 	return nil
 }
 
-func chooseLevel(t hierarchy, property string, config option.Config) (int, error) {
-	sizes, level := t.sizes()
+func chooseLevel(c *stored.Clustering, t stored.Tree, config option.Config) (int, error) {
+	sizes, level := t.Sizes()
 	switch {
 	case config.Has("level") && config.Has("communities"):
 		return 0, diag.New(diag.Argument, "", "community.cut takes level or communities, not both")
 	case config.Has("level"):
-		level = config.Int("level")
-		if level >= len(sizes) {
-			return 0, diag.New(diag.Argument, "", "%s has no level %d: its levels are 0 to %d", property, level, len(sizes)-1)
-		}
+		return config.Int("level"), c.CheckLevel(config.Int("level"), len(sizes))
 	case config.Has("communities"):
 		level = slices.Index(sizes, config.Int("communities"))
 		if level >= 0 {
 			break
 		}
-		err := diag.New(diag.Argument, "", "no level of %s has %d communities", property, config.Int("communities"))
-		if _, everyCount := t.(mergeHierarchy); everyCount {
+		err := diag.New(diag.Argument, "", "no level of %s has %d communities", c.Property, config.Int("communities"))
+		if stored.IsDendrogram(t) {
 			return 0, err.WithHint("it has from %d to %d, as unconnected parts never merge", sizes[len(sizes)-1], sizes[0])
 		}
 		return 0, err.WithHint("its levels have %v; a dendrogram, such as walktrap's, can be cut at any count", sizes)

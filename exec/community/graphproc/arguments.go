@@ -1,6 +1,7 @@
 package graphproc
 
 import (
+	"cmp"
 	"context"
 
 	"github.com/cgdb/cgdb/algorithms"
@@ -34,6 +35,29 @@ func ReadClustering(ctx context.Context, call *proc.Call) (*stored.Clustering, e
 	}
 	call.Notices.ReadProperty(name)
 	return set.Find(name)
+}
+
+// Directory returns the directory of the clustering that a call's first argument names. The calls that one statement
+// makes of a procedure share it, so that they read a hierarchy at most once.
+func Directory(call *proc.Call) (*stored.Directory, error) {
+	name, err := PropertyArgument(call.Args)
+	if err != nil {
+		return nil, err
+	}
+	memo := cmp.Or(call.Memo, new(any))
+	if *memo == nil {
+		*memo = stored.Directories{}
+	}
+	call.Notices.ReadProperty(name)
+	return (*memo).(stored.Directories).Open(call.Tx, name)
+}
+
+// LevelOf returns the option level, or [stored.AnyLevel] if it is not given.
+func LevelOf(config option.Config) int {
+	if config.Has("level") {
+		return config.Int("level")
+	}
+	return stored.AnyLevel
 }
 
 // Common returns what every algorithm takes from a call and its shared options.

@@ -27,7 +27,8 @@ func qualityProcedures() []*proc.Procedure {
 			Columns: slices.Concat(
 				column.Of(value.TypeAny, "community"), column.Of(value.TypeInt, "size"),
 				column.Of(value.TypeFloat, "internalEdges", "cutEdges", "density", "externalDensity", "conductance"),
-				column.Of(value.TypeBool, "strong", "weak"), column.Of(value.TypeNode, "hub"), column.Of(value.TypeBool, "connected")),
+				column.Of(value.TypeBool, "strong", "weak"), column.Of(value.TypeNode, "hub"), column.Of(value.TypeBool, "connected"),
+				column.Of(value.TypeMap, "properties"), column.Of(value.TypeBool, "stale"), column.Of(value.TypeInt, "born"), column.Of(value.TypeFloat, "turnover")),
 		}.Procedure(),
 		graphproc.Spec{
 			Name: "community.quality", Summary: "Measures the communities of a property as a whole.",
@@ -69,6 +70,10 @@ func listCommunities(ctx context.Context, call *graphproc.Call) error {
 	for i, nodes := range cover {
 		communities[i].Size = loaded.CountMembers(nodes)
 	}
+	storedColumns, err := readStoredColumns(call)
+	if err != nil {
+		return err
+	}
 	order := make([]int, len(communities))
 	for i := range order {
 		order[i] = i
@@ -76,13 +81,34 @@ func listCommunities(ctx context.Context, call *graphproc.Call) error {
 	slices.SortStableFunc(order, func(a, b int) int { return communities[b].Size - communities[a].Size })
 	for _, i := range order {
 		c := communities[i]
-		if err := call.Yield(labels.Names[i], column.Int(c.Size), column.Float(c.Internal), column.Float(c.Cut),
+		row := []value.Value{
+			labels.Names[i], column.Int(c.Size), column.Float(c.Internal), column.Float(c.Cut),
 			column.Float(c.Density), column.Float(c.ExternalDensity), column.Float(c.Conductance),
-			value.Bool(c.Strong), value.Bool(c.Weak), value.Node(loaded.Nodes[c.Hub]), value.Bool(c.Connected)); err != nil {
+			value.Bool(c.Strong), value.Bool(c.Weak), value.Node(loaded.Nodes[c.Hub]), value.Bool(c.Connected),
+		}
+		if err := call.Yield(append(row, storedColumns(labels.Names[i], c.Size)...)...); err != nil {
 			return err
 		}
 	}
 	return nil
+}
+
+// readStoredColumns returns a function that gives the last columns of community.list, which are null for a plain property.
+func readStoredColumns(call *graphproc.Call) (func(label value.Value, size int) []value.Value, error) {
+	if call.Clustering.Algorithm == "" {
+		nulls := make([]value.Value, 4)
+		return func(value.Value, int) []value.Value { return nulls }, nil
+	}
+	directory, err := graphproc.Directory(call.Call)
+	return func(label value.Value, size int) []value.Value {
+		annotation := directory.Annotation(label.Int())
+		born, turnover := directory.Lifetime(label.Int(), size)
+		row := []value.Value{annotation.Properties, value.Bool(annotation.Stale), value.Int(born), value.Float(turnover)}
+		if born == 0 {
+			row[2] = value.Null
+		}
+		return row
+	}, err
 }
 
 func measureQuality(ctx context.Context, call *graphproc.Call) error {

@@ -148,3 +148,11 @@ func (o Option) kinds() value.Type {
 
 // ConfigParam is the last argument of a procedure that takes options.
 var ConfigParam = proc.Param{Name: "config", Type: value.TypeMap, Optional: true, Default: value.Map(nil), Summary: "The options."}
+
+// Level is the option that picks a level of a hierarchy.
+func Level(summary string) Option {
+	return Option{
+		Name: "level", Type: value.TypeInt, Wants: "a level from 0 up", Allows: func(v value.Value) bool { return v.Int() >= 0 },
+		Summary: summary,
+	}
+}

@@ -80,6 +80,8 @@ func tryOption(t *testing.T, p *proc.Procedure, name string, v any) error {
 			args = append(args, options)
 		case value.TypeString:
 			args = append(args, "c")
+		case value.TypeInt, value.TypeAny: // a community
+			args = append(args, 0)
 		default:
 			args = append(args, value.Node(0))
 		}

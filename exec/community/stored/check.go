@@ -30,6 +30,9 @@ func (c *Clustering) check(ctx context.Context) error {
 	if err := c.checkHistory(ctx); err != nil {
 		return err
 	}
+	if err := c.checkAnnotations(); err != nil {
+		return err
+	}
 	latest, view := c.open()
 	noted := c.readLog()
 	if behind := c.LogLost || len(noted.edges)+len(noted.nodes) > 0; behind != (c.Pending > 0) || behind && c.Live {

@@ -83,7 +83,7 @@ func (c *Clustering) saveStatus() {
 
 func readSlot(tx *storage.Tx, slot uint32, property string) *Clustering {
 	definition := decodeDefinition(tx.Array(register).Get(slot*slotEntries + definitionEntry))
-	c := &Clustering{Property: property, Definition: definition, tx: tx, slot: slot, labelled: definition.Selection}
+	c := &Clustering{Property: property, Definition: definition, tx: tx, slot: slot, labelled: definition.Selection, labelledBy: definition.Algorithm}
 	c.readStatus()
 	return c
 }
@@ -219,7 +219,11 @@ func (s *Set) Find(property string) (*Clustering, error) {
 		}
 		known = append(known, c.Property)
 	}
-	return nil, diag.New(diag.Argument, "", "there is no clustering named %s", property).
+	return nil, unknownClustering(property, known)
+}
+
+func unknownClustering(property string, known []string) error {
+	return diag.New(diag.Argument, "", "there is no clustering named %s", property).
 		WithHint("make one with, for example, CALL louvain.write(%s)", value.String(property)).Suggest(property, known)
 }
 

@@ -12,6 +12,9 @@
 //
 // Changes also come from a window that moves (window.go), and from nodes that become hubs or stop being so (hubs.go).
 //
+// tree.go gives the levels of any algorithm one shape. What users store on a community is its annotation
+// (annotation.go). A [Directory] (directory.go) finds communities and their annotations, at any level (outline.go).
+//
 // It is not stable API, and may change in any release.
 package stored
 
@@ -64,6 +67,8 @@ type Clustering struct {
 	unlogged logItems // the changes that are counted in Status, but not yet in the log
 	// labelled is the subgraph of the latest version, which a write may be about to replace with that of Definition.
 	labelled subgraph.Selection
+	// labelledBy is the algorithm of the latest version, likewise.
+	labelledBy string
 	// departed holds the nodes that the transaction has taken out of the subgraph, with their labels still on them.
 	departed []storage.NodeID
 	// written counts the labels that the clustering itself has changed, which the transaction does not track.

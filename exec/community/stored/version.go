@@ -38,6 +38,7 @@ func (c *Clustering) Update(ctx context.Context, update func(context.Context, *i
 			return 0, err
 		}
 		c.record(outcome)
+		c.forgetAnnotations(outcome.Tallies)
 	}
 	c.saveCounts(counts)
 	c.clearPending()
@@ -134,6 +135,9 @@ func (c *Clustering) Replace(
 		merges = merges.Among(places)
 	}
 	c.saveDendrogram(members, merges)
+	if err := c.carryAnnotations(ctx, found); err != nil {
+		return 0, err
+	}
 	reindex := first || wasOverlapping != c.Overlapping
 	if reindex && !first {
 		if err := c.tx.DropIndex(c.indexName()); err != nil {

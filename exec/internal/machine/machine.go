@@ -11,6 +11,7 @@ import (
 	"github.com/cgdb/cgdb/exec/internal/abort"
 	"github.com/cgdb/cgdb/exec/internal/memory"
 	"github.com/cgdb/cgdb/exec/internal/sorting"
+	"github.com/cgdb/cgdb/exec/proc"
 	"github.com/cgdb/cgdb/internal/value"
 	"github.com/cgdb/cgdb/query/plan"
 	"github.com/cgdb/cgdb/query/sema"
@@ -49,9 +50,10 @@ type machine struct {
 	row         []value.Value
 	names       names
 	main        func()
-	resets      []func()      // forget what is kept for the length of a run
-	nodeJoiners []*nodeJoiner // these hear of each write to a node
-	missingKey  string        // the notice, if any, that a loaded file lacks a column
+	resets      []func()                 // forget what is kept for the length of a run
+	nodeJoiners []*nodeJoiner            // these hear of each write to a node
+	missingKey  string                   // the notice, if any, that a loaded file lacks a column
+	memos       map[*proc.Procedure]*any // see [proc.Call]
 	// These bound the scan that a parallel operator splits.
 	from, to storage.NodeID
 	listed   rangeNodes // if found, the scan reads these nodes instead

@@ -17,6 +17,7 @@ func (m *machine) call(op *sema.Call, next sink) stage {
 	procedure, _ := m.executable.Procedures.Find(op.Procedure.Name)
 	columns := cells(mapEach(op.Columns, m.write))
 	exprs := m.exprs(op.Args)
+	memo := m.memo(procedure)
 	var ended error // why no more rows are taken
 	pass := func() {
 		m.Poll()
@@ -39,7 +40,7 @@ func (m *machine) call(op *sema.Call, next sink) stage {
 	return stage{push: func() bool {
 		call := &proc.Call{
 			Tx: m.tx, Args: m.arguments(op, procedure, exprs), Yield: yield,
-			Memory: m.Memory, GraphMemory: m.GraphMemory, Progress: m.Progress, Notices: m.Notices,
+			Memory: m.Memory, GraphMemory: m.GraphMemory, Progress: m.Progress, Notices: m.Notices, Memo: memo,
 		}
 		if call.Progress == nil {
 			call.Progress = func(string, int64, int64) {}
@@ -48,6 +49,7 @@ func (m *machine) call(op *sema.Call, next sink) stage {
 		err := procedure.Run(m.ctx, call)
 		if procedure.Writes {
 			m.noteUnknownWrites()
+			m.emptyMemosBut(memo)
 		}
 		m.names.bind(m.Tx) // m.tx may be an earlier snapshot
 		if errors.Is(ended, errEnoughRows) {
@@ -57,6 +59,26 @@ func (m *machine) call(op *sema.Call, next sink) stage {
 		m.must(err)
 		return len(columns) > 0 || next() // a procedure with no columns lets the row through
 	}}
+}
+
+// memo returns the place where a procedure may keep something for the length of a run.
+func (m *machine) memo(procedure *proc.Procedure) *any {
+	if m.memos == nil {
+		m.memos = map[*proc.Procedure]*any{}
+		m.resets = append(m.resets, func() { m.emptyMemosBut(nil) })
+	}
+	if m.memos[procedure] == nil {
+		m.memos[procedure] = new(any)
+	}
+	return m.memos[procedure]
+}
+
+func (m *machine) emptyMemosBut(kept *any) {
+	for _, memo := range m.memos {
+		if memo != kept {
+			*memo = nil
+		}
+	}
 }
 
 // arguments checks the given arguments and adds the defaults of the rest.

@@ -54,10 +54,10 @@ function isolate(g) {
   for (const [row, element] of [...$("legend").children].entries()) element.classList.toggle("chosen", row === g);
   $("status").textContent = "";
   if (g !== null) {
-    const { label, size } = scene.groups[g];
+    const { size } = scene.groups[g];
     const drawn = scene.nodes.filter((node) => (scene.coarse ? node.groups[0] === g : node.groups.includes(g))).length;
     const part = drawn < size ? `the ${number(drawn)} best connected of ` : "";
-    $("status").textContent = `Community ${label}: ${part}${counted(size, "member", "members")}`;
+    $("status").textContent = `${titleOf(scene.groups[g])}: ${part}${counted(size, "member", "members")}`;
     $("legend").children[g].scrollIntoView({ block: "nearest" });
     lookAtGroup(g);
   }
@@ -83,10 +83,10 @@ function choose(i) {
 function describe({ node, group }) {
   const { nodes, groups } = state.scene;
   if (node === undefined) {
-    const { label, size, conductance, hub } = groups[group];
-    return `Community ${label}\n${counted(size, "member", "members")}\nconductance ${conductance}\nhub: ${hub}`;
+    const { size, conductance, hub } = groups[group];
+    return `${titleOf(groups[group])}\n${counted(size, "member", "members")}\nconductance ${conductance}\nhub: ${hub}`;
   }
-  const labels = nodes[node].groups.map((g) => groups[g].label);
+  const labels = nodes[node].groups.map((g) => groups[g].caption);
   const membership = labels.length ? `${labels.length > 1 ? "communities" : "community"} ${labels.join(", ")}` : "no community";
   return `${nodes[node].name}\n${membership}\n${counted(nodes[node].degree, "neighbour", "neighbours")}`;
 }
@@ -146,6 +146,8 @@ function withSwatch(made, colour) {
   return made;
 }
 
+const titleOf = (group) => (isNamed(group) ? `${group.caption} (${group.label})` : `Community ${group.label}`);
+
 const fold = (text) => text.normalize("NFD").replace(/\p{M}/gu, "").toLowerCase();
 
 function search() {
@@ -153,13 +155,13 @@ function search() {
   const wanted = fold($("search").value.trim());
   const find = (texts) => [...texts.keys()].filter((i) => texts[i].includes(wanted)).sort((a, b) => texts[a].length - texts[b].length);
   const found = wanted ? find(nodes.map((node) => fold(node.name))) : [];
-  const foundGroups = wanted ? find(groups.map((group) => fold(group.label))).slice(0, 2) : [];
+  const foundGroups = wanted ? find(groups.map((group) => fold(isNamed(group) ? titleOf(group) : group.label))).slice(0, 2) : [];
   const items = [
     ...found.slice(0, 6).map((i) => withSwatch(element("li", nodes[i].name, () => choose(i)), groups[nodes[i].groups[0]]?.colour ?? GREY)),
-    ...foundGroups.map((g) => withSwatch(element("li", `Community ${groups[g].label}`, () => isolate(g)), groups[g].colour)),
+    ...foundGroups.map((g) => withSwatch(element("li", titleOf(groups[g]), () => isolate(g)), groups[g].colour)),
   ];
   if (found.length > 6) items.push(element("li", `and ${number(found.length - 6)} more nodes`));
-  if (wanted && !found.length) items.push(element("li", coarse ? "No such node among the main members" : "No such node"));
+  if (wanted && !found.length && !foundGroups.length) items.push(element("li", coarse ? "No such node among the main members" : "No such node"));
   $("matches").replaceChildren(...items);
   state.matches = found.length ? new Set(found) : null;
   redraw();
@@ -177,7 +179,7 @@ function show(scene) {
   $("legend").replaceChildren();
   for (const [g, group] of scene.groups.entries()) {
     const row = element("tr", "", () => toggle(g));
-    const cells = [group.label, group.hub, number(group.size), group.conductance].map((text) => Object.assign(element("td", text), { title: text }));
+    const cells = [group.caption, group.hub, number(group.size), group.conductance].map((text) => Object.assign(element("td", text), { title: text }));
     row.append(withSwatch(cells[0], group.colour), ...cells.slice(1));
     $("legend").append(row);
   }

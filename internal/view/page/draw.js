@@ -14,6 +14,8 @@ for (const scene of data.scenes) {
   scene.edges ??= scene.coarse || data.scenes[0].coarse ? [] : (data.scenes[0].edges ?? []);
 }
 
+const isNamed = (group) => group.caption !== group.label;
+
 const state = {
   scene: data.scenes[0], // what gives the colours
   layout: data.scenes[0], // what gives the places: another scene of the same nodes, when comparing
@@ -125,10 +127,11 @@ function drawDiscs({ open, lit }) {
     circle(x, y, radius);
     stroke(open[g] && !faded || hovered?.group === g ? group.colour : "#fff", 1, open[g] ? 3 : 2);
     fill(open[g] ? tint(group.colour, 0.08) : faded ? tint(group.colour, 0.12) : group.fill, 1);
-    const size = Math.min(18, (1.7 * radius) / Math.max(0.58 * group.label.length, 1.6));
-    if (open[g] || size < (group.fill === group.colour ? 7 : 10)) continue;
-    Object.assign(pen, { font: `${size}px Helvetica, Arial, sans-serif`, fillStyle: faded ? SLATE : inkOn(group.fill) });
-    pen.fillText(group.label, x, y + 0.5);
+    const sizeOf = (text) => Math.min(18, (1.7 * radius) / Math.max(0.58 * text.length, 1.6));
+    const text = [group.caption, group.label].find((choice) => sizeOf(choice) >= (group.fill === group.colour ? 7 : 10));
+    if (open[g] || text === undefined) continue;
+    Object.assign(pen, { font: `${sizeOf(text)}px Helvetica, Arial, sans-serif`, fillStyle: faded ? SLATE : inkOn(group.fill) });
+    pen.fillText(text, x, y + 0.5);
   }
 }
 
@@ -201,11 +204,11 @@ function drawNames(candidates, marked) {
     pen.fillText(name, x, y + 0.5);
   };
   marked.slice(0, few ? 60 : 1).forEach(name);
-  if (!scene.coarse && scene === layout && (!few || scene.groups.length > 9)) {
+  if (!scene.coarse && scene === layout && (!few || scene.groups.length > 9 || scene.groups.some(isNamed))) {
     for (const [g, group] of scene.groups.slice(0, 30).entries()) {
       if (!group.outline || (isolated ?? g) !== g) continue;
       const top = Math.min(...group.outline.map(([, y]) => y));
-      write(group.label, screenX(group), screenY({ y: top }), screenRadius({ r: layout.margin }), true, [[0, -1]]);
+      write(group.caption, screenX(group), screenY({ y: top }), screenRadius({ r: layout.margin }), true, [[0, -1]]);
     }
   }
   candidates.filter((i) => (few || disc(i)[2] > 8) && !marked.includes(i)).slice(0, 300).forEach(name);

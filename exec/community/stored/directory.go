@@ -1,0 +1,189 @@
+package stored
+
+import (
+	"context"
+	"slices"
+
+	"github.com/cgdb/cgdb/internal/diag"
+	"github.com/cgdb/cgdb/internal/value"
+	"github.com/cgdb/cgdb/storage"
+)
+
+// AnyLevel stands for the level of a community that is named by its lasting id.
+const AnyLevel = -1
+
+// Directory finds the communities of one version, and their annotations. It finds one of the labels at the cost of its
+// members. For any other it reads the whole hierarchy, once.
+type Directory struct {
+	c       *Clustering
+	labels  map[int64][]uint32 // the members of every label, once the index has fallen short
+	outline *outline
+	cuts    map[int]map[uint32][]int64
+}
+
+// Directory returns a directory of the latest version.
+func (c *Clustering) Directory() *Directory {
+	return &Directory{c: c, cuts: map[int]map[uint32][]int64{}}
+}
+
+// Directories holds directories by property, from one use to the next.
+type Directories map[string]*Directory
+
+// Open returns the directory of a clustering, which is a new one if the clustering has another version by now.
+func (all Directories) Open(tx *storage.Tx, property string) (*Directory, error) {
+	c := lookUp(tx, property)
+	if c == nil {
+		return nil, unknownClustering(property, Properties(tx))
+	}
+	if d := all[property]; d == nil || d.c.tx != tx || d.c.Version != c.Version {
+		all[property] = c.Directory()
+	}
+	return all[property], nil
+}
+
+// members returns those that the latest version gives one of the labels' communities, or nil if it has no such id.
+func (d *Directory) members(id int64) []uint32 {
+	if d.labels == nil {
+		latest, _ := d.c.open()
+		if members, complete := latest.Members(id); complete {
+			return members
+		}
+		d.labels = d.c.labelTree().members // some have been deleted or relabelled since, or it is not a label
+	}
+	return d.labels[id]
+}
+
+// noteOfLabel returns the note of one of the labels' communities, or nil. It may date from before the community had an id.
+func (d *Directory) noteOfLabel(id int64) *note {
+	if n := d.c.notesByID().get(id); n != nil || d.c.notesByMembers().array.Len() == 0 {
+		return n
+	}
+	return d.c.notesByMembers().get(int64(fingerprintOf(d.members(id)...)))
+}
+
+// Annotation returns that of one of the labels' communities.
+func (d *Directory) Annotation(id int64) Annotation {
+	n := d.noteOfLabel(id)
+	if n != nil && d.members(id) == nil { // a label set by hand may be the id of a parent
+		n = nil
+	}
+	return d.c.annotation(n, func() []uint32 { return d.members(id) })
+}
+
+// Lifetime is [Clustering.Lifetime].
+func (d *Directory) Lifetime(id int64, size int) (born int64, turnover float64) {
+	return d.c.Lifetime(id, size)
+}
+
+// find returns the place in the outline of a community's holder.
+func (d *Directory) find(ctx context.Context, community int64, level int) (holder int, err error) {
+	if d.outline == nil {
+		o, err := d.c.readOutline(ctx)
+		if err != nil {
+			return 0, err
+		}
+		d.outline = o
+	}
+	o := d.outline
+	if level == AnyLevel {
+		if i, found := o.byID[community]; found {
+			return i, nil
+		}
+		return 0, diag.New(diag.Argument, "", "%s has no community with the id %d", d.c.Property, community).
+			WithHint("community.list gives the ids; a row of community.hierarchy needs its {level: ...}")
+	}
+	if err := d.c.CheckLevel(level, o.levels); err != nil {
+		return 0, err
+	}
+	if i := o.at(level, community); i != noBranch {
+		return o.holder(i), nil
+	}
+	return 0, diag.New(diag.Argument, "", "%s has no community %d at level %d", d.c.Property, community, level).
+		WithHint("community.hierarchy lists them")
+}
+
+// Members returns the members of a community in the latest version, in increasing order, and a function that gives the
+// communities of any node at the same level.
+func (d *Directory) Members(ctx context.Context, community int64, level int) (members []uint32, of func(node uint32) []int64, err error) {
+	holder, err := d.find(ctx, community, level)
+	if err != nil {
+		return nil, nil, err
+	}
+	if level == AnyLevel {
+		level = d.outline.branches[holder].Level
+	}
+	if d.cuts[level] == nil {
+		cut := map[uint32][]int64{}
+		nodes, communities := d.outline.tree.Cut(level)
+		for i, node := range nodes {
+			cut[node] = append(cut[node], communities[i])
+		}
+		d.cuts[level] = cut
+	}
+	return d.outline.branches[holder].Members(), func(node uint32) []int64 { return d.cuts[level][node] }, nil
+}
+
+// Labelled returns the nodes that carry an id now, in increasing order. Some may be outside the subgraph.
+func (d *Directory) Labelled(id int64) []uint32 {
+	nodes := d.c.tx.Seek(nil, d.c.indexName(), value.Int(id))
+	slices.Sort(nodes)
+	return slices.Compact(nodes)
+}
+
+// IDReader returns a function that gives the ids that a node of the subgraph carries now, and nil for any other node.
+func (d *Directory) IDReader() func(node uint32) []int64 {
+	labelOf := LabelReader(d.c.tx, d.c.Property)
+	return func(node uint32) []int64 {
+		ids, _ := d.c.parseLabel(labelOf(node))
+		return ids
+	}
+}
+
+// Set adds properties to those of a community, removes the ones that are null, and notes its present members.
+func (d *Directory) Set(ctx context.Context, community int64, level int, properties value.Value) error {
+	if level == AnyLevel && d.outline == nil {
+		if members := d.members(community); members != nil {
+			old := d.noteOfLabel(community)
+			return d.c.replaceNote(old, d.c.revise(old, note{key: community}, members, properties))
+		}
+	}
+	firstUse := d.outline == nil
+	holder, err := d.find(ctx, community, level)
+	if err != nil {
+		return err
+	}
+	o := d.outline
+	if firstUse {
+		if err := o.tidy(); err != nil {
+			return err
+		}
+	}
+	b := o.branches[holder]
+	members := b.Members()
+	blank := note{key: b.Community}
+	if !o.ownsID(holder) {
+		blank = note{key: int64(b.Fingerprint), members: encodeMembers(members)}
+	}
+	next := d.c.revise(o.notes[holder], blank, members, properties)
+	if err := d.c.replaceNote(o.notes[holder], next); err != nil {
+		return err
+	}
+	o.notes[holder] = next
+	return nil
+}
+
+// revise fills a blank note with the properties of the old one, if any, and the given ones. It returns nil if none is left.
+func (c *Clustering) revise(old *note, blank note, members []uint32, properties value.Value) *note {
+	var fields []value.Field
+	if old != nil {
+		fields = old.properties.Fields()
+	}
+	merged := value.Map(slices.Concat(fields, properties.Fields())).Fields() // of two with one key, the later stays
+	merged = slices.DeleteFunc(merged, func(f value.Field) bool { return f.Value.IsNull() })
+	if len(merged) == 0 {
+		return nil
+	}
+	blank.properties = value.Map(merged)
+	blank.seen = c.fingerprintOfExisting(members)
+	return &blank
+}
