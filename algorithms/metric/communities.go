@@ -34,8 +34,13 @@ type Community struct {
 
 // Communities measures each community on up to concurrency threads; 0 means all cores.
 func Communities(ctx context.Context, g *graph.Graph, cover cluster.Cover, concurrency int) ([]Community, error) {
+	return NewMeasurer(g, nil).MeasureAll(ctx, cover, concurrency)
+}
+
+// MeasureAll is [Communities] on the Measurer's graph.
+func (m *Measurer) MeasureAll(ctx context.Context, cover cluster.Cover, concurrency int) ([]Community, error) {
 	measures := make([]Community, len(cover))
-	measurers := NewMeasurer(g).Copies(parallel.Workers(concurrency))
+	measurers := m.Copies(parallel.Workers(concurrency))
 	err := parallel.For(ctx, len(measurers), len(cover), func(worker, i int) error {
 		measures[i] = measurers[worker].Measure(cover[i])
 		return nil
@@ -47,7 +52,7 @@ func (m *Measurer) measure(members []uint32, visit func(Member)) Community {
 	if m.place == nil {
 		m.place = make([]uint32, m.g.N())
 	}
-	c := tally(m.g, m.strengths, members, m.place, visit)
+	c := m.tally(members, visit)
 	size := float64(c.Size)
 	directions := 1.0
 	if m.g.Directed() {
@@ -59,8 +64,9 @@ func (m *Measurer) measure(members []uint32, visit func(Member)) Community {
 	return c
 }
 
-// tally reads the arcs of the members, and visits each. place is scratch with a 0 for each node, and is left so.
-func tally(g *graph.Graph, strengths []float64, members, place []uint32, visit func(Member)) Community {
+// tally reads the arcs of the members, and visits each.
+func (m *Measurer) tally(members []uint32, visit func(Member)) Community {
+	g, strengths, place := m.g, m.strengths, m.place
 	for i, v := range members {
 		place[v] = uint32(i) + 1
 	}
@@ -89,7 +95,7 @@ func tally(g *graph.Graph, strengths []float64, members, place []uint32, visit f
 		c.Cut += outside
 		c.Volume += strengths[v]
 		c.Strong = c.Strong && exceeds(inside, outside)
-		member := Member{v, inside, outside}
+		member := Member{Node: v, Internal: inside, External: outside, Linker: m.linkers != nil && m.linkers[v]}
 		if i == 0 || BetterConnected(member, hub) < 0 {
 			hub = member
 		}

@@ -32,6 +32,7 @@ func (d *drawing) subject(ctx context.Context) (s view.Subject, err error) {
 	s.Title = d.Title
 	s.Graph = d.loaded.Graph.Rescaled()
 	s.Unscaled = d.loaded.Graph
+	s.Linkers = d.loaded.Linkers
 	s.Still = d.Format != "html"
 	for _, property := range d.By {
 		clustering, err := d.clustering(property)

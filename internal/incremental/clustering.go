@@ -122,8 +122,8 @@ func (c *Clustering) Members(id int64) (members []uint32, complete bool) {
 	if number == None {
 		return nil, false
 	}
-	members = d.members(number)
-	return members, len(members) == d.record(number).Size
+	members = slices.DeleteFunc(d.members(number), c.wasLinker)
+	return members, len(members) == d.record(number).members()
 }
 
 // Nodes returns a function that reports whether the latest version has a node. It only reads the store.

@@ -217,6 +217,15 @@ func (c *Clustering) LinkerLabels() func(node uint32) []int64 {
 	}
 }
 
+// LinkerLabel is the same for one node, and reads only that.
+func (c *Clustering) LinkerLabel(node uint32) []int64 {
+	if !c.wasLinker(node) {
+		return nil
+	}
+	d := newDraft(c)
+	return d.ids(slices.DeleteFunc(d.stored(node), func(number uint32) bool { return d.record(number).members() == 0 }))
+}
+
 func (f Found) isLinker(v int) bool { return f.Linkers != nil && f.Linkers[v] }
 
 // Members returns the places in f.Nodes of the nodes that get a label, and those nodes.

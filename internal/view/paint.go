@@ -102,7 +102,11 @@ func (b box) overlaps(o box) bool {
 
 // write tries each side of a disc.
 func (n *nameWriter) write(text string, centre point, radius float64, f font, sides ...point) {
-	text = shorten(text, f.size, 150)
+	room := 150.0
+	if f.bold { // a community, or a centre
+		room = 240
+	}
+	text = shorten(text, f.size, room)
 	half := at(textWidth(text, f.size)/2, 0.42*f.size)
 	for _, side := range sides {
 		b := box{centre.Plus(at(side.X*(radius+half.X+1), side.Y*(radius+half.Y+2))), half}

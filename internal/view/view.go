@@ -27,6 +27,7 @@ type Subject struct {
 	Title       string
 	Graph       *graph.Graph
 	Unscaled    *graph.Graph // if Graph has been rescaled for the layout, the graph as it was
+	Linkers     []bool       // if set, the nodes that only link the members, and so are no hubs
 	Name        func(node uint32) string
 	Clusterings []Clustering
 	Still       bool // it is not for a page, so no disc will be opened to its members
@@ -51,7 +52,9 @@ func (c *Clustering) Caption(community int) string {
 }
 
 // Measurer measures with the weights as they were stated, since rounding in rescaled ones could break a tie for the hub.
-func (s Subject) Measurer() *metric.Measurer { return metric.NewMeasurer(cmp.Or(s.Unscaled, s.Graph)) }
+func (s Subject) Measurer() *metric.Measurer {
+	return metric.NewMeasurer(cmp.Or(s.Unscaled, s.Graph), s.Linkers)
+}
 
 // summary sums up the clustering in a line.
 func (c *Clustering) summary(g *graph.Graph) string {

@@ -14,7 +14,6 @@ import (
 	"github.com/cgdb/cgdb/exec/community/subgraph"
 	"github.com/cgdb/cgdb/exec/proc"
 	"github.com/cgdb/cgdb/internal/diag"
-	"github.com/cgdb/cgdb/internal/sorted"
 	"github.com/cgdb/cgdb/internal/value"
 )
 
@@ -33,8 +32,9 @@ func membersProcedure() *proc.Procedure {
 
 // community is one community among those of its level.
 type community struct {
-	members []uint32 // in increasing order
-	of      func(node uint32) []int64
+	id      int64
+	members []uint32
+	of      func(node uint32) []int64 // the communities of any node, linkers included
 }
 
 func listMembers(ctx context.Context, call *graphproc.Call) error {
@@ -48,6 +48,7 @@ func listMembers(ctx context.Context, call *graphproc.Call) error {
 	if err != nil {
 		return err
 	}
+	c.members = slices.DeleteFunc(slices.Clone(c.members), func(node uint32) bool { return !view.IsMember(node) })
 	type row struct {
 		metric.Member
 		participation float64
@@ -81,12 +82,12 @@ func (c community) weigh(node uint32, arcs []graph.Arc, loop float64) (member me
 	var weights []float64
 	others := map[int64]float64{}
 	for _, arc := range arcs {
-		if sorted.Contains(c.members, arc.Target) {
+		ids := c.of(arc.Target)
+		if slices.Contains(ids, c.id) {
 			member.Internal += arc.Weight
 			continue
 		}
 		member.External += arc.Weight
-		ids := c.of(arc.Target)
 		if len(ids) == 0 {
 			weights = append(weights, arc.Weight)
 		}
@@ -100,22 +101,22 @@ func (c community) weigh(node uint32, arcs []graph.Arc, loop float64) (member me
 }
 
 // findStored finds a community of the labels through their index, and any other in the hierarchy.
-func findStored(ctx context.Context, call *graphproc.Call, view *subgraph.View) (c community, err error) {
+func findStored(ctx context.Context, call *graphproc.Call, _ *subgraph.View) (c community, err error) {
 	directory, err := graphproc.Directory(call.Call)
 	if err != nil {
 		return c, err
 	}
-	id, level := call.Args[1].Int(), graphproc.LevelOf(call.Config)
+	c.id = call.Args[1].Int()
+	level := graphproc.LevelOf(call.Config)
 	if level == stored.AnyLevel {
 		c.of = directory.IDReader()
-		c.members = slices.DeleteFunc(directory.Labelled(id), func(node uint32) bool { return c.of(node) == nil })
+		c.members = slices.DeleteFunc(directory.Labelled(c.id), func(node uint32) bool { return !slices.Contains(c.of(node), c.id) })
 	}
 	if len(c.members) == 0 {
-		if c.members, c.of, err = directory.Members(ctx, id, level); err != nil {
+		if c.members, c.of, err = directory.Members(ctx, c.id, level); err != nil {
 			return c, err
 		}
 	}
-	c.members = slices.DeleteFunc(slices.Clone(c.members), func(node uint32) bool { return !view.Has(node) })
 	return c, nil
 }
 
@@ -143,6 +144,7 @@ func findByValue(_ context.Context, call *graphproc.Call, view *subgraph.View) (
 			}
 		}
 	}
+	c.id = int64(wanted)
 	c.of = func(node uint32) []int64 { return ids[node] }
 	return c, nil
 }

@@ -63,7 +63,7 @@ func listCommunities(ctx context.Context, call *graphproc.Call) error {
 		return err
 	}
 	cover := labels.Cover()
-	communities, err := metric.Communities(ctx, loaded.Graph, cover, call.Common.Concurrency)
+	communities, err := metric.NewMeasurer(loaded.Graph, loaded.Linkers).MeasureAll(ctx, cover, call.Common.Concurrency)
 	if err != nil {
 		return err
 	}

@@ -164,11 +164,19 @@ func TestStaleExactlyWhenTheMembersDiffer(t *testing.T) {
 		options config
 	}{
 		{"components", config{}}, {"leiden", config{}}, {"louvain", config{"maxCommunitySize": 5}}, {"leiden", config{"maxCommunitySize": 3}},
-		{"infomap", config{}}, {"kclique", config{"k": 3}}, {"fastGreedy", config{}},
+		{"leiden", config{"memberLabels": "Node"}}, {"leiden", config{"memberLabels": "Node", "maxCommunitySize": 5}}, {"infomap", config{}}, {"kclique", config{"k": 3}}, {"fastGreedy", config{}},
 	} {
 		t.Run(fmt.Sprint(method.name, method.options), func(t *testing.T) {
 			db := open(t, strings.Join(grown(uint64(i), 90), " "))
+			if method.name == "kclique" { // it needs triangles
+				db.add(planted(1, 9, 10, 2, 0))
+			}
 			random := rand.New(rand.NewPCG(uint64(i), 2))
+			db.write(func(tx *storage.Tx) {
+				for node := uint32(0); node < 90; node += 4 {
+					must(tx.RemoveLabel(node, tx.MakeLabel("Node")))
+				}
+			})
 			db.call(method.name+".write", "c", method.options)
 			named := map[int64]string{} // what each id of the labels was last given
 			seenStale := 0
@@ -190,6 +198,9 @@ func TestStaleExactlyWhenTheMembersDiffer(t *testing.T) {
 				members := db.labels("c").members()
 				for _, r := range db.call("community.list", "c") {
 					id := r["community"].Int()
+					if listed := db.call("community.members", "c", id); len(listed) != len(members[id]) || listed[0]["node"].Node() != r["hub"].Node() {
+						t.Fatalf("%v has the members %v", r, listed)
+					}
 					if want, had := named[id]; had && r["properties"].String() != want {
 						t.Fatalf("the id %d has %s, but had %s", id, r["properties"], want)
 					}

@@ -6,6 +6,7 @@ import (
 	"testing"
 
 	"github.com/cgdb/cgdb/internal/value"
+	"github.com/cgdb/cgdb/storage"
 )
 
 func TestMembersAreWeighedInsideAndOutside(t *testing.T) {
@@ -67,5 +68,20 @@ func TestMembersAtEveryLevel(t *testing.T) {
 				t.Fatalf("%s: %v has the members %v", method, r, nodes)
 			}
 		}
+	}
+}
+
+func TestLinkersAreNoMembersButEdgesToThemCount(t *testing.T) {
+	db := open(t, "0-1 0-2:2 0-3 4-5 4-6 4-3:0.25")
+	db.write(func(tx *storage.Tx) {
+		must(tx.RemoveLabel(0, tx.MakeLabel("Node")))
+		must(tx.RemoveLabel(4, tx.MakeLabel("Node")))
+	})
+	db.call("louvain.write", "c", config{"memberLabels": "Node"})
+	for _, options := range []config{{}, {"level": 0}} {
+		db.expect(db.call("community.members", "c", 0, options), "internalDegree externalDegree", "2.0 0.0; 1.0 0.0; 1.0 0.25")
+	}
+	if hub := db.call("community.list", "c")[0]["hub"].Node(); hub != 2 {
+		t.Errorf("the hub is %d", hub)
 	}
 }

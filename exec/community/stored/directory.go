@@ -120,7 +120,27 @@ func (d *Directory) Members(ctx context.Context, community int64, level int) (me
 		}
 		d.cuts[level] = cut
 	}
-	return d.outline.branches[holder].Members(), func(node uint32) []int64 { return d.cuts[level][node] }, nil
+	return d.outline.branches[holder].Members(), d.withLinkers(d.cuts[level]), nil
+}
+
+// withLinkers reads a cut, which holds no linker. It puts a linker wherever the members of its own communities are.
+func (d *Directory) withLinkers(cut map[uint32][]int64) func(node uint32) []int64 {
+	latest, _ := d.c.open()
+	parts := map[int64][]int64{} // by label
+	return func(node uint32) []int64 {
+		communities := cut[node]
+		for _, id := range latest.LinkerLabel(node) {
+			if parts[id] == nil {
+				for _, member := range d.members(id) {
+					parts[id] = append(parts[id], cut[member]...)
+				}
+				slices.Sort(parts[id])
+				parts[id] = slices.Compact(parts[id])
+			}
+			communities = slices.Concat(communities, parts[id])
+		}
+		return communities
+	}
 }
 
 // Labelled returns the nodes that carry an id now, in increasing order. Some may be outside the subgraph.
@@ -130,12 +150,15 @@ func (d *Directory) Labelled(id int64) []uint32 {
 	return slices.Compact(nodes)
 }
 
-// IDReader returns a function that gives the ids that a node of the subgraph carries now, and nil for any other node.
+// IDReader returns a function that gives the ids that a member carries now, or those of a linker's communities.
 func (d *Directory) IDReader() func(node uint32) []int64 {
 	labelOf := LabelReader(d.c.tx, d.c.Property)
+	latest, _ := d.c.open()
 	return func(node uint32) []int64 {
-		ids, _ := d.c.parseLabel(labelOf(node))
-		return ids
+		if ids, _ := d.c.parseLabel(labelOf(node)); ids != nil {
+			return ids
+		}
+		return latest.LinkerLabel(node)
 	}
 }
 
