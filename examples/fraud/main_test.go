@@ -4,8 +4,7 @@ func Example() {
 	main()
 	// Output:
 	// ring 0: acct-01, acct-02, acct-03
-	// acct-08 on phone-5: ok
-	// acct-06 on phone-2: flagged, ring 1 has 3 accounts
-	// acct-04 on laptop-1: flagged, ring 0 has 6 accounts
-	// ring 0: acct-01, acct-02, acct-03, acct-04, acct-05, acct-06
+	// alert: ring 1 grew from 2 to 3 accounts with acct-06
+	// alert: ring 0 grew from 3 to 6 accounts with acct-04, acct-05, acct-06
+	// ring 0: acct-02, acct-03, acct-04, acct-05, acct-06
 }
