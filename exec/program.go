@@ -3,6 +3,7 @@
 // [Compile] resolves a statement against the functions and procedures (catalog.go), and [Program.Run] plans it for the
 // graph at hand, keeping the plan until the graph has changed too much. explain.go answers EXPLAIN and PROFILE, and
 // procedures.go has the procedures that describe a database. notice*.go point out likely slips, such as an unknown label.
+// filter.go compiles the conditions that narrow what an algorithm sees.
 //
 // The operators and expressions are in internal/machine. The packages beside it hold what they work with: the memory
 // budget, tables of keys, sorting, breadth-first layers, the planner's statistics, and the way that a run is cut short.

@@ -83,6 +83,9 @@ func (d *drawing) clustering(property string) (view.Clustering, error) {
 	for _, label := range labels.Names {
 		c.Labels = append(c.Labels, label.Plain())
 	}
+	for _, nodes := range c.Members {
+		c.Sizes = append(c.Sizes, max(d.loaded.CountMembers(nodes), 1)) // pending changes may leave one with only linkers
+	}
 	c.Names = stored.Names(d.Tx, property, labels.Names)
 	known, err := d.clusterings.Find(property)
 	if err == nil {

@@ -97,11 +97,11 @@ func Sizes(s Subject) *Picture {
 	across, up := "Community", "Members"
 	if len(order) <= mostBars {
 		for _, i := range order {
-			labels, heights = append(labels, clean(clustering.Caption(i))), append(heights, len(clustering.Members[i]))
+			labels, heights = append(labels, clean(clustering.Caption(i))), append(heights, clustering.size(i))
 		}
 	} else {
 		across, up = "Members", "Communities"
-		size := func(rank int) int { return len(clustering.Members[order[rank]]) }
+		size := func(rank int) int { return clustering.size(order[rank]) }
 		least, most := size(len(order)-1), size(0)
 		notes = []string{"The smallest has " + diag.Count(least, "member") + ", the median " + humanize.Comma(int64(size(len(order)/2))) +
 			" and the largest " + humanize.Comma(int64(most)) + "."}

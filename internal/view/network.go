@@ -102,7 +102,7 @@ func (b *sceneBuilder) chooseGroups() {
 	drawn := func(v uint32) bool { return b.place[v] != none }
 	for _, i := range largestFirst(c) {
 		if members := c.Members[i]; b.Coarse && len(b.Groups) < maxCommunities || !b.Coarse && slices.ContainsFunc(members, drawn) {
-			b.Groups = append(b.Groups, group{Label: clean(c.Labels[i]), Caption: clean(c.Caption(i)), Size: len(members), members: members})
+			b.Groups = append(b.Groups, group{Label: clean(c.Labels[i]), Caption: clean(c.Caption(i)), Size: c.size(i), members: members})
 		}
 	}
 }
@@ -112,7 +112,7 @@ func largestFirst(c *Clustering) []int {
 	for i := range order {
 		order[i] = i
 	}
-	slices.SortStableFunc(order, func(a, b int) int { return len(c.Members[b]) - len(c.Members[a]) })
+	slices.SortStableFunc(order, func(a, b int) int { return c.size(b) - c.size(a) })
 	return order
 }
 
@@ -201,7 +201,7 @@ func (b *sceneBuilder) chooseEdges() {
 	}
 	b.Alpha = alpha(counts[0], 4.5)
 	for i := range b.Groups {
-		edges, nodes := counts[i+1], min(b.Groups[i].Size, len(b.Nodes))
+		edges, nodes := counts[i+1], min(len(b.Groups[i].members), len(b.Nodes))
 		b.Groups[i].Alpha = alpha(edges, 7)
 		if edges > 0 { // many edges need not fade if they are spread thinly
 			b.Groups[i].Alpha = max(b.Groups[i].Alpha, min(0.4, 0.7*coordinate(nodes)/coordinate(edges)))

@@ -39,8 +39,16 @@ type Clustering struct {
 	Labels              []string
 	Names               []string // nil, or for each community the name that users gave it, if any
 	Members             cluster.Cover
+	Sizes               []int   // nil, or each community's size without its linkers
 	Modularity          float64 // NaN if it has none
 	Pending             int     // changes that the labels do not reflect
+}
+
+func (c *Clustering) size(community int) int {
+	if c.Sizes == nil {
+		return len(c.Members[community])
+	}
+	return c.Sizes[community]
 }
 
 // Caption returns a community's name or, failing that, its label.

@@ -121,6 +121,13 @@ func measureQuality(ctx context.Context, call *graphproc.Call) error {
 	if err != nil {
 		return err
 	}
+	if loaded.Linkers != nil { // a linker needs no community
+		for v, communities := range cover.Memberships(len(loaded.Nodes)) {
+			if loaded.Linkers[v] && len(communities) == 0 {
+				q.Unassigned--
+			}
+		}
+	}
 	return call.Yield(column.Int(len(cover)), column.Float(q.Modularity), column.Float(q.Coverage), column.Float(q.RatioCut), column.Float(q.NormalizedCut),
 		column.Int(q.Disconnected), sizeDistribution(loaded, cover), column.Int(q.Unassigned), column.Float(q.OverlappingModularity))
 }

@@ -101,13 +101,9 @@ var SeedProperty = Property("seedProperty", NodeLabels,
 // Selection returns the subgraph that the shared options choose.
 func (c Config) Selection() subgraph.Selection {
 	view := Restore(View, c.Without(slices.DeleteFunc(slices.Clone(c.declared), Option.IsShared)...).settings)
-	s := subgraph.Selection{
+	return subgraph.Selection{
 		Labels: c.Texts("nodeLabels"), Types: c.Texts("relationshipTypes"), Weight: c.Text("weight"), Directed: c.Bool("directed"),
 		Window: subgraph.WindowOf(view.Value("window")), NodeFilter: view.Text("nodeFilter"), RelationshipFilter: view.Text("relationshipFilter"),
-		Aggregation: view.Text("aggregation"), MaxDegree: view.Int("maxDegree"), MemberLabels: view.Texts("memberLabels"),
+		Aggregation: view.Text("aggregation"), MinWeight: view.Float("minWeight"), MaxDegree: view.Int("maxDegree"), MemberLabels: view.Texts("memberLabels"),
 	}
-	if view.Has("minWeight") {
-		s.MinWeight = view.Float("minWeight")
-	}
-	return s
 }

@@ -244,8 +244,15 @@ func (v view) compare(db *database, algorithm string) {
 		}
 	}
 	for _, r := range db.call("community.list", "c") {
-		if int(r["size"].Int()) != len(got.members()[r["community"].Int()]) {
+		if int(r["size"].Int()) != len(got.members()[r["community"].Int()]) || !members[r["hub"].Node()] {
 			db.t.Fatalf("%+v: the list has %v for %v", v, r, got)
+		}
+		if r["size"].Int() < 2 {
+			continue
+		}
+		ranked := db.call("community.members", "c", r["community"])
+		if len(ranked) != int(r["size"].Int()) || ranked[0]["node"].Node() != r["hub"].Node() {
+			db.t.Fatalf("%+v: %v has the members %v", v, r, ranked)
 		}
 	}
 	// The weights between single nodes show the whole of the view.

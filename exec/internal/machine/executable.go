@@ -11,8 +11,9 @@
 //   - path_*.go read relationships: one hop, trails of any length, reachable nodes and shortest paths.
 //   - batch*.go let the operators after a scan work on many rows at once.
 //
-// The rest is the machine itself: its state (machine.go), its row (slots.go), the numbers of labels, types and keys
-// (names.go), its errors, its use of the memory budget, and the counting of rows for PROFILE.
+// condition.go runs one condition outside any statement. The rest is the machine itself: its state (machine.go),
+// its row (slots.go), the numbers of labels, types and keys (names.go), its errors, its use of the memory budget,
+// and the counting of rows for PROFILE.
 package machine
 
 import (
