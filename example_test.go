@@ -125,3 +125,23 @@ func ExampleDB_RegisterAlgorithm() {
 	fmt.Println(count)
 	// Output: 3
 }
+
+func ExampleDB_Watch() {
+	db := friends()
+	defer db.Close()
+	must(db.Exec(ctx, "CALL components.write('ring', {live: true})", nil))
+
+	events := must(db.Watch(ctx, "ring", cgdb.WatchOptions{}))
+	must(db.Exec(ctx, "MATCH (n:Node {id: 'flo'}) CREATE (n)-[:EDGE]->(:Node {id: 'gus'})", nil))
+
+	for event, err := range events {
+		check(err)
+		for _, member := range event.Joined {
+			fmt.Println(event.Version, event.Kind, event.Community, member.ID)
+		}
+		if event.Last {
+			break // a service would save event.Version, and go on
+		}
+	}
+	// Output: 2 grow 0 gus
+}
