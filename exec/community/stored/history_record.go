@@ -19,6 +19,13 @@ const (
 	largestSmallBody = 1 << 10
 )
 
+// recordEntry returns where a segment has its i-th record. Every commit adds to the last chunk, and now and then
+// rewrites it, so the chunks are kept short.
+func recordEntry(i int64) uint32 {
+	const perChunk = 256
+	return uint32(i/perChunk*storage.ArrayChunk + i%perChunk)
+}
+
 // Record is what the history keeps of one version.
 type Record struct {
 	Version     int64
@@ -111,7 +118,7 @@ func (c *Clustering) writeRecord(outcome incremental.Outcome) (size int64) {
 	if window := c.Selection.Window; window.Property != "" {
 		entry = value.List([]value.Value{entry, encodeBound(window.From), encodeBound(window.To)})
 	}
-	c.array(segmentName(first)+recordArray).Set(uint32(c.Version-first), entry)
+	c.array(segmentName(first)+recordArray).Set(recordEntry(c.Version-first), entry)
 	return recordSize(entry, int64(len(body)))
 }
 
@@ -132,7 +139,7 @@ func (c *Clustering) Record(version int64) Record {
 	entry := value.String(c.history.inheritedHeader)
 	if version != c.history.inherited {
 		first := c.history.segmentOf(version)
-		entry = c.array(segmentName(first) + recordArray).Get(uint32(version - first))
+		entry = c.array(segmentName(first) + recordArray).Get(recordEntry(version - first))
 	}
 	parts := [3]value.Value{entry}
 	copy(parts[:], entry.List())
