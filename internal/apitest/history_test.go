@@ -182,6 +182,19 @@ func TestEventsCountWhoJoinedAndLeft(t *testing.T) {
 	equal(t, cgdb.Format(one[any](t, db, changes)), "[[null, 3, null, 2], [4, 4, 0, 2]]")
 }
 
+func TestVersionsShowTheirWindowsAndOnlyMembers(t *testing.T) {
+	db := open(t)
+	run(t, db, "CREATE (:Account {id: 1})-[:USED {at: 1}]->(:Device {id: 9})<-[:USED {at: 5}]-(:Account {id: 2})")
+	run(t, db, "CALL components.write('c', {live: true, memberLabels: 'Account', window: {property: 'at', to: 3}})")
+	run(t, db, "CALL clustering.window('c', 1, 7)")
+	const versions = "CALL clustering.versions('c') YIELD version, from, to, communityCount RETURN collect([version, from, to, communityCount])"
+	equal(t, cgdb.Format(one[any](t, db, versions)), "[[1, null, 3, 2], [2, 1, 7, 1]]")
+	const first = "CALL community.at('c', {version: 1}) YIELD nodeId, community RETURN nodeId, community"
+	equal(t, labelsByID(t, db, first, nil), map[any]string{int64(1): "0", int64(2): "1"})
+	equal(t, one[[]int](t, db, "CALL community.events('c') YIELD size, joined RETURN [size, joined]"), []int{2, 1})
+	check(t, db.Check(t.Context()))
+}
+
 func TestWrongQuestionsOfTheHistory(t *testing.T) {
 	db := open(t)
 	run(t, db, "CALL components.write('c')")
