@@ -29,9 +29,9 @@ func (s *Set) rememberDeleted() {
 	}
 	for _, c := range s.All {
 		latest, _ := c.open()
-		labelled, deleted := latest.Nodes(), c.array(deletedArray)
+		deleted := c.array(deletedArray)
 		for _, node := range candidates {
-			if s.tx.NodeExists(node) || !labelled(node) {
+			if s.tx.NodeExists(node) || latest.Label(node) == nil {
 				continue
 			}
 			id := earlier.NodeProperty(node, key)
