@@ -321,3 +321,22 @@ func TestALargeCommunityKeepsTrackOfItsLinkers(t *testing.T) {
 	db.check(db.verify())
 	db.expect(db.call("community.list", "c"), "community size internalEdges connected", "0 2 3.0 true")
 }
+
+// So many changes are not tracked, and the two views are compared whole.
+func TestAViewIsFollowedThroughAHugeTransaction(t *testing.T) {
+	v := view{byNode: true, byRel: true, windowed: true, members: true, from: 2, to: 15, aggregation: "max", minWeight: 2, maxDegree: 4}
+	db, random := open(t, "24"), rand.New(rand.NewPCG(1, 1))
+	db.stir(random, 300)
+	db.call("components.write", "c", v.options())
+	for range 3 {
+		db.write(func(tx *storage.Tx) {
+			for i := 0; !tx.Changes().Overflow; i++ {
+				db.set("other", i, tx.AppendNodes(nil, 0, tx.NodeLimit(), nil)...)
+			}
+			db.stir(random, 10)
+		})
+		db.check(db.verify())
+		db.expect(db.call("recluster", "c"), "mode", "incremental")
+		v.compare(db, "components")
+	}
+}
