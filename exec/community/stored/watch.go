@@ -2,11 +2,11 @@ package stored
 
 import (
 	"context"
+	"slices"
 	"time"
 
 	"github.com/cgdb/cgdb/algorithms/cluster"
 	"github.com/cgdb/cgdb/internal/diag"
-	"github.com/cgdb/cgdb/internal/sorted"
 	"github.com/cgdb/cgdb/storage"
 )
 
@@ -78,12 +78,12 @@ func (r Record) watchedEvents() (events []WatchedEvent) {
 	joiners, leavers := map[int64][]cluster.Move{}, map[int64][]cluster.Move{}
 	for move := range r.Moves {
 		for _, id := range move.After {
-			if !sorted.Contains(move.Before, id) {
+			if _, stayed := slices.BinarySearch(move.Before, id); !stayed {
 				joiners[id] = append(joiners[id], move)
 			}
 		}
 		for _, id := range move.Before {
-			if !sorted.Contains(move.After, id) {
+			if _, stayed := slices.BinarySearch(move.After, id); !stayed {
 				leavers[id] = append(leavers[id], move)
 			}
 		}
