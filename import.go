@@ -27,6 +27,7 @@ type ImportOptions struct {
 	Decimal     string   // the decimal mark, "." or ","; by default detected
 	DateOrder   string   // of dates such as 03/04/24: "dmy", "mdy" or "ymd"; by default the dates must show it
 	Zone        string   // the zone, such as UTC or Europe/Paris, of dates with times that name none; by default they stay local
+	TimeUnit    string   // s, ms, us or ns, for Unix times in the columns of Times; by default their size shows it
 	Header      bool     // the first row names the columns
 	NoHeader    bool     // the first row is data
 	SkipLines   int      // lines to ignore at the top of each table

@@ -29,6 +29,7 @@ type importFlags struct {
 	Decimal     string   `placeholder:"MARK" help:"The decimal mark, . or ,; by default detected."`
 	DateOrder   string   `placeholder:"ORDER" help:"dmy, mdy or ymd, for dates such as 03/04/24; by default the dates must show it."`
 	Zone        string   `placeholder:"NAME" help:"The zone, such as UTC or Europe/Paris, of dates with times that name none."`
+	TimeUnit    string   `placeholder:"UNIT" help:"The unit of Unix times in the columns of --times: s, ms, us or ns."`
 	Header      bool     `xor:"header" help:"The first row names the columns."`
 	NoHeader    bool     `xor:"header" help:"The first row is data."`
 	SkipLines   int      `placeholder:"N" help:"Lines to ignore at the top of each table."`

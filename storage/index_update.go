@@ -132,9 +132,19 @@ func (ix *index) duplicate(tx *Tx, key value.Value) error {
 	for i, v := range values {
 		properties[i] = fmt.Sprintf("the %s %.200s", tx.KeyNames()[ix.Keys[i]], v)
 	}
-	return diag.New(diag.Unique, "UniquenessViolation", "two %s would have %s, which must be %s",
+	err := diag.New(diag.Unique, "UniquenessViolation", "two %s would have %s, which must be %s",
 		ix.subject(tx), strings.Join(properties, " and "), rule)
+	err.Cause = &DuplicateError{Keys: ix.Keys, Values: values}
+	return err
 }
+
+// DuplicateError is the cause of a breach of uniqueness: the values that two elements would share.
+type DuplicateError struct {
+	Keys   []KeyID
+	Values []value.Value
+}
+
+func (*DuplicateError) Error() string { return "duplicate values" }
 
 // subject names what the index covers, in the plural.
 func (ix *index) subject(tx *Tx) string {

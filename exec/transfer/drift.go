@@ -13,6 +13,7 @@ import (
 
 	"github.com/cgdb/cgdb/exec/community/stored"
 	"github.com/cgdb/cgdb/internal/diag"
+	"github.com/cgdb/cgdb/internal/graphio/literal"
 	"github.com/cgdb/cgdb/internal/graphio/records"
 	"github.com/cgdb/cgdb/internal/value"
 	"github.com/cgdb/cgdb/storage"
@@ -117,10 +118,13 @@ func (l *loader) conformColumn(path string, column *records.Column, values iter.
 		column.Replace(func(_ int, v value.Value) value.Value { return value.String(v.Plain()) })
 		l.notef("%s: %s is stored as text, as it already is elsewhere", path, column.Name)
 		return nil
-	case l.widenTimes(path, column, records.SoleKind(held)):
-		return nil
+	case l.graph.Calendar.Widens(records.SoleKind(column.Kinds), records.SoleKind(held)):
+		return l.widenTimes(path, column, records.SoleKind(held))
 	case column.KeptAsTimes:
 		return l.retypeStored(path, column, values)
+	case column.KeptAsText && slices.Contains(l.keyNames, column.Name) && mayBeRespelt(held, column):
+		return inputError(path, "%s is stored as %s, such as %.60s, which as text may be spelt otherwise than here and so not match", column.Name, held, example).
+			WithHint("correct the cells that are not %s, or first make the stored values text with SET", held)
 	case column.KeptAsText:
 		for _, s := range slices.Collect(values) {
 			if err := s.set(value.String(s.Plain())); err != nil {
@@ -130,7 +134,22 @@ func (l *loader) conformColumn(path string, column *records.Column, values iter.
 		l.notef("%s: the stored values of %s are now text too", path, column.Name)
 		return nil
 	}
-	return &drift{path: path, column: column, held: held, example: example}
+	return &drift{path: path, column: column, held: held, example: example, misfit: l.findMisfit(column, held)}
+}
+
+// findMisfit returns the first cell that keeps a column of text from being the times or numbers that are stored.
+func (l *loader) findMisfit(column *records.Column, held value.Type) value.Value {
+	if column.Kinds != value.TypeString {
+		return value.Null
+	}
+	for _, v := range column.All() {
+		notTime := held&^value.TypeTemporal == 0 && l.graph.Calendar.Classify(v.Text()) == 0
+		notNumber := held&^value.TypeNumber == 0 && literal.ParseNumber(v.Text()).IsNull()
+		if notTime || notNumber {
+			return v
+		}
+	}
+	return value.Null
 }
 
 // drift is a column whose type differs from that of the stored values.
@@ -139,10 +158,15 @@ type drift struct {
 	column  *records.Column
 	held    value.Type
 	example value.Value
+	misfit  value.Value
 }
 
 func (d *drift) Error() string {
-	return fmt.Sprintf("%s is %s here, but is already stored as %s, such as %.60s", d.column.Name, d.column.Kinds, d.held, d.example)
+	cause := ""
+	if !d.misfit.IsNull() {
+		cause = fmt.Sprintf(", where it has %.60s", d.misfit)
+	}
+	return fmt.Sprintf("%s is %s here%s, but is already stored as %s, such as %.60s", d.column.Name, d.column.Kinds, cause, d.held, d.example)
 }
 
 // conformColumns reports all the columns that drift at once, so that one flag settles them.
@@ -157,7 +181,7 @@ func (l *loader) conformColumns(path string, columns []*records.Column, valuesOf
 		err := l.conformColumn(path, column, valuesOf(key))
 		if d, drifts := errors.AsType[*drift](err); drifts {
 			reasons, names = append(reasons, d.Error()), append(names, column.Name)
-			if kinds := d.held | column.Kinds; kinds&value.TypeTemporal != 0 && kinds&^(value.TypeTemporal|value.TypeString) == 0 {
+			if kinds := d.held | column.Kinds; kinds&value.TypeTemporal != 0 && kinds&^(value.TypeTemporal|value.TypeString|value.TypeNumber) == 0 && d.misfit.IsNull() {
 				timed, timeKinds = append(timed, column.Name), timeKinds|kinds
 			}
 		} else if err != nil {
@@ -219,28 +243,38 @@ func (l *loader) conformEdges(edges *records.Edges, batch storage.RelBatch) erro
 	if len(columns) == 0 || l.tx.RelCount() == 0 {
 		return nil
 	}
+	types := l.storedTypes(batch)
+	return l.conformColumns(edges.Path, columns, func(key storage.KeyID) iter.Seq[storedValue] {
+		// One stored value is usually enough, and is likeliest to be found near the batch's own sources.
+		return l.storedRelValues(key, types, slices.Min(batch.Sources))
+	})
+}
+
+// storedTypes lists those of a batch's types that stored relationships have.
+func (l *loader) storedTypes(batch storage.RelBatch) []storage.TypeID {
 	types := []storage.TypeID{batch.Type}
 	if batch.Types != nil {
 		types = slices.Compact(slices.Sorted(slices.Values(batch.Types)))
 	}
-	types = slices.DeleteFunc(types, func(t storage.TypeID) bool { return l.tx.TypeCount(t) == 0 })
-	return l.conformColumns(edges.Path, columns, func(key storage.KeyID) iter.Seq[storedValue] {
-		return func(yield func(storedValue) bool) {
-			var rels []storage.Rel
-			// One stored value is usually enough, and is likeliest to be found near the batch's own sources.
-			start, limit := int(slices.Min(batch.Sources)), int(l.tx.NodeLimit())
-			for i := 0; i < limit && len(types) > 0 && l.tx.RelKeyCount(key) > 0; i++ {
-				rels = l.tx.AppendRels(rels[:0], storage.NodeID((start+i)%limit), storage.Out, types)
-				for _, rel := range rels {
-					set := func(v value.Value) error {
-						_, err := l.tx.SetRelProperty(rel, key, v)
-						return err
-					}
-					if v := l.tx.RelProperty(rel.ID, key); !v.IsNull() && !yield(storedValue{v, set}) {
-						return
-					}
+	return slices.DeleteFunc(types, func(t storage.TypeID) bool { return l.tx.TypeCount(t) == 0 })
+}
+
+// storedRelValues yields a property of the relationships of some types, going round the sources from start.
+func (l *loader) storedRelValues(key storage.KeyID, types []storage.TypeID, start storage.NodeID) iter.Seq[storedValue] {
+	return func(yield func(storedValue) bool) {
+		var rels []storage.Rel
+		limit := int(l.tx.NodeLimit())
+		for i := 0; i < limit && len(types) > 0 && l.tx.RelKeyCount(key) > 0; i++ {
+			rels = l.tx.AppendRels(rels[:0], storage.NodeID((int(start)+i)%limit), storage.Out, types)
+			for _, rel := range rels {
+				set := func(v value.Value) error {
+					_, err := l.tx.SetRelProperty(rel, key, v)
+					return err
+				}
+				if v := l.tx.RelProperty(rel.ID, key); !v.IsNull() && !yield(storedValue{v, set}) {
+					return
 				}
 			}
 		}
-	})
+	}
 }

@@ -135,9 +135,15 @@ func TestStoredTextMeetsTimes(t *testing.T) {
 		{"2024-03-30 10:00Z", "2024-03-31", plain, input.Options{Zone: "UTC"}, "datetime('2024-03-30T10:00Z') datetime('2024-03-31T00:00Z')"},
 		{"2024-03-30 10:00", "2024-03-31 10:00Z", plain, asTimes, "add --zone UTC"},
 		{"2024-03-30 10:00", "2024-03-31 10:00Z", plain, input.Options{Times: asTimes.Times, Zone: "+01:00"}, "datetime('2024-03-30T10:00+01:00') datetime('2024-03-31T10:00Z')"},
-		{"1 day", "04:05:06", plain, plain, "duration('P1D') duration('PT4H5M6S')"},
+		{"1 day", "04:05:06", plain, plain, "duration('PT24H') duration('PT4H5M6S')"},
+		{"00:05:00", "26:05:00", plain, asTimes, "duration('PT5M') duration('PT26H5M')"},
+		{"00:05:00", "26:05:00", asText, asTimes, "duration('PT5M') duration('PT26H5M')"},
+		{"2:30 PM", "26:05:00", asText, asTimes, `include "2:30 PM"`},
+		{"1700000000", "1700000060", plain, asTimes, "datetime('2023-11-14T22:13:20Z') datetime('2023-11-14T22:14:20Z')"},
+		{"1700000000", "1700000060", asTimes, plain, "--times at to make"},
+		{"2024-03-31 02:30", "2024-03-31 10:00Z", plain, input.Options{Times: asTimes.Times, Zone: "Europe/Paris"}, "clocks skip"},
 		{"2024-03-30", "14:30", plain, asTimes, "stored values read as date"},
-		{"2024-03-30", "soon", plain, plain, "is string here"},
+		{"2024-03-30", "soon", plain, plain, "is string here, where it has 'soon'"},
 	} {
 		tx := emptyTx(t)
 		loadText(t, tx, c.first, "stored.csv", header+"1,2,"+c.stored+"\n")

@@ -4,7 +4,7 @@
 // A load works out who each node is (identity.go), finds or creates it (nodes.go), and then adds the relationships
 // (load.go) and counts those that repeat others (repeats.go). On the way it stops files that name nodes in different
 // ways (mismatch.go) or change a type (drift*.go). A merge instead joins the rows of all files (merge_rows.go), finds the
-// relationship that each stands for (merge_match.go), and writes only what differs (merge.go, merge_nodes.go).
+// relationship that each stands for (merge_keys.go, merge_match.go), and writes only what differs (merge.go, merge_nodes.go).
 //
 // It is not stable API, and may change in any release.
 package transfer
@@ -51,6 +51,9 @@ type loader struct {
 
 	firstNew storage.NodeID // the nodes below it were stored before
 	updated  []bool         // by place
+
+	keyNames  []string // the properties on which relationships are merged
+	edgeFiles []rowsOfFile
 }
 
 // Load adds a graph to tx, at a cost set by the size of that graph. It uses the graph up.
@@ -59,7 +62,11 @@ func Load(ctx context.Context, tx *storage.Tx, graph *records.Graph, names Names
 	l := &loader{ctx: ctx, tx: tx, graph: graph, names: names, choseIDProperty: names.IDProperty != ""}
 	l.names.Type = cmp.Or(names.Type, records.DefaultType)
 	l.names.IDProperty = cmp.Or(names.IDProperty, records.DefaultIDProperty)
-	setNodeProperties := func() error { return tx.WriteTogether(l.setNodeProperties) }
+	setNodeProperties := func() error {
+		err := l.locateNode(tx.WriteTogether(l.setNodeProperties), graph.Nodes)
+		graph.Nodes = nil
+		return err
+	}
 	steps := []func() error{
 		l.identify, l.findIndexes, l.conformIDs, l.findNodes, l.checkNodeKeys, l.checkEdgeKeys, l.checkFilesAgree,
 		l.createNodes, setNodeProperties, l.constrainIDs, l.createRelationships,
@@ -97,7 +104,8 @@ func (l *loader) createRelationships() error {
 			return err
 		}
 		if err := l.tx.CreateRels(l.ctx, batch); err != nil {
-			return hintAtMerging(err)
+			l.edgeFiles = []rowsOfFile{{path: edges.Path}}
+			return hintAtMerging(l.locateEdge(err, batch))
 		}
 		l.graph.Edges[i] = nil
 	}

@@ -31,7 +31,7 @@ func (l *loader) mergeRelationships() error {
 	}
 	m := &matcher{stored: l.tx.Freeze(), rows: rows, keys: keys, undirected: undirected}
 	settable := slices.DeleteFunc(slices.Clone(rows.Properties), func(c storage.RelColumn) bool {
-		return slices.ContainsFunc(keys, func(key storage.RelColumn) bool { return key.Key == c.Key })
+		return slices.ContainsFunc(keys, func(key mergeKey) bool { return key.Key == c.Key })
 	})
 	starts := m.groupBySegment()
 	plans := make([]mergePlan, len(starts)-1)
@@ -46,9 +46,9 @@ func (l *loader) mergeRelationships() error {
 	l.reportMerge(m, plan)
 	// The updates come first, since one may give up a unique value that a new relationship takes.
 	if err := l.updateMatched(m, plan.update, settable); err != nil {
-		return err
+		return l.locateEdge(err, rows)
 	}
-	return l.createUnmatched(m, plan.create)
+	return l.locateEdge(l.createUnmatched(m, plan.create), rows)
 }
 
 func planMerge(m *matcher, matches []match, settable []storage.RelColumn) (plan mergePlan) {
@@ -57,7 +57,7 @@ func planMerge(m *matcher, matches []match, settable []storage.RelColumn) (plan 
 		if run.matched > 1 {
 			plan.ambiguous += rows
 		}
-		if slices.ContainsFunc(m.keys, func(key storage.RelColumn) bool { return key.At(int(run.first.row)).IsNull() }) {
+		if slices.ContainsFunc(m.keys, func(key mergeKey) bool { return key.At(int(run.first.row)).IsNull() }) {
 			plan.keyless += rows
 		}
 		differs := func(c storage.RelColumn) bool {

@@ -14,7 +14,7 @@ import (
 type matcher struct {
 	stored     *storage.Tx
 	rows       storage.RelBatch
-	keys       []storage.RelColumn
+	keys       []mergeKey
 	undirected bool
 	sorted     []sortedRow
 }
@@ -57,7 +57,7 @@ func compareEnds(a, b sortedRow) int {
 }
 
 // hash sums up a type and the keys, which at reads.
-func (m *matcher) hash(t storage.TypeID, at func(key storage.RelColumn) value.Value) uint32 {
+func (m *matcher) hash(t storage.TypeID, at func(key mergeKey) value.Value) uint32 {
 	hash := value.MixHash(0, uint64(t))
 	for _, key := range m.keys {
 		hash = value.MixHash(hash, value.Hash(at(key)))
@@ -74,7 +74,7 @@ func (m *matcher) compareKeys(a, b rowKey) int {
 }
 
 // compareValues orders a type and the keys, which at reads, against those of a row.
-func (m *matcher) compareValues(t storage.TypeID, at func(key storage.RelColumn) value.Value, row uint32) int {
+func (m *matcher) compareValues(t storage.TypeID, at func(key mergeKey) value.Value, row uint32) int {
 	order := cmp.Compare(t, m.rows.TypeOf(row))
 	for i := 0; i < len(m.keys) && order == 0; i++ {
 		order = value.Order(at(m.keys[i]), m.keys[i].At(int(row)))
@@ -82,8 +82,8 @@ func (m *matcher) compareValues(t storage.TypeID, at func(key storage.RelColumn)
 	return order
 }
 
-func cellsOf(row uint32) func(storage.RelColumn) value.Value {
-	return func(column storage.RelColumn) value.Value { return column.At(int(row)) }
+func cellsOf(row uint32) func(mergeKey) value.Value {
+	return func(key mergeKey) value.Value { return key.At(int(row)) }
 }
 
 // matchSegment sorts a segment's rows, and returns their matches.
@@ -149,7 +149,7 @@ func (p *pairMatcher) match() {
 func (p *pairMatcher) assign(runs []match, source, target storage.NodeID) {
 	p.rels = p.stored.AppendRelsBetween(p.rels[:0], source, target, nil)
 	for _, rel := range p.rels {
-		at := func(key storage.RelColumn) value.Value { return p.stored.RelProperty(rel.ID, key.Key) }
+		at := func(key mergeKey) value.Value { return key.identity(p.stored.RelProperty(rel.ID, key.Key)) }
 		hash := p.hash(rel.Type, at)
 		i, found := sort.Find(len(runs), func(i int) int {
 			if hash != runs[i].first.hash {

@@ -11,13 +11,16 @@ import (
 
 // joinEdges gives the rows of all the files as one batch, in order, so that each relationship is written only once.
 // The keys are the properties that must match.
-func (l *loader) joinEdges() (rows storage.RelBatch, keys []storage.RelColumn, err error) {
+func (l *loader) joinEdges() (rows storage.RelBatch, keys []mergeKey, err error) {
 	sets := slices.DeleteFunc(l.graph.Edges, func(e *records.Edges) bool { return len(e.Sources) == 0 })
 	l.graph.Edges = nil
 	var joined joinedRows
-	var names []string
 	for i, edges := range sets {
-		rows, err = l.prepare(edges)
+		l.edgeFiles = append(l.edgeFiles, rowsOfFile{edges.Path, len(joined.batch.Sources)})
+		err = l.nameKeys(edges)
+		if err == nil {
+			rows, err = l.prepare(edges)
+		}
 		if err == nil && len(sets) > 1 {
 			err = l.conformToEarlier(edges, rows, &joined)
 			rows = joined.add(l.tx, edges, rows)
@@ -25,18 +28,10 @@ func (l *loader) joinEdges() (rows storage.RelBatch, keys []storage.RelColumn, e
 		if err != nil {
 			return storage.RelBatch{}, nil, err
 		}
-		names = append(names, edges.MergeOn...)
 		sets[i] = nil
 	}
-	slices.Sort(names)
-	for _, name := range slices.Compact(names) {
-		key := storage.RelColumn{Key: l.tx.MakeKey(name), At: func(int) value.Value { return value.Null }}
-		if i := slices.IndexFunc(rows.Properties, func(c storage.RelColumn) bool { return c.Key == key.Key }); i >= 0 {
-			key = rows.Properties[i]
-		}
-		keys = append(keys, key)
-	}
-	return rows, keys, nil
+	keys, err = l.makeKeys(rows)
+	return rows, keys, err
 }
 
 // joinedRows is the rows of several files.

@@ -237,3 +237,47 @@ func TestMergeKeepsIndexesAndConstraints(t *testing.T) {
 		t.Errorf("got %v", err)
 	}
 }
+
+func TestMergeKeysMatchAsPeopleWould(t *testing.T) {
+	const header = "source,target,at\n"
+	asText := input.Options{MergeOn: []string{"at"}, Text: []string{"at"}}
+	for _, c := range []struct {
+		stored, daily string
+		options       input.Options
+		created       int
+	}{
+		{"Source,Target,At\na,b,2024-03-04T10:00Z\n", "Source,Target,At,note\na,b,2024-03-04T10:00Z,x\n", mergeOn("At"), 0},
+		{header + "a,b,2024-03-04 10:00:00\n", header + "a,b,2024-03-04 10:00:00\na,b,pending\n", asText, 1},
+		{header + "a,b,03/04/2024\na,b,13/04/2024\n", header + "a,b,03/04/2024\na,b,13/04/2024\na,b,pending\n", asText, 1},
+		{header + "a,b,1 days 02:00:00\na,b,00:05:00\n", header + "a,b,1 days 02:00:00\na,b,00:05:00\na,b,pending\n", asText, 1},
+		{header + "a,b,2024-01-01T10:00+01:00\n", header + "a,b,2024-01-01T09:00Z\na,b,2024-01-01T10:00+01:00[Europe/Paris]\n", mergeOn("at"), 0},
+		{header + "a,b,2024-01-01T10:00+01:00\n", header + "a,b,2024-01-01T10:00Z\n", mergeOn("at"), 1},
+		{header + "a,b,P1D\n", header + "a,b,24:00:00\n", mergeOn("at"), 0},
+		{header + "a,b,P1Y\na,b,X\n", header + "a,b,P12M\na,b,X\n", asText, 1},
+	} {
+		tx := emptyTx(t)
+		loadText(t, tx, plain, "a.csv", c.stored)
+		if loaded := loadText(t, tx, c.options, "b.csv", c.daily); loaded.Relationships != c.created {
+			t.Errorf("%q, then %q: created %d, want %d", c.stored, c.daily, loaded.Relationships, c.created)
+		}
+		expectNoChange(t, tx, c.options, writeFile(t, "b.csv", c.daily))
+	}
+	for cells, hint := range map[[2]string]string{
+		{"2024-04-03", "03/04/2024"}: "--date-order", {"1.50", "1.50"}: "spelt otherwise", {"2024-03-04", "20240304"}: "spelt otherwise",
+	} {
+		tx := emptyTx(t)
+		loadText(t, tx, plain, "a.csv", header+"a,b,"+cells[0]+"\n")
+		expectStop(t, tx, asText, hint, writeFile(t, "b.csv", header+"a,b,"+cells[1]+"\na,b,pending\n"))
+	}
+}
+
+func TestMergeKeysOfSeveralFilesShareAName(t *testing.T) {
+	first, second := writeFile(t, "a.csv", "source,target,at\na,b,1\n"), writeFile(t, "b.csv", "source,target,At,note\na,b,1,x\n")
+	tx := emptyTx(t)
+	must(tryLoad(t, tx, mergeOn("at"), first, second))
+	expectRelProperties(t, tx, "{at: 1, note: 'x'}")
+	loaded := loadText(t, tx, mergeOn("when"), "c.csv", "source,target,when\na,b,1\n")
+	if notes := strings.Join(loaded.Notes, "\n"); !strings.Contains(notes, "no stored relationship of this type has when") {
+		t.Errorf("got the notes %q", notes)
+	}
+}

@@ -209,7 +209,6 @@ func (l *loader) setNodeProperties() error {
 			}
 		}
 	}
-	l.graph.Nodes = nil
 	return nil
 }
 

@@ -20,7 +20,7 @@ func Read(ctx context.Context, paths []string, o input.Options) (*records.Graph,
 		return nil, err
 	}
 	r := &input.Import{Options: o, Context: ctx, Spaces: map[string]*records.Space{}}
-	r.Graph.Calendar, _ = timetext.NewCalendar(o.DateOrder, o.Zone) // checked above
+	r.Graph.Calendar, _ = timetext.NewCalendar(o.DateOrder, o.Zone, o.TimeUnit) // checked above
 	sources, err := listSources(r, paths)
 	if err != nil {
 		return nil, err
@@ -124,11 +124,13 @@ func CheckOptions(o input.Options) error {
 		return input.BadOption("--delimiter must be tab, space or one punctuation mark, but is %q", o.Delimiter)
 	case slices.Contains(o.MergeOn, ""):
 		return input.BadOption("--merge-on has an empty name")
+	case o.TimeUnit != "" && len(o.Times) == 0:
+		return input.BadOption("--time-unit needs --times, to name the columns")
 	case o.SkipLines < 0:
 		return input.BadOption("--skip-lines cannot be negative")
 	case slices.ContainsFunc(o.Times, func(column string) bool { return slices.Contains(o.Text, column) }):
 		return input.BadOption("--text and --times name the same column")
 	}
-	_, err := timetext.NewCalendar(o.DateOrder, o.Zone)
+	_, err := timetext.NewCalendar(o.DateOrder, o.Zone, o.TimeUnit)
 	return err
 }

@@ -53,9 +53,9 @@ func TestTimesAsProgramsAndPeopleWriteThem(t *testing.T) {
 		"14:30|9:30:05|2:30 PM":                                   "localtime 14:30 09:30:05 14:30",
 		"14:30:00+02":                                             "time 14:30+02:00",
 		"P1M|PT0.5S":                                              "duration P1M PT0.5S",
-		"0 days 00:01:30.500000|-1 days +23:00:00|2 days":         "duration PT1M30.5S P-1DT23H P2D",
+		"0 days 00:01:30.500000|-1 days +23:00:00|2 days":         "duration PT1M30.5S PT-1H PT48H",
 		"04:05:06|1 year 2 mons -3 days -00:00:01|26:00:00":       "duration PT4H5M6S P1Y2M-3DT-1S PT26H",
-		"1 day, 2:03:04":                                          "duration P1DT2H3M4S",
+		"1 day, 2:03:04":                                          "duration PT26H3M4S",
 		"20240331":                                                "integer 20240331",
 	} {
 		expectTimes(t, timed(cells), input.Options{}, want)
@@ -98,6 +98,35 @@ func TestDoubtfulTimesAsk(t *testing.T) {
 	expectTimes(t, timed("04-MAR-69"), input.Options{DateOrder: "dmy"}, "date 1969-03-04")
 	expectTimes(t, timed("2024-03-31T10:00Z|2024-03-31 10:00"), input.Options{Zone: "Europe/Paris"}, "datetime 2024-03-31T10:00Z 2024-03-31T10:00+02:00[Europe/Paris]")
 	expectTimes(t, "source,target,t,u\n1,2,03/04/2024,04/13/2024\n", input.Options{}, "date 2024-03-04")
+}
+
+func TestTimesThatTheClocksSkip(t *testing.T) {
+	paris := input.Options{Zone: "Europe/Paris"}
+	expectErrors(t, []reads{
+		{text: timed("2024-03-31 03:30|2024-03-31 02:30"), options: paris, want: ":3:|02:30|skip in Europe/Paris"},
+		{text: timed("13/03/2024 02:30|03/10/2024 02:30|10/03/2024 02:30"), options: input.Options{Zone: "America/New_York"}, want: ":4:|skip"},
+		{text: "source,target,t:datetime\n1,2,2024-03-31T02:30\n", options: paris, want: ":2:|skip"},
+		{text: "source,target,t:localdatetime\n1,2,2024-03-31T02:30\n", options: paris, want: "no time in the zone"},
+		{text: `{"edges": [{"source": 1, "target": 2, "t": "2024-03-31T02:30"}]}`, options: paris, want: "skip"},
+	})
+}
+
+func TestNumbersAsTimes(t *testing.T) {
+	asTimes := input.Options{Times: []string{"t"}}
+	for cells, want := range map[string]string{
+		"1082040961|1700000000": "datetime 2004-04-15T14:56:01Z 2023-11-14T22:13:20Z",
+		"1700000000.123|NA":     "datetime 2023-11-14T22:13:20.123Z",
+		"1700000000123":         "datetime 2023-11-14T22:13:20.123Z",
+		"1700000000123456789":   "datetime 2023-11-14T22:13:20.123456789Z",
+		"20240304|19991231":     "date 2024-03-04 1999-12-31",
+		"20240304103005":        "localdatetime 2024-03-04T10:30:05",
+	} {
+		expectTimes(t, timed(cells), asTimes, want)
+	}
+	expectTimes(t, timed("0|-1500"), input.Options{Times: asTimes.Times, TimeUnit: "ms"}, "datetime 1970-01-01T00:00Z 1969-12-31T23:59:58.500Z")
+	for _, cells := range []string{"5", "20240304|20240230", "2024030410", "1700000000|1700000000123"} {
+		expectErrors(t, []reads{{text: timed(cells), options: asTimes, want: "--time-unit"}})
+	}
 }
 
 func TestDeclaredTimes(t *testing.T) {

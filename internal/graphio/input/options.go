@@ -15,6 +15,7 @@ type Options struct {
 	Decimal     string
 	DateOrder   string
 	Zone        string
+	TimeUnit    string
 	Header      bool
 	NoHeader    bool
 	SkipLines   int

@@ -167,6 +167,20 @@ func (c *Column) Replace(with func(row int, old value.Value) value.Value) {
 	*c = replaced
 }
 
+// Convert is Replace that loses nothing. It returns the first value for which there is no other, and then changes none.
+func (c *Column) Convert(convert func(value.Value) value.Value) (misfit value.Value) {
+	converted := c.emptied()
+	for row, v := range c.All() {
+		other := convert(v)
+		if other.IsNull() {
+			return v
+		}
+		converted.Set(row, other)
+	}
+	*c = converted
+	return value.Null
+}
+
 // Reserve makes room for rows that several goroutines will fill, and returns the room for their text.
 // The caller sets Kinds afterwards.
 func (c *Column) Reserve(rows, textBytes int) []byte {

@@ -20,7 +20,7 @@ func (g *Graph) Finish(ctx context.Context, spaces map[string]*Space) error {
 	}
 	clear(spaces)
 	for _, nodes := range g.Nodes {
-		nodes.Space, nodes.Lines = nil, nil
+		nodes.Space = nil
 	}
 	for _, edges := range g.Edges {
 		edges.From, edges.To = nil, nil

@@ -36,7 +36,7 @@ func (t *delimited) expectTimes(column int) {
 	if h.role != isProperty || h.kind != value.KindNull || h.weight {
 		return
 	}
-	cells, others := 0, 0
+	cells, others, numbers := 0, 0, 0
 	counts := map[timetext.Facts]int{}
 	for _, row := range t.sampled {
 		if column >= len(row.cells) || row.cells[column] == "" || isPlaceholder(row.cells[column]) || isMissingTime(row.cells[column]) {
@@ -46,6 +46,9 @@ func (t *delimited) expectTimes(column int) {
 		cells++
 		if families == 0 {
 			others++
+		}
+		if h.keptAsTimes && isNumber(row.cells[column]) {
+			numbers++
 		}
 		if others > mostStrays {
 			break
@@ -59,7 +62,8 @@ func (t *delimited) expectTimes(column int) {
 			h.timeFamilies |= family
 		}
 	}
-	if h.timeFamilies == 0 && h.keptAsTimes {
+	holdsNumbers := cells > 0 && numbers == cells // which become times once all are known
+	if h.timeFamilies == 0 && h.keptAsTimes && !holdsNumbers {
 		h.timeFamilies = timetext.Families
 	}
 }
@@ -89,6 +93,8 @@ func LooksTimed(cells iter.Seq[string]) bool {
 func (t *delimited) checkTime(cell string, h *heading, line int) (readings, *diag.Error) {
 	facts := h.calendar.Classify(cell)
 	switch {
+	case facts.Skipped():
+		return 0, t.skippedTime(cell, h, line)
 	case facts&h.timeFamilies != 0:
 		return timeReadings(facts), nil
 	case isMissingTime(cell):
@@ -102,6 +108,11 @@ func (t *delimited) checkTime(cell string, h *heading, line int) (readings, *dia
 	}
 	return 0, t.Errorf(line, "%s in the column %s %s", input.Excerpt(cell), input.Excerpt(h.label()), problem).
 		WithHint("--text %s keeps the column as text", diag.ShellWord(h.label()))
+}
+
+func (t *delimited) skippedTime(cell string, h *heading, line int) *diag.Error {
+	return t.Errorf(line, "%s in the column %s is a time that the clocks skip in %s", input.Excerpt(cell), input.Excerpt(h.label()), h.calendar.Zone).
+		WithHint(timetext.SkippedHint)
 }
 
 // chooseTimes settles how to read a column that has nothing but times, unless they are of kinds that cannot be one.

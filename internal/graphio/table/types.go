@@ -97,6 +97,9 @@ func (t *delimited) checkCell(cell string, column, line int) (readings, *diag.Er
 		if _, ok := h.parseDeclared(cell); ok {
 			return 0, nil
 		}
+		if h.calendar.Classify(cell).Skipped() {
+			return 0, t.skippedTime(cell, h, line)
+		}
 		err := t.Errorf(line, "%s does not fit the column %s", input.Excerpt(cell), input.Excerpt(h.title))
 		if h.kind.IsMoment() && h.calendar.Order == "" && h.calendar.Classify(cell) != 0 {
 			err.Hint = "if the order of its day, month and year is in doubt, name it with --date-order"

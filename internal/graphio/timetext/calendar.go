@@ -2,7 +2,7 @@
 //
 // [Calendar.Classify] tells what one cell could be: in ISO 8601, as people write dates (dates.go), or as pandas and
 // PostgreSQL write durations (durations.go). A [Survey] gathers that for a column, and settles on one [Reading] for all
-// its cells or says what must be asked (survey.go).
+// its cells or says what must be asked (survey.go). Numbers are times only on request (numbers.go).
 package timetext
 
 import (
@@ -27,13 +27,17 @@ const (
 type Calendar struct {
 	Order Order
 	Zone  *temporal.Zone // of the dates with times that name none
+	Unit  string         // of Unix times; empty if their size is to show it
 }
 
-// NewCalendar reads the options DateOrder and Zone, either of which may be empty.
-func NewCalendar(order, zone string) (Calendar, error) {
-	c := Calendar{Order: Order(strings.ToLower(order))}
+// NewCalendar reads the options DateOrder, Zone and TimeUnit, any of which may be empty.
+func NewCalendar(order, zone, unit string) (Calendar, error) {
+	c := Calendar{Order: Order(strings.ToLower(order)), Unit: unit}
 	if !slices.Contains([]Order{"", dayFirst, monthFirst, yearFirst}, c.Order) {
 		return c, diag.New(diag.Argument, "", "--date-order must be dmy, mdy or ymd, but is %q", order)
+	}
+	if unit != "" && unitsPerSecond[unit] == 0 {
+		return c, diag.New(diag.Argument, "", "--time-unit must be s, ms, us or ns, but is %q", unit)
 	}
 	if zone == "" {
 		return c, nil
@@ -58,23 +62,42 @@ const (
 	lacksZone
 	notDayFirst
 	notMonthFirst
-	twoWays   // the order decides its value
-	shortYear // it has two digits
+	twoWays      // the order decides its value
+	shortYear    // it has two digits
+	skippedByDay // the zone's clocks skip it, if its day comes first
+	skippedByMonth
 
 	factCount = iota
 	// Families is the facts of which every cell of a column must share one.
 	Families = dated | timeOfDay | length
 )
 
+const skipped = skippedByDay | skippedByMonth
+
+// SkippedHint is the advice on a time that the clocks skip.
+const SkippedHint = "correct it, or name the zone in which it was recorded, such as UTC or a fixed offset like +01:00"
+
+// Skipped reports whether the cell is a time that the clocks of the calendar's zone never show.
+func (f Facts) Skipped() bool { return f&skipped == skipped }
+
+// InDoubt reports whether the cell's value depends on an order that is not known.
+func (f Facts) InDoubt() bool { return f&(twoWays|shortYear) != 0 }
+
+// place returns the datetime at which a zone's clocks show m, or false if they never do. A date takes its day's start.
+func place(m temporal.Moment, zone temporal.Zone) (temporal.Moment, bool) {
+	placed, err := m.At(zone)
+	return placed, err == nil && (!m.Kind.HasClock() || placed.Day == m.Day && placed.Clock == m.Clock)
+}
+
 // Classify returns the facts of a cell.
 func (c Calendar) Classify(text string) Facts {
 	m, isISO := temporal.Recognize(text)
 	if isISO && m.Kind.HasDate() {
-		return factsOf(m)
+		return c.factsOf(m)
 	}
 	var facts Facts
 	if isISO {
-		facts = factsOf(m)
+		facts = c.factsOf(m)
 	} else if written, ok := scanWritten(text); ok {
 		facts = c.classifyWritten(&written)
 	}
@@ -86,11 +109,16 @@ func (c Calendar) Classify(text string) Facts {
 	return facts
 }
 
-func factsOf(m temporal.Moment) Facts {
+func (c Calendar) factsOf(m temporal.Moment) Facts {
 	switch m.Kind {
 	case temporal.Date:
 		return dated | lacksClock | lacksZone
 	case temporal.LocalDateTime:
+		if c.Zone != nil && c.Zone.Name != 0 {
+			if _, exists := place(m, *c.Zone); !exists {
+				return dated | hasClock | lacksZone | skipped
+			}
+		}
 		return dated | hasClock | lacksZone
 	case temporal.DateTime:
 		return dated | hasClock | hasZone
@@ -104,14 +132,14 @@ func factsOf(m temporal.Moment) Facts {
 func (c Calendar) classifyWritten(w *written) Facts {
 	if c.Order != "" || !w.needsOrder() {
 		if m, ok := w.moment(c.Order); ok {
-			return factsOf(m)
+			return c.factsOf(m)
 		}
 		return 0
 	}
 	if w.hasShortYear() {
 		for _, order := range []Order{dayFirst, monthFirst, yearFirst} {
 			if m, ok := w.moment(order); ok {
-				return factsOf(m) | shortYear
+				return c.factsOf(m)&^skipped | shortYear
 			}
 		}
 		return 0
@@ -120,13 +148,13 @@ func (c Calendar) classifyWritten(w *written) Facts {
 	byMonth, fitsMonth := w.moment(monthFirst)
 	switch {
 	case fitsDay && fitsMonth && byDay != byMonth:
-		return factsOf(byDay) | twoWays
+		return c.factsOf(byDay)&^skippedByMonth | c.factsOf(byMonth)&^skippedByDay | twoWays
 	case fitsDay && fitsMonth:
-		return factsOf(byDay)
+		return c.factsOf(byDay)
 	case fitsDay:
-		return factsOf(byDay) | notMonthFirst
+		return c.factsOf(byDay) | notMonthFirst
 	case fitsMonth:
-		return factsOf(byMonth) | notDayFirst
+		return c.factsOf(byMonth) | notDayFirst
 	}
 	return 0
 }
@@ -163,7 +191,7 @@ func (c Calendar) ParseDeclared(text string, kind value.Kind) value.Value {
 	if c.Zone == nil {
 		c.Zone = &temporal.Zone{}
 	}
-	if facts := c.Classify(text); facts != 0 && facts&(twoWays|shortYear) == 0 {
+	if facts := c.Classify(text); facts != 0 && !facts.InDoubt() {
 		if facts&notDayFirst != 0 {
 			c.Order = monthFirst
 		}
@@ -194,6 +222,7 @@ func (c Calendar) Widens(from, to value.Kind) bool {
 }
 
 // Widen returns v as a value of a kind, or null unless it is one or [Calendar.Widens] to one.
+// A time that the zone's clocks skip gives null too.
 func (c Calendar) Widen(v value.Value, kind value.Kind) value.Value {
 	switch {
 	case v.Kind() == kind:
@@ -206,8 +235,8 @@ func (c Calendar) Widen(v value.Value, kind value.Kind) value.Value {
 		d, _ := temporal.NewDuration(0, 0, 0, v.Moment().Clock) // less than a day
 		return value.Duration(d)
 	}
-	placed, err := v.Moment().At(*c.Zone)
-	if err != nil {
+	placed, exists := place(v.Moment(), *c.Zone)
+	if !exists {
 		return value.Null
 	}
 	return value.Moment(placed)

@@ -116,7 +116,7 @@ func (w *written) moment(order Order) (temporal.Moment, bool) {
 	var err error
 	m.Day, err = temporal.DayOf(year.number, month.number, day.number)
 	if err == nil && w.kind.HasZone() {
-		m, err = m.At(w.zone)
+		return place(m, w.zone)
 	}
 	return m, err == nil
 }

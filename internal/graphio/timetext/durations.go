@@ -7,7 +7,8 @@ import (
 )
 
 // parseDuration reads ISO 8601, or what pandas, Python and PostgreSQL write: 26:00:00, -1 days +23:00:00.5,
-// 1 day, 2:03:04 or 1 year 2 mons.
+// 1 day, 2:03:04 or 1 year 2 mons. Outside ISO 8601 a day is 24 hours, as pandas and Python mean it, unless there are
+// months too.
 func parseDuration(text string) (temporal.Duration, bool) {
 	if unsigned := strings.TrimPrefix(text, "-"); strings.HasPrefix(unsigned, "P") {
 		if !strings.ContainsAny(text[len(text)-1:], "YMWDHS") || !strings.ContainsAny(text, "0123456789") { // most names and codes
@@ -44,6 +45,9 @@ func parseDuration(text string) (temporal.Duration, bool) {
 	}
 	if !s.finished() {
 		return temporal.Duration{}, false
+	}
+	if months == 0 {
+		days, seconds = 0, seconds+days*temporal.SecondsPerDay
 	}
 	d, err := temporal.NewDuration(months, days, seconds, nanos)
 	return d, err == nil

@@ -96,7 +96,10 @@ func (c Calendar) Settle(s *Survey, column string, neighbours Order) (Reading, *
 		return Reading{}, diag.New(diag.Input, "", "the column %.60q has %s", column, fmt.Sprintf(format, args...)).
 			At(diag.Position{Line: s.example(at).line}).WithHint("%s; or keep it as text with --text %s", hint, diag.ShellWord(column))
 	}
-	kind := value.KindDate
+	kind, gap := value.KindDate, skippedByDay
+	if c.Order == monthFirst {
+		gap = skippedByMonth
+	}
 	switch {
 	case s.has(dated | timeOfDay):
 		kind = value.KindDuration
@@ -111,6 +114,8 @@ func (c Calendar) Settle(s *Survey, column string, neighbours Order) (Reading, *
 		return ask(shortYear, hint, "years of two digits, as in %.60q", s.example(shortYear).text)
 	case s.has(twoWays) && c.Order == "":
 		return ask(twoWays, "use --date-order dmy or --date-order mdy", "dates such as %.60q, in which the day or the month may come first", s.example(twoWays).text)
+	case s.has(gap):
+		return ask(gap, SkippedHint, "%.60q, a time that the clocks skip in %s", s.example(gap).text, c.Zone)
 	case s.has(hasZone|lacksZone) && c.Zone == nil:
 		return ask(lacksZone, "name the zone of those that have none, as in --zone UTC", "both %s, with a zone, and %s, with none", s.example(hasZone), s.example(lacksZone))
 	case s.has(hasZone) || s.has(hasClock) && c.Zone != nil:

@@ -1,0 +1,73 @@
+package transfer
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+
+	"github.com/cgdb/cgdb/internal/diag"
+	"github.com/cgdb/cgdb/internal/graphio/records"
+	"github.com/cgdb/cgdb/internal/value"
+	"github.com/cgdb/cgdb/storage"
+)
+
+// rowsOfFile is a file whose rows of edges start at first, among those that are being stored.
+type rowsOfFile struct {
+	path  string
+	first int
+}
+
+func (l *loader) pathOf(row int) string {
+	for _, file := range slices.Backward(l.edgeFiles) {
+		if file.first <= row {
+			return file.path
+		}
+	}
+	return ""
+}
+
+// locateNode adds to a breach of uniqueness the file and line of the last row that has the values.
+func (l *loader) locateNode(err error, sets []*records.Nodes) error {
+	refusal, known := errors.AsType[*diag.Error](err)
+	if !known {
+		return err
+	}
+	for _, set := range slices.Backward(sets) {
+		if row := findDuplicate(err, len(set.Numbers), relColumns(l.tx, set.Columns)); row >= 0 {
+			refusal.Position = diag.Position{File: set.Path}
+			if row < len(set.Lines) {
+				refusal.Position.Line = set.Lines[row]
+			}
+			break
+		}
+	}
+	return err
+}
+
+// locateEdge is locateNode for edges. Their lines are not kept, to save memory, so it names the row by its ends.
+func (l *loader) locateEdge(err error, rows storage.RelBatch) error {
+	if row := findDuplicate(err, len(rows.Sources), rows.Properties); row >= 0 {
+		refusal, _ := errors.AsType[*diag.Error](err)
+		refusal.Position = diag.Position{File: l.pathOf(row)}
+		refusal.Message += fmt.Sprintf("; one is the row from %s to %s", l.tx.DescribeNode(rows.Sources[row]), l.tx.DescribeNode(rows.Targets[row]))
+	}
+	return err
+}
+
+// findDuplicate returns the last row that has the values of which an error speaks, or -1.
+func findDuplicate(err error, rows int, columns []storage.RelColumn) int {
+	duplicate, known := errors.AsType[*storage.DuplicateError](err)
+	if !known {
+		return -1
+	}
+	columns = slices.DeleteFunc(slices.Clone(columns), func(c storage.RelColumn) bool { return !slices.Contains(duplicate.Keys, c.Key) })
+	for row := rows - 1; row >= 0 && len(columns) > 0; row-- {
+		differs := func(c storage.RelColumn) bool {
+			return !value.Equivalent(c.At(row), duplicate.Values[slices.Index(duplicate.Keys, c.Key)])
+		}
+		if !slices.ContainsFunc(columns, differs) {
+			return row
+		}
+	}
+	return -1
+}
