@@ -140,6 +140,8 @@ func TestStoredTextMeetsTimes(t *testing.T) {
 		{"00:05:00", "26:05:00", asText, asTimes, "duration('PT5M') duration('PT26H5M')"},
 		{"2:30 PM", "26:05:00", asText, asTimes, `include "2:30 PM"`},
 		{"1700000000", "1700000060", plain, asTimes, "datetime('2023-11-14T22:13:20Z') datetime('2023-11-14T22:14:20Z')"},
+		{"1700000000", "1700000060000", plain, input.Options{Times: asTimes.Times, TimeUnit: "ms"}, "do not look like"},
+		{"1700000000", "1700000060", plain, input.Options{Times: asTimes.Times, TimeUnit: "s"}, "datetime('2023-11-14T22:13:20Z') datetime"},
 		{"1700000000", "1700000060", asTimes, plain, "--times at to make"},
 		{"2024-03-31 02:30", "2024-03-31 10:00Z", plain, input.Options{Times: asTimes.Times, Zone: "Europe/Paris"}, "clocks skip"},
 		{"2024-03-30", "14:30", plain, asTimes, "stored values read as date"},

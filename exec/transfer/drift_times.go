@@ -66,10 +66,18 @@ func (l *loader) readStored(path, name string, stored []storedValue, wanted valu
 		return inputError(path, "among the stored values, %s", doubt.Message).WithHint("%s", doubt.Hint)
 	}
 	if !slices.ContainsFunc(stored, func(s storedValue) bool { return !value.TypeNumber.Accepts(s.Kind()) }) {
-		reading, doubt := calendar.SettleNumbers(mapped(stored, func(v value.Value) value.Value { return v }), name)
+		numbers := mapped(stored, func(v value.Value) value.Value { return v })
+		reading, doubt := calendar.SettleNumbers(numbers, name)
 		if doubt != nil {
 			return 0, nil, ask(doubt)
 		}
+		calendar.Unit = "" // which may be meant for the new file alone
+		bySize, doubt := calendar.SettleNumbers(numbers, name)
+		if doubt == nil && bySize != reading {
+			return 0, nil, inputError(path, "the stored values of %s, such as %s, do not look like Unix times in the unit %s", name, stored[0].Value, reading.Unit).
+				WithHint("leave out --time-unit, or first convert the stored values with SET")
+		}
+		l.notef("%s: among the stored values, %s", path, reading.Note(name))
 		return reading.Kind, reading.Convert, nil
 	}
 	survey, misfit := calendar.SurveyText(mapped(stored, value.Value.Plain))
