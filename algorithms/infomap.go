@@ -44,7 +44,7 @@ func Infomap(ctx context.Context, g *graph.Graph, o InfomapOptions) (Result, err
 		return Result{}, err
 	}
 	// No series of gains need lead to the code without modules, so it is tried apart, one component at a time.
-	components, err := Components(ctx, g, o.Common)
+	components, err := Components(ctx, g.Positive(), o.Common)
 	if err != nil {
 		return Result{}, err
 	}
