@@ -147,15 +147,25 @@ func (v *View) readArcs(nodes []uint32, d storage.Direction) *storage.Arcs {
 
 // dropArcs leaves out the relationships that lead out of the subgraph, or that the window or the filter refuses.
 func (v *View) dropArcs(a *storage.Arcs, d storage.Direction) {
-	tests := v.testsRels()
+	// The values lie far apart. Gathered at once, their cache misses overlap.
+	gathered := v.window != nil && v.window.known && v.verdicts == nil && len(a.Rels) > 0
+	if gathered {
+		v.tx.GatherRelProperty(&v.window.values, a.Rels, v.window.key)
+	}
+	unsettled := v.verdicts == nil && (v.relTest != nil || v.window != nil && !gathered)
 	at := 0
 	for i, neighbor := range a.Neighbors {
-		keep := v.reaches(neighbor)
+		found := kept
 		switch {
-		case !tests || !keep:
-		case v.verdicts != nil && v.verdicts[a.Rels[i]] != failed:
-			keep = v.verdicts[a.Rels[i]] == kept
-		default:
+		case !v.reaches(neighbor):
+			found = leftOut
+		case v.verdicts != nil:
+			found = v.verdicts[a.Rels[i]]
+		case gathered:
+			found = v.window.place(v.window.values.At(i))
+		}
+		keep := found == kept
+		if found == failed || keep && unsettled {
 			keep = v.passes(relAt(a, i, d))
 		}
 		a.Nodes[at], a.Neighbors[at], a.Rels[at], a.Types[at] = a.Nodes[i], neighbor, a.Rels[i], a.Types[i]

@@ -100,10 +100,11 @@ func (w Window) Crossed(other Window) (ranges []storage.Range, found bool) {
 
 // windowTest is a window in one transaction.
 type windowTest struct {
-	key   storage.KeyID
-	known bool // some relationship has had the property
-	bound value.Value
-	span  storage.Range
+	key    storage.KeyID
+	known  bool // some relationship has had the property
+	bound  value.Value
+	span   storage.Range
+	values value.Column // room to work in
 }
 
 func (w Window) bind(tx *storage.Tx) *windowTest {
@@ -111,14 +112,17 @@ func (w Window) bind(tx *storage.Tx) *windowTest {
 		return nil
 	}
 	key, known := tx.Key(w.Property)
-	return &windowTest{key, known, w.bound(), w.span()}
+	return &windowTest{key: key, known: known, bound: w.bound(), span: w.span()}
 }
 
 func (w *windowTest) judge(tx *storage.Tx, rel value.RelID) verdict {
 	if !w.known {
 		return leftOut
 	}
-	v := tx.RelProperty(rel, w.key)
+	return w.place(tx.RelProperty(rel, w.key))
+}
+
+func (w *windowTest) place(v value.Value) verdict {
 	switch {
 	case v.IsNull():
 		return leftOut
