@@ -1,5 +1,8 @@
 package neo4j
 
+// triangles counts those at n, each once however many loops and parallel relationships there are.
+const triangles = "COUNT { MATCH (n)--(a)--(b)--(n) WHERE id(a) < id(b) AND NOT n IN [a, b] RETURN DISTINCT a, b }"
+
 // Calls holds the hints for procedures and functions. A name also stands for all that it is the namespace of.
 var Calls = []Hint{
 	// GDS. The algorithms that cgdb has too are found by [Algorithm].
@@ -20,8 +23,14 @@ var Calls = []Hint{
 	{"gds.sllpa", "cgdb has no SLLPA; kclique, linkClustering and bigclam find overlapping communities", "CALL bigclam()"},
 	{"gds.degree apoc.node.degree", "count the relationships", "COUNT { (n)-[:KNOWS]-() }"},
 	{
-		"gds.triangleCount gds.triangles gds.triangle gds.localClusteringCoefficient", "match the triangles",
-		"MATCH (n)--(a)--(b)--(n) WHERE id(a) < id(b) RETURN n, count(DISTINCT [a, b]) AS triangles",
+		"gds.triangleCount", "count the pairs of neighbours that are linked",
+		"MATCH (n) RETURN n.name, " + triangles + " AS triangles",
+	},
+	{"gds.triangles gds.triangle", "match them", "MATCH (a)--(b)--(c)--(a) WHERE id(a) < id(b) < id(c) RETURN DISTINCT a.name, b.name, c.name"},
+	{
+		"gds.localClusteringCoefficient", "divide the linked pairs of neighbours by all the pairs",
+		"MATCH (n) WITH n, " + triangles + " AS triangles, COUNT { MATCH (n)--(m) WHERE m <> n RETURN DISTINCT m } AS k " +
+			"RETURN n.name, CASE WHEN k < 2 THEN 0.0 ELSE 2.0 * triangles / (k * (k - 1)) END AS coefficient",
 	},
 	{
 		"gds.nodeSimilarity", "link the nodes that share neighbours",
@@ -43,7 +52,7 @@ var Calls = []Hint{
 		"gds.similarity.jaccard", "for lists without repeats, count the shared items",
 		"toFloat(size([x IN a WHERE x IN b])) / size(a + [x IN b WHERE NOT x IN a])",
 	},
-	{"gds.linkprediction.commonNeighbors", "count them", "COUNT { MATCH (n)--(shared)--(m) RETURN DISTINCT shared }"},
+	{"gds.linkprediction.commonNeighbors", "count them", "COUNT { MATCH (n)--(shared)--(m) WHERE NOT shared IN [n, m] RETURN DISTINCT shared }"},
 
 	// APOC's procedures.
 	{"apoc", "cgdb has no APOC, and nothing that stands for this part of it", ""},
@@ -67,14 +76,21 @@ var Calls = []Hint{
 		"MATCH (n:Person) CALL (n) { MATCH (n)--(m) RETURN m LIMIT 1 } RETURN n, m",
 	},
 	{"apoc.do apoc.when apoc.case", "put the condition in a subquery", "MATCH (n:Person) CALL (n) { WITH n WHERE n.age > 30 SET n.older = true }"},
-	{"apoc.path apoc.algo.allSimplePaths", "write a quantified path", "MATCH p = ({name: 'Ann'}) (()-[:KNOWS]->(:Person)){1,3} RETURN p"},
+	{"apoc.path", "write a quantified path", "MATCH p = ({name: 'Ann'}) (()-[:KNOWS]->(:Person)){1,3} RETURN p"},
+	{
+		"apoc.algo.allSimplePaths", "write a quantified path, and keep those that pass no node twice",
+		"MATCH p = ({name: 'Ann'})-[:KNOWS]->{1,3}({name: 'Cy'}) WHERE all(n IN nodes(p) WHERE single(m IN nodes(p) WHERE m = n)) RETURN p",
+	},
 	{
 		"apoc.create.node apoc.create.nodes apoc.merge.node", "MERGE or CREATE the node with a fixed label, and SET a computed one",
 		"MERGE (n:Person {name: 'Di'}) ON CREATE SET n += {age: 41}, n:$('Ad' + 'min')",
 	},
 	{
-		"apoc.create.relationship apoc.merge.relationship",
-		"a type cannot be computed, so write a MERGE or CREATE for each, or keep it in a property",
+		"apoc.create.relationship", "a type cannot be computed, so write a CREATE for each, or keep it in a property",
+		"MATCH (n {name: 'Ann'}), (m {name: 'Bo'}) CREATE (n)-[:RELATED {kind: 'mentor'}]->(m)",
+	},
+	{
+		"apoc.merge.relationship", "a type cannot be computed, so write a MERGE for each, or keep it in a property",
 		"MATCH (n {name: 'Ann'}), (m {name: 'Bo'}) MERGE (n)-[:RELATED {kind: 'mentor'}]->(m)",
 	},
 	{
@@ -87,18 +103,28 @@ var Calls = []Hint{
 	},
 	{"apoc.create.uuid", "use Cypher's own", "randomUUID()"},
 	{
-		"apoc.refactor.mergeNodes", "copy the relationships of each type, and delete the other node",
-		"MATCH (kept {name: 'Ann'}), (other {name: 'Bo'}) " +
-			"CALL (kept, other) { MATCH (other)-[r:KNOWS]->(m) MERGE (kept)-[copy:KNOWS]->(m) SET copy += properties(r) } " +
-			"CALL (kept, other) { MATCH (other)<-[r:KNOWS]-(m) MERGE (kept)<-[copy:KNOWS]-(m) SET copy += properties(r) } " +
-			"DETACH DELETE other",
+		"apoc.refactor.mergeNodes",
+		"move the relationships with one CALL for each type, and then the properties and labels; the kept node's values win, and DELETE fails if a type is left",
+		"MATCH (kept {name: 'Ann'}), (other {name: 'Cy'}) " +
+			"CALL (kept, other) { MATCH (other)-[r:KNOWS]-() " +
+			"WITH DISTINCT r, CASE startNode(r) WHEN other THEN kept ELSE startNode(r) END AS a, CASE endNode(r) WHEN other THEN kept ELSE endNode(r) END AS b " +
+			"CREATE (a)-[copy:KNOWS]->(b) SET copy = properties(r) DELETE r } " +
+			"WITH kept, other, properties(kept) AS own, properties(other) AS added, labels(other) AS names " +
+			"DELETE other SET kept += added, kept += own, kept:$(names)",
 	},
 	{
-		"apoc.refactor.setType apoc.refactor.rename.type apoc.refactor.invert", "make a new relationship, and delete the old",
+		"apoc.refactor.invert", "make a new relationship, and delete the old",
+		"MATCH (n)-[old:KNOWS]->(m) CREATE (m)-[new:KNOWS]->(n) SET new = properties(old) DELETE old",
+	},
+	{
+		"apoc.refactor.setType apoc.refactor.rename.type", "make a new relationship, and delete the old",
 		"MATCH (n)-[old:KNOWS]->(m) CREATE (n)-[new:MET]->(m) SET new = properties(old) DELETE old",
 	},
 	{"apoc.refactor.rename.label", "set the new label, and remove the old", "MATCH (n:Person) SET n:Member REMOVE n:Person"},
-	{"apoc.refactor.rename.nodeProperty", "set the new property, and remove the old", "MATCH (n:Person) SET n.years = n.age REMOVE n.age"},
+	{
+		"apoc.refactor.rename.nodeProperty", "set the new property, and remove the old",
+		"MATCH (n:Person) WHERE n.age IS NOT NULL SET n.years = n.age REMOVE n.age",
+	},
 	{
 		"apoc.nodes.link", "join each node to the next",
 		"MATCH (n:Person) WITH collect(n) AS chain UNWIND range(1, size(chain) - 1) AS i WITH chain[i - 1] AS n, chain[i] AS m CREATE (n)-[:NEXT]->(m)",
@@ -150,7 +176,7 @@ var Calls = []Hint{
 	{"db.index.fulltext", "cgdb has no full-text indexes; search the text", "MATCH (n:Person) WHERE toLower(n.name) CONTAINS 'an' RETURN n"},
 	{
 		"db.index.vector gds.knn", "cgdb has no vector indexes; sort by similarity",
-		"MATCH (n:Person) RETURN n, vector.similarity.cosine(n.embedding, [0.6, 0.8]) AS score ORDER BY score DESC LIMIT 5",
+		"MATCH (n:Person) WHERE n.embedding IS NOT NULL RETURN n, vector.similarity.cosine(n.embedding, [0.6, 0.8]) AS score ORDER BY score DESC LIMIT 5",
 	},
 	{
 		"db.create.setNodeVectorProperty db.create.setRelationshipVectorProperty db.create.setVectorProperty", "a vector is a plain list",
