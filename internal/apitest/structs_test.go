@@ -86,14 +86,16 @@ func TestStructsAsParameters(t *testing.T) {
 		"not exported": struct {
 			a int `cgdb:"a"`
 		}{},
-		"no type for time.Time": struct {
-			time.Time
-			A int
-		}{},
 	} {
 		_, err := evaluate("$v", v)
 		wantMessage(t, err, cgdb.ErrArgument, want)
 	}
+	year, failure := evaluate("$v.Time.year + $v.A", struct {
+		time.Time
+		A int
+	}{time.Date(2020, 1, 2, 0, 0, 0, 0, time.UTC), 1})
+	check(t, failure)
+	equal(t, cgdb.Format(year), "2021")
 	for _, misspelt := range []string{"$v[0].account_id", "$v[0]['accountId']", "[p IN $v | p {.accountid}]"} {
 		_, err := evaluate(misspelt, []payment{{AccountID: 7}})
 		wantMessage(t, err, cgdb.ErrArgument, "has the key AccountID")
