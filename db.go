@@ -53,6 +53,7 @@ type settings struct {
 	timeout     time.Duration
 	progress    func(stage string, done, total int64)
 	readFile    load.Reader // nil unless LOAD is allowed
+	filesError  error       // why the folder of WithFiles cannot serve
 }
 
 // Option changes how a database is opened.
@@ -76,19 +77,21 @@ func WithProgress(report func(stage string, done, total int64)) Option {
 }
 
 // WithFiles lets LOAD read the files in a folder, and nothing outside it, not even through a link. A relative path in
-// a statement starts at the folder. By default, and with an empty dir, LOAD is refused.
+// a statement starts at the folder, which must exist. By default, and with an empty dir, LOAD is refused.
 func WithFiles(dir string) Option {
 	return func(s *settings) {
-		s.readFile = nil
+		s.readFile, s.filesError = nil, nil
 		if dir != "" {
-			s.readFile = graphio.LoadWithin(dir)
+			s.readFile, s.filesError = graphio.LoadWithin(dir)
 		}
 	}
 }
 
 // WithAllFiles lets LOAD read any file that the process can, as the shell does. It is only for a program whose user
 // writes the statements.
-func WithAllFiles() Option { return func(s *settings) { s.readFile = graphio.LoadAnywhere } }
+func WithAllFiles() Option {
+	return func(s *settings) { s.readFile, s.filesError = graphio.LoadAnywhere, nil }
+}
 
 func settle(options []Option) settings {
 	var s settings
@@ -108,6 +111,9 @@ func settle(options []Option) settings {
 // Open opens the database in a directory, and makes one if the directory is absent or empty.
 func Open(dir string, options ...Option) (*DB, error) {
 	s := settle(options)
+	if s.filesError != nil {
+		return nil, s.filesError
+	}
 	store, err := storage.Open(dir, storage.Options{ReadOnly: s.readOnly})
 	if err != nil {
 		return nil, err
@@ -117,7 +123,11 @@ func Open(dir string, options ...Option) (*DB, error) {
 
 // OpenTemporary makes an empty database in memory, which is gone once it is closed.
 func OpenTemporary(options ...Option) (*DB, error) {
-	return newDB(storage.OpenMemory(), settle(options))
+	s := settle(options)
+	if s.filesError != nil {
+		return nil, s.filesError
+	}
+	return newDB(storage.OpenMemory(), s)
 }
 
 func newDB(store *storage.Store, s settings) (*DB, error) {

@@ -5,6 +5,9 @@ import "github.com/cgdb/cgdb/internal/value"
 // noteSlips raises the notices that can be known before a run. A read that raised none is not checked again until the
 // graph or the kinds of its parameters change, so repeated lookups do not pay for it.
 func (p *Program) noteSlips(request *Request) {
+	if p.statement.Indexed != nil {
+		p.noteMisspeltIndex(request.Tx, request.Notices)
+	}
 	version, fixed := request.Tx.Version()
 	checked := circumstances(version, request.Params)
 	if fixed && p.quiet.Load() == checked {

@@ -104,3 +104,15 @@ func (p *Program) unknownName(name sema.Mention, known []string) string {
 	}
 	return diag.Locate(p.source, query.FindName(p.source, name.After, name.Text)).Prefix() + notice
 }
+
+// noteMisspeltIndex raises a notice if a new index's label or type is unknown but like another. An index is often made
+// before its data, so being unknown is not enough.
+func (p *Program) noteMisspeltIndex(tx *storage.Tx, notices *proc.Notices) {
+	name := *p.statement.Indexed
+	known := namesOf(tx, name.Kind)
+	_, exists := numberOf(tx, name.Name)
+	_, similar := diag.Nearest(name.Text, known)
+	if similar && !exists {
+		notices.Add(p.unknownName(name, known))
+	}
+}

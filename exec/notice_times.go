@@ -56,13 +56,20 @@ func (p *Program) noteComparison(tx *storage.Tx, notices *proc.Notices, i int, o
 	} else if c.InList || other.IsNull() {
 		return false
 	}
-	stored := c.clashingKind(tx, other.Kind())
-	if stored == value.KindNull {
-		return false
+	notice := unorderedDurations
+	if other.Kind() != value.KindDuration || !c.Orders() {
+		stored := c.clashingKind(tx, other.Kind())
+		if stored == value.KindNull {
+			return false
+		}
+		notice = c.notice(stored, other.Kind())
 	}
-	notices.Add(diag.Locate(p.source, c.Property.Source.Pos()).Prefix() + c.notice(stored, other.Kind()))
+	notices.Add(diag.Locate(p.source, c.Property.Source.Pos()).Prefix() + notice)
 	return true
 }
+
+const unorderedDurations = "no duration is less or greater than another value, since months and days vary in length; " +
+	"add it to a time and compare the times, as in since + duration('P1D') < datetime()"
 
 func clash(a, b value.Kind) bool {
 	return a != b && b != value.KindNull && (a.IsTemporal() || b.IsTemporal())
@@ -70,6 +77,12 @@ func clash(a, b value.Kind) bool {
 
 // clashingKind returns a kind that the property holds, if all of a sample clash with the other kind, and otherwise null.
 func (c *watchedComparison) clashingKind(tx *storage.Tx, other value.Kind) value.Kind {
+	if computed := c.Property.TimeKind(); computed != value.KindNull {
+		if clash(computed, other) {
+			return computed
+		}
+		return value.KindNull
+	}
 	number, found := findName(tx, sema.Name{Kind: sema.KeyName, Text: c.Property.Name}, &c.key)
 	if !found {
 		return value.KindNull
@@ -103,7 +116,16 @@ func (c *watchedComparison) notice(stored, other value.Kind) string {
 	if c.InList || len(given) > longest {
 		given = "..."
 	}
+	if c.Unnamed {
+		property = "the property " + c.Property.Name
+	}
 	notice := fmt.Sprintf("%s holds %s values, which cannot be compared with %s values", property, stored, other)
+	if c.Searches() && stored.IsTemporal() {
+		return fmt.Sprintf("%s; write toString(%s)", notice, property)
+	}
+	if c.Unnamed && !convertible(other, stored) { // the other advice would need a variable
+		return notice
+	}
 	if _, isOperation := c.Other.Source.(*ast.Binary); isOperation && value.TypeNumber.Accepts(stored) {
 		given = "(" + given + ")" // a part of it is taken
 	}
@@ -123,13 +145,18 @@ var narrowerKinds = map[value.Kind]value.Type{
 	value.KindTime:          value.TypeLocalTime,
 }
 
+// convertible reports whether a value can be made a time of some kind by the function of that name.
+func convertible(from, to value.Kind) bool {
+	return to.IsTemporal() && (from == value.KindString || narrowerKinds[from].Accepts(to))
+}
+
 // conversion says how to make an expression comparable with a time, if it can be.
 func conversion(time string, timeKind value.Kind, other string, otherKind value.Kind) string {
 	isNumber := value.TypeNumber.Accepts(otherKind)
 	switch {
 	case !timeKind.IsTemporal():
 		return ""
-	case otherKind == value.KindString, narrowerKinds[otherKind].Accepts(timeKind):
+	case convertible(otherKind, timeKind):
 		return fmt.Sprintf("%s(%s)", timeKind, other)
 	case isNumber && timeKind == value.KindDateTime:
 		return fmt.Sprintf("%[1]s.epochSeconds, %[1]s.epochMillis or %[1]s.year", time)

@@ -13,6 +13,8 @@ var habits = map[string]string{
 	"= =":             "equality is a single =",
 	"- >":             "an arrow is --> or -[r]->",
 	"IN TRANSACTIONS": "only a subquery runs in batches: write CALL (row) { ... } IN TRANSACTIONS",
+	": PARAM":         setParameter,
+	": PARAMS":        setParameter,
 	"& &":             "write AND",
 	"| |":             "+ joins strings and lists",
 	"SHOW PROCEDURES": "use CALL db.procedures()",
@@ -61,6 +63,7 @@ const (
 	noTypeTests     = "cgdb has no test of a value's type; try a conversion, as in toIntegerOrNull(x) IS NOT NULL"
 	wholeConditions = "write each condition in full, as in CASE WHEN x IN [1, 2] THEN 'few' WHEN x > 2 THEN 'many' END"
 	oneGraph        = "a database is one folder with one graph, which is chosen when it is opened"
+	setParameter    = "in the shell, set a parameter with .param, as in .param x 1"
 	noUsers         = "cgdb is embedded, so it has no users or roles"
 )
 

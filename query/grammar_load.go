@@ -31,6 +31,12 @@ func (p *parser) loadSource() loadSource {
 	if p.accept("FIELDTERMINATOR") {
 		clause.Delimiter = p.expression()
 	}
+	if p.peek(0).is("OPTIONS") && clause.CSV {
+		panic(p.errorAt(p.peek(0).Offset, unexpectedSyntax, "OPTIONS is only for LOAD FROM").WithHint("write LOAD FROM in place of LOAD CSV"))
+	}
+	if p.accept("OPTIONS") {
+		clause.Options = p.expression()
+	}
 	return clause
 }
 

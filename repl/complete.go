@@ -118,9 +118,35 @@ func files(path string, quote bool) (paths []string) {
 	return paths
 }
 
+// quotedFiles is files for a path in a statement's string, which a file's name closes.
+func quotedFiles(path, quote string) []string {
+	paths := files(path, true)
+	for i, quoted := range paths {
+		name, isFile := strings.CutSuffix(quoted[1:], `"`)
+		paths[i] = strings.ReplaceAll(filepath.ToSlash(name), quote, `\`+quote)
+		if isFile {
+			paths[i] += quote
+		}
+	}
+	return paths
+}
+
+// functionsIn lists the rest of each function whose name starts as the dotted name at the end of typed does, as truncate
+// for datetime.tr. A variable may be named date too, so there must be a word to go by.
+func functionsIn(typed, word string) (choices []string) {
+	dotted := lastDottedName.FindString(typed)
+	for _, function := range cgdb.Functions() {
+		if word != "" && strings.HasPrefix(function, dotted) {
+			choices = append(choices, function[len(dotted)-len(word):]+"(")
+		}
+	}
+	return choices
+}
+
 var (
-	lastName      = regexp.MustCompile(`[\pL\pN\pM_]*$`)
-	procedureName = regexp.MustCompile(`(?i)\bCALL\s+([\w.]*)$`)
+	lastDottedName = regexp.MustCompile(`[\pL\pN\pM_.]*$`)
+	lastName       = regexp.MustCompile(`[\pL\pN\pM_]*$`)
+	procedureName  = regexp.MustCompile(`(?i)\bCALL\s+([\w.]*)$`)
 )
 
 func (c completer) statement(typed string) (word string, choices []string) {
@@ -138,6 +164,8 @@ func (c completer) statement(typed string) (word string, choices []string) {
 		word = open + word
 	case open != "" && open[0] != '/' && at.inCall:
 		return open[1:] + word, slices.Concat(c.schema.Properties, c.schema.Labels, c.schema.Types)
+	case open != "" && open[0] != '/' && at.previous == "FROM":
+		return open[1:] + word, quotedFiles(open[1:]+word, open[:1])
 	case open != "":
 		return word, nil
 	case strings.HasSuffix(typed, "$"+word):
@@ -149,6 +177,8 @@ func (c completer) statement(typed string) (word string, choices []string) {
 		for _, option := range at.procedure.Options {
 			choices = append(choices, option.Name+": ")
 		}
+	case at.previous == "." && len(functionsIn(typed, word)) > 0:
+		choices = functionsIn(typed, word)
 	case startsEntry, at.previous == ".":
 		choices = quoteAll(c.schema.Properties)
 	case at.bracket == "[" && (at.previous == ":" || at.previous == "|"):

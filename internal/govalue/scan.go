@@ -50,7 +50,7 @@ func assign(dest reflect.Value, v any) error {
 		return assign(reflect.ValueOf(&nullable.Time).Elem(), v)
 	}
 	if custom, ok := reflect.TypeAssert[sql.Scanner](dest.Addr()); ok {
-		return custom.Scan(v)
+		return scanCustom(custom, v)
 	}
 	switch kind := dest.Kind(); {
 	case v == nil && holdsNull(dest.Type()):
@@ -68,6 +68,17 @@ func assign(dest reflect.Value, v any) error {
 		return nil
 	}
 	return assignComposite(dest, v)
+}
+
+// scanCustom gives the nullable types of package sql, which know none of our times, their text.
+func scanCustom(dest sql.Scanner, v any) error {
+	if t, isTime := v.(temporalValue); isTime && reflect.Indirect(reflect.ValueOf(dest)).Type().PkgPath() == "database/sql" {
+		if dest.Scan(v) == nil { // a sql.Null of the very type
+			return nil
+		}
+		return dest.Scan(fmt.Sprint(t))
+	}
+	return dest.Scan(v)
 }
 
 func assignScalar(dest reflect.Value, v any) bool {

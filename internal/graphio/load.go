@@ -12,6 +12,7 @@ import (
 	"github.com/cgdb/cgdb/internal/diag"
 	"github.com/cgdb/cgdb/internal/graphio/input"
 	"github.com/cgdb/cgdb/internal/graphio/table"
+	"github.com/cgdb/cgdb/internal/graphio/timetext"
 	"github.com/cgdb/cgdb/internal/load"
 	"github.com/cgdb/cgdb/internal/value"
 )
@@ -22,7 +23,10 @@ func LoadAnywhere(ctx context.Context, request load.Request, emit func(load.Batc
 }
 
 // LoadWithin returns a reader that can read nothing outside dir.
-func LoadWithin(dir string) load.Reader {
+func LoadWithin(dir string) (load.Reader, error) {
+	if info, err := os.Stat(dir); err != nil || !info.IsDir() {
+		return nil, input.BadOption("LOAD cannot be given the files in %s: there is no such folder", dir)
+	}
 	dir = input.Folder{}.FromTop(dir) // the working directory may change
 	return func(ctx context.Context, request load.Request, emit func(load.Batch) error) error {
 		root, err := os.OpenRoot(dir)
@@ -31,7 +35,7 @@ func LoadWithin(dir string) load.Reader {
 		}
 		defer root.Close()
 		return loadFrom(ctx, input.Folder{Root: root}, request, emit)
-	}
+	}, nil
 }
 
 func loadFrom(ctx context.Context, folder input.Folder, request load.Request, emit func(load.Batch) error) (err error) {
@@ -39,9 +43,15 @@ func loadFrom(ctx context.Context, folder input.Folder, request load.Request, em
 	if err != nil {
 		return err
 	}
-	l := &loader{Import: &input.Import{Context: ctx, Folder: folder}, request: request, emit: emit}
+	options, err := loadOptions(request.Options)
+	if err != nil {
+		return withLoadHint(err, request)
+	}
+	request.Keys = slices.Concat(request.Keys, options.Text)
+	l := &loader{Import: &input.Import{Options: options, Context: ctx, Folder: folder}, request: request, emit: emit}
+	l.Graph.Calendar, _ = timetext.NewCalendar(options.DateOrder, options.Zone, options.TimeUnit) // checked above
 	if err := l.load(); err != nil {
-		return withLoadHint(input.FileError(request.Path, err))
+		return withLoadHint(input.FileError(request.Path, err), request)
 	}
 	return nil
 }
@@ -200,13 +210,14 @@ func (l *loader) listSheet(book *input.File, name string) ([]tableFile, error) {
 	return []tableFile{{open: open}}, nil
 }
 
-// withLoadHint rewords an error that speaks of import's flags, which LOAD does not have.
-func withLoadHint(err error) error {
+// withLoadHint rewords an error that speaks of import's flags.
+func withLoadHint(err error, request load.Request) error {
 	known, ours := errors.AsType[*diag.Error](err)
 	if !ours {
 		return err
 	}
 	known.Message = strings.Replace(known.Message, "--sheet names", "the path names the sheet", 1)
+	known.Message = asOptions(known.Message)
 	switch hint := known.Hint; {
 	case strings.Contains(known.Message, "path escapes from parent"): // package os does not export this error
 		known.Message = "this leads outside the folder that LOAD may read"
@@ -214,6 +225,8 @@ func withLoadHint(err error) error {
 		known.Hint = "save the file as UTF-8"
 	case strings.Contains(hint, "--sheet"):
 		known.Hint = strings.Replace(hint, "--sheet", "a path such as 'book.xlsx#Sheet'", 1)
+	case !request.CSV && readingFlag.MatchString(hint) && !strings.Contains(asOptions(hint), "--"):
+		known.Hint = asOptions(hint) + "; OPTIONS follows the LOAD's variable"
 	case strings.Contains(hint, " --") || strings.HasPrefix(hint, "--"):
 		known.Hint = "mend the file, or read its cells as text with LOAD CSV"
 	}

@@ -17,6 +17,8 @@ type Request struct {
 	Headers   bool
 	Delimiter string // "" for a comma
 
+	Options value.Value // a map of import's options for reading a table
+
 	Keys     []string // the columns that the statement reads as row.key
 	OnlyKeys bool     // it reads no others, so a row may lack them
 }

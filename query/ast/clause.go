@@ -141,6 +141,7 @@ type Load struct {
 	Path         Expr
 	Variable     *Variable
 	Delimiter    Expr
+	Options      Expr
 }
 
 // Yield binds a procedure's column to a variable, which has the column's name unless AS gave another.

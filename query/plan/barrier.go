@@ -94,7 +94,7 @@ func computedBy(step sema.Step) (exprs []*sema.Expr, onlyComputes bool) {
 	case *sema.Unwind:
 		exprs = append(exprs, s.Expr)
 	case *sema.Load:
-		exprs = append(exprs, s.Path, s.Delimiter)
+		exprs = append(exprs, s.Path, s.Delimiter, s.Options)
 	case *sema.Filter:
 		exprs = s.Conditions
 	case *sema.Project:

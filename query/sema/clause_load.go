@@ -12,6 +12,7 @@ import (
 func (r *resolver) load(c *ast.Load) {
 	step := &Load{Source: c, Path: r.typed(c.Path, value.TypeString)}
 	step.Delimiter = r.optional(c.Delimiter, value.TypeString, c, value.String(""))
+	step.Options = r.optional(c.Options, value.TypeMap, c, value.Map(nil))
 	if c.CSV && !c.Headers {
 		step.Row = r.declare(c.Variable, value.TypeList, value.TypeString)
 	} else {

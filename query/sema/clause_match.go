@@ -148,7 +148,9 @@ func (m *matchBuilder) node(source *ast.NodePattern) Slot {
 	}
 	m.later = append(m.later, func() {
 		node := m.slotExpr(source, slot, value.TypeNode)
-		m.Given = append(m.Given, m.elementConditions(node, source.Labels, m.properties(source.Properties))...)
+		properties := m.properties(source.Properties)
+		m.reconcile(properties, LoadedKey{Labels: source.Labels})
+		m.Given = append(m.Given, m.elementConditions(node, source.Labels, properties)...)
 		m.testLabels(slot, value.TypeNode, source.LabelTest)
 		m.Where = append(m.Where, m.where(source.Where)...)
 	})

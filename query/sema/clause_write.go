@@ -99,10 +99,12 @@ func (r *resolver) merge(c *ast.Merge) {
 		}
 	}
 	for _, element := range create.Elements {
-		typ := value.TypeNode
+		typ, key := value.TypeNode, LoadedKey{Labels: element.Labels, Merging: true}
 		if element.Rel != nil {
 			typ, match.Rels = value.TypeRel, append(match.Rels, element.Rel)
+			key.Labels, key.OfRel = element.Rel.Types, true
 		}
+		r.reconcile(element.Properties, key)
 		match.New = append(match.New, element.Slot)
 		match.Given = append(match.Given, r.elementConditions(r.slotExpr(element.At, element.Slot, typ), element.Labels, element.Properties)...)
 	}

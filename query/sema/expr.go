@@ -34,6 +34,7 @@ const (
 	Path                      // Args: the first node, then each relationship or list of them
 	PathItems                 // of the path Args[0], the node or relationship at Index in each whole run of Stride
 	Present                   // whether Args[0] is not null; it is an error unless it is of Args[0].Type
+	Reconciled                // Args[0], made to agree with what is stored for the statement's LoadedKeys[Index]
 )
 
 // Expr is a resolved expression.

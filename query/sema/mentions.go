@@ -64,6 +64,19 @@ func (r *resolver) mentionLabels(at place, subject *Expr, labels []string) {
 	}
 }
 
+// mentionIndexed records the label or type of a new index.
+func (r *resolver) mentionIndexed(command place) {
+	index, creates := command.(*ast.CreateIndex)
+	if !creates || index.Label == "" {
+		return
+	}
+	kind := LabelName
+	if index.OfRels {
+		kind = TypeName
+	}
+	r.Indexed = &Mention{Name{kind, index.Label}, index.Pos()}
+}
+
 // noteWritten records that the statement makes some names, so that the graph need not have them yet.
 func (r *resolver) noteWritten(kind NameKind, texts ...string) {
 	for _, text := range texts {

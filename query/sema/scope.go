@@ -52,11 +52,13 @@ func (r *resolver) nextSlot() Slot { return Slot(len(r.Slots)) }
 func (r *resolver) newSlot(name string) Slot {
 	slot := r.nextSlot()
 	if name == "" {
-		name = "_" + strconv.Itoa(int(slot))
+		name = madeUpName(slot)
 	}
 	r.Slots = append(r.Slots, SlotInfo{Name: name})
 	return slot
 }
+
+func madeUpName(slot Slot) string { return "_" + strconv.Itoa(int(slot)) }
 
 func (r *resolver) slotsSince(first Slot) (slots []Slot) {
 	for slot := first; slot < r.nextSlot(); slot++ {

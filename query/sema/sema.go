@@ -69,8 +69,10 @@ type Statement struct {
 	Parameters    []*ast.Parameter // the first use of each
 	Subqueries    []*Subquery
 	Loads         []*Load
+	LoadedKeys    []LoadedKey
 	ParameterKeys []string  // the keys that it reads by name from the maps in its parameters
 	Mentions      []Mention // the labels, types and keys that it reads and does not write
+	Indexed       *Mention  // the label or type of the index that it makes, if any
 	Comparisons   []Comparison
 	Writes        bool
 	Commits       bool // it has a CALL IN TRANSACTIONS that writes
@@ -92,8 +94,9 @@ type resolver struct {
 	scope        *scope
 	outer        *scope // what a subquery sees of the query around it
 	inExpression bool
-	nesting      int   // the scopes of their own that enclose the place being resolved
-	loaded       *Load // the LOAD whose row is the current one, if any
+	nesting      int            // the scopes of their own that enclose the place being resolved
+	loaded       *Load          // the LOAD whose row is the current one, if any
+	origins      map[Slot]*Expr // what each projected variable was computed from
 	steps        []Step
 	uses         []Slot // every use so far, in order
 	parameters   map[string]int
@@ -112,6 +115,7 @@ func Resolve(statement *ast.Statement, catalog Catalog) (*Statement, error) {
 			r.Columns, r.Output = r.query(body, nil)
 		case *ast.CreateIndex, *ast.DropIndex:
 			r.Writes = true
+			r.mentionIndexed(body)
 			r.add(&Schema{Command: body})
 		default:
 			r.raise(body, diag.New(diag.Transaction, "", "a transaction cannot be begun or ended here"))
@@ -165,7 +169,11 @@ func (r *resolver) fail(at place, detail, format string, args ...any) {
 
 func (r *resolver) add(step Step) {
 	r.steps = append(r.steps, step)
-	if _, groups := step.(*Group); groups {
+	switch step := step.(type) {
+	case *Project:
+		r.noteOrigins(step.Bindings)
+	case *Group:
+		r.noteOrigins(step.Keys)
 		r.loaded = nil
 	}
 }

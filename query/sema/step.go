@@ -58,6 +58,7 @@ type Unwind struct{ Binding }
 type Load struct {
 	Source          *ast.Load
 	Path, Delimiter *Expr
+	Options         *Expr
 	Row, File, Line Slot
 	Keys            []string // the columns that are read as row.key
 }

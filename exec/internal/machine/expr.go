@@ -86,6 +86,8 @@ func (m *machine) exprOfKind(e *sema.Expr) expr {
 		return m.path(e)
 	case sema.PathItems:
 		return m.pathItems(e)
+	case sema.Reconciled:
+		return m.reconciled(e)
 	case sema.Present:
 		return m.present(e)
 	default:

@@ -60,12 +60,13 @@ type machine struct {
 
 	// live holds the slots that are read further on. Operators are compiled last to first, so each learns from it
 	// which slots it must fill or keep.
-	live       map[sema.Slot]bool
-	readWhole  map[sema.Slot]bool // the slots that are read for more than their properties
-	groupings  map[*plan.Group]*grouping
-	sorters    map[*plan.Sort]*sorting.Sorter
-	subqueries map[*sema.Subquery]expr
-	profile    map[*plan.Step]*atomic.Int64
+	live        map[sema.Slot]bool
+	readWhole   map[sema.Slot]bool // the slots that are read for more than their properties
+	groupings   map[*plan.Group]*grouping
+	sorters     map[*plan.Sort]*sorting.Sorter
+	subqueries  map[*sema.Subquery]expr
+	reconcilers map[int]*reconciler
+	profile     map[*plan.Step]*atomic.Int64
 }
 
 func (e *Executable) newMachine(profile map[*plan.Step]*atomic.Int64) *machine {
@@ -73,7 +74,7 @@ func (e *Executable) newMachine(profile map[*plan.Step]*atomic.Int64) *machine {
 	return &machine{
 		executable: e, profile: profile, row: make([]value.Value, e.Plan.Slots, e.Plan.Slots+padding),
 		live: map[sema.Slot]bool{}, groupings: map[*plan.Group]*grouping{}, sorters: map[*plan.Sort]*sorting.Sorter{},
-		readWhole: map[sema.Slot]bool{}, subqueries: map[*sema.Subquery]expr{},
+		readWhole: map[sema.Slot]bool{}, subqueries: map[*sema.Subquery]expr{}, reconcilers: map[int]*reconciler{},
 	}
 }
 

@@ -19,7 +19,7 @@ import (
 func (m *machine) load(op *sema.Load, next sink) stage {
 	onlyKeys := !m.readWhole[op.Row]
 	row, file, line := m.write(op.Row), m.write(op.File), m.write(op.Line)
-	path, delimiter := m.text(op.Path), m.text(op.Delimiter)
+	path, delimiter, options := m.text(op.Path), m.text(op.Delimiter), m.expr(op.Options)
 	take := func(batch load.Batch) bool {
 		m.report(batch)
 		*file = value.String(batch.File)
@@ -34,6 +34,10 @@ func (m *machine) load(op *sema.Load, next sink) stage {
 	}
 	return stage{push: func() bool {
 		request := load.Request{Path: path(), CSV: op.Source.CSV, Headers: op.Source.Headers, Delimiter: delimiter(), Keys: op.Keys, OnlyKeys: onlyKeys}
+		request.Options = options()
+		if request.Options.Kind() != value.KindMap {
+			m.failType(op.Options.Source, value.TypeMap, request.Options)
+		}
 		return m.readAhead(op, request, take)
 	}}
 }

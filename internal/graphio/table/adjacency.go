@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/cgdb/cgdb/internal/graphio/input"
+	"github.com/cgdb/cgdb/internal/graphio/records"
 )
 
 // ReadAdjacencyLists reads a table in which each row is a node and then its neighbours, as NetworkX's adjlist is.
@@ -22,7 +23,9 @@ func ReadAdjacencyLists(file *input.File) error {
 		d = findDelimiter(doc.Text, 0)
 	}
 	in, header := reader{file}, file.Header
-	isAbsent := func(cell string) bool { return cell == "" || isMissingID(cell) && !slices.Contains(in.KeepIDs, cell) }
+	isAbsent := func(cell string) bool {
+		return cell == "" || records.IsMissingID(cell) && !slices.Contains(in.KeepIDs, cell)
+	}
 	var r Record
 	for line := 1; doc.At < len(doc.Text); doc.At, line = r.next, line+r.lines {
 		d.Split(doc.Text, doc.At, &r)

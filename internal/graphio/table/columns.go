@@ -128,7 +128,7 @@ func (t *delimited) convertColumn(blocks []*block, i, rows int, reading readings
 	case h.list || reading == asList:
 		column, items := into.Column(h.name), cmp.Or(h.kind, value.KindString)
 		eachCell(blocks, i, func(row int, cell string) {
-			if list, _ := literal.ParseDeclaredList(cell, ";", items); h.list || !isMissing(cell) {
+			if list, _ := literal.ParseDeclaredList(cell, ";", items); h.list || !records.IsMissing(cell) {
 				column.Set(row, list)
 			}
 		})

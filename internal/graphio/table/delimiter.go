@@ -49,13 +49,18 @@ type Record struct {
 	next     int  // where the following record starts
 	lines    int  // how many lines it takes
 	unclosed bool // a quote opens a cell, and none closes it
+
+	verbatim    bool  // the spaces around a cell are kept, and emptyQuotes is filled
+	emptyQuotes []int // the columns that hold ""
 }
 
 // Split reads the record at text[at:] into r. It drops the empty cells at the end.
 // encoding/csv cannot serve: it takes neither runs of blanks, padded quotes, bare CR nor Spark's escapes.
 func (d Delimiter) Split(text string, at int, r *Record) {
 	r.Cells, r.lines, r.unclosed = r.Cells[:0], 1, false
+	r.emptyQuotes = r.emptyQuotes[:0]
 	for {
+		padded := at
 		at = d.SkipPadding(text, at)
 		start, quoted := at, false
 		if at < len(text) && text[at] == '"' {
@@ -64,6 +69,9 @@ func (d Delimiter) Split(text string, at int, r *Record) {
 		if !quoted {
 			at = d.cellEnd(text, at)
 			r.Cells = append(r.Cells, TrimCell(text[start:at]))
+		}
+		if r.verbatim {
+			r.keepVerbatim(text[padded:at], quoted)
 		}
 		if at == len(text) || input.IsLineEnd(text[at]) {
 			break

@@ -15,24 +15,6 @@ import (
 	"github.com/cgdb/cgdb/internal/value"
 )
 
-// isMissing recognises what programs write for no value. As an id, it would join all the rows that lack one.
-func isMissing(cell string) bool {
-	switch cell {
-	case "NA", "N/A", "n/a", "#N/A", "null", "NULL", "Null", "(null)", "None", `\N`, "<NA>", "NaT":
-		return true
-	}
-	return false
-}
-
-// isMissingID adds what floats, JavaScript and spreadsheets show for no value.
-func isMissingID(cell string) bool {
-	switch cell {
-	case "nan", "NaN", "undefined", "-", "--", "?", "(blank)", "#REF!", "#VALUE!", "#NAME?":
-		return true
-	}
-	return isMissing(cell)
-}
-
 var placeholders = []string{"na", "n/a", "n.a.", "nan", "null", "none", "nil", "unknown", "missing", "."}
 
 // isPlaceholder adds what people type for no value, which could be a name among names but not among numbers or codes.
@@ -40,7 +22,7 @@ func isPlaceholder(cell string) bool {
 	if len(cell) > len("undefined") || cell == "" || records.IsDigit(cell[len(cell)-1]) {
 		return false
 	}
-	return isMissingID(cell) || slices.ContainsFunc(placeholders, func(word string) bool { return strings.EqualFold(word, cell) })
+	return records.IsMissingID(cell) || slices.ContainsFunc(placeholders, func(word string) bool { return strings.EqualFold(word, cell) })
 }
 
 // floatSpelling recognises 12.0, 12.5 and 1.2e+07, but not 12, 012.0, 1.2.3 or the gene 2310009E13.
@@ -141,7 +123,7 @@ func hasFraction(cell string) bool {
 
 // readID returns the id that a cell stands for, or says why it has none.
 func (s *shape) readID(c *idColumn, cell string, line int) (string, *diag.Error) {
-	if c.codes && isPlaceholder(cell) || isMissingID(cell) || c.minusOne && (cell == "-1" || cell == "-1.0") {
+	if c.codes && isPlaceholder(cell) || records.IsMissingID(cell) || c.minusOne && (cell == "-1" || cell == "-1.0") {
 		if slices.Contains(s.KeepIDs, cell) {
 			return cell, nil
 		}

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/cgdb/cgdb/internal/graphio/literal"
+	"github.com/cgdb/cgdb/internal/graphio/records"
 )
 
 // matrixForm is where a matrix has its names.
@@ -28,7 +29,7 @@ func isZero(cell string) bool {
 		return true
 	}
 	mantissa, _, _ := strings.Cut(strings.ToLower(cell), "e")
-	return strings.Trim(mantissa, "0.,-") == "" && mantissa != "" || isMissing(cell) || strings.EqualFold(cell, "nan") || strings.EqualFold(cell, "false")
+	return strings.Trim(mantissa, "0.,-") == "" && mantissa != "" || records.IsMissing(cell) || strings.EqualFold(cell, "nan") || strings.EqualFold(cell, "false")
 }
 
 func isOne(cell string) bool { return isTick(cell) || literal.ParseNumber(cell).Float() == 1 }

@@ -3,6 +3,7 @@ package table
 import (
 	"cmp"
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/cgdb/cgdb/internal/graphio/input"
@@ -22,6 +23,7 @@ func StreamCells(in *input.File, request load.Request, emit func(load.Batch) err
 		return err
 	}
 	source, reader := &pieces{Text: from, line: 1}, &cellReader{File: in, request: request, delimiter: delimiter}
+	reader.record.verbatim = delimiter != ' '
 	return source.each(delimiter, func(piece string, line int) error {
 		batch := newBatch(in, loading)
 		failure := reader.read(piece, line, &batch)
@@ -48,7 +50,7 @@ func (c *cellReader) read(piece string, line int, batch *load.Batch) error {
 		switch {
 		case r.unclosed:
 			return c.Errorf(line, "a quote opens a cell and is not closed")
-		case len(r.Cells) == 0 && r.width == 1: // a blank line
+		case r.width == 1 && strings.TrimSpace(piece[at:r.next]) == "": // a blank line
 		case !c.request.Headers:
 			batch.Rows, batch.Lines = append(batch.Rows, c.list()), append(batch.Lines, line)
 		case c.header == nil:
@@ -64,7 +66,7 @@ func (c *cellReader) read(piece string, line int, batch *load.Batch) error {
 func (c *cellReader) readHeader(batch *load.Batch) {
 	c.header = make([]string, c.record.width)
 	for i := range c.header {
-		c.header[i] = cmp.Or(c.cell(i).Text(), untitledColumn(i))
+		c.header[i] = cmp.Or(TrimCell(c.cell(i).Text()), untitledColumn(i))
 		if c.request.Wants(c.header[i]) {
 			c.wanted = append(c.wanted, i)
 		}
@@ -91,6 +93,9 @@ func (c *cellReader) noteLongRow(line int, batch *load.Batch) {
 }
 
 func (c *cellReader) cell(column int) value.Value {
+	if slices.Contains(c.record.emptyQuotes, column) {
+		return value.String("")
+	}
 	if column >= len(c.record.Cells) || c.record.Cells[column] == "" {
 		return value.Null
 	}
@@ -111,4 +116,14 @@ func (c *cellReader) keyed() value.Value {
 		fields[i] = value.Field{Key: c.header[column], Value: c.cell(column)}
 	}
 	return value.Map(fields)
+}
+
+// keepVerbatim restores what splitting took from the last cell, which the file spells as text.
+func (r *Record) keepVerbatim(text string, quoted bool) {
+	last := len(r.Cells) - 1
+	if !quoted {
+		r.Cells[last] = text
+	} else if r.Cells[last] == "" {
+		r.emptyQuotes = append(r.emptyQuotes, last)
+	}
 }

@@ -1,6 +1,7 @@
 package table
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/cgdb/cgdb/internal/graphio/input"
@@ -58,6 +59,9 @@ func (s *Stream) readParquet(in *input.File, partition []value.Field) (err error
 			}
 			if s.column(column.Name).fractions != 0 {
 				widen(column)
+			}
+			if slices.Contains(in.Options.Text, column.Name) {
+				column.Replace(func(_ int, v value.Value) value.Value { return value.String(v.Plain()) })
 			}
 			columns = append(columns, column)
 		}

@@ -141,10 +141,10 @@ func (s *Stream) startText(file *input.File) (t *delimited, source *pieces, err 
 		if h.role != isProperty {
 			h.role = isID // neo4j-admin's ids and ends, each of which is an integer or text by itself
 		}
-		if slices.Contains(in.TextColumns, i) {
+		h.name = strings.TrimPrefix(cmp.Or(h.name, h.title, untitledColumn(i)), records.PropertyPrefix)
+		if slices.Contains(in.TextColumns, i) || slices.Contains(in.Options.Text, h.name) {
 			h.kind = value.KindString
 		}
-		h.name = strings.TrimPrefix(cmp.Or(h.name, h.title, untitledColumn(i)), records.PropertyPrefix)
 		if slices.Contains(names, h.name) {
 			return nil, nil, in.Errorf(0, "two columns are named %s", input.Excerpt(h.name)).
 				WithHint("name them apart, or read each row as a list with LOAD CSV")

@@ -45,7 +45,7 @@ func classify(cell string, mustBeNumber bool) readings {
 		return withPoint
 	case plain:
 		return withPoint | withComma
-	case isMissing(cell):
+	case records.IsMissing(cell):
 		return asMissing
 	case digits == "":
 		return 0
@@ -140,7 +140,7 @@ func (in reader) readingsOf(cell string, mustBeNumber bool) readings {
 func ReadNumber(text string) (v value.Value, ok bool) {
 	text = strings.TrimSpace(text)
 	v = literal.ParseNumber(text)
-	return v, !v.IsNull() || text == "" || isMissing(text)
+	return v, !v.IsNull() || text == "" || records.IsMissing(text)
 }
 
 // LooksTyped reports whether a column with these cells would be read as anything but text.
@@ -150,7 +150,7 @@ func LooksTyped(cells iter.Seq[string]) bool {
 	}
 	possible := ^readings(0)
 	for cell := range cells {
-		if cell != "" && !isMissing(cell) {
+		if cell != "" && !records.IsMissing(cell) {
 			possible &= classify(cell, false)
 		}
 		if possible == 0 {

@@ -78,7 +78,7 @@ func textColumns(rows []Row, first, end int, weight string) (numbers []int) {
 				c.isWeight = i == first+2 && literal.ParseNumber(cell.Text).IsNumber()
 			case cell.IsTyped:
 				c.hasTyped = true
-			case cell.Text == "" || isMissing(cell.Text) || classify(cell.Text, false) == 0:
+			case cell.Text == "" || records.IsMissing(cell.Text) || classify(cell.Text, false) == 0:
 			case c.isWeight && literal.ParseNumber(cell.Text).IsNumber():
 			case literal.PlainText(literal.ParseNumber(cell.Text)) == cell.Text:
 				c.hasPlainNumber = true
