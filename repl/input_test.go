@@ -107,7 +107,7 @@ func TestComplete(t *testing.T) {
 		"RETURN $w":                          "RETURN $who",
 		"LOAD FROM 'data/e":                  "LOAD FROM 'data/edges.csv'",
 		"LOAD CSV FROM 'my":                  "LOAD CSV FROM 'my graphs/",
-		"RETURN datetime.tru":                 "RETURN datetime.truncate(",
+		"RETURN datetime.tru":                "RETURN datetime.truncate(",
 		".sch":                               ".schema",
 		".help walkt":                        ".help walktrap|walktrap.stats|walktrap.write",
 		".import d":                          ".import data/",

@@ -23,7 +23,11 @@ func TestLoadWorkbook(t *testing.T) {
 		"book.xlsx#Absent": `the sheets are "People", "Notes"`,
 	} {
 		var got string
-		err := LoadWithin(dir)(t.Context(), load.Request{Path: path}, func(batch load.Batch) error {
+		read, failure := LoadWithin(dir)
+		if failure != nil {
+			t.Fatal(failure)
+		}
+		err := read(t.Context(), load.Request{Path: path}, func(batch load.Batch) error {
 			if len(batch.Rows) > 0 {
 				got += fmt.Sprint(batch.Lines, batch.Rows)
 			}
