@@ -4,10 +4,11 @@ import (
 	"fmt"
 	"iter"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/cgdb/cgdb/internal/diag"
-	"github.com/cgdb/cgdb/internal/graphio/records"
+	"github.com/cgdb/cgdb/internal/load"
 	"github.com/cgdb/cgdb/internal/value"
 	"github.com/cgdb/cgdb/query"
 	"github.com/cgdb/cgdb/query/sema"
@@ -64,7 +65,7 @@ func (r *reconciler) reconcile(v value.Value) value.Value {
 	if v.IsNull() {
 		return v
 	}
-	if v.Kind() == value.KindString && r.Merging && r.Column != "" && !r.OfRel && records.IsMissingID(v.Text()) {
+	if v.Kind() == value.KindString && r.Merging && r.Column != "" && !r.OfRel && load.IsMissingID(v.Text()) {
 		r.fail(r.given.Source, diag.New(diag.Input, "", "%s is %s, which stands for no value, and would join all the rows that lack one", r.given, v).
 			WithHint("leave such rows out, as in WITH row WHERE %[1]s <> %[2]s; or, if it is a real value, write toString(%[1]s)", r.given, v))
 	}
@@ -80,15 +81,23 @@ func (r *reconciler) reconcile(v value.Value) value.Value {
 	case r.lastWanted == value.KindString:
 		return value.String(v.Plain())
 	case r.lastWanted == value.KindInt:
-		id := records.ParseID(v.Text())
-		if id.Kind() == value.KindString && strings.Contains(id.Text(), ".") {
-			r.refuse(v, value.KindFloat)
-		}
-		return id
+		return r.asInteger(v)
 	}
 	midnight, err := value.ParseTemporal(r.lastWanted, v.Plain()+"T00:00")
 	r.mustAt(r.given.Source, err)
 	return midnight
+}
+
+// asInteger converts a numeral that reads back the same, so that 007 stays text.
+func (r *reconciler) asInteger(numeral value.Value) value.Value {
+	n, err := strconv.ParseInt(numeral.Text(), 10, 64)
+	if err == nil && strconv.FormatInt(n, 10) == numeral.Text() {
+		return value.Int(n)
+	}
+	if strings.Contains(numeral.Text(), ".") {
+		r.refuse(numeral, value.KindFloat)
+	}
+	return numeral
 }
 
 // chooseKind says which kind the values of v's form must have to match the stored ones.

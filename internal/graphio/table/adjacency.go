@@ -4,7 +4,7 @@ import (
 	"slices"
 
 	"github.com/cgdb/cgdb/internal/graphio/input"
-	"github.com/cgdb/cgdb/internal/graphio/records"
+	"github.com/cgdb/cgdb/internal/load"
 )
 
 // ReadAdjacencyLists reads a table in which each row is a node and then its neighbours, as NetworkX's adjlist is.
@@ -24,7 +24,7 @@ func ReadAdjacencyLists(file *input.File) error {
 	}
 	in, header := reader{file}, file.Header
 	isAbsent := func(cell string) bool {
-		return cell == "" || records.IsMissingID(cell) && !slices.Contains(in.KeepIDs, cell)
+		return cell == "" || load.IsMissingID(cell) && !slices.Contains(in.KeepIDs, cell)
 	}
 	var r Record
 	for line := 1; doc.At < len(doc.Text); doc.At, line = r.next, line+r.lines {

@@ -7,6 +7,7 @@ import (
 	"github.com/cgdb/cgdb/internal/graphio/literal"
 	"github.com/cgdb/cgdb/internal/graphio/records"
 	"github.com/cgdb/cgdb/internal/graphio/timetext"
+	"github.com/cgdb/cgdb/internal/load"
 	"github.com/cgdb/cgdb/internal/parallel"
 	"github.com/cgdb/cgdb/internal/value"
 )
@@ -128,7 +129,7 @@ func (t *delimited) convertColumn(blocks []*block, i, rows int, reading readings
 	case h.list || reading == asList:
 		column, items := into.Column(h.name), cmp.Or(h.kind, value.KindString)
 		eachCell(blocks, i, func(row int, cell string) {
-			if list, _ := literal.ParseDeclaredList(cell, ";", items); h.list || !records.IsMissing(cell) {
+			if list, _ := literal.ParseDeclaredList(cell, ";", items); h.list || !load.IsMissing(cell) {
 				column.Set(row, list)
 			}
 		})

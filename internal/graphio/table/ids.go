@@ -12,6 +12,7 @@ import (
 	"github.com/cgdb/cgdb/internal/graphio/input"
 	"github.com/cgdb/cgdb/internal/graphio/literal"
 	"github.com/cgdb/cgdb/internal/graphio/records"
+	"github.com/cgdb/cgdb/internal/load"
 	"github.com/cgdb/cgdb/internal/value"
 )
 
@@ -22,7 +23,7 @@ func isPlaceholder(cell string) bool {
 	if len(cell) > len("undefined") || cell == "" || records.IsDigit(cell[len(cell)-1]) {
 		return false
 	}
-	return records.IsMissingID(cell) || slices.ContainsFunc(placeholders, func(word string) bool { return strings.EqualFold(word, cell) })
+	return load.IsMissingID(cell) || slices.ContainsFunc(placeholders, func(word string) bool { return strings.EqualFold(word, cell) })
 }
 
 // floatSpelling recognises 12.0, 12.5 and 1.2e+07, but not 12, 012.0, 1.2.3 or the gene 2310009E13.
@@ -123,7 +124,7 @@ func hasFraction(cell string) bool {
 
 // readID returns the id that a cell stands for, or says why it has none.
 func (s *shape) readID(c *idColumn, cell string, line int) (string, *diag.Error) {
-	if c.codes && isPlaceholder(cell) || records.IsMissingID(cell) || c.minusOne && (cell == "-1" || cell == "-1.0") {
+	if c.codes && isPlaceholder(cell) || load.IsMissingID(cell) || c.minusOne && (cell == "-1" || cell == "-1.0") {
 		if slices.Contains(s.KeepIDs, cell) {
 			return cell, nil
 		}

@@ -5,7 +5,7 @@ import (
 	"strings"
 
 	"github.com/cgdb/cgdb/internal/graphio/literal"
-	"github.com/cgdb/cgdb/internal/graphio/records"
+	"github.com/cgdb/cgdb/internal/load"
 )
 
 // matrixForm is where a matrix has its names.
@@ -29,7 +29,7 @@ func isZero(cell string) bool {
 		return true
 	}
 	mantissa, _, _ := strings.Cut(strings.ToLower(cell), "e")
-	return strings.Trim(mantissa, "0.,-") == "" && mantissa != "" || records.IsMissing(cell) || strings.EqualFold(cell, "nan") || strings.EqualFold(cell, "false")
+	return strings.Trim(mantissa, "0.,-") == "" && mantissa != "" || load.IsMissing(cell) || strings.EqualFold(cell, "nan") || strings.EqualFold(cell, "false")
 }
 
 func isOne(cell string) bool { return isTick(cell) || literal.ParseNumber(cell).Float() == 1 }

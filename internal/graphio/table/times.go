@@ -9,8 +9,8 @@ import (
 	"github.com/cgdb/cgdb/internal/diag"
 	"github.com/cgdb/cgdb/internal/graphio/input"
 	"github.com/cgdb/cgdb/internal/graphio/literal"
-	"github.com/cgdb/cgdb/internal/graphio/records"
 	"github.com/cgdb/cgdb/internal/graphio/timetext"
+	"github.com/cgdb/cgdb/internal/load"
 	"github.com/cgdb/cgdb/internal/temporal"
 	"github.com/cgdb/cgdb/internal/value"
 )
@@ -27,7 +27,7 @@ func (r readings) facts() timetext.Facts { return timetext.Facts(r >> readingCou
 
 // isMissingTime adds MySQL's date of zeros, and what a column of floats shows for no value.
 func isMissingTime(cell string) bool {
-	return records.IsMissingID(cell) || strings.HasPrefix(cell, "0000-00-00")
+	return load.IsMissingID(cell) || strings.HasPrefix(cell, "0000-00-00")
 }
 
 // expectTimes marks a column whose first rows are nearly all times of one family. Any other cell then makes a bad row,

@@ -11,6 +11,7 @@ import (
 	"github.com/cgdb/cgdb/internal/graphio/literal"
 	"github.com/cgdb/cgdb/internal/graphio/records"
 	"github.com/cgdb/cgdb/internal/graphio/timetext"
+	"github.com/cgdb/cgdb/internal/load"
 	"github.com/cgdb/cgdb/internal/value"
 )
 
@@ -45,7 +46,7 @@ func classify(cell string, mustBeNumber bool) readings {
 		return withPoint
 	case plain:
 		return withPoint | withComma
-	case records.IsMissing(cell):
+	case load.IsMissing(cell):
 		return asMissing
 	case digits == "":
 		return 0
@@ -140,7 +141,7 @@ func (in reader) readingsOf(cell string, mustBeNumber bool) readings {
 func ReadNumber(text string) (v value.Value, ok bool) {
 	text = strings.TrimSpace(text)
 	v = literal.ParseNumber(text)
-	return v, !v.IsNull() || text == "" || records.IsMissing(text)
+	return v, !v.IsNull() || text == "" || load.IsMissing(text)
 }
 
 // LooksTyped reports whether a column with these cells would be read as anything but text.
@@ -150,7 +151,7 @@ func LooksTyped(cells iter.Seq[string]) bool {
 	}
 	possible := ^readings(0)
 	for cell := range cells {
-		if cell != "" && !records.IsMissing(cell) {
+		if cell != "" && !load.IsMissing(cell) {
 			possible &= classify(cell, false)
 		}
 		if possible == 0 {

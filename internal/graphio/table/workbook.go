@@ -8,6 +8,7 @@ import (
 	"github.com/cgdb/cgdb/internal/graphio/input"
 	"github.com/cgdb/cgdb/internal/graphio/literal"
 	"github.com/cgdb/cgdb/internal/graphio/records"
+	"github.com/cgdb/cgdb/internal/load"
 	"github.com/cgdb/cgdb/internal/spreadsheet"
 )
 
@@ -78,7 +79,7 @@ func textColumns(rows []Row, first, end int, weight string) (numbers []int) {
 				c.isWeight = i == first+2 && literal.ParseNumber(cell.Text).IsNumber()
 			case cell.IsTyped:
 				c.hasTyped = true
-			case cell.Text == "" || records.IsMissing(cell.Text) || classify(cell.Text, false) == 0:
+			case cell.Text == "" || load.IsMissing(cell.Text) || classify(cell.Text, false) == 0:
 			case c.isWeight && literal.ParseNumber(cell.Text).IsNumber():
 			case literal.PlainText(literal.ParseNumber(cell.Text)) == cell.Text:
 				c.hasPlainNumber = true

@@ -1,4 +1,4 @@
-package records
+package load
 
 // IsMissing recognises what programs write for no value. As an id, it would join all the rows that lack one.
 func IsMissing(cell string) bool {
