@@ -52,8 +52,8 @@ func (r *resolver) guessedColumn(e *Expr) string {
 
 // origin returns the expression that a variable was given by WITH, and any other expression as it is.
 func (r *resolver) origin(e *Expr) *Expr {
-	for e.Kind == Variable && r.origins[e.Slot] != nil {
-		e = r.origins[e.Slot]
+	if e.Kind == Variable && r.origins[e.Slot] != nil {
+		return r.origins[e.Slot]
 	}
 	return e
 }
@@ -64,8 +64,6 @@ func (r *resolver) noteOrigins(bindings []Binding) {
 		r.origins = map[Slot]*Expr{}
 	}
 	for _, b := range bindings {
-		if !r.origin(b.Expr).Is(b.Slot) {
-			r.origins[b.Slot] = b.Expr
-		}
+		r.origins[b.Slot] = r.origin(b.Expr)
 	}
 }
