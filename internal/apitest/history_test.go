@@ -208,3 +208,28 @@ func TestWrongQuestionsOfTheHistory(t *testing.T) {
 		equal(t, len(table(t, db, "CALL "+procedure+"('c', {since: 9223372036854775807})", nil)), 0)
 	}
 }
+
+func TestHistoryNamesANodeThatLostItsLabelBeforeItWasDeleted(t *testing.T) {
+	for name, steps := range map[string][2]string{
+		"filter": {"CALL components.write('c', {live: true, nodeFilter: 'n.ok'})", "MATCH (n {id: 'a'}) SET n.ok = false"},
+		"member": {"CALL components.write('c', {live: true, memberLabels: 'A'})", "MATCH (n {id: 'a'}) REMOVE n:A"},
+		"cover":  {"CALL kclique.write('c', {live: true, k: 3})", "MATCH ({id: 'a'})-[r]-() DELETE r"},
+		"rerun":  {"CALL components.write('c')", "CALL components.write('c', {overwrite: true, nodeFilter: 'n.id > \"a\"'})"},
+	} {
+		t.Run(name, func(t *testing.T) {
+			db, err := cgdb.Open(filepath.Join(t.TempDir(), "db"))
+			check(t, err)
+			defer func() { check(t, db.Close()) }()
+			for _, statement := range []string{
+				"CREATE (a:A {id: 'a', ok: true})-[:E]->(:A {id: 'b', ok: true})-[:E]->(:A {id: 'c', ok: true})-[:E]->(a)",
+				steps[0], steps[1], "MATCH (n {id: 'a'}) DETACH DELETE n",
+			} {
+				table(t, db, statement, nil)
+			}
+			got := table(t, db, "CALL community.at('c', {version: 1}) YIELD nodeId RETURN nodeId ORDER BY nodeId", nil)
+			if fmt.Sprint(got) != "[[a] [b] [c]]" {
+				t.Errorf("version 1 has the nodes %v, want a, b and c", got)
+			}
+		})
+	}
+}

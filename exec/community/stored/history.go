@@ -97,6 +97,7 @@ func (c *Clustering) record(outcome incremental.Outcome) {
 	size := c.writeRecord(outcome)
 	h.bytes += size
 	h.lastBytes += size
+	c.rememberUnlabelled(outcome.Moves)
 	c.updateLifetimes(outcome.Tallies)
 	for h.oldest < c.Version && c.isOldestPastLimits() {
 		c.forgetOldest()

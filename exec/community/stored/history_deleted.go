@@ -1,11 +1,12 @@
 package stored
 
 import (
+	"github.com/cgdb/cgdb/algorithms/cluster"
 	"github.com/cgdb/cgdb/internal/value"
 	"github.com/cgdb/cgdb/storage"
 )
 
-// deletedArray has an entry for each deleted node that the history still names: the last version that had it, and its id.
+// deletedArray has an entry for each deleted or unlabelled node that the history still names: the last version that had it, and its id.
 const deletedArray = "deleted"
 
 // idProperty is the property by which users know a node.
@@ -29,16 +30,31 @@ func (s *Set) rememberDeleted() {
 	}
 	for _, c := range s.All {
 		latest, _ := c.open()
-		deleted := c.array(deletedArray)
 		for _, node := range candidates {
 			if s.tx.NodeExists(node) || latest.Label(node) == nil {
 				continue
 			}
-			id := earlier.NodeProperty(node, key)
-			if !id.IsNull() && id.Kind() != value.KindList && len(id.Text()) <= piece { // any other might not fit in an entry
-				deleted.Set(node, value.List([]value.Value{value.Int(c.Version), id}))
-			}
+			c.rememberID(node, c.Version, earlier.NodeProperty(node, key))
 		}
+	}
+}
+
+// rememberUnlabelled keeps the ids of the nodes that the latest version leaves without a label. If they are deleted
+// later, nothing will show that the history names them.
+func (c *Clustering) rememberUnlabelled(moves []cluster.Move) {
+	for _, move := range moves {
+		if len(move.After) > 0 || !c.tx.NodeExists(move.Node) {
+			continue
+		}
+		if key, known := c.tx.Key(idProperty); known {
+			c.rememberID(move.Node, c.Version-1, c.tx.NodeProperty(move.Node, key))
+		}
+	}
+}
+
+func (c *Clustering) rememberID(node storage.NodeID, lastVersion int64, id value.Value) {
+	if !id.IsNull() && id.Kind() != value.KindList && len(id.Text()) <= piece { // any other might not fit in an entry
+		c.array(deletedArray).Set(node, value.List([]value.Value{value.Int(lastVersion), id}))
 	}
 }
 
