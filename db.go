@@ -20,19 +20,21 @@ import (
 	"errors"
 	"io"
 	"slices"
-	"time"
 
 	"github.com/cgdb/cgdb/exec"
 	"github.com/cgdb/cgdb/exec/community"
 	"github.com/cgdb/cgdb/exec/proc"
-	"github.com/cgdb/cgdb/internal/graphio"
-	"github.com/cgdb/cgdb/internal/load"
 	"github.com/cgdb/cgdb/storage"
 )
 
 // DB is an open database. It is safe for concurrent use.
 type DB struct {
 	settings
+	*instance
+}
+
+// instance is what a DB shares with its sessions, each of which sees it through a DB with settings of its own.
+type instance struct {
 	store       *storage.Store
 	procedures  proc.Registry
 	clusterings *community.Manager
@@ -42,75 +44,9 @@ type DB struct {
 	end  context.CancelCauseFunc
 }
 
-// DefaultMemory is the memory budget of a statement, in bytes, unless [WithMemory] sets another.
-const DefaultMemory = 1 << 30
-
-type settings struct {
-	readOnly bool
-	memory   int64
-	// graphMemory bounds a loaded graph. That is no larger than the database, so only a budget that was asked for does.
-	graphMemory int64
-	timeout     time.Duration
-	progress    func(stage string, done, total int64)
-	readFile    load.Reader // nil unless LOAD is allowed
-	filesError  error       // why the folder of WithFiles cannot serve
-}
-
-// Option changes how a database is opened.
-type Option func(*settings)
-
-// ReadOnly refuses writes, and lets other read-only processes open the database at the same time.
-func ReadOnly() Option { return func(s *settings) { s.readOnly = true } }
-
-// WithMemory sets the bytes that one statement may hold, with a margin for its garbage. Past that it fails with
-// [ErrLimit], and so does a procedure whose graph would take more. 0 means [DefaultMemory], and graphs of any size.
-func WithMemory(bytes int64) Option { return func(s *settings) { s.memory = bytes } }
-
-// WithTimeout bounds the time of each statement, import and export, from the call until its last row is read.
-// Past it the error matches both [ErrLimit] and [context.DeadlineExceeded]. 0, the default, means no bound.
-func WithTimeout(timeout time.Duration) Option { return func(s *settings) { s.timeout = timeout } }
-
-// WithProgress has long work report how far it is. A total of 0 is unknown. Statements that run at the same time
-// may call report at the same time.
-func WithProgress(report func(stage string, done, total int64)) Option {
-	return func(s *settings) { s.progress = report }
-}
-
-// WithFiles lets LOAD read the files in a folder, and nothing outside it, not even through a link. A relative path in
-// a statement starts at the folder, which must exist. By default, and with an empty dir, LOAD is refused.
-func WithFiles(dir string) Option {
-	return func(s *settings) {
-		s.readFile, s.filesError = nil, nil
-		if dir != "" {
-			s.readFile, s.filesError = graphio.LoadWithin(dir)
-		}
-	}
-}
-
-// WithAllFiles lets LOAD read any file that the process can, as the shell does. It is only for a program whose user
-// writes the statements.
-func WithAllFiles() Option {
-	return func(s *settings) { s.readFile, s.filesError = graphio.LoadAnywhere, nil }
-}
-
-func settle(options []Option) settings {
-	var s settings
-	for _, option := range options {
-		option(&s)
-	}
-	s.graphMemory = max(s.memory, 0)
-	if s.memory <= 0 {
-		s.memory = DefaultMemory
-	}
-	if s.progress == nil {
-		s.progress = func(string, int64, int64) {}
-	}
-	return s
-}
-
 // Open opens the database in a directory, and makes one if the directory is absent or empty.
 func Open(dir string, options ...Option) (*DB, error) {
-	s := settle(options)
+	s := defaults.with(options)
 	if s.filesError != nil {
 		return nil, s.filesError
 	}
@@ -123,7 +59,7 @@ func Open(dir string, options ...Option) (*DB, error) {
 
 // OpenTemporary makes an empty database in memory, which is gone once it is closed.
 func OpenTemporary(options ...Option) (*DB, error) {
-	s := settle(options)
+	s := defaults.with(options)
 	if s.filesError != nil {
 		return nil, s.filesError
 	}
@@ -131,7 +67,7 @@ func OpenTemporary(options ...Option) (*DB, error) {
 }
 
 func newDB(store *storage.Store, s settings) (*DB, error) {
-	db := &DB{settings: s, store: store}
+	db := &DB{settings: s, instance: &instance{store: store}}
 	db.life, db.end = context.WithCancelCause(context.Background())
 	var err error
 	if db.clusterings, err = community.New(&db.procedures); err == nil {

@@ -37,8 +37,12 @@ type DrawSummary struct{ Notes []string }
 
 // Draw writes a picture of the latest commit, which appears whole or not at all. A page needs no network.
 func (db *DB) Draw(ctx context.Context, path string, o DrawOptions) (*DrawSummary, error) {
+	return db.draw(ctx, db, path, o)
+}
+
+func (db *DB) draw(ctx context.Context, in scope, path string, o DrawOptions) (*DrawSummary, error) {
 	var summary DrawSummary
-	err := db.read(ctx, func(ctx context.Context, tx *storage.Tx) (err error) {
+	err := db.readIn(ctx, in, func(ctx context.Context, tx *storage.Tx) (err error) {
 		from := picture.Source{Tx: tx, Procedures: &db.procedures, Memory: db.memory, GraphMemory: db.graphMemory, Progress: db.progress}
 		summary.Notes, err = picture.Draw(ctx, from, path, picture.Options(o))
 		return err

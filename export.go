@@ -64,8 +64,12 @@ func ExportFormats() []string { return graphio.WriteFormats() }
 // is compressed. CSV and Parquet take two files: graph.csv stands for graph.nodes.csv and graph.edges.csv,
 // and graph.parquet for graph.vertices.parquet and graph.edges.parquet.
 func (db *DB) Export(ctx context.Context, path string, o ExportOptions) (*ExportSummary, error) {
+	return db.export(ctx, db, path, o)
+}
+
+func (db *DB) export(ctx context.Context, in scope, path string, o ExportOptions) (*ExportSummary, error) {
 	var summary *ExportSummary
-	err := db.read(ctx, func(ctx context.Context, tx *storage.Tx) error {
+	err := db.readIn(ctx, in, func(ctx context.Context, tx *storage.Tx) error {
 		to, err := graphio.NewDestination(path, graphio.WriteOptions{Format: o.Format, Raw: o.Raw, Stdout: o.Stdout, Verify: tx.Err})
 		if err != nil {
 			return err

@@ -93,6 +93,10 @@ func ImportFormats() []string { return graphio.ReadFormats() }
 // Import adds the nodes and relationships of files, all or nothing. A node that is already stored is found by its id.
 // Other writes go on while the files are read, and wait while their contents are stored.
 func (db *DB) Import(ctx context.Context, paths []string, o ImportOptions) (*ImportSummary, error) {
+	return db.importIn(ctx, db, paths, o)
+}
+
+func (db *DB) importIn(ctx context.Context, in scope, paths []string, o ImportOptions) (*ImportSummary, error) {
 	if db.readOnly {
 		return nil, diag.New(diag.ReadOnly, "", "cannot import: the database is open read-only")
 	}
@@ -105,7 +109,7 @@ func (db *DB) Import(ctx context.Context, paths []string, o ImportOptions) (*Imp
 		if err != nil {
 			return err
 		}
-		return db.write(ctx, func(ctx context.Context, tx *storage.Tx) error {
+		return in.write(ctx, func(ctx context.Context, tx *storage.Tx) error {
 			loaded, err := transfer.Load(ctx, tx, graph, transfer.Names{Type: o.Type, IDProperty: o.IDProperty, ChoseID: o.ID != ""})
 			summary = summarize(graph, loaded)
 			return err

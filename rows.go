@@ -19,6 +19,7 @@ type Rows struct {
 	result  Result
 	err     error
 	onRow   bool
+	idle    *idleTimer // of the session's transaction, which reading the rows keeps in use
 
 	// A read gives values that refer to its snapshot.
 	activeRead
@@ -49,6 +50,8 @@ func (r *Rows) Columns() []string { return slices.Clone(r.columns) }
 
 // Next moves to the next row. When it returns false the rows are closed, and [Rows.Err] tells whether all came.
 func (r *Rows) Next() bool {
+	r.idle.pause()
+	defer r.idle.resume()
 	switch {
 	case r.ahead && r.interrupted() != nil:
 		r.onRow = r.finish(r.interrupted())

@@ -12,22 +12,63 @@ import (
 // Session runs statements as a shell does: BEGIN starts a transaction, which lasts until COMMIT or ROLLBACK.
 // The context of BEGIN bounds only the wait for other writers. A session is for one goroutine at a time.
 type Session struct {
-	db *DB
-	tx *Tx
+	db   *DB
+	tx   *Tx
+	idle *idleTimer
 }
 
-// Session starts a session. Close it, or an open transaction keeps other writers waiting.
-func (db *DB) Session() *Session { return &Session{db: db} }
+// Session starts a session, with the database's options as these change them: it can have its own limits, progress
+// and files, and be read-only. Close it, or an open transaction keeps other writers waiting.
+func (db *DB) Session(options ...Option) *Session {
+	return &Session{db: &DB{settings: db.with(options), instance: db.instance}}
+}
 
 // InTransaction reports whether a BEGIN is waiting for its COMMIT or ROLLBACK.
 func (s *Session) InTransaction() bool { return s.tx != nil }
 
-// Close rolls back the open transaction, if there is one.
-func (s *Session) Close() {
+// Begin is BEGIN. It waits for other writers, unless the session is read-only.
+func (s *Session) Begin(ctx context.Context) (err error) {
+	if s.tx != nil || s.db.readOnly {
+		return s.BeginRead()
+	}
+	if s.tx, err = s.db.begin(ctx, context.WithoutCancel(ctx)); err == nil {
+		s.idle = startIdleTimer(s.tx, s.db.idleTimeout)
+	}
+	return err
+}
+
+// BeginRead is BEGIN READ ONLY. The transaction sees one commit, and neither waits for writers nor holds them up.
+func (s *Session) BeginRead() (err error) {
+	if s.tx != nil {
+		return diag.New(diag.Transaction, "", "a transaction is already open").WithHint("end it with COMMIT or ROLLBACK")
+	}
+	s.tx, err = s.db.BeginRead()
+	return err
+}
+
+// Commit is COMMIT. The transaction has ended afterwards, even if it fails.
+func (s *Session) Commit(ctx context.Context) error {
+	if s.tx == nil {
+		return noTransaction(ast.Commit)
+	}
+	defer s.Rollback()
+	s.idle.pause()
+	return s.tx.commit(ctx)
+}
+
+// Rollback rolls back the open transaction, if there is one.
+func (s *Session) Rollback() {
 	if s.tx != nil {
 		s.tx.Rollback()
-		s.tx = nil
+		s.tx, s.idle = nil, nil
 	}
+}
+
+// Close is Rollback.
+func (s *Session) Close() { s.Rollback() }
+
+func noTransaction(action ast.Action) error {
+	return diag.New(diag.Transaction, "", "there is no transaction for %s to end", action).WithHint("start one with BEGIN")
 }
 
 // Exec is [DB.Exec] inside the session.
@@ -35,6 +76,8 @@ func (s *Session) Exec(ctx context.Context, statement string, params Params) (Re
 	if controlled, err := s.control(ctx, statement); controlled {
 		return Result{}, err
 	}
+	s.idle.pause()
+	defer s.idle.resume()
 	return s.db.exec(ctx, s.scope(), statement, params)
 }
 
@@ -45,7 +88,34 @@ func (s *Session) Query(ctx context.Context, statement string, params Params) (*
 	} else if controlled {
 		return &Rows{}, nil
 	}
-	return s.db.query(ctx, s.scope(), statement, params)
+	s.idle.pause()
+	defer s.idle.resume()
+	rows, err := s.db.query(ctx, s.scope(), statement, params)
+	if err == nil {
+		rows.idle = s.idle
+	}
+	return rows, err
+}
+
+// Import is [DB.Import] inside the session, and so part of its transaction if one is open.
+func (s *Session) Import(ctx context.Context, paths []string, o ImportOptions) (*ImportSummary, error) {
+	s.idle.pause()
+	defer s.idle.resume()
+	return s.db.importIn(ctx, s.scope(), paths, o)
+}
+
+// Export is [DB.Export], with the writes of the open transaction.
+func (s *Session) Export(ctx context.Context, path string, o ExportOptions) (*ExportSummary, error) {
+	s.idle.pause()
+	defer s.idle.resume()
+	return s.db.export(ctx, s.scope(), path, o)
+}
+
+// Draw is [DB.Draw], with the writes of the open transaction.
+func (s *Session) Draw(ctx context.Context, path string, o DrawOptions) (*DrawSummary, error) {
+	s.idle.pause()
+	defer s.idle.resume()
+	return s.db.draw(ctx, s.scope(), path, o)
 }
 
 // QueryRow is [DB.QueryRow] inside the session.
@@ -85,23 +155,21 @@ func (s *Session) scope() scope {
 
 // control carries out the statement if it is BEGIN, COMMIT or ROLLBACK.
 func (s *Session) control(ctx context.Context, statement string) (controlled bool, err error) {
-	switch action := transactionAction(statement); {
-	case action == "":
-		return false, nil
-	case action == ast.Begin && s.tx != nil:
-		err = diag.New(diag.Transaction, "", "a transaction is already open").WithHint("end it with COMMIT or ROLLBACK")
-	case action == ast.Begin && s.db.readOnly:
-		s.tx, err = s.db.BeginRead()
-	case action == ast.Begin:
-		s.tx, err = s.db.begin(ctx, context.WithoutCancel(ctx))
-	case s.tx == nil:
-		err = diag.New(diag.Transaction, "", "there is no transaction for %s to end", action).WithHint("start one with BEGIN")
-	case action == ast.Commit:
-		err, s.tx = s.tx.commit(ctx), nil
-	default:
-		s.Close()
+	switch transactionAction(statement) {
+	case ast.Begin:
+		return true, s.Begin(ctx)
+	case ast.BeginRead:
+		return true, s.BeginRead()
+	case ast.Commit:
+		return true, s.Commit(ctx)
+	case ast.Rollback:
+		if s.tx == nil {
+			return true, noTransaction(ast.Rollback)
+		}
+		s.Rollback()
+		return true, nil
 	}
-	return true, err
+	return false, nil
 }
 
 // transactionAction returns "" for any text but a valid BEGIN, COMMIT or ROLLBACK. It spares other text the parser.
@@ -109,8 +177,8 @@ func transactionAction(text string) ast.Action {
 	for token := range query.Tokens(text) {
 		switch action := ast.Action(strings.ToUpper(token.Text)); {
 		case action == ast.Begin || action == ast.Commit || action == ast.Rollback:
-			if _, err := query.Parse(text); err == nil {
-				return action
+			if statement, err := query.Parse(text); err == nil {
+				return statement.Body.(*ast.Transaction).Action
 			}
 			return ""
 		case token.Kind != query.Comment:

@@ -1,6 +1,7 @@
 package cgdb
 
 import (
+	"cmp"
 	"context"
 	"strings"
 
@@ -98,8 +99,8 @@ func (q request) write(ctx context.Context, in scope, rows *Rows, result *Result
 func (q request) runOn(ctx context.Context, tx *storage.Tx, yield rowFunc, result *Result) error {
 	db, program := q.db, q.program
 	if program.Loads() && db.readFile == nil {
-		return diag.New(diag.Input, "", "LOAD may not read files here").
-			WithHint("open the database with cgdb.WithFiles(dir) to let it read those in one folder")
+		return cmp.Or[error](db.filesError, diag.New(diag.Input, "", "LOAD may not read files here").
+			WithHint("allow it one folder: cgdb.WithFiles(dir) in Go, files= in Python, or cgdb serve --files"))
 	}
 	values, err := bind(tx, program, q.params)
 	if err != nil {

@@ -120,6 +120,8 @@ func whyEnded(life context.Context) error {
 	switch cause := context.Cause(life); {
 	case errors.Is(cause, sql.ErrConnDone):
 		return &Error{Class: diag.Transaction, Message: "the database is closed", Cause: cause}
+	case errors.Is(cause, diag.Transaction): // it has its own explanation
+		return cause
 	case errors.Is(cause, sql.ErrTxDone):
 		return &Error{Class: diag.Transaction, Message: "the transaction has ended", Cause: cause}
 	}

@@ -70,6 +70,10 @@ func (p *parser) command() ast.Body {
 	for _, action := range []ast.Action{ast.Begin, ast.Commit, ast.Rollback} {
 		if p.accept(string(action)) {
 			p.accept("TRANSACTION")
+			if action == ast.Begin && p.accept("READ") {
+				p.expect("ONLY")
+				action = ast.BeginRead
+			}
 			return &ast.Transaction{Offset: at, Action: action}
 		}
 	}

@@ -46,6 +46,9 @@ const (
 // PartlyCommitted is the detail of the error for a statement that was stopped after some of its commits.
 const PartlyCommitted = "PartlyCommitted"
 
+// IdleTimeout is the detail of the error for the use of a transaction that was rolled back for being idle.
+const IdleTimeout = "IdleTimeout"
+
 // Phase tells whether a statement failed before it touched data or while it ran.
 type Phase uint8
 

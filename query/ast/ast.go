@@ -73,9 +73,10 @@ type Action string
 
 // The actions.
 const (
-	Begin    Action = "BEGIN"
-	Commit   Action = "COMMIT"
-	Rollback Action = "ROLLBACK"
+	Begin     Action = "BEGIN"
+	BeginRead Action = "BEGIN READ ONLY"
+	Commit    Action = "COMMIT"
+	Rollback  Action = "ROLLBACK"
 )
 
 // Transaction is BEGIN, COMMIT or ROLLBACK.

@@ -1,0 +1,86 @@
+package cgdb
+
+import (
+	"cmp"
+	"time"
+
+	"github.com/cgdb/cgdb/internal/graphio"
+	"github.com/cgdb/cgdb/internal/load"
+)
+
+// DefaultMemory is the memory budget of a statement, in bytes, unless [WithMemory] sets another.
+const DefaultMemory = 1 << 30
+
+type settings struct {
+	readOnly bool
+	memory   int64
+	// graphMemory bounds a loaded graph. That is no larger than the database, so only a budget that was asked for does.
+	graphMemory int64
+	timeout     time.Duration
+	idleTimeout time.Duration
+	progress    func(stage string, done, total int64)
+	readFile    load.Reader // nil unless LOAD is allowed
+	filesError  error       // why the folder of WithFiles cannot serve
+}
+
+var defaults = settings{memory: DefaultMemory}
+
+// Option changes how a database is opened or, given to [DB.Session], how that session alone works.
+type Option func(*settings)
+
+// ReadOnly refuses writes, and lets other read-only processes open the database at the same time.
+func ReadOnly() Option { return func(s *settings) { s.readOnly = true } }
+
+// WithMemory sets the bytes that one statement may hold, with a margin for its garbage. Past that it fails with
+// [ErrLimit], and so does a procedure whose graph would take more. 0 means [DefaultMemory], and graphs of any size.
+func WithMemory(bytes int64) Option {
+	return func(s *settings) {
+		s.graphMemory = max(bytes, 0)
+		s.memory = cmp.Or(s.graphMemory, DefaultMemory)
+	}
+}
+
+// WithTimeout bounds the time of each statement, import and export, from the call until its last row is read.
+// Past it the error matches both [ErrLimit] and [context.DeadlineExceeded]. 0, the default, means no bound.
+func WithTimeout(timeout time.Duration) Option { return func(s *settings) { s.timeout = timeout } }
+
+// WithIdleTimeout rolls back a session's write transaction once it has been left unused for this long, so that it does
+// not keep other writers waiting. Its statements then fail with an [ErrTransaction] whose detail is "IdleTimeout",
+// until COMMIT or ROLLBACK ends it. 0, the default, means no bound.
+func WithIdleTimeout(timeout time.Duration) Option {
+	return func(s *settings) { s.idleTimeout = timeout }
+}
+
+// WithProgress has long work report how far it is. A total of 0 is unknown. Statements that run at the same time
+// may call report at the same time.
+func WithProgress(report func(stage string, done, total int64)) Option {
+	return func(s *settings) { s.progress = report }
+}
+
+// WithFiles lets LOAD read the files in a folder, and nothing outside it, not even through a link. A relative path in
+// a statement starts at the folder, which must exist. By default, and with an empty dir, LOAD is refused.
+func WithFiles(dir string) Option {
+	return func(s *settings) {
+		s.readFile, s.filesError = nil, nil
+		if dir != "" {
+			s.readFile, s.filesError = graphio.LoadWithin(dir)
+		}
+	}
+}
+
+// WithAllFiles lets LOAD read any file that the process can, as the shell does. It is only for a program whose user
+// writes the statements.
+func WithAllFiles() Option {
+	return func(s *settings) { s.readFile, s.filesError = graphio.LoadAnywhere, nil }
+}
+
+// with returns the settings as the options change them.
+func (s settings) with(options []Option) settings {
+	for _, option := range options {
+		option(&s)
+	}
+	if s.progress == nil {
+		s.progress = func(string, int64, int64) {}
+	}
+	return s
+}
