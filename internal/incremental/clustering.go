@@ -12,10 +12,12 @@ const (
 	partitionTable = "partition"   // node: one more than its community's number
 	coverTable     = "cover"       // node: a marker byte, then its communities' numbers
 	communityTable = "communities" // number: its id and [Community]
-	pathTable      = "paths"       // node: its groups at the other levels
 	hubSlackTable  = "credit"      // hub: the weight that may still change around it before it is visited
 	flagTable      = "updated"     // flag: 1 if it holds
 )
+
+// PathTable holds each node's groups at the other levels. It is empty while the labels are the only level.
+const PathTable = "paths"
 
 // The flags.
 const (

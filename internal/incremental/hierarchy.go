@@ -76,6 +76,7 @@ func (c *Clustering) Hierarchy(ctx context.Context) (Hierarchy, error) {
 
 // identifyParents gives ids to the levels above the labels. A parent that has come apart leaves its id to its largest
 // piece. Any other piece, like a community with no parent at that depth, has the id of its first node's community.
+// A piece with only one child is that child, so the same members never have two ids.
 func (h Hierarchy) identifyParents(d *draft) {
 	for level := h.Own + 1; level < len(h.Levels); level++ {
 		pieces := h.Levels[level].Cover()
@@ -91,6 +92,12 @@ func (h Hierarchy) identifyParents(d *draft) {
 		delete(largest, None)
 		for parent, i := range largest {
 			h.ids[level][i] = d.record(parent).id
+		}
+		below := h.Levels[level-1]
+		for i, piece := range pieces {
+			if !slices.ContainsFunc(piece, func(v uint32) bool { return below[v] != below[piece[0]] }) {
+				h.ids[level][i] = h.ids[level-1][below[piece[0]]]
+			}
 		}
 	}
 }
@@ -129,7 +136,7 @@ func (c *Clustering) roughHierarchy() (h Hierarchy) {
 		finer, coarser int
 	)
 	v := c.readVersion()
-	table := c.Store.Texts(pathTable)
+	table := c.Store.Texts(PathTable)
 	communities := slices.Repeat([]uint32{None}, len(v.ids))
 	for node := range v.nodes {
 		number := v.of(node)[0]

@@ -54,7 +54,7 @@ func (c *Clustering) formerParents(f Found) [][]int64 {
 	if c.isFormat1() {
 		return nil
 	}
-	d, paths := newDraft(c), c.Store.Texts(pathTable)
+	d, paths := newDraft(c), c.Store.Texts(PathTable)
 	ids := make([][]int64, f.Count())
 	for community, v := range f.Partition.FirstNodes() {
 		ids[community] = slices.Compact(d.ids(decodePath(nil, paths.Get(f.Nodes[v])).Coarser))

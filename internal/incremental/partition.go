@@ -25,7 +25,7 @@ type Partition struct {
 
 func newPartition(d *draft) *Partition {
 	return &Partition{
-		d: d, paths: d.Store.Texts(pathTable), slack: d.Store.Numbers(hubSlackTable),
+		d: d, paths: d.Store.Texts(PathTable), slack: d.Store.Numbers(hubSlackTable),
 		queued: map[uint32]bool{}, losses: map[uint32][][]uint32{}, tieAt: map[uint32]int{},
 	}
 }

@@ -79,7 +79,7 @@ func (c *Clustering) startPaths(ctx context.Context, f Found, parents [][]uint32
 		}
 		texts[group] = path.encode()
 	}
-	return FillByNode(ctx, c.Store.Texts(pathTable), f.Nodes, func(v int) string { return texts[finest[v]] })
+	return FillByNode(ctx, c.Store.Texts(PathTable), f.Nodes, func(v int) string { return texts[finest[v]] })
 }
 
 // finer returns the group at a level counted from the finest. A short path's last group stands for those that it lacks.

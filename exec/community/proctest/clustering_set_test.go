@@ -89,8 +89,8 @@ func TestPropertiesEndWithTheirCommunity(t *testing.T) {
 	db.call("louvain.write", "c")
 	db.expect(annotated(db.call("community.list", "c")), "community properties stale", "0 {name: 0} false; 2 {name: 2} false")
 	db.call("community.set", "c", 2, config{"name": "triangle"})
-	db.call("kcore.write", "c") // its labels 1 and 2 are not ids
-	db.expect(annotated(db.call("community.list", "c")), "community", "")
+	db.call("kcore.write", "c") // its labels 1 and 2 are not ids, but the triangle is still a community
+	db.expect(annotated(db.call("community.list", "c")), "size properties stale", "3 {name: 'triangle'} false")
 	db.call("community.set", "c", 2, config{"name": "core"})
 	db.add("8-5 8-6")
 	db.call("recluster", "c")
@@ -187,6 +187,7 @@ func TestStaleExactlyWhenTheMembersDiffer(t *testing.T) {
 					named[r["community"].Int()] = r["properties"].String()
 				}
 				before := db.call("community.hierarchy", "c")
+				fresh := db.freshMaps()
 				db.shake(random, 1+random.IntN(6), method.name == "kclique")
 				db.checkStale()
 				if round%5 == 4 {
@@ -201,7 +202,7 @@ func TestStaleExactlyWhenTheMembersDiffer(t *testing.T) {
 					if listed := db.call("community.members", "c", id); len(listed) != len(members[id]) || listed[0]["node"].Node() != r["hub"].Node() {
 						t.Fatalf("%v has the members %v", r, listed)
 					}
-					if want, had := named[id]; had && r["properties"].String() != want {
+					if want, had := named[id]; had && r["properties"].String() != want && fresh[fmt.Sprint(members[id])] == "" {
 						t.Fatalf("the id %d has %s, but had %s", id, r["properties"], want)
 					}
 					if summary, has := r["properties"].Get("of"); has && r["stale"].Bool() == (summary.Text() == fmt.Sprint(members[id])) {

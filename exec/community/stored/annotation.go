@@ -2,14 +2,12 @@ package stored
 
 import (
 	"context"
-	"fmt"
+	"maps"
 	"slices"
 
 	"github.com/cgdb/cgdb/algorithms/cluster"
 	"github.com/cgdb/cgdb/internal/incremental"
 	"github.com/cgdb/cgdb/internal/value"
-	"github.com/cgdb/cgdb/internal/varint"
-	"github.com/cgdb/cgdb/storage"
 )
 
 // Annotation is what users have stored on a community.
@@ -20,21 +18,12 @@ type Annotation struct {
 	Stale bool
 }
 
-// note is an annotation as it is stored. That of a community with a lasting id is kept under the id. Any other is kept
-// under the community's fingerprint, and lists the members, by which the community is recognised after it changes.
-type note struct {
-	key        int64
-	seen       Fingerprint // of the members that existed when it was set
-	members    string      // empty under an id
-	properties value.Value
-}
-
 // annotation describes a community that has these members in the latest version. A nil note has no properties.
 func (c *Clustering) annotation(n *note, members func() []uint32) Annotation {
 	if n == nil {
 		return Annotation{Properties: value.Map(nil)}
 	}
-	return Annotation{Properties: n.properties, Stale: n.seen != c.fingerprintOfExisting(members())}
+	return Annotation{Properties: n.properties(), Stale: n.seen != c.fingerprintOfExisting(members())}
 }
 
 // fingerprintOfExisting leaves out the nodes deleted since the latest version, as every list of members does.
@@ -47,142 +36,123 @@ func (c *Clustering) fingerprintOfExisting(nodes []uint32) (sum Fingerprint) {
 	return sum
 }
 
-// encodeMembers spells increasing nodes as the gaps between them.
-func encodeMembers(nodes []uint32) string {
-	var b []byte
-	var last uint32
-	for _, node := range nodes {
-		b = varint.Append(b, node-last)
-		last = node
-	}
-	return string(b)
+// noteFinder tells which note a community shows. An update cannot afford to read the hierarchy, so it leaves most notes
+// where they are, and a community may show one that is stored for another.
+type noteFinder struct {
+	c      *Clustering
+	bySeen map[Fingerprint]address // read when first needed
 }
 
-func decodeMembers(text string) (nodes []uint32) {
-	var last uint32
-	for r := varint.NewReader([]byte(text)); r.More(); {
-		last += r.Uint32()
-		nodes = append(nodes, last)
+// find returns the note of a community, or nil. One that was set for just its members comes before one at its own address.
+func (f *noteFinder) find(home address, print Fingerprint) *note {
+	fits := func(n *note) bool { return n != nil && n.seen == print && !n.copied }
+	own := f.c.noteAt(home)
+	if fits(own) {
+		return own
 	}
-	return nodes
+	if f.bySeen == nil {
+		f.bySeen = map[Fingerprint]address{}
+		for _, n := range f.c.allNotes() {
+			if !n.copied {
+				f.bySeen[n.seen] = n.address
+			}
+		}
+	}
+	if at, found := f.bySeen[print]; found && fits(f.c.noteAt(at)) {
+		return f.c.noteAt(at)
+	}
+	if own == nil && home.byID { // it may date from before the community had an id
+		return f.c.noteAt(membersAddress(print))
+	}
+	return own
 }
 
-// noteTable is a hash table of notes. Each entry is a list of those whose keys fall in one bucket.
-type noteTable struct{ array storage.Array }
-
-const (
-	noteBuckets = 1 << 16
-	// Summaries are long, and a commit may rewrite a whole chunk of the array. Spacing the buckets keeps chunks small.
-	bucketSpacing = 16
-
-	notesByIDArray      = "notes/ids"
-	notesByMembersArray = "notes/members"
-)
-
-func (c *Clustering) notesByID() noteTable      { return noteTable{c.array(notesByIDArray)} }
-func (c *Clustering) notesByMembers() noteTable { return noteTable{c.array(notesByMembersArray)} }
-
-func (c *Clustering) tableOf(n *note) noteTable {
-	if n.members == "" {
-		return c.notesByID()
+// mayFitAnother reports whether the members that a label's note was set for may be another community. Only the whole
+// hierarchy can tell for sure.
+func (d *Directory) mayFitAnother(n *note) bool {
+	if n.copied {
+		return false
 	}
-	return c.notesByMembers()
+	if d.c.hasLevels() || n.members == "" {
+		return true
+	}
+	members := slices.DeleteFunc(decodeMembers(n.members), func(node uint32) bool { return !d.c.tx.NodeExists(node) })
+	latest, _ := d.c.open()
+	return len(members) > 0 && slices.ContainsFunc(latest.Label(members[0]), func(id int64) bool {
+		return id != n.key && fingerprintOf(d.members(id)...) == n.seen
+	})
 }
 
-// replaceNote stores one note in place of another. Either may be nil.
-func (c *Clustering) replaceNote(old, next *note) error {
-	if next != nil {
-		if err := c.tableOf(next).put(next); err != nil {
+// retire takes a note from its id, and keeps it under its members in case they are still a community.
+func (c *Clustering) retire(n *note) error {
+	c.removeNote(n.address)
+	retired := *n
+	retired.address = membersAddress(n.seen)
+	if n.members != "" {
+		retired.address = membersAddress(fingerprintOf(decodeMembers(n.members)...))
+	}
+	if other := c.noteAt(retired.address); n.copied || other != nil && other.seen == n.seen && !other.copied {
+		return nil
+	}
+	return c.putNote(&retired)
+}
+
+// followUpdate moves the notes of the labels' communities that an update has changed, once their labels are written.
+func (c *Clustering) followUpdate(tallies map[int64]cluster.Tally) error {
+	if !c.hasNotes() {
+		return nil
+	}
+	const mostRead = 1 << 10 // members of a community; a larger one takes its note when the hierarchy is next tidied
+	d := c.Directory()
+	for _, id := range slices.Sorted(maps.Keys(tallies)) {
+		var err error
+		switch size := tallies[id].SizeBefore + tallies[id].Joined - tallies[id].Left; {
+		case size == 0:
+			err = d.endID(id)
+		case size <= mostRead && c.notesByMembers().array.Len() > 0:
+			err = d.adoptNote(id)
+		}
+		if err != nil {
 			return err
 		}
 	}
-	if old != nil && (next == nil || old.key != next.key || old.members != next.members) {
-		c.tableOf(old).remove(old.key)
-	}
-	return c.tx.Err()
-}
-
-func (c *Clustering) hasNotes() bool {
-	return c.notesByID().array.Len()+c.notesByMembers().array.Len() > 0
-}
-
-func bucketOf(key int64) uint32 { return uint32(key) % noteBuckets * bucketSpacing }
-
-func (n *note) encode() value.Value {
-	return value.List([]value.Value{value.Int(n.key), value.Int(int64(n.seen)), value.String(n.members), pack(n.properties)})
-}
-
-func decodeNote(v value.Value) *note {
-	var f [4]value.Value
-	copy(f[:], v.List())
-	return &note{key: f[0].Int(), seen: Fingerprint(f[1].Int()), members: f[2].Text(), properties: unpack(f[3])}
-}
-
-func hasKey(key int64) func(encoded value.Value) bool {
-	return func(encoded value.Value) bool { return len(encoded.List()) > 0 && encoded.List()[0].Int() == key }
-}
-
-// get returns the note that has a key, or nil.
-func (t noteTable) get(key int64) *note {
-	bucket := t.array.Get(bucketOf(key)).List()
-	if i := slices.IndexFunc(bucket, hasKey(key)); i >= 0 {
-		return decodeNote(bucket[i])
-	}
 	return nil
 }
 
-// put stores a note, unless it holds what cannot be stored.
-func (t noteTable) put(n *note) error {
-	others := slices.DeleteFunc(slices.Clone(t.array.Get(bucketOf(n.key)).List()), hasKey(n.key))
-	bucket := value.List(append(others, n.encode()))
-	if err := t.array.Accepts(bucket); err != nil {
+func (d *Directory) endID(id int64) error {
+	if n := d.c.noteAt(idAddress(id)); n != nil && d.mayFitAnother(n) {
+		return d.c.retire(n)
+	}
+	d.c.removeNote(idAddress(id))
+	return nil
+}
+
+// adoptNote gives an id the note that was set for just its members, so that the note follows the id from now on.
+func (d *Directory) adoptNote(id int64) error {
+	print := fingerprintOf(d.members(id)...)
+	n := d.c.noteAt(membersAddress(print))
+	if n == nil || n.seen != print || n.copied {
+		return nil
+	}
+	if err := d.endID(id); err != nil {
 		return err
 	}
-	t.array.Set(bucketOf(n.key), bucket)
-	return nil
+	d.c.removeNote(n.address)
+	n.address = idAddress(id)
+	return d.c.putNote(n)
 }
 
-func (t noteTable) remove(key int64) {
-	bucket := t.array.Get(bucketOf(key)).List()
-	i := slices.IndexFunc(bucket, hasKey(key))
-	switch {
-	case i < 0:
-	case len(bucket) == 1:
-		t.array.Set(bucketOf(key), value.Null)
-	default:
-		t.array.Set(bucketOf(key), value.List(slices.Concat(bucket[:i], bucket[i+1:])))
-	}
-}
-
-func (t noteTable) all() (notes []*note) {
-	left := t.array.Len()
-	for key := int64(0); key < noteBuckets && left > 0; key++ {
-		bucket := t.array.Get(bucketOf(key)).List()
-		left -= min(len(bucket), 1)
-		for _, encoded := range bucket {
-			notes = append(notes, decodeNote(encoded))
-		}
-	}
-	return notes
-}
-
-// forgetAnnotations removes those of communities that have ended.
-func (c *Clustering) forgetAnnotations(tallies map[int64]cluster.Tally) {
-	notes := c.notesByID()
-	for id, tally := range tallies {
-		if tally.SizeBefore+tally.Joined == tally.Left {
-			notes.remove(id)
-		}
-	}
-}
-
-// carryAnnotations keeps those whose communities have outlived a full run.
-func (c *Clustering) carryAnnotations(ctx context.Context, found incremental.Found) error {
-	if found.IDs != nil && c.Algorithm != c.labelledBy { // these ids were not matched with the old ones
-		c.tx.DropTables(c.prefix() + notesByIDArray)
-	}
+// followFullRun keeps the notes whose communities have outlived a full run.
+func (c *Clustering) followFullRun(ctx context.Context, found incremental.Found) error {
 	if !c.hasNotes() {
 		return nil
+	}
+	if found.IDs != nil && c.Algorithm != c.labelledBy { // these ids were not matched with the old ones
+		for _, n := range c.notesByID().all() {
+			if err := c.retire(n); err != nil {
+				return err
+			}
+		}
 	}
 	o, err := c.readOutline(ctx)
 	if err != nil {
@@ -191,16 +161,47 @@ func (c *Clustering) carryAnnotations(ctx context.Context, found incremental.Fou
 	return o.tidy()
 }
 
-func (c *Clustering) checkAnnotations() error {
-	for _, n := range c.notesByID().all() {
-		if n.key < 0 || n.key >= c.NextID || len(n.properties.Fields()) == 0 {
-			return fmt.Errorf("it holds the properties %.80s for the id %d", n.properties, n.key)
+// Set adds properties to those of a community, removes the ones that are null, and notes its present members.
+func (d *Directory) Set(ctx context.Context, community int64, level int, properties value.Value) error {
+	if level == AnyLevel && d.outline == nil {
+		if members := d.members(community); members != nil && d.standsAlone(community, members) {
+			_, err := d.c.revise(d.noteOfLabel(community), idAddress(community), members, properties)
+			return err
 		}
 	}
-	for _, n := range c.notesByMembers().all() {
-		if Fingerprint(n.key) != fingerprintOf(decodeMembers(n.members)...) || len(n.properties.Fields()) == 0 {
-			return fmt.Errorf("it holds the properties %.80s for members that do not have the fingerprint %s", n.properties, Fingerprint(n.key))
-		}
+	holder, err := d.find(ctx, community, level)
+	if err != nil {
+		return err
 	}
-	return nil
+	o := d.outline
+	if err := o.tidy(); err != nil {
+		return err
+	}
+	next, err := d.c.revise(o.notes[holder], o.home(holder), o.branches[holder].Members(), properties)
+	if err == nil {
+		o.notes[holder] = next
+	}
+	return err
+}
+
+// standsAlone reports whether a label's note can be rewritten with no effect on what any other community shows.
+func (d *Directory) standsAlone(id int64, members []uint32) bool {
+	n := d.noteOfLabel(id)
+	return n == nil || n.address == idAddress(id) && (n.seen == fingerprintOf(members...) || !d.mayFitAnother(n))
+}
+
+// revise stores the properties of an old note, if any, and the given ones. It returns the new note, or nil if none is left.
+func (c *Clustering) revise(old *note, at address, members []uint32, properties value.Value) (*note, error) {
+	var fields []value.Field
+	if old != nil {
+		fields = old.properties().Fields()
+	}
+	merged := value.Map(slices.Concat(fields, properties.Fields())).Fields() // of two with one key, the later stays
+	merged = slices.DeleteFunc(merged, func(f value.Field) bool { return f.Value.IsNull() })
+	if len(merged) == 0 {
+		c.removeNote(at)
+		return nil, c.tx.Err()
+	}
+	next := &note{address: at, seen: c.fingerprintOfExisting(members), members: encodeMembers(members), packed: pack(value.Map(merged))}
+	return next, c.putNote(next)
 }

@@ -17,13 +17,14 @@ const AnyLevel = -1
 type Directory struct {
 	c       *Clustering
 	labels  map[int64][]uint32 // the members of every label, once the index has fallen short
+	notes   noteFinder
 	outline *outline
 	cuts    map[int]map[uint32][]int64
 }
 
 // Directory returns a directory of the latest version.
 func (c *Clustering) Directory() *Directory {
-	return &Directory{c: c, cuts: map[int]map[uint32][]int64{}}
+	return &Directory{c: c, notes: noteFinder{c: c}, cuts: map[int]map[uint32][]int64{}}
 }
 
 // Directories holds directories by property, from one use to the next.
@@ -53,21 +54,21 @@ func (d *Directory) members(id int64) []uint32 {
 	return d.labels[id]
 }
 
-// noteOfLabel returns the note of one of the labels' communities, or nil. It may date from before the community had an id.
+// noteOfLabel returns the note of one of the labels' communities, or nil.
 func (d *Directory) noteOfLabel(id int64) *note {
-	if n := d.c.notesByID().get(id); n != nil || d.c.notesByMembers().array.Len() == 0 {
-		return n
+	if !d.c.hasNotes() {
+		return nil
 	}
-	return d.c.notesByMembers().get(int64(fingerprintOf(d.members(id)...)))
+	members := d.members(id)
+	if members == nil { // a label set by hand may be the id of a parent
+		return nil
+	}
+	return d.notes.find(idAddress(id), fingerprintOf(members...))
 }
 
 // Annotation returns that of one of the labels' communities.
 func (d *Directory) Annotation(id int64) Annotation {
-	n := d.noteOfLabel(id)
-	if n != nil && d.members(id) == nil { // a label set by hand may be the id of a parent
-		n = nil
-	}
-	return d.c.annotation(n, func() []uint32 { return d.members(id) })
+	return d.c.annotation(d.noteOfLabel(id), func() []uint32 { return d.members(id) })
 }
 
 // Lifetime is [Clustering.Lifetime].
@@ -160,53 +161,4 @@ func (d *Directory) IDReader() func(node uint32) []int64 {
 		}
 		return latest.LinkerLabel(node)
 	}
-}
-
-// Set adds properties to those of a community, removes the ones that are null, and notes its present members.
-func (d *Directory) Set(ctx context.Context, community int64, level int, properties value.Value) error {
-	if level == AnyLevel && d.outline == nil {
-		if members := d.members(community); members != nil {
-			old := d.noteOfLabel(community)
-			return d.c.replaceNote(old, d.c.revise(old, note{key: community}, members, properties))
-		}
-	}
-	firstUse := d.outline == nil
-	holder, err := d.find(ctx, community, level)
-	if err != nil {
-		return err
-	}
-	o := d.outline
-	if firstUse {
-		if err := o.tidy(); err != nil {
-			return err
-		}
-	}
-	b := o.branches[holder]
-	members := b.Members()
-	blank := note{key: b.Community}
-	if !o.ownsID(holder) {
-		blank = note{key: int64(b.Fingerprint), members: encodeMembers(members)}
-	}
-	next := d.c.revise(o.notes[holder], blank, members, properties)
-	if err := d.c.replaceNote(o.notes[holder], next); err != nil {
-		return err
-	}
-	o.notes[holder] = next
-	return nil
-}
-
-// revise fills a blank note with the properties of the old one, if any, and the given ones. It returns nil if none is left.
-func (c *Clustering) revise(old *note, blank note, members []uint32, properties value.Value) *note {
-	var fields []value.Field
-	if old != nil {
-		fields = old.properties.Fields()
-	}
-	merged := value.Map(slices.Concat(fields, properties.Fields())).Fields() // of two with one key, the later stays
-	merged = slices.DeleteFunc(merged, func(f value.Field) bool { return f.Value.IsNull() })
-	if len(merged) == 0 {
-		return nil
-	}
-	blank.properties = value.Map(merged)
-	blank.seen = c.fingerprintOfExisting(members)
-	return &blank
 }

@@ -25,6 +25,11 @@ func (c *Clustering) Parents(nodes []uint32) []cluster.Partition {
 
 const dendrogramArray = "dendrogram"
 
+// hasLevels reports whether there may be communities besides those of the labels.
+func (c *Clustering) hasLevels() bool {
+	return c.array(labelsStore+incremental.PathTable).Len()+c.array(dendrogramArray).Len() > 0
+}
+
 func (c *Clustering) saveDendrogram(nodes []uint32, d *cluster.Dendrogram) {
 	var b []byte
 	if d != nil {

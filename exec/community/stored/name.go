@@ -24,7 +24,7 @@ func Names(tx *storage.Tx, property string, labels []value.Value) (names []strin
 		if n == nil || label.Kind() != value.KindInt {
 			continue
 		}
-		if name, has := n.properties.Get(NameProperty); has {
+		if name, has := n.properties().Get(NameProperty); has {
 			if names == nil {
 				names = make([]string, len(labels))
 			}

@@ -23,7 +23,7 @@ type outline struct {
 	byID     map[int64]int
 	byPrint  map[Fingerprint]int
 	notes    map[int]*note // by holder
-	orphans  []*note       // their communities are gone
+	isTidy   bool          // each note is stored at the home of its holder, and there are no others
 }
 
 const noBranch = -1
@@ -84,30 +84,28 @@ func (o *outline) at(level int, name int64) int {
 	return noBranch
 }
 
-func (o *outline) placeNotes(ctx context.Context) error {
-	for _, n := range o.c.notesByID().all() {
-		if i, found := o.byID[n.key]; found {
-			o.notes[i] = n
-		} else {
-			o.orphans = append(o.orphans, n)
-		}
+// home returns where a holder's note belongs.
+func (o *outline) home(holder int) address {
+	if o.ownsID(holder) {
+		return idAddress(o.branches[holder].Community)
 	}
-	var changed []*note
-	for _, n := range o.c.notesByMembers().all() {
-		i, found := o.byPrint[Fingerprint(n.key)]
-		switch {
-		case !found:
-			changed = append(changed, n)
-		case o.notes[i] == nil:
-			o.notes[i] = n
-		default:
-			o.orphans = append(o.orphans, n)
-		}
-	}
-	return o.placeChanged(ctx, changed)
+	return membersAddress(o.branches[holder].Fingerprint)
 }
 
-// placeChanged gives each note whose members are no longer one community to the community most like them, among those
+func (o *outline) placeNotes(ctx context.Context) error {
+	finder, shown := noteFinder{c: o.c}, map[address]bool{}
+	for i, b := range o.branches {
+		if o.holder(i) != i {
+			continue
+		}
+		if n := finder.find(o.home(i), b.Fingerprint); n != nil {
+			o.notes[i], shown[n.address] = n, true
+		}
+	}
+	return o.placeChanged(ctx, slices.DeleteFunc(o.c.allNotes(), func(n *note) bool { return shown[n.address] }))
+}
+
+// placeChanged gives each note that no community shows to the community most like them, among those
 // with no id and no note. They must share at least half of all their nodes.
 func (o *outline) placeChanged(ctx context.Context, notes []*note) error {
 	if len(notes) == 0 {
@@ -139,9 +137,7 @@ func (o *outline) placeChanged(ctx context.Context, notes []*note) error {
 	}
 	for holder, k := range cluster.Match(candidates) {
 		o.notes[int(holder)] = notes[k]
-		notes[k] = nil
 	}
-	o.orphans = append(o.orphans, slices.DeleteFunc(notes, func(n *note) bool { return n == nil })...)
 	return nil
 }
 
@@ -171,19 +167,34 @@ func (o *outline) overlaps(members []uint32, leaves map[uint32]int) map[int]int 
 	return shared
 }
 
-// tidy removes the notes that have no community, and moves to its id the note of a community that has gained one.
+// tidy stores each note at the home of the community that shows it, and removes all others. After that, a change to one
+// community's note is a change to no other's.
 func (o *outline) tidy() error {
-	for _, n := range o.orphans {
-		o.c.tableOf(n).remove(n.key)
+	if o.isTidy {
+		return nil
 	}
-	o.orphans = nil
+	o.isTidy = true
+	homes, fresh := map[address]bool{}, map[Fingerprint]bool{}
 	for holder, n := range o.notes {
-		if o.ownsID(holder) && n.members != "" {
-			moved := &note{key: o.branches[holder].Community, seen: n.seen, properties: n.properties}
-			if err := o.c.replaceNote(n, moved); err != nil {
-				return err
-			}
-			o.notes[holder] = moved
+		homes[o.home(holder)] = true
+		if n.seen == o.branches[holder].Fingerprint {
+			fresh[n.seen] = true
+		}
+	}
+	for _, n := range o.c.allNotes() {
+		if !homes[n.address] {
+			o.c.removeNote(n.address)
+		}
+	}
+	for _, holder := range slices.Sorted(maps.Keys(o.notes)) {
+		n, b := o.notes[holder], &o.branches[holder]
+		copied := n.seen != b.Fingerprint && (n.copied || fresh[n.seen])
+		if n.address == o.home(holder) && n.copied == copied {
+			continue
+		}
+		o.notes[holder] = &note{address: o.home(holder), seen: n.seen, copied: copied, members: encodeMembers(b.Members()), packed: n.packed}
+		if err := o.c.putNote(o.notes[holder]); err != nil {
+			return err
 		}
 	}
 	return nil

@@ -13,7 +13,8 @@
 // Changes also come from a window that moves (window.go), and from nodes that become hubs or stop being so (hubs.go).
 //
 // tree.go gives the levels of any algorithm one shape. What users store on a community is its annotation
-// (annotation.go). A [Directory] (directory.go) finds communities and their annotations, at any level (outline.go).
+// (annotation.go), kept as a note (notes.go). A [Directory] (directory.go) finds communities and their annotations, at
+// any level (outline.go), and by name (name.go).
 //
 // It is not stable API, and may change in any release.
 package stored
@@ -101,6 +102,9 @@ func (c *Clustering) AlgorithmStore() incremental.Store {
 	return store{c.tx, c.prefix() + "algorithm/"}
 }
 
+// labelsStore starts the names of the arrays that hold the latest version.
+const labelsStore = "labels/"
+
 // open returns the latest version, and the view through which it reads the graph.
 func (c *Clustering) open() (*incremental.Clustering, *subgraph.View) {
 	view := subgraph.Open(c.tx, c.Selection)
@@ -110,7 +114,7 @@ func (c *Clustering) open() (*incremental.Clustering, *subgraph.View) {
 	}
 	return &incremental.Clustering{
 		IsLinker: isLinker,
-		Totals:   &c.Totals, Graph: view, Store: store{c.tx, c.prefix() + "labels/"},
+		Totals:   &c.Totals, Graph: view, Store: store{c.tx, c.prefix() + labelsStore},
 		Labelled: func(id int64) []uint32 { return c.tx.Seek(nil, c.indexName(), value.Int(id)) },
 		Budget:   arcBudget(c.tx),
 	}, view

@@ -38,11 +38,13 @@ func (c *Clustering) Update(ctx context.Context, update func(context.Context, *i
 			return 0, err
 		}
 		c.record(outcome)
-		c.forgetAnnotations(outcome.Tallies)
 	}
 	c.saveCounts(counts)
 	c.clearPending()
-	return len(outcome.Moves), c.relabel(ctx, outcome.Moves, noted.nodes, latest)
+	if err := c.relabel(ctx, outcome.Moves, noted.nodes, latest); err != nil {
+		return 0, err
+	}
+	return len(outcome.Moves), c.followUpdate(outcome.Tallies)
 }
 
 // preload reads the adjacency at the ends of the edges on all cores. In a new process that is most of an update's cost,
@@ -135,7 +137,7 @@ func (c *Clustering) Replace(
 		merges = merges.Among(places)
 	}
 	c.saveDendrogram(members, merges)
-	if err := c.carryAnnotations(ctx, found); err != nil {
+	if err := c.followFullRun(ctx, found); err != nil {
 		return 0, err
 	}
 	reindex := first || wasOverlapping != c.Overlapping
