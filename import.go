@@ -33,6 +33,8 @@ type ImportOptions struct {
 	SkipLines   int      // lines to ignore at the top of each table
 	Columns     []string // titles for the columns in order, in place of any header; "-" drops a column
 	Matrix      bool     // the table is a matrix: each cell that is not zero is a relationship from its row to its column
+	Edges       bool     // each row of a table is a relationship
+	Nodes       bool     // each row of a table describes a node
 	Source      string   // the column of each relationship's source
 	Target      string   // the column of each relationship's target
 	ID          string   // the column of node ids, which makes the file a node table

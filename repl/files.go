@@ -35,6 +35,8 @@ type importFlags struct {
 	SkipLines   int      `placeholder:"N" help:"Lines to ignore at the top of each table."`
 	Columns     []string `placeholder:"NAME" help:"Names for the columns in order, such as source,target,time; - drops one."`
 	Matrix      bool     `help:"The table is a matrix: each cell that is not zero links its row to its column."`
+	Edges       bool     `help:"Each row of a table is a relationship."`
+	Nodes       bool     `help:"Each row of a table describes a node."`
 	Source      string   `placeholder:"COLUMN" help:"The column, by name or number, of each relationship's source."`
 	Target      string   `placeholder:"COLUMN" help:"The column of each relationship's target."`
 	ID          string   `placeholder:"COLUMN" help:"The column of node ids, which makes the file a node table."`

@@ -49,6 +49,8 @@ func (r reader) read(v any) (value.Value, error) {
 	switch v := v.(type) {
 	case nil:
 		return value.Null, nil
+	case value.Value: // a frame from a client, which no program outside this module can make
+		return v, nil
 	case map[string]any: // the usual shape of a row for UNWIND, so it is spared reflection
 		return r.fields(len(v), func(yield func(string, any) bool) {
 			for key, item := range v {

@@ -11,9 +11,18 @@ import (
 	"github.com/cgdb/cgdb/internal/value"
 )
 
+// Cell is a destination for any value, which spares a scalar the allocations of a copy.
+type Cell struct {
+	Scalar value.Value // its text may be part of a cached chunk, so it is not for keeping
+	Copy   any         // what [Out] gave, if the value is not in Scalar
+}
+
 // ScanScalar stores v in dest if that is a pointer to v's own scalar type, which takes no allocation or reflection.
 func ScanScalar(dest any, v value.Value) bool {
 	switch dest := dest.(type) {
+	case *Cell:
+		const scalars = value.TypeBool | value.TypeNumber | value.TypeString | value.TypeTemporal
+		return (v.IsNull() || scalars.Accepts(v.Kind())) && store(dest, Cell{Scalar: v})
 	case *int64:
 		return v.Kind() == value.KindInt && store(dest, v.Int())
 	case *int:
@@ -37,6 +46,10 @@ func store[T any](dest *T, v T) bool {
 
 // Scan stores a value that [Out] gave in what dest points to. It refuses a conversion that would lose anything.
 func Scan(dest, v any) error {
+	if cell, isCell := dest.(*Cell); isCell {
+		*cell = Cell{Copy: v}
+		return nil
+	}
 	pointer := reflect.ValueOf(dest)
 	if pointer.Kind() != reflect.Pointer || pointer.IsNil() {
 		return fmt.Errorf("the destination must be a pointer to a variable, not %T", dest)

@@ -18,7 +18,7 @@ type format struct {
 }
 
 func formats() []format {
-	return []format{
+	known := []format{
 		{name: "edges", extensions: "edgelist ncol snap konect", read: table.ReadDelimited},
 		{name: "csv", read: table.ReadDelimited, write: &csvWriter},
 		{name: "tsv", extensions: "tab", read: table.ReadDelimited},
@@ -35,6 +35,10 @@ func formats() []format {
 		{name: "xlsx", extensions: "xlsm xltx xltm", read: readWorkbook},
 		{name: "dot", extensions: "gv", starts: []string{"digraph ", "graph {", "strict graph", "strict digraph"}, write: &dotWriter},
 	}
+	if table.OpenArrow != nil {
+		known = append(known, format{name: "arrow", extensions: "arrows feather ipc", starts: []string{"arrow1\x00"}, read: table.ReadArrow})
+	}
+	return known
 }
 
 // ReadFormats lists the formats that [Read] takes.
@@ -89,11 +93,11 @@ func chooseFormat(in *input.File, path string) (format, error) {
 		return findFormat(in.Options.Format), nil
 	}
 	_, extension, _ := splitPath(path)
-	if hint := unsupported(extension); hint != "" {
-		return format{}, in.Errorf(0, "the %s format is not supported", extension).WithHint("%s", hint)
-	}
 	chosen := findFormat(extension)
 	if chosen.name == "" {
+		if hint := unsupported(extension); hint != "" {
+			return format{}, in.Errorf(0, "the %s format is not supported", extension).WithHint("%s", hint)
+		}
 		chosen = recognize(start)
 	}
 	if chosen.read == nil {
@@ -104,6 +108,9 @@ func chooseFormat(in *input.File, path string) (format, error) {
 
 // recognize finds the format of a file from its first line that is not a comment, or from the comments above it.
 func recognize(start string) format {
+	if table.OpenArrow != nil && strings.HasPrefix(start, "\xff\xff\xff\xff") { // a stream has no other mark
+		return findFormat("arrow")
+	}
 	start = strings.ToLower(start)
 	for {
 		start = strings.TrimLeft(start, "\uFEFF \t\r\n")

@@ -176,7 +176,7 @@ func (l *loader) chooseTableFormat(in *input.File) error {
 		return err
 	}
 	in.Format = format.name
-	if !slices.Contains([]string{"edges", "csv", "tsv", "parquet", "xlsx"}, in.Format) {
+	if !slices.Contains([]string{"edges", "csv", "tsv", "parquet", "arrow", "xlsx"}, in.Format) {
 		return in.Errorf(0, "LOAD reads tables, and the %s format holds a graph", in.Format).WithHint("use import")
 	}
 	return nil

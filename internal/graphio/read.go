@@ -118,6 +118,10 @@ func CheckOptions(o input.Options) error {
 		return input.BadOption("unknown encoding %q", o.Encoding).WithHint(input.EncodingsHint)
 	case o.Header && o.NoHeader:
 		return input.BadOption("--header and --no-header contradict each other")
+	case o.Edges && (o.Nodes || o.ID != ""):
+		return input.BadOption("--edges contradicts --nodes and --id")
+	case o.Nodes && (o.Matrix || o.Source+o.Target != ""):
+		return input.BadOption("--nodes contradicts --source, --target and --matrix")
 	case o.Decimal != "" && o.Decimal != "." && o.Decimal != ",":
 		return input.BadOption("--decimal must be . or , but is %q", o.Decimal)
 	case o.Delimiter != "" && !knownDelimiter:

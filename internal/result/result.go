@@ -2,12 +2,14 @@
 //
 // Those formats state their types before their first row, but a column's type is known only after its last. So a [Table]
 // takes all the rows first, and keeps them packed (packing.go), in a temporary file if they are many (spool.go).
+// client.go adds what a client needs to get the exact values back.
 package result
 
 import (
 	"context"
 	"io"
 
+	"github.com/cgdb/cgdb/internal/govalue"
 	"github.com/cgdb/cgdb/internal/graphio/arrowstream"
 	"github.com/cgdb/cgdb/internal/graphio/columnar"
 	"github.com/cgdb/cgdb/internal/value"
@@ -28,6 +30,9 @@ type Table struct {
 
 	open       []byte // the batch that is being filled
 	openValues int
+
+	exact bool  // each packed list or map is followed by its tagged JSON
+	twins []int // the columns that are written a second time, as that
 }
 
 // NewTable returns a table with no rows. Close it afterwards.
@@ -38,14 +43,34 @@ func NewTable(columns []string) *Table {
 // Add takes a row as the public API gives it.
 func (t *Table) Add(row []any) error {
 	for i, cell := range row {
-		v, err := fromGo(cell)
-		if err != nil {
+		if err := t.putCopy(i, cell); err != nil {
 			return err
 		}
-		t.surveys[i].Add(v)
-		t.open = pack(t.open, v)
 	}
-	t.openValues += len(row)
+	return t.endRow()
+}
+
+func (t *Table) putCopy(column int, cell any) error {
+	v, err := fromGo(cell)
+	if err != nil {
+		return err
+	}
+	t.put(column, v)
+	if t.exact && isNested(v) {
+		t.open = varint.AppendText(t.open, string(govalue.AppendTagged(nil, cell)))
+	}
+	return nil
+}
+
+func isNested(v value.Value) bool { return v.Kind() == value.KindList || v.Kind() == value.KindMap }
+
+func (t *Table) put(column int, v value.Value) {
+	t.surveys[column].Add(v)
+	t.open = pack(t.open, v)
+}
+
+func (t *Table) endRow() error {
+	t.openValues += len(t.names)
 	if t.openValues < batchValues && len(t.open) < batchBytes {
 		return nil
 	}
@@ -86,18 +111,12 @@ type writer interface {
 }
 
 func (t *Table) write(ctx context.Context, w writer) error {
-	var values []value.Value
-	at := func(column, row int) value.Value { return values[row*len(t.names)+column] }
+	b := &batch{Table: t}
 	writeBatch := func(packed []byte) error {
-		values = values[:0]
-		r := varint.NewReader(packed)
-		for r.More() {
-			values = append(values, unpack(r))
-		}
-		if err := r.Err(); err != nil || len(values) == 0 {
+		if err := b.unpack(packed); err != nil || len(b.values) == 0 {
 			return err
 		}
-		return w.Write(ctx, columnar.Batch{Rows: len(values) / len(t.names), At: at})
+		return w.Write(ctx, columnar.Batch{Rows: len(b.values) / len(t.names), At: b.at})
 	}
 	if err := t.spool.each(writeBatch); err != nil {
 		return err
@@ -106,6 +125,39 @@ func (t *Table) write(ctx context.Context, w writer) error {
 		return err
 	}
 	return w.Close()
+}
+
+// batch is some rows, end to end.
+type batch struct {
+	*Table
+	values []value.Value
+	tagged []string // in the places of an exact table's lists and maps
+}
+
+func (b *batch) unpack(packed []byte) error {
+	b.values, b.tagged = b.values[:0], b.tagged[:0]
+	r := varint.NewReader(packed)
+	for r.More() {
+		v := unpack(r)
+		if b.exact && isNested(v) {
+			b.tagged = append(b.tagged, make([]string, len(b.values)-len(b.tagged))...)
+			b.tagged = append(b.tagged, r.Text())
+		}
+		b.values = append(b.values, v)
+	}
+	return r.Err()
+}
+
+func (b *batch) at(column, row int) value.Value {
+	width := len(b.names)
+	if column < width {
+		return b.values[row*width+column]
+	}
+	place := row*width + b.twins[column-width]
+	if v := b.values[place]; !isNested(v) {
+		return value.String(string(govalue.AppendTagged(nil, govalue.Out(nil, v))))
+	}
+	return value.String(b.tagged[place])
 }
 
 // Close frees the temporary file, if there is one.

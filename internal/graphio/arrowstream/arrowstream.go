@@ -1,5 +1,6 @@
-// Package arrowstream writes typed columns in Arrow's IPC streaming format. It alone knows the Arrow library, which adds
-// several megabytes to a program, so the root package does not import it.
+// Package arrowstream writes typed columns in Arrow's IPC streaming format, and reads that format and Arrow's files as
+// tables or as parameters (read.go, values.go). It alone knows the Arrow library, which adds several megabytes to a
+// program, so the root package does not import it.
 package arrowstream
 
 import (

@@ -1,7 +1,8 @@
 // Package columnar fits values of any kinds into the typed columns of Parquet and Arrow.
 //
 // A [Survey] sees all of a column's values, and then gives the [Type] that holds each of them (types.go,
-// times.go). parquet.go writes such columns. Arrow's writer is package arrowstream, which only the programs that need it link.
+// times.go). parquet.go writes such columns, and reading.go makes values of what the two formats store. Arrow's writer and
+// reader are package arrowstream, which only the programs that need it link.
 package columnar
 
 import (
@@ -10,6 +11,7 @@ import (
 	"strings"
 
 	"github.com/cgdb/cgdb/internal/graphio/literal"
+	"github.com/cgdb/cgdb/internal/temporal"
 	"github.com/cgdb/cgdb/internal/value"
 )
 
@@ -167,6 +169,22 @@ func (s *Survey) Type() Type {
 		return Type{Kind: value.KindString, Times: true}
 	}
 	return asJSON
+}
+
+// Exact reports whether a reader of the type gets back just the values that were added, in Python's own types.
+// A map does not, since a struct cannot tell an absent key from a null.
+func (s *Survey) Exact() bool {
+	switch {
+	case s.shapeless || s.kinds&(s.kinds-1) != 0 || s.kinds == value.TypeMap:
+		return false
+	case s.kinds == value.TypeList:
+		return s.items.Exact()
+	case s.kinds&value.TypeTemporal != 0:
+		const firstYear = 1968 * 365 * temporal.SecondsPerDay // before 1970; Python has no earlier time
+		t := s.Type()
+		return !t.Times && !t.Nanos && !t.zonesLost && s.times.furthest < firstYear
+	}
+	return true
 }
 
 func (s *Survey) structType() Type {

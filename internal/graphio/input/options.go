@@ -21,6 +21,8 @@ type Options struct {
 	SkipLines   int
 	Columns     []string
 	Matrix      bool
+	Edges       bool
+	Nodes       bool
 	Source      string
 	Target      string
 	ID          string

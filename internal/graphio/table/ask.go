@@ -25,7 +25,7 @@ func (s *shape) ask(reason string) error {
 	if len(readings) > 0 {
 		hints = append(hints, "if each row is a relationship, name its ends, as in "+strings.Join(readings, " or "))
 	}
-	if id := s.likelyID(); id != none {
+	if id := s.likelyID(); id != none && !s.Options.Edges {
 		hints = append(hints, "if each row describes a node, name its id, as in --id "+s.headings.flagValue(id))
 		if !evident {
 			slices.Reverse(hints)

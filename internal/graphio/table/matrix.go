@@ -49,7 +49,7 @@ func (in reader) findMatrix(l *layout) (*matrixForm, error) {
 		titles++
 	}
 	sampled := l.sampled[titles:]
-	saidOtherwise := in.Source+in.Target+in.ID+in.Weight != "" || len(in.Columns) > 0 || l.konect != ""
+	saidOtherwise := in.Source+in.Target+in.ID+in.Weight != "" || len(in.Columns) > 0 || l.konect != "" || in.Options.Nodes
 	if len(sampled) == 0 || !in.Matrix && (saidOtherwise || len(sampled) < 2 || len(slices.MaxFunc(sampled, byLength).cells) < 3 || namesEndsInWords(sampled[0].cells)) {
 		return nil, nil
 	}

@@ -91,14 +91,20 @@ func isA[T parquetformat.LogicalTypeValue](column *parquet.Column) bool {
 	return is
 }
 
-// describeFields tells of the columns whose values no property can hold as they are.
 func describeFields(fields []*parquetField) (notes []string) {
 	for _, f := range fields {
-		if f.isJSON {
-			notes = append(notes, "the column "+input.Excerpt(f.name)+" holds maps or structs, and is kept as JSON text")
-		} else if f.leaves[0].isBinary {
-			notes = append(notes, "the column "+input.Excerpt(f.name)+" holds bytes, and is kept as hexadecimal text")
-		}
+		notes = NoteKeptAs(notes, f.name, f.isJSON, !f.isJSON && f.leaves[0].isBinary)
+	}
+	return notes
+}
+
+// NoteKeptAs adds a note for a column whose values no property can hold as they are.
+func NoteKeptAs(notes []string, column string, isJSON, isBinary bool) []string {
+	switch {
+	case isJSON:
+		return append(notes, "the column "+input.Excerpt(column)+" holds maps or structs, and is kept as JSON text")
+	case isBinary:
+		return append(notes, "the column "+input.Excerpt(column)+" holds bytes, and is kept as hexadecimal text")
 	}
 	return notes
 }

@@ -27,11 +27,15 @@ type rangeIndex struct {
 	Start, Stop, Step int64
 }
 
-func readPandasIndex(file *parquet.File) (index pandasIndex) {
+func readPandasIndex(file *parquet.File) pandasIndex {
+	text, _ := file.Lookup("pandas")
+	return parsePandasIndex(text, file.NumRows(), func(name string) bool { return file.Root().Column(name) != nil })
+}
+
+func parsePandasIndex(text string, rows int64, hasColumn func(name string) bool) (index pandasIndex) {
 	var metadata struct {
 		Levels []json.RawMessage `json:"index_columns"`
 	}
-	text, _ := file.Lookup("pandas")
 	if json.Unmarshal([]byte(text), &metadata) != nil {
 		return index
 	}
@@ -46,12 +50,12 @@ func readPandasIndex(file *parquet.File) (index pandasIndex) {
 			continue
 		}
 		name, named := span.Name.(string)
-		if !named || file.Root().Column(name) != nil {
+		if !named || hasColumn(name) {
 			name = unnamedLevel + "0__"
 		}
 		switch {
 		case !named && span.Start == 0 && span.Step == 1: // the default row numbers
-		case span.length() == file.NumRows():
+		case span.length() == rows:
 			return pandasIndex{names: []string{name}, span: &span}
 		case named:
 			index.lost = name

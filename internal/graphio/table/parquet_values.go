@@ -14,6 +14,7 @@ import (
 	"github.com/parquet-go/parquet-go/deprecated"
 	parquetformat "github.com/parquet-go/parquet-go/format"
 
+	"github.com/cgdb/cgdb/internal/graphio/columnar"
 	"github.com/cgdb/cgdb/internal/graphio/records"
 	"github.com/cgdb/cgdb/internal/value"
 )
@@ -87,39 +88,17 @@ func textValue(v parquet.Value) value.Value {
 	return value.String(records.AsString(v.ByteArray()))
 }
 
-// unsignedValue returns text for a number that is too large for an integer.
 func unsignedValue(v parquet.Value) value.Value {
-	switch {
-	case v.Kind() == parquet.Int32:
+	if v.Kind() == parquet.Int32 {
 		return value.Int(int64(v.Uint32()))
-	case v.Int64() >= 0:
-		return value.Int(v.Int64())
 	}
-	return value.String(strconv.FormatUint(v.Uint64(), 10))
+	return columnar.Unsigned(v.Uint64())
 }
 
-// float16Value reads IEEE 754's binary16: a sign, 5 bits of exponent and 10 of fraction.
 func float16Value(v parquet.Value) value.Value {
-	half := binary.LittleEndian.Uint16(v.ByteArray())
-	exponent, fraction := int(half>>10&31), float64(half&1023)
-	var f float64
-	switch {
-	case exponent == 0:
-		f = math.Ldexp(fraction, -24)
-	case exponent < 31:
-		f = math.Ldexp(1024+fraction, exponent-25)
-	case fraction == 0:
-		f = math.Inf(1)
-	default:
-		f = math.NaN()
-	}
-	if half>>15 == 1 {
-		f = -f
-	}
-	return value.Float(f)
+	return columnar.Float16(binary.LittleEndian.Uint16(v.ByteArray()))
 }
 
-// decimalValue returns the nearest float, or the exact number if the type has no decimals.
 func decimalValue(v parquet.Value, scale int) value.Value {
 	var room [48]byte
 	digits := room[:0]
@@ -133,12 +112,7 @@ func decimalValue(v parquet.Value, scale int) value.Value {
 	} else {
 		digits = appendTwosComplement(digits, v.ByteArray())
 	}
-	if scale == 0 {
-		return records.ParseID(string(digits))
-	}
-	digits = strconv.AppendInt(append(digits, 'e'), int64(-scale), 10)
-	f, _ := strconv.ParseFloat(records.AsString(digits), 64)
-	return value.Float(f)
+	return columnar.Decimal(digits, scale)
 }
 
 // appendTwosComplement spells a big-endian integer of any length.

@@ -50,11 +50,16 @@ func (s *shape) chooseKeys() error {
 		return err
 	}
 	source, target, id := s.headings.named(isSource, endNames[0]), s.headings.named(isTarget, endNames[1]), s.headings.named(isID, idNames)
+	if s.Options.Edges {
+		id = none
+	}
 	switch {
 	case flagged[isSource] != none || flagged[isTarget] != none:
 		return s.completeEnds([2]int{flagged[isSource], flagged[isTarget]}, [2]int{source, target})
 	case flagged[isID] != none:
 		return s.settle(byFlags, flagged[isID])
+	case s.Options.Nodes:
+		return s.chooseID(id)
 	case source != none && target != none && !s.startsPeriod(source) && !s.hasThird(target):
 		return s.settle(byNames, source, target)
 	case id != none && (s.headings[id].role == isID || s.fileNamesNodes()):
@@ -82,10 +87,21 @@ func (s *shape) chooseKeys() error {
 	if len(pairs) > 0 {
 		return s.choosePair(pairs)
 	}
-	if s.isIndexedByNames() {
+	if !s.Options.Edges && s.isIndexedByNames() {
 		return s.settle(byData, 0)
 	}
 	return s.chooseTitledEnds()
+}
+
+// chooseID finds the ids of a table that is said to list nodes: by their name, or as the only column that could be them.
+func (s *shape) chooseID(named int) error {
+	if named != none {
+		return s.settle(byFlags, named)
+	}
+	if free := s.free(); len(free) == 1 || s.isIndexedByNames() {
+		return s.settle(byFlags, free[0])
+	}
+	return s.stop("cannot tell which column holds the ids", "name it, as in --id "+s.headings.flagValue(max(s.likelyID(), 0)))
 }
 
 func (s *shape) settle(b basis, keys ...int) error {
@@ -268,7 +284,7 @@ func (s *shape) isIndexedByNames() bool {
 // other column could and the rows are not one for each node.
 func (s *shape) chooseTitledEnds() error {
 	free, candidates := s.free(), s.candidates()
-	if len(free) == 2 && (len(candidates) == 2 || s.sharesValues(free) || s.namesLabels()) {
+	if len(free) == 2 && (len(candidates) == 2 || s.sharesValues(free) || s.namesLabels() || s.Options.Edges) {
 		candidates = free
 	}
 	if len(candidates) < 2 {
@@ -285,7 +301,7 @@ func (s *shape) chooseTitledEnds() error {
 	case leading && identify && first.repeats() && !slices.ContainsFunc(candidates[2:], func(i int) bool { return identifiedThing(s.headings[i].title) != "" }):
 	case len(candidates) > 2:
 		return s.ask("more than two columns look like ids")
-	case leading && (knownLinks || first.repeats() || len(free) == 2 && !s.isLookup(ends) && !describes):
+	case s.Options.Edges, leading && (knownLinks || first.repeats() || len(free) == 2 && !s.isLookup(ends) && !describes):
 	case first.repeats() && second.repeats():
 	default:
 		return s.ask("the rows may describe nodes or link them")
@@ -314,7 +330,7 @@ func (s *shape) chooseUntitledEnds() error {
 		return s.ask("the rows are of many lengths")
 	case s.width == 3 && s.mayBeTriples():
 		return s.ask("the second column may be the type of a link between the other two")
-	case s.width == 2 && s.isLookup(ends) && !s.namesLabels():
+	case s.width == 2 && s.isLookup(ends) && !s.namesLabels() && !s.Options.Edges:
 		return s.ask("the rows may describe nodes or link them")
 	case !plain && !s.sharesMost(ends, s.candidates()) && (!s.namesLabels() || len(s.candidates()) > 2):
 		return s.ask("there is no header, and more than two columns look like ids")

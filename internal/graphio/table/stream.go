@@ -21,7 +21,8 @@ type Stream struct {
 	load.Request
 	Emit func(load.Batch) error
 
-	columns map[string]*surveyedColumn
+	columns      map[string]*surveyedColumn
+	arrowIndexes []pandasIndex // of the Arrow files that are surveyed and not yet read
 }
 
 // surveyedColumn is what all the files say about one column.
@@ -35,16 +36,22 @@ func (s *Stream) Survey(in *input.File, partition []value.Field) error {
 	for _, field := range partition {
 		s.column(field.Key)
 	}
-	if in.Format == "parquet" {
+	switch in.Format {
+	case "parquet":
 		return s.surveyParquet(in)
+	case "arrow":
+		return s.surveyArrow(in)
 	}
 	return s.surveyText(in)
 }
 
 // Read emits the rows of a file that has been surveyed.
 func (s *Stream) Read(in *input.File, partition []value.Field) error {
-	if in.Format == "parquet" {
+	switch in.Format {
+	case "parquet":
 		return s.readParquet(in, partition)
+	case "arrow":
+		return s.readArrow(in, partition)
 	}
 	return s.readText(in, partition)
 }

@@ -9,7 +9,7 @@ import (
 	"github.com/cgdb/cgdb/internal/value"
 )
 
-const parquetBatchRows = 4096
+const typedBatchRows = 4096
 
 // surveyParquet reads only the first value of each column, which has the type of the rest.
 func (s *Stream) surveyParquet(in *input.File) (err error) {
@@ -42,8 +42,8 @@ func (s *Stream) readParquet(in *input.File, partition []value.Field) (err error
 	}
 	fields, index := parquetFields(file), readPandasIndex(file)
 	rows, start := int(file.NumRows()), in.Done
-	for done := 0; done < rows; done += parquetBatchRows {
-		count := min(parquetBatchRows, rows-done)
+	for done := 0; done < rows; done += typedBatchRows {
+		count := min(typedBatchRows, rows-done)
 		var columns []*records.Column
 		for _, f := range fields {
 			column := &records.Column{Name: strings.TrimPrefix(f.name, records.PropertyPrefix)}
@@ -57,28 +57,35 @@ func (s *Stream) readParquet(in *input.File, partition []value.Field) (err error
 			if read < count {
 				return f.wrongCount(done+read, rows)
 			}
-			if s.column(column.Name).fractions != 0 {
-				widen(column)
-			}
-			if slices.Contains(in.Options.Text, column.Name) {
-				column.Replace(func(_ int, v value.Value) value.Value { return value.String(v.Plain()) })
-			}
 			columns = append(columns, column)
-		}
-		if index.span != nil {
-			column := &records.Column{Name: index.names[0]}
-			index.span.fill(column, 0, count)
-			index.span.Start += int64(count) * index.span.Step
-			columns = append(columns, column)
-		}
-		numbers := make([]int, count)
-		for i := range numbers {
-			numbers[i] = done + i + 1
 		}
 		in.Done = start + int64(float64(in.Stream.Size)*float64(done)/float64(rows))
-		if err := s.emitRows(in, columns, partition, numbers); err != nil {
+		if err := s.emitTyped(in, columns, partition, index, done, count); err != nil {
 			return err
 		}
 	}
 	return nil
+}
+
+// emitTyped emits the count rows that follow the first done rows of a Parquet or Arrow file.
+func (s *Stream) emitTyped(in *input.File, columns []*records.Column, partition []value.Field, index pandasIndex, done, count int) error {
+	for _, column := range columns {
+		if s.column(column.Name).fractions != 0 {
+			widen(column)
+		}
+		if slices.Contains(in.Options.Text, column.Name) {
+			column.Replace(func(_ int, v value.Value) value.Value { return value.String(v.Plain()) })
+		}
+	}
+	if index.span != nil {
+		column := &records.Column{Name: index.names[0]}
+		index.span.fill(column, 0, count)
+		index.span.Start += int64(count) * index.span.Step
+		columns = append(columns, column)
+	}
+	numbers := make([]int, count)
+	for i := range numbers {
+		numbers[i] = done + i + 1
+	}
+	return s.emitRows(in, columns, partition, numbers)
 }

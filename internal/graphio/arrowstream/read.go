@@ -1,0 +1,218 @@
+package arrowstream
+
+import (
+	"bufio"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"slices"
+	"unsafe"
+
+	"github.com/apache/arrow-go/v18/arrow"
+	"github.com/apache/arrow-go/v18/arrow/array"
+	"github.com/apache/arrow-go/v18/arrow/ipc"
+	"github.com/apache/arrow-go/v18/arrow/memory"
+
+	"github.com/cgdb/cgdb/internal/graphio/input"
+	"github.com/cgdb/cgdb/internal/graphio/literal"
+	"github.com/cgdb/cgdb/internal/graphio/records"
+	"github.com/cgdb/cgdb/internal/graphio/table"
+	"github.com/cgdb/cgdb/internal/value"
+)
+
+//nolint:gochecknoinits // a program reads the format if it links this package, as with Go's image formats
+func init() { table.OpenArrow = openTable }
+
+// maxBatchBytes keeps a damaged length from taking all the memory.
+const maxBatchBytes = 2<<30 - 1
+
+var errLargeBatch = errors.New("a batch of rows is larger than 2 GB")
+
+type boundedAllocator struct{ memory.Allocator }
+
+func (a boundedAllocator) Allocate(size int) []byte {
+	if size > maxBatchBytes {
+		panic(errLargeBatch)
+	}
+	return a.Allocator.Allocate(size)
+}
+
+// catchDamage turns a panic into an error, since the library trusts what the data says of itself.
+func catchDamage(err *error) {
+	if cause := recover(); cause != nil {
+		*err = fmt.Errorf("the Arrow data is damaged: %v", cause)
+	}
+}
+
+// batches is a stream or a file of record batches. Each lasts until the next is read, and io.EOF follows the last.
+type batches interface {
+	Schema() *arrow.Schema
+	Read() (arrow.RecordBatch, error)
+}
+
+func readOptions() []ipc.Option {
+	return []ipc.Option{ipc.WithAllocator(boundedAllocator{memory.DefaultAllocator}), ipc.WithBodySizeLimit(maxBatchBytes)}
+}
+
+func openBatches(from *input.Stream) (batches, error) {
+	if magic, _ := from.Peek(len(ipc.Magic)); !slices.Equal(magic, ipc.Magic) {
+		return ipc.NewReader(from, readOptions()...)
+	}
+	file, size, err := from.ReaderAt()
+	if err != nil {
+		return nil, err
+	}
+	return ipc.NewFileReader(io.NewSectionReader(file, 0, size), readOptions()...)
+}
+
+// tableReader gives the columns that Parquet would: a struct's members are columns, and other maps are JSON text.
+type tableReader struct {
+	from    batches
+	columns []tableColumn
+	batch   arrow.RecordBatch
+	taken   int // of the batch's rows
+}
+
+type tableColumn struct {
+	name     string
+	field    arrow.Field
+	path     []int // its place in the schema, and then in each struct
+	isJSON   bool
+	isBinary bool
+}
+
+func openTable(in *input.File) (_ table.ArrowReader, err error) {
+	defer catchDamage(&err)
+	from, err := openBatches(in.Stream)
+	if err != nil {
+		return nil, err
+	}
+	return &tableReader{from: from, columns: flatten("", nil, from.Schema().Fields())}, nil
+}
+
+func flatten(prefix string, path []int, fields []arrow.Field) (columns []tableColumn) {
+	for i, f := range fields {
+		name, path := prefix+f.Name, append(slices.Clone(path), i)
+		if members, isStruct := f.Type.(*arrow.StructType); isStruct {
+			columns = append(columns, flatten(name+"_", path, members.Fields())...)
+			continue
+		}
+		columns = append(columns, tableColumn{name, f, path, holds(f.Type, arrow.STRUCT, arrow.MAP),
+			!holdsUUIDs(f) && holds(f.Type, arrow.BINARY, arrow.LARGE_BINARY, arrow.BINARY_VIEW, arrow.FIXED_SIZE_BINARY)})
+	}
+	return columns
+}
+
+// holds reports whether a type is, or has a part that is, one of some types.
+func holds(t arrow.DataType, wanted ...arrow.Type) bool {
+	nested, isNested := t.(arrow.NestedType)
+	return slices.Contains(wanted, t.ID()) ||
+		isNested && slices.ContainsFunc(nested.Fields(), func(f arrow.Field) bool { return holds(f.Type, wanted...) })
+}
+
+func (r *tableReader) Header() (h table.ArrowHeader) {
+	for _, c := range r.columns {
+		h.Names = append(h.Names, c.name)
+		h.Notes = table.NoteKeptAs(h.Notes, c.name, c.isJSON, c.isBinary)
+	}
+	h.Pandas, _ = r.from.Schema().Metadata().GetValue("pandas")
+	return h
+}
+
+func (r *tableReader) Read(into []*records.Column, first, most int) (rows int, err error) {
+	defer catchDamage(&err)
+	for r.batch == nil || r.taken >= int(r.batch.NumRows()) {
+		r.taken = 0
+		if r.batch, err = r.from.Read(); err != nil {
+			return 0, err
+		}
+	}
+	rows = min(most, int(r.batch.NumRows())-r.taken)
+	for i, column := range into {
+		if column == nil {
+			continue
+		}
+		var c converter
+		read := r.columns[i].cells(&c, r.batch)
+		for row := range rows {
+			column.Set(first+row, read(r.taken+row))
+		}
+		if c.err != nil {
+			return 0, unreadable(r.columns[i].name, c.err)
+		}
+	}
+	r.taken += rows
+	return rows, nil
+}
+
+func unreadable(column string, cause error) error {
+	return fmt.Errorf("the column %s cannot be read: %w", input.Excerpt(column), cause)
+}
+
+func (t tableColumn) cells(c *converter, batch arrow.RecordBatch) cells {
+	a := batch.Column(t.path[0])
+	var structs []arrow.Array
+	for _, member := range t.path[1:] {
+		structs, a = append(structs, a), a.(*array.Struct).Field(member)
+	}
+	read := c.column(t.field, a)
+	if !t.isJSON && structs == nil {
+		return read
+	}
+	return func(row int) value.Value {
+		if slices.ContainsFunc(structs, func(s arrow.Array) bool { return s.IsNull(row) }) {
+			return value.Null
+		}
+		v := read(row)
+		if t.isJSON && !v.IsNull() {
+			return value.String(literal.PlainText(v))
+		}
+		return v
+	}
+}
+
+// ReadRows gives a stream as a list with a map for each row, to be a statement's parameter.
+func ReadRows(ctx context.Context, stream io.Reader) (list value.Value, err error) {
+	defer catchDamage(&err)
+	from, err := ipc.NewReader(bufio.NewReader(stream), readOptions()...)
+	if err != nil {
+		return value.Null, err
+	}
+	var rows []value.Value
+	for ctx.Err() == nil {
+		batch, err := from.Read()
+		if errors.Is(err, io.EOF) {
+			return value.List(rows), nil
+		}
+		if err == nil {
+			rows, err = appendRows(rows, batch)
+		}
+		if err != nil {
+			return value.Null, err
+		}
+	}
+	return value.Null, ctx.Err()
+}
+
+func appendRows(rows []value.Value, batch arrow.RecordBatch) ([]value.Value, error) {
+	count, width := int(batch.NumRows()), int(batch.NumCols())
+	if count > maxBatchBytes/int(unsafe.Sizeof(value.Field{}))/max(width, 1) {
+		return nil, errLargeBatch
+	}
+	fields := make([]value.Field, count*width)
+	for i, a := range batch.Columns() {
+		var c converter
+		name, read := batch.ColumnName(i), c.column(batch.Schema().Field(i), a)
+		for row := range count {
+			fields[row*width+i] = value.Field{Key: name, Value: detached(read(row))}
+		}
+		if c.err != nil {
+			return nil, unreadable(name, c.err)
+		}
+	}
+	for row := range count {
+		rows = append(rows, value.Map(fields[row*width:][:width]))
+	}
+	return rows, nil
+}
