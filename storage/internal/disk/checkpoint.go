@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
-	"runtime"
 	"time"
 
 	"github.com/dgraph-io/badger/v4"
@@ -25,24 +24,23 @@ const (
 	tablesBeforeCompaction = 8
 )
 
-// badgerSyncsLogs says whether Badger's msync puts a commit on disk. On macOS it stops at the drive's cache, and on
-// Windows it does nothing.
-var badgerSyncsLogs = runtime.GOOS == "linux"
-
-// makeDurable follows each of Badger's commits.
+// makeDurable follows each of Badger's commits. Badger's own msync would sync the value log even if nothing went there,
+// stops at the drive's cache on macOS, and does nothing on Windows.
 func (g *generation) makeDurable(version uint64) error {
 	before := g.logs
 	g.logs = findActiveLogs(g.db)
+	start := before.writeAhead.written
 	var err error
 	switch {
 	case g.logs.writeAhead.file != before.writeAhead.file:
+		start = logHeaderBytes
 		err = g.awaitFlush(version - 1)
 		if err == nil {
 			err = g.checkpoint()
 		}
 	case g.logs.values.file != before.values.file:
 		err = g.checkpoint()
-	case !badgerSyncsLogs:
+	default:
 		if g.logs.values.written != before.values.written {
 			err = g.logs.values.sync()
 		}
@@ -51,6 +49,7 @@ func (g *generation) makeDurable(version uint64) error {
 		}
 	}
 	if err = cmp.Or(err, g.failed()); err != nil {
+		g.logs.writeAhead.erase(start)
 		return err
 	}
 	text := fmt.Sprintf(lastCommitLayout, version)
@@ -70,7 +69,14 @@ func (l mappedLog) sync() error {
 	if err := flushMapping(l.mapping[:l.written]); err != nil {
 		return err
 	}
-	return syncFile(l.file)
+	return syncLog(l.file)
+}
+
+// erase takes back a failed commit, which begins at start, so that recovery does not find it. That is only as sure as
+// the disk that has just failed.
+func (l mappedLog) erase(start int64) {
+	clear(l.mapping[start:l.written])
+	_ = l.sync()
 }
 
 // awaitFlush waits until Badger has turned its full write-ahead log, which ends with version, into a table.

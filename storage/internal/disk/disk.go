@@ -27,11 +27,12 @@ type Source func(emit func(Record) error) error
 
 // Disk is an open database directory. Only its views may be used concurrently.
 type Disk struct {
-	dir     string // absolute and free of links, so that it names one place for good
-	format  int
-	lock    *flock.Flock
-	latest  *View
-	retired []*generation // replaced, but perhaps still being read
+	dir       string // absolute and free of links, so that it names one place for good
+	format    int
+	lock      *flock.Flock
+	latest    *View
+	retired   []*generation // replaced, but perhaps still being read
+	recovered bool
 }
 
 // Open opens the directory name, and makes a database there if it is absent or empty and readOnly is not set.
@@ -77,8 +78,9 @@ func (d *Disk) open(readOnly bool) (err error) {
 		return err
 	}
 	g := newGeneration(d.dir, number)
+	d.recovered = !isClosedCleanly(g.dir)
 	switch {
-	case isClosedCleanly(g.dir):
+	case !d.recovered:
 	case readOnly:
 		err = d.recoverForReading(g)
 	default:
@@ -100,6 +102,9 @@ func (d *Disk) open(readOnly bool) (err error) {
 	}
 	return nil
 }
+
+// Recovered reports whether the last process to write had not closed the database.
+func (d *Disk) Recovered() bool { return d.recovered }
 
 // Latest returns a view of the newest commit, which the caller must release.
 func (d *Disk) Latest() *View { return d.latest.Retain() }
@@ -125,7 +130,10 @@ func (d *Disk) advance(view *View) {
 	d.latest = view
 }
 
-// Usage returns the bytes that the generation takes up, at most, and the files that it had when opened.
+// Bytes returns what the generation takes up, at most.
+func (d *Disk) Bytes() int64 { return d.latest.generation.bytes }
+
+// Usage returns those bytes, and the files that the generation had when opened.
 // Both are 0 until this process has written to it.
 func (d *Disk) Usage() (bytes int64, files int) {
 	if g := d.latest.generation; g.mode == committing {

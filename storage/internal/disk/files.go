@@ -15,6 +15,7 @@ import (
 // File.Sync is F_FULLFSYNC on macOS and FlushFileBuffers on Windows.
 var (
 	syncFile = (*os.File).Sync
+	syncLog  = syncContents
 	syncDir  = wholefile.SyncDir
 )
 

@@ -2,8 +2,19 @@
 
 package disk
 
-// Badger's msync has handed its mappings' pages to the file already.
+import (
+	"runtime"
 
-func flushMapping([]byte) error { return nil }
+	"golang.org/x/sys/unix"
+)
 
+// flushMapping hands a mapping's changed pages to its file. On Linux they are the file's pages already.
+func flushMapping(mapping []byte) error {
+	if runtime.GOOS == "linux" {
+		return nil
+	}
+	return unix.Msync(mapping, unix.MS_SYNC)
+}
+
+// flushMappedFile has nothing to do, since Badger calls msync on each file that it finishes.
 func flushMappedFile(string) error { return nil }

@@ -75,7 +75,7 @@ func (g *generation) openBadger(m mode) error {
 	settings := badger.DefaultOptions(g.dir).
 		WithReadOnly(m == reading).
 		WithBypassLockGuard(true).
-		WithSyncWrites(m == committing).
+		WithSyncWrites(false). // makeDurable does that
 		WithMemTableSize(memtableBytes).
 		WithValueThreshold(inlineBytes).
 		WithValueLogFileSize(valueLogBytes).
@@ -107,7 +107,7 @@ func (g *generation) openBadger(m mode) error {
 	return nil
 }
 
-// failureLog catches the errors that Badger only logs, such as a failed sync of the value log.
+// failureLog catches the errors that Badger only logs, such as a failure to write a table.
 type failureLog struct{ generation *generation }
 
 func (l failureLog) Errorf(format string, args ...any) {

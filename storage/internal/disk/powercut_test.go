@@ -87,11 +87,10 @@ func (m *machine) damage(files image) (string, image) {
 }
 
 func (m *machine) replaceSyncs() (restore func()) {
-	realFile, realDir, realBadger := syncFile, syncDir, badgerSyncsLogs
-	badgerSyncsLogs = false
+	realFile, realDir, realLog := syncFile, syncDir, syncLog
 	syncFile = func(file *os.File) error { return m.beforeSync(file.Name()) }
-	syncDir = m.beforeSync
-	return func() { syncFile, syncDir, badgerSyncsLogs = realFile, realDir, realBadger }
+	syncDir, syncLog = m.beforeSync, syncFile
+	return func() { syncFile, syncDir, syncLog = realFile, realDir, realLog }
 }
 
 func (m *machine) beforeSync(path string) error {
@@ -255,9 +254,9 @@ func TestCrashWhileUpgrading(t *testing.T) {
 
 // recordSyncs returns the extensions of the files that work syncs, in order, with "/" for a directory.
 // The sync with the number failing, if any, fails.
-func recordSyncs(badgerSyncs bool, failing int, work func()) (synced []string) {
-	realFile, realDir, realBadger := syncFile, syncDir, badgerSyncsLogs
-	defer func() { syncFile, syncDir, badgerSyncsLogs = realFile, realDir, realBadger }()
+func recordSyncs(failing int, work func()) (synced []string) {
+	realFile, realDir, realLog := syncFile, syncDir, syncLog
+	defer func() { syncFile, syncDir, syncLog = realFile, realDir, realLog }()
 	record := func(what string) error {
 		synced = append(synced, what)
 		if len(synced) == failing {
@@ -265,8 +264,8 @@ func recordSyncs(badgerSyncs bool, failing int, work func()) (synced []string) {
 		}
 		return nil
 	}
-	badgerSyncsLogs = badgerSyncs
 	syncFile = func(file *os.File) error { return record(filepath.Ext(file.Name())) }
+	syncLog = syncFile
 	syncDir = func(string) error { return record("/") }
 	work()
 	return synced
@@ -275,23 +274,21 @@ func recordSyncs(badgerSyncs bool, failing int, work func()) (synced []string) {
 func TestSyncsOfACommit(t *testing.T) {
 	d := mustOpen(t, t.TempDir())
 	commitNumber(t, d, 1)
-	expect := func(badgerSyncs bool, n int, want ...string) {
+	expect := func(n int, want ...string) {
 		t.Helper()
-		if got := recordSyncs(badgerSyncs, 0, func() { commitNumber(t, d, n) }); !slices.Equal(got, want) {
+		if got := recordSyncs(0, func() { commitNumber(t, d, n) }); !slices.Equal(got, want) {
 			t.Errorf("commit %d synced %v, want %v", n, got, want)
 		}
 	}
-	expect(false, 2, ".mem")
-	expect(false, 3, ".vlog", ".mem")
-	expect(true, 4)
-	expect(true, 6)
+	expect(2, ".mem")
+	expect(3, ".vlog", ".mem")
 
 	var large []Record
 	value := bytes.Repeat([]byte{1}, valueLogBytes/8)
 	for i := range 8 {
 		large = append(large, Record{Key: []byte{byte(i)}, Value: value})
 	}
-	synced := recordSyncs(true, 0, func() { must(t, d.Commit(large)) })
+	synced := recordSyncs(0, func() { must(t, d.Commit(large)) })
 	if !slices.Contains(synced, "/") {
 		t.Errorf("a commit that started a value log synced %v", synced)
 	}
@@ -305,13 +302,16 @@ func TestFailedSwitchToWriting(t *testing.T) {
 		dir := files.write(t)
 		d := mustOpen(t, dir)
 		var err error
-		synced := recordSyncs(true, failing, func() { err = d.Commit([]Record{counter(4), numbered(4)}) })
-		if len(synced) < failing {
-			must(t, errors.Join(err, d.Close()))
-			return
-		}
+		synced := recordSyncs(failing, func() { err = d.Commit([]Record{counter(4), numbered(4)}) })
 		if !errors.Is(err, syscall.EIO) {
 			t.Fatalf("with sync %d failing, the commit gave %v", failing, err)
+		}
+		if d.latest.generation.mode == committing { // the sync was the commit's own
+			if failing == 1 || synced[failing-1] != writeAheadSuffix {
+				t.Errorf("the switch and the commit synced %v", synced)
+			}
+			_ = d.Close()
+			return
 		}
 		if !isClosedCleanly(filepath.Join(dir, "data-1")) || imageOf(t, dir).judge(t, "a failed switch", true, 3, 3) {
 			t.Fatalf("with sync %d failing, the database is not as it was", failing)
@@ -323,6 +323,30 @@ func TestFailedSwitchToWriting(t *testing.T) {
 		must(t, d.Close())
 		if count, err := countCommits(dir, true); count != 4 {
 			t.Fatalf("%d commits, and error %v", count, err)
+		}
+	}
+}
+
+// After a failed sync the store takes no writes, and neither a close nor a crash brings the commit back.
+func TestFailedSyncOfACommit(t *testing.T) {
+	for failing := 1; failing <= 2; failing++ { // that of the value log, and then of the write-ahead log
+		dir := t.TempDir()
+		d := mustOpen(t, dir)
+		commitNumber(t, d, 1)
+		commitNumber(t, d, 2)
+		third := []Record{counter(3), numbered(3)}
+		var err error
+		recordSyncs(failing, func() { err = d.Commit(third) })
+		if !errors.Is(err, syscall.EIO) || !errors.Is(d.Commit(third), syscall.EIO) {
+			t.Fatalf("with sync %d failing, the commit gave %v", failing, err)
+		}
+		if value, err := d.latest.Get(counterKey); string(value) != "2" {
+			t.Fatalf("a read gave %q and %v", value, err)
+		}
+		killed := imageOf(t, dir)
+		_ = d.Close()
+		if killed.judge(t, "a kill", false, 2, 2) || imageOf(t, dir).judge(t, "a close", false, 2, 2) {
+			t.Fatal("the failure looks like damage")
 		}
 	}
 }
