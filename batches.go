@@ -61,6 +61,9 @@ func (b *batches) write(ctx context.Context, in scope, do work, result *Result) 
 }
 
 func (b *batches) Snapshot() (tx *storage.Tx, err error) {
+	if err := b.tx.AwaitDurable(); err != nil { // until then, a reader would see less than the writer does
+		return nil, err
+	}
 	b.snapshot, err = b.db.store.Read()
 	return b.snapshot, err
 }

@@ -20,6 +20,7 @@ import (
 	"errors"
 	"io"
 	"slices"
+	"sync/atomic"
 
 	"github.com/cgdb/cgdb/exec"
 	"github.com/cgdb/cgdb/exec/community"
@@ -40,6 +41,8 @@ type instance struct {
 	clusterings *community.Manager
 	plans       planCache
 
+	statements, failedStatements atomic.Int64
+
 	life context.Context // done once the database is closed
 	end  context.CancelCauseFunc
 }
@@ -50,7 +53,7 @@ func Open(dir string, options ...Option) (*DB, error) {
 	if s.filesError != nil {
 		return nil, s.filesError
 	}
-	store, err := storage.Open(dir, storage.Options{ReadOnly: s.readOnly})
+	store, err := storage.Open(dir, storage.Options{ReadOnly: s.readOnly, Logger: s.logger})
 	if err != nil {
 		return nil, err
 	}
@@ -71,7 +74,7 @@ func newDB(store *storage.Store, s settings) (*DB, error) {
 	db.life, db.end = context.WithCancelCause(context.Background())
 	var err error
 	if db.clusterings, err = community.New(&db.procedures); err == nil {
-		err = db.procedures.Add(exec.Procedures(&db.procedures)...)
+		err = db.procedures.Add(append(exec.Procedures(&db.procedures), db.statsProcedure())...)
 	}
 	if err != nil {
 		return nil, errors.Join(err, store.Close())
@@ -80,7 +83,7 @@ func newDB(store *storage.Store, s settings) (*DB, error) {
 }
 
 // Close ends the use of the database. It stops whatever is running and rolls back open transactions, which fail from
-// then on, as open rows do. It waits only for a commit that is being written.
+// then on, as open rows do. It waits only for the commits that are on their way to the disk.
 func (db *DB) Close() error {
 	db.end(sql.ErrConnDone)
 	return db.store.Close()

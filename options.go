@@ -2,6 +2,7 @@ package cgdb
 
 import (
 	"cmp"
+	"log/slog"
 	"time"
 
 	"github.com/cgdb/cgdb/internal/graphio"
@@ -21,9 +22,12 @@ type settings struct {
 	progress    func(stage string, done, total int64)
 	readFile    load.Reader // nil unless LOAD is allowed
 	filesError  error       // why the folder of WithFiles cannot serve
+
+	logger        *slog.Logger // nil for none
+	slowThreshold time.Duration
 }
 
-var defaults = settings{memory: DefaultMemory}
+var defaults = settings{memory: DefaultMemory, slowThreshold: DefaultSlowThreshold}
 
 // Option changes how a database is opened or, given to [DB.Session], how that session alone works.
 type Option func(*settings)

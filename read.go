@@ -16,6 +16,7 @@ import (
 // goroutine. Any other runs on its own, a little ahead.
 type activeRead struct {
 	task     *task
+	trace    trace
 	inUse    *sync.RWMutex // held for reading while tx is read
 	unwatch  func() bool   // if not nil, calls off the freeing of tx on cancellation
 	tx       *storage.Tx   // nil once the rows are closed
@@ -54,15 +55,17 @@ func isLarge(v value.Value) bool {
 		slices.ContainsFunc(v.Fields(), func(field value.Field) bool { return isLargeItem(field.Value) })
 }
 
-// read starts a read and waits for its first row, so that most errors come from Query itself.
-func (r *Rows) read(ctx context.Context, q request, in scope) error {
+// read starts a read and waits for its first row, so that most errors come from Query itself. It ends the trace.
+func (r *Rows) read(ctx context.Context, q request, in scope, trace trace) error {
 	t := startTask(ctx, in.lifetime(), q.db.timeout)
 	tx, inUse, err := in.snapshot(t)
 	if err != nil {
 		defer t.release()
-		return t.explain(err)
+		err = t.explain(err)
+		trace.end(ctx, err)
+		return err
 	}
-	r.task, r.tx, r.inUse = t, tx, inUse
+	r.task, r.trace, r.tx, r.inUse = t, trace, tx, inUse
 	if inUse == nil {
 		r.inUse = &r.ownInUse
 	}
@@ -179,6 +182,7 @@ func (r *Rows) finish(err error) bool {
 		r.stream.wait()
 	}
 	r.tx.Rollback()
+	r.trace.end(r.task.Context, err)
 	r.activeRead, r.err = activeRead{}, err
 	return false
 }

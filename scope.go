@@ -30,7 +30,8 @@ func (tx *Tx) snapshot(ctx context.Context) (*storage.Tx, *sync.RWMutex, error) 
 		return nil, nil, err
 	}
 	defer tx.turn.give()
-	return tx.stored.Freeze(), &tx.inUse, tx.stored.Err()
+	// What is read may be acted on at once, so it must be on disk.
+	return tx.stored.Freeze(), &tx.inUse, cmp.Or(tx.stored.AwaitDurable(), tx.stored.Err())
 }
 
 func (tx *Tx) write(ctx context.Context, do work) error {
@@ -49,10 +50,11 @@ func (tx *Tx) write(ctx context.Context, do work) error {
 		}
 		savepoint := tx.stored.Freeze()
 		err := t.run(func(ctx context.Context) error { return checked(ctx, tx.stored, do) }) // a panic is undone too
-		if err != nil {
-			tx.stored.Restore(savepoint)
+		if err == nil {
+			return nil
 		}
-		return err
+		tx.stored.Restore(savepoint)
+		return cmp.Or(tx.stored.AwaitDurable(), err) // an error such as a repeated key tells of the data too
 	})
 }
 
@@ -71,7 +73,7 @@ func (db *DB) write(ctx context.Context, do work) error {
 		}
 		defer tx.Rollback()
 		if err := checked(ctx, tx, do); err != nil {
-			return err
+			return tx.Abandon(err)
 		}
 		return db.commit(ctx, tx)
 	})
@@ -116,7 +118,7 @@ func (db *DB) beginWrite(ctx context.Context) (*storage.Tx, error) {
 func (db *DB) commit(ctx context.Context, tx *storage.Tx) error {
 	if tx.Writable() && tx.Err() == nil {
 		if err := checked(ctx, tx, db.clusterings.BeforeCommit); err != nil {
-			return err
+			return tx.Abandon(err)
 		}
 	}
 	return tx.Commit()

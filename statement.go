@@ -38,6 +38,8 @@ func (db *DB) QueryRow(ctx context.Context, statement string, params Params) *Ro
 }
 
 func (db *DB) exec(ctx context.Context, in scope, text string, params Params) (result Result, err error) {
+	trace := db.startTrace(text)
+	defer func() { trace.end(ctx, err) }()
 	program, err := db.compile(text)
 	if err != nil {
 		return Result{}, err
@@ -55,16 +57,19 @@ func (db *DB) exec(ctx context.Context, in scope, text string, params Params) (r
 }
 
 func (db *DB) query(ctx context.Context, in scope, text string, params Params) (*Rows, error) {
+	trace := db.startTrace(text)
 	program, err := db.compile(text)
 	if err != nil {
+		trace.end(ctx, err)
 		return nil, err
 	}
 	rows := &Rows{columns: program.Columns()}
 	q := request{db: db, program: program, params: params}
 	if program.Writes() {
 		err = q.write(ctx, in, rows, &rows.result)
+		trace.end(ctx, err)
 	} else {
-		err = rows.read(ctx, q, in)
+		err = rows.read(ctx, q, in, trace)
 	}
 	if err != nil {
 		return nil, err

@@ -43,7 +43,7 @@ ARGUMENTS = {
     "polish.write": ["'ALIKE', {@}"],
     "recluster": [],  # timed after each algorithm
     "community.around": [],  # among the local statements
-    **{name: [""] for name in ["clustering.list", "db.indexes", "db.procedures", "db.schema"]},
+    **{name: [""] for name in ["clustering.list", "db.indexes", "db.procedures", "db.schema", "db.stats"]},
     **{name: ["'community'"] for name in ["clustering.drop", "clustering.live", "clustering.versions", "community.at",
                                           "community.changes", "community.cut", "community.events",
                                           "community.hierarchy", "community.significance"]},

@@ -4,6 +4,7 @@ import (
 	"testing"
 
 	"github.com/cgdb/cgdb/internal/value"
+	"github.com/cgdb/cgdb/storage/internal/disk"
 )
 
 // FuzzRecords feeds any bytes to each decoder, and reads whatever it accepts.
@@ -20,7 +21,7 @@ func FuzzRecords(f *testing.F) {
 		_, _ = tx.SetNodeProperty(node, tx.MakeKey(v.String()), v)
 	}
 	patches := [][]byte{nil, columnLayout.encodePatch(tx.nodeColumns[0].chunk(tx, 0)), adjacencyLayout.encodePatch(tx.arcs[Out].chunk(tx, 0))}
-	records, _ := tx.records()
+	records := append(tx.records(), disk.Record{Value: tx.names.encode()}, disk.Record{Value: tx.encodeHead()})
 	for _, record := range records {
 		for _, patch := range patches {
 			f.Add(record.Value, patch)

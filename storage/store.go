@@ -3,8 +3,8 @@
 // Everything is a table of chunks: a column for each property and for the nodes' labels, an adjacency for each
 // direction, and a tree for each index. A chunk is a bit-packed base that is read in place, and a short patch of later
 // edits. A small commit rewrites only patches, and folds one into its base when it has grown long (fold.go); a large commit
-// rewrites bases. Either way it is one synced Badger transaction. One too large for that is written as a new copy
-// of the store.
+// rewrites bases. Either way it is in one synced Badger transaction, which commits that come together share (commit.go).
+// One too large for that is written as a new copy of the store.
 //
 // A state lists the tables and holds their loaded chunks. A writer copies the state and then each page and chunk that
 // it changes, so readers take no locks, a savepoint is one more copy, and a rollback is forgetting the copy.
@@ -19,6 +19,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"log/slog"
 	"math"
 	"sync"
 	"sync/atomic"
@@ -50,26 +51,45 @@ type Options struct {
 	// ReadOnly refuses writes, and lets other read-only processes share the directory.
 	ReadOnly   bool
 	CacheBytes int64
+	// Logger hears of recoveries, vacuums and failed commits. It may be nil.
+	Logger *slog.Logger
 }
 
 // Store is an open database. It is safe for concurrent use.
 type Store struct {
 	readOnly bool
+	logger   *slog.Logger
 	cache    cache
-	writer   chan struct{} // holds a token while a write transaction is open
+	counters counters
 	closing  chan struct{}
 	closed   atomic.Bool
 	swept    atomic.Bool // see [Tx.Sweepers]
 	epochs   atomic.Uint64
 
-	diskMu       sync.Mutex // held while the disk is written or closed
-	disk         *disk.Disk // nil for a store in memory
-	retryReclaim int64      // the usage at which to try again, after reclaiming failed
+	writeTurn chan struct{} // holds a token while a write transaction is open
 
-	publishMu sync.Mutex // keeps latest and view together
-	latest    atomic.Pointer[state]
-	view      *disk.View
-	published chan struct{} // closed at the next commit; nil if nobody waits for that
+	diskTurn     chan struct{} // holds a token while the disk is written or closed
+	disk         device        // nil for a store in memory
+	retryReclaim int64         // the usage at which to try again, after reclaiming failed
+	reclaimDue   atomic.Bool
+
+	mu        sync.Mutex            // guards the rest, though latest may be loaded without it
+	latest    atomic.Pointer[state] // the last state that is durable
+	view      *disk.View            // the records of latest
+	published chan struct{}         // closed when latest changes; nil if nobody waits for that
+	queue     []*commit             // not durable yet, each built on the one before
+	building  *Tx                   // the open write transaction, built on them all
+}
+
+// device is a [disk.Disk], or one that a test makes slow or faulty.
+type device interface {
+	Latest() *disk.View
+	Commit(records []disk.Record) error
+	Rewrite(source disk.Source) error
+	Bytes() int64
+	Usage() (bytes int64, files int)
+	Worn() bool
+	Close() error
 }
 
 // Open opens the database in dir, and makes one if dir is absent or empty.
@@ -86,6 +106,11 @@ func Open(dir string, options Options) (*Store, error) {
 		return nil, errors.Join(err, d.Close())
 	}
 	s.latest.Store(loaded)
+	s.counters.diskBytes.Store(d.Bytes())
+	s.logger = cmp.Or(options.Logger, s.logger)
+	if d.Recovered() {
+		s.logger.Warn("recovered the database after a crash", "path", dir)
+	}
 	return s, nil
 }
 
@@ -97,20 +122,26 @@ func Stamp(dir string) string { return disk.Stamp(dir) }
 
 // OpenMemory makes a temporary database that touches no file.
 func OpenMemory() *Store {
-	s := &Store{writer: make(chan struct{}, 1), closing: make(chan struct{})}
+	s := &Store{
+		logger: slog.New(slog.DiscardHandler), closing: make(chan struct{}),
+		writeTurn: make(chan struct{}, 1), diskTurn: make(chan struct{}, 1),
+	}
 	s.cache.budget = math.MaxInt64 // a chunk has nowhere else to be
 	s.latest.Store(emptyState())
 	return s
 }
 
-// Close ends the use of the store. It waits only for a commit in progress; open transactions fail from then on.
+// Close ends the use of the store. It waits only for the commits that are waiting for the disk already; later ones and
+// open transactions fail.
 func (s *Store) Close() error {
-	s.diskMu.Lock()
-	defer s.diskMu.Unlock()
+	s.diskTurn <- struct{}{}
+	defer s.leaveDisk()
 	if s.closed.Load() {
 		return nil
 	}
-	s.reclaim(wastefulWhenClosing)
+	if s.disk != nil && s.shouldReclaim(s.latest.Load(), wastefulWhenClosing) {
+		s.reclaim()
+	}
 	s.closed.Store(true)
 	close(s.closing)
 	if s.disk == nil {
@@ -119,84 +150,85 @@ func (s *Store) Close() error {
 	return s.disk.Close()
 }
 
-// Read begins a transaction that sees the latest commit, and no later one. End it with [Tx.Rollback].
+// Read begins a transaction that sees the latest durable commit, and no later one. End it with [Tx.Rollback].
 func (s *Store) Read() (*Tx, error) {
 	if s.closed.Load() {
 		return nil, disk.Closed()
 	}
 	tx := &Tx{store: s, began: time.Now()}
 	tx.root = tx
-	s.publishMu.Lock()
+	s.mu.Lock()
 	tx.state, tx.view = s.latest.Load(), s.view.Retain()
-	s.publishMu.Unlock()
+	s.mu.Unlock()
 	tx.committed = tx.state
 	return tx, nil
 }
 
-// Write waits until no other write transaction is open, and begins one.
+// latestView returns the records of the latest durable commit, which the caller must release.
+func (s *Store) latestView() *disk.View {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	return s.view.Retain()
+}
+
+// Write waits until no other write transaction is open, and begins one. It sees every earlier commit, also those that
+// are still on their way to the disk: see [Tx.AwaitDurable].
 func (s *Store) Write(ctx context.Context) (*Tx, error) {
 	if s.readOnly {
 		return nil, diag.New(diag.ReadOnly, "", "cannot write: the database is open read-only")
 	}
-	if err := ctx.Err(); err != nil {
+	if err := s.takeWriteTurn(ctx); err != nil {
 		return nil, err
 	}
-	select {
-	case s.writer <- struct{}{}:
-	case <-s.closing:
+	if s.closed.Load() {
+		<-s.writeTurn
 		return nil, disk.Closed()
-	case <-ctx.Done():
-		return nil, ctx.Err()
 	}
-	tx, err := s.Read()
-	if err != nil {
-		<-s.writer
-		return nil, err
+	tx := &Tx{store: s, began: time.Now(), writable: true, firstEpoch: s.nextEpoch()}
+	tx.root = tx
+	s.mu.Lock()
+	tx.committed = s.latest.Load()
+	if len(s.queue) > 0 {
+		tx.builtOn = s.queue[len(s.queue)-1]
+		tx.committed = tx.builtOn.state
 	}
-	tx.state, tx.writable = tx.clone(), true
-	tx.epoch = s.nextEpoch()
-	tx.firstEpoch = tx.epoch
+	s.building = tx
+	s.mu.Unlock()
+	tx.state = tx.committed.clone()
+	tx.epoch = tx.firstEpoch
 	return tx, nil
 }
 
+func (s *Store) takeWriteTurn(ctx context.Context) error {
+	if err := ctx.Err(); err != nil {
+		return err
+	}
+	select {
+	case s.writeTurn <- struct{}{}:
+		return nil
+	default:
+	}
+	since := time.Now()
+	s.counters.waitingWriters.Add(1)
+	defer func() {
+		s.counters.waitingWriters.Add(-1)
+		s.counters.writerWait.Add(int64(time.Since(since)))
+	}()
+	select {
+	case s.writeTurn <- struct{}{}:
+		return nil
+	case <-s.closing:
+		return disk.Closed()
+	case <-ctx.Done():
+		return ctx.Err()
+	}
+}
+
+func (s *Store) leaveWriteTurn() {
+	s.mu.Lock()
+	s.building = nil
+	s.mu.Unlock()
+	<-s.writeTurn
+}
+
 func (s *Store) nextEpoch() epoch { return epoch(s.epochs.Add(1)) }
-
-// save stores and publishes next, which differs from the latest state by records.
-func (s *Store) save(next *state, records []disk.Record) error {
-	if s.disk != nil {
-		if !disk.Fits(records) {
-			return s.rewrite(context.Background(), next)
-		}
-		if err := s.disk.Commit(records); err != nil {
-			return err
-		}
-	}
-	s.publish(next)
-	return nil
-}
-
-// publish makes next, with the disk as it now is, what new transactions see.
-func (s *Store) publish(next *state) {
-	s.publishMu.Lock()
-	old := s.view
-	s.latest.Store(next)
-	if s.disk != nil {
-		s.view = s.disk.Latest()
-	}
-	if s.published != nil {
-		close(s.published)
-		s.published = nil
-	}
-	s.publishMu.Unlock()
-	old.Release()
-}
-
-// NextCommit returns a channel that is closed once new transactions see a later commit than they do now.
-func (s *Store) NextCommit() <-chan struct{} {
-	s.publishMu.Lock()
-	defer s.publishMu.Unlock()
-	if s.published == nil {
-		s.published = make(chan struct{})
-	}
-	return s.published
-}

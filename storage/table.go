@@ -49,7 +49,7 @@ type anyTable interface {
 	written(tx *Tx) []uint32
 	flush(tx *Tx, records []disk.Record) []disk.Record
 	export(ctx context.Context, tx *Tx, emit func(disk.Record) error) error
-	evict(committed epoch, keep func() bool) (resident int64)
+	evict(durable epoch, keep func() bool) (resident int64)
 }
 
 func newTable[E, B any](l *layout[E, B], header tableHeader) table[E, B] {
@@ -130,8 +130,11 @@ const (
 	patchRecord = 'p'
 )
 
+// chunkKeyBytes is the length of a chunk's key: the table's number, the chunk's, and that byte.
+const chunkKeyBytes = 9
+
 func (t *table[E, B]) key(number uint32, record byte) []byte {
-	key := binary.BigEndian.AppendUint32(make([]byte, 0, 9), t.id)
+	key := binary.BigEndian.AppendUint32(make([]byte, 0, chunkKeyBytes), t.id)
 	return append(binary.BigEndian.AppendUint32(key, number), record)
 }
 
@@ -281,11 +284,11 @@ func (t *table[E, B]) export(ctx context.Context, tx *Tx, emit func(disk.Record)
 	return nil
 }
 
-// evict unloads the committed chunks that keep does not spare, and returns the bytes of those that stay.
-func (t *table[E, B]) evict(committed epoch, keep func() bool) (resident int64) {
+// evict unloads the durable chunks that keep does not spare, and returns the bytes of those that stay.
+func (t *table[E, B]) evict(durable epoch, keep func() bool) (resident int64) {
 	for number := range t.extent {
 		slot := t.slot(number)
-		if c := slot.Load(); c != nil && c.epoch <= committed {
+		if c := slot.Load(); c != nil && c.epoch <= durable {
 			if keep() {
 				resident += c.footprint()
 			} else {

@@ -22,8 +22,9 @@ type Tx struct {
 	repeated []repeatedKey // to be checked when that ends
 
 	// These are set only in the root.
-	committed  *state // what the transaction began with
-	view       *disk.View
+	committed  *state     // what the transaction began with
+	builtOn    *commit    // the commit that made that, if it was not durable yet
+	view       *disk.View // nil for a writer
 	writable   bool
 	began      time.Time
 	firstEpoch epoch
@@ -77,7 +78,14 @@ func (tx *Tx) get(buffer, key []byte) []byte {
 	if tx.Err() != nil {
 		return nil
 	}
-	record, err := tx.root.view.GetInto(buffer, key)
+	view := tx.root.view
+	if tx.root.writable {
+		// The commits that it builds on may be stored, and their chunks evicted, while it runs. No later commit can be.
+		view = tx.store.latestView()
+		defer view.Release()
+	}
+	record, err := view.GetInto(buffer, key)
+	tx.store.counters.bytesRead.Add(int64(len(record)))
 	if err != nil {
 		tx.fail(err)
 	}
@@ -107,86 +115,22 @@ func (tx *Tx) Restore(frozen *Tx) {
 }
 
 // Rollback ends the transaction and forgets its writes. It does nothing if the transaction has ended, or to a view.
-func (tx *Tx) Rollback() {
-	if tx == tx.root && !tx.ended.Swap(true) {
-		tx.release()
+// Once it returns, readers see what the transaction began with, unless that has failed.
+func (tx *Tx) Rollback() { _ = tx.Abandon(nil) }
+
+// Abandon is Rollback for a transaction with an outcome to report. It returns that, unless the transaction was built on
+// a commit that has failed: the outcome may then be untrue, so the commit's error takes its place.
+func (tx *Tx) Abandon(outcome error) error {
+	if tx != tx.root || tx.ended.Swap(true) {
+		return outcome
 	}
+	tx.release()
+	return cmp.Or(tx.AwaitDurable(), outcome)
 }
 
 func (tx *Tx) release() {
 	tx.view.Release()
 	if tx.writable {
-		<-tx.store.writer
+		tx.store.leaveWriteTurn()
 	}
-}
-
-// Commit ends the transaction. If it returns nil, all of the writes are on disk; otherwise none is visible.
-func (tx *Tx) Commit() error {
-	if !tx.writable || !tx.changed {
-		defer tx.Rollback()
-		return tx.Err()
-	}
-	s := tx.store
-	s.diskMu.Lock()
-	defer s.diskMu.Unlock()
-	// The transaction ends before its pages are published, so that it cannot fill them from its older view.
-	if err := tx.Err(); err != nil || tx.ended.Swap(true) {
-		tx.Rollback()
-		return cmp.Or(err, tx.Err())
-	}
-	defer tx.release()
-	records, bytes := tx.records()
-	if err := s.save(tx.state, records); err != nil {
-		return err
-	}
-	s.cache.admit(tx, bytes)
-	s.reclaim(wastefulWhileOpen)
-	return nil
-}
-
-// CommitSoFar commits the writes so far, and goes on as the next write transaction with no other between them.
-// Frozen views must not be used afterwards, and tracking is off. After an error it can only be rolled back.
-func (tx *Tx) CommitSoFar() error {
-	s := tx.store
-	s.diskMu.Lock()
-	defer s.diskMu.Unlock()
-	if err := tx.writeError(); err != nil || !tx.changed {
-		return err
-	}
-	records, bytes := tx.records()
-	saved := tx.clone()
-	if err := s.save(saved, records); err != nil {
-		tx.fail(err)
-		return err
-	}
-	tx.epoch = s.nextEpoch()
-	tx.committed, tx.firstEpoch, tx.changed, tx.tracker = saved, tx.epoch, false, tracker{}
-	s.cache.admit(tx, bytes)
-	s.reclaim(wastefulWhileOpen)
-	tx.view.Release()
-	tx.view = s.view.Retain() // only a writer replaces it
-	return nil
-}
-
-// ChangedChunks counts the chunks that a commit would now write.
-func (tx *Tx) ChangedChunks() (count int) {
-	for _, t := range tx.tables() {
-		count += len(t.written(tx))
-	}
-	return count
-}
-
-// records returns what the commit must store, and its size.
-func (tx *Tx) records() (records []disk.Record, bytes int64) {
-	for _, t := range tx.tables() {
-		records = t.flush(tx, records)
-	}
-	if tx.names != tx.committed.names || tx.committed.lastTable == 0 {
-		records = append(records, disk.Record{Key: namesKey, Value: tx.names.encode()})
-	}
-	records = append(records, disk.Record{Key: headKey, Value: tx.encodeHead()})
-	for _, record := range records {
-		bytes += storedSize(len(record.Value))
-	}
-	return records, bytes
 }

@@ -2,6 +2,7 @@ package storage
 
 import (
 	"context"
+	"time"
 
 	"github.com/cgdb/cgdb/storage/internal/disk"
 )
@@ -29,28 +30,55 @@ func (s *Store) Vacuum(ctx context.Context) error {
 		return err
 	}
 	defer tx.Rollback()
-	s.diskMu.Lock()
-	defer s.diskMu.Unlock()
-	if s.disk == nil {
-		return nil
+	// The commits in the queue go first, so that they do not wait for the copy.
+	if err := tx.AwaitDurable(); err != nil || s.disk == nil {
+		return err
 	}
-	return s.rewrite(ctx, s.latest.Load())
+	s.diskTurn <- struct{}{}
+	defer s.leaveDisk()
+	return s.vacuum(ctx)
 }
 
-// reclaim vacuums if it is time to. A failure loses nothing, so it only puts off the next try.
-func (s *Store) reclaim(wasteful func(live, used int64, files int) bool) {
-	if s.disk == nil {
+func (s *Store) vacuum(ctx context.Context) error {
+	latest, began, before := s.latest.Load(), time.Now(), s.disk.Bytes()
+	if err := s.rewrite(ctx, latest); err != nil {
+		return err
+	}
+	s.publish(latest, nil)
+	s.reclaimDue.Store(false)
+	s.counters.vacuums.Add(1)
+	s.logger.Info("vacuumed", "duration", time.Since(began), "bytesBefore", before, "bytesAfter", s.disk.Bytes())
+	return nil
+}
+
+// shouldReclaim reports whether it is time to vacuum the disk, which holds stored.
+func (s *Store) shouldReclaim(stored *state, wasteful func(live, used int64, files int) bool) bool {
+	used, files := s.disk.Usage()
+	return used >= s.retryReclaim && (wasteful(stored.liveBytes(), used, files) || s.disk.Worn())
+}
+
+// reclaimIfDue is for a writer that has kept its turn after a commit.
+func (s *Store) reclaimIfDue() {
+	if !s.reclaimDue.Swap(false) {
 		return
 	}
-	used, files := s.disk.Usage()
-	latest := s.latest.Load()
-	due := wasteful(latest.liveBytes(), used, files) || s.disk.Worn()
-	if due && used >= s.retryReclaim && s.rewrite(context.Background(), latest) != nil {
-		s.retryReclaim = used + slackWhileOpen
+	s.diskTurn <- struct{}{}
+	defer s.leaveDisk()
+	if !s.closed.Load() {
+		s.reclaim()
+	}
+}
+
+// reclaim vacuums unasked. A failure loses nothing, so it only puts off the next try.
+func (s *Store) reclaim() {
+	if err := s.vacuum(context.Background()); err != nil {
+		s.retryReclaim = s.disk.Bytes() + slackWhileOpen
+		s.logger.Warn("vacuum failed", "error", err)
 	}
 }
 
 // rewrite replaces the disk's contents with a fresh copy of next, whose unloaded chunks are those of the latest commit.
+// The caller must publish it.
 func (s *Store) rewrite(ctx context.Context, next *state) error {
 	tx, err := s.Read()
 	if err != nil {
@@ -61,7 +89,6 @@ func (s *Store) rewrite(ctx context.Context, next *state) error {
 	if err := s.disk.Rewrite(tx.source(ctx)); err != nil {
 		return err
 	}
-	s.publish(next)
 	s.retryReclaim = 0
 	return nil
 }

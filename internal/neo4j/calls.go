@@ -68,7 +68,7 @@ var Calls = []Hint{
 	},
 	{"apoc.import", "use the command cgdb import, or DB.Import from Go", ""},
 	{"apoc.export", "use the command cgdb export for a graph, or --format csv for a statement's rows", ""},
-	{"apoc.meta db.schema.visualization db.schema.nodeTypeProperties db.schema.relTypeProperties db.stats", "outline the data", "CALL db.schema()"},
+	{"apoc.meta db.schema.visualization db.schema.nodeTypeProperties db.schema.relTypeProperties db.stats.retrieve", "outline the data", "CALL db.schema()"},
 	{"apoc.meta.cypher apoc.meta.type valueType", "cgdb has no test of a value's type; try a conversion", "toIntegerOrNull(s) IS NOT NULL"},
 	{"apoc.schema", "write each index or constraint as a statement", "CREATE CONSTRAINT IF NOT EXISTS FOR (n:Person) REQUIRE n.name IS UNIQUE"},
 	{
