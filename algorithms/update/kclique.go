@@ -59,7 +59,8 @@ func (o kcliqueUpdater) heavyNeighbors(g incremental.Graph, v uint32) (neighbors
 	if o.MinWeight == 0 {
 		return g.Neighbors(nil, v)
 	}
-	for _, arc := range g.Arcs(nil, v) {
+	arcs, _ := g.Row(nil, v)
+	for _, arc := range arcs {
 		if arc.Weight >= o.MinWeight {
 			neighbors = append(neighbors, arc.Target)
 		}

@@ -99,21 +99,24 @@ func (r *region) readArcs(ctx context.Context, step *incremental.Step, unit floa
 		outside []tie   // of one member, to supernodes
 		toward  [][]tie // of each supernode, to members
 		numbers = map[uint32]uint32{}
-		place   = placesIn(r.members, step.Graph.Limit())
+		places  = incremental.NewNodeMap(len(r.members), step.Graph.Limit())
 		g       = &graph.Graph{Offsets: make([]uint32, 1, len(r.members)+1), Weights: []float64{}}
 	)
+	for i, v := range r.members {
+		places.Set(v, uint32(i))
+	}
 	add := func(t tie) { g.Targets, g.Weights = append(g.Targets, t.node), append(g.Weights, t.weight) }
 	for i, v := range r.members {
 		if err := ctx.Err(); err != nil {
 			return err
 		}
-		arcs = step.Graph.Arcs(arcs[:0], v)
+		var out float64
+		arcs, out = step.Graph.Row(arcs[:0], v)
 		outside = outside[:0]
-		out := step.Graph.Link(v, v).Weight
 		in := out
 		for _, arc := range arcs {
 			out, in = out+arc.Forward, in+(arc.Weight-arc.Forward)
-			if node, member := place(arc.Target); member && arc.Weight > 0 {
+			if node, member := places.Get(arc.Target); member && arc.Weight > 0 {
 				add(tie{node, arc.Weight / unit})
 			} else if withSupernodes && arc.Weight > 0 {
 				community := step.Partition.Of(arc.Target)
@@ -143,26 +146,6 @@ func (r *region) readArcs(ctx context.Context, step *incremental.Step, unit floa
 	}
 	r.graph = g
 	return nil
-}
-
-// placesIn returns a function that finds a node among members, which are below limit.
-func placesIn(members []uint32, limit uint32) func(v uint32) (uint32, bool) {
-	const sparse = 256 // clearing this many entries costs less than reading one member
-	if len(members) < int(limit/sparse) {
-		places := make(map[uint32]uint32, len(members))
-		for i, v := range members {
-			places[v] = uint32(i)
-		}
-		return func(v uint32) (uint32, bool) {
-			place, found := places[v]
-			return place, found
-		}
-	}
-	places := make([]uint32, limit)
-	for i, v := range members {
-		places[v] = uint32(i) + 1
-	}
-	return func(v uint32) (uint32, bool) { return places[v] - 1, places[v] != 0 }
 }
 
 // quality returns the objective, but for a constant.

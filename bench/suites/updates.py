@@ -67,6 +67,23 @@ def cost(bench: Bench) -> None:
             report.row(what, small * MS, large * MS, f"{large / small:.1f}x", report.check(what, large <= 2 * small, "at most 2x"))
 
 
+def window(bench: Bench) -> None:
+    report = bench.report
+    report.table("Graph", "Algorithm", "Full run, ms", "Move, ms", "Ratio", "Target", "Live insert, ms", "Through filters, ms", "Target")
+    for graph in bench.graphs(["lfr-1m"]):
+        edges = [line.split()[:2] for line in graph.path.read_text().splitlines()]
+        random.Random(1).shuffle(edges)
+        timed = bench.scratch / "timed.csv"
+        timed.write_text("source,target,at\n" + "".join(f"{u},{v},{at}\n" for at, (u, v) in enumerate(edges)))
+        for algorithm in ["components", "louvain", "leiden"]:
+            database = bench.empty("timed.db")
+            bench.cgdb("import", database, timed)
+            f = measure_updates(bench, "window", database, algorithm)
+            name = f"{graph.name} {algorithm}"
+            report.row(graph.name, algorithm, f["full"] * MS, f["move"] * MS, *report.speedup(name, f["full"] / f["move"], 20),
+                       f["plain"] * MS, f["filtered"] * MS, report.check(f"{name} insert", f["filtered"] <= 2 * f["plain"], "at most 2x"))
+
+
 def find_streams(bench: Bench) -> dict[str, Path]:
     streams = {name: path for name in STREAMS if (path := bench.library.file(f"{name}.stream.txt"))}
     if not streams:  # a generated graph's edges, in random order
@@ -111,4 +128,4 @@ def capped(bench: Bench) -> None:
                    report.check(name, met, "30, 90%, 50%, 1 and 0.01"))
 
 
-SUITES = {"update-cost": cost, "update-drift": drift, "update-churn": churn, "update-capped": capped}
+SUITES = {"update-cost": cost, "update-window": window, "update-drift": drift, "update-churn": churn, "update-capped": capped}

@@ -3,6 +3,7 @@
 //
 //	updates cost DB            times updates on a database whose nodes have the ids 0 to n-1, and changes it
 //	updates cover DB WRITE     the same for the overlapping clustering that a statement writes
+//	updates window DB ALGORITHM  times the moves of a window, and inserts through filters
 //	updates churn DB           counts the labels that 100 random edges move
 //	updates capped STREAM CAP BATCH
 //	updates drift STREAM ALGORITHM BATCHES WINDOW
@@ -27,6 +28,8 @@ func main() {
 		result = within(must(cgdb.Open(args[1])), cost)
 	case len(args) == 3 && args[0] == "cover":
 		result = within(must(cgdb.Open(args[1])), func(db database) figures { return coverCost(db, args[2]) })
+	case len(args) == 3 && args[0] == "window":
+		result = within(must(cgdb.Open(args[1])), func(db database) figures { return windowCost(db, args[2]) })
 	case len(args) == 2 && args[0] == "churn":
 		result = within(must(cgdb.Open(args[1])), churn)
 	case len(args) == 4 && args[0] == "capped":
@@ -36,7 +39,7 @@ func main() {
 		r := replay{edges: readStream(args[1]), algorithm: args[2], batches: must(strconv.Atoi(args[3])), window: must(strconv.Atoi(args[4]))}
 		result = within(must(cgdb.OpenTemporary()), r.drift)
 	default:
-		log.Fatal("usage: updates cost DB | cover DB WRITE | churn DB | capped STREAM CAP BATCH | drift STREAM ALGORITHM BATCHES WINDOW")
+		log.Fatal("usage: updates cost DB | cover DB WRITE | window DB ALGORITHM | churn DB | capped STREAM CAP BATCH | drift STREAM ALGORITHM BATCHES WINDOW")
 	}
 	check(json.NewEncoder(os.Stdout).Encode(result))
 }

@@ -92,7 +92,7 @@ func recountWeights(ctx context.Context, p *Partition, pending []EdgeChange, fou
 		if !g.Has(u) {
 			continue
 		}
-		arcs = g.Arcs(arcs[:0], u)
+		arcs, _ = g.Row(arcs[:0], u)
 		if g.Link(u, u).Present {
 			arcs = append(arcs, graph.Arc{Target: u, Weight: g.Link(u, u).Weight, Forward: g.Link(u, u).Forward})
 		}

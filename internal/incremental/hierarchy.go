@@ -225,7 +225,7 @@ func (h Hierarchy) connect(ctx context.Context, g Graph) error {
 		if !g.Has(node) {
 			continue
 		}
-		arcs = g.Arcs(arcs[:0], node)
+		arcs, _ = g.Row(arcs[:0], node)
 		for _, arc := range arcs {
 			j := places[arc.Target]
 			if j > uint32(i) || arc.Weight == 0 {

@@ -9,9 +9,9 @@
 // not care which side of a merge or split keeps it. Users know it by an id, which is never given to another.
 //
 // incremental.go has the interfaces, clustering.go the update and replace.go the full run. An update edits a draft
-// (draft.go) through partition.go, with move.go and reconnect.go, or through cover.go. record.go encodes what is stored,
+// (draft.go) through partition.go, with move.go, losses.go and reconnect.go, or through cover.go. record.go encodes what is stored,
 // version.go reads all of it and check.go verifies it. path.go and hierarchy.go keep the other levels of a partition.
-// linkers.go keeps the nodes that carry no label.
+// linkers.go keeps the nodes that carry no label, and nodemap.go numbers some of the nodes.
 package incremental
 
 import (
@@ -38,8 +38,10 @@ type Graph interface {
 	Degree(v uint32) int
 	// Neighbors appends v's neighbours, in increasing order and without v.
 	Neighbors(dst []uint32, v uint32) []uint32
-	// Arcs appends the same neighbours with their weights.
-	Arcs(dst []graph.Arc, v uint32) []graph.Arc
+	// Row appends the same neighbours with their weights, and gives the weight of v's loops.
+	Row(dst []graph.Arc, v uint32) (arcs []graph.Arc, loop float64)
+	// ReadAhead says that the rows of these nodes will soon be asked for.
+	ReadAhead(ctx context.Context, nodes []uint32) error
 	// Link returns what joins u to v, or u's loops if they are the same.
 	Link(u, v uint32) Link
 }

@@ -38,10 +38,11 @@ func (v *Visit) WeightTo(community uint32) float64 {
 
 // Visit reads a node's surroundings.
 func (p *Partition) Visit(v uint32) *Visit {
-	visit, loop := &p.visit, p.d.Graph.Link(v, v).Weight
+	visit := &p.visit
+	arcs, loop := p.d.Graph.Row(visit.Arcs[:0], v)
 	*visit = Visit{
 		Node: v, Community: p.Of(v), Out: loop, In: loop, Loop: loop,
-		Ties: visit.Ties[:0], Arcs: p.d.Graph.Arcs(visit.Arcs[:0], v), around: visit.around[:0],
+		Ties: visit.Ties[:0], Arcs: arcs, around: visit.around[:0],
 	}
 	for _, arc := range visit.Arcs {
 		visit.around = append(visit.around, p.Of(arc.Target))
@@ -86,6 +87,9 @@ func (p *Partition) Enqueue(v uint32, weight float64) {
 // A move queues the neighbours outside the node's new community. It ends when no node moves, so choose must move
 // a node only for a gain.
 func (p *Partition) MoveNodes(ctx context.Context, choose func(*Visit) uint32) error {
+	if err := p.d.Graph.ReadAhead(ctx, p.queue); err != nil {
+		return err
+	}
 	for ; len(p.queue) > 0; p.queue = p.queue[1:] {
 		if err := ctx.Err(); err != nil {
 			return err
@@ -139,9 +143,7 @@ func (p *Partition) noteDeparture(visit *Visit) {
 			closest, path = arc.Weight, p.paths.Get(arc.Target)
 		}
 	}
-	if len(left) > 0 {
-		p.losses[visit.Community] = append(p.losses[visit.Community], left)
-	}
+	p.losses.noteDeparture(visit.Node, left)
 	if closest == 0 {
 		path = Path{Coarser: p.Path(visit.Node).Coarser}.encode()
 	}

@@ -15,10 +15,10 @@ type Partition struct {
 	d       *draft
 	paths   Table[string]
 	slack   Table[int64]
-	queue   []uint32              // the nodes that MoveNodes must visit
-	queued  map[uint32]bool       // the same, as a set
-	losses  map[uint32][][]uint32 // community: sets of nodes that a lost edge or member used to join
-	charged int                   // arcs
+	queue   []uint32        // the nodes that MoveNodes must visit
+	queued  map[uint32]bool // the same, as a set
+	losses  losses
+	charged int // arcs
 	visit   Visit
 	tieAt   map[uint32]int // community: its place in visit.Ties
 }
@@ -26,7 +26,7 @@ type Partition struct {
 func newPartition(d *draft) *Partition {
 	return &Partition{
 		d: d, paths: d.Store.Texts(PathTable), slack: d.Store.Numbers(hubSlackTable),
-		queued: map[uint32]bool{}, losses: map[uint32][][]uint32{}, tieAt: map[uint32]int{},
+		queued: map[uint32]bool{}, losses: newLosses(), tieAt: map[uint32]int{},
 	}
 }
 
@@ -92,8 +92,6 @@ func (p *Partition) Merge(a, b uint32) uint32 {
 	for _, v := range p.Members(b) {
 		p.shift(p.Visit(v), a)
 	}
-	p.losses[a] = append(p.losses[a], p.losses[b]...)
-	delete(p.losses, b)
 	return a
 }
 
@@ -210,7 +208,7 @@ func (p *Partition) absorbEdge(edge EdgeChange) {
 	p.add(from, change)
 	p.add(to, Community{Out: weight - forward, In: forward})
 	if from == to && edge.U != edge.V && edge.Before.Present && edge.After.Weight == 0 {
-		p.losses[from] = append(p.losses[from], []uint32{edge.U, edge.V})
+		p.losses.note(edge.U, edge.V)
 	}
 	// More weight inside a community, or less between two, only gives its ends more reason to stay.
 	if (from == to) != (weight > 0) || edge.U == edge.V {
@@ -256,7 +254,7 @@ func (p *Partition) absorbEdits(ctx context.Context, edits []Edit) error {
 				break
 			}
 		}
-		p.losses[community] = append(p.losses[community], nodes)
+		p.losses.note(nodes...)
 	}
 	return nil
 }

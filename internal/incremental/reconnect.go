@@ -12,18 +12,32 @@ import (
 // Reconnect splits each community that has come apart into its connected pieces. An edge of weight 0 holds a
 // community together only if weightless is set. It assumes that each node that was moved joined a neighbour.
 //
-// It searches outward from all the ends of what was lost at once, and stops when a single search is left. So it reads
-// the pieces that break off, and of the rest only enough for the searches to meet.
+// It searches outward from all the ends of what was lost at once. Searches that meet go on as one, which rests once it
+// holds every end of its losses, and all stop when a single one is left. So it reads the pieces that break off, and of
+// the rest only enough for the ends of each loss to meet.
 func (p *Partition) Reconnect(ctx context.Context, weightless bool) error {
-	for _, community := range slices.Sorted(maps.Keys(p.losses)) {
-		if err := ctx.Err(); err != nil {
-			return err
-		}
-		for len(p.losses[community]) > 0 {
-			p.splitOff(community, p.pieces(community, weightless))
+	nodes := slices.Sorted(maps.Keys(p.losses.tags))
+	if err := p.d.Graph.ReadAhead(ctx, nodes); err != nil {
+		return err
+	}
+	ends := map[uint32][]uint32{}
+	for _, v := range nodes {
+		if community := p.Of(v); community != None {
+			ends[community] = append(ends[community], v)
 		}
 	}
-	clear(p.losses)
+	s := p.newSeparator(p.losses)
+	s.weightless = weightless
+	for _, community := range slices.Sorted(maps.Keys(ends)) {
+		for open := ends[community]; len(open) > 0; {
+			pieces, err := s.separate(ctx, community, open)
+			if err != nil {
+				return err
+			}
+			open = p.splitOff(community, pieces, open)
+		}
+	}
+	clear(p.losses.tags)
 	return nil
 }
 
@@ -35,12 +49,17 @@ func (p *Partition) WouldCut(visit *Visit) bool {
 			ends = append(ends, arc.Target)
 		}
 	}
-	return len(p.separate(visit.Community, ends, visit.Node, false)) > 0
+	loss := newLosses()
+	loss.note(ends...)
+	s := p.newSeparator(loss)
+	s.barred = visit.Node
+	pieces, _ := s.separate(context.Background(), visit.Community, ends) // only its context can fail it
+	return len(pieces) > 0
 }
 
-// splitOff makes each piece a community, and leaves as losses what that may have cut. Edges of weight 0 can still
+// splitOff makes each piece a community, and returns the ends to search from again, if any. Edges of weight 0 can still
 // join a piece to the rest, and in a clustering that release 0.1.0 stored they may be all that held some nodes in.
-func (p *Partition) splitOff(community uint32, pieces [][]uint32) {
+func (p *Partition) splitOff(community uint32, pieces [][]uint32, ends []uint32) []uint32 {
 	var neighbors []uint32
 	for _, piece := range pieces {
 		to := p.New()
@@ -54,84 +73,104 @@ func (p *Partition) splitOff(community uint32, pieces [][]uint32) {
 			p.shift(visit, to)
 		}
 	}
-	ends := slices.Concat(p.losses[community]...)
-	p.losses[community] = nil
 	gone := func(v uint32) bool { return p.Of(v) != community }
-	neighbors = slices.DeleteFunc(neighbors, gone)
-	if len(neighbors) > 0 {
-		// The ends that remain have found each other, so one stands for all.
-		ends = slices.DeleteFunc(ends, gone)
-		p.losses[community] = [][]uint32{append(neighbors, ends[:min(1, len(ends))]...)}
-	}
-}
-
-// pieces returns the connected pieces of a community, but for one.
-func (p *Partition) pieces(community uint32, weightless bool) [][]uint32 {
-	losses := p.losses[community]
-	gone := func(v uint32) bool { return p.Of(v) != community }
-	// A few losses are cheapest to clear one by one, as their ends are near each other. But once any has cut the
-	// community, or has lost an end, the ends of different losses must find each other too.
-	const few = 8
-	if len(losses) <= few && !slices.ContainsFunc(losses, func(ends []uint32) bool {
-		return slices.ContainsFunc(ends, gone) || len(p.separate(community, ends, None, weightless)) > 0
-	}) {
+	if neighbors = slices.DeleteFunc(neighbors, gone); len(neighbors) == 0 {
 		return nil
 	}
-	return p.separate(community, slices.DeleteFunc(slices.Concat(losses...), gone), None, weightless)
+	ends = slices.Concat(slices.DeleteFunc(ends, gone), neighbors)
+	p.losses.note(ends...)
+	return ends
 }
 
 // search is a breadth-first search within a community.
 type search struct {
 	done, next []uint32
+	balance    uint64  // the sum of its ends' tags; at 0 it rests
 	work       int     // the arcs read, and those of the next node
 	into       *search // the search that took it over
-	at         int     // its place in the heap
+	at         int     // its place in the heap, unless it rests
+}
+
+// separator finds the pieces of communities.
+type separator struct {
+	p          *Partition
+	tags       map[uint32]uint64
+	barred     uint32 // no search passes through this node
+	weightless bool
+
+	open   searches  // those that do not rest
+	all    []*search // those of earlier calls too
+	first  uint32    // the place in all of this call's first
+	owners NodeMap   // the place in all of the search that reached each node
+	arcs   []graph.Arc
+}
+
+func (p *Partition) newSeparator(l losses) *separator {
+	const usualReach = 16 // nodes for each end
+	return &separator{p: p, tags: l.tags, barred: None, owners: NewNodeMap(usualReach*len(l.tags), p.d.Graph.Limit())}
+}
+
+// owner returns the place of the search of this call that has reached v, if any has.
+func (s *separator) owner(v uint32) (place uint32, reached bool) {
+	place, reached = s.owners.Get(v)
+	return place, reached && place >= s.first
 }
 
 // separate searches from each end, and returns the pieces that were read to the last node while another search was on.
-// No search passes through the barred node.
-func (p *Partition) separate(community uint32, ends []uint32, barred uint32, weightless bool) (pieces [][]uint32) {
-	var (
-		open searches
-		arcs []graph.Arc
-	)
-	owners := map[uint32]*search{}
+func (s *separator) separate(ctx context.Context, community uint32, ends []uint32) (pieces [][]uint32, err error) {
+	s.open, s.first = s.open[:0], uint32(len(s.all))
 	for _, v := range ends {
-		if owners[v] == nil {
-			owners[v] = &search{next: []uint32{v}, work: p.d.Graph.Degree(v)}
-			heap.Push(&open, owners[v])
+		if _, repeated := s.owner(v); !repeated && s.tags[v] != 0 {
+			begun := &search{next: []uint32{v}, balance: s.tags[v], work: s.p.d.Graph.Degree(v)}
+			s.owners.Set(v, uint32(len(s.all)))
+			s.all = append(s.all, begun)
+			heap.Push(&s.open, begun)
 		}
 	}
-	for len(open) > 1 {
-		s := heap.Pop(&open).(*search)
-		v := s.next[0]
-		s.done = append(s.done, v)
-		s.next = s.next[1:]
-		arcs = p.d.Graph.Arcs(arcs[:0], v)
-		for _, arc := range arcs {
-			if arc.Weight == 0 && !weightless || arc.Target == barred {
-				continue
-			}
-			if other := owners[arc.Target].root(); other != nil && other != s {
-				heap.Remove(&open, other.at)
-				s = s.unite(other)
-			} else if other == nil && p.Of(arc.Target) == community {
-				owners[arc.Target] = s
-				s.next = append(s.next, arc.Target)
-			}
+	for len(s.open) > 1 {
+		if err := ctx.Err(); err != nil {
+			return nil, err
 		}
-		if len(s.next) > 0 {
-			s.work += p.d.Graph.Degree(s.next[0])
-			heap.Push(&open, s)
-		} else if len(open) > 0 {
-			pieces = append(pieces, s.done)
+		switch found := s.advance(heap.Pop(&s.open).(*search), community); {
+		case found.balance == 0:
+		case len(found.next) > 0:
+			found.work += s.p.d.Graph.Degree(found.next[0])
+			heap.Push(&s.open, found)
+		case len(s.open) > 0:
+			pieces = append(pieces, found.done)
 		}
 	}
-	return pieces
+	return pieces, nil
+}
+
+// advance reads a search's next node, and returns the search that it is then part of.
+func (s *separator) advance(at *search, community uint32) *search {
+	v := at.next[0]
+	at.done, at.next = append(at.done, v), at.next[1:]
+	owner, _ := s.owner(v)
+	s.arcs, _ = s.p.d.Graph.Row(s.arcs[:0], v)
+	for _, arc := range s.arcs {
+		if arc.Weight == 0 && !s.weightless || arc.Target == s.barred {
+			continue
+		}
+		place, reached := s.owner(arc.Target)
+		if !reached {
+			if s.p.Of(arc.Target) == community {
+				s.owners.Set(arc.Target, owner)
+				at.next = append(at.next, arc.Target)
+			}
+		} else if other := s.all[place].root(); other != at {
+			if other.balance != 0 {
+				heap.Remove(&s.open, other.at)
+			}
+			at = at.unite(other)
+		}
+	}
+	return at
 }
 
 func (s *search) root() *search {
-	for s != nil && s.into != nil {
+	for s.into != nil {
 		s = s.into
 	}
 	return s
@@ -145,6 +184,7 @@ func (s *search) unite(other *search) *search {
 	s.done = append(s.done, other.done...)
 	s.next = append(s.next, other.next...)
 	s.work += other.work
+	s.balance += other.balance
 	*other = search{into: s}
 	return s
 }

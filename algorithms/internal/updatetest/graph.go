@@ -1,6 +1,7 @@
 package updatetest
 
 import (
+	"context"
 	"cmp"
 	"maps"
 	"slices"
@@ -113,6 +114,14 @@ func (g *Graph) Arcs(dst []graph.Arc, v uint32) []graph.Arc {
 	}
 	return dst
 }
+
+// Row is Arcs with the weight of v's loops.
+func (g *Graph) Row(dst []graph.Arc, v uint32) ([]graph.Arc, float64) {
+	return g.Arcs(dst, v), g.Link(v, v).Weight
+}
+
+// ReadAhead does nothing.
+func (*Graph) ReadAhead(context.Context, []uint32) error { return nil }
 
 // Link returns what joins u to v.
 func (g *Graph) Link(u, v uint32) incremental.Link {

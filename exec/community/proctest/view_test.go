@@ -340,3 +340,37 @@ func TestAViewIsFollowedThroughAHugeTransaction(t *testing.T) {
 		v.compare(db, "components")
 	}
 }
+
+// Large updates read ahead on several cores. The graph is so sparse that many of its losses cut something off.
+func TestLargeMovesOfAWindow(t *testing.T) {
+	const nodes, edges, width, step = 3000, 8000, 4000, 400
+	random, pairs := rand.New(rand.NewPCG(3, 3)), make([]string, edges)
+	for i := range pairs {
+		pairs[i] = fmt.Sprintf("%d-%d", random.IntN(nodes), random.IntN(nodes))
+	}
+	for _, algorithm := range []string{"components", "louvain", "labelPropagation"} {
+		db := open(t, strings.Join(pairs, " "))
+		db.write(func(tx *storage.Tx) {
+			for node := range tx.NodeLimit() {
+				for _, r := range tx.AppendRels(nil, node, storage.Out, nil) {
+					must(tx.SetRelProperty(r, tx.MakeKey("at"), value.Int(int64(random.IntN(edges)))))
+				}
+			}
+		})
+		options := func(from int) config {
+			return config{"window": config{"property": "at", "from": from, "to": from + width}, "maxDegree": 6, "relationshipFilter": "r.at % 9 > 0"}
+		}
+		db.call(algorithm+".write", "c", options(0))
+		for from := step; from+width <= edges; from += step {
+			db.call("clustering.window", "c", from, from+width)
+			db.expect(db.call("recluster", "c"), "mode", "incremental")
+			db.check(db.verify())
+			if slices.ContainsFunc(db.call("community.list", "c"), func(r row) bool { return !r["connected"].Bool() }) {
+				t.Fatalf("%s: a community has come apart at %d", algorithm, from)
+			}
+			if algorithm == "components" && db.labels("c").String() != streamed(db.call(algorithm, options(from))).String() {
+				t.Fatalf("the components at %d differ from a fresh run's", from)
+			}
+		}
+	}
+}

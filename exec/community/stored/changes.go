@@ -21,7 +21,8 @@ type comparison struct {
 	before, now *subgraph.View
 	label       storage.KeyID
 	inputs      []storage.KeyID
-	room        int64 // the items that the log may still take
+	room        int64                    // the items that the log may still take
+	edges       []incremental.EdgeChange // those that it has noted, whose earlier links finish reads
 	rels        [2][]storage.Rel
 }
 
@@ -37,9 +38,9 @@ func (c *Clustering) noteChanges(ctx context.Context) error {
 	}
 	d := c.compare(c.tx.Before(), c.Selection)
 	if changes.Overflow {
-		return d.finish(d.compareAll(ctx))
+		return d.finish(ctx, d.compareAll(ctx))
 	}
-	return d.finish(d.compareTouched(changes))
+	return d.finish(ctx, d.compareTouched(changes))
 }
 
 // compare starts a comparison of an earlier state and selection with the present ones.
@@ -59,12 +60,22 @@ func (c *Clustering) keysOf(properties []string) (keys []storage.KeyID) {
 	return keys
 }
 
-// finish passes on the comparison's error. Where a filter or the window has failed, a full run will report that.
-func (d *comparison) finish(err error) error {
+// finish logs the edges, and passes on the comparison's error. Where a filter or the window has failed, a full run will
+// report that.
+func (d *comparison) finish(ctx context.Context, err error) error {
 	if d.now.Undecided() {
 		d.Pending++
 		d.loseLog()
 	}
+	if err != nil || d.LogLost {
+		return err
+	}
+	err = d.before.Spread(ctx, len(d.edges), func(before *subgraph.View, from, to int) {
+		for i := from; i < to; i++ {
+			d.edges[i].Before = before.Link(d.edges[i].U, d.edges[i].V)
+		}
+	})
+	d.unlogged.edges = append(d.unlogged.edges, d.edges...)
 	return err
 }
 
@@ -185,11 +196,11 @@ func (d *comparison) checkLabel(node uint32, edited bool) error {
 
 func (d *comparison) noteEdge(a, b uint32) {
 	u, v := min(a, b), max(a, b)
-	if last := len(d.unlogged.edges) - 1; last >= 0 && d.unlogged.edges[last].U == u && d.unlogged.edges[last].V == v {
+	if last := len(d.edges) - 1; last >= 0 && d.edges[last].U == u && d.edges[last].V == v {
 		return
 	}
 	if d.reserve() {
-		d.unlogged.edges = append(d.unlogged.edges, incremental.EdgeChange{U: u, V: v, Before: d.before.Link(u, v)})
+		d.edges = append(d.edges, incremental.EdgeChange{U: u, V: v})
 	}
 }
 

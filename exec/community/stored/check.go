@@ -60,7 +60,10 @@ func (c *Clustering) check(ctx context.Context) error {
 			return fmt.Errorf("node %d entered or left it unnoticed", node)
 		}
 	}
-	change, counts := c.netChange(noted, latest, view)
+	change, counts, err := c.netChange(ctx, noted, latest, view)
+	if err != nil {
+		return err
+	}
 	if err := c.checkCounts(counts, view.WithHubs()); err != nil {
 		return err
 	}

@@ -58,7 +58,7 @@ func (c *Clustering) cutHubs(edges []incremental.EdgeChange, view *subgraph.View
 			edges[i].After = incremental.Link{}
 		}
 	}
-	return slices.DeleteFunc(edges, func(edge incremental.EdgeChange) bool { return edge.Before == edge.After }), counts
+	return slices.DeleteFunc(edges, isUnchanged), counts
 }
 
 // recount returns the counts of the nodes that have gained or lost a neighbour.

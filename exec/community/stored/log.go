@@ -2,6 +2,7 @@ package stored
 
 import (
 	"cmp"
+	"context"
 	"slices"
 
 	"github.com/cgdb/cgdb/exec/community/subgraph"
@@ -97,19 +98,37 @@ func (c *Clustering) readLog() logItems {
 
 // firstOfEachPair sorts some edges, and keeps the first item for each.
 func firstOfEachPair(edges []incremental.EdgeChange) []incremental.EdgeChange {
-	slices.SortStableFunc(edges, func(a, b incremental.EdgeChange) int { return cmp.Or(cmp.Compare(a.U, b.U), cmp.Compare(a.V, b.V)) })
-	return slices.CompactFunc(edges, func(a, b incremental.EdgeChange) bool { return a.U == b.U && a.V == b.V })
+	type key struct { // sorting these is several times as fast as a stable sort of the items
+		pair  uint64
+		place int
+	}
+	keys := make([]key, len(edges))
+	for i, edge := range edges {
+		keys[i] = key{uint64(edge.U)<<32 | uint64(edge.V), i}
+	}
+	slices.SortFunc(keys, func(a, b key) int { return cmp.Or(cmp.Compare(a.pair, b.pair), a.place-b.place) })
+	keys = slices.CompactFunc(keys, func(a, b key) bool { return a.pair == b.pair })
+	first := make([]incremental.EdgeChange, len(keys))
+	for i, k := range keys {
+		first[i] = edges[k.place]
+	}
+	return first
 }
 
 // netChange compares the noted places with the latest version.
-func (c *Clustering) netChange(noted logItems, latest *incremental.Clustering, view *subgraph.View) (change incremental.Change, counts neighborCounts) {
-	for _, edge := range noted.edges {
-		edge.After = view.WithHubs().Link(edge.U, edge.V)
-		if edge.After != edge.Before {
-			change.Edges = append(change.Edges, edge)
+func (c *Clustering) netChange(
+	ctx context.Context, noted logItems, latest *incremental.Clustering, view *subgraph.View,
+) (change incremental.Change, counts neighborCounts, err error) {
+	edges := slices.Clone(noted.edges)
+	err = view.WithHubs().Spread(ctx, len(edges), func(view *subgraph.View, from, to int) {
+		for i := from; i < to; i++ {
+			edges[i].After = view.Link(edges[i].U, edges[i].V)
 		}
+	})
+	if err != nil {
+		return change, nil, err
 	}
-	change.Edges, counts = c.cutHubs(change.Edges, view)
+	change.Edges, counts = c.cutHubs(slices.DeleteFunc(edges, isUnchanged), view)
 	key, inLatest := c.key(), latest.Nodes()
 	for _, node := range noted.nodes {
 		had, has := inLatest(node), view.Has(node)
@@ -126,5 +145,7 @@ func (c *Clustering) netChange(noted logItems, latest *incremental.Clustering, v
 			change.Edits = append(change.Edits, incremental.Edit{Node: node, IDs: ids})
 		}
 	}
-	return change, counts
+	return change, counts, view.Err()
 }
+
+func isUnchanged(edge incremental.EdgeChange) bool { return edge.Before == edge.After }

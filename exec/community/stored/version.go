@@ -8,7 +8,6 @@ import (
 	"github.com/cgdb/cgdb/algorithms/cluster"
 	"github.com/cgdb/cgdb/exec/community/subgraph"
 	"github.com/cgdb/cgdb/internal/incremental"
-	"github.com/cgdb/cgdb/internal/parallel"
 	"github.com/cgdb/cgdb/internal/value"
 	"github.com/cgdb/cgdb/storage"
 )
@@ -21,11 +20,8 @@ func (c *Clustering) Update(ctx context.Context, update func(context.Context, *i
 	}
 	latest, view := c.open()
 	noted := c.readLog()
-	if err := preload(ctx, noted.edges, view); err != nil {
-		return 0, err
-	}
-	change, counts := c.netChange(noted, latest, view)
-	if err := view.Err(); err != nil {
+	change, counts, err := c.netChange(ctx, noted, latest, view)
+	if err != nil {
 		return 0, err
 	}
 	var outcome incremental.Outcome
@@ -45,19 +41,6 @@ func (c *Clustering) Update(ctx context.Context, update func(context.Context, *i
 		return 0, err
 	}
 	return len(outcome.Moves), c.followUpdate(outcome.Tallies)
-}
-
-// preload reads the adjacency at the ends of the edges on all cores. In a new process that is most of an update's cost,
-// and the update itself runs on one.
-func preload(ctx context.Context, edges []incremental.EdgeChange, view *subgraph.View) error {
-	const perTask = 16
-	return parallel.Ranges(ctx, parallel.Workers(0), len(edges), perTask, func(_, from, to int) error {
-		for _, edge := range edges[from:to] {
-			view.Degree(edge.U)
-			view.Degree(edge.V)
-		}
-		return nil
-	})
 }
 
 // relabel writes the labels of the nodes that moved, and puts right those of the noted nodes.

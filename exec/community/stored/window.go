@@ -31,10 +31,10 @@ func (c *Clustering) MoveWindow(ctx context.Context, from, to value.Value) error
 	}
 	d := c.compare(c.tx, old)
 	if ranges, found := old.Window.Crossed(window); found {
-		return d.finish(d.compareRanges(ctx, ranges))
+		return d.finish(ctx, d.compareRanges(ctx, ranges))
 	}
 	// Bounds of a new type must suit the values, or every later update would fail.
-	if err := d.finish(d.compareAll(ctx)); err != nil || !d.now.Undecided() {
+	if err := d.finish(ctx, d.compareAll(ctx)); err != nil || !d.now.Undecided() {
 		return err
 	}
 	return d.now.Err()

@@ -1,6 +1,7 @@
 package subgraph
 
 import (
+	"cmp"
 	"math"
 	"slices"
 
@@ -23,6 +24,8 @@ type edge struct {
 	pair
 	weight, forward float64
 }
+
+func (e edge) compare(p pair) int { return cmp.Compare(e.pair, p) }
 
 // oneWay holds some nodes' relationships in one direction, added up by pair.
 type oneWay struct {

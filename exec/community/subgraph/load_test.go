@@ -121,9 +121,10 @@ func checkView(t *testing.T, view *View, want *Loaded) {
 			}
 			arcs, neighbors = append(arcs, arc), append(neighbors, arc.Target)
 		}
-		if !slices.Equal(view.Arcs(nil, node), arcs) || !slices.Equal(view.Neighbors(nil, node), neighbors) ||
+		row, _ := view.Row(nil, node)
+		if !slices.Equal(row, arcs) || !slices.Equal(view.Neighbors(nil, node), neighbors) ||
 			view.Link(node, node).Weight != g.Loop(uint32(v)) {
-			t.Fatalf("node %d has the arcs %v, want %v", node, view.Arcs(nil, node), arcs)
+			t.Fatalf("node %d has the arcs %v, want %v", node, row, arcs)
 		}
 	}
 }

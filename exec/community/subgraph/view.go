@@ -1,8 +1,8 @@
 // Package subgraph reads a chosen part of the stored graph for the algorithms. A [Selection] chooses it (selection.go).
 // It is read all at once by [Load] (load.go), or a node at a time through a [View] (view.go). Both add up relationships
 // into edges (edges.go) by their weights (weights.go), after the window (window.go) and the filters (filters.go), and
-// then cut off the hubs (hubs.go). labels.go reads a node property as communities, and check.go catches names that the
-// graph lacks.
+// then cut off the hubs (hubs.go). labels.go reads a node property as communities, check.go catches names that the
+// graph lacks, and ahead.go spreads a view's reads over the cores.
 //
 // It is not stable API, and may change in any release.
 package subgraph
@@ -36,6 +36,8 @@ type View struct {
 	isHub func(node uint32) bool // if nil, hubs holds what has been counted in uncut
 	hubs  map[uint32]bool
 	uncut *View
+
+	ahead map[uint32][]edge // the rows that were read ahead
 
 	// A load, which reads every node, looks these up once.
 	weights  []float64 // if set, every relationship's weight, or NaN for a bad one
@@ -185,9 +187,9 @@ func (v *View) AppendLinking(dst []storage.Rel, node uint32) []storage.Rel {
 	if !v.dropsPairs() {
 		return dst
 	}
-	edges, _ := v.edges([]uint32{node})
+	edges := v.edgesOf(node)
 	left := slices.DeleteFunc(dst[first:], func(r storage.Rel) bool {
-		_, found := slices.BinarySearchFunc(edges, pairOf(node, r.Target), func(e edge, p pair) int { return cmp.Compare(e.pair, p) })
+		_, found := slices.BinarySearchFunc(edges, pairOf(node, r.Target), edge.compare)
 		return !found
 	})
 	return dst[:first+len(left)]
@@ -196,8 +198,7 @@ func (v *View) AppendLinking(dst []storage.Rel, node uint32) []storage.Rel {
 // Neighbors appends a node's neighbours, in increasing order and without itself.
 func (v *View) Neighbors(dst []uint32, node uint32) []uint32 {
 	if v.testsRels() || v.dropsPairs() {
-		edges, _ := v.edges([]uint32{node})
-		for _, e := range edges {
+		for _, e := range v.edgesOf(node) {
 			if _, neighbor := e.ends(); neighbor != node {
 				dst = append(dst, neighbor)
 			}
@@ -232,15 +233,9 @@ func (v *View) mergeEnds(dst []uint32, node uint32) (merged []uint32, leaving in
 	return dst, len(dst) - middle
 }
 
-// Arcs appends a node's neighbours with their weights.
-func (v *View) Arcs(dst []graph.Arc, node uint32) []graph.Arc {
-	dst, _ = v.Row(dst, node)
-	return dst
-}
-
-// Row is [View.Arcs] with the weight of the node's loops.
+// Row appends a node's neighbours with their weights, and gives the weight of its loops.
 func (v *View) Row(dst []graph.Arc, node uint32) (arcs []graph.Arc, loop float64) {
-	edges, _ := v.edges([]uint32{node})
+	edges := v.edgesOf(node)
 	dst = slices.Grow(dst, len(edges))
 	for _, e := range edges {
 		_, neighbor := e.ends()
