@@ -75,7 +75,7 @@ linters:
           deny: [{pkg: github.com/peterh/liner, desc: only repl knows liner}]
         arrow:
           list-mode: lax
-          files: ["$all", "!${base-path}/internal/graphio/arrowstream/**", "!${base-path}/internal/result/**", "!$test"]
+          files: ["$all", "!${base-path}/internal/graphio/arrowstream/**", "!${base-path}/internal/result/**", "!${base-path}/server/statement.go", "!$test"]
           deny:
             - {pkg: github.com/apache/arrow-go, desc: only arrowstream knows the Arrow library}
             - {pkg: github.com/cgdb/cgdb/internal/graphio/arrowstream, desc: a program that embeds cgdb does not link Arrow}
@@ -212,12 +212,14 @@ linters:
             - github.com/cgdb/cgdb/internal/value
             - github.com/cgdb/cgdb/internal/temporal
             - github.com/cgdb/cgdb/internal/view
+            - github.com/cgdb/cgdb/internal/filesystem
             - github.com/cgdb/cgdb/internal/wholefile
         formats:
           list-mode: lax
-          files: ["${base-path}/internal/graphio/**", "${base-path}/internal/view/**", "!$test"]
+          files: ["${base-path}/internal/graphio/**", "${base-path}/internal/view/**", "${base-path}/internal/filesystem/**", "!$test"]
           deny: [{pkg: github.com/cgdb/cgdb, desc: formats and pictures need no database}]
           allow:
+            - github.com/cgdb/cgdb/internal/filesystem
             - github.com/cgdb/cgdb/algorithms/cluster
             - github.com/cgdb/cgdb/algorithms/graph
             - github.com/cgdb/cgdb/algorithms/metric
@@ -245,10 +247,21 @@ linters:
             - github.com/cgdb/cgdb/internal/wholefile
             - github.com/cgdb/cgdb/query$
             - github.com/cgdb/cgdb/repl
+            - github.com/cgdb/cgdb/server
+        server:
+          list-mode: lax
+          files: ["${base-path}/server/**", "!$test"]
+          deny:
+            - {pkg: github.com/cgdb/cgdb/repl, desc: a program that shares a database does not link the shell}
+            - {pkg: github.com/alecthomas/kong, desc: a program that shares a database does not link the shell}
+            - {pkg: github.com/cgdb/cgdb/exec, desc: the server uses the public API}
+            - {pkg: github.com/cgdb/cgdb/storage, desc: the server uses the public API}
         library:
           list-mode: lax
-          files: ["$all", "!${base-path}/repl/**", "!${base-path}/cmd/**", "!$test"]
+          files: ["$all", "!${base-path}/repl/**", "!${base-path}/cmd/**", "!${base-path}/server/**", "!$test"]
           deny:
+            - {pkg: github.com/cgdb/cgdb/server, desc: a program that embeds cgdb does not link the server}
+            - {pkg: net$, desc: a program that embeds cgdb opens no socket}
             - {pkg: github.com/cgdb/cgdb/repl, desc: a program that embeds cgdb does not link the shell}
             - {pkg: github.com/cgdb/cgdb/internal/result, desc: a program that embeds cgdb does not link Arrow}
             - {pkg: github.com/alecthomas/kong, desc: a program that embeds cgdb does not link the shell}

@@ -25,6 +25,7 @@ import (
 	"github.com/cgdb/cgdb/exec"
 	"github.com/cgdb/cgdb/exec/community"
 	"github.com/cgdb/cgdb/exec/proc"
+	"github.com/cgdb/cgdb/internal/wholefile"
 	"github.com/cgdb/cgdb/storage"
 )
 
@@ -36,6 +37,7 @@ type DB struct {
 
 // instance is what a DB shares with its sessions, each of which sees it through a DB with settings of its own.
 type instance struct {
+	dir         string
 	store       *storage.Store
 	procedures  proc.Registry
 	clusterings *community.Manager
@@ -53,11 +55,15 @@ func Open(dir string, options ...Option) (*DB, error) {
 	if s.filesError != nil {
 		return nil, s.filesError
 	}
+	located, err := wholefile.Locate(dir)
+	if err != nil {
+		return nil, err
+	}
 	store, err := storage.Open(dir, storage.Options{ReadOnly: s.readOnly, Logger: s.logger})
 	if err != nil {
 		return nil, err
 	}
-	return newDB(store, s)
+	return newDB(located, store, s)
 }
 
 // OpenTemporary makes an empty database in memory, which is gone once it is closed.
@@ -66,11 +72,11 @@ func OpenTemporary(options ...Option) (*DB, error) {
 	if s.filesError != nil {
 		return nil, s.filesError
 	}
-	return newDB(storage.OpenMemory(), s)
+	return newDB("", storage.OpenMemory(), s)
 }
 
-func newDB(store *storage.Store, s settings) (*DB, error) {
-	db := &DB{settings: s, instance: &instance{store: store}}
+func newDB(dir string, store *storage.Store, s settings) (*DB, error) {
+	db := &DB{settings: s, instance: &instance{dir: dir, store: store}}
 	db.life, db.end = context.WithCancelCause(context.Background())
 	var err error
 	if db.clusterings, err = community.New(&db.procedures); err == nil {
@@ -81,6 +87,9 @@ func newDB(store *storage.Store, s settings) (*DB, error) {
 	}
 	return db, nil
 }
+
+// Dir returns the absolute path of the database's directory. It is empty for a temporary database.
+func (db *DB) Dir() string { return db.dir }
 
 // Close ends the use of the database. It stops whatever is running and rolls back open transactions, which fail from
 // then on, as open rows do. It waits only for the commits that are on their way to the disk.

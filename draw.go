@@ -43,7 +43,9 @@ func (db *DB) Draw(ctx context.Context, path string, o DrawOptions) (*DrawSummar
 func (db *DB) draw(ctx context.Context, in scope, path string, o DrawOptions) (*DrawSummary, error) {
 	var summary DrawSummary
 	err := db.readIn(ctx, in, func(ctx context.Context, tx *storage.Tx) (err error) {
-		from := picture.Source{Tx: tx, Procedures: &db.procedures, Memory: db.memory, GraphMemory: db.graphMemory, Progress: db.progress}
+		from := picture.Source{
+			Tx: tx, Procedures: &db.procedures, Files: db.files, Memory: db.memory, GraphMemory: db.graphMemory, Progress: db.progress,
+		}
 		summary.Notes, err = picture.Draw(ctx, from, path, picture.Options(o))
 		return err
 	})

@@ -70,7 +70,7 @@ func (db *DB) Export(ctx context.Context, path string, o ExportOptions) (*Export
 func (db *DB) export(ctx context.Context, in scope, path string, o ExportOptions) (*ExportSummary, error) {
 	var summary *ExportSummary
 	err := db.readIn(ctx, in, func(ctx context.Context, tx *storage.Tx) error {
-		to, err := graphio.NewDestination(path, graphio.WriteOptions{Format: o.Format, Raw: o.Raw, Stdout: o.Stdout, Verify: tx.Err})
+		to, err := graphio.NewDestination(path, graphio.WriteOptions{Format: o.Format, Raw: o.Raw, Stdout: o.Stdout, Files: db.files, Verify: tx.Err})
 		if err != nil {
 			return err
 		}

@@ -107,7 +107,7 @@ func (db *DB) importIn(ctx context.Context, in scope, paths []string, o ImportOp
 	}
 	var summary *ImportSummary
 	err := db.guard(ctx, func(ctx context.Context) error {
-		graph, err := graphio.Read(ctx, paths, input.Options(o))
+		graph, err := graphio.Read(ctx, db.files, paths, input.Options(o))
 		if err != nil {
 			return err
 		}

@@ -5,6 +5,7 @@ import (
 	"log/slog"
 	"time"
 
+	"github.com/cgdb/cgdb/internal/filesystem"
 	"github.com/cgdb/cgdb/internal/graphio"
 	"github.com/cgdb/cgdb/internal/load"
 )
@@ -20,14 +21,15 @@ type settings struct {
 	timeout     time.Duration
 	idleTimeout time.Duration
 	progress    func(stage string, done, total int64)
-	readFile    load.Reader // nil unless LOAD is allowed
-	filesError  error       // why the folder of WithFiles cannot serve
+	files       filesystem.System // those of import, export and draw
+	readFile    load.Reader       // nil unless LOAD is allowed
+	filesError  error             // why the folder of WithFiles cannot serve
 
 	logger        *slog.Logger // nil for none
 	slowThreshold time.Duration
 }
 
-var defaults = settings{memory: DefaultMemory, slowThreshold: DefaultSlowThreshold}
+var defaults = settings{files: filesystem.Own{}, memory: DefaultMemory, slowThreshold: DefaultSlowThreshold}
 
 // Option changes how a database is opened or, given to [DB.Session], how that session alone works.
 type Option func(*settings)
@@ -67,7 +69,9 @@ func WithFiles(dir string) Option {
 	return func(s *settings) {
 		s.readFile, s.filesError = nil, nil
 		if dir != "" {
-			s.readFile, s.filesError = graphio.LoadWithin(dir)
+			var files filesystem.System
+			files, s.filesError = filesystem.Within(dir)
+			s.readFile = graphio.Loader(files)
 		}
 	}
 }
@@ -75,7 +79,13 @@ func WithFiles(dir string) Option {
 // WithAllFiles lets LOAD read any file that the process can, as the shell does. It is only for a program whose user
 // writes the statements.
 func WithAllFiles() Option {
-	return func(s *settings) { s.readFile, s.filesError = graphio.LoadAnywhere, nil }
+	return func(s *settings) { s.readFile, s.filesError = graphio.Loader(filesystem.Own{}), nil }
+}
+
+// WithFileSystem has the paths of LOAD, imports, exports and pictures lead to the files of another process.
+// It is for package server, and not part of the stable API.
+func WithFileSystem(files filesystem.System) Option {
+	return func(s *settings) { s.files, s.readFile, s.filesError = files, graphio.Loader(files), nil }
 }
 
 // with returns the settings as the options change them.

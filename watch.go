@@ -8,7 +8,6 @@ import (
 
 	"github.com/cgdb/cgdb/algorithms/cluster"
 	"github.com/cgdb/cgdb/exec/community/stored"
-	"github.com/cgdb/cgdb/internal/diag"
 	"github.com/cgdb/cgdb/internal/govalue"
 	"github.com/cgdb/cgdb/storage"
 )
@@ -45,14 +44,13 @@ type WatchOptions struct {
 	Since int64
 	// InUse, if set, is called each time that [WatchPath] starts to wait for a writer to close the database.
 	InUse func()
+	// Holder, if set, is how [WatchPath] has [DB.NextEvents] called in a process that shares the database, if there is one.
+	// It is not part of the stable API.
+	Holder func(ctx context.Context, cursor *Cursor) (events []Event, shared bool, err error)
 }
 
-func (o WatchOptions) cursor(property string) (*stored.Cursor, error) {
-	if o.Since < 0 {
-		return nil, diag.New(diag.Argument, "", "a watch cannot start since version %d; versions count from 1", o.Since)
-	}
-	return &stored.Cursor{Property: property, Version: o.Since}, nil
-}
+// Cursor is a watcher's place, which may pass from one process to another. It is not part of the stable API.
+type Cursor = stored.Cursor
 
 // Watch returns a clustering's events as they commit, in order, with none missed or repeated. Its starting place is
 // fixed by the time that it returns. The events are read from the stored history, so a watcher holds up no writer, and
@@ -62,29 +60,34 @@ func (o WatchOptions) cursor(property string) (*stored.Cursor, error) {
 // ([database/sql.ErrConnDone]), the clustering is dropped ([ErrEntityNotFound]), or the watcher is so far behind that
 // its next version is no longer kept ([ErrArgument], with the detail "VersionForgotten").
 func (db *DB) Watch(ctx context.Context, property string, o WatchOptions) (iter.Seq2[Event, error], error) {
-	cursor, err := o.cursor(property)
-	if err != nil {
+	cursor := &Cursor{Property: property, Version: o.Since}
+	if _, err := db.NextEvents(ctx, cursor); err != nil {
 		return nil, err
 	}
-	err = db.read(ctx, func(ctx context.Context, tx *storage.Tx) error {
-		_, err := cursor.Place(ctx, tx)
-		return err
-	})
-	if err != nil {
-		return nil, err
+	return eventsFrom(ctx, func() ([]Event, error) { return db.NextEvents(ctx, cursor) }), nil
+}
+
+// NextEvents waits for the events of the versions after a cursor, and moves it past those that it returns. A new cursor
+// is only given its place. It is for package server, and not part of the stable API.
+func (db *DB) NextEvents(ctx context.Context, cursor *Cursor) ([]Event, error) {
+	if !cursor.Placed {
+		return nil, db.read(ctx, func(ctx context.Context, tx *storage.Tx) error {
+			_, err := cursor.Place(ctx, tx)
+			return err
+		})
 	}
-	return eventsFrom(ctx, func() ([]Event, error) {
+	for before := cursor.Version; ; {
 		nextCommit := db.store.NextCommit() // before the read, so that no commit falls between the two
-		events, caughtUp, err := db.readEvents(ctx, cursor)
-		if err == nil && caughtUp && len(events) == 0 {
-			select { // the next read reports an end
-			case <-nextCommit:
-			case <-ctx.Done():
-			case <-db.life.Done():
-			}
+		events, _, err := db.readEvents(ctx, cursor)
+		if err != nil || len(events) > 0 || cursor.Version != before {
+			return events, err
 		}
-		return events, err
-	}), nil
+		select { // the next read reports an end
+		case <-nextCommit:
+		case <-ctx.Done():
+		case <-db.life.Done():
+		}
+	}
 }
 
 // eventsFrom yields the events of one call of next after another, until the first error.

@@ -7,7 +7,6 @@ import (
 	"iter"
 	"time"
 
-	"github.com/cgdb/cgdb/exec/community/stored"
 	"github.com/cgdb/cgdb/storage"
 )
 
@@ -15,17 +14,14 @@ import (
 // and for a moment, during which a writer's [Open] waits rather than fails. It cannot read while a writer has the
 // database open, so that writer's events come once it closes.
 func WatchPath(ctx context.Context, dir, property string, o WatchOptions) (iter.Seq2[Event, error], error) {
-	cursor, err := o.cursor(property)
-	if err != nil {
-		return nil, err
-	}
-	w := &pathWatcher{dir: dir, cursor: cursor, inUse: o.InUse}
+	cursor := &Cursor{Property: property, Version: o.Since}
+	w := &pathWatcher{WatchOptions: o, dir: dir, cursor: cursor}
 	start := time.Now()
-	first, err := w.visit(ctx)
+	first, err := w.look(ctx)
 	if err != nil {
 		return nil, err
 	}
-	if w.waiting {
+	if !cursor.Placed {
 		cursor.Start = start // the latest version cannot be read now, but can be told later by its time
 	}
 	return eventsFrom(ctx, func() ([]Event, error) {
@@ -39,20 +35,33 @@ func WatchPath(ctx context.Context, dir, property string, o WatchOptions) (iter.
 }
 
 type pathWatcher struct {
+	WatchOptions
 	dir     string
-	cursor  *stored.Cursor
-	inUse   func()
+	cursor  *Cursor
 	read    string // the stamp of the database as it was last read to its end, or ""
-	waiting bool   // for a writer to close it
+	shared  bool   // the last look went through its holder
+	refused int    // how many looks in a row have found that a writer has it
 }
 
 // next pauses, which also lets a waiting writer in, and then reads what is new.
 func (w *pathWatcher) next(ctx context.Context) ([]Event, error) {
 	const pause = 50 * time.Millisecond
-	select {
-	case <-ctx.Done():
-		return nil, ctx.Err()
-	case <-time.After(pause):
+	if !w.shared { // a holder does the waiting
+		select {
+		case <-ctx.Done():
+			return nil, ctx.Err()
+		case <-time.After(pause):
+		}
+	}
+	return w.look(ctx)
+}
+
+func (w *pathWatcher) look(ctx context.Context) (events []Event, err error) {
+	if w.Holder != nil {
+		if events, w.shared, err = w.Holder(ctx, w.cursor); w.shared {
+			w.read, w.refused = "", 0
+			return events, err
+		}
 	}
 	if w.read != "" && w.read == storage.Stamp(w.dir) {
 		return nil, nil
@@ -75,13 +84,17 @@ func (w *pathWatcher) visit(ctx context.Context) (events []Event, err error) {
 		}
 		return cmp.Or(err, db.Close())
 	})
-	wasWaiting := w.waiting
-	w.waiting = errors.Is(err, ErrLocked)
-	if !w.waiting {
+	if !errors.Is(err, ErrLocked) {
+		w.refused = 0
 		return events, err
 	}
-	if !wasWaiting && w.inUse != nil {
-		w.inUse()
+	w.refused++
+	patience := 1
+	if w.Holder != nil {
+		patience = 10 // the writer may be about to share the database, or be closing it
+	}
+	if w.refused == patience && w.InUse != nil {
+		w.InUse()
 	}
 	return nil, nil
 }

@@ -17,7 +17,7 @@ func (s *Shell) checkOutput(text string) error {
 	if !isBinary(format) && !isBinary(s.printed) {
 		return nil
 	}
-	access, err := s.session.Access(text)
+	access, err := s.db.Access(text)
 	switch {
 	case err != nil || !access.Returns:
 		return err

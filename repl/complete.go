@@ -19,8 +19,9 @@ func (s *Shell) complete(pending, typed string) (head string, choices []string) 
 	if head, pasted := strings.CutSuffix(typed, pasteMark); pasted || strings.TrimSpace(typed) == "" {
 		return head, []string{spellTab(pending + head)}
 	}
-	schema, _ := s.session.Schema(context.Background()) // without it there are just fewer choices
-	c := completer{schema: schema, procedures: s.db.Procedures(), params: s.options.Params, topics: s.topics()}
+	schema, _ := s.db.Schema(context.Background()) // without it there are just fewer choices
+	procedures, _ := s.db.Procedures(context.Background())
+	c := completer{schema: schema, procedures: procedures, params: s.options.Params, topics: topics(procedures)}
 	var word string
 	if command := strings.TrimLeft(typed, " "); pending == "" && strings.HasPrefix(command, ".") {
 		word, choices = c.command(command)

@@ -3,13 +3,17 @@ package repl
 import (
 	"cmp"
 	"context"
+	"database/sql"
 	"errors"
 	"io/fs"
 	"os"
 	"path/filepath"
+	"time"
 
 	"github.com/cgdb/cgdb"
 	"github.com/cgdb/cgdb/internal/diag"
+	"github.com/cgdb/cgdb/server"
+	"github.com/cgdb/cgdb/server/client"
 )
 
 // A mistyped name must not become an empty database. So where there is none, a temporary one stands in until a
@@ -21,16 +25,71 @@ func vacant(dir string) bool {
 	return errors.Is(err, fs.ErrNotExist) || err == nil && len(entries) == 0
 }
 
+// RequireDatabase fails if opening dir would make a database.
+func RequireDatabase(dir string) error {
+	if !vacant(dir) {
+		return nil
+	}
+	return diag.New(diag.Format, "", "there is no database at %s", dir).
+		WithHint("check the name; an import or a statement that writes makes a new one")
+}
+
+// Patience is how long a command waits for a database that is in use and not shared.
+const Patience = time.Second
+
 // open opens the database, or a temporary one in its place.
 func (s *Shell) open() (err error) {
 	s.standIn = s.dir != "" && vacant(s.dir)
 	if s.dir == "" || s.standIn {
-		s.db, err = cgdb.OpenTemporary(s.dbOptions...)
+		s.db, err = hold("", s.sessionOptions())
 	} else {
-		s.db, err = cgdb.Open(s.dir, s.dbOptions...)
+		s.db, err = s.reach()
 	}
+	return err
+}
+
+func (s *Shell) sessionOptions() client.Options {
+	return client.Options{ReadOnly: s.options.ReadOnly, Memory: s.options.Memory, Timeout: s.options.Timeout, Progress: s.progress.report}
+}
+
+// reach connects to the process that shares the database, or else opens it.
+func (s *Shell) reach() (db database, err error) {
+	conn, err := client.Reach(s.dir, s.sessionOptions(), Patience, func() (err error) {
+		db, err = hold(s.dir, s.sessionOptions())
+		return err
+	})
+	if conn != nil {
+		db = shared{conn}
+	}
+	return db, err
+}
+
+// share lets other processes use a database that the shell holds, since it may do so for hours. Readers need no help.
+func (s *Shell) share() {
+	own, holds := s.db.(*held)
+	if !holds || s.dir == "" || s.options.ReadOnly {
+		return
+	}
+	var err error
+	if own.server, err = server.Start(own.db, server.Options{}); err != nil {
+		s.note(yellow, "note: "+diag.Printable(err.Error()))
+	}
+}
+
+// reconnect finds the database again if its holder has gone. It fails if a transaction went with that.
+func (s *Shell) reconnect(ctx context.Context) error {
+	inTransaction := s.db.InTransaction()
+	lost := s.db.Ping(ctx)
+	if !errors.Is(lost, sql.ErrConnDone) || inTransaction {
+		return lost
+	}
+	if err := RequireDatabase(s.dir); err != nil {
+		return err
+	}
+	db, err := s.reach()
 	if err == nil {
-		s.session = s.db.Session()
+		s.db = db
+		s.share()
 	}
 	return err
 }
@@ -44,9 +103,10 @@ func (s *Shell) prepare(ctx context.Context, c Command) error {
 	switch {
 	case err != nil || !access.Reads && !access.Writes:
 		return err
-	case !access.Writes && vacant(s.dir):
-		return diag.New(diag.Format, "", "there is no database at %s", s.dir).
-			WithHint("check the name; an import or a statement that writes makes a new one")
+	case !access.Writes:
+		if err := RequireDatabase(s.dir); err != nil {
+			return err
+		}
 	}
 	return s.replaceStandIn(ctx)
 }
@@ -54,7 +114,7 @@ func (s *Shell) prepare(ctx context.Context, c Command) error {
 func (s *Shell) accessOf(c Command) (cgdb.Access, error) {
 	switch c := c.(type) {
 	case statement:
-		return s.session.Access(string(c))
+		return s.db.Access(string(c))
 	case *Import, *loadExample:
 		return cgdb.Access{Writes: true}, nil
 	case *help, *read, *quit, *setFormat, *setRows, *setParam, *setTimer:
@@ -70,17 +130,20 @@ func (s *Shell) replaceStandIn(ctx context.Context) error {
 	if vacant(s.dir) {
 		made = &newDatabase{absentDirs: absentDirs(s.dir)}
 	}
-	db, err := cgdb.Open(s.dir, s.dbOptions...)
+	db, err := s.reach()
 	if err != nil {
 		if made != nil {
 			_ = made.removeDirs() // the error to report is the first
 		}
 		return err
 	}
-	standIn, inTransaction := s.db, s.session.InTransaction()
-	s.db, s.session, s.standIn, s.unwritten = db, db.Session(), false, made
+	standIn, inTransaction := s.db, s.db.InTransaction()
+	if _, holds := db.(*held); !holds { // another program made it first
+		made = nil
+	}
+	s.db, s.standIn, s.unwritten = db, false, made
 	if inTransaction {
-		_, err = s.session.Exec(ctx, "BEGIN", nil)
+		err = s.begin.run(ctx, s)
 	}
 	return cmp.Or(err, standIn.Close())
 }
@@ -108,7 +171,7 @@ func absentDirs(dir string) (absent []string) {
 
 // keepDatabase is called once a command has succeeded. Outside a transaction, what it wrote stands.
 func (s *Shell) keepDatabase() {
-	if !s.session.InTransaction() {
+	if !s.db.InTransaction() {
 		s.unwritten = nil
 	}
 }
@@ -118,8 +181,8 @@ func (s *Shell) closeDatabase() error {
 	if s.unwritten == nil {
 		return s.db.Close()
 	}
-	schema, err := s.db.Schema(context.Background())
-	if err != nil || schema.Nodes > 0 { // another program may have made it first
+	schema, err := s.db.(*held).db.Schema(context.Background()) // without the writes of an open transaction
+	if err != nil || schema.Nodes > 0 {                         // another program may have made it first
 		return s.db.Close()
 	}
 	// The files go while they are still locked, so that no other program can have put anything in them.

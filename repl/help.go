@@ -22,9 +22,12 @@ type help struct {
 	Topic string `arg:"" optional:""`
 }
 
-func (c *help) run(_ context.Context, s *Shell) error {
+func (c *help) run(ctx context.Context, s *Shell) error {
 	p := page{screen: s.out, width: min(cmp.Or(s.out.width(), 100), 110)}
-	procedures := s.db.Procedures()
+	procedures, err := s.db.Procedures(ctx)
+	if err != nil {
+		return err
+	}
 	family := slices.DeleteFunc(slices.Clone(procedures), func(p cgdb.Procedure) bool {
 		return !strings.HasPrefix(strings.ToLower(p.Name)+".", strings.ToLower(c.Topic)+".")
 	})
@@ -40,22 +43,22 @@ func (c *help) run(_ context.Context, s *Shell) error {
 		p.paragraph(strings.Join(cgdb.Functions(), ", "))
 	case len(family) == 0:
 		return diag.New(diag.Argument, "", "there is no help on %s", c.Topic).
-			WithHint(".help lists the commands, and .help procedures the procedures").Suggest(c.Topic, s.topics())
+			WithHint(".help lists the commands, and .help procedures the procedures").Suggest(c.Topic, topics(procedures))
 	case strings.EqualFold(family[0].Name, c.Topic):
 		p.procedure(family)
 	default:
 		p.catalogue(family)
 	}
-	_, err := fmt.Fprint(results{s}, p.text.String())
+	_, err = fmt.Fprint(results{s}, p.text.String())
 	return err
 }
 
-func (s *Shell) topics() []string {
+func topics(procedures []cgdb.Procedure) []string {
 	topics := []string{proceduresTopic, functionsTopic}
 	for _, d := range dots() {
 		topics = append(topics, d.name)
 	}
-	for _, p := range s.db.Procedures() {
+	for _, p := range procedures {
 		topics = append(topics, p.Name)
 	}
 	return topics

@@ -85,7 +85,7 @@ func TestComplete(t *testing.T) {
 		t.Fatal(err)
 	}
 	defer s.Close()
-	if _, err := s.db.Exec(t.Context(), "CREATE (:Person {name: 1, `nick name`: 2})-[:PAYS]->(:`Odd\x1b`)", nil); err != nil {
+	if _, err := s.db.(*held).Exec(t.Context(), "CREATE (:Person {name: 1, `nick name`: 2})-[:PAYS]->(:`Odd\x1b`)", nil); err != nil {
 		t.Fatal(err)
 	}
 	for typed, want := range map[string]string{

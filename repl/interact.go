@@ -36,6 +36,7 @@ func (s *Shell) Interact(ctx context.Context, version string) error {
 		s.keepDatabase()
 		s.note(yellow, "note: there was no database at "+diag.Printable(s.dir)+", so this is a new, empty one")
 	}
+	s.share()
 	var sp splitter
 	editor, err := s.newEditor(&sp)
 	if err != nil {
@@ -84,15 +85,25 @@ func (s *Shell) Interact(ctx context.Context, version string) error {
 func (s *Shell) runTyped(ctx context.Context, pieces []piece) error {
 	ctx, stop := signal.NotifyContext(ctx, os.Interrupt)
 	defer stop()
+	if len(pieces) > 0 && !isQuit(pieces[0]) {
+		if err := s.reconnect(ctx); err != nil {
+			return err
+		}
+	}
 	for i := range pieces {
 		pieces[i].line = 1
 	}
 	return s.runPieces(ctx, "", pieces)
 }
 
+func isQuit(p piece) bool {
+	d, found := findDot(p.text)
+	return found && d.name == "quit"
+}
+
 func (s *Shell) prompt(sp *splitter) string {
 	first := "cgdb> "
-	if s.session.InTransaction() {
+	if s.db.InTransaction() {
 		first = "cgdb*> "
 	}
 	if sp.pending.Len() > 0 {
@@ -110,6 +121,9 @@ func (s *Shell) greet(ctx context.Context, version string) error {
 	where := "a temporary database, which is gone when you leave"
 	if s.dir != "" {
 		where = diag.Printable(s.dir) + ": " + describe(schema)
+	}
+	if _, isShared := s.db.(shared); isShared {
+		where += ", shared by another program"
 	}
 	p.paragraph("cgdb " + version + " on " + where + ".")
 	p.paragraph("End a statement with a semicolon. Type .help for help and .quit to leave.")

@@ -13,7 +13,7 @@ const listIndexes = "SHOW INDEXES YIELD * RETURN name, entityType, labelsOrTypes
 type showSchema struct{}
 
 func (showSchema) run(ctx context.Context, s *Shell) error {
-	schema, err := s.session.Schema(ctx)
+	schema, err := s.db.Schema(ctx)
 	if err != nil {
 		return err
 	}

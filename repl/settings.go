@@ -1,6 +1,7 @@
 package repl
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
@@ -77,13 +78,26 @@ func (c *setParam) run(ctx context.Context, s *Shell) error {
 	return nil
 }
 
-func (s *Shell) evaluate(ctx context.Context, expression string) (v any, err error) {
+func (s *Shell) evaluate(ctx context.Context, expression string) (any, error) {
 	text := "RETURN " + expression
 	if err := s.prepare(ctx, statement(text)); err != nil {
 		return nil, err
 	}
-	err = s.session.QueryRow(ctx, text, s.options.Params).Scan(&v)
-	return v, err
+	rows, err := s.db.Query(ctx, text, s.options.Params)
+	if err != nil {
+		return nil, err
+	}
+	var values []any
+	if rows.Next() {
+		values, err = rows.Values()
+	}
+	if err = cmp.Or(err, rows.Close()); err != nil {
+		return nil, err
+	}
+	if len(values) != 1 {
+		return nil, errors.New("a parameter needs exactly one value")
+	}
+	return values[0], nil
 }
 
 // ParseJSON reads the value of a parameter. Integers stay exact, and apart from floats.

@@ -1,8 +1,8 @@
 // Package repl is the shell, and the part of the command line that it shares.
 //
 // A [Shell] takes text from a script (script.go) or a terminal (interact.go, editor.go), and cuts it into statements
-// and dot commands (splitter.go). commands.go lists those; the ones in files.go and care.go are also subcommands.
-// database.go opens the database, and decides when to make one.
+// and dot commands (splitter.go). commands.go lists those; the ones in files.go and maintenance.go are also subcommands.
+// database.go opens the database, and decides when to make one. client.go hides whether another process holds it.
 // Results go to standard output as a table (table.go), CSV or JSON lines (formats.go), or Parquet or Arrow (binary.go).
 // Everything else goes to standard error: progress, what a write changed, notices and errors.
 //
@@ -19,7 +19,6 @@ import (
 	"maps"
 	"os"
 	"os/signal"
-	"slices"
 	"time"
 
 	"github.com/cgdb/cgdb"
@@ -32,6 +31,10 @@ type Options struct {
 	Params cgdb.Params
 	Raw    bool // write CSV text exactly, with no guard against spreadsheet formulas
 	Timer  bool // report the time of each statement and command
+
+	ReadOnly bool
+	Memory   int64         // 0 is the default, or the holder's
+	Timeout  time.Duration // 0 is none, or the holder's
 }
 
 // Shell runs statements and dot commands on one database, with the process's standard streams.
@@ -46,16 +49,15 @@ type Shell struct {
 	place    diag.Position // where the running statement starts in its script
 
 	dir       string
-	dbOptions []cgdb.Option
-	db        *cgdb.DB
-	session   *cgdb.Session
+	db        database
+	begin     statement    // that which opened the transaction, if there is one
 	standIn   bool         // db is a temporary one, as dir holds no database yet
 	unwritten *newDatabase // not nil from the making of the database until its first commit
 }
 
-// Open opens the database in dir for a shell. With an empty dir it makes a temporary one.
-// If dir holds no database, the first command that writes makes it.
-func Open(dir string, o Options, dbOptions ...cgdb.Option) (*Shell, error) {
+// Open opens the database in dir for a shell, or reaches it through the process that shares it. With an empty dir it
+// makes a temporary one. If dir holds no database, the first command that writes makes it.
+func Open(dir string, o Options) (*Shell, error) {
 	s := &Shell{options: o, dir: dir, out: newScreen(os.Stdout), log: newScreen(os.Stderr), stdin: os.Stdin}
 	s.options.Format = cmp.Or(o.Format, tableFormat)
 	s.options.Params = cgdb.Params{}
@@ -64,7 +66,6 @@ func Open(dir string, o Options, dbOptions ...cgdb.Option) (*Shell, error) {
 		s.maxRows = terminalRows
 	}
 	s.progress = &progress{screen: s.log}
-	s.dbOptions = append(slices.Clip(dbOptions), cgdb.WithProgress(s.progress.report), cgdb.WithAllFiles())
 	if err := s.open(); err != nil {
 		return nil, err
 	}
@@ -73,10 +74,9 @@ func Open(dir string, o Options, dbOptions ...cgdb.Option) (*Shell, error) {
 
 // Close closes the database. A transaction that is still open is rolled back, which is an error.
 func (s *Shell) Close() (err error) {
-	if s.session.InTransaction() {
+	if s.db.InTransaction() {
 		err = errors.New("the transaction was rolled back, as no COMMIT ended it")
 	}
-	s.session.Close()
 	return cmp.Or(s.closeDatabase(), err)
 }
 
@@ -130,7 +130,10 @@ func (text statement) run(ctx context.Context, s *Shell) error {
 	if err := s.checkOutput(string(text)); err != nil {
 		return err
 	}
-	rows, err := s.session.Query(ctx, string(text), s.options.Params)
+	if !s.db.InTransaction() {
+		s.begin = text
+	}
+	rows, err := s.db.Query(ctx, string(text), s.options.Params)
 	if err != nil {
 		return err
 	}
@@ -166,7 +169,7 @@ func (s *Shell) note(how style, line string) {
 // outsideTransaction guards the commands that work on the latest commit. Inside a transaction they would miss its
 // writes, or wait for it for ever.
 func (s *Shell) outsideTransaction() error {
-	if s.session.InTransaction() {
+	if s.db.InTransaction() {
 		return errors.New("this command cannot run inside a transaction; COMMIT or ROLLBACK first")
 	}
 	return nil

@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"github.com/cgdb/cgdb"
+	"github.com/cgdb/cgdb/server/client"
 )
 
 // Watch prints a clustering's events. It is no [Command], as it must not keep the database open.
@@ -66,12 +67,12 @@ func identify(members []cgdb.Member) (ids []any, nodes []int64) {
 // Follow prints the events of the database in dir until ctx is done, which is no error. It prints whole versions only.
 func (c *Watch) Follow(ctx context.Context, dir string) error {
 	o := cgdb.WatchOptions{InUse: sync.OnceFunc(func() {
-		fmt.Fprintln(os.Stderr, "note: another program has the database open; its events are printed when it closes the database")
+		fmt.Fprintln(os.Stderr, "note: another program has the database open and does not share it; its events are printed when it closes the database")
 	})}
 	if c.Since != nil {
 		o.Since = max(*c.Since, 1) // 0 means all, as it does for community.events
 	}
-	events, err := cgdb.WatchPath(ctx, dir, c.Property, o)
+	events, err := client.Watch(ctx, dir, c.Property, o)
 	if err != nil {
 		return unlessCancelled(err)
 	}

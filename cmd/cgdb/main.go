@@ -33,11 +33,14 @@ type commandLine struct {
 	Import  importCommand  `cmd:"" help:"Add the nodes and relationships of files, all or nothing."`
 	Export  exportCommand  `cmd:"" help:"Write the graph to a file."`
 	Draw    drawCommand    `cmd:"" help:"Draw the communities, as a page or a picture."`
+	Serve   serveCommand   `cmd:"" help:"Hold the database and share it with your other processes, until interrupted."`
 	Watch   watchCommand   `cmd:"" help:"Print the events of a clustering as JSON lines, until interrupted."`
 	Check   checkCommand   `cmd:"" help:"Verify everything that is stored."`
 	Backup  backupCommand  `cmd:"" help:"Write a backup."`
 	Restore restoreCommand `cmd:"" help:"Make a new database from a backup."`
 	Vacuum  vacuumCommand  `cmd:"" help:"Give back the disk space of overwritten data."`
+
+	LendFiles lendFilesCommand `cmd:"" hidden:""`
 
 	Version kong.VersionFlag `help:"Print the version."`
 }
@@ -84,8 +87,8 @@ func currentVersion() string {
 }
 
 // do runs one command on a database.
-func do(dir directory, command repl.Command, options ...cgdb.Option) error {
-	shell, err := repl.Open(string(dir), repl.Options{}, options...)
+func do(dir directory, command repl.Command, options repl.Options) error {
+	shell, err := repl.Open(string(dir), options)
 	if err != nil {
 		return err
 	}

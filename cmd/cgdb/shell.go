@@ -23,7 +23,7 @@ type shellCommand struct {
 	File     []string  `short:"f" sep:"none" placeholder:"FILE" help:"Run the statements in a file, then exit. May be repeated."`
 	Format   string    `enum:"${formats}" default:"table" placeholder:"NAME" help:"Print results as ${formats}."`
 	Param    []param   `sep:"none" placeholder:"NAME=JSON" help:"Give a parameter its value. May be repeated."`
-	ReadOnly bool      `help:"Refuse writes, and share the database with other readers."`
+	ReadOnly bool      `help:"Refuse writes, and let other readers open the database too."`
 	Timer    bool      `help:"Report how long each statement takes."`
 	Raw      bool      `help:"Write CSV text exactly, with no guard against spreadsheet formulas."`
 	Limits   limits    `embed:""`
@@ -34,15 +34,11 @@ const heapFloor = 16 << 20
 
 func (c *shellCommand) Run(parsed *kong.Context) error {
 	defer runtime.KeepAlive(make([]byte, heapFloor))
-	settings := repl.Options{Format: c.Format, Params: cgdb.Params{}, Raw: c.Raw, Timer: c.Timer}
+	settings := repl.Options{Format: c.Format, Params: cgdb.Params{}, Raw: c.Raw, Timer: c.Timer, ReadOnly: c.ReadOnly}
 	for _, p := range c.Param {
 		settings.Params[p.name] = p.value
 	}
-	options := c.Limits.options()
-	if c.ReadOnly {
-		options = append(options, cgdb.ReadOnly())
-	}
-	shell, err := repl.Open(string(c.DB), settings, options...)
+	shell, err := repl.Open(string(c.DB), c.Limits.on(settings))
 	if err != nil {
 		return err
 	}
@@ -93,8 +89,9 @@ type limits struct {
 	Memory  size    `placeholder:"SIZE" help:"The memory that a statement may use, such as 512MB or 4GB (1GiB)."`
 }
 
-func (l limits) options() []cgdb.Option {
-	return []cgdb.Option{cgdb.WithTimeout(time.Duration(l.Timeout)), cgdb.WithMemory(int64(l.Memory))}
+func (l limits) on(o repl.Options) repl.Options {
+	o.Timeout, o.Memory = time.Duration(l.Timeout), int64(l.Memory)
+	return o
 }
 
 type timeout time.Duration

@@ -19,7 +19,7 @@ type importCommand struct {
 // AfterApply is kong's last step in parsing, so a flag's bad value is wrong usage, and the database is not touched.
 func (c *importCommand) AfterApply() error { return cgdb.ImportOptions(c.Import.Flags).Check() }
 
-func (c *importCommand) Run() error { return do(c.DB, &c.Import, c.Limits.options()...) }
+func (c *importCommand) Run() error { return do(c.DB, &c.Import, c.Limits.on(repl.Options{})) }
 
 type exportCommand struct {
 	DB     directory   `arg:"" help:"The database's directory."`
@@ -32,7 +32,7 @@ func (c *exportCommand) AfterApply() error {
 }
 
 func (c *exportCommand) Run() error {
-	return do(c.DB, &c.Export, append(c.Limits.options(), cgdb.ReadOnly())...)
+	return do(c.DB, &c.Export, c.Limits.on(repl.Options{ReadOnly: true}))
 }
 
 type drawCommand struct {
@@ -44,7 +44,7 @@ type drawCommand struct {
 func (c *drawCommand) AfterApply() error { return cgdb.DrawOptions(c.Draw.Flags).Check(c.Draw.File) }
 
 func (c *drawCommand) Run() error {
-	return do(c.DB, &c.Draw, append(c.Limits.options(), cgdb.ReadOnly())...)
+	return do(c.DB, &c.Draw, c.Limits.on(repl.Options{ReadOnly: true}))
 }
 
 type watchCommand struct {
@@ -65,14 +65,14 @@ type checkCommand struct {
 	DB directory `arg:"" help:"The database's directory."`
 }
 
-func (c *checkCommand) Run() error { return do(c.DB, repl.Check{}, cgdb.ReadOnly()) }
+func (c *checkCommand) Run() error { return do(c.DB, repl.Check{}, repl.Options{ReadOnly: true}) }
 
 type backupCommand struct {
 	DB     directory   `arg:"" help:"The database's directory."`
 	Backup repl.Backup `embed:""`
 }
 
-func (c *backupCommand) Run() error { return do(c.DB, &c.Backup, cgdb.ReadOnly()) }
+func (c *backupCommand) Run() error { return do(c.DB, &c.Backup, repl.Options{ReadOnly: true}) }
 
 type restoreCommand struct {
 	File string    `arg:"" help:"The backup; - is standard input."`
@@ -97,4 +97,4 @@ type vacuumCommand struct {
 	DB directory `arg:"" help:"The database's directory."`
 }
 
-func (c *vacuumCommand) Run() error { return do(c.DB, repl.Vacuum{}) }
+func (c *vacuumCommand) Run() error { return do(c.DB, repl.Vacuum{}, repl.Options{}) }

@@ -16,6 +16,7 @@ import (
 	"github.com/cgdb/cgdb/exec/community/subgraph"
 	"github.com/cgdb/cgdb/exec/proc"
 	"github.com/cgdb/cgdb/internal/diag"
+	"github.com/cgdb/cgdb/internal/filesystem"
 	"github.com/cgdb/cgdb/internal/view"
 	"github.com/cgdb/cgdb/internal/wholefile"
 	"github.com/cgdb/cgdb/storage"
@@ -25,6 +26,7 @@ import (
 type Source struct {
 	Tx         *storage.Tx
 	Procedures *proc.Registry
+	Files      filesystem.System
 	// Memory and GraphMemory are as in [proc.Call].
 	Memory, GraphMemory int64
 	Progress            func(stage string, done, total int64)
@@ -48,7 +50,7 @@ func Draw(ctx context.Context, from Source, path string, o Options) (notes []str
 	if path == "-" {
 		return notes, write(o.Stdout)
 	}
-	return notes, wholefile.Write(path, write)
+	return notes, wholefile.WriteWith(from.Files.Create, path, write)
 }
 
 // drawing gathers what one picture shows.

@@ -9,6 +9,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/cgdb/cgdb/internal/filesystem"
 	"github.com/cgdb/cgdb/internal/graphio"
 	"github.com/cgdb/cgdb/internal/graphio/input"
 	"github.com/cgdb/cgdb/storage"
@@ -55,7 +56,7 @@ func writeFile(t *testing.T, name, text string) string {
 
 func tryLoad(t *testing.T, tx *storage.Tx, o input.Options, paths ...string) (Loaded, error) {
 	t.Helper()
-	graph, err := graphio.Read(t.Context(), paths, o)
+	graph, err := graphio.Read(t.Context(), filesystem.Own{}, paths, o)
 	if err != nil {
 		return Loaded{}, err
 	}

@@ -3,13 +3,13 @@ package graphio
 import (
 	"fmt"
 	"io"
-	"io/fs"
 	"net/url"
 	"path/filepath"
 	"slices"
 	"strings"
 
 	"github.com/cgdb/cgdb/internal/diag"
+	"github.com/cgdb/cgdb/internal/filesystem"
 	"github.com/cgdb/cgdb/internal/graphio/input"
 	"github.com/cgdb/cgdb/internal/graphio/records"
 	"github.com/cgdb/cgdb/internal/graphio/table"
@@ -38,35 +38,35 @@ func listParts(r *input.Import, dir string) ([]part, error) {
 }
 
 func appendParts(r *input.Import, parts []part, dir string, partition []value.Field) ([]part, error) {
-	entries, err := r.Folder.ReadDir(dir)
+	names, err := r.Files.List(dir)
 	if err != nil {
 		return nil, input.FileError(dir, err)
 	}
-	if kind := versionedTable(r.Folder, dir); kind != "" {
+	if kind := versionedTable(r.Files, dir); kind != "" {
 		return nil, newFile(r, dir, "").Errorf(0, "this is a table in %s format, whose files also hold deleted and replaced rows", kind).
 			WithHint("read it with Spark or DuckDB, and save its current rows as Parquet")
 	}
-	for _, entry := range entries {
-		name, path := entry.Name(), filepath.Join(dir, entry.Name())
+	for _, name := range names {
+		path := filepath.Join(dir, name)
 		key, text, isPartition := strings.Cut(name, "=")
 		if name[0] == '.' || name[0] == '_' && !isPartition { // _SUCCESS, _metadata, _temporary, checksums
 			continue
 		}
-		info, err := r.Folder.Stat(path)
+		info, err := r.Files.Stat(path)
 		if err != nil {
 			return nil, input.FileError(path, err)
 		}
 		switch {
-		case info.IsDir() && isPartition:
+		case info.Mode.IsDir() && isPartition:
 			parts, err = appendParts(r, parts, path, append(slices.Clone(partition), partitionField(key, text)))
-		case info.IsDir():
+		case info.Mode.IsDir():
 			parts, err = appendParts(r, parts, path, partition)
-		case isCSVPart(name, len(partition) > 0) && info.Size() > 0: // a partition may be empty
+		case isCSVPart(name, len(partition) > 0) && info.Size > 0: // a partition may be empty
 			parts = append(parts, part{path, false, slices.Clone(partition)})
-			r.Total += info.Size()
-		case info.Mode().IsRegular() && isParquet(r.Folder, path):
+			r.Total += info.Size
+		case info.Mode.IsRegular() && isParquet(r.Files, path):
 			parts = append(parts, part{path, true, slices.Clone(partition)})
-			r.Total += info.Size()
+			r.Total += info.Size
 		}
 		if err != nil {
 			return nil, err
@@ -77,16 +77,16 @@ func appendParts(r *input.Import, parts []part, dir string, partition []value.Fi
 
 // versionedTable names the format of the table that a folder is, or holds the data of, if only a log tells which of its
 // files are current.
-func versionedTable(folder input.Folder, dir string) string {
-	dir = folder.FromTop(dir)
+func versionedTable(files filesystem.System, dir string) string {
+	dir = files.FromTop(dir)
 	for {
-		metadata, _ := folder.ReadDir(filepath.Join(dir, "metadata"))
+		metadata, _ := files.List(filepath.Join(dir, "metadata"))
 		switch name := filepath.Base(dir); {
-		case folder.Exists(filepath.Join(dir, "_delta_log")):
+		case filesystem.Exists(files, filepath.Join(dir, "_delta_log")):
 			return "Delta Lake"
-		case folder.Exists(filepath.Join(dir, ".hoodie")):
+		case filesystem.Exists(files, filepath.Join(dir, ".hoodie")):
 			return "Hudi"
-		case slices.ContainsFunc(metadata, func(e fs.DirEntry) bool { return strings.Contains(e.Name(), ".metadata.json") }):
+		case slices.ContainsFunc(metadata, func(file string) bool { return strings.Contains(file, ".metadata.json") }):
 			return "Iceberg"
 		case name != "data" && !strings.Contains(name, "="):
 			return ""
@@ -101,11 +101,11 @@ func isCSVPart(name string, inPartition bool) bool {
 }
 
 // isParquet also looks at the first bytes, since Hive and others give their parts no extension.
-func isParquet(folder input.Folder, path string) bool {
+func isParquet(files filesystem.System, path string) bool {
 	if findFormat(filepath.Ext(path)).name == "parquet" {
 		return true
 	}
-	file, err := folder.Open(path)
+	file, err := files.Open(path)
 	if err != nil {
 		return true // reading it will say what is wrong
 	}

@@ -5,11 +5,11 @@ import (
 	"context"
 	"errors"
 	"io/fs"
-	"os"
 	"slices"
 	"strings"
 
 	"github.com/cgdb/cgdb/internal/diag"
+	"github.com/cgdb/cgdb/internal/filesystem"
 	"github.com/cgdb/cgdb/internal/graphio/input"
 	"github.com/cgdb/cgdb/internal/graphio/table"
 	"github.com/cgdb/cgdb/internal/graphio/timetext"
@@ -17,29 +17,15 @@ import (
 	"github.com/cgdb/cgdb/internal/value"
 )
 
-// LoadAnywhere is the [load.Reader] that may read any file.
-func LoadAnywhere(ctx context.Context, request load.Request, emit func(load.Batch) error) error {
-	return loadFrom(ctx, input.Folder{}, request, emit)
-}
-
-// LoadWithin returns a reader that can read nothing outside dir.
-func LoadWithin(dir string) (load.Reader, error) {
-	if info, err := os.Stat(dir); err != nil || !info.IsDir() {
-		return nil, input.BadOption("LOAD cannot be given the files in %s: there is no such folder", dir)
-	}
-	dir = input.Folder{}.FromTop(dir) // the working directory may change
+// Loader returns the reader through which LOAD reads some files.
+func Loader(files filesystem.System) load.Reader {
 	return func(ctx context.Context, request load.Request, emit func(load.Batch) error) error {
-		root, err := os.OpenRoot(dir)
-		if err != nil {
-			return input.FileError(dir, err)
-		}
-		defer root.Close()
-		return loadFrom(ctx, input.Folder{Root: root}, request, emit)
-	}, nil
+		return loadFrom(ctx, files, request, emit)
+	}
 }
 
-func loadFrom(ctx context.Context, folder input.Folder, request load.Request, emit func(load.Batch) error) (err error) {
-	request.Path, err = localPath(folder, request.Path)
+func loadFrom(ctx context.Context, files filesystem.System, request load.Request, emit func(load.Batch) error) (err error) {
+	request.Path, err = localPath(files, request.Path)
 	if err != nil {
 		return err
 	}
@@ -48,7 +34,7 @@ func loadFrom(ctx context.Context, folder input.Folder, request load.Request, em
 		return withLoadHint(err, request)
 	}
 	request.Keys = slices.Concat(request.Keys, options.Text)
-	l := &loader{Import: &input.Import{Options: options, Context: ctx, Folder: folder}, request: request, emit: emit}
+	l := &loader{Import: &input.Import{Options: options, Context: ctx, Files: files}, request: request, emit: emit}
 	l.Graph.Calendar, _ = timetext.NewCalendar(options.DateOrder, options.Zone, options.TimeUnit) // checked above
 	if err := l.load(); err != nil {
 		return withLoadHint(input.FileError(request.Path, err), request)
@@ -107,25 +93,25 @@ func (l *loader) readEach(files []tableFile, read func(*input.File, []value.Fiel
 // listFiles finds what the path names: a file, a folder of parts, or a workbook's sheet, as in book.xlsx#Sheet.
 func (l *loader) listFiles() ([]tableFile, error) {
 	path, sheetName := l.request.Path, ""
-	if at := strings.LastIndexByte(path, '#'); at > 0 && !l.Folder.Exists(path) && l.Folder.Exists(path[:at]) {
+	if at := strings.LastIndexByte(path, '#'); at > 0 && !filesystem.Exists(l.Files, path) && filesystem.Exists(l.Files, path[:at]) {
 		path, sheetName = path[:at], path[at+1:]
 	}
 	named := newFile(l.Import, path, "")
-	info, err := l.Folder.Stat(path)
+	info, err := l.Files.Stat(path)
 	switch {
 	case errors.Is(err, fs.ErrNotExist) && strings.ContainsAny(path, "*?"):
 		return nil, named.Errorf(0, "there is no such file, and a path cannot be a pattern").
 			WithHint("list the files, as in UNWIND ['a.csv', 'b.csv'] AS path LOAD FROM path AS row")
 	case err != nil:
 		return nil, err
-	case info.IsDir() && l.request.CSV:
+	case info.Mode.IsDir() && l.request.CSV:
 		return nil, named.Errorf(0, "LOAD CSV reads one file, and this is a directory").WithHint("LOAD FROM reads a table in parts")
-	case info.IsDir():
+	case info.Mode.IsDir():
 		return l.listFolder(path)
-	case !info.Mode().IsRegular():
+	case !info.Mode.IsRegular():
 		return nil, named.Errorf(0, "LOAD reads only ordinary files, not a pipe or a device").WithHint("save the rows in a file first")
 	}
-	l.Total = info.Size()
+	l.Total = info.Size
 	in, err := l.open(path)
 	if err != nil {
 		return nil, err

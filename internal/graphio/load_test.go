@@ -7,6 +7,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/cgdb/cgdb/internal/filesystem"
 	"github.com/cgdb/cgdb/internal/load"
 )
 
@@ -23,11 +24,11 @@ func TestLoadWorkbook(t *testing.T) {
 		"book.xlsx#Absent": `the sheets are "People", "Notes"`,
 	} {
 		var got string
-		read, failure := LoadWithin(dir)
+		files, failure := filesystem.Within(dir)
 		if failure != nil {
 			t.Fatal(failure)
 		}
-		err := read(t.Context(), load.Request{Path: path}, func(batch load.Batch) error {
+		err := Loader(files)(t.Context(), load.Request{Path: path}, func(batch load.Batch) error {
 			if len(batch.Rows) > 0 {
 				got += fmt.Sprint(batch.Lines, batch.Rows)
 			}

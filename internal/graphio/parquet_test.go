@@ -17,6 +17,7 @@ import (
 	"github.com/parquet-go/parquet-go/deprecated"
 	parquetformat "github.com/parquet-go/parquet-go/format"
 
+	"github.com/cgdb/cgdb/internal/filesystem"
 	"github.com/cgdb/cgdb/internal/graphio/input"
 	"github.com/cgdb/cgdb/internal/graphio/records"
 	"github.com/cgdb/cgdb/internal/graphio/table"
@@ -223,7 +224,7 @@ func readFolderOf(t *testing.T, files map[string]string, path string) (*records.
 			t.Fatal(err)
 		}
 	}
-	return Read(t.Context(), []string{filepath.Join(dir, path)}, input.Options{})
+	return Read(t.Context(), filesystem.Own{}, []string{filepath.Join(dir, path)}, input.Options{})
 }
 
 func TestFolders(t *testing.T) {

@@ -1,11 +1,11 @@
 package graphio
 
 import (
-	"os"
 	"path/filepath"
 	"slices"
 	"strings"
 
+	"github.com/cgdb/cgdb/internal/filesystem"
 	"github.com/cgdb/cgdb/internal/graphio/input"
 )
 
@@ -26,17 +26,17 @@ func listSources(r *input.Import, paths []string) (sources []source, err error) 
 			sources, sized = append(sources, source{path: given}), false
 			continue
 		}
-		for _, path := range exportedParts(given) {
-			info, err := os.Stat(path)
+		for _, path := range exportedParts(r.Files, given) {
+			info, err := r.Files.Stat(path)
 			if err != nil {
 				return nil, input.FileError(path, err)
 			}
 			found := source{path: path}
-			if info.IsDir() {
+			if info.Mode.IsDir() {
 				found.parts, err = listParts(r, path)
 			} else {
-				r.Total += info.Size()
-				sized = sized && info.Mode().IsRegular()
+				r.Total += info.Size
+				sized = sized && info.Mode.IsRegular()
 			}
 			if err != nil {
 				return nil, err
@@ -52,7 +52,8 @@ func listSources(r *input.Import, paths []string) (sources []source, err error) 
 }
 
 // exportedParts gives the two files that an export to path made, or else path itself.
-func exportedParts(path string) []string {
+func exportedParts(files filesystem.System, path string) []string {
+	exists := func(path string) bool { return filesystem.Exists(files, path) }
 	stem, extension, compression := splitPath(path)
 	if w := findFormat(extension).write; w != nil && w.parts != nil && !exists(path) {
 		if parts := partPaths(stem, extension+compression, w.parts); exists(parts[nodeClass]) && exists(parts[edgeClass]) {
@@ -61,8 +62,6 @@ func exportedParts(path string) []string {
 	}
 	return []string{path}
 }
-
-func exists(path string) bool { return input.Folder{}.Exists(path) }
 
 // splitPath cuts a path such as graph.csv.gz into its three parts.
 func splitPath(path string) (stem, extension, compression string) {

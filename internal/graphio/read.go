@@ -7,6 +7,7 @@ import (
 
 	"golang.org/x/text/encoding/htmlindex"
 
+	"github.com/cgdb/cgdb/internal/filesystem"
 	"github.com/cgdb/cgdb/internal/graphio/input"
 	"github.com/cgdb/cgdb/internal/graphio/records"
 	"github.com/cgdb/cgdb/internal/graphio/table"
@@ -15,11 +16,11 @@ import (
 )
 
 // Read reads files into one graph. The path "-" is o.Stdin, and a directory stands for the parts of a table in it.
-func Read(ctx context.Context, paths []string, o input.Options) (*records.Graph, error) {
+func Read(ctx context.Context, files filesystem.System, paths []string, o input.Options) (*records.Graph, error) {
 	if err := CheckOptions(o); err != nil {
 		return nil, err
 	}
-	r := &input.Import{Options: o, Context: ctx, Spaces: map[string]*records.Space{}}
+	r := &input.Import{Options: o, Context: ctx, Files: files, Spaces: map[string]*records.Space{}}
 	r.Graph.Calendar, _ = timetext.NewCalendar(o.DateOrder, o.Zone, o.TimeUnit) // checked above
 	sources, err := listSources(r, paths)
 	if err != nil {

@@ -10,6 +10,7 @@ import (
 	"github.com/klauspost/compress/gzip"
 	"github.com/klauspost/compress/zstd"
 
+	"github.com/cgdb/cgdb/internal/filesystem"
 	"github.com/cgdb/cgdb/internal/graphio/input"
 	"github.com/cgdb/cgdb/internal/wholefile"
 )
@@ -19,6 +20,7 @@ type WriteOptions struct {
 	Format string // by default, the path's extension
 	Raw    bool   // no guard against spreadsheet formulas
 	Stdout io.Writer
+	Files  filesystem.System // by default the process's own
 	// Verify, if set, is called once all is written. An error from it keeps the files from appearing.
 	Verify func() error
 }
@@ -53,6 +55,9 @@ func NewDestination(path string, o WriteOptions) (*Destination, error) {
 		}
 		return nil, err.WithHint("use the extension or --format to choose from %s", strings.Join(WriteFormats(), ", "))
 	}
+	if o.Files == nil {
+		o.Files = filesystem.Own{}
+	}
 	d := &Destination{Paths: []string{path}, options: o, writer: chosen.write}
 	switch {
 	case strings.EqualFold(compression, ".bz2"):
@@ -73,7 +78,7 @@ func (d *Destination) Write(ctx context.Context, graph *Output) (notes []string,
 	if err := x.prepare(); err != nil {
 		return nil, err
 	}
-	var files []*wholefile.File
+	var files []wholefile.Draft
 	defer func() {
 		for _, file := range files {
 			file.Discard()
@@ -87,7 +92,7 @@ func (d *Destination) Write(ctx context.Context, graph *Output) (notes []string,
 			err = x.writeStream(x.Stdout, "", edgeClass)
 			break
 		}
-		file, err := wholefile.Create(path)
+		file, err := x.Files.Create(path)
 		if err == nil {
 			files = append(files, file)
 			_, _, compression := splitPath(path)

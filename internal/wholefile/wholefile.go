@@ -15,8 +15,11 @@ import (
 )
 
 // Write puts what fill writes at path. After an error, whatever was at path is still there.
-func Write(path string, fill func(io.Writer) error) error {
-	file, err := Create(path)
+func Write(path string, fill func(io.Writer) error) error { return WriteWith(Create, path, fill) }
+
+// WriteWith is [Write] for a file that create starts.
+func WriteWith(create func(path string) (Draft, error), path string, fill func(io.Writer) error) error {
+	file, err := create(path)
 	if err != nil {
 		if failure, ok := errors.AsType[*fs.PathError](err); ok {
 			err = failure.Err // its path is the temporary one
@@ -31,14 +34,25 @@ func Write(path string, fill func(io.Writer) error) error {
 	return file.Publish()
 }
 
-// File is written beside its path and renamed over it. A device or a pipe is written directly.
-type File struct {
+// Draft is a file that has yet to appear. Call Finish and Publish to keep it, and Discard in any case.
+type Draft interface {
+	io.Writer
+	// Finish puts the contents on disk and closes the file.
+	Finish() error
+	// Publish gives a finished file its name, and puts that on disk.
+	Publish() error
+	// Discard removes the file unless it has been published.
+	Discard()
+}
+
+// draft is written beside its path and renamed over it. A device or a pipe is written directly.
+type draft struct {
 	*os.File
 	path string // empty if it is written directly, or has been renamed
 }
 
-// Create starts a file. Call Finish and Publish to keep it, and Discard in any case.
-func Create(path string) (*File, error) {
+// Create starts a file.
+func Create(path string) (Draft, error) {
 	mode := os.FileMode(0o666)
 	if info, err := os.Stat(path); err == nil {
 		if info.IsDir() {
@@ -46,7 +60,7 @@ func Create(path string) (*File, error) {
 		}
 		if !info.Mode().IsRegular() {
 			file, err := os.OpenFile(path, os.O_WRONLY, 0)
-			return &File{File: file}, err
+			return &draft{File: file}, err
 		}
 		if path, err = filepath.EvalSymlinks(path); err != nil {
 			return nil, err
@@ -58,7 +72,7 @@ func Create(path string) (*File, error) {
 		return nil, err
 	}
 	file, err := os.OpenFile(filepath.Join(filepath.Dir(path), ".cgdb-"+rand.Text()+".tmp"), os.O_WRONLY|os.O_CREATE|os.O_EXCL, mode)
-	return &File{File: file, path: path}, err
+	return &draft{File: file, path: path}, err
 }
 
 // Locate returns a form of path that names the same place after the working directory has changed.
@@ -74,16 +88,14 @@ func Locate(path string) (string, error) {
 	return filepath.Join(working, path), err
 }
 
-// Finish puts the contents on disk and closes the file.
-func (f *File) Finish() error {
+func (f *draft) Finish() error {
 	if f.path == "" {
 		return f.Close()
 	}
 	return cmp.Or(f.Sync(), f.Close())
 }
 
-// Publish gives a finished file its name, and puts that on disk.
-func (f *File) Publish() error {
+func (f *draft) Publish() error {
 	if f.path == "" {
 		return nil
 	}
@@ -107,8 +119,7 @@ func SyncDir(dir string) error {
 	return err
 }
 
-// Discard removes the file unless it has been published.
-func (f *File) Discard() {
+func (f *draft) Discard() {
 	_ = f.Close()
 	if f.path != "" {
 		_ = os.Remove(f.Name())

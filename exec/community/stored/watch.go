@@ -18,8 +18,8 @@ type Cursor struct {
 	Version int64
 	Start   time.Time
 
-	placed  bool
-	created int64 // of the clustering that it was placed in
+	Placed  bool
+	Created int64 // of the clustering that it was placed in
 }
 
 // WatchedEvent is an event with the moves of the nodes that joined and left its community.
@@ -30,17 +30,20 @@ type WatchedEvent struct {
 
 // Place returns the cursor's clustering, and fails unless that has all the events that the cursor has yet to read.
 func (cur *Cursor) Place(ctx context.Context, tx *storage.Tx) (*Clustering, error) {
+	if cur.Version < 0 {
+		return nil, diag.New(diag.Argument, "", "a watch cannot start since version %d; versions count from 1", cur.Version)
+	}
 	set, err := Read(ctx, tx)
 	if err != nil {
 		return nil, err
 	}
 	c, absent := set.Find(cur.Property)
 	switch {
-	case cur.placed && (absent != nil || c.history.created != cur.created):
+	case cur.Placed && (absent != nil || c.history.created != cur.Created):
 		return nil, diag.New(diag.EntityNotFound, "", "the clustering %s has been dropped", cur.Property)
 	case absent != nil:
 		return nil, absent
-	case cur.placed || cur.Version > 0:
+	case cur.Placed || cur.Version > 0:
 	case cur.Start.IsZero() || c.Version == c.history.inherited:
 		cur.Version = c.Version
 	case c.keepsFormat1() && c.Record(c.history.inherited+1).Time().After(cur.Start):
@@ -50,7 +53,7 @@ func (cur *Cursor) Place(ctx context.Context, tx *storage.Tx) (*Clustering, erro
 			return nil, err
 		}
 	}
-	cur.placed, cur.created = true, c.history.created
+	cur.Placed, cur.Created = true, c.history.created
 	if err := c.requireMade(cur.Version); err != nil {
 		return nil, err
 	}

@@ -11,6 +11,7 @@ import (
 	"strings"
 
 	"github.com/cgdb/cgdb/internal/diag"
+	"github.com/cgdb/cgdb/internal/filesystem"
 	"github.com/cgdb/cgdb/internal/graphio/records"
 )
 
@@ -18,7 +19,7 @@ import (
 type Import struct {
 	Options
 	Context     context.Context
-	Folder      Folder
+	Files       filesystem.System
 	Graph       records.Graph
 	Spaces      map[string]*records.Space
 	Done, Total int64 // bytes

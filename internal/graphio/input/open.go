@@ -6,7 +6,6 @@ import (
 	"compress/bzip2"
 	"errors"
 	"io"
-	"os"
 	"strings"
 
 	"github.com/klauspost/compress/gzip"
@@ -16,9 +15,9 @@ import (
 // Stream is a file's bytes, decompressed.
 type Stream struct {
 	*bufio.Reader
-	Start string   // its first bytes
-	Size  int64    // 0 if unknown
-	Plain *os.File // set if the bytes are those of a file on disk
+	Start string      // its first bytes
+	Size  int64       // 0 if unknown
+	Plain io.ReaderAt // set if the bytes are those of a file on disk
 	Close func()
 }
 
@@ -52,13 +51,13 @@ func (r *Import) Open(path string) (*Stream, error) {
 }
 
 func (r *Import) OpenFile(path string) (*Stream, error) {
-	file, err := r.Folder.Open(path)
+	file, err := r.Files.Open(path)
 	if err != nil {
 		return nil, err
 	}
 	raw := &Stream{Close: func() { _ = file.Close() }}
-	if info, err := file.Stat(); err == nil && info.Mode().IsRegular() {
-		raw.Plain, raw.Size = file, info.Size()
+	if info := file.Info(); info.Mode.IsRegular() {
+		raw.Plain, raw.Size = file, info.Size
 	}
 	return r.start(raw, file)
 }

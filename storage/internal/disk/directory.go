@@ -55,7 +55,7 @@ func claim(dir, name string, readOnly bool) (*flock.Flock, error) {
 
 func inUse(name string) error {
 	return diag.New(diag.Locked, "", "the database %s is in use", name).
-		WithHint("close it in the other program; several programs can share it only if all open it read-only")
+		WithHint("close it in the other program, or share it: run cgdb serve on it first, or have a Go program that holds it call server.Start")
 }
 
 func prepare(dir, name string, readOnly bool) error {
