@@ -1,15 +1,18 @@
 package algorithms
 
 import (
+	"cmp"
 	"context"
 	"math/rand/v2"
+	"slices"
 
+	"github.com/cgdb/cgdb/algorithms/cluster"
 	"github.com/cgdb/cgdb/algorithms/graph"
 	"github.com/cgdb/cgdb/algorithms/internal/betweenness"
 	"github.com/cgdb/cgdb/internal/diag"
 )
 
-// BetweennessOptions holds the options of [EdgeBetweenness].
+// BetweennessOptions holds the options of [EdgeBetweenness], which [Betweenness] takes too.
 type BetweennessOptions struct {
 	Common
 	// Samples, if set, gives an unbiased estimate from that many random sources in each connected part.
@@ -30,25 +33,115 @@ func EdgeBetweenness(ctx context.Context, g *graph.Graph, o BetweennessOptions) 
 		return nil, err
 	}
 	edges := g.Positive().Pairs()
-	parts := betweenness.Parts(g.N(), edges)
+	err = o.scoreParts(ctx, "edgeBetweenness", scorer, g.N(), edges, func(part betweenness.Part, scores []float64) {
+		for i, e := range part.Edges {
+			edges[e.ID].Weight = scores[i]
+		}
+	})
+	return edges, err
+}
+
+// Distance is how the length of a path is measured.
+type Distance string
+
+// The distances.
+const (
+	Hops          Distance = "hops"    // each edge counts 1
+	WeightAsIs    Distance = "weight"  // an edge is as long as it weighs
+	InverseWeight Distance = "inverse" // an edge's length is 1 ÷ its weight, so that strong ties are short
+)
+
+// NodeBetweennessOptions holds the options of [Betweenness].
+type NodeBetweennessOptions struct {
+	BetweennessOptions
+	// Distance is [Hops] by default.
+	Distance Distance
+	// Within, if set, has each community scored as a graph of its own.
+	Within cluster.Partition
+}
+
+// Betweenness returns, as Scores, the number of pairs of other nodes whose shortest path passes through each node, where
+// paths that tie share equally (Freeman, 1977; Brandes, 2001). The time is that of [EdgeBetweenness], and a few times
+// more with lengths.
+//
+// In a directed graph paths follow the directions, and a pair counts once each way. Loops are ignored, and an edge of
+// weight 0 counts as absent.
+func Betweenness(ctx context.Context, g *graph.Graph, o NodeBetweennessOptions) (Result, error) {
+	scorer, err := o.scorer(o.Samples)
+	if err != nil {
+		return Result{}, err
+	}
+	distance := cmp.Or(o.Distance, Hops)
+	if distance != Hops && distance != WeightAsIs && distance != InverseWeight {
+		return Result{}, diag.BadOption("distance must be '%s', '%s' or '%s', not '%s'", Hops, WeightAsIs, InverseWeight, distance)
+	}
+	if g, err = within(g, o.Within); err != nil {
+		return Result{}, err
+	}
+	pairs := slices.DeleteFunc(g.Pairs(), func(e graph.Edge) bool { return e.Weight == 0 })
+	scorer.Nodes, scorer.Directed = true, g.Directed()
+	if g.Directed() || distance != Hops {
+		scorer.Lengths = distance.lengths(g, pairs)
+	}
+	all := make([]float64, g.N())
+	err = o.scoreParts(ctx, "betweenness", scorer, g.N(), pairs, func(part betweenness.Part, scores []float64) {
+		for i, v := range part.Nodes(pairs) {
+			all[v] = scores[i]
+		}
+	})
+	return Result{Scores: all}, err
+}
+
+// lengths returns each pair's length from its source to its target and back, or 0 where no edge leads that way.
+func (d Distance) lengths(g *graph.Graph, pairs []graph.Edge) [][2]float64 {
+	const longest = 1e250 // so that no path's length overflows
+	unit := g.Unit()
+	forward := func(from, to uint32) float64 {
+		i, _ := slices.BinarySearch(g.Neighbors(from), to)
+		return g.Forward[g.Offsets[from]+uint32(i)]
+	}
+	lengths := make([][2]float64, len(pairs))
+	for i, e := range pairs {
+		weights := [2]float64{e.Weight, e.Weight}
+		if g.Directed() {
+			weights = [2]float64{forward(e.Source, e.Target), forward(e.Target, e.Source)}
+		}
+		for way, weight := range weights {
+			switch {
+			case weight == 0:
+			case d == WeightAsIs:
+				lengths[i][way] = max(weight/unit, 1/longest)
+			case d == InverseWeight:
+				lengths[i][way] = min(unit/weight, longest)
+			default:
+				lengths[i][way] = 1
+			}
+		}
+	}
+	return lengths
+}
+
+// scoreParts hands the scores of each connected part to take.
+func (o BetweennessOptions) scoreParts(
+	ctx context.Context, method string, scorer *betweenness.Scorer, n int, pairs []graph.Edge, take func(betweenness.Part, []float64),
+) error {
+	parts := betweenness.Parts(n, pairs)
 	work := 0.0
 	for _, part := range parts {
 		work += scoringWork(part, o.Samples)
 	}
-	if err := refuseIfTooSlow(o.Force, work, "edgeBetweenness", "a few sources, such as samples: 100"); err != nil {
-		return nil, err
+	if err := refuseIfTooSlow(o.Force, work, method, "a few sources, such as samples: 100"); err != nil {
+		return err
 	}
 	scorer.Report = func(done, total int) { o.report("searching", done, total) }
 	for _, part := range parts {
 		scores, err := scorer.Score(ctx, part)
 		if err != nil {
-			return nil, err
+			return err
 		}
-		for i, e := range part.Edges {
-			edges[e.ID].Weight = scores[i]
-		}
+		take(part, scores)
 	}
-	return edges, ctx.Err()
+	return ctx.Err()
 }
 
 func (c Common) scorer(samples int) (*betweenness.Scorer, error) {

@@ -5,16 +5,35 @@ import "slices"
 // Filtered returns the arcs that keep accepts, given each one's node and index, without weights, loops or directions.
 // The result is symmetric, as algorithms expect, only if keep answers alike for both arcs of an edge.
 func (g *Graph) Filtered(keep func(v, arc uint32) bool) *Graph {
-	kept := &Graph{Offsets: make([]uint32, g.N()+1)}
+	return (&Graph{Offsets: g.Offsets, Targets: g.Targets}).Keeping(keep)
+}
+
+// Keeping is [Graph.Filtered] with the weights, loops and directions.
+func (g *Graph) Keeping(keep func(v, arc uint32) bool) *Graph {
+	kept := &Graph{Offsets: make([]uint32, g.N()+1), Loops: g.Loops}
+	if g.Directed() {
+		kept.Forward = []float64{}
+	}
 	for v := range uint32(g.N()) {
 		for arc := g.Offsets[v]; arc < g.Offsets[v+1]; arc++ {
 			if keep(v, arc) {
-				kept.Targets = append(kept.Targets, g.Targets[arc])
+				kept.appendArc(g.Targets[arc], g, arc)
 			}
 		}
 		kept.Offsets[v+1] = uint32(len(kept.Targets))
 	}
 	return kept
+}
+
+// appendArc adds an arc to target with the weights of one of another graph's.
+func (g *Graph) appendArc(target uint32, other *Graph, arc uint32) {
+	g.Targets = append(g.Targets, target)
+	if other.Weights != nil {
+		g.Weights = append(g.Weights, other.Weights[arc])
+	}
+	if other.Directed() {
+		g.Forward = append(g.Forward, other.Forward[arc])
+	}
 }
 
 // Induced returns the graph on the members, which must be in increasing order. Member i becomes node i.
@@ -26,16 +45,8 @@ func (g *Graph) Induced(members []uint32, index func(v uint32) (uint32, bool)) *
 	}
 	for _, v := range members {
 		for arc := g.Offsets[v]; arc < g.Offsets[v+1]; arc++ {
-			target, member := index(g.Targets[arc])
-			if !member {
-				continue
-			}
-			sub.Targets = append(sub.Targets, target)
-			if g.Weights != nil {
-				sub.Weights = append(sub.Weights, g.Weights[arc])
-			}
-			if g.Directed() {
-				sub.Forward = append(sub.Forward, g.Forward[arc])
+			if target, member := index(g.Targets[arc]); member {
+				sub.appendArc(target, g, arc)
 			}
 		}
 		sub.Offsets = append(sub.Offsets, uint32(len(sub.Targets)))

@@ -59,15 +59,7 @@ func (g *Graph) Positive() *Graph {
 	if !slices.Contains(g.Weights, 0) {
 		return g
 	}
-	kept := &Graph{Offsets: make([]uint32, len(g.Offsets)), Loops: g.Loops}
-	for v := range g.N() {
-		for arc := g.Offsets[v]; arc < g.Offsets[v+1]; arc++ {
-			if g.Weights[arc] > 0 {
-				kept.Targets, kept.Weights = append(kept.Targets, g.Targets[arc]), append(kept.Weights, g.Weights[arc])
-			}
-		}
-		kept.Offsets[v+1] = uint32(len(kept.Targets))
-	}
+	kept := g.Keeping(func(_, arc uint32) bool { return g.Weights[arc] > 0 })
 	kept.Weights = nilIfAllOne(kept.Weights)
 	return kept
 }

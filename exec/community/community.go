@@ -4,6 +4,7 @@
 //   - catalogue declares the built-in algorithms, each with its options.
 //   - clustering has the procedures on stored clusterings: recluster, list, live, drop, hierarchy and history.
 //   - measure scores and compares communities, and measures the graph around them.
+//   - centrality scores the nodes.
 //   - structure lists cliques and other sets of nodes, and makes new edges from the stored ones.
 //   - generator adds graphs with planted communities.
 //
@@ -25,6 +26,7 @@ import (
 	"sync"
 
 	"github.com/cgdb/cgdb/exec/community/catalogue"
+	"github.com/cgdb/cgdb/exec/community/centrality"
 	"github.com/cgdb/cgdb/exec/community/clustering"
 	"github.com/cgdb/cgdb/exec/community/generator"
 	"github.com/cgdb/cgdb/exec/community/measure"
@@ -48,6 +50,7 @@ func New(registry *proc.Registry) (*Manager, error) {
 	procedures := slices.Concat(
 		clustering.Procedures(m.algorithm),
 		measure.Procedures(m.algorithm),
+		centrality.Procedures(),
 		structure.Procedures(),
 		generator.Procedures(),
 	)

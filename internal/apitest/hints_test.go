@@ -111,6 +111,8 @@ func TestHintsForAlgorithmsAreTrue(t *testing.T) {
 		"CALL gds.wcc.stats.estimate('g', {})":          "CALL components.stats()",
 		"CALL gds.labelPropagation.mutate('g')":         "CALL labelPropagation.write('community')",
 		"CALL gds.modularityOptimization.stream('g')":   "CALL louvain()",
+		"CALL gds.pageRank.stream('g')":                 "CALL pagerank() YIELD node, score",
+		"CALL gds.betweenness.write('g', {})":           "CALL betweenness.write('betweenness')",
 		"CALL gds.kcore.stream('g')":                    "CALL kcore()",
 		"CALL gds.modularity.stats('g')":                "CALL community.quality('community')",
 		"CALL gds.alpha.conductance.stream('g')":        "CALL community.list('community')",
@@ -150,17 +152,18 @@ func TestHintsForOptionsAndColumnsAreTrue(t *testing.T) {
 	run(t, db, "CALL louvain.write('community')")
 	config, call := regexp.MustCompile(`\{.*\}`), regexp.MustCompile(`CALL .*`)
 	for _, field := range neo4j.Options {
-		procedure := "louvain("
+		base := cmp.Or(map[string]string{"samples": "betweenness("}[field.Ours], "louvain(")
+		procedure := base
 		if field.Ours == "overwrite" {
 			procedure = "louvain.write('g', "
 		}
 		for name := range strings.FieldsSeq(field.Names) {
 			equal(t, hintOf(t, db, "CALL "+procedure+"{"+name+": 1})"), field.Advice)
 		}
-		run(t, db, cmp.Or(call.FindString(field.Advice), "CALL louvain("+config.FindString(field.Advice)+")"))
+		run(t, db, cmp.Or(call.FindString(field.Advice), "CALL "+base+config.FindString(field.Advice)+")"))
 	}
 	for _, field := range neo4j.Columns {
-		procedure := cmp.Or(map[string]string{"node": "louvain", "community": "louvain", "communities": "kclique"}[field.Ours], "louvain.stats")
+		procedure := cmp.Or(map[string]string{"node": "louvain", "community": "louvain", "communities": "kclique", "mean": "pagerank.stats"}[field.Ours], "louvain.stats")
 		for name := range strings.FieldsSeq(field.Names) {
 			equal(t, hintOf(t, db, "CALL "+procedure+"() YIELD "+name), field.Advice)
 		}

@@ -21,6 +21,7 @@ var Calls = []Hint{
 	{"gds.conductance", "measure each community of a property", "CALL community.list('community') YIELD community, conductance"},
 	{"gds.scc", "cgdb has no strongly connected components, only weak ones", "CALL components()"},
 	{"gds.sllpa", "cgdb has no SLLPA; kclique, linkClustering and bigclam find overlapping communities", "CALL bigclam()"},
+	{"gds.articleRank gds.eigenvector gds.hits", "cgdb ranks nodes by pagerank and betweenness only", "CALL pagerank({directed: true}) YIELD node, score"},
 	{"gds.degree apoc.node.degree", "count the relationships", "COUNT { (n)-[:KNOWS]-() }"},
 	{
 		"gds.triangleCount", "count the pairs of neighbours that are linked",

@@ -22,6 +22,9 @@ var Options = []Field{
 	{"includeIntermediateCommunities", "", "a stored clustering keeps its levels: leave it out, write the labels, and CALL community.hierarchy('community')"},
 	{"minCommunitySize minComponentSize", "", "leave it out, write the labels, and CALL community.list('community') YIELD community, size WHERE size >= 3 RETURN *"},
 	{"maxLevels maxIterations tolerance theta", "", "leave it out: the algorithm decides when to stop"},
+	{"samplingSize", "samples", "write samples, as in {samples: 100}"},
+	{"samplingSeed", "randomSeed", "write randomSeed, as in {randomSeed: 1}"},
+	{"scaler", "", "leave it out, and divide the scores in the statement"},
 	{"consecutiveIds jobId logProgress sudo", "", "leave it out"},
 }
 
@@ -37,6 +40,7 @@ var Columns = []Field{
 	{"mutateMillis", "writeMillis", "yield writeMillis"},
 	{"ranLevels ranIterations didConverge", "details", "yield details, a map of the algorithm's own figures"},
 	{"communityDistribution componentDistribution", "communityCount", "write the labels, and CALL community.quality('community') YIELD sizes"},
+	{"centralityDistribution", "mean", "yield min, mean and max"},
 	{"intermediateCommunityIds", "community", "write the labels, and CALL community.cut('community', {level: 0})"},
 }
 

@@ -1,5 +1,8 @@
-// Package betweenness counts the shortest paths that use each edge, by Brandes's method. A path's length is its number
-// of edges, and where several paths between two nodes are shortest, each counts for an equal share of one.
+// Package betweenness counts the shortest paths that use each edge or pass through each node, by Brandes's method. Where
+// several paths between two nodes are shortest, each counts for an equal share of one.
+//
+// A graph is scored by connected parts (part.go). The trees that hang from a part are folded away (score.go), and the
+// rest is searched from each node (search.go), breadth first or, if edges have lengths, nearest first (lengths.go).
 package betweenness
 
 import (
@@ -23,6 +26,15 @@ func Parts(n int, pairs []graph.Edge) []Part {
 		edges[i] = Edge{pair.Source, pair.Target, uint32(i)}
 	}
 	return split(n, edges)
+}
+
+// Nodes returns the number that each of p's nodes has in the pairs that [Parts] was given.
+func (p Part) Nodes(pairs []graph.Edge) []uint32 {
+	nodes := make([]uint32, p.N)
+	for _, e := range p.Edges {
+		nodes[e.A], nodes[e.B] = pairs[e.ID].Source, pairs[e.ID].Target
+	}
+	return nodes
 }
 
 // Without returns what is left of p without one of its edges, given by its place in p.Edges. It uses p up.

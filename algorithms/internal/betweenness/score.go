@@ -18,6 +18,12 @@ type Scorer struct {
 	Workers int
 	// Report, if set, is told how many of the searches of a part are done.
 	Report func(done, total int)
+	// Nodes asks for the scores of the nodes rather than the edges. Only those can follow lengths and directions.
+	Nodes bool
+	// Lengths, if set, has each edge's length from A to B and from B to A, by its id, or 0 if it does not lead that way.
+	// The two are the same unless Directed is set.
+	Lengths  [][2]float64
+	Directed bool
 
 	core
 	searches []search    // one for each worker
@@ -32,8 +38,10 @@ type Scorer struct {
 type core struct {
 	offsets []uint32
 	arcs    []arc
+	lengths []float64 // of the arcs; empty if they are all 1
 	masses  []float64 // how many nodes each stands for
-	size    int       // the nodes that have arcs
+	size    int       // the nodes that are left
+	pairs   int       // the edges that are left
 }
 
 type arc struct{ target, edge uint32 }
@@ -45,7 +53,7 @@ func zeroed[T any](s []T, n int) []T {
 	return s
 }
 
-// Score returns the betweenness of each of p's edges. The slice is valid until the next call.
+// Score returns the betweenness of each of p's edges or nodes. The slice is valid until the next call.
 func (s *Scorer) Score(ctx context.Context, p Part) ([]float64, error) {
 	s.fold(p)
 	s.link(p)
@@ -62,27 +70,35 @@ func (s *Scorer) Score(ctx context.Context, p Part) ([]float64, error) {
 	err := parallel.For(ctx, s.Workers, shares, func(worker, share int) error {
 		search := &s.searches[worker]
 		search.fit(&s.core)
-		s.shares[share] = zeroed(s.shares[share], len(p.Edges))
+		s.shares[share] = zeroed(s.shares[share], len(s.scores))
 		from, to := share*len(s.sources)/shares, (share+1)*len(s.sources)/shares
 		for i := from; i < to && ctx.Err() == nil; i++ {
 			if worker == 0 && s.Report != nil && i%16 == 0 {
 				s.Report(i, len(s.sources))
 			}
-			search.from(s.sources[i], s.shares[share])
+			search.from(s.sources[i], s.shares[share], s.Nodes)
 		}
 		return nil
 	})
+	scale := float64(s.size) / float64(len(s.sources))
+	if !s.Directed { // each pair of nodes is met from both ends
+		scale /= 2
+	}
 	for _, sums := range s.shares[:shares] {
-		if err == nil { // each pair of nodes is met from both ends
-			floats.AddScaled(s.scores, float64(s.size)/float64(2*len(s.sources)), sums)
+		if err == nil {
+			floats.AddScaled(s.scores, scale, sums)
 		}
 	}
 	return s.scores, ctx.Err()
 }
 
-// fold peels off the hanging trees. Their edges need no search: each carries every path from one side to the other.
+// fold peels off the hanging trees. They need no search: each edge carries every path from one side to the other.
 func (s *Scorer) fold(p Part) {
-	s.scores, s.masses = zeroed(s.scores, len(p.Edges)), zeroed(s.masses, p.N)
+	count := len(p.Edges)
+	if s.Nodes {
+		count = p.N
+	}
+	s.scores, s.masses = zeroed(s.scores, count), zeroed(s.masses, p.N)
 	s.degrees, s.linked = zeroed(s.degrees, p.N), zeroed(s.linked, p.N)
 	floats.AddConst(1, s.masses)
 	for i, e := range p.Edges {
@@ -91,11 +107,18 @@ func (s *Scorer) fold(p Part) {
 		s.linked[e.A] ^= uint32(i)
 		s.linked[e.B] ^= uint32(i)
 	}
+	if s.Directed {
+		return
+	}
 	for start := range uint32(p.N) {
 		for v := start; s.degrees[v] == 1; {
 			edge := s.linked[v]
 			parent := p.Edges[edge].A ^ p.Edges[edge].B ^ v
-			s.scores[edge] = s.masses[v] * (float64(p.N) - s.masses[v])
+			if others := float64(p.N) - s.masses[v]; s.Nodes { // the paths to the parent's earlier trees are counted already
+				s.scores[parent] += s.masses[v] * (others - s.masses[parent])
+			} else {
+				s.scores[edge] = s.masses[v] * others
+			}
 			s.masses[parent] += s.masses[v]
 			s.linked[parent] ^= edge
 			s.degrees[parent]--
@@ -106,23 +129,51 @@ func (s *Scorer) fold(p Part) {
 
 // link lays out the arcs of the core, and makes all its nodes sources.
 func (s *Scorer) link(p Part) {
-	s.offsets = zeroed(s.offsets, p.N+1)
 	s.sources = s.sources[:0]
-	var arcs uint32
 	for v, degree := range s.degrees {
-		s.offsets[v+1] = arcs
-		arcs += degree
-		if degree > 0 { // each is one node late until its arcs are placed
+		if degree > 0 {
 			s.sources = append(s.sources, uint32(v))
 		}
 	}
-	s.arcs = zeroed(s.arcs, int(arcs))
-	s.size = len(s.sources)
+	s.size, s.pairs = len(s.sources), len(p.Edges)-(p.N-len(s.sources))
+
+	// A node's offset is one node late until its arcs are placed.
+	next, weighted := zeroed(s.offsets, p.N+2), false
+	s.eachArc(p, func(from uint32, _ arc, length float64) {
+		next[from+2]++
+		weighted = weighted || length != 1
+	})
+	for v := range p.N {
+		next[v+2] += next[v+1]
+	}
+	s.offsets, s.arcs, s.lengths = next[:p.N+1], zeroed(s.arcs, int(next[p.N+1])), s.lengths[:0]
+	if weighted {
+		s.lengths = zeroed(s.lengths, len(s.arcs))
+	}
+	s.eachArc(p, func(from uint32, a arc, length float64) {
+		s.arcs[next[from+1]] = a
+		if weighted {
+			s.lengths[next[from+1]] = length
+		}
+		next[from+1]++
+	})
+}
+
+// eachArc visits each way in which an edge of the core can be taken.
+func (s *Scorer) eachArc(p Part, visit func(from uint32, a arc, length float64)) {
 	for i, e := range p.Edges {
-		if s.scores[i] == 0 {
-			s.arcs[s.offsets[e.A+1]], s.arcs[s.offsets[e.B+1]] = arc{e.B, uint32(i)}, arc{e.A, uint32(i)}
-			s.offsets[e.A+1]++
-			s.offsets[e.B+1]++
+		if s.degrees[e.A] == 0 || s.degrees[e.B] == 0 {
+			continue
+		}
+		lengths := [2]float64{1, 1}
+		if s.Lengths != nil {
+			lengths = s.Lengths[e.ID]
+		}
+		if lengths[0] > 0 {
+			visit(e.A, arc{e.B, uint32(i)}, lengths[0])
+		}
+		if lengths[1] > 0 {
+			visit(e.B, arc{e.A, uint32(i)}, lengths[1])
 		}
 	}
 }

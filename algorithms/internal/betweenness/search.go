@@ -3,6 +3,10 @@ package betweenness
 import (
 	"math"
 	"slices"
+
+	"gonum.org/v1/gonum/floats"
+
+	"github.com/cgdb/cgdb/algorithms/internal/heap"
 )
 
 // A search follows the shortest paths from one node. Its inner loops have no branches: they write every candidate and
@@ -14,6 +18,10 @@ type search struct {
 	steps  []step    // the arcs that lie on shortest paths, nearest first
 	paths  []float64 // how many shortest paths lead to each node
 	loads  []float64 // the mass at and beyond each node, for each of its paths
+
+	// For arcs that have lengths.
+	distances []float64
+	waiting   heap.Min
 }
 
 type step struct {
@@ -25,48 +33,66 @@ func (s *search) fit(c *core) {
 	n := len(c.masses)
 	s.core, s.unseen, s.queue = c, zeroed(s.unseen, n), zeroed(s.queue, n+1)
 	s.paths, s.loads = zeroed(s.paths, n), zeroed(s.loads, n)
-	s.steps = slices.Grow(s.steps[:0], len(c.arcs)/2+1)[:len(c.arcs)/2+1]
-}
-
-// from adds to each edge's sum the mass of the pairs that start at source and pass along it.
-func (s *search) from(source uint32, sums []float64) {
-	steps := s.explore(source)
-	paths := s.paths
-	loads := s.loads
-	const mostPaths = 1e250
-	for _, v := range s.queue[:s.size] {
-		if paths[v] > mostPaths {
-			s.spreadInLogarithms(source, steps, sums)
-			return
-		}
-		loads[v] = s.masses[source] * s.masses[v] / paths[v]
-	}
-	for i := len(steps) - 1; i >= 0; i-- {
-		step := steps[i]
-		load := loads[step.target]
-		sums[step.edge] += paths[step.from] * load
-		loads[step.from] += load
-	}
-}
-
-func (s *search) explore(source uint32) []step {
+	s.steps = slices.Grow(s.steps[:0], c.pairs+1)[:c.pairs+1]
 	for v := range s.unseen {
 		s.unseen[v] = 1
 	}
-	clear(s.paths)
+	if len(c.lengths) > 0 {
+		s.distances = zeroed(s.distances, n)
+		floats.AddConst(math.Inf(1), s.distances)
+	}
+}
+
+// from adds to the sum of each edge, or of each node, the mass of the pairs that start at source and pass through it.
+func (s *search) from(source uint32, sums []float64, ofNodes bool) {
+	explore := s.byHops
+	if len(s.lengths) > 0 {
+		explore = s.byLengths
+	}
+	reached, steps := explore(source)
+	paths, loads, masses := s.paths, s.loads, s.masses
+	const mostPaths = 1e250
+	tooMany := false
+	for _, v := range reached {
+		tooMany = tooMany || paths[v] > mostPaths
+		loads[v] = masses[source] * masses[v] / paths[v]
+	}
+	switch {
+	case tooMany:
+		s.spreadInLogarithms(reached, steps, sums, ofNodes)
+	case ofNodes:
+		for _, step := range slices.Backward(steps) {
+			loads[step.from] += loads[step.target]
+		}
+		for _, v := range reached[1:] { // less the paths that end there
+			sums[v] += paths[v] * (loads[v] - masses[source]*masses[v]/paths[v])
+		}
+	default:
+		for _, step := range slices.Backward(steps) {
+			load := loads[step.target]
+			sums[step.edge] += paths[step.from] * load
+			loads[step.from] += load
+		}
+	}
+	for _, v := range reached {
+		s.unseen[v], paths[v] = 1, 0
+	}
+}
+
+// byHops counts the shortest paths from source. It returns the nodes that they reach and their steps, nearest first.
+func (s *search) byHops(source uint32) (reached []uint32, steps []step) {
 	s.queue[0] = source
 	s.unseen[source] = 0
 	s.paths[source] = 1
-	for level, queued, taken := 0, 1, 0; ; {
-		if queued == s.size {
-			return s.steps[:taken]
-		}
+	queued, taken := 1, 0
+	for level := 0; level < queued && queued < s.size; {
 		first := taken
 		for _, v := range s.queue[level:queued] {
 			taken = stepsFrom(v, s.arcs[s.offsets[v]:s.offsets[v+1]], s.unseen, s.steps, taken)
 		}
 		level, queued = queued, s.take(s.steps[first:taken], queued)
 	}
+	return s.queue[:queued], s.steps[:taken]
 }
 
 // stepsFrom appends the arcs that lead to unseen nodes to the first count steps, and returns the new count.
@@ -93,9 +119,9 @@ func (s *search) take(steps []step, queued int) int {
 }
 
 // spreadInLogarithms does the work of from where there are too many paths for a float, as across a large grid.
-func (s *search) spreadInLogarithms(source uint32, steps []step, sums []float64) {
-	logs, loads := s.paths, s.loads
-	for v := range logs {
+func (s *search) spreadInLogarithms(reached []uint32, steps []step, sums []float64, ofNodes bool) {
+	logs, loads, source := s.paths, s.loads, reached[0]
+	for _, v := range reached {
 		logs[v], loads[v] = math.Inf(-1), s.masses[source]*s.masses[v]
 	}
 	logs[source] = 0
@@ -106,7 +132,11 @@ func (s *search) spreadInLogarithms(source uint32, steps []step, sums []float64)
 	}
 	for _, step := range slices.Backward(steps) {
 		flow := loads[step.target] * math.Exp(logs[step.from]-logs[step.target])
-		sums[step.edge] += flow
+		if !ofNodes {
+			sums[step.edge] += flow
+		} else if step.from != source {
+			sums[step.from] += flow
+		}
 		loads[step.from] += flow
 	}
 }

@@ -2,10 +2,11 @@ package flow
 
 import (
 	"context"
-	"math"
+
+	"gonum.org/v1/gonum/floats"
 
 	"github.com/cgdb/cgdb/algorithms/graph"
-	"github.com/cgdb/cgdb/internal/parallel"
+	"github.com/cgdb/cgdb/algorithms/internal/pagerank"
 )
 
 // teleport is the chance that a directed walk jumps instead of following an edge.
@@ -49,47 +50,19 @@ func backward(g *graph.Graph, arc uint32) float64 { return max(g.Weight(arc)-g.F
 
 // pageRankShares returns each node's PageRank divided by the weight that leaves it.
 func pageRankShares(ctx context.Context, g *graph.Graph, workers int) ([]float64, error) {
-	const nodesPerTask, precision, maxSteps = 4096, 1e-10, 200
 	out := make([]float64, g.N())
-	share := make([]float64, g.N())
-	rank := make([]float64, g.N())
-	total := 0.0
 	for v := range out {
 		out[v] = g.OutStrength(uint32(v))
-		total += out[v]
 	}
-	if total == 0 {
-		return share, nil
+	share, err := pagerank.Visits(ctx, g, out, 1-teleport, workers)
+	if err != nil {
+		return nil, err
 	}
-	followed := make([]float64, g.N()) // the rank that reaches each node along edges
-	for range maxSteps {
-		// All that did not follow an edge has teleported, from the dead ends too.
-		jumping, change := 1.0, 0.0
-		for _, arrived := range followed {
-			jumping -= arrived
-		}
-		for v, before := range rank {
-			rank[v] = followed[v] + float64(jumping*(out[v]/total))
-			change += math.Abs(rank[v] - before)
-			if out[v] > tiniest {
-				share[v] = rank[v] / out[v]
-			}
-		}
-		if change < precision {
-			break
-		}
-		err := parallel.Ranges(ctx, workers, g.N(), nodesPerTask, func(_, from, to int) error {
-			for v := uint32(from); v < uint32(to); v++ {
-				sum := float64(share[v] * g.Loop(v))
-				for arc := g.Offsets[v]; arc < g.Offsets[v+1]; arc++ {
-					sum += float64(share[g.Targets[arc]] * (g.Weight(arc) - g.Forward[arc]))
-				}
-				followed[v] = (1 - teleport) * sum
-			}
-			return nil
-		})
-		if err != nil {
-			return nil, err
+	total := floats.Sum(share)
+	for v, visits := range share {
+		share[v] = 0
+		if out[v] > tiniest {
+			share[v] = visits / total / out[v]
 		}
 	}
 	return share, nil

@@ -3,6 +3,7 @@ package graphproc
 import (
 	"cmp"
 	"context"
+	"strings"
 
 	"github.com/cgdb/cgdb/algorithms"
 	"github.com/cgdb/cgdb/exec/community/option"
@@ -29,6 +30,10 @@ func ReadClustering(ctx context.Context, call *proc.Call) (*stored.Clustering, e
 	if err != nil {
 		return nil, err
 	}
+	return readClustering(ctx, call, name)
+}
+
+func readClustering(ctx context.Context, call *proc.Call, name string) (*stored.Clustering, error) {
 	set, err := stored.Read(ctx, call.Tx)
 	if err != nil {
 		return nil, err
@@ -50,6 +55,16 @@ func Directory(call *proc.Call) (*stored.Directory, error) {
 	}
 	call.Notices.ReadProperty(name)
 	return (*memo).(stored.Directories).Open(call.Tx, name)
+}
+
+// Given returns an option as the call itself gives it, before any check or default.
+func Given(call *proc.Call, name string) (v value.Value, given bool) {
+	for _, f := range call.Args[len(call.Args)-1].Fields() {
+		if strings.EqualFold(f.Key, name) {
+			return f.Value, true
+		}
+	}
+	return value.Null, false
 }
 
 // LevelOf returns the option level, or [stored.AnyLevel] if it is not given.

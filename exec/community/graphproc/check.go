@@ -3,7 +3,6 @@ package graphproc
 import (
 	"cmp"
 	"fmt"
-	"slices"
 	"strings"
 
 	"github.com/cgdb/cgdb/exec/community/option"
@@ -21,7 +20,8 @@ func CheckSubgraph(call *proc.Call, config option.Config) error {
 		return err
 	}
 	isGiven := func(name string) bool {
-		return slices.ContainsFunc(call.Args[len(call.Args)-1].Fields(), func(f value.Field) bool { return strings.EqualFold(f.Key, name) })
+		_, given := Given(call, name)
+		return given
 	}
 	if err := selection.CheckProperties(call.Tx, isGiven); err != nil {
 		return err

@@ -36,6 +36,8 @@ type Spec struct {
 	Columns                []proc.Column
 	Run                    func(context.Context, *Call) error
 	Writes                 bool // its first argument then names what it writes, and no clustering
+	// ClusteringOption, if set, is the option that may name the clustering, in place of the first argument.
+	ClusteringOption string
 }
 
 // Call is one call of such a procedure, with its options checked.
@@ -53,13 +55,9 @@ func (s Spec) Procedure() *proc.Procedure {
 		Name: s.Name, Summary: s.Summary, Example: s.Example, Columns: s.Columns, Writes: s.Writes,
 		Params: append(slices.Clip(s.Params), option.ConfigParam), Options: option.Params(options),
 		Run: func(ctx context.Context, call *proc.Call) error {
-			var clustering stored.Definition
-			if len(s.Params) > 0 && !s.Writes && slices.Contains(stored.Properties(call.Tx), call.Args[0].Text()) {
-				c, err := ReadClustering(ctx, call)
-				if err != nil {
-					return err
-				}
-				clustering = c.Definition
+			clustering, err := s.clustering(ctx, call)
+			if err != nil {
+				return err
 			}
 			inherited := option.Restore(options, sharedSettings(clustering)).Without(s.Options...)
 			config, err := option.Parse(s.Name, options, call.Args[len(s.Params)], inherited.Settings())
@@ -69,12 +67,30 @@ func (s Spec) Procedure() *proc.Procedure {
 			if err := CheckSubgraph(call, config); err != nil {
 				return err
 			}
-			if config.Has("memberLabels") && (len(s.Params) == 0 || s.Writes) {
+			if config.Has("memberLabels") && s.ClusteringOption == "" && (len(s.Params) == 0 || s.Writes) {
 				return diag.New(diag.Argument, "", "%s gives no node a community, so memberLabels does not apply to it", s.Name)
 			}
 			return s.Run(ctx, &Call{Call: call, Config: config, Common: Common(call, config), Clustering: clustering})
 		},
 	}
+}
+
+// clustering returns the definition of the stored clustering that a call names, if it names one.
+func (s Spec) clustering(ctx context.Context, call *proc.Call) (stored.Definition, error) {
+	name := value.Null
+	if s.ClusteringOption != "" {
+		name, _ = Given(call, s.ClusteringOption)
+	} else if len(s.Params) > 0 && !s.Writes {
+		name = call.Args[0]
+	}
+	if !slices.Contains(stored.Properties(call.Tx), name.Text()) {
+		return stored.Definition{}, nil
+	}
+	c, err := readClustering(ctx, call, name.Text())
+	if err != nil {
+		return stored.Definition{}, err
+	}
+	return c.Definition, nil
 }
 
 // sharedSettings returns the options that a measure takes from a clustering, or null for a plain property. They come

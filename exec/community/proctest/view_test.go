@@ -1,6 +1,7 @@
 package proctest
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"maps"
@@ -24,7 +25,7 @@ type view struct {
 func randomView(random *rand.Rand) view {
 	coin := func() bool { return random.IntN(2) == 0 }
 	v := view{byNode: coin(), byRel: coin(), windowed: coin(), members: coin(), directed: random.IntN(4) == 0}
-	v.aggregation = []string{"sum", "max", "single"}[random.IntN(3)]
+	v.aggregation = []string{"sum", "max", "min", "single"}[random.IntN(4)]
 	if coin() && v.aggregation != "single" {
 		v.minWeight = 2 + random.IntN(2)
 	}
@@ -94,7 +95,7 @@ func (v view) copyOf(db *database) (plain *database, members map[storage.NodeID]
 			if !v.directed {
 				slices.Sort(pair[:])
 			}
-			weights[pair] = map[string]int{"sum": weights[pair] + weight, "max": max(weights[pair], weight), "single": 1}[v.aggregation]
+			weights[pair] = map[string]int{"sum": weights[pair] + weight, "max": max(weights[pair], weight), "min": min(cmp.Or(weights[pair], weight), cmp.Or(weight, weights[pair])), "single": 1}[v.aggregation]
 		}
 	}
 	return open(db.t, fmt.Sprint(tx.NodeLimit()-1)+v.spell(weights)), members

@@ -118,9 +118,8 @@ func (s *Set) Claim(property string, definition Definition, overwrite bool) (*Cl
 	switch {
 	case overwrite:
 	case absent != nil:
-		if held := s.countHolders(key, definition.Selection); held > 0 {
-			return nil, diag.New(diag.Argument, "", "the property %s already holds other data, on %d of the nodes", property, held).
-				WithHint("choose another name, or pass overwrite: true to replace it")
+		if err := CheckUnused(s.tx, key, definition.Selection); err != nil {
+			return nil, err
 		}
 	case !c.Selection.SamePart(definition.Selection):
 		return nil, diag.New(diag.Argument, "", "%s is a clustering of %s, and this call chooses %s", property, c.Selection, definition.Selection).
@@ -147,17 +146,17 @@ func (s *Set) isUnique(key storage.KeyID, chosen subgraph.Selection) bool {
 	})
 }
 
-// countHolders counts the chosen nodes that have a property.
-func (s *Set) countHolders(key storage.KeyID, chosen subgraph.Selection) (count int) {
-	if s.tx.NodeKeyCount(key) == 0 {
-		return 0
+// CheckUnused refuses a property that any of the chosen nodes has.
+func CheckUnused(tx *storage.Tx, key storage.KeyID, chosen subgraph.Selection) error {
+	if tx.NodeKeyCount(key) == 0 {
+		return nil
 	}
-	for _, node := range subgraph.Open(s.tx, chosen).Members() {
-		if !s.tx.NodeProperty(node, key).IsNull() {
-			count++
-		}
+	held := slices.DeleteFunc(subgraph.Open(tx, chosen).Members(), func(node storage.NodeID) bool { return tx.NodeProperty(node, key).IsNull() })
+	if len(held) == 0 {
+		return nil
 	}
-	return count
+	return diag.New(diag.Argument, "", "the property %s already holds other data, on %d of the nodes", tx.KeyNames()[key], len(held)).
+		WithHint("choose another name, or pass overwrite: true to replace it")
 }
 
 // holds reports whether a node still carries the label that some ids spell.

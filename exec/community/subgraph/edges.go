@@ -89,7 +89,7 @@ func (v *View) mergeWays() []edge {
 		backward := zeroUnless(isIn, in.weights[j])
 		e := edge{next, forward + backward, forward}
 		if !adds {
-			e.weight = max(forward, backward)
+			e.weight = v.together(forward, backward)
 		}
 		if e.weight > math.MaxFloat64 {
 			v.checkEdge(e)

@@ -11,6 +11,7 @@ import (
 const (
 	Sum    = "sum"
 	Max    = "max"
+	Min    = "min"
 	Single = "single"
 )
 

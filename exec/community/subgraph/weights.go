@@ -32,15 +32,18 @@ func (v *View) Weight(r storage.Rel) float64 {
 	return 1
 }
 
-// Sums reports whether parallel relationships add up. Otherwise the heaviest counts, and under [Single] all weigh 1.
+// Sums reports whether parallel relationships add up. Otherwise one of them counts, and under [Single] all weigh 1.
 func (v *View) Sums() bool {
-	return v.selection.Aggregation != Max && v.selection.Aggregation != Single
+	return v.selection.Aggregation == "" || v.selection.Aggregation == Sum
 }
 
 // together returns the weight of parallel relationships.
 func (v *View) together(a, b float64) float64 {
 	if v.Sums() {
 		return a + b
+	}
+	if v.selection.Aggregation == Min && min(a, b) > 0 { // a weight of 0 is no edge
+		return min(a, b)
 	}
 	return max(a, b)
 }
