@@ -15,11 +15,11 @@ type DrawOptions struct {
 	// if By names several properties, among those.
 	By         []string
 	Kind       string // network (the default), dendrogram, sizes or profile
-	Community  string // only the members of the community with this label or name
+	Community  string // only the members of the community with this id or name, at any level
 	Around     string // only the surroundings of the node with this id or caption
 	Hops       int    // how far the surroundings reach; by default 2
 	MaxNodes   int    // a larger graph is drawn as its graph of communities; by default 5,000, and at most 50,000
-	Caption    string // the property that names nodes; by default name, label or id
+	Caption    string // the property that names nodes; by default name, label or the id
 	Title      string
 	Unweighted bool   // ignore the weights
 	Format     string // html, svg or png; by default the extension decides

@@ -19,9 +19,9 @@ import (
 type ExportOptions struct {
 	Format      string // one of [ExportFormats]; by default the extension decides
 	By          string // the property that holds the communities
-	Community   string // only the members of the community of By with this label or name, and the relationships among them
+	Community   string // only the members of the community of By with this id or name, and the relationships among them
 	Communities bool   // the graph of the communities of By
-	IDProperty  string // the property that holds node ids; by default id
+	IDProperty  string // the property that holds node ids; by default id or, failing that, a unique one
 	Undirected  bool   // mark the graph as undirected
 	Raw         bool   // write text exactly, with no guard against spreadsheet formulas
 

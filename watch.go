@@ -32,7 +32,7 @@ type Event struct {
 type Member struct {
 	// Node is what id() gives.
 	Node int64
-	// ID is its property named id, or nil. That of a deleted node is remembered.
+	// ID is its property id or, failing that, one that a constraint keeps unique; or nil. That of a deleted node is remembered.
 	ID any
 	// Before and After are the ids of all its communities. They are nil while it is not in the clustering.
 	Before, After []int64

@@ -24,6 +24,7 @@ type Filter struct {
 	variable  string
 	statement *sema.Statement
 	condition *sema.Expr
+	compared  []watchedComparison
 }
 
 // Condition is a [Filter] at work in one transaction.
@@ -40,6 +41,7 @@ func CompileFilter(text, variable string, of value.Type) (*Filter, error) {
 	if err != nil {
 		return nil, err
 	}
+	f.compared = watchComparisons(f.statement.Comparisons)
 	return f, f.check(f.condition)
 }
 

@@ -56,15 +56,51 @@ func (p *Program) noteComparison(tx *storage.Tx, notices *proc.Notices, i int, o
 	} else if c.InList || other.IsNull() {
 		return false
 	}
+	return c.note(tx, notices, func() string { return diag.Locate(p.source, c.Property.Source.Pos()).Prefix() }, other.Kind())
+}
+
+// NoteComparisons raises the notices that the filter would in a WHERE, each after a prefix. It runs no condition, so it
+// goes by the kind of value that the text compares a property with.
+func (f *Filter) NoteComparisons(tx *storage.Tx, notices *proc.Notices, prefix string) {
+	for i := range f.compared {
+		c := &f.compared[i]
+		if other := c.writtenKind(); other != value.KindNull {
+			c.note(tx, notices, func() string { return prefix }, other)
+		}
+	}
+}
+
+// writtenKind returns the kind of the other value, or of the first in its list, or null if only a run can tell.
+func (c *watchedComparison) writtenKind() value.Kind {
+	other := c.Other
+	switch {
+	case !c.InList:
+	case len(other.Value.List()) > 0:
+		return other.Value.List()[0].Kind()
+	case other.Kind == sema.List && len(other.Args) > 0:
+		other = other.Args[0]
+	default:
+		return value.KindNull
+	}
+	switch {
+	case other.Kind == sema.Constant:
+		return other.Value.Kind()
+	case other.Type == value.TypeString:
+		return value.KindString
+	}
+	return other.TimeKind()
+}
+
+func (c *watchedComparison) note(tx *storage.Tx, notices *proc.Notices, prefix func() string, other value.Kind) (raised bool) {
 	notice := unorderedDurations
-	if other.Kind() != value.KindDuration || !c.Orders() {
-		stored := c.clashingKind(tx, other.Kind())
+	if other != value.KindDuration || !c.Orders() {
+		stored := c.clashingKind(tx, other)
 		if stored == value.KindNull {
 			return false
 		}
-		notice = c.notice(stored, other.Kind())
+		notice = c.notice(stored, other)
 	}
-	notices.Add(diag.Locate(p.source, c.Property.Source.Pos()).Prefix() + notice)
+	notices.Add(prefix() + notice)
 	return true
 }
 

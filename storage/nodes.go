@@ -3,7 +3,6 @@ package storage
 import (
 	"cmp"
 	"context"
-	"fmt"
 	"slices"
 
 	"github.com/cgdb/cgdb/internal/diag"
@@ -168,18 +167,4 @@ func (tx *Tx) requireNode(node NodeID) error {
 // deleted is the error for an entity that is missing, unless a failed read is why.
 func (tx *Tx) deleted(what string) error {
 	return cmp.Or[error](tx.Err(), diag.New(diag.EntityNotFound, "DeletedEntityAccess", "the %s has been deleted", what))
-}
-
-// DescribeNode names a node for a message, by its id property if it has one.
-func (tx *Tx) DescribeNode(node NodeID) string {
-	label := ""
-	if labels := tx.Labels(node); len(labels) > 0 {
-		label = ":" + tx.LabelNames()[labels[0]] + " "
-	}
-	for _, name := range []string{"id", "name"} {
-		if key, known := tx.Key(name); known && !tx.NodeProperty(node, key).IsNull() {
-			return fmt.Sprintf("(%s{%s: %.80s})", label, name, tx.NodeProperty(node, key))
-		}
-	}
-	return value.Node(node).String()
 }

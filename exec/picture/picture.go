@@ -84,7 +84,7 @@ func (d *drawing) picture(ctx context.Context) (*view.Picture, error) {
 		}
 		return view.Profile(ctx, subject, best)
 	}
-	focus, err := d.focus(subject)
+	focus, err := d.focus(ctx, subject)
 	if err != nil {
 		return nil, err
 	}

@@ -35,7 +35,7 @@ func (d *drawing) subject(ctx context.Context) (s view.Subject, err error) {
 	s.Linkers = d.loaded.Linkers
 	s.Still = d.Format != "html"
 	for _, property := range d.By {
-		clustering, err := d.clustering(property)
+		clustering, err := d.clustering(ctx, property)
 		if err != nil {
 			return s, err
 		}
@@ -73,7 +73,7 @@ func (d *drawing) chooseProperties() {
 	}
 }
 
-func (d *drawing) clustering(property string) (view.Clustering, error) {
+func (d *drawing) clustering(ctx context.Context, property string) (view.Clustering, error) {
 	d.notices.ReadProperty(property)
 	labels, err := stored.ReadLabels(d.Tx, property, d.loaded.Nodes)
 	if err != nil {
@@ -90,6 +90,9 @@ func (d *drawing) clustering(property string) (view.Clustering, error) {
 	known, err := d.clusterings.Find(property)
 	if err == nil {
 		c.Algorithm, c.Pending = known.Algorithm, int(known.Pending)
+		if c.OtherLevels, err = d.otherLevels(ctx, known); err != nil {
+			return c, err
+		}
 	}
 	if err == nil && known.Pending == 0 && !d.Unweighted {
 		c.Modularity = known.Modularity
@@ -97,6 +100,26 @@ func (d *drawing) clustering(property string) (view.Clustering, error) {
 		c.Modularity = metric.Modularity(d.loaded.Graph, labels.Partition(), 1, 0)
 	}
 	return c, nil
+}
+
+// otherLevels returns the named communities above and below the labels, if the picture has a place for them.
+func (d *drawing) otherLevels(ctx context.Context, c *stored.Clustering) (named []view.Named, err error) {
+	if d.Kind != "dendrogram" && (d.Kind != "network" || d.Format != "html") {
+		return nil, nil
+	}
+	groups, err := c.Directory().NamedGroups(ctx)
+	for _, group := range groups {
+		var members []uint32
+		for _, node := range group.Members {
+			if place, there := d.loaded.Place(node); there {
+				members = append(members, uint32(place))
+			}
+		}
+		if members != nil {
+			named = append(named, view.Named{Label: group.Label, Name: group.Name, Members: members})
+		}
+	}
+	return named, err
 }
 
 // captions returns a function that gives a node's caption.
@@ -108,16 +131,20 @@ func (d *drawing) captions() (func(uint32) string, error) {
 		}
 	}
 	var keys []storage.KeyID
-	for _, property := range []string{d.Caption, "name", "label", "id"} {
+	for _, property := range []string{d.Caption, "name", "label"} {
 		if key, known := d.Tx.Key(property); known && (property == d.Caption || !slices.Contains(d.By, property)) {
 			keys = append(keys, key)
 		}
 	}
+	identifier := d.Tx.Identifier()
 	return func(v uint32) string {
 		for _, key := range keys {
 			if name := d.Tx.NodeProperty(d.loaded.Nodes[v], key); !name.IsNull() {
 				return name.Plain()
 			}
+		}
+		if id := identifier.ID(d.loaded.Nodes[v]); !id.IsNull() {
+			return id.Plain()
 		}
 		return "#" + strconv.Itoa(int(d.loaded.Nodes[v]))
 	}, nil

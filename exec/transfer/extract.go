@@ -54,18 +54,16 @@ func Extract(ctx context.Context, tx *storage.Tx, s Selection) (*graphio.Output,
 		part := scopeOf(tx, s.By)
 		view = part.View
 		nodes = view.Nodes()
-		label, err := chosenLabel(tx, s, nodes, part.labelOf)
+		has, err := chosenCommunity(ctx, part, s, nodes)
 		if err != nil {
 			return nil, err
 		}
-		nodes = slices.DeleteFunc(nodes, func(node storage.NodeID) bool {
-			return !slices.ContainsFunc(memberships(part.labelOf(node)), func(c value.Value) bool { return spell(c) == label })
-		})
+		nodes = slices.DeleteFunc(nodes, func(node storage.NodeID) bool { return !has(node) })
 		if len(nodes) == 0 && tx.Err() == nil {
 			return nil, diag.New(diag.Argument, "", "no node has %s in %s", s.Community, s.By)
 		}
 	}
-	out := &graphio.Output{IDProperty: cmp.Or(s.IDProperty, records.DefaultIDProperty), IDs: make([]value.Value, len(nodes))}
+	out := &graphio.Output{IDProperty: cmp.Or(s.IDProperty, records.DefaultIDProperty), IDs: idsOf(tx, nodes, s.IDProperty)}
 	rels, types, err := extractEdges(ctx, tx, view, nodes, out)
 	if err != nil {
 		return nil, err
@@ -74,11 +72,7 @@ func Extract(ctx context.Context, tx *storage.Tx, s Selection) (*graphio.Output,
 	for i, name := range tx.KeyNames() {
 		key := storage.KeyID(i)
 		at := func(row int) value.Value { return tx.NodeProperty(nodes[row], key) }
-		if name == out.IDProperty {
-			for row := range nodes {
-				out.IDs[row] = at(row)
-			}
-		} else if tx.NodeKeyCount(key) > 0 {
+		if name != out.IDProperty && tx.NodeKeyCount(key) > 0 {
 			out.NodeProperties = append(out.NodeProperties, graphio.Property{Name: name, At: at})
 		}
 		if tx.RelKeyCount(key) > 0 {
@@ -86,10 +80,26 @@ func Extract(ctx context.Context, tx *storage.Tx, s Selection) (*graphio.Output,
 			out.EdgeProperties = append(out.EdgeProperties, graphio.Property{Name: name, At: at})
 		}
 	}
+	addMembersNames(out, tx, s.By, nodes)
 	for _, properties := range [][]graphio.Property{out.NodeProperties, out.EdgeProperties} {
 		slices.SortFunc(properties, func(a, b graphio.Property) int { return strings.Compare(a.Name, b.Name) })
 	}
 	return out, tx.Err()
+}
+
+// idsOf returns what some nodes have in a property or, if none is named, what identifies each.
+func idsOf(tx *storage.Tx, nodes []storage.NodeID, property string) []value.Value {
+	ids := make([]value.Value, len(nodes))
+	identifier := tx.Identifier()
+	key, known := tx.Key(property)
+	for row, node := range nodes {
+		if property == "" {
+			ids[row] = identifier.ID(node)
+		} else if known {
+			ids[row] = tx.NodeProperty(node, key)
+		}
+	}
+	return ids
 }
 
 // memberships lists the communities in a node's label, which may be a list.

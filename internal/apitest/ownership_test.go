@@ -180,7 +180,7 @@ func TestMeasuresPicturesAndExportsTakeOnlyLabelsForLabels(t *testing.T) {
 	check(t, err)
 	equal(t, strings.Contains(out.String(), "Soho"), false)
 	_, err = db.Export(t.Context(), "-", cgdb.ExportOptions{By: "c", Community: "Soho", Format: "graphml", Stdout: io.Discard})
-	says(t, err, "no node has Soho")
+	says(t, err, " has no community Soho")
 }
 
 func TestAnImportCannotWriteAClusteringsLabels(t *testing.T) {

@@ -18,21 +18,24 @@ const (
 
 // branch is what is known of everything under a point of a tree.
 type branch struct {
-	size                    int32
+	extent
 	community               int32 // the rank by size of the one that all its nodes are in; none; or mixed
 	firstChild, nextSibling int32
 	bundled                 int // how many siblings it stands for, if it is not a branch of the tree itself
 }
 
+// extent tells a branch's nodes from those of any other, since branches nest.
+type extent struct{ size, first int32 }
+
 // absorb adds the nodes of another branch.
 func (b *branch) absorb(other *branch) {
 	if b.size == 0 {
-		b.community = other.community
+		b.community, b.first = other.community, other.first
 	}
 	if b.community != other.community {
 		b.community = mixed
 	}
-	b.size += other.size
+	b.extent = extent{b.size + other.size, min(b.first, other.first)}
 }
 
 func (t *Tree) gather(s Subject) (branches []branch, roots []int32) {
@@ -47,7 +50,7 @@ func (t *Tree) gather(s Subject) (branches []branch, roots []int32) {
 	for i, parent := range t.parents {
 		b := &branches[i]
 		if i < len(t.Leaves) && t.Leaves[i] != none {
-			b.size, b.community = 1, rank[t.Leaves[i]]
+			b.extent, b.community = extent{1, t.Leaves[i]}, rank[t.Leaves[i]]
 		}
 		if b.size == 0 {
 			continue
@@ -69,6 +72,7 @@ type dendrogram struct {
 	branches []branch
 	opened   map[int32][]int32 // the children of each branch that shows them
 	labels   []string          // of the communities, by rank
+	names    map[extent]string // of the communities at other levels
 	steps    []int32           // the heights of the opened branches, in order
 	measurer *metric.Measurer
 	y        float64
@@ -76,11 +80,14 @@ type dendrogram struct {
 
 // Dendrogram draws the top of a tree, from right to left, down to as many tips as can be read.
 func Dendrogram(s Subject, t *Tree) *Picture {
-	d := &dendrogram{Tree: t, Subject: s, opened: map[int32][]int32{}, measurer: s.Measurer()}
+	d := &dendrogram{Tree: t, Subject: s, opened: map[int32][]int32{}, names: map[extent]string{}, measurer: s.Measurer()}
 	var roots []int32
 	d.branches, roots = t.gather(s)
 	for _, i := range largestFirst(&s.Clusterings[0]) {
 		d.labels = append(d.labels, s.Clusterings[0].Caption(i))
+	}
+	for _, named := range s.Clusterings[0].OtherLevels {
+		d.names[extent{int32(len(named.Members)), int32(named.Members[0])}] = named.Name
 	}
 	notes := []string{"Branches join in the order of the merges, from left to right. Colours are the stored communities."}
 	if t.byLevel {
@@ -203,9 +210,21 @@ func (d *dendrogram) paint(c canvas, b int32) point {
 		c.line(at(x, first.Y), at(x, last.Y), 1.6, d.colour(b), 1)
 		joint = at(x, (first.Y+last.Y)/2)
 	}
-	if community, parent := d.branches[b].community, d.parents[b]; community >= 0 && (parent == none || d.branches[parent].community == mixed) {
+	if caption := d.caption(b); caption != "" {
 		room := min(150, stillWidth-joint.X-12)
-		c.text(joint.Plus(at(6, -3)), shorten(clean(d.labels[community]), 11, room), font{size: 11, colour: black, bold: true, halo: true})
+		c.text(joint.Plus(at(6, -3)), shorten(clean(caption), 11, room), font{size: 11, colour: black, bold: true, halo: true})
 	}
 	return joint
+}
+
+// caption names a branch that is a community of the labels or has a name, at the highest level that has it.
+func (d *dendrogram) caption(b int32) string {
+	own, parent := &d.branches[b], d.parents[b]
+	switch {
+	case own.community >= 0 && (parent == none || d.branches[parent].community == mixed):
+		return d.labels[own.community]
+	case own.bundled > 0 || parent != none && d.branches[parent].size == own.size:
+		return ""
+	}
+	return d.names[own.extent]
 }

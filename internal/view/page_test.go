@@ -1,6 +1,7 @@
 package view
 
 import (
+	"slices"
 	"testing"
 
 	"github.com/chromedp/chromedp"
@@ -135,4 +136,20 @@ func TestPageShowsAndFindsNames(t *testing.T) {
 	b.expect(`$("matches").textContent`, "Bakers of Évry (c1)")
 	b.click(`$("matches").firstChild`)
 	b.expect(statusText, "Bakers of Évry (c1): 6 members")
+}
+
+func TestPageShowsAndFindsTheNamesOfOtherLevels(t *testing.T) {
+	s := ring(4, 6)
+	c := &s.Clusterings[0]
+	c.OtherLevels = []Named{{"L0-6", "Ovens", c.Members[1][:3]}, {"204", "Trades", slices.Concat(c.Members[0], c.Members[1])}}
+	b := openPage(t, must(Network(t.Context(), s, Focus{}, 5000)))
+	b.point(`named("node 7")`)
+	b.expect(`$("tip").textContent`, "node 7\ncommunity c1\npart of Trades › Ovens\n5 neighbours")
+	b.click(`$("search")`)
+	b.press("trad")
+	b.click(`$("matches").firstChild`)
+	b.expect(statusText, "Trades (204): 12 members, in c0, c1")
+	b.expect(`state.matches.size`, "12")
+	b.click(`$("legend").rows[1]`)
+	b.expect(statusText, "Community c1: 6 members · part of Trades")
 }

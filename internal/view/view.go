@@ -42,6 +42,13 @@ type Clustering struct {
 	Sizes               []int   // nil, or each community's size without its linkers
 	Modularity          float64 // NaN if it has none
 	Pending             int     // changes that the labels do not reflect
+	OtherLevels         []Named // finest first
+}
+
+// Named is a community above or below those of the labels, to which users have given a name.
+type Named struct {
+	Label, Name string
+	Members     []uint32 // in increasing order, without linkers; never empty
 }
 
 func (c *Clustering) size(community int) int {

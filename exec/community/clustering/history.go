@@ -129,8 +129,8 @@ func chosenVersion(c *stored.Clustering, config option.Config) (int64, error) {
 	}
 	version, err := c.VersionAt(config.Value("time").Moment().Go())
 	if err == nil && version == 0 {
-		return 0, diag.New(diag.Argument, "", "%s did not exist at %s; the oldest kept is version 1, of %s",
-			c.Property, config.Value("time"), timeValue(c.Record(1).Time())).
+		return 0, diag.New(diag.Argument, "", "%s did not exist at %s; the oldest kept is version %d, of %s",
+			c.Property, config.Value("time"), c.Oldest(), timeValue(c.Record(c.Oldest()).Time())).
 			WithHint("time is when a version was made; to choose one by its window, see from and to in clustering.versions")
 	}
 	return version, err
@@ -159,7 +159,7 @@ func listLabelsAt(ctx context.Context, call *proc.Call, c *stored.Clustering, co
 }
 
 func listEvents(ctx context.Context, call *proc.Call, c *stored.Clustering, config option.Config) error {
-	return c.Events(ctx, since(config, c.OldestEvents()-1), func(e stored.Event) error {
+	return c.Events(ctx, since(config, c.Before(c.OldestEvents())), func(e stored.Event) error {
 		others := stored.Label(append([]int64{}, e.Others...), true)
 		var sizeBefore, joined, left value.Value
 		if e.Tally != (cluster.Tally{}) {
@@ -172,7 +172,7 @@ func listEvents(ctx context.Context, call *proc.Call, c *stored.Clustering, conf
 
 func listChanges(ctx context.Context, call *proc.Call, c *stored.Clustering, config option.Config) error {
 	idOf := c.IDs()
-	return c.Changes(ctx, since(config, c.Version-1), func(r stored.Record, move cluster.Move) error {
+	return c.Changes(ctx, since(config, c.Before(c.Version)), func(r stored.Record, move cluster.Move) error {
 		before, after := stored.Label(move.Before, r.Overlapping), stored.Label(move.After, r.Overlapping)
 		return call.Yield(nodeValue(call.Tx, move.Node), before, after, value.Int(r.Version), idOf(move.Node))
 	})

@@ -35,6 +35,7 @@ func (m maintainer) managingProcedures() []*proc.Procedure {
 				{Name: "property", Type: value.TypeString}, {Name: "algorithm", Type: value.TypeString}, {Name: "config", Type: value.TypeMap},
 				{Name: "live", Type: value.TypeBool}, {Name: "version", Type: value.TypeInt}, {Name: "pendingChanges", Type: value.TypeInt},
 				{Name: "communityCount", Type: value.TypeInt}, {Name: "modularity", Type: value.TypeFloat},
+				{Name: "history", Type: value.TypeMap},
 			},
 		},
 		{
@@ -84,7 +85,7 @@ func listClusterings(ctx context.Context, call *proc.Call) error {
 	}
 	for _, c := range set.All {
 		if err := call.Yield(value.String(c.Property), value.String(c.Algorithm), c.Config, value.Bool(c.Live),
-			value.Int(c.Version), value.Int(c.Pending), value.Int(c.Communities), column.Float(c.Modularity)); err != nil {
+			value.Int(c.Version), value.Int(c.Pending), value.Int(c.Communities), column.Float(c.Modularity), option.HistoryOf(c.Kept())); err != nil {
 			return err
 		}
 	}

@@ -26,6 +26,7 @@ func CheckSubgraph(call *proc.Call, config option.Config) error {
 	if err := selection.CheckProperties(call.Tx, isGiven); err != nil {
 		return err
 	}
+	selection.NoteComparisons(call.Tx, call.Notices)
 	if selection.Weight == option.DefaultWeight || !isGiven("weight") {
 		return nil
 	}

@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"github.com/cgdb/cgdb/exec/community/stored"
+	"github.com/cgdb/cgdb/internal/temporal"
 	"github.com/cgdb/cgdb/internal/value"
 )
 
@@ -27,6 +28,20 @@ const megabyte = 1_000_000
 func (c Config) Retention() stored.Retention {
 	limits, _ := parseRetention(c.Value(History.Name))
 	return limits
+}
+
+// HistoryOf spells some limits as the option [History].
+func HistoryOf(limits stored.Retention) value.Value {
+	fields := []value.Field{{Key: "megabytes", Value: value.Float(float64(limits.Bytes) / megabyte)}}
+	if limits.Versions > 0 {
+		fields = append(fields, value.Field{Key: "versions", Value: value.Int(limits.Versions)})
+	}
+	if limits.Age > 0 {
+		const day = 24 * time.Hour
+		age := temporal.Duration{Days: int64(limits.Age / day), Seconds: int64(limits.Age % day / time.Second)}
+		fields = append(fields, value.Field{Key: "age", Value: value.Duration(age)})
+	}
+	return value.Map(fields)
 }
 
 func parseRetention(v value.Value) (limits stored.Retention, valid bool) {

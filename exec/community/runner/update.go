@@ -24,6 +24,9 @@ const (
 func (a *Algorithm) Update(ctx context.Context, call *proc.Call, c *stored.Clustering) (mode string, moved int, err error) {
 	config := option.Restore(a.options(), c.Config)
 	c.Selection.Lenient = a.ignoresWeights(config)
+	if call.Notices != nil { // a live commit has nobody to tell
+		c.Selection.NoteComparisons(call.Tx, call.Notices)
+	}
 	var step func(context.Context, *incremental.Step) error
 	if updater, _ := a.updater(newInput(call, config)); updater != nil {
 		step = updater.Update

@@ -76,14 +76,21 @@ func (d *Directory) Lifetime(id int64, size int) (born int64, turnover float64) 
 	return d.c.Lifetime(id, size)
 }
 
+func (d *Directory) readOutline(ctx context.Context) error {
+	if d.outline != nil {
+		return nil
+	}
+	o, err := d.c.readOutline(ctx)
+	if err == nil {
+		d.outline = o
+	}
+	return err
+}
+
 // find returns the place in the outline of a community's holder.
 func (d *Directory) find(ctx context.Context, community int64, level int) (holder int, err error) {
-	if d.outline == nil {
-		o, err := d.c.readOutline(ctx)
-		if err != nil {
-			return 0, err
-		}
-		d.outline = o
+	if err := d.readOutline(ctx); err != nil {
+		return 0, err
 	}
 	o := d.outline
 	if level == AnyLevel {

@@ -25,6 +25,7 @@ type history struct {
 	Retention
 	// created tells the clustering from an earlier one of the same name. It and newest are nanoseconds since 1970.
 	created, newest int64
+	first           int64   // the first version, which follows those of any dropped clustering of the same name
 	oldest          int64   // the first version that is kept
 	bytes           int64   // in the records of the kept versions
 	segments        []int64 // the first version of each
@@ -35,12 +36,12 @@ type history struct {
 	inheritedHeader string
 }
 
-func newHistory() history {
-	return history{Retention: Retention{Bytes: DefaultHistoryBytes}, created: time.Now().UnixNano(), oldest: 1}
+func newHistory(first int64) history {
+	return history{Retention: Retention{Bytes: DefaultHistoryBytes}, created: time.Now().UnixNano(), first: first, oldest: first}
 }
 
 func (h *history) appendTo(b []byte) []byte {
-	b = varint.Append(b, h.Versions, int64(h.Age), h.Bytes, h.created, h.newest, h.oldest, h.bytes, h.lastBytes, h.lastBodies, h.inherited)
+	b = varint.Append(b, h.Versions, int64(h.Age), h.Bytes, h.created, h.newest, h.first, h.oldest, h.bytes, h.lastBytes, h.lastBodies, h.inherited)
 	return varint.AppendText(varint.AppendIDs(b, h.segments), h.inheritedHeader)
 }
 
@@ -48,7 +49,7 @@ func decodeHistory(b []byte) history {
 	r := varint.NewReader(b)
 	return history{
 		Retention: Retention{Versions: r.Int(), Age: time.Duration(r.Int()), Bytes: r.Int()},
-		created:   r.Int(), newest: r.Int(), oldest: r.Int(), bytes: r.Int(), lastBytes: r.Int(), lastBodies: r.Int(), inherited: r.Int(),
+		created:   r.Int(), newest: r.Int(), first: r.Int(), oldest: r.Int(), bytes: r.Int(), lastBytes: r.Int(), lastBodies: r.Int(), inherited: r.Int(),
 		segments: r.IDs(), inheritedHeader: r.Text(),
 	}
 }
@@ -82,13 +83,16 @@ func (h *history) needsSegment() bool {
 // Keep sets how much history is kept, from the next version on.
 func (c *Clustering) Keep(limits Retention) { c.history.Retention = limits }
 
+// Kept returns how much history is kept.
+func (c *Clustering) Kept() Retention { return c.history.Retention }
+
 // Oldest returns the first version that is kept.
 func (c *Clustering) Oldest() int64 { return c.history.oldest }
 
 // record starts a new version with what it changed.
 func (c *Clustering) record(outcome incremental.Outcome) {
-	c.Version++
 	h := &c.history
+	c.Version = max(c.Version+1, h.first)
 	h.newest = max(time.Now().UnixNano(), h.newest) // the clock may be set back
 	if h.needsSegment() {
 		h.segments = append(h.segments, c.Version)

@@ -9,9 +9,6 @@ import (
 // deletedArray has an entry for each deleted or unlabelled node that the history still names: the last version that had it, and its id.
 const deletedArray = "deleted"
 
-// idProperty is the property by which users know a node.
-const idProperty = "id"
-
 // rememberDeleted keeps the ids of the labelled nodes that the transaction has deleted. It must run while that is tracked.
 func (s *Set) rememberDeleted() {
 	changes := s.tx.Changes()
@@ -20,11 +17,10 @@ func (s *Set) rememberDeleted() {
 	}
 	earlier := s.tx.Before()
 	created := int(s.tx.NodeLimit() - earlier.NodeLimit())
-	key, known := earlier.Key(idProperty)
-	if !known || s.tx.NodeCount() == earlier.NodeCount()+created {
+	if s.tx.NodeCount() == earlier.NodeCount()+created {
 		return
 	}
-	candidates := changes.Nodes
+	identifier, candidates := earlier.Identifier(), changes.Nodes
 	if changes.Overflow {
 		candidates = earlier.AppendNodes(nil, 0, earlier.NodeLimit(), nil)
 	}
@@ -34,7 +30,7 @@ func (s *Set) rememberDeleted() {
 			if s.tx.NodeExists(node) || latest.Label(node) == nil {
 				continue
 			}
-			c.rememberID(node, c.Version, earlier.NodeProperty(node, key))
+			c.rememberID(node, c.Version, identifier.ID(node))
 		}
 	}
 }
@@ -43,11 +39,8 @@ func (s *Set) rememberDeleted() {
 // later, nothing will show that the history names them.
 func (c *Clustering) rememberUnlabelled(moves []cluster.Move) {
 	for _, move := range moves {
-		if len(move.After) > 0 || !c.tx.NodeExists(move.Node) {
-			continue
-		}
-		if key, known := c.tx.Key(idProperty); known {
-			c.rememberID(move.Node, c.Version-1, c.tx.NodeProperty(move.Node, key))
+		if len(move.After) == 0 && c.tx.NodeExists(move.Node) {
+			c.rememberID(move.Node, c.Version-1, c.tx.Identifier().ID(move.Node))
 		}
 	}
 }
@@ -75,13 +68,12 @@ func (c *Clustering) forgetDeleted(forgotten Record) {
 	}
 }
 
-// IDs returns a function that gives the id property of a node that the history names, even if it has been deleted.
+// IDs returns a function that gives the id of a node that the history names, even if it has been deleted.
 func (c *Clustering) IDs() func(storage.NodeID) value.Value {
-	key, known := c.tx.Key(idProperty)
-	deleted := c.array(deletedArray)
+	identifier, deleted := c.tx.Identifier(), c.array(deletedArray)
 	return func(node storage.NodeID) value.Value {
-		if known && c.tx.NodeExists(node) {
-			return c.tx.NodeProperty(node, key)
+		if c.tx.NodeExists(node) {
+			return identifier.ID(node)
 		}
 		entry := deleted.Get(node).List()
 		if len(entry) < 2 {

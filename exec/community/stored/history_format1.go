@@ -16,7 +16,7 @@ const (
 
 func historyOfFormat1(s Status) history {
 	return history{
-		Retention: Retention{Bytes: DefaultHistoryBytes}, oldest: s.Version,
+		Retention: Retention{Bytes: DefaultHistoryBytes}, first: 1, oldest: s.Version,
 		inherited: s.Version, inheritedHeader: string(appendHeader(nil, 0, s.Totals, 0)),
 	}
 }

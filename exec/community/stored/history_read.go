@@ -1,6 +1,7 @@
 package stored
 
 import (
+	"cmp"
 	"context"
 	"sort"
 	"time"
@@ -46,7 +47,7 @@ func (c *Clustering) requireMade(version int64) error {
 	if version > c.Version {
 		return diag.New(diag.Argument, "", "%s has no version %d; its latest is version %d", c.Property, version, c.Version)
 	}
-	return nil
+	return c.requireOwn(version)
 }
 
 func (c *Clustering) notKept(format string, args ...any) *diag.Error {
@@ -59,10 +60,12 @@ func (c *Clustering) VersionAt(t time.Time) (int64, error) {
 	madeByThen := sort.Search(int(c.Version-h.oldest+1), func(i int) bool { return c.Record(h.oldest + int64(i)).Time().After(t) })
 	version := h.oldest + int64(madeByThen) - 1
 	switch {
-	case madeByThen == 0 && h.oldest > 1:
+	case madeByThen == 0 && h.oldest > h.first:
 		return 0, c.notKept("%s no longer keeps the version of %s; the oldest kept is version %d, of %s",
 			c.Property, t.Format(time.RFC3339Nano), h.oldest, c.Record(h.oldest).Time().Format(time.RFC3339Nano))
-	case madeByThen > 0 && version == h.inherited && t.Before(c.tx.Began()):
+	case madeByThen == 0:
+		return 0, nil
+	case version == h.inherited && t.Before(c.tx.Began()):
 		return 0, diag.New(diag.Argument, "", "%s has no times for the versions up to %d, which release 0.1.0 stored", c.Property, version).
 			WithHint("ask for version %d, which is the oldest kept", version)
 	}
@@ -80,10 +83,14 @@ func (c *Clustering) requireKeptSince(what string, since, first int64) error {
 
 // Changes yields the labels that the versions after since changed, by version and then node. The first changed them all.
 func (c *Clustering) Changes(ctx context.Context, since int64, yield func(Record, cluster.Move) error) error {
+	if err := c.requireOwn(since); err != nil {
+		return err
+	}
+	since = max(since, c.history.first-1)
 	if err := c.requireKeptSince("changes", since, c.history.oldest); err != nil {
 		return err
 	}
-	if since == 0 {
+	if since < c.history.first {
 		if err := c.firstChanges(ctx, yield); err != nil {
 			return err
 		}
@@ -100,11 +107,11 @@ func (c *Clustering) Changes(ctx context.Context, since int64, yield func(Record
 }
 
 func (c *Clustering) firstChanges(ctx context.Context, yield func(Record, cluster.Move) error) error {
-	labels, err := c.LabelsAt(ctx, 1)
+	labels, err := c.LabelsAt(ctx, c.history.first)
 	if err != nil {
 		return err
 	}
-	first := c.Record(1)
+	first := c.Record(c.history.first)
 	for node, ids := range labels {
 		if ids == nil {
 			continue
@@ -114,6 +121,14 @@ func (c *Clustering) firstChanges(ctx context.Context, yield func(Record, cluste
 		}
 	}
 	return nil
+}
+
+// Before returns the version before one of the clustering's, or 0 for its first.
+func (c *Clustering) Before(version int64) int64 {
+	if version == c.history.first {
+		return 0
+	}
+	return version - 1
 }
 
 // Event is an event with its version. If format 1 stored it, its time and its tally are zero.
@@ -132,7 +147,7 @@ func (c *Clustering) OldestEvents() int64 {
 }
 
 func (c *Clustering) requireEventsSince(since int64) error {
-	return c.requireKeptSince("events", max(since, 1), c.OldestEvents()) // the first version has none
+	return cmp.Or(c.requireOwn(since), c.requireKeptSince("events", max(since, c.history.first), c.OldestEvents())) // the first version has none
 }
 
 // Events yields the events of the versions after since, oldest first.
@@ -145,7 +160,7 @@ func (c *Clustering) Events(ctx context.Context, since int64, yield func(Event) 
 			return err
 		}
 	}
-	done := min(max(since, 1, c.history.inherited), c.Version)
+	done := min(max(since, c.history.first, c.history.inherited), c.Version)
 	for version := done + 1; version <= c.Version && ctx.Err() == nil; version++ {
 		record := c.Record(version)
 		for _, e := range record.Events() {

@@ -61,7 +61,7 @@ func (c *Clustering) updateLifetimes(tallies map[int64]cluster.Tally) {
 func (c *Clustering) Lifetime(id int64, size int) (born int64, turnover float64) {
 	life, _ := takeLifetime(c.array(lifetimeArray).Get(lifetimeBucket(id)).Text(), id)
 	if life.born == 0 && c.history.inherited <= 1 {
-		life.born = 1
+		life.born = c.history.first
 	}
 	return life.born, float64(life.moves) / float64(max(size, 1))
 }

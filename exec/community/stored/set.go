@@ -229,7 +229,7 @@ func unknownClustering(property string, known []string) error {
 
 // add gives a new clustering a free slot.
 func (s *Set) add(property string) *Clustering {
-	c := &Clustering{Property: property, tx: s.tx, history: newHistory()}
+	c := &Clustering{Property: property, tx: s.tx, history: newHistory(s.lastDropped(property).version + 1)}
 	for slices.ContainsFunc(s.All, func(other *Clustering) bool { return other.slot == c.slot }) {
 		c.slot++
 	}
@@ -257,5 +257,6 @@ func (s *Set) Drop(ctx context.Context, c *Clustering, keepLabels bool) error {
 		c.setEntry(entry, value.Null)
 	}
 	s.tx.DropTables(c.prefix())
+	s.rememberDropped(c)
 	return nil
 }

@@ -8,7 +8,8 @@
 //
 // Each version leaves a record of what it changed (history_record.go) in a bounded history (history.go), from which the
 // past is read (history_read.go) and followed (watch.go). Beside it are each community's age (lifetime.go), the ids of
-// deleted nodes (history_deleted.go), and what format 1 kept (history_format1.go). history_check.go verifies it.
+// deleted nodes (history_deleted.go), where dropped clusterings stopped (history_dropped.go), and what format 1 kept
+// (history_format1.go). history_check.go verifies it.
 //
 // Changes also come from a window that moves (window.go), and from nodes that become hubs or stop being so (hubs.go).
 //
@@ -42,7 +43,7 @@ const (
 // Status is the part of a clustering that changes with each version or pending change.
 type Status struct {
 	incremental.Totals
-	// Version counts from 1.
+	// Version counts from 1, or from where a dropped clustering of the same name stopped. It is 0 until the first run.
 	Version int64
 	// Pending counts the relationships, nodes and labels that have changed since.
 	Pending int64

@@ -12,8 +12,9 @@ import (
 	"github.com/cgdb/cgdb/storage"
 )
 
-// Update answers the pending changes, and returns how many labels moved. It makes no new version if they cancel out.
-// It returns [incremental.ErrNeedsFullRun] if they need [Clustering.Replace], as they do when update is nil.
+// Update answers the pending changes, and returns how many labels moved. It makes no new version if they cancel out
+// and the window is the same. It returns [incremental.ErrNeedsFullRun] if they need [Clustering.Replace], as they do
+// when update is nil.
 func (c *Clustering) Update(ctx context.Context, update func(context.Context, *incremental.Step) error) (moved int, err error) {
 	if c.LogLost {
 		return 0, incremental.ErrNeedsFullRun
@@ -34,6 +35,8 @@ func (c *Clustering) Update(ctx context.Context, update func(context.Context, *i
 			return 0, err
 		}
 		c.record(outcome)
+	} else {
+		c.recordMovedWindow()
 	}
 	c.saveCounts(counts)
 	c.clearPending()

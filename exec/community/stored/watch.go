@@ -38,8 +38,9 @@ func (cur *Cursor) Place(ctx context.Context, tx *storage.Tx) (*Clustering, erro
 		return nil, err
 	}
 	c, absent := set.Find(cur.Property)
+	startsByTime := !cur.Placed && cur.Version == 0 && !cur.Start.IsZero()
 	switch {
-	case cur.Placed && (absent != nil || c.history.created != cur.Created):
+	case cur.Placed && (absent != nil || c.history.created != cur.Created), startsByTime && set.lastDropped(cur.Property).time.After(cur.Start):
 		return nil, diag.New(diag.EntityNotFound, "", "the clustering %s has been dropped", cur.Property)
 	case absent != nil:
 		return nil, absent
@@ -66,7 +67,7 @@ func (cur *Cursor) Next(c *Clustering) (events []WatchedEvent) {
 	for _, e := range c.eventsOfFormat1(cur.Version) {
 		events = append(events, WatchedEvent{Event: e})
 	}
-	cur.Version = max(cur.Version, 1, c.history.inherited)
+	cur.Version = max(cur.Version, c.history.first, c.history.inherited)
 	for work := 0; cur.Version < c.Version && work < enough; work++ {
 		cur.Version++
 		for _, e := range c.Record(cur.Version).watchedEvents() {

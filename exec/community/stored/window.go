@@ -7,6 +7,7 @@ import (
 
 	"github.com/cgdb/cgdb/exec/community/subgraph"
 	"github.com/cgdb/cgdb/internal/diag"
+	"github.com/cgdb/cgdb/internal/incremental"
 	"github.com/cgdb/cgdb/internal/value"
 	"github.com/cgdb/cgdb/storage"
 )
@@ -29,8 +30,30 @@ func (c *Clustering) MoveWindow(ctx context.Context, from, to value.Value) error
 	if err := c.indexWindow(ctx); err != nil {
 		return err
 	}
+	if err := c.compareWindows(ctx, old); err != nil {
+		return err
+	}
+	if c.Pending == 0 { // no update will follow
+		c.recordMovedWindow()
+	}
+	return nil
+}
+
+// recordMovedWindow makes a version with the same labels, if the latest has other bounds than the clustering.
+func (c *Clustering) recordMovedWindow() {
+	window := c.Selection.Window
+	if window.Property == "" {
+		return
+	}
+	if latest := c.Record(c.Version); !window.Equal(subgraph.Window{Property: window.Property, From: latest.From, To: latest.To}) {
+		c.record(incremental.Outcome{})
+	}
+}
+
+// compareWindows notes the changes from an old selection that differs only in its window's bounds.
+func (c *Clustering) compareWindows(ctx context.Context, old subgraph.Selection) error {
 	d := c.compare(c.tx, old)
-	if ranges, found := old.Window.Crossed(window); found {
+	if ranges, found := old.Window.Crossed(c.Selection.Window); found {
 		return d.finish(ctx, d.compareRanges(ctx, ranges))
 	}
 	// Bounds of a new type must suit the values, or every later update would fail.

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/cgdb/cgdb/exec/proc"
 	"github.com/cgdb/cgdb/internal/diag"
 	"github.com/cgdb/cgdb/storage"
 )
@@ -30,6 +31,16 @@ func (s Selection) Check() error {
 	_, nodeErr := nodeFilter.compile(s.NodeFilter)
 	_, relErr := relationshipFilter.compile(s.RelationshipFilter)
 	return cmp.Or(nodeErr, relErr, s.Window.Check())
+}
+
+// NoteComparisons raises a notice where a filter compares a time with a value of another kind, which keeps nothing.
+func (s Selection) NoteComparisons(tx *storage.Tx, notices *proc.Notices) {
+	note := func(kind filterKind, text string) {
+		filter, _ := kind.compile(text)
+		filter.NoteComparisons(tx, notices, "in the "+kind.option+": ")
+	}
+	note(nodeFilter, s.NodeFilter)
+	note(relationshipFilter, s.RelationshipFilter)
 }
 
 // ByName returns the selection of the same labels, types and weight. A call's names are checked in that part, since

@@ -57,7 +57,7 @@ function isolate(g) {
     const { size } = scene.groups[g];
     const drawn = scene.nodes.filter((node) => (scene.coarse ? node.groups[0] === g : node.groups.includes(g))).length;
     const part = drawn < size ? `the ${number(drawn)} best connected of ` : "";
-    $("status").textContent = `${titleOf(scene.groups[g])}: ${part}${counted(size, "member", "members")}`;
+    $("status").textContent = `${titleOf(scene.groups[g])}: ${part}${counted(size, "member", "members")}${partOf("groups", g).replace("\n", " · ")}`;
     $("legend").children[g].scrollIntoView({ block: "nearest" });
     lookAtGroup(g);
   }
@@ -80,15 +80,30 @@ function choose(i) {
   $("status").textContent = describe({ node: i }).replaceAll("\n", " · ");
 }
 
+// Marks the nodes of a community that is above or below those that are drawn.
+function markLevel(named) {
+  const { groups } = state.scene;
+  showAll();
+  state.matches = new Set(named.nodes);
+  const parts = named.groups.slice(0, 8).map((g) => groups[g].caption).join(", ") + (named.groups.length > 8 ? ", …" : "");
+  $("status").textContent = `${titleOf(named)}: ${counted(named.size, "member", "members")}${parts && `, in ${parts}`}`;
+}
+
+// Returns a line that names the communities of other levels that hold a node or a group, coarsest first.
+function partOf(kind, i) {
+  const names = state.scene.otherLevels.filter((named) => named[kind].includes(i)).map((named) => named.caption);
+  return names.length ? `\npart of ${names.reverse().join(" › ")}` : "";
+}
+
 function describe({ node, group }) {
   const { nodes, groups } = state.scene;
   if (node === undefined) {
     const { size, conductance, hub } = groups[group];
-    return `${titleOf(groups[group])}\n${counted(size, "member", "members")}\nconductance ${conductance}\nhub: ${hub}`;
+    return `${titleOf(groups[group])}${partOf("groups", group)}\n${counted(size, "member", "members")}\nconductance ${conductance}\nhub: ${hub}`;
   }
   const labels = nodes[node].groups.map((g) => groups[g].caption);
   const membership = labels.length ? `${labels.length > 1 ? "communities" : "community"} ${labels.join(", ")}` : "no community";
-  return `${nodes[node].name}\n${membership}\n${counted(nodes[node].degree, "neighbour", "neighbours")}`;
+  return `${nodes[node].name}\n${membership}${partOf("nodes", node)}\n${counted(nodes[node].degree, "neighbour", "neighbours")}`;
 }
 
 // Returns what is under a point of the screen.
@@ -151,17 +166,19 @@ const titleOf = (group) => (isNamed(group) ? `${group.caption} (${group.label})`
 const fold = (text) => text.normalize("NFD").replace(/\p{M}/gu, "").toLowerCase();
 
 function search() {
-  const { nodes, groups, coarse } = state.scene;
+  const { nodes, groups, otherLevels, coarse } = state.scene;
   const wanted = fold($("search").value.trim());
   const find = (texts) => [...texts.keys()].filter((i) => texts[i].includes(wanted)).sort((a, b) => texts[a].length - texts[b].length);
   const found = wanted ? find(nodes.map((node) => fold(node.name))) : [];
   const foundGroups = wanted ? find(groups.map((group) => fold(isNamed(group) ? titleOf(group) : group.label))).slice(0, 2) : [];
+  const foundLevels = wanted ? find(otherLevels.map((named) => fold(titleOf(named)))).slice(0, 2) : [];
   const items = [
     ...found.slice(0, 6).map((i) => withSwatch(element("li", nodes[i].name, () => choose(i)), groups[nodes[i].groups[0]]?.colour ?? GREY)),
     ...foundGroups.map((g) => withSwatch(element("li", titleOf(groups[g]), () => isolate(g)), groups[g].colour)),
+    ...foundLevels.map((i) => withSwatch(element("li", titleOf(otherLevels[i]), () => markLevel(otherLevels[i])), GREY)),
   ];
   if (found.length > 6) items.push(element("li", `and ${number(found.length - 6)} more nodes`));
-  if (wanted && !found.length && !foundGroups.length) items.push(element("li", coarse ? "No such node among the main members" : "No such node"));
+  if (wanted && !items.length) items.push(element("li", coarse ? "No such node among the main members" : "No such node"));
   $("matches").replaceChildren(...items);
   state.matches = found.length ? new Set(found) : null;
   redraw();

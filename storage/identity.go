@@ -1,0 +1,66 @@
+package storage
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/cgdb/cgdb/internal/value"
+)
+
+// Identifier tells by what users know a node: its property id or, if it has none, a property that a constraint on one of
+// its labels keeps unique. Of several such properties, the one that the database met first counts.
+type Identifier struct {
+	tx   *Tx
+	keys []labelledKey
+}
+
+type labelledKey struct {
+	label LabelID
+	key   KeyID
+}
+
+// Identifier serves for as long as no constraint or property is added.
+func (tx *Tx) Identifier() Identifier {
+	var keys []labelledKey
+	for i := range tx.indexes {
+		if ix := &tx.indexes[i]; ix.Unique && !ix.OfRels && len(ix.Keys) == 1 {
+			keys = append(keys, labelledKey{ix.Label, ix.Keys[0]})
+		}
+	}
+	slices.SortFunc(keys, func(a, b labelledKey) int { return int(a.key) - int(b.key) })
+	if key, known := tx.Key("id"); known {
+		keys = slices.Insert(keys, 0, labelledKey{AnyLabel, key})
+	}
+	return Identifier{tx, keys}
+}
+
+// ID returns what identifies a node, or null.
+func (i Identifier) ID(node NodeID) value.Value {
+	_, id := i.find(node)
+	return id
+}
+
+func (i Identifier) find(node NodeID) (KeyID, value.Value) {
+	for _, k := range i.keys {
+		if id := i.tx.NodeProperty(node, k.key); !id.IsNull() && (k.label == AnyLabel || i.tx.HasLabel(node, k.label)) {
+			return k.key, id
+		}
+	}
+	return 0, value.Null
+}
+
+// DescribeNode names a node for a message, by what identifies it or else by its name.
+func (tx *Tx) DescribeNode(node NodeID) string {
+	key, id := tx.Identifier().find(node)
+	if name, known := tx.Key("name"); id.IsNull() && known {
+		key, id = name, tx.NodeProperty(node, name)
+	}
+	if id.IsNull() {
+		return value.Node(node).String()
+	}
+	label := ""
+	if labels := tx.Labels(node); len(labels) > 0 {
+		label = ":" + tx.LabelNames()[labels[0]] + " "
+	}
+	return fmt.Sprintf("(%s{%s: %.80s})", label, tx.KeyNames()[key], id)
+}
