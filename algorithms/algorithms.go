@@ -27,4 +27,6 @@ type Result struct {
 	Strengths [][]float64
 	// Details holds the method's own figures: booleans, ints, floats and strings.
 	Details map[string]any
+	// Notice, if set, is what the user should know before relying on the result.
+	Notice string
 }

@@ -27,19 +27,39 @@ type region struct {
 }
 
 func (u louvainUpdater) readRegion(ctx context.Context, step *incremental.Step, communities []uint32) (*region, error) {
-	p, r := step.Partition, &region{}
+	var members []uint32
 	for _, community := range communities {
-		r.members = append(r.members, p.Members(community)...)
+		members = append(members, step.Partition.Members(community)...)
 	}
+	unit := cmp.Or(step.Partition.Totals().Weight, 1)
+	// With a limit on sizes, the labels are finer than the objective would have them, and every supernode would attract.
+	r, err := newRegion(ctx, step, members, unit, u.MaxCommunitySize == 0)
+	if err != nil {
+		return nil, err
+	}
+	r.penalty = u.Resolution
+	if u.Objective == algorithms.CPM {
+		r.penalty = u.Resolution / 2 / unit
+		for v, size := range r.sizes {
+			r.out[v] = float64(size)
+		}
+	}
+	if u.Objective == algorithms.CPM || slices.Equal(r.out, r.in) {
+		r.in = nil
+	}
+	return r, nil
+}
+
+// newRegion reads the members of some whole communities, with their weights in a unit. It sets no objective.
+func newRegion(ctx context.Context, step *incremental.Step, members []uint32, unit float64, withSupernodes bool) (*region, error) {
+	p, r := step.Partition, &region{members: members}
 	slices.Sort(r.members)
 	for _, v := range r.members {
 		if err := p.Charge(step.Graph.Degree(v)); err != nil {
 			return nil, err
 		}
 	}
-	unit := cmp.Or(p.Totals().Weight, 1)
-	// With a limit on sizes, the labels are finer than the objective would have them, and every supernode would attract.
-	if err := r.readArcs(ctx, step, unit, u.MaxCommunitySize == 0); err != nil {
+	if err := r.readArcs(ctx, step, unit, withSupernodes); err != nil {
 		return nil, err
 	}
 	numbers := map[uint32]uint32{}
@@ -57,16 +77,6 @@ func (u louvainUpdater) readRegion(ctx context.Context, step *incremental.Step, 
 		number(supernode)
 		c := p.Community(supernode)
 		r.addNode(c.Size, c.Out/unit, c.In/unit)
-	}
-	r.penalty = u.Resolution
-	if u.Objective == algorithms.CPM {
-		r.penalty = u.Resolution / 2 / unit
-		for v, size := range r.sizes {
-			r.out[v] = float64(size)
-		}
-	}
-	if u.Objective == algorithms.CPM || slices.Equal(r.out, r.in) {
-		r.in = nil
 	}
 	return r, nil
 }

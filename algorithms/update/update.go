@@ -4,6 +4,7 @@
 // Each algorithm has a file. Louvain, Leiden and Infomap also reoptimize: they cluster again the communities in which much
 // has changed (reoptimize.go), read as a small graph of their own (region.go). louvain_warmstart.go has the full
 // run that starts from the present labels. Under a limit on sizes they work otherwise (capped.go, capped_rebuild.go).
+// Detect reoptimizes too, and remembers what it chose for each component (detect_choices.go).
 package update
 
 import (
@@ -25,7 +26,7 @@ type Updater interface {
 	Update(ctx context.Context, step *incremental.Step) error
 }
 
-// WarmStarter is an [Updater] with no store of its own to fill, whose full run can start from the present labels.
+// WarmStarter is an [Updater] whose full run can start from the present labels.
 type WarmStarter interface {
 	// WarmStart takes the place of FullRun when a change is too large for Update.
 	WarmStart(ctx context.Context, g *graph.Graph, previous Previous) (algorithms.Result, error)
@@ -38,6 +39,9 @@ type Previous struct {
 	Parents func() []cluster.Partition
 	// Changes counts what has changed in the graph since.
 	Changes int
+	// Nodes and the empty Store are as for a full run.
+	Nodes []uint32
+	Store incremental.Store
 }
 
 // reporter returns a function that passes progress on to c's, if it has one.

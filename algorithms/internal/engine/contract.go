@@ -14,6 +14,7 @@ func (e *engine[W]) contract(l *level[W], count int) (*level[W], error) {
 		w.slots = w.slots[:0]
 	}
 	next.skew, next.leak = cluster.Partition(l.parent).Sums(l.skew), cluster.Partition(l.parent).Sums(l.leak)
+	next.size = cluster.Partition(l.parent).Sums(l.size)
 
 	children, err := e.groupBy(l.parent, count)
 	if err != nil {

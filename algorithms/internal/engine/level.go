@@ -23,7 +23,8 @@ type level[W weight] struct {
 	arcs       int
 	mass       []W
 	skew       []float64 // nil unless directed
-	leak       []float64 // for the map equation, as in flow.Network
+	leak       []float64 // the weight of edges that leave a node but are not in the graph, as in flow.Network
+	size       []float64 // for the planted partition: how many nodes of the graph each stands for
 	inside     float64   // about what the levels below have gained, which is the weight that they hide inside the nodes
 	label      []uint32  // each node's community
 	parent     []uint32  // each node's node in the next level, once there is one

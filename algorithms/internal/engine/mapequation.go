@@ -2,7 +2,6 @@ package engine
 
 import (
 	"context"
-	"slices"
 
 	"github.com/cgdb/cgdb/algorithms/cluster"
 	"github.com/cgdb/cgdb/algorithms/internal/flow"
@@ -57,34 +56,18 @@ func (c *mapObjective) moveNodes(l *level[float64], active []uint32, _ bool) (fl
 		return 0, nil
 	}
 	c.look(l)
-	w, total := c.workers[0], 0.0
-	clear(w.marks[:words(l.n())])
 	least := c.total * min(float64(l.arcs)/(1<<21), 1) * negligible
-	for i := 0; i < maxSweeps && len(active) > 0; i++ {
-		c.random.shuffle(active)
-		gain, local := 0.0, l.work() < cachedWork
-		for batch := range slices.Chunk(active, batchNodes) {
-			if err := c.ctx.Err(); err != nil {
-				return 0, err
-			}
-			if !local {
-				gather(&w.batch, l, batch, l.label) // only to warm the cache: labels must be fresh
-				for _, label := range w.batch.labels {
-					w.batch.sink += uint32(c.modules[label].size)
-				}
-			}
-			for _, v := range batch {
-				gain += c.visit(w, l, v)
+	return c.sweepInTurn(l, active, true, least, func(w *worker[float64], batch []uint32) (gain float64) {
+		if l.work() >= cachedWork {
+			for _, label := range w.batch.labels {
+				w.batch.sink += uint32(c.modules[label].size) // to warm the cache
 			}
 		}
-		total += gain
-		if gain <= least {
-			break
+		for _, v := range batch {
+			gain += c.visit(w, l, v)
 		}
-		active = w.marks[:words(l.n())].appendTo(active[:0])
-		clear(w.marks[:words(l.n())])
-	}
-	return total, nil
+		return gain
+	})
 }
 
 // look sums up the level's nodes and modules.
@@ -92,18 +75,10 @@ func (c *mapObjective) look(l *level[float64]) {
 	c.nodes, c.modules = resized(c.nodes, l.n()), resized(c.modules, l.n())
 	clear(c.modules)
 	for v, own := range l.label {
-		node, inner := flow.Module{Rate: l.mass[v]}, 0.0
+		cut, inner := l.ties(uint32(v))
+		node := flow.Module{Rate: l.mass[v], Cut: cut}
 		if l.skew != nil {
 			node.Skew = l.skew[v]
-		}
-		if l.leak != nil {
-			node.Cut = l.leak[v]
-		}
-		weights := l.arcWeights(uint32(v))
-		for i, u := range l.neighbors(uint32(v)) {
-			weight := weightAt(weights, i)
-			node.Cut += weight
-			inner += float64(weight * float64(one(l.label[u] == own)))
 		}
 		m := &c.modules[own]
 		c.nodes[v], m.Module, m.size = node, m.With(node, inner/2), m.size+1

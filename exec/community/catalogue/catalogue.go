@@ -22,6 +22,7 @@ import (
 // All returns the built-in algorithms.
 func All() []runner.Algorithm {
 	return slices.Concat(
+		detectAlgorithms(),
 		multilevelAlgorithms(),
 		overlappingAlgorithms(),
 		hierarchicalAlgorithms(),

@@ -46,6 +46,9 @@ func (a *Algorithm) runWith(ctx context.Context, call *proc.Call, config option.
 	start = time.Now()
 	r.Result, err = find(r)
 	r.compute = time.Since(start)
+	if r.Notice != "" {
+		call.Notices.Add(r.Notice)
+	}
 	return r, cmp.Or(ctx.Err(), graphproc.Classify(err))
 }
 

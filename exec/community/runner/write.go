@@ -127,7 +127,9 @@ func (a *Algorithm) runStored(ctx context.Context, call *proc.Call, config optio
 		if warm, can := updater.(update.WarmStarter); can && fromLabels {
 			if previous := subgraph.ReadLabels(r.Nodes, stored.LinkedLabelReader(call.Tx, c.Property)); len(previous.Names) > 0 {
 				parents := func() []cluster.Partition { return c.Parents(r.Nodes) }
-				return warm.WarmStart(ctx, r.input.Graph, update.Previous{Labels: previous.Partition(), Parents: parents, Changes: int(c.Pending)})
+				return warm.WarmStart(ctx, r.input.Graph, update.Previous{
+					Labels: previous.Partition(), Parents: parents, Changes: int(c.Pending), Nodes: r.Nodes, Store: c.AlgorithmStore(),
+				})
 			}
 		}
 		return updater.FullRun(ctx, r.input.Graph, r.Nodes, c.AlgorithmStore())
