@@ -107,7 +107,7 @@ func await(t *testing.T, signal <-chan struct{}) {
 // client speaks the protocol message by message, for what a driver would never send.
 type client struct {
 	*wire
-	t *testing.T
+	t testing.TB
 }
 
 const opening = magic + "\x00\x04\x04\x05" + "\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00"
@@ -116,7 +116,7 @@ func token(password string) dictionary {
 	return dictionary{"scheme": "basic", "principal": user, "credentials": password}
 }
 
-func (f *fixture) dial(t *testing.T) *client {
+func (f *fixture) dial(t testing.TB) *client {
 	socket, err := net.Dial("tcp", f.address)
 	check(t, err)
 	t.Cleanup(func() { socket.Close() })
@@ -133,14 +133,14 @@ func (c *client) offer(handshake string) string {
 	return string(answer)
 }
 
-func (f *fixture) greeted(t *testing.T) *client {
+func (f *fixture) greeted(t testing.TB) *client {
 	c := f.dial(t)
 	c.offer(opening)
 	c.say(tagHello, dictionary{}).succeeds()
 	return c
 }
 
-func (f *fixture) loggedOn(t *testing.T, password string) *client {
+func (f *fixture) loggedOn(t testing.TB, password string) *client {
 	c := f.greeted(t)
 	c.say(tagLogon, token(password)).succeeds()
 	return c
