@@ -9,7 +9,8 @@
 //	defer shared.Close()
 //
 // server.go accepts connections, bounds them and stops them. connection.go gives each local one a session and reads its
-// requests, operations.go and statement.go carry those out, and exchange.go talks to the client meanwhile.
+// requests, operations.go and statement.go carry those out, and exchange.go talks to the client meanwhile. bolt.go
+// listens for Neo4j's drivers, which internal/bolt answers.
 package server
 
 import (
@@ -50,6 +51,8 @@ type Options struct {
 	// IdleTimeout is how long a client may keep other writers waiting while it does nothing, before it is rolled back.
 	// A negative one means for ever.
 	IdleTimeout time.Duration
+	// Bolt, if set, opens a port for Neo4j's drivers. Otherwise the server opens none.
+	Bolt *Bolt
 	// Logger is told of the clients that are refused or cut off. By default nothing is logged.
 	Logger *slog.Logger
 	// OnIdle, if set, is called once the last client has gone, and before that client learns that it has been let go.
@@ -78,6 +81,8 @@ type Server struct {
 	options Options
 	dir     string
 	local   slots
+
+	boltAddress string
 
 	life      context.Context // done once the server is closing
 	end       context.CancelFunc
@@ -109,6 +114,11 @@ func Start(db *cgdb.DB, o Options) (*Server, error) {
 		return nil, errors.Join(fmt.Errorf("cannot share the database %s: %w", s.dir, err), s.Close())
 	}
 	s.serve(listener, s.serveLocal)
+	if o.Bolt != nil {
+		if err := s.startBolt(o.Bolt); err != nil {
+			return nil, errors.Join(err, s.Close())
+		}
+	}
 	return s, nil
 }
 

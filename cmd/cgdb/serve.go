@@ -27,6 +27,7 @@ type serveCommand struct {
 	Slow           timeout   `default:"1s" placeholder:"TIME" help:"Log the statements that take longer than this (1s); 0 logs none."`
 	MaxConnections int       `placeholder:"N" help:"The most clients at a time (256)."`
 	MaxMessage     size      `placeholder:"SIZE" help:"The largest statement, with its parameters (64MiB)."`
+	Bolt           boltFlags `embed:""`
 
 	// These serve a client in another language, as docs/internals/protocol.md tells.
 	OnDemand bool `hidden:""`
@@ -121,6 +122,10 @@ type holder struct {
 }
 
 func (h *holder) start(c *serveCommand, logger *slog.Logger, onIdle func()) error {
+	bolt, err := c.Bolt.settings()
+	if err != nil {
+		return err
+	}
 	if c.Existing {
 		if err := repl.RequireDatabase(string(c.DB)); err != nil {
 			return err
@@ -139,7 +144,7 @@ func (h *holder) start(c *serveCommand, logger *slog.Logger, onIdle func()) erro
 	}
 	h.server, err = server.Start(db, server.Options{
 		MaxConnections: c.MaxConnections, MaxMessage: int(min(c.MaxMessage, math.MaxInt32)), IdleTimeout: cmp.Or(time.Duration(c.IdleTimeout), -1),
-		Logger: logger, OnIdle: onIdle,
+		Logger: logger, OnIdle: onIdle, Bolt: bolt,
 	})
 	if err != nil {
 		return cmp.Or(err, db.Close())

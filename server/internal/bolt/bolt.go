@@ -28,9 +28,10 @@ type Config struct {
 	Database string
 	// MaxMessage bounds the bytes of a request from a client that has logged on.
 	MaxMessage int
-	// Admit takes a place for a client that has logged on, or reports that there is none.
-	Admit  func() (release func(), ok bool)
-	Logger *slog.Logger
+	// TakePlace takes a place for a client that has logged on, or fails if there is none. GivePlace frees one.
+	TakePlace func() error
+	GivePlace func()
+	Logger    *slog.Logger
 }
 
 // Server is what the connections to one database share.

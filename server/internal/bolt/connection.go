@@ -22,7 +22,7 @@ type connection struct {
 	hangUp context.CancelFunc
 
 	logonTimer *time.Timer
-	release    func()        // gives up its place; nil until it has one
+	hasPlace   bool
 	session    *cgdb.Session // nil while it is logged off
 	readOnly   bool
 	notices    noticeFilter
@@ -206,8 +206,8 @@ func (c *connection) reply(metadata dictionary, err error) bool {
 func (c *connection) close() {
 	c.logonTimer.Stop()
 	c.endTransaction()
-	if c.release != nil {
-		c.release()
+	if c.hasPlace {
+		c.server.GivePlace()
 	}
 	c.hangUp()
 	_ = c.wire.flush() // the client may be gone

@@ -38,19 +38,18 @@ func newFixture(t testing.TB, options ...cgdb.Option) *fixture {
 	f.places.Store(100)
 	f.Server, err = NewServer(Config{
 		DB: db, Options: options, Password: password, ReadPassword: readPassword, Database: "social", MaxMessage: 1 << 20,
-		Admit: f.admit, Logger: slog.New(slog.DiscardHandler),
+		TakePlace: f.takePlace, GivePlace: func() { f.places.Add(1) }, Logger: slog.New(slog.DiscardHandler),
 	})
 	check(t, err)
 	return f
 }
 
-func (f *fixture) admit() (release func(), ok bool) {
-	release = func() { f.places.Add(1) }
+func (f *fixture) takePlace() error {
 	if f.places.Add(-1) < 0 {
-		release()
-		return nil, false
+		f.GivePlace()
+		return cgdb.ErrLimit
 	}
-	return release, true
+	return nil
 }
 
 func listen(t testing.TB, options ...cgdb.Option) *fixture {

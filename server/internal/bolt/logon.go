@@ -79,12 +79,12 @@ func (c *connection) logOn(token dictionary) error {
 		c.server.Logger.Warn("refused a wrong Bolt user or password", "client", c.wire.socket.RemoteAddr().String())
 		return refusal(codeUnauthorized, "the user or the password is wrong; the user is %s", user).fatally()
 	}
-	if c.release == nil {
-		release, admitted := c.server.Admit()
-		if !admitted {
-			return refusal(codeBusy, "the server has as many connections as it allows").fatally()
+	if !c.hasPlace {
+		if err := c.server.TakePlace(); err != nil {
+			c.server.Logger.Warn("refused a Bolt client", "error", err)
+			return refusal(codeBusy, "%v", err).fatally()
 		}
-		c.release = release
+		c.hasPlace = true
 	}
 	c.logonTimer.Stop()
 	options := c.server.Options
