@@ -140,7 +140,8 @@ func (w *wire) send(tag byte, fields ...any) error {
 			out = append(binary.BigEndian.AppendUint16(out, uint16(len(chunk))), chunk...)
 		}
 	}
-	w.out = append(out, 0, 0)
+	out = append(out, 0, 0)
+	w.out = out
 	return nil
 }
 
