@@ -2,4 +2,4 @@
 
 package disk
 
-func adviseSmallPages([]byte) {}
+func advisePages([]byte, bool) {}

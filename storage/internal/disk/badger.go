@@ -87,9 +87,10 @@ func pinFiles(db *badger.DB) (unpin func()) {
 
 // mappedLog is a log that Badger is appending to.
 type mappedLog struct {
-	file    *os.File
-	mapping []byte
-	written int64
+	file      *os.File
+	mapping   []byte
+	written   int64
+	prefilled int64 // up to here, what is not written has blocks of zeros
 }
 
 func (l mappedLog) name() string { return filepath.Base(l.file.Name()) }

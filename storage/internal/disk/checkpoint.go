@@ -41,11 +41,9 @@ func (g *generation) makeDurable(version uint64) error {
 	case g.logs.values.file != before.values.file:
 		err = g.checkpoint()
 	default:
-		if g.logs.values.written != before.values.written {
-			err = g.logs.values.sync()
-		}
+		err = g.syncAdded(&g.logs.values, before.values)
 		if err == nil {
-			err = g.logs.writeAhead.sync()
+			err = g.syncAdded(&g.logs.writeAhead, before.writeAhead)
 		}
 	}
 	if err = cmp.Or(err, g.failed()); err != nil {
@@ -55,6 +53,16 @@ func (g *generation) makeDurable(version uint64) error {
 	text := fmt.Sprintf(lastCommitLayout, version)
 	_, _ = g.lastCommit.WriteAt([]byte(text+checksumLine(text)), 0) // the commit stands without it
 	return nil
+}
+
+// syncAdded syncs a log if it has grown since it was as before.
+func (g *generation) syncAdded(log *mappedLog, before mappedLog) error {
+	log.prefilled = before.prefilled
+	if log.written == before.written {
+		return nil
+	}
+	g.prefill(log, log.written-before.written)
+	return log.sync()
 }
 
 // readLastCommit returns a version that was acknowledged, or 0 if none is known.
@@ -111,7 +119,7 @@ func (g *generation) isWorn() bool { return g.synced[manifestFile].size > longMa
 func (g *generation) checkpoint() error {
 	g.logs = findActiveLogs(g.db)
 	g.valueLogs.Store(new(findValueLogs(g.db)))
-	adviseSmallPages(g.logs.writeAhead.mapping)
+	advisePages(g.logs.writeAhead.mapping, true)
 	g.unmergedTables = g.db.Levels()[0].NumTables
 	if err := g.logs.values.sync(); err != nil {
 		return err

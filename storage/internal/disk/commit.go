@@ -96,6 +96,9 @@ func (g *generation) commit(records []Record) error {
 		g.fail(err)
 		return g.failed()
 	}
+	if g.mode == committing && bytes > treeBytes {
+		advisePages(g.logs.values.mapping, bytes-treeBytes <= smallWriteBytes)
+	}
 	txn := g.db.NewTransaction(true)
 	defer txn.Discard()
 	for _, record := range records {

@@ -19,6 +19,7 @@ import (
 func TestMain(m *testing.M) {
 	syncFile = func(*os.File) error { return nil }
 	syncDir = func(string) error { return nil }
+	syncLog = syncFile
 	m.Run()
 }
 
