@@ -11,19 +11,25 @@ import (
 	"github.com/cgdb/cgdb"
 )
 
-func TestFullDisk(t *testing.T) {
+// smallDisk returns the paths of a database and of some ballast on a small disk, and a function that has the ballast fill it.
+func smallDisk(t *testing.T) (dir, ballast string, fill func()) {
+	t.Helper()
 	const size = 16 << 20
 	disk := t.TempDir()
 	if err := unix.Mount("tmpfs", disk, "tmpfs", 0, "size=16m"); err != nil {
 		t.Skip("cannot mount a small file system:", err)
 	}
 	t.Cleanup(func() { must(t, unix.Unmount(disk, unix.MNT_DETACH)) })
-	dir, ballast := filepath.Join(disk, "db"), filepath.Join(disk, "ballast")
-	fill := func() {
+	dir, ballast = filepath.Join(disk, "db"), filepath.Join(disk, "ballast")
+	return dir, ballast, func() {
 		if err := os.WriteFile(ballast, make([]byte, size), 0o600); !errors.Is(err, unix.ENOSPC) {
 			t.Fatalf("filling the disk gave %v", err)
 		}
 	}
+}
+
+func TestFullDisk(t *testing.T) {
+	dir, ballast, fill := smallDisk(t)
 	want := build(t, dir)
 	write := func(db *cgdb.DB) error {
 		_, err := db.Exec(t.Context(), "CREATE (:Node {note: 'new'})", nil)
@@ -66,4 +72,31 @@ func TestFullDisk(t *testing.T) {
 	}
 	must(t, db.Close())
 	must(t, open(t, dir).Check(t.Context()))
+}
+
+// The writers run out of room by themselves, with commits at every stage. Exactly those that were acknowledged are kept.
+func TestFullDiskUnderManyWriters(t *testing.T) {
+	dir, ballast, fill := smallDisk(t)
+	db := open(t, dir)
+	l := newLedger(t, db)
+	fill()
+	for range 3 {
+		info, err := os.Stat(ballast)
+		must(t, err)
+		must(t, os.Truncate(ballast, info.Size()-3<<20))
+		before := db.Stats().Commits
+		for _, err := range l.addTogether(t, db, 1e6) {
+			if !errors.Is(err, cgdb.ErrDiskFull) {
+				t.Fatalf("a writer ended with %v", err)
+			}
+		}
+		if db.Stats().Commits == before {
+			t.Fatal("writes did not resume once there was room")
+		}
+		l.verify(t, runnerOf(t.Context(), db.Query), 0)
+	}
+	must(t, db.Close())
+	db = open(t, dir)
+	must(t, db.Check(t.Context()))
+	l.verify(t, runnerOf(t.Context(), db.Query), 0)
 }
