@@ -133,6 +133,10 @@ func (r *tableReader) Read(into []*records.Column, first, most int) (rows int, e
 		if column == nil {
 			continue
 		}
+		if kind, words := r.columns[i].words(r.batch); words != nil {
+			column.SetWords(first, kind, words[r.taken:][:rows])
+			continue
+		}
 		var c converter
 		read := r.columns[i].cells(&c, r.batch)
 		for row := range rows {
@@ -148,6 +152,16 @@ func (r *tableReader) Read(into []*records.Column, first, most int) (rows int, e
 
 func unreadable(column string, cause error) error {
 	return fmt.Errorf("the column %s cannot be read: %w", input.Excerpt(column), cause)
+}
+
+// words gives the memory of the usual column, of 64-bit numbers with no nulls, or else nil.
+func (t tableColumn) words(batch arrow.RecordBatch) (value.Kind, []uint64) {
+	a := batch.Column(t.path[0])
+	kind, packs := map[arrow.Type]value.Kind{arrow.INT64: value.KindInt, arrow.FLOAT64: value.KindFloat}[a.DataType().ID()]
+	if !packs || a.NullN() > 0 {
+		return value.KindNull, nil
+	}
+	return kind, arrow.GetValues[uint64](a.Data(), 1)
 }
 
 func (t tableColumn) cells(c *converter, batch arrow.RecordBatch) cells {

@@ -133,6 +133,36 @@ func (c *Column) Set(row int, v value.Value) {
 	}
 }
 
+// SetWords is Set for a run of rows, whose values are all of one kind that packs.
+func (c *Column) SetWords(first int, kind value.Kind, words []uint64) {
+	if c.rows != nil || len(c.kinds) != first || len(words) == 0 {
+		for i, word := range words {
+			c.Set(first+i, value.FromBits(kind, word))
+		}
+		return
+	}
+	c.Kinds |= kind.Type()
+	c.bits, c.kinds = append(withRoom(c.bits, len(words)), words...), withRoom(c.kinds, len(words))
+	for range words {
+		c.kinds = append(c.kinds, kind)
+	}
+}
+
+// DirectRefs returns a ref for each of the first rows if each is an id that is its own ref, and otherwise nil.
+func (c *Column) DirectRefs(rows int) []Ref {
+	if c.Kinds != value.TypeInt || c.rows != nil || len(c.kinds) != rows || slices.Contains(c.kinds, value.KindNull) {
+		return nil
+	}
+	refs := hugepage.Make[Ref](rows)
+	for row, id := range c.bits {
+		if id >= DirectRefs {
+			return nil
+		}
+		refs[row] = Ref(id)
+	}
+	return refs
+}
+
 func (c *Column) setShape(entry int, shape value.Shape) {
 	if c.shapes == nil && (c.shape == 0 || c.shape == shape) {
 		c.shape = shape
@@ -244,9 +274,16 @@ func (c *Column) entryFor(row int) int {
 // push is append, but it doubles the room. A long column is otherwise copied five times over as it grows.
 func push[T any](items []T, item T) []T {
 	if len(items) == cap(items) {
-		items = append(hugepage.Reserve[T](2*len(items) + 1)[:0], items...)
+		items = withRoom(items, 1)
 	}
 	return append(items, item)
+}
+
+func withRoom[T any](items []T, more int) []T {
+	if len(items)+more <= cap(items) {
+		return items
+	}
+	return append(hugepage.Reserve[T](2*len(items) + more)[:0], items...)
 }
 
 // AsString views bytes that will not change while the string is in use.

@@ -41,7 +41,7 @@ func (in reader) addTyped(columns []*records.Column, rows int) error {
 		if h.name == "" {
 			continue
 		}
-		if len(kept) < rows {
+		if len(refs[0]) < rows {
 			column.Keep(kept)
 		}
 		if h.keptAsText {
@@ -70,8 +70,15 @@ func spellTop(columns []*records.Column, rows int) *top {
 	return t
 }
 
-// readTypedIDs returns the refs of the rows that have their ids, and the numbers of those rows.
+// readTypedIDs returns the refs of the rows that have their ids, and the numbers of those rows. It may leave out the
+// numbers if they are all the rows of an edge list, where nothing needs them.
 func (s *shape) readTypedIDs(ids []idColumn, columns []*records.Column, rows int) (refs [2][]records.Ref, kept []int, err error) {
+	if len(ids) == 2 {
+		refs = [2][]records.Ref{columns[ids[0].column].DirectRefs(rows), columns[ids[1].column].DirectRefs(rows)}
+		if refs[0] != nil && refs[1] != nil {
+			return refs, nil, nil
+		}
+	}
 	var queues [2]records.Queue
 	kept = make([]int, 0, rows)
 	for k := range ids {
