@@ -219,6 +219,7 @@ linters:
           files: ["${base-path}/internal/graphio/**", "${base-path}/internal/view/**", "${base-path}/internal/filesystem/**", "!$test"]
           deny: [{pkg: github.com/cgdb/cgdb, desc: formats and pictures need no database}]
           allow:
+            - github.com/cgdb/cgdb/internal/govalue # for the tagged JSON in a client's Arrow
             - github.com/cgdb/cgdb/internal/filesystem
             - github.com/cgdb/cgdb/algorithms/cluster
             - github.com/cgdb/cgdb/algorithms/graph

@@ -171,7 +171,7 @@ func (t tableColumn) cells(c *converter, batch arrow.RecordBatch) cells {
 		structs, a = append(structs, a), a.(*array.Struct).Field(member)
 	}
 	read := c.column(t.field, a)
-	if !t.isJSON && structs == nil {
+	if !t.isJSON && structs == nil && !holdsTaggedJSON(t.field) {
 		return read
 	}
 	return func(row int) value.Value {
@@ -179,11 +179,15 @@ func (t tableColumn) cells(c *converter, batch arrow.RecordBatch) cells {
 			return value.Null
 		}
 		v := read(row)
-		if t.isJSON && !v.IsNull() {
+		if t.isJSON && !v.IsNull() || holdsMap(v) {
 			return value.String(literal.PlainText(v))
 		}
 		return v
 	}
+}
+
+func holdsMap(v value.Value) bool {
+	return v.Kind() == value.KindMap || slices.ContainsFunc(v.List(), holdsMap)
 }
 
 // ReadRows gives a stream as a list with a map for each row, to be a statement's parameter.
@@ -192,6 +196,11 @@ func ReadRows(ctx context.Context, stream io.Reader) (list value.Value, err erro
 	from, err := ipc.NewReader(bufio.NewReader(stream), readOptions()...)
 	if err != nil {
 		return value.Null, err
+	}
+	for _, f := range from.Schema().Fields() {
+		if len(from.Schema().FieldIndices(f.Name)) > 1 {
+			return value.Null, fmt.Errorf("two columns are named %s", input.Excerpt(f.Name))
+		}
 	}
 	var rows []value.Value
 	for ctx.Err() == nil {

@@ -1,7 +1,9 @@
 package arrowstream
 
 import (
+	"cmp"
 	"encoding/hex"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"strings"
@@ -14,6 +16,7 @@ import (
 	"github.com/apache/arrow-go/v18/arrow/ipc"
 	"github.com/google/uuid"
 
+	"github.com/cgdb/cgdb/internal/govalue"
 	"github.com/cgdb/cgdb/internal/graphio/columnar"
 	"github.com/cgdb/cgdb/internal/graphio/literal"
 	"github.com/cgdb/cgdb/internal/temporal"
@@ -31,13 +34,34 @@ var (
 	errNoSuchTime = errors.New("it has a time that is out of range")
 )
 
-// column is cells for an array with a field of its own, which may say that its bytes are UUIDs.
+// column is cells for an array with a field of its own, which may say what its bytes stand for.
 func (c *converter) column(f arrow.Field, a arrow.Array) cells {
-	ids, isBinary := a.(*array.FixedSizeBinary)
-	if !isBinary || !holdsUUIDs(f) {
-		return c.cells(a)
+	if ids, isBinary := a.(*array.FixedSizeBinary); isBinary && holdsUUIDs(f) {
+		return withNulls(a, func(row int) value.Value { return value.String(uuid.UUID(ids.Value(row)).String()) })
 	}
-	return withNulls(a, func(row int) value.Value { return value.String(uuid.UUID(ids.Value(row)).String()) })
+	if texts, isText := a.(*array.LargeString); isText && holdsTaggedJSON(f) {
+		return func(row int) value.Value { return c.untag(texts.Value(row)) }
+	}
+	return c.cells(a)
+}
+
+func (c *converter) untag(text string) (v value.Value) {
+	parsed, err := govalue.ParseTagged([]byte(text))
+	if err == nil {
+		v, err = govalue.In(nil, parsed)
+	}
+	c.err = cmp.Or(c.err, err)
+	return v
+}
+
+// holdsTaggedJSON recognises the opaque type in which a client sends values that no type of Arrow holds.
+func holdsTaggedJSON(f arrow.Field) bool {
+	var opaque struct {
+		Type   string `json:"type_name"`
+		Vendor string `json:"vendor_name"`
+	}
+	described, _ := f.Metadata.GetValue(ipc.ExtensionMetadataKeyName)
+	return json.Unmarshal([]byte(described), &opaque) == nil && opaque.Vendor == "cgdb" && opaque.Type == "tagged"
 }
 
 func holdsUUIDs(f arrow.Field) bool {
@@ -188,8 +212,6 @@ func (c *converter) nested(a arrow.Array) cells {
 	case *array.RunEndEncoded:
 		runs := c.cells(a.Values())
 		return func(row int) value.Value { return runs(encoded.FindPhysicalIndex(a.Data(), a.Offset()+row)) }
-	case array.Union:
-		return c.union(a)
 	case *array.Struct:
 		return c.structs(a)
 	case *array.Map:
@@ -214,17 +236,6 @@ func gather[T any](a array.ListLike, row int, item func(i int) T) (items []T) {
 		items = append(items, item(int(i)))
 	}
 	return items
-}
-
-func (c *converter) union(a array.Union) cells {
-	members := make([]cells, a.NumFields())
-	for i := range members {
-		members[i] = c.cells(a.Field(i))
-	}
-	if dense, isDense := a.(*array.DenseUnion); isDense {
-		return func(row int) value.Value { return members[a.ChildID(row)](int(dense.ValueOffset(row))) }
-	}
-	return func(row int) value.Value { return members[a.ChildID(row)](row) }
 }
 
 func (c *converter) structs(a *array.Struct) cells {

@@ -20,6 +20,9 @@ func (in reader) addTyped(columns []*records.Column, rows int) error {
 	if len(in.Columns) > len(titles) {
 		return in.Errorf(0, "--columns has more names than the file has columns")
 	}
+	if in.Matrix && in.FileCount == 1 {
+		return in.Errorf(0, "--matrix reads only text and workbooks").WithHint("save the matrix as CSV")
+	}
 	s := &shape{reader: in, top: spellTop(columns, rows), headings: in.parseHeadings(titles, 0, false), typed: true}
 	if err := s.readShape(); err != nil {
 		return err

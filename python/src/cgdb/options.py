@@ -1,0 +1,56 @@
+"""The command line's flags as keyword arguments, in requests and in messages."""
+
+import re
+from collections.abc import Collection, Iterable
+from typing import Any
+
+from . import errors, frames
+
+_LISTS = {"columns", "text", "times", "keep_ids", "merge_on"}
+_COLUMNS = {"source", "target", "id", "weight", "text", "times", "merge_on"}
+_TEXTS = _COLUMNS | _LISTS | {"sheet", "community", "around", "by"}
+
+
+def spell(options: dict[str, Any], lists: Collection[str] = _LISTS, columns: Collection[str] | None = None) -> dict[str, Any]:
+    """Lets a number stand for its text, and one item for a list. A frame's columns are known only by name."""
+
+    def text(option: str, given: object) -> str:
+        name = frames.column_name(given)
+        if columns is not None and option in _COLUMNS and name.isdecimal() and name not in columns:
+            raise errors.ArgumentError(f"{option}={given!r} names no column", f"the columns are {', '.join(columns)}")
+        return name
+
+    spelt = {}
+    for option, given in options.items():
+        if given is None:
+            continue
+        if option in lists:
+            is_many = isinstance(given, Iterable) and not isinstance(given, str)
+            given = [text(option, item) for item in (given if is_many else [given])]
+        elif option in _TEXTS:
+            given = text(option, given)
+        spelt[option] = given
+    return spelt
+
+
+# A flag, and the word after it unless that is the rest of the sentence.
+_FLAG = re.compile(r"""(?<!\S)--([a-z-]+)(?:[ =](?!(?:if|to|and|or|is|names|name\ the|has|must|needs|contradicts?|cannot|matches|do|reads)\b)
+                       ("[^"]*"|'[^']*'|[^\s,;]+(?:,[^\s,;]+)*))?""", re.VERBOSE)
+
+
+def _as_argument(flag: re.Match[str]) -> str:
+    name, given = flag[1].replace("-", "_"), flag[2]
+    if not given:
+        return name + "="
+    if name in _LISTS and given[0] not in "'\"":
+        return f"{name}={given.split(',')!r}"
+    return f"{name}={given}" if given.isdecimal() or given[0] in "'\"" else f"{name}={given!r}"
+
+
+def reword(text: str) -> str:
+    """Makes --source a into source='a'."""
+    return _FLAG.sub(_as_argument, text).replace("standard input", "the frame")
+
+
+def reword_error(error: errors.Error) -> None:
+    error.args, error.message, error.hint = (reword(str(error)),), reword(error.message), reword(error.hint)
