@@ -80,7 +80,7 @@ func homesOf(g *graph.Graph, leaves, top cluster.Partition) []uint32 {
 }
 
 // searchTop returns the best top level, after the penalty, among the kept one and searches from it and from scratch.
-// The searches move whole leaves, and then single nodes if no more than so many want to.
+// The searches move whole leaves, and then single nodes. If more than so many want to move, only the keenest do.
 func (u cappedUpdater) searchTop(ctx context.Context, g *graph.Graph, leaves, kept cluster.Partition, moves int) (cluster.Partition, error) {
 	unlimited := u.louvainUpdater
 	unlimited.MaxCommunitySize, unlimited.SkipLevels = 0, true
@@ -91,20 +91,29 @@ func (u cappedUpdater) searchTop(ctx context.Context, g *graph.Graph, leaves, ke
 			best, most = top, worth
 		}
 	}
+	starts := []cluster.Partition{nil} // of the searches that move single nodes
 	for _, start := range []cluster.Partition{kept, nil} {
 		top, err := u.searchLeaves(ctx, g, leaves, start)
 		if err != nil {
 			return nil, err
 		}
 		consider(top)
-		unlimited.Start = top
-		polished, err := unlimited.run(ctx, g)
+		starts = append(starts, top)
+	}
+	isCutShort := false
+	for _, unlimited.Start = range starts {
+		found, err := unlimited.run(ctx, g)
 		if err != nil {
 			return nil, err
 		}
-		if cutOff(g, leaves, polished.Partition) <= moves {
-			consider(polished.Partition)
+		if total(cutOff(g, leaves, found.Partition)) <= moves {
+			consider(found.Partition)
+		} else if unlimited.Start != nil {
+			isCutShort = true
 		}
+	}
+	if isCutShort {
+		return u.moveKeenest(g, leaves, best, moves), nil
 	}
 	return best, nil
 }
@@ -147,16 +156,20 @@ func (u cappedUpdater) searchLeaves(ctx context.Context, g *graph.Graph, leaves,
 	return levels[len(levels)-1].Of(leaves), nil
 }
 
-// cutOff counts the nodes that a top level parts from the largest connected piece of their leaf.
-func cutOff(g *graph.Graph, leaves, top cluster.Partition) int {
-	largest := make([]int, leaves.Count())
+// cutOff counts, in each leaf, the nodes that a top level parts from its largest connected piece.
+func cutOff(g *graph.Graph, leaves, top cluster.Partition) []int {
+	counts, largest := make([]int, leaves.Count()), make([]int, leaves.Count())
 	for _, piece := range sizelimit.Pieces(g, leaves, top).Cover() {
 		leaf := leaves[piece[0]]
+		counts[leaf] += min(largest[leaf], len(piece))
 		largest[leaf] = max(largest[leaf], len(piece))
 	}
-	count := g.N()
-	for _, size := range largest {
-		count -= size
+	return counts
+}
+
+func total(counts []int) (sum int) {
+	for _, count := range counts {
+		sum += count
 	}
-	return count
+	return sum
 }

@@ -96,21 +96,30 @@ func dueForReoptimizing(p *incremental.Partition, relative bool) []uint32 {
 
 // scorer returns a function that gives what so many nodes, taken out of their own community, gain by joining one.
 func (u louvainUpdater) scorer(p *incremental.Partition, v *incremental.Visit, size int, own uint32) func(community uint32, tie float64) float64 {
-	total := p.Totals().Weight // the node's figures are shares of it, which cannot overflow
-	node := quadratic.NewMover(quadratic.ModularityPenalty(u.Resolution, 1), (v.Out+v.In)/total, (v.Out-v.In)/total)
-	if u.isPotts() {
-		node = quadratic.NewMover(quadratic.PottsPenalty(u.Resolution), float64(size), 0)
-	}
+	node := u.mover(size, v.Out, v.In, p.Totals().Weight)
 	return func(community uint32, tie float64) float64 {
 		c := p.Community(community)
 		if community == own {
 			c.Size, c.Out, c.In = c.Size-size, c.Out-v.Out, c.In-v.In
 		}
-		if u.isPotts() {
-			return node.Gain(tie, float64(c.Size))
-		}
-		return node.DirectedGain(tie, c.Out+c.In, c.Out-c.In)
+		return u.gain(node, tie, &c)
 	}
+}
+
+// mover describes so many nodes with these weights, in a graph of some total weight.
+func (u louvainUpdater) mover(size int, out, in, total float64) quadratic.Mover {
+	if u.isPotts() {
+		return quadratic.NewMover(quadratic.PottsPenalty(u.Resolution), float64(size), 0)
+	}
+	return quadratic.NewMover(quadratic.ModularityPenalty(u.Resolution, 1), (out+in)/total, (out-in)/total) // shares cannot overflow
+}
+
+// gain returns what a mover gains by joining a community that it is not in.
+func (u louvainUpdater) gain(node quadratic.Mover, tie float64, c *incremental.Community) float64 {
+	if u.isPotts() {
+		return node.Gain(tie, float64(c.Size))
+	}
+	return node.DirectedGain(tie, c.Out+c.In, c.Out-c.In)
 }
 
 // choose returns the community in which a node scores best.
