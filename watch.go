@@ -40,7 +40,8 @@ type Member struct {
 
 // WatchOptions says where a watch starts. The zero value starts after the latest version.
 type WatchOptions struct {
-	// Since starts after this version. The first version has no events, so 1 gives them all.
+	// Since starts after this version. The first version has no events, so it gives them all. One from before the
+	// clustering was dropped and written again is refused.
 	Since int64
 	// InUse, if set, is called each time that [WatchPath] starts to wait for a writer to close the database.
 	InUse func()

@@ -112,7 +112,7 @@ func (d *drawing) otherLevels(ctx context.Context, c *stored.Clustering) (named 
 		var members []uint32
 		for _, node := range group.Members {
 			if place, there := d.loaded.Place(node); there {
-				members = append(members, uint32(place))
+				members = append(members, place)
 			}
 		}
 		if members != nil {
