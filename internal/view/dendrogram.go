@@ -189,7 +189,11 @@ func (d *dendrogram) nodesUnder(root int32) (nodes []uint32) {
 
 // paint draws a branch, and returns the point from which its parent goes on.
 func (d *dendrogram) paint(c canvas, b int32) point {
-	const left, right = 230.0, stillWidth - pageMargin - 50
+	const left, captionWidth = 230.0, 150.0
+	right := stillWidth - pageMargin - 50.0
+	if len(d.names) > 0 { // a root may have one
+		right = stillWidth - pageMargin - captionWidth
+	}
 	var joint point
 	if children := d.opened[b]; children == nil {
 		d.y += tipHeight
@@ -211,7 +215,7 @@ func (d *dendrogram) paint(c canvas, b int32) point {
 		joint = at(x, (first.Y+last.Y)/2)
 	}
 	if caption := d.caption(b); caption != "" {
-		room := min(150, stillWidth-joint.X-12)
+		room := min(captionWidth, stillWidth-joint.X-12)
 		c.text(joint.Plus(at(6, -3)), shorten(clean(caption), 11, room), font{size: 11, colour: black, bold: true, halo: true})
 	}
 	return joint
