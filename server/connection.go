@@ -41,6 +41,7 @@ func (s *Server) serveLocal(ctx context.Context, conn net.Conn, leave func()) {
 		leave()
 	}
 	c.session, c.readOnly = s.db.Session(c.sessionOptions(hello)...), hello.ReadOnly
+	defer c.out.stop()
 	defer c.session.Close()
 	c.finish(wire.Outcome{}, wire.Greeting{Version: wire.Version, MaxMessage: s.options.MaxMessage}, nil)
 

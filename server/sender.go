@@ -52,10 +52,7 @@ func (s *sender) tick() {
 	if !s.busy {
 		return
 	}
-	if stage := s.stage.Swap(nil); stage != nil {
-		f, _ := wire.NewFrame(wire.Progress, stage, nil) // it holds only text and numbers
-		s.frames = f.Append(s.frames)
-	}
+	s.addProgress()
 	_ = s.flush()
 	time.AfterFunc(sendInterval, s.tick)
 }
@@ -69,6 +66,13 @@ func (s *sender) end(f wire.Frame) {
 	_ = s.flush()
 }
 
+// stop ends the timer, even if a request has panicked.
+func (s *sender) stop() {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.busy = false
+}
+
 // queue adds a frame that can wait for the next.
 func (s *sender) queue(f wire.Frame) {
 	s.mu.Lock()
@@ -76,9 +80,11 @@ func (s *sender) queue(f wire.Frame) {
 	s.add(f)
 }
 
+// send sends a frame at once. The progress goes first, as the client may be a long time over a question.
 func (s *sender) send(f wire.Frame) error {
 	s.mu.Lock()
 	defer s.mu.Unlock()
+	s.addProgress()
 	s.add(f)
 	return s.flush()
 }
@@ -99,6 +105,13 @@ func (s *sender) Write(rows []byte) (int, error) {
 func (s *sender) add(f wire.Frame) {
 	s.frameRows()
 	s.frames = f.Append(s.frames)
+}
+
+func (s *sender) addProgress() {
+	if stage := s.stage.Swap(nil); stage != nil {
+		f, _ := wire.NewFrame(wire.Progress, stage, nil) // it holds only text and numbers
+		s.add(f)
+	}
 }
 
 func (s *sender) frameRows() {

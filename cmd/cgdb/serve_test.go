@@ -150,6 +150,27 @@ func TestServeStopsCleanlyAndTheShellGoesOn(t *testing.T) {
 	holder.ends(0)
 }
 
+func TestAnImportFromAPipeShowsItsProgress(t *testing.T) {
+	t.Parallel()
+	dir := filepath.Join(t.TempDir(), "g.db")
+	startServing(t, dir)
+	edges, feed, err := os.Pipe()
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer edges.Close()
+	load := exec.Command("cgdb", "import", dir, "/dev/fd/3") // as the shell's <(...) gives it
+	load.ExtraFiles = []*os.File{edges}
+	term := startCommand(t, load)
+	if _, err := feed.WriteString(strings.Repeat("1 2\n", 1000)); err != nil {
+		t.Fatal(err)
+	}
+	term.expect("reading")
+	feed.Close()
+	term.expect("imported 2 nodes and 1,000 relationships")
+	term.ends(0)
+}
+
 func TestAnInterruptedExportLeavesNoFile(t *testing.T) {
 	t.Parallel()
 	dir, out := filepath.Join(t.TempDir(), "g.db"), t.TempDir()

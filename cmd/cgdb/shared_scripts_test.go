@@ -25,10 +25,15 @@ func mainOrShared() {
 	holder := exec.Command("cgdb", "serve", "--on-demand")
 	holder.Dir = os.TempDir()
 	temporary := len(arguments) == 0 || strings.HasPrefix(arguments[0], "-") && !slices.ContainsFunc(arguments, namesDatabase)
-	if at := slices.IndexFunc(arguments, isDatabase); at >= 0 {
+	made := ""
+	switch at := slices.IndexFunc(arguments, isDatabase); {
+	case at >= 0:
 		dir, _ := filepath.Abs(arguments[at])
 		holder.Args = append(holder.Args, dir)
-	} else if !temporary {
+	case len(arguments) > 1 && arguments[0] == "import" && namesDatabase(arguments[1]) && isAbsent(arguments[1]):
+		made, _ = filepath.Abs(arguments[1])
+		holder.Args = append(holder.Args, made)
+	case !temporary:
 		main()
 	}
 	lease, _ := holder.StdinPipe()
@@ -45,10 +50,20 @@ func mainOrShared() {
 	if err := holder.Wait(); err != nil && at.Dir != "" {
 		log.Fatal("the holder failed: ", err)
 	}
+	if made != "" && status != succeeded { // as the import would have done, had it made the database
+		os.RemoveAll(made)
+	}
 	os.Exit(status)
 }
 
-func namesDatabase(argument string) bool { return strings.HasSuffix(argument, ".db") }
+func namesDatabase(argument string) bool { return filepath.Ext(argument) == ".db" }
+
+// isAbsent reports whether only the last name of a path is missing.
+func isAbsent(path string) bool {
+	_, err := os.Stat(path)
+	_, above := os.Stat(filepath.Dir(path))
+	return err != nil && above == nil
+}
 
 func isDatabase(path string) bool {
 	_, err := os.Stat(filepath.Join(path, "CGDB"))

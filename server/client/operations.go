@@ -82,9 +82,11 @@ func Watch(ctx context.Context, dir, property string, o cgdb.WatchOptions) (iter
 	var unwatch func() bool
 	o.Holder = func(ctx context.Context, cursor *cgdb.Cursor) (events []cgdb.Event, shared bool, err error) {
 		if c == nil {
-			if c, err = Dial(dir, Options{ReadOnly: true, Passive: true}); errors.Is(err, ErrNotShared) {
+			c, err = Dial(dir, Options{ReadOnly: true, Passive: true})
+			if errors.Is(err, ErrNotShared) || errors.Is(err, cgdb.ErrLocked) { // a suspended holder may go on later
 				return nil, false, nil
-			} else if err != nil {
+			}
+			if err != nil {
 				return nil, true, err
 			}
 			conn := c.conn
