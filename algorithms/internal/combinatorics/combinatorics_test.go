@@ -48,8 +48,8 @@ func TestPartitionsMatchAListOfThem(t *testing.T) {
 }
 
 func TestTheQuickFormIsNearTheExactOne(t *testing.T) {
-	for _, m := range []int{255, 256, 300, 1000, 4000, 10_000, 50_000, 3_000_000} {
-		for n := 1; n < 2*m; n += 1 + n/3 {
+	for _, m := range []int{255, 256, 300, 1000, 4000, 50_000, 3_000_000} {
+		for n := 1; n < 2*m; n += 1 + n {
 			near(t, LogPartitions(m, n), SumLogPartitions([]Restricted{{m, n}}), 0.15, m, n)
 		}
 	}

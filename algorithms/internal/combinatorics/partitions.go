@@ -18,8 +18,8 @@ func LogPartitions(m, n int) float64 {
 	if m < tabulated {
 		return t.exact[m*(m+1)/2+n]
 	}
-	if hasFewParts(m, n) {
-		return fewParts(m, n)
+	if hasFewParts(m, n) && n < tabulated {
+		return float64(n-1)*t.log(m-n/2) + t.log(n) - 2*t.factorials[n]
 	}
 	logM := t.log(m)
 	place := min(max(t.log(n)-logM/2-leastLogU, 0)*stepsPerLogU, gridSize-2)
@@ -50,7 +50,7 @@ func SumLogPartitions(terms []Restricted) float64 {
 			counts.allow(min(term.N, largest))
 			sum += math.Log(counts.q[m])
 		case hasFewParts(m, n):
-			sum += fewParts(m, n)
+			sum += LogBinomial(float64(m-1), float64(n-1)) - LogFactorial(float64(n))
 		default:
 			root := math.Sqrt(float64(m))
 			s := szekeresAt(float64(n) / root)
@@ -86,10 +86,6 @@ func (c *partitionCounts) allow(parts int) {
 func hasFewParts(m, n int) bool {
 	square := float64(n) * float64(n)
 	return square*square < float64(m)
-}
-
-func fewParts(m, n int) float64 {
-	return LogBinomial(float64(m-1), float64(n-1)) - LogFactorial(float64(n))
 }
 
 // szekeres holds the two functions of u = n/√m in Szekeres's formula, q(m, n) ≈ f(u)/m · exp(√m g(u)).
@@ -134,9 +130,10 @@ const (
 )
 
 type partitionTables struct {
-	exact [tabulated * (tabulated + 1) / 2]float64 // row m holds n from 0 to m
-	grid  [gridSize]szekeres
-	logs  [1 << 14]float64
+	exact      [tabulated * (tabulated + 1) / 2]float64 // row m holds n from 0 to m
+	grid       [gridSize]szekeres
+	logs       [1 << 14]float64
+	factorials []float64
 }
 
 func (t *partitionTables) log(n int) float64 {
@@ -154,6 +151,7 @@ var tables = sync.OnceValue(func() *partitionTables {
 			t.exact[m*(m+1)/2+n] = math.Log(counts.q[m])
 		}
 	}
+	t.factorials = LogFactorials(tabulated)
 	for i := range t.grid {
 		t.grid[i] = szekeresAt(math.Exp(leastLogU + float64(i)/stepsPerLogU))
 	}

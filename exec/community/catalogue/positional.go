@@ -35,5 +35,15 @@ func positionalAlgorithms() []runner.Algorithm {
 				}
 			}),
 		},
+		{
+			Name: "blockmodel", Directed: true,
+			Summary: "Groups the nodes that link to the other groups alike, even if not to each other, and chooses how many. Weights must be whole.",
+			Options: []option.Option{
+				option.Count("trials", 0, 1, "How many searches to take the best of. By default 1, or 8 on a graph of under 2,000 nodes and edges."),
+			},
+			Run: runs(algorithms.BlockModel, func(in *runner.Input) algorithms.BlockModelOptions {
+				return algorithms.BlockModelOptions{Common: in.Common, Trials: in.Int("trials")}
+			}),
+		},
 	}
 }

@@ -27,9 +27,11 @@ var (
 	// connected methods never return a disconnected community.
 	connected = []string{"louvain", "leiden", "components", "labelPropagation"}
 	// unconnected methods group nodes by something other than the edges between them, so isolated nodes may share.
-	unconnected = []string{"partition", "roles", "spectral", "kcore"}
+	unconnected = []string{"partition", "roles", "spectral", "kcore", "blockmodel"}
 	// weightless methods do not read weights, so a bad one is nothing to them.
 	weightless = []string{"components", "kclique", "bigclam", "kcore", "roles"}
+	// counting methods read a weight as a number of parallel edges, and refuse one that cannot be.
+	counting = []string{"blockmodel"}
 	// quick methods end too soon to need progress reports.
 	quick = []string{"components", "kcore", "roles"}
 	// slow methods are tried on a smaller graph.
@@ -132,6 +134,10 @@ func TestSmallCases(t *testing.T) {
 		for _, c := range cases {
 			t.Run(c.name, func(t *testing.T) {
 				db := open(t, c.graph)
+				if a.among(counting) && strings.Contains(c.graph, ".") {
+					db.refuses("not a whole number", a.Name, c.options)
+					return
+				}
 				if _, err := db.tryCall(a.Name, a.with(c.options)); err != nil && option.Examples(a.Options) != nil {
 					db.failed("communities", err) // the count that it must be given does not suit this graph
 					return
@@ -172,7 +178,9 @@ func TestTheScaleOfTheWeightsDoesNotMatter(t *testing.T) {
 	eachAlgorithm(t, func(t *testing.T, a subject) {
 		want, _ := a.run(open(t, bridge), nil)
 		for _, scale := range []string{"1e-200", "1e-9", "1e200"} {
-			if got, _ := a.run(open(t, weighted(bridge, scale)), nil); !got.equal(want) {
+			if db := open(t, weighted(bridge, scale)); a.among(counting) {
+				db.refuses("a number of parallel edges", a.Name)
+			} else if got, _ := a.run(db, nil); !got.equal(want) {
 				t.Errorf("got %v at %s, but %v at 1", got, scale, want)
 			}
 		}

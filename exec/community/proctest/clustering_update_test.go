@@ -39,7 +39,11 @@ func (db *database) shake(random *rand.Rand, changes int, overlapping bool) {
 			case kind == 4 && tx.HasLabel(u, label):
 				db.set("c", []any{nil, random.IntN(9)}[min(random.IntN(4), 1)], u)
 			case kind < 7 && len(rels) > 0:
-				must(tx.SetRelProperty(rels[0], tx.MakeKey("weight"), value.Float(float64(random.IntN(8))/3)))
+				weight := float64(random.IntN(8))
+				if !db.wholeWeights {
+					weight /= 3
+				}
+				must(tx.SetRelProperty(rels[0], tx.MakeKey("weight"), value.Float(weight)))
 			case kind < 12 && len(rels) > 0:
 				db.check(tx.DeleteRel(rels[random.IntN(len(rels))]))
 			default:
@@ -58,6 +62,7 @@ func TestEveryClusteringIsUpdatedAfterAnyChange(t *testing.T) {
 		for seed := range seeds {
 			options := a.with(config{"nodeLabels": "Node", "directed": seed%3 == 1 && a.Name != "infomap", "live": seed%2 == 1})
 			db := open(t, planted(seed, 3, groupSize, 3, 1))
+			db.wholeWeights = a.among(counting)
 			db.call(a.Name+".write", "c", options)
 			delete(options, "live")
 			random, dead := rand.New(rand.NewPCG(seed, 2)), map[int64]bool{}

@@ -34,6 +34,8 @@ type database struct {
 	manager  *community.Manager
 	tx       *storage.Tx // the open transaction, if any
 	progress func(stage string, done, total int64)
+
+	wholeWeights bool // in shake's changes
 }
 
 type (
