@@ -6,6 +6,7 @@ import (
 	"errors"
 	"math"
 	"net"
+	"sync/atomic"
 	"time"
 
 	"github.com/cgdb/cgdb"
@@ -14,8 +15,7 @@ import (
 	"github.com/cgdb/cgdb/server/internal/wire"
 )
 
-// connection is one local client. One goroutine reads all that it sends, so that a cancellation or a hang-up is seen at
-// once, and another carries out its requests.
+// connection is one local client, whose requests are carried out in turn.
 type connection struct {
 	*Server
 	conn     net.Conn
@@ -23,11 +23,12 @@ type connection struct {
 	out      *sender
 	session  *cgdb.Session
 	readOnly bool
-	current  *exchange // the request being carried out
+	current  atomic.Pointer[exchange] // the latest request
 }
 
 func (s *Server) serveLocal(ctx context.Context, conn net.Conn, leave func()) {
-	c := &connection{Server: s, conn: conn, in: wire.NewReader(conn, s.options.MaxMessage), out: &sender{to: conn}}
+	c := &connection{Server: s, conn: conn, in: wire.NewReader(conn, s.options.MaxMessage)}
+	c.out = &sender{to: conn, whileBusy: func() { c.current.Load().listen() }}
 	hello, err := c.readHello()
 	if err == nil {
 		err = s.local.take()
@@ -45,16 +46,14 @@ func (s *Server) serveLocal(ctx context.Context, conn net.Conn, leave func()) {
 	defer c.session.Close()
 	c.finish(wire.Outcome{}, wire.Greeting{Version: wire.Version, MaxMessage: s.options.MaxMessage}, nil)
 
-	requests := make(chan *exchange, 1)
-	go func() {
-		defer close(requests)
-		err = c.read(ctx, requests)
-	}()
-	for c.current = range requests {
-		c.carryOut(c.current)
+	next := (&exchange{connection: c, cancel: func() {}}).nextRequest()
+	for next.err == nil {
+		x := newExchange(ctx, c, next.frame)
+		c.carryOut(x)
+		next = x.nextRequest()
 	}
 	c.session.Close() // before a write that might wait
-	c.dismiss(err)
+	c.dismiss(next.err)
 }
 
 func (c *connection) readHello() (hello wire.Request, err error) {
@@ -77,7 +76,7 @@ func (c *connection) readHello() (hello wire.Request, err error) {
 
 // sessionOptions replaces the files and the progress that the holder chose for itself.
 func (c *connection) sessionOptions(hello wire.Request) []cgdb.Option {
-	files := lend.Borrowed(func(question wire.Frame) (wire.Frame, error) { return c.current.ask(question) })
+	files := lend.Borrowed(func(question wire.Frame) (wire.Frame, error) { return c.current.Load().ask(question) })
 	options := []cgdb.Option{cgdb.WithIdleTimeout(c.options.IdleTimeout), cgdb.WithFileSystem(files), cgdb.WithProgress(nil)}
 	if hello.ReadOnly {
 		options = append(options, cgdb.ReadOnly())
@@ -94,38 +93,6 @@ func (c *connection) sessionOptions(hello wire.Request) []cgdb.Option {
 	return options
 }
 
-// read hands on the client's frames until it hangs up or breaks the protocol, and then cancels what is running.
-func (c *connection) read(ctx context.Context, requests chan<- *exchange) error {
-	ctx, hangUp := context.WithCancel(ctx)
-	defer hangUp()
-	latest := &exchange{cancel: func() {}}
-	for {
-		f, err := c.in.Read()
-		if err != nil {
-			return err
-		}
-		c.in.Keep()
-		switch f.Kind {
-		case wire.Start:
-			latest = newExchange(ctx, c, f)
-			select {
-			case requests <- latest:
-			default:
-				return diag.BadOption("a request came before the end of the last one")
-			}
-		case wire.Cancel:
-			latest.cancel()
-		case wire.Answer, wire.Failed:
-			select {
-			case latest.answers <- f:
-			default: // nobody asked
-			}
-		default:
-			return diag.BadOption("there is no frame of the kind %q", f.Kind)
-		}
-	}
-}
-
 // dismiss tells a client why it is let go, unless it has left by itself.
 func (c *connection) dismiss(reason error) {
 	if _, ours := errors.AsType[*cgdb.Error](reason); ours {
@@ -137,6 +104,7 @@ func (c *connection) dismiss(reason error) {
 
 func (c *connection) carryOut(x *exchange) {
 	defer x.cancel()
+	c.current.Store(x)
 	c.out.begin()
 	value, err := x.run()
 	known, ours := errors.AsType[*cgdb.Error](err)
@@ -146,7 +114,7 @@ func (c *connection) carryOut(x *exchange) {
 	c.finish(x.outcome, value, err)
 }
 
-// finish ends a request. If the client has gone, the goroutine that reads finds that out.
+// finish ends a request. If the client has gone, the next read finds that out.
 func (c *connection) finish(outcome wire.Outcome, value any, err error) {
 	if err == nil && value != nil {
 		outcome.Value, err = wire.Marshal(value)

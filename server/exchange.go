@@ -7,6 +7,7 @@ import (
 	"sync"
 	"time"
 
+	"github.com/cgdb/cgdb/internal/diag"
 	"github.com/cgdb/cgdb/server/internal/wire"
 )
 
@@ -24,12 +25,64 @@ type exchange struct {
 
 	asking  sync.Mutex // one question at a time
 	answers chan wire.Frame
+
+	listening sync.Once
+	heard     chan arrival // nil unless a goroutine listens
+}
+
+// arrival is a client's next request, or why there is none.
+type arrival struct {
+	frame wire.Frame
+	err   error
 }
 
 func newExchange(ctx context.Context, c *connection, f wire.Frame) *exchange {
 	x := &exchange{connection: c, frame: f, answers: make(chan wire.Frame, 1)}
 	x.ctx, x.cancel = context.WithCancel(ctx)
 	return x
+}
+
+// listen has another goroutine read what the client sends while the request runs. That starts only once the request has
+// lasted a while or asks a question, since waking a thread takes longer than a lookup.
+func (x *exchange) listen() {
+	x.listening.Do(func() {
+		x.heard = make(chan arrival, 1)
+		go func() { x.heard <- x.read() }()
+	})
+}
+
+// nextRequest waits for the request that follows this one, which has ended.
+func (x *exchange) nextRequest() arrival {
+	x.listening.Do(func() {})
+	if x.heard != nil {
+		return <-x.heard
+	}
+	return x.read()
+}
+
+// read attends to the client's frames up to its next request. If there is to be none, this one is cancelled.
+func (x *exchange) read() arrival {
+	for {
+		f, err := x.in.Read()
+		x.in.Keep()
+		switch {
+		case err != nil:
+			x.cancel()
+			return arrival{err: err}
+		case f.Kind == wire.Start:
+			return arrival{frame: f}
+		case f.Kind == wire.Cancel:
+			x.cancel()
+		case f.Kind == wire.Answer || f.Kind == wire.Failed:
+			select {
+			case x.answers <- f:
+			default: // nobody asked
+			}
+		default:
+			x.cancel()
+			return arrival{err: diag.BadOption("there is no frame of the kind %q", f.Kind)}
+		}
+	}
 }
 
 // awaitClient marks the start of a wait for the client, and returns what marks its end. A client that keeps other
@@ -52,6 +105,7 @@ func (x *exchange) ask(question wire.Frame) (wire.Frame, error) {
 		return wire.Frame{}, err
 	}
 	defer x.awaitClient()()
+	x.listen()
 	if err := x.out.send(question); err != nil {
 		return wire.Frame{}, err
 	}

@@ -19,6 +19,8 @@ const (
 type sender struct {
 	// stage is the progress that is yet to be sent. It is outside the lock, so that no statement waits for a client.
 	stage atomic.Pointer[wire.Stage]
+	// whileBusy is called at intervals during a request, and perhaps once after it.
+	whileBusy func()
 
 	mu      sync.Mutex
 	to      io.Writer
@@ -46,6 +48,7 @@ func (s *sender) begin() {
 }
 
 func (s *sender) tick() {
+	s.whileBusy()
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	s.ticking = s.busy
