@@ -34,8 +34,9 @@ type connection struct {
 
 // request is a message that waits for its turn.
 type request struct {
-	ctx     context.Context // done once a RESET has come after it
-	message []byte          // nil if it was too long
+	ctx      context.Context // done once a RESET has come after it
+	message  []byte          // nil if it was too long
+	followed bool            // the next had begun to arrive, so the replies to both can go in one write
 }
 
 // tag is that of the message, without decoding it.
@@ -76,7 +77,7 @@ func (c *connection) readAhead(in inbox) {
 		if errors.Is(err, errTooLong) {
 			err = c.wire.skip()
 		}
-		r := request{work.ctx, message}
+		r := request{work.ctx, message, c.wire.pending()}
 		if err != nil || r.tag() == tagGoodbye {
 			return
 		}
@@ -103,8 +104,8 @@ func put[T any](ctx context.Context, channel chan<- T, v T) bool {
 func (c *connection) converse() {
 	in := inbox{make(chan request, requestsAhead), make(chan struct{}, 1)}
 	go c.readAhead(in)
-	for c.life.Err() == nil {
-		if (len(in.requests) == 0 || c.wire.full()) && c.wire.flush() != nil {
+	for followed := false; c.life.Err() == nil; {
+		if (!followed || c.wire.full()) && c.wire.flush() != nil {
 			return
 		}
 		select {
@@ -113,6 +114,7 @@ func (c *connection) converse() {
 				<-in.large
 			}
 			c.answer(r)
+			followed = r.followed
 		case <-c.tx.deadline():
 			c.expire()
 		case <-c.life.Done():

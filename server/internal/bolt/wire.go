@@ -117,6 +117,15 @@ func (w *wire) skip() error {
 	}
 }
 
+// pending reports, without waiting, whether another message has begun to arrive.
+func (w *wire) pending() bool {
+	if w.in.Buffered() < 2 {
+		return false
+	}
+	size, _ := w.peekChunk()
+	return size > 0
+}
+
 func (w *wire) peekChunk() (size int, err error) {
 	header, err := w.in.Peek(2)
 	if err != nil {
