@@ -218,8 +218,9 @@ func TestSilentWriters(t *testing.T) {
 			f.Options = []cgdb.Option{cgdb.WithIdleTimeout(50 * time.Millisecond)}
 		}
 		c := f.loggedOn(t, password)
-		c.say(tagBegin, extra).succeeds()
+		check(t, c.send(tagBegin, extra)) // it leaves with the RUN, so that little time can pass between them
 		c.run("CREATE ()").succeeds()
+		c.succeeds()
 		if f.nodes(t) != 0 {
 			t.Error("the write was kept")
 		}
