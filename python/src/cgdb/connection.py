@@ -3,6 +3,7 @@
 import io
 import json
 import os
+import select
 import socket
 import struct
 import sys
@@ -119,7 +120,7 @@ class Connection:
                 if kind in b"RO":
                     reply.pieces.append(body)
                 elif kind == b"C":
-                    reply.columns = json.loads(header).get("columns") or []
+                    reply.columns = tagged.decode(header.decode()).get("columns", [])
                 elif kind in b"DE":
                     reply.end = self._finish(header)
                     return reply
@@ -142,7 +143,7 @@ class Connection:
         self._in_step = False
 
     def _finish(self, header: bytes) -> dict[str, Any]:
-        end: dict[str, Any] = tagged.decode(header.decode()) if header else {}
+        end: dict[str, Any] = tagged.decode(header.decode()) if len(header) > len("{}") else {}
         self.in_transaction = end.get("inTransaction", False)
         return end
 
@@ -165,15 +166,11 @@ class Connection:
 
     def notice_hang_up(self) -> None:
         """Closes an idle connection whose holder has gone, so that no request is lost on it."""
-        if sys.platform == "win32" or self.closed or self.in_transaction:
-            return
-        try:
-            self._socket.recv(1, socket.MSG_PEEK | socket.MSG_DONTWAIT)
-        except BlockingIOError:
-            return
-        except OSError:
-            pass
-        self.close()
+        if sys.platform != "win32" and not self.closed and not self.in_transaction:
+            poller = select.poll()
+            poller.register(self._socket, select.POLLIN)
+            if poller.poll(0):
+                self.close()
 
     def close(self) -> None:
         """Returns once the session is rolled back and, if it was the last, the database is closed."""

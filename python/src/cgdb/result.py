@@ -55,6 +55,7 @@ def _make_row(columns: tuple[str, ...], values: tuple[Any, ...]) -> Row:
 
 
 _INTEGER = pa.int64()
+_READING = pa.ipc.IpcReadOptions(use_threads=False)
 
 
 def _to_list(array: pa.Array) -> list[Any]:
@@ -71,7 +72,7 @@ class Result:
         self.columns = columns
         self.notices: list[str] = changes.get("Notices") or []
         self._changes = changes
-        self._table = pa.ipc.RecordBatchStreamReader(pa.py_buffer(stream)).read_all() if stream else pa.table({})
+        self._table = pa.ipc.RecordBatchStreamReader(pa.BufferReader(stream), options=_READING).read_all() if stream else pa.table({})
         width = len(columns)
         self._twins = {self._table.field(i).name: i for i in range(width, self._table.num_columns)}
 
