@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"io"
 	"slices"
+	"strconv"
 	"unsafe"
 
 	"github.com/apache/arrow-go/v18/arrow"
@@ -68,10 +69,11 @@ func openBatches(from *input.Stream) (batches, error) {
 
 // tableReader gives the columns that Parquet would: a struct's members are columns, and other maps are JSON text.
 type tableReader struct {
-	from    batches
-	columns []tableColumn
-	batch   arrow.RecordBatch
-	taken   int // of the batch's rows
+	from     batches
+	columns  []tableColumn
+	batch    arrow.RecordBatch
+	taken    int // of the batch's rows
+	expected int // the rows in all, if the writer has told, which saves growing the columns
 }
 
 type tableColumn struct {
@@ -88,7 +90,9 @@ func openTable(in *input.File) (_ table.ArrowReader, err error) {
 	if err != nil {
 		return nil, err
 	}
-	return &tableReader{from: from, columns: flatten("", nil, from.Schema().Fields())}, nil
+	told, _ := from.Schema().Metadata().GetValue("cgdb.rows")
+	expected, _ := strconv.Atoi(told)
+	return &tableReader{from: from, expected: expected, columns: flatten("", nil, from.Schema().Fields())}, nil
 }
 
 func flatten(prefix string, path []int, fields []arrow.Field) (columns []tableColumn) {
@@ -134,7 +138,7 @@ func (r *tableReader) Read(into []*records.Column, first, most int) (rows int, e
 			continue
 		}
 		if kind, words := r.columns[i].words(r.batch); words != nil {
-			column.SetWords(first, kind, words[r.taken:][:rows])
+			column.SetWords(first, kind, words[r.taken:][:rows], r.expected)
 			continue
 		}
 		var c converter

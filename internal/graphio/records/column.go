@@ -133,8 +133,9 @@ func (c *Column) Set(row int, v value.Value) {
 	}
 }
 
-// SetWords is Set for a run of rows, whose values are all of one kind that packs.
-func (c *Column) SetWords(first int, kind value.Kind, words []uint64) {
+// SetWords is Set for a run of rows, whose values are all of one kind that packs. expected is how many rows there are
+// said to be in all, or 0.
+func (c *Column) SetWords(first int, kind value.Kind, words []uint64, expected int) {
 	if c.rows != nil || len(c.kinds) != first || len(words) == 0 {
 		for i, word := range words {
 			c.Set(first+i, value.FromBits(kind, word))
@@ -142,7 +143,15 @@ func (c *Column) SetWords(first int, kind value.Kind, words []uint64) {
 		return
 	}
 	c.Kinds |= kind.Type()
-	c.bits, c.kinds = append(withRoom(c.bits, len(words)), words...), withRoom(c.kinds, len(words))
+	if rows := first + len(words); rows > min(cap(c.bits), cap(c.kinds)) {
+		const mostGrowth = 32 // so that a false claim takes little memory
+		room := 2 * rows
+		if expected >= rows {
+			room = min(expected, mostGrowth*rows)
+		}
+		c.bits, c.kinds = withRoom(c.bits, room), withRoom(c.kinds, room)
+	}
+	c.bits = append(c.bits, words...)
 	for range words {
 		c.kinds = append(c.kinds, kind)
 	}
@@ -274,17 +283,12 @@ func (c *Column) entryFor(row int) int {
 // push is append, but it doubles the room. A long column is otherwise copied five times over as it grows.
 func push[T any](items []T, item T) []T {
 	if len(items) == cap(items) {
-		items = withRoom(items, 1)
+		items = withRoom(items, 2*len(items)+1)
 	}
 	return append(items, item)
 }
 
-func withRoom[T any](items []T, more int) []T {
-	if len(items)+more <= cap(items) {
-		return items
-	}
-	return append(hugepage.Reserve[T](2*len(items) + more)[:0], items...)
-}
+func withRoom[T any](items []T, room int) []T { return append(hugepage.Reserve[T](room)[:0], items...) }
 
 // AsString views bytes that will not change while the string is in use.
 func AsString(b []byte) string { return unsafe.String(unsafe.SliceData(b), len(b)) }

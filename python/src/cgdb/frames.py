@@ -126,7 +126,8 @@ def stream(table: pa.Table) -> Iterator[memoryview]:
         return (written[at : at + 2 * _PIECE_BYTES] for at in range(0, len(written), 2 * _PIECE_BYTES))
 
     rows = max(1024, table.num_rows * _PIECE_BYTES // max(table.get_total_buffer_size(), 1))
-    with pa.ipc.new_stream(sink, table.schema) as writer:
+    schema = table.schema.with_metadata({**(table.schema.metadata or {}), b"cgdb.rows": str(table.num_rows)})
+    with pa.ipc.new_stream(sink, schema) as writer:
         for batch in table.to_batches(rows):
             writer.write_batch(batch)
             if sink.tell() > _PIECE_BYTES // 2:
