@@ -50,6 +50,13 @@ def test_a_frames_ids_come_back_as_they_are(ids):
     assert groups(cgdb.cluster(frame, "components", source=0, target=1)) == sets(zip(frame[0], frame[1]))
 
 
+def test_the_labels_are_those_that_a_database_gives(db):
+    frame = nx.to_pandas_edgelist(nx.les_miserables_graph())
+    db.import_edges(frame)
+    stored = dict(map(tuple, db.query("CALL leiden() YIELD node, community RETURN node.id, community")))
+    assert cgdb.cluster(frame.sample(frac=1, random_state=1)) == stored
+
+
 def test_columns_of_different_types_share_ids():
     assert groups(cgdb.cluster(pd.DataFrame({"a": [1, 2], "b": [2.0, 3.0]}), "components")) == sets([[1, 2, 3]])
 

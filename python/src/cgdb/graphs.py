@@ -59,12 +59,19 @@ def _from_frame(named: list[tuple[str, Any]], wanted: Wanted, source: Any, targe
         if all(pa.types.is_integer(ids.type) and ids.type != pa.uint64() for ids in (sources, targets)):
             return Tables(None, sources, targets, columns)
         if sources.type == targets.type:
-            from pyarrow import compute  # which is slow to import
-
-            ids = compute.unique(pa.chunked_array(sources.chunks + targets.chunks, sources.type)).drop_null().sort()
-            return Tables(ids.to_pylist(), compute.index_in(sources, ids), compute.index_in(targets, ids), columns)
+            return _from_ids(sources, targets, columns)
     sources, targets = (column.to_pylist() if isinstance(column, pa.ChunkedArray) else column.to_list() for _, column in ends)
     return _from_objects(sources, targets, columns)
+
+
+def _from_ids(sources: pa.ChunkedArray, targets: pa.ChunkedArray, columns: dict[str, Any]) -> Tables:
+    """Numbers the ids in their order, as an import does, so that the order of the rows does not change the labels."""
+    from pyarrow import compute  # which is slow to import
+
+    coded = pa.chunked_array(sources.chunks + targets.chunks, sources.type).combine_chunks().dictionary_encode()
+    order = compute.sort_indices(coded.dictionary)
+    places = compute.sort_indices(order).cast(pa.int64()).take(coded.indices)
+    return Tables(coded.dictionary.take(order).to_pylist(), places[: len(sources)], places[len(sources) :], columns)
 
 
 def _plain_ids(name: str, column: Any) -> pa.ChunkedArray | None:
