@@ -38,6 +38,9 @@ type LouvainOptions struct {
 //
 // Weights count, and a loop adds twice its weight to its node's strength.
 //
+// In a graph from [graph.NewSigned], negative edges push nodes apart. Under modularity, a community may then be several
+// pieces that no positive edge joins, where they gain by having no enemies among each other.
+//
 // The partition is the last of the result's levels. With MaxCommunitySize it is the first, and the later ones are the
 // communities that it was split from. The details name the objective and its resolution, and give its value as
 // "quality" unless that is plain modularity.
@@ -105,6 +108,8 @@ func (o LouvainOptions) check(g *graph.Graph) error {
 		return diag.BadOption("resolution must be a finite number above 0, not %v", o.Resolution)
 	case o.MaxCommunitySize < 0:
 		return diag.BadOption("maxCommunitySize must be at least 1, not %d", o.MaxCommunitySize)
+	case g.Negative != nil && (o.MaxCommunitySize > 0 || g.Directed()):
+		return diag.BadOption("a signed graph can have neither directions nor a maxCommunitySize")
 	}
 	return checkStart(g, o.Start)
 }

@@ -57,7 +57,7 @@ func (o Objective) Quality(g *graph.Graph, p cluster.Partition, resolution float
 	for v, c := range p {
 		pairs += 2*sizes[c] + 1 // (N+1)² − N²
 		sizes[c]++
-		strength += g.Strength(uint32(v))
+		strength += g.Strength(uint32(v)) + g.NegativeStrength(uint32(v))
 	}
 	return metric.Modularity(g, p, 0, concurrency) - resolution/strength*pairs
 }

@@ -47,6 +47,9 @@ type Verdict struct {
 // neighbours each way, its side in a bipartite component, and roughly the weights of its edges. So the components
 // themselves are no sign of structure. The time is that of the searches, and near linear besides.
 func Significance(ctx context.Context, g *graph.Graph, found cluster.Cover, o SignificanceOptions) (Verdict, error) {
+	if g.Negative != nil {
+		return Verdict{}, diag.BadOption("significance cannot be tested on a graph with negative weights")
+	}
 	o.Rewirings = cmp.Or(o.Rewirings, DefaultRewirings)
 	if o.Rewirings < 2 || o.Search == nil {
 		return Verdict{}, diag.BadOption("significance needs a method, and at least 2 rewirings")

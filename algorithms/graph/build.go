@@ -14,12 +14,12 @@ type Edge struct {
 }
 
 // New builds an undirected graph on n nodes.
-func New(n int, edges []Edge) (*Graph, error) { return build(n, edges, false) }
+func New(n int, edges []Edge) (*Graph, error) { return build(n, edges, false, false) }
 
 // NewDirected builds a graph on n nodes that keeps the directions of its edges.
-func NewDirected(n int, edges []Edge) (*Graph, error) { return build(n, edges, true) }
+func NewDirected(n int, edges []Edge) (*Graph, error) { return build(n, edges, true, false) }
 
-func build(n int, edges []Edge, directed bool) (*Graph, error) {
+func build(n int, edges []Edge, directed, signed bool) (*Graph, error) {
 	if n < 0 || int64(n) >= math.MaxUint32 || len(edges) > math.MaxInt32 {
 		return nil, fmt.Errorf("a graph cannot have %d nodes and %d edges", n, len(edges))
 	}
@@ -28,7 +28,9 @@ func build(n int, edges []Edge, directed bool) (*Graph, error) {
 		switch {
 		case int(max(e.Source, e.Target)) >= n:
 			return nil, fmt.Errorf("edge %d joins %d and %d, but there are only %d nodes", i, e.Source, e.Target, n)
-		case !(e.Weight >= 0 && e.Weight <= math.MaxFloat64):
+		case signed && !isFinite(e.Weight):
+			return nil, fmt.Errorf("edge %d weighs %v, but a weight must be finite", i, e.Weight)
+		case !signed && (e.Weight < 0 || !isFinite(e.Weight)):
 			return nil, fmt.Errorf("edge %d weighs %v, but a weight must be finite and not negative", i, e.Weight)
 		case e.Source != e.Target:
 			g.Offsets[e.Source+1]++
@@ -44,11 +46,14 @@ func build(n int, edges []Edge, directed bool) (*Graph, error) {
 		g.Offsets[v+1] += g.Offsets[v]
 	}
 	g.mergeArcs(sortedArcs(g.Offsets, edges), directed)
-	if slices.Contains(g.Weights, math.Inf(1)) || slices.Contains(g.Loops, math.Inf(1)) {
+	overflows := func(weight float64) bool { return !isFinite(weight) }
+	if slices.ContainsFunc(g.Weights, overflows) || slices.ContainsFunc(g.Loops, overflows) {
 		return nil, errors.New("the weights of some parallel edges add up to more than a float can hold")
 	}
 	return g, nil
 }
+
+func isFinite(weight float64) bool { return math.Abs(weight) <= math.MaxFloat64 }
 
 type arc struct {
 	target  uint32

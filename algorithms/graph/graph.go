@@ -1,7 +1,7 @@
 // Package graph holds the compact, immutable graph that every algorithm reads.
 //
 // [New] builds one from edges (build.go). Others come from it: parts and reorderings (derive.go), and copies with
-// safe weights (weights.go).
+// safe weights (weights.go). signed.go builds one with negative weights.
 package graph
 
 // Graph is a symmetric adjacency over the nodes 0 to N-1. Each linked pair of distinct nodes appears as one arc at
@@ -17,6 +17,9 @@ type Graph struct {
 	Loops []float64
 	// Forward holds the part of each arc's weight that points from the node to the target. It is nil when undirected.
 	Forward []float64
+	// Negative holds the pairs of a signed graph that weigh less than 0, with their signs removed. They are not among
+	// the arcs above. Louvain, Leiden and modularity read it, and all else sees the other pairs alone. It is usually nil.
+	Negative *Graph
 }
 
 // N returns the number of nodes.
@@ -92,4 +95,6 @@ type Arc struct {
 	// Forward is the part of Weight that points to the target. In an undirected graph it is half, so that the
 	// directed formulas hold for both.
 	Forward float64
+	// Negative is how far below 0 the edges add up, in a signed graph. Weight is then 0.
+	Negative float64
 }

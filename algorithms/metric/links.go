@@ -12,6 +12,7 @@ import (
 type Link struct {
 	Source, Target uint32
 	// Weight is that of the edges from a member of one to a member of the other, whose ends have no community in common.
+	// In a signed graph it is the sum over both signs.
 	Weight float64
 	// Shared counts the nodes that are in both.
 	Shared int
@@ -22,31 +23,38 @@ type Link struct {
 func Links(ctx context.Context, g *graph.Graph, cover cluster.Cover, yield func(Link) error) error {
 	homes := homesIn(cover, g.N())
 	links := make([]Link, len(cover))
-	weight := g.Weight
-	if g.Directed() {
-		weight = func(arc uint32) float64 { return g.Forward[arc] }
-	}
+	met := make([]bool, len(cover))
 	var source uint32
 	var targets []uint32
 	add := func(communities []uint32, weight float64, shared int) {
 		for _, target := range communities {
 			link := &links[target]
 			if target > source || target < source && g.Directed() {
-				if link.Weight == 0 && link.Shared == 0 {
-					targets = append(targets, target)
+				if !met[target] {
+					met[target], targets = true, append(targets, target)
 				}
 				link.Weight, link.Shared = link.Weight+weight, link.Shared+shared
 			}
 		}
 	}
+	addArcs := func(layer *graph.Graph, v uint32, sign float64) {
+		own := homes(v)
+		for arc := layer.Offsets[v]; arc < layer.Offsets[v+1]; arc++ {
+			weight := layer.Weight(arc)
+			if layer.Directed() {
+				weight = layer.Forward[arc]
+			}
+			if others := homes(layer.Targets[arc]); weight > 0 && !meet(own, others) {
+				add(others, sign*weight, 0)
+			}
+		}
+	}
 	for ; int(source) < len(cover) && ctx.Err() == nil; source++ {
 		for _, v := range cover[source] {
-			own := homes(v)
-			add(own, 0, 1)
-			for arc := g.Offsets[v]; arc < g.Offsets[v+1]; arc++ {
-				if others := homes(g.Targets[arc]); weight(arc) > 0 && !meet(own, others) {
-					add(others, weight(arc), 0)
-				}
+			add(homes(v), 0, 1)
+			addArcs(g, v, 1)
+			if g.Negative != nil {
+				addArcs(g.Negative, v, -1)
 			}
 		}
 		slices.Sort(targets)
@@ -54,7 +62,7 @@ func Links(ctx context.Context, g *graph.Graph, cover cluster.Cover, yield func(
 			if err := yield(Link{source, target, links[target].Weight, links[target].Shared}); err != nil {
 				return err
 			}
-			links[target] = Link{}
+			links[target], met[target] = Link{}, false
 		}
 		targets = targets[:0]
 	}

@@ -18,8 +18,30 @@ const nodesPerTask = 8192
 // community c, and Kout_c and Kin_c the weights that leave and reach its nodes (Leicht and Newman). An undirected edge
 // counts half in each direction, which gives Newman's usual form. The result is NaN when nothing weighs anything.
 // It uses at most concurrency threads; 0 means all cores.
+//
+// In a signed graph it is the modularity of the positive pairs less that of the negative ones, each times its share of
+// all the weight (Gómez, Jensen and Arenas, 2009).
 func Modularity(g *graph.Graph, p cluster.Partition, resolution float64, concurrency int) float64 {
-	n, unit := g.N(), g.Unit()
+	unit := g.Unit()
+	q, weight := modularity(g, p, resolution, unit, concurrency)
+	if g.Negative == nil {
+		return q
+	}
+	negativeUnit := g.Negative.Unit()
+	negativeQ, negativeWeight := modularity(g.Negative, p, resolution, negativeUnit, concurrency)
+	switch {
+	case negativeWeight == 0:
+		return q
+	case weight == 0:
+		return -negativeQ
+	}
+	share := 1 / (1 + negativeWeight/weight*(negativeUnit/unit))
+	return float64(share*q) - float64((1-share)*negativeQ)
+}
+
+// modularity scores the arcs of one sign, and also returns twice their weight in the given unit.
+func modularity(g *graph.Graph, p cluster.Partition, resolution, unit float64, concurrency int) (q, weight float64) {
+	n := g.N()
 	count := p.Count()
 	out, in := make([]float64, count), make([]float64, count)
 	inside := make([]float64, n/nodesPerTask+1)
@@ -58,7 +80,7 @@ func Modularity(g *graph.Graph, p cluster.Partition, resolution float64, concurr
 		}
 	}
 	if twiceTotal == 0 {
-		return math.NaN()
+		return math.NaN(), 0
 	}
 	for _, sum := range inside {
 		twiceInside += sum
@@ -66,7 +88,7 @@ func Modularity(g *graph.Graph, p cluster.Partition, resolution float64, concurr
 	for c := range out {
 		expected += out[c] * in[c]
 	}
-	return twiceInside/twiceTotal - resolution*(4*expected/(twiceTotal*twiceTotal))
+	return twiceInside/twiceTotal - resolution*(4*expected/(twiceTotal*twiceTotal)), twiceTotal
 }
 
 // arcWeights returns the weight of all v's arcs, and of those within its community, in the given unit.

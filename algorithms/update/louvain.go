@@ -80,7 +80,8 @@ func (u louvainUpdater) Update(ctx context.Context, step *incremental.Step) erro
 	if err := p.MoveNodes(ctx, func(visit *incremental.Visit) uint32 { return u.choose(p, visit) }); err != nil {
 		return err
 	}
-	if err := p.Reconnect(ctx, false); err != nil {
+	stays := func(piece []uint32) bool { return u.isHostile(p) && u.belongs(p, piece) }
+	if err := p.ReconnectExcept(ctx, false, stays); err != nil {
 		return err
 	}
 	return u.reoptimize(ctx, step, dueForReoptimizing(p, !u.isPotts()))
@@ -88,7 +89,9 @@ func (u louvainUpdater) Update(ctx context.Context, step *incremental.Step) erro
 
 // dueForReoptimizing returns the communities to cluster again. Relative says that the objective depends on the total weight.
 func dueForReoptimizing(p *incremental.Partition, relative bool) []uint32 {
-	if totals := p.Totals(); relative && max(totals.Weight, totals.WeightAtReset) > greatestGrowth*min(totals.Weight, totals.WeightAtReset) {
+	positive, negative := p.Totals(), p.NegativeTotals()
+	now, before := positive.Weight+negative.Weight, positive.WeightAtReset+negative.WeightAtReset
+	if relative && max(now, before) > greatestGrowth*min(now, before) {
 		return p.ResetAllChurn()
 	}
 	return p.Churned(mostChurn)
@@ -96,11 +99,19 @@ func dueForReoptimizing(p *incremental.Partition, relative bool) []uint32 {
 
 // scorer returns a function that gives what so many nodes, taken out of their own community, gain by joining one.
 func (u louvainUpdater) scorer(p *incremental.Partition, v *incremental.Visit, size int, own uint32) func(community uint32, tie float64) float64 {
-	node := u.mover(size, v.Out, v.In, p.Totals().Weight)
+	signs, total := signsOf(p)
+	out, in, hostile := v.Out, v.In, u.isHostile(p)
+	if hostile {
+		out, in = asDirected(signs, out+in, v.Negative)
+	}
+	node := u.mover(size, out, in, total)
 	return func(community uint32, tie float64) float64 {
 		c := p.Community(community)
 		if community == own {
-			c.Size, c.Out, c.In = c.Size-size, c.Out-v.Out, c.In-v.In
+			c.Size, c.Out, c.In, c.Negative = c.Size-size, c.Out-v.Out, c.In-v.In, c.Negative-v.Negative
+		}
+		if hostile {
+			c.Out, c.In = asDirected(signs, c.Out+c.In, c.Negative)
 		}
 		return u.gain(node, tie, &c)
 	}
@@ -126,14 +137,18 @@ func (u louvainUpdater) gain(node quadratic.Mover, tie float64, c *incremental.C
 func (u louvainUpdater) choose(p *incremental.Partition, v *incremental.Visit) uint32 {
 	score := u.scorer(p, v, 1, v.Community)
 	best := v.Community
-	most := score(v.Community, v.WeightTo(v.Community)) + float64(relabelPenalty*(v.Out+v.In))
-	if most < 0 {
+	most := score(v.Community, v.TieTo(v.Community).Net()) + float64(relabelPenalty*(v.Out+v.In+v.Negative))
+	if most < 0 || len(v.Arcs) == 0 && u.isHostile(p) { // a node that only its enemies held there breaks no connection
 		best, most = incremental.None, 0
 	}
-	for _, tie := range v.Ties {
-		// A score is never above its tie, so most communities need not even be read.
-		if tie.Weight > max(most, 0) && tie.Community != v.Community {
-			if s := score(tie.Community, tie.Weight); s > most {
+	ties, hostile := v.Ties, v.Negative > 0 && u.isHostile(p)
+	if hostile {
+		ties = hostileTies(p, v)
+	}
+	for _, tie := range ties {
+		// Without hostility a score is never above its tie, so most communities need not even be read.
+		if (tie.Net() > max(most, 0) || hostile) && tie.Community != v.Community {
+			if s := score(tie.Community, tie.Net()); s > most {
 				best, most = tie.Community, s
 			}
 		}

@@ -23,7 +23,8 @@ type region struct {
 	// Weights are shares of the whole graph's, so that their products cannot overflow.
 	out, in, strengths []float64
 	penalty            float64
-	sizes              []int // how many nodes of the whole graph each node stands for
+	negative           []float64 // the negative part of each strength
+	sizes              []int     // how many nodes of the whole graph each node stands for
 }
 
 func (u louvainUpdater) readRegion(ctx context.Context, step *incremental.Step, communities []uint32) (*region, error) {
@@ -31,13 +32,17 @@ func (u louvainUpdater) readRegion(ctx context.Context, step *incremental.Step, 
 	for _, community := range communities {
 		members = append(members, step.Partition.Members(community)...)
 	}
-	unit := cmp.Or(step.Partition.Totals().Weight, 1)
+	signs, total := signsOf(step.Partition)
+	unit := cmp.Or(total, 1)
 	// With a limit on sizes, the labels are finer than the objective would have them, and every supernode would attract.
 	r, err := newRegion(ctx, step, members, unit, u.MaxCommunitySize == 0)
 	if err != nil {
 		return nil, err
 	}
 	r.penalty = u.Resolution
+	if u.isHostile(step.Partition) {
+		r.applySigns(signs)
+	}
 	if u.Objective == algorithms.CPM {
 		r.penalty = u.Resolution / 2 / unit
 		for v, size := range r.sizes {
@@ -76,7 +81,7 @@ func newRegion(ctx context.Context, step *incremental.Step, members []uint32, un
 	for _, supernode := range r.supernodes {
 		number(supernode)
 		c := p.Community(supernode)
-		r.addNode(c.Size, c.Out/unit, c.In/unit)
+		r.addNode(c.Size, c.Out/unit, c.In/unit, c.Negative/unit)
 	}
 	return r, nil
 }
@@ -85,7 +90,7 @@ func newRegion(ctx context.Context, step *incremental.Step, members []uint32, un
 func wholeRegion(g *graph.Graph, start cluster.Partition) *region {
 	r, total := &region{start: start, sizes: slices.Repeat([]int{1}, g.N()), strengths: make([]float64, g.N())}, 0.0
 	for v := range r.strengths {
-		r.strengths[v] = g.Strength(uint32(v))
+		r.strengths[v] = g.Strength(uint32(v)) + g.NegativeStrength(uint32(v))
 		total += r.strengths[v] / 2
 	}
 	for v := range r.strengths {
@@ -94,8 +99,9 @@ func wholeRegion(g *graph.Graph, start cluster.Partition) *region {
 	return r
 }
 
-func (r *region) addNode(size int, out, in float64) {
-	r.sizes, r.out, r.in, r.strengths = append(r.sizes, size), append(r.out, out), append(r.in, in), append(r.strengths, out+in)
+func (r *region) addNode(size int, out, in, negative float64) {
+	r.sizes, r.out, r.in = append(r.sizes, size), append(r.out, out), append(r.in, in)
+	r.negative, r.strengths = append(r.negative, negative), append(r.strengths, out+in+negative)
 }
 
 // readArcs builds the graph, and the members' masses.
@@ -123,12 +129,13 @@ func (r *region) readArcs(ctx context.Context, step *incremental.Step, unit floa
 		var out float64
 		arcs, out = step.Graph.Row(arcs[:0], v)
 		outside = outside[:0]
-		in := out
+		in, negative := out, 0.0
 		for _, arc := range arcs {
-			out, in = out+arc.Forward, in+(arc.Weight-arc.Forward)
-			if node, member := places.Get(arc.Target); member && arc.Weight > 0 {
-				add(tie{node, arc.Weight / unit})
-			} else if withSupernodes && arc.Weight > 0 {
+			out, in, negative = out+arc.Forward, in+(arc.Weight-arc.Forward), negative+arc.Negative
+			weight := arc.Weight - arc.Negative
+			if node, member := places.Get(arc.Target); member && weight != 0 {
+				add(tie{node, weight / unit})
+			} else if withSupernodes && weight != 0 {
 				community := step.Partition.Of(arc.Target)
 				supernode, met := numbers[community]
 				if !met {
@@ -138,7 +145,7 @@ func (r *region) readArcs(ctx context.Context, step *incremental.Step, unit floa
 				if last := len(toward[supernode]) - 1; last < 0 || toward[supernode][last].node != uint32(i) {
 					toward[supernode], outside = append(toward[supernode], tie{node: uint32(i)}), append(outside, tie{node: supernode})
 				}
-				toward[supernode][len(toward[supernode])-1].weight += arc.Weight / unit
+				toward[supernode][len(toward[supernode])-1].weight += weight / unit
 			}
 		}
 		slices.SortFunc(outside, func(a, b tie) int { return cmp.Compare(a.node, b.node) })
@@ -146,7 +153,7 @@ func (r *region) readArcs(ctx context.Context, step *incremental.Step, unit floa
 			add(tie{uint32(len(r.members)) + t.node, toward[t.node][len(toward[t.node])-1].weight})
 		}
 		g.Offsets = append(g.Offsets, uint32(len(g.Targets)))
-		r.addNode(1, out/unit, in/unit)
+		r.addNode(1, out/unit, in/unit, negative/unit)
 	}
 	for _, ties := range toward {
 		for _, t := range ties {

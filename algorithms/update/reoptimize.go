@@ -33,11 +33,15 @@ func (u louvainUpdater) reoptimize(ctx context.Context, step *incremental.Step, 
 		settings := searchSettings(u.Common, p, start)
 		settings.Refine = u.leiden
 		settings.Levels = true
+		settings.Hostile = u.isHostile(p)
 		levels, err := engine.Maximize(ctx, r.graph, r.out, r.in, r.penalty, settings)
 		if err != nil {
 			return err
 		}
 		found := levels[len(levels)-1]
+		if p.NegativeTotals().Weight > 0 && r.joinsSupernodes(found) {
+			continue
+		}
 		if worth := r.quality(found) - relabelPenalty*r.relabelled(found); worth > most || slices.Equal(found, best[len(best)-1]) {
 			best = levels
 			most = max(worth, most)

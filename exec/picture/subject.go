@@ -29,6 +29,9 @@ func (d *drawing) subject(ctx context.Context) (s view.Subject, err error) {
 	if d.loaded, err = subgraph.Load(ctx, d.Tx, d.selection, 0, d.GraphMemory); err != nil {
 		return s, err
 	}
+	if d.loaded.Graph.Negative != nil {
+		d.notices.Add("the pairs of nodes whose weight is negative are not shown; community.graph adds up both signs")
+	}
 	s.Title = d.Title
 	s.Graph = d.loaded.Graph.Rescaled()
 	s.Unscaled = d.loaded.Graph

@@ -41,8 +41,9 @@ func (c *Clustering) Check(ctx context.Context, pending []EdgeChange) error {
 		}
 	}
 	const rounding = 1e-6
-	differ := func(a, b float64) bool { return math.Abs(a-b) > rounding*c.Peak }
-	var weight, inner float64
+	negative := decodeNegative(c.Store.Texts(negativeTable).Get(0))
+	differ := func(a, b float64) bool { return math.Abs(a-b) > rounding*(c.Peak+negative.Peak) }
+	var weight, inner, negativeWeight float64
 	ids := map[int64]bool{}
 	for number, want := range found {
 		r := d.record(number)
@@ -50,12 +51,17 @@ func (c *Clustering) Check(ctx context.Context, pending []EdgeChange) error {
 			return fmt.Errorf("the id %d is not one community's own", r.id)
 		}
 		loopsDiffer := differ(r.Loops, want.Loops) && !c.isFormat1()
-		if r.Size != want.Size || differ(r.Out, want.Out) || differ(r.In, want.In) || differ(r.Inner, want.Inner) || loopsDiffer {
+		if r.Size != want.Size || differ(r.Out, want.Out) || differ(r.In, want.In) || differ(r.Inner, want.Inner) || loopsDiffer ||
+			differ(r.Negative, want.Negative) {
 			return fmt.Errorf("community %d is recorded as %+v, but is %+v", r.id, r.Community, *want)
 		}
 		ids[r.id] = true
 		weight += want.Out
 		inner += want.Inner
+		negativeWeight += want.Negative / 2
+	}
+	if differ(negativeWeight, negative.Weight) {
+		return fmt.Errorf("it records %v of negative weight, but has %v", negative.Weight, negativeWeight)
 	}
 	if differ(weight, c.Weight) || differ(inner, c.Inner) {
 		return fmt.Errorf("it records %v of %v as inner weight, but has %v of %v", c.Inner, c.Weight, inner, weight)
@@ -72,6 +78,8 @@ func recountWeights(ctx context.Context, p *Partition, pending []EdgeChange, fou
 		}
 		from.Out, from.In = from.Out+link.Forward, from.In+link.Weight-link.Forward
 		to.Out, to.In = to.Out+link.Weight-link.Forward, to.In+link.Forward
+		from.Negative += link.Negative
+		to.Negative += link.Negative
 		if from == to {
 			from.Inner += link.Weight
 		}
@@ -98,7 +106,7 @@ func recountWeights(ctx context.Context, p *Partition, pending []EdgeChange, fou
 		}
 		for _, arc := range arcs {
 			if u <= arc.Target && !changed[[2]uint32{u, arc.Target}] {
-				add(u, arc.Target, Link{true, arc.Weight, arc.Forward})
+				add(u, arc.Target, Link{true, arc.Weight, arc.Forward, arc.Negative})
 			}
 		}
 	}

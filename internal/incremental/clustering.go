@@ -29,24 +29,6 @@ const (
 
 func (c *Clustering) isFormat1() bool { return c.Store.Numbers(flagTable).Get(format2Flag) == 0 }
 
-// Totals is the part of a clustering that has a fixed size. Its owner keeps it between calls.
-type Totals struct {
-	Overlapping bool
-	Communities int64
-	NextID      int64
-	NextNumber  uint32
-	// Modularity is at resolution 1, or NaN where it is undefined. The rest is kept for partitions only.
-	Modularity float64
-	// Weight is the weight of all edges, and Inner that of the edges inside communities.
-	Weight, Inner float64
-	// Expected is the sum over communities of Out × In, in units of Unit² so that it cannot overflow.
-	Expected, Unit float64
-	// Peak is the greatest Weight since the last full run, which bounds the rounding error in the sums.
-	Peak float64
-	// WeightAtReset is the Weight when every community was last clustered as a whole.
-	WeightAtReset float64
-}
-
 // Clustering is the communities of a graph, with ids that last. The zero Totals and an empty Store make a new one.
 type Clustering struct {
 	*Totals
@@ -102,6 +84,7 @@ func (c *Clustering) Update(
 		step.Cover.finish(change)
 	} else {
 		c.Modularity = step.Partition.modularity()
+		step.Partition.saveNegative()
 		if flags := c.Store.Numbers(flagTable); flags.Get(updatedFlag) == 0 {
 			flags.Set(updatedFlag, 1)
 		}

@@ -11,7 +11,7 @@
 // incremental.go has the interfaces, clustering.go the update and replace.go the full run. An update edits a draft
 // (draft.go) through partition.go, with move.go, losses.go and reconnect.go, or through cover.go. record.go encodes what is stored,
 // version.go reads all of it and check.go verifies it. path.go and hierarchy.go keep the other levels of a partition.
-// linkers.go keeps the nodes that carry no label, and nodemap.go numbers some of the nodes.
+// linkers.go keeps the nodes that carry no label, signed.go the sums of negative weights, and nodemap.go numbers some of the nodes.
 package incremental
 
 import (
@@ -48,8 +48,8 @@ type Graph interface {
 
 // Link is all the edges between two nodes, added up as in an [graph.Arc]. The zero Link is no edge.
 type Link struct {
-	Present         bool
-	Weight, Forward float64
+	Present                   bool
+	Weight, Forward, Negative float64
 }
 
 // EdgeChange says that the link from U to V differs. U is at most V.

@@ -12,6 +12,8 @@ type Visit struct {
 	Node, Community uint32
 	// Out and In are the weights that leave and reach the node; a loop counts in both.
 	Out, In, Loop float64
+	// Negative is its negative strength.
+	Negative float64
 	// Ties lists the communities of its neighbours, in order of their first neighbour.
 	Ties []Tie
 	Arcs []graph.Arc
@@ -21,20 +23,26 @@ type Visit struct {
 
 // Tie is the weight between a node and a community, without the node's loops.
 type Tie struct {
-	Community uint32
-	Weight    float64
-	Neighbor  uint32 // the first in the community
+	Community        uint32
+	Weight, Negative float64
+	Neighbor         uint32 // the first in the community
+}
+
+// Net returns the weight of both signs together.
+func (t Tie) Net() float64 { return t.Weight - t.Negative }
+
+// TieTo returns the tie to a community, which may weigh nothing.
+func (v *Visit) TieTo(community uint32) Tie {
+	for _, tie := range v.Ties {
+		if tie.Community == community {
+			return tie
+		}
+	}
+	return Tie{Community: community}
 }
 
 // WeightTo returns the weight of the tie to a community.
-func (v *Visit) WeightTo(community uint32) float64 {
-	for _, tie := range v.Ties {
-		if tie.Community == community {
-			return tie.Weight
-		}
-	}
-	return 0
-}
+func (v *Visit) WeightTo(community uint32) float64 { return v.TieTo(community).Weight }
 
 // Visit reads a node's surroundings.
 func (p *Partition) Visit(v uint32) *Visit {
@@ -54,6 +62,8 @@ func (p *Partition) Visit(v uint32) *Visit {
 			visit.Ties = append(visit.Ties, Tie{Community: visit.around[i], Neighbor: arc.Target})
 		}
 		visit.Ties[at].Weight += arc.Weight
+		visit.Ties[at].Negative += arc.Negative
+		visit.Negative += arc.Negative
 		visit.Out += arc.Forward
 		visit.In += arc.Weight - arc.Forward
 	}
@@ -84,7 +94,8 @@ func (p *Partition) Enqueue(v uint32, weight float64) {
 }
 
 // MoveNodes visits the queued nodes, and moves each to the community that choose returns, or to a new one for [None].
-// A move queues the neighbours outside the node's new community. It ends when no node moves, so choose must move
+// A move queues the neighbours outside the node's new community, and the enemies outside its old one.
+// It ends when no node moves, so choose must move
 // a node only for a gain.
 func (p *Partition) MoveNodes(ctx context.Context, choose func(*Visit) uint32) error {
 	if err := p.d.Graph.ReadAhead(ctx, p.queue); err != nil {
@@ -104,7 +115,7 @@ func (p *Partition) MoveNodes(ctx context.Context, choose func(*Visit) uint32) e
 			return err
 		}
 		if len(visit.Arcs) >= hubDegree {
-			p.slack.Set(v, int64(math.Float64bits(hubShare*(visit.Out+visit.In))))
+			p.slack.Set(v, int64(math.Float64bits(hubShare*(visit.Out+visit.In+visit.Negative))))
 		} else if p.slack.Get(v) != 0 {
 			p.slack.Set(v, 0)
 		}
@@ -118,8 +129,8 @@ func (p *Partition) MoveNodes(ctx context.Context, choose func(*Visit) uint32) e
 		p.shift(visit, to)
 		p.noteDeparture(visit)
 		for i, arc := range visit.Arcs {
-			if visit.around[i] != to {
-				p.Enqueue(arc.Target, arc.Weight)
+			if arc.Negative > 0 && visit.around[i] != visit.Community || arc.Negative == 0 && visit.around[i] != to {
+				p.Enqueue(arc.Target, arc.Weight+arc.Negative)
 			}
 		}
 	}
@@ -137,7 +148,7 @@ func (p *Partition) noteDeparture(visit *Visit) {
 	)
 	to := p.Of(visit.Node)
 	for i, arc := range visit.Arcs {
-		if visit.around[i] == visit.Community {
+		if visit.around[i] == visit.Community && arc.Negative == 0 {
 			left = append(left, arc.Target)
 		} else if visit.around[i] == to && arc.Weight > closest {
 			closest, path = arc.Weight, p.paths.Get(arc.Target)

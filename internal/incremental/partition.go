@@ -12,21 +12,23 @@ import (
 // Partition is disjoint communities during an update. It keeps their sums true as nodes move, and notes where a
 // community may have come apart.
 type Partition struct {
-	d       *draft
-	paths   Table[string]
-	slack   Table[int64]
-	queue   []uint32        // the nodes that MoveNodes must visit
-	queued  map[uint32]bool // the same, as a set
-	losses  losses
-	charged int // arcs
-	visit   Visit
-	tieAt   map[uint32]int // community: its place in visit.Ties
+	d        *draft
+	paths    Table[string]
+	slack    Table[int64]
+	queue    []uint32        // the nodes that MoveNodes must visit
+	queued   map[uint32]bool // the same, as a set
+	losses   losses
+	negative negativeLayer
+	charged  int // arcs
+	visit    Visit
+	tieAt    map[uint32]int // community: its place in visit.Ties
 }
 
 func newPartition(d *draft) *Partition {
 	return &Partition{
 		d: d, paths: d.Store.Texts(PathTable), slack: d.Store.Numbers(hubSlackTable),
 		queued: map[uint32]bool{}, losses: newLosses(), tieAt: map[uint32]int{},
+		negative: decodeNegative(d.Store.Texts(negativeTable).Get(0)),
 	}
 }
 
@@ -107,7 +109,7 @@ func (p *Partition) Touched() []uint32 {
 func (p *Partition) Churned(share float64) []uint32 {
 	return slices.DeleteFunc(p.Touched(), func(community uint32) bool {
 		r := p.d.records[community]
-		return r.Churn == 0 || r.Churn < share*(r.Out+r.In)
+		return r.Churn == 0 || r.Churn < share*(r.Out+r.In+r.Negative)
 	})
 }
 
@@ -116,7 +118,7 @@ func (p *Partition) ResetChurn(community uint32) { p.d.edit(community).Churn = 0
 
 // ResetAllChurn notes that every community is about to be clustered again at the present total weight, and returns them in increasing order.
 func (p *Partition) ResetAllChurn() []uint32 {
-	p.d.WeightAtReset = p.d.Weight
+	p.d.WeightAtReset, p.negative.WeightAtReset = p.d.Weight, p.negative.Weight
 	var all []uint32
 	for v := range p.d.Graph.Limit() {
 		if community := p.Of(v); community != None && (len(all) == 0 || all[len(all)-1] != community) {
@@ -131,8 +133,11 @@ func (p *Partition) ResetAllChurn() []uint32 {
 func (p *Partition) shift(visit *Visit, to uint32) {
 	left, joined := visit.WeightTo(visit.Community)+visit.Loop, visit.WeightTo(to)+visit.Loop
 	p.d.assign(visit.Node, []uint32{to})
-	p.add(visit.Community, Community{Out: -visit.Out, In: -visit.In, Inner: -left, Loops: -visit.Loop})
-	p.add(to, Community{Out: visit.Out, In: visit.In, Inner: joined, Loops: visit.Loop})
+	p.add(visit.Community, Community{Out: -visit.Out, In: -visit.In, Inner: -left, Loops: -visit.Loop, Negative: -visit.Negative})
+	p.add(to, Community{Out: visit.Out, In: visit.In, Inner: joined, Loops: visit.Loop, Negative: visit.Negative})
+	if visit.Negative > 0 {
+		p.negative.Inner += visit.TieTo(to).Negative - visit.TieTo(visit.Community).Negative
+	}
 }
 
 // add changes a community's weights and the totals, and adds as much to the community's churn.
@@ -140,29 +145,28 @@ func (p *Partition) add(community uint32, change Community) {
 	r := p.d.edit(community)
 	totals := p.d.Totals
 	totals.Expected -= totals.expected(r.Community)
+	p.negative.Expected -= p.negative.expected(r.negativePart())
 	r.addWeights(change)
-	r.Churn += math.Abs(change.Out) + math.Abs(change.In)
+	r.Churn += math.Abs(change.Out) + math.Abs(change.In) + math.Abs(change.Negative)
 	if r.Size == 0 {
 		r.Community = Community{}
 	}
 	totals.Expected += totals.expected(r.Community)
+	p.negative.Expected += p.negative.expected(r.negativePart())
 	totals.Inner += change.Inner
 }
 
-func (t *Totals) expected(c Community) float64 {
-	if t.Unit == 0 {
-		return 0
-	}
-	return float64(c.Out / t.Unit * (c.In / t.Unit))
-}
-
+// modularity is signed if any pair is negative.
 func (p *Partition) modularity() float64 {
-	t := p.d.Totals
-	if t.Weight == 0 {
-		return math.NaN()
+	positive, negative := p.d.Totals, &p.negative.Totals
+	switch {
+	case negative.Weight == 0:
+		return positive.modularity()
+	case positive.Weight == 0:
+		return -negative.modularity()
 	}
-	weight := t.Weight / t.Unit
-	return t.Inner/t.Weight - t.Expected/(weight*weight)
+	share := positive.Weight / (positive.Weight + negative.Weight)
+	return float64(share*positive.modularity()) - float64((1-share)*negative.modularity())
 }
 
 // absorb brings the sums and the set of nodes up to date with a change, and queues the nodes that it affects.
@@ -173,10 +177,9 @@ func (p *Partition) absorb(ctx context.Context, change Change) error {
 	}
 	for _, edge := range change.Edges {
 		p.absorbEdge(edge)
+		p.absorbNegative(edge)
 	}
-	// Sums that were once far larger have lost their last digits, and ones far above the unit would overflow.
-	const greatestFall, greatestRise = 1e3, 1e100
-	if t := p.d.Totals; t.Weight < t.Peak/greatestFall || t.Peak/greatestRise > t.Unit || !(t.Peak <= math.MaxFloat64/4) {
+	if !p.d.isPrecise() || !p.negative.isPrecise() {
 		return ErrNeedsFullRun
 	}
 	for _, v := range change.Removed {
@@ -190,13 +193,8 @@ func (p *Partition) absorb(ctx context.Context, change Change) error {
 }
 
 func (p *Partition) absorbEdge(edge EdgeChange) {
-	t := p.d.Totals
 	weight, forward := edge.After.Weight-edge.Before.Weight, edge.After.Forward-edge.Before.Forward
-	t.Weight += weight
-	t.Peak = max(t.Peak, t.Weight)
-	if t.Unit == 0 {
-		t.Unit = t.Weight
-	}
+	p.d.addWeight(weight)
 	from, to := p.Of(edge.U), p.Of(edge.V)
 	change := Community{Out: forward, In: weight - forward}
 	if from == to {
@@ -207,7 +205,7 @@ func (p *Partition) absorbEdge(edge EdgeChange) {
 	}
 	p.add(from, change)
 	p.add(to, Community{Out: weight - forward, In: forward})
-	if from == to && edge.U != edge.V && edge.Before.Present && edge.After.Weight == 0 {
+	if from == to && edge.U != edge.V && edge.Before.Present && edge.Before.Negative == 0 && edge.After.Weight == 0 {
 		p.losses.note(edge.U, edge.V)
 	}
 	// More weight inside a community, or less between two, only gives its ends more reason to stay.

@@ -16,6 +16,11 @@ import (
 // holds every end of its losses, and all stop when a single one is left. So it reads the pieces that break off, and of
 // the rest only enough for the ends of each loss to meet.
 func (p *Partition) Reconnect(ctx context.Context, weightless bool) error {
+	return p.ReconnectExcept(ctx, weightless, func([]uint32) bool { return false })
+}
+
+// ReconnectExcept is [Partition.Reconnect], but leaves a piece in its community if stays says so.
+func (p *Partition) ReconnectExcept(ctx context.Context, weightless bool, stays func(piece []uint32) bool) error {
 	nodes := slices.Sorted(maps.Keys(p.losses.tags))
 	if err := p.d.Graph.ReadAhead(ctx, nodes); err != nil {
 		return err
@@ -34,7 +39,7 @@ func (p *Partition) Reconnect(ctx context.Context, weightless bool) error {
 			if err != nil {
 				return err
 			}
-			open = p.splitOff(community, pieces, open)
+			open = p.splitOff(community, slices.DeleteFunc(pieces, stays), open)
 		}
 	}
 	clear(p.losses.tags)
@@ -66,7 +71,7 @@ func (p *Partition) splitOff(community uint32, pieces [][]uint32, ends []uint32)
 		for _, v := range piece {
 			visit := p.Visit(v)
 			for i, arc := range visit.Arcs {
-				if arc.Weight == 0 && visit.around[i] == community {
+				if arc.Weight == 0 && arc.Negative == 0 && visit.around[i] == community {
 					neighbors = append(neighbors, arc.Target)
 				}
 			}

@@ -11,6 +11,8 @@ type Community struct {
 	Inner float64
 	// Loops is the weight of its members' loops. See [Partition.IsFormat1].
 	Loops float64
+	// Negative is its members' negative strength.
+	Negative float64
 	// Churn is the weight that has changed at its members since it was last clustered as a whole.
 	Churn float64
 }
@@ -20,6 +22,7 @@ func (c *Community) addWeights(other Community) {
 	c.In += other.In
 	c.Inner += other.Inner
 	c.Loops += other.Loops
+	c.Negative += other.Negative
 }
 
 // NoID is the id of a community that no version has had yet, or that has only linkers.
@@ -47,11 +50,14 @@ func encodeRecord(id int64, c Community) string {
 	if c != (Community{Size: c.Size}) {
 		b = varint.AppendFloats(b, c.Out, c.Inner, c.Churn)
 	}
-	if c.In != c.Out || c.Loops != 0 {
+	if c.In != c.Out || c.Loops != 0 || c.Negative != 0 {
 		b = varint.AppendFloats(b, c.In)
 	}
-	if c.Loops != 0 {
+	if c.Loops != 0 || c.Negative != 0 {
 		b = varint.AppendFloats(b, c.Loops)
+	}
+	if c.Negative != 0 {
+		b = varint.AppendFloats(b, c.Negative)
 	}
 	return string(b)
 }
@@ -69,6 +75,9 @@ func decodeRecord(text string) *record {
 	}
 	if b.More() {
 		r.Loops = b.Float()
+	}
+	if b.More() {
+		r.Negative = b.Float()
 	}
 	return r
 }

@@ -186,15 +186,11 @@ func (c *Clustering) startPartition(ctx context.Context, f Found, communities []
 		return err
 	}
 	c.Store.Numbers(flagTable).Set(format2Flag, 1)
-	for _, community := range communities {
-		c.Weight += community.Out
-		c.Inner += community.Inner
-	}
-	c.Unit = c.Weight
-	c.Peak = c.Weight
-	c.WeightAtReset = c.Weight
-	for _, community := range communities {
-		c.Expected += c.expected(community)
+	c.start(communities)
+	if f.Graph.Negative != nil {
+		if err := c.startNegative(ctx, f.Graph.Negative, f.Partition, communities); err != nil {
+			return err
+		}
 	}
 	return FillByNode(ctx, c.Store.Numbers(partitionTable), f.Nodes, func(v int) int64 { return int64(f.Partition[v]) + 1 })
 }

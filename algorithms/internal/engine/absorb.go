@@ -9,6 +9,9 @@ import (
 
 func (q *quadraticObjective[W]) finish(base *level[W], p pieces) (pieces, error) {
 	communities, err := q.renumber(base.label)
+	if err == nil && q.Hostile && base.skew != nil {
+		return q.regroup(base, p)
+	}
 	if err != nil || len(p.first) <= communities {
 		return p, err
 	}

@@ -112,16 +112,20 @@ func bestAndClear[W weight](slots []slot[W], labels []uint32, node quadratic.Mov
 	return best, bar
 }
 
-// vacancy returns a community with no mass, among the first n, for a node that is better off alone. If it finds none it
+// vacancy returns a community with no mass or skew, for a node that is better off alone. If it finds none it
 // returns the node's own. Few probes are needed unless nearly every node is alone already.
-func (w *worker[W]) vacancy(v, own uint32, n int, mass W) uint32 {
+func (w *worker[W]) vacancy(l *level[W], v, own uint32) uint32 {
 	const probes = 16
+	n, little := l.n(), rounding*float64(l.mass[v])
+	if l.skew != nil {
+		little = max(little, rounding*l.skew[v])
+	}
 	for probe := range uint64(probes) {
 		c := uint32(mix(uint64(v)*probes+probe) % uint64(n))
 		if n <= probes {
 			c = (v + uint32(probe)) % uint32(n)
 		}
-		if float64(w.slots[c].mass) < rounding*float64(mass) {
+		if float64(w.slots[c].mass) < little && (l.skew == nil || w.skew[c] < little) {
 			return c
 		}
 	}

@@ -73,12 +73,12 @@ func Split(ctx context.Context, g *graph.Graph, label []uint32, workers int) (cl
 	return p.of, err
 }
 
-// connecting returns the edges that can hold a community together, which are those that weigh something.
+// connecting returns the edges that can hold a community together, which are those that weigh more than 0.
 func connecting(g *graph.Graph) *graph.Graph {
-	if !slices.Contains(g.Weights, 0) {
+	if !slices.ContainsFunc(g.Weights, func(weight float64) bool { return weight <= 0 }) {
 		return g
 	}
-	return g.Positive()
+	return g.Filtered(func(_, arc uint32) bool { return g.Weights[arc] > 0 })
 }
 
 func split(ctx context.Context, g *graph.Graph, label []uint32, workers int) (pieces, error) {

@@ -6,8 +6,8 @@
 // levels become nested partitions of connected communities (hierarchy.go, connect.go, absorb.go).
 //
 // Moves go by an objective. Modularity and the Potts model (objective.go) share parallel sweeps (move.go, visit.go,
-// choose.go), whose threads take turns by a fixed schedule (schedule.go). The map equation (mapequation.go) and the
-// planted partition (planted.go) move nodes on one thread (serial.go).
+// choose.go), whose threads take turns by a fixed schedule (schedule.go), and take negative weights (signed.go).
+// The map equation (mapequation.go) and the planted partition (planted.go) move nodes on one thread (serial.go).
 // Label propagation (propagate*.go) and the connected components (components.go) need one level only.
 //
 // How hard to try (effort.go) depends on sizes and gains alone, never on the number of threads, so neither does the answer.
@@ -28,6 +28,8 @@ type Settings struct {
 	Refine bool
 	// Fast gives up a little quality for speed.
 	Fast bool
+	// Hostile says that the skews stand for negative weight, and not for directions.
+	Hostile bool
 	// Start, if set, gives the community that each node starts in: a number below the number of nodes.
 	Start []uint32
 	// Levels asks for the finer partitions as well as the final one.

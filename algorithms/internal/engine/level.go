@@ -3,6 +3,7 @@ package engine
 import (
 	"cmp"
 	"iter"
+	"math"
 	"slices"
 
 	"github.com/cgdb/cgdb/algorithms/graph"
@@ -132,7 +133,7 @@ func (l *level[W]) meanWeight() float64 {
 	}
 	sum := 0.0
 	for v, i := range l.sampleArcs(samples) {
-		sum += float64(l.arcWeights(v)[i]) / samples
+		sum += math.Abs(float64(l.arcWeights(v)[i])) / samples
 	}
 	return cmp.Or(sum, 1)
 }

@@ -4,6 +4,8 @@ import (
 	"math"
 	"math/bits"
 	"sync/atomic"
+
+	"github.com/cgdb/cgdb/internal/hostile"
 )
 
 // quadraticObjective moves nodes by the gains of package quadratic, in sweeps that threads share.
@@ -39,6 +41,8 @@ type sweep[W weight] struct {
 	shared bool
 	// scattered says that labels are worth reading ahead. near says that a block's nodes must see each other's moves.
 	scattered, near bool
+	// mostHostile lists the communities that a hostile node tries besides its neighbours'. It is empty if none is hostile.
+	mostHostile []uint32
 }
 
 // unitsPerArc is how finely leads are measured. They are whole numbers, so that threads can add to them in any order.
@@ -82,6 +86,11 @@ func (q *quadraticObjective[W]) moveNodes(l *level[W], active []uint32, alone bo
 			s.penalty = q.openingPenalty
 		}
 		q.openingPenalty = 0
+		if q.Hostile && alone && i == 0 && q.done == 0 {
+			opening = true // friends gather first, or the first hostile communities would swallow nodes of every faction
+		} else if q.Hostile && l.skew != nil {
+			s.mostHostile = hostile.Most(s.mostHostile, l.n(), func(c int) float64 { return team[0].skew[c] })
+		}
 		var gain float64
 		var moved int
 		gain, moved, err = q.sweep(s, team, least)

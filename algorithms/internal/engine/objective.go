@@ -16,6 +16,9 @@ const hugeTotal = 1e250
 // Modularity maximises modularity at a resolution; the directed form if g is directed.
 // Like [Potts] and [Maximize], it returns nested partitions of connected communities, of which the last is the answer.
 func Modularity(ctx context.Context, g *graph.Graph, resolution float64, s Settings) ([]cluster.Partition, error) {
+	if g.Negative != nil {
+		return signedModularity(ctx, g, resolution, s)
+	}
 	if countsEdges(g) {
 		return modularity[uint32](ctx, g, nil, resolution, s)
 	}
@@ -60,6 +63,9 @@ func countsEdges(g *graph.Graph) bool {
 
 // Potts maximises the constant Potts model, Σ_c [e_c − resolution·N_c²/2], where N_c is the number of nodes in c.
 func Potts(ctx context.Context, g *graph.Graph, resolution float64, s Settings) ([]cluster.Partition, error) {
+	if g.Negative != nil {
+		return signedPotts(ctx, g, resolution, s)
+	}
 	if countsEdges(g) {
 		return potts[uint32](ctx, g, nil, resolution, s)
 	}
@@ -80,7 +86,7 @@ func potts[W weight](ctx context.Context, g *graph.Graph, weights []W, resolutio
 
 // Maximize maximises Σ_c [e_c − penalty·Out_c·In_c], where e_c is the weight inside c, and Out_c and In_c are sums of
 // figures that the caller gives for each node. A nil in is the same as out. A node may so stand for a whole community
-// of a larger graph.
+// of a larger graph. The weights of g may be negative.
 func Maximize(ctx context.Context, g *graph.Graph, out, in []float64, penalty float64, s Settings) ([]cluster.Partition, error) {
 	base := baseLevel(g, g.Weights)
 	base.mass = out
@@ -106,14 +112,14 @@ func maximize[W weight](ctx context.Context, g *graph.Graph, base *level[W], pen
 	return e.search(g, base)
 }
 
-// arcTotal returns the weight of the edges that are not loops.
+// arcTotal returns the weight of the edges that are not loops, without their signs.
 func arcTotal(g *graph.Graph) float64 {
 	if g.Weights == nil {
 		return float64(len(g.Targets)) / 2
 	}
 	total := 0.0
 	for _, weight := range g.Weights {
-		total += weight
+		total += math.Abs(weight)
 	}
 	return total / 2
 }

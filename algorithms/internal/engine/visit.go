@@ -26,19 +26,25 @@ func (w *worker[W]) visit(s *sweep[W], nodes []uint32, made *moves) (total float
 			neighbors, labelOf = w.batch.places(len(neighbors)), w.batch.of(i%batchNodes)
 		}
 		own, node := label[v], l.mover(v, penalty)
-		to, gain, tie := w.choose(node, neighbors, l.arcWeights(v), labelOf, own)
+		var to uint32
+		var gain, tie float64
+		if len(s.mostHostile) > 0 && l.skew[v] > 0 {
+			to, gain, tie = w.chooseWidely(node, neighbors, l.arcWeights(v), labelOf, own, s.mostHostile)
+		} else {
+			to, gain, tie = w.choose(node, neighbors, l.arcWeights(v), labelOf, own)
+		}
 		rest := float64(w.slots[own].mass - l.mass[v])
 		stay := node.Gain(tie, rest)
 		if l.skew != nil {
 			stay = node.DirectedGain(tie, rest, w.skew[own]-l.skew[v])
 		}
-		if gain-stay <= rounding*(tie+math.Abs(tie-stay)+node.Cost(float64(l.mass[v]))) {
+		if gain-stay <= rounding*(math.Abs(tie)+math.Abs(tie-stay)+node.Cost(float64(l.mass[v]))) {
 			leads[v] = s.inUnits(stay - gain)
 			continue
 		}
 		leads[v] = 0
 		if to == own {
-			if to = w.vacancy(v, own, l.n(), l.mass[v]); to == own {
+			if to = w.vacancy(l, v, own); to == own {
 				continue
 			}
 		}
@@ -90,7 +96,8 @@ func (w *worker[W]) takeBack(l *level[W], made moves) {
 }
 
 // disturb notes, at each neighbour of a node that moved, how much of its lead the move may have cost it: twice the arc's
-// weight if the node left its community, nothing if it joined it, and otherwise the weight.
+// weight if the node left its community, nothing if it joined it, and otherwise the weight. For a negative arc, the first
+// two change places.
 func (w *worker[W]) disturb(s *sweep[W], v, from, to uint32) {
 	label, notes, marks, weights := w.label, w.notes, w.marks, s.arcWeights(v)
 	for i, u := range s.neighbors(v) {
@@ -101,12 +108,15 @@ func (w *worker[W]) disturb(s *sweep[W], v, from, to uint32) {
 		if label[u] == to {
 			loss = 0
 		}
-		marks.add(u, loss != 0)
-		if weights != nil {
-			loss *= s.inUnits(float64(weights[i])) + 1
-		} else {
+		switch {
+		case weights == nil:
 			loss *= unitsPerArc
+		case weights[i] < 0:
+			loss = (2 - loss) * (s.inUnits(-float64(weights[i])) + 1)
+		default:
+			loss *= s.inUnits(float64(weights[i])) + 1
 		}
+		marks.add(u, loss != 0)
 		notes[u] += loss
 	}
 }

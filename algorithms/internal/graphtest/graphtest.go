@@ -143,3 +143,35 @@ func Where(t testing.TB, n int, linked func(u, v uint32) bool) *graph.Graph {
 	}
 	return Build(t, n, edges, false)
 }
+
+// Factions returns the edges of a signed graph and its factions; node v is in faction v % factions. Each node draws so
+// many friends from its own faction and enemies from the others, and the share noise of the signs is then flipped.
+func Factions(seed uint64, factions, size, friends, enemies int, noise float64) ([]graph.Edge, cluster.Partition) {
+	random := rand.New(rand.NewPCG(seed, 0))
+	truth := make(cluster.Partition, factions*size)
+	var edges []graph.Edge
+	for v := range truth {
+		truth[v] = uint32(v % factions)
+		for i := range friends + enemies {
+			faction, weight := v%factions, 1.0
+			if i >= friends {
+				faction, weight = (v+1+random.IntN(factions-1))%factions, -1
+			}
+			if random.Float64() < noise {
+				weight = -weight
+			}
+			if u := random.IntN(size)*factions + faction; u != v {
+				edges = append(edges, graph.Edge{Source: uint32(v), Target: uint32(u), Weight: weight})
+			}
+		}
+	}
+	return edges, truth
+}
+
+// Signed builds a graph whose weights may be negative, or fails the test.
+func Signed(t testing.TB, n int, edges []graph.Edge) *graph.Graph {
+	t.Helper()
+	g, err := graph.NewSigned(n, edges)
+	check(t, err)
+	return g
+}

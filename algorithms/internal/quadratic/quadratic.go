@@ -4,8 +4,10 @@
 //
 // where e_c is the weight inside community c, and Mass_c and Skew_c are sums over its nodes. For modularity a node's
 // mass is its strength and its skew is its outgoing less its incoming weight. For the constant Potts model its mass is 1.
-// Full runs and updates both score their moves here.
+// Signed modularity has this form too, by [Signs]. Full runs and updates both score their moves here.
 package quadratic
+
+import "math"
 
 // ModularityPenalty makes the objective modularity times the total weight.
 func ModularityPenalty(resolution, total float64) float64 {
@@ -17,6 +19,30 @@ func ModularityPenalty(resolution, total float64) float64 {
 
 // PottsPenalty makes the objective the constant Potts model.
 func PottsPenalty(resolution float64) float64 { return min(resolution, 1e280) / 2 }
+
+// Signs scales strengths so that the objective is signed modularity times the total weight, m = m⁺ + m⁻:
+//
+//	Σ_c [e⁺_c − e⁻_c − resolution·(K⁺_c²/4m⁺ − K⁻_c²/4m⁻)].
+//
+// The penalty is that of m.
+type Signs struct{ positive, negative float64 }
+
+// NewSigns takes the total weight of each sign, as figures that are not negative.
+func NewSigns(positive, negative float64) Signs {
+	scale := func(part float64) float64 {
+		if part <= 0 {
+			return 0
+		}
+		return math.Sqrt(positive+negative) / math.Sqrt(part)
+	}
+	return Signs{scale(positive), scale(negative)}
+}
+
+// Figures returns the mass and skew of a node or a community, given its strength of each sign. Directions would need
+// the skew too, so a graph cannot be both directed and signed.
+func (s Signs) Figures(positive, negative float64) (mass, skew float64) {
+	return float64(s.positive * positive), float64(s.negative * negative)
+}
 
 // Mover is a node that has been taken out of its community, and is choosing one.
 type Mover struct{ perMass, perSkew float64 }

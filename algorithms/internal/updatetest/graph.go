@@ -1,8 +1,8 @@
 package updatetest
 
 import (
-	"context"
 	"cmp"
+	"context"
 	"maps"
 	"slices"
 
@@ -34,6 +34,11 @@ func NewGraph(g *graph.Graph) *Graph {
 			} else if v < g.Targets[arc] {
 				made.AddEdge(v, g.Targets[arc], g.Weight(arc))
 			}
+		}
+	}
+	if g.Negative != nil {
+		for _, e := range g.Negative.Pairs() {
+			made.AddEdge(e.Source, e.Target, -e.Weight)
 		}
 	}
 	made.takeChange()
@@ -68,10 +73,11 @@ func (g *Graph) AddEdge(u, v uint32, weight float64) {
 	g.AddNode(v)
 	g.noteLink(u, v)
 	link := g.links[u][v]
-	link = incremental.Link{Present: true, Weight: link.Weight + weight, Forward: link.Forward + weight}
+	link = incremental.Link{Present: true, Weight: link.Weight - link.Negative + weight, Forward: link.Forward + weight}
 	if !g.directed || u == v {
 		link.Forward = link.Weight / 2
 	}
+	link = incremental.NetLink(link.Weight, link.Forward)
 	g.links[u][v] = link
 	link.Forward = link.Weight - link.Forward
 	g.links[v][u] = link
@@ -109,7 +115,7 @@ func (g *Graph) Arcs(dst []graph.Arc, v uint32) []graph.Arc {
 	for _, u := range slices.Sorted(maps.Keys(g.links[v])) {
 		link := g.links[v][u]
 		if u != v {
-			dst = append(dst, graph.Arc{Target: u, Weight: link.Weight, Forward: link.Forward})
+			dst = append(dst, graph.Arc{Target: u, Weight: link.Weight, Forward: link.Forward, Negative: link.Negative})
 		}
 	}
 	return dst
@@ -149,11 +155,11 @@ func (g *Graph) Compact() (*graph.Graph, []uint32, error) {
 			if g.directed && u != v {
 				edges = append(edges, graph.Edge{Source: places[v], Target: places[u], Weight: link.Forward})
 			} else if v <= u {
-				edges = append(edges, graph.Edge{Source: places[v], Target: places[u], Weight: link.Weight})
+				edges = append(edges, graph.Edge{Source: places[v], Target: places[u], Weight: link.Weight - link.Negative})
 			}
 		}
 	}
-	build := graph.New
+	build := graph.NewSigned
 	if g.directed {
 		build = graph.NewDirected
 	}

@@ -63,6 +63,7 @@ var (
 		option.Count("maxCommunitySize", 0, 1, "Split larger communities until all fit. The hierarchy keeps their parents."),
 		LouvainTrials,
 		option.Choice("effort", "With 'fast', a full run gives up a little modularity for speed.", "default", "fast"),
+		option.Signed("Let negative weights push nodes apart. Without it they are an error."),
 	}
 )
 
@@ -97,6 +98,10 @@ func propagationSettings(in *runner.Input) algorithms.LabelPropagationOptions {
 func commonSettings(in *runner.Input) algorithms.Common { return in.Common }
 
 func louvainDefaults(in *runner.Input) (option.Config, error) {
+	if in.Bool("signed") && in.Has("maxCommunitySize") {
+		return in.Config, diag.New(diag.Argument, "", "signed and maxCommunitySize cannot be used together").
+			WithHint("a higher resolution gives smaller communities")
+	}
 	if in.Has("resolution") {
 		return in.Config, nil
 	}

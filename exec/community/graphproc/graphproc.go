@@ -38,6 +38,8 @@ type Spec struct {
 	Writes                 bool // its first argument then names what it writes, and no clustering
 	// ClusteringOption, if set, is the option that may name the clustering, in place of the first argument.
 	ClusteringOption string
+	// Signed, if set, gives it the option signed, and says what negative weights then do.
+	Signed string
 }
 
 // Call is one call of such a procedure, with its options checked.
@@ -51,6 +53,9 @@ type Call struct {
 // Procedure returns the procedure to register.
 func (s Spec) Procedure() *proc.Procedure {
 	options := option.WithShared(s.Options)
+	if s.Signed != "" {
+		options = append(options, option.Signed(s.Signed))
+	}
 	return &proc.Procedure{
 		Name: s.Name, Summary: s.Summary, Example: s.Example, Columns: s.Columns, Writes: s.Writes,
 		Params: append(slices.Clip(s.Params), option.ConfigParam), Options: option.Params(options),

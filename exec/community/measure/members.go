@@ -20,7 +20,7 @@ import (
 func membersProcedure() *proc.Procedure {
 	return graphproc.Spec{
 		Name: "community.members", Summary: "Lists the members of one community, best connected first. Edges count by weight.",
-		Example: "CALL community.members('community', 0)", Run: listMembers,
+		Example: "CALL community.members('community', 0)", Run: listMembers, Signed: positiveOnly,
 		Params: []proc.Param{
 			graphproc.PropertyParam,
 			{Name: "community", Type: value.TypeAny, Summary: "Its label or id, or its number at the given level."},

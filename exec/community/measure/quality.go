@@ -18,12 +18,14 @@ import (
 	"github.com/cgdb/cgdb/storage"
 )
 
+const positiveOnly = "Allow negative weights. The figures then count the positive pairs alone."
+
 func qualityProcedures() []*proc.Procedure {
 	byProperty := []proc.Param{graphproc.PropertyParam}
 	return []*proc.Procedure{
 		graphproc.Spec{
 			Name: "community.list", Summary: "Measures each community of a property, largest first. Edges count by weight.",
-			Example: "CALL community.list('community')", Params: byProperty, Run: listCommunities,
+			Example: "CALL community.list('community')", Params: byProperty, Run: listCommunities, Signed: positiveOnly,
 			Columns: slices.Concat(
 				column.Of(value.TypeAny, "community"), column.Of(value.TypeInt, "size"),
 				column.Of(value.TypeFloat, "internalEdges", "cutEdges", "density", "externalDensity", "conductance"),
@@ -33,6 +35,7 @@ func qualityProcedures() []*proc.Procedure {
 		graphproc.Spec{
 			Name: "community.quality", Summary: "Measures the communities of a property as a whole.",
 			Example: "CALL community.quality('community')", Params: byProperty, Run: measureQuality,
+			Signed:  "Allow negative weights. The modularity is then signed, and the other figures count the positive pairs alone.",
 			Options: []option.Option{option.Positive("resolution", 1, "The resolution of the modularity, whatever the clustering's own.")},
 			Columns: slices.Concat(
 				column.Of(value.TypeInt, "communityCount"), column.Of(value.TypeFloat, "modularity", "coverage", "ratioCut", "normalizedCut"),
@@ -42,6 +45,7 @@ func qualityProcedures() []*proc.Procedure {
 		graphproc.Spec{
 			Name: "community.graph", Summary: "Lists the pairs of a property's communities that have edges between them or share nodes.",
 			Example: "CALL community.graph('community')", Params: byProperty, Run: listCommunityPairs,
+			Signed: "Allow negative weights. Each weight is then the sum over both signs.",
 			Columns: slices.Concat(
 				column.Of(value.TypeAny, "source", "target"), column.Of(value.TypeFloat, "weight"), column.Of(value.TypeInt, "sharedNodes")),
 		}.Procedure(),

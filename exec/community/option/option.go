@@ -33,6 +33,7 @@ type Option struct {
 
 	choices   []string // strings that it takes, in any letter case
 	narrows   bool     // it is one of [View]
+	signs     bool     // it is from [Signed]
 	keepsNull bool     // null is a setting, not a way to ask for the default
 	required  bool
 	example   value.Value // for the examples, if it is required

@@ -94,6 +94,13 @@ var Write = []Option{
 // Force is taken by each procedure that may refuse a graph as too large.
 var Force = Flag("force", false, "Run even on a graph for which the method would refuse as too slow.")
 
+// Signed declares the option by which a procedure takes negative weights.
+func Signed(summary string) Option {
+	o := Flag("signed", false, summary)
+	o.Default, o.signs = value.Null, true
+	return o
+}
+
 // SeedProperty is taken by each algorithm that can start from given communities.
 var SeedProperty = Property("seedProperty", NodeLabels,
 	"A node property that holds the communities to start from. If they are integers, the result keeps them as ids.")
@@ -103,6 +110,7 @@ func (c Config) Selection() subgraph.Selection {
 	view := Restore(View, c.Without(slices.DeleteFunc(slices.Clone(c.declared), Option.IsShared)...).settings)
 	return subgraph.Selection{
 		Labels: c.Texts("nodeLabels"), Types: c.Texts("relationshipTypes"), Weight: c.Text("weight"), Directed: c.Bool("directed"),
+		Signed: slices.ContainsFunc(c.declared, func(o Option) bool { return o.signs }) && c.Bool("signed"),
 		Window: subgraph.WindowOf(view.Value("window")), NodeFilter: view.Text("nodeFilter"), RelationshipFilter: view.Text("relationshipFilter"),
 		Aggregation: view.Text("aggregation"), MinWeight: view.Float("minWeight"), MaxDegree: view.Int("maxDegree"), MemberLabels: view.Texts("memberLabels"),
 	}

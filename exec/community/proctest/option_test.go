@@ -44,7 +44,7 @@ func TestEveryProcedureReadsOnlyTheOptionsThatItDeclares(t *testing.T) {
 func trialValues(o proc.Param) []any {
 	var values []any
 	farFuture := must(value.ParseTemporal(value.KindDate, "9999-01-01"))
-	for _, v := range []any{true, 2, 0, 1, 0.5, "id", "Left", "leiden", []int{1}, config{}, farFuture, o.Default} {
+	for _, v := range []any{true, 2, 0, 1, 0.5, "id", "Left", "leiden", "hops", []int{1}, value.List([]value.Value{value.Node(0)}), config{}, farFuture, o.Default} {
 		if o.Type.Accepts(valueOf(v).Kind()) && !valueOf(v).IsNull() {
 			values = append(values, v)
 		}

@@ -23,12 +23,12 @@ func (d Definition) encode() value.Value {
 		value.String(s.Weight), value.Bool(s.Directed), encodeNames(d.Inputs), value.Bool(d.Live),
 		value.String(s.NodeFilter), value.String(s.RelationshipFilter),
 		value.String(s.Window.Property), encodeBound(s.Window.From), encodeBound(s.Window.To),
-		value.String(s.Aggregation), value.Float(s.MinWeight), value.Int(int64(s.MaxDegree)), encodeNames(s.MemberLabels),
+		value.String(s.Aggregation), value.Float(s.MinWeight), value.Int(int64(s.MaxDegree)), encodeNames(s.MemberLabels), value.Bool(s.Signed),
 	})
 }
 
 // definitionFields holds the items of an encoded definition. Format 1 has the first eight, and the rest read as null.
-type definitionFields [17]value.Value
+type definitionFields [18]value.Value
 
 func decodeDefinition(v value.Value) Definition {
 	var f definitionFields
@@ -52,7 +52,7 @@ func decodeSelection(v value.Value) subgraph.Selection {
 	s.NodeFilter, s.RelationshipFilter = f[8].Text(), f[9].Text()
 	s.Window = subgraph.Window{Property: f[10].Text(), From: decodeBound(f[11]), To: decodeBound(f[12])}
 	s.Aggregation, s.MinWeight, s.MaxDegree = f[13].Text(), f[14].Float(), int(f[15].Int())
-	s.MemberLabels = decodeNames(f[16])
+	s.MemberLabels, s.Signed = decodeNames(f[16]), f[17].Bool()
 	return s
 }
 

@@ -51,7 +51,7 @@ func (c *Clustering) saveLog() {
 		for _, edge := range c.unlogged.edges {
 			b = varint.Append(b, edge.U, edge.V)
 			if edge.Before.Present {
-				b = varint.AppendFloats(append(b, 1), edge.Before.Weight, edge.Before.Forward)
+				b = varint.AppendFloats(append(b, 1), edge.Before.Weight-edge.Before.Negative, edge.Before.Forward)
 			} else {
 				b = append(b, 0)
 			}
@@ -83,7 +83,7 @@ func (c *Clustering) readLog() logItems {
 		for range r.Int() {
 			edge := incremental.EdgeChange{U: r.Uint32(), V: r.Uint32()}
 			if r.Int() != 0 {
-				edge.Before = incremental.Link{Present: true, Weight: r.Float(), Forward: r.Float()}
+				edge.Before = incremental.NetLink(r.Float(), r.Float())
 			}
 			all.edges = append(all.edges, edge)
 		}

@@ -26,8 +26,11 @@ func (s Selection) CheckNames(tx *storage.Tx) error {
 	return nil
 }
 
-// Check refuses a filter or a window that is wrong whatever the graph holds.
+// Check refuses a filter, a window or a mix of options that is wrong whatever the graph holds.
 func (s Selection) Check() error {
+	if s.Signed && s.Directed {
+		return diag.New(diag.Argument, "", "signed and directed cannot be used together").WithHint("leave directed out, and opposite relationships add up")
+	}
 	_, nodeErr := nodeFilter.compile(s.NodeFilter)
 	_, relErr := relationshipFilter.compile(s.RelationshipFilter)
 	return cmp.Or(nodeErr, relErr, s.Window.Check())

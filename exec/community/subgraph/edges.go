@@ -61,7 +61,7 @@ func (v *View) dropPairs(edges []edge) (left []edge, leaving int) {
 		if node == neighbor {
 			weight = e.forward
 		}
-		if weight < v.selection.MinWeight || v.IsHub(neighbor) {
+		if math.Abs(weight) < v.selection.MinWeight || v.IsHub(neighbor) {
 			continue
 		}
 		if v.selection.flat {
@@ -91,7 +91,7 @@ func (v *View) mergeWays() []edge {
 		if !adds {
 			e.weight = v.together(forward, backward)
 		}
-		if e.weight > math.MaxFloat64 {
+		if math.Abs(e.weight) > math.MaxFloat64 {
 			v.checkEdge(e)
 		}
 		v.merged[at], i, j = e, i+isOut, j+isIn

@@ -91,6 +91,9 @@ func Load(ctx context.Context, tx *storage.Tx, s Selection, concurrency int, mem
 		return nil, err
 	}
 	loaded := l.finish()
+	if s.Signed {
+		loaded.Graph = graph.SplitSigns(loaded.Graph)
+	}
 	if s.MemberLabels != nil {
 		loaded.Linkers = make([]bool, len(l.nodes))
 		for v, node := range l.nodes {
@@ -204,7 +207,7 @@ func (l *loader) unpackWeights(ctx context.Context, tx *storage.Tx) error {
 	}
 	return parallel.Ranges(ctx, len(l.views), len(weights), perTask, func(_, from, to int) error {
 		for rel := from; rel < to; rel++ {
-			weights[rel] = asWeight(tx.RelProperty(uint32(rel), view.weight))
+			weights[rel] = asWeight(tx.RelProperty(uint32(rel), view.weight), view.selection.Signed)
 		}
 		return nil
 	})

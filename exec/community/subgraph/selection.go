@@ -25,9 +25,11 @@ type Selection struct {
 	// Weight names the weight property; with "", every relationship weighs 1.
 	Weight   string
 	Directed bool
+	// Signed allows negative weights. A pair's relationships are put together first, and the result has the sign.
+	Signed bool
 	// Aggregation is what parallel relationships weigh together. "" is [Sum].
 	Aggregation string
-	// MinWeight leaves out lighter pairs of nodes.
+	// MinWeight leaves out lighter pairs of nodes, whatever their sign.
 	MinWeight float64
 	// MaxDegree, if above 0, cuts off the hubs: the nodes that would have more neighbours.
 	MaxDegree int
@@ -68,7 +70,7 @@ func (s Selection) SamePart(other Selection) bool {
 func (s Selection) SamePairs(other Selection) bool {
 	sameWeights := s.Weight == other.Weight && s.Aggregation == other.Aggregation
 	return s.SamePart(other) && s.RelationshipFilter == other.RelationshipFilter && s.Window.Equal(other.Window) &&
-		s.MaxDegree == other.MaxDegree && s.MinWeight == other.MinWeight && (s.MinWeight == 0 || sameWeights)
+		s.MaxDegree == other.MaxDegree && s.Signed == other.Signed && s.MinWeight == other.MinWeight && (s.MinWeight == 0 || sameWeights)
 }
 
 // Settings returns the options that choose the selection. One that is not set is null.
@@ -89,6 +91,7 @@ func (s Selection) Settings() []value.Field {
 		{Key: "relationshipFilter", Value: text(s.RelationshipFilter)},
 		{Key: "weight", Value: text(s.Weight)},
 		{Key: "directed", Value: value.Bool(s.Directed)},
+		{Key: "signed", Value: nullUnless(s.Signed, value.Bool(true))},
 		{Key: "aggregation", Value: text(s.Aggregation)},
 		{Key: "minWeight", Value: nullUnless(s.MinWeight > 0, value.Float(s.MinWeight))},
 		{Key: "maxDegree", Value: nullUnless(s.MaxDegree > 0, value.Int(int64(s.MaxDegree)))},

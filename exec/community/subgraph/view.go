@@ -9,6 +9,7 @@ package subgraph
 
 import (
 	"cmp"
+	"math"
 	"slices"
 
 	"github.com/cgdb/cgdb/algorithms/graph"
@@ -241,7 +242,9 @@ func (v *View) Row(dst []graph.Arc, node uint32) (arcs []graph.Arc, loop float64
 		_, neighbor := e.ends()
 		switch {
 		case neighbor == node:
-			loop = e.forward
+			loop = max(e.forward, 0)
+		case e.weight < 0:
+			dst = append(dst, graph.Arc{Target: neighbor, Negative: -e.weight})
 		case v.selection.Directed:
 			dst = append(dst, graph.Arc{Target: neighbor, Weight: e.weight, Forward: e.forward})
 		default:
@@ -263,14 +266,17 @@ func (v *View) Link(source, target uint32) incremental.Link {
 		backward, present := v.between(target, source)
 		link.Weight, link.Present = v.bothWays(link.Weight, backward), link.Present || present
 	}
-	if link.Weight < v.selection.MinWeight {
+	if !link.Present || math.Abs(link.Weight) < v.selection.MinWeight {
 		return incremental.Link{}
 	}
 	v.checkSum(source, target, link.Weight)
+	if source == target {
+		link.Weight = max(link.Weight, 0)
+	}
 	if !v.selection.Directed || source == target {
 		link.Forward = link.Weight / 2
 	}
-	return link
+	return incremental.NetLink(link.Weight, link.Forward)
 }
 
 func (v *View) between(source, target uint32) (weight float64, present bool) {

@@ -16,7 +16,7 @@ func (v *View) StatedWeight(r storage.Rel) float64 {
 	if !v.weighted {
 		return 1
 	}
-	return asWeight(v.tx.RelProperty(r.ID, v.weight))
+	return asWeight(v.tx.RelProperty(r.ID, v.weight), v.selection.Signed)
 }
 
 // Weight returns a relationship's weight. A bad one counts as 1, and unless the view is lenient it is an error too.
@@ -25,11 +25,21 @@ func (v *View) Weight(r storage.Rel) float64 {
 		return weight
 	}
 	if v.err == nil && !v.selection.Lenient {
-		v.err = diag.New(diag.Argument, "", "the relationship %s has the %s %.80s, but a weight must be a finite number that is not negative",
-			v.describe(r), v.selection.Weight, v.tx.RelProperty(r.ID, v.weight)).
-			WithHint("correct it, or ignore weights with {weight: null}, or in a picture with --unweighted")
+		v.err = v.badWeight(r)
 	}
 	return 1
+}
+
+func (v *View) badWeight(r storage.Rel) error {
+	stored := v.tx.RelProperty(r.ID, v.weight)
+	wanted, hint := "a finite number that is not negative", "correct it, or ignore weights with {weight: null}, or in a picture with --unweighted"
+	if v.selection.Signed {
+		wanted = "a finite number"
+	} else if !math.IsNaN(asWeight(stored, true)) {
+		hint = "in louvain and leiden, {signed: true} lets negative weights push nodes apart; otherwise leave them out with relationshipFilter, " + hint
+	}
+	return diag.New(diag.Argument, "", "the relationship %s has the %s %.80s, but a weight must be %s", v.describe(r), v.selection.Weight, stored, wanted).
+		WithHint("%s", hint)
 }
 
 // Sums reports whether parallel relationships add up. Otherwise one of them counts, and under [Single] all weigh 1.
@@ -39,10 +49,10 @@ func (v *View) Sums() bool {
 
 // together returns the weight of parallel relationships.
 func (v *View) together(a, b float64) float64 {
-	if v.Sums() {
+	switch {
+	case v.Sums() || a == 0 || b == 0: // a weight of 0 is no edge
 		return a + b
-	}
-	if v.selection.Aggregation == Min && min(a, b) > 0 { // a weight of 0 is no edge
+	case v.selection.Aggregation == Min:
 		return min(a, b)
 	}
 	return max(a, b)
@@ -56,19 +66,19 @@ func (v *View) bothWays(forward, backward float64) float64 {
 	return v.together(forward, backward)
 }
 
-// asWeight gives 1 for null, and NaN for anything but a finite number that is not negative.
-func asWeight(stored value.Value) float64 {
+// asWeight gives 1 for null, and NaN for anything but a finite number, which may be negative only if signed.
+func asWeight(stored value.Value, signed bool) float64 {
 	if stored.IsNull() {
 		return 1
 	}
-	if weight := stored.Float(); stored.IsNumber() && weight >= 0 && weight <= math.MaxFloat64 {
+	if weight := stored.Float(); stored.IsNumber() && (weight >= 0 || signed) && math.Abs(weight) <= math.MaxFloat64 {
 		return weight
 	}
 	return math.NaN()
 }
 
 func (v *View) checkSum(a, b uint32, weight float64) {
-	if weight > math.MaxFloat64 && v.err == nil && !v.selection.Lenient {
+	if math.Abs(weight) > math.MaxFloat64 && v.err == nil && !v.selection.Lenient {
 		v.err = diag.New(diag.Limit, "", "the weights between %s and %s add up to more than a float can hold", v.tx.DescribeNode(a), v.tx.DescribeNode(b))
 	}
 }
@@ -82,7 +92,7 @@ func ReadWeights(tx *storage.Tx, property string, nodes []storage.NodeID) ([]flo
 	weights := make([]float64, len(nodes))
 	for v, node := range nodes {
 		stored := tx.NodeProperty(node, key)
-		weights[v] = asWeight(stored)
+		weights[v] = asWeight(stored, false)
 		if math.IsNaN(weights[v]) {
 			return nil, cmp.Or[error](tx.Err(), diag.New(diag.Argument, "",
 				"the node %s has the %s %.80s, but a weight must be a finite number that is not negative", tx.DescribeNode(node), property, stored))
@@ -150,7 +160,8 @@ func (v *View) shareOfWeight(node uint32) (weight float64, rels int) {
 
 // Share divides the weight between a relationship's ends evenly among the relationships that make it up.
 func (v *View) Share(r storage.Rel) float64 {
-	weight := v.Link(r.Source, r.Target).Weight
+	link := v.Link(r.Source, r.Target)
+	weight := link.Weight - link.Negative
 	v.rels = v.tx.AppendRelsBetween(v.rels[:0], r.Source, r.Target, v.types)
 	if r.Source != r.Target {
 		v.rels = v.tx.AppendRelsBetween(v.rels, r.Target, r.Source, v.types)
