@@ -1,7 +1,8 @@
 // Package algorithms finds communities in a graph held in memory. It needs no database.
 //
 // Every algorithm has the shape func(ctx, *graph.Graph, Options) (Result, error). It gives the same answer for the
-// same graph and seed on any number of threads, and returns ctx's error soon after ctx is done.
+// same graph and seed on any number of threads, unless a time limit ends it, and returns ctx's error soon after
+// ctx is done.
 //
 // Each method has a file, named after it. The options that methods share are in options.go and options_*.go, and a
 // method too long for one file has its workings in a package under internal. The incremental forms are in update.

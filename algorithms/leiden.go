@@ -11,6 +11,10 @@ import (
 // while that pays. It scores a little higher than Louvain and takes about twice as long.
 //
 // The refinement is greedy, in random order, and does not apply the paper's test of well-connectedness.
+//
+// With TimeLimit, an ensemble search then looks for a higher score (Guo, Singh and Bassler, 2019). How far it gets
+// depends on the machine, so its answer may differ from run to run.
+//
 // Options, weights, loops, directions and the result are as for Louvain.
 func Leiden(ctx context.Context, g *graph.Graph, o LouvainOptions) (Result, error) {
 	return o.run(ctx, g, true)

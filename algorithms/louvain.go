@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"math"
+	"time"
 
 	"github.com/cgdb/cgdb/algorithms/cluster"
 	"github.com/cgdb/cgdb/algorithms/graph"
@@ -28,6 +29,8 @@ type LouvainOptions struct {
 	Trials int
 	// Fast gives up a little quality for speed.
 	Fast bool
+	// TimeLimit, if set, has [Leiden] go on searching until so long after its start. The first search always finishes.
+	TimeLimit time.Duration
 	// SkipLevels saves the time that it takes to find the finer levels of the result. The partition is the same.
 	SkipLevels bool
 }
@@ -56,18 +59,18 @@ func (o LouvainOptions) run(ctx context.Context, g *graph.Graph, leiden bool) (R
 	if err := o.check(g); err != nil {
 		return Result{}, err
 	}
-	search := engine.Modularity
-	if o.Objective == CPM {
-		search = engine.Potts
-	}
+	deadline := time.Now().Add(o.TimeLimit)
 	levels, err := bestOfTrials(ctx, o.Common, cmp.Or(o.Trials, o.usualTrials(g)), 1,
 		func(trial Common) ([]cluster.Partition, error) {
 			settings := trial.engineSettings(leiden)
 			settings.Fast = o.Fast
 			settings.Start, settings.Levels = o.Start, !o.SkipLevels && o.MaxCommunitySize == 0
-			return search(ctx, g, o.Resolution, settings)
+			return o.search(ctx, g, settings)
 		},
 		func(levels []cluster.Partition) float64 { return o.quality(g, levels[len(levels)-1]) })
+	if err == nil && leiden && o.TimeLimit > 0 {
+		levels, err = o.improve(ctx, g, levels, deadline)
+	}
 	if err != nil {
 		return Result{}, err
 	}
@@ -89,6 +92,13 @@ func (o LouvainOptions) run(ctx context.Context, g *graph.Graph, leiden bool) (R
 		}
 	}
 	return result, nil
+}
+
+func (o LouvainOptions) search(ctx context.Context, g *graph.Graph, settings engine.Settings) ([]cluster.Partition, error) {
+	if o.Objective == CPM {
+		return engine.Potts(ctx, g, o.Resolution, settings)
+	}
+	return engine.Modularity(ctx, g, o.Resolution, settings)
 }
 
 // usualTrials is 2 on a tiny graph, where one bad merge shows in the score and a search takes under a millisecond.

@@ -13,7 +13,7 @@ import (
 	"github.com/cgdb/cgdb/algorithms/metric"
 )
 
-func signedPartition(t *testing.T, g *graph.Graph, o algorithms.LouvainOptions, leiden bool) cluster.Partition {
+func partitionBy(t *testing.T, g *graph.Graph, o algorithms.LouvainOptions, leiden bool) cluster.Partition {
 	t.Helper()
 	method := algorithms.Louvain
 	if leiden {
@@ -74,7 +74,7 @@ func TestSignedModularityIsNearTheOptimumOnTinyGraphs(t *testing.T) {
 			edges = append(edges, graph.Edge{Source: u, Target: v, Weight: random.NormFloat64() + float64(seed%3) - 1})
 		}
 		g := graphtest.Signed(t, n, edges)
-		p := signedPartition(t, g, algorithms.LouvainOptions{Trials: 10}, true)
+		p := partitionBy(t, g, algorithms.LouvainOptions{Trials: 10}, true)
 		got := metric.Modularity(g, p, 1, 1)
 		if want := plainSignedModularity(edges, p); math.Abs(got-want) > 1e-12 {
 			t.Errorf("seed %d: the modularity is %v, not %v", seed, got, want)
@@ -101,11 +101,11 @@ func TestSignedSearchRecoversFactions(t *testing.T) {
 		for seed := range uint64(4) {
 			edges, truth := graphtest.Factions(seed, c.factions, c.size, c.friends, c.enemies, c.noise)
 			g, o := graphtest.Signed(t, len(truth), edges), algorithms.LouvainOptions{Objective: c.objective}
-			p := signedPartition(t, g, o, seed%2 == 0)
+			p := partitionBy(t, g, o, seed%2 == 0)
 			if same, _ := metric.Compare(t.Context(), p.Cover(), truth.Cover(), g.N(), 1); same.AMI < 0.98 {
 				t.Errorf("%s, seed %d: %d communities, of AMI %v", name, seed, p.Count(), same.AMI)
 			}
-			if o.Concurrency = 1; !slices.Equal(p, signedPartition(t, g, o, seed%2 == 0)) {
+			if o.Concurrency = 1; !slices.Equal(p, partitionBy(t, g, o, seed%2 == 0)) {
 				t.Errorf("%s, seed %d: the answer depends on the threads", name, seed)
 			}
 			if c.objective == algorithms.CPM && metric.Disconnected(g, p) > 0 {
@@ -123,7 +123,7 @@ func TestSignedCommunitiesJoinOnlyWhatAPathLinks(t *testing.T) {
 			edges[i].Weight = -scale
 		}
 		for _, start := range [][]uint32{nil, make([]uint32, 8)} {
-			p := signedPartition(t, graphtest.Signed(t, 8, edges), algorithms.LouvainOptions{Start: start}, true)
+			p := partitionBy(t, graphtest.Signed(t, 8, edges), algorithms.LouvainOptions{Start: start}, true)
 			if got := graphtest.Format(p.Cover()); got != "0|1|2|3|4|57|6" {
 				t.Errorf("at the scale %v, from %v: %s", scale, start, got)
 			}

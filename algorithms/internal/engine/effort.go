@@ -37,6 +37,8 @@ type effort struct {
 
 func (s Settings) effort() effort {
 	switch {
+	case s.thorough:
+		return effort{refinesBase: true, cycles: 8, cycleShare: 1, leastCycleGain: rounding, distrustsStart: true}
 	case s.Fast:
 		return effort{leastRate: fastRate, refinesBase: s.Start != nil}
 	case s.Start != nil: // which may be far off, in ways that only pieces of the graph itself can mend

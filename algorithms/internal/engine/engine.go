@@ -11,10 +11,12 @@
 // Label propagation (propagate*.go) and the connected components (components.go) need one level only.
 //
 // How hard to try (effort.go) depends on sizes and gains alone, never on the number of threads, so neither does the answer.
+// Only the ensemble search (ensemble.go), which makes many searches, goes by the clock.
 package engine
 
 import (
 	"context"
+	"time"
 
 	"github.com/cgdb/cgdb/internal/hugepage"
 	"github.com/cgdb/cgdb/internal/parallel"
@@ -36,6 +38,10 @@ type Settings struct {
 	Levels bool
 	// Progress, if set, is told of each level that is done.
 	Progress func(levels int)
+	// Deadline, if set, asks a quadratic objective for an ensemble search that betters Start until then. It gives one level.
+	Deadline time.Time
+	// thorough goes on while anything gains.
+	thorough bool
 }
 
 // objective is what a search maximises.

@@ -101,6 +101,10 @@ func Maximize(ctx context.Context, g *graph.Graph, out, in []float64, penalty fl
 }
 
 func maximize[W weight](ctx context.Context, g *graph.Graph, base *level[W], penalty, total float64, s Settings) ([]cluster.Partition, error) {
+	if !s.Deadline.IsZero() {
+		best, err := searchEnsemble(ctx, base, penalty, total, s)
+		return []cluster.Partition{best}, err
+	}
 	e := newEngine(ctx, base, s)
 	e.penalty, e.total = penalty, total
 	objective := &quadraticObjective[W]{engine: e}

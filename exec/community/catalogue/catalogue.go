@@ -7,8 +7,10 @@ package catalogue
 
 import (
 	"context"
+	"math"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/cgdb/cgdb/algorithms"
 	"github.com/cgdb/cgdb/algorithms/graph"
@@ -60,6 +62,12 @@ func runs[O any](
 // updates makes an entry's Updater in the same way, for an algorithm that is incremental under any options.
 func updates[O any](updater func(O) update.Updater, options func(*runner.Input) O) func(*runner.Input) (update.Updater, string) {
 	return func(in *runner.Input) (update.Updater, string) { return updater(options(in)), "" }
+}
+
+// timeLimit returns the option of that name, or 0.
+func timeLimit(in *runner.Input) time.Duration {
+	const longest = 1 << 62 // nanoseconds that a Duration can hold
+	return time.Duration(math.Ceil(min(in.Float("timeLimit")*1e9, longest)))
 }
 
 // always is the Unweighted of an algorithm that never reads weights.

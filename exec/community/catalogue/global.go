@@ -2,7 +2,6 @@ package catalogue
 
 import (
 	"math"
-	"time"
 
 	"github.com/cgdb/cgdb/algorithms"
 	"github.com/cgdb/cgdb/exec/community/option"
@@ -64,10 +63,5 @@ func spinglassSettings(in *runner.Input) algorithms.SpinglassOptions {
 }
 
 func optimalSettings(in *runner.Input) algorithms.OptimalOptions {
-	o := algorithms.OptimalOptions{Common: in.Common, Force: in.Bool("force")}
-	if in.Has("timeLimit") {
-		const longest = 1 << 62 // nanoseconds that a Duration can hold
-		o.TimeLimit = time.Duration(math.Ceil(min(in.Float("timeLimit")*1e9, longest)))
-	}
-	return o
+	return algorithms.OptimalOptions{Common: in.Common, Force: in.Bool("force"), TimeLimit: timeLimit(in)}
 }

@@ -3,6 +3,7 @@ package catalogue
 import (
 	"cmp"
 	"math"
+	"slices"
 
 	"github.com/cgdb/cgdb/algorithms"
 	"github.com/cgdb/cgdb/algorithms/update"
@@ -22,8 +23,8 @@ func multilevelAlgorithms() []runner.Algorithm {
 		},
 		{
 			Name: "leiden", Summary: "Refines louvain's search, for a little more modularity in about twice the time.",
-			Directed: true, Options: louvainOptions, Defaults: louvainDefaults,
-			Run: runs(algorithms.Leiden, louvainSettings), Updater: updates(update.Leiden, louvainSettings),
+			Directed: true, Options: append(slices.Clip(louvainOptions), searchTime), Defaults: louvainDefaults,
+			Run: runs(algorithms.Leiden, leidenSettings), Updater: updates(update.Leiden, leidenSettings),
 		},
 		{
 			Name: "infomap", Summary: "Finds the modules that trap a random walk, by the shortest description of its path. Suits flows.",
@@ -56,6 +57,9 @@ var (
 	Objective = option.Choice("objective", "What to maximise: 'modularity', or 'cpm', the constant Potts model, which has no resolution limit.",
 		string(algorithms.Modularity), string(algorithms.CPM))
 
+	searchTime = option.Positive("timeLimit", math.NaN(),
+		"Go on searching for a higher score for up to this many seconds. Runs may then differ. A clustering's updates do not repeat it.").Once()
+
 	louvainOptions = []option.Option{
 		Resolution,
 		Objective,
@@ -75,6 +79,12 @@ func louvainSettings(in *runner.Input) algorithms.LouvainOptions {
 		Start: in.Labels(option.SeedProperty.Name), MaxCommunitySize: in.Int("maxCommunitySize"), Trials: in.Int("trials"), SkipLevels: !in.Stored,
 		Fast: in.Text("effort") == "fast",
 	}
+}
+
+func leidenSettings(in *runner.Input) algorithms.LouvainOptions {
+	o := louvainSettings(in)
+	o.TimeLimit = timeLimit(in)
+	return o
 }
 
 func infomapSettings(in *runner.Input) algorithms.InfomapOptions {

@@ -115,3 +115,9 @@ func (c Config) Without(options ...Option) Config {
 	c.settings = value.Map(slices.DeleteFunc(slices.Clone(c.settings.Fields()), dropped))
 	return c
 }
+
+// Kept returns the map of the options that a clustering keeps.
+func (c Config) Kept() value.Value {
+	once := slices.DeleteFunc(slices.Clone(c.declared), func(o Option) bool { return !o.once })
+	return c.Without(slices.Concat(Write, once)...).Settings()
+}

@@ -36,6 +36,7 @@ type Option struct {
 	signs     bool     // it is from [Signed]
 	keepsNull bool     // null is a setting, not a way to ask for the default
 	required  bool
+	once      bool
 	example   value.Value // for the examples, if it is required
 }
 
@@ -118,6 +119,12 @@ func Names(name, summary string) Option {
 // Require returns o as an option that must be given. The examples give it the value shown.
 func (o Option) Require(example value.Value) Option {
 	o.required, o.example = true, example
+	return o
+}
+
+// Once returns o as an option that holds for its call alone. A clustering does not keep it.
+func (o Option) Once() Option {
+	o.once = true
 	return o
 }
 

@@ -2,6 +2,7 @@ package proctest
 
 import (
 	"slices"
+	"strings"
 	"testing"
 
 	"github.com/cgdb/cgdb/exec/community/option"
@@ -79,7 +80,11 @@ func tryOption(t *testing.T, p *proc.Procedure, name string, v any) error {
 		case value.TypeMap:
 			args = append(args, options)
 		case value.TypeString:
-			args = append(args, "c")
+			name := "c"
+			if strings.Contains(param.Summary, "scores") { // which may not replace a clustering
+				name = "score"
+			}
+			args = append(args, name)
 		case value.TypeInt, value.TypeAny: // a community
 			args = append(args, 0)
 		default:

@@ -53,7 +53,7 @@ func (a *Algorithm) write(ctx context.Context, call *proc.Call) error {
 
 // define returns how a write call makes its clustering.
 func (a *Algorithm) define(call *proc.Call, name string, config option.Config) (stored.Definition, error) {
-	d := stored.Definition{Algorithm: a.Name, Config: config.Without(option.Write...).Settings(), Selection: config.Selection(), Live: config.Bool("live")}
+	d := stored.Definition{Algorithm: a.Name, Config: config.Kept(), Selection: config.Selection(), Live: config.Bool("live")}
 	staysLive := !config.Has("live") && stored.IsLive(call.Tx, name)
 	d.Live = d.Live || staysLive
 	for o, input := range config.NodeProperties {
@@ -142,7 +142,7 @@ func (r *run) storeDefaults(c *stored.Clustering) error {
 		return err
 	}
 	definition := c.Definition
-	definition.Config = r.input.Without(option.Write...).Settings()
+	definition.Config = r.input.Kept()
 	c.Define(definition)
 	return nil
 }
