@@ -104,7 +104,8 @@ func sharedSettings(clustering stored.Definition) value.Value {
 	if clustering.Algorithm == "" {
 		return value.Null
 	}
-	return value.Map(slices.Concat(clustering.Config.Fields(), clustering.Selection.Settings()))
+	signed := []value.Field{{Key: "signed", Value: value.Bool(clustering.Selection.Signed)}}
+	return value.Map(slices.Concat(clustering.Config.Fields(), clustering.Selection.Settings(), signed))
 }
 
 // Load reads the subgraph with its weights.

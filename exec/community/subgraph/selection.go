@@ -73,7 +73,7 @@ func (s Selection) SamePairs(other Selection) bool {
 		s.MaxDegree == other.MaxDegree && s.Signed == other.Signed && s.MinWeight == other.MinWeight && (s.MinWeight == 0 || sameWeights)
 }
 
-// Settings returns the options that choose the selection. One that is not set is null.
+// Settings returns the shared options that choose the selection. One that is not set is null.
 func (s Selection) Settings() []value.Field {
 	text := func(text string) value.Value { return nullUnless(text != "", value.String(text)) }
 	names := func(names []string) value.Value {
@@ -91,7 +91,6 @@ func (s Selection) Settings() []value.Field {
 		{Key: "relationshipFilter", Value: text(s.RelationshipFilter)},
 		{Key: "weight", Value: text(s.Weight)},
 		{Key: "directed", Value: value.Bool(s.Directed)},
-		{Key: "signed", Value: nullUnless(s.Signed, value.Bool(true))},
 		{Key: "aggregation", Value: text(s.Aggregation)},
 		{Key: "minWeight", Value: nullUnless(s.MinWeight > 0, value.Float(s.MinWeight))},
 		{Key: "maxDegree", Value: nullUnless(s.MaxDegree > 0, value.Int(int64(s.MaxDegree)))},
