@@ -70,6 +70,7 @@ def test_weights_parallel_edges_and_attributes_count():
         assert groups(cgdb.cluster(form)) == across
         assert groups(cgdb.cluster(form, weight="id")) == along
         assert groups(cgdb.cluster(form, "components", relationshipFilter="r.colour = 'red'")) == along
+    assert groups(cgdb.cluster(nx.to_pandas_edgelist(square).rename(columns={"id": "Weight"}), weight="Weight")) == along
     nx.set_node_attributes(square, {0: 5, 1: 6, 2: 7, 3: 8}, "id")
     assert set(cgdb.cluster(square, nodeFilter="n.id > 6")) == {2, 3}
 

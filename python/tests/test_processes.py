@@ -105,6 +105,14 @@ def test_ctrl_c_stops_the_statement_and_keeps_the_transaction(fresh):
     assert fresh.schema().nodes == 2
 
 
+def test_a_signals_handler_may_close_the_database(path):
+    code = f"import signal\nsignal.signal(signal.SIGTERM, lambda *_: db.close())\nprint(flush=True)\ndb.query({ENDLESS!r})"
+    with client(path, code) as only:
+        time.sleep(0.1)
+        only.terminate()
+        assert only.wait(30) == 1
+
+
 def test_ctrl_c_at_any_moment_leaves_right_answers(fresh):
     rows, moments = pd.DataFrame({"i": range(100_000)}), random.Random(1)
     for turn in range(40):

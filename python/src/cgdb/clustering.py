@@ -30,8 +30,8 @@ def cluster(graph: Any, algorithm: str = "leiden", *, source: Any = None, target
         options["directed"] = tables.directed and options.get("directed", True)
     with connect() as db:
         if tables.nodes:
-            db.import_nodes(_table({"id": pa.array(range(len(tables.nodes)))}, tables.node_columns), id_property=_ID)
-        edges = _table({"source": tables.sources, "target": tables.targets}, tables.edge_columns)
+            db.import_nodes(_table({"id": pa.array(range(len(tables.nodes)))}, tables.node_columns, options), id_property=_ID)
+        edges = _table({"source": tables.sources, "target": tables.targets}, tables.edge_columns, options)
         db.import_edges(edges, id_property=_ID)
         found = db.query("CALL db.procedures() YIELD name, columns WHERE toLower(name) = toLower($name) RETURN columns[1]", name=algorithm)
         label = found.value() if found else "community"
@@ -40,14 +40,18 @@ def cluster(graph: Any, algorithm: str = "leiden", *, source: Any = None, target
     return dict(zip(ids if tables.nodes is None else map(tables.nodes.__getitem__, ids), result.column(1)))
 
 
+def _is_default_weight(attribute: str, options: dict[str, Any]) -> bool:
+    return "weight" not in options and attribute.lower() == "weight"
+
+
 def _is_used(attribute: str, options: dict[str, Any]) -> bool:
     """An attribute is sent only if it is the weight or an option mentions it, since others may be anything at all."""
-    if "weight" not in options and attribute.lower() == "weight":
+    if _is_default_weight(attribute, options):
         return True
     texts = [text for given in options.values() for text in (given.values() if isinstance(given, dict) else [given])]
     return any(isinstance(text, str) and re.search(rf"(?<!\w){re.escape(attribute)}(?!\w)", text) for text in texts)
 
 
-def _table(keys: dict[str, Any], attributes: dict[str, Any]) -> pa.Table:
-    """Marks the attributes as plain properties, whatever they are called. A weight is left for the import to check."""
-    return pa.table(keys | {name if name.lower() == "weight" else f"property:{name}": c for name, c in attributes.items()})
+def _table(keys: dict[str, Any], attributes: dict[str, Any], options: dict[str, Any]) -> pa.Table:
+    """Marks the attributes as plain properties, whatever they are called. The default weight is for the import to find."""
+    return pa.table(keys | {name if _is_default_weight(name, options) else f"property:{name}": c for name, c in attributes.items()})

@@ -82,6 +82,7 @@ class Connection:
         self.in_transaction = False  # it stays set if the connection ends, so that no later statement commits alone
         self._in_step = True  # no frame is half sent or half read
         self._lock = threading.Lock()
+        self._requester: int | None = None  # the thread that holds the lock
         self._max_message = sys.maxsize
         self._socket = _dial(path)
         self._reader = io.BufferedReader(socket.SocketIO(self._socket, "rb"), 1 << 16)
@@ -99,6 +100,7 @@ class Connection:
                 raise errors.TransactionError("the connection has ended, and any transaction on it was rolled back")
             self._in_step = False
             try:
+                self._requester = threading.get_ident()
                 self._socket.sendall(frame)
                 reply = self._receive(inputs or {}, files)
             except BaseException as error:
@@ -106,6 +108,8 @@ class Connection:
                 if isinstance(error, EOFError | ConnectionError):
                     raise errors.ConnectionLost("the database was closed, or the process that held it has stopped") from None
                 raise
+            finally:
+                self._requester = None
         if "error" in reply.end:
             raise errors.from_reply(reply.end["error"])
         return reply
@@ -178,8 +182,9 @@ class Connection:
             return
         with suppress(OSError):
             self._socket.shutdown(socket.SHUT_WR)  # which stops another thread's request
-        with self._lock:
-            self._leave()
+        if self._requester != threading.get_ident():  # as it is in a signal's handler
+            with self._lock:
+                self._leave()
 
     def _leave(self) -> None:
         try:
