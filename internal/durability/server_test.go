@@ -4,6 +4,7 @@ import (
 	"bufio"
 	"database/sql"
 	"errors"
+	"io"
 	"math/rand/v2"
 	"os/exec"
 	"path/filepath"
@@ -30,6 +31,7 @@ func serve(t *testing.T, binary, dir string) (kill func()) {
 	var said []string
 	for lines := bufio.NewScanner(log); lines.Scan(); said = append(said, lines.Text()) {
 		if strings.Contains(lines.Text(), "msg=sharing") {
+			go func() { _, _ = io.Copy(io.Discard, log) }() // a full pipe would stop the server
 			return kill
 		}
 	}
