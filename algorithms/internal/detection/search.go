@@ -1,10 +1,8 @@
 package detection
 
 import (
-	"cmp"
 	"context"
 	"math"
-	"slices"
 
 	"github.com/cgdb/cgdb/algorithms/cluster"
 	"github.com/cgdb/cgdb/algorithms/graph"
@@ -14,8 +12,10 @@ import (
 )
 
 const (
-	// clearGain is the share of the evidence that is worth another round of search, or other labels than the present ones.
-	clearGain = 0.005
+	// roundGain is the share of the evidence that a round of search must gain for there to be another.
+	roundGain = 0.02
+	// relabelGain is the share by which new labels must beat the present ones.
+	relabelGain = 0.005
 	// mostRounds bounds how often the model is fitted to the best partition, and searched from there.
 	mostRounds = 4
 )
@@ -52,11 +52,10 @@ type search struct {
 // searchComponent returns the best partition of a connected graph whose weights are above 0.
 func searchComponent(ctx context.Context, g *graph.Graph, undivided candidate, settings Settings) (candidate, error) {
 	s := search{ctx, &graph.Graph{Offsets: g.Offsets, Targets: g.Targets}, planted.Rank(g), settings.Seed}
-	proposals, err := s.propose(settings)
+	best, err := s.propose(settings.Workers)
 	if err != nil {
 		return candidate{}, err
 	}
-	best := slices.MaxFunc(proposals, byEvidence)
 	for round := 1; round <= mostRounds && best.Evidence > 0 && !best.settled; round++ {
 		settings.report(round)
 		if best, err = s.improve(best, settings.Workers, round); err != nil {
@@ -75,7 +74,8 @@ func searchComponent(ctx context.Context, g *graph.Graph, undivided candidate, s
 	return best, nil
 }
 
-func byEvidence(a, b candidate) int { return cmp.Compare(a.Evidence, b.Evidence) }
+// noCandidate is worse than any.
+var noCandidate = candidate{Choice: Choice{Evidence: math.Inf(-1)}}
 
 // better returns the first unless the second has more evidence.
 func better(a, b candidate) candidate {
@@ -85,35 +85,38 @@ func better(a, b candidate) candidate {
 	return a
 }
 
-// propose searches from the fine end and from the coarse, side by side. It does so without the weights, which may be
+// propose searches from the fine end and from the coarse, side by side. Each does so without the weights, which may be
 // noise, and with them, since they may be all there is.
-func (s search) propose(settings Settings) ([]candidate, error) {
+func (s search) propose(workers int) (candidate, error) {
 	graphs := []*graph.Graph{s.links}
 	if s.ranks != nil {
 		graphs = append(graphs, s.ranks.Graph(s.ranks.Exponential()))
 	}
-	starts := []func(*graph.Graph, int) (candidate, error){s.fromNodes, s.fromModularity}
-	proposals := make([]candidate, len(graphs)*len(starts))
-	err := parallel.For(s.ctx, settings.Workers, len(proposals), func(_, i int) (err error) {
-		proposals[i], err = starts[i/len(graphs)](graphs[i%len(graphs)], max(settings.Workers/len(proposals), 1))
+	searches := []func([]*graph.Graph, int) (candidate, error){s.fromNodes, s.fromModularity}
+	proposals := make([]candidate, len(searches))
+	err := parallel.For(s.ctx, workers, len(searches), func(_, i int) (err error) {
+		proposals[i], err = searches[i](graphs, max(workers/len(searches), 1))
 		return err
 	})
-	return proposals, err
+	return better(proposals[0], proposals[1]), err
 }
 
 // fromNodes builds communities up from single nodes. The model has no resolution limit, so this finds the small ones.
-func (s search) fromNodes(g *graph.Graph, workers int) (candidate, error) {
-	model := planted.Fine(float64(g.N()), float64(len(g.Targets)))
-	p, err := engine.Planted(s.ctx, g, nil, model, engine.Settings{Seed: s.seed, Workers: workers, Fast: true})
-	if err != nil {
-		return candidate{}, err
+func (s search) fromNodes(graphs []*graph.Graph, workers int) (candidate, error) {
+	best, model := noCandidate, planted.Fine(float64(s.links.N()), float64(len(s.links.Targets)))
+	for _, g := range graphs {
+		p, err := engine.Planted(s.ctx, g, nil, model, engine.Settings{Seed: s.seed, Workers: workers, Fast: true})
+		if err != nil {
+			return best, err
+		}
+		found := s.judge(p, Planted)
+		pooled, err := s.poolBackground(found, workers)
+		if err != nil {
+			return best, err
+		}
+		best = better(best, better(found, pooled))
 	}
-	found := s.judge(p, Planted)
-	pooled, err := s.poolBackground(found, workers)
-	if err != nil {
-		return candidate{}, err
-	}
-	return s.improve(better(found, pooled), workers, 0)
+	return s.improve(best, workers, 0)
 }
 
 // poolBackground joins the communities that do not stand out by themselves. A few real groups in a random graph are
@@ -142,17 +145,30 @@ func (s search) poolBackground(c candidate, workers int) (candidate, error) {
 
 // fromModularity finds the large communities, which may be too faint to build up from their nodes. Half the usual
 // resolution gives the coarsest, which are the cheapest to describe.
-func (s search) fromModularity(g *graph.Graph, workers int) (candidate, error) {
-	usual, err := engine.Modularity(s.ctx, g, 1, engine.Settings{Seed: s.seed, Workers: workers, Refine: true})
+func (s search) fromModularity(graphs []*graph.Graph, workers int) (candidate, error) {
+	usual, err := s.modularity(graphs, 1, engine.Settings{Seed: s.seed, Workers: workers, Refine: true})
 	if err != nil {
-		return candidate{}, err
+		return usual, err
 	}
-	coarse, err := engine.Modularity(s.ctx, g, 0.5, engine.Settings{Seed: s.seed, Workers: workers, Fast: true})
+	coarse, err := s.modularity(graphs, 0.5, engine.Settings{Seed: s.seed, Workers: workers, Fast: true})
 	if err != nil {
-		return candidate{}, err
+		return coarse, err
 	}
-	found, err := s.improve(s.judge(usual[0], Modularity), workers, 0)
-	return better(found, s.judge(coarse[0], Modularity)), err
+	improved, err := s.improve(usual, workers, 0)
+	return better(improved, coarse), err
+}
+
+// modularity returns the best of the graphs' partitions at a resolution.
+func (s search) modularity(graphs []*graph.Graph, resolution float64, settings engine.Settings) (candidate, error) {
+	best := noCandidate
+	for _, g := range graphs {
+		levels, err := engine.Modularity(s.ctx, g, resolution, settings)
+		if err != nil {
+			return best, err
+		}
+		best = better(best, s.judge(levels[0], Modularity))
+	}
+	return best, nil
 }
 
 // improve fits the model to a partition, and searches from there. It returns the better of the two.
@@ -166,7 +182,7 @@ func (s search) improve(c candidate, workers, round int) (candidate, error) {
 		return c, err
 	}
 	best := better(c, s.judge(p, Planted))
-	best.settled = best.Evidence <= c.Evidence+clearGain*math.Abs(c.Evidence)
+	best.settled = best.Evidence <= c.Evidence+roundGain*math.Abs(c.Evidence)
 	return best, nil
 }
 
@@ -182,7 +198,7 @@ func (s search) fit(c candidate) (*graph.Graph, planted.Model) {
 // keepUnlessBeaten returns the start, as it is or improved, unless found is clearly better.
 // Many partitions score almost alike, and stored labels should not wander among them.
 func (s search) keepUnlessBeaten(start cluster.Partition, found candidate) (candidate, error) {
-	isGood := func(c candidate) bool { return c.Evidence >= (1-clearGain)*max(found.Evidence, 0) }
+	isGood := func(c candidate) bool { return c.Evidence >= (1-relabelGain)*max(found.Evidence, 0) }
 	kept := s.judge(start, Planted)
 	if isGood(kept) {
 		return kept, nil

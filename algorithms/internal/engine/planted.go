@@ -1,6 +1,7 @@
 package engine
 
 import (
+	"cmp"
 	"context"
 	"math"
 	"slices"
@@ -16,7 +17,8 @@ const negligibleNats = 0.005
 // Planted maximises the sum of a model's scores on a graph without loops, and returns connected communities. If nodes
 // is set, it has each node's sums, so that one may stand for a whole community of a larger graph.
 //
-// Pieces are cut by modularity, as for the map equation. A fast search cuts none from the graph itself.
+// Pieces are cut by modularity, as for the map equation. A fast search cuts none from the graph itself, and moves
+// nothing on its way down.
 func Planted(ctx context.Context, g *graph.Graph, nodes []planted.Group, model planted.Model, s Settings) (cluster.Partition, error) {
 	base := baseLevel(g, g.Weights)
 	base.mass, base.size = make([]float64, g.N()), slices.Repeat([]float64{1}, g.N())
@@ -48,13 +50,19 @@ type plantedObjective struct {
 	groups  []planted.Scored
 	tallies []float64 // by group; 0 between visits
 	vacant  []uint32
+	// lastLevel is the number of nodes of the level before.
+	lastLevel int
 }
 
 func (c *plantedObjective) finish(_ *level[float64], p pieces) (pieces, error) { return p, nil }
 
 // moveNodes counts its gain in nats.
-func (c *plantedObjective) moveNodes(l *level[float64], active []uint32, _ bool) (float64, error) {
-	if len(active) == 0 {
+func (c *plantedObjective) moveNodes(l *level[float64], active []uint32, alone bool) (float64, error) {
+	// Where communities are small, each further level would merge a handful of them, at the cost of a sweep over all.
+	const leastShrinkage = 1.0 / 16
+	n, last := float64(l.n()), float64(cmp.Or(c.lastLevel, math.MaxInt))
+	c.lastLevel = l.n()
+	if stalled, descending := alone && n > (1-leastShrinkage)*last, n > last; len(active) == 0 || stalled || descending && c.Fast {
 		return 0, nil
 	}
 	c.look(l)

@@ -48,7 +48,7 @@ func (m *Model) Score(g Group) float64 {
 	if g.Size == 1 || g.Volume <= 0 {
 		return score
 	}
-	perEdge := math.Log(m.Volume*g.Size/(g.Volume*(g.Size-1))) + m.InnerBonus
+	perEdge := ln(m.Volume*g.Size/(g.Volume*(g.Size-1))) + m.InnerBonus
 	return score + float64(g.Inner*perEdge) + g.density(0.5/m.Volume) + logFactorial(g.Size)
 }
 
@@ -72,7 +72,7 @@ type Scored struct {
 func (m *Model) Scored(g Group) Scored {
 	s := Scored{Group: g, Score: m.Score(g)}
 	if g.Size > 0 && g.Volume > 0 {
-		s.perEdge, s.perNode = math.Log(m.Volume/g.Volume)+m.InnerBonus, math.Log(g.Size)
+		s.perEdge, s.perNode = ln(m.Volume/g.Volume)+m.InnerBonus, ln(g.Size)
 		s.perEnd = float64(2*m.Crowding*g.Volume) - g.Inner/g.Volume
 	}
 	return s

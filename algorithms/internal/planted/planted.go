@@ -15,6 +15,7 @@ import (
 	"github.com/cgdb/cgdb/algorithms/cluster"
 	"github.com/cgdb/cgdb/algorithms/graph"
 	"github.com/cgdb/cgdb/algorithms/internal/combinatorics"
+	"github.com/cgdb/cgdb/algorithms/internal/flow"
 	"github.com/cgdb/cgdb/internal/bit"
 )
 
@@ -76,8 +77,11 @@ func (g Group) endPairs() float64 { return g.Volume * g.Volume * (1 - 1/g.Size) 
 // left empty, and matters only in a dense block, such as a small clique.
 func noRepeats(pairs, edges, expected float64) float64 {
 	empty, byChance := max(pairs-edges, 0)+0.5, max(pairs-expected, 0)+0.5
-	return float64(empty*math.Log(empty/byChance)) - (empty - byChance)
+	return float64(empty*ln(empty/byChance)) - (empty - byChance)
 }
+
+// ln is a quick natural logarithm, for the figures that each move needs.
+func ln(x float64) float64 { return float64(math.Ln2 * flow.Log2(x)) }
 
 var smallLogFactorials = combinatorics.LogFactorials(1 << 10)
 
