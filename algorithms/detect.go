@@ -16,8 +16,8 @@ import (
 // Parallel edges are one heavier edge. Loops, directions and edges that weigh nothing are left out.
 //
 // The details give the "evidence" in nats, the "weightEvidence" within it, and the "verdict": "none", "weak" or
-// "strong". They also give the "method" that won, the "mixing", and the numbers of "components" and
-// "dividedComponents". The result has a notice unless the verdict is strong.
+// "strong". They also give the "method" that won, its scale as a "resolution", the "mixing", and the numbers of
+// "components" and "dividedComponents". The result has a notice unless the verdict is strong.
 func Detect(ctx context.Context, g *graph.Graph, o Common) (Result, error) {
 	found, err := detection.Run(ctx, g, detection.Settings{Seed: o.Seed, Workers: o.workers(), Progress: o.Progress})
 	if err != nil {

@@ -86,6 +86,15 @@ func TestDetectFindsPlantedCommunitiesOfAnySizeDespiteNoisyWeights(t *testing.T)
 	}
 }
 
+func TestDetectReportsAResolutionAtWhichLeidenAgrees(t *testing.T) {
+	g, truth := lfrOf(t, 5000, 10, 50, 0.4)
+	resolution := detected(t, g).Details["resolution"].(float64)
+	result, err := algorithms.Leiden(t.Context(), g, algorithms.LouvainOptions{Resolution: resolution})
+	if err != nil || amiWith(t, result.Partition, truth) < 0.99 {
+		t.Errorf("a resolution of %v gives %d communities, not %d: %v", resolution, result.Partition.Count(), len(truth), err)
+	}
+}
+
 func TestDetectFindsEveryCliqueInARing(t *testing.T) {
 	for _, cliques := range []uint32{10, 1000} {
 		for _, size := range []uint32{3, 4, 5, 10} {

@@ -27,6 +27,8 @@ type Choice struct {
 	Method string
 	// Evidence is in nats, and is 0 for a component that stays whole. WeightEvidence is the part that the weights give.
 	Evidence, WeightEvidence float64
+	// Resolution is the scale of the communities, as modularity would put it for the component alone.
+	Resolution float64
 	// Edges counts the component's linked pairs of nodes, and Outer those between communities.
 	Edges, Outer int
 	// Scale and Model are what an update goes by.

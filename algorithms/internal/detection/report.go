@@ -8,8 +8,8 @@ import (
 // strongOdds is how many times as likely as chance a partition must make its component, for the evidence to be strong.
 const strongOdds = 100
 
-// Report sums up the choices as a result's details. The method and the verdict are those of the component with the most
-// evidence. The notice is empty if that is strong.
+// Report sums up the choices as a result's details. The method, the resolution and the verdict are those of the
+// component with the most evidence. The notice is empty if that is strong.
 func (f Found) Report() (details map[string]any, notice string) {
 	var all Choice
 	best, divided := Choice{Method: Whole}, 0
@@ -31,7 +31,7 @@ func (f Found) Report() (details map[string]any, notice string) {
 		verdict, notice = "weak", fmt.Sprintf("detect found only weak evidence of communities: the odds against chance are %.1f to 1", odds)
 	}
 	return map[string]any{
-		"verdict": verdict, "evidence": all.Evidence, "weightEvidence": all.WeightEvidence, "method": best.Method,
+		"verdict": verdict, "evidence": all.Evidence, "weightEvidence": all.WeightEvidence, "method": best.Method, "resolution": best.Resolution,
 		"mixing": float64(all.Outer) / float64(max(all.Edges, 1)), "components": len(f.Choices), "dividedComponents": divided,
 	}, notice
 }

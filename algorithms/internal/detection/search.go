@@ -70,7 +70,8 @@ func searchComponent(ctx context.Context, g *graph.Graph, undivided candidate, s
 	if best.Evidence <= 0 {
 		return undivided, nil
 	}
-	_, best.Model = s.fit(best)
+	_, groups := s.scaled(best)
+	best.Model, best.Resolution = planted.Fit(groups), planted.Resolution(groups)
 	return best, nil
 }
 
@@ -176,8 +177,8 @@ func (s search) improve(c candidate, workers, round int) (candidate, error) {
 	if len(c.groups) == 1 {
 		return c, nil
 	}
-	g, model := s.fit(c)
-	p, err := engine.Planted(s.ctx, g, nil, model, engine.Settings{Seed: s.seed + uint64(round), Workers: workers, Start: c.partition})
+	g, groups := s.scaled(c)
+	p, err := engine.Planted(s.ctx, g, nil, planted.Fit(groups), engine.Settings{Seed: s.seed + uint64(round), Workers: workers, Start: c.partition})
 	if err != nil {
 		return c, err
 	}
@@ -186,13 +187,13 @@ func (s search) improve(c candidate, workers, round int) (candidate, error) {
 	return best, nil
 }
 
-// fit returns the graph on a candidate's scale, and the model near the candidate.
-func (s search) fit(c candidate) (*graph.Graph, planted.Model) {
+// scaled returns the graph on a candidate's scale, and its communities' sums there.
+func (s search) scaled(c candidate) (*graph.Graph, []planted.Group) {
 	if c.Scale.Values == nil {
-		return s.links, planted.Fit(c.groups)
+		return s.links, c.groups
 	}
 	g := s.ranks.Graph(c.Scale)
-	return g, planted.Fit(planted.Groups(g, nil, c.partition))
+	return g, planted.Groups(g, nil, c.partition)
 }
 
 // keepUnlessBeaten returns the start, as it is or improved, unless found is clearly better.

@@ -76,6 +76,18 @@ func partitionLength(groups []Group, nodes float64) float64 {
 	return length
 }
 
+// Resolution returns the one at which modularity would trade inner edges against size as two or more communities do
+// (Newman, 2016). It is the logarithmic mean of their densities inside and outside, each as a multiple of chance.
+func Resolution(groups []Group) float64 {
+	all := Sum(groups)
+	share, chance := 2*all.Inner/all.Volume, chanceInside(groups, all)
+	inside, outside := share/chance, (1-share)/(1-chance)
+	if !(inside > outside) {
+		return 1
+	}
+	return (inside - outside) / math.Log(inside/max(outside, 0))
+}
+
 // StandsOut reports whether there is evidence for one group against all the rest of a graph as a second.
 func StandsOut(g, all Group) bool {
 	rest := Group{Size: all.Size - g.Size, Volume: all.Volume - g.Volume}

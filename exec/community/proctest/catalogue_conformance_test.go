@@ -22,10 +22,10 @@ var (
 	maximisers = []string{"louvain", "leiden", "optimal", "consensus"}
 	// seekers find the obvious communities: two triangles, with or without a bridge.
 	seekers = append([]string{
-		"walktrap", "infomap", "fastGreedy", "girvanNewman", "leadingEigenvector", "spinglass", "ravasz",
+		"detect", "walktrap", "infomap", "fastGreedy", "girvanNewman", "leadingEigenvector", "spinglass", "ravasz",
 	}, maximisers...)
 	// connected methods never return a disconnected community.
-	connected = []string{"louvain", "leiden", "components", "labelPropagation"}
+	connected = []string{"detect", "louvain", "leiden", "components", "labelPropagation"}
 	// unconnected methods group nodes by something other than the edges between them, so isolated nodes may share.
 	unconnected = []string{"partition", "roles", "spectral", "kcore", "blockmodel"}
 	// weightless methods do not read weights, so a bad one is nothing to them.
