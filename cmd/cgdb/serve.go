@@ -9,6 +9,7 @@ import (
 	"math"
 	"os"
 	"os/signal"
+	"runtime"
 	"sync"
 	"syscall"
 	"time"
@@ -42,6 +43,7 @@ func (c *serveCommand) AfterApply() error {
 }
 
 func (c *serveCommand) Run() error {
+	defer runtime.KeepAlive(make([]byte, heapFloor))
 	signal.Ignore(syscall.SIGPIPE) // the clients must not suffer if nobody reads the log
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	defer stop()
