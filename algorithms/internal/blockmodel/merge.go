@@ -41,11 +41,10 @@ func (p *merger) cost(u uint32) float64 {
 	out, in := p.row.toward(u)
 	both := p.level.nodes[u].plus(p.level.nodes[p.v], out+in)
 	cost := p.wiring(both) + p.histogram(both) - p.own[u] - p.own[p.v] + p.factorials.of(out) + p.factorials.of(in)
-	counts := p.row.counts
+	counts, factorials := p.row.counts, p.factorials
 	for _, e := range p.level.row(u) {
-		if count := counts[e.column]; count != 0 {
-			cost -= p.factorials.of(count+e.count) - p.factorials.of(count) - p.factorials.of(e.count)
-		}
+		count := counts[e.column]
+		cost -= factorials.of(count+e.count) - factorials.of(count) - factorials.of(e.count)
 	}
 	return cost
 }

@@ -145,8 +145,9 @@ func (s *search) step(l *level, v uint32) uint32 {
 	}
 	bits, n := s.random.Uint64(), uint64(len(arcs))
 	arc, other := arcs[bits>>32*n>>32], arcs[bits&math.MaxUint32*n>>32]
+	column := arc.column
 	if other.count > arc.count {
-		arc = other
+		column = other.column
 	}
-	return l.node(arc.column)
+	return l.node(column)
 }
