@@ -58,7 +58,7 @@ func TestBlockModelFindsEachKindOfGroup(t *testing.T) {
 	} {
 		for seed := range uint64(2) {
 			const size = 300
-			found, _ := fitBlocks(t, blockGraph(t, seed, size, c.rates, c.directed), algorithms.BlockModelOptions{})
+			found, _ := fitBlocks(t, blockGraph(t, seed, size, c.rates, c.directed), algorithms.BlockModelOptions{Trials: 1})
 			right := 0
 			for _, members := range found.Cover() {
 				counts := make([]int, len(c.rates))

@@ -40,12 +40,13 @@ func (s *search) moveNodes(st *state) error {
 
 // candidates lists v's own group, and then the others that walks from it meet.
 func (s *search) candidates(room []uint32, st *state, v uint32) []uint32 {
-	l, groups := st.level, append(room[:0], st.labels[v])
+	l, groups := st.level, room[:0]
 	add := func(u uint32) {
 		if r := st.labels[u]; !slices.Contains(groups, r) {
 			groups = append(groups, r)
 		}
 	}
+	add(v)
 	for range min(walksPerMove, 1+len(l.arcs(v))) {
 		u := s.step(l, v)
 		add(u)
@@ -63,6 +64,8 @@ func (s *search) movePieces(f fit) (fit, error) {
 	const (
 		piecesPerGroup = 3
 		leastShrinking = 0.05 // of a level, for it to be worth making
+		// A level is kept for moving if it is small, or keptShare of the last one kept, so that memory follows the graph's.
+		smallLevel, keptShare = 1 << 18, 0.75
 	)
 	if f.groups.n == 1 {
 		return f, nil
@@ -80,7 +83,11 @@ func (s *search) movePieces(f fit) (fit, error) {
 		if l.n-merges.Count() < shareOf(l.n, leastShrinking) {
 			break
 		}
-		finer, parents = append(finer, l), append(parents, merges)
+		if last := len(finer) - 1; last < 0 || len(l.entries) <= max(shareOf(len(finer[last].entries), keptShare), smallLevel) {
+			finer, parents = append(finer, l), append(parents, merges)
+		} else {
+			parents[last] = merges.Of(parents[last])
+		}
 		l, labels = l.contracted(merges), labels.Of(merges.FirstNodes())
 	}
 	st := newState(s.model, l, labels, f.groups)

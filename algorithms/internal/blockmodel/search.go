@@ -14,6 +14,8 @@ const (
 	// A step merges at least leastShare of the groups, since the moves that follow win back more than the merges seem
 	// to cost. It merges at most mostShare, so that moves can mend its mistakes.
 	leastShare, mostShare = 0.1, 0.25
+	// With fewNodes, the length often rises before it falls again, and merging on to the end costs little.
+	fewNodes = 200
 	// Pieces are moved up to mostCycles times, while that saves cycleSaving nats an edge.
 	mostCycles, cycleSaving = 5, 0.01
 )
@@ -101,10 +103,11 @@ func (s *search) descend(f fit, forced float64) (best fit, err error) {
 		if err := s.moveNodes(newState(s.model, s.base, f.labels, f.groups)); err != nil {
 			return fit{}, err
 		}
-		if f = s.fitOf(f.labels); f.length >= best.length {
+		if f = s.fitOf(f.labels); f.length < best.length {
+			best = f
+		} else if s.base.n > fewNodes {
 			return best, nil
 		}
-		best = f
 		offers, err := s.propose(f.groups, nil)
 		if err != nil {
 			return fit{}, err

@@ -101,7 +101,7 @@ func (s *search) place(labels cluster.Partition, p pattern) ([]complex128, error
 			places[v] = complex(math.Log1p(node.ends()), 0)
 		}
 		s.standardize(places, labels)
-		return places, nil
+		return places, s.ctx.Err()
 	}
 	for v := range places {
 		places[v] = complex(float64(int64(s.random.Uint64()))/math.MaxInt64, 0)

@@ -1,8 +1,6 @@
 package blockmodel
 
-import (
-	"github.com/cgdb/cgdb/algorithms/cluster"
-)
+import "github.com/cgdb/cgdb/algorithms/cluster"
 
 // state is a partition of a level's nodes, with the counts that price a move.
 type state struct {
@@ -13,8 +11,8 @@ type state struct {
 	matrix []int32 // a row for each group, with 0 in its own columns
 	held   *tally  // the row of the node that is moving
 	row    []entry // the same, as a list
-	width  int
-	whole  group // its group before it was lifted
+	whole  group   // its group before it was lifted
+	width  int     // of the matrix
 }
 
 // group holds a group's totals and its terms of the length.

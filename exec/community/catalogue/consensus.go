@@ -31,6 +31,10 @@ func repeatedAlgorithm(consensus option.Config) (*runner.Algorithm, option.Confi
 	if err != nil {
 		return nil, option.Config{}, err
 	}
+	if a.Name == "blockmodel" {
+		return nil, option.Config{}, diag.New(diag.Argument, "", "consensus weakens the edges between groups, which blockmodel needs in order to find them").
+			WithHint("take the best of several searches with blockmodel({trials: 10})")
+	}
 	config, err := a.NestedConfig(consensus, value.Null)
 	return a, config, err
 }
