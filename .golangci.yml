@@ -81,7 +81,7 @@ linters:
             - {pkg: github.com/cgdb/cgdb/internal/graphio/arrowstream, desc: a program that embeds cgdb does not link Arrow}
         leaves:
           list-mode: lax
-          files: ["${base-path}/internal/diag/**", "${base-path}/internal/neo4j/**", "${base-path}/internal/bit/**", "${base-path}/internal/sorted/**", "${base-path}/internal/parallel/**", "${base-path}/internal/spreadsheet/**", "${base-path}/internal/wholefile/**", "!$test"]
+          files: ["${base-path}/internal/diag/**", "${base-path}/internal/neo4j/**", "${base-path}/internal/bit/**", "${base-path}/internal/sorted/**", "${base-path}/internal/hostile/**", "${base-path}/internal/parallel/**", "${base-path}/internal/spreadsheet/**", "${base-path}/internal/wholefile/**", "!$test"]
           deny: [{pkg: github.com/cgdb/cgdb, desc: a leaf imports nothing of this module}]
         values:
           list-mode: lax
@@ -98,6 +98,7 @@ linters:
             - github.com/cgdb/cgdb/algorithms
             - github.com/cgdb/cgdb/internal/bit
             - github.com/cgdb/cgdb/internal/sorted
+            - github.com/cgdb/cgdb/internal/hostile
             - github.com/cgdb/cgdb/internal/incremental
             - github.com/cgdb/cgdb/internal/varint
             - github.com/cgdb/cgdb/internal/diag
@@ -112,6 +113,7 @@ linters:
             - github.com/cgdb/cgdb/algorithms/graph
             - github.com/cgdb/cgdb/internal/bit
             - github.com/cgdb/cgdb/internal/sorted
+            - github.com/cgdb/cgdb/internal/hostile
             - github.com/cgdb/cgdb/internal/varint
             - github.com/cgdb/cgdb/internal/parallel
         storage:

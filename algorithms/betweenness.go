@@ -81,7 +81,7 @@ func Betweenness(ctx context.Context, g *graph.Graph, o NodeBetweennessOptions) 
 	pairs := slices.DeleteFunc(g.Pairs(), func(e graph.Edge) bool { return e.Weight == 0 })
 	scorer.Nodes, scorer.Directed = true, g.Directed()
 	if g.Directed() || distance != Hops {
-		scorer.Lengths = distance.lengths(g, pairs)
+		scorer.Lengths = distance.lengths(g)
 	}
 	all := make([]float64, g.N())
 	err = o.scoreParts(ctx, "betweenness", scorer, g.N(), pairs, func(part betweenness.Part, scores []float64) {
@@ -92,33 +92,38 @@ func Betweenness(ctx context.Context, g *graph.Graph, o NodeBetweennessOptions) 
 	return Result{Scores: all}, err
 }
 
-// lengths returns each pair's length from its source to its target and back, or 0 where no edge leads that way.
-func (d Distance) lengths(g *graph.Graph, pairs []graph.Edge) [][2]float64 {
-	const longest = 1e250 // so that no path's length overflows
-	unit := g.Unit()
-	forward := func(from, to uint32) float64 {
-		i, _ := slices.BinarySearch(g.Neighbors(from), to)
-		return g.Forward[g.Offsets[from]+uint32(i)]
-	}
-	lengths := make([][2]float64, len(pairs))
-	for i, e := range pairs {
-		weights := [2]float64{e.Weight, e.Weight}
-		if g.Directed() {
-			weights = [2]float64{forward(e.Source, e.Target), forward(e.Target, e.Source)}
-		}
-		for way, weight := range weights {
-			switch {
-			case weight == 0:
-			case d == WeightAsIs:
-				lengths[i][way] = max(weight/unit, 1/longest)
-			case d == InverseWeight:
-				lengths[i][way] = min(unit/weight, longest)
-			default:
-				lengths[i][way] = 1
+// lengths returns, for each of g's pairs that weighs something, its length from the lower node to the higher and back.
+func (d Distance) lengths(g *graph.Graph) [][2]float64 {
+	lengths, unit := make([][2]float64, 0, len(g.Targets)/2), g.Unit()
+	next := slices.Clone(g.Offsets) // each node's arcs to lower ones are met in order
+	for v := range uint32(g.N()) {
+		for arc := next[v]; arc < g.Offsets[v+1]; arc++ {
+			back := next[g.Targets[arc]]
+			next[g.Targets[arc]]++
+			there, home := g.Weight(arc), g.Weight(arc)
+			if g.Directed() {
+				there, home = g.Forward[arc], g.Forward[back]
+			}
+			if g.Weight(arc) > 0 {
+				lengths = append(lengths, [2]float64{d.length(there, unit), d.length(home, unit)})
 			}
 		}
 	}
 	return lengths
+}
+
+// length returns 0 for a weight of 0, which is no edge.
+func (d Distance) length(weight, unit float64) float64 {
+	const longest = 1e250 // so that no path's length overflows
+	switch {
+	case weight == 0:
+		return 0
+	case d == WeightAsIs:
+		return max(weight/unit, 1/longest)
+	case d == InverseWeight:
+		return min(unit/weight, longest)
+	}
+	return 1
 }
 
 // scoreParts hands the scores of each connected part to take.
@@ -128,7 +133,7 @@ func (o BetweennessOptions) scoreParts(
 	parts := betweenness.Parts(n, pairs)
 	work := 0.0
 	for _, part := range parts {
-		work += scoringWork(part, o.Samples)
+		work += scoringWork(part, scorer)
 	}
 	if err := refuseIfTooSlow(o.Force, work, method, "a few sources, such as samples: 100"); err != nil {
 		return err
@@ -151,14 +156,14 @@ func (c Common) scorer(samples int) (*betweenness.Scorer, error) {
 	return &betweenness.Scorer{Samples: samples, Random: rand.New(rand.NewPCG(c.Seed, 0)), Workers: c.workers()}, nil
 }
 
-// scoringWork estimates the nanoseconds that it takes to score the edges of a part once.
-func scoringWork(part betweenness.Part, samples int) float64 {
+// scoringWork estimates the nanoseconds that it takes to score a part once.
+func scoringWork(part betweenness.Part, scorer *betweenness.Scorer) float64 {
 	const perEdge, perNode = 5, 15
 	sources := part.N
-	if samples > 0 {
-		sources = min(sources, samples)
+	if scorer.Samples > 0 {
+		sources = min(sources, scorer.Samples)
 	}
-	if len(part.Edges) < part.N { // a tree needs no search
+	if len(part.Edges) < part.N && !scorer.Directed { // a tree needs no search
 		sources = 1
 	}
 	return float64(sources) * float64(perEdge*len(part.Edges)+perNode*part.N)

@@ -36,7 +36,7 @@ func GirvanNewman(ctx context.Context, g *graph.Graph, o GirvanNewmanOptions) (R
 		return Result{}, err
 	}
 	parts := betweenness.Parts(g.N(), d.edges)
-	if err := refuseIfTooSlow(o.Force, divisionWork(g, parts, o.Samples), "girvanNewman", "fastGreedy or leiden"); err != nil {
+	if err := refuseIfTooSlow(o.Force, divisionWork(g, parts, d.scorer), "girvanNewman", "fastGreedy or leiden"); err != nil {
 		return Result{}, err
 	}
 	removed := make([]uint32, 0, len(d.edges))
@@ -90,10 +90,10 @@ func (d *division) rank(ctx context.Context, part betweenness.Part) error {
 
 // divisionWork estimates the nanoseconds of a whole run. A part shrinks as it loses edges, and splits well before it
 // has lost all its cycles. Even a tree is gone over once for each branch of its busiest node.
-func divisionWork(g *graph.Graph, parts []betweenness.Part, samples int) (work float64) {
+func divisionWork(g *graph.Graph, parts []betweenness.Part, scorer *betweenness.Scorer) (work float64) {
 	const averageShare, perBranchAndEdge = 0.25, 20
 	for _, part := range parts {
-		work += averageShare * float64(len(part.Edges)-part.N+1) * scoringWork(part, samples)
+		work += averageShare * float64(len(part.Edges)-part.N+1) * scoringWork(part, scorer)
 	}
 	return work + perBranchAndEdge*adjacency.Wedges(g)
 }

@@ -58,6 +58,7 @@ def signed(bench: Bench) -> None:
     report.table("Graph", "Effort", "cgdb ms", "Q", "AMI", "leidenalg ms", "Q", "Target", "Ratio", "Target")
     real = [(bench.library.get(name), None) for name in REAL if name in bench.library.real]
     for graph, truth in [*real, *(planted(bench, *model) for model in PLANTED)]:
+        bench.cgdb("import", bench.empty(f"{graph.name}.db"), graph.path, "--label=Node")  # one kind of node, even if few are rated
         layers = layers_of(graph)
         their_time, their_score = np.mean([two_layers(layers, seed) for seed in seeds], axis=0)
         for effort in ["default", "fast"]:

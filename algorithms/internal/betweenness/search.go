@@ -20,8 +20,9 @@ type search struct {
 	loads  []float64 // the mass at and beyond each node, for each of its paths
 
 	// For arcs that have lengths.
-	distances []float64
-	waiting   heap.Min
+	distances  []float64
+	waiting    heap.Indexed
+	candidates []uint32
 }
 
 type step struct {
@@ -38,7 +39,8 @@ func (s *search) fit(c *core) {
 		s.unseen[v] = 1
 	}
 	if len(c.lengths) > 0 {
-		s.distances = zeroed(s.distances, n)
+		s.distances, s.candidates = zeroed(s.distances, n), zeroed(s.candidates, n)
+		s.waiting.Fit(n)
 		floats.AddConst(math.Inf(1), s.distances)
 	}
 }

@@ -1,5 +1,5 @@
-// Package heap is the priority queue of the hierarchical methods. It has one concrete item type, because a heap that
-// compares through an interface or a function costs several times as much.
+// Package heap has the priority queues of the hierarchical methods and of shortest paths. It has one concrete item type,
+// because a heap that compares through an interface or a function costs several times as much.
 package heap
 
 // Item is an id with its key.
