@@ -142,7 +142,13 @@ func TestDetectFindsNothingInRandomGraphsAndTrees(t *testing.T) {
 	for v := range uint32(len(tree)) {
 		tree[v] = graph.Edge{Source: v + 1, Target: random.Uint32N(v + 1), Weight: 1}
 	}
+	var small []graph.Edge
+	for v := range uint32(2 * 6000) {
+		small = append(small, graph.Edge{Source: v / 2, Target: v/24*12 + random.Uint32N(12), Weight: 1})
+	}
 	for name, g := range map[string]*graph.Graph{
+		"many small components": graphtest.Build(t, 6000, small, false),
+
 		"empty": graphtest.Parse(t, ""), "no edges": graphtest.Parse(t, "0-0 9"), "forest": graphtest.Random(t, 1, 2000, 800, false),
 		"tree": graphtest.Build(t, 2001, tree, false), "nearly a tree": graphtest.Build(t, 2001, append(graphtest.RandomEdges(1, 2000, 9, false), tree...), false),
 		"sparse": graphtest.Random(t, 2, 3000, 2500, false), "random": graphtest.Random(t, 3, 2000, 10000, false),

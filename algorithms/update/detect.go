@@ -29,7 +29,7 @@ func (u detectUpdater) FullRun(ctx context.Context, g *graph.Graph, nodes []uint
 
 // WarmStart keeps a component's present labels unless others are clearly better.
 func (u detectUpdater) WarmStart(ctx context.Context, g *graph.Graph, previous Previous) (algorithms.Result, error) {
-	found, err := u.detect(ctx, g, previous.Labels)
+	found, err := u.detect(ctx, g, previous.Labels, 0)
 	if err != nil {
 		return algorithms.Result{}, err
 	}
@@ -37,8 +37,10 @@ func (u detectUpdater) WarmStart(ctx context.Context, g *graph.Graph, previous P
 	return algorithms.Result{Partition: found.Partition, Details: details, Notice: notice}, openChoices(previous.Store).fill(ctx, found, previous.Nodes)
 }
 
-func (u detectUpdater) detect(ctx context.Context, g *graph.Graph, start cluster.Partition) (detection.Found, error) {
-	return detection.Run(ctx, g, detection.Settings{Seed: u.Seed, Workers: parallel.Workers(u.Concurrency), Start: start, Progress: u.Progress})
+func (u detectUpdater) detect(ctx context.Context, g *graph.Graph, start cluster.Partition, leastEvidence float64) (detection.Found, error) {
+	return detection.Run(ctx, g, detection.Settings{
+		Seed: u.Seed, Workers: parallel.Workers(u.Concurrency), Start: start, LeastEvidence: leastEvidence, Progress: u.Progress,
+	})
 }
 
 // detectStep is one update.
@@ -143,7 +145,7 @@ func (d *detectStep) chooseAgain(ctx context.Context, members []uint32) error {
 	if err != nil {
 		return err
 	}
-	found, err := d.detect(ctx, r.graph, r.start)
+	found, err := d.detect(ctx, r.graph, r.start, d.choices.leastEvidence())
 	if err != nil {
 		return err
 	}

@@ -54,14 +54,23 @@ func decodeChoice(text string) *choice {
 // choiceTables is what [Detect] stores. A component that any change would make due has the number 0, and no entries.
 type choiceTables struct {
 	numbers incremental.Table[int64]  // node: its component's number
-	last    incremental.Table[int64]  // 0: the last number that was given
+	totals  incremental.Table[int64]  // by the entries below
 	choices incremental.Table[string] // number: its choice
 	groups  incremental.Table[string] // community: its sums on its component's scale, when it was last read whole
 	opened  map[uint32]*choice
 }
 
+const (
+	lastNumberEntry    = iota // the last number that a component was given
+	leastEvidenceEntry        // what the last full run asked of a component
+)
+
 func openChoices(store incremental.Store) *choiceTables {
-	return &choiceTables{store.Numbers("components"), store.Numbers("last"), store.Texts("choices"), store.Texts("groups"), map[uint32]*choice{}}
+	return &choiceTables{store.Numbers("components"), store.Numbers("totals"), store.Texts("choices"), store.Texts("groups"), map[uint32]*choice{}}
+}
+
+func (t *choiceTables) leastEvidence() float64 {
+	return math.Float64frombits(uint64(t.totals.Get(leastEvidenceEntry)))
 }
 
 func (t *choiceTables) numberOf(v uint32) uint32 { return uint32(t.numbers.Get(v)) }
@@ -75,14 +84,14 @@ func (t *choiceTables) get(number uint32) *choice {
 
 // number gives the next numbers to the components that need one, and returns those choices in the same order.
 func (t *choiceTables) number(found detection.Found) (numbers []int64, choices []choice) {
-	numbers, last := make([]int64, len(found.Choices)), t.last.Get(0)
+	numbers, last := make([]int64, len(found.Choices)), t.totals.Get(lastNumberEntry)
 	for i, c := range found.Choices {
 		if c.Edges > edgesPerChange {
 			last++
 			numbers[i], choices = last, append(choices, choice{edges: c.Edges, Model: c.Model, Scale: c.Scale})
 		}
 	}
-	t.last.Set(0, last)
+	t.totals.Set(lastNumberEntry, last)
 	return numbers, choices
 }
 
@@ -91,6 +100,7 @@ func (t *choiceTables) fill(ctx context.Context, found detection.Found, nodes []
 	if len(nodes) == 0 {
 		return nil
 	}
+	t.totals.Set(leastEvidenceEntry, int64(math.Float64bits(found.LeastEvidence)))
 	numbers, choices := t.number(found)
 	choices = slices.Insert(choices, 0, choice{})
 	byNode := make([]uint32, nodes[len(nodes)-1]+1)
@@ -107,7 +117,7 @@ func (t *choiceTables) fill(ctx context.Context, found detection.Found, nodes []
 
 // replace stores a run on some whole components, whose communities are already in p.
 func (t *choiceTables) replace(found detection.Found, nodes []uint32, p *incremental.Partition) error {
-	first := t.last.Get(0) + 1
+	first := t.totals.Get(lastNumberEntry) + 1
 	if first+int64(len(nodes)) > math.MaxUint32 {
 		return incremental.ErrNeedsFullRun
 	}

@@ -131,6 +131,21 @@ func TestDetectUpdateReadsLittleAndKeepsItsIDs(t *testing.T) {
 	}
 }
 
+func TestDetectUpdateDoesNotTakeChanceInOneOfManyComponentsForEvidence(t *testing.T) {
+	const components, size = 50, 6
+	f := newDetect(t, graphtest.Where(t, components*size, func(u, v uint32) bool { return u/size == v/size && u-v > 1 }))
+	// The first becomes two triangles and a bridge, which by themselves have a little evidence.
+	for _, e := range graphtest.Where(t, size, func(u, v uint32) bool { return u-v > 1 }).Pairs() {
+		f.RemoveEdge(e.Source, e.Target)
+	}
+	for _, e := range graphtest.Parse(t, graphtest.Bridge).Pairs() {
+		f.AddEdge(e.Source, e.Target, 1)
+	}
+	if f.Update(); f.Clustering.Communities != components {
+		t.Errorf("%d communities", f.Clustering.Communities)
+	}
+}
+
 func TestDetectUpdateKeepsCommunitiesConnectedUnderAnyChange(t *testing.T) {
 	for seed := range uint64(12) {
 		random := rand.New(rand.NewPCG(seed, 7))

@@ -1,6 +1,6 @@
 // Package detection finds the partition for which a graph has the most evidence, as package planted measures it.
-// Each connected component is judged by itself (detection.go), on the partitions that several searches propose (search.go).
-// report.go says what was found.
+// Each connected component is scored by itself (detection.go), on the partitions that several searches propose (search.go).
+// chance.go allows for there being many components, and report.go says what was found.
 package detection
 
 import (
@@ -34,6 +34,8 @@ type Choice struct {
 	// Scale and Model are what an update goes by.
 	Scale planted.Scale
 	Model planted.Model
+
+	searched bool
 }
 
 // Found is the choices for a whole graph.
@@ -41,6 +43,8 @@ type Found struct {
 	Partition, Components cluster.Partition
 	// Choices has one for each component.
 	Choices []Choice
+	// LeastEvidence is what a component had to exceed.
+	LeastEvidence float64
 
 	graph *graph.Graph // as it was given, without loops
 }
@@ -64,6 +68,8 @@ type Settings struct {
 	Workers int
 	// Start, if set, holds the present communities, which are kept unless they are clearly beaten.
 	Start cluster.Partition
+	// LeastEvidence, for part of a graph, is what a run on all of it asked.
+	LeastEvidence float64
 	// Progress, if set, is told of each round of search in a large component.
 	Progress func(stage string, done, total int64)
 }
@@ -105,6 +111,7 @@ func Run(ctx context.Context, g *graph.Graph, s Settings) (Found, error) {
 				s.Start = cluster.Renumber(start)
 			}
 			best, err = searchComponent(ctx, part.Graph, best, s)
+			best.searched = true
 		}
 		part.Label(labels, best.partition)
 		choices[c] = best.Choice
@@ -129,7 +136,14 @@ func Run(ctx context.Context, g *graph.Graph, s Settings) (Found, error) {
 	if err != nil {
 		return Found{}, err
 	}
-	return Found{cluster.Renumber(labels), components, choices, given}, nil
+	least := max(s.LeastEvidence, leastEvidence(choices))
+	for c, members := range cover {
+		if evidence := choices[c].Evidence; evidence > 0 && evidence <= least {
+			choices[c] = whole(g, members).Choice
+			subnetwork.Part{Nodes: members}.Label(labels, nil)
+		}
+	}
+	return Found{cluster.Renumber(labels), components, choices, least, given}, nil
 }
 
 // canDivide is false for the components that need no search, which in many graphs are nearly all. A group is told from

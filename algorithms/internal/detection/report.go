@@ -24,7 +24,7 @@ func (f Found) Report() (details map[string]any, notice string) {
 		}
 	}
 	verdict := "strong"
-	switch odds := math.Exp(best.Evidence); {
+	switch odds := math.Exp(best.Evidence - f.LeastEvidence); {
 	case divided == 0:
 		verdict, notice = "none", "detect found no evidence of communities beyond the connected components, so each component has one label"
 	case odds < strongOdds:

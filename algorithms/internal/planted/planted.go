@@ -48,7 +48,7 @@ func Groups(g *graph.Graph, nodes []Group, p cluster.Partition) []Group {
 		if g.Weights == nil {
 			count := 0
 			for _, u := range neighbors {
-				count += int(bit.Of(p[u] == community))
+				count += bit.Of(p[u] == community)
 			}
 			inner = float64(count)
 		} else {

@@ -208,7 +208,7 @@ func (r *Ranks) bands(p cluster.Partition) (bands []band) {
 	innerArcs := make([]int, len(r.edges))
 	for v, community := range p {
 		for arc := r.g.Offsets[v]; arc < r.g.Offsets[v+1]; arc++ {
-			innerArcs[r.class[arc]] += int(bit.Of(p[r.g.Targets[arc]] == community))
+			innerArcs[r.class[arc]] += bit.Of(p[r.g.Targets[arc]] == community)
 		}
 	}
 	for class, edges := range r.edges {
