@@ -26,6 +26,9 @@ func (db *DB) Session(options ...Option) *Session {
 // InTransaction reports whether a BEGIN is waiting for its COMMIT or ROLLBACK.
 func (s *Session) InTransaction() bool { return s.tx != nil }
 
+// InWriteTransaction reports whether that transaction can write, and so keeps other writers waiting.
+func (s *Session) InWriteTransaction() bool { return s.tx != nil && s.tx.stored.Writable() }
+
 // Begin is BEGIN. It waits for other writers, unless the session is read-only.
 func (s *Session) Begin(ctx context.Context) (err error) {
 	if s.tx != nil || s.db.readOnly {

@@ -17,8 +17,8 @@ func (x *exchange) run() (any, error) {
 	if err := wire.Unmarshal(x.frame.Header, &x.request); err != nil {
 		return nil, err
 	}
-	inTransaction := x.session.InTransaction()
-	x.blocksWriters = func() bool { return inTransaction }
+	writing := x.session.InWriteTransaction()
+	x.blocksWriters = func() bool { return writing }
 	switch x.request.Op {
 	case "run":
 		return nil, x.runStatement()

@@ -126,6 +126,18 @@ func TestAClientThatStallsDoesNotKeepWritersWaiting(t *testing.T) {
 	}
 }
 
+func TestAReadOnlyTransactionMayStall(t *testing.T) {
+	const timeout = 20 * time.Millisecond
+	c := share(t, server.Options{IdleTimeout: timeout}).greet()
+	c.statement("BEGIN READ ONLY")
+	c.await(wire.Done)
+	c.statement("LOAD CSV FROM 'a.csv' AS row RETURN row")
+	c.await(wire.File)
+	time.Sleep(10 * timeout)
+	c.send(wire.Frame{Kind: wire.Cancel})
+	c.await(wire.Failed)
+}
+
 func TestProgressAndSlowRowsArriveMeanwhile(t *testing.T) {
 	s := share(t, server.Options{})
 	c := s.greet()
