@@ -31,3 +31,11 @@ type Result struct {
 	// Notice, if set, is what the user should know before relying on the result.
 	Notice string
 }
+
+// communities returns the members of each community, whichever shape the result has.
+func (r Result) communities() cluster.Cover {
+	if r.Partition != nil {
+		return r.Partition.Cover()
+	}
+	return r.Cover
+}

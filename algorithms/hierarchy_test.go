@@ -26,6 +26,9 @@ var hierarchicalMethods = map[string]hierarchical{
 	"approximate walktrap": func(ctx context.Context, g *graph.Graph, o algorithms.HierarchyOptions) (algorithms.Result, error) {
 		return algorithms.Walktrap(ctx, g, algorithms.WalktrapOptions{HierarchyOptions: o, Approximate: true})
 	},
+	"simulated walktrap": func(ctx context.Context, g *graph.Graph, o algorithms.HierarchyOptions) (algorithms.Result, error) {
+		return algorithms.Walktrap(ctx, g, algorithms.WalktrapOptions{HierarchyOptions: o, Simulated: true})
+	},
 	"girvanNewman": func(ctx context.Context, g *graph.Graph, o algorithms.HierarchyOptions) (algorithms.Result, error) {
 		return algorithms.GirvanNewman(ctx, g, algorithms.GirvanNewmanOptions{HierarchyOptions: o})
 	},
@@ -207,10 +210,11 @@ func TestSlowMethodsRefuseAHopelessGraphAndNameAnother(t *testing.T) {
 	star, ctx := graphtest.Build(t, n, spokes, false), t.Context()
 	refusal := func(_ any, err error) error { return err }
 	for method, err := range map[string]error{
-		"girvanNewman":    refusal(algorithms.GirvanNewman(ctx, star, algorithms.GirvanNewmanOptions{})),
-		"ravasz":          refusal(algorithms.Ravasz(ctx, star, algorithms.HierarchyOptions{})),
-		"linkClustering":  refusal(algorithms.LinkClustering(ctx, star, algorithms.LinkClusteringOptions{})),
-		"edgeBetweenness": refusal(algorithms.EdgeBetweenness(ctx, graphtest.Random(t, 1, n, n, false), algorithms.BetweennessOptions{})),
+		"girvanNewman":       refusal(algorithms.GirvanNewman(ctx, star, algorithms.GirvanNewmanOptions{})),
+		"ravasz":             refusal(algorithms.Ravasz(ctx, star, algorithms.HierarchyOptions{})),
+		"simulated walktrap": refusal(algorithms.Walktrap(ctx, star, algorithms.WalktrapOptions{Simulated: true})),
+		"linkClustering":     refusal(algorithms.LinkClustering(ctx, star, algorithms.LinkClusteringOptions{})),
+		"edgeBetweenness":    refusal(algorithms.EdgeBetweenness(ctx, graphtest.Random(t, 1, n, n, false), algorithms.BetweennessOptions{})),
 	} {
 		if refused, ok := errors.AsType[*algorithms.TooLargeError](err); !ok || refused.Method != method || refused.Instead == "" {
 			t.Errorf("%s: got %v", method, err)

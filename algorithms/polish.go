@@ -23,6 +23,8 @@ type PolishOptions struct {
 	Common
 	// Threshold is the least similarity of two linked nodes, above 0 and at most 1.
 	Threshold float64
+	// CommonNeighbors, if above 0, links the nodes whose neighbourhoods share that many nodes. It excludes Threshold.
+	CommonNeighbors int
 	// Rounds is the most rounds to make, as the edges need not settle.
 	Rounds int
 	// Force runs it even where it would return a [TooLargeError].
@@ -40,9 +42,12 @@ type Polished struct {
 
 // Polish turns dense groups into cliques and drops the edges between them (Uno and others, 2015). Each round replaces
 // all the edges: two nodes are linked if their neighbourhoods, themselves included, have a Jaccard similarity of at
-// least the threshold. Weights, direction and loops are ignored. A round's time grows at most with the sum of the
-// squared degrees. A run that would outgrow Memory fails.
+// least the threshold, or else enough nodes in common. Weights, direction and loops are ignored. A round's time grows at
+// most with the sum of the squared degrees. A run that would outgrow Memory fails.
 func Polish(ctx context.Context, g *graph.Graph, o PolishOptions) (Polished, error) {
+	if o.CommonNeighbors < 0 || o.CommonNeighbors > 0 && o.Threshold != 0 {
+		return Polished{}, diag.BadOption("polishing takes a threshold or a count of commonNeighbors above 0, not both")
+	}
 	o.Threshold, o.Rounds = cmp.Or(o.Threshold, DefaultPolishThreshold), cmp.Or(o.Rounds, DefaultPolishRounds)
 	if !(o.Threshold > 0 && o.Threshold <= 1) || o.Rounds < 0 {
 		return Polished{}, diag.BadOption("polishing needs a threshold from 0 to 1 and some rounds, not %v and %d", o.Threshold, o.Rounds)
@@ -79,7 +84,7 @@ func (o PolishOptions) round(ctx context.Context, g *graph.Graph, stage string) 
 	err := relinking.Run(ctx, o.workers(), o.report, func(block []graph.Edge) error {
 		edges = append(edges, block...)
 		if int64(len(edges)) > o.memory()/bytesPerEdge {
-			return outOfMemory("polishing", o.memory()).WithHint("raise the threshold, or allow more memory")
+			return outOfMemory("polishing", o.memory()).WithHint("raise the threshold or commonNeighbors, or allow more memory")
 		}
 		return nil
 	})
@@ -87,6 +92,15 @@ func (o PolishOptions) round(ctx context.Context, g *graph.Graph, stage string) 
 		return nil, err
 	}
 	return graph.New(g.N(), edges)
+}
+
+// similarity returns how alike two neighbourhoods of a and b nodes are, and whether that is enough for a link.
+func (o PolishOptions) similarity(shared float64, a, b int) (similarity float64, enough bool) {
+	if o.CommonNeighbors > 0 {
+		return shared, shared >= float64(o.CommonNeighbors)
+	}
+	similarity = Jaccard.weigh(shared, a, b)
+	return similarity, similarity >= o.Threshold
 }
 
 // relink appends an edge from v to each higher node that is alike enough.
@@ -102,7 +116,7 @@ func (o PolishOptions) relink(edges []graph.Edge, g *graph.Graph, v uint32, shar
 	edges = shared.Drain(edges, v)
 	for _, e := range edges[kept:] {
 		a, b := g.Degree(v)+1, g.Degree(e.Target)+1
-		if Jaccard.weigh(e.Weight+float64(len(hubs)), a, b) < o.Threshold {
+		if _, possible := o.similarity(e.Weight+float64(len(hubs)), a, b); !possible {
 			continue
 		}
 		for _, hub := range hubs {
@@ -110,8 +124,8 @@ func (o PolishOptions) relink(edges []graph.Edge, g *graph.Graph, v uint32, shar
 				e.Weight++
 			}
 		}
-		e.Weight = Jaccard.weigh(e.Weight, a, b)
-		if e.Weight >= o.Threshold {
+		if similarity, enough := o.similarity(e.Weight, a, b); enough {
+			e.Weight = similarity
 			edges[kept] = e
 			kept++
 		}
@@ -130,7 +144,10 @@ func (o PolishOptions) hubsToSkip(g *graph.Graph, v uint32) (hubs []uint32) {
 	}
 	slices.SortFunc(hubs, func(a, b uint32) int { return g.Degree(b) - g.Degree(a) })
 	hubs = hubs[:min(len(hubs), most)]
-	for len(hubs) > 0 && Jaccard.weigh(float64(len(hubs)), g.Degree(v)+1, len(hubs)+1) >= o.Threshold {
+	for len(hubs) > 0 {
+		if _, enough := o.similarity(float64(len(hubs)), g.Degree(v)+1, len(hubs)+1); !enough {
+			break
+		}
 		hubs = hubs[:len(hubs)-1]
 	}
 	return hubs

@@ -13,13 +13,19 @@ import (
 
 func plainOverlaps(g *graph.Graph) [][]float64 {
 	weights, overlaps := adjacencyOf(g), adjacencyOf(g)
+	strength := func(v int, oneMore bool) float64 {
+		if degree := float64(g.Degree(uint32(v))); oneMore {
+			return floats.Sum(weights[v]) * (degree + 1) / degree
+		}
+		return floats.Sum(weights[v])
+	}
 	for i, a := range weights {
 		for j, b := range weights {
 			for k := range weights {
 				overlaps[i][j] += min(a[k], b[k])
 			}
 			if overlaps[i][j] > 0 {
-				overlaps[i][j] /= min(floats.Sum(a), floats.Sum(b))
+				overlaps[i][j] /= min(strength(i, a[j] == 0), strength(j, a[j] == 0))
 			}
 		}
 	}

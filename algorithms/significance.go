@@ -13,7 +13,7 @@ import (
 	"github.com/cgdb/cgdb/internal/diag"
 )
 
-// DefaultRewirings is the default of [SignificanceOptions.Rewirings].
+// DefaultRewirings is the default of [SignificanceOptions.Rewirings] and [RobustnessOptions.Rewirings].
 const DefaultRewirings = 20
 
 // SignificanceOptions are the options of [Significance].
@@ -116,10 +116,8 @@ func (o SignificanceOptions) score(ctx context.Context, g *graph.Graph, trial in
 	if err != nil {
 		return 0, 0, err
 	}
-	if result.Partition != nil {
-		result.Cover = result.Partition.Cover()
-	}
-	return metric.OverlappingModularity(g, result.Cover, 1), len(result.Cover), nil
+	cover := result.communities()
+	return metric.OverlappingModularity(g, cover, 1), len(cover), nil
 }
 
 func randomOrder(n int, random *rand.Rand) []uint32 {

@@ -17,11 +17,16 @@ import (
 	"github.com/cgdb/cgdb/internal/parallel"
 )
 
+// DefaultSpectralThreshold is the default of [SpectralOptions.Threshold]: half the cut of a split made at random.
+const DefaultSpectralThreshold = 0.5
+
 // SpectralOptions are the options of [Spectral].
 type SpectralOptions struct {
 	Common
-	// Communities is how many to find; 2 by default.
+	// Communities is how many to find; 0 leaves that to Threshold.
 	Communities int
+	// Threshold is the highest normalised cut, up to 2, at which a part is split in two. It excludes Communities.
+	Threshold float64
 	// Force runs the method even where it would return a [TooLargeError].
 	Force bool
 }
@@ -31,14 +36,27 @@ type SpectralOptions struct {
 // The time grows as edges × k + nodes × k².
 //
 // A graph in k or more unconnected parts needs no cut: the k − 1 heaviest are a community each and the rest share one.
+//
+// Without k, it splits each connected part in two, again and again, while it finds a split whose cut within that part
+// is at most the threshold. The communities are then connected.
+//
 // Weights count, a loop adds twice its weight to its node's strength, and directions are ignored.
 // The details give the "normalizedCut" and the number of connected "parts".
 func Spectral(ctx context.Context, g *graph.Graph, o SpectralOptions) (Result, error) {
-	k := cmp.Or(o.Communities, 2)
+	k := o.Communities
 	if k < 0 || k > g.N() && g.N() > 0 {
 		return Result{}, diag.BadOption("communities must be from 1 to the number of nodes, %d, not %d", g.N(), k)
 	}
+	if !(o.Threshold >= 0 && o.Threshold <= 2) {
+		return Result{}, diag.BadOption("threshold must be above 0 and at most 2, not %v", o.Threshold)
+	}
+	if k > 0 && o.Threshold > 0 {
+		return Result{}, diag.BadOption("spectral takes communities or threshold, not both")
+	}
 	g = g.Positive()
+	if k == 0 {
+		return o.bisect(ctx, g)
+	}
 	parts, err := engine.Components(ctx, g, o.workers())
 	if err != nil {
 		return Result{}, err
@@ -52,7 +70,7 @@ func Spectral(ctx context.Context, g *graph.Graph, o SpectralOptions) (Result, e
 		o.report("finding eigenvectors", rounds, 0)
 		rounds++
 	}}
-	if err := o.refuseIfTooLarge(g, embedder.Width()); err != nil {
+	if err := o.refuseIfTooLarge(g, embedder.Width(), 1); err != nil {
 		return Result{}, err
 	}
 	points, err := embedder.Embed(ctx, g)
@@ -92,11 +110,11 @@ func (o SpectralOptions) group(ctx context.Context, g *graph.Graph, points *mat.
 	return found[best], cuts[best], err
 }
 
-// refuseIfTooLarge refuses a block of vectors that would take too long or too much memory.
-func (o SpectralOptions) refuseIfTooLarge(g *graph.Graph, vectors int) error {
+// refuseIfTooLarge refuses if finding a block of vectors so many times would take too long or too much memory.
+func (o SpectralOptions) refuseIfTooLarge(g *graph.Graph, vectors int, times float64) error {
 	n, width := float64(g.N()), float64(vectors)
 	steps := 30*width*float64(len(g.Targets)) + 20*n*width*width + 100*width*width*width
-	return cmp.Or(refuseIfTooSlow(o.Force, steps, "spectral", "leiden"), o.refuseIfOverBudget(o.Force, 24*n*width, "spectral", "leiden"))
+	return cmp.Or(refuseIfTooSlow(o.Force, times*steps, "spectral", "leiden"), o.refuseIfOverBudget(o.Force, 24*n*width, "spectral", "leiden"))
 }
 
 // heaviestApart merges all but the k − 1 heaviest parts.

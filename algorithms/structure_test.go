@@ -298,12 +298,18 @@ func TestProjectionMatchesTheDefinition(t *testing.T) {
 func TestPolishingMatchesTheDefinition(t *testing.T) {
 	eachTiny(t, 14, false, func(g tiny) (any, any) {
 		o := algorithms.PolishOptions{Threshold: float64(1+g.random.IntN(10)) / 10, Rounds: 1 + g.random.IntN(5)}
+		if g.random.IntN(2) == 0 {
+			o.Threshold, o.CommonNeighbors = 0, 1+g.random.IntN(8)
+		}
 		links, rounds, converged := g.out, 0, false
 		for ; rounds < o.Rounds && !converged; rounds++ {
 			next := make([]uint, g.N())
 			for u := range next {
 				next[u] = g.where(func(v int) bool {
 					a, b := links[u]|1<<u, links[v]|1<<v
+					if o.CommonNeighbors > 0 {
+						return u != v && bits.OnesCount(a&b) >= o.CommonNeighbors
+					}
 					return u != v && float64(bits.OnesCount(a&b))/float64(bits.OnesCount(a|b)) >= o.Threshold
 				})
 			}
@@ -362,7 +368,7 @@ func TestSharedNeighboursBesideHubs(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	var shared, alike, got []graph.Edge
+	var shared, alike, many, got []graph.Edge
 	for v := range uint32(n) {
 		linked := make([]float64, n)
 		for _, u := range g.Neighbors(v) {
@@ -377,6 +383,9 @@ func TestSharedNeighboursBesideHubs(t *testing.T) {
 				shared = append(shared, graph.Edge{Source: v, Target: u, Weight: count})
 			}
 			count += 2 * linked[u]
+			if count >= 5 {
+				many = append(many, graph.Edge{Source: v, Target: u, Weight: count})
+			}
 			if similarity := count / (float64(g.Degree(v)+g.Degree(u)+2) - count); similarity >= threshold {
 				alike = append(alike, graph.Edge{Source: v, Target: u, Weight: similarity})
 			}
@@ -395,5 +404,9 @@ func TestSharedNeighboursBesideHubs(t *testing.T) {
 	polished, err := algorithms.Polish(t.Context(), g, algorithms.PolishOptions{Threshold: threshold, Rounds: 1})
 	if err != nil || !slices.Equal(polished.Graph.Pairs(), alike) {
 		t.Errorf("polishing differs from the definition: %v", err)
+	}
+	polished, err = algorithms.Polish(t.Context(), g, algorithms.PolishOptions{CommonNeighbors: 5, Rounds: 1})
+	if err != nil || !slices.Equal(polished.Graph.Pairs(), many) {
+		t.Errorf("polishing by a count differs from the definition: %v", err)
 	}
 }

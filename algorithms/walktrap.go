@@ -3,6 +3,7 @@ package algorithms
 import (
 	"cmp"
 	"context"
+	"math"
 	"time"
 
 	"github.com/cgdb/cgdb/algorithms/graph"
@@ -18,6 +19,7 @@ const (
 	MaxWalktrapSteps          = 1000
 	DefaultWalktrapDimensions = 128
 	MaxWalktrapDimensions     = 4096
+	DefaultWalktrapWalks      = 1000
 )
 
 // WalktrapOptions holds the options of [Walktrap].
@@ -33,6 +35,10 @@ type WalktrapOptions struct {
 	// Trials is how many projections to try, keeping the result of highest modularity. 0 means from twelve on a small
 	// graph, whose last few merges sway the result, down to one from 750,000 nodes and edges up.
 	Trials int
+	// Simulated estimates each node's walk from where some random walks end. It excludes Approximate.
+	Simulated bool
+	// Walks is how many of those start at each node; 0 means [DefaultWalktrapWalks], or fewer if Memory cannot hold them.
+	Walks int
 }
 
 // Walktrap merges adjacent communities whose short random walks end in the most similar places (Pons and Latapy,
@@ -55,6 +61,9 @@ func Walktrap(ctx context.Context, g *graph.Graph, o WalktrapOptions) (Result, e
 	if o.Approximate {
 		return o.approximate(ctx, g, walks, run)
 	}
+	if o.Simulated {
+		return o.simulated(ctx, g, walks, run)
+	}
 	const limit = 4 * time.Minute // less than for other methods, as nearly the same answer can be had in seconds
 	work, err := walks.ExactWork(ctx, run.Memory, limit.Seconds()*stepsPerSecond)
 	if err := cmp.Or(err, refuseIfSlowerThan(limit, o.Force, work, "exact walktrap", "method: 'approximate'")); err != nil {
@@ -73,13 +82,39 @@ func (o WalktrapOptions) check() error {
 		return diag.BadOption("steps must be from 1 to %d, not %d", MaxWalktrapSteps, o.Steps)
 	case o.Dimensions < 0 || o.Dimensions > MaxWalktrapDimensions:
 		return diag.BadOption("dimensions must be from 1 to %d, not %d", MaxWalktrapDimensions, o.Dimensions)
+	case o.Walks < 0 || o.Walks > math.MaxInt32:
+		return diag.BadOption("walks must be from 1 to 2^31 - 1, not %d", o.Walks)
+	case o.Approximate && o.Simulated:
+		return diag.BadOption("walktrap can be approximate or simulated, not both")
 	}
 	return nil
 }
 
+// mergingPerWedge is the work of merging: as a hub takes in its neighbours, each merge goes over all the others.
+const mergingPerWedge = 30
+
+func (o WalktrapOptions) simulated(ctx context.Context, g *graph.Graph, walks *walktrap.Graph, run walktrap.Options) (Result, error) {
+	const fewest = 50 // below which noise drowns the distances
+	count := cmp.Or(o.Walks, DefaultWalktrapWalks)
+	work, bytes := walks.SimulatedCost(count)
+	for o.Walks == 0 && bytes > float64(run.Memory) && count > fewest {
+		count = max(count*3/4, fewest)
+		work, bytes = walks.SimulatedCost(count)
+	}
+	const method, instead = "simulated walktrap", "fewer walks, method: 'approximate' or leiden"
+	work += mergingPerWedge * adjacency.Wedges(g)
+	if err := cmp.Or(o.refuseIfOverBudget(o.Force, bytes, method, instead), refuseIfTooSlow(o.Force, work, method, instead)); err != nil {
+		return Result{}, err
+	}
+	merges, err := walks.Simulated(ctx, count, o.Seed, run)
+	if err != nil {
+		return Result{}, err
+	}
+	return o.cut(g, merges, map[string]any{"method": "simulated", "walks": count})
+}
+
 func (o WalktrapOptions) approximate(ctx context.Context, g *graph.Graph, walks *walktrap.Graph, run walktrap.Options) (Result, error) {
-	const workPerWedge = 30 // as a hub takes in its neighbours, each merge goes over all the others
-	if err := refuseIfTooSlow(o.Force, workPerWedge*adjacency.Wedges(g), "approximate walktrap", "fastGreedy or leiden"); err != nil {
+	if err := refuseIfTooSlow(o.Force, mergingPerWedge*adjacency.Wedges(g), "approximate walktrap", "fastGreedy or leiden"); err != nil {
 		return Result{}, err
 	}
 	const mostTrials, sizeForAllTrials = 12, 1_500_000

@@ -128,6 +128,35 @@ func TestWalktrapMakesThePlainMergesInAnyMemory(t *testing.T) {
 	}
 }
 
+func TestManySimulatedWalksMakeThePlainMerges(t *testing.T) {
+	const graphs = 12
+	same := 0
+	for seed := range uint64(graphs) {
+		steps := 1 + int(seed%3)
+		g := graphtest.Random(t, seed, 10, 24, true)
+		got := walktrapOf(t, g, algorithms.WalktrapOptions{Steps: steps, Simulated: true, Walks: 50_000}).Dendrogram.Merges
+		if sameMerges(got, plainWalktrap(g, steps)) {
+			same++
+		}
+	}
+	if same < graphs*3/4 { // noise may swap two merges that nearly tie
+		t.Errorf("only %d of %d dendrograms are the same", same, graphs)
+	}
+}
+
+func TestSimulatedWalksAreFewerOrRefusedInLittleMemory(t *testing.T) {
+	g, _ := graphtest.Planted(t, 1, 10, 50, 4, 1)
+	o := algorithms.WalktrapOptions{Simulated: true}
+	o.Memory = 2 << 20
+	if walks := walktrapOf(t, g, o).Details["walks"].(int); walks > 150 {
+		t.Errorf("took %d walks", walks)
+	}
+	o.Walks = 1000
+	if _, err := algorithms.Walktrap(t.Context(), g, o); !strings.Contains(fmt.Sprint(err), "memory budget") {
+		t.Errorf("got %v", err)
+	}
+}
+
 func TestWalktrapInterleavesTheMergesOfComponents(t *testing.T) {
 	var edges []graph.Edge
 	n := uint32(0)
@@ -188,6 +217,7 @@ func TestWalktrapFindsPlantedGroupsOnAnyThreadCount(t *testing.T) {
 	for _, o := range []algorithms.WalktrapOptions{
 		{},
 		{Approximate: true, Trials: 3},
+		{Simulated: true, Walks: 500},
 		{HierarchyOptions: algorithms.HierarchyOptions{Common: algorithms.Common{Memory: 32 << 20}}},
 	} {
 		all := walktrapOf(t, g, o)
@@ -214,6 +244,8 @@ func TestWalktrapRefusesBadOptions(t *testing.T) {
 		{algorithms.WalktrapOptions{Steps: 1 << 30}, "steps"},
 		{algorithms.WalktrapOptions{Approximate: true, Dimensions: -8}, "dimensions"},
 		{algorithms.WalktrapOptions{Approximate: true, Trials: -1}, "trials"},
+		{algorithms.WalktrapOptions{Simulated: true, Walks: -1}, "walks"},
+		{algorithms.WalktrapOptions{Simulated: true, Approximate: true}, "not both"},
 	} {
 		_, err := algorithms.Walktrap(t.Context(), graphtest.Parse(t, graphtest.Bridge), bad.WalktrapOptions)
 		if !strings.Contains(fmt.Sprint(err), bad.name) {

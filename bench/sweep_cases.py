@@ -40,6 +40,8 @@ ARGUMENTS = {
     "bicliques": ["{minLeft: 2, minRight: 2, @}"],
     **{name: ["{directed: true, @}"] for name in ["bipartite.project", "bipartite.project.stats"]},
     "bipartite.project.write": ["'SHARES', {directed: true, @}"],
+    "bicliques.cover": ["{directed: true, @}"],
+    "community.robustness": ["'community', {rewirings: 3}"],
     "polish.write": ["'ALIKE', {@}"],
     "recluster": [],  # timed after each algorithm
     "community.around": [],  # among the local statements
@@ -62,6 +64,11 @@ VARIANTS = {
     "leiden, cpm": "leiden.stats({objective: 'cpm', resolution: 0.05})",
     "infomap, directed levels": "infomap.stats({directed: true, twoLevel: false})",
     "walktrap, approximate": "walktrap.stats({method: 'approximate'})",
+    "walktrap, simulated": "walktrap.stats({method: 'simulated', walks: 100})",
+    "spectral, in two": "spectral.stats({communities: 2})",
+    "cliques, two hops": "cliques({hops: 2, clans: true}) YIELD size WITH size LIMIT 1000 RETURN count(*)",
+    "bicliques.cover, near": "bicliques.cover({directed: true, density: 0.7, minLeft: 3, minRight: 3}) YIELD newEdges RETURN count(*)",
+    "polish, by count": "polish.stats({commonNeighbors: 8, rounds: 2})",
     "roles, regular": "roles.stats({equivalence: 'regular', colorProperty: 'truth'})",
     "roles, equitable": "roles.stats({equivalence: 'equitable'})",
 }

@@ -7,6 +7,9 @@ import (
 	"github.com/cgdb/cgdb/algorithms/graph"
 )
 
+// manyCandidates is the number past which loading a root's matrix costs far more than a look at its lists.
+const manyCandidates = 64
+
 // Maximal calls visit with the increasing nodes of each maximal clique that has at least minSize, and stops at its
 // first error. The slice is reused. The search is Bron and Kerbosch's, with pivots and in degeneracy order.
 func Maximal(ctx context.Context, g *graph.Graph, minSize, workers int, visit func(nodes []uint32) error) error {
@@ -21,11 +24,18 @@ func Maximal(ctx context.Context, g *graph.Graph, minSize, workers int, visit fu
 		if len(lower)+1 < minSize {
 			continue
 		}
+		if len(lower) > manyCandidates && ctx.Err() != nil {
+			return ctx.Err()
+		}
 		higher = higher[:0]
 		for _, u := range g.Neighbors(v) {
 			if rank := o.Ranks[u]; int(rank) > root && int(rank) < len(o.Nodes) {
 				higher = append(higher, rank)
 			}
+		}
+		// In a large clique, each root but the last would load most of it only to find nothing.
+		if len(lower) > manyCandidates && len(higher) > 0 && isSubset(lower, o.Lower(slices.Min(higher))) {
+			continue
 		}
 		s.matrix.Load(lower, higher)
 		s.clique = append(s.clique[:0], v)
@@ -40,6 +50,16 @@ func Maximal(ctx context.Context, g *graph.Graph, minSize, workers int, visit fu
 		}
 	}
 	return nil
+}
+
+// isSubset reports whether one increasing list is within another.
+func isSubset(part, whole []uint32) bool {
+	for _, v := range whole {
+		if len(part) > 0 && part[0] == v {
+			part = part[1:]
+		}
+	}
+	return len(part) == 0
 }
 
 type maximalSearch struct {

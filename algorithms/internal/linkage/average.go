@@ -35,6 +35,8 @@ const overlapBytes = 16
 type linkage struct {
 	g         *graph.Graph
 	strengths []float64
+	widened   []float64 // each node's strength with one more edge of its mean weight
+	adjacent  []bool    // false between calls
 	sets      cluster.UnionFind
 	ring      []uint32 // for each node, the next member of its group
 	sizes     []float64
@@ -52,11 +54,13 @@ func newLinkage(g *graph.Graph, memory int64) *linkage {
 		g: g, strengths: make([]float64, n), sets: cluster.NewUnionFind(n), ring: cluster.Identity(n),
 		sizes: slices.Repeat([]float64{1}, n), heights: slices.Repeat([]float64{math.Inf(1)}, n),
 		kept: make([][]overlap, n), places: make([]uint32, n),
+		widened: make([]float64, n), adjacent: make([]bool, n),
 		room: memory / 3, // the rest is for the garbage that replaced lists become
 	}
 	loopless := graph.Graph{Offsets: g.Offsets, Targets: g.Targets, Weights: g.Weights}
 	for v := range l.strengths {
 		l.strengths[v] = loopless.Strength(uint32(v))
+		l.widened[v] = l.strengths[v] + l.strengths[v]/float64(max(g.Degree(uint32(v)), 1))
 	}
 	return l
 }
@@ -120,14 +124,24 @@ func (l *linkage) gather(ctx context.Context, group uint32) error {
 
 func (l *linkage) addOverlapsOf(group, v uint32) {
 	g := l.g
+	for _, u := range g.Neighbors(v) {
+		l.adjacent[u] = true
+	}
 	for arc := g.Offsets[v]; arc < g.Offsets[v+1]; arc++ {
 		via := g.Targets[arc]
 		weight := g.Weight(arc)
 		l.add(group, via, weight/min(l.strengths[v], l.strengths[via]))
 		for next := g.Offsets[via]; next < g.Offsets[via+1]; next++ {
 			u := g.Targets[next]
-			l.add(group, u, min(weight, g.Weight(next))/min(l.strengths[v], l.strengths[u]))
+			most := l.widened
+			if l.adjacent[u] {
+				most = l.strengths
+			}
+			l.add(group, u, min(weight, g.Weight(next))/min(most[v], most[u]))
 		}
+	}
+	for _, u := range g.Neighbors(v) {
+		l.adjacent[u] = false
 	}
 }
 

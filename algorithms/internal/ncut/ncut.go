@@ -1,4 +1,5 @@
 // Package ncut lowers the normalised cut of a partition, Σ_c cut_c/volume_c, by moves and merges.
+// bisect.go finds a split in two to start from.
 package ncut
 
 import (
@@ -19,10 +20,15 @@ func Lower(ctx context.Context, g *graph.Graph, volumes []float64, labels cluste
 			return 0, err
 		}
 		if len(p.sides) == k {
-			return measure(g, volumes, labels).value(), nil // afresh, without the rounding of the moves
+			return Value(g, volumes, labels), nil // afresh, without the rounding of the moves
 		}
 		p.merge(k)
 	}
+}
+
+// Value returns the cut of a partition.
+func Value(g *graph.Graph, volumes []float64, labels cluster.Partition) float64 {
+	return measure(g, volumes, labels).value()
 }
 
 // partition holds the sums that the cut of a partition is made of.

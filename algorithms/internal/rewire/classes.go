@@ -62,7 +62,7 @@ func (k kind) compare(other kind) int {
 
 // inChain reports whether an edge between two nodes would lie inside a chain of the core. Such an edge is neither made
 // nor broken, or else chains would often close into rings of their own.
-func (c *classes) inChain(u, v uint32) bool { return c.passes[u] && c.passes[v] }
+func (k *classes) inChain(u, v uint32) bool { return k.passes[u] && k.passes[v] }
 
 func classify(g *graph.Graph) *classes {
 	links := g.Filtered(func(_, arc uint32) bool { return g.Weight(arc) > 0 })

@@ -6,7 +6,7 @@
 //
 // Every step is as likely as its reverse. The chain runs from the given graph to a midpoint, and from there equally
 // far to each sample (Besag and Clifford, 1989). If the given graph is itself random, nothing then tells it from the
-// samples, even where few swaps succeed.
+// samples, even where few swaps succeed. perturb.go makes the same swaps among just a share of the edges.
 package rewire
 
 import (
@@ -86,7 +86,7 @@ func (s *Sampler) sweepLength() float64 {
 	return min(max((outcomes[swapped]+outcomes[blocked])/outcomes[swapped]/2, 1), longestSweep)
 }
 
-// mix swaps edges. A sweep that breaks a component is undone there, which the classes make rare.
+// mix swaps edges.
 func (s *Sampler) mix(ctx context.Context, w wiring) error {
 	for range sweeps {
 		before := slices.Clone(w.ends)
@@ -98,19 +98,24 @@ func (s *Sampler) mix(ctx context.Context, w wiring) error {
 				s.swap(w, p)
 			}
 		}
-		pieces := cluster.NewUnionFind(s.graph.N())
-		for _, ends := range w.ends {
-			pieces.Union(ends[0], ends[1])
-		}
-		for _, component := range s.components {
-			edges := w.ends[component.first:component.end]
-			piece := pieces.Find(edges[0][0])
-			if slices.ContainsFunc(edges, func(ends [2]uint32) bool { return pieces.Find(ends[0]) != piece }) {
-				w.restore(component, before)
-			}
-		}
+		s.keepConnected(w, before)
 	}
 	return nil
+}
+
+// keepConnected puts back the edges of each component that has broken, which the classes make rare.
+func (k *classes) keepConnected(w wiring, before [][2]uint32) {
+	pieces := cluster.NewUnionFind(k.graph.N())
+	for _, ends := range w.ends {
+		pieces.Union(ends[0], ends[1])
+	}
+	for _, component := range k.components {
+		edges := w.ends[component.first:component.end]
+		piece := pieces.Find(edges[0][0])
+		if slices.ContainsFunc(edges, func(ends [2]uint32) bool { return pieces.Find(ends[0]) != piece }) {
+			w.restore(component, before)
+		}
+	}
 }
 
 func (w wiring) restore(edges span, before [][2]uint32) {
@@ -122,22 +127,23 @@ func (w wiring) restore(edges span, before [][2]uint32) {
 	}
 }
 
-func (s *Sampler) build(ends [][2]uint32) (*graph.Graph, error) {
-	edges := make([]graph.Edge, 0, len(ends))
+// build returns the graph whose edges have the given ends, with some more edges.
+func (k *classes) build(ends [][2]uint32, more ...graph.Edge) (*graph.Graph, error) {
+	edges := append(make([]graph.Edge, 0, len(ends)+len(more)), more...)
 	add := func(source, target uint32, weight float64) {
 		if weight > 0 {
 			edges = append(edges, graph.Edge{Source: source, Target: target, Weight: weight})
 		}
 	}
-	for i, e := range s.edges {
+	for i, e := range k.edges {
 		add(ends[i][0], ends[i][1], e.weights[0])
 		add(ends[i][1], ends[i][0], e.weights[1])
 	}
-	for v, loop := range s.graph.Loops {
+	for v, loop := range k.graph.Loops {
 		add(uint32(v), uint32(v), loop)
 	}
-	if s.graph.Directed() {
-		return graph.NewDirected(s.graph.N(), edges)
+	if k.graph.Directed() {
+		return graph.NewDirected(k.graph.N(), edges)
 	}
-	return graph.New(s.graph.N(), edges)
+	return graph.New(k.graph.N(), edges)
 }

@@ -6,6 +6,15 @@ type proposal struct {
 	endA, endC uint8
 }
 
+// proposal returns a swap of two of the class's edges. Two random bits choose the ends.
+func (c class) proposal(ab, cd, coins uint32) proposal {
+	p := proposal{ab: ab, cd: cd, endA: uint8(coins & 1), endC: uint8(coins >> 1 & 1)}
+	if c.oriented {
+		p.endC = p.endA
+	}
+	return p
+}
+
 func (p proposal) nodes(w wiring) (a, b, c, d uint32) {
 	return w.ends[p.ab][p.endA], w.ends[p.ab][1-p.endA], w.ends[p.cd][p.endC], w.ends[p.cd][1-p.endC]
 }
@@ -21,14 +30,9 @@ func (s *Sampler) propose(w wiring) (proposals [batch]proposal) {
 		classes[i] = s.classOf[proposals[i].ab]
 	}
 	for i := range proposals {
-		p := &proposals[i]
 		class := s.all[classes[i]]
 		coins := s.random.Uint32()
-		p.cd = class.first + s.random.Uint32N(class.end-class.first)
-		p.endA, p.endC = uint8(coins&1), uint8(coins>>1&1)
-		if class.oriented {
-			p.endC = p.endA
-		}
+		proposals[i] = class.proposal(proposals[i].ab, class.first+s.random.Uint32N(class.end-class.first), coins)
 	}
 	var sum uint32
 	for _, p := range proposals {
@@ -58,9 +62,9 @@ const (
 
 // swap tries to turn a-b and c-d into a-d and c-b. If those two exist already and are
 // alike, they take the places of a-b and c-d. Without that, no weight in a complete graph could ever move.
-func (s *Sampler) swap(w wiring, p proposal) outcome {
+func (k *classes) swap(w wiring, p proposal) outcome {
 	a, b, c, d := p.nodes(w)
-	if a == c || a == d || b == c || b == d || s.inChain(a, b) || s.inChain(c, d) || s.inChain(a, d) || s.inChain(c, b) {
+	if a == c || a == d || b == c || b == d || k.inChain(a, b) || k.inChain(c, d) || k.inChain(a, d) || k.inChain(c, b) {
 		return unsuited
 	}
 	ad, hasAD := w.between(a, d)
@@ -69,7 +73,7 @@ func (s *Sampler) swap(w wiring, p proposal) outcome {
 	case !hasAD && !hasCB:
 		w.unlink(a, b)
 		w.unlink(c, d)
-	case hasAD && hasCB && s.alike(w, ad, a, cb, c):
+	case hasAD && hasCB && k.alike(w, ad, a, cb, c):
 		w.move(ad, a, b)
 		w.move(cb, c, d)
 	default:
@@ -81,9 +85,9 @@ func (s *Sampler) swap(w wiring, p proposal) outcome {
 }
 
 // alike reports whether edge e is to its end u what edge f is to its end v.
-func (s *Sampler) alike(w wiring, e, u, f, v uint32) bool {
-	if s.classOf[e] != s.classOf[f] {
+func (k *classes) alike(w wiring, e, u, f, v uint32) bool {
+	if k.classOf[e] != k.classOf[f] {
 		return false
 	}
-	return !s.all[s.classOf[e]].oriented || (w.ends[e][0] == u) == (w.ends[f][0] == v)
+	return !k.all[k.classOf[e]].oriented || (w.ends[e][0] == u) == (w.ends[f][0] == v)
 }

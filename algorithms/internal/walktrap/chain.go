@@ -6,6 +6,7 @@ import (
 
 	"github.com/cgdb/cgdb/algorithms/graph"
 	"github.com/cgdb/cgdb/algorithms/internal/engine"
+	"github.com/cgdb/cgdb/internal/parallel"
 )
 
 // A chain is a piece of the graph, renumbered so that consecutive nodes have similar walks and nearby neighbours.
@@ -82,4 +83,17 @@ func (c *chain) edges() int { return len(c.Targets) / 2 }
 // lower returns the neighbours of v that have lower numbers, in the order of their edges.
 func (c *chain) lower(v uint32) []uint32 {
 	return c.Targets[c.Offsets[v]:][:c.firstEdge[v+1]-c.firstEdge[v]]
+}
+
+// alongEdges returns the distance between the ends of each edge.
+func (c *chain) alongEdges(ctx context.Context, workers int, distance func(u, v uint32) float64) ([]float64, error) {
+	distances := make([]float64, c.edges())
+	return distances, parallel.Ranges(ctx, workers, c.N(), 128, func(_, from, to int) error {
+		for v := uint32(from); v < uint32(to); v++ {
+			for i, u := range c.lower(v) {
+				distances[c.firstEdge[v]+uint32(i)] = distance(u, v)
+			}
+		}
+		return nil
+	})
 }

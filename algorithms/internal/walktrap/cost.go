@@ -38,6 +38,18 @@ func (g *Graph) AffordableDimensions(memory int64) int {
 	return int(max(most/lanes*lanes, fewest))
 }
 
+// SimulatedCost estimates the nanoseconds that [Graph.Simulated] takes on one core, and the bytes that it needs.
+func (g *Graph) SimulatedCost(walks int) (work, bytes float64) {
+	const perStep, perEntry = 10, 70 // an entry is read for each edge, and again as communities merge
+	for _, c := range slices.Concat(g.small, g.large) {
+		n, m := float64(c.N()), float64(c.edges())
+		entries := float64(min(walks, c.N()))
+		work += perStep*n*float64(walks)*float64(c.steps) + perEntry*m*entries
+		bytes = max(bytes, (bytesPerNode+bytesPerWalk*entries)*n+bytesPerEdge*m)
+	}
+	return work, bytes
+}
+
 // A pass is what one walk of eight lanes does.
 type pass struct{ arcs, reached float64 }
 

@@ -25,15 +25,7 @@ func (c *chain) approximate(ctx context.Context, dimensions int, seed uint64, o 
 	if err := s.project(ctx, c, seed, o); err != nil {
 		return nil, err
 	}
-	distances := make([]float64, c.edges())
-	err := parallel.Ranges(ctx, o.Workers, n, 1024, func(_, from, to int) error {
-		for v := uint32(from); v < uint32(to); v++ {
-			for i, u := range c.lower(v) {
-				distances[c.firstEdge[v]+uint32(i)] = squaredDistance(s.mean(u), s.mean(v))
-			}
-		}
-		return nil
-	})
+	distances, err := c.alongEdges(ctx, o.Workers, func(u, v uint32) float64 { return squaredDistance(s.mean(u), s.mean(v)) })
 	if err != nil {
 		return nil, err
 	}

@@ -5,9 +5,9 @@
 // of Δσ(A,B) = |A||B|/(|A|+|B|) · ‖x_A − x_B‖².
 //
 // A chain is a piece of the graph made ready for walking, and a walker takes eight walks in one pass over it. A space
-// answers questions about distance, from true vectors (exact.go) or from short random projections (sketch.go). The
-// agglomeration (merge.go) is the same for both. True vectors are kept within the memory budget (cache.go, arena.go),
-// and cost.go estimates the time and memory of a run.
+// answers questions about distance, from true vectors (exact.go), from short random projections (sketch.go) or from
+// the ends of simulated walks (simulate.go, table.go). The agglomeration (merge.go) is the same for all. True vectors
+// are kept within the memory budget (cache.go, arena.go), and cost.go estimates the time and memory of a run.
 package walktrap
 
 import (
@@ -97,6 +97,11 @@ func (g *Graph) Exact(ctx context.Context, o Options) ([]cluster.Merge, error) {
 // Approximate returns the merges that follow from vectors of the given number of dimensions, a multiple of 8.
 func (g *Graph) Approximate(ctx context.Context, dimensions int, seed uint64, o Options) ([]cluster.Merge, error) {
 	return g.merges(ctx, o, func(c *chain, o Options) ([]join, error) { return c.approximate(ctx, dimensions, seed, o) })
+}
+
+// Simulated returns the merges that follow from the given number of random walks from each node.
+func (g *Graph) Simulated(ctx context.Context, walks int, seed uint64, o Options) ([]cluster.Merge, error) {
+	return g.merges(ctx, o, func(c *chain, o Options) ([]join, error) { return c.simulated(ctx, walks, seed, o) })
 }
 
 // A join is a merge of the communities of two nodes.

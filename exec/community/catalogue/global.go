@@ -20,9 +20,13 @@ func globalAlgorithms() []runner.Algorithm {
 			Run: runs(algorithms.LeadingEigenvector, leadingEigenvectorSettings),
 		},
 		{
-			Name: "spectral", Summary: "Finds a given number of communities of low normalised cut, from the eigenvectors of a random walk.",
-			Options: []option.Option{option.Count("communities", 2, 1, "How many communities to find."), option.Force},
-			Run:     runs(algorithms.Spectral, spectralSettings),
+			Name: "spectral", Summary: "Finds communities of low normalised cut, from the eigenvectors of a random walk.",
+			Options: []option.Option{
+				option.Count("communities", 0, 1, "How many communities to find. By default, parts are split in two until `threshold` stops that."),
+				option.Number("threshold", math.NaN(), 1e-9, 2, "Without `communities`, the highest normalised cut at which a part is split. By default 0.5."),
+				option.Force,
+			},
+			Run: runs(algorithms.Spectral, spectralSettings),
 		},
 		{
 			Name: "spinglass", Summary: "Maximises modularity by simulated annealing. Thorough and slow.",
@@ -52,7 +56,7 @@ func leadingEigenvectorSettings(in *runner.Input) algorithms.LeadingEigenvectorO
 }
 
 func spectralSettings(in *runner.Input) algorithms.SpectralOptions {
-	return algorithms.SpectralOptions{Common: in.Common, Communities: in.Int("communities"), Force: in.Bool("force")}
+	return algorithms.SpectralOptions{Common: in.Common, Communities: in.Int("communities"), Threshold: in.Float("threshold"), Force: in.Bool("force")}
 }
 
 func spinglassSettings(in *runner.Input) algorithms.SpinglassOptions {

@@ -42,9 +42,11 @@ var (
 	walktrapOptions = []option.Option{
 		option.Count("steps", algorithms.DefaultWalktrapSteps, 1, "The length of the walks, up to 1000."),
 		cutCount,
-		option.Choice("method", "'exact', or 'approximate', which compares random projections of the walks and suits large graphs.", "exact", "approximate"),
+		option.Choice("method", "'exact'; 'approximate', which compares random projections of the walks and suits large graphs; or 'simulated', which takes random walks.",
+			"exact", "approximate", "simulated"),
 		option.Count("dimensions", algorithms.DefaultWalktrapDimensions, 1, "With 'approximate', the length of the projections, up to 4096."),
 		option.Count("trials", 0, 1, "With 'approximate', how many projections to take the best of. By default, 12 on a small graph and 1 on a large one."),
+		option.Count("walks", 0, 1, "With 'simulated', how many walks start at each node. By default 1000, or fewer if memory cannot hold them."),
 		option.Force,
 	}
 	linkClusteringOptions = []option.Option{
@@ -66,6 +68,7 @@ func walktrapSettings(in *runner.Input) algorithms.WalktrapOptions {
 	return algorithms.WalktrapOptions{
 		HierarchyOptions: hierarchySettings(in), Steps: in.Int("steps"),
 		Approximate: in.Text("method") == "approximate", Dimensions: in.Int("dimensions"), Trials: in.Int("trials"),
+		Simulated: in.Text("method") == "simulated", Walks: in.Int("walks"),
 	}
 }
 

@@ -27,7 +27,7 @@ var (
 	// connected methods never return a disconnected community.
 	connected = []string{"detect", "louvain", "leiden", "components", "labelPropagation"}
 	// unconnected methods group nodes by something other than the edges between them, so isolated nodes may share.
-	unconnected = []string{"partition", "roles", "spectral", "kcore", "blockmodel"}
+	unconnected = []string{"partition", "roles", "kcore", "blockmodel"}
 	// weightless methods do not read weights, so a bad one is nothing to them.
 	weightless = []string{"components", "kclique", "bigclam", "kcore", "roles"}
 	// counting methods read a weight as a number of parallel edges, and refuse one that cannot be.

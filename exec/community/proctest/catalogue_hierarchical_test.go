@@ -18,7 +18,7 @@ func TestADendrogramIsCutAtAGivenCount(t *testing.T) {
 
 func TestWalktrapNamesItsMethod(t *testing.T) {
 	db := open(t, bridge)
-	for _, method := range []string{"exact", "approximate"} {
+	for _, method := range []string{"exact", "approximate", "simulated"} {
 		if got, _ := db.call("walktrap.stats", config{"method": method})[0]["details"].Get("method"); got.Text() != method {
 			t.Errorf("got %v, want %s", got, method)
 		}

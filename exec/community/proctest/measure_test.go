@@ -51,6 +51,26 @@ func TestSignificanceTellsStructureFromChance(t *testing.T) {
 	db.expect(db.call("community.significance", "c", config{"options": config{"k": 5}}), "randomCommunityCount", "1.0")
 }
 
+func TestRobustnessRunsAClusteringsOwnAlgorithmOnItsOwnView(t *testing.T) {
+	db := open(t, clique(0, 4)+" "+clique(3, 8)+" 0-8 1-8 9-0 9-1 9-2 9-4 9-5 9-6 9-7 9-8")
+	db.call("kclique.write", "c", config{"k": 4, "nodeFilter": "n.id < 9"})
+	const columns = "size survival retained dissolved rewired"
+	db.expect(db.call("community.robustness", "c", config{"share": 0}), columns, "5 1.0 1.0 0.0 0.0; 4 1.0 1.0 0.0 0.0")
+	db.expect(db.call("community.robustness", "c", config{"share": 0, "options": config{"k": 5}}), columns, "5 1.0 1.0 0.0 0.0; 4 0.125 0.25 1.0 0.0")
+	db.refuses("from 0 to 1", "community.robustness", "c", config{"share": 5})
+}
+
+func TestRobustnessCountsOnlyMembers(t *testing.T) {
+	db := open(t, posts)
+	db.write(func(tx *storage.Tx) {
+		for user := range storage.NodeID(3) {
+			must(tx.AddLabel(user, tx.MakeLabel("User")))
+		}
+	})
+	db.call("components.write", "c", config{"memberLabels": "User"})
+	db.expect(db.call("community.robustness", "c"), "size survival", "3 1.0")
+}
+
 func TestAround(t *testing.T) {
 	db := open(t, weighted(bridge, "2")+" 6-7")
 	for _, method := range []string{"pagerank", "walk", "spinglass"} {

@@ -42,6 +42,12 @@ func TestStructureProcedures(t *testing.T) {
 	}{
 		{bridge + " 6", "cliques", nil, "nodes", "012 23 345 6"},
 		{bridge + " 2-3:heavy", "cliques", config{"minSize": 3}, "nodes", "012 345"},
+		{"0-1 0-2 1-2 1-3 2-4 3-5 4-5", "cliques", config{"hops": 2}, "nodes", "01234 12345"},
+		{"0-1 0-2 1-2 1-3 2-4 3-5 4-5", "cliques", config{"hops": 2, "clans": true}, "nodes", "12345"},
+		{posts, "bicliques.cover", nil, "left right", "01-34 12-5 2-56"},
+		{posts, "bicliques.cover", config{"minLeft": 2, "minRight": 2}, "left right", "01-34"},
+		{"0-3 0-4 0-5 1-3 1-4 1-5 2-3 2-4", "bicliques.cover", config{"density": 0.6}, "left right", "012-345"},
+		{bridge, "polish", config{"commonNeighbors": 3}, "source target", "0-1 0-2 1-2 3-4 3-5 4-5"},
 		{bridge, "modules", nil, "nodes", "01 012345 45"},
 		{posts, "bicliques", nil, "left right", "01-34 1-345 12-5 2-56"},
 		{posts, "bicliques", config{"minLeft": 2, "minRight": 2}, "left right", "01-34"},
@@ -64,6 +70,7 @@ func TestStructureProcedures(t *testing.T) {
 func TestLabelsSettleUnclearSides(t *testing.T) {
 	db := open(t, posts+" 6-2 0-1")
 	db.refuses("(:Node {id: 1}) is both a source and a target", "bipartite.project")
+	db.refuses("is both a source and a target", "bicliques.cover")
 	db.write(func(tx *storage.Tx) {
 		for user := range storage.NodeID(3) {
 			must(tx.AddLabel(user, tx.MakeLabel("User")))

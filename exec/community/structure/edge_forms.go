@@ -1,7 +1,6 @@
 package structure
 
 import (
-	"cmp"
 	"context"
 	"slices"
 	"time"
@@ -48,13 +47,11 @@ func (d edgeMaker) forms() []*proc.Procedure {
 
 func (d edgeMaker) stream(ctx context.Context, s *unweightedCall) error {
 	var row [3]value.Value
-	var stopped error // the engine's own, which must go back as it is
 	_, err := d.run(ctx, s, func(e graph.Edge) error {
 		row[0], row[1], row[2] = value.Node(s.nodes[e.Source]), value.Node(s.nodes[e.Target]), value.Float(e.Weight)
-		stopped = s.Yield(row[:]...)
-		return stopped
+		return s.yield(row[:]...)
 	})
-	return cmp.Or(stopped, graphproc.Classify(err))
+	return s.outcome(err)
 }
 
 func (d edgeMaker) stats(ctx context.Context, s *unweightedCall) error {

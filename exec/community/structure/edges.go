@@ -10,12 +10,10 @@ import (
 	"github.com/cgdb/cgdb/exec/community/column"
 	"github.com/cgdb/cgdb/exec/community/option"
 	"github.com/cgdb/cgdb/exec/proc"
-	"github.com/cgdb/cgdb/internal/diag"
 	"github.com/cgdb/cgdb/internal/value"
 )
 
 func edgeProcedures() []*proc.Procedure {
-	threshold := option.Number("threshold", algorithms.DefaultPolishThreshold, 0.001, 1, "The least Jaccard similarity of two linked nodes' neighbourhoods.")
 	return slices.Concat(edgeMaker{
 		name: "bipartite.project", summary: "Links the nodes of one side that share neighbours on the other.", run: projectEdges,
 		example:      "CALL bipartite.project({directed: true, minWeight: 6}) YIELD source, target, weight RETURN source.id, target.id, weight",
@@ -35,21 +33,19 @@ func edgeProcedures() []*proc.Procedure {
 		example:      "CALL polish() YIELD source, target RETURN source.id, target.id LIMIT 5",
 		statsExample: "CALL polish.stats({threshold: 0.5})",
 		writeExample: "CALL polish.write('ALIKE', {relationshipTypes: 'EDGE'})",
-		options:      []option.Option{threshold, option.Count("rounds", algorithms.DefaultPolishRounds, 1, "The most rounds to make."), option.Force},
+		options: []option.Option{
+			option.Number("threshold", math.NaN(), 0.001, 1, "The least Jaccard similarity of two linked nodes' neighbourhoods. By default 0.4."),
+			option.Count("commonNeighbors", 0, 1, "In place of `threshold`, the fewest nodes that those neighbourhoods share. Each includes its own node."),
+			option.Count("rounds", algorithms.DefaultPolishRounds, 1, "The most rounds to make."),
+			option.Force,
+		},
 	}.forms())
 }
 
 func projectEdges(ctx context.Context, s *unweightedCall, visit func(graph.Edge) error) ([]value.Field, error) {
-	onto, err := s.loadSides(ctx, "onto")
+	onto, err := s.loadTwoSides(ctx, "onto")
 	if err != nil {
 		return nil, err
-	}
-	if node, found := s.twoSided(); found {
-		return nil, diag.New(diag.Argument, "", "the sides are unclear: %s is both a source and a target", s.Tx.DescribeNode(node)).
-			WithHint("name the label to keep with onto, choose relationshipTypes, or set directed: true to let a node be on both sides")
-	}
-	if len(onto) > 0 && !slices.Contains(onto, false) {
-		return nil, diag.New(diag.Argument, "", "there is no other side: every node of the subgraph has a label that onto names")
 	}
 	return nil, algorithms.Project(ctx, s.Graph, algorithms.ProjectOptions{
 		Common: s.Common, Onto: onto, Sources: s.Text("side") == "source", Weighting: algorithms.Weighting(s.Text("weighting")),
@@ -61,8 +57,9 @@ func polishEdges(ctx context.Context, s *unweightedCall, visit func(graph.Edge) 
 	if err := s.load(ctx, false); err != nil {
 		return nil, err
 	}
-	polished, err := algorithms.Polish(ctx, s.Graph,
-		algorithms.PolishOptions{Common: s.Common, Threshold: s.Float("threshold"), Rounds: s.Int("rounds"), Force: s.Bool("force")})
+	polished, err := algorithms.Polish(ctx, s.Graph, algorithms.PolishOptions{
+		Common: s.Common, Threshold: s.Float("threshold"), CommonNeighbors: s.Int("commonNeighbors"), Rounds: s.Int("rounds"), Force: s.Bool("force"),
+	})
 	if err != nil {
 		return nil, err
 	}

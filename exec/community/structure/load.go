@@ -1,12 +1,16 @@
 package structure
 
 import (
+	"cmp"
 	"context"
+	"slices"
 	"time"
 
 	"github.com/cgdb/cgdb/algorithms/graph"
 	"github.com/cgdb/cgdb/exec/community/graphproc"
 	"github.com/cgdb/cgdb/exec/community/subgraph"
+	"github.com/cgdb/cgdb/internal/diag"
+	"github.com/cgdb/cgdb/internal/value"
 	"github.com/cgdb/cgdb/storage"
 )
 
@@ -16,11 +20,21 @@ type unweightedCall struct {
 	Graph   *graph.Graph
 	nodes   []storage.NodeID
 	loading time.Duration
+	stopped error // from the last yield
 }
 
 func unweighted(run func(context.Context, *unweightedCall) error) func(context.Context, *graphproc.Call) error {
 	return func(ctx context.Context, call *graphproc.Call) error { return run(ctx, &unweightedCall{Call: call}) }
 }
+
+// yield gives a row from inside an algorithm, whose error must then pass through outcome.
+func (s *unweightedCall) yield(row ...value.Value) error {
+	s.stopped = s.Yield(row...)
+	return s.stopped
+}
+
+// outcome gives an algorithm's error its class. One from the engine must go back as it is.
+func (s *unweightedCall) outcome(err error) error { return cmp.Or(s.stopped, graphproc.Classify(err)) }
 
 // load reads the subgraph without its weights.
 func (s *unweightedCall) load(ctx context.Context, directed bool) error {
@@ -54,6 +68,21 @@ func (s *unweightedCall) loadSides(ctx context.Context, name string) (marked []b
 	}
 	s.loading += time.Since(start)
 	return marked, view.Err()
+}
+
+// loadTwoSides is loadSides for a procedure that needs two clear sides.
+func (s *unweightedCall) loadTwoSides(ctx context.Context, name string) (marked []bool, err error) {
+	if marked, err = s.loadSides(ctx, name); err != nil {
+		return nil, err
+	}
+	if node, found := s.twoSided(); found {
+		return nil, diag.New(diag.Argument, "", "the sides are unclear: %s is both a source and a target", s.Tx.DescribeNode(node)).
+			WithHint("name the label of a side with %s, choose relationshipTypes, or set directed: true to let a node be on both sides", name)
+	}
+	if len(marked) > 0 && !slices.Contains(marked, false) {
+		return nil, diag.New(diag.Argument, "", "there is no other side: every node of the subgraph has a label that %s names", name)
+	}
+	return marked, nil
 }
 
 // twoSided returns a node that is both a source and a target, if the sides are left to directions that the user has
