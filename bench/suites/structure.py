@@ -96,6 +96,8 @@ def without_peer(bench: Bench) -> None:
         "roles.stats({equivalence: 'regular', directed: true})": "communityCount RETURN communityCount",
         "modules()": "module RETURN count(*)",
         "bicliques({directed: true, minLeft: 2, minRight: 2})": "left WITH left LIMIT 1000000 RETURN count(*)",
+        "bicliques.cover({directed: true})": "left RETURN count(*)",
+        "cliques({hops: 2})": "size WITH size LIMIT 100000 RETURN count(*)",
         "polish()": "source RETURN count(*)",
     }
     for graph in bench.graphs(["com-dblp"]):

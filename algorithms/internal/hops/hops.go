@@ -25,7 +25,8 @@ func (s *searcher) around(v uint32) (others []uint32, read int) {
 	if s.seen == nil {
 		s.seen = make([]bool, s.g.N())
 	}
-	reached := append(s.reached[:0], v)
+	s.reached = append(s.reached[:0], v)
+	reached := s.reached
 	s.seen[v] = true
 	for hop, first := 0, 0; hop < s.hops && first < len(reached); hop++ {
 		frontier := reached[first:]

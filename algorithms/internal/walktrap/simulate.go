@@ -14,14 +14,17 @@ import (
 type simulatedSpace struct {
 	sums  []table // for each community, the sum of its members' vectors
 	sizes []float64
+	// A new community is compared with one neighbour after another, which is far quicker from a dense copy.
+	copied *table
+	copy   table
 }
 
 func (c *chain) simulated(ctx context.Context, walks int, seed uint64, o Options) ([]join, error) {
-	s := &simulatedSpace{make([]table, c.N()), slices.Repeat([]float64{1}, c.N())}
+	s := &simulatedSpace{sums: make([]table, c.N()), sizes: slices.Repeat([]float64{1}, c.N()), copy: table{dense: make([]float32, c.N())}}
 	if err := s.simulate(ctx, c, walks, seed, o); err != nil {
 		return nil, err
 	}
-	distances, err := c.alongEdges(ctx, o.Workers, s.between)
+	distances, err := c.alongEdges(ctx, o.Workers, func(u, v uint32) float64 { return s.fromDot(u, v, s.sums[u].dot(&s.sums[v])) })
 	if err != nil {
 		return nil, err
 	}
@@ -65,17 +68,44 @@ func (s *simulatedSpace) simulate(ctx context.Context, c *chain, walks int, seed
 	})
 }
 
-func (s *simulatedSpace) between(a, b uint32) float64 {
-	x, y := &s.sums[a], &s.sums[b]
+func (s *simulatedSpace) fromDot(a, b uint32, dot float64) float64 {
 	p, q := 1/s.sizes[a], 1/s.sizes[b]
-	return max(p*p*x.square+q*q*y.square-2*p*q*x.dot(y), 0)
+	return max(p*p*s.sums[a].square+q*q*s.sums[b].square-2*p*q*dot, 0)
 }
 
 func (s *simulatedSpace) distance(_ context.Context, a, b uint32, _ iter.Seq[uint32]) (float64, error) {
-	return s.between(a, b), nil
+	const searchCost = 8 // of finding an entry in a table, in entries read in order
+	x, y := &s.sums[a], &s.sums[b]
+	if y == s.copied {
+		x, y = y, x
+	}
+	if x.dense == nil && y.dense == nil && y.count < searchCost*x.count && (x == s.copied || x.count < searchCost*y.count) {
+		s.setCopy(x)
+		x = &s.copy
+	}
+	return s.fromDot(a, b, x.dot(y)), nil
+}
+
+// setCopy makes the dense copy that of a sparse table, or with nil clears it.
+func (s *simulatedSpace) setCopy(t *table) {
+	if t == s.copied {
+		return
+	}
+	if s.copied != nil {
+		for _, slot := range s.copied.slots {
+			s.copy.dense[slot.node] = 0
+		}
+	}
+	if t != nil {
+		for _, slot := range t.slots {
+			s.copy.dense[slot.node] += slot.value // an empty slot adds 0
+		}
+	}
+	s.copied = t
 }
 
 func (s *simulatedSpace) merge(into, from uint32, _ float64) {
+	s.setCopy(nil)
 	long, short := s.sums[into], s.sums[from]
 	if long.count < short.count {
 		long, short = short, long

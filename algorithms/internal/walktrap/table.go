@@ -1,5 +1,7 @@
 package walktrap
 
+import "gonum.org/v1/gonum/blas/blas32"
+
 // A table is a sparse vector held by linear probing, so that a sum or a product costs what the shorter vector does.
 // Unlike a Go map, it is read in the same order every time, which keeps rounding the same.
 type table struct {
@@ -87,9 +89,7 @@ func (t *table) dot(other *table) (sum float64) {
 	}
 	switch {
 	case t.dense != nil:
-		for node, value := range t.dense {
-			sum += float64(value) * float64(other.dense[node])
-		}
+		return blas32.Implementation().Dsdot(len(t.dense), t.dense, 1, other.dense, 1)
 	case other.dense != nil:
 		for _, s := range t.slots {
 			sum += float64(s.value) * float64(other.dense[s.node])
