@@ -39,6 +39,9 @@ func (t *idleTimer) watch(tx *Tx, timeout time.Duration) {
 			uses, lastUse = ended, time.Now()
 		}
 	}
+	if logger := tx.db.logger; logger != nil {
+		logger.Warn("rolled back an idle transaction", "after", timeout)
+	}
 	tx.end(&Error{
 		Class: diag.Transaction, Detail: diag.IdleTimeout, Cause: sql.ErrTxDone,
 		Message: fmt.Sprint("the transaction was rolled back after being idle for ", timeout),

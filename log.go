@@ -14,7 +14,7 @@ import (
 // DefaultSlowThreshold is the time from which a statement is logged as slow, unless [WithSlowThreshold] sets another.
 const DefaultSlowThreshold = time.Second
 
-// WithLogger reports slow statements, recoveries, vacuums, failed commits, damage and panics to logger. No record holds
+// WithLogger reports slow statements, idle transactions, recoveries, vacuums, failed commits, damage and panics to logger. No record holds
 // a parameter's value, or a string or number from a statement's text. By default, and with nil, nothing is logged.
 // Given to a session, it takes that session's statements.
 func WithLogger(logger *slog.Logger) Option { return func(s *settings) { s.logger = logger } }

@@ -68,9 +68,12 @@ func WithProgress(report func(stage string, done, total int64)) Option {
 func WithFiles(dir string) Option {
 	return func(s *settings) {
 		s.readFile, s.filesError = nil, nil
-		if dir != "" {
-			var files filesystem.System
-			files, s.filesError = filesystem.Within(dir)
+		if dir == "" {
+			return
+		}
+		if files, err := filesystem.Within(dir); err != nil {
+			s.filesError = err
+		} else {
 			s.readFile = graphio.Loader(files)
 		}
 	}

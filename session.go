@@ -2,7 +2,6 @@ package cgdb
 
 import (
 	"context"
-	"strings"
 
 	"github.com/cgdb/cgdb/internal/diag"
 	"github.com/cgdb/cgdb/query"
@@ -136,7 +135,7 @@ type Access struct {
 
 // Access checks a statement without running it.
 func (s *Session) Access(statement string) (Access, error) {
-	if transactionAction(statement) != "" {
+	if query.TransactionAction(statement) != "" {
 		return Access{}, nil
 	}
 	program, err := s.db.compile(statement)
@@ -158,7 +157,7 @@ func (s *Session) scope() scope {
 
 // control carries out the statement if it is BEGIN, COMMIT or ROLLBACK.
 func (s *Session) control(ctx context.Context, statement string) (controlled bool, err error) {
-	switch transactionAction(statement) {
+	switch query.TransactionAction(statement) {
 	case ast.Begin:
 		return true, s.Begin(ctx)
 	case ast.BeginRead:
@@ -173,20 +172,4 @@ func (s *Session) control(ctx context.Context, statement string) (controlled boo
 		return true, nil
 	}
 	return false, nil
-}
-
-// transactionAction returns "" for any text but a valid BEGIN, COMMIT or ROLLBACK. It spares other text the parser.
-func transactionAction(text string) ast.Action {
-	for token := range query.Tokens(text) {
-		switch action := ast.Action(strings.ToUpper(token.Text)); {
-		case action == ast.Begin || action == ast.Commit || action == ast.Rollback:
-			if statement, err := query.Parse(text); err == nil {
-				return statement.Body.(*ast.Transaction).Action
-			}
-			return ""
-		case token.Kind != query.Comment:
-			return ""
-		}
-	}
-	return ""
 }

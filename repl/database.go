@@ -76,22 +76,37 @@ func (s *Shell) share() {
 	}
 }
 
-// reconnect finds the database again if its holder has gone. It fails if a transaction went with that.
+// reconnect finds the database again if its holder has gone, but not before the user has ended the transaction that
+// went with it. If there is no other holder the shell opens the database, until [Shell.handBack].
 func (s *Shell) reconnect(ctx context.Context) error {
-	inTransaction := s.db.InTransaction()
-	lost := s.db.Ping(ctx)
-	if !errors.Is(lost, sql.ErrConnDone) || inTransaction {
-		return lost
+	if s.db.InTransaction() {
+		return nil
+	}
+	if err := s.db.Ping(ctx); !errors.Is(err, sql.ErrConnDone) {
+		return err
 	}
 	if err := RequireDatabase(s.dir); err != nil {
 		return err
 	}
 	db, err := s.reach()
-	if err == nil {
-		s.db = db
-		s.share()
+	if err != nil {
+		return err
 	}
-	return err
+	if _, holds := db.(*held); holds {
+		s.departed = s.db
+	}
+	s.db = db
+	return nil
+}
+
+// handBack closes a database that the shell opened in its holder's absence, so that the holder can start again.
+func (s *Shell) handBack() error {
+	if s.departed == nil || s.db.InTransaction() {
+		return nil
+	}
+	borrowed := s.db
+	s.db, s.departed = s.departed, nil
+	return borrowed.Close()
 }
 
 // prepare makes sure that the command has the database that it needs.

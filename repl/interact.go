@@ -93,7 +93,8 @@ func (s *Shell) runTyped(ctx context.Context, pieces []piece) error {
 	for i := range pieces {
 		pieces[i].line = 1
 	}
-	return s.runPieces(ctx, "", pieces)
+	err := s.runPieces(ctx, "", pieces)
+	return cmp.Or(err, s.handBack())
 }
 
 func isQuit(p piece) bool {

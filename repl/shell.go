@@ -50,6 +50,7 @@ type Shell struct {
 
 	dir       string
 	db        database
+	departed  database     // the connection to a holder that has gone, while db is open in its absence
 	begin     statement    // that which opened the transaction, if there is one
 	standIn   bool         // db is a temporary one, as dir holds no database yet
 	unwritten *newDatabase // not nil from the making of the database until its first commit

@@ -8,6 +8,7 @@ import (
 	"net"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/cgdb/cgdb"
@@ -75,7 +76,7 @@ func (s *Server) startBolt(b *Bolt) error {
 	_, name := filepath.Split(s.db.Dir())
 	places := make(slots, s.options.MaxConnections)
 	speaker, err := bolt.NewServer(bolt.Config{
-		DB: s.db, Options: []cgdb.Option{cgdb.WithIdleTimeout(s.options.IdleTimeout), cgdb.WithFiles(files), cgdb.WithProgress(nil)},
+		DB: s.db, Options: append(slices.Clip(s.sessionDefaults), cgdb.WithFiles(files)),
 		Password: b.Password, ReadPassword: b.ReadPassword, Database: cmp.Or(b.Database, strings.TrimSuffix(name, filepath.Ext(name))),
 		MaxMessage: s.options.MaxMessage, TakePlace: places.take, GivePlace: places.give, Logger: s.options.Logger,
 	})

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"math"
 	"net"
+	"slices"
 	"sync/atomic"
 	"time"
 
@@ -77,7 +78,7 @@ func (c *connection) readHello() (hello wire.Request, err error) {
 // sessionOptions replaces the files and the progress that the holder chose for itself.
 func (c *connection) sessionOptions(hello wire.Request) []cgdb.Option {
 	files := lend.Borrowed(func(question wire.Frame) (wire.Frame, error) { return c.current.Load().ask(question) })
-	options := []cgdb.Option{cgdb.WithIdleTimeout(c.options.IdleTimeout), cgdb.WithFileSystem(files), cgdb.WithProgress(nil)}
+	options := append(slices.Clip(c.sessionDefaults), cgdb.WithFileSystem(files))
 	if hello.ReadOnly {
 		options = append(options, cgdb.ReadOnly())
 	}

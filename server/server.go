@@ -21,6 +21,7 @@ import (
 	"log/slog"
 	"net"
 	"os"
+	"slices"
 	"sync"
 	"time"
 
@@ -53,7 +54,8 @@ type Options struct {
 	IdleTimeout time.Duration
 	// Bolt, if set, opens a port for Neo4j's drivers. Otherwise the server opens none.
 	Bolt *Bolt
-	// Logger is told of the clients that are refused or cut off. By default nothing is logged.
+	// Logger is told of the clients that are refused or cut off, and takes the place of the database's logger for their
+	// sessions. By default, the former are not logged.
 	Logger *slog.Logger
 	// OnIdle, if set, is called once the last client has gone, and before that client learns that it has been let go.
 	// No more are accepted from then on. It may close the server. The caller of [Start] counts as a client until it
@@ -82,6 +84,8 @@ type Server struct {
 	dir     string
 	local   slots
 
+	sessionDefaults []cgdb.Option // for the clients of every protocol
+
 	boltAddress string
 
 	life      context.Context // done once the server is closing
@@ -97,11 +101,16 @@ type Server struct {
 
 // Start shares a database until [Server.Close]. Close the server before the database.
 func Start(db *cgdb.DB, o Options) (*Server, error) {
+	shared := []cgdb.Option{cgdb.WithProgress(nil)}
+	if o.Logger != nil {
+		shared = append(shared, cgdb.WithLogger(o.Logger))
+	}
 	o, err := o.withDefaults()
 	if err != nil {
 		return nil, err
 	}
 	s := &Server{db: db, options: o, dir: db.Dir(), local: make(slots, o.MaxConnections), clients: 1}
+	s.sessionDefaults = slices.Concat(shared, []cgdb.Option{cgdb.WithIdleTimeout(o.IdleTimeout)})
 	s.life, s.end = context.WithCancel(context.Background())
 	s.close = sync.OnceValue(s.stop)
 	if s.dir == "" {

@@ -130,10 +130,21 @@ func TestServeStopsCleanlyAndTheShellGoesOn(t *testing.T) {
 	term.press("CREATE (); BEGIN; CREATE ();\r", "cgdb*> ")
 	holder.signal(syscall.SIGTERM)
 	holder.ends(0)
-	term.press("CREATE (); COMMIT;\r", "the transaction was rolled back", prompt)
+	for range 2 { // no later statement of it may commit alone
+		term.press("CREATE ();\r", "the transaction was rolled back", "cgdb*> ")
+	}
+	term.press("COMMIT;\r", "the transaction was rolled back", prompt)
 	term.press("MATCH (n) RETURN count(n) AS nodes;\r", "│     1 │", prompt)
 
-	// Now the shell holds the database, and shares it.
+	holder = startServing(t, dir) // the shell has not kept the database
+	term.press("BEGIN; CREATE ();\r", "cgdb*> ")
+	holder.signal(syscall.SIGTERM)
+	holder.ends(0)
+	term.press("ROLLBACK;\r", prompt)
+	term.press(".quit\r")
+	term.ends(0)
+
+	term = startShell(t, dir) // which holds the database, and shares it
 	command(t, dir, "-c", "CREATE ()-[:T]->()", "-c", "CALL components.write('ring', {live: true})")
 	watch := startCommand(t, exec.Command("cgdb", "watch", dir, "ring", "--since", "1"))
 	term.press("CREATE ({id: 'ann'});\r", prompt)

@@ -4,6 +4,7 @@ import (
 	"context"
 	"database/sql"
 	"errors"
+	"log/slog"
 	"os"
 	"path/filepath"
 	"strings"
@@ -79,7 +80,8 @@ func TestImportJoinsTheSessionsTransaction(t *testing.T) {
 func TestIdleWriterIsRolledBack(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		db := open(t)
-		idler := db.Session(cgdb.WithIdleTimeout(time.Minute))
+		var log strings.Builder
+		idler := db.Session(cgdb.WithIdleTimeout(time.Minute), cgdb.WithLogger(slog.New(slog.NewTextHandler(&log, nil))))
 		expect(t, idler, "BEGIN", nil)
 		for range 3 { // neither statements nor the reading of rows are idleness
 			time.Sleep(50 * time.Second)
@@ -106,5 +108,8 @@ func TestIdleWriterIsRolledBack(t *testing.T) {
 			t.Errorf("the commit gave %v", failure)
 		}
 		expectNodes(t, idler, 1)
+		if !strings.Contains(log.String(), "rolled back an idle transaction") {
+			t.Errorf("the log is %s", &log)
+		}
 	})
 }

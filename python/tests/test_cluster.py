@@ -115,3 +115,21 @@ def test_graphs_without_edges():
 def test_bad_input_is_named(graph, options, message):
     with pytest.raises(cgdb.Error, match=message):
         cgdb.cluster(graph, **options)
+
+
+def test_edges_may_be_any_collection():
+    graph = nx.les_miserables_graph()
+    assert cgdb.cluster(graph.edges(data=True)) == cgdb.cluster(list(graph.edges(data="weight")))
+    assert cgdb.cluster(np.array([[1, 2], [2, 3], [7, 8]]), "components") == {1: 0, 2: 0, 3: 0, 7: 1, 8: 1}
+    for ambiguous in (np.eye(3), nx.MultiGraph(graph).edges, nx.MultiGraph(graph).edges(keys=True)):
+        with pytest.raises(cgdb.ArgumentError):
+            cgdb.cluster(ambiguous)
+
+
+def test_errors_name_the_callers_nodes():
+    with pytest.raises(cgdb.Error, match=r"\('cy'\)-\[:EDGE\]->\('ann'\)"):
+        cgdb.cluster([("ann", "bob", 1), ("cy", "ann", -1)])
+    with pytest.raises(cgdb.Error, match=r"\(-7\)-\[:EDGE\]->\(3\)"):
+        cgdb.cluster(pd.DataFrame({"source": [3, -7], "target": [2, 3], "weight": [1, -1]}))
+    with pytest.raises(cgdb.InputError, match="skip_bad_rows=True leaves out"):
+        cgdb.connect().import_edges(pd.DataFrame({"source": ["a", None], "target": ["b", "c"]}))

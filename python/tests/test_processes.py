@@ -105,6 +105,20 @@ def test_ctrl_c_stops_the_statement_and_keeps_the_transaction(fresh):
     assert fresh.schema().nodes == 2
 
 
+def test_ctrl_c_works_under_a_handler_that_restarts_reads(path):
+    code = f"""import signal
+signal.siginterrupt(signal.SIGINT, False)  # as Polars has it
+print(flush=True)
+try:
+    db.query({ENDLESS!r})
+except KeyboardInterrupt:
+    raise SystemExit(db.query("RETURN 7").value())"""
+    with client(path, code) as only:
+        time.sleep(0.3)
+        only.send_signal(signal.SIGINT)
+        assert only.wait(30) == 7
+
+
 def test_a_signals_handler_may_close_the_database(path):
     code = f"import signal\nsignal.signal(signal.SIGTERM, lambda *_: db.close())\nprint(flush=True)\ndb.query({ENDLESS!r})"
     with client(path, code) as only:

@@ -99,7 +99,8 @@ func Reach(dir string, o Options, patience time.Duration, open func() error) (*C
 	}
 }
 
-// InTransaction reports whether a BEGIN is waiting for its COMMIT or ROLLBACK.
+// InTransaction reports whether a BEGIN is waiting for its COMMIT or ROLLBACK. It stays so if the holder goes, so that
+// the caller does not run the rest of the transaction elsewhere.
 func (c *Conn) InTransaction() bool { return c.inTransaction }
 
 // Close returns once the holder has rolled back the open transaction and, if it runs only while it has a client and this
@@ -116,10 +117,20 @@ func (c *Conn) Close() error {
 func (c *Conn) lose(reason string) error {
 	if c.lost == nil {
 		c.lost = &cgdb.Error{Class: diag.Transaction, Message: reason, Cause: sql.ErrConnDone}
-		c.inTransaction = false
 		_ = c.conn.Close()
 	}
 	return c.lost
+}
+
+// refusal tells why a request cannot be sent, or returns nil.
+func (c *Conn) refusal() error {
+	if c.lost == nil || !c.inTransaction {
+		return c.lost
+	}
+	return &cgdb.Error{
+		Class: diag.Transaction, Cause: sql.ErrConnDone, Hint: "if it is still open here, end it with ROLLBACK",
+		Message: "the process that held the database has gone, and the transaction was rolled back",
+	}
 }
 
 func (c *Conn) send(f wire.Frame) error {

@@ -43,17 +43,15 @@ func call[T any](ctx context.Context, c *Conn, r *request) (value T, err error) 
 
 func (r *request) start(ctx context.Context, c *Conn) error {
 	f, err := wire.NewFrame(wire.Start, &r.Request, r.body)
-	if err = cmp.Or(c.lost, ctx.Err(), err); err != nil {
+	if err = cmp.Or(c.refusal(), ctx.Err(), err); err != nil {
 		return err
 	}
 	if c.maxMessage > 0 && f.Size() > c.maxMessage {
 		return wire.TooLarge(int64(f.Size()), int64(c.maxMessage))
 	}
 	if c.send(f) != nil {
-		if c.inTransaction {
-			return c.lose("the process that held the database has gone, and the transaction was rolled back")
-		}
-		return c.lose("the process that held the database has gone")
+		_ = c.lose("the process that held the database has gone")
+		return c.refusal()
 	}
 	r.c = c
 	cancelled := make(chan struct{})

@@ -12,6 +12,8 @@ import (
 
 	"github.com/cgdb/cgdb"
 	"github.com/cgdb/cgdb/internal/diag"
+	"github.com/cgdb/cgdb/query"
+	"github.com/cgdb/cgdb/query/ast"
 	"github.com/cgdb/cgdb/server/internal/packstream"
 	"github.com/cgdb/cgdb/server/internal/wire"
 )
@@ -27,6 +29,21 @@ type Rows struct {
 
 // Query is [cgdb.Session.Query].
 func (c *Conn) Query(ctx context.Context, statement string, params cgdb.Params) (*Rows, error) {
+	rows, err := c.query(ctx, statement, params)
+	if c.lost == nil || !c.inTransaction {
+		return rows, err
+	}
+	switch query.TransactionAction(statement) {
+	case ast.Rollback:
+		rows, err = &Rows{request: &request{ended: true}}, nil
+		fallthrough
+	case ast.Commit:
+		c.inTransaction = false
+	}
+	return rows, err
+}
+
+func (c *Conn) query(ctx context.Context, statement string, params cgdb.Params) (*Rows, error) {
 	body, err := packParams(statement, params)
 	if err != nil {
 		return nil, err

@@ -6,7 +6,7 @@
         labels = db.query("MATCH (n) RETURN n.id AS id, n.community AS community").df()
 
 The package is a thin client. The cgdb command holds the database (process.py), and a Database (database.py) talks to it
-over local sockets (connection.py). Tables go to it as Arrow (frames.py) and come back as Arrow (result.py); single
+over local sockets (connection.py, sockets.py). Tables go to it as Arrow (frames.py) and come back as Arrow (result.py); single
 values travel as tagged JSON (tagged.py). cluster (clustering.py) does all this for one graph (graphs.py).
 """
 

@@ -1,13 +1,15 @@
 """Clusters a graph that is not stored, in a temporary database."""
 
 import re
+from collections.abc import Hashable, Iterator, Sequence
+from contextlib import contextmanager
 from typing import Any
 
 import pyarrow as pa
 
 from . import frames, graphs
 from .database import connect
-from .errors import ArgumentError
+from .errors import ArgumentError, Error
 
 # This leaves the caller's attributes free to be called id.
 _ID = "cgdb_id"
@@ -28,7 +30,7 @@ def cluster(graph: Any, algorithm: str = "leiden", *, source: Any = None, target
         return {}
     if tables.directed is not None:  # the order of an undirected edge's ends means nothing
         options["directed"] = tables.directed and options.get("directed", True)
-    with connect() as db:
+    with connect() as db, _naming_nodes(tables.nodes):
         if tables.nodes:
             db.import_nodes(_table({"id": pa.array(range(len(tables.nodes)))}, tables.node_columns, options), id_property=_ID)
         edges = _table({"source": tables.sources, "target": tables.targets}, tables.edge_columns, options)
@@ -38,6 +40,21 @@ def cluster(graph: Any, algorithm: str = "leiden", *, source: Any = None, target
         result = db.query(f"CALL `{algorithm}`($options) YIELD node, {label} RETURN node.{_ID}, {label}", options=options)
     ids = result.column(0)
     return dict(zip(ids if tables.nodes is None else map(tables.nodes.__getitem__, ids), result.column(1)))
+
+
+@contextmanager
+def _naming_nodes(nodes: Sequence[Hashable] | None) -> Iterator[None]:
+    """Has an error name the caller's nodes, and not the numbers that stand for them."""
+
+    def name(found: re.Match[str]) -> str:
+        return f"({found[1] if nodes is None else repr(nodes[int(found[1])])})"
+
+    try:
+        yield
+    except Error as error:
+        text, error.message = (re.sub(rf"\(:Node \{{{_ID}: (-?\d+)\}}\)", name, part) for part in (str(error), error.message))
+        error.args = (text,)
+        raise
 
 
 def _is_default_weight(attribute: str, options: dict[str, Any]) -> bool:

@@ -1,9 +1,7 @@
 """One session with the process that holds a database. docs/internals/protocol.md describes the frames."""
 
-import io
 import json
 import os
-import select
 import socket
 import struct
 import sys
@@ -14,6 +12,7 @@ from contextlib import ExitStack, suppress
 from typing import IO, Any
 
 from . import errors, process, tagged
+from .sockets import Receiver, dial
 
 _PREFIX = struct.Struct("<cII")
 _NO_FILES = {"class": "InputError", "message": "LOAD may not read files here", "hint": "give connect a folder as files="}
@@ -38,7 +37,7 @@ def _frame(kind: bytes, header: dict[str, Any]) -> bytes:
     return _PREFIX.pack(kind, len(text), 0) + text
 
 
-def _read_frame(source: IO[bytes]) -> tuple[bytes, bytes, bytes]:
+def _read_frame(source: IO[bytes] | Receiver) -> tuple[bytes, bytes, bytes]:
     prefix = source.read(_PREFIX.size)
     if len(prefix) == _PREFIX.size:
         kind, header_size, body_size = _PREFIX.unpack(prefix)
@@ -52,28 +51,6 @@ def _join_frame(kind: bytes, header: bytes, body: bytes) -> bytes:
     return _PREFIX.pack(kind, len(header), len(body)) + header + body
 
 
-def _dial(path: str) -> socket.socket:
-    with ExitStack() as on_failure:
-        if sys.platform == "win32":  # which has such sockets, though Python cannot spell their addresses there
-            import ctypes
-
-            unix = 1
-            dialled = on_failure.enter_context(socket.socket(unix))
-            address = struct.pack("H108s", unix, path.encode())
-            if ctypes.windll.ws2_32.connect(ctypes.c_size_t(dialled.fileno()), address, len(address)):
-                raise ConnectionRefusedError(path)
-        else:
-            dialled = on_failure.enter_context(socket.socket(socket.AF_UNIX))
-            dialled.connect(path)
-        dialled.settimeout(None)  # whatever the program's default is
-        if sys.platform == "linux":
-            _, user, _ = struct.unpack("iII", dialled.getsockopt(socket.SOL_SOCKET, socket.SO_PEERCRED, 12))
-            if user != os.geteuid():
-                raise errors.DatabaseInUse(f"another user's process listens at {path}")
-        on_failure.pop_all()
-    return dialled
-
-
 class Connection:
     """Runs one request at a time, for any thread."""
 
@@ -84,8 +61,8 @@ class Connection:
         self._lock = threading.Lock()
         self._requester: int | None = None  # the thread that holds the lock
         self._max_message = sys.maxsize
-        self._socket = _dial(path)
-        self._reader = io.BufferedReader(socket.SocketIO(self._socket, "rb"), 1 << 16)
+        self._socket = dial(path)
+        self._reader = Receiver(self._socket)
         self.closed = False
         _open.add(self)
         self._max_message = self.request({"op": "hello", "version": 1, **limits}).end["value"]["maxMessage"]
@@ -143,7 +120,7 @@ class Connection:
     def _wait(self) -> None:
         """Waits for a frame and takes none of it, so that an interruption here leaves the stream in step."""
         self._in_step = True
-        self._reader.peek(1)
+        self._reader.wait()
         self._in_step = False
 
     def _finish(self, header: bytes) -> dict[str, Any]:
@@ -158,6 +135,7 @@ class Connection:
                 self._socket.sendall(_PREFIX.pack(b"X", 0, 0))
                 kind = b""
                 while kind not in (b"D", b"E"):
+                    self._reader.wait()
                     kind, header, _ = _read_frame(self._reader)
                 self._finish(header)
                 return
@@ -170,11 +148,8 @@ class Connection:
 
     def notice_hang_up(self) -> None:
         """Closes an idle connection whose holder has gone, so that no request is lost on it."""
-        if sys.platform != "win32" and not self.closed and not self.in_transaction:
-            poller = select.poll()
-            poller.register(self._socket, select.POLLIN)
-            if poller.poll(0):
-                self.close()
+        if not self.closed and not self.in_transaction and self._reader.is_ready():
+            self.close()
 
     def close(self) -> None:
         """Returns once the session is rolled back and, if it was the last, the database is closed."""
@@ -197,7 +172,6 @@ class Connection:
 
     def _release(self) -> None:
         self.closed = True
-        self._reader.close()
         self._socket.close()
 
     def __del__(self) -> None:
@@ -205,7 +179,7 @@ class Connection:
             self._release()
 
     def _disown(self) -> None:
-        """Lets go of the parent's socket after a fork. Another thread may have held the locks, and the reader's too."""
+        """Lets go of the parent's socket after a fork. Another thread may have held the lock."""
         self._lock = threading.Lock()
         if not self.closed:
             self.closed = True

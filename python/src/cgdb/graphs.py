@@ -39,11 +39,21 @@ def to_tables(graph: Any, wanted: Wanted, source: Any, target: Any) -> Tables:
         return _from_igraph(graph, wanted)
     if foreign.is_a(graph, "scipy.sparse", "sparray") or foreign.is_a(graph, "scipy.sparse", "spmatrix"):
         return _from_matrix(graph)
-    if isinstance(graph, list) and all(isinstance(edge, tuple | list) and len(edge) in (2, 3) for edge in graph):
-        weights = frames.to_array("weight", [edge[2] if len(edge) == 3 else None for edge in graph])
-        return _from_objects([edge[0] for edge in graph], [edge[1] for edge in graph], {"weight": weights})
+    if foreign.is_a(graph, "numpy", "ndarray") and graph.ndim == 2 and graph.shape[0] == graph.shape[1]:
+        raise ArgumentError("a square array may be a matrix or a list of edges", "give scipy.sparse.csr_array(array), or array.tolist()")
+    if hasattr(type(graph), "__iter__") and not isinstance(graph, str | dict):
+        edges = graph.tolist() if foreign.is_a(graph, "numpy", "ndarray") else list(graph)
+        if all(isinstance(edge, tuple | list) and len(edge) in (2, 3) for edge in edges) and not _has_keys(graph):
+            rest = [edge[2] if len(edge) == 3 else None for edge in edges]
+            attributes = [third if isinstance(third, Mapping) else {"weight": third} for third in rest]
+            return _from_objects([edge[0] for edge in edges], [edge[1] for edge in edges], _attribute_columns(attributes, wanted))
     hint = "give a frame of edges, a list of (u, v) or (u, v, weight), a graph of NetworkX or igraph, or a sparse matrix"
     raise ArgumentError(f"cannot cluster this {type(graph).__name__}", hint)
+
+
+def _has_keys(edges: Any) -> bool:
+    """The edges of a multigraph of NetworkX may end with their keys, which are no weights."""
+    return foreign.is_a(edges, "networkx.classes.reportviews", "OutMultiEdgeView") or getattr(edges, "keys", None) is True
 
 
 def _integers(values: Iterable[int | None]) -> pa.Array:

@@ -8,6 +8,7 @@ from . import errors, frames
 
 _LISTS = {"columns", "text", "times", "keep_ids", "merge_on"}
 _COLUMNS = {"source", "target", "id", "weight", "text", "times", "merge_on"}
+_SWITCHES = {"header", "no_header", "matrix", "merge", "skip_bad_rows", "raw", "edges", "nodes", "communities", "undirected", "unweighted"}
 _TEXTS = _COLUMNS | _LISTS | {"sheet", "community", "around", "by"}
 
 
@@ -40,6 +41,8 @@ _FLAG = re.compile(r"""(?<!\S)--([a-z-]+)(?:[ =](?!(?:if|to|and|or|is|names|name
 
 def _as_argument(flag: re.Match[str]) -> str:
     name, given = flag[1].replace("-", "_"), flag[2]
+    if name in _SWITCHES:
+        return f"{name}=True{flag[0].removeprefix('--' + flag[1])}"
     if not given:
         return name + "="
     if name in _LISTS and given[0] not in "'\"":

@@ -117,15 +117,10 @@ func (c *connection) permit(statement string) (cgdb.Access, error) {
 		err = refusal(codeAccessMode, "cannot write in read access mode; use a write transaction or session")
 	case len(c.tx.results) == maxOpenResults:
 		err = refusal(codeInvalid, "a transaction may have at most %d results open; read or discard some", maxOpenResults)
-	case access == cgdb.Access{} && isControl(statement):
+	case query.TransactionAction(statement) != "":
 		err = refusal(codeTransactionType, "over Bolt, BEGIN, COMMIT and ROLLBACK are not statements; use the driver's transactions")
 	}
 	return access, err
-}
-
-func isControl(statement string) bool {
-	first := word(statement, 0)
-	return first == "BEGIN" || first == "COMMIT" || first == "ROLLBACK"
 }
 
 // word returns a statement's token at a place, in upper case. Comments do not count.

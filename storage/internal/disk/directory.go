@@ -55,7 +55,7 @@ func claim(dir, name string, readOnly bool) (*flock.Flock, error) {
 
 func inUse(name string) error {
 	return diag.New(diag.Locked, "", "the database %s is in use", name).
-		WithHint("close it in the other program, or share it: run cgdb serve on it first, or have a Go program that holds it call server.Start")
+		WithHint("close it in the other program, such as a shell or a notebook; commands and Python can reach it if cgdb serve holds it, or a Go program that calls server.Start")
 }
 
 func prepare(dir, name string, readOnly bool) error {
