@@ -2,6 +2,7 @@ package apitest
 
 import (
 	"bytes"
+	"errors"
 	"strings"
 	"testing"
 
@@ -118,4 +119,27 @@ func TestADendrogramHasOnlyTheMembers(t *testing.T) {
 	run(t, f.DB, "CALL walktrap.write('ring', {memberLabels: 'Account'})")
 	f.expect("CALL community.hierarchy('ring') YIELD size RETURN count(*), max(size)", "[7 4]")
 	f.check(f.Check(t.Context()))
+}
+
+func TestMeasuresKeepACommunityOfLinkersTogether(t *testing.T) {
+	db := open(t)
+	run(t, db, "CREATE (:M)-[:E]->(:M), ()-[:E]->(), ()-[:E]->()")
+	written := one[float64](t, db, "CALL leiden.write('c', {memberLabels: 'M'}) YIELD modularity RETURN round(modularity, 6)")
+	equal(t, written, 0.666667)
+	equal(t, one[float64](t, db, "CALL community.quality('c') YIELD modularity RETURN round(modularity, 6)"), written)
+	equal(t, one[int](t, db, "CALL community.list('c') YIELD size RETURN sum(size)"), 2)
+}
+
+func TestSignsAreNotFlattenedAway(t *testing.T) {
+	db := open(t)
+	run(t, db, "CREATE ()-[:E {weight: -5}]->()")
+	if _, err := db.Exec(t.Context(), "CALL leiden({signed: true, aggregation: 'single'})", nil); !errors.Is(err, cgdb.ErrArgument) {
+		t.Errorf("got %v", err)
+	}
+}
+
+func TestBetweennessTellsShortEdgesAfterLongOnes(t *testing.T) {
+	db := open(t)
+	run(t, db, "CREATE ()-[:E {weight: 1e11}]->(d)-[:E]->(:Aside)-[:E]->(f), (d)-[:E]->(f)")
+	equal(t, one[float64](t, db, "CALL betweenness({distance: 'weight'}) YIELD node, score WHERE node:Aside RETURN score"), 0.0)
 }

@@ -226,6 +226,15 @@ func (c *Clustering) LinkerLabel(node uint32) []int64 {
 	return d.ids(slices.DeleteFunc(d.stored(node), func(number uint32) bool { return d.record(number).members() == 0 }))
 }
 
+// LinkerGroup returns a number above 0 that the linkers of one community of a partition share, even if it has no id.
+// It is 0 for any other node.
+func (c *Clustering) LinkerGroup(node uint32) int64 {
+	if !c.wasLinker(node) {
+		return 0
+	}
+	return c.Store.Numbers(partitionTable).Get(node)
+}
+
 func (f Found) isLinker(v int) bool { return f.Linkers != nil && f.Linkers[v] }
 
 // Members returns the places in f.Nodes of the nodes that get a label, and those nodes.

@@ -8,7 +8,7 @@ import (
 )
 
 // tie is the factor within which two paths are equally long, so that rounding does not choose between them.
-const tie = 1 + 1e-10
+const tie = 1 + 1e-13
 
 // byLengths is byHops for arcs that have lengths, by Dijkstra's method. Its steps name arcs, not edges.
 func (s *search) byLengths(source uint32) (reached []uint32, steps []step) {

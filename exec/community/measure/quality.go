@@ -125,6 +125,10 @@ func measureQuality(ctx context.Context, call *graphproc.Call) error {
 	if err != nil {
 		return err
 	}
+	if labels.Unnamed != nil { // the cover lacks the communities of linkers alone
+		q.Modularity = metric.Modularity(loaded.Graph, labels.Partition(), call.Float("resolution"), call.Common.Concurrency)
+		q.OverlappingModularity = q.Modularity
+	}
 	if loaded.Linkers != nil { // a linker needs no community
 		for v, communities := range cover.Memberships(len(loaded.Nodes)) {
 			if loaded.Linkers[v] && len(communities) == 0 {

@@ -145,7 +145,7 @@ func (c *Clustering) netChange(
 			change.Edits = append(change.Edits, incremental.Edit{Node: node, IDs: ids})
 		}
 	}
-	return change, counts, view.Err()
+	return change, counts, nil
 }
 
 func isUnchanged(edge incremental.EdgeChange) bool { return edge.Before == edge.After }

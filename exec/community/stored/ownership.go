@@ -98,7 +98,12 @@ func ReadLabels(tx *storage.Tx, property string, nodes []storage.NodeID) (*subgr
 	if _, err := subgraph.NodeKey(tx, property); err != nil {
 		return nil, err
 	}
-	return subgraph.ReadLabels(nodes, LinkedLabelReader(tx, property)), tx.Err()
+	labels := subgraph.ReadLabels(nodes, LinkedLabelReader(tx, property))
+	if selection, _ := SelectionOf(tx, property); selection.MemberLabels != nil && !labels.Overlapping {
+		latest, _ := lookUp(tx, property).open()
+		labels.Unnamed = func(v int) int64 { return latest.LinkerGroup(nodes[v]) }
+	}
+	return labels, tx.Err()
 }
 
 // Claim returns the clustering of a property, with a new definition, for [Clustering.Replace] to fill. It refuses a

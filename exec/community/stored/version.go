@@ -22,7 +22,7 @@ func (c *Clustering) Update(ctx context.Context, update func(context.Context, *i
 	latest, view := c.open()
 	noted := c.readLog()
 	change, counts, err := c.netChange(ctx, noted, latest, view)
-	if err != nil {
+	if err = cmp.Or(err, view.Err()); err != nil {
 		return 0, err
 	}
 	var outcome incremental.Outcome

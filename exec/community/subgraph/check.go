@@ -31,6 +31,10 @@ func (s Selection) Check() error {
 	if s.Signed && s.Directed {
 		return diag.New(diag.Argument, "", "signed and directed cannot be used together").WithHint("leave directed out, and opposite relationships add up")
 	}
+	if s.Signed && s.Aggregation == Single {
+		return diag.New(diag.Argument, "", "signed cannot be used with the aggregation 'single', which makes every pair weigh 1").
+			WithHint("with 'max' or 'min', one of a pair's relationships counts, with its sign")
+	}
 	_, nodeErr := nodeFilter.compile(s.NodeFilter)
 	_, relErr := relationshipFilter.compile(s.RelationshipFilter)
 	return cmp.Or(nodeErr, relErr, s.Window.Check())

@@ -19,16 +19,28 @@ type Labels struct {
 	// Overlapping means that some node holds a list.
 	Overlapping bool
 	cover       cluster.Cover
+	// Unnamed, if set, gives a number above 0 to the nodes without a label that are in one community all the same.
+	Unnamed func(v int) int64
 }
 
-// Partition returns the communities, followed by one for each node without a label. l must not be overlapping.
+// Partition returns the communities, followed by those of the nodes without a label, which are alone unless Unnamed
+// says otherwise. l must not be overlapping.
 func (l *Labels) Partition() cluster.Partition {
 	partition, next := slices.Clone(l.Of), uint32(len(l.Names))
+	unnamed := map[int64]uint32{}
 	for v, community := range partition {
-		if community == incremental.None {
-			partition[v] = next
-			next++
+		if community != incremental.None {
+			continue
 		}
+		partition[v] = next
+		if l.Unnamed != nil && l.Unnamed(v) > 0 {
+			if first, met := unnamed[l.Unnamed(v)]; met {
+				partition[v] = first
+				continue
+			}
+			unnamed[l.Unnamed(v)] = next
+		}
+		next++
 	}
 	return partition
 }

@@ -36,7 +36,7 @@ func (v *View) badWeight(r storage.Rel) error {
 	if v.selection.Signed {
 		wanted = "a finite number"
 	} else if !math.IsNaN(asWeight(stored, true)) {
-		hint = "in louvain and leiden, {signed: true} lets negative weights push nodes apart; otherwise leave them out with relationshipFilter, " + hint
+		hint = "leave such weights out with relationshipFilter, " + hint + "; only louvain and leiden themselves can use them, with {signed: true}"
 	}
 	return diag.New(diag.Argument, "", "the relationship %s has the %s %.80s, but a weight must be %s", v.describe(r), v.selection.Weight, stored, wanted).
 		WithHint("%s", hint)
