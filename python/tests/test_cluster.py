@@ -106,7 +106,7 @@ def test_graphs_without_edges():
     (pd.DataFrame({"a": [1, np.nan], "b": [2, 3]}), {}, "row 2 has no source"),
     (pl.DataFrame({"a": ["x", "y"], "b": ["y", None]}), {}, "row 2 has no target"),
     (sparse.csr_array((2, 3)), {}, "square"),
-    (np.eye(2), {}, "cannot cluster this ndarray"),
+    (np.eye(2), {}, "may be a matrix or a list of edges"),
     ([(1, 2, -1)], {}, "negative"),
     ([(1, 2)], {"algorithm": "lieden"}, "leiden"),
     ([(1, 2)], {"algorithm": "x`() //"}, "not the name"),

@@ -168,7 +168,7 @@ def test_a_bad_row_changes_nothing_unless_it_is_skipped(db):
     ({"source": ["NA"], "target": ["FR"]}, {}, r"use keep_ids=\['NA'\]"),
     ({"first col": ["a", "b"], "p": ["b", "c"], "q": ["c", "a"], "r": ["a", "c"]}, {}, r"as in source=.* target='\w'"),
     ({"a": [1], "b": [2]}, {"source": "c"}, 'source= names the column "c"'),
-    ({"a": [0, 1], "b": [1, 0]}, {"matrix": True}, "matrix= reads"),
+    ({"a": [0, 1], "b": [1, 0]}, {"matrix": True}, "matrix=True reads"),
     ({"a": [2.0**60], "b": [2]}, {}, "lost its last digits"),
     ({"a": [1], "b": [2], "c": [object()]}, {}, "the column 'c' cannot be converted"),
 ])
