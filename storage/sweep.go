@@ -26,6 +26,15 @@ func (tx *Tx) sweepers(count int, leastBytes int64) []*Tx {
 	return sweepers
 }
 
+// Streamers is [Tx.Sweepers] for a job that must leave the cache as it is, however often it reads.
+func (tx *Tx) Streamers(count int) []*Tx {
+	streamers := make([]*Tx, count)
+	for i := range streamers {
+		streamers[i] = tx.withWindows()
+	}
+	return streamers
+}
+
 func (tx *Tx) withWindows() *Tx {
 	own := *tx.state
 	for d := range own.arcs {

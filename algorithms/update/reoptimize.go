@@ -12,9 +12,7 @@ import (
 	"github.com/cgdb/cgdb/internal/parallel"
 )
 
-// relabelPenalty is what an update must gain for each unit of strength that it relabels. Many partitions score almost
-// alike, and without a penalty the labels would wander among them.
-const relabelPenalty = 0.005
+const relabelPenalty = incremental.RelabelPenalty
 
 // reoptimize clusters some communities again on the shared engine, once from where they are and once from scratch, and
 // takes the best of the three answers after the penalty for relabelling.

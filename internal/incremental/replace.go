@@ -6,12 +6,17 @@ import (
 
 	"github.com/cgdb/cgdb/algorithms/cluster"
 	"github.com/cgdb/cgdb/algorithms/graph"
-	"github.com/cgdb/cgdb/internal/parallel"
 )
+
+// RelabelPenalty is what an update must gain for each unit of strength that it relabels. Many partitions score almost
+// alike, and without a penalty the labels would wander among them.
+const RelabelPenalty = 0.005
 
 // Found is the result of a full run.
 type Found struct {
 	Graph *graph.Graph
+	// Sums stands in for a Graph that was never loaded. It holds each community of Partition, as an [Adder] leaves it.
+	Sums []Community
 	// Nodes gives the lasting number of each node of Graph, in increasing order.
 	Nodes []uint32
 	// Linkers marks the nodes of Graph that get no label. It is nil unless the clustering tells them apart.
@@ -131,7 +136,10 @@ func (c *Clustering) Start(ctx context.Context, f Found, ids []int64) error {
 	}
 	c.Store.Clear()
 	*c.Totals = Totals{Overlapping: f.Overlapping, NextID: c.NextID, Modularity: f.Modularity}
-	communities := make([]Community, len(ids))
+	communities := f.Sums
+	if communities == nil {
+		communities = make([]Community, len(ids))
+	}
 	for community, size := range f.sizes() {
 		communities[community].Size = size
 		c.NextID = max(c.NextID, ids[community]+1)
@@ -182,71 +190,17 @@ func FillByNode[T any](ctx context.Context, table Table[T], nodes []uint32, at f
 }
 
 func (c *Clustering) startPartition(ctx context.Context, f Found, communities []Community) error {
-	if err := addWeights(ctx, f.Graph, f.Partition, communities); err != nil {
-		return err
+	if f.Graph != nil {
+		if err := addWeights(ctx, f.Graph, f.Partition, communities); err != nil {
+			return err
+		}
 	}
 	c.Store.Numbers(flagTable).Set(format2Flag, 1)
 	c.start(communities)
-	if f.Graph.Negative != nil {
+	if f.Graph != nil && f.Graph.Negative != nil {
 		if err := c.startNegative(ctx, f.Graph.Negative, f.Partition, communities); err != nil {
 			return err
 		}
 	}
 	return FillByNode(ctx, c.Store.Numbers(partitionTable), f.Nodes, func(v int) int64 { return int64(f.Partition[v]) + 1 })
-}
-
-// addWeights adds each node's weights to its community. The order of the sums does not depend on the threads.
-func addWeights(ctx context.Context, g *graph.Graph, p cluster.Partition, communities []Community) error {
-	type weights struct{ out, in, inner float64 }
-	const batch, block = 1 << 16, 1 << 10
-	nodes := make([]weights, min(g.N(), batch))
-	for first := 0; first < g.N(); first += batch {
-		count := min(batch, g.N()-first)
-		err := parallel.Ranges(ctx, parallel.Workers(0), count, block, func(_, from, to int) error {
-			for i := from; i < to; i++ {
-				nodes[i].out, nodes[i].in, nodes[i].inner = weigh(g, p, uint32(first+i))
-			}
-			return nil
-		})
-		if err != nil {
-			return err
-		}
-		for i, node := range nodes[:count] {
-			v := uint32(first + i)
-			communities[p[v]].addWeights(Community{Out: node.out, In: node.in, Inner: node.inner, Loops: g.Loop(v)})
-		}
-	}
-	return nil
-}
-
-// weigh returns v's share of its community's sums.
-func weigh(g *graph.Graph, p cluster.Partition, v uint32) (out, in, inner float64) {
-	own := p[v]
-	loop := g.Loop(v)
-	total := float64(g.Degree(v))
-	if g.Weights == nil {
-		inside := 0
-		for _, neighbor := range g.Neighbors(v) {
-			if p[neighbor] == own {
-				inside++
-			}
-		}
-		inner = float64(inside)
-	} else {
-		total = 0
-		for arc := g.Offsets[v]; arc < g.Offsets[v+1]; arc++ {
-			total += g.Weights[arc]
-			if p[g.Targets[arc]] == own {
-				inner += g.Weights[arc]
-			}
-		}
-	}
-	out = total / 2
-	if g.Directed() {
-		out = 0
-		for _, forward := range g.Forward[g.Offsets[v]:g.Offsets[v+1]] {
-			out += forward
-		}
-	}
-	return out + loop, total - out + loop, inner/2 + loop
 }

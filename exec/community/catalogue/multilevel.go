@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/cgdb/cgdb/algorithms"
+	"github.com/cgdb/cgdb/algorithms/passes"
 	"github.com/cgdb/cgdb/algorithms/update"
 	"github.com/cgdb/cgdb/exec/community/option"
 	"github.com/cgdb/cgdb/exec/community/runner"
@@ -19,12 +20,12 @@ func multilevelAlgorithms() []runner.Algorithm {
 		{
 			Name: "louvain", Summary: "Finds connected communities of high modularity, in nested levels. The fastest general choice.",
 			Directed: true, Options: louvainOptions, Defaults: louvainDefaults,
-			Run: runs(algorithms.Louvain, louvainSettings), Updater: updates(update.Louvain, louvainSettings),
+			Run: runs(algorithms.Louvain, louvainSettings), Updater: updates(update.Louvain, louvainSettings), InPasses: louvainInPasses,
 		},
 		{
 			Name: "leiden", Summary: "Refines louvain's search, for a little more modularity in about twice the time.",
 			Directed: true, Options: append(slices.Clip(louvainOptions), searchTime), Defaults: louvainDefaults,
-			Run: runs(algorithms.Leiden, leidenSettings), Updater: updates(update.Leiden, leidenSettings),
+			Run: runs(algorithms.Leiden, leidenSettings), Updater: updates(update.Leiden, leidenSettings), InPasses: leidenInPasses,
 		},
 		{
 			Name: "infomap", Summary: "Finds the modules that trap a random walk, by the shortest description of its path. Suits flows.",
@@ -41,6 +42,7 @@ func multilevelAlgorithms() []runner.Algorithm {
 			Name: "components", Summary: "Finds the weakly connected components. Weights do not count.",
 			Unweighted: always,
 			Run:        runs(algorithms.Components, commonSettings), Updater: updates(update.Components, commonSettings),
+			InPasses: func(in *runner.Input) (passes.Method, string) { return passes.Components(in.Common), "" },
 		},
 	}
 }
@@ -85,6 +87,29 @@ func leidenSettings(in *runner.Input) algorithms.LouvainOptions {
 	o := louvainSettings(in)
 	o.TimeLimit = timeLimit(in)
 	return o
+}
+
+func louvainInPasses(in *runner.Input) (method passes.Method, obstacle string) {
+	o := louvainSettings(in)
+	switch {
+	case in.Bool("signed"):
+		obstacle = "the option signed"
+	case o.MaxCommunitySize > 0:
+		obstacle = "the option maxCommunitySize"
+	case o.Trials > 1:
+		obstacle = "several trials"
+	case o.Objective == algorithms.CPM && !in.Has("resolution"):
+		obstacle = "the default resolution of 'cpm'"
+	}
+	return passes.Louvain(o), obstacle
+}
+
+func leidenInPasses(in *runner.Input) (method passes.Method, obstacle string) {
+	method, obstacle = louvainInPasses(in)
+	if timeLimit(in) > 0 {
+		obstacle = "the option timeLimit"
+	}
+	return method, obstacle
 }
 
 func infomapSettings(in *runner.Input) algorithms.InfomapOptions {

@@ -34,6 +34,7 @@ type database struct {
 	manager  *community.Manager
 	tx       *storage.Tx // the open transaction, if any
 	progress func(stage string, done, total int64)
+	memory   int64 // the budget of a graph
 
 	wholeWeights bool // in shake's changes
 }
@@ -188,7 +189,7 @@ func (db *database) tryCall(name string, args ...any) (rows []row, err error) {
 	if missing != nil {
 		return nil, missing
 	}
-	call := &proc.Call{Progress: db.progress, Yield: func(values ...value.Value) error {
+	call := &proc.Call{Progress: db.progress, GraphMemory: db.memory, Yield: func(values ...value.Value) error {
 		if len(values) != len(p.Columns) {
 			return fmt.Errorf("%s yields %d values for %d columns", name, len(values), len(p.Columns))
 		}

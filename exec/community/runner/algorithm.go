@@ -2,8 +2,8 @@
 //
 // An [Algorithm] (algorithm.go), built in or a program's own (custom.go), becomes three procedures (forms.go). Each
 // loads an [Input] (input.go) and makes a full run (run.go). The write form keeps the result as a clustering
-// (write.go), which recluster and live commits later update (update.go). nested.go lets one procedure run another
-// algorithm on graphs of its own.
+// (write.go), which recluster and live commits later update (update.go). passes.go serves a graph that does not fit
+// in memory. nested.go lets one procedure run another algorithm on graphs of its own.
 //
 // It is not stable API, and may change in any release.
 package runner
@@ -13,6 +13,7 @@ import (
 
 	"github.com/cgdb/cgdb/algorithms"
 	"github.com/cgdb/cgdb/algorithms/graph"
+	"github.com/cgdb/cgdb/algorithms/passes"
 	"github.com/cgdb/cgdb/algorithms/update"
 	"github.com/cgdb/cgdb/exec/community/option"
 )
@@ -35,6 +36,9 @@ type Algorithm struct {
 	// Updater, if set, makes it incremental. It returns nil, and the reason, for options that allow only full runs.
 	// During an update, its input has no graph.
 	Updater func(*Input) (updater update.Updater, whyNot string)
+	// InPasses, if set, lets it cluster a graph that does not fit the memory budget. An obstacle is an option that rules
+	// that out. The input has no graph, neither here nor for Defaults.
+	InPasses func(*Input) (method passes.Method, obstacle string)
 	// Defaults, if set, returns the options with the defaults that depend on the graph filled in.
 	Defaults func(*Input) (option.Config, error)
 }

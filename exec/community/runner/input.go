@@ -62,9 +62,7 @@ func seedPropertyOf(config option.Config) string {
 // Load reads the subgraph and the node properties that a config names, as the algorithm's input.
 func (a *Algorithm) Load(ctx context.Context, call *proc.Call, config option.Config) (*subgraph.Loaded, *Input, error) {
 	in := newInput(call, config)
-	selection := config.Selection()
-	selection.Lenient = a.ignoresWeights(config)
-	loaded, err := subgraph.Load(ctx, call.Tx, selection, in.Common.Concurrency, call.GraphMemory)
+	loaded, err := subgraph.Load(ctx, call.Tx, a.selection(config), in.Common.Concurrency, call.GraphMemory)
 	if err != nil {
 		return nil, nil, err
 	}

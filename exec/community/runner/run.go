@@ -24,6 +24,9 @@ type run struct {
 	algorithm            *Algorithm
 	input                *Input
 	load, compute, write time.Duration
+	// A run in passes has these in place of a graph.
+	scan *subgraph.Scan
+	sums []incremental.Community
 }
 
 // run loads the subgraph and clusters it, for a result that is not kept.
@@ -32,17 +35,20 @@ func (a *Algorithm) run(ctx context.Context, call *proc.Call, config option.Conf
 		if err := a.FillDefaults(r.input); err != nil {
 			return algorithms.Result{}, err
 		}
+		if r.scan != nil {
+			return r.inPasses(ctx, call.GraphMemory, nil)
+		}
 		return a.Run(ctx, r.input)
 	})
 }
 
 func (a *Algorithm) runWith(ctx context.Context, call *proc.Call, config option.Config, find func(*run) (algorithms.Result, error)) (*run, error) {
 	start := time.Now()
-	loaded, in, err := a.Load(ctx, call, config)
+	r, err := a.open(ctx, call, config)
 	if err != nil {
 		return nil, err
 	}
-	r := &run{Loaded: loaded, algorithm: a, input: in, load: time.Since(start)}
+	r.load = time.Since(start)
 	start = time.Now()
 	r.Result, err = find(r)
 	r.compute = time.Since(start)
@@ -52,10 +58,24 @@ func (a *Algorithm) runWith(ctx context.Context, call *proc.Call, config option.
 	return r, cmp.Or(ctx.Err(), graphproc.Classify(err))
 }
 
+// open loads the subgraph, or gets ready to read it in passes.
+func (a *Algorithm) open(ctx context.Context, call *proc.Call, config option.Config) (r *run, err error) {
+	r = &run{algorithm: a, input: newInput(call, config)}
+	if r.scan, err = a.scanIfTooLarge(ctx, call, r.input); err != nil {
+		return nil, err
+	}
+	if r.scan != nil {
+		r.Loaded = r.scan.Loaded
+		return r, r.input.readProperties(call, r.Nodes)
+	}
+	r.Loaded, r.input, err = a.Load(ctx, call, config)
+	return r, err
+}
+
 // found returns the communities, without their modularity.
 func (r *run) found() incremental.Found {
 	return incremental.Found{
-		Graph: r.Graph, Nodes: r.Nodes, Linkers: r.Linkers, Overlapping: r.algorithm.Overlapping,
+		Graph: r.Graph, Sums: r.sums, Nodes: r.Nodes, Linkers: r.Linkers, Overlapping: r.algorithm.Overlapping,
 		Partition: r.Partition, Cover: r.Cover, Levels: r.Levels, IDs: r.IDs, Modularity: math.NaN(),
 	}
 }
@@ -63,7 +83,9 @@ func (r *run) found() incremental.Found {
 // scored is found with the modularity.
 func (r *run) scored() incremental.Found {
 	found := r.found()
-	if !found.Overlapping {
+	if r.scan != nil {
+		found.Modularity = incremental.Modularity(r.sums, 1)
+	} else if !found.Overlapping {
 		found.Modularity = metric.Modularity(r.Graph, r.Partition, 1, r.input.Common.Concurrency)
 	}
 	return found

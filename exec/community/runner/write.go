@@ -121,16 +121,23 @@ func (a *Algorithm) runStored(ctx context.Context, call *proc.Call, config optio
 		}
 		c.AlgorithmStore().Clear()
 		updater, _ := a.updater(r.input)
-		if updater == nil {
-			return a.Run(ctx, r.input)
-		}
-		if warm, can := updater.(update.WarmStarter); can && fromLabels {
-			if previous := subgraph.ReadLabels(r.Nodes, stored.LinkedLabelReader(call.Tx, c.Property)); len(previous.Names) > 0 {
-				parents := func() []cluster.Partition { return c.Parents(r.Nodes) }
-				return warm.WarmStart(ctx, r.input.Graph, update.Previous{
-					Labels: previous.Partition(), Parents: parents, Changes: int(c.Pending), Nodes: r.Nodes, Store: c.AlgorithmStore(),
-				})
+		var previous cluster.Partition
+		warm, canStartWarm := updater.(update.WarmStarter)
+		if canStartWarm && fromLabels {
+			if labels := subgraph.ReadLabels(r.Nodes, stored.LinkedLabelReader(call.Tx, c.Property)); len(labels.Names) > 0 {
+				previous = labels.Partition()
 			}
+		}
+		switch {
+		case r.scan != nil:
+			return r.inPasses(ctx, call.GraphMemory, previous)
+		case updater == nil:
+			return a.Run(ctx, r.input)
+		case previous != nil:
+			parents := func() []cluster.Partition { return c.Parents(r.Nodes) }
+			return warm.WarmStart(ctx, r.input.Graph, update.Previous{
+				Labels: previous, Parents: parents, Changes: int(c.Pending), Nodes: r.Nodes, Store: c.AlgorithmStore(),
+			})
 		}
 		return updater.FullRun(ctx, r.input.Graph, r.Nodes, c.AlgorithmStore())
 	})

@@ -54,27 +54,12 @@ func (l *Loaded) Place(node storage.NodeID) (uint32, bool) {
 // Each block of nodes gets room for all its relationships in the final arrays, and is written there directly.
 // The gaps that parallel edges, loops and ends outside the subgraph leave are closed afterwards.
 func Load(ctx context.Context, tx *storage.Tx, s Selection, concurrency int, memory int64) (*Loaded, error) {
-	whole := Open(tx, s)
-	whole.watch(ctx)
-	l := &loader{memory: cmp.Or(memory, math.MaxInt64), nodes: whole.Nodes()}
-	whole.watch(context.WithoutCancel(ctx))
-	if err := whole.Err(); err != nil {
+	l, err := newLoader(ctx, tx, s, tx.Sweepers(parallel.Workers(concurrency)))
+	if err != nil {
 		return nil, err
 	}
-	if len(l.nodes) < int(tx.NodeLimit()) {
-		l.places = slices.Repeat([]uint32{incremental.None}, int(tx.NodeLimit()))
-		for place, node := range l.nodes {
-			l.places[node] = uint32(place)
-		}
-	}
-	for _, sweeper := range tx.Sweepers(parallel.Workers(concurrency)) {
-		view := Open(sweeper, s.WithHubs()) // until they are found
-		view.watch(ctx)
-		defer view.watch(context.WithoutCancel(ctx))
-		view.places = l.places
-		l.views = append(l.views, view)
-	}
-	l.blocks = cutBlocks(l.nodes)
+	defer l.watch(ctx)()
+	l.memory = cmp.Or(memory, math.MaxInt64)
 	if err := l.reserve(ctx, s.Directed); err != nil {
 		return nil, err
 	}
@@ -94,13 +79,55 @@ func Load(ctx context.Context, tx *storage.Tx, s Selection, concurrency int, mem
 	if s.Signed {
 		loaded.Graph = graph.SplitSigns(loaded.Graph)
 	}
-	if s.MemberLabels != nil {
-		loaded.Linkers = make([]bool, len(l.nodes))
-		for v, node := range l.nodes {
-			loaded.Linkers[v] = whole.IsLinker(node)
+	loaded.Linkers = l.linkers()
+	return loaded, nil
+}
+
+// newLoader finds the subgraph's nodes, and opens a view on each of the readers of tx.
+func newLoader(ctx context.Context, tx *storage.Tx, s Selection, readers []*storage.Tx) (*loader, error) {
+	whole := Open(tx, s)
+	whole.watch(ctx)
+	l := &loader{nodes: whole.Nodes()}
+	whole.watch(context.WithoutCancel(ctx))
+	if err := whole.Err(); err != nil {
+		return nil, err
+	}
+	if len(l.nodes) < int(tx.NodeLimit()) {
+		l.places = slices.Repeat([]uint32{incremental.None}, int(tx.NodeLimit()))
+		for place, node := range l.nodes {
+			l.places[node] = uint32(place)
 		}
 	}
-	return loaded, nil
+	for _, reader := range readers {
+		view := Open(reader, s.WithHubs()) // until they are found
+		view.places = l.places
+		l.views = append(l.views, view)
+	}
+	l.blocks = cutBlocks(l.nodes)
+	return l, nil
+}
+
+// watch lets ctx stop the views' filters, until stop is called.
+func (l *loader) watch(ctx context.Context) (stop func()) {
+	watchAll := func(ctx context.Context) {
+		for _, view := range l.views {
+			view.watch(ctx)
+		}
+	}
+	watchAll(ctx)
+	return func() { watchAll(context.WithoutCancel(ctx)) }
+}
+
+func (l *loader) linkers() []bool {
+	view := l.views[0]
+	if view.selection.MemberLabels == nil {
+		return nil
+	}
+	linkers := make([]bool, len(l.nodes))
+	for v, node := range l.nodes {
+		linkers[v] = view.IsLinker(node)
+	}
+	return linkers
 }
 
 type loader struct {
@@ -114,6 +141,7 @@ type loader struct {
 	g      graph.Graph
 	// Most graphs need no weights and have no loops, so these arrays are made when they are first needed.
 	weightsMade, loopsMade sync.Once
+	room                   *graph.Graph // if set, it has those of an earlier load to use again
 }
 
 // block is the nodes whose relationships are stored in one chunk.
@@ -144,19 +172,27 @@ func (l *loader) eachBlock(ctx context.Context, do func(view *View, b *block) er
 	})
 }
 
-// reserve makes the arrays, and gives each block its start in them. Offsets[v+1] holds v's degree until it is filled.
-func (l *loader) reserve(ctx context.Context, directed bool) error {
+// countArcs leaves each block's count of arcs in its end. Offsets[v+1] holds v's degree until it is filled.
+func (l *loader) countArcs(ctx context.Context) error {
 	l.g.Offsets = hugepage.Make[uint32](len(l.nodes) + 1)
-	err := l.eachBlock(ctx, func(view *View, b *block) error {
-		degrees := l.g.Offsets[b.from+1 : b.to+1]
-		view.tx.AddDegrees(degrees, l.nodes[b.from:b.to], storage.Out, view.types)
-		view.tx.AddDegrees(degrees, l.nodes[b.from:b.to], storage.In, view.types)
-		for _, degree := range degrees {
+	return l.eachBlock(ctx, func(view *View, b *block) error {
+		for _, degree := range l.readDegrees(view, b) {
 			b.end += int(degree)
 		}
 		return nil
 	})
-	if err != nil {
+}
+
+func (l *loader) readDegrees(view *View, b *block) []uint32 {
+	degrees := l.g.Offsets[b.from+1 : b.to+1]
+	view.tx.AddDegrees(degrees, l.nodes[b.from:b.to], storage.Out, view.types)
+	view.tx.AddDegrees(degrees, l.nodes[b.from:b.to], storage.In, view.types)
+	return degrees
+}
+
+// reserve makes the arrays, and gives each block its start in them.
+func (l *loader) reserve(ctx context.Context, directed bool) error {
+	if err := l.countArcs(ctx); err != nil {
 		return err
 	}
 	total := 0
@@ -167,15 +203,10 @@ func (l *loader) reserve(ctx context.Context, directed bool) error {
 	if int64(total) > math.MaxUint32 {
 		return diag.New(diag.Limit, "", "an algorithm can take at most %d relationships", math.MaxUint32/2)
 	}
-	l.size = 4 * int64(2*len(l.nodes)+len(l.places)+total)
-	if directed {
-		l.size += 8 * int64(total)
-	}
+	size := l.views[0].size(int64(len(l.nodes)), int64(len(l.places)), int64(total))
+	l.size = size.Least
 	if l.size > l.memory {
-		if l.views[0].weighted {
-			l.size += 8 * int64(total)
-		}
-		return l.tooLarge(l.size)
+		return l.tooLarge(size.Bytes)
 	}
 	l.g.Targets = hugepage.Make[uint32](total)
 	if directed {
@@ -235,7 +266,7 @@ func (l *loader) judgeAll(ctx context.Context, tx *storage.Tx) error {
 // fill writes a block's rows, in batches that fit in the processor's cache.
 func (l *loader) fill(view *View, b *block) error {
 	const batchArcs = 2048
-	plain := !view.weighted && !l.g.Directed() && !view.dropsRels()
+	plain := l.isPlain(view)
 	for from := b.from; from < b.to; {
 		if plain && l.writePlain(view, b, from) {
 			from++
@@ -256,6 +287,11 @@ func (l *loader) fill(view *View, b *block) error {
 		from = end
 	}
 	return view.Err()
+}
+
+// isPlain reports whether every relationship of the chosen types is an undirected edge that weighs 1.
+func (l *loader) isPlain(view *View) bool {
+	return !view.weighted && !l.g.Directed() && !view.dropsRels()
 }
 
 // writePlain is the short cut for a node that has one relationship to each neighbour and no loop. It fails on any other.
@@ -313,7 +349,15 @@ func (l *loader) write(b *block, edges []edge, from, to int) error {
 
 func (l *loader) writeLoop(v int, weight float64) {
 	if weight != 0 {
-		l.loopsMade.Do(func() { l.g.Loops = make([]float64, len(l.nodes)) })
+		l.loopsMade.Do(func() {
+			if l.room == nil {
+				l.g.Loops = make([]float64, len(l.nodes))
+				return
+			}
+			l.room.Loops = resized(l.room.Loops, len(l.nodes))
+			clear(l.room.Loops)
+			l.g.Loops = l.room.Loops
+		})
 		l.g.Loops[v] = weight
 	}
 }
@@ -323,7 +367,14 @@ func (l *loader) makeWeights() bool {
 	if l.weighedSize() > l.memory {
 		return false
 	}
-	l.weightsMade.Do(func() { l.g.Weights = hugepage.Make[float64](len(l.g.Targets)) })
+	l.weightsMade.Do(func() {
+		if l.room == nil {
+			l.g.Weights = hugepage.Make[float64](len(l.g.Targets))
+			return
+		}
+		l.room.Weights = resized(l.room.Weights, len(l.g.Targets))
+		l.g.Weights = l.room.Weights
+	})
 	return true
 }
 

@@ -1,6 +1,6 @@
 // Package subgraph reads a chosen part of the stored graph for the algorithms. A [Selection] chooses it (selection.go).
-// It is read all at once by [Load] (load.go), or a node at a time through a [View] (view.go). Both add up relationships
-// into edges (edges.go) by their weights (weights.go), after the window (window.go) and the filters (filters.go), and
+// It is read all at once by [Load] (load.go), in passes by a [Scan] (scan.go), or a node at a time through a [View]
+// (view.go). All add up relationships into edges (edges.go) by their weights (weights.go), after the window (window.go) and the filters (filters.go), and
 // then cut off the hubs (hubs.go). labels.go reads a node property as communities, check.go catches names that the
 // graph lacks, and ahead.go spreads a view's reads over the cores.
 //
@@ -48,7 +48,7 @@ type View struct {
 	// Room to work in.
 	rels          []storage.Rel
 	ends, counted []uint32
-	arcs          storage.Arcs
+	arcs, leaving storage.Arcs
 	out, in       oneWay
 	merged        []edge
 }

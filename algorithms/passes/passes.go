@@ -1,0 +1,108 @@
+// Package passes clusters a graph that does not fit in memory. It keeps a few words for each node, and reads the edges
+// again and again, a [Block] at a time, from a [Source].
+//
+// The [Kernel] chooses moves for the nodes of one block (kernel.go, ties.go), and knows nothing of where that came from.
+// moving.go applies its moves, and contract.go builds the graph between groups of nodes, in slices that fit. louvain.go
+// is the whole search: groups.go merges its groups, at last by the engine that serves a graph in memory, and levels.go
+// nests them. components.go finds connected pieces.
+//
+// The answer depends on the graph, the seed, the memory and how the source cuts its blocks, and never on the threads.
+//
+// It is not stable API, and may change in any release.
+package passes
+
+import (
+	"context"
+	"fmt"
+
+	"github.com/cgdb/cgdb/algorithms"
+	"github.com/cgdb/cgdb/algorithms/cluster"
+	"github.com/cgdb/cgdb/algorithms/graph"
+	"github.com/cgdb/cgdb/internal/incremental"
+	"github.com/cgdb/cgdb/internal/parallel"
+)
+
+// Block holds all the arcs of some nodes. Row i belongs to Nodes[i], and its targets are numbered as Nodes is.
+// They need not be in order, and may repeat.
+type Block struct {
+	Nodes []uint32
+	Rows  *graph.Graph
+}
+
+// Source is a graph without negative weights that can be read many times.
+type Source interface {
+	// N returns the number of nodes.
+	N() int
+	Directed() bool
+	// Pass gives use the rows of the wanted nodes, or of all if wanted is nil, in increasing order. A block is valid until
+	// use returns. Pass asks about a node only once the blocks before its own have been used.
+	Pass(ctx context.Context, wanted func(v uint32) bool, use func(Block) error) error
+}
+
+// Method is an algorithm in its form for passes.
+type Method struct {
+	// InMemory estimates what the usual form needs, in bytes, beside a loaded graph of so many nodes and bytes.
+	InMemory func(nodes, graphBytes int64) int64
+	// NodeBytes is the least memory that Run needs for each node.
+	NodeBytes func(directed bool) int64
+	// Run may take so many bytes, beside what the source does. If previous is set, it relabels no more than pays.
+	Run func(ctx context.Context, source Source, memory int64, previous cluster.Partition) (Result, error)
+}
+
+// Result is what was found. Its details count the "passes".
+type Result struct {
+	algorithms.Result
+	// Sums holds each community's size and weights.
+	Sums []incremental.Community
+}
+
+// reader counts the passes over a source, and reports their progress.
+type reader struct {
+	Source
+	algorithms.Common
+	ctx     context.Context
+	workers int
+	passes  int
+}
+
+func newReader(ctx context.Context, source Source, common algorithms.Common) *reader {
+	return &reader{Source: source, Common: common, ctx: ctx, workers: parallel.Workers(common.Concurrency)}
+}
+
+func (r *reader) pass(purpose string, wanted func(v uint32) bool, use func(Block) error) error {
+	r.passes++
+	stage := fmt.Sprintf("pass %d, %s", r.passes, purpose)
+	return r.Pass(r.ctx, wanted, func(b Block) error {
+		if r.Progress != nil {
+			r.Progress(stage, int64(b.Nodes[0]), int64(r.N()))
+		}
+		return use(b)
+	})
+}
+
+// rowsPerTask cuts a block into tasks that are worth handing to a thread.
+func (b Block) rowsPerTask() int {
+	const arcsPerTask = 1 << 13
+	return int(1 + arcsPerTask*int64(len(b.Nodes))/int64(len(b.Rows.Targets)+len(b.Nodes)))
+}
+
+// eachRow shares out the rows of a block among the threads.
+func (r *reader) eachRow(b Block, do func(row, v uint32)) error {
+	return parallel.Ranges(r.ctx, r.workers, len(b.Nodes), b.rowsPerTask(), func(_, from, to int) error {
+		for row := from; row < to; row++ {
+			do(uint32(row), b.Nodes[row])
+		}
+		return nil
+	})
+}
+
+// result adds up the communities' weights, in a last pass.
+func (r *reader) result(p cluster.Partition) (Result, error) {
+	sums := make([]incremental.Community, p.Count())
+	for _, community := range p {
+		sums[community].Size++
+	}
+	adder := incremental.Adder{Partition: p, Communities: sums, Workers: r.workers}
+	err := r.pass("adding up", nil, func(b Block) error { return adder.Add(r.ctx, b.Rows, b.Nodes) })
+	return Result{algorithms.Result{Partition: p, Details: map[string]any{"passes": r.passes}}, sums}, err
+}
