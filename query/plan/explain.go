@@ -77,6 +77,9 @@ func (p *Plan) describe(op any) (operator, details string) {
 		return operator, list(op.Keys, (*sema.Expr).String) + when(len(op.Keys) > 0, " = ") + list(op.Probes, (*sema.Expr).String)
 	case *Expand:
 		details = p.hop(op.Hop, nil) + when(len(op.Meets) > 0, " meeting ") + list(op.Meets, func(h Hop) string { return p.node(h.From) })
+		if op.Approach != nil {
+			details += " toward " + p.node(op.Approach.From)
+		}
 		return when(op.Count != sema.NoSlot, "Count") + operator + when(op.Into, "Into"), details
 	case *Walk:
 		if op.Reach {

@@ -73,7 +73,7 @@ func (s *search) relMove(rel *sema.Rel) *move {
 	return &move{work*scanWork + fanout*s.passingShare(hop.Rel, hop.To) - recency, func() {
 		s.cost += s.rows * (seekWork + work*scanWork)
 		if rel.Length == nil {
-			s.multiply(&Expand{Hop: hop, Meets: meets}, fanout)
+			s.multiply(&Expand{Hop: hop, Meets: meets, Approach: s.approach(rel, hop)}, fanout)
 		} else {
 			s.multiply(s.walk(rel, hop, reversed), fanout)
 		}

@@ -77,7 +77,16 @@ type Expand struct {
 	Hop
 	// Meets holds later hops from bound nodes to the same To. Nodes that they cannot reach may be skipped.
 	Meets []Hop
-	Count sema.Slot // if set, one row stands for all the relationships, and their number goes here
+	// Approach, if not nil, leads to To from another side. At a hub, nodes that it cannot reach may be skipped.
+	Approach *Approach
+	Count    sema.Slot // if set, one row stands for all the relationships, and their number goes here
+}
+
+// Approach is a later part of a pattern, read backwards from a node that is bound or can be sought.
+type Approach struct {
+	From sema.Slot
+	Seek *Seek // nil if From is bound
+	Hops []Hop
 }
 
 // Walk follows every trail whose length is in bounds.

@@ -25,20 +25,29 @@ func (m *machine) expandRows(op *plan.Expand, next sink) stage {
 	if op.Count != sema.NoSlot {
 		return m.pushCount(op.Count, next, func() int { return h.degree(from.Node()) })
 	}
-	if !needsRel && len(op.Meets) == 0 {
-		var nodes []storage.NodeID
-		return stage{push: func() bool {
-			nodes = h.neighbors(nodes[:0], from.Node())
-			return m.pushNodes(to, nodes, next)
-		}}
+	var approach func(storage.NodeID) ([]storage.NodeID, bool)
+	if op.Approach != nil {
+		approach = m.approach(op.Approach, h)
 	}
+	var nodes []storage.NodeID
 	var rels []storage.Rel
 	meets := mapEach(op.Meets, m.neighborhood)
 	push := func() bool {
 		node := from.Node()
-		if len(meets) == 0 {
+		var ends []storage.NodeID
+		var narrowed bool
+		if approach != nil {
+			ends, narrowed = approach(node)
+		}
+		switch {
+		case narrowed:
+			rels = h.between(rels[:0], node, ends...)
+		case len(meets) == 0 && !needsRel:
+			nodes = h.neighbors(nodes[:0], node)
+			return m.pushNodes(to, nodes, next)
+		case len(meets) == 0:
 			rels = h.rels(rels[:0], node)
-		} else {
+		default:
 			rels = meets[0].candidates(rels[:0], h, node)
 			for _, s := range meets[1:] {
 				rels = s.keepNeighbors(rels, node)

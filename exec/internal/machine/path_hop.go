@@ -116,6 +116,9 @@ func (h *hop) between(dst []storage.Rel, node storage.NodeID, ends ...storage.No
 // relsPerSearch is about how many relationships can be read in the time of one search for those between two nodes.
 const relsPerSearch = 16
 
+// hubDegree is the degree above which it is worth looking for a way round reading all of a node's relationships.
+const hubDegree = 16 * relsPerSearch
+
 // readCost returns how many relationships, of any type, rels must look at.
 func (h *hop) readCost(node storage.NodeID) (count int) {
 	if h.out {

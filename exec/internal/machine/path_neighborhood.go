@@ -101,14 +101,13 @@ func (n *neighborhood) keepNeighbors(candidates []storage.Rel, origin storage.No
 // candidates fills the empty dst with the relationships of h from a node, less most of those that lead to no neighbour.
 // At a hub it searches for each neighbour, so the work follows the lesser of the two degrees.
 func (n *neighborhood) candidates(dst []storage.Rel, h *hop, node storage.NodeID) []storage.Rel {
-	const hub = 16 * relsPerSearch
 	if n.metHub {
-		if count := h.readCost(node); count > hub && count > relsPerSearch*n.hop.readCost(n.from.Node()) {
+		if count := h.readCost(node); count > hubDegree && count > relsPerSearch*n.hop.readCost(n.from.Node()) {
 			n.sought = sortedSet(n.hop.neighbors(n.sought[:0], n.from.Node()))
 			return h.between(dst, node, n.sought...)
 		}
 	}
 	dst = h.rels(dst, node)
-	n.metHub = n.metHub || len(dst) > hub
+	n.metHub = n.metHub || len(dst) > hubDegree
 	return n.keepNeighbors(dst, node)
 }
