@@ -60,7 +60,8 @@ func (a Array) Fill(ctx context.Context, from uint32, count int, at func(i int) 
 	if err := a.tx.writeError(); err != nil {
 		return err
 	}
-	return cmp.Or(a.writable().fill(ctx, a.tx, from, count, at), a.tx.Err())
+	_, err := a.writable().setEach(ctx, a.tx, count, placesFrom(from), at)
+	return cmp.Or(err, a.tx.Err())
 }
 
 // DropTables removes the arrays whose names start with prefix. Their records go when space is next reclaimed.

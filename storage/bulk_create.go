@@ -18,7 +18,8 @@ type RelBatch struct {
 	Properties []RelColumn
 }
 
-// RelColumn is one property of a batch. At is called from several goroutines, and returns null for a row without it.
+// RelColumn is one property of a batch. At returns null for a row without it. It is called from several goroutines,
+// and perhaps again for the same row.
 type RelColumn struct {
 	Key KeyID
 	At  func(row int) value.Value
@@ -49,7 +50,7 @@ func (tx *Tx) CreateRels(ctx context.Context, batch RelBatch) error {
 	}
 	for _, property := range batch.Properties {
 		at := func(i int) value.Value { return property.At(int(uint32(loader.ends[i]))) }
-		if err := tx.relColumns.writable(property.Key).fill(ctx, tx, first, count, at); err != nil {
+		if _, err := tx.relProps.setEach(ctx, tx, property.Key, count, placesFrom(first), at); err != nil {
 			return err
 		}
 	}

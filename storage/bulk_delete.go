@@ -44,15 +44,9 @@ func (tx *Tx) DeleteRels(ctx context.Context, rels []Rel) (deleted int, err erro
 		tx.noteRel(r)
 	}
 	slices.Sort(numbers)
-	for key := range tx.relColumns {
-		t := &tx.relColumns[key]
-		remove := t.clear
-		if t.count == countBefore || source != nil && source.reads(KeyID(key)) {
-			remove = t.clearHeld
-		}
-		if err := remove(ctx, tx, numbers); err != nil {
-			return 0, err
-		}
+	allHeld := func(p *property) bool { return p.count() == countBefore || source != nil && source.reads(p.key) }
+	if err := tx.relProps.clear(ctx, tx, numbers, allHeld); err != nil {
+		return 0, err
 	}
 	return len(rels), tx.Err()
 }

@@ -10,23 +10,29 @@ import (
 // GatherNodeProperty fills dst with a property of each of the nodes, of which there must be some. It is quickest when
 // neighbouring items are near in number.
 func (tx *Tx) GatherNodeProperty(dst *value.Column, nodes []NodeID, key KeyID) {
-	tx.nodeColumns.gather(tx, dst, nodes, key)
+	tx.nodeProps.of(key).gather(tx, dst, nodes)
 }
 
 // GatherRelProperty is [Tx.GatherNodeProperty] for relationships.
 func (tx *Tx) GatherRelProperty(dst *value.Column, rels []value.RelID, key KeyID) {
-	tx.relColumns.gather(tx, dst, rels, key)
+	tx.relProps.of(key).gather(tx, dst, rels)
 }
 
-func (cs columns) gather(tx *Tx, dst *value.Column, places []uint32, key KeyID) {
-	if int(key) >= len(cs) {
-		clear(dst.SetValues(len(places)))
+func (p *property) gather(tx *Tx, dst *value.Column, places []uint32) {
+	kind := p.small.chunk(tx, places[0]/columnSlots).base.Scalars()
+	if kind != value.KindNull && p.small.gatherWords(tx, dst, places, kind) {
 		return
 	}
-	t := &cs[key]
-	kind := t.chunk(tx, places[0]/columnSlots).base.Scalars()
-	if kind == value.KindNull || !t.gatherWords(tx, dst, places, kind) {
-		t.gatherValues(tx, dst.SetValues(len(places)), places)
+	values := dst.SetValues(len(places))
+	if p.count() == 0 {
+		clear(values)
+		return
+	}
+	p.small.gatherValues(tx, values, places)
+	for i := 0; p.large != nil && i < len(values); i++ {
+		if values[i].IsNull() {
+			values[i] = p.large.get(tx, places[i])
+		}
 	}
 }
 
@@ -72,11 +78,11 @@ func (t *column) gatherValues(tx *Tx, dst []value.Value, places []uint32) {
 // NodePropertyBounds returns integers or moments between which a property lies for all the nodes from first to last,
 // if it can tell that without reading their values.
 func (tx *Tx) NodePropertyBounds(first, last NodeID, key KeyID) (low, high value.Value, known bool) {
-	if int(key) >= len(tx.nodeColumns) || last-first > columnSlots {
+	if last-first > columnSlots {
 		return low, high, false
 	}
 	for number := first / columnSlots; number <= last/columnSlots; number++ {
-		c, start := tx.nodeColumns[key].chunk(tx, number), number*columnSlots
+		c, start := tx.nodeProps.of(key).small.chunk(tx, number), number*columnSlots
 		least, most, known := c.base.Bounds(max(first, start)-start, min(last-start, columnSlots-1))
 		if !known || len(c.patch) > 0 || !low.IsNull() && low.Kind() != least.Kind() {
 			return low, high, false

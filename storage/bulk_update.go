@@ -22,7 +22,7 @@ func (tx *Tx) SetRelProperties(ctx context.Context, rels []Rel, properties []Rel
 	before := tx.Freeze()
 	number := func(i int) uint32 { return rels[i].ID }
 	for _, property := range properties {
-		if _, err := tx.relColumns.writable(property.Key).setEach(ctx, tx, len(rels), number, property.At); err != nil {
+		if _, err := tx.relProps.setEach(ctx, tx, property.Key, len(rels), number, property.At); err != nil {
 			return cmp.Or(tx.Err(), err)
 		}
 	}

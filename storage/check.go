@@ -119,14 +119,48 @@ func (c *checker) checkRels() error {
 	return nil
 }
 
-func (c *checker) checkProperties() (err error) {
-	for key := range c.nodeColumns {
-		err = cmp.Or(err, c.checkColumn("the node property "+c.KeyNames()[key], &c.nodeColumns[key],
-			func(node NodeID, _ value.Value) bool { return c.NodeExists(node) }))
+func (c *checker) checkProperties() error {
+	relExists := func(rel value.RelID) bool { return rel < c.relLimit && c.liveRels[rel] }
+	return cmp.Or(c.checkPropertiesOf("node", &c.nodeProps, c.NodeExists), c.checkPropertiesOf("relationship", &c.relProps, relExists))
+}
+
+func (c *checker) checkPropertiesOf(owner string, ps *properties, exists func(uint32) bool) error {
+	err := c.checkColumn("the list of rare "+owner+" properties", &ps.rareKeys, func(place uint32, _ value.Value) bool { return exists(place) })
+	for i := range ps.inUse {
+		p := &ps.inUse[i]
+		name := "the " + owner + " property " + c.KeyNames()[p.key]
+		belongs := func(place uint32) bool {
+			return exists(place) && (!p.rare || slices.Contains(ps.listed(c.Tx, place), p.key))
+		}
+		err = cmp.Or(err, c.checkColumn(name, &p.small, func(place uint32, _ value.Value) bool {
+			return belongs(place) && !p.large.has(c.Tx, place)
+		}))
+		if p.large != nil {
+			err = cmp.Or(err, c.checkLarge(name, p.large, belongs))
+		}
 	}
-	for key := range c.relColumns {
-		err = cmp.Or(err, c.checkColumn("the relationship property "+c.KeyNames()[key], &c.relColumns[key],
-			func(rel value.RelID, _ value.Value) bool { return rel < c.relLimit && c.liveRels[rel] }))
+	return err
+}
+
+// checkLarge verifies that each chunk either holds the value of one place or is free.
+func (c *checker) checkLarge(name string, l *largeValues, belongs func(place uint32) bool) error {
+	seen := make([]bool, l.chunks.extent)
+	claim := func(number uint64) value.Value {
+		if number >= uint64(len(seen)) || seen[number] {
+			return value.Null
+		}
+		seen[number] = true
+		return l.read(c.Tx, uint32(number))
+	}
+	err := c.checkColumn(name, &l.numbers, func(place uint32, number value.Value) bool {
+		return belongs(place) && claim(number.Bits()).Kind().HasContents()
+	})
+	next := value.Int(int64(l.free))
+	for next.Kind() == value.KindInt && next.Int() != 0 {
+		next = claim(next.Bits() - 1)
+	}
+	if err == nil && (next.Kind() != value.KindInt || slices.Contains(seen, false)) {
+		return disk.Damaged("%s has lost track of its large values", name)
 	}
 	return err
 }

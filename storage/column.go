@@ -126,10 +126,9 @@ func (t *column) setEach(ctx context.Context, tx *Tx, count int, place func(i in
 	return int(changed.Load()), err
 }
 
-// fill is setEach over the places from first on.
-func (t *column) fill(ctx context.Context, tx *Tx, first uint32, count int, at func(i int) value.Value) error {
-	_, err := t.setEach(ctx, tx, count, func(i int) uint32 { return first + uint32(i) }, at)
-	return err
+// placesFrom gives the places from first on.
+func placesFrom(first uint32) func(i int) uint32 {
+	return func(i int) uint32 { return first + uint32(i) }
 }
 
 // clear removes the values at places, which rise strictly.
@@ -154,9 +153,15 @@ func (t *column) clearHeld(ctx context.Context, tx *Tx, places []uint32) error {
 
 // all yields each value that is not null, with its place.
 func (t *column) all(tx *Tx) iter.Seq2[uint32, value.Value] {
+	return eachInChunks(tx, t.extent, t.eachInChunk)
+}
+
+func eachInChunks(tx *Tx, extent uint32,
+	each func(tx *Tx, number, from uint32, yield func(uint32, value.Value) bool) bool,
+) iter.Seq2[uint32, value.Value] {
 	return func(yield func(uint32, value.Value) bool) {
-		for number := range t.extent {
-			if !t.eachInChunk(tx, number, 0, yield) {
+		for number := range extent {
+			if !each(tx, number, 0, yield) {
 				return
 			}
 		}
@@ -176,26 +181,4 @@ func (t *column) eachInChunk(tx *Tx, number, from uint32, yield func(uint32, val
 		}
 	}
 	return true
-}
-
-// sample yields the values of a few chunks that are spread over the column, from a place to the end and then from the start.
-func (t *column) sample(tx *Tx, from uint32) iter.Seq2[uint32, value.Value] {
-	const chunks = 16
-	return func(yield func(uint32, value.Value) bool) {
-		var step uint32
-		note := func(place uint32, v value.Value) bool {
-			step = t.extent/chunks + 1
-			return yield(place, v)
-		}
-		for i := uint32(0); i <= t.extent && t.count > 0; i += step {
-			step = 1 // past a chunk that is empty
-			number, slot := (from/columnSlots+i)%t.extent, uint32(0)
-			if i == 0 {
-				slot = from % columnSlots
-			}
-			if !t.eachInChunk(tx, number, slot, note) {
-				return
-			}
-		}
-	}
 }

@@ -2,7 +2,6 @@ package storage
 
 import (
 	"cmp"
-	"context"
 	"slices"
 
 	"github.com/cgdb/cgdb/internal/diag"
@@ -112,6 +111,8 @@ func (tx *Tx) ChangedChunks() (count int) {
 
 // records packs the chunks that tx has changed, and returns what stores them.
 func (tx *Tx) records() (records []disk.Record) {
+	tx.nodeProps.dropEmpty()
+	tx.relProps.dropEmpty()
 	for _, t := range tx.tables() {
 		records = t.flush(tx, records)
 	}
@@ -206,13 +207,7 @@ func (s *Store) storeGroup(group []*commit) error {
 		records = append(records, disk.Record{Key: namesKey, Value: next.names.encode()})
 	}
 	records = append(records, disk.Record{Key: headKey, Value: next.encodeHead()})
-	var err error
-	if disk.Fits(records) {
-		err = s.disk.Commit(records)
-	} else {
-		err = s.rewrite(context.Background(), next)
-	}
-	if err != nil {
+	if err := s.disk.Commit(records); err != nil {
 		return err
 	}
 	s.counters.syncs.Add(1)

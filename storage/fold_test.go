@@ -102,7 +102,7 @@ func TestExpiringAFewLoadsFewBases(t *testing.T) {
 	g.expire(tx, 100)
 	g.check(tx.Commit())
 	// One chunk of times tells where to enter the index, and now and then a chunk is drawn for a fold.
-	loaded := loadedBases(&tx.arcs[Out].table) + loadedBases(&tx.arcs[In].table) + loadedBases(&tx.relColumns[0].table) + loadedBases(&tx.relColumns[1].table)
+	loaded := loadedBases(&tx.arcs[Out].table) + loadedBases(&tx.arcs[In].table) + loadedBases(&tx.relProps.of(0).small.table) + loadedBases(&tx.relProps.of(1).small.table)
 	if loaded > 8 {
 		t.Errorf("%d of 80 chunks were loaded", loaded)
 	}
@@ -151,7 +151,7 @@ func TestCheckFindsAnIndexWithWrongEnds(t *testing.T) {
 	tx := g.reopen()
 	ix, wrong := &tx.indexes[0], g.rels[0]
 	wrong.Target++
-	tx.relColumns[0].set(tx, wrong.ID, value.Int(-1))
+	tx.relProps.set(tx, wrong.ID, 0, value.Int(-1))
 	var change indexChange
 	change.replace(ix, relElement(wrong), value.Int(0), value.Int(-1), 1)
 	g.check(ix.update(t.Context(), tx, change))

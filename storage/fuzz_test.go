@@ -20,7 +20,7 @@ func FuzzRecords(f *testing.F) {
 		_, _ = tx.SetNodeProperty(node, 0, v)
 		_, _ = tx.SetNodeProperty(node, tx.MakeKey(v.String()), v)
 	}
-	patches := [][]byte{nil, columnLayout.encodePatch(tx.nodeColumns[0].chunk(tx, 0)), adjacencyLayout.encodePatch(tx.arcs[Out].chunk(tx, 0))}
+	patches := [][]byte{nil, columnLayout.encodePatch(tx.nodeProps.of(0).small.chunk(tx, 0)), adjacencyLayout.encodePatch(tx.arcs[Out].chunk(tx, 0))}
 	records := append(tx.records(), disk.Record{Value: tx.names.encode()}, disk.Record{Value: tx.encodeHead()})
 	for _, record := range records {
 		for _, patch := range patches {

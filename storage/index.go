@@ -115,16 +115,16 @@ func (ix *index) coversType(t TypeID) bool { return ix.OfRels && ix.Type == t }
 
 func (ix *index) reads(key KeyID) bool { return slices.Contains(ix.Keys, key) }
 
-func (ix *index) columns(tx *Tx) columns {
+func (ix *index) properties(tx *Tx) *properties {
 	if ix.OfRels {
-		return tx.relColumns
+		return &tx.relProps
 	}
-	return tx.nodeColumns
+	return &tx.nodeProps
 }
 
 // keyOf returns what the index would hold a node or relationship under, or null.
 func (ix *index) keyOf(tx *Tx, id uint32) value.Value {
-	return ix.keyWith(tx, id, ix.Keys[0], ix.columns(tx).get(tx, id, ix.Keys[0]))
+	return ix.keyWith(tx, id, ix.Keys[0], ix.properties(tx).get(tx, id, ix.Keys[0]))
 }
 
 // keyWith is keyOf if one of the index's properties had the value v.
@@ -136,7 +136,7 @@ func (ix *index) keyWith(tx *Tx, id uint32, replaced KeyID, v value.Value) value
 	for i, key := range ix.Keys {
 		values[i] = v
 		if key != replaced {
-			values[i] = ix.columns(tx).get(tx, id, key)
+			values[i] = ix.properties(tx).get(tx, id, key)
 		}
 		if values[i].IsNull() {
 			return value.Null
@@ -148,7 +148,7 @@ func (ix *index) keyWith(tx *Tx, id uint32, replaced KeyID, v value.Value) value
 // contents returns all that the index should hold.
 func (ix *index) contents(tx *Tx) (list postingList) {
 	first := ix.Keys[0]
-	count := ix.columns(tx).count(first)
+	count := ix.properties(tx).of(first).count()
 	switch {
 	case count == 0:
 	case ix.OfRels:
@@ -157,7 +157,7 @@ func (ix *index) contents(tx *Tx) (list postingList) {
 			list.add(ix, relElement(r), ix.keyOf(tx, r.ID), count)
 		}
 	default:
-		for node, v := range tx.nodeColumns[first].all(tx) {
+		for node, v := range tx.nodeProps.of(first).all(tx) {
 			if ix.coversNode(tx, node) {
 				list.add(ix, element{id: node}, ix.keyWith(tx, node, first, v), count)
 			}

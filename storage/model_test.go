@@ -5,6 +5,7 @@ import (
 	"maps"
 	"reflect"
 	"slices"
+	"strconv"
 	"testing"
 
 	"github.com/cgdb/cgdb/internal/value"
@@ -26,8 +27,10 @@ type property struct {
 	key   storage.KeyID
 }
 
-// The model uses this many each of labels, types and keys.
-const vocabulary = 3
+const (
+	vocabulary = 3  // the model uses this many each of labels, types and much-used keys
+	keyCount   = 45 // enough for some to be rare
+)
 
 func newModel() *model {
 	return &model{
@@ -126,25 +129,34 @@ func (m *model) compareNodes(t *testing.T, tx *storage.Tx) {
 	for node := range tx.NodeLimit() {
 		sameSlice(t, "labels", tx.Labels(node), m.labels[node])
 	}
-	compareProperties(t, tx.NodeLimit(), m.nodeProps, tx.NodeProperty, tx.NodeKeyCount)
+	compareProperties(t, tx.NodeLimit(), m.nodeProps, tx.NodeProperty, tx.NodeProperties, tx.NodeKeyCount)
 }
 
 func compareProperties(t *testing.T, limit uint32, want map[property]value.Value,
-	get func(uint32, storage.KeyID) value.Value, count func(storage.KeyID) int,
+	get func(uint32, storage.KeyID) value.Value, all func(uint32) value.Value, count func(storage.KeyID) int,
 ) {
 	t.Helper()
-	for key := range storage.KeyID(vocabulary) {
-		present := 0
-		for owner := range limit {
-			got, want := get(owner, key), want[property{owner, key}]
-			if !value.Identical(got, want) {
-				t.Fatalf("property %d of %d is %v, want %v", key, owner, got, want)
-			}
-			if !got.IsNull() {
-				present++
-			}
+	var present [keyCount]int
+	held := make([]int, limit)
+	for p, v := range want {
+		if got := get(p.owner, p.key); !value.Identical(got, v) {
+			t.Fatalf("property %d of %d is %v, want %v", p.key, p.owner, got, v)
 		}
-		same(t, "key count", count(key), present)
+		if !v.IsNull() {
+			present[p.key]++
+			held[p.owner]++
+		}
+	}
+	for owner := range limit {
+		fields := all(owner).Fields()
+		same(t, "number of properties", len(fields), held[owner])
+		for _, field := range fields {
+			key, _ := strconv.Atoi(field.Key[1:])
+			same(t, "property among all", value.Identical(field.Value, want[property{owner, storage.KeyID(key)}]), true)
+		}
+	}
+	for key := range storage.KeyID(keyCount) {
+		same(t, "key count", count(key), present[key])
 	}
 }
 
@@ -164,7 +176,7 @@ func (m *model) compareRels(t *testing.T, tx *storage.Tx) {
 			compareAdjacency(t, tx, node, storage.In, types, lists[storage.In][node])
 		}
 	}
-	compareProperties(t, tx.RelLimit(), m.relProps, tx.RelProperty, tx.RelKeyCount)
+	compareProperties(t, tx.RelLimit(), m.relProps, tx.RelProperty, tx.RelProperties, tx.RelKeyCount)
 }
 
 func compareAdjacency(t *testing.T, tx *storage.Tx, node storage.NodeID, d storage.Direction, types []storage.TypeID, want []storage.Rel) {

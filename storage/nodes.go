@@ -85,7 +85,7 @@ func (tx *Tx) CreateNode(labels []LabelID) (NodeID, error) {
 func (tx *Tx) CreateNodes(ctx context.Context, count int, labels []LabelID) (first NodeID, err error) {
 	first, set, err := tx.numberNodes(count, labels)
 	if err == nil {
-		err = tx.nodes.fill(ctx, tx, first, count, func(int) value.Value { return set })
+		_, err = tx.nodes.setEach(ctx, tx, count, placesFrom(first), func(int) value.Value { return set })
 	}
 	return first, cmp.Or(err, tx.Err())
 }
@@ -112,7 +112,7 @@ func (tx *Tx) DeleteNode(node NodeID) error {
 		return diag.New(diag.Constraint, "DeleteConnectedNode", "cannot delete %s, which still has relationships", tx.DescribeNode(node)).
 			WithHint("DETACH DELETE removes them too")
 	}
-	for key := range KeyID(len(tx.nodeColumns)) {
+	for _, key := range tx.nodeProps.vacate(tx, node) {
 		if _, err := tx.SetNodeProperty(node, key, value.Null); err != nil {
 			return err
 		}

@@ -13,86 +13,49 @@ import (
 // MaxValueBytes is the most that one property may hold. Each item of a list counts 8 bytes, plus its text.
 const MaxValueBytes = 64 << 20
 
-// columns holds a column for each property key, up to the highest that has been written.
-type columns []column
-
-func (cs columns) get(tx *Tx, i uint32, key KeyID) value.Value {
-	if int(key) >= len(cs) {
-		return value.Null
-	}
-	return cs[key].get(tx, i)
-}
-
-func (cs columns) count(key KeyID) int {
-	if int(key) >= len(cs) {
-		return 0
-	}
-	return cs[key].count
-}
-
-func (cs columns) sample(tx *Tx, key KeyID, from uint32) iter.Seq2[uint32, value.Value] {
-	if int(key) >= len(cs) {
-		return func(func(uint32, value.Value) bool) {}
-	}
-	return cs[key].sample(tx, from)
-}
-
-func (cs columns) asMap(tx *Tx, i uint32) value.Value {
-	var fields []value.Field
-	for key := range cs {
-		if v := cs[key].get(tx, i); !v.IsNull() {
-			fields = append(fields, value.Field{Key: tx.names.keys.list[key], Value: v})
-		}
-	}
-	return value.Map(fields)
-}
-
-func (cs *columns) writable(key KeyID) *column {
-	for int(key) >= len(*cs) {
-		*cs = append(*cs, newColumn(tableHeader{}))
-	}
-	return &(*cs)[key]
-}
-
 // NodeProperty returns a node's property, or null. A string points into the cache, so clone one that is kept long.
 func (tx *Tx) NodeProperty(node NodeID, key KeyID) value.Value {
-	return tx.nodeColumns.get(tx, node, key)
+	return tx.nodeProps.get(tx, node, key)
 }
 
 // RelProperty returns a relationship's property, or null.
 func (tx *Tx) RelProperty(rel value.RelID, key KeyID) value.Value {
-	return tx.relColumns.get(tx, rel, key)
+	return tx.relProps.get(tx, rel, key)
 }
 
 // NodeProperties returns all of a node's properties as a map.
-func (tx *Tx) NodeProperties(node NodeID) value.Value { return tx.nodeColumns.asMap(tx, node) }
+func (tx *Tx) NodeProperties(node NodeID) value.Value { return tx.nodeProps.asMap(tx, node) }
 
 // RelProperties returns all of a relationship's properties as a map.
-func (tx *Tx) RelProperties(rel value.RelID) value.Value { return tx.relColumns.asMap(tx, rel) }
+func (tx *Tx) RelProperties(rel value.RelID) value.Value { return tx.relProps.asMap(tx, rel) }
 
 // SampleNodeProperty yields the values of a property, or those of some runs of nodes if there are many. It begins at a
 // node, and wraps round.
 func (tx *Tx) SampleNodeProperty(key KeyID, from NodeID) iter.Seq2[NodeID, value.Value] {
-	return tx.nodeColumns.sample(tx, key, from)
+	return tx.nodeProps.of(key).sample(tx, from)
 }
 
 // SampleRelProperty is [Tx.SampleNodeProperty] for relationships.
 func (tx *Tx) SampleRelProperty(key KeyID, from value.RelID) iter.Seq2[value.RelID, value.Value] {
-	return tx.relColumns.sample(tx, key, from)
+	return tx.relProps.of(key).sample(tx, from)
 }
 
 // NodeKeyCount returns the number of nodes that have a property.
-func (tx *Tx) NodeKeyCount(key KeyID) int { return tx.nodeColumns.count(key) }
+func (tx *Tx) NodeKeyCount(key KeyID) int { return tx.nodeProps.of(key).count() }
 
 // RelKeyCount returns the number of relationships that have a property.
-func (tx *Tx) RelKeyCount(key KeyID) int { return tx.relColumns.count(key) }
+func (tx *Tx) RelKeyCount(key KeyID) int { return tx.relProps.of(key).count() }
+
+// CommonNodeKeys returns the keys that are worth trying on any node, which leaves out those that few nodes have if there
+// are many. The caller must not change them.
+func (tx *Tx) CommonNodeKeys() []KeyID { return tx.nodeProps.common }
 
 // SetNodeProperty sets a property, or removes it if v is null, and returns the value that was there.
 func (tx *Tx) SetNodeProperty(node NodeID, key KeyID, v value.Value) (old value.Value, err error) {
 	if err := cmp.Or(tx.writeError(), tx.requireNode(node), checkStorable(v)); err != nil {
 		return value.Null, err
 	}
-	old = tx.nodeColumns.writable(key).set(tx, node, v)
+	old = tx.nodeProps.set(tx, node, key, v)
 	if value.Identical(old, v) {
 		return old, tx.Err()
 	}
@@ -113,7 +76,7 @@ func (tx *Tx) SetRelProperty(r Rel, key KeyID, v value.Value) (old value.Value, 
 	if !tx.RelExists(r) {
 		return value.Null, tx.deleted("relationship")
 	}
-	old = tx.relColumns.writable(key).set(tx, r.ID, v)
+	old = tx.relProps.set(tx, r.ID, key, v)
 	if value.Identical(old, v) {
 		return old, tx.Err()
 	}
@@ -127,7 +90,7 @@ func (tx *Tx) SetRelProperty(r Rel, key KeyID, v value.Value) (old value.Value, 
 }
 
 // SetNodeProperties sets one property on many nodes, given in strictly increasing order, and returns how many values
-// differed. Only those are written. It calls at from several goroutines.
+// differed. Only those are written. It calls at from several goroutines, and perhaps again for the same node.
 func (tx *Tx) SetNodeProperties(ctx context.Context, key KeyID, nodes []NodeID, at func(i int) value.Value) (changed int, err error) {
 	if err := tx.writeError(); err != nil {
 		return 0, err
@@ -141,7 +104,7 @@ func (tx *Tx) SetNodeProperties(ctx context.Context, key KeyID, nodes []NodeID, 
 		}
 	}
 	before := tx.Freeze()
-	changed, err = tx.nodeColumns.writable(key).setEach(ctx, tx, len(nodes), func(i int) uint32 { return nodes[i] }, at)
+	changed, err = tx.nodeProps.setEach(ctx, tx, key, len(nodes), func(i int) uint32 { return nodes[i] }, at)
 	if err != nil || changed == 0 {
 		return 0, cmp.Or(err, tx.Err())
 	}

@@ -9,6 +9,7 @@ import (
 	"math/rand/v2"
 	"slices"
 	"strconv"
+	"strings"
 	"testing"
 
 	"github.com/cgdb/cgdb/internal/diag"
@@ -19,7 +20,7 @@ import (
 // TestAgainstModel makes random writes, savepoints, rollbacks, vacuums and reopenings, on graphs that fit one chunk
 // and on graphs that span many, with a roomy cache and with one that holds next to nothing.
 func TestAgainstModel(t *testing.T) {
-	for seed, run := range []struct{ batch, commits, cache int }{{5, 60, 0}, {60, 40, 2000}, {400, 20, 0}, {5000, 8, 1 << 20}} {
+	for seed, run := range []struct{ batch, commits, cache int }{{5, 60, 0}, {60, 12, 2000}, {100, 30, 1 << 20}, {400, 20, 0}, {5000, 8, 1 << 20}} {
 		t.Run(strconv.Itoa(run.batch), func(t *testing.T) {
 			t.Parallel()
 			dir, options := t.TempDir(), storage.Options{CacheBytes: int64(run.cache)}
@@ -29,6 +30,8 @@ func TestAgainstModel(t *testing.T) {
 				for i := range vocabulary {
 					tx.MakeLabel(fmt.Sprint("L", i))
 					tx.MakeType(fmt.Sprint("T", i))
+				}
+				for i := range keyCount {
 					tx.MakeKey(fmt.Sprint("k", i))
 				}
 			})
@@ -68,6 +71,7 @@ func (d *driver) transact(store *storage.Store) {
 	steps := []func() error{
 		d.createNodes, d.createRels, d.createRels, d.fillProperty, d.setProperties, d.relabel,
 		d.deleteRels, d.deleteRelsAtOnce, d.deleteNodes, d.toggleIndex, d.toggleIndex, d.setTogether, d.writePrivate,
+		d.scatterKeys, d.scatterKeys,
 	}
 	for range 1 + d.IntN(8) {
 		frozen, saved := d.tx.Freeze(), d.clone()
@@ -113,6 +117,7 @@ func (d *driver) values() func() value.Value {
 		func() value.Value {
 			return value.List([]value.Value{value.Int(d.Int64N(5)), value.Int(d.Int64N(5)), value.String("é")}[:d.IntN(4)])
 		},
+		d.perhapsLarge,
 	}
 	if kind := d.IntN(len(sources) + 3); kind < len(sources) {
 		return sources[kind]
@@ -120,7 +125,44 @@ func (d *driver) values() func() value.Value {
 	return func() value.Value { return sources[d.IntN(len(sources))]() }
 }
 
-func (d *driver) key() storage.KeyID { return storage.KeyID(d.IntN(vocabulary)) }
+// perhapsLarge is now and then a text or a list of about the size from which a value is kept apart.
+func (d *driver) perhapsLarge() value.Value {
+	switch d.IntN(4 + d.batch/20) {
+	case 0:
+		return value.String(strings.Repeat(strconv.Itoa(d.IntN(3)), 2046+d.IntN(4)))
+	case 1:
+		return value.List(slices.Repeat([]value.Value{value.Float(d.Float64())}, 150+d.IntN(100)))
+	default:
+		return value.Null
+	}
+}
+
+// key is mostly one that indexes use.
+func (d *driver) key() storage.KeyID {
+	return storage.KeyID(d.IntN([]int{vocabulary, vocabulary, keyCount}[d.IntN(3)]))
+}
+
+// scatterKeys sets many keys on a few nodes and relationships, so that some keys are rare, and some go out of use.
+func (d *driver) scatterKeys() error {
+	next, nodes, rels := d.values(), d.pick(3), d.pickRels()
+	for key := range storage.KeyID(keyCount) {
+		if len(nodes) > 0 {
+			node := nodes[d.IntN(len(nodes))]
+			d.nodeProps[property{node, key}] = next()
+			if _, err := d.tx.SetNodeProperty(node, key, d.nodeProps[property{node, key}]); err != nil {
+				return err
+			}
+		}
+		if len(rels) > 0 {
+			r := rels[d.IntN(min(3, len(rels)))]
+			d.relProps[property{r.ID, key}] = next()
+			if _, err := d.tx.SetRelProperty(r, key, d.relProps[property{r.ID, key}]); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}
 
 func (d *driver) createNodes() error {
 	labels := []storage.LabelID{0, 1, 2}[d.IntN(2) : 1+d.IntN(3)]
@@ -241,7 +283,7 @@ func (d *driver) deleteRel(r storage.Rel) {
 func (d *driver) forgetRel(r storage.Rel) {
 	same(d.t, "deleted relationship exists", d.tx.RelExists(r), false)
 	delete(d.rels, r)
-	for key := range storage.KeyID(vocabulary) {
+	for key := range storage.KeyID(keyCount) {
 		delete(d.relProps, property{r.ID, key})
 	}
 }
@@ -298,7 +340,7 @@ func (d *driver) deleteNodes() error {
 		}
 		must(d.t, d.tx.DeleteNode(node))
 		delete(d.labels, node)
-		for key := range storage.KeyID(vocabulary) {
+		for key := range storage.KeyID(keyCount) {
 			delete(d.nodeProps, property{node, key})
 		}
 	}

@@ -160,8 +160,8 @@ func (tx *Tx) DeleteRel(r Rel) error {
 	if err != nil {
 		return err
 	}
-	for key := range tx.relColumns {
-		tx.relColumns[key].set(tx, r.ID, value.Null)
+	for _, key := range tx.relProps.vacate(tx, r.ID) {
+		tx.relProps.set(tx, r.ID, key, value.Null)
 	}
 	tx.link(r, true)
 	tx.typeCounts[r.Type]--

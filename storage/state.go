@@ -15,11 +15,11 @@ type state struct {
 	lastTable                  uint32
 	labelSetCounts, typeCounts []int
 
-	nodes                   column // each live node's set of labels
-	arcs                    [2]adjacency
-	nodeColumns, relColumns columns
-	indexes                 []index
-	arrays                  map[string]*column
+	nodes               column // each live node's set of labels
+	arcs                [2]adjacency
+	nodeProps, relProps properties
+	indexes             []index
+	arrays              map[string]*column
 
 	// These are not stored.
 	epoch         epoch
@@ -34,14 +34,15 @@ var (
 
 func emptyState() *state {
 	none := newAdjacency(tableHeader{})
-	return &state{names: new(names), nodes: noColumn, arcs: [2]adjacency{none, none}}
+	bare := properties{rareKeys: noColumn}
+	return &state{names: new(names), nodes: noColumn, arcs: [2]adjacency{none, none}, nodeProps: bare, relProps: bare}
 }
 
 // clone copies the state and the tables' headers, and shares their pages.
 func (s *state) clone() *state {
 	c := *s
 	c.labelSetCounts, c.typeCounts = slices.Clone(s.labelSetCounts), slices.Clone(s.typeCounts)
-	c.nodeColumns, c.relColumns, c.indexes = slices.Clone(s.nodeColumns), slices.Clone(s.relColumns), slices.Clone(s.indexes)
+	c.nodeProps, c.relProps, c.indexes = s.nodeProps.clone(), s.relProps.clone(), slices.Clone(s.indexes)
 	copies := make([]column, 0, len(s.arrays))
 	c.arrays = make(map[string]*column, len(s.arrays))
 	for name, t := range s.arrays {
@@ -52,13 +53,9 @@ func (s *state) clone() *state {
 }
 
 func (s *state) tables() []anyTable {
-	all := make([]anyTable, 0, 3+len(s.nodeColumns)+len(s.relColumns)+len(s.indexes)+len(s.arrays))
+	all := make([]anyTable, 0, 5+len(s.nodeProps.inUse)+len(s.relProps.inUse)+len(s.indexes)+len(s.arrays))
 	all = append(all, &s.nodes, &s.arcs[Out], &s.arcs[In])
-	for _, cs := range []columns{s.nodeColumns, s.relColumns} {
-		for i := range cs {
-			all = append(all, &cs[i])
-		}
-	}
+	all = s.relProps.appendTables(s.nodeProps.appendTables(all))
 	for i := range s.indexes {
 		all = append(all, &s.indexes[i])
 	}
@@ -96,13 +93,12 @@ func (s *state) encodeHead() []byte {
 	head := varint.Append(make([]byte, 0, 256), s.nodeLimit, s.relLimit, s.lastTable)
 	head = varint.AppendList(varint.AppendList(head, s.labelSetCounts, varint.AppendUint), s.typeCounts, varint.AppendUint)
 	head = s.arcs[In].appendHeader(s.arcs[Out].appendHeader(s.nodes.appendHeader(head)))
-	for _, cs := range []columns{s.nodeColumns, s.relColumns} {
-		head = varint.AppendList(head, cs, func(dst []byte, c column) []byte { return c.appendHeader(dst) })
-	}
+	head = varint.Append(head, 0, 0) // where format 1 lists the properties
 	head = varint.AppendList(head, s.indexes, appendIndex)
-	return varint.AppendList(head, slices.Sorted(maps.Keys(s.arrays)), func(dst []byte, name string) []byte {
+	head = varint.AppendList(head, slices.Sorted(maps.Keys(s.arrays)), func(dst []byte, name string) []byte {
 		return s.arrays[name].appendHeader(varint.AppendText(dst, name))
 	})
+	return appendProperties(appendProperties(head, &s.nodeProps), &s.relProps)
 }
 
 func decodeHead(head []byte, n *names) (*state, error) {
@@ -113,7 +109,7 @@ func decodeHead(head []byte, n *names) (*state, error) {
 	s := &state{names: n, nodeLimit: r.Uint32(), relLimit: r.Uint32(), lastTable: r.Uint32()}
 	s.labelSetCounts, s.typeCounts = varint.ReadList(r, count), varint.ReadList(r, count)
 	s.nodes, s.arcs[Out], s.arcs[In] = readColumn(), readAdjacency(), readAdjacency()
-	s.nodeColumns, s.relColumns = varint.ReadList(r, readColumn), varint.ReadList(r, readColumn)
+	s.nodeProps, s.relProps = readFormat1Properties(r, n), readFormat1Properties(r, n)
 	s.indexes = varint.ReadList(r, func() index { return readIndex(r, n) })
 	s.arrays = map[string]*column{}
 	varint.ReadList(r, func() string {
@@ -121,9 +117,49 @@ func decodeHead(head []byte, n *names) (*state, error) {
 		s.arrays[name] = new(readColumn())
 		return name
 	})
-	r.Require(len(s.labelSetCounts) <= len(n.labelSets) && len(s.typeCounts) <= len(n.types.list) &&
-		max(len(s.nodeColumns), len(s.relColumns)) <= len(n.keys.list))
+	if r.More() {
+		s.nodeProps, s.relProps = readProperties(r, n), readProperties(r, n)
+	}
+	r.Require(len(s.labelSetCounts) <= len(n.labelSets) && len(s.typeCounts) <= len(n.types.list))
 	return s, r.Err()
+}
+
+func appendProperties(dst []byte, ps *properties) []byte {
+	return varint.AppendList(ps.rareKeys.appendHeader(dst), ps.inUse, func(dst []byte, p property) []byte {
+		dst = p.small.appendHeader(varint.AppendBool(varint.AppendUint(dst, p.key), p.rare))
+		dst = varint.AppendBool(dst, p.large != nil)
+		if l := p.large; l != nil {
+			dst = varint.AppendUint(l.chunks.appendHeader(l.numbers.appendHeader(dst)), l.free)
+		}
+		return dst
+	})
+}
+
+func readProperties(r *varint.Reader, n *names) properties {
+	ps := properties{rareKeys: newColumn(readHeader(r))}
+	varint.ReadList(r, func() KeyID {
+		p := property{key: KeyID(r.Below(uint64(len(n.keys.list)))), rare: r.Bool(), small: newColumn(readHeader(r))}
+		if r.Bool() {
+			p.large = &largeValues{numbers: newColumn(readHeader(r)), chunks: newColumn(readHeader(r)), free: r.Uint32()}
+		}
+		r.Require(ps.of(p.key) == &noProperty)
+		ps.add(p)
+		return p.key
+	})
+	return ps
+}
+
+// readFormat1Properties reads a column for each key, up to the highest that was ever written.
+func readFormat1Properties(r *varint.Reader, n *names) properties {
+	ps := properties{rareKeys: noColumn}
+	headers := varint.ReadList(r, func() tableHeader { return readHeader(r) })
+	r.Require(len(headers) <= len(n.keys.list))
+	for key, header := range headers {
+		if header.count > 0 {
+			ps.add(property{small: newColumn(header), key: KeyID(key)})
+		}
+	}
+	return ps
 }
 
 // An index's form is these flags, and above them the number of its keys after the first.
@@ -171,8 +207,13 @@ func (h *tableHeader) appendHeader(dst []byte) []byte {
 }
 
 func readHeader(r *varint.Reader) tableHeader {
-	const mostChunks = 1<<32/ChunkNodes + 1
-	return tableHeader{r.Uint32(), uint32(r.Below(mostChunks)), int(r.Below(1 << 48)), int64(r.Below(1 << 60))}
+	const mostChunks = 1<<32/ChunkNodes + 1 // but for large values, each of which has a record
+	h := tableHeader{r.Uint32(), r.Uint32(), int(r.Below(1 << 48)), int64(r.Below(1 << 60))}
+	r.Require(int64(h.extent) <= max(mostChunks, h.bytes/disk.RecordOverhead))
+	if r.Failed() {
+		return tableHeader{}
+	}
+	return h
 }
 
 // loadState reads the state that view holds, with no chunk loaded.

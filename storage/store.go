@@ -1,10 +1,11 @@
 // Package storage keeps a property graph on disk, with one writer and any number of snapshot readers.
 //
 // Everything is a table of chunks: a column for each property and for the nodes' labels, an adjacency for each
-// direction, and a tree for each index. A chunk is a bit-packed base that is read in place, and a short patch of later
-// edits. A small commit rewrites only patches, and folds one into its base when it has grown long (fold.go); a large commit
+// direction, and a tree for each index. A large value has a chunk to itself (large.go).
+// A chunk is a bit-packed base that is read in place, and a short patch of later edits.
+// A small commit rewrites only patches, and folds one into its base when it has grown long (fold.go); a large commit
 // rewrites bases. Either way it is in one synced Badger transaction, which commits that come together share (commit.go).
-// One too large for that is written as a new copy of the store.
+// One too large for that is written in parts, which count all together or not at all.
 //
 // A state lists the tables and holds their loaded chunks. A writer copies the state and then each page and chunk that
 // it changes, so readers take no locks, a savepoint is one more copy, and a rollback is forgetting the copy.

@@ -40,11 +40,18 @@ func (s *Store) Vacuum(ctx context.Context) error {
 }
 
 func (s *Store) vacuum(ctx context.Context) error {
-	latest, began, before := s.latest.Load(), time.Now(), s.disk.Bytes()
-	if err := s.rewrite(ctx, latest); err != nil {
+	began, before := time.Now(), s.disk.Bytes()
+	tx, err := s.Read()
+	if err != nil {
 		return err
 	}
-	s.publish(latest, nil)
+	err = s.disk.Rewrite(tx.source(ctx))
+	tx.Rollback()
+	if err != nil {
+		return err
+	}
+	s.retryReclaim = 0
+	s.publish(tx.state, nil)
 	s.reclaimDue.Store(false)
 	s.counters.vacuums.Add(1)
 	s.logger.Info("vacuumed", "duration", time.Since(began), "bytesBefore", before, "bytesAfter", s.disk.Bytes())
@@ -75,22 +82,6 @@ func (s *Store) reclaim() {
 		s.retryReclaim = s.disk.Bytes() + slackWhileOpen
 		s.logger.Warn("vacuum failed", "error", err)
 	}
-}
-
-// rewrite replaces the disk's contents with a fresh copy of next, whose unloaded chunks are those of the latest commit.
-// The caller must publish it.
-func (s *Store) rewrite(ctx context.Context, next *state) error {
-	tx, err := s.Read()
-	if err != nil {
-		return err
-	}
-	defer tx.Rollback()
-	tx.state = next
-	if err := s.disk.Rewrite(tx.source(ctx)); err != nil {
-		return err
-	}
-	s.retryReclaim = 0
-	return nil
 }
 
 // source gives every live record of a read transaction.

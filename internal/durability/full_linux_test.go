@@ -4,6 +4,8 @@ import (
 	"errors"
 	"os"
 	"path/filepath"
+	"strconv"
+	"strings"
 	"testing"
 
 	"golang.org/x/sys/unix"
@@ -99,4 +101,30 @@ func TestFullDiskUnderManyWriters(t *testing.T) {
 	db = open(t, dir)
 	must(t, db.Check(t.Context()))
 	l.verify(t, runnerOf(t.Context(), db.Query), 0)
+}
+
+// Each commit has large values, and so many small ones under rare keys that it is stored in parts.
+func TestFullDiskUnderCommitsInParts(t *testing.T) {
+	dir, _, _ := smallDisk(t)
+	properties := map[string]any{"large": strings.Repeat("l", 50_000)}
+	for key := range 1000 {
+		properties[strconv.Itoa(key)] = strings.Repeat("s", 1700)
+	}
+	db, stored := open(t, dir), int64(0)
+	for ; ; stored++ {
+		// The bare nodes put the next wide one in a chunk of its own.
+		_, err := db.Exec(t.Context(), "CREATE (n:Wide) SET n = $p FOREACH (i IN range(1, 4096) | CREATE ())", cgdb.Params{"p": properties})
+		if errors.Is(err, cgdb.ErrDiskFull) && stored > 0 {
+			break
+		}
+		must(t, err)
+	}
+	must(t, db.Close())
+	db = open(t, dir)
+	must(t, db.Check(t.Context()))
+	found, err := runnerOf(t.Context(), db.Query)("MATCH (n:Wide) RETURN sum(size(keys(n)))", nil)
+	must(t, err)
+	if found[0] != stored*int64(len(properties)) {
+		t.Errorf("%d properties after %d commits", found[0], stored)
+	}
 }

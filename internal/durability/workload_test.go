@@ -68,7 +68,7 @@ func step(ctx context.Context, db *cgdb.DB, seed uint64, number int) (err error)
 	random := rand.New(rand.NewPCG(seed, uint64(number)))
 	params := cgdb.Params{"a": random.IntN(workloadNodes), "b": random.IntN(workloadNodes), "step": number}
 	statement := insertEdge
-	switch kind := random.IntN(12); {
+	switch kind := random.IntN(14); {
 	case number == 0:
 		return importEdges(ctx, db, random, 4*workloadNodes)
 	case number == 1:
@@ -85,6 +85,15 @@ func step(ctx context.Context, db *cgdb.DB, seed uint64, number int) (err error)
 		statement = "MATCH (n:Node {id: $a}) DETACH DELETE n"
 	case kind == 5:
 		statement = "MATCH (:Node {id: $a})-[r]-() SET r.weight = $step"
+	case kind == 6:
+		statement = "MATCH (n:Node) WHERE n.id % 500 = $a % 500 SET n.note = [i IN range(1, 300) | sqrt(i + $step)]"
+	case kind == 7:
+		statement = "MATCH (n:Node {id: $a}) SET n += $tags"
+		tags := map[string]any{}
+		for range 40 {
+			tags[fmt.Sprint("tag", random.IntN(200))] = number
+		}
+		params["tags"] = tags
 	}
 	_, err = db.Exec(ctx, statement, params)
 	return err
@@ -98,7 +107,7 @@ type querier interface {
 func digest(ctx context.Context, db querier) (uint64, error) {
 	sum := crc64.New(crc64.MakeTable(crc64.ECMA))
 	for _, statement := range []string{
-		"MATCH (n) RETURN n.id, n.community, n.other, n.note",
+		"MATCH (n) RETURN n.id, n.community, n.other, n.note, [key IN keys(n) WHERE key STARTS WITH 'tag' | n[key]]",
 		"MATCH (a)-[r]->(b) RETURN id(a), id(b), r.weight",
 		"CALL clustering.list() YIELD property, version, pendingChanges RETURN *",
 	} {

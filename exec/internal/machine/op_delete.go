@@ -123,8 +123,8 @@ func (m *machine) hasRels(node storage.NodeID) bool {
 // deleteNodes removes nodes that are in order and have no relationships.
 func (m *machine) deleteNodes(nodes []storage.NodeID) {
 	nodes = slices.DeleteFunc(nodes, func(node storage.NodeID) bool { return !m.tx.NodeExists(node) })
-	for key := storage.KeyID(0); len(nodes) >= fewWrites && int(key) < len(m.tx.KeyNames()); key++ {
-		if m.tx.NodeKeyCount(key) > 0 {
+	for _, key := range m.tx.CommonNodeKeys() {
+		if len(nodes) >= fewWrites && m.tx.NodeKeyCount(key) > 0 {
 			_, err := m.tx.SetNodeProperties(m.ctx, key, nodes, func(int) value.Value { return value.Null })
 			m.must(err)
 		}

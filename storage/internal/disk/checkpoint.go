@@ -50,9 +50,13 @@ func (g *generation) makeDurable(version uint64) error {
 		g.logs.writeAhead.erase(start)
 		return err
 	}
+	g.acknowledge(version)
+	return nil
+}
+
+func (g *generation) acknowledge(version uint64) {
 	text := fmt.Sprintf(lastCommitLayout, version)
 	_, _ = g.lastCommit.WriteAt([]byte(text+checksumLine(text)), 0) // the commit stands without it
-	return nil
 }
 
 // syncAdded syncs a log if it has grown since it was as before.
@@ -138,7 +142,7 @@ func (g *generation) checkpoint() error {
 	}
 	unpinOld := g.unpin
 	unpinNew := pinFiles(g.db)
-	err = g.replaceSeal(seal{open: true, version: lastVersionInTables(g.db), files: append(files, sealedLog)})
+	err = g.replaceSeal(seal{open: true, version: lastVersionInTables(g.db), whole: g.whole, files: append(files, sealedLog)})
 	if err != nil {
 		// Either seal may be the one on disk, so the files of both must stay.
 		g.unpin = func() {

@@ -1,6 +1,7 @@
 package disk
 
 import (
+	"cmp"
 	"encoding/binary"
 	"hash/crc32"
 	"slices"
@@ -12,12 +13,11 @@ import (
 
 // With our memtable, one Badger transaction takes 26,212 entries, 2.5 MB of keys and inline values, and 4 GiB in all.
 const (
-	maxCommitRecords = 25_000
-	maxCommitBytes   = 3 << 30
-	maxInlineBytes   = 1 << 20
+	maxTxnBytes     = 3 << 30
+	maxTxnTreeBytes = 25_000 * RecordOverhead
 )
 
-// A stored value is a frame: a checksum of the key and value, the value's length, the value, and perhaps padding.
+// A stored value is a frame: a checksum of the key and value, the value's length, and the value. Format 1 may pad it.
 // A frame longer than partBytes goes on under the key with a part number added.
 const (
 	frameHeader = 8
@@ -37,12 +37,12 @@ func partKey(key []byte, part int) []byte {
 	return append(slices.Clip(key), byte(part))
 }
 
-// stage adds record to txn, in a frame of at least minSize bytes.
-func stage(txn *badger.Txn, record Record, minSize int) error {
+// stage adds record to txn.
+func stage(txn *badger.Txn, record Record) error {
 	if len(record.Value) == 0 {
 		return txn.Delete(record.Key)
 	}
-	frame := make([]byte, max(frameHeader+len(record.Value), minSize))
+	frame := make([]byte, frameHeader+len(record.Value))
 	binary.LittleEndian.PutUint32(frame, checksum(record.Key, record.Value))
 	binary.LittleEndian.PutUint32(frame[4:], uint32(len(record.Value)))
 	copy(frame[frameHeader:], record.Value)
@@ -54,90 +54,128 @@ func stage(txn *badger.Txn, record Record, minSize int) error {
 	return nil
 }
 
-// inlineSize is the part of the value that Badger keeps in its tree: all or none.
-func (r Record) inlineSize() int {
-	if frameHeader+len(r.Value) < inlineBytes {
-		return len(r.Value)
-	}
-	return 0
+// weight is what some records add to a generation.
+type weight struct {
+	bytes     int64
+	treeBytes int64 // the part of bytes that Badger keeps in its tree
 }
 
-// measure returns the bytes that records add in all and to the tree, and the size to which their frames are padded.
-// Padding sends small values to the value log, where they do not count toward Badger's limit.
-func measure(records []Record) (bytes, treeBytes int64, minSize int) {
-	var inline int64
+func (w weight) with(records ...Record) weight {
 	for _, record := range records {
-		bytes += int64(len(record.Value))
-		inline += int64(record.inlineSize())
-	}
-	overhead := int64(len(records)) * RecordOverhead
-	if inline > maxInlineBytes {
-		return bytes + overhead + int64(len(records))*inlineBytes, overhead, inlineBytes
-	}
-	return bytes + overhead, inline + overhead, 0
-}
-
-// Fits reports whether [Disk.Commit] can take records. A larger change is written with [Disk.Rewrite].
-func Fits(records []Record) bool {
-	bytes, _, _ := measure(records)
-	return len(records) <= maxCommitRecords && bytes <= maxCommitBytes
-}
-
-func (g *generation) commit(records []Record) error {
-	bytes, treeBytes, minSize := measure(records)
-	if bytes > maxCommitBytes {
-		return diag.New(diag.Limit, "", "the values of one property on 4,096 neighbouring nodes or relationships take %d MiB, and the limit is %d MiB",
-			bytes>>20, maxCommitBytes>>20)
-	}
-	if err := g.makeRoom(bytes + 2*treeBytes); err != nil {
-		return err
-	}
-	if err := g.compactIfDue(); err != nil {
-		g.fail(err)
-		return g.failed()
-	}
-	if g.mode == committing && bytes > treeBytes {
-		advisePages(g.logs.values.mapping, bytes-treeBytes <= smallWriteBytes)
-	}
-	txn := g.db.NewTransaction(true)
-	defer txn.Discard()
-	for _, record := range records {
-		if err := stage(txn, record, minSize); err != nil {
-			return err
+		w.bytes += int64(len(record.Value)) + RecordOverhead
+		w.treeBytes += RecordOverhead
+		if frameHeader+len(record.Value) < InlineBytes {
+			w.treeBytes += int64(len(record.Value))
 		}
 	}
-	err := txn.Commit()
-	if err == nil && g.mode == committing && len(records) > 0 {
-		err = g.makeDurable(txn.ReadTs() + 1)
+	return w
+}
+
+func (w weight) fitsTxn() bool { return w.bytes <= maxTxnBytes && w.treeBytes <= maxTxnTreeBytes }
+
+func (g *generation) commit(records []Record) error {
+	for _, record := range records {
+		if !(weight{}).with(record).fitsTxn() {
+			return diag.New(diag.Limit, "", "the data of 4,096 neighbouring nodes or relationships takes %d MiB, and the limit is %d MiB",
+				len(record.Value)>>20, maxTxnBytes>>20)
+		}
+	}
+	w := weight{}.with(records...)
+	if err := g.makeRoom(w); err != nil {
+		return err
+	}
+	err := g.compactIfDue()
+	if err == nil && len(records) > 0 {
+		err = g.store(records, w)
 	}
 	if err != nil {
 		g.fail(err)
 	}
-	g.bytes += bytes
-	g.treeBytes += treeBytes
+	g.bytes += w.bytes
+	g.treeBytes += w.treeBytes
 	return g.failed()
 }
 
-// commitAll writes the records of source in batches.
-func (g *generation) commitAll(source Source) error {
+func (g *generation) store(records []Record, w weight) error {
+	if g.mode == committing && w.bytes > w.treeBytes {
+		advisePages(g.logs.values.mapping, w.bytes-w.treeBytes <= smallWriteBytes)
+	}
+	if !w.fitsTxn() {
+		return g.storeInParts(records)
+	}
+	version, err := g.write(records)
+	if err != nil || g.mode != committing {
+		return err
+	}
+	return g.makeDurable(version)
+}
+
+// write makes one Badger transaction of records, and returns its version. It syncs nothing.
+func (g *generation) write(records []Record) (version uint64, err error) {
+	txn := g.db.NewTransaction(true)
+	defer txn.Discard()
+	for _, record := range records {
+		if err := stage(txn, record); err != nil {
+			return 0, err
+		}
+	}
+	return txn.ReadTs() + 1, txn.Commit()
+}
+
+// storeInParts stores a commit that takes several Badger transactions. One seal tells recovery to ignore all that
+// follows, and once every part is on disk the next seal makes them count.
+func (g *generation) storeInParts(records []Record) error {
+	before := g.db.NewTransaction(false)
+	version := before.ReadTs()
+	before.Discard()
+	halted := g.seal
+	halted.whole, halted.halted = version, true
+	if err := g.replaceSeal(halted); err != nil {
+		return err
+	}
+	log := g.logs.writeAhead.file
+	each := func(emit func(Record) error) (err error) {
+		for i := 0; err == nil && i < len(records); i++ {
+			err = emit(records[i])
+		}
+		return err
+	}
+	err := inBatches(each, func(part []Record) (err error) {
+		version, err = g.write(part)
+		if now := findActiveLogs(g.db).writeAhead.file; err == nil && now != log {
+			log, err = now, g.awaitFlush(version-1)
+		}
+		return cmp.Or(err, g.failed())
+	})
+	if err != nil {
+		return err
+	}
+	g.whole = version
+	if err := g.checkpoint(); err != nil {
+		_ = g.replaceSeal(halted) // takes the commit back, if the disk that has just failed allows
+		return err
+	}
+	g.acknowledge(version)
+	return nil
+}
+
+// inBatches hands on the records of source in batches that each fit a Badger transaction.
+func inBatches(source Source, take func([]Record) error) error {
 	const batchBytes = 8 << 20
 	var batch []Record
-	var bytes, treeBytes int
+	var w weight
 	err := source(func(record Record) error {
-		// The limit on the tree's share keeps the records few enough, and unpadded.
-		if bytes > batchBytes || treeBytes+inlineBytes+RecordOverhead > maxInlineBytes {
-			if err := g.commit(batch); err != nil {
+		if len(batch) > 0 && (w.bytes > batchBytes || !w.with(record).fitsTxn()) {
+			if err := take(batch); err != nil {
 				return err
 			}
-			batch, bytes, treeBytes = nil, 0, 0
+			batch, w = nil, weight{}
 		}
-		bytes += len(record.Value)
-		treeBytes += record.inlineSize() + RecordOverhead
-		batch = append(batch, record)
+		batch, w = append(batch, record), w.with(record)
 		return nil
 	})
 	if err != nil {
 		return err
 	}
-	return g.commit(batch)
+	return take(batch)
 }

@@ -109,7 +109,7 @@ func (d *Disk) Recovered() bool { return d.recovered }
 // Latest returns a view of the newest commit, which the caller must release.
 func (d *Disk) Latest() *View { return d.latest.Retain() }
 
-// Commit writes records, all or none, and syncs them. They must pass [Fits].
+// Commit writes records, all or none, and syncs them.
 func (d *Disk) Commit(records []Record) error {
 	g := d.latest.generation
 	if err := g.makeWritable(d.latest); err != nil {

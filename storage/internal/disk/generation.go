@@ -19,8 +19,8 @@ const (
 	// memtableBytes is part of the format: after a crash, Badger cannot replay its log into a smaller table.
 	// It is small because a process's first commit may have to clear that much memory.
 	memtableBytes = 16 << 20
-	// inlineBytes is the size from which a value goes to the value log rather than the tree.
-	inlineBytes      = 2048
+	// InlineBytes is the size from which a value goes to the value log rather than the tree.
+	InlineBytes      = 2048
 	valueLogBytes    = 256 << 20
 	minValueLogBytes = 1 << 20
 	draftSuffix      = ".new"
@@ -52,6 +52,7 @@ type generation struct {
 	valueLogs atomic.Pointer[map[string]*os.File] // by name; renewed before a commit goes to a new one
 
 	seal       seal                  // as it is on disk
+	whole      uint64                // the end of the last commit that was stored in parts
 	synced     map[string]sealedFile // the finished files that are known to be on disk
 	unpin      func()                // lets Badger delete the files of the seal
 	logs       activeLogs
@@ -77,7 +78,7 @@ func (g *generation) openBadger(m mode) error {
 		WithBypassLockGuard(true).
 		WithSyncWrites(false). // makeDurable does that
 		WithMemTableSize(memtableBytes).
-		WithValueThreshold(inlineBytes).
+		WithValueThreshold(InlineBytes).
 		WithValueLogFileSize(valueLogBytes).
 		WithCompression(options.None).
 		WithBlockCacheSize(0).
@@ -143,7 +144,7 @@ func (g *generation) build(source Source) error {
 		err = draft.openBadger(drafting)
 	}
 	if err == nil {
-		err = draft.commitAll(source)
+		err = inBatches(source, draft.commit)
 		draft.retired.Store(err != nil)
 		err = errors.Join(err, draft.close())
 	}

@@ -43,7 +43,7 @@ var counterKey = []byte("counter")
 func numbered(n int) Record {
 	size := 20
 	if n%3 == 0 {
-		size = inlineBytes
+		size = InlineBytes
 	}
 	return Record{Key: fmt.Appendf(nil, "value %d", n), Value: bytes.Repeat([]byte{byte(1 + n%255)}, size)}
 }

@@ -221,6 +221,71 @@ func TestCrashWhileStartingAWriteAheadLog(t *testing.T) {
 	})
 }
 
+// commitInParts makes a commit whose counter is in its first part and whose value is in its last, so that half of it
+// cannot pass for a whole one.
+func commitInParts(d *Disk, n, megabytes int) error {
+	return d.Commit(slices.Concat([]Record{counter(n)}, distinctBallast(megabytes), []Record{numbered(n)}))
+}
+
+func distinctBallast(megabytes int) (records []Record) {
+	for i, record := range slices.Repeat(ballast(), megabytes) {
+		records = append(records, Record{Key: fmt.Append(nil, i), Value: record.Value})
+	}
+	return records
+}
+
+func TestCrashWhileCommittingInParts(t *testing.T) {
+	// The larger commit fills a write-ahead log.
+	for _, megabytes := range []int{4, 20} {
+		watch(t, afterSessions(t, 1), 1, func(m *machine) {
+			d := mustOpen(t, m.root)
+			m.commit(d)
+			m.crashes = nil
+			must(t, commitInParts(d, 3, megabytes))
+			m.acknowledged++
+			if d.latest.generation.whole < 5 {
+				t.Errorf("the commit ended with version %d", d.latest.generation.whole)
+			}
+			m.commit(d)
+			must(t, d.Close())
+		})
+	}
+}
+
+func TestALogThatEndsBetweenPartsIsDamage(t *testing.T) {
+	dir := t.TempDir()
+	d := mustOpen(t, dir)
+	must(t, commitInParts(d, 1, 4))
+	files := imageOf(t, dir)
+	must(t, d.Close())
+	delete(files, "data-1/"+lastCommitFile) // as after a power cut
+	log := files.last(writeAheadSuffix)
+	if !files.flipped(log, len(files[log].data)-100, 0).judge(t, "damage to the last part", false, 1, 1) {
+		t.Error("the damage went unnoticed")
+	}
+}
+
+func TestFailedSyncOfACommitInParts(t *testing.T) {
+	for failing := 1; ; failing++ {
+		dir := t.TempDir()
+		d := mustOpen(t, dir)
+		commitNumber(t, d, 1)
+		var err error
+		if synced := recordSyncs(failing, func() { err = commitInParts(d, 2, 2) }); len(synced) < failing {
+			must(t, errors.Join(err, d.Close()))
+			return
+		}
+		if value, _ := d.latest.Get(counterKey); !errors.Is(err, syscall.EIO) || string(value) != "1" {
+			t.Fatalf("with sync %d failing, the commit gave %v, and a read %q", failing, err, value)
+		}
+		killed := imageOf(t, dir)
+		_ = d.Close()
+		if killed.judge(t, "a kill", false, 1, 1) || imageOf(t, dir).judge(t, "a close", false, 1, 1) {
+			t.Fatal("the failure looks like damage")
+		}
+	}
+}
+
 func TestCrashWhileRecovering(t *testing.T) {
 	files := crashed(t)
 	for _, files := range []image{files, files.asFormat1()} {

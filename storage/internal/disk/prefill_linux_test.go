@@ -11,7 +11,7 @@ func TestPrefillOverwritesNoCommit(t *testing.T) {
 	dir := t.TempDir()
 	d := mustOpen(t, dir)
 	for n := 1; n <= commits; n++ {
-		commitNumber(t, d, n, Record{Key: []byte("filler"), Value: bytes.Repeat([]byte{1}, 1+n*n%(4*inlineBytes))})
+		commitNumber(t, d, n, Record{Key: []byte("filler"), Value: bytes.Repeat([]byte{1}, 1+n*n%(4*InlineBytes))})
 	}
 	logs := d.latest.generation.logs
 	for _, log := range []mappedLog{logs.values, logs.writeAhead} {

@@ -53,6 +53,7 @@ func planRecovery(dir string, s seal, acknowledged uint64) (*recovery, error) {
 		return r, nil
 	}
 	culprit := dir
+	acknowledged = max(acknowledged, s.whole)
 	for _, name := range s.names() {
 		if !isWriteAhead(name) {
 			continue
@@ -62,10 +63,12 @@ func planRecovery(dir string, s seal, acknowledged uint64) (*recovery, error) {
 		if err != nil {
 			return nil, err
 		}
-		// A commit starts only once the one before it is on disk.
-		acknowledged = max(acknowledged+1, lastVersionEnded(data)) - 1
+		if !s.halted {
+			// A commit starts only once the one before it is on disk.
+			acknowledged = max(acknowledged+1, lastVersionEnded(data)) - 1
+		}
 		for _, commit := range parseWriteAhead(data) {
-			if commit.version > r.version+1 {
+			if commit.version > r.version+1 || s.halted && commit.version > s.whole {
 				break
 			}
 			broken, err := findBrokenValueLog(dir, commit.pointers)

@@ -13,9 +13,10 @@ import (
 )
 
 const (
-	sealFile       = "SEAL"
-	openSealLayout = "open %d\n"
-	sealLineLayout = "%s %d %08x\n"
+	sealFile        = "SEAL"
+	openSealLayout  = "open %d\n"
+	wholeSealLayout = "whole %d %t\n"
+	sealLineLayout  = "%s %d %08x\n"
 )
 
 // A seal lists the files that make up a generation, all of them synced. Badger must not see damaged files: it would
@@ -25,7 +26,12 @@ type seal struct {
 	// open is set while a process writes. The files may then have grown, and later commits are in the write-ahead log.
 	open    bool
 	version uint64 // of the last commit in the tables, if open
-	files   []sealedFile
+	// whole, if open, is a version that was on disk before the seal. It keeps a damaged log from passing for one that
+	// ends between the parts of a commit.
+	whole uint64
+	// halted means that the versions after whole are parts of an unfinished commit.
+	halted bool
+	files  []sealedFile
 }
 
 // sealedFile has the checksum of a file's first size bytes. Logs are too large to read at each open, so for them it
@@ -48,6 +54,9 @@ func readSeal(dir string) (seal, error) {
 			s.open = true
 			continue
 		}
+		if _, err := fmt.Sscanf(line, wholeSealLayout, &s.whole, &s.halted); err == nil {
+			continue
+		}
 		var file sealedFile
 		if _, err := fmt.Sscanf(line, sealLineLayout, &file.name, &file.size, &file.sum); err != nil || !filepath.IsLocal(file.name) {
 			return seal{}, Damaged("%s cannot be read", path)
@@ -62,6 +71,9 @@ func (s seal) write(dir string) error {
 	var text strings.Builder
 	if s.open {
 		fmt.Fprintf(&text, openSealLayout, s.version)
+	}
+	if s.whole > 0 || s.halted {
+		fmt.Fprintf(&text, wholeSealLayout, s.whole, s.halted)
 	}
 	for _, file := range s.files {
 		fmt.Fprintf(&text, sealLineLayout, file.name, file.size, file.sum)

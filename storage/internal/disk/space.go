@@ -20,9 +20,9 @@ const (
 // headroom is the room that Badger may need to flush and compact its tree.
 func (g *generation) headroom() int64 { return spareBytes + 2*g.treeBytes }
 
-// makeRoom makes sure that bytes can be written, and that the generation can still be closed afterwards.
-func (g *generation) makeRoom(bytes int64) error {
-	closing := g.headroom() + min(bytes, 4*maxInlineBytes)
+// makeRoom makes sure that a commit can be written, and that the generation can still be closed afterwards.
+func (g *generation) makeRoom(w weight) error {
+	bytes, closing := w.bytes+2*w.treeBytes, g.headroom()+2*w.treeBytes
 	if closing <= g.reserved {
 		return requireSpace(g.dir, bytes+g.headroom())
 	}

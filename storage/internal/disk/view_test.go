@@ -11,7 +11,7 @@ func TestValuesAreReadFromALogThatBeganAfterTheOpen(t *testing.T) {
 	defer d.Close()
 	records := []Record{
 		{Key: []byte("fills the log"), Value: bytes.Repeat([]byte{1, 2, 3}, valueLogBytes/3+1)},
-		{Key: []byte("in the next"), Value: bytes.Repeat([]byte{4}, inlineBytes)},
+		{Key: []byte("in the next"), Value: bytes.Repeat([]byte{4}, InlineBytes)},
 	}
 	for _, record := range records {
 		must(t, d.Commit([]Record{record}))
