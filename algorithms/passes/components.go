@@ -16,7 +16,7 @@ func Components(o algorithms.Common) Method {
 		NodeBytes: func(bool) int64 { return nodeBytes },
 		Run: func(ctx context.Context, source Source, _ int64, _ cluster.Partition) (Result, error) {
 			r := newReader(ctx, source, o)
-			p, err := r.pieces(nil)
+			p, err := r.pieces(nil, false)
 			if err != nil {
 				return Result{}, err
 			}
@@ -25,14 +25,15 @@ func Components(o algorithms.Common) Method {
 	}
 }
 
-// pieces splits communities into the parts that edges of some weight connect. With no labels, any edge connects.
-func (r *reader) pieces(labels []uint32) (cluster.Partition, error) {
+// pieces splits communities into their connected parts, or the whole graph if there are no labels. With skipZeros, an edge
+// that weighs nothing connects nothing.
+func (r *reader) pieces(labels []uint32, skipZeros bool) (cluster.Partition, error) {
 	forest := engine.NewForest(r.N())
-	err := r.pass("connecting", nil, func(b Block) error {
+	err := r.pass("connecting", Request{NoWeights: !skipZeros}, func(b Block) error {
 		return r.eachRow(b, func(row, v uint32) {
 			root := v
 			for arc := b.Rows.Offsets[row]; arc < b.Rows.Offsets[row+1]; arc++ {
-				if u := b.Rows.Targets[arc]; u < v && (labels == nil || labels[u] == labels[v] && b.Rows.Weight(arc) > 0) {
+				if u := b.Rows.Targets[arc]; u < v && (labels == nil || labels[u] == labels[v]) && (!skipZeros || b.Rows.Weight(arc) > 0) {
 					root = forest.Union(root, u)
 				}
 			}

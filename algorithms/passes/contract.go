@@ -29,7 +29,7 @@ type bounds struct{ leaving, degree []uint32 }
 func (r *reader) contract(group cluster.Partition) (*contraction, error) {
 	c := &contraction{reader: r, group: group, bounds: bounds{leaving: make([]uint32, group.Count())}}
 	var counts []uint32
-	err := r.pass("counting", nil, func(b Block) error {
+	err := r.pass("counting", Request{NoWeights: true}, func(b Block) error {
 		counts = slices.Grow(counts[:0], len(b.Nodes))[:len(b.Nodes)]
 		err := r.eachRow(b, func(row, v uint32) {
 			own, count := group[v], 0
@@ -101,7 +101,7 @@ func (c *contraction) slice(first, mostArcs int) (Block, error) {
 	// Each thread has its own run of groups, so a row's sums are taken in the order of the source's nodes.
 	threads := make([]gatherer, c.workers)
 	wanted := func(v uint32) bool { return int(c.group[v]-s.first) < len(s.ends) && c.leaving[c.group[v]] > 0 }
-	err := c.pass("contracting", wanted, func(b Block) error {
+	err := c.pass("contracting", Request{Wanted: wanted}, func(b Block) error {
 		return parallel.For(c.ctx, c.workers, c.workers, func(_, part int) error {
 			for row, v := range b.Nodes {
 				if int(c.group[v]/runGroups)%c.workers == part {

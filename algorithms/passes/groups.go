@@ -104,6 +104,7 @@ func (s *search) moveGroups(m *mover, c *contraction, b Block, mostArcs int) (to
 		if next == c.count() {
 			return total, nil
 		}
+		s.release()
 		if b, err = c.slice(next, mostArcs); err != nil {
 			return 0, err
 		}

@@ -62,6 +62,7 @@ type search struct {
 
 	nodes                    Figures
 	total, penalty, mostMass float64
+	hasZeros                 bool // among the weights
 	// finest holds the first groups of the nodes. Each of merges is a partition of the groups before it into the next.
 	finest cluster.Partition
 	merges []cluster.Partition
@@ -114,7 +115,7 @@ func (s *search) find(labels cluster.Partition, alone bool) (result Result, err 
 	if labels, err = s.moveNodes(labels, false); err != nil {
 		return Result{}, err
 	}
-	if labels, err = s.pieces(labels); err != nil {
+	if labels, err = s.pieces(labels, s.hasZeros); err != nil {
 		return Result{}, err
 	}
 	return s.result(labels)
@@ -141,7 +142,8 @@ func (s *search) weigh() error {
 	if s.Directed() && !potts {
 		s.nodes.Skew = make([]float64, s.N())
 	}
-	err := s.pass("weighing", nil, func(b Block) error {
+	err := s.pass("weighing", Request{}, func(b Block) error {
+		s.hasZeros = s.hasZeros || slices.Contains(b.Rows.Weights, 0)
 		return s.eachRow(b, func(row, v uint32) {
 			s.nodes.Mass[v] = b.Rows.Strength(row)
 			if s.nodes.Skew != nil {
@@ -176,7 +178,7 @@ func (s *search) moveNodes(labels cluster.Partition, alone bool) (cluster.Partit
 	for sweep := range mostSweeps {
 		m.wakes = !alone || sweep > 0 // the first sweep would wake nearly all
 		gain := 0.0
-		err := s.pass("moving nodes", m.isActive, func(b Block) error {
+		err := s.pass("moving nodes", Request{Wanted: m.isActive}, func(b Block) error {
 			gained, err := m.sweep(b)
 			gain += gained
 			return err

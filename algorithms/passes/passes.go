@@ -34,9 +34,16 @@ type Source interface {
 	// N returns the number of nodes.
 	N() int
 	Directed() bool
-	// Pass gives use the rows of the wanted nodes, or of all if wanted is nil, in increasing order. A block is valid until
-	// use returns. Pass asks about a node only once the blocks before its own have been used.
-	Pass(ctx context.Context, wanted func(v uint32) bool, use func(Block) error) error
+	// Pass gives use the rows that are asked for, in increasing order. A block is valid until use returns.
+	Pass(ctx context.Context, r Request, use func(Block) error) error
+}
+
+// Request says what a pass needs.
+type Request struct {
+	// Wanted chooses the nodes, and nil chooses all. It is asked about a node only once the blocks before its own have been used.
+	Wanted func(v uint32) bool
+	// NoWeights lets the source give the same neighbours with any weights, and perhaps more repeats.
+	NoWeights bool
 }
 
 // Method is an algorithm in its form for passes.
@@ -69,10 +76,10 @@ func newReader(ctx context.Context, source Source, common algorithms.Common) *re
 	return &reader{Source: source, Common: common, ctx: ctx, workers: parallel.Workers(common.Concurrency)}
 }
 
-func (r *reader) pass(purpose string, wanted func(v uint32) bool, use func(Block) error) error {
+func (r *reader) pass(purpose string, request Request, use func(Block) error) error {
 	r.passes++
 	stage := fmt.Sprintf("pass %d, %s", r.passes, purpose)
-	return r.Pass(r.ctx, wanted, func(b Block) error {
+	return r.Pass(r.ctx, request, func(b Block) error {
 		if r.Progress != nil {
 			r.Progress(stage, int64(b.Nodes[0]), int64(r.N()))
 		}
@@ -103,6 +110,6 @@ func (r *reader) result(p cluster.Partition) (Result, error) {
 		sums[community].Size++
 	}
 	adder := incremental.Adder{Partition: p, Communities: sums, Workers: r.workers}
-	err := r.pass("adding up", nil, func(b Block) error { return adder.Add(r.ctx, b.Rows, b.Nodes) })
+	err := r.pass("adding up", Request{}, func(b Block) error { return adder.Add(r.ctx, b.Rows, b.Nodes) })
 	return Result{algorithms.Result{Partition: p, Details: map[string]any{"passes": r.passes}}, sums}, err
 }

@@ -101,9 +101,31 @@ func (v *version) overlaps(f Found) []cluster.Overlap {
 	return overlaps
 }
 
-// movesTo returns the moves that turn the version into the communities found, which have the given ids.
-func (v *version) movesTo(f Found, ids []int64) (moves []cluster.Move) {
+// movesTo returns the moves that turn the version into the communities found, which have the given ids. There may be one
+// for most nodes, so they are counted first, and take no more room than they need.
+func (v *version) movesTo(f Found, ids []int64) []cluster.Move {
 	of := f.Memberships()
+	var count, idCount int
+	v.eachMove(f, of, ids, func(move cluster.Move) {
+		count++
+		idCount += len(move.Before) + len(move.After)
+	})
+	moves, room := slices.Grow([]cluster.Move(nil), count), make([]int64, 0, idCount)
+	keep := func(ids []int64) []int64 {
+		if ids == nil {
+			return nil
+		}
+		room = append(room, ids...)
+		return slices.Clip(room[len(room)-len(ids):])
+	}
+	v.eachMove(f, of, ids, func(move cluster.Move) {
+		moves = append(moves, cluster.Move{Node: move.Node, Before: keep(move.Before), After: keep(move.After)})
+	})
+	return moves
+}
+
+// eachMove gives use each of those moves, whose lists are valid until it returns.
+func (v *version) eachMove(f Found, of func(v int) []uint32, ids []int64, use func(cluster.Move)) {
 	i := 0
 	before := []int64{}
 	after := []int64{}
@@ -121,10 +143,9 @@ func (v *version) movesTo(f Found, ids []int64) (moves []cluster.Move) {
 			i++
 		}
 		if !changesNothing(move) {
-			moves = append(moves, cluster.Move{Node: move.Node, Before: slices.Clone(move.Before), After: slices.Clone(move.After)})
+			use(move)
 		}
 	}
-	return moves
 }
 
 // Start stores a full run under the given ids, with no regard to what was there.

@@ -89,8 +89,13 @@ func (s *Scan) N() int { return len(s.Nodes) }
 func (s *Scan) Directed() bool { return s.whole.views[0].selection.Directed }
 
 // Pass is as [passes.Source] says. A bad weight is an error.
-func (s *Scan) Pass(ctx context.Context, wanted func(v uint32) bool, use func(passes.Block) error) error {
+func (s *Scan) Pass(ctx context.Context, r passes.Request, use func(passes.Block) error) error {
 	defer s.whole.watch(ctx)()
+	// Weights lie far apart, and take most of the time. But under MinWeight they decide which pairs there are.
+	if first := s.whole.views[0]; r.NoWeights && first.weighted && first.selection.MinWeight == 0 {
+		s.setWeighted(false)
+		defer s.setWeighted(true)
+	}
 	var places, nodes []uint32
 	relationships := 0
 	for rest := s.whole.blocks; len(rest) > 0; {
@@ -100,7 +105,7 @@ func (s *Scan) Pass(ctx context.Context, wanted func(v uint32) bool, use func(pa
 		for ; len(rest) > 0 && (len(nodes) == 0 || arcs+rest[0].end+batchNodeArcs*len(nodes) <= s.mostArcs); rest = rest[1:] {
 			first := len(nodes)
 			for v := uint32(rest[0].from); v < uint32(rest[0].to); v++ {
-				if wanted == nil || wanted(v) {
+				if r.Wanted == nil || r.Wanted(v) {
 					places, nodes = append(places, v), append(nodes, s.Nodes[v])
 				}
 			}
@@ -121,10 +126,16 @@ func (s *Scan) Pass(ctx context.Context, wanted func(v uint32) bool, use func(pa
 			return err
 		}
 	}
-	if wanted == nil {
+	if r.Wanted == nil {
 		s.Relationships = relationships
 	}
 	return ctx.Err()
+}
+
+func (s *Scan) setWeighted(weighted bool) {
+	for _, view := range s.whole.views {
+		view.weighted = weighted
+	}
 }
 
 // load reads the rows of some nodes into the room of the last batch.
