@@ -29,7 +29,7 @@ func windowCost(db database, algorithm string) figures {
 			return seconds(func() { db.exec(statement, cgdb.Params{"a": in.node(), "b": in.node(), "at": from}) })
 		})
 	}
-	write(figures{"maxDegree": 1000, "relationshipFilter": "r.at >= 0", "nodeFilter": "n.id >= 0"})
+	write(figures{"overwrite": true, "maxDegree": 1000, "relationshipFilter": "r.at >= 0", "nodeFilter": "n.id >= 0"})
 	result["filtered"] = insert()
 	db.exec("CALL clustering.drop('community')", nil)
 	db.exec("CALL "+algorithm+".write('community', {live: true})", nil)
