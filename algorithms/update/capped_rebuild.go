@@ -30,7 +30,7 @@ func (u cappedUpdater) WarmStart(ctx context.Context, g *graph.Graph, previous P
 	if err != nil {
 		return algorithms.Result{}, err
 	}
-	levels, err := u.splitter().Split(ctx, g, sizelimit.Pieces(g, u.loosen(leaves, kept, top), top))
+	levels, err := u.splitter().Split(ctx, g, sizelimit.Pieces(g, u.loosen(previous.Labels, kept, top, leaves), top))
 	if err != nil {
 		return algorithms.Result{}, err
 	}
@@ -42,20 +42,26 @@ func (u cappedUpdater) WarmStart(ctx context.Context, g *graph.Graph, previous P
 }
 
 // loosen gives one label to all the nodes that are to find leaves among themselves: those that are alone, as new ones
-// are, and those of a top community that fits the limit and has just been merged from several.
-func (u cappedUpdater) loosen(leaves, kept, top cluster.Partition) cluster.Partition {
+// are; those of a leaf that is in pieces, and so changes in any case; and those of a top community that fits the limit and
+// has just been merged from several.
+func (u cappedUpdater) loosen(leaves, kept, top, pieces cluster.Partition) cluster.Partition {
 	labels, loose := slices.Clone(leaves), uint32(len(leaves))
+	spans := func(members []uint32, p cluster.Partition) bool {
+		return slices.ContainsFunc(members, func(v uint32) bool { return p[v] != p[members[0]] })
+	}
+	free := func(members []uint32) {
+		for _, v := range members {
+			labels[v] = loose
+		}
+	}
 	for _, members := range leaves.Cover() {
-		if len(members) == 1 {
-			labels[members[0]] = loose
+		if len(members) == 1 || spans(members, pieces) {
+			free(members)
 		}
 	}
 	for _, members := range top.Cover() {
-		isMerged := slices.ContainsFunc(members, func(v uint32) bool { return kept[v] != kept[members[0]] })
-		if isMerged && len(members) <= u.MaxCommunitySize {
-			for _, v := range members {
-				labels[v] = loose
-			}
+		if len(members) <= u.MaxCommunitySize && spans(members, kept) {
+			free(members)
 		}
 	}
 	return labels

@@ -375,3 +375,28 @@ func TestLargeMovesOfAWindow(t *testing.T) {
 		}
 	}
 }
+
+// Half of the window is replaced at each move, so most leaves come apart.
+func TestLeavesDoNotCrumbleUnderAMovingWindow(t *testing.T) {
+	const step, moves = 1000, 12
+	db := open(t, strings.Join(sharedEdges(t, "CollegeMsg.stream")[:(moves+2)*step], " "))
+	db.write(func(tx *storage.Tx) {
+		for node := range tx.NodeLimit() {
+			for _, r := range tx.AppendRels(nil, node, storage.Out, nil) {
+				must(tx.SetRelProperty(r, tx.MakeKey("at"), value.Int(int64(r.ID))))
+			}
+		}
+	})
+	options := func(from int) config {
+		return config{"window": config{"property": "at", "from": from, "to": from + 2*step}, "maxCommunitySize": 30}
+	}
+	db.call("leiden.write", "c", options(0))
+	shortfall := 0.0
+	for from := step; from <= moves*step; from += step {
+		db.call("clustering.window", "c", from, from+2*step)
+		shortfall += db.call("leiden.stats", options(from))[0]["modularity"].Float() - db.call("recluster", "c")[0]["modularity"].Float()
+	}
+	if shortfall /= moves; shortfall > 0.015 {
+		t.Errorf("the leaves' modularity is %.3f below that of fresh runs", shortfall)
+	}
+}
