@@ -27,22 +27,48 @@ func TestAHopFromAHubGivesTheSameRowsWhenApproached(t *testing.T) {
 		"(h:N {id: 0})-[r]->(l {id: 5})",
 		"(h:N {id: 0})-[r]->(l:N {half: 1})",
 		"(h:N {id: 0})-[r]->(l:N {row: 2, seat: 3})",
+		"(h:N {id: 0})-[r]->(l:N {row: null, seat: 3})",
 		"(h:N {id: 0})-[r]->(l:N) WHERE l.id IN [7, 5, 7, null, 'x']",
 		"(h:N {id: 0})-[r]->(l:N) WHERE l.id IN range(0, 500)",
 		"(h:N {id: 0})-[r]->()-->(l:N {id: 5})",
 		"(h:N {id: 0})-[r]-()--(l:N {id: 5})",
 		"(h:N {id: 0})-[r]->()<-[:A]-()<-[:A]-(l:N {id: 5})",
 		"(h:N {id: 7})<--()-[r]->(l:N {id: 5})",
-		"(h:N {id: 0}), (l:N {id: 9}) WITH h, l MATCH (h)-[r]->()-->()-->(l)",
+		"(h:N {id: 0}), (l:N {id: 9}) WITH h, l LIMIT 9 MATCH (h)-[r]->()-->()-->(l)",
 		"(h:N) WHERE h.id < 3 OPTIONAL MATCH (h)-[r]-(l:N {id: h.id + 4})",
+		"(h:N {id: 0})-[r]->()-[*0..2]->(l:N {id: 5})",
+		"(h:N {id: 0})-[r]->()-[*1..2]->(l:N {id: 1})",
 	} {
-		text := "MATCH " + pattern + " RETURN id(h), id(r), id(l)"
-		got, want := db.rows(text), db.with(plan.Settings{NoRewrites: true, NoIndexes: true}).rows(text)
-		slices.Sort(got)
-		slices.Sort(want)
-		if !slices.Equal(got, want) {
-			t.Errorf("%s: got %v, want %v", text, got, want)
+		for _, first := range []string{"", "MATCH (h:N) WHERE h.id < 8 WITH h LIMIT 99 "} {
+			sameRowsWithoutIndexes(db, first+"MATCH "+pattern+" RETURN id(h), id(r), id(l)")
 		}
+	}
+}
+
+func TestAWalkThroughAHubGivesTheSameTrailsWhenApproached(t *testing.T) {
+	db := newHubDB(t)
+	for _, pattern := range []string{
+		"(h:N {id: 0})-[*0..1]->(l:N {id: 0})",
+		"(h:N {id: 0})-[*1..3]->(l:N {id: 5})",
+		"(h:N {id: 0})-[:A*3]->(l:N {id: 9})",
+		"(h:N {id: 0})-[*1..2]-(l:N {id: 5})",
+		"(h:N {id: 1})<-[*2..3]-(l:N {id: 1195})",
+		"(h:N {id: 0})-[*1..2]->()-->(l:N {id: 9})",
+		"(h:N {id: 0}) ((a)-[:A]->(b) WHERE b.id <> 7){1,4} (l:N {id: 9})",
+	} {
+		for _, first := range []string{"MATCH (h:N) WHERE h.id < 2", "MATCH (h:N), (l:N) WHERE h.id < 2 AND l.id IN [0, 5, 9, 1195]"} {
+			sameRowsWithoutIndexes(db, first+" WITH * LIMIT 99 MATCH p = "+pattern+" RETURN [r IN relationships(p) | id(r)]")
+		}
+	}
+}
+
+func sameRowsWithoutIndexes(db *testDB, text string) {
+	db.Helper()
+	got, want := db.rows(text), db.with(plan.Settings{NoRewrites: true, NoIndexes: true}).rows(text)
+	slices.Sort(got)
+	slices.Sort(want)
+	if !slices.Equal(got, want) {
+		db.Errorf("%s: got %v, want %v", text, got, want)
 	}
 }
 
@@ -51,6 +77,7 @@ func TestAHopFromAHubIsApproached(t *testing.T) {
 	for _, text := range []string{
 		"MATCH (h:N {id: 0})-[r]->(l:N {id: 6}) RETURN r",
 		"MATCH (h:N {id: 0})-[r]->()-->()-->(l:N {id: 6}) RETURN r",
+		"MATCH (h:N {id: 0})-[*1..3]->(l:N {id: 6}) RETURN count(*)",
 		"MERGE (h:N {id: 0})-[:A]->(l:N {id: 6})",
 	} {
 		if described := db.plan(text); !strings.Contains(described, "toward (l)") {

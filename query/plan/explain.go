@@ -60,6 +60,13 @@ func innerPipelines(op any) []Pipeline {
 	return nil
 }
 
+func (p *Plan) approach(a *Approach) string {
+	if a == nil {
+		return ""
+	}
+	return " toward " + p.node(a.From)
+}
+
 // describe names an operator after its type, unless it has a variant.
 func (p *Plan) describe(op any) (operator, details string) {
 	_, operator, _ = strings.Cut(fmt.Sprintf("%T", op), ".")
@@ -77,15 +84,12 @@ func (p *Plan) describe(op any) (operator, details string) {
 		return operator, list(op.Keys, (*sema.Expr).String) + when(len(op.Keys) > 0, " = ") + list(op.Probes, (*sema.Expr).String)
 	case *Expand:
 		details = p.hop(op.Hop, nil) + when(len(op.Meets) > 0, " meeting ") + list(op.Meets, func(h Hop) string { return p.node(h.From) })
-		if op.Approach != nil {
-			details += " toward " + p.node(op.Approach.From)
-		}
-		return when(op.Count != sema.NoSlot, "Count") + operator + when(op.Into, "Into"), details
+		return when(op.Count != sema.NoSlot, "Count") + operator + when(op.Into, "Into"), details + p.approach(op.Approach)
 	case *Walk:
 		if op.Reach {
 			operator = "Reach"
 		}
-		return operator + when(op.Into, "Into"), p.walk(op, nil)
+		return operator + when(op.Into, "Into"), p.walk(op, nil) + when(!op.Into, p.approach(op.Approach))
 	case *Shortest:
 		return selection(op.Wanted), p.walk(&op.Walk, op.Where)
 	case *sema.Select:

@@ -6,17 +6,17 @@ import (
 	"github.com/cgdb/cgdb/query/sema"
 )
 
-// approach returns the shortest way to the new node of a hop over rel from the far side of the pattern, or nil.
+// approach returns the shortest way to the far node of a hop over rel from the far side of the pattern, or nil.
 // No estimate can tell that the hop will start at a hub, so the choice is left until it runs.
 func (s *search) approach(rel *sema.Rel, hop Hop) *Approach {
-	if hop.Into || s.NoRewrites || len(s.left) > mostStartsTried {
+	if hop.From == hop.To || hop.Into && rel.Length == nil || s.NoRewrites || len(s.left) > mostStartsTried {
 		return nil
 	}
 	seen := []sema.Slot{hop.From, hop.To}
 	for queue := []Approach{{From: hop.To}}; len(queue) > 0; queue = queue[1:] {
 		way := queue[0]
 		if s.isBound(way.From) {
-			if len(way.Hops) == 1 {
+			if len(way.Hops) == 1 && rel.Length == nil {
 				return nil // the hop meets that one
 			}
 			return &way

@@ -75,7 +75,11 @@ func (s *search) relMove(rel *sema.Rel) *move {
 		if rel.Length == nil {
 			s.multiply(&Expand{Hop: hop, Meets: meets, Approach: s.approach(rel, hop)}, fanout)
 		} else {
-			s.multiply(s.walk(rel, hop, reversed), fanout)
+			op := s.walk(rel, hop, reversed)
+			if len(op.Legs) <= 1 {
+				op.Approach = s.approach(rel, hop)
+			}
+			s.multiply(op, fanout)
 		}
 		s.place(rel)
 	}}

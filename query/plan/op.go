@@ -97,6 +97,7 @@ type Walk struct {
 	Rels, Nodes []sema.Binding // conditions on each step, which is put in the slot
 	Reach       bool           // it gives each end once, and no trails
 	Legs        []Leg          // if not nil, the hops that it takes in turn, a whole number of times
+	Approach    *Approach      // as for an [Expand]
 }
 
 // Leg is a relationship of a quantified pattern. Its slots hold one step, for the conditions to read.

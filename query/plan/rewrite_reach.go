@@ -23,6 +23,9 @@ func (b *builder) reachOnly(read []sema.Slot) {
 			read = append(read, op.Unlike...)
 		case *Walk:
 			op.Reach = !b.NoRewrites && op.Min <= 1 && len(op.Legs) <= 1 && !slices.Contains(read, op.Rel)
+			if op.Reach {
+				op.Approach = nil // only trails are approached
+			}
 			read = append(read, op.Unlike...)
 			exprs = op.Tests()
 		default:

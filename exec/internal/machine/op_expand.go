@@ -25,20 +25,13 @@ func (m *machine) expandRows(op *plan.Expand, next sink) stage {
 	if op.Count != sema.NoSlot {
 		return m.pushCount(op.Count, next, func() int { return h.degree(from.Node()) })
 	}
-	var approach func(storage.NodeID) ([]storage.NodeID, bool)
-	if op.Approach != nil {
-		approach = m.approach(op.Approach, h)
-	}
+	approach := m.approach(op.Approach, h)
 	var nodes []storage.NodeID
 	var rels []storage.Rel
 	meets := mapEach(op.Meets, m.neighborhood)
 	push := func() bool {
 		node := from.Node()
-		var ends []storage.NodeID
-		var narrowed bool
-		if approach != nil {
-			ends, narrowed = approach(node)
-		}
+		ends, narrowed := approach.ends(node, 0)
 		switch {
 		case narrowed:
 			rels = h.between(rels[:0], node, ends...)

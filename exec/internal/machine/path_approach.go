@@ -1,6 +1,7 @@
 package machine
 
 import (
+	"maps"
 	"slices"
 
 	"github.com/cgdb/cgdb/internal/value"
@@ -8,41 +9,83 @@ import (
 	"github.com/cgdb/cgdb/storage"
 )
 
-// approach compiles a function that gives, in order, nodes among which are all those at which h can usefully end from a
-// hub. It declines at any other node, and once it has done a small share of the work of following h.
-func (m *machine) approach(op *plan.Approach, h *hop) func(storage.NodeID) (ends []storage.NodeID, found bool) {
-	var origins boundedSeek
+// approach finds from the far side of a pattern where a hop from a hub can usefully end.
+type approach struct {
+	hop         *hop
+	origins     boundedSeek
+	steps       []*hop
+	nodes, next []storage.NodeID
+	budget      int // how many more relationships it may read
+}
+
+// approach returns nil if op is.
+func (m *machine) approach(op *plan.Approach, h *hop) *approach {
+	if op == nil {
+		return nil
+	}
+	a := &approach{hop: h, steps: mapEach(op.Hops, m.hop)}
 	if op.Seek != nil {
-		origins = m.boundedSeek(op.Seek)
+		a.origins = m.boundedSeek(op.Seek)
 	} else {
 		from := m.read(op.From)
-		origins = func(dst []storage.NodeID, _ int) ([]storage.NodeID, bool) { return append(dst, from.Node()), true }
+		a.origins = func(dst []storage.NodeID, _ int) ([]storage.NodeID, bool) { return append(dst, from.Node()), true }
 	}
-	steps := mapEach(op.Hops, m.hop)
-	var nodes, next []storage.NodeID
-	return func(node storage.NodeID) ([]storage.NodeID, bool) {
-		degree := h.readCost(node)
-		if degree <= hubDegree {
-			return nil, false
+	return a
+}
+
+// ends returns, in order, nodes among which are all the useful ends of the hop from node, if up to repeats more such
+// hops may follow it. It declines unless node is a hub, and once it has done a small share of the hop's work.
+func (a *approach) ends(node storage.NodeID, repeats int) (ends []storage.NodeID, found bool) {
+	if a == nil {
+		return nil, false
+	}
+	degree := a.hop.readCost(node)
+	if degree <= hubDegree {
+		return nil, false
+	}
+	a.nodes, found = a.origins(a.nodes[:0], degree/relsPerSearch)
+	a.budget = degree/relsPerSearch - len(a.nodes)
+	for _, step := range a.steps {
+		found = found && a.advance(step)
+	}
+	if found && repeats > 0 {
+		found = a.spread(repeats)
+	}
+	if !found {
+		return nil, false
+	}
+	return sortedSet(a.nodes), true
+}
+
+// advance replaces the nodes with their neighbours, and reports whether the budget allowed that.
+func (a *approach) advance(step *hop) bool {
+	a.next = a.next[:0]
+	for _, node := range sortedSet(a.nodes) {
+		a.budget -= step.readCost(node)
+		if a.budget < 0 {
+			return false
 		}
-		budget := degree / relsPerSearch
-		var whole bool
-		if nodes, whole = origins(nodes[:0], budget); !whole {
-			return nil, false
+		a.next = step.neighbors(a.next, node)
+	}
+	a.nodes, a.next = a.next, a.nodes
+	return true
+}
+
+// spread is like advance, but adds the nodes from which up to some repeats of the hop lead to the present ones.
+func (a *approach) spread(repeats int) bool {
+	back, seen := a.hop.reversed(), map[storage.NodeID]bool{}
+	for ; ; repeats-- {
+		a.nodes = slices.DeleteFunc(a.nodes, func(node storage.NodeID) bool { return seen[node] })
+		for _, node := range a.nodes {
+			seen[node] = true
 		}
-		budget -= len(nodes)
-		for _, step := range steps {
-			next = next[:0]
-			for _, node := range sortedSet(nodes) {
-				budget -= step.readCost(node)
-				if budget < 0 {
-					return nil, false
-				}
-				next = step.neighbors(next, node)
-			}
-			nodes, next = next, nodes
+		if repeats == 0 || len(a.nodes) == 0 {
+			a.nodes = slices.AppendSeq(a.nodes[:0], maps.Keys(seen))
+			return true
 		}
-		return sortedSet(nodes), true
+		if !a.advance(back) {
+			return false
+		}
 	}
 }
 

@@ -24,6 +24,7 @@ type walker struct {
 	*machine
 	op                *plan.Walk
 	legs              []*leg
+	approach          *approach
 	from, to, list    *value.Value
 	needsList         bool
 	longest           int
@@ -51,6 +52,7 @@ func (m *machine) newWalker(op *plan.Walk) *walker {
 		m.read(op.To)
 	}
 	w.from, w.legs = m.read(op.From), m.legs(op)
+	w.approach = m.approach(op.Approach, w.legs[0].forward)
 	w.relFits, w.nodeFits = m.stepTest(op.Rels), m.stepTest(op.Nodes)
 	return w
 }
@@ -159,6 +161,8 @@ func (w *walker) nextSteps(dst []step, toEnd bool) []step {
 	l := w.legs[turn]
 	if toEnd {
 		w.rels = l.forward.between(w.rels[:0], node, w.to.Node())
+	} else if ends, narrowed := w.approach.ends(node, w.longest-len(w.trail)-1); narrowed {
+		w.rels = l.forward.between(w.rels[:0], node, ends...)
 	} else {
 		w.rels = l.forward.rels(w.rels[:0], node)
 	}
