@@ -42,11 +42,15 @@ type Scan struct {
 	Size     Size
 	whole    *loader // has each block's count of arcs in its end
 	mostArcs int     // in a batch, unless one chunk has more
-	room     graph.Graph
+
+	// Room for a batch.
+	room          graph.Graph
+	places, nodes []uint32
 }
 
 // NewScan finds the subgraph's nodes and hubs. Its batches take a small part of so many bytes. It is valid until tx is written.
 func NewScan(ctx context.Context, tx *storage.Tx, s Selection, concurrency int, memory int64) (*Scan, error) {
+	const batchShare = 16      // the parts of the memory, of which a batch takes one
 	const cachedArcs = 1 << 19 // a batch is read several times, so it should stay in the processor's cache
 	l, err := newLoader(ctx, tx, s, tx.Streamers(parallel.Workers(concurrency)))
 	if err != nil {
@@ -64,22 +68,26 @@ func NewScan(ctx context.Context, tx *storage.Tx, s Selection, concurrency int, 
 		arcs += int64(b.end)
 	}
 	l.g = graph.Graph{}
-	return &Scan{
-		Loaded: &Loaded{Nodes: l.nodes, Hubs: l.hubs, Linkers: l.linkers()}, whole: l,
-		Size: l.views[0].size(int64(len(l.nodes)), int64(len(l.places)), arcs), mostArcs: int(min(memory/batchShare/batchArcBytes, cachedArcs)),
-	}, nil
+	scan := &Scan{Loaded: &Loaded{Nodes: l.nodes, Hubs: l.hubs, Linkers: l.linkers()}, whole: l}
+	scan.Size = l.views[0].size(int64(len(l.nodes)), int64(len(l.places)), arcs)
+	scan.mostArcs = int(min(memory/batchShare/scan.arcBytes(), cachedArcs))
+	return scan, nil
 }
 
-const (
-	// batchShare is the part of the memory that a batch may take, and batchArcBytes the most that it takes for an arc.
-	batchShare, batchArcBytes = 16, 20
-	// batchNodeArcs is how many arcs take the room that a node does in a batch.
-	batchNodeArcs = 2
-)
+// arcBytes returns the most that a batch takes for an arc.
+func (s *Scan) arcBytes() int64 {
+	switch view := s.whole.views[0]; {
+	case s.Directed():
+		return 20
+	case s.whole.isPlain(view) && view.Sums():
+		return 4
+	}
+	return 12
+}
 
 // Bytes returns the memory that the scan takes.
 func (s *Scan) Bytes() int64 {
-	return int64(4*(cap(s.Nodes)+len(s.whole.places))+len(s.Linkers)) + batchArcBytes*int64(s.mostArcs)
+	return int64(4*(cap(s.Nodes)+len(s.whole.places))+len(s.Linkers)) + s.arcBytes()*int64(s.mostArcs)
 }
 
 // N returns the number of nodes.
@@ -96,13 +104,15 @@ func (s *Scan) Pass(ctx context.Context, r passes.Request, use func(passes.Block
 		s.setWeighted(false)
 		defer s.setWeighted(true)
 	}
-	var places, nodes []uint32
+	const nodeArcs = 4 // take about the room that a node does
+	places, nodes := s.places, s.nodes
+	defer func() { s.places, s.nodes = places, nodes }()
 	relationships := 0
 	for rest := s.whole.blocks; len(rest) > 0; {
 		var blocks []block
 		places, nodes = places[:0], nodes[:0]
 		arcs := 0
-		for ; len(rest) > 0 && (len(nodes) == 0 || arcs+rest[0].end+batchNodeArcs*len(nodes) <= s.mostArcs); rest = rest[1:] {
+		for ; len(rest) > 0 && (len(nodes) == 0 || arcs+rest[0].end+nodeArcs*len(nodes) <= s.mostArcs); rest = rest[1:] {
 			first := len(nodes)
 			for v := uint32(rest[0].from); v < uint32(rest[0].to); v++ {
 				if r.Wanted == nil || r.Wanted(v) {
