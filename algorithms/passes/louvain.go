@@ -20,21 +20,34 @@ const (
 	// leastGain is the share of the total weight that a sweep must gain for another to follow, while groups form, and
 	// leastLastGain is the same for the last moves.
 	leastGain, leastLastGain = 0.02, 0.001
+	// misleadingGain is what the last moves must gain to show that the groups held many nodes that belong apart.
+	misleadingGain = 0.005
 	// leastGroups caps a group at one part in so many of the whole. Larger ones hold nodes that belong apart, and no later
 	// move of one node gets those out.
 	leastGroups = 256
 )
 
-// Louvain stands in for [algorithms.Louvain] and [algorithms.Leiden] alike. Nodes move into groups, and groups into larger
+// Louvain stands in for [algorithms.Louvain]. Nodes move into groups, and groups into larger
 // ones, until the graph between them fits in memory. Leiden clusters that, the source's nodes move again, and the
 // communities are split into their connected pieces.
 //
 // Of the options it reads Common, Objective, Fast, SkipLevels, Start and Resolution, which must be set. Given a start, it
 // searches from there and from scratch, since the first search cannot split a community.
-func Louvain(o algorithms.LouvainOptions) Method {
+func Louvain(o algorithms.LouvainOptions) Method { return multilevel(o, 1) }
+
+// Leiden is [Louvain] with a second round, if many nodes left their groups in the last moves: the groups are cut where the
+// communities part, and merged afresh.
+func Leiden(o algorithms.LouvainOptions) Method {
+	if o.Fast {
+		return Louvain(o)
+	}
+	return multilevel(o, 2)
+}
+
+func multilevel(o algorithms.LouvainOptions, rounds int) Method {
 	o.Objective = cmp.Or(o.Objective, algorithms.Modularity)
 	return Method{InMemory: engineBytes, NodeBytes: louvainNodeBytes, Run: func(ctx context.Context, source Source, memory int64, previous cluster.Partition) (Result, error) {
-		s := &search{reader: newReader(ctx, source, o.Common), options: o, memory: memory, random: rand.New(rand.NewPCG(o.Seed, 0))}
+		s := &search{reader: newReader(ctx, source, o.Common), options: o, rounds: rounds, memory: memory, random: rand.New(rand.NewPCG(o.Seed, 0))}
 		if previous == nil {
 			previous = o.Start
 		}
@@ -59,6 +72,7 @@ type search struct {
 	options algorithms.LouvainOptions
 	memory  int64 // less what is kept from an earlier search
 	random  *rand.Rand
+	rounds  int
 
 	nodes                    Figures
 	total, penalty, mostMass float64
@@ -105,15 +119,22 @@ func (s *search) run(start cluster.Partition) (Result, error) {
 
 // find makes one search from some labels, which it takes over. Alone says that each node is in a community of its own.
 func (s *search) find(labels cluster.Partition, alone bool) (result Result, err error) {
-	if s.finest, err = s.moveNodes(labels, alone); err != nil {
+	if s.finest, _, err = s.moveNodes(labels, alone); err != nil {
 		return Result{}, err
 	}
-	if labels, err = s.mergeGroups(); err != nil {
-		return Result{}, err
-	}
-	s.release()
-	if labels, err = s.moveNodes(labels, false); err != nil {
-		return Result{}, err
+	for mostMass, round := s.mostMass, 1; ; round++ {
+		if labels, err = s.mergeGroups(); err != nil {
+			return Result{}, err
+		}
+		s.release()
+		var gain float64
+		if labels, gain, err = s.moveNodes(labels, false); err != nil {
+			return Result{}, err
+		}
+		if round == s.rounds || gain <= misleadingGain*s.total {
+			break
+		}
+		s.finest, s.merges, s.mostMass = within(s.finest, s.finest.Count(), labels), nil, mostMass
 	}
 	if labels, err = s.pieces(labels, s.hasZeros); err != nil {
 		return Result{}, err
@@ -168,8 +189,8 @@ func (s *search) weigh() error {
 	return err
 }
 
-// moveNodes moves the source's nodes, a pass for each sweep. Alone is as for find.
-func (s *search) moveNodes(labels cluster.Partition, alone bool) (cluster.Partition, error) {
+// moveNodes moves the source's nodes, a pass for each sweep, and returns the gain. Alone is as for find.
+func (s *search) moveNodes(labels cluster.Partition, alone bool) (p cluster.Partition, total float64, err error) {
 	m, least := newMover(s.reader, s.random, s.nodes, labels), leastLastGain
 	m.Penalty = s.penalty
 	if alone {
@@ -184,13 +205,14 @@ func (s *search) moveNodes(labels cluster.Partition, alone bool) (cluster.Partit
 			return err
 		})
 		if err != nil {
-			return nil, err
+			return nil, 0, err
 		}
+		total += gain
 		if gain <= least*s.total {
 			break
 		}
 	}
-	return m.partition(), nil
+	return m.partition(), total, nil
 }
 
 // quality returns the objective's value for some communities.

@@ -84,7 +84,7 @@ func TestRealGraphsScoreAsInMemory(t *testing.T) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		got, err := Louvain(options).Run(t.Context(), inMemory{g}, int64(44*g.N()+2*len(g.Targets)), nil)
+		got, err := Leiden(options).Run(t.Context(), inMemory{g}, int64(44*g.N()+2*len(g.Targets)), nil)
 		if err != nil {
 			t.Fatal(err)
 		}

@@ -91,25 +91,28 @@ func leidenSettings(in *runner.Input) algorithms.LouvainOptions {
 
 func louvainInPasses(in *runner.Input) (method passes.Method, obstacle string) {
 	o := louvainSettings(in)
-	switch {
-	case in.Bool("signed"):
-		obstacle = "the option signed"
-	case o.MaxCommunitySize > 0:
-		obstacle = "the option maxCommunitySize"
-	case o.Trials > 1:
-		obstacle = "several trials"
-	case o.Objective == algorithms.CPM && !in.Has("resolution"):
-		obstacle = "the default resolution of 'cpm'"
-	}
-	return passes.Louvain(o), obstacle
+	return passes.Louvain(o), obstacleToPasses(in, o)
 }
 
 func leidenInPasses(in *runner.Input) (method passes.Method, obstacle string) {
-	method, obstacle = louvainInPasses(in)
-	if timeLimit(in) > 0 {
-		obstacle = "the option timeLimit"
+	o := leidenSettings(in)
+	return passes.Leiden(o), obstacleToPasses(in, o)
+}
+
+func obstacleToPasses(in *runner.Input, o algorithms.LouvainOptions) string {
+	switch {
+	case in.Bool("signed"):
+		return "the option signed"
+	case o.MaxCommunitySize > 0:
+		return "the option maxCommunitySize"
+	case o.TimeLimit > 0:
+		return "the option timeLimit"
+	case o.Trials > 1:
+		return "several trials"
+	case o.Objective == algorithms.CPM && !in.Has("resolution"):
+		return "the default resolution of 'cpm'"
 	}
-	return method, obstacle
+	return ""
 }
 
 func infomapSettings(in *runner.Input) algorithms.InfomapOptions {
