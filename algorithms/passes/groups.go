@@ -30,7 +30,7 @@ func (s *search) cluster(c *contraction) (cluster.Partition, error) {
 	const leastShrinkage = 0.8
 	figures, free := s.nodes.sums(c.group, 0), s.free(c.count())
 	mostArcs := int(min(free/arcBytes, math.MaxInt32))
-	first, err := c.slice(0, mostArcs)
+	first, err := s.slice(c, 0, mostArcs)
 	if err != nil {
 		return nil, err
 	}
@@ -76,10 +76,9 @@ func (s *search) cluster(c *contraction) (cluster.Partition, error) {
 	if above.Count() == len(above) { // nothing has changed since these groups moved
 		return merged, nil
 	}
-	s.release()
 	m = newMover(s.reader, s.random, s.nodes.sums(c.group, 0), above.Of(merged))
 	m.Penalty = s.penalty
-	if first, err = c.slice(0, mostArcs); err != nil {
+	if first, err = s.slice(c, 0, mostArcs); err != nil {
 		return nil, err
 	}
 	_, err = s.moveGroups(m, c, first, mostArcs)
@@ -104,11 +103,16 @@ func (s *search) moveGroups(m *mover, c *contraction, b Block, mostArcs int) (to
 		if next == c.count() {
 			return total, nil
 		}
-		s.release()
-		if b, err = c.slice(next, mostArcs); err != nil {
+		if b, err = s.slice(c, next, mostArcs); err != nil {
 			return 0, err
 		}
 	}
+}
+
+// slice is [contraction.slice] after the garbage of the last pass has gone, as memory is at its fullest here.
+func (s *search) slice(c *contraction, first, mostArcs int) (Block, error) {
+	s.release()
+	return c.slice(first, mostArcs)
 }
 
 // free returns the bytes that are left for the arcs of a contraction into so many groups.
