@@ -6,13 +6,13 @@ import (
 	"crypto/tls"
 	"fmt"
 	"net"
-	"os"
 	"path/filepath"
 	"slices"
 	"strings"
 
 	"github.com/cgdb/cgdb"
 	"github.com/cgdb/cgdb/internal/diag"
+	"github.com/cgdb/cgdb/internal/filesystem"
 	"github.com/cgdb/cgdb/server/internal/bolt"
 )
 
@@ -40,7 +40,6 @@ func (b *Bolt) Check() error {
 // resolve returns the address to listen on, so that the one that was checked is the one that is used.
 func (b *Bolt) resolve() (*net.TCPAddr, error) {
 	address, err := net.ResolveTCPAddr("tcp", b.Address)
-	folder, _ := os.Stat(b.Files)
 	switch {
 	case err != nil || b.Address == "":
 		return nil, diag.BadOption("Bolt cannot listen on %q", b.Address).WithHint("give a host of this machine and a port, such as 127.0.0.1:7687")
@@ -53,8 +52,10 @@ func (b *Bolt) resolve() (*net.TCPAddr, error) {
 			WithHint("listen on 127.0.0.1:%d, or give a certificate: --bolt-cert and --bolt-key for cgdb serve, or Bolt.TLS in Go", address.Port)
 	case b.TLS != nil && len(b.TLS.Certificates) == 0 && b.TLS.GetCertificate == nil && b.TLS.GetConfigForClient == nil:
 		return nil, diag.BadOption("the TLS settings for Bolt have no certificate")
-	case b.Files != "" && (folder == nil || !folder.IsDir()):
-		return nil, diag.BadOption("LOAD cannot be given the files in %s: there is no such folder", b.Files)
+	case b.Files != "":
+		if _, err := filesystem.Within(b.Files); err != nil {
+			return nil, err
+		}
 	}
 	return address, nil
 }

@@ -32,14 +32,18 @@ func (l *Labels) Partition() cluster.Partition {
 		if community != incremental.None {
 			continue
 		}
-		partition[v] = next
-		if l.Unnamed != nil && l.Unnamed(v) > 0 {
-			if first, met := unnamed[l.Unnamed(v)]; met {
-				partition[v] = first
-				continue
-			}
-			unnamed[l.Unnamed(v)] = next
+		var group int64
+		if l.Unnamed != nil {
+			group = l.Unnamed(v)
 		}
+		if number, met := unnamed[group]; met {
+			partition[v] = number
+			continue
+		}
+		if group > 0 {
+			unnamed[group] = next
+		}
+		partition[v] = next
 		next++
 	}
 	return partition
