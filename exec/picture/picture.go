@@ -45,12 +45,13 @@ func Draw(ctx context.Context, from Source, path string, o Options) (notes []str
 	if err != nil {
 		return nil, err
 	}
-	notes = slices.Concat(picture.Notes, d.notices.Take())
 	write := func(w io.Writer) error { return cmp.Or(picture.Write(w, o.Format, o.Width), from.Tx.Err(), ctx.Err()) }
 	if path == "-" {
-		return notes, write(o.Stdout)
+		err = write(o.Stdout)
+	} else {
+		err = wholefile.WriteWith(from.Files.Create, path, write)
 	}
-	return notes, wholefile.WriteWith(from.Files.Create, path, write)
+	return slices.Concat(picture.Notes, d.notices.Take()), err
 }
 
 // drawing gathers what one picture shows.

@@ -33,6 +33,7 @@ func (d *drawing) subject(ctx context.Context) (s view.Subject, err error) {
 		d.notices.Add("the pairs of nodes whose weight is negative are not shown; community.graph adds up both signs")
 	}
 	s.Title = d.Title
+	s.Kind = d.kind
 	s.Graph = d.loaded.Graph.Rescaled()
 	s.Unscaled = d.loaded.Graph
 	s.Linkers = d.loaded.Linkers

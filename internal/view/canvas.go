@@ -5,8 +5,6 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/mattn/go-runewidth"
-
 	"github.com/cgdb/cgdb/internal/view/layout"
 )
 
@@ -16,7 +14,7 @@ func at(x, y float64) point { return point{X: x, Y: y} }
 
 // A still picture is painted in these units, whatever its width in pixels.
 const (
-	stillWidth, stillHeight = 1200.0, 830.0
+	stillWidth, stillHeight = 1200.0, 790.0
 	pageMargin              = 28.0
 	headingHeight           = 84.0
 )
@@ -52,35 +50,18 @@ const (
 // rim returns the width of a pie's rim.
 func rim(radius float64) float64 { return min(radius/5, 1.2) }
 
-// textWidth is an estimate, since the reader's font is unknown.
-func textWidth(text string, size float64) float64 {
-	return 0.56 * size * float64(runewidth.StringWidth(text))
-}
-
-func shorten(text string, size, width float64) string {
-	return runewidth.Truncate(text, int(width/textWidth("x", size)), "…")
-}
-
 func rectangle(c canvas, a, b point, fill colour, alpha float64) {
 	c.blob(layout.Hull([]point{a, b, at(a.X, b.Y), at(b.X, a.Y)}), 0, fill, alpha)
 }
 
-// frame writes the heading, and the notes at the foot.
-func frame(c canvas, height float64, title, summary string, notes []string) {
+// paintHeading writes all the prose that a still picture has. Remarks on it are [Picture.Notes].
+func paintHeading(c canvas, title, summary string) {
 	const room = stillWidth - 2*pageMargin
-	c.text(at(pageMargin, 42), shorten(title, 22, room), font{size: 22, colour: black, bold: true})
-	c.text(at(pageMargin, 66), shorten(summary, 14, room), font{size: 14, colour: slate})
-	var lines []string
-	for _, note := range notes {
-		if last := len(lines) - 1; last >= 0 && textWidth(lines[last]+note, 12) < room {
-			lines[last] += " " + note
-		} else {
-			lines = append(lines, shorten(note, 12, room))
-		}
-	}
-	for i, line := range lines {
-		c.text(at(pageMargin, height-4-17*float64(len(lines)-i)), line, font{size: 12, colour: slate})
-	}
+	large, small := font{size: 22, colour: black, bold: true}, font{size: 14, colour: slate}
+	large.size *= min(max(room/large.width(title), 0.7), 1)
+	small.size *= min(max(room/small.width(summary), 0.8), 1)
+	c.text(at(pageMargin, 42), large.shorten(title, room), large)
+	c.text(at(pageMargin, 66), small.shorten(summary, room), small)
 }
 
 func appendNumber(dst []byte, v float64) []byte {

@@ -61,7 +61,7 @@ func logAxis(least, most, from, to float64) axis {
 	return a
 }
 
-var tickFont = font{size: 12, colour: slate, anchor: middle}
+var tickFont, axisFont = font{size: 12, colour: slate, anchor: middle}, font{size: 13, colour: black, anchor: middle}
 
 func spellTick(v float64) string {
 	if v < 1 {
@@ -76,13 +76,13 @@ func paintAxes(c canvas, y axis, across, up string) {
 		c.text(at(plotLow.X-10, y.place(tick)+4), spellTick(tick), font{size: 12, colour: slate, anchor: end})
 	}
 	c.text(at(pageMargin, plotHigh.Y-18), up, font{size: 13, colour: black})
-	c.text(at((plotLow.X+plotHigh.X)/2, plotLow.Y+52), across, font{size: 13, colour: black, anchor: middle})
+	c.text(at((plotLow.X+plotHigh.X)/2, plotLow.Y+52), across, axisFont)
 }
 
 func chart(s Subject, height float64, notes []string, paint func(canvas)) *Picture {
 	title := clean(s.Title)
 	return &Picture{Notes: notes, title: title, height: height, paint: func(c canvas) {
-		frame(c, height, title, s.Clusterings[0].summary(s.Graph), notes)
+		paintHeading(c, title, s.Clusterings[0].summary(s.Graph))
 		paint(c)
 	}}
 }
@@ -117,9 +117,7 @@ func Sizes(s Subject) *Picture {
 			heights[bits.Len(uint(size(rank)))-first]++
 		}
 	}
-	p := chart(s, chartHeight, notes, func(c canvas) { paintBars(c, labels, heights, across, up) })
-	p.Notes = nil // nothing is left out
-	return p
+	return chart(s, chartHeight, notes, func(c canvas) { paintBars(c, labels, heights, across, up) })
 }
 
 func paintBars(c canvas, labels []string, heights []int, across, up string) {
@@ -139,7 +137,7 @@ func paintBars(c canvas, labels []string, heights []int, across, up string) {
 		if len(labels) > 12 {
 			stagger = 1
 		}
-		c.text(at(x, plotLow.Y+17+13*stagger*float64(i%2)), shorten(labels[i], 12, slot*(1+stagger)), tickFont)
+		c.text(at(x, plotLow.Y+17+13*stagger*float64(i%2)), tickFont.shorten(labels[i], slot*(1+stagger)), tickFont)
 	}
 }
 

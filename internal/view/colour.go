@@ -75,10 +75,15 @@ func (s *scene) colourGroups() {
 			g.Fill = g.Colour.tint(0.38)
 		}
 	}
+}
+
+// colourNotes returns remarks on the colours, for the terminal alone.
+func (s *scene) colourNotes() (notes []string) {
 	if s.Coarse && len(s.Groups) > legendRows {
-		s.Notes = append(s.Notes, fmt.Sprintf("All but the %d largest are pale.", legendRows))
+		notes = append(notes, fmt.Sprintf("All but the %d largest are pale.", legendRows))
 	}
 	if len(s.Groups) > len(palette) {
-		s.Notes = append(s.Notes, "Colours repeat.")
+		notes = append(notes, "Colours repeat.")
 	}
+	return notes
 }

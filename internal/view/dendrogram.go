@@ -89,9 +89,10 @@ func Dendrogram(s Subject, t *Tree) *Picture {
 	for _, named := range s.Clusterings[0].OtherLevels {
 		d.names[extent{int32(len(named.Members)), int32(named.Members[0])}] = named.Name
 	}
-	notes := []string{"Branches join in the order of the merges, from left to right. Colours are the stored communities."}
+	var notes []string
+	across := "Order of the merges →"
 	if t.byLevel {
-		notes[0] = "Each step to the right is one level of the hierarchy. Colours are the stored communities."
+		across = "Level of the hierarchy →"
 	}
 	slices.SortStableFunc(roots, d.largerFirst)
 	if len(t.Leaves) > mostTips && len(roots) > mostRoots {
@@ -102,14 +103,13 @@ func Dendrogram(s Subject, t *Tree) *Picture {
 	if slices.ContainsFunc(tips, func(tip int32) bool { return d.branches[tip].size > 1 }) {
 		notes = append(notes, "A tip with a count is a whole branch, named after its hub.")
 	}
-	p := chart(s, headingHeight+tipHeight*float64(len(tips))+72, notes, func(c canvas) {
+	return chart(s, headingHeight+tipHeight*float64(len(tips))+56, notes, func(c canvas) {
 		d.y = headingHeight
 		for _, root := range roots {
 			d.paint(c, root)
 		}
+		c.text(at(stillWidth/2, d.y+36), across, axisFont)
 	})
-	p.Notes = notes[1:]
-	return p
 }
 
 func (d *dendrogram) largerFirst(a, b int32) int { return int(d.branches[b].size - d.branches[a].size) }
@@ -165,7 +165,7 @@ func (d *dendrogram) tipName(tip int32) string {
 	if bundled := d.branches[tip].bundled; bundled > 0 {
 		return diag.Count(size, "node") + " in " + diag.Count(bundled, "more group")
 	}
-	name := shorten(clean(d.Name(d.measurer.Measure(d.nodesUnder(tip)).Hub)), 11, 110)
+	name := font{size: 11}.shorten(clean(d.Name(d.measurer.Measure(d.nodesUnder(tip)).Hub)), 110)
 	if size > 1 {
 		name += " + " + diag.Count(size-1, "other")
 	}
@@ -216,7 +216,7 @@ func (d *dendrogram) paint(c canvas, b int32) point {
 	}
 	if caption := d.caption(b); caption != "" {
 		room := min(captionWidth, stillWidth-joint.X-12)
-		c.text(joint.Plus(at(6, -3)), shorten(clean(caption), 11, room), font{size: 11, colour: black, bold: true, halo: true})
+		c.text(joint.Plus(at(6, -3)), font{size: 11, bold: true}.shorten(clean(caption), room), font{size: 11, colour: black, bold: true, halo: true})
 	}
 	return joint
 }

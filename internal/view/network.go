@@ -28,8 +28,8 @@ func Network(ctx context.Context, s Subject, focus Focus, maxNodes int) (*Pictur
 		}
 		p.scenes = append(p.scenes, &b.scene)
 	}
-	p.Notes = p.scenes[0].Notes
-	p.paint = func(c canvas) { p.scenes[0].paint(c, p.title) }
+	p.Notes = slices.Concat(p.scenes[0].Notes, p.scenes[0].colourNotes())
+	p.paint = func(c canvas) { p.scenes[0].paint(c, s, focus) }
 	return p, nil
 }
 
@@ -61,6 +61,7 @@ func (b *sceneBuilder) build(ctx context.Context) error {
 		b.chooseMembers()
 	}
 	b.joinGroups()
+	b.chooseShapes(b.Kind)
 	b.addOtherLevels()
 	b.chooseEdges()
 	if err := b.arrange(ctx, b.mainLinks(linksEach)); err != nil {

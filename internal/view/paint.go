@@ -4,31 +4,42 @@ import (
 	"cmp"
 	"math"
 	"slices"
-
-	"github.com/dustin/go-humanize"
+	"strings"
 
 	"github.com/cgdb/cgdb/internal/diag"
 )
 
 const (
-	legendLeft = pageMargin + sceneWidth + 30
-	legendRows = 26
 	mostNames  = 120 // a picture with more nodes names only its communities
 	mostSlices = 8
 )
 
 var sceneCorner = at(pageMargin, headingHeight+14)
 
-// paint draws the scene as a still picture. The page's script draws it the same way.
-func (s *scene) paint(c canvas, title string) {
-	frame(c, stillHeight, title, s.Summary, s.Notes)
+// paint draws the scene of a subject's first clustering as a still picture. The page's script draws it the same way.
+func (s *scene) paint(c canvas, of Subject, focus Focus) {
+	communities := len(of.Clusterings[0].Members)
+	paintHeading(c, clean(of.Title), s.part(of.Graph.N(), communities, focus)+s.Summary)
 	if s.Coarse {
 		s.paintDiscs(c)
 	} else {
 		s.paintNodes(c)
 		s.paintNames(c)
 	}
-	s.paintLegend(c)
+	s.legend(communities).paint(c, stillHeight-pageMargin/2)
+}
+
+// part says what share of the graph is shown, if not all. It goes before the summary, which starts with the graph's nodes.
+func (s *scene) part(nodes, communities int, focus Focus) (part string) {
+	if focus.Note != "" {
+		part = strings.ToUpper(focus.Note[:1]) + clean(focus.Note[1:]) + " · "
+	}
+	if s.Coarse && len(s.Groups) < communities {
+		return "The " + diag.Count(len(s.Groups), "largest community") + " · "
+	} else if !s.Coarse && len(s.Nodes) < nodes {
+		part += commas(len(s.Nodes)) + " of "
+	}
+	return part
 }
 
 func (d disc) placed() point { return d.centre().Plus(sceneCorner) }
@@ -42,7 +53,7 @@ func (s *scene) paintDiscs(c canvas) {
 	}
 	for _, g := range s.Groups {
 		for _, text := range []string{g.Caption, g.Label} { // the label may fit where the name does not
-			size := min(16, 1.7*float64(g.R)/max(textWidth(text, 1), 1.6))
+			size := min(16, 1.7*float64(g.R)/max(font{size: 1}.width(text), 1.6))
 			if size >= 10 || size >= 7 && g.Fill == g.Colour {
 				c.text(g.placed().Plus(at(0, 0.35*size)), text, font{size: size, colour: g.Fill.ink(), anchor: middle})
 				break
@@ -82,9 +93,10 @@ func (s *scene) paintNodes(c canvas) {
 			colours = append(colours[:k], s.Groups[g].Colour)
 		}
 		if n.Focus {
-			c.blob([]point{n.placed()}, float64(n.R)+3.5, black, 1)
+			corners, margin := s.shapeOf(n).around(n.placed(), float64(n.R))
+			c.blob(corners, margin+3.5, black, 1)
 		}
-		c.pie(n.placed(), float64(n.R), colours)
+		s.shapeOf(n).paint(c, n.placed(), float64(n.R), colours)
 	}
 }
 
@@ -106,8 +118,8 @@ func (n *nameWriter) write(text string, centre point, radius float64, f font, si
 	if f.bold { // a community, or a centre
 		room = 240
 	}
-	text = shorten(text, f.size, room)
-	half := at(textWidth(text, f.size)/2, 0.42*f.size)
+	text = f.shorten(text, room)
+	half := at(f.width(text)/2, 0.42*f.size)
 	for _, side := range sides {
 		b := box{centre.Plus(at(side.X*(radius+half.X+1), side.Y*(radius+half.Y+2))), half}
 		if b.centre.X > half.X && b.centre.X+half.X < legendLeft-8 && !slices.ContainsFunc(n.taken, b.overlaps) {
@@ -128,7 +140,10 @@ func (s *scene) paintNames(c canvas) {
 		if few {
 			names.taken = append(names.taken, box{n.placed(), at(0.8*r, 0.8*r)})
 		}
-		if f := (font{size: min(1.1*r, 12), anchor: middle}); few && len(n.Groups) == 1 && f.size >= 7 && textWidth(n.Name, f.size) < 1.9*r {
+		f := font{size: min(1.1*r, 12), anchor: middle}
+		corner := at(f.width(n.Name)/2, 0.36*f.size) // of the name, which must be inside the node
+		fits := corner.Length() < r*min(s.shapeOf(n).reach(corner.Times(1/corner.Length())), s.shapeOf(n).reach(corner.Times(-1/corner.Length())))
+		if few && len(n.Groups) == 1 && f.size >= 7 && fits {
 			f.colour = s.Groups[n.home()].Colour.ink()
 			c.text(n.placed().Plus(at(0, 0.35*f.size)), n.Name, f)
 		} else if few || n.Focus || len(s.Groups) <= 1 && i < 30 {
@@ -139,7 +154,7 @@ func (s *scene) paintNames(c canvas) {
 		for _, g := range s.Groups[:min(len(s.Groups), legendRows)] {
 			if g.Outline != nil {
 				top := slices.MinFunc(g.Outline, func(a, b [2]coordinate) int { return cmp.Compare(a[1], b[1]) })
-				names.write(g.Caption, disc{X: g.X, Y: top[1]}.placed(), float64(s.Margin), font{13, black, middle, true, true}, at(0, -1))
+				names.write(g.Caption, disc{X: (g.X + top[0]) / 2, Y: top[1]}.placed(), float64(s.Margin), font{13, black, middle, true, true}, at(0, -1))
 			}
 		}
 	}
@@ -147,43 +162,4 @@ func (s *scene) paintNames(c canvas) {
 		names.write(n.Name, n.placed(), float64(n.R), font{11, black, middle, n.Focus, true},
 			at(0, 1), at(0, -1), at(1, 0), at(-1, 0), at(0.7, 0.9), at(-0.7, 0.9), at(0.7, -0.9), at(-0.7, -0.9))
 	}
-}
-
-func (s *scene) paintLegend(c canvas) {
-	if len(s.Groups) == 0 {
-		return
-	}
-	const size, rowHeight = 12.0, 24.0
-	const hubLeft, sizeRight, right = legendLeft + 78, legendLeft + 204, stillWidth - pageMargin
-	y := headingHeight + 16
-	row := func(label, hub, members, conductance string, ink colour) {
-		c.text(at(hubLeft, y), shorten(hub, size, sizeRight-hubLeft-textWidth(members, size)-2), font{size: size, colour: slate})
-		c.text(at(sizeRight, y), members, font{size: size, colour: ink, anchor: end})
-		c.text(at(right, y), conductance, font{size: size, colour: ink, anchor: end})
-		c.text(at(legendLeft+18, y), shorten(label, size, 56), font{size: size, colour: ink, bold: true})
-		y += rowHeight
-	}
-	c.text(at(legendLeft, y), "Community", font{size: size, colour: slate})
-	c.line(at(legendLeft, y+7), at(right, y+7), 1, faint, 1)
-	row("", "Hub", "Size", "Cond.", slate)
-	const nameHeight = 15.0
-	bottom := y + legendRows*rowHeight
-	listed := 0
-	for _, g := range s.Groups {
-		if y+rowHeight > bottom {
-			break
-		}
-		c.pie(at(legendLeft+6, y-4), 6, []colour{g.Colour})
-		if g.isNamed() { // a name needs a line of its own
-			c.text(at(legendLeft+18, y), shorten(g.Caption, size, right-legendLeft-18), font{size: size, colour: black, bold: true})
-			y += nameHeight
-		}
-		row(g.Label, g.Hub, humanize.Comma(int64(g.Size)), g.Conductance, black)
-		listed++
-	}
-	if more := len(s.Groups) - listed; more > 0 {
-		c.text(at(legendLeft, y), "and "+diag.Count(more, "smaller one"), font{size: size, colour: slate})
-		y += rowHeight - 6
-	}
-	c.text(at(legendLeft, y), "Conductance: lower is better set apart.", font{size: 11, colour: slate})
 }

@@ -1,37 +1,27 @@
 package view
 
 import (
-	"cmp"
 	"image"
-	"image/color"
 	"image/draw"
 	"math"
 
-	imagefont "golang.org/x/image/font"
-	"golang.org/x/image/font/gofont/gobold"
-	"golang.org/x/image/font/gofont/goregular"
-	"golang.org/x/image/font/opentype"
-	"golang.org/x/image/math/fixed"
-
-	"github.com/cgdb/cgdb/internal/view/layout"
+	"github.com/go-text/typesetting/fontscan"
 )
 
 // raster paints pixels, each by its distance from the shape. A general rasteriser would pay for the whole bounding
 // box of each of a hundred thousand thin lines.
 type raster struct {
-	image         *image.RGBA
-	scale         float64
-	regular, bold *opentype.Font
+	image *image.RGBA
+	scale float64
+	typesetter
 }
 
-func newRaster(width int, height float64) (*raster, error) {
+func newRaster(width int, height float64, installed func() []fontscan.Footprint) *raster {
 	r := &raster{scale: float64(width) / stillWidth}
 	r.image = image.NewRGBA(image.Rect(0, 0, width, int(math.Round(height*r.scale))))
 	draw.Draw(r.image, r.image.Rect, image.White, image.Point{}, draw.Src)
-	var regularErr, boldErr error
-	r.regular, regularErr = opentype.Parse(goregular.TTF)
-	r.bold, boldErr = opentype.Parse(gobold.TTF)
-	return r, cmp.Or(regularErr, boldErr)
+	r.regular, r.bold = newFontChooser(false, installed), newFontChooser(true, installed)
+	return r
 }
 
 func (r *raster) blend(x, y int, rgb [3]float64, alpha float64) {
@@ -126,23 +116,4 @@ func (r *raster) pie(centre point, radius float64, slices []colour) {
 		}
 		r.blend(x, y, slices[slice].channels(), clamp((radius-offset.Length())*r.scale+0.5))
 	})
-}
-
-func (r *raster) text(p point, text string, f font) {
-	typeface := r.regular
-	if f.bold {
-		typeface = r.bold
-	}
-	face, _ := opentype.NewFace(typeface, &opentype.FaceOptions{Size: f.size * r.scale, DPI: 72}) // it cannot fail
-	pen := imagefont.Drawer{Dst: r.image, Face: face}
-	p = p.Times(r.scale).Minus(at(float64(pen.MeasureString(text))/64*float64(f.anchor), 0))
-	write := func(p point, c colour, alpha uint8) {
-		pen.Src = image.NewUniform(color.NRGBA{uint8(c >> 16), uint8(c >> 8), uint8(c), alpha})
-		pen.Dot = fixed.Point26_6{X: fixed.Int26_6(p.X * 64), Y: fixed.I(int(math.Round(p.Y)))}
-		pen.DrawString(text)
-	}
-	for eighth := 0.0; f.halo && eighth < 8; eighth++ {
-		write(p.Plus(layout.Polar(1.3*r.scale, eighth*math.Pi/4)), white, 170)
-	}
-	write(p, f.colour, 255)
 }

@@ -16,6 +16,7 @@ type scene struct {
 	Groups      []group      `json:"groups"` // largest first
 	Nodes       []node       `json:"nodes"`
 	OtherLevels []namedGroup `json:"otherLevels"` // finest first
+	Shapes      []shape      `json:"shapes"`      // empty if all nodes are of one kind
 	// Edges holds pairs of places in Nodes. A page leaves them out where they are those of its first scene.
 	Edges  []int32     `json:"edges,omitempty"`
 	Links  []drawnLink `json:"links"`
@@ -71,6 +72,7 @@ type node struct {
 	Degree int    `json:"degree"`
 	Groups []int  `json:"groups"` // the first is the one that it is drawn in
 	Focus  bool   `json:"focus,omitempty"`
+	Shape  int    `json:"shape,omitempty"` // its place in Shapes
 
 	id uint32
 }

@@ -4,9 +4,6 @@ import (
 	"bytes"
 	"encoding/xml"
 	"fmt"
-	"math"
-
-	"github.com/cgdb/cgdb/internal/view/layout"
 )
 
 // svgCanvas writes each run of shapes of one style as a group.
@@ -57,7 +54,7 @@ func (s *svgCanvas) pie(centre point, radius float64, slices []colour) {
 	fmt.Fprintf(&s.out, `<circle cx="%.2f" cy="%.2f" r="%.2f" stroke-width="%.2f" paint-order="stroke" fill="%s"/>`,
 		centre.X, centre.Y, radius, 2*rim(radius), slices[0])
 	edge := func(slice int) []byte {
-		return spell(centre.Plus(layout.Polar(radius, 2*math.Pi*(float64(slice)/float64(len(slices))-0.25))))
+		return spell(centre.Plus(clockHand(float64(slice) / float64(len(slices))).Times(radius)))
 	}
 	for i := 1; i < len(slices); i++ {
 		fmt.Fprintf(&s.out, `<path stroke="none" fill="%s" d="M%sL%sA%.2f %.2[4]f 0 0 1 %sZ"/>`, slices[i], spell(centre), edge(i), radius, edge(i+1))
@@ -65,6 +62,9 @@ func (s *svgCanvas) pie(centre point, radius float64, slices []colour) {
 }
 
 func (s *svgCanvas) text(p point, text string, f font) {
+	if text == "" {
+		return
+	}
 	extra := ""
 	if f.bold {
 		extra += ` font-weight="bold"`

@@ -6,11 +6,13 @@
 // [Dendrogram] (dendrogram.go) of a [Tree] (tree.go).
 //
 // A page gets its scenes as JSON, for its own script to draw (page.go, page/). Otherwise a scene (paint.go) or a chart
-// is painted on a canvas (canvas.go), of which there is one for SVG (svg.go) and one for PNG (raster.go).
+// is painted on a canvas (canvas.go), of which there is one for SVG (svg.go) and one for PNG (raster*.go), beside its
+// legend (legend.go). A node's labels give it a shape (shape.go). Text is measured and cut (text.go) to suit the fonts (typeface.go).
 package view
 
 import (
 	"cmp"
+	"fmt"
 	"image/png"
 	"io"
 	"math"
@@ -29,6 +31,7 @@ type Subject struct {
 	Unscaled    *graph.Graph // if Graph has been rescaled for the layout, the graph as it was
 	Linkers     []bool       // if set, the nodes that only link the members, and so are no hubs
 	Name        func(node uint32) string
+	Kind        func(node uint32) string // nil, or a node's labels, which give it its shape
 	Clusterings []Clustering
 	Still       bool // it is not for a page, so no disc will be opened to its members
 }
@@ -91,7 +94,7 @@ func (c *Clustering) summary(g *graph.Graph) string {
 
 // Picture is ready to be written in any format.
 type Picture struct {
-	// Notes says what was left out.
+	// Notes says what was left out. It is for the terminal, and [Picture.Write] may add to it.
 	Notes []string
 
 	title  string
@@ -112,19 +115,11 @@ func (p *Picture) Write(w io.Writer, format string, width int) error {
 		_, err := w.Write(p.svg(width))
 		return err
 	}
-	r, err := newRaster(width, p.height)
-	if err != nil {
-		return err
-	}
+	r := newRaster(width, p.height, installedFonts)
 	p.paint(r)
-	return (&png.Encoder{CompressionLevel: png.BestSpeed}).Encode(w, r.image)
-}
-
-// clean makes a user's text fit to show: valid, with nothing that steers the text around it, and not endless.
-func clean(text string) string {
-	const longest = 120
-	if runes := []rune(text[:min(len(text), 4*longest+1)]); len(runes) > longest {
-		text = string(runes[:longest]) + "…"
+	if r.unwritten != nil {
+		p.Notes = append(p.Notes, fmt.Sprintf("No installed font has all the characters of %s, such as “%s”. Install one, such as Noto, or draw an SVG.",
+			diag.Count(len(r.unwritten), "text"), r.unwritten[0]))
 	}
-	return diag.Printable(strings.ToValidUTF8(text, "\uFFFD"))
+	return (&png.Encoder{CompressionLevel: png.BestSpeed}).Encode(w, r.image)
 }

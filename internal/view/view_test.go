@@ -131,8 +131,11 @@ func TestLargeGraphSaysWhatIsLeftOut(t *testing.T) {
 	if s := p.scenes[0]; !s.Coarse || len(s.Groups) != maxCommunities {
 		t.Fatalf("drew %d groups", len(s.Groups))
 	}
-	if texts := strings.Join(svgText(t, p), "\n"); !strings.Contains(texts, "Left out: 50 smaller ones, and 100 nodes (4%)") {
+	if !strings.Contains(strings.Join(p.Notes, "\n"), "Left out: 50 smaller ones, and 100 nodes (4%)") {
 		t.Errorf("the notes are %q", p.Notes)
+	}
+	if texts := strings.Join(svgText(t, p), "\n"); !strings.Contains(texts, "The 1,200 largest communities · ") || !strings.Contains(texts, "and 1,224 smaller ones") {
+		t.Errorf("the picture says %q", texts)
 	}
 }
 
@@ -143,8 +146,8 @@ func TestAround(t *testing.T) {
 }
 
 func TestSizes(t *testing.T) {
-	texts := svgText(t, Sizes(ring(40, 5)))
-	if !slices.Contains(texts, "4–7") || !slices.Contains(texts, "The smallest has 5 members, the median 5 and the largest 5.") {
+	p := Sizes(ring(40, 5))
+	if texts := svgText(t, p); !slices.Contains(texts, "4–7") || !slices.Contains(p.Notes, "The smallest has 5 members, the median 5 and the largest 5.") {
 		t.Errorf("got %q", texts)
 	}
 }
