@@ -114,9 +114,13 @@ func (s *bicliqueSearch) rank(rowsOf cluster.Cover) (rows []bicliqueRow) {
 // grow visits the biclique of some rows, and those below it that add items from first on. If all the rows have an
 // earlier item, the branch of that item finds them instead.
 func (s *bicliqueSearch) grow(ctx context.Context, rows []bicliqueRow, first uint32, depth int) error {
-	if err := ctx.Err(); err != nil || len(rows) < s.minRows || shareItemBefore(rows, first) {
+	if err := ctx.Err(); err != nil || len(rows) < s.minRows {
 		return err
 	}
+	if _, shared := sharedItemBefore(rows, first); shared {
+		return nil
+	}
+	s.trimHubs(rows, first)
 	if depth == len(s.levels) {
 		s.levels = append(s.levels, &bicliqueLevel{})
 	}
@@ -157,22 +161,64 @@ func (s *bicliqueSearch) grow(ctx context.Context, rows []bicliqueRow, first uin
 	return nil
 }
 
-// shareItemBefore reports whether all the rows have an item below first. It searches rather than reads them, as the
+// sharedItemBefore returns an item below first that all the rows have. It searches rather than reads them, as the
 // long rows of two hubs meet again in the branch of every item that they share.
-func shareItemBefore(rows []bicliqueRow, first uint32) bool {
-	shortest := slices.MinFunc(rows, func(a, b bicliqueRow) int { return len(a.items) - len(b.items) })
-	for _, item := range shortest.items {
+func sharedItemBefore(rows []bicliqueRow, first uint32) (item uint32, shared bool) {
+	for _, item := range slices.MinFunc(rows, shorterRow).items {
 		if item >= first {
 			break
 		}
-		lacks := func(row bicliqueRow) bool {
-			return !sorted.Contains(row.items, item)
-		}
-		if !slices.ContainsFunc(rows, lacks) {
-			return true
+		if !slices.ContainsFunc(rows, func(row bicliqueRow) bool { return !sorted.Contains(row.items, item) }) {
+			return item, true
 		}
 	}
-	return false
+	return 0, false
+}
+
+func shorterRow(a, b bicliqueRow) int { return len(a.items) - len(b.items) }
+
+// trimHubs cuts the longest rows down to the items of the others, so that a hub's row is not read in the branch of each
+// of its items. An item that only hubs have leads to bicliques of hubs alone. So the hubs must either be too few for
+// one, or share an earlier item, which they keep, and whose branch finds those bicliques.
+func (s *bicliqueSearch) trimHubs(rows []bicliqueRow, first uint32) {
+	const searchCost = 16 // of looking for an item in a row, in items read
+	total, longest := 0, 0
+	for _, row := range rows {
+		total += len(row.items)
+		longest = max(longest, len(row.items))
+	}
+	if longest < searchCost*len(slices.MinFunc(rows, shorterRow).items) || longest < searchCost*len(rows) {
+		return
+	}
+	byLength := slices.SortedStableFunc(slices.Values(rows), func(a, b bicliqueRow) int { return shorterRow(b, a) })
+	var wanted []uint32
+	hubs, leastCost := 0, total
+	for count, rest := 1, total; count < len(rows) && count*searchCost < leastCost; count++ {
+		rest -= len(byLength[count-1].items)
+		cost := rest * (count + 1) * searchCost
+		if cost >= leastCost {
+			continue
+		}
+		if count >= s.minRows {
+			item, shared := sharedItemBefore(byLength[:count], first)
+			if !shared {
+				break
+			}
+			wanted = []uint32{item}
+		}
+		hubs, leastCost = count, cost
+	}
+	if hubs == 0 {
+		return
+	}
+	for _, row := range byLength[hubs:] {
+		wanted = append(wanted, row.items...)
+	}
+	wanted = sorted.Set(wanted)
+	for _, hub := range byLength[:hubs] {
+		place := slices.IndexFunc(rows, func(row bicliqueRow) bool { return row.node == hub.node })
+		rows[place].items = slices.DeleteFunc(slices.Clone(wanted), func(item uint32) bool { return !sorted.Contains(hub.items, item) })
+	}
 }
 
 // count chooses the items that all the rows have, and lists the candidates. It reports whether the branch is worth
