@@ -1,6 +1,7 @@
 package metric
 
 import (
+	"cmp"
 	"context"
 	"slices"
 
@@ -22,51 +23,91 @@ type Link struct {
 // the source is the lower of the two. It stops at yield's first error.
 func Links(ctx context.Context, g *graph.Graph, cover cluster.Cover, yield func(Link) error) error {
 	homes := homesIn(cover, g.N())
-	links := make([]Link, len(cover))
-	met := make([]bool, len(cover))
-	var source uint32
-	var targets []uint32
-	add := func(communities []uint32, weight float64, shared int) {
-		for _, target := range communities {
-			link := &links[target]
-			if target > source || target < source && g.Directed() {
-				if !met[target] {
-					met[target], targets = true, append(targets, target)
-				}
-				link.Weight, link.Shared = link.Weight+weight, link.Shared+shared
+	ofSource, ofNode := newLinkSums(len(cover)), newLinkSums(len(cover))
+	// A hub may be in thousands of communities. Its edges are summed once, and not for each of them.
+	const manyHomes = 8
+	summed := map[uint32][]Link{}
+	for source := uint32(0); int(source) < len(cover) && ctx.Err() == nil; source++ {
+		if !g.Directed() {
+			ofSource.from = source + 1
+		}
+		for _, v := range cover[source] {
+			if len(homes(v)) < manyHomes {
+				ofSource.addNode(g, v, homes)
+				continue
+			}
+			if summed[v] == nil {
+				ofNode.addNode(g, v, homes)
+				summed[v] = slices.Clone(ofNode.take())
+			}
+			for _, link := range summed[v] {
+				ofSource.add(link.Target, link.Weight, link.Shared)
+			}
+		}
+		for _, link := range ofSource.take() {
+			if link.Target == source {
+				continue
+			}
+			link.Source = source
+			if err := yield(link); err != nil {
+				return err
 			}
 		}
 	}
-	addArcs := func(layer *graph.Graph, v uint32, sign float64) {
-		own := homes(v)
+	return ctx.Err()
+}
+
+// linkSums adds up the links from some nodes to each community.
+type linkSums struct {
+	from   uint32   // lower communities are passed over
+	places []uint32 // by community: one above its place in links, or 0
+	links  []Link
+}
+
+func newLinkSums(communities int) *linkSums { return &linkSums{places: make([]uint32, communities)} }
+
+func (s *linkSums) add(target uint32, weight float64, shared int) {
+	if target < s.from {
+		return
+	}
+	if s.places[target] == 0 {
+		s.links = append(s.links, Link{Target: target})
+		s.places[target] = uint32(len(s.links))
+	}
+	link := &s.links[s.places[target]-1]
+	link.Weight += weight
+	link.Shared += shared
+}
+
+func (s *linkSums) addNode(g *graph.Graph, v uint32, homes func(v uint32) []uint32) {
+	own := homes(v)
+	for _, target := range own {
+		s.add(target, 0, 1)
+	}
+	for layer, sign := g, 1.0; layer != nil; layer, sign = layer.Negative, -1 {
 		for arc := layer.Offsets[v]; arc < layer.Offsets[v+1]; arc++ {
 			weight := layer.Weight(arc)
 			if layer.Directed() {
 				weight = layer.Forward[arc]
 			}
 			if others := homes(layer.Targets[arc]); weight > 0 && !meet(own, others) {
-				add(others, sign*weight, 0)
+				for _, target := range others {
+					s.add(target, sign*weight, 0)
+				}
 			}
 		}
 	}
-	for ; int(source) < len(cover) && ctx.Err() == nil; source++ {
-		for _, v := range cover[source] {
-			add(homes(v), 0, 1)
-			addArcs(g, v, 1)
-			if g.Negative != nil {
-				addArcs(g.Negative, v, -1)
-			}
-		}
-		slices.Sort(targets)
-		for _, target := range targets {
-			if err := yield(Link{source, target, links[target].Weight, links[target].Shared}); err != nil {
-				return err
-			}
-			links[target], met[target] = Link{}, false
-		}
-		targets = targets[:0]
+}
+
+// take returns the sums in order of target, which are valid until the next addition, and starts again.
+func (s *linkSums) take() []Link {
+	links := s.links
+	for _, link := range links {
+		s.places[link.Target] = 0
 	}
-	return ctx.Err()
+	s.links = links[:0]
+	slices.SortFunc(links, func(a, b Link) int { return cmp.Compare(a.Target, b.Target) })
+	return links
 }
 
 // homesIn returns a function that lists a node's communities. For a partition it reads far less memory than lists do.
