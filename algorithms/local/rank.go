@@ -34,6 +34,7 @@ func (r *region) push(ctx context.Context, restart, tolerance float64) {
 		passing := v.residual / (1 - (1-restart)*staying)
 		v.rank += restart * passing
 		v.residual = 0
+		r.followAll(v)
 		for _, a := range v.arcs {
 			a.to.residual += (1 - restart) * passing * (a.weight / v.strength)
 			if !a.to.queued && due(a.to) {
@@ -74,7 +75,7 @@ func (r *region) walk(ctx context.Context, restart float64, walks int, random *r
 			}
 			// A draw past the last arc falls on the loops.
 			if next, _ := slices.BinarySearch(upTo, random.Float64()*v.strength); next < len(upTo) {
-				v = v.arcs[next].to
+				v = r.follow(&v.arcs[next])
 			}
 		}
 	}

@@ -56,7 +56,8 @@ type node struct {
 }
 
 type arc struct {
-	to     *node
+	to     *node // nil until the arc is followed, so that a search pays little for a hub that it only looks at
+	target uint32
 	weight float64
 }
 
@@ -68,6 +69,7 @@ func explore(g Graph, start []uint32) *region {
 	r.starts = len(r.nodes)
 	for _, v := range r.nodes {
 		r.read(v)
+		r.followAll(v)
 	}
 	return r
 }
@@ -92,13 +94,26 @@ func (r *region) read(v *node) {
 	v.arcs = make([]arc, 0, len(r.row))
 	for _, a := range r.row {
 		if a.Weight > 0 {
-			v.arcs = append(v.arcs, arc{r.meet(a.Target), a.Weight})
+			v.arcs = append(v.arcs, arc{target: a.Target, weight: a.Weight})
 			v.strength += a.Weight
 		}
 	}
 }
 
-// setMember moves a node, which must have been read, into or out of the set.
+func (r *region) follow(a *arc) *node {
+	if a.to == nil {
+		a.to = r.meet(a.target)
+	}
+	return a.to
+}
+
+func (r *region) followAll(v *node) {
+	for i := range v.arcs {
+		r.follow(&v.arcs[i])
+	}
+}
+
+// setMember moves a node, whose arcs must all lead somewhere, into or out of the set.
 func (v *node) setMember(member bool) {
 	sign := -1.0
 	v.member = member
@@ -117,9 +132,18 @@ func (v *node) shareInside() float64 {
 	return min((v.inside+2*v.loop)/v.strength, 1)
 }
 
-// ranked returns the start nodes, and then the others that have been read by their rank for their strength.
+// ranked ends the search. It returns the start nodes, and then the others that have been read by their rank for their
+// strength. One node stands for all that were never met.
 func (r *region) ranked() []*node {
 	order := slices.DeleteFunc(slices.Clone(r.nodes), func(v *node) bool { return !v.read })
+	beyond := &node{}
+	for _, v := range order {
+		for i, a := range v.arcs {
+			if a.to == nil {
+				v.arcs[i].to = cmp.Or(r.byID[a.target], beyond)
+			}
+		}
+	}
 	slices.SortStableFunc(order[r.starts:], func(a, b *node) int { return cmp.Compare(b.rank/b.strength, a.rank/a.strength) })
 	return order
 }

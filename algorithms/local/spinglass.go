@@ -15,6 +15,7 @@ func (r *region) grow(ctx context.Context, maxSize int) []*node {
 	volume := 0.0
 	join := func(v *node) {
 		r.read(v)
+		r.followAll(v)
 		v.setMember(true)
 		members = append(members, v)
 		volume += v.strength
