@@ -1,7 +1,6 @@
 package storage
 
 import (
-	"cmp"
 	"context"
 	"slices"
 
@@ -37,27 +36,29 @@ func (b *RelBatch) TypeOf(row uint32) TypeID {
 // so that the numbers pack into nothing and a node's properties lie together.
 func (tx *Tx) CreateRels(ctx context.Context, batch RelBatch) error {
 	count := len(batch.Sources)
-	if err := cmp.Or(tx.writeError(), tx.roomForRels(count)); err != nil || count == 0 {
+	if err := tx.writeError(); err != nil || count == 0 {
 		return err
 	}
 	if max(slices.Max(batch.Sources), slices.Max(batch.Targets)) >= tx.nodeLimit {
 		return tx.deleted("node")
 	}
-	first := tx.relLimit
-	loader := arcLoader{tx: tx, batch: &batch, ends: make([]uint64, count), rows: make([]uint16, count), rels: make([]uint32, count)}
+	numbers, err := tx.numberRels(ctx, count)
+	if err != nil {
+		return err
+	}
+	loader := arcLoader{tx: tx, batch: &batch, numbers: numbers, ends: make([]uint64, count), rows: make([]uint16, count), rels: make([]uint32, count)}
 	if err := loader.load(ctx, Out, batch.Sources, batch.Targets); err != nil {
 		return err
 	}
 	for _, property := range batch.Properties {
 		at := func(i int) value.Value { return property.At(int(uint32(loader.ends[i]))) }
-		if _, err := tx.relProps.setEach(ctx, tx, property.Key, count, placesFrom(first), at); err != nil {
+		if _, err := tx.relProps.setEach(ctx, tx, property.Key, count, numbers.at, at); err != nil {
 			return err
 		}
 	}
 	if err := loader.load(ctx, In, batch.Targets, batch.Sources); err != nil {
 		return err
 	}
-	tx.relLimit += uint32(count)
 	for row := range count {
 		t := batch.TypeOf(uint32(row))
 		tx.typeCounts = addAt(tx.typeCounts, int(t), 1)
@@ -72,11 +73,12 @@ func (tx *Tx) CreateRels(ctx context.Context, batch RelBatch) error {
 
 // arcLoader sorts a batch by one end and adds it to that direction's adjacency.
 type arcLoader struct {
-	tx    *Tx
-	batch *RelBatch
-	ends  []uint64 // for each arc in sorted order: the neighbour, above the row of the batch
-	rows  []uint16 // for each arc, its node within the segment
-	rels  []uint32 // for each row of the batch, its relationship
+	tx      *Tx
+	batch   *RelBatch
+	numbers *newNumbers
+	ends    []uint64 // for each arc in sorted order: the neighbour, above the row of the batch
+	rows    []uint16 // for each arc, its node within the segment
+	rels    []uint32 // for each row of the batch, its relationship
 }
 
 // rel returns the relationship that a row of the batch has become.
@@ -110,7 +112,7 @@ func (l *arcLoader) load(ctx context.Context, d Direction, nodes, neighbors []No
 		for j, packed := range l.ends[from:to] {
 			batchRow := uint32(packed)
 			if d == Out {
-				edits[j].entry.rel = l.tx.relLimit + uint32(from+j)
+				edits[j].entry.rel = l.numbers.at(from + j)
 				l.rels[batchRow] = edits[j].entry.rel
 			} else {
 				edits[j].entry.rel = l.rels[batchRow]

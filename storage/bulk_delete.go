@@ -44,6 +44,7 @@ func (tx *Tx) DeleteRels(ctx context.Context, rels []Rel) (deleted int, err erro
 		tx.noteRel(r)
 	}
 	slices.Sort(numbers)
+	tx.numbers.vacated = append(tx.numbers.vacated, numbers...)
 	allHeld := func(p *property) bool { return p.count() == countBefore || source != nil && source.reads(p.key) }
 	if err := tx.relProps.clear(ctx, tx, numbers, allHeld); err != nil {
 		return 0, err

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"hash/maphash"
+	"math/bits"
 	"slices"
 
 	"github.com/cgdb/cgdb/internal/value"
@@ -24,7 +25,7 @@ func (s *Store) Check(ctx context.Context) error {
 		}
 	}
 	c := checker{Tx: tx, ctx: ctx, liveRels: make([]bool, tx.relLimit)}
-	for _, step := range []func() error{c.checkNodes, c.checkRels, c.checkProperties, c.checkIndexes, c.checkPrivate} {
+	for _, step := range []func() error{c.checkNodes, c.checkRels, c.checkRelNumbers, c.checkProperties, c.checkIndexes, c.checkPrivate} {
 		// A failed read explains whatever else looks wrong.
 		if err := step(); cmp.Or(tx.Err(), ctx.Err(), err) != nil {
 			return cmp.Or(tx.Err(), ctx.Err(), err)
@@ -117,6 +118,24 @@ func (c *checker) checkRels() error {
 		return disk.Damaged("the counts of relationship types are wrong")
 	}
 	return nil
+}
+
+func (c *checker) checkRelNumbers() error {
+	n, vacant := &c.numbers, 0
+	leadsErr := c.checkColumn("the list of relationships' ids", &n.leads, func(rel value.RelID, lead value.Value) bool {
+		return rel < c.relLimit && lead.Kind() == value.KindInt && lead.Int() >= 0 && c.RelSerial(rel) < n.created
+	})
+	const name = "the list of vacant relationship numbers"
+	vacantErr := c.checkColumn(name, &n.vacancies, func(place uint32, entry value.Value) bool {
+		for word := entry.Bits(); word != 0; word &= word - 1 {
+			vacant++
+			if rel := uint64(place)*wordBits + uint64(bits.TrailingZeros64(word)); rel >= uint64(c.relLimit) || c.liveRels[rel] {
+				return false
+			}
+		}
+		return true
+	})
+	return cmp.Or(leadsErr, vacantErr, checkCount(name, vacant, n.vacant))
 }
 
 func (c *checker) checkProperties() error {

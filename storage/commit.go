@@ -38,6 +38,7 @@ func (tx *Tx) Commit() error {
 	if !tx.writable || !tx.changed {
 		return tx.Abandon(tx.Err())
 	}
+	tx.numbers.release(tx)
 	// The transaction ends before its pages are shared, so that it cannot fill them once later commits are stored.
 	if err := tx.Err(); err != nil || tx.ended.Swap(true) {
 		return tx.Abandon(cmp.Or(err, tx.Err()))
@@ -74,6 +75,7 @@ func (tx *Tx) CommitSoFar() error {
 	if err := tx.writeError(); err != nil || !tx.changed {
 		return cmp.Or(err, tx.AwaitDurable())
 	}
+	tx.numbers.release(tx)
 	s, records := tx.store, tx.records()
 	c, err := tx.enqueue(tx.clone(), records)
 	if err == nil {
@@ -109,7 +111,7 @@ func (tx *Tx) ChangedChunks() (count int) {
 	return count
 }
 
-// records packs the chunks that tx has changed, and returns what stores them.
+// records packs the chunks that tx has changed, and returns what stores them. It reads nothing from the disk.
 func (tx *Tx) records() (records []disk.Record) {
 	tx.nodeProps.dropEmpty()
 	tx.relProps.dropEmpty()

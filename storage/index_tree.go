@@ -80,6 +80,7 @@ func (t *tree) change(ctx context.Context, tx *Tx, list *postingList, gone bool)
 	var rootEdits []edit[posting]
 	var pieces []piece
 	root := &t.chunk(tx, rootChunk).base
+	numbers := leafNumbers{root: root}
 	for from := 0; from < list.size(); {
 		rank, to := root.rank(list.at(from)), list.size()
 		if rank < root.keys.Len() {
@@ -88,7 +89,7 @@ func (t *tree) change(ctx context.Context, tx *Tx, list *postingList, gone bool)
 		whole := piece{leaf: t.own(tx, root.leafAt(rank)), from: from, to: to}
 		switch size := whole.leaf.size + whole.leaf.grown + sign*(to-from); {
 		case size >= 2*leafPostings:
-			pieces, rootEdits = t.split(tx, whole, list, pieces, rootEdits)
+			pieces, rootEdits = t.split(tx, whole, list, &numbers, pieces, rootEdits)
 		case size == 0 && rank > 0:
 			t.layout.pack(whole.leaf, nil)
 			rootEdits = append(rootEdits, edit[posting]{root.at(rank - 1), true})
@@ -110,6 +111,27 @@ func (t *tree) change(ctx context.Context, tx *Tx, list *postingList, gone bool)
 	})
 }
 
+// leafNumbers hands out the numbers that a root does not list, so that an index whose entries expire does not grow.
+type leafNumbers struct {
+	root   *postings
+	listed []bool
+	last   uint32
+}
+
+func (n *leafNumbers) take(extent uint32) uint32 {
+	if n.listed == nil {
+		n.listed, n.last = make([]bool, extent), firstLeaf
+		for rank := range n.root.keys.Len() + 1 {
+			n.listed[n.root.leafAt(rank)] = true
+		}
+	}
+	n.last++
+	for int(n.last) < len(n.listed) && n.listed[n.last] {
+		n.last++
+	}
+	return n.last
+}
+
 // piece is what one leaf takes: a range of a postingList and, after a split, its share of the old leaf.
 type piece struct {
 	leaf      *chunk[posting, postings]
@@ -118,7 +140,9 @@ type piece struct {
 }
 
 // split spreads a leaf's entries and its additions over that leaf and new ones, which it appends to rootEdits.
-func (t *tree) split(tx *Tx, whole piece, list *postingList, pieces []piece, rootEdits []edit[posting]) ([]piece, []edit[posting]) {
+func (t *tree) split(tx *Tx, whole piece, list *postingList, numbers *leafNumbers,
+	pieces []piece, rootEdits []edit[posting],
+) ([]piece, []edit[posting]) {
 	old, leaf := t.layout.entries(whole.leaf), whole.leaf
 	t.layout.pack(leaf, nil)
 	for next := whole.from; len(old) > 0 || next < whole.to; leaf = nil {
@@ -131,7 +155,7 @@ func (t *tree) split(tx *Tx, whole piece, list *postingList, pieces []piece, roo
 		p := piece{leaf, next, next + size - inherited, old[:inherited]}
 		if leaf == nil {
 			start := t.layout.merge(p.inherited[:min(inherited, 1)], list.appendEdits(nil, p.from, min(p.from+1, p.to), false))[0]
-			start.entry.leaf = t.extent
+			start.entry.leaf = numbers.take(t.extent)
 			p.leaf, rootEdits = t.own(tx, start.entry.leaf), append(rootEdits, start)
 		}
 		pieces, old, next = append(pieces, p), old[inherited:], p.to

@@ -91,8 +91,12 @@ func (tx *Tx) CreateNodes(ctx context.Context, count int, labels []LabelID) (fir
 }
 
 func (tx *Tx) numberNodes(count int, labels []LabelID) (first NodeID, labelSet value.Value, err error) {
-	if err := cmp.Or(tx.writeError(), checkRoom("nodes", tx.nodeLimit, count)); err != nil {
+	if err := tx.writeError(); err != nil {
 		return 0, value.Null, err
+	}
+	if count > int(mostNumbers-tx.nodeLimit) {
+		return 0, value.Null, diag.New(diag.Limit, "", "a database can create at most %d nodes, deleted ones included", uint32(mostNumbers)).
+			WithHint("export the graph and import it into a new database, which numbers the nodes afresh")
 	}
 	first, set := tx.nodeLimit, tx.makeLabelSet(labels)
 	tx.nodeLimit += uint32(count)

@@ -186,7 +186,7 @@ func (d *driver) createRels() error {
 		}
 		return nil
 	}
-	key, next, first := d.key(), d.values(), d.tx.RelLimit()
+	key, next, first := d.key(), d.values(), d.tx.RelsCreated()
 	other := (key + 1) % vocabulary
 	var rows []int
 	var values []value.Value
@@ -197,14 +197,18 @@ func (d *driver) createRels() error {
 	slices.SortStableFunc(rows, func(a, b int) int {
 		return cmp.Or(cmp.Compare(batch.Sources[a], batch.Sources[b]), cmp.Compare(batch.Targets[a], batch.Targets[b]))
 	})
-	for i, row := range rows {
-		id := first + uint32(i)
-		d.rels[storage.Rel{ID: id, Source: batch.Sources[row], Target: batch.Targets[row], Type: batch.Types[row]}] = true
-		d.relProps[property{id, key}], d.relProps[property{id, other}] = values[row], values[row]
-	}
 	at := func(row int) value.Value { return values[row] }
 	batch.Properties = []storage.RelColumn{{Key: key, At: at}, {Key: other, At: at}}
-	return d.tx.CreateRels(d.t.Context(), batch)
+	err := d.tx.CreateRels(d.t.Context(), batch)
+	for i, row := range rows {
+		r, found := d.tx.FindRel(first+int64(i), batch.Sources[row], batch.Targets[row], batch.Types[row])
+		if !found && err == nil || d.rels[r] {
+			d.t.Fatalf("row %d of a batch became %v", row, r)
+		}
+		d.rels[r] = true
+		d.relProps[property{r.ID, key}], d.relProps[property{r.ID, other}] = values[row], values[row]
+	}
+	return err
 }
 
 func (d *driver) fillProperty() error {

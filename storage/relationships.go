@@ -2,11 +2,10 @@ package storage
 
 import (
 	"cmp"
+	"context"
 	"iter"
-	"math"
 	"slices"
 
-	"github.com/cgdb/cgdb/internal/diag"
 	"github.com/cgdb/cgdb/internal/value"
 )
 
@@ -19,7 +18,7 @@ const (
 	In
 )
 
-// RelLimit returns a number above that of every relationship. Deleted ones leave gaps below it.
+// RelLimit returns a number above that of every relationship. Deleted ones leave gaps, which later ones fill.
 func (tx *Tx) RelLimit() value.RelID { return tx.relLimit }
 
 // RelCount returns the number of relationships.
@@ -136,11 +135,14 @@ func (tx *Tx) RelExists(r Rel) bool {
 
 // CreateRel adds a relationship between two nodes.
 func (tx *Tx) CreateRel(source, target NodeID, t TypeID) (Rel, error) {
-	if err := cmp.Or(tx.writeError(), tx.requireNode(source), tx.requireNode(target), tx.roomForRels(1)); err != nil {
+	if err := cmp.Or(tx.writeError(), tx.requireNode(source), tx.requireNode(target)); err != nil {
 		return Rel{}, err
 	}
-	r := Rel{ID: tx.relLimit, Source: source, Target: target, Type: t}
-	tx.relLimit++
+	numbers, err := tx.numberRels(context.Background(), 1)
+	if err != nil {
+		return Rel{}, err
+	}
+	r := Rel{ID: numbers.at(0), Source: source, Target: target, Type: t}
 	tx.link(r, false)
 	tx.typeCounts = addAt(tx.typeCounts, int(t), 1)
 	return r, tx.Err()
@@ -165,6 +167,7 @@ func (tx *Tx) DeleteRel(r Rel) error {
 	}
 	tx.link(r, true)
 	tx.typeCounts[r.Type]--
+	tx.numbers.vacated = append(tx.numbers.vacated, r.ID)
 	return tx.Err()
 }
 
@@ -174,14 +177,4 @@ func (tx *Tx) link(r Rel, gone bool) {
 		tx.arcs[d].change(tx, node, a, gone)
 	}
 	tx.noteRel(r)
-}
-
-func (tx *Tx) roomForRels(count int) error { return checkRoom("relationships", tx.relLimit, count) }
-
-func checkRoom(what string, used uint32, count int) error {
-	const most = math.MaxUint32 - columnSlots // so that the end of a chunk's range never wraps round
-	if int64(used)+int64(count) > most {
-		return diag.New(diag.Limit, "", "a database can create at most %d %s, deleted ones included", uint32(most), what)
-	}
-	return nil
 }

@@ -17,6 +17,7 @@ type state struct {
 
 	nodes               column // each live node's set of labels
 	arcs                [2]adjacency
+	numbers             relNumbers
 	nodeProps, relProps properties
 	indexes             []index
 	arrays              map[string]*column
@@ -35,7 +36,8 @@ var (
 func emptyState() *state {
 	none := newAdjacency(tableHeader{})
 	bare := properties{rareKeys: noColumn}
-	return &state{names: new(names), nodes: noColumn, arcs: [2]adjacency{none, none}, nodeProps: bare, relProps: bare}
+	numbers := relNumbers{leads: noColumn, vacancies: noColumn}
+	return &state{names: new(names), nodes: noColumn, arcs: [2]adjacency{none, none}, numbers: numbers, nodeProps: bare, relProps: bare}
 }
 
 // clone copies the state and the tables' headers, and shares their pages.
@@ -53,8 +55,8 @@ func (s *state) clone() *state {
 }
 
 func (s *state) tables() []anyTable {
-	all := make([]anyTable, 0, 5+len(s.nodeProps.inUse)+len(s.relProps.inUse)+len(s.indexes)+len(s.arrays))
-	all = append(all, &s.nodes, &s.arcs[Out], &s.arcs[In])
+	all := make([]anyTable, 0, 7+len(s.nodeProps.inUse)+len(s.relProps.inUse)+len(s.indexes)+len(s.arrays))
+	all = append(all, &s.nodes, &s.arcs[Out], &s.arcs[In], &s.numbers.leads, &s.numbers.vacancies)
 	all = s.relProps.appendTables(s.nodeProps.appendTables(all))
 	for i := range s.indexes {
 		all = append(all, &s.indexes[i])
@@ -98,7 +100,9 @@ func (s *state) encodeHead() []byte {
 	head = varint.AppendList(head, slices.Sorted(maps.Keys(s.arrays)), func(dst []byte, name string) []byte {
 		return s.arrays[name].appendHeader(varint.AppendText(dst, name))
 	})
-	return appendProperties(appendProperties(head, &s.nodeProps), &s.relProps)
+	head = appendProperties(appendProperties(head, &s.nodeProps), &s.relProps)
+	n := &s.numbers
+	return n.vacancies.appendHeader(n.leads.appendHeader(varint.Append(head, n.created, int64(n.vacant), int64(n.nextWord))))
 }
 
 func decodeHead(head []byte, n *names) (*state, error) {
@@ -120,6 +124,11 @@ func decodeHead(head []byte, n *names) (*state, error) {
 	if r.More() {
 		s.nodeProps, s.relProps = readProperties(r, n), readProperties(r, n)
 	}
+	s.numbers = relNumbers{created: int64(s.relLimit), leads: noColumn, vacancies: noColumn}
+	if r.More() {
+		s.numbers = relNumbers{created: r.Int(), vacant: count(), nextWord: r.Uint32(), leads: readColumn(), vacancies: readColumn()}
+	}
+	r.Require(s.numbers.created >= int64(s.relLimit))
 	r.Require(len(s.labelSetCounts) <= len(n.labelSets) && len(s.typeCounts) <= len(n.types.list))
 	return s, r.Err()
 }

@@ -28,8 +28,10 @@ type Tx struct {
 	writable   bool
 	began      time.Time
 	firstEpoch epoch
-	failure    atomic.Pointer[error]
-	ended      atomic.Bool
+	// holdsVacant is set once it has committed a deletion and goes on. It may hold what it deleted, so it reuses no number.
+	holdsVacant bool
+	failure     atomic.Pointer[error]
+	ended       atomic.Bool
 }
 
 // Began returns when the transaction began.

@@ -10,9 +10,11 @@ import (
 
 func graphFunctions() []*Function {
 	return []*Function{
-		simple("id", integer, id, entity),
-		simple("elementId", text, func(v value.Value) value.Value {
-			return value.String(v.Kind().String() + ":" + strconv.FormatInt(id(v).Int(), 10))
+		scalar("id", integer, func(env *Env, args []value.Value) (value.Value, error) {
+			return value.Int(id(env.Tx, args[0])), nil
+		}, entity),
+		scalar("elementId", text, func(env *Env, args []value.Value) (value.Value, error) {
+			return value.String(args[0].Kind().String() + ":" + strconv.FormatInt(id(env.Tx, args[0]), 10)), nil
 		}, entity),
 		scalar("type", text, func(env *Env, args []value.Value) (value.Value, error) {
 			return value.String(env.Tx.TypeNames()[args[0].Rel().Type]), nil
@@ -30,11 +32,11 @@ func graphFunctions() []*Function {
 	}
 }
 
-func id(v value.Value) value.Value {
+func id(tx *storage.Tx, v value.Value) int64 {
 	if v.Kind() == value.KindNode {
-		return value.Int(int64(v.Node()))
+		return int64(v.Node())
 	}
-	return value.Int(int64(v.Rel().ID))
+	return tx.RelSerial(v.Rel().ID)
 }
 
 func everyOther(steps []value.Value) value.Value {
@@ -48,7 +50,7 @@ func everyOther(steps []value.Value) value.Value {
 // Alive returns an error if v is a node or relationship that has been deleted.
 func (env *Env) Alive(v value.Value) error {
 	if v.Kind() == value.KindNode && !env.Tx.NodeExists(v.Node()) || v.Kind() == value.KindRel && !env.Tx.RelExists(v.Rel()) {
-		return diag.New(diag.EntityNotFound, "DeletedEntityAccess", "%s %s has been deleted", v.Kind(), id(v))
+		return diag.New(diag.EntityNotFound, "DeletedEntityAccess", "%s %d has been deleted", v.Kind(), id(env.Tx, v))
 	}
 	return nil
 }

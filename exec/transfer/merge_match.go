@@ -148,6 +148,7 @@ func (p *pairMatcher) match() {
 // assign gives the relationships between two ends, oldest first, to the runs of rows that they fit.
 func (p *pairMatcher) assign(runs []match, source, target storage.NodeID) {
 	p.rels = p.stored.AppendRelsBetween(p.rels[:0], source, target, nil)
+	slices.SortFunc(p.rels, func(a, b storage.Rel) int { return cmp.Compare(p.stored.RelSerial(a.ID), p.stored.RelSerial(b.ID)) })
 	for _, rel := range p.rels {
 		at := func(key mergeKey) value.Value { return key.identity(p.stored.RelProperty(rel.ID, key.Key)) }
 		hash := p.hash(rel.Type, at)

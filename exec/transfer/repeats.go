@@ -58,7 +58,7 @@ func (c *repeatCounter) count(tx *storage.Tx, source storage.NodeID) {
 	clear(c.latest)
 	c.rels = tx.AppendRels(c.rels[:0], source, storage.Out, nil)
 	for i, rel := range c.rels {
-		isNew := rel.ID >= c.before.RelLimit()
+		isNew := tx.RelSerial(rel.ID) >= c.before.RelsCreated()
 		isAlone := (i == 0 || c.neighbors[i-1] != rel.Target) && (i+1 == len(c.rels) || c.neighbors[i+1] != rel.Target)
 		if isAlone && (!isNew || !c.eitherWay) {
 			continue

@@ -88,7 +88,7 @@ func outNode(tx *storage.Tx, id value.NodeID) Node {
 
 func outRel(tx *storage.Tx, r value.Rel) Relationship {
 	return Relationship{
-		ID: int64(r.ID), Source: int64(r.Source), Target: int64(r.Target),
+		ID: tx.RelSerial(r.ID), Source: int64(r.Source), Target: int64(r.Target),
 		Type: tx.TypeNames()[r.Type], Properties: outMap(tx, tx.RelProperties(r.ID)),
 	}
 }

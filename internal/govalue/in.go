@@ -213,10 +213,10 @@ func (r reader) node(n Node) (value.Value, error) {
 }
 
 func (r reader) relationship(given Relationship) (value.Value, error) {
-	if r.tx != nil && (given.ID|given.Source|given.Target)>>32 == 0 {
+	if r.tx != nil && (given.Source|given.Target)>>32 == 0 {
 		typeID, known := r.tx.Type(given.Type)
-		rel := value.Rel{ID: value.RelID(given.ID), Source: value.NodeID(given.Source), Target: value.NodeID(given.Target), Type: typeID}
-		if known && r.tx.RelExists(rel) {
+		rel, found := r.tx.FindRel(given.ID, value.NodeID(given.Source), value.NodeID(given.Target), typeID)
+		if known && found {
 			return value.Relationship(rel), nil
 		}
 	}

@@ -16,7 +16,8 @@ import (
 // neighbour lists pass from storage to the algorithms without a copy.
 type NodeID = uint32
 
-// RelID numbers a relationship. Numbers are never reused.
+// RelID numbers a relationship within a transaction. A deleted one's number goes to a later one, so users are shown
+// its serial instead, which the store gives.
 type RelID = uint32
 
 // TypeID numbers a relationship type. It is below 2^24.

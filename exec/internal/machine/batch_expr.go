@@ -171,6 +171,9 @@ func (m *machine) elementVector(e *sema.Expr, l layout) vector {
 			for row := range dst.SetWords(value.KindInt, len(ids)) {
 				dst.Words[row] = uint64(ids[row])
 			}
+			if slot == l.rel {
+				m.tx.NumbersToSerials(dst.Words)
+			}
 		})
 	}
 	return nil
