@@ -95,6 +95,7 @@ linters:
           files: ["${base-path}/algorithms/**", "!$test"]
           deny: [{pkg: github.com/cgdb/cgdb, desc: algorithms work without a database}]
           allow:
+            - github.com/cgdb/cgdb/internal/memory
             - github.com/cgdb/cgdb/algorithms
             - github.com/cgdb/cgdb/internal/bit
             - github.com/cgdb/cgdb/internal/sorted
@@ -123,6 +124,7 @@ linters:
           allow:
             - github.com/cgdb/cgdb/storage
             - github.com/cgdb/cgdb/internal/wholefile
+            - github.com/cgdb/cgdb/internal/memory
             - github.com/cgdb/cgdb/internal/varint
             - github.com/cgdb/cgdb/internal/value
             - github.com/cgdb/cgdb/internal/temporal
@@ -144,6 +146,7 @@ linters:
           files: ["${base-path}/exec/**", "!$test", "!${base-path}/exec/community/**", "!${base-path}/exec/picture/**", "!${base-path}/exec/transfer/**"]
           deny: [{pkg: github.com/cgdb/cgdb, desc: only exec/community reaches the algorithms}]
           allow:
+            - github.com/cgdb/cgdb/internal/memory
             - github.com/cgdb/cgdb/exec/function
             - github.com/cgdb/cgdb/exec/internal
             - github.com/cgdb/cgdb/exec/proc
@@ -161,6 +164,7 @@ linters:
           files: ["${base-path}/exec/community/**", "!$test"]
           deny: [{pkg: github.com/cgdb/cgdb, desc: the bridge joins storage to algorithms and no more}]
           allow:
+            - github.com/cgdb/cgdb/internal/memory
             - github.com/cgdb/cgdb/algorithms
             - github.com/cgdb/cgdb/internal/bit
             - github.com/cgdb/cgdb/internal/incremental
@@ -191,6 +195,7 @@ linters:
           files: ["${base-path}/exec/transfer/**", "!$test"]
           deny: [{pkg: github.com/cgdb/cgdb, desc: the loader joins files to storage and no more}]
           allow:
+            - github.com/cgdb/cgdb/internal/memory
             - github.com/cgdb/cgdb/exec/community/stored
             - github.com/cgdb/cgdb/exec/community/subgraph
             - github.com/cgdb/cgdb/internal/graphio
@@ -204,6 +209,7 @@ linters:
           files: ["${base-path}/exec/picture/**", "!$test"]
           deny: [{pkg: github.com/cgdb/cgdb, desc: a picture joins stored clusterings to the view and no more}]
           allow:
+            - github.com/cgdb/cgdb/internal/memory
             - github.com/cgdb/cgdb/algorithms/metric
             - github.com/cgdb/cgdb/exec/community/stored
             - github.com/cgdb/cgdb/exec/community/subgraph
@@ -221,6 +227,7 @@ linters:
           files: ["${base-path}/internal/graphio/**", "${base-path}/internal/view/**", "${base-path}/internal/filesystem/**", "!$test"]
           deny: [{pkg: github.com/cgdb/cgdb, desc: formats and pictures need no database}]
           allow:
+            - github.com/cgdb/cgdb/internal/memory
             - github.com/cgdb/cgdb/internal/govalue # for the tagged JSON in a client's Arrow
             - github.com/cgdb/cgdb/internal/filesystem
             - github.com/cgdb/cgdb/algorithms/cluster

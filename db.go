@@ -25,6 +25,7 @@ import (
 	"github.com/cgdb/cgdb/exec"
 	"github.com/cgdb/cgdb/exec/community"
 	"github.com/cgdb/cgdb/exec/proc"
+	"github.com/cgdb/cgdb/internal/memory"
 	"github.com/cgdb/cgdb/internal/wholefile"
 	"github.com/cgdb/cgdb/storage"
 )
@@ -39,6 +40,7 @@ type DB struct {
 type instance struct {
 	dir         string
 	store       *storage.Store
+	budget      *memory.Budget
 	procedures  proc.Registry
 	clusterings *community.Manager
 	plans       planCache
@@ -59,11 +61,12 @@ func Open(dir string, options ...Option) (*DB, error) {
 	if err != nil {
 		return nil, err
 	}
-	store, err := storage.Open(dir, storage.Options{ReadOnly: s.readOnly, Logger: s.logger})
+	budget := s.newBudget()
+	store, err := storage.Open(dir, storage.Options{ReadOnly: s.readOnly, Memory: budget, Logger: s.logger})
 	if err != nil {
 		return nil, err
 	}
-	return newDB(located, store, s)
+	return newDB(located, store, budget, s)
 }
 
 // OpenTemporary makes an empty database in memory, which is gone once it is closed.
@@ -72,11 +75,11 @@ func OpenTemporary(options ...Option) (*DB, error) {
 	if s.filesError != nil {
 		return nil, s.filesError
 	}
-	return newDB("", storage.OpenMemory(), s)
+	return newDB("", storage.OpenMemory(), s.newBudget(), s)
 }
 
-func newDB(dir string, store *storage.Store, s settings) (*DB, error) {
-	db := &DB{settings: s, instance: &instance{dir: dir, store: store}}
+func newDB(dir string, store *storage.Store, budget *memory.Budget, s settings) (*DB, error) {
+	db := &DB{settings: s, instance: &instance{dir: dir, store: store, budget: budget}}
 	db.life, db.end = context.WithCancelCause(context.Background())
 	var err error
 	if db.clusterings, err = community.New(&db.procedures); err == nil {

@@ -44,7 +44,7 @@ func (db *DB) draw(ctx context.Context, in scope, path string, o DrawOptions) (*
 	var summary DrawSummary
 	err := db.readIn(ctx, in, func(ctx context.Context, tx *storage.Tx) (err error) {
 		from := picture.Source{
-			Tx: tx, Procedures: &db.procedures, Files: db.files, Memory: db.memory, GraphMemory: db.graphMemory, Progress: db.progress,
+			Tx: tx, Procedures: &db.procedures, Files: db.files, Memory: db.statementMemory(), Progress: db.progress,
 		}
 		summary.Notes, err = picture.Draw(ctx, from, path, picture.Options(o))
 		return err

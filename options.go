@@ -8,16 +8,16 @@ import (
 	"github.com/cgdb/cgdb/internal/filesystem"
 	"github.com/cgdb/cgdb/internal/graphio"
 	"github.com/cgdb/cgdb/internal/load"
+	"github.com/cgdb/cgdb/internal/memory"
 )
 
-// DefaultMemory is the memory budget of a statement, in bytes, unless [WithMemory] sets another.
+// DefaultMemory is what one statement's rows, groups and writes may take, in bytes, unless [WithMemory] is given. It stops
+// a runaway statement long before the default budget would.
 const DefaultMemory = 1 << 30
 
 type settings struct {
-	readOnly bool
-	memory   int64
-	// graphMemory bounds a loaded graph. That is no larger than the database, so only a budget that was asked for does.
-	graphMemory int64
+	readOnly    bool
+	memory      int64 // 0 unless it was given
 	timeout     time.Duration
 	idleTimeout time.Duration
 	progress    func(stage string, done, total int64)
@@ -29,7 +29,7 @@ type settings struct {
 	slowThreshold time.Duration
 }
 
-var defaults = settings{files: filesystem.Own{}, memory: DefaultMemory, slowThreshold: DefaultSlowThreshold}
+var defaults = settings{files: filesystem.Own{}, slowThreshold: DefaultSlowThreshold}
 
 // Option changes how a database is opened or, given to [DB.Session], how that session alone works.
 type Option func(*settings)
@@ -37,13 +37,22 @@ type Option func(*settings)
 // ReadOnly refuses writes, and lets other read-only processes open the database at the same time.
 func ReadOnly() Option { return func(s *settings) { s.readOnly = true } }
 
-// WithMemory sets the bytes that one statement may hold, with a margin for its garbage. Past that it fails with
-// [ErrLimit], and so does a procedure whose graph would take more. 0 means [DefaultMemory], and graphs of any size.
-func WithMemory(bytes int64) Option {
-	return func(s *settings) {
-		s.graphMemory = max(bytes, 0)
-		s.memory = cmp.Or(s.graphMemory, DefaultMemory)
+// WithMemory gives a database a budget of its own, in bytes, which its statements, imports and cache share. Work that
+// does not fit fails with [ErrLimit]. With 0, the default, the databases of a process share three quarters of the memory
+// that it may use. Given to [DB.Session], it bounds each call of that session, within the database's budget.
+func WithMemory(bytes int64) Option { return func(s *settings) { s.memory = max(bytes, 0) } }
+
+// newBudget returns the budget of a database that is opened with the settings.
+func (s *settings) newBudget() *memory.Budget {
+	if s.memory == 0 {
+		return memory.Default()
 	}
+	return memory.New(s.memory)
+}
+
+// statementMemory bounds a statement's rows, groups and writes, and the methods that can need far more than their graph.
+func (db *DB) statementMemory() int64 {
+	return min(cmp.Or(db.memory, DefaultMemory), db.budget.Limit())
 }
 
 // WithTimeout bounds the time of each statement, import and export, from the call until its last row is read.

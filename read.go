@@ -57,7 +57,7 @@ func isLarge(v value.Value) bool {
 
 // read starts a read and waits for its first row, so that most errors come from Query itself. It ends the trace.
 func (r *Rows) read(ctx context.Context, q request, in scope, trace trace) error {
-	t := startTask(ctx, in.lifetime(), q.db.timeout)
+	t := q.db.startTask(ctx, in.lifetime(), q.db.timeout)
 	tx, inUse, err := in.snapshot(t)
 	if err != nil {
 		defer t.release()

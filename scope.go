@@ -35,7 +35,7 @@ func (tx *Tx) snapshot(ctx context.Context) (*storage.Tx, *sync.RWMutex, error) 
 }
 
 func (tx *Tx) write(ctx context.Context, do work) error {
-	t := startTask(ctx, tx.life, tx.db.timeout)
+	t := tx.db.startTask(ctx, tx.life, tx.db.timeout)
 	defer t.release()
 	return t.run(func(ctx context.Context) error {
 		if err := tx.turn.take(ctx); err != nil {
@@ -82,7 +82,7 @@ func (db *DB) write(ctx context.Context, do work) error {
 func (db *DB) read(ctx context.Context, do work) error { return db.readIn(ctx, db, do) }
 
 func (db *DB) readIn(ctx context.Context, in scope, do work) error {
-	t := startTask(ctx, in.lifetime(), db.timeout)
+	t := db.startTask(ctx, in.lifetime(), db.timeout)
 	defer t.release()
 	return t.run(func(ctx context.Context) error {
 		tx, inUse, err := in.snapshot(ctx)

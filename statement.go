@@ -91,7 +91,7 @@ func (q request) write(ctx context.Context, in scope, rows *Rows, result *Result
 		if rows == nil {
 			return q.runOn(ctx, tx, nil, result)
 		}
-		return q.runOn(ctx, tx, rows.keep(tx, q.db.memory), result)
+		return q.runOn(ctx, tx, rows.keep(tx, q.db.statementMemory()), result)
 	}
 	if !q.program.Commits() {
 		return in.write(ctx, run)
@@ -116,7 +116,7 @@ func (q request) runOn(ctx context.Context, tx *storage.Tx, yield rowFunc, resul
 		yield = result.watchRows(notices, yield)
 	}
 	counts, err := program.Run(ctx, exec.Request{
-		Tx: tx, Params: values, Memory: db.memory, GraphMemory: db.graphMemory, Progress: db.progress, Notices: notices, Yield: yield,
+		Tx: tx, Params: values, Memory: db.statementMemory(), Progress: db.progress, Notices: notices, Yield: yield,
 		ReadFile: db.readFile, Batches: q.batches,
 	})
 	result.takeNotices(notices)

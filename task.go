@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"github.com/cgdb/cgdb/internal/diag"
+	"github.com/cgdb/cgdb/internal/memory"
 )
 
 // task is the context of one call. It is done when the caller's context is, at the time-out, and when the database or
@@ -23,6 +24,7 @@ type task struct {
 	timeout   time.Duration
 	stopTimer context.CancelFunc
 	released  atomic.Bool
+	job       memory.Job
 
 	mu     sync.Mutex
 	joined context.Context
@@ -32,8 +34,9 @@ type task struct {
 var errTimeout = errors.New("time-out")
 
 // startTask returns a task, which the caller must release. A timeout of 0 means none.
-func startTask(ctx, life context.Context, timeout time.Duration) *task {
+func (db *DB) startTask(ctx, life context.Context, timeout time.Duration) *task {
 	t := &task{Context: ctx, life: life, timeout: timeout}
+	t.job.Init(db.budget, db.memory)
 	if timeout > 0 {
 		t.Context, t.stopTimer = context.WithTimeoutCause(ctx, timeout, errTimeout)
 	}
@@ -67,8 +70,12 @@ func (t *task) Done() <-chan struct{} {
 	return t.joined.Done()
 }
 
-// Value asks the joined context if there is one, so that a context made from the task needs no goroutine to watch it.
+// Value gives the task's share of the memory budget. For all else it asks the joined context if there is one, so that a
+// context made from the task needs no goroutine to watch it.
 func (t *task) Value(key any) any {
+	if key == (memory.Key{}) {
+		return &t.job
+	}
 	t.mu.Lock()
 	defer t.mu.Unlock()
 	if t.joined != nil {
@@ -90,11 +97,12 @@ func (t *task) release() {
 	}
 }
 
-// run calls do unless the task is done, and turns a panic into an error.
+// run calls do unless the task is done. It turns a panic into an error, and gives back the memory that do took.
 func (t *task) run(do func(context.Context) error) (err error) {
 	if err := t.interrupted(); err != nil {
 		return err
 	}
+	defer t.job.End()
 	defer survivePanic(&err)
 	return t.explain(do(t))
 }
@@ -132,14 +140,14 @@ func whyEnded(life context.Context) error {
 
 // guard runs do as a task of the database, under the time-out.
 func (db *DB) guard(ctx context.Context, do func(context.Context) error) error {
-	t := startTask(ctx, db.life, db.timeout)
+	t := db.startTask(ctx, db.life, db.timeout)
 	defer t.release()
 	return t.run(do)
 }
 
 // maintain is guard for the care of the store, which has no time-out.
 func (db *DB) maintain(ctx context.Context, do func(context.Context) error) error {
-	t := startTask(ctx, db.life, 0)
+	t := db.startTask(ctx, db.life, 0)
 	defer t.release()
 	return t.run(do)
 }

@@ -7,8 +7,8 @@ import (
 	"testing"
 
 	"github.com/cgdb/cgdb/exec/function"
+	"github.com/cgdb/cgdb/exec/internal/charged"
 	"github.com/cgdb/cgdb/exec/internal/keytable"
-	"github.com/cgdb/cgdb/exec/internal/memory"
 	"github.com/cgdb/cgdb/internal/diag"
 	"github.com/cgdb/cgdb/internal/value"
 	"github.com/cgdb/cgdb/query/ast"
@@ -80,8 +80,8 @@ func TestShortcutsAgreeWithTheRelationsOfValues(t *testing.T) {
 		ast.Equal, ast.NotEqual, ast.Less, ast.LessEqual, ast.Greater, ast.GreaterEqual, ast.Contains, ast.StartsWith, ast.EndsWith,
 		ast.And, ast.Or, ast.Add, ast.Subtract, ast.Multiply, ast.Divide, ast.Modulo,
 	}
-	var budget memory.Budget
-	budget.Bind(&function.Env{})
+	var budget charged.Budget
+	budget.Bind(t.Context(), &function.Env{})
 	for _, a := range values {
 		for _, b := range values {
 			x, y, order := &value.Column{Values: []value.Value{a}}, &value.Column{Values: []value.Value{b}}, value.Order(a, b)

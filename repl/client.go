@@ -51,9 +51,10 @@ type held struct {
 	server *server.Server // nil unless other processes may use it
 }
 
-// hold opens the database in dir, or with an empty dir a temporary one. The limits are those of the session alone.
+// hold opens the database in dir, or with an empty dir a temporary one. The memory budget is the whole process's, and the
+// time-out the session's alone.
 func hold(dir string, o client.Options) (*held, error) {
-	var options []cgdb.Option
+	options := []cgdb.Option{cgdb.WithMemory(o.Memory)}
 	if o.ReadOnly {
 		options = append(options, cgdb.ReadOnly())
 	}
@@ -61,7 +62,7 @@ func hold(dir string, o client.Options) (*held, error) {
 	if err != nil {
 		return nil, err
 	}
-	session := db.Session(cgdb.WithMemory(o.Memory), cgdb.WithTimeout(o.Timeout), cgdb.WithProgress(o.Progress), cgdb.WithAllFiles())
+	session := db.Session(cgdb.WithTimeout(o.Timeout), cgdb.WithProgress(o.Progress), cgdb.WithAllFiles())
 	return &held{Session: session, db: db}, nil
 }
 

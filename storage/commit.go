@@ -62,7 +62,7 @@ func (tx *Tx) Commit() error {
 	if err := s.await(c); err != nil {
 		return err
 	}
-	s.cache.admit(tx, c.bytes)
+	s.admit(tx, c.bytes)
 	if holdsTurn {
 		s.reclaimIfDue()
 	}
@@ -87,7 +87,7 @@ func (tx *Tx) CommitSoFar() error {
 	}
 	tx.epoch = s.nextEpoch()
 	tx.committed, tx.firstEpoch, tx.changed, tx.tracker = c.state, tx.epoch, false, tracker{}
-	s.cache.admit(tx, c.bytes)
+	s.admit(tx, c.bytes)
 	s.reclaimIfDue()
 	return nil
 }

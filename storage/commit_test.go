@@ -15,6 +15,7 @@ import (
 	"time"
 
 	"github.com/cgdb/cgdb/internal/diag"
+	"github.com/cgdb/cgdb/internal/memory"
 	"github.com/cgdb/cgdb/internal/value"
 	"github.com/cgdb/cgdb/storage/internal/disk"
 )
@@ -354,7 +355,8 @@ func TestConcurrentCommitsUnderFaults(t *testing.T) {
 	const writers, commitsEach, chunks = 12, 60, 8
 	s := &stepped{T: t, dir: t.TempDir()}
 	s.open()
-	s.cache.budget = 4 << 10
+	s.cache = memory.Default().NewCache(4<<10, s.trimLatest)
+	defer s.cache.Close()
 	random := rand.New(rand.NewPCG(1, 2))
 	s.disk = faultyDisk{s.disk, func([]disk.Record) error {
 		time.Sleep(time.Duration(random.IntN(300)) * time.Microsecond)

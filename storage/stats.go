@@ -27,6 +27,6 @@ func (s *Store) Stats() Stats {
 		Commits: c.commits.Load(), FailedCommits: c.failedCommits.Load(), Syncs: c.syncs.Load(), Vacuums: c.vacuums.Load(),
 		WaitingWriters: c.waitingWriters.Load(), WriterWait: time.Duration(c.writerWait.Load()),
 		BytesRead: c.bytesRead.Load(), BytesWritten: c.bytesWritten.Load(),
-		CacheBytes: s.cache.resident.Load(), DataBytes: s.latest.Load().liveBytes(), DiskBytes: c.diskBytes.Load(),
+		CacheBytes: s.cache.Bytes(), DataBytes: s.latest.Load().liveBytes(), DiskBytes: c.diskBytes.Load(),
 	}
 }

@@ -21,12 +21,12 @@ import (
 	"context"
 	"errors"
 	"log/slog"
-	"math"
 	"sync"
 	"sync/atomic"
 	"time"
 
 	"github.com/cgdb/cgdb/internal/diag"
+	"github.com/cgdb/cgdb/internal/memory"
 	"github.com/cgdb/cgdb/internal/value"
 	"github.com/cgdb/cgdb/storage/internal/disk"
 )
@@ -44,13 +44,12 @@ type (
 	KeyID uint32
 )
 
-// DefaultCacheBytes is the memory for loaded chunks, unless [Options] says otherwise.
-const DefaultCacheBytes = 1 << 30
-
 // Options says how to open a store.
 type Options struct {
 	// ReadOnly refuses writes, and lets other read-only processes share the directory.
-	ReadOnly   bool
+	ReadOnly bool
+	// Memory is the budget that the cache draws on; nil means the default. CacheBytes, if not 0, bounds the cache further.
+	Memory     *memory.Budget
 	CacheBytes int64
 	// Logger hears of recoveries, vacuums and failed commits. It may be nil.
 	Logger *slog.Logger
@@ -60,7 +59,7 @@ type Options struct {
 type Store struct {
 	readOnly bool
 	logger   *slog.Logger
-	cache    cache
+	cache    *memory.Cache // nil for a store in memory, where a chunk has nowhere else to be
 	counters counters
 	closing  chan struct{}
 	closed   atomic.Bool
@@ -101,12 +100,12 @@ func Open(dir string, options Options) (*Store, error) {
 	}
 	s := OpenMemory()
 	s.disk, s.view, s.readOnly = d, d.Latest(), options.ReadOnly
-	s.cache.budget = cmp.Or(max(options.CacheBytes, 0), DefaultCacheBytes)
 	loaded, err := loadState(s.view)
 	if err != nil {
 		return nil, errors.Join(err, d.Close())
 	}
 	s.latest.Store(loaded)
+	s.cache = cmp.Or(options.Memory, memory.Default()).NewCache(options.CacheBytes, s.trimLatest)
 	s.counters.diskBytes.Store(d.Bytes())
 	s.logger = cmp.Or(options.Logger, s.logger)
 	if d.Recovered() {
@@ -127,7 +126,6 @@ func OpenMemory() *Store {
 		logger: slog.New(slog.DiscardHandler), closing: make(chan struct{}),
 		writeTurn: make(chan struct{}, 1), diskTurn: make(chan struct{}, 1),
 	}
-	s.cache.budget = math.MaxInt64 // a chunk has nowhere else to be
 	s.latest.Store(emptyState())
 	return s
 }
@@ -145,6 +143,7 @@ func (s *Store) Close() error {
 	}
 	s.closed.Store(true)
 	close(s.closing)
+	s.cache.Close()
 	if s.disk == nil {
 		return nil
 	}

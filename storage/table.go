@@ -89,7 +89,7 @@ func (t *table[E, B]) load(tx *Tx, number uint32) *chunk[E, B] {
 	c := t.read(tx, number, nil)
 	if c != t.empty {
 		t.slot(number).CompareAndSwap(partial, c)
-		tx.store.cache.admit(tx, c.footprint())
+		tx.store.admit(tx, c.footprint())
 	}
 	return c
 }

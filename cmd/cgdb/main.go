@@ -15,6 +15,7 @@ import (
 
 	"github.com/cgdb/cgdb"
 	"github.com/cgdb/cgdb/internal/hugepage"
+	"github.com/cgdb/cgdb/internal/memory"
 	"github.com/cgdb/cgdb/repl"
 )
 
@@ -55,6 +56,7 @@ Run "cgdb shell --help" for the flags that go with statements.`
 
 func main() {
 	hugepage.AllowLastingAdvice()
+	memory.OwnProcess()
 	os.Exit(run(os.Args[1:]))
 }
 

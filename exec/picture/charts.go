@@ -57,7 +57,7 @@ func (d *drawing) profile(ctx context.Context) (best []layout.Point, err error) 
 	}
 	argument := value.Map(selection.Settings())
 	err = procedure.Run(ctx, &proc.Call{
-		Tx: d.Tx, Args: []value.Value{argument}, Memory: d.Memory, GraphMemory: d.GraphMemory, Progress: d.Progress,
+		Tx: d.Tx, Args: []value.Value{argument}, Memory: d.Memory, Progress: d.Progress,
 		Yield: func(row ...value.Value) error {
 			best = append(best, layout.Point{X: float64(row[0].Int()), Y: row[1].Float()})
 			return nil

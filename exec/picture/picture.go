@@ -27,9 +27,9 @@ type Source struct {
 	Tx         *storage.Tx
 	Procedures *proc.Registry
 	Files      filesystem.System
-	// Memory and GraphMemory are as in [proc.Call].
-	Memory, GraphMemory int64
-	Progress            func(stage string, done, total int64)
+	// Memory is as in [proc.Call].
+	Memory   int64
+	Progress func(stage string, done, total int64)
 }
 
 // Draw writes a picture to path, or with "-" to o.Stdout, and returns notes on what it leaves out and on stale labels.

@@ -26,7 +26,7 @@ func (d *drawing) subject(ctx context.Context) (s view.Subject, err error) {
 	if s.Name, err = d.captions(); err != nil {
 		return s, err
 	}
-	if d.loaded, err = subgraph.Load(ctx, d.Tx, d.selection, 0, d.GraphMemory); err != nil {
+	if d.loaded, err = subgraph.Load(ctx, d.Tx, d.selection, 0); err != nil {
 		return s, err
 	}
 	if d.loaded.Graph.Negative != nil {

@@ -47,10 +47,9 @@ type Call struct {
 	// Yield hands over one value for each column; the slice may be reused afterwards.
 	// Run must return any error that it gives, which is also how LIMIT stops a procedure.
 	Yield func(row ...value.Value) error
-	// Memory is the statement's budget in bytes.
+	// Memory bounds, in bytes, what can grow far past the size of the graph. The call's share of the whole budget is the
+	// memory.Job in its context.
 	Memory int64
-	// GraphMemory is the most that a loaded graph may take; 0 means no bound.
-	GraphMemory int64
 	// Progress is never nil. A total of 0 is unknown.
 	Progress func(stage string, done, total int64)
 	// Notices takes what the user should know besides the rows.

@@ -31,7 +31,7 @@ func TestAGraphPastTheChosenBudgetIsRefused(t *testing.T) {
 	_, err := db.Import(t.Context(), []string{"-"}, cgdb.ImportOptions{Stdin: strings.NewReader(edges.String())})
 	check(t, err)
 	for _, call := range []string{"CALL labelPropagation.stats()", "CALL community.quality('id')"} {
-		if _, err := db.Exec(t.Context(), call, nil); !errors.Is(err, cgdb.ErrLimit) || !strings.Contains(err.Error(), "once loaded") {
+		if _, err := db.Exec(t.Context(), call, nil); !errors.Is(err, cgdb.ErrLimit) || !strings.Contains(err.Error(), "the graph needs 1.6 MB") {
 			t.Errorf("%s gave %v", call, err)
 		}
 	}

@@ -89,7 +89,7 @@ func distanceOf(call *graphproc.Call) algorithms.Distance {
 
 func loadLengths(ctx context.Context, call *graphproc.Call) (*subgraph.Loaded, error) {
 	if distanceOf(call) == algorithms.Hops { // so no other weight is suggested
-		return subgraph.Load(ctx, call.Tx, call.Selection(), call.Common.Concurrency, call.GraphMemory)
+		return subgraph.Load(ctx, call.Tx, call.Selection(), call.Common.Concurrency)
 	}
 	if distanceOf(call) == algorithms.WeightAsIs && !call.Has("aggregation") { // a path takes the shortest of parallel edges
 		call.Config = call.With("aggregation", value.String(subgraph.Min))

@@ -111,7 +111,7 @@ func sharedSettings(clustering stored.Definition) value.Value {
 // Load reads the subgraph with its weights.
 func (c *Call) Load(ctx context.Context) (*subgraph.Loaded, error) {
 	c.SuggestWeights(subgraph.Open(c.Tx, c.Selection()))
-	return subgraph.Load(ctx, c.Tx, c.Selection(), c.Common.Concurrency, c.GraphMemory)
+	return subgraph.Load(ctx, c.Tx, c.Selection(), c.Common.Concurrency)
 }
 
 // Labels reads the property that an argument names.

@@ -26,7 +26,7 @@ func betweennessProcedures() []*proc.Procedure {
 
 func streamBetweenness(ctx context.Context, call *graphproc.Call) error {
 	// Paths are measured in hops, so no other weight is suggested.
-	loaded, err := subgraph.Load(ctx, call.Tx, call.Selection(), call.Common.Concurrency, call.GraphMemory)
+	loaded, err := subgraph.Load(ctx, call.Tx, call.Selection(), call.Common.Concurrency)
 	if err != nil {
 		return err
 	}

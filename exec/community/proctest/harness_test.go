@@ -15,6 +15,7 @@ import (
 	"github.com/cgdb/cgdb/exec/community"
 	"github.com/cgdb/cgdb/exec/community/column"
 	"github.com/cgdb/cgdb/exec/proc"
+	"github.com/cgdb/cgdb/internal/memory"
 	"github.com/cgdb/cgdb/internal/value"
 	"github.com/cgdb/cgdb/storage"
 )
@@ -189,7 +190,7 @@ func (db *database) tryCall(name string, args ...any) (rows []row, err error) {
 	if missing != nil {
 		return nil, missing
 	}
-	call := &proc.Call{Progress: db.progress, GraphMemory: db.memory, Yield: func(values ...value.Value) error {
+	call := &proc.Call{Progress: db.progress, Yield: func(values ...value.Value) error {
 		if len(values) != len(p.Columns) {
 			return fmt.Errorf("%s yields %d values for %d columns", name, len(values), len(p.Columns))
 		}
@@ -209,15 +210,18 @@ func (db *database) tryCall(name string, args ...any) (rows []row, err error) {
 			call.Args[i] = valueOf(args[i])
 		}
 	}
+	job := memory.Default().Start(db.memory)
+	defer job.End()
+	ctx := memory.With(db.ctx, job)
 	if db.tx == nil && !p.Writes {
 		call.Tx = must(db.store.Read())
 		defer call.Tx.Rollback()
-		err = p.Run(db.ctx, call)
+		err = p.Run(ctx, call)
 		return rows, err
 	}
 	err = db.try(func(tx *storage.Tx) error {
 		call.Tx = tx
-		return p.Run(db.ctx, call)
+		return p.Run(ctx, call)
 	})
 	return rows, err
 }

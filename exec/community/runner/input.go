@@ -62,7 +62,7 @@ func seedPropertyOf(config option.Config) string {
 // Load reads the subgraph and the node properties that a config names, as the algorithm's input.
 func (a *Algorithm) Load(ctx context.Context, call *proc.Call, config option.Config) (*subgraph.Loaded, *Input, error) {
 	in := newInput(call, config)
-	loaded, err := subgraph.Load(ctx, call.Tx, a.selection(config), in.Common.Concurrency, call.GraphMemory)
+	loaded, err := subgraph.Load(ctx, call.Tx, a.selection(config), in.Common.Concurrency)
 	if err != nil {
 		return nil, nil, err
 	}

@@ -10,13 +10,14 @@ import (
 	"github.com/cgdb/cgdb/exec/community/subgraph"
 	"github.com/cgdb/cgdb/exec/proc"
 	"github.com/cgdb/cgdb/internal/diag"
+	"github.com/cgdb/cgdb/internal/memory"
 )
 
 // scanIfTooLarge returns the subgraph as a scan if it should be clustered in passes, and otherwise nil. A run that cannot
 // be made in passes is still made in memory if the graph alone fits the budget.
 func (a *Algorithm) scanIfTooLarge(ctx context.Context, call *proc.Call, in *Input) (*subgraph.Scan, error) {
-	budget := call.GraphMemory
-	if budget == 0 || a.InPasses == nil {
+	budget := memory.From(ctx).Room()
+	if a.InPasses == nil {
 		return nil, nil
 	}
 	method, obstacle := a.InPasses(in)

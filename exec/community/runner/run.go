@@ -14,6 +14,7 @@ import (
 	"github.com/cgdb/cgdb/exec/community/subgraph"
 	"github.com/cgdb/cgdb/exec/proc"
 	"github.com/cgdb/cgdb/internal/incremental"
+	"github.com/cgdb/cgdb/internal/memory"
 	"github.com/cgdb/cgdb/internal/value"
 )
 
@@ -36,7 +37,7 @@ func (a *Algorithm) run(ctx context.Context, call *proc.Call, config option.Conf
 			return algorithms.Result{}, err
 		}
 		if r.scan != nil {
-			return r.inPasses(ctx, call.GraphMemory, nil)
+			return r.inPasses(ctx, memory.From(ctx).Room(), nil)
 		}
 		return a.Run(ctx, r.input)
 	})

@@ -14,6 +14,7 @@ import (
 	"github.com/cgdb/cgdb/exec/proc"
 	"github.com/cgdb/cgdb/internal/diag"
 	"github.com/cgdb/cgdb/internal/incremental"
+	"github.com/cgdb/cgdb/internal/memory"
 	"github.com/cgdb/cgdb/internal/value"
 )
 
@@ -130,7 +131,7 @@ func (a *Algorithm) runStored(ctx context.Context, call *proc.Call, config optio
 		}
 		switch {
 		case r.scan != nil:
-			return r.inPasses(ctx, call.GraphMemory, previous)
+			return r.inPasses(ctx, memory.From(ctx).Room(), previous)
 		case updater == nil:
 			return a.Run(ctx, r.input)
 		case previous != nil:

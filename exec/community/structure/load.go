@@ -41,7 +41,7 @@ func (s *unweightedCall) load(ctx context.Context, directed bool) error {
 	start := time.Now()
 	selection := s.Selection().Unweighted()
 	selection.Directed = directed
-	loaded, err := subgraph.Load(ctx, s.Tx, selection, s.Common.Concurrency, s.GraphMemory)
+	loaded, err := subgraph.Load(ctx, s.Tx, selection, s.Common.Concurrency)
 	if err != nil {
 		return err
 	}

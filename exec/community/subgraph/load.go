@@ -13,6 +13,7 @@ import (
 	"github.com/cgdb/cgdb/internal/diag"
 	"github.com/cgdb/cgdb/internal/hugepage"
 	"github.com/cgdb/cgdb/internal/incremental"
+	"github.com/cgdb/cgdb/internal/memory"
 	"github.com/cgdb/cgdb/internal/parallel"
 	"github.com/cgdb/cgdb/storage"
 )
@@ -48,18 +49,19 @@ func (l *Loaded) Place(node storage.NodeID) (uint32, bool) {
 	return uint32(place), found
 }
 
-// Load reads a subgraph on up to concurrency threads, into at most memory bytes; 0 sets no limit on either.
+// Load reads a subgraph on up to concurrency threads, or with 0 on all, and takes its memory from the context's job.
 // A bad weight is an error.
 //
 // Each block of nodes gets room for all its relationships in the final arrays, and is written there directly.
 // The gaps that parallel edges, loops and ends outside the subgraph leave are closed afterwards.
-func Load(ctx context.Context, tx *storage.Tx, s Selection, concurrency int, memory int64) (*Loaded, error) {
+func Load(ctx context.Context, tx *storage.Tx, s Selection, concurrency int) (*Loaded, error) {
 	l, err := newLoader(ctx, tx, s, tx.Sweepers(parallel.Workers(concurrency)))
 	if err != nil {
 		return nil, err
 	}
 	defer l.watch(ctx)()
-	l.memory = cmp.Or(memory, math.MaxInt64)
+	l.job = memory.From(ctx)
+	l.memory = l.job.Room()
 	if err := l.reserve(ctx, s.Directed); err != nil {
 		return nil, err
 	}
@@ -80,6 +82,9 @@ func Load(ctx context.Context, tx *storage.Tx, s Selection, concurrency int, mem
 		loaded.Graph = graph.SplitSigns(loaded.Graph)
 	}
 	loaded.Linkers = l.linkers()
+	if err := l.job.Take(l.size+8*int64(len(l.g.Weights)), "the graph"); err != nil {
+		return nil, err
+	}
 	return loaded, nil
 }
 
@@ -131,6 +136,7 @@ func (l *loader) linkers() []bool {
 }
 
 type loader struct {
+	job    *memory.Job
 	memory int64
 	size   int64 // the bytes that the graph takes, without its weights
 	nodes  []storage.NodeID
@@ -219,9 +225,8 @@ func (l *loader) reserve(ctx context.Context, directed bool) error {
 func (l *loader) weighedSize() int64 { return l.size + 8*int64(len(l.g.Targets)) }
 
 func (l *loader) tooLarge(size int64) error {
-	return diag.New(diag.Limit, "", "the graph needs %.0f MB once loaded, more than the memory budget of %.4g MB",
-		math.Ceil(float64(size)/1e6), float64(l.memory)/1e6).
-		WithHint("raise the budget (--memory, or WithMemory in Go), or choose a part with nodeLabels or relationshipTypes")
+	refusal := l.job.Refuse(size, "the graph")
+	return refusal.WithHint(refusal.Hint + ", or choose a part with nodeLabels or relationshipTypes")
 }
 
 // unpackWeights reads all the weights in one sweep, unless the subgraph has few of them or there is no room. Each is

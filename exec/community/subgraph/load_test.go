@@ -15,6 +15,7 @@ import (
 	"github.com/cgdb/cgdb/algorithms/graph"
 	"github.com/cgdb/cgdb/internal/diag"
 	"github.com/cgdb/cgdb/internal/incremental"
+	"github.com/cgdb/cgdb/internal/memory"
 	"github.com/cgdb/cgdb/internal/value"
 	"github.com/cgdb/cgdb/storage"
 )
@@ -75,7 +76,7 @@ func TestLoadAndViewEqualAGraphBuiltFromTheEdges(t *testing.T) {
 		if s.Directed {
 			want.Graph = must(graph.NewDirected(len(nodes), edges))
 		}
-		got := must(Load(t.Context(), tx, s, 0, 0))
+		got := must(Load(t.Context(), tx, s, 0))
 		if !reflect.DeepEqual(got, want) {
 			t.Fatalf("setting %05b: %s", setting, cmp.Diff(want, got, cmpopts.EquateEmpty()))
 		}
@@ -90,14 +91,19 @@ func TestLoadKeepsToItsMemory(t *testing.T) {
 	for v := range uint32(n) {
 		must(tx.SetRelProperty(must(tx.CreateRel(v, (v+1)%n, tx.MakeType("T"))), tx.MakeKey("w"), value.Int(2)))
 	}
+	load := func(s *Selection, bytes int64) (*Loaded, error) {
+		job := memory.Default().Start(bytes)
+		defer job.End()
+		return Load(memory.With(t.Context(), job), tx, *s, 0)
+	}
 	for s, need := range map[*Selection]int64{{}: plain, {Weight: "w"}: plain + weights, {Weight: "w", Directed: true}: plain + 2*weights} {
-		if got := must(Load(t.Context(), tx, *s, 0, need)); !reflect.DeepEqual(got, must(Load(t.Context(), tx, *s, 0, 0))) {
+		if got := must(load(s, need)); !reflect.DeepEqual(got, must(load(s, 0))) {
 			t.Errorf("%+v loads differently in %d bytes", *s, need)
 		}
-		for _, memory := range []int64{1, need - 1} {
-			_, err := Load(t.Context(), tx, *s, 0, memory)
-			if !errors.Is(err, diag.Limit) || !strings.Contains(err.Error(), "needs 1 MB") {
-				t.Errorf("%+v in %d bytes gives %v, want a limit", *s, memory, err)
+		for _, bytes := range []int64{1, need - 1} {
+			_, err := load(s, bytes)
+			if !errors.Is(err, diag.Limit) || !strings.Contains(err.Error(), "the graph needs 0.0") {
+				t.Errorf("%+v in %d bytes gives %v, want a limit", *s, bytes, err)
 			}
 		}
 	}

@@ -4,7 +4,7 @@ package bfs
 import (
 	"slices"
 
-	"github.com/cgdb/cgdb/exec/internal/memory"
+	"github.com/cgdb/cgdb/exec/internal/charged"
 	"github.com/cgdb/cgdb/storage"
 )
 
@@ -15,13 +15,13 @@ type Layers struct {
 	Visited  []storage.NodeID // in the order of their visits
 	layer    int              // where in Visited the nodes at the greatest distance start
 	Distance int              // of those
-	held     memory.Account
+	held     charged.Account
 }
 
 const pageNodes = 1024
 
 // Begin starts a search among the nodes below limit.
-func (l *Layers) Begin(b *memory.Budget, limit, origin storage.NodeID) {
+func (l *Layers) Begin(b *charged.Budget, limit, origin storage.NodeID) {
 	l.Forget()
 	if pages := int(limit)/pageNodes + 1; pages > len(l.pages) {
 		l.pages = append(l.pages, make([]*[pageNodes]uint32, pages-len(l.pages))...)

@@ -2,13 +2,13 @@
 package keytable
 
 import (
-	"github.com/cgdb/cgdb/exec/internal/memory"
+	"github.com/cgdb/cgdb/exec/internal/charged"
 	"github.com/cgdb/cgdb/internal/value"
 )
 
 // Table numbers distinct keys in the order of their arrival. Keys are the same if their values are equivalent.
 type Table struct {
-	memory.Rows
+	charged.Rows
 	// entries is open-addressed. Each holds a hash above a key's number plus one, or is 0.
 	entries []uint64
 	// long holds, for each column, the latest long list and its hash, since rows often share one.
@@ -22,7 +22,7 @@ type hashedList struct {
 }
 
 // New makes a table for keys of some number of values.
-func New(b *memory.Budget, width int) Table { return Table{Rows: b.NewRows(width)} }
+func New(b *charged.Budget, width int) Table { return Table{Rows: b.NewRows(width)} }
 
 // Add returns a key's number, and whether the key is new.
 func (t *Table) Add(key []value.Value) (number int, fresh bool) {

@@ -1,14 +1,14 @@
 package keytable
 
 import (
-	"github.com/cgdb/cgdb/exec/internal/memory"
+	"github.com/cgdb/cgdb/exec/internal/charged"
 	"github.com/cgdb/cgdb/internal/value"
 )
 
 // Nodes finds nodes by a key that the graph holds, and so keeps only the key's hash: 20 to 40 bytes a node, whatever
 // the key. It gives a node for each key that the node has had, and for any key with the same hash, so the caller checks.
 type Nodes struct {
-	memory.Account
+	charged.Account
 	slots  []nodeEntry // open-addressed: for each hash, its latest node
 	used   int
 	others []nodeEntry          // the earlier nodes of the hashes that have several
@@ -26,7 +26,7 @@ const nodeEntryBytes = 12
 const pageNodes = 256
 
 // NewNodes makes an empty table.
-func NewNodes(b *memory.Budget) *Nodes { return &Nodes{Account: b.NewAccount()} }
+func NewNodes(b *charged.Budget) *Nodes { return &Nodes{Account: b.NewAccount()} }
 
 // nodeHash is never 0.
 func nodeHash(key []value.Value) uint32 {
@@ -51,7 +51,7 @@ func (t *Nodes) Add(key []value.Value, node value.NodeID) {
 	if slot.hash == 0 {
 		t.used++
 	} else {
-		t.Charge(memory.AppendGrowth * nodeEntryBytes)
+		t.Charge(charged.AppendGrowth * nodeEntryBytes)
 		t.others = append(t.others, *slot)
 		added.earlier = uint32(len(t.others))
 	}

@@ -4,7 +4,7 @@ import (
 	"slices"
 
 	"github.com/cgdb/cgdb/exec/function"
-	"github.com/cgdb/cgdb/exec/internal/memory"
+	"github.com/cgdb/cgdb/exec/internal/charged"
 	"github.com/cgdb/cgdb/internal/value"
 	"github.com/cgdb/cgdb/query/sema"
 )
@@ -140,8 +140,8 @@ func (b *batchGrouping) numberSmallKeys(numbers []int32, column *value.Column) b
 }
 
 func (b *batchGrouping) numberKeys(numbers []int32) {
-	for from := 0; from < len(numbers); from += memory.ChunkRows {
-		to := min(from+memory.ChunkRows, len(numbers))
+	for from := 0; from < len(numbers); from += charged.ChunkRows {
+		to := min(from+charged.ChunkRows, len(numbers))
 		b.flatKeys = b.flatKeys[:0]
 		for row := from; row < to; row++ {
 			for _, column := range b.keyColumns {

@@ -1,12 +1,12 @@
 package machine
 
 import (
-	"github.com/cgdb/cgdb/exec/internal/memory"
+	"github.com/cgdb/cgdb/exec/internal/charged"
 	"github.com/cgdb/cgdb/internal/value"
 )
 
 // replay pushes each row on, until next wants no more.
-func (m *machine) replay(held *memory.Rows, to cells, next sink) bool {
+func (m *machine) replay(held *charged.Rows, to cells, next sink) bool {
 	for i := range held.Count {
 		m.Poll()
 		to.restore(held.At(i))
@@ -17,7 +17,7 @@ func (m *machine) replay(held *memory.Rows, to cells, next sink) bool {
 	return true
 }
 
-func (m *machine) finishList(at place, b *memory.ListBuilder) value.Value {
+func (m *machine) finishList(at place, b *charged.ListBuilder) value.Value {
 	list, nested := b.Finish()
 	if !nested {
 		return list

@@ -33,7 +33,7 @@ func NewCondition(source string, statement *sema.Statement, e *sema.Expr, tx *st
 	c := &Condition{m: m, subject: &m.row[statement.Output[0]]}
 	holds := m.predicate(e)
 	c.run = func() { c.held = holds() }
-	m.execution = newExecution(Request{Tx: tx, Memory: conditionMemory})
+	m.execution = newExecution(context.Background(), Request{Tx: tx, Memory: conditionMemory})
 	m.env.Now = time.Unix(0, 0) // a time of day takes a named zone's offset on this date, so answers never change
 	m.tx = tx
 	m.names.bind(tx)

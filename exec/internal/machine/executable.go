@@ -46,8 +46,8 @@ type Request struct {
 	Tx *storage.Tx
 	// Params holds the value of each of [Program.Parameters].
 	Params []value.Value
-	// Memory is the budget in bytes, and GraphMemory that of a graph that a procedure loads; 0 means no bound.
-	Memory, GraphMemory int64
+	// Memory bounds the bytes of rows, groups and writes; 0 means no bound. They are taken from the context's memory.Job.
+	Memory int64
 	// Progress, if not nil, hears from long procedures and from LOAD.
 	Progress func(stage string, done, total int64)
 	// Notices, if not nil, hears of the node properties that are read, and from procedures.
@@ -71,7 +71,8 @@ type Counts struct {
 
 // Run runs the plan once.
 func (e *Executable) Run(ctx context.Context, request Request) (Counts, error) {
-	run := newExecution(request)
+	run := newExecution(ctx, request)
+	defer run.budget.End()
 	m, _ := e.idle.Get().(*machine)
 	if m == nil {
 		m = e.newMachine(nil)

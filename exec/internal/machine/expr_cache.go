@@ -3,7 +3,7 @@ package machine
 import (
 	"slices"
 
-	"github.com/cgdb/cgdb/exec/internal/memory"
+	"github.com/cgdb/cgdb/exec/internal/charged"
 	"github.com/cgdb/cgdb/internal/value"
 	"github.com/cgdb/cgdb/query/sema"
 )
@@ -19,7 +19,7 @@ func (m *machine) oncePerRun(e *sema.Expr, compute expr) expr {
 	return func() value.Value {
 		if !known {
 			v, known = compute(), true
-			m.budget.Hold(&memory.Account{}, v)
+			m.budget.Hold(&charged.Account{}, v)
 		}
 		return v
 	}

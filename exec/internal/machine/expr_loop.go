@@ -2,7 +2,7 @@ package machine
 
 import (
 	"github.com/cgdb/cgdb/exec/function"
-	"github.com/cgdb/cgdb/exec/internal/memory"
+	"github.com/cgdb/cgdb/exec/internal/charged"
 	"github.com/cgdb/cgdb/internal/value"
 	"github.com/cgdb/cgdb/query/ast"
 	"github.com/cgdb/cgdb/query/sema"
@@ -28,7 +28,7 @@ func (m *machine) listLoop(slot sema.Slot, list *sema.Expr, lenient bool) loop {
 			*cell = v
 			return visit(), false
 		}
-		var held memory.Account
+		var held charged.Account
 		if list.Kind != sema.Variable && list.Kind != sema.Parameter {
 			m.budget.Hold(&held, v)
 		}
@@ -62,7 +62,7 @@ func (m *machine) rangeLoop(cell *value.Value, call *sema.Expr) loop {
 }
 
 func (m *machine) comprehension(e *sema.Expr) expr {
-	var list memory.ListBuilder
+	var list charged.ListBuilder
 	keep, result := m.predicate(e.Args[1]), m.expr(e.Args[2])
 	each := m.listLoop(e.Locals[0], e.Args[0], false)
 	visit := func() bool {
@@ -75,7 +75,7 @@ func (m *machine) comprehension(e *sema.Expr) expr {
 		list = m.budget.NewList(0)
 		_, null := each(visit)
 		made := m.finishList(e.Source, &list)
-		list = (memory.ListBuilder{})
+		list = (charged.ListBuilder{})
 		if null {
 			return value.Null
 		}

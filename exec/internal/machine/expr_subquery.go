@@ -1,7 +1,7 @@
 package machine
 
 import (
-	"github.com/cgdb/cgdb/exec/internal/memory"
+	"github.com/cgdb/cgdb/exec/internal/charged"
 	"github.com/cgdb/cgdb/internal/value"
 	"github.com/cgdb/cgdb/query/sema"
 )
@@ -45,7 +45,7 @@ func (m *machine) weight(slot sema.Slot) *value.Value {
 }
 
 func (m *machine) subqueryResults(q *sema.Subquery) expr {
-	var list memory.ListBuilder
+	var list charged.ListBuilder
 	result := m.expr(q.Result)
 	run := m.pipeline(m.executable.Plan.Subqueries[q].Pipeline, func() bool {
 		list.Add(result())
@@ -55,7 +55,7 @@ func (m *machine) subqueryResults(q *sema.Subquery) expr {
 		list = m.budget.NewList(0)
 		run()
 		made := m.finishList(q.Source, &list)
-		list = (memory.ListBuilder{})
+		list = (charged.ListBuilder{})
 		switch {
 		case q.Wanted == sema.AllResults:
 			return made

@@ -9,7 +9,7 @@ import (
 
 	"github.com/cgdb/cgdb/exec/function"
 	"github.com/cgdb/cgdb/exec/internal/abort"
-	"github.com/cgdb/cgdb/exec/internal/memory"
+	"github.com/cgdb/cgdb/exec/internal/charged"
 	"github.com/cgdb/cgdb/exec/internal/sorting"
 	"github.com/cgdb/cgdb/exec/proc"
 	"github.com/cgdb/cgdb/internal/value"
@@ -22,19 +22,19 @@ import (
 type execution struct {
 	Request
 	env    function.Env
-	budget memory.Budget
+	budget charged.Budget
 	joins  sync.Map // from a *plan.HashJoin to what builds its table, once
 	counts Counts
 	// written is charged for the writes, which the transaction holds in memory.
-	written memory.Account
+	written charged.Account
 	// pendingDeletes holds the nodes whose deletion waits for that of their relationships.
 	pendingDeletes map[storage.NodeID]bool
 }
 
-func newExecution(request Request) *execution {
+func newExecution(ctx context.Context, request Request) *execution {
 	run := &execution{Request: request}
 	run.env = function.Env{Tx: request.Tx, Notices: request.Notices, Memory: request.Memory, Now: time.Now()}
-	run.budget.Bind(&run.env)
+	run.budget.Bind(ctx, &run.env)
 	run.written = run.budget.NewAccount()
 	return run
 }

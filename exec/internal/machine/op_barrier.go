@@ -3,14 +3,14 @@ package machine
 import (
 	"fmt"
 
-	"github.com/cgdb/cgdb/exec/internal/memory"
+	"github.com/cgdb/cgdb/exec/internal/charged"
 	"github.com/cgdb/cgdb/internal/diag"
 	"github.com/cgdb/cgdb/internal/value"
 )
 
 // barrier holds back every row until the operators before it have finished.
 func (m *machine) barrier(next sink) stage {
-	var held memory.Rows
+	var held charged.Rows
 	cells := m.liveCells()
 	row := make([]value.Value, len(cells))
 	return stage{
@@ -28,7 +28,7 @@ func (m *machine) barrier(next sink) stage {
 }
 
 // noteHeldRows tells the user who expects a file to stream that much of it is in memory.
-func (m *machine) noteHeldRows(held *memory.Rows) {
+func (m *machine) noteHeldRows(held *charged.Rows) {
 	const muchBytes = 64 << 20
 	if held.Bytes() > muchBytes && len(m.executable.Statement.Loads) > 0 {
 		m.Notices.Add(fmt.Sprintf("%s waited in memory, as a clause must see all the writes before it; "+

@@ -1,11 +1,13 @@
 package machine
 
 import (
+	"context"
 	"errors"
 
 	"github.com/cgdb/cgdb/exec/internal/abort"
 	"github.com/cgdb/cgdb/exec/proc"
 	"github.com/cgdb/cgdb/internal/diag"
+	"github.com/cgdb/cgdb/internal/memory"
 	"github.com/cgdb/cgdb/internal/value"
 	"github.com/cgdb/cgdb/query/sema"
 )
@@ -40,13 +42,13 @@ func (m *machine) call(op *sema.Call, next sink) stage {
 	return stage{push: func() bool {
 		call := &proc.Call{
 			Tx: m.tx, Args: m.arguments(op, procedure, exprs), Yield: yield,
-			Memory: m.Memory, GraphMemory: m.GraphMemory, Progress: m.Progress, Notices: m.Notices, Memo: memo,
+			Memory: m.Memory, Progress: m.Progress, Notices: m.Notices, Memo: memo,
 		}
 		if call.Progress == nil {
 			call.Progress = func(string, int64, int64) {}
 		}
 		ended = nil
-		err := procedure.Run(m.ctx, call)
+		err := runProcedure(m.ctx, procedure, call)
 		if procedure.Writes {
 			m.noteUnknownWrites()
 			m.emptyMemosBut(memo)
@@ -59,6 +61,13 @@ func (m *machine) call(op *sema.Call, next sink) stage {
 		m.must(err)
 		return len(columns) > 0 || next() // a procedure with no columns lets the row through
 	}}
+}
+
+// runProcedure gives back the memory that the procedure has taken as soon as it ends.
+func runProcedure(ctx context.Context, procedure *proc.Procedure, call *proc.Call) error {
+	job := memory.From(ctx).Part()
+	defer job.End()
+	return procedure.Run(memory.With(ctx, job), call)
 }
 
 // memo returns the place where a procedure may keep something for the length of a run.

@@ -2,8 +2,8 @@ package machine
 
 import (
 	"github.com/cgdb/cgdb/exec/function"
+	"github.com/cgdb/cgdb/exec/internal/charged"
 	"github.com/cgdb/cgdb/exec/internal/keytable"
-	"github.com/cgdb/cgdb/exec/internal/memory"
 	"github.com/cgdb/cgdb/internal/value"
 	"github.com/cgdb/cgdb/query/plan"
 	"github.com/cgdb/cgdb/query/sema"
@@ -13,9 +13,9 @@ import (
 type groups struct {
 	keys       keytable.Table
 	aggregates []aggregateState
-	small      []int32        // by small key, a group's number plus one; filled only by batches
-	smallKind  value.Kind     // of those keys
-	retained   memory.Account // for the values that aggregates keep
+	small      []int32         // by small key, a group's number plus one; filled only by batches
+	smallKind  value.Kind      // of those keys
+	retained   charged.Account // for the values that aggregates keep
 }
 
 type aggregateState struct {
@@ -49,7 +49,7 @@ type grouping struct {
 }
 
 // stateBytes is about what one group takes in one aggregator, whose array grows.
-const stateBytes = memory.AppendGrowth * 32
+const stateBytes = charged.AppendGrowth * 32
 
 func (m *machine) group(op *plan.Group, next sink) stage {
 	write := func(b sema.Binding) *value.Value { return m.write(b.Slot) }
@@ -164,7 +164,7 @@ func (g *grouping) add(i, group int, v, second value.Value) {
 		}
 	}
 	if g.functions[i].Retains {
-		g.retained.Charge(memory.AppendGrowth * memory.ValueBytes)
+		g.retained.Charge(charged.AppendGrowth * charged.ValueBytes)
 		g.retained.ChargeContents(v)
 	}
 	if err := state.Add(group, v, second); err != nil {
@@ -178,7 +178,7 @@ func (g *grouping) merge(part *groups) {
 	for i := 0; i < len(part.keys.Chunks) && len(g.key) > 0; i++ {
 		g.Poll()
 		keys := part.keys.Chunks[i]
-		g.numberAll(numbers[i*memory.ChunkRows:][:len(keys)/len(g.key)], keys)
+		g.numberAll(numbers[i*charged.ChunkRows:][:len(keys)/len(g.key)], keys)
 	}
 	for i := range g.aggregates {
 		from := &part.aggregates[i]

@@ -4,8 +4,8 @@ import (
 	"slices"
 	"sync"
 
+	"github.com/cgdb/cgdb/exec/internal/charged"
 	"github.com/cgdb/cgdb/exec/internal/keytable"
-	"github.com/cgdb/cgdb/exec/internal/memory"
 	"github.com/cgdb/cgdb/internal/value"
 	"github.com/cgdb/cgdb/query/plan"
 )
@@ -13,14 +13,14 @@ import (
 // joinTable holds the rows of a hash join's build side, chained by key. It lasts as long as the run.
 type joinTable struct {
 	keys        keytable.Table
-	rows        memory.Rows
+	rows        charged.Rows
 	first, last []int32 // by key
 	next        []int32 // by row; 0 ends a chain
 }
 
 // add puts a row under a key that the table has numbered.
 func (t *joinTable) add(key int, row []value.Value) {
-	const linkBytes = memory.AppendGrowth * 8
+	const linkBytes = charged.AppendGrowth * 8
 	number := int32(t.rows.Count)
 	t.rows.Add(row)
 	t.rows.Charge(linkBytes)

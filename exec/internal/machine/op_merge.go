@@ -1,7 +1,7 @@
 package machine
 
 import (
-	"github.com/cgdb/cgdb/exec/internal/memory"
+	"github.com/cgdb/cgdb/exec/internal/charged"
 	"github.com/cgdb/cgdb/internal/value"
 	"github.com/cgdb/cgdb/query/plan"
 )
@@ -14,7 +14,7 @@ func (m *machine) merge(op *plan.Merge, next sink) stage {
 	// Most rows have at most one match, which is kept without allocating.
 	first, row := make([]value.Value, len(cells)), make([]value.Value, len(cells))
 	var found bool
-	var others memory.Rows
+	var others charged.Rows
 	search := m.pipeline(op.Pipeline, func() bool {
 		if found {
 			others.Add(cells.save(row[:0]))

@@ -7,7 +7,7 @@ import (
 	"sync"
 	"sync/atomic"
 
-	"github.com/cgdb/cgdb/exec/internal/memory"
+	"github.com/cgdb/cgdb/exec/internal/charged"
 	"github.com/cgdb/cgdb/internal/parallel"
 	"github.com/cgdb/cgdb/internal/value"
 	"github.com/cgdb/cgdb/query/plan"
@@ -25,7 +25,7 @@ const (
 
 // message is rows, groups, or a panic, which may be a thrown error.
 type message struct {
-	rows   memory.Rows
+	rows   charged.Rows
 	groups *groups
 	panic  any
 }
@@ -180,7 +180,7 @@ func (w *worker) compile() (runRange func()) {
 			w.send(message{groups: new(g.groups)})
 		}
 	}
-	var held memory.Rows
+	var held charged.Rows
 	cells := w.liveCells()
 	row := make([]value.Value, len(cells))
 	ship := func() bool {

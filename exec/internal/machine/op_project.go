@@ -1,7 +1,7 @@
 package machine
 
 import (
-	"github.com/cgdb/cgdb/exec/internal/memory"
+	"github.com/cgdb/cgdb/exec/internal/charged"
 	"github.com/cgdb/cgdb/internal/value"
 	"github.com/cgdb/cgdb/query/sema"
 )
@@ -10,7 +10,7 @@ import (
 func (m *machine) project(op *sema.Project, next sink) stage {
 	cells := mapEach(op.Bindings, func(b sema.Binding) *value.Value { return m.write(b.Slot) })
 	exprs := mapEach(op.Bindings, func(b sema.Binding) expr { return m.expr(b.Expr) })
-	held := make([]memory.Account, len(cells))
+	held := make([]charged.Account, len(cells))
 	return stage{
 		push: func() bool {
 			for i, compute := range exprs {
@@ -25,7 +25,7 @@ func (m *machine) project(op *sema.Project, next sink) stage {
 		flush: func() {
 			for i := range held {
 				held[i].Release()
-				held[i] = memory.Account{} // an idle machine must not keep its last run alive
+				held[i] = charged.Account{} // an idle machine must not keep its last run alive
 			}
 		},
 	}

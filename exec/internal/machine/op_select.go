@@ -1,7 +1,7 @@
 package machine
 
 import (
-	"github.com/cgdb/cgdb/exec/internal/memory"
+	"github.com/cgdb/cgdb/exec/internal/charged"
 	"github.com/cgdb/cgdb/query/sema"
 	"github.com/cgdb/cgdb/storage"
 )
@@ -12,7 +12,7 @@ func (m *machine) selectPaths(op *sema.Select, next sink) stage {
 	type tally struct{ count, length int }
 	var (
 		seen map[[2]storage.NodeID]tally
-		held memory.Account
+		held charged.Account
 	)
 	from, to, length := m.read(op.From), m.read(op.To), m.expr(op.Length)
 	return stage{

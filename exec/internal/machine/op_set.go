@@ -1,7 +1,7 @@
 package machine
 
 import (
-	"github.com/cgdb/cgdb/exec/internal/memory"
+	"github.com/cgdb/cgdb/exec/internal/charged"
 	"github.com/cgdb/cgdb/internal/diag"
 	"github.com/cgdb/cgdb/internal/value"
 	"github.com/cgdb/cgdb/query/ast"
@@ -78,7 +78,7 @@ func (m *machine) setProperty(at place, subject value.Value, name string, v valu
 func storedBytes(v value.Value) int64 {
 	bytes := int64(len(v.Text()))
 	for _, item := range v.List() {
-		bytes += memory.ValueBytes + storedBytes(item)
+		bytes += charged.ValueBytes + storedBytes(item)
 	}
 	return bytes
 }

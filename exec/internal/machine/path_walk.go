@@ -5,7 +5,7 @@ import (
 	"slices"
 	"unsafe"
 
-	"github.com/cgdb/cgdb/exec/internal/memory"
+	"github.com/cgdb/cgdb/exec/internal/charged"
 	"github.com/cgdb/cgdb/internal/value"
 	"github.com/cgdb/cgdb/query/ast"
 	"github.com/cgdb/cgdb/query/plan"
@@ -106,7 +106,7 @@ func (w *walker) explore(extend func(dst []step) []step, visit sink) bool {
 		w.Poll()
 		w.levels = append(w.levels, level{len(w.untried), len(w.untried)})
 		w.untried = extend(w.untried)
-		held.Charge(memory.AppendGrowth*int64(cap(w.untried))*stepBytes + int64(len(w.levels))*levelBytes - held.Bytes())
+		held.Charge(charged.AppendGrowth*int64(cap(w.untried))*stepBytes + int64(len(w.levels))*levelBytes - held.Bytes())
 		if !w.advance() {
 			return true
 		}

@@ -10,7 +10,8 @@ import (
 // Profile runs the plan without yielding its rows, and adds to each step's count the rows that it gave.
 func (e *Executable) Profile(ctx context.Context, request Request, rowCounts map[*plan.Step]*atomic.Int64) (Counts, error) {
 	request.Yield = nil
-	run := newExecution(request)
+	run := newExecution(ctx, request)
+	defer run.budget.End()
 	m := e.newMachine(rowCounts)
 	m.compileMain()
 	_, err := m.execute(ctx, run, m.main)

@@ -8,7 +8,7 @@ import (
 	"slices"
 
 	"github.com/cgdb/cgdb/exec/internal/abort"
-	"github.com/cgdb/cgdb/exec/internal/memory"
+	"github.com/cgdb/cgdb/exec/internal/charged"
 	"github.com/cgdb/cgdb/internal/value"
 	"github.com/cgdb/cgdb/query/sema"
 )
@@ -17,9 +17,9 @@ import (
 // cuts whenever it has twice as many, and then refuses at once any row that comes after the last that it kept.
 type Sorter struct {
 	watcher *abort.Watcher
-	budget  *memory.Budget
+	budget  *charged.Budget
 	keys    []sema.SortKey
-	held    memory.Rows
+	held    charged.Rows
 	wanted  int
 	cutoff  []value.Value // the last row that was kept, once there has been a cut
 	past    int           // how a first key that comes too late compares with that of cutoff
@@ -41,7 +41,7 @@ func New(keys []sema.SortKey, w *abort.Watcher) *Sorter {
 }
 
 // Open begins a sort of rows of some width, of which only the first are wanted.
-func (s *Sorter) Open(b *memory.Budget, width int, wanted int64) {
+func (s *Sorter) Open(b *charged.Budget, width int, wanted int64) {
 	s.budget = b
 	s.held = b.NewRows(width)
 	s.wanted = int(min(wanted, math.MaxInt/4)) // so that doubling it cannot overflow

@@ -1,4 +1,4 @@
-package memory
+package charged
 
 import (
 	"github.com/cgdb/cgdb/internal/value"

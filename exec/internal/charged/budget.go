@@ -1,14 +1,17 @@
-// Package memory holds a statement to its memory budget. Whatever keeps data charges an [Account], which throws when
+// Package charged counts what a statement holds in memory. Whatever keeps data charges an [Account], which throws when
 // the [Budget] is spent. [Rows] and [ListBuilder] are containers that charge for themselves.
-package memory
+package charged
 
 import (
+	"context"
+	"sync"
 	"sync/atomic"
 	"unsafe"
 
 	"github.com/cgdb/cgdb/exec/function"
 	"github.com/cgdb/cgdb/exec/internal/abort"
 	"github.com/cgdb/cgdb/internal/diag"
+	"github.com/cgdb/cgdb/internal/memory"
 	"github.com/cgdb/cgdb/internal/value"
 )
 
@@ -26,10 +29,35 @@ const garbageShare = 3
 type Budget struct {
 	env  *function.Env // gives the limit, and measures values
 	used atomic.Int64
+
+	job   *memory.Job
+	mu    sync.Mutex
+	taken atomic.Int64 // from the job, which covers the most that has been used
 }
 
-// Bind sets the environment whose limit applies.
-func (b *Budget) Bind(env *function.Env) { b.env = env }
+// untaken is what a run may hold before it turns to the shared budget, so that small statements never meet there.
+const untaken = 64 << 10
+
+// Bind sets the environment whose limit applies, and the context whose job gives the memory.
+func (b *Budget) Bind(ctx context.Context, env *function.Env) { b.env, b.job = env, memory.From(ctx) }
+
+// End gives back what the run has taken.
+func (b *Budget) End() { b.job.Give(b.taken.Swap(0)) }
+
+// cover takes enough from the job for so many bytes in use.
+func (b *Budget) cover(used int64) error {
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	more := used - b.taken.Load()
+	if more <= 0 {
+		return nil
+	}
+	if err := b.job.Take(more, "the statement"); err != nil {
+		return err
+	}
+	b.taken.Add(more)
+	return nil
+}
 
 // Account is the part of the memory budget that one holder of data has taken.
 type Account struct {
@@ -58,8 +86,13 @@ func (a *Account) reserve() {
 	a.reserved += more
 	used := a.budget.used.Add(more)
 	if limit := a.budget.env.Memory; limit > 0 && used+used/garbageShare > limit {
-		abort.Throw(diag.New(diag.Limit, "", "the statement needs more than its memory budget of %.4g MB", float64(limit)/(1<<20)).
-			WithHint("add a LIMIT, narrow the pattern, work in batches, or raise the budget"))
+		abort.Throw(diag.New(diag.Limit, "", "the statement needs more than its memory budget of %s", memory.Size(limit)).
+			WithHint("add a LIMIT, narrow the pattern, work in batches, or " + memory.Raise))
+	}
+	if used > a.budget.taken.Load()+untaken {
+		if err := a.budget.cover(used); err != nil {
+			abort.Throw(err)
+		}
 	}
 }
 

@@ -1,0 +1,89 @@
+// Package memory holds all the work of a process to one budget.
+//
+// A [Budget] is shared by the calls that run under it, and by the caches of its databases. Each call has a [Job], which
+// travels in its context. Work that knows its size asks first: [Job.Room] tells what is free, and [Job.Take] claims it or
+// refuses. The caches have a part of what nobody has claimed, and shrink when that does (cache.go).
+package memory
+
+import (
+	"math"
+	"runtime/debug"
+	"sync"
+	"sync/atomic"
+
+	"github.com/KimMachineGun/automemlimit/memlimit"
+)
+
+// Least is the smallest budget that a process can keep to. A smaller one still bounds what is claimed.
+const Least = 64 << 20
+
+// Budget is a number of bytes, and the record of who has them. It is safe for concurrent use.
+type Budget struct {
+	limit   int64
+	claimed atomic.Int64
+	caches  caches
+}
+
+// New makes a budget. In a process that is all cgdb's, it also becomes the runtime's soft limit.
+func New(limit int64) *Budget {
+	b := &Budget{limit: limit}
+	if ownsProcess.Load() {
+		debug.SetMemoryLimit(min(b.heapLimit(), debug.SetMemoryLimit(-1)))
+	}
+	return b
+}
+
+// Default returns the budget of all the databases that were given none: three quarters of what the process may use.
+var Default = sync.OnceValue(func() *Budget { return New(Available() / 4 * 3) })
+
+// Available returns the least of the machine's memory, the container's limit and the runtime's soft limit.
+var Available = sync.OnceValue(func() int64 {
+	least := uint64(debug.SetMemoryLimit(-1))
+	for _, read := range []memlimit.Provider{memlimit.FromSystem, memlimit.FromCgroup} {
+		if bytes, err := read(); err == nil { // an error means that there is no such limit to be seen
+			least = min(least, bytes)
+		}
+	}
+	return int64(min(least, math.MaxInt/2))
+})
+
+var ownsProcess atomic.Bool
+
+// OwnProcess declares that the program is all cgdb's, so that its whole heap counts against the budget.
+// It must come before any budget is made.
+func OwnProcess() { ownsProcess.Store(true) }
+
+// Limit returns the size of the budget.
+func (b *Budget) Limit() int64 { return b.limit }
+
+// Claimed returns the bytes that running work has taken.
+func (b *Budget) Claimed() int64 { return b.claimed.Load() }
+
+// forWork is what may be claimed.
+func (b *Budget) forWork() int64 { return min(b.limit, b.usable()) }
+
+// usable is what work and the caches share. The rest is for the program, Badger's buffers and garbage.
+func (b *Budget) usable() int64 {
+	limit := max(b.limit, Least)
+	return limit - min(limit/4, Least/2+limit/16)
+}
+
+// programBytes is about what is resident of the program's own file.
+const programBytes = 16 << 20
+
+// heapLimit is the budget less what the runtime does not count.
+func (b *Budget) heapLimit() int64 { return max(b.limit, Least) - programBytes }
+
+// claim reports whether the bytes were free, and if so has the caches make way for them.
+func (b *Budget) claim(bytes int64) bool {
+	for {
+		before := b.claimed.Load()
+		if bytes > b.forWork()-before {
+			return false
+		}
+		if b.claimed.CompareAndSwap(before, before+bytes) {
+			b.fitCaches()
+			return true
+		}
+	}
+}
