@@ -130,6 +130,8 @@ linters:
             - github.com/cgdb/cgdb/internal/temporal
             - github.com/cgdb/cgdb/internal/diag
             - github.com/cgdb/cgdb/internal/parallel
+            - github.com/cgdb/cgdb/internal/spill
+            - github.com/cgdb/cgdb/internal/spill
         query:
           list-mode: lax
           files: ["${base-path}/query/**", "!$test"]

@@ -49,6 +49,9 @@ type chunk[E, B any] struct {
 	repacked                bool // base differs from the stored one
 	baseless                bool // base is the stored one, but has not been loaded
 	storedBase, storedPatch int  // bytes on disk
+
+	staged  *stagedChunk[E, B] // set in a stub, and in the unchanged chunk that is loaded from it
+	counted int64              // bytes that count towards [Tx.StagePast]
 }
 
 type contents[E, B any] struct {

@@ -55,7 +55,7 @@ func (tx *Tx) Commit() error {
 		return err
 	}
 	// A vacuum keeps the turn too, so that other writers wait for it where they can still give up.
-	if c.bytes <= groupBytes && !s.reclaimDue.Load() {
+	if c.bytes <= groupBytes && !tx.staging.inUse() && !s.reclaimDue.Load() {
 		holdsTurn = false
 		tx.release()
 	}
@@ -85,6 +85,7 @@ func (tx *Tx) CommitSoFar() error {
 		tx.fail(err)
 		return err
 	}
+	tx.staging.clear()
 	tx.epoch = s.nextEpoch()
 	tx.committed, tx.firstEpoch, tx.changed, tx.tracker = c.state, tx.epoch, false, tracker{}
 	s.admit(tx, c.bytes)
@@ -136,7 +137,7 @@ func (tx *Tx) enqueue(next *state, records []disk.Record) (*commit, error) {
 
 func recordBytes(records []disk.Record) (bytes int64) {
 	for _, record := range records {
-		bytes += int64(len(record.Value)) + disk.RecordOverhead
+		bytes += int64(record.Size()) + disk.RecordOverhead
 	}
 	return bytes
 }

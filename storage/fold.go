@@ -24,7 +24,7 @@ func (t *table[E, B]) longestPatch(tx *Tx, number uint32, size int) int {
 // settle folds a written chunk's patch, unless that is worth storing.
 func (t *table[E, B]) settle(tx *Tx, number uint32) {
 	c := t.slot(number).Load()
-	if len(c.patch) == 0 || c.baseless {
+	if len(c.patch) == 0 || c.baseless || c.staged != nil {
 		return
 	}
 	if c.repacked || len(c.patch) > t.longestPatch(tx, number, c.size) {
@@ -42,7 +42,7 @@ func (t *table[E, B]) patchUnread(tx *Tx, number uint32, edits []edit[E]) (done 
 	}
 	if c == nil {
 		c = t.decode(tx, number, nil, tx.get(nil, t.key(number, patchRecord)))
-	} else if !c.baseless {
+	} else if !c.baseless || c.isStub() {
 		return false
 	}
 	if len(c.patch)+len(edits) > longest {

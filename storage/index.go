@@ -147,6 +147,7 @@ func (ix *index) keyWith(tx *Tx, id uint32, replaced KeyID, v value.Value) value
 
 // contents returns all that the index should hold.
 func (ix *index) contents(tx *Tx) (list postingList) {
+	list.staging = tx.staging
 	first := ix.Keys[0]
 	count := ix.properties(tx).of(first).count()
 	switch {

@@ -15,6 +15,7 @@ type postingList struct {
 	shape value.Shape // of the bare keys
 	ints  []int64
 	keys  []value.Value // replaces ints from the first other key on
+	runs
 }
 
 // add adds what an index holds for one element's key. About expected postings will be added in all.
@@ -38,6 +39,13 @@ func (l *postingList) addKey(ix *index, e element, key value.Value, expected int
 	if key.IsNull() {
 		return
 	}
+	l.append(ix, e, key, l.most(expected))
+	if l.fills(key) {
+		l.endRun(ix)
+	}
+}
+
+func (l *postingList) append(ix *index, e element, key value.Value, expected int) {
 	if l.size() == 0 && (key.Kind() == value.KindInt || key.Kind().IsMoment()) {
 		l.shape = key.Shape()
 	}

@@ -2,6 +2,7 @@ package storage
 
 import (
 	"context"
+	"math"
 	"sort"
 
 	"github.com/cgdb/cgdb/internal/parallel"
@@ -71,22 +72,31 @@ func (t *tree) scan(tx *Tx, start value.Value, yield func(posting) bool) {
 }
 
 // change adds sorted postings or, if gone, removes them. It splits leaves that grow too large and unlists empty ones.
-func (t *tree) change(ctx context.Context, tx *Tx, list *postingList, gone bool) error {
+func (t *tree) change(ctx context.Context, tx *Tx, list *postingList, gone bool) (err error) {
+	for from := 0; from < list.size() && err == nil; {
+		from, err = t.changeLeaves(ctx, tx, list, from, gone)
+	}
+	return err
+}
+
+// changeLeaves is change for the postings from one on, and returns where it stopped. If the transaction's memory is
+// bounded, it loads only so many leaves as fit.
+func (t *tree) changeLeaves(ctx context.Context, tx *Tx, list *postingList, from int, gone bool) (next int, err error) {
 	sign := 1
 	if gone {
 		sign = -1
 	}
-	t.count += sign * list.size()
 	var rootEdits []edit[posting]
 	var pieces []piece
 	root := &t.chunk(tx, rootChunk).base
 	numbers := leafNumbers{root: root}
-	for from := 0; from < list.size(); {
+	for from < list.size() && len(pieces) <= list.most(math.MaxInt)/leafPostings {
 		rank, to := root.rank(list.at(from)), list.size()
 		if rank < root.keys.Len() {
 			to = from + sort.Search(to-from, func(i int) bool { return comparePostings(list.at(from+i), root.at(rank)) >= 0 })
 		}
-		whole := piece{leaf: t.own(tx, root.leafAt(rank)), from: from, to: to}
+		whole := piece{leaf: t.own(tx, root.leafAt(rank)), number: root.leafAt(rank), from: from, to: to}
+		t.count += sign * (to - from)
 		switch size := whole.leaf.size + whole.leaf.grown + sign*(to-from); {
 		case size >= 2*leafPostings:
 			pieces, rootEdits = t.split(tx, whole, list, &numbers, pieces, rootEdits)
@@ -103,11 +113,14 @@ func (t *tree) change(ctx context.Context, tx *Tx, list *postingList, gone bool)
 		t.layout.pack(own, t.layout.merge(t.layout.entries(own), rootEdits))
 	}
 	buffers := make([][]edit[posting], min(parallel.Workers(0), len(pieces)))
-	return parallel.For(ctx, len(buffers), len(pieces), func(worker, i int) error {
+	return from, parallel.For(ctx, len(buffers), len(pieces), func(worker, i int) error {
 		p := pieces[i]
 		buffers[worker] = list.appendEdits(buffers[worker][:0], p.from, p.to, gone)
 		t.layout.apply(p.leaf, t.layout.merge(p.inherited, buffers[worker]))
-		return nil
+		if list.size() == 1 { // the next such edit would load the leaf again
+			return nil
+		}
+		return t.stageIfDue(tx, p.number)
 	})
 }
 
@@ -135,6 +148,7 @@ func (n *leafNumbers) take(extent uint32) uint32 {
 // piece is what one leaf takes: a range of a postingList and, after a split, its share of the old leaf.
 type piece struct {
 	leaf      *chunk[posting, postings]
+	number    uint32
 	from, to  int
 	inherited []edit[posting]
 }
@@ -152,11 +166,11 @@ func (t *tree) split(tx *Tx, whole piece, list *postingList, numbers *leafNumber
 		inherited := fewest + sort.Search(min(size, len(old))-fewest, func(i int) bool {
 			return comparePostings(old[fewest+i].entry, list.at(next+size-fewest-i-1)) > 0
 		})
-		p := piece{leaf, next, next + size - inherited, old[:inherited]}
+		p := piece{leaf, whole.number, next, next + size - inherited, old[:inherited]}
 		if leaf == nil {
 			start := t.layout.merge(p.inherited[:min(inherited, 1)], list.appendEdits(nil, p.from, min(p.from+1, p.to), false))[0]
 			start.entry.leaf = numbers.take(t.extent)
-			p.leaf, rootEdits = t.own(tx, start.entry.leaf), append(rootEdits, start)
+			p.leaf, p.number, rootEdits = t.own(tx, start.entry.leaf), start.entry.leaf, append(rootEdits, start)
 		}
 		pieces, old, next = append(pieces, p), old[inherited:], p.to
 	}

@@ -45,42 +45,71 @@ func (tx *Tx) reindexRels(ctx context.Context, count int, at func(i int) Rel, ke
 		if !ix.OfRels {
 			continue
 		}
-		var change indexChange
-		for j := range count {
-			if r := at(j); ix.coversType(r.Type) {
-				old, now := keys(ix, r)
-				change.replace(ix, relElement(r), old, now, count-j)
+		err := tx.changeIndex(ctx, ix, func(change *indexChange) {
+			for j := range count {
+				if r := at(j); ix.coversType(r.Type) {
+					old, now := keys(ix, r)
+					change.replace(ix, relElement(r), old, now, count-j)
+				}
 			}
-		}
-		if err := ix.update(ctx, tx, change); err != nil {
+		})
+		if err != nil {
 			return err
 		}
 	}
 	return tx.Err()
 }
 
-func (ix *index) update(ctx context.Context, tx *Tx, change indexChange) error {
-	removed, added := &change.removed, &change.added
-	if removed.size()+added.size() == 0 {
-		return nil
+// changeIndex makes the edits that gather lists, at once or else when [Tx.WriteInParts] ends.
+func (tx *Tx) changeIndex(ctx context.Context, ix *index, gather func(*indexChange)) error {
+	change := tx.indexChanges[ix.Name]
+	if change == nil {
+		change = new(indexChange)
+		change.removed.staging, change.added.staging = tx.staging, tx.staging
 	}
-	removed.sort()
-	added.sort()
-	if err := ix.change(ctx, tx, removed, true); err != nil {
+	gather(change)
+	if tx.indexChanges == nil {
+		return ix.update(ctx, tx, *change)
+	}
+	tx.indexChanges[ix.Name] = change
+	return cmp.Or(change.removed.err, change.added.err)
+}
+
+// WriteInParts calls write, and only when it returns changes the indexes for the bulk writes that it made. So one write that
+// is cut into parts has the result, the cost and the errors of the whole. No two parts may change one element's key.
+func (tx *Tx) WriteInParts(ctx context.Context, write func() error) error {
+	tx.indexChanges = map[string]*indexChange{}
+	defer func() { tx.indexChanges = nil }()
+	err := write()
+	for i := 0; i < len(tx.indexes) && err == nil; i++ {
+		if ix := &tx.indexes[i]; tx.indexChanges[ix.Name] != nil {
+			err = ix.update(ctx, tx, *tx.indexChanges[ix.Name])
+		}
+	}
+	return cmp.Or(err, tx.Err())
+}
+
+func (ix *index) update(ctx context.Context, tx *Tx, change indexChange) error {
+	err := change.removed.inOrder(ctx, ix, func(removed *postingList) error { return ix.change(ctx, tx, removed, true) })
+	if err != nil {
 		return err
 	}
-	for i := 0; i < added.size() && ix.Unique; i++ {
-		key := added.at(i).key
-		repeats := i > 0 && value.Equivalent(added.at(i-1).key, key) || ix.holds(tx, key, 1)
-		if !repeats {
-			continue
+	wasEmpty, previous := ix.count == 0, value.Null
+	return change.added.inOrder(ctx, ix, func(added *postingList) error {
+		for i := 0; i < added.size() && ix.Unique; i++ {
+			key := added.at(i).key
+			repeats := value.Equivalent(previous, key) || !wasEmpty && ix.holds(tx, key, 1)
+			previous = key
+			if !repeats {
+				continue
+			}
+			if !tx.together || len(ix.Keys) == 1 {
+				return ix.duplicate(tx, key)
+			}
+			tx.repeated = append(tx.repeated, repeatedKey{ix.Name, key})
 		}
-		if !tx.together || len(ix.Keys) == 1 {
-			return ix.duplicate(tx, key)
-		}
-		tx.repeated = append(tx.repeated, repeatedKey{ix.Name, key})
-	}
-	return cmp.Or(ix.change(ctx, tx, added, false), tx.Err())
+		return cmp.Or(ix.change(ctx, tx, added, false), tx.Err())
+	})
 }
 
 // repeatedKey is a key that a unique index has held twice.

@@ -54,6 +54,9 @@ func (l *largeValues) read(tx *Tx, number uint32) value.Value {
 
 func (l *largeValues) write(tx *Tx, number uint32, v value.Value) {
 	columnLayout.pack(l.chunks.own(tx, number), []edit[field]{{entry: field{value: v}}})
+	if err := l.chunks.stageIfDue(tx, number); err != nil {
+		tx.fail(err)
+	}
 }
 
 func (l *largeValues) set(tx *Tx, place uint32, v value.Value) {

@@ -115,13 +115,14 @@ func (tx *Tx) SetNodeProperties(ctx context.Context, key KeyID, nodes []NodeID, 
 	}
 	for i := range tx.indexes {
 		if ix := &tx.indexes[i]; !ix.OfRels && ix.reads(key) {
-			var change indexChange
-			for _, node := range nodes {
-				if ix.coversNode(tx, node) {
-					change.replace(ix, element{id: node}, ix.keyOf(before, node), ix.keyOf(tx, node), changed)
+			err := tx.changeIndex(ctx, ix, func(change *indexChange) {
+				for _, node := range nodes {
+					if ix.coversNode(tx, node) {
+						change.replace(ix, element{id: node}, ix.keyOf(before, node), ix.keyOf(tx, node), changed)
+					}
 				}
-			}
-			if err := ix.update(ctx, tx, change); err != nil {
+			})
+			if err != nil {
 				return 0, err
 			}
 		}

@@ -18,7 +18,8 @@ import (
 )
 
 // TestAgainstModel makes random writes, savepoints, rollbacks, vacuums and reopenings, on graphs that fit one chunk
-// and on graphs that span many, with a roomy cache and with one that holds next to nothing.
+// and on graphs that span many, with a roomy cache and with one that holds next to nothing. Half of the transactions
+// stage what they change.
 func TestAgainstModel(t *testing.T) {
 	for seed, run := range []struct{ batch, commits, cache int }{{5, 60, 0}, {60, 12, 2000}, {100, 30, 1 << 20}, {400, 20, 0}, {5000, 8, 1 << 20}} {
 		t.Run(strconv.Itoa(run.batch), func(t *testing.T) {
@@ -67,6 +68,9 @@ func (d *driver) transact(store *storage.Store) {
 	var err error
 	d.tx, err = store.Write(d.t.Context())
 	must(d.t, err)
+	if d.IntN(2) == 0 {
+		d.tx.StagePast(d.Int64N(int64(d.batch) * 20))
+	}
 	start := d.clone()
 	steps := []func() error{
 		d.createNodes, d.createRels, d.createRels, d.fillProperty, d.setProperties, d.relabel,

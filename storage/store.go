@@ -57,6 +57,7 @@ type Options struct {
 
 // Store is an open database. It is safe for concurrent use.
 type Store struct {
+	dir      string // empty for a store in memory
 	readOnly bool
 	logger   *slog.Logger
 	cache    *memory.Cache // nil for a store in memory, where a chunk has nowhere else to be
@@ -100,6 +101,7 @@ func Open(dir string, options Options) (*Store, error) {
 	}
 	s := OpenMemory()
 	s.disk, s.view, s.readOnly = d, d.Latest(), options.ReadOnly
+	s.dir = d.Dir()
 	loaded, err := loadState(s.view)
 	if err != nil {
 		return nil, errors.Join(err, d.Close())

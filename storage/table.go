@@ -100,6 +100,9 @@ func (t *table[E, B]) read(tx *Tx, number uint32, buffer []byte) *chunk[E, B] {
 	if partial != nil && !partial.baseless {
 		return partial
 	}
+	if partial != nil && partial.isStub() {
+		return t.unstage(tx, number, partial, buffer)
+	}
 	packed := tx.get(buffer, t.key(number, baseRecord))
 	if partial == nil {
 		return t.decode(tx, number, packed, tx.get(nil, t.key(number, patchRecord)))
@@ -168,8 +171,9 @@ func (t *table[E, B]) ownSlot(tx *Tx, number uint32) {
 // ownChunk returns a chunk that may be changed, whose slot is private already.
 func (t *table[E, B]) ownChunk(tx *Tx, number uint32) *chunk[E, B] {
 	c := t.chunk(tx, number)
-	if c.epoch != tx.epoch {
+	if c.epoch != tx.epoch || c.staged != nil {
 		own := *c
+		own.staged, own.counted = nil, 0
 		own.epoch, own.patch = tx.epoch, append(make([]edit[E], 0, len(c.patch)+1+len(c.patch)/8), c.patch...)
 		c = &own
 		t.slot(number).Store(c)
@@ -197,10 +201,13 @@ func (t *table[E, B]) applyEach(ctx context.Context, tx *Tx, numbers []uint32,
 	buffers := make([][]edit[E], parallel.Workers(0))
 	return parallel.For(ctx, len(buffers), len(numbers), func(worker, i int) (err error) {
 		buffers[worker], err = edits(worker, i, buffers[worker][:0])
-		if err == nil && len(buffers[worker]) > 0 && !t.patchUnread(tx, numbers[i], buffers[worker]) {
+		if err != nil || len(buffers[worker]) == 0 {
+			return err
+		}
+		if !t.patchUnread(tx, numbers[i], buffers[worker]) {
 			t.layout.apply(t.ownChunk(tx, numbers[i]), buffers[worker])
 		}
-		return err
+		return t.stageIfDue(tx, numbers[i])
 	})
 }
 
@@ -234,13 +241,14 @@ func (t *table[E, B]) flush(tx *Tx, records []disk.Record) []disk.Record {
 	})
 	for _, number := range numbers {
 		replace := func(record byte, stored *int, encoded []byte) {
-			if *stored > 0 || len(encoded) > 0 {
-				records = append(records, disk.Record{Key: t.key(number, record), Value: encoded})
-				t.bytes += storedSize(len(encoded)) - storedSize(*stored)
-				*stored = len(encoded)
-			}
+			records = t.replace(records, *stored, disk.Record{Key: t.key(number, record), Value: encoded})
+			*stored = len(encoded)
 		}
 		c := t.slot(number).Load()
+		if c.staged != nil {
+			records = t.flushStaged(tx, number, records)
+			continue
+		}
 		if c.repacked {
 			replace(baseRecord, &c.storedBase, c.packed)
 			c.repacked = false
@@ -248,6 +256,15 @@ func (t *table[E, B]) flush(tx *Tx, records []disk.Record) []disk.Record {
 		replace(patchRecord, &c.storedPatch, t.layout.encodePatch(c))
 	}
 	return records
+}
+
+// replace appends a record that takes the place of one with so many bytes, unless both are empty.
+func (t *table[E, B]) replace(records []disk.Record, stored int, record disk.Record) []disk.Record {
+	if stored == 0 && record.Size() == 0 {
+		return records
+	}
+	t.bytes += storedSize(record.Size()) - storedSize(stored)
+	return append(records, record)
 }
 
 func storedSize(bytes int) int64 {
@@ -284,16 +301,18 @@ func (t *table[E, B]) export(ctx context.Context, tx *Tx, emit func(disk.Record)
 	return nil
 }
 
-// evict unloads the durable chunks that keep does not spare, and returns the bytes of those that stay.
+// evict unloads the durable or staged chunks that keep does not spare, and returns the bytes of those that stay.
 func (t *table[E, B]) evict(durable epoch, keep func() bool) (resident int64) {
 	for number := range t.extent {
 		slot := t.slot(number)
-		if c := slot.Load(); c != nil && c.epoch <= durable {
-			if keep() {
-				resident += c.footprint()
-			} else {
-				slot.CompareAndSwap(c, nil)
-			}
+		switch c := slot.Load(); {
+		case c == nil || c.isStub() || c.staged == nil && c.epoch > durable:
+		case keep():
+			resident += c.footprint()
+		case c.staged != nil:
+			slot.CompareAndSwap(c, c.staged.stub)
+		default:
+			slot.CompareAndSwap(c, nil)
 		}
 	}
 	return resident

@@ -21,6 +21,8 @@ type Tx struct {
 	together bool          // see [Tx.WriteTogether]
 	repeated []repeatedKey // to be checked when that ends
 
+	indexChanges map[string]*indexChange // by index; nil but in [Tx.WriteInParts]
+
 	// These are set only in the root.
 	committed  *state     // what the transaction began with
 	builtOn    *commit    // the commit that made that, if it was not durable yet
@@ -28,6 +30,7 @@ type Tx struct {
 	writable   bool
 	began      time.Time
 	firstEpoch epoch
+	staging    *staging // nil unless [Tx.StagePast] was called
 	// holdsVacant is set once it has committed a deletion and goes on. It may hold what it deleted, so it reuses no number.
 	holdsVacant bool
 	failure     atomic.Pointer[error]
@@ -133,6 +136,7 @@ func (tx *Tx) Abandon(outcome error) error {
 func (tx *Tx) release() {
 	tx.view.Release()
 	if tx.writable {
+		tx.staging.clear()
 		tx.store.leaveWriteTurn()
 	}
 }

@@ -16,6 +16,8 @@ import (
 	"github.com/dgraph-io/badger/v4/options"
 	"github.com/dgraph-io/badger/v4/table"
 	"github.com/dgraph-io/badger/v4/y"
+
+	"github.com/cgdb/cgdb/internal/spill"
 )
 
 // This file holds all that leans on what Badger does not promise: the names and layout of its files, when it deletes
@@ -124,6 +126,13 @@ func findValueLogs(db *badger.DB) map[string]*os.File {
 		files[valueLogName(uint32(number.Uint()))] = fileOf(log)
 	}
 	return files
+}
+
+// dropValuePages takes what Badger has written to its value logs out of the process's memory. No commit may be under way.
+func dropValuePages(db *badger.DB) {
+	for _, log := range field(reflect.ValueOf(db), "vlog", "filesMap").Seq2() {
+		spill.DropPages(field(log, "MmapFile", "Data").Bytes())
+	}
 }
 
 func fileOf(log reflect.Value) *os.File {

@@ -17,6 +17,9 @@ const (
 	maxTxnTreeBytes = 25_000 * RecordOverhead
 )
 
+// batchBytes is about the most that is written at once, where there is a choice.
+const batchBytes = 8 << 20
+
 // A stored value is a frame: a checksum of the key and value, the value's length, and the value. Format 1 may pad it.
 // A frame longer than partBytes goes on under the key with a part number added.
 const (
@@ -38,9 +41,14 @@ func partKey(key []byte, part int) []byte {
 }
 
 // stage adds record to txn.
-func stage(txn *badger.Txn, record Record) error {
-	if len(record.Value) == 0 {
+func stage(txn *badger.Txn, record Record) (err error) {
+	if record.Size() == 0 {
 		return txn.Delete(record.Key)
+	}
+	if record.Deferred != nil {
+		if record.Value, err = record.Deferred.Read(); err != nil {
+			return err
+		}
 	}
 	frame := make([]byte, frameHeader+len(record.Value))
 	binary.LittleEndian.PutUint32(frame, checksum(record.Key, record.Value))
@@ -62,10 +70,10 @@ type weight struct {
 
 func (w weight) with(records ...Record) weight {
 	for _, record := range records {
-		w.bytes += int64(len(record.Value)) + RecordOverhead
+		w.bytes += int64(record.Size()) + RecordOverhead
 		w.treeBytes += RecordOverhead
-		if frameHeader+len(record.Value) < InlineBytes {
-			w.treeBytes += int64(len(record.Value))
+		if frameHeader+record.Size() < InlineBytes {
+			w.treeBytes += int64(record.Size())
 		}
 	}
 	return w
@@ -77,7 +85,7 @@ func (g *generation) commit(records []Record) error {
 	for _, record := range records {
 		if !(weight{}).with(record).fitsTxn() {
 			return diag.New(diag.Limit, "", "the data of 4,096 neighbouring nodes or relationships takes %d MiB, and the limit is %d MiB",
-				len(record.Value)>>20, maxTxnBytes>>20)
+				record.Size()>>20, maxTxnBytes>>20)
 		}
 	}
 	w := weight{}.with(records...)
@@ -100,10 +108,13 @@ func (g *generation) store(records []Record, w weight) error {
 	if g.mode == committing && w.bytes > w.treeBytes {
 		advisePages(g.logs.values.mapping, w.bytes-w.treeBytes <= smallWriteBytes)
 	}
-	if !w.fitsTxn() {
+	if !w.fitsTxn() || slices.ContainsFunc(records, func(r Record) bool { return r.Deferred != nil }) {
 		return g.storeInParts(records)
 	}
 	version, err := g.write(records)
+	if w.bytes >= batchBytes {
+		dropValuePages(g.db)
+	}
 	if err != nil || g.mode != committing {
 		return err
 	}
@@ -142,6 +153,7 @@ func (g *generation) storeInParts(records []Record) error {
 	}
 	err := inBatches(each, func(part []Record) (err error) {
 		version, err = g.write(part)
+		dropValuePages(g.db)
 		if now := findActiveLogs(g.db).writeAhead.file; err == nil && now != log {
 			log, err = now, g.awaitFlush(version-1)
 		}
@@ -161,7 +173,6 @@ func (g *generation) storeInParts(records []Record) error {
 
 // inBatches hands on the records of source in batches that each fit a Badger transaction.
 func inBatches(source Source, take func([]Record) error) error {
-	const batchBytes = 8 << 20
 	var batch []Record
 	var w weight
 	err := source(func(record Record) error {

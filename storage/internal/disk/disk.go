@@ -20,7 +20,24 @@ import (
 )
 
 // Record is a key and its value. In a commit, an empty value deletes the key.
-type Record struct{ Key, Value []byte }
+type Record struct {
+	Key, Value []byte
+	Deferred   *Deferred // stands in place of Value, if it is set
+}
+
+// Deferred is a value that is read only as it is written, so that a commit need not fit in memory.
+type Deferred struct {
+	Size int
+	Read func() ([]byte, error)
+}
+
+// Size returns the length of the value.
+func (r Record) Size() int {
+	if r.Deferred != nil {
+		return r.Deferred.Size
+	}
+	return len(r.Value)
+}
 
 // Source hands each of a set of records to emit.
 type Source func(emit func(Record) error) error
@@ -102,6 +119,9 @@ func (d *Disk) open(readOnly bool) (err error) {
 	}
 	return nil
 }
+
+// Dir returns the absolute path of the directory.
+func (d *Disk) Dir() string { return d.dir }
 
 // Recovered reports whether the last process to write had not closed the database.
 func (d *Disk) Recovered() bool { return d.recovered }

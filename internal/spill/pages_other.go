@@ -1,0 +1,6 @@
+//go:build !linux
+
+package spill
+
+// DropPages leaves it to the system to take back the pages of a file's mapping.
+func DropPages([]byte) {}
