@@ -1,6 +1,10 @@
-"""The main job as whole processes, beside Kuzu: import an edge list, then open, run Louvain and store the labels."""
+"""The main job as whole processes: import an edge list, then open, run Louvain and store the labels.
+
+The import runs beside LadybugDB. The rest runs beside Kuzu, its forerunner, since LadybugDB has to download its Louvain.
+"""
 
 import shutil
+from collections.abc import Callable
 from pathlib import Path
 
 from graphs import Graph
@@ -11,17 +15,17 @@ MB = 1e6
 WRITE = "CALL louvain.write('community')"
 
 
-def kuzu_import(bench: Bench, graph: Graph) -> tuple[Path, Process]:
-    """Kuzu needs the nodes before the edges. Their file is written outside the timing, in its favour."""
-    nodes, folder = bench.scratch / "nodes.csv", bench.empty("kuzu")
+def peer_import(bench: Bench, peer: Callable[..., Process], graph: Graph) -> tuple[Path, Process]:
+    """The peer needs the nodes before the edges. Their file is written outside the timing, in its favour."""
+    nodes, folder = bench.scratch / "nodes.csv", bench.empty("peer")
     nodes.write_text("".join(f"{node}\n" for node in range(graph.n)))
     folder.mkdir()
-    return folder, bench.kuzu("import", folder, nodes, graph.path)
+    return folder, peer("import", folder, nodes, graph.path)
 
 
 def main_job(bench: Bench) -> None:
     report = bench.report
-    report.table("Graph", "Step", "cgdb", "Kuzu", "Ratio", "Target")
+    report.table("Graph", "Step", "cgdb", "Peer", "Ratio", "Target")
     for graph in bench.graphs(["lfr-1m"]):
         imports: tuple[list, list] = ([], [])
         writes: tuple[list, list] = ([], [])
@@ -30,12 +34,13 @@ def main_job(bench: Bench) -> None:
             imports[0].append(bench.cgdb("import", database, graph.path))
             our_size = size_on_disk(database)
             writes[0].append(bench.query(database, WRITE))
-            folder, imported = kuzu_import(bench, graph)
+            folder, imported = peer_import(bench, bench.ladybug, graph)
             imports[1].append(imported)
             their_size = size_on_disk(folder)
+            folder, _ = peer_import(bench, bench.kuzu, graph)
             writes[1].append(bench.kuzu("louvain", folder))
             shutil.rmtree(folder)
-        for step, runs, least in [("import", imports, 2), ("open + louvain.write", writes, 15)]:
+        for step, runs, least in [("import, beside LadybugDB", imports, 2), ("open + louvain.write, beside Kuzu", writes, 15)]:
             ours, theirs = map(typical, runs)
             report.row(graph.name, f"{step}, s", ours.seconds, theirs.seconds,
                        *report.speedup(f"{graph.name} {step}", theirs.seconds / ours.seconds, least))

@@ -1,4 +1,4 @@
-"""Import and export as whole processes: a large CSV beside Kuzu, and each file format beside igraph."""
+"""Import and export as whole processes: a large CSV beside LadybugDB, and each file format beside igraph."""
 
 import shutil
 import time
@@ -27,17 +27,17 @@ def write_payments(graph: Graph, edges: Path, nodes: Path) -> None:
 
 
 def text_ids(bench: Bench) -> None:
-    """Kuzu needs the nodes before the edges. Their file is written outside the timing, in its favour."""
+    """LadybugDB needs the nodes before the edges. Their file is written outside the timing, in its favour."""
     report, edges, nodes = bench.report, bench.scratch / "payments.csv", bench.scratch / "accounts.csv"
-    report.table("Graph", "Rows", "cgdb, s", "Kuzu, s", "cgdb peak MB", "Kuzu peak MB", "Ratio", "Target")
+    report.table("Graph", "Rows", "cgdb, s", "LadybugDB, s", "cgdb peak MB", "LadybugDB peak MB", "Ratio", "Target")
     for graph in bench.graphs(["lfr-1m"]):
         write_payments(graph, edges, nodes)
         our_runs, their_runs = [], []
         for _ in range(bench.repeats):
             our_runs.append(bench.cgdb("import", bench.empty("payments.db"), edges))
-            folder = bench.empty("kuzu")
+            folder = bench.empty("ladybug")
             folder.mkdir()
-            their_runs.append(bench.kuzu("payments", folder, nodes, edges))
+            their_runs.append(bench.ladybug("payments", folder, nodes, edges))
             shutil.rmtree(folder)
         ours, theirs = typical(our_runs), typical(their_runs)
         report.row(graph.name, len(graph.ends), ours.seconds, theirs.seconds, ours.peak_bytes / MB, theirs.peak_bytes / MB,

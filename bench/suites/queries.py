@@ -1,4 +1,4 @@
-"""Queries through the Go API beside Kuzu, with the same labels in both and the answers compared."""
+"""Queries through the Go API beside LadybugDB, with the same labels in both and the answers compared."""
 
 import json
 import math
@@ -10,7 +10,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from harness import HERE, Bench, run
-from suites.database import WRITE, kuzu_import
+from suites.database import WRITE, peer_import
 from suites.files import write_payments
 
 
@@ -20,7 +20,7 @@ class Query:
     least: float  # the target ratio
     runs: int
     statement: str
-    kuzu: str | None = None  # where its dialect differs
+    ladybug: str | None = None  # where its dialect differs
 
     def job(self, statement: str, node: Callable[[int], object]) -> dict:
         """Each run gets other nodes. Both sides make all the runs once before they are timed."""
@@ -64,7 +64,7 @@ ANALYST = [
     Query("within three hops", 2, 5, "MATCH (a:Node {id: $id})-[:EDGE*1..3]-(m) WHERE m <> a RETURN count(DISTINCT m) AS k"),
     Query("shortest path", 2, 5,
           "MATCH p = shortestPath((a:Node {id: $id})-[:EDGE*..10]-(b:Node {id: $other})) RETURN length(p) AS k",
-          kuzu="MATCH p = (a:Node {id: $id})-[:EDGE* SHORTEST 1..10]-(b:Node {id: $other}) RETURN length(p) AS k"),
+          ladybug="MATCH p = (a:Node {id: $id})-[:EDGE* SHORTEST 1..10]-(b:Node {id: $other}) RETURN length(p) AS k"),
 ]
 
 # On integer ids.
@@ -93,16 +93,16 @@ def agree(ours, theirs) -> bool:
     return math.isclose(ours, theirs, rel_tol=1e-12) if isinstance(ours, (int, float)) else ours == theirs
 
 
-def share_labels(bench: Bench, database: Path, kuzu: Path) -> None:
+def share_labels(bench: Bench, database: Path, ladybug: Path) -> None:
     bench.query(database, WRITE)
     labels = bench.scratch / "labels.csv"
     labels.write_text(bench.cgdb(database, "--format=csv", "-c", "MATCH (n) RETURN n.id AS name, n.community AS label").output)
-    bench.kuzu("labels", kuzu, labels)
+    bench.ladybug("labels", ladybug, labels)
 
 
-def race(bench: Bench, graph_name: str, database: Path, kuzu: Path, queries: list[Query], ids: list) -> None:
+def race(bench: Bench, graph_name: str, database: Path, ladybug: Path, queries: list[Query], ids: list) -> None:
     if any("community" in query.statement for query in queries):
-        share_labels(bench, database, kuzu)
+        share_labels(bench, database, ladybug)
 
     def node(i: int):
         return ids[i * 7919 % len(ids)]
@@ -110,11 +110,11 @@ def race(bench: Bench, graph_name: str, database: Path, kuzu: Path, queries: lis
     ours, theirs = [], []
     for _ in range(bench.repeats):  # both gain the same inserted edges
         ours.append(run(timequery(bench), database, write_jobs(bench, [q.job(q.statement, node) for q in queries])).rows())
-        theirs.append(bench.kuzu("time", kuzu, write_jobs(bench, [q.job(q.kuzu or q.statement, node) for q in queries])).rows())
-    shutil.rmtree(kuzu)
+        theirs.append(bench.ladybug("time", ladybug, write_jobs(bench, [q.job(q.ladybug or q.statement, node) for q in queries])).rows())
+    shutil.rmtree(ladybug)
 
     report = bench.report
-    report.table("Graph", "Query", "cgdb, ms", "Kuzu, ms", "Ratio", "Target", "Answers")
+    report.table("Graph", "Query", "cgdb, ms", "LadybugDB, ms", "Ratio", "Target", "Answers")
     for i, query in enumerate(queries):
         our_time, their_time = (statistics.median(each[i]["seconds"] for each in side) for side in (ours, theirs))
         report.row(graph_name, query.name, our_time * 1000, their_time * 1000,
@@ -124,20 +124,20 @@ def race(bench: Bench, graph_name: str, database: Path, kuzu: Path, queries: lis
 
 def core(bench: Bench) -> None:
     for graph in bench.graphs(["lfr-1m"]):
-        race(bench, graph.name, bench.copy(graph), kuzu_import(bench, graph)[0], CORE, list(range(graph.n)))
+        race(bench, graph.name, bench.copy(graph), peer_import(bench, bench.ladybug, graph)[0], CORE, list(range(graph.n)))
 
 
 def analyst(bench: Bench) -> None:
     edges, nodes = bench.scratch / "payments.csv", bench.scratch / "accounts.csv"
     for graph in bench.graphs(["lfr-1m"]):
         write_payments(graph, edges, nodes)
-        database, kuzu = bench.empty("payments.db"), bench.empty("kuzu")
+        database, ladybug = bench.empty("payments.db"), bench.empty("ladybug")
         bench.cgdb("import", database, edges)
-        kuzu.mkdir()
-        bench.kuzu("payments", kuzu, nodes, edges)
+        ladybug.mkdir()
+        bench.ladybug("payments", ladybug, nodes, edges)
         edges.unlink()
-        race(bench, graph.name, database, kuzu, ANALYST, nodes.read_text().split())
-        race(bench, graph.name, bench.copy(graph), kuzu_import(bench, graph)[0], NUMERIC, list(range(graph.n)))
+        race(bench, graph.name, database, ladybug, ANALYST, nodes.read_text().split())
+        race(bench, graph.name, bench.copy(graph), peer_import(bench, bench.ladybug, graph)[0], NUMERIC, list(range(graph.n)))
 
 
 def merge(bench: Bench) -> None:
