@@ -188,3 +188,12 @@ func TestConditionsInPatternsAndComputedKeys(t *testing.T) {
 		}
 	}
 }
+
+func TestCountingManyDistinctNodes(t *testing.T) {
+	db := newTestDB(t, "UNWIND range(1, 20000) AS id CREATE (a:N {id: id})-[:E]->(b), (a)-[:E]->(b)")
+	for _, db := range []*testDB{db.with(plain), db.with(plan.Settings{AlwaysParallel: true})} {
+		db.expect("MATCH ()--(m) RETURN count(DISTINCT m)", "40000")
+		db.expect("MATCH (n:N)-->(m) RETURN count(DISTINCT CASE WHEN n.id > 100 THEN m WHEN n.id > 50 THEN n.id % 7 END)", "19907")
+		db.expect("MATCH (n:N) WHERE n.id < 9 RETURN sum(COUNT { MATCH (n)--(m) WITH count(DISTINCT m) AS k WHERE k = 1 RETURN k })", "8")
+	}
+}

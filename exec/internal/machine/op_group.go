@@ -24,6 +24,7 @@ type aggregateState struct {
 	seenSmall []bool            // which small values a batch has given to seen, if there are no keys
 	smallKind value.Kind        // of those values
 	seen      keytable.Table    // for DISTINCT: each value, and then its group if there are keys
+	seenNodes *keytable.NodeSet // in place of seen, for the nodes of a count that has no keys; nil until one comes
 }
 
 func (g *groups) free() {
@@ -31,6 +32,9 @@ func (g *groups) free() {
 	g.retained.Release()
 	for i := range g.aggregates {
 		g.aggregates[i].seen.Free()
+		if nodes := g.aggregates[i].seenNodes; nodes != nil {
+			nodes.Free()
+		}
 	}
 	*g = groups{}
 }
@@ -155,8 +159,23 @@ func (g *grouping) adder(i int, e *sema.Expr) func(group int) {
 	}
 }
 
+// countNode is add for the size of a neighbourhood, which is asked so often that it has a set of its own.
+func (g *grouping) countNode(i int, node value.NodeID) {
+	state := &g.aggregates[i]
+	if state.seenNodes == nil {
+		state.seenNodes = keytable.NewNodeSet(&g.budget)
+	}
+	if state.seenNodes.Add(node) && !g.partial {
+		state.counter.AddRows(0, 1)
+	}
+}
+
 func (g *grouping) add(i, group int, v, second value.Value) {
 	state, e := &g.aggregates[i], g.op.Aggregates[i].Expr
+	if e.Distinct && v.Kind() == value.KindNode && state.counter != nil && len(g.key) == 0 {
+		g.countNode(i, v.Node())
+		return
+	}
 	if e.Distinct && !v.IsNull() {
 		pair := [...]value.Value{v, value.Int(int64(group))}
 		if _, fresh := state.seen.Add(pair[:state.seen.Width]); !fresh || g.partial {
@@ -184,6 +203,12 @@ func (g *grouping) merge(part *groups) {
 		from := &part.aggregates[i]
 		if !g.op.Aggregates[i].Expr.Distinct {
 			g.aggregates[i].Merge(numbers, from.Aggregator)
+		}
+		if from.seenNodes != nil {
+			for node := range from.seenNodes.All {
+				g.Poll()
+				g.countNode(i, node)
+			}
 		}
 		for n := range from.seen.Count {
 			g.Poll()
