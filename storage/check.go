@@ -161,24 +161,31 @@ func (c *checker) checkPropertiesOf(owner string, ps *properties, exists func(ui
 	return err
 }
 
-// checkLarge verifies that each chunk either holds the value of one place or is free.
+// checkLarge verifies that each value in a block is that of one place, and that the other blocks are free.
 func (c *checker) checkLarge(name string, l *largeValues, belongs func(place uint32) bool) error {
-	seen := make([]bool, l.chunks.extent)
-	claim := func(number uint64) value.Value {
-		if number >= uint64(len(seen)) || seen[number] {
+	claimed := make([][blockSlots]bool, l.blocks.extent)
+	claim := func(address uint64) value.Value {
+		block, slot := splitAddress(address)
+		if address/blockSlots >= uint64(len(claimed)) || claimed[block][slot] {
 			return value.Null
 		}
-		seen[number] = true
-		return l.read(c.Tx, uint32(number))
+		claimed[block][slot] = true
+		return l.read(c.Tx, address)
 	}
-	err := c.checkColumn(name, &l.numbers, func(place uint32, number value.Value) bool {
-		return belongs(place) && claim(number.Bits()).Kind().HasContents()
+	err := c.checkColumn(name, &l.addresses, func(place uint32, address value.Value) bool {
+		return belongs(place) && claim(address.Bits()).Kind().HasContents()
 	})
 	next := value.Int(int64(l.free))
 	for next.Kind() == value.KindInt && next.Int() != 0 {
-		next = claim(next.Bits() - 1)
+		next = claim((next.Bits() - 1) * blockSlots)
 	}
-	if err == nil && (next.Kind() != value.KindInt || slices.Contains(seen, false)) {
+	whole := next.Kind() == value.KindInt
+	for block := range l.blocks.extent {
+		for slot, isClaimed := range claimed[block] {
+			whole = whole && (isClaimed || l.read(c.Tx, uint64(block)*blockSlots+uint64(slot)).IsNull())
+		}
+	}
+	if err == nil && !whole {
 		return disk.Damaged("%s has lost track of its large values", name)
 	}
 	return err

@@ -74,6 +74,25 @@ func valueAt(c *chunk[field, codec.Vector], slot uint32) value.Value {
 	return c.base.At(int(slot))
 }
 
+// isBlank reports whether a chunk has only nulls, without decoding a value.
+func isBlank(c *chunk[field, codec.Vector]) bool {
+	held := 0
+	for slot := range c.size {
+		if c.base.Has(slot) {
+			held++
+		}
+	}
+	for _, e := range c.patch {
+		if !e.entry.value.IsNull() {
+			return false
+		}
+		if c.base.Has(int(e.entry.slot)) {
+			held--
+		}
+	}
+	return held == 0
+}
+
 // set returns the value that was there.
 func (t *column) set(tx *Tx, i uint32, v value.Value) value.Value {
 	old := t.get(tx, i)

@@ -21,15 +21,16 @@ func traffic(store *storage.Store, work func()) (read, written int64) {
 	return after.BytesRead - before.BytesRead, after.BytesWritten - before.BytesWritten
 }
 
-func TestALargeValueIsReadAndWrittenAlone(t *testing.T) {
+func TestALargeValueIsReadAndWrittenWithFewOthers(t *testing.T) {
 	t.Parallel()
 	for name, of := range map[string]func(i int) value.Value{
 		"embedding": func(i int) value.Value {
 			return value.List(slices.Repeat([]value.Value{value.Float(float64(i) + 0.1)}, 768))
 		},
-		"text": func(i int) value.Value { return value.String(fmt.Sprint(i, strings.Repeat(" word", 1500))) },
+		"short text": func(i int) value.Value { return value.String(fmt.Sprint(i, strings.Repeat(" word", 100))) },
+		"text":       func(i int) value.Value { return value.String(fmt.Sprint(i, strings.Repeat(" word", 1500))) },
 	} {
-		const nodes, most = 500, 12 << 10
+		const nodes, most = 500, 80 << 10
 		dir := t.TempDir()
 		store := open(t, dir, storage.Options{})
 		update(t, store, func(tx *storage.Tx) {

@@ -9,7 +9,7 @@ import (
 	"github.com/cgdb/cgdb/internal/value"
 )
 
-func longText(letter string) value.Value { return value.String(strings.Repeat(letter, largeBytes)) }
+func longText(letter string) value.Value { return value.String(strings.Repeat(letter, blockBytes/2)) }
 
 // writeKeys begins a write in which three nodes have a large value under key 0, and node 0 has more keys than can be common.
 func writeKeys(t *testing.T) (*Tx, *property) {
@@ -33,7 +33,7 @@ func commitAndCheck(t *testing.T, tx *Tx) error {
 	return errors.Join(tx.Commit(), tx.store.Check(t.Context()))
 }
 
-func TestChunksOfLargeValuesAreUsedAgain(t *testing.T) {
+func TestBlocksOfLargeValuesAreUsedAgain(t *testing.T) {
 	tx, p := writeKeys(t)
 	for range 5 {
 		p.set(tx, 0, value.Int(1))
@@ -41,8 +41,8 @@ func TestChunksOfLargeValuesAreUsedAgain(t *testing.T) {
 		p.set(tx, 0, longText("b"))
 		p.set(tx, 1, longText("c"))
 	}
-	if err := commitAndCheck(t, tx); err != nil || p.large.chunks.extent != 3 {
-		t.Errorf("three values take %d chunks (error: %v)", p.large.chunks.extent, err)
+	if err := commitAndCheck(t, tx); err != nil || p.large.blocks.extent != 2 {
+		t.Errorf("three values take %d blocks (error: %v)", p.large.blocks.extent, err)
 	}
 }
 
@@ -59,9 +59,9 @@ func TestALargeValueOfFormat1MovesApartWhenItChanges(t *testing.T) {
 
 func TestCheckFindsBrokenProperties(t *testing.T) {
 	for name, spoil := range map[string]func(*Tx, *property){
-		"a shared chunk":       func(tx *Tx, p *property) { p.large.numbers.set(tx, 3, value.Int(0)) },
-		"a lost chunk":         func(tx *Tx, p *property) { p.large.numbers.set(tx, 1, value.Null) },
-		"a free chunk in use":  func(_ *Tx, p *property) { p.large.free = 1 },
+		"a shared value":       func(tx *Tx, p *property) { p.large.addresses.set(tx, 3, value.Int(0)) },
+		"a lost value":         func(tx *Tx, p *property) { p.large.addresses.set(tx, 1, value.Null) },
+		"a free block in use":  func(_ *Tx, p *property) { p.large.free = 1 },
 		"two values":           func(tx *Tx, p *property) { p.small.set(tx, 1, value.Int(1)) },
 		"an unlisted rare key": func(tx *Tx, _ *property) { tx.nodeProps.rareKeys.set(tx, 0, value.Null) },
 	} {

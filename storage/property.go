@@ -32,7 +32,7 @@ func (p *property) count() int {
 	if p.large == nil {
 		return p.small.count
 	}
-	return p.small.count + p.large.numbers.count
+	return p.small.count + p.large.addresses.count
 }
 
 // extent is the number of the first chunk of places from which there are no values.
@@ -40,12 +40,13 @@ func (p *property) extent() uint32 {
 	if p.large == nil {
 		return p.small.extent
 	}
-	return max(p.small.extent, p.large.numbers.extent)
+	return max(p.small.extent, p.large.addresses.extent)
 }
 
 // set returns the value that was there.
 func (p *property) set(tx *Tx, place uint32, v value.Value) value.Value {
-	large := isLarge(v)
+	size := sizeOf(v)
+	large := size >= largeBytes
 	if !large && !p.large.has(tx, place) {
 		return p.small.set(tx, place, v)
 	}
@@ -54,10 +55,10 @@ func (p *property) set(tx *Tx, place uint32, v value.Value) value.Value {
 	case value.Identical(old, v):
 	case large:
 		if p.large == nil {
-			p.large = &largeValues{numbers: noColumn, chunks: noColumn}
+			p.large = &largeValues{addresses: noColumn, blocks: noColumn}
 		}
 		p.small.set(tx, place, value.Null)
-		p.large.set(tx, place, v)
+		p.large.set(tx, place, v, size, old)
 	default:
 		p.large.remove(tx, place)
 		p.small.set(tx, place, v)
@@ -71,7 +72,7 @@ func (p *property) setEach(ctx context.Context, tx *Tx, count int, place func(i 
 	var later []int // those that set or replace a large value
 	changed, err := p.small.setEach(ctx, tx, count, place, func(i int) value.Value {
 		v := at(i)
-		if !(v.Kind().HasContents() && isLarge(v)) && (p.large == nil || !p.large.has(tx, place(i))) {
+		if (!v.Kind().HasContents() || sizeOf(v) < largeBytes) && (p.large == nil || !p.large.has(tx, place(i))) {
 			return v
 		}
 		mu.Lock()

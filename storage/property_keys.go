@@ -43,7 +43,7 @@ func (ps *properties) appendTables(all []anyTable) []anyTable {
 		p := &ps.inUse[i]
 		all = append(all, &p.small)
 		if p.large != nil {
-			all = append(all, &p.large.numbers, &p.large.chunks)
+			all = append(all, &p.large.addresses, &p.large.blocks)
 		}
 	}
 	return append(all, &ps.rareKeys)
@@ -89,7 +89,7 @@ func (ps *properties) dropEmpty() {
 	anyEmpty := false
 	for i := range ps.inUse {
 		p := &ps.inUse[i]
-		if p.large != nil && p.large.numbers.count == 0 {
+		if p.large != nil && p.large.addresses.count == 0 {
 			p.large = nil
 		}
 		anyEmpty = anyEmpty || p.count() == 0

@@ -133,9 +133,9 @@ func (d *driver) values() func() value.Value {
 func (d *driver) perhapsLarge() value.Value {
 	switch d.IntN(4 + d.batch/20) {
 	case 0:
-		return value.String(strings.Repeat(strconv.Itoa(d.IntN(3)), 2046+d.IntN(4)))
+		return value.String(strings.Repeat(strconv.Itoa(d.IntN(3)), []int{254, 510, 30_000}[d.IntN(3)]+d.IntN(4)))
 	case 1:
-		return value.List(slices.Repeat([]value.Value{value.Float(d.Float64())}, 150+d.IntN(100)))
+		return value.List(slices.Repeat([]value.Value{value.Float(d.Float64())}, 25+d.IntN(100)))
 	default:
 		return value.Null
 	}

@@ -138,7 +138,7 @@ func appendProperties(dst []byte, ps *properties) []byte {
 		dst = p.small.appendHeader(varint.AppendBool(varint.AppendUint(dst, p.key), p.rare))
 		dst = varint.AppendBool(dst, p.large != nil)
 		if l := p.large; l != nil {
-			dst = varint.AppendUint(l.chunks.appendHeader(l.numbers.appendHeader(dst)), l.free)
+			dst = varint.Append(l.blocks.appendHeader(l.addresses.appendHeader(dst)), int64(l.free), l.next, l.room)
 		}
 		return dst
 	})
@@ -149,7 +149,7 @@ func readProperties(r *varint.Reader, n *names) properties {
 	varint.ReadList(r, func() KeyID {
 		p := property{key: KeyID(r.Below(uint64(len(n.keys.list)))), rare: r.Bool(), small: newColumn(readHeader(r))}
 		if r.Bool() {
-			p.large = &largeValues{numbers: newColumn(readHeader(r)), chunks: newColumn(readHeader(r)), free: r.Uint32()}
+			p.large = &largeValues{addresses: newColumn(readHeader(r)), blocks: newColumn(readHeader(r)), free: r.Uint32(), next: r.Int(), room: r.Int()}
 		}
 		r.Require(ps.of(p.key) == &noProperty)
 		ps.add(p)
@@ -216,7 +216,7 @@ func (h *tableHeader) appendHeader(dst []byte) []byte {
 }
 
 func readHeader(r *varint.Reader) tableHeader {
-	const mostChunks = 1<<32/ChunkNodes + 1 // but for large values, each of which has a record
+	const mostChunks = 1<<32/ChunkNodes + 1 // but for blocks of large values, each of which has a record
 	h := tableHeader{r.Uint32(), r.Uint32(), int(r.Below(1 << 48)), int64(r.Below(1 << 60))}
 	r.Require(int64(h.extent) <= max(mostChunks, h.bytes/disk.RecordOverhead))
 	if r.Failed() {

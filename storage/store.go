@@ -1,7 +1,7 @@
 // Package storage keeps a property graph on disk, with one writer and any number of snapshot readers.
 //
 // Everything is a table of chunks: a column for each property and for the nodes' labels, an adjacency for each
-// direction, and a tree for each index. A large value has a chunk to itself (large.go).
+// direction, and a tree for each index. Large values lie apart, in chunks that are filled by bytes (large.go).
 // A chunk is a bit-packed base that is read in place, and a short patch of later edits.
 // A small commit rewrites only patches, and folds one into its base when it has grown long (fold.go); a large commit
 // rewrites bases. Either way it is in one synced Badger transaction, which commits that come together share (commit.go).

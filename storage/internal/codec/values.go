@@ -190,6 +190,9 @@ func ReadVector(r *varint.Reader, most int) Vector {
 // Len returns the number of items.
 func (v *Vector) Len() int { return v.count }
 
+// Has reports whether there is an item i that is not null.
+func (v *Vector) Has(i int) bool { return i < v.count && (!v.sparse || v.nulls.At(i) == 0) }
+
 // At returns item i, or null past the end.
 func (v *Vector) At(i int) value.Value {
 	if i >= v.count || v.sparse && v.nulls.At(i) != 0 {
