@@ -13,13 +13,15 @@ import (
 type DrawOptions struct {
 	// By names the property that holds the communities. A page can switch to the other stored clusterings or,
 	// if By names several properties, among those.
-	By         []string
-	Kind       string // network (the default), dendrogram, sizes or profile
-	Community  string // only the members of the community with this id or name, at any level
-	Around     string // only the surroundings of the node with this id or caption
-	Hops       int    // how far the surroundings reach; by default 2
-	MaxNodes   int    // a larger graph is drawn as its graph of communities; by default 5,000, and at most 50,000
-	Caption    string // the property that names nodes; by default name, label or the id
+	By        []string
+	Kind      string // network (the default), dendrogram, sizes or profile
+	Community string // only the members of the community with this id or name, at any level
+	Around    string // only the surroundings of the node with this id or caption
+	Hops      int    // how far the surroundings reach; by default 2
+	MaxNodes  int    // a larger graph is drawn as its graph of communities; by default 5,000, and at most 50,000
+	Caption   string // the property that names nodes; by default name, label or the id
+	// Properties names those of nodes and communities that a page carries besides names and ids; "*" is all of them.
+	Properties []string
 	Title      string
 	Unweighted bool   // ignore the weights
 	Format     string // html, svg or png; by default the extension decides
@@ -43,14 +45,15 @@ func (db *DB) Draw(ctx context.Context, path string, o DrawOptions) (*DrawSummar
 func (db *DB) draw(ctx context.Context, in scope, path string, o DrawOptions) (*DrawSummary, error) {
 	var summary DrawSummary
 	err := db.readIn(ctx, in, func(ctx context.Context, tx *storage.Tx) (err error) {
-		from := picture.Source{
-			Tx: tx, Procedures: &db.procedures, Files: db.files, Memory: db.statementMemory(), Progress: db.progress,
-		}
-		summary.Notes, err = picture.Draw(ctx, from, path, picture.Options(o))
+		summary.Notes, err = picture.Draw(ctx, db.pictureSource(tx), path, picture.Options(o))
 		return err
 	})
 	if err != nil {
 		return nil, err
 	}
 	return &summary, nil
+}
+
+func (db *DB) pictureSource(tx *storage.Tx) picture.Source {
+	return picture.Source{Tx: tx, Procedures: &db.procedures, Files: db.files, Memory: db.statementMemory(), Progress: db.progress}
 }

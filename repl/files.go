@@ -142,6 +142,7 @@ type drawFlags struct {
 	Hops       int      `placeholder:"N" help:"How far the surroundings reach (2)."`
 	MaxNodes   int      `placeholder:"N" help:"Draw a larger graph as its graph of communities (5000)."`
 	Caption    string   `placeholder:"PROPERTY" help:"The property that names nodes; by default name, label or id."`
+	Properties []string `placeholder:"NAME" help:"The properties that a page carries besides names and ids; '*' is all of them."`
 	Title      string   `placeholder:"TEXT" help:"The heading."`
 	Unweighted bool     `help:"Ignore the weights."`
 	Format     string   `placeholder:"NAME" help:"One of html, svg, png; by default the extension decides."`

@@ -20,6 +20,7 @@ type Options struct {
 	Hops       int
 	MaxNodes   int
 	Caption    string
+	Properties []string
 	Title      string
 	Unweighted bool
 	Format     string

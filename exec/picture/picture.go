@@ -2,6 +2,7 @@
 //
 // [Draw] (picture.go) checks its options (options.go) and loads the graph, its clusterings and its captions
 // (subject.go). A network may be narrowed to some nodes (focus.go), and a chart needs data of its own (charts.go).
+// A page also gets properties and the hierarchy (details.go), and an [Explorer] answers one that is served (explore.go).
 //
 // It is not stable API, and may change in any release.
 package picture
@@ -62,6 +63,9 @@ type drawing struct {
 	clusterings *stored.Set
 	selection   subgraph.Selection
 	loaded      *subgraph.Loaded
+
+	alone         bool            // a page gets no clusterings but those of By
+	onCommunities map[string]bool // the names of the properties that communities have
 }
 
 func (d *drawing) picture(ctx context.Context) (*view.Picture, error) {

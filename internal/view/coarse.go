@@ -18,18 +18,16 @@ const (
 	fewestMembers, mostMembers = 16, 120
 )
 
-// chooseMembers picks the nodes that each disc opens to.
+// chooseMembers picks the nodes that each disc opens to. A node that is among the best connected of several is drawn in each.
 func (b *sceneBuilder) chooseMembers() {
 	covered := make([]bool, b.Graph.N())
 	for i, g := range b.Groups {
 		each := min(max(int(membersInAll*float64(g.Size)/float64(b.Graph.N())), fewestMembers), mostMembers)
-		taken := 0
-		for _, v := range g.members {
+		for rank, v := range g.members {
 			covered[v] = true
-			if !b.Still && taken < each && b.place[v] == none {
+			if !b.Still && rank < each {
 				b.addNode(v)
 				b.Nodes[b.place[v]].Groups = []int{i}
-				taken++
 			}
 		}
 	}
@@ -42,32 +40,18 @@ func (b *sceneBuilder) chooseMembers() {
 	}
 }
 
-// homes gives each of the graph's nodes a number one above its largest group's. It is small, to stay in the cache.
-func (b *sceneBuilder) homes() []uint16 {
-	home := make([]uint16, b.Graph.N())
-	for i, g := range slices.Backward(b.Groups) {
-		for _, v := range g.members {
-			home[v] = uint16(i + 1)
+// linkGroups takes each group's strongest ties to others that are drawn. A shared node counts as the lightest edge does.
+func (b *sceneBuilder) linkGroups() {
+	unit := b.atlas.graph.Unit()
+	for i := range b.Groups {
+		g := &b.Groups[i]
+		for _, t := range g.ties {
+			if other, drawn := b.groupOf[t.other]; drawn {
+				weight := min(t.weight, math.MaxFloat64)/unit + float64(t.shared)
+				g.links = append(g.links, layout.Link{A: min(i, other), B: max(i, other), Weight: weight})
+			}
 		}
 	}
-	return home
-}
-
-// strongestLinks adds up the edges from a group to each other, and returns the heaviest sums first.
-func (b *sceneBuilder) strongestLinks(i int, home []uint16) (links []layout.Link) {
-	weights := make([]float64, len(b.Groups)+1)
-	for _, v := range b.Groups[i].members {
-		for arc := b.Graph.Offsets[v]; arc < b.Graph.Offsets[v+1]; arc++ {
-			weights[home[b.Graph.Targets[arc]]] += b.Graph.Weight(arc)
-		}
-	}
-	weights[0], weights[i+1] = 0, 0
-	for len(links) < linksEach && slices.Max(weights) > 0 {
-		other := slices.Index(weights, slices.Max(weights)) - 1
-		links = append(links, layout.Link{A: min(i, other), B: max(i, other), Weight: weights[other+1]})
-		weights[other+1] = 0
-	}
-	return links
 }
 
 // mainLinks returns up to so many of each group's strongest links, with none twice.

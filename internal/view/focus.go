@@ -13,6 +13,8 @@ type Focus struct {
 	Nodes   []uint32
 	Centres int
 	Note    string
+	// Unlisted counts the nodes that belong too, but are more than could be drawn.
+	Unlisted int
 }
 
 // Around returns the nodes within some hops of the centres, nearest first, and then by their number of neighbours.

@@ -1,6 +1,7 @@
 package view
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"math"
@@ -8,7 +9,6 @@ import (
 
 	"github.com/cgdb/cgdb/algorithms/cluster"
 	"github.com/cgdb/cgdb/internal/diag"
-	"github.com/cgdb/cgdb/internal/parallel"
 )
 
 const (
@@ -19,49 +19,69 @@ const (
 )
 
 // Network draws up to maxNodes nodes, or else the graph of the communities.
-func Network(ctx context.Context, s Subject, focus Focus, maxNodes int) (*Picture, error) {
-	p := &Picture{title: clean(s.Title), height: stillHeight}
+func Network(ctx context.Context, s Subject, focus Focus, maxNodes int) (p *Picture, err error) {
+	p = &Picture{title: clean(s.Title), height: stillHeight}
+	var names *directory
+	if !s.Still {
+		names = newDirectory(&s)
+	}
+	var atlases []*Atlas
 	for i := range s.Clusterings {
-		b := sceneBuilder{Subject: s, clustering: &s.Clusterings[i], focus: focus, maxNodes: maxNodes}
-		if err := b.build(ctx); err != nil {
+		atlases = append(atlases, newAtlas(&s, &s.Clusterings[i], names))
+		scene, err := atlases[i].scene(ctx, focus, maxNodes)
+		if err != nil {
 			return nil, err
 		}
-		p.scenes = append(p.scenes, &b.scene)
+		p.scenes = append(p.scenes, scene)
 	}
 	p.Notes = slices.Concat(p.scenes[0].Notes, p.scenes[0].colourNotes())
 	p.paint = func(c canvas) { p.scenes[0].paint(c, s, focus) }
-	return p, nil
+	if !s.Still {
+		p.bundle, err = newBundle(ctx, atlases, p.scenes, focus.Nodes == nil)
+	}
+	return p, err
+}
+
+func (a *Atlas) scene(ctx context.Context, focus Focus, maxNodes int) (*scene, error) {
+	b := sceneBuilder{Subject: *a.subject, atlas: a, clustering: a.clustering, focus: focus, maxNodes: maxNodes}
+	if err := b.build(ctx); err != nil {
+		return nil, err
+	}
+	return new(b.scene), nil
 }
 
 // sceneBuilder makes the scene of one clustering.
 type sceneBuilder struct {
 	Subject
 	scene
+	atlas      *Atlas
 	clustering *Clustering
 	focus      Focus
 	maxNodes   int
-	place      []int32 // of each of the graph's nodes in Nodes, or none
+	groupOf    map[int]int // the place in Groups of each community that is drawn
+	place      []int32     // of each of the graph's nodes in Nodes, or none; a coarse scene may draw one in several discs
 }
 
 func (b *sceneBuilder) build(ctx context.Context) error {
 	c := b.clustering
 	b.Property = clean(c.Property)
 	b.Summary = c.summary(b.Graph)
+	b.Notes = slices.Concat(b.Omissions, c.Notes)
 	b.Coarse = b.focus.Nodes == nil && b.Graph.N() > b.maxNodes && len(c.Members) > 1
 	b.place = slices.Repeat([]int32{none}, b.Graph.N())
 	if !b.Coarse {
 		b.chooseNodes()
 	}
-	b.chooseGroups()
-	if err := b.measureGroups(ctx); err != nil {
+	if err := b.chooseGroups(ctx); err != nil {
 		return err
 	}
 	if b.Coarse {
+		b.linkGroups()
 		b.chooseLinks()
 		b.chooseMembers()
 	}
 	b.joinGroups()
-	b.chooseShapes(b.Kind)
+	b.giveShapes()
 	b.addOtherLevels()
 	b.chooseEdges()
 	if err := b.arrange(ctx, b.mainLinks(linksEach)); err != nil {
@@ -77,36 +97,60 @@ func (b *sceneBuilder) note(format string, args ...any) {
 
 func (b *sceneBuilder) addNode(v uint32) {
 	b.place[v] = int32(len(b.Nodes))
-	b.Nodes = append(b.Nodes, node{id: v, Name: clean(b.Name(v)), Degree: b.Graph.Degree(v), Groups: []int{}, Focus: len(b.Nodes) < b.focus.Centres})
+	b.Nodes = append(b.Nodes, node{id: v, Key: b.key(v), Name: clean(b.Name(v)), Degree: b.Graph.Degree(v), Groups: []int{}, Focus: len(b.Nodes) < b.focus.Centres})
 }
 
 func (b *sceneBuilder) chooseNodes() {
 	nodes := b.focus.Nodes
 	if nodes != nil {
-		b.note("Only %s: %s.", clean(b.focus.Note), diag.Count(len(nodes), "node"))
+		b.note("Only %s: %s.", clean(b.focus.Note), diag.Count(len(nodes)+b.focus.Unlisted, "node"))
 	} else {
 		nodes = b.BestConnected(cluster.Identity(b.Graph.N()))
 	}
-	if len(nodes) > b.maxNodes {
+	if others := len(nodes) + b.focus.Unlisted - b.maxNodes; others > 0 {
 		kept := "best-connected node"
 		if b.focus.Centres > 0 {
 			kept = "nearest node"
 		}
-		b.note("Drawn: the %s. Left out: %s.", diag.Count(b.maxNodes, kept), diag.Count(len(nodes)-b.maxNodes, "other"))
+		b.note("Drawn: the %s. Left out: %s.", diag.Count(b.maxNodes, kept), diag.Count(others, "other"))
 	}
 	for _, v := range nodes[:min(len(nodes), b.maxNodes)] {
 		b.addNode(v)
 	}
 }
 
-func (b *sceneBuilder) chooseGroups() {
+// chooseGroups takes the communities of the nodes or, for a coarse scene, the largest.
+func (b *sceneBuilder) chooseGroups(ctx context.Context) error {
 	c := b.clustering
-	drawn := func(v uint32) bool { return b.place[v] != none }
-	for _, i := range largestFirst(c) {
-		if members := c.Members[i]; b.Coarse && len(b.Groups) < maxCommunities || !b.Coarse && slices.ContainsFunc(members, drawn) {
-			b.Groups = append(b.Groups, group{Label: clean(c.Labels[i]), Caption: clean(c.Caption(i)), Size: c.size(i), members: members})
+	largest := best[int]{most: len(c.Members), order: func(x, y int) int { return cmp.Or(c.size(y)-c.size(x), x-y) }}
+	wanted := slices.Repeat([]bool{b.Coarse}, len(c.Members))
+	if b.Coarse {
+		largest.most = maxCommunities
+	}
+	for _, n := range b.Nodes {
+		for _, community := range b.atlas.homes.of(n.id) {
+			wanted[community] = true
 		}
 	}
+	for community, is := range wanted {
+		if is {
+			largest.offer(community)
+		}
+	}
+	surveys, err := b.atlas.surveyAll(ctx, largest.sorted())
+	if err != nil {
+		return err
+	}
+	b.groupOf = make(map[int]int, len(surveys))
+	for i, s := range surveys {
+		about := b.atlas.brief(s.community)
+		b.Groups = append(b.Groups, group{
+			ID: about.ID, Label: about.Label, Caption: about.Caption, Size: about.Size,
+			Hub: clean(b.Name(s.members[0])), Conductance: decimals(s.conductance, 3), survey: s,
+		})
+		b.groupOf[s.community] = i
+	}
+	return nil
 }
 
 func largestFirst(c *Clustering) []int {
@@ -118,50 +162,50 @@ func largestFirst(c *Clustering) []int {
 	return order
 }
 
-// measureGroups finds each group's conductance and links, and sorts its members.
-func (b *sceneBuilder) measureGroups(ctx context.Context) error {
-	measurers := b.Measurer().Copies(parallel.Workers(0))
-	var home []uint16
-	if b.Coarse {
-		home = b.homes()
-	}
-	return parallel.For(ctx, len(measurers), len(b.Groups), func(worker, i int) error {
-		g := &b.Groups[i]
-		measures, ranked := measurers[worker].Rank(g.members)
-		if b.Coarse {
-			g.links = b.strongestLinks(i, home) // now, while the members' arcs are in the cache
-		}
-		g.Conductance = decimals(measures.Conductance, 3)
-		g.members = make([]uint32, len(ranked))
-		g.inside = make([]float64, len(ranked))
-		for k, member := range ranked {
-			g.members[k], g.inside[k] = member.Node, member.Internal
-		}
-		return nil
-	})
-}
-
-// joinGroups gives the nodes their groups. A node in several is drawn in the one where it has the most weight.
+// joinGroups gives the nodes their groups. Unless it is in a disc, a node in several is drawn in the one where it has
+// the most weight.
 func (b *sceneBuilder) joinGroups() {
-	most := make([]float64, len(b.Nodes))
-	for i := range b.Groups {
-		g := &b.Groups[i]
-		g.Hub = clean(b.Name(g.members[0]))
-		for k, v := range g.members {
-			at := b.place[v]
-			if at == none || b.Coarse && b.Nodes[at].home() == i {
-				continue
-			}
-			b.Nodes[at].Groups = append(b.Nodes[at].Groups, i)
-			groups := b.Nodes[at].Groups
-			if !b.Coarse && g.inside[k] > most[at] {
-				most[at] = g.inside[k]
-				groups[0], groups[len(groups)-1] = i, groups[0]
+	for i := range b.Nodes {
+		n := &b.Nodes[i]
+		placed := len(n.Groups)
+		for _, community := range b.atlas.homes.of(n.id) {
+			if g, drawn := b.groupOf[int(community)]; drawn && (placed == 0 || g != n.home()) {
+				n.Groups = append(n.Groups, g)
 			}
 		}
+		slices.Sort(n.Groups[placed:])
+	}
+	if !b.Coarse && b.atlas.homes.several != nil {
+		b.chooseHomes()
 	}
 	if loose := countFunc(b.Nodes, func(n node) bool { return n.home() == none }); loose > 0 && b.Property != "" {
 		b.note("Grey is for the %s in no community.", diag.Count(loose, "node"))
+	}
+}
+
+func (b *sceneBuilder) chooseHomes() {
+	most := make([]float64, len(b.Nodes))
+	for i, g := range b.Groups {
+		for k, v := range g.members {
+			if at := b.place[v]; at != none && g.weights[k] > most[at] {
+				groups := b.Nodes[at].Groups
+				own := slices.Index(groups, i)
+				most[at], groups[0], groups[own] = g.weights[k], i, groups[0]
+			}
+		}
+	}
+}
+
+// giveShapes gives a kind of node the same shape in all the scenes and lists of a page.
+func (b *sceneBuilder) giveShapes() {
+	d := b.atlas.directory
+	if d == nil {
+		b.chooseShapes(b.Kind)
+		return
+	}
+	b.Shapes = d.shapes
+	for i := range b.Nodes {
+		b.Nodes[i].Shape = d.shape(b.Nodes[i].id)
 	}
 }
 
@@ -197,21 +241,28 @@ func countFunc[T any](items []T, counts func(T) bool) (n int) {
 	return n
 }
 
-// chooseEdges takes the edges among the nodes; of too many, an even sample.
-func (b *sceneBuilder) chooseEdges() {
-	each := func(do func(a, z int32)) {
-		for a, n := range b.Nodes {
-			for _, u := range b.Graph.Neighbors(n.id) {
-				if z := b.place[u]; z > int32(a) && (!b.Coarse || b.Nodes[z].home() == n.home()) {
+// eachEdge visits the edges among the nodes or, in a coarse scene, among those of each disc.
+func (b *sceneBuilder) eachEdge(do func(a, z int32)) {
+	for from, to := 0, 0; from < len(b.Nodes); from = to {
+		for ; to < len(b.Nodes) && (!b.Coarse || b.Nodes[to].home() == b.Nodes[from].home()); to++ {
+			b.place[b.Nodes[to].id] = int32(to)
+		}
+		for a := from; a < to; a++ {
+			for _, u := range b.Graph.Neighbors(b.Nodes[a].id) {
+				if z := b.place[u]; int(z) > a && int(z) < to {
 					do(int32(a), z)
 				}
 			}
 		}
 	}
+}
+
+// chooseEdges takes the edges among the nodes; of too many, an even sample.
+func (b *sceneBuilder) chooseEdges() {
 	total, seen := 0, 0
 	counts := make([]int, len(b.Groups)+1)
-	each(func(_, _ int32) { total++ })
-	each(func(a, z int32) {
+	b.eachEdge(func(_, _ int32) { total++ })
+	b.eachEdge(func(a, z int32) {
 		seen++
 		if total <= maxEdges || len(b.Edges)/2 < seen*maxEdges/total {
 			b.Edges = append(b.Edges, a, z)

@@ -40,6 +40,7 @@ func (c coordinate) MarshalJSON() ([]byte, error) { return appendNumber(nil, flo
 // group is a community. Its figures are those of the whole graph.
 type group struct {
 	disc
+	ID          string          `json:"id"`
 	Label       string          `json:"label"`
 	Caption     string          `json:"caption"` // its name, or else Label
 	Size        int             `json:"size"`
@@ -50,8 +51,7 @@ type group struct {
 	Alpha       coordinate      `json:"alpha"` // the opacity of its edges
 	Outline     [][2]coordinate `json:"outline,omitempty"`
 
-	members []uint32      // best connected first
-	inside  []float64     // the weight that each has in it
+	*survey `json:"-"`
 	links   []layout.Link // in a coarse scene
 }
 
@@ -68,6 +68,7 @@ type namedGroup struct {
 
 type node struct {
 	disc
+	Key    uint32 `json:"key"`
 	Name   string `json:"name"`
 	Degree int    `json:"degree"`
 	Groups []int  `json:"groups"` // the first is the one that it is drawn in

@@ -12,7 +12,7 @@ import (
 // shape is how the nodes of one kind, such as devices, are drawn.
 type shape struct {
 	Label string `json:"label"`
-	Count int    `json:"count"` // of the nodes that are drawn
+	Count int    `json:"count"` // of the nodes that are drawn or, for a page, of all
 	// Corners is a convex polygon for a node of radius 1. A circle has none.
 	Corners [][2]coordinate `json:"corners,omitempty"`
 }
@@ -32,7 +32,7 @@ func polygon(sides int, radius, turn float64) (corners [][2]coordinate) {
 // clockHand returns the point of the unit circle that is some share of a turn from the top, clockwise.
 func clockHand(turn float64) point { return layout.Polar(1, 2*math.Pi*(turn-0.25)) }
 
-// chooseShapes gives each kind of node a shape, the commonest first, unless all are of one kind. The rarest share the last.
+// chooseShapes gives the nodes their shapes, by the kinds that are drawn.
 func (s *scene) chooseShapes(kindOf func(node uint32) string) {
 	s.Shapes = []shape{}
 	if kindOf == nil {
@@ -43,23 +43,30 @@ func (s *scene) chooseShapes(kindOf func(node uint32) string) {
 		kinds[i] = kindOf(n.id)
 		counts[kinds[i]]++
 	}
-	if len(counts) < 2 {
-		return
-	}
-	order := slices.SortedFunc(maps.Keys(counts), func(a, b string) int { return cmp.Or(counts[b]-counts[a], cmp.Compare(a, b)) })
-	places := map[string]int{}
-	for i, kind := range order {
-		if i < len(polygons) {
-			s.Shapes = append(s.Shapes, shape{Label: cmp.Or(clean(kind), "No label"), Corners: polygons[i]})
-		} else {
-			s.Shapes[len(polygons)-1].Label = "Other labels"
-		}
-		places[kind] = len(s.Shapes) - 1
-		s.Shapes[places[kind]].Count += counts[kind]
-	}
+	var places map[string]int
+	s.Shapes, places = shapesFor(counts)
 	for i := range s.Nodes {
 		s.Nodes[i].Shape = places[kinds[i]]
 	}
+}
+
+// shapesFor gives each kind of node a shape, the commonest first, unless all are of one kind. The rarest share the last.
+func shapesFor(counts map[string]int) (shapes []shape, places map[string]int) {
+	if len(counts) < 2 {
+		return []shape{}, nil
+	}
+	order := slices.SortedFunc(maps.Keys(counts), func(a, b string) int { return cmp.Or(counts[b]-counts[a], cmp.Compare(a, b)) })
+	places = map[string]int{}
+	for i, kind := range order {
+		if i < len(polygons) {
+			shapes = append(shapes, shape{Label: cmp.Or(clean(kind), "No label"), Corners: polygons[i]})
+		} else {
+			shapes[len(polygons)-1].Label = "Other labels"
+		}
+		places[kind] = len(shapes) - 1
+		shapes[places[kind]].Count += counts[kind]
+	}
+	return shapes, places
 }
 
 func (s *scene) shapeOf(n node) shape {

@@ -17,8 +17,12 @@ import (
 const ellipsis = "…"
 
 // clean makes a user's text fit to show: valid, with nothing that steers the text around it, and not endless.
-func clean(text string) string {
-	const mostGraphemes, mostBytes = 120, 4000
+func clean(text string) string { return cleanUpTo(text, longestName) }
+
+const longestName = 120
+
+func cleanUpTo(text string, mostGraphemes int) string {
+	mostBytes := 32 * mostGraphemes
 	if len(text) > mostGraphemes {
 		each := graphemes.FromString(text)
 		for count := 1; each.Next(); count++ {

@@ -5,6 +5,9 @@
 // coloured (colour.go), which gives a scene (scene.go). The charts are [Sizes] and [Profile] (charts.go), and the
 // [Dendrogram] (dendrogram.go) of a [Tree] (tree.go).
 //
+// An [Atlas] (atlas.go) answers a page's questions (answers.go, search.go) from the names of the nodes (directory.go), the
+// hierarchy (nesting.go) and each community's edges (survey.go). A file holds such answers beforehand (bundle.go).
+//
 // A page gets its scenes as JSON, for its own script to draw (page.go, page/). Otherwise a scene (paint.go) or a chart
 // is painted on a canvas (canvas.go), of which there is one for SVG (svg.go) and one for PNG (raster*.go), beside its
 // legend (legend.go). A node's labels give it a shape (shape.go). Text is measured and cut (text.go) to suit the fonts (typeface.go).
@@ -16,6 +19,7 @@ import (
 	"image/png"
 	"io"
 	"math"
+	"slices"
 	"strings"
 
 	"github.com/cgdb/cgdb/algorithms/cluster"
@@ -33,7 +37,39 @@ type Subject struct {
 	Name        func(node uint32) string
 	Kind        func(node uint32) string // nil, or a node's labels, which give it its shape
 	Clusterings []Clustering
-	Still       bool // it is not for a page, so no disc will be opened to its members
+	Omissions   []string // notes on what the graph leaves out
+	Still       bool     // it is not for a page, so no disc will be opened to its members
+
+	// The rest is for a page, and may be nil.
+	Keys    []uint32                 // the lasting number of each node, in increasing order
+	ID      func(node uint32) string // unless the names are the ids
+	Details func(node uint32) Details
+}
+
+func (s *Subject) isLinker(v uint32) bool { return s.Linkers != nil && s.Linkers[v] }
+
+func (s *Subject) key(v uint32) uint32 {
+	if s.Keys == nil {
+		return v
+	}
+	return s.Keys[v]
+}
+
+func (s *Subject) keys(nodes []uint32) []uint32 {
+	keys := make([]uint32, len(nodes))
+	for i, v := range nodes {
+		keys[i] = s.key(v)
+	}
+	return keys
+}
+
+// place is the inverse of key.
+func (s *Subject) place(key uint32) (v uint32, found bool) {
+	if s.Keys == nil {
+		return key, int(key) < s.Graph.N()
+	}
+	place, found := slices.BinarySearch(s.Keys, key)
+	return uint32(place), found
 }
 
 // Clustering is a property read as communities.
@@ -46,6 +82,13 @@ type Clustering struct {
 	Modularity          float64 // NaN if it has none
 	Pending             int     // changes that the labels do not reflect
 	OtherLevels         []Named // finest first
+
+	// The rest is for a page, and may be nil.
+	IDs         []string           // if two labels may be spelt alike, texts that tell them apart
+	Annotations map[int]Annotation // by community
+	Branches    []Branch
+	Weighed     *graph.Graph // the subject's graph with the clustering's own weights, if those differ
+	Notes       []string
 }
 
 // Named is a community above or below those of the labels, to which users have given a name.
@@ -101,6 +144,7 @@ type Picture struct {
 	height float64
 	paint  func(canvas)
 	scenes []*scene // a chart has none
+	bundle *bundle  // nor has it this, and nor has a still picture
 }
 
 // Formats lists the formats that a picture can be written in.

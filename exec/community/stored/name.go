@@ -76,12 +76,7 @@ type Group struct {
 const levelLabel = "L%d-%d"
 
 func (o *outline) group(holder int) Group {
-	b := &o.branches[holder]
-	g := Group{Label: fmt.Sprintf(levelLabel, b.Level, b.Community), Name: o.notes[holder].name(), Members: b.Members()}
-	if o.ownsID(holder) {
-		g.Label = strconv.FormatInt(b.Community, 10)
-	}
-	return g
+	return Group{Label: o.label(holder), Name: o.notes[holder].name(), Members: o.branches[holder].Members()}
 }
 
 // namedHolders returns the communities that have a name and are not those of the labels, finest first.
@@ -93,9 +88,8 @@ func (d *Directory) namedHolders(ctx context.Context) (holders []int, err error)
 		return nil, err
 	}
 	o := d.outline
-	_, own := o.tree.Sizes()
 	return slices.DeleteFunc(slices.Sorted(maps.Keys(o.notes)), func(i int) bool {
-		return o.notes[i].name() == "" || i >= o.listed || o.branches[i].hasID && o.branches[i].Level == own
+		return o.notes[i].name() == "" || i >= o.listed || o.branches[i].hasID && o.branches[i].Level == o.own
 	}), nil
 }
 

@@ -17,6 +17,7 @@ type outline struct {
 	c        *Clustering
 	tree     Tree
 	levels   int
+	own      int // the level of the labels
 	branches []Branch // those of the tree and then, for a dendrogram, those of its labels
 	listed   int      // the number that are the tree's
 	named    map[int64][]int
@@ -33,9 +34,9 @@ func (c *Clustering) readOutline(ctx context.Context) (*outline, error) {
 	if err != nil {
 		return nil, err
 	}
-	sizes, _ := tree.Sizes()
+	sizes, own := tree.Sizes()
 	o := &outline{
-		c: c, tree: tree, levels: len(sizes), branches: slices.Collect(tree.Branches),
+		c: c, tree: tree, levels: len(sizes), own: own, branches: slices.Collect(tree.Branches),
 		named: map[int64][]int{}, byID: map[int64]int{}, byPrint: map[Fingerprint]int{}, notes: map[int]*note{},
 	}
 	o.listed = len(o.branches)
