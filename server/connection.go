@@ -24,6 +24,7 @@ type connection struct {
 	out      *sender
 	session  *cgdb.Session
 	readOnly bool
+	explorer cgdb.Explorer
 	current  atomic.Pointer[exchange] // the latest request
 }
 
@@ -45,6 +46,7 @@ func (s *Server) serveLocal(ctx context.Context, conn net.Conn, leave func()) {
 	c.session, c.readOnly = s.db.Session(c.sessionOptions(hello)...), hello.ReadOnly
 	defer c.out.stop()
 	defer c.session.Close()
+	defer c.explorer.Close()
 	c.finish(wire.Outcome{}, wire.Greeting{Version: wire.Version, MaxMessage: s.options.MaxMessage}, nil)
 
 	next := (&exchange{connection: c, cancel: func() {}}).nextRequest()

@@ -34,6 +34,8 @@ func (x *exchange) run() (any, error) {
 		return x.export()
 	case "draw":
 		return x.draw()
+	case "explore":
+		return nil, x.explore()
 	case "backup":
 		return nil, x.backup()
 	case "check":
@@ -99,6 +101,14 @@ func (x *exchange) draw() (*cgdb.DrawSummary, error) {
 	}
 	o.Stdout = output{x}
 	return x.session.Draw(x.ctx, path, o)
+}
+
+func (x *exchange) explore() error {
+	var q cgdb.Question
+	if err := wire.Unmarshal(x.request.Options, &q); err != nil {
+		return err
+	}
+	return x.explorer.Ask(x.ctx, x.session, q, output{x})
 }
 
 func (x *exchange) backup() error {

@@ -46,6 +46,22 @@ func newAtlas(s *Subject, c *Clustering, d *directory) *Atlas {
 	return a
 }
 
+// Bytes returns about the most memory that the atlas will come to hold, besides its graph.
+func (a *Atlas) Bytes() int64 {
+	const (
+		// A node has a home, a leaf, a strength and a place in a scene, and each thread marks it twice.
+		perNode, perNodeAndThread = 20, 5
+		perMember                 = 16  // in the cover and in a survey
+		perCommunity              = 300 // its texts, its place in the hierarchy, and each thread's tie to it
+	)
+	c := a.clustering
+	bytes := a.graph.N()*(perNode+len(a.surveyors)*perNodeAndThread) + (len(c.Members)+len(c.Branches))*perCommunity
+	for _, members := range c.Members {
+		bytes += perMember * len(members)
+	}
+	return int64(bytes + a.directory.bytes())
+}
+
 // branch returns the branch that a number stands for, or nil for a community of the labels.
 func (a *Atlas) branch(community int) *Branch {
 	if labelled := len(a.clustering.Members); community >= labelled {

@@ -68,6 +68,15 @@ func (d *directory) sortByKind(s *Subject) {
 	d.shapes, d.shaped = shapesFor(counts)
 }
 
+// bytes counts the texts twice, as a search makes a copy.
+func (d *directory) bytes() int {
+	bytes := len(d.names.all) + 8*len(d.names.ends)
+	if d.ids != nil {
+		bytes += len(d.ids.all) + 8*len(d.ids.ends)
+	}
+	return 2*bytes + 4*len(d.kindOf)
+}
+
 func (d *directory) shape(v uint32) int {
 	if d.kinds == nil {
 		return 0

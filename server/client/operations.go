@@ -69,6 +69,12 @@ func (c *Conn) Draw(ctx context.Context, path string, o cgdb.DrawOptions) (*cgdb
 	return callWith[*cgdb.DrawSummary](ctx, c, r, o)
 }
 
+// Explore is [cgdb.Explorer.Ask], of an explorer that lasts as long as the connection.
+func (c *Conn) Explore(ctx context.Context, q cgdb.Question, w io.Writer) error {
+	_, err := callWith[struct{}](ctx, c, &request{Request: wire.Request{Op: "explore"}, stdout: w}, q)
+	return err
+}
+
 func callWith[T any](ctx context.Context, c *Conn, r *request, options any) (value T, err error) {
 	if r.Options, err = wire.Marshal(options); err != nil {
 		return value, err

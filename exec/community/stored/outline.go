@@ -17,7 +17,7 @@ type outline struct {
 	c        *Clustering
 	tree     Tree
 	levels   int
-	own      int // the level of the labels
+	own      int      // the level of the labels
 	branches []Branch // those of the tree and then, for a dendrogram, those of its labels
 	listed   int      // the number that are the tree's
 	named    map[int64][]int
