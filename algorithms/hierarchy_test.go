@@ -205,7 +205,7 @@ func TestSlowMethodsRefuseAHopelessGraphAndNameAnother(t *testing.T) {
 	const n = 400_000
 	spokes := make([]graph.Edge, n)
 	for v := range spokes {
-		spokes[v] = graph.Edge{Target: uint32(v), Weight: 1}
+		spokes[v] = graph.Edge{Target: uint32(v), Weight: 1 + float64(v)/n}
 	}
 	star, ctx := graphtest.Build(t, n, spokes, false), t.Context()
 	refusal := func(_ any, err error) error { return err }

@@ -7,7 +7,6 @@ import (
 
 	"github.com/cgdb/cgdb/algorithms/cluster"
 	"github.com/cgdb/cgdb/algorithms/graph"
-	"github.com/cgdb/cgdb/algorithms/internal/adjacency"
 	"github.com/cgdb/cgdb/algorithms/internal/linkage"
 	"github.com/cgdb/cgdb/internal/diag"
 )
@@ -27,7 +26,8 @@ type LinkClusteringOptions struct {
 // LinkClustering groups edges by single linkage, and puts each node in the communities of its edges (Ahn, Bagrow and
 // Lehmann, "Link communities reveal multiscale complexity in networks", 2010). Edges i–k and j–k are as similar as the
 // neighbourhoods of i and j, each with the node itself: by Jaccard's index or, with weights, Tanimoto's, where a node's
-// own entry is its mean weight. The time grows with the sum of the squared degrees, and the memory with the edges.
+// own entry is its mean weight. The time grows with the sum of the squared degrees, but for those of the largest hubs
+// unless their edges have many different weights. The memory grows with the edges.
 //
 // The details give the "threshold" of the cut and its "partitionDensity"; of cuts that tie, the coarsest is taken.
 // An edge of weight 0 counts as absent. Loops and directions are ignored.
@@ -36,11 +36,11 @@ func LinkClustering(ctx context.Context, g *graph.Graph, o LinkClusteringOptions
 		return Result{}, diag.BadOption("threshold must be above 0 and at most 1, not %v", o.Threshold)
 	}
 	g = g.Positive()
-	const workPerWedge = 10
-	if err := cmp.Or(ctx.Err(), refuseIfTooSlow(o.Force, workPerWedge*adjacency.Wedges(g), "linkClustering", "bigclam")); err != nil {
-		return Result{}, err
+	permit := func(pairs float64) error {
+		const stepsPerPair = 10
+		return cmp.Or(ctx.Err(), refuseIfTooSlow(o.Force, stepsPerPair*pairs, "linkClustering", "bigclam"))
 	}
-	joins, err := linkage.Single(ctx, g, o.report)
+	joins, err := linkage.Single(ctx, g, permit, o.report)
 	if err != nil {
 		return Result{}, err
 	}

@@ -2,6 +2,7 @@ package algorithms_test
 
 import (
 	"math"
+	"math/rand/v2"
 	"reflect"
 	"slices"
 	"testing"
@@ -100,5 +101,29 @@ func TestLinkClusteringOfManyEdgesFindsEachClique(t *testing.T) {
 	got, err := algorithms.LinkClustering(t.Context(), graphtest.Build(t, cliques*(size-1)+1, edges, false), algorithms.LinkClusteringOptions{})
 	if err != nil || len(got.Cover) != cliques || slices.ContainsFunc(got.Cover, func(nodes []uint32) bool { return len(nodes) != size }) {
 		t.Errorf("got %d communities (%v)", len(got.Cover), err)
+	}
+}
+
+func TestLinkClusteringBesideHubsMatchesThePlainVersion(t *testing.T) {
+	const n, hubs = 900, 3
+	for seed := range uint64(3) { // the weights are all 1, then up to 2, then up to 3
+		random := rand.New(rand.NewPCG(seed, 0))
+		edges := graphtest.RandomEdges(seed, n, n/2, false)
+		for v := range uint32(n) {
+			for hub := range uint32(hubs) {
+				if random.Uint32N(hub+1) == 0 {
+					edges = append(edges, graph.Edge{Source: v, Target: 100 * hub, Weight: float64(1 + random.Uint64N(seed+1))})
+				}
+			}
+		}
+		g := graphtest.Build(t, n, edges, false)
+		pairs := plainEdgePairs(g)
+		for _, threshold := range []float64{0.05, 0.15, 0.25, 0.35, 0.5, 0.7} {
+			want, _ := plainLinkCut(g, pairs, threshold)
+			got, err := algorithms.LinkClustering(t.Context(), g, algorithms.LinkClusteringOptions{Threshold: threshold})
+			if !reflect.DeepEqual(got.Cover, want) {
+				t.Errorf("seed %d at %v: got %d communities (%v), want %d", seed, threshold, len(got.Cover), err, len(want))
+			}
+		}
 	}
 }

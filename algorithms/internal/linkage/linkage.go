@@ -1,5 +1,5 @@
 // Package linkage does agglomerative clustering without a matrix of similarities: single linkage of edges for link
-// clustering (single.go), and average linkage of nodes for Ravasz's method (average.go).
+// clustering (single.go, tanimoto.go and hubs.go), and average linkage of nodes for Ravasz's method (average.go).
 package linkage
 
 import (

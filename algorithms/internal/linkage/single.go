@@ -2,22 +2,33 @@ package linkage
 
 import (
 	"context"
+	"slices"
 
+	"github.com/cgdb/cgdb/algorithms/cluster"
 	"github.com/cgdb/cgdb/algorithms/graph"
+	"github.com/cgdb/cgdb/algorithms/internal/adjacency"
 )
 
-// Single returns fewer than 2m joins between edges, numbered as by [graph.Graph.Pairs], under which single linkage
-// gives what it would under all pairs of adjacent edges.
+// Single returns some joins between edges, numbered as by [graph.Graph.Pairs], under which single linkage gives what it
+// would under all pairs of adjacent edges. Their number is in proportion to the edges. If the work, in pairs of edges
+// to compare, is too much, permit returns the error.
 //
 // The edges at each node get a single linkage of their own by Sibson's SLINK, which takes its points one at a time and
 // keeps two numbers for each. So the similarities of one node to the lower ones are worked out, used and forgotten.
-func Single(ctx context.Context, g *graph.Graph, report func(stage string, done, total int)) ([]Join, error) {
+// The edges at [hubs] are joined apart from that.
+func Single(ctx context.Context, g *graph.Graph, permit func(work float64) error, report func(stage string, done, total int)) ([]Join, error) {
 	n := g.N()
 	similarity := newTanimoto(g)
-	pointers, edgeAt := make([]slinkPointer, len(g.Targets)), make([]uint32, len(g.Targets))
+	work := adjacency.Wedges(g)
+	if similarity.hubs = chooseHubs(g, similarity.squares, work); similarity.hubs != nil {
+		work = similarity.hubs.work
+	}
+	if err := permit(work); err != nil {
+		return nil, err
+	}
+	pointers, edgeAt := make([]slinkPointer, len(g.Targets)), numberEdges(g)
 	added := make([]uint32, n) // how many of each node's edges its linkage has: those to the nodes before v
-	var toNew []float64
-	var edges uint32
+	var joins []Join
 	for v := range uint32(n) {
 		if v%64 == 0 {
 			report("comparing edges", int(v), n)
@@ -26,27 +37,51 @@ func Single(ctx context.Context, g *graph.Graph, report func(stage string, done,
 			}
 		}
 		similarity.load(v, added)
-		for i, hinge := range g.Neighbors(v) {
+		for _, hinge := range g.Neighbors(v) {
+			if similarity.hubs.has(hinge) {
+				continue
+			}
 			first, count := g.Offsets[hinge], added[hinge]
-			toNew = toNew[:0]
-			for _, u := range g.Targets[first : first+count] {
-				toNew = append(toNew, similarity.to(u))
-			}
-			slinkAdd(pointers[first:first+count+1], toNew)
+			slinkAdd(pointers[first:first+count+1], similarity.to(g.Targets[first:first+count]))
 			added[hinge]++
-			if hinge > v {
-				edgeAt[g.Offsets[v]+uint32(i)], edgeAt[first+count] = edges, edges
-				edges++
-			}
+		}
+		joins = similarity.joinAtHubs(joins, edgeAt)
+		if len(joins) > len(edgeAt) {
+			joins = spanning(ctx, joins, len(edgeAt)/2)
 		}
 	}
-	joins := make([]Join, 0, len(pointers))
+	joins = slices.Grow(joins, len(pointers))
 	for v := range n {
-		for arc := g.Offsets[v]; arc+1 < g.Offsets[v+1]; arc++ {
+		for arc := g.Offsets[v]; arc+1 < g.Offsets[v]+added[v]; arc++ {
 			joins = append(joins, Join{edgeAt[arc], edgeAt[g.Offsets[v]+pointers[arc].to], pointers[arc].similarity})
 		}
 	}
-	return joins, nil
+	return joins, ctx.Err()
+}
+
+// numberEdges returns the number of each arc's edge.
+func numberEdges(g *graph.Graph) (edgeAt []uint32) {
+	edgeAt = make([]uint32, len(g.Targets))
+	next := slices.Clone(g.Offsets) // each node's first arc that has no number yet
+	var edges uint32
+	for v := range g.N() {
+		for arc := next[v]; arc < g.Offsets[v+1]; arc++ {
+			back := &next[g.Targets[arc]]
+			edgeAt[arc], edgeAt[*back] = edges, edges
+			*back++
+			edges++
+		}
+	}
+	return edgeAt
+}
+
+// spanning keeps only the joins that single linkage would make among some number of edges.
+func spanning(ctx context.Context, joins []Join, edges int) []Join {
+	if Sort(ctx, joins) != nil {
+		return nil
+	}
+	linker := cluster.NewLinker(edges)
+	return slices.DeleteFunc(joins, func(j Join) bool { return !linker.Link(j.A, j.B) })
 }
 
 // A slinkPointer gives the similarity at which a point stops being the last of its cluster, and the last one then.
@@ -74,55 +109,4 @@ func slinkAdd(pointers []slinkPointer, toNew []float64) {
 			pointers[i].to = last
 		}
 	}
-}
-
-// A tanimoto compares one node's neighbourhood with those of lower nodes: a·b/(‖a‖² + ‖b‖² − a·b).
-type tanimoto struct {
-	g       *graph.Graph
-	own     []float64 // each node's entry in its own neighbourhood
-	squares []float64
-	loaded  uint32
-	dots    []float64 // with the loaded node
-	touched []uint32
-}
-
-func newTanimoto(g *graph.Graph) *tanimoto {
-	n := g.N()
-	t := &tanimoto{g: g, own: make([]float64, n), squares: make([]float64, n), dots: make([]float64, n)}
-	for v := range uint32(n) {
-		for arc := g.Offsets[v]; arc < g.Offsets[v+1]; arc++ {
-			t.own[v] += g.Weight(arc)
-			t.squares[v] += g.Weight(arc) * g.Weight(arc)
-		}
-		t.own[v] /= float64(max(g.Degree(v), 1))
-		t.squares[v] += t.own[v] * t.own[v]
-	}
-	return t
-}
-
-// load prepares for comparisons with v, given how many of each node's neighbours are lower than v.
-func (t *tanimoto) load(v uint32, lower []uint32) {
-	g, dots := t.g, t.dots
-	for _, u := range t.touched {
-		dots[u] = 0
-	}
-	t.loaded, t.touched = v, append(t.touched[:0], g.Neighbors(v)...)
-	for arc := g.Offsets[v]; arc < g.Offsets[v+1]; arc++ {
-		via := g.Targets[arc]
-		weight := g.Weight(arc)
-		dots[via] += weight * (t.own[v] + t.own[via])
-		first := g.Offsets[via]
-		end := g.Offsets[via] + lower[via]
-		for next := first; next < end; next++ {
-			dots[g.Targets[next]] += weight * g.Weight(next)
-		}
-		t.touched = append(t.touched, g.Targets[first:end]...)
-	}
-}
-
-func (t *tanimoto) to(u uint32) float64 {
-	if t.dots[u] == 0 { // the squares of very light weights may be 0 too
-		return 0
-	}
-	return t.dots[u] / (t.squares[t.loaded] + t.squares[u] - t.dots[u])
 }
