@@ -200,6 +200,7 @@ linters:
             - github.com/cgdb/cgdb/internal/memory
             - github.com/cgdb/cgdb/exec/community/stored
             - github.com/cgdb/cgdb/exec/community/subgraph
+            - github.com/cgdb/cgdb/exec/proc
             - github.com/cgdb/cgdb/internal/graphio
             - github.com/cgdb/cgdb/storage
             - github.com/cgdb/cgdb/internal/value

@@ -26,6 +26,7 @@ type DrawOptions struct {
 	Unweighted bool   // ignore the weights
 	Format     string // html, svg or png; by default the extension decides
 	Width      int    // of an SVG or PNG, in pixels; by default 1,200 and 1,800
+	ViewOptions
 
 	// Stdout is what the path "-" writes to.
 	Stdout io.Writer

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/cgdb/cgdb/exec/community"
+	"github.com/cgdb/cgdb/exec/proc"
 	"github.com/cgdb/cgdb/exec/transfer"
 	"github.com/cgdb/cgdb/internal/diag"
 	"github.com/cgdb/cgdb/internal/graphio"
@@ -21,9 +22,10 @@ type ExportOptions struct {
 	By          string // the property that holds the communities
 	Community   string // only the members of the community of By with this id or name, and the relationships among them
 	Communities bool   // the graph of the communities of By
-	IDProperty  string // the property that holds node ids; by default id or, failing that, a unique one
+	IDProperty  string // the property that holds node ids; by default the one that they were imported into
 	Undirected  bool   // mark the graph as undirected
 	Raw         bool   // write text exactly, with no guard against spreadsheet formulas
+	ViewOptions
 
 	// Stdout is what the path "-" writes to.
 	Stdout io.Writer
@@ -32,22 +34,25 @@ type ExportOptions struct {
 // Check finds what is wrong with the options and the path, whatever the database holds. [DB.Export] does so too.
 func (o ExportOptions) Check(path string) error {
 	_, err := graphio.NewDestination(path, graphio.WriteOptions{Format: o.Format})
-	return cmp.Or(err, o.selection().Check())
+	return cmp.Or(err, o.selection(nil).Check())
 }
 
-func (o ExportOptions) selection() transfer.Selection {
-	return transfer.Selection{By: o.By, Community: o.Community, Communities: o.Communities, IDProperty: o.IDProperty}
+func (o ExportOptions) selection(notices *proc.Notices) transfer.Selection {
+	return transfer.Selection{
+		By: o.By, Community: o.Community, Communities: o.Communities, IDProperty: o.IDProperty, Undirected: o.Undirected,
+		View: o.ViewOptions, Notices: notices,
+	}
 }
 
 // notices tells of the stale labels in an export. Nodes are written with the labels of every clustering.
-func (o ExportOptions) notices(tx *storage.Tx) []string {
+func (o ExportOptions) notices(tx *storage.Tx) *proc.Notices {
 	notices := community.NewNotices(tx)
 	for _, property := range community.Properties(tx) {
 		if property == o.By || !o.Communities {
 			notices.ReadProperty(property)
 		}
 	}
-	return notices.Take()
+	return notices
 }
 
 // ExportSummary tells what an export wrote.
@@ -74,14 +79,14 @@ func (db *DB) export(ctx context.Context, in scope, path string, o ExportOptions
 		if err != nil {
 			return err
 		}
-		graph, err := transfer.Extract(ctx, tx, o.selection())
+		notices := o.notices(tx)
+		graph, err := transfer.Extract(ctx, tx, o.selection(notices))
 		if err != nil {
 			return err
 		}
-		graph.Undirected = graph.Undirected || o.Undirected
 		summary = &ExportSummary{Nodes: len(graph.IDs), Relationships: len(graph.Sources), Paths: to.Paths}
 		summary.Notes, err = to.Write(ctx, graph)
-		summary.Notes = append(summary.Notes, o.notices(tx)...)
+		summary.Notes = append(summary.Notes, notices.Take()...)
 		return err
 	})
 	if err != nil {

@@ -108,11 +108,28 @@ type exportFlags struct {
 	By          string `placeholder:"PROPERTY" help:"The property that holds the communities."`
 	Community   string `placeholder:"LABEL" help:"Only this community of --by."`
 	Communities bool   `help:"The graph of the communities of --by."`
-	IDProperty  string `placeholder:"NAME" help:"The property that holds node ids (id)."`
+	IDProperty  string `placeholder:"NAME" help:"The property that holds node ids; by default the one that they were imported into."`
 	Undirected  bool   `help:"Mark the graph as undirected."`
 	Raw         bool   `help:"Write text exactly, with no guard against spreadsheet formulas."`
+	ViewOptions `embed:"" group:"The part of the graph"`
 
 	Stdout io.Writer `kong:"-"`
+}
+
+// ViewOptions is [cgdb.ViewOptions] as flags.
+type ViewOptions = struct {
+	NodeLabels         []string `placeholder:"LABEL" help:"Only the nodes with any of these labels."`
+	RelationshipTypes  []string `placeholder:"TYPE" help:"Only the relationships of these types."`
+	Window             string   `placeholder:"PROPERTY" help:"Only the relationships on which this is at least --from and less than --to."`
+	From               string   `placeholder:"BOUND" help:"A number, or a date or time such as 2024-03-01."`
+	To                 string   `placeholder:"BOUND" help:"The same, for the end."`
+	NodeFilter         string   `placeholder:"CONDITION" help:"Only the nodes that meet a condition, such as 'n.age >= 18'."`
+	RelationshipFilter string   `placeholder:"CONDITION" help:"Only the relationships that meet one, such as 'r.amount > 100'."`
+	Weight             string   `placeholder:"PROPERTY" help:"The property that weighs a relationship (weight)."`
+	Aggregation        string   `placeholder:"NAME" help:"Make parallel relationships one edge, weighed by sum, max, min or single."`
+	MinWeight          float64  `placeholder:"N" help:"Leave out the pairs of nodes that weigh less in all."`
+	MaxDegree          int      `placeholder:"N" help:"Leave out the relationships of a node with more neighbours."`
+	MemberLabels       []string `placeholder:"LABEL" help:"Count only the nodes with any of these labels in the sizes of communities."`
 }
 
 func (c *Export) run(ctx context.Context, s *Shell) error {
@@ -135,18 +152,19 @@ type Draw struct {
 }
 
 type drawFlags struct {
-	By         []string `sep:"none" placeholder:"PROPERTY" help:"The property that holds the communities; by default the first stored clustering. Repeat it to choose those that a page switches among."`
-	Kind       string   `enum:"network,dendrogram,sizes,profile" default:"network" placeholder:"NAME" help:"One of network, dendrogram, sizes, profile."`
-	Community  string   `xor:"part" placeholder:"LABEL" help:"Only the members of this community."`
-	Around     string   `xor:"part" placeholder:"ID" help:"Only the surroundings of the node with this id or caption."`
-	Hops       int      `placeholder:"N" help:"How far the surroundings reach (2)."`
-	MaxNodes   int      `placeholder:"N" help:"Draw a larger graph as its graph of communities (5000)."`
-	Caption    string   `placeholder:"PROPERTY" help:"The property that names nodes; by default name, label or id."`
-	Properties []string `placeholder:"NAME" help:"The properties that a page carries besides names and ids; '*' is all of them."`
-	Title      string   `placeholder:"TEXT" help:"The heading."`
-	Unweighted bool     `help:"Ignore the weights."`
-	Format     string   `placeholder:"NAME" help:"One of html, svg, png; by default the extension decides."`
-	Width      int      `placeholder:"PIXELS" help:"The width of an SVG (1200) or a PNG (1800)."`
+	By          []string `sep:"none" placeholder:"PROPERTY" help:"The property that holds the communities; by default the first stored clustering. Repeat it to choose those that a page switches among."`
+	Kind        string   `enum:"network,dendrogram,sizes,profile" default:"network" placeholder:"NAME" help:"One of network, dendrogram, sizes, profile."`
+	Community   string   `xor:"part" placeholder:"LABEL" help:"Only the members of this community."`
+	Around      string   `xor:"part" placeholder:"ID" help:"Only the surroundings of the node with this id or caption."`
+	Hops        int      `placeholder:"N" help:"How far the surroundings reach (2)."`
+	MaxNodes    int      `placeholder:"N" help:"Draw a larger graph as its graph of communities (5000)."`
+	Caption     string   `placeholder:"PROPERTY" help:"The property that names nodes; by default name, label or id."`
+	Properties  []string `placeholder:"NAME" help:"The properties that a page carries besides names and ids; '*' is all of them."`
+	Title       string   `placeholder:"TEXT" help:"The heading."`
+	Unweighted  bool     `help:"Ignore the weights."`
+	Format      string   `placeholder:"NAME" help:"One of html, svg, png; by default the extension decides."`
+	Width       int      `placeholder:"PIXELS" help:"The width of an SVG (1200) or a PNG (1800)."`
+	ViewOptions `embed:"" group:"The part of the graph"`
 
 	Stdout io.Writer `kong:"-"`
 }

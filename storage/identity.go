@@ -3,12 +3,13 @@ package storage
 import (
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/cgdb/cgdb/internal/value"
 )
 
-// Identifier tells by what users know a node: its property id or, if it has none, a property that a constraint on one of
-// its labels keeps unique. Of several such properties, the one that the database met first counts.
+// Identifier tells by what users know a node: the property that an import put its id in, or its property id, or a
+// property that a constraint on one of its labels keeps unique. Of equals, the one that the database met first counts.
 type Identifier struct {
 	tx   *Tx
 	keys []labelledKey
@@ -21,17 +22,30 @@ type labelledKey struct {
 
 // Identifier serves for as long as no constraint or property is added.
 func (tx *Tx) Identifier() Identifier {
-	var keys []labelledKey
+	var imported, others []labelledKey
 	for i := range tx.indexes {
-		if ix := &tx.indexes[i]; ix.Unique && !ix.OfRels && len(ix.Keys) == 1 {
-			keys = append(keys, labelledKey{ix.Label, ix.Keys[0]})
+		ix := &tx.indexes[i]
+		if !ix.Unique || ix.OfRels || len(ix.Keys) != 1 {
+			continue
+		}
+		if tx.holdsImportedIDs(ix) {
+			imported = append(imported, labelledKey{ix.Label, ix.Keys[0]})
+		} else {
+			others = append(others, labelledKey{ix.Label, ix.Keys[0]})
 		}
 	}
-	slices.SortFunc(keys, func(a, b labelledKey) int { return int(a.key) - int(b.key) })
+	firstMet := func(a, b labelledKey) int { return int(a.key) - int(b.key) }
+	slices.SortFunc(imported, firstMet)
+	slices.SortFunc(others, firstMet)
 	if key, known := tx.Key("id"); known {
-		keys = slices.Insert(keys, 0, labelledKey{AnyLabel, key})
+		others = slices.Insert(others, 0, labelledKey{AnyLabel, key})
 	}
-	return Identifier{tx, keys}
+	return Identifier{tx, append(imported, others...)}
+}
+
+// holdsImportedIDs knows the constraint that an import makes by its name, which is also how release 0.1.0 recorded it.
+func (tx *Tx) holdsImportedIDs(ix *index) bool {
+	return strings.TrimSuffix(ix.Name, "_unique") == tx.LabelNames()[ix.Label]+"_"+tx.KeyNames()[ix.Keys[0]]
 }
 
 // ID returns what identifies a node, or null.

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/cgdb/cgdb/exec/community/subgraph"
 	"github.com/cgdb/cgdb/internal/diag"
 	"github.com/cgdb/cgdb/internal/view"
 )
@@ -25,7 +26,8 @@ type Options struct {
 	Unweighted bool
 	Format     string
 	Width      int
-	Stdout     io.Writer
+	subgraph.ViewOptions
+	Stdout io.Writer
 }
 
 const (
@@ -66,6 +68,8 @@ func (o *Options) Resolve(path string) error {
 		return diag.BadOption("--max-nodes must be from 1 to 50,000")
 	case o.Width < 300 || o.Width > 8000:
 		return diag.BadOption("--width must be from 300 to 8,000")
+	case o.Unweighted && o.Weight != "":
+		return diag.BadOption("give --weight or --unweighted, not both")
 	}
-	return nil
+	return subgraph.CheckOptions(o.ViewOptions)
 }

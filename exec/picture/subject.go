@@ -22,7 +22,9 @@ func (d *drawing) subject(ctx context.Context) (s view.Subject, err error) {
 	if d.clusterings, err = stored.Read(ctx, d.Tx); err != nil {
 		return s, err
 	}
-	d.chooseProperties()
+	if err := d.chooseProperties(); err != nil {
+		return s, err
+	}
 	if len(d.By) == 0 && (d.Kind == "sizes" || d.Kind == "dendrogram" || d.Community != "") {
 		return s, diag.BadOption("there is no stored clustering to draw").WithHint("CALL louvain.write('community') makes one, and --by names any property")
 	}
@@ -69,7 +71,7 @@ func (d *drawing) subject(ctx context.Context) (s view.Subject, err error) {
 func (d *drawing) isPage() bool { return d.Format == "html" && d.Kind == "network" }
 
 // chooseProperties takes the subgraph of the first clustering, and for a page adds others of the same subgraph.
-func (d *drawing) chooseProperties() {
+func (d *drawing) chooseProperties() (err error) {
 	const mostAdded = 5
 	if len(d.By) == 0 && len(d.clusterings.All) > 0 {
 		d.By = []string{d.clusterings.All[0].Property}
@@ -79,6 +81,9 @@ func (d *drawing) chooseProperties() {
 		if first, err := d.clusterings.Find(d.By[0]); err == nil {
 			d.selection = first.Selection
 		}
+	}
+	if d.selection, err = d.selection.Override(d.Tx, d.ViewOptions, d.notices); err != nil {
+		return err
 	}
 	if d.Unweighted {
 		d.selection = d.selection.Unweighted()
@@ -92,6 +97,7 @@ func (d *drawing) chooseProperties() {
 			}
 		}
 	}
+	return nil
 }
 
 func (d *drawing) clustering(ctx context.Context, property string) (view.Clustering, error) {
@@ -124,7 +130,7 @@ func (d *drawing) clustering(ctx context.Context, property string) (view.Cluster
 			return c, err
 		}
 	}
-	if err == nil && known.Pending == 0 && !d.Unweighted {
+	if err == nil && known.Pending == 0 && !d.Unweighted && !subgraph.AnyGiven(d.ViewOptions) {
 		c.Modularity = known.Modularity
 	} else if !labels.Overlapping {
 		c.Modularity = metric.Modularity(cmp.Or(c.Weighed, d.loaded.Graph), labels.Partition(), 1, 0)

@@ -64,10 +64,7 @@ func communityGraph(ctx context.Context, part scope) (*graphio.Output, error) {
 		{Name: "internalEdges", At: func(row int) value.Value { return value.Int(inner[row].count) }},
 		{Name: "internalWeight", At: func(row int) value.Value { return value.Float(inner[row].weight) }},
 	}
-	out.EdgeProperties = []graphio.Property{
-		{Name: records.WeightProperty, At: func(row int) value.Value { return value.Float(between[row].weight) }},
-		{Name: "edges", At: func(row int) value.Value { return value.Int(between[row].count) }},
-	}
+	out.EdgeProperties = tallyProperties(between)
 	return out, part.Err()
 }
 

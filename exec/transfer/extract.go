@@ -8,6 +8,7 @@ import (
 
 	"github.com/cgdb/cgdb/exec/community/stored"
 	"github.com/cgdb/cgdb/exec/community/subgraph"
+	"github.com/cgdb/cgdb/exec/proc"
 	"github.com/cgdb/cgdb/internal/diag"
 	"github.com/cgdb/cgdb/internal/graphio"
 	"github.com/cgdb/cgdb/internal/graphio/records"
@@ -21,6 +22,9 @@ type Selection struct {
 	Community   string // only the members of this one
 	Communities bool   // the graph of the communities
 	IDProperty  string
+	Undirected  bool
+	View        subgraph.ViewOptions
+	Notices     *proc.Notices // may be nil
 }
 
 // Check finds a selection that is wrong whatever the database holds.
@@ -30,61 +34,94 @@ func (s Selection) Check() error {
 		return diag.New(diag.Argument, "", "--community and --communities contradict each other")
 	case (s.Community != "" || s.Communities) && s.By == "":
 		return diag.New(diag.Argument, "", "--by must name the property that holds the communities")
+	case len(s.View.MemberLabels) > 0 && !s.Communities:
+		return diag.New(diag.Argument, "", "--member-labels needs --communities, whose sizes it sets").WithHint("to leave the other nodes out, use --node-labels")
 	}
-	return nil
+	return subgraph.CheckOptions(s.View)
 }
 
 // Extract prepares a graph for writing. The result reads its properties from tx, so check tx.Err after using it.
 func Extract(ctx context.Context, tx *storage.Tx, s Selection) (*graphio.Output, error) {
-	by, known := tx.Key(s.By)
-	nodes := tx.AppendNodes(nil, 0, tx.NodeLimit(), nil)
-	view := subgraph.Open(tx, subgraph.Selection{})
-	switch err := s.Check(); {
-	case err != nil:
+	if err := s.Check(); err != nil {
 		return nil, err
-	case s.By != "" && (!known || tx.NodeKeyCount(by) == 0):
+	}
+	if by, known := tx.Key(s.By); s.By != "" && (!known || tx.NodeKeyCount(by) == 0) {
 		return nil, diag.New(diag.Argument, "", "no node has the property %s", s.By).Suggest(s.By, tx.KeyNames())
-	case s.Communities:
-		out, err := communityGraph(ctx, scopeOf(tx, s.By))
+	}
+	part, err := scopeOf(tx, s)
+	if err != nil {
+		return nil, err
+	}
+	if s.Communities {
+		out, err := communityGraph(ctx, part)
 		if err == nil {
 			addNames(out, stored.Names(tx, s.By, out.IDs))
 		}
 		return out, err
-	case s.Community != "":
-		part := scopeOf(tx, s.By)
-		view = part.View
-		nodes = view.Nodes()
+	}
+	nodes := part.Nodes()
+	if s.Community != "" {
 		has, err := chosenCommunity(ctx, part, s, nodes)
 		if err != nil {
 			return nil, err
 		}
 		nodes = slices.DeleteFunc(nodes, func(node storage.NodeID) bool { return !has(node) })
-		if len(nodes) == 0 && tx.Err() == nil {
+		if len(nodes) == 0 && part.Err() == nil {
 			return nil, diag.New(diag.Argument, "", "no node has %s in %s", s.Community, s.By)
 		}
 	}
-	out := &graphio.Output{IDProperty: cmp.Or(s.IDProperty, records.DefaultIDProperty), IDs: idsOf(tx, nodes, s.IDProperty)}
-	rels, types, err := extractEdges(ctx, tx, view, nodes, out)
+	out := &graphio.Output{IDProperty: cmp.Or(s.IDProperty, records.DefaultIDProperty), IDs: idsOf(tx, nodes, s.IDProperty), Undirected: s.Undirected}
+	rels, types, err := extractEdges(ctx, tx, part.View, nodes, out)
 	if err != nil {
 		return nil, err
 	}
-	out.Labels, out.Types = labelsOf(tx, nodes), typesOf(tx, types)
-	for i, name := range tx.KeyNames() {
-		key := storage.KeyID(i)
-		at := func(row int) value.Value { return tx.NodeProperty(nodes[row], key) }
-		if name != out.IDProperty && tx.NodeKeyCount(key) > 0 {
-			out.NodeProperties = append(out.NodeProperties, graphio.Property{Name: name, At: at})
-		}
-		if tx.RelKeyCount(key) > 0 {
-			at := func(row int) value.Value { return tx.RelProperty(rels[row], key) }
-			out.EdgeProperties = append(out.EdgeProperties, graphio.Property{Name: name, At: at})
-		}
+	if s.View.Aggregation != "" {
+		types = mergeParallel(out, part.View, nodes, rels, types)
+	} else {
+		out.EdgeProperties = edgeProperties(tx, rels, s.View.Weight)
 	}
+	out.Labels, out.Types, out.NodeProperties = labelsOf(tx, nodes), typesOf(tx, types), nodeProperties(tx, nodes, out)
 	addMembersNames(out, tx, s.By, nodes)
 	for _, properties := range [][]graphio.Property{out.NodeProperties, out.EdgeProperties} {
 		slices.SortFunc(properties, func(a, b graphio.Property) int { return strings.Compare(a.Name, b.Name) })
 	}
-	return out, tx.Err()
+	return out, part.Err()
+}
+
+// nodeProperties leaves out the id property, unless some node has a value there that is not its id.
+func nodeProperties(tx *storage.Tx, nodes []storage.NodeID, out *graphio.Output) (properties []graphio.Property) {
+	for i, name := range tx.KeyNames() {
+		key := storage.KeyID(i)
+		at := func(row int) value.Value { return tx.NodeProperty(nodes[row], key) }
+		needed := name != out.IDProperty
+		for row := 0; row < len(nodes) && !needed; row++ {
+			own := at(row)
+			needed = !own.IsNull() && !value.Identical(own, out.IDs[row])
+		}
+		if needed && tx.NodeKeyCount(key) > 0 {
+			properties = append(properties, graphio.Property{Name: name, At: at})
+		}
+	}
+	return properties
+}
+
+// edgeProperties gives a chosen weight under the name by which other programs know one, as well as under its own.
+func edgeProperties(tx *storage.Tx, rels []value.RelID, weight string) (properties []graphio.Property) {
+	weight = cmp.Or(weight, records.WeightProperty)
+	for i, name := range tx.KeyNames() {
+		key := storage.KeyID(i)
+		if tx.RelKeyCount(key) == 0 {
+			continue
+		}
+		at := func(row int) value.Value { return tx.RelProperty(rels[row], key) }
+		if name == weight {
+			properties = append(properties, graphio.Property{Name: records.WeightProperty, At: at})
+		}
+		if name != records.WeightProperty {
+			properties = append(properties, graphio.Property{Name: name, At: at})
+		}
+	}
+	return properties
 }
 
 // idsOf returns what some nodes have in a property or, if none is named, what identifies each.
@@ -160,8 +197,14 @@ func labelsOf(tx *storage.Tx, nodes []storage.NodeID) func(row int) value.Value 
 // typesOf returns nil if every relationship has the default type.
 func typesOf(tx *storage.Tx, types []storage.TypeID) func(row int) value.Value {
 	names := tx.TypeNames()
-	if !slices.ContainsFunc(types, func(t storage.TypeID) bool { return names[t] != records.DefaultType }) {
+	name := func(t storage.TypeID) string {
+		if t == mixedTypes {
+			return records.DefaultType
+		}
+		return names[t]
+	}
+	if !slices.ContainsFunc(types, func(t storage.TypeID) bool { return name(t) != records.DefaultType }) {
 		return nil
 	}
-	return func(row int) value.Value { return value.String(names[types[row]]) }
+	return func(row int) value.Value { return value.String(name(types[row])) }
 }

@@ -9,7 +9,7 @@ import (
 	"github.com/cgdb/cgdb/storage"
 )
 
-// scope is the part of the graph that an export sees: the view of a clustering, or everything for any other property.
+// scope is the part of the graph that an export sees: what its options keep of a clustering's view, or of everything.
 type scope struct {
 	*subgraph.View
 	tx        *storage.Tx
@@ -17,13 +17,19 @@ type scope struct {
 	labelOf   func(storage.NodeID) value.Value
 }
 
-func scopeOf(tx *storage.Tx, property string) scope {
-	selection, found := stored.SelectionOf(tx, property)
-	if !found {
-		selection.Weight = records.WeightProperty
+func scopeOf(tx *storage.Tx, s Selection) (scope, error) {
+	selection, found := stored.SelectionOf(tx, s.By)
+	plain := !found || s.Community == "" && !s.Communities
+	if plain {
+		selection = subgraph.Selection{Weight: records.WeightProperty}
 	}
-	selection.Lenient = true
-	return scope{subgraph.Open(tx, selection), tx, selection, stored.LinkedLabelReader(tx, property)}
+	selection, err := selection.Override(tx, s.View, s.Notices)
+	merges := s.View.Aggregation != "" && !s.Communities
+	selection.Signed, selection.Lenient = selection.Signed || plain, !merges
+	if merges {
+		selection.Directed = !s.Undirected
+	}
+	return scope{subgraph.Open(tx, selection), tx, selection, stored.LinkedLabelReader(tx, s.By)}, err
 }
 
 // weigh returns a relationship's share of the weight between its ends.

@@ -70,12 +70,9 @@ type export struct {
 func (x *export) prepare() error {
 	properties := [2][]Property{slices.Clone(x.NodeProperties), slices.Clone(x.EdgeProperties)}
 	if locals := x.chooseKeys(); locals > 0 {
-		properties[nodeClass] = append(properties[nodeClass], Property{x.IDProperty, func(row int) value.Value {
-			if !strings.HasPrefix(x.keys[row].Text(), records.LocalIDPrefix) {
-				return value.Null
-			}
-			return x.IDs[row]
-		}})
+		if !slices.ContainsFunc(x.NodeProperties, func(p Property) bool { return p.Name == x.IDProperty }) {
+			properties[nodeClass] = append(properties[nodeClass], Property{x.IDProperty, x.displacedID})
+		}
 		x.notes = append(x.notes, fmt.Sprintf("%s with no id that is unique and fits the format, so ids that start with %s stand in",
 			diag.Count(locals, "node"), records.LocalIDPrefix))
 	}
@@ -93,6 +90,14 @@ func (x *export) prepare() error {
 		}
 	}
 	return nil
+}
+
+// displacedID returns the id of a node that has a local one in its place, or null.
+func (x *export) displacedID(row int) value.Value {
+	if !strings.HasPrefix(x.keys[row].Text(), records.LocalIDPrefix) {
+		return value.Null
+	}
+	return x.IDs[row]
 }
 
 // escape gives a property the name under which it will read back.

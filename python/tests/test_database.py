@@ -5,6 +5,7 @@ import re
 import subprocess
 import threading
 from concurrent.futures import ThreadPoolExecutor
+from datetime import datetime
 from pathlib import Path
 
 import networkx as nx
@@ -95,6 +96,16 @@ def test_load_reads_only_the_folder_that_was_given(tmp_path, fresh):
         for path in ("../secret.csv", str(tmp_path / "secret.csv")):
             with pytest.raises(cgdb.InputError, match="outside"):
                 db.query(load, path=path)
+
+
+def test_exports_and_pictures_take_a_view(tmp_path, fresh):
+    fresh.query("UNWIND range(1, 5) AS i CREATE (:A {id: i})-[:PAID {at: localdatetime({year: 2024, month: i}), amount: i}]->(:B {id: -i})")
+    window = {"property": "at", "from": datetime(2024, 2, 1), "to": datetime(2024, 5, 1)}
+    view = {"relationship_types": "PAID", "window": window, "weight": "amount", "min_weight": 2.5}
+    assert fresh.export(tmp_path / "part.graphml", **view).relationships == 2
+    assert "10 nodes · 2 edges" in fresh.draw(format="svg", **view)._repr_svg_()
+    with pytest.raises(cgdb.ArgumentError, match="no 'form'"):
+        fresh.export(tmp_path / "part.graphml", window={"property": "at", "form": 1})
 
 
 def test_files_are_relative_to_the_callers_folder(tmp_path, monkeypatch, fresh, triangles):

@@ -89,7 +89,7 @@ func (v *View) mergeWays() []edge {
 		backward := zeroUnless(isIn, in.weights[j])
 		e := edge{next, forward + backward, forward}
 		if !adds {
-			e.weight = v.together(forward, backward)
+			e.weight = v.Together(forward, backward)
 		}
 		if math.Abs(e.weight) > math.MaxFloat64 {
 			v.checkEdge(e)
@@ -115,7 +115,7 @@ func (v *View) readOneWay(s *oneWay, nodes []uint32, d storage.Direction) int {
 	at, last := 0, lastPair
 	for i, node := range arcs.Nodes {
 		if p := pairOf(node, arcs.Neighbors[i]); p == last {
-			weights[at-1] = v.together(weights[at-1], weights[i])
+			weights[at-1] = v.Together(weights[at-1], weights[i])
 		} else {
 			pairs[at], weights[at], last = p, weights[i], p
 			at++

@@ -2,7 +2,7 @@
 // It is read all at once by [Load] (load.go), in passes by a [Scan] (scan.go), or a node at a time through a [View]
 // (view.go). All add up relationships into edges (edges.go) by their weights (weights.go), after the window (window.go) and the filters (filters.go), and
 // then cut off the hubs (hubs.go). labels.go reads a node property as communities, check.go catches names that the
-// graph lacks, and ahead.go spreads a view's reads over the cores.
+// graph lacks, options.go makes a selection from the options of an export or a picture, and ahead.go spreads a view's reads over the cores.
 //
 // It is not stable API, and may change in any release.
 package subgraph
@@ -283,7 +283,7 @@ func (v *View) between(source, target uint32) (weight float64, present bool) {
 	v.rels = v.tx.AppendRelsBetween(v.rels[:0], source, target, v.types)
 	for _, r := range v.rels {
 		if v.passes(r) {
-			weight, present = v.together(weight, v.Weight(r)), true
+			weight, present = v.Together(weight, v.Weight(r)), true
 		}
 	}
 	return weight, present

@@ -47,8 +47,8 @@ func (v *View) Sums() bool {
 	return v.selection.Aggregation == "" || v.selection.Aggregation == Sum
 }
 
-// together returns the weight of parallel relationships.
-func (v *View) together(a, b float64) float64 {
+// Together returns the weight of parallel relationships.
+func (v *View) Together(a, b float64) float64 {
 	switch {
 	case v.Sums() || a == 0 || b == 0: // a weight of 0 is no edge
 		return a + b
@@ -63,7 +63,7 @@ func (v *View) bothWays(forward, backward float64) float64 {
 	if v.selection.Directed {
 		return forward + backward
 	}
-	return v.together(forward, backward)
+	return v.Together(forward, backward)
 }
 
 // asWeight gives 1 for null, and NaN for anything but a finite number, which may be negative only if signed.

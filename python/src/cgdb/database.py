@@ -112,13 +112,13 @@ class _Scope:
 
     def export(self, path: FilePath, **options: Any) -> ExportSummary:
         """Writes the graph in the format of the path's extension. The options are the flags of cgdb export."""
-        end = self._transfer("export", [_local(path)], flags.spell(options)).end
+        end = self._transfer("export", [_local(path)], flags.spell_view(options)).end
         errors.warn(end["value"].get("Notes") or [])
         return ExportSummary._from_reply(end["value"], text=end["text"])
 
     def draw(self, path: FilePath | None = None, **options: Any) -> Picture:
         """Draws the communities, for a notebook or into a file. The options are the flags of cgdb draw."""
-        options = flags.spell(options, lists={"by"})
+        options = flags.spell_view(options, "by")
         if path is None:
             options.setdefault("format", "html")
         reply = self._transfer("draw", ["-" if path is None else _local(path)], options)

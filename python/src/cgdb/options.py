@@ -1,12 +1,13 @@
 """The command line's flags as keyword arguments, in requests and in messages."""
 
 import re
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Mapping
 from typing import Any
 
 from . import errors, frames
 
 _LISTS = {"columns", "text", "times", "keep_ids", "merge_on"}
+_VIEW_LISTS = {"node_labels", "relationship_types", "member_labels"}
 _COLUMNS = {"source", "target", "id", "weight", "text", "times", "merge_on"}
 _SWITCHES = {"header", "no_header", "matrix", "merge", "skip_bad_rows", "raw", "edges", "nodes", "communities", "undirected", "unweighted"}
 _TEXTS = _COLUMNS | _LISTS | {"sheet", "community", "around", "by"}
@@ -32,6 +33,17 @@ def spell(options: dict[str, Any], lists: Collection[str] = _LISTS, columns: Col
             given = text(option, given)
         spelt[option] = given
     return spelt
+
+
+def spell_view(options: dict[str, Any], *lists: str) -> dict[str, Any]:
+    """Spells the options of an export or a picture. A window is a dict of property, from and to, as in a procedure."""
+    window = options.get("window")
+    if isinstance(window, Mapping):
+        if unknown := window.keys() - {"property", "from", "to"}:
+            raise errors.ArgumentError(f"a window has no {unknown.pop()!r}", "it has 'property', 'from' and 'to'")
+        bounds = {end: str(window[end]) for end in ("from", "to") if window.get(end) is not None}
+        options = options | bounds | {"window": window.get("property")}
+    return spell(options, lists=_VIEW_LISTS.union(lists))
 
 
 # A flag, and the word after it unless that is the rest of the sentence.
