@@ -224,6 +224,7 @@ linters:
             - github.com/cgdb/cgdb/internal/temporal
             - github.com/cgdb/cgdb/internal/view
             - github.com/cgdb/cgdb/internal/filesystem
+            - github.com/cgdb/cgdb/internal/parallel
             - github.com/cgdb/cgdb/internal/wholefile
         formats:
           list-mode: lax

@@ -79,35 +79,52 @@ func (d *drawing) annotation(of stored.Annotation) view.Annotation {
 	return kept
 }
 
-// addHierarchy gives a stored clustering its annotations, and its communities of all levels.
-func (d *drawing) addHierarchy(ctx context.Context, c *view.Clustering, directory *stored.Directory, labels []value.Value) error {
-	c.Annotations = map[int]view.Annotation{}
+// annotations returns those of the communities that have any, by their places among the labels.
+func (d *drawing) annotations(directory *stored.Directory, labels []value.Value) map[int]view.Annotation {
+	all := map[int]view.Annotation{}
 	for i, label := range labels {
 		if of := directory.Annotation(label.Int()); label.Kind() == value.KindInt && len(of.Properties.Fields()) > 0 {
-			c.Annotations[i] = d.annotation(of)
+			all[i] = d.annotation(of)
 		}
 	}
-	nesting, err := directory.Nesting(ctx)
+	return all
+}
+
+// readNesting returns nil for a property that is no stored clustering.
+func readNesting(ctx context.Context, tx *storage.Tx, property string) ([]stored.Nested, error) {
+	directory, absent := stored.Directories{}.Open(tx, property)
+	if absent != nil {
+		return nil, nil
+	}
+	return directory.Nesting(ctx)
+}
+
+// branches puts a clustering's hierarchy in the terms of the loaded graph and labels.
+func (d *drawing) branches(c *view.Clustering, nesting []stored.Nested) []view.Branch {
 	if nesting == nil {
-		return err
+		return nil
 	}
-	places := make(map[string]int, len(labels))
-	for i, label := range labels {
-		places[label.String()] = i
+	ids := c.Labels
+	if c.IDs != nil {
+		ids = c.IDs
 	}
-	loaded := d.loaded
-	c.Branches = make([]view.Branch, len(nesting))
+	places := make(map[string]int, len(ids))
+	for i, id := range ids {
+		places[id] = i
+	}
+	loaded := d.loaded // the branches must keep neither d nor its transaction
+	branches := make([]view.Branch, len(nesting))
 	for i, nested := range nesting {
 		members := nested.Members
-		c.Branches[i] = view.Branch{
+		branches[i] = view.Branch{
 			Label: nested.Label, Name: strings.Clone(nested.Name), Annotation: d.annotation(nested.Annotation),
 			Level: nested.Level, Parent: nested.Parent, Labelled: -1, Members: func() []uint32 { return placesOf(loaded, members()) },
 		}
 		if place, there := places[nested.Label]; there && nested.OfLabels {
-			c.Branches[i].Labelled = place
+			branches[i].Labelled = place
 		}
 	}
-	return nil
+	return branches
 }
 
 // placesOf returns the numbers in the graph of those stored nodes that are in it.
@@ -121,4 +138,18 @@ func placesOf(loaded *subgraph.Loaded, nodes []storage.NodeID) []uint32 {
 		}
 	}
 	return places
+}
+
+// addForPage gives a stored clustering what only a page shows.
+func (d *drawing) addForPage(ctx context.Context, c *view.Clustering, known *stored.Clustering, labels []value.Value) error {
+	c.Annotations = d.annotations(known.Directory(), labels)
+	if d.served {
+		return nil
+	}
+	nesting, err := readNesting(ctx, d.Tx, c.Property)
+	if err != nil {
+		return err
+	}
+	c.Branches = d.branches(c, nesting)
+	return d.weigh(ctx, c, known.Selection)
 }

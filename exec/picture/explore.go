@@ -13,6 +13,7 @@ import (
 	"github.com/cgdb/cgdb/exec/community/stored"
 	"github.com/cgdb/cgdb/internal/diag"
 	"github.com/cgdb/cgdb/internal/memory"
+	"github.com/cgdb/cgdb/internal/parallel"
 	"github.com/cgdb/cgdb/internal/view"
 )
 
@@ -138,12 +139,23 @@ func readAtlas(ctx context.Context, from Source, o Options, by string) (*view.At
 	if by != "" {
 		o.By = []string{by}
 	}
-	d := drawing{Options: o, Source: from, notices: stored.NewNotices(from.Tx), alone: true}
-	subject, err := d.subject(ctx)
+	d := drawing{Options: o, Source: from, notices: stored.NewNotices(from.Tx), served: true}
+	var subject view.Subject
+	var atlas *view.Atlas
+	var nesting []stored.Nested
+	// The hierarchy takes one core about as long as all the rest.
+	err := parallel.For(ctx, 2, 2, func(_, task int) (err error) {
+		if task == 1 {
+			nesting, err = readNesting(ctx, from.Tx, by)
+		} else if subject, err = d.subject(ctx); err == nil {
+			atlas, err = view.NewAtlas(ctx, subject, o.MaxNodes)
+		}
+		return err
+	})
 	if err != nil {
 		return nil, err
 	}
-	atlas := view.NewAtlas(subject)
+	atlas.Nest(d.branches(&subject.Clusterings[0], nesting))
 	return atlas, cmp.Or(from.Tx.Err(), memory.From(ctx).Take(atlas.Bytes(), "the graph with its names and communities"))
 }
 
@@ -172,8 +184,7 @@ func (e *Explorer) answer(ctx context.Context, db Database, q Question) (any, er
 	_, isWithin := q.Params["community"]
 	switch {
 	case q.Name == "start":
-		_, err := e.atlas.Whole(ctx, q.Options.MaxNodes)
-		return nil, err
+		return nil, nil
 	case q.Name == "overview":
 		overview := e.atlas.Overview(e.offered)
 		overview.Flows, e.shown = e.stored, true
@@ -183,7 +194,7 @@ func (e *Explorer) answer(ctx context.Context, db Database, q Question) (any, er
 	case q.Name == "scene" && q.Params["around"] != "":
 		return e.atlas.Around(ctx, around)
 	case q.Name == "scene":
-		return e.atlas.Whole(ctx, q.Options.MaxNodes)
+		return e.atlas.Whole(), nil
 	case q.Name == "community":
 		return e.atlas.Community(q.Params["id"], from), nil
 	case q.Name == "node":

@@ -64,7 +64,7 @@ type drawing struct {
 	selection   subgraph.Selection
 	loaded      *subgraph.Loaded
 
-	alone         bool            // a page gets no clusterings but those of By
+	served        bool            // it is for an Explorer, which takes one clustering, and reads the hierarchy itself
 	onCommunities map[string]bool // the names of the properties that communities have
 }
 

@@ -88,7 +88,7 @@ func (d *drawing) chooseProperties() (err error) {
 	if d.Unweighted {
 		d.selection = d.selection.Unweighted()
 	}
-	if !d.isPage() || d.alone {
+	if !d.isPage() || d.served {
 		d.By = d.By[:min(1, len(d.By))]
 	} else if len(d.By) == 1 {
 		for _, c := range d.clusterings.All {
@@ -126,7 +126,7 @@ func (d *drawing) clustering(ctx context.Context, property string) (view.Cluster
 		}
 	}
 	if err == nil && d.isPage() {
-		if err := cmp.Or(d.addHierarchy(ctx, &c, known.Directory(), labels.Names), d.weigh(ctx, &c, known.Selection)); err != nil {
+		if err := d.addForPage(ctx, &c, known, labels.Names); err != nil {
 			return c, err
 		}
 	}

@@ -227,8 +227,11 @@ func (h Hierarchy) connect(ctx context.Context, g Graph) error {
 		}
 		arcs, _ = g.Row(arcs[:0], node)
 		for _, arc := range arcs {
+			if arc.Target > node { // it comes up from its other end
+				break
+			}
 			j := places[arc.Target]
-			if j > uint32(i) || arc.Weight == 0 {
+			if j == None || arc.Weight == 0 {
 				continue
 			}
 			for level := len(pieces) - 1; level >= 0 && h.Levels[level][i] == h.Levels[level][j]; level-- {

@@ -224,13 +224,8 @@ func (a *Atlas) Rows(keys []uint32) []Row {
 // Scene is a picture for a page to draw.
 type Scene = scene
 
-// Whole draws up to maxNodes nodes, or else the graph of the communities. It does so only once.
-func (a *Atlas) Whole(ctx context.Context, maxNodes int) (_ *Scene, err error) {
-	if a.whole == nil {
-		a.whole, err = a.scene(ctx, Focus{}, maxNodes)
-	}
-	return a.whole, err
-}
+// Whole returns the picture of the whole graph.
+func (a *Atlas) Whole() *Scene { return a.whole }
 
 // Within draws the best-connected members of a community. It returns nil if there is no such one.
 func (a *Atlas) Within(ctx context.Context, id string) (*Scene, error) {

@@ -2,9 +2,11 @@ package view
 
 import (
 	"cmp"
+	"context"
 	"slices"
 
 	"github.com/cgdb/cgdb/algorithms/graph"
+	"github.com/cgdb/cgdb/algorithms/metric"
 	"github.com/cgdb/cgdb/internal/parallel"
 	"github.com/cgdb/cgdb/internal/sorted"
 )
@@ -17,6 +19,7 @@ type Atlas struct {
 	subject    *Subject
 	clustering *Clustering
 	graph      *graph.Graph // with the clustering's own weights, as they were stated
+	volume     float64
 	directory  *directory
 
 	homes homes
@@ -28,29 +31,38 @@ type Atlas struct {
 	whole     *scene
 }
 
-// NewAtlas returns the atlas of a subject's first clustering. It copies what the subject's functions give, so it needs
-// nothing more from a database.
-func NewAtlas(s Subject) *Atlas {
+// NewAtlas returns the atlas of a subject's first clustering, and draws up to maxNodes nodes or else the graph of the
+// communities. It copies what the subject's functions give, so it needs nothing more from a database.
+func NewAtlas(ctx context.Context, s Subject, maxNodes int) (a *Atlas, err error) {
 	d := newDirectory(&s)
 	s.Name, s.ID, s.Kind, s.Details = d.names.at, nil, nil, nil
-	return newAtlas(&s, &s.Clusterings[0], d)
+	a = newAtlas(&s, &s.Clusterings[0], d)
+	a.whole, err = a.scene(ctx, Focus{}, maxNodes)
+	return a, err
 }
 
 // newAtlas needs no directory if it is only to make a scene for a still picture.
 func newAtlas(s *Subject, c *Clustering, d *directory) *Atlas {
 	a := &Atlas{subject: s, clustering: c, graph: cmp.Or(c.Weighed, s.Unscaled, s.Graph), directory: d}
+	a.volume = metric.Volume(a.graph)
 	a.homes = newHomes(c, s.Graph.N())
 	a.nesting = newNesting(s, c)
 	a.surveys = make([]*survey, len(c.Members))
-	a.surveyors = newSurveyors(a, parallel.Workers(0))
+	a.surveyors = slices.Repeat([]surveyor{{atlas: a}}, parallel.Workers(0))
 	return a
+}
+
+// Nest gives the clustering its branches. The first picture needs none, so it can be drawn while they are read.
+func (a *Atlas) Nest(branches []Branch) {
+	a.clustering.Branches = branches
+	a.nesting = newNesting(a.subject, a.clustering)
 }
 
 // Bytes returns about the most memory that the atlas will come to hold, besides its graph.
 func (a *Atlas) Bytes() int64 {
 	const (
-		// A node has a home, a leaf, a strength and a place in a scene, and each thread marks it twice.
-		perNode, perNodeAndThread = 20, 5
+		// A node has a home, a leaf, a place in a scene and in the lists of a few levels, and each thread marks it.
+		perNode, perNodeAndThread = 28, 1
 		perMember                 = 16  // in the cover and in a survey
 		perCommunity              = 300 // its texts, its place in the hierarchy, and each thread's tie to it
 	)

@@ -58,17 +58,9 @@ func (a *Atlas) survey(community int) *survey {
 // surveyor holds the room that one thread needs.
 type surveyor struct {
 	atlas    *Atlas
-	measurer metric.Measurer
 	isMember []bool
-	ties     []tie // by the other community
-	met      []int // the others that have one
-}
-
-func newSurveyors(a *Atlas, count int) (surveyors []surveyor) {
-	for _, measurer := range metric.NewMeasurer(a.graph, a.subject.Linkers).Copies(count) {
-		surveyors = append(surveyors, surveyor{atlas: a, measurer: measurer})
-	}
-	return surveyors
+	ties     tieSums
+	hubs     map[uint32]*hubTies
 }
 
 // recall makes a survey unless the atlas has kept it. A dendrogram has too many members in all to keep those of its branches.
@@ -88,64 +80,107 @@ func (s *surveyor) recall(community int) *survey {
 func (s *surveyor) survey(community int) *survey {
 	a := s.atlas
 	if s.isMember == nil {
-		s.isMember = make([]bool, a.graph.N())
-		s.ties = make([]tie, len(a.clustering.Members)+len(a.clustering.Branches))
+		s.isMember, s.hubs = make([]bool, a.graph.N()), map[uint32]*hubTies{}
 	}
 	members := a.members(community)
-	measures, ranked := s.measurer.Rank(members)
-	found := &survey{
-		community: community, conductance: measures.Conductance, members: make([]uint32, len(ranked)), weights: make([]float64, len(ranked)),
-	}
-	for i, member := range ranked {
-		found.members[i], found.weights[i] = member.Node, member.Internal
-		s.isMember[member.Node] = true
-	}
 	for _, v := range members {
-		s.follow(v, found)
+		s.isMember[v] = true
+	}
+	found := &survey{community: community, members: make([]uint32, len(members)), weights: make([]float64, len(members))}
+	ranked := make([]metric.Member, len(members))
+	var cut, volume float64
+	for i, v := range members {
+		ranked[i] = s.follow(v, members, found)
+		cut, volume = cut+ranked[i].External, volume+ranked[i].Internal+ranked[i].External
 	}
 	found.inside /= 2
-	for _, v := range members {
-		s.isMember[v] = false
+	found.conductance = metric.Conductance(cut, volume, a.volume)
+	slices.SortFunc(ranked, metric.BetterConnected)
+	for i, member := range ranked {
+		found.members[i], found.weights[i] = member.Node, member.Internal
+		s.isMember[member.Node] = false
 	}
 	strongest := best[tie]{most: mostTies, order: stronger}
-	for _, other := range s.met {
-		strongest.offer(s.ties[other])
-		s.ties[other] = tie{}
+	for t := range s.ties.take {
+		strongest.offer(t)
+		found.tied++
 	}
-	found.ties, found.tied = slices.Clone(strongest.sorted()), len(s.met)
-	s.met = s.met[:0]
+	found.ties = slices.Clone(strongest.sorted())
 	return found
 }
 
-// follow counts a member's edges, and adds those that leave to the ties.
-func (s *surveyor) follow(v uint32, found *survey) {
+// follow weighs a member's edges, counts them, and adds those that leave to the ties.
+func (s *surveyor) follow(v uint32, members []uint32, found *survey) metric.Member {
 	a, g := s.atlas, s.atlas.graph
+	member := metric.Member{Node: v, Internal: 2 * g.Loop(v), Linker: a.subject.isLinker(v)}
 	own, labelled := a.homes.of(v), a.branch(found.community) == nil
-	for _, other := range own {
-		if labelled && int(other) != found.community {
-			s.tieTo(int(other)).shared++
+	if labelled && len(own) > 1 {
+		for _, other := range own {
+			if int(other) != found.community {
+				s.ties.add(tie{other: int(other), shared: 1})
+			}
+		}
+		if g.Degree(v) > hubFactor*len(members) {
+			return s.followHub(member, members, found)
 		}
 	}
 	for arc := g.Offsets[v]; arc < g.Offsets[v+1]; arc++ {
 		u, weight := g.Targets[arc], g.Weight(arc)
 		if s.isMember[u] {
+			member.Internal += weight
 			found.inside++
 			continue
 		}
+		member.External += weight
 		found.outside++
-		others := a.homes.of(u)
-		switch {
-		case weight == 0:
-		case !labelled:
-			if other := a.smallestOf(u); other != none {
-				s.tieTo(int(a.climb(other, a.levels[found.community]))).add(weight)
-			}
-		case len(own) == 1 || !meet(own, others):
-			for _, other := range others {
-				s.tieTo(int(other)).add(weight)
-			}
+		if labelled {
+			a.addEdge(&s.ties, own, u, weight)
+		} else if other := a.smallestOf(u); other != none && weight > 0 {
+			s.ties.add(tie{other: int(a.climb(other, a.levels[found.community])), weight: weight, edges: 1})
 		}
 	}
+	return member
+}
+
+// addEdge adds an edge that leaves one of a node's own communities, unless it stays within another.
+func (a *Atlas) addEdge(to *tieSums, own []uint32, target uint32, weight float64) {
+	if others := a.homes.of(target); weight > 0 && (len(own) == 1 || !meet(own, others)) {
+		for _, other := range others {
+			to.add(tie{other: int(other), weight: weight, edges: 1})
+		}
+	}
+}
+
+// A node with hubFactor times as many neighbours as a community has members is better not read whole for it.
+const hubFactor = 32
+
+// hubTies is what a node adds to the ties of each of its communities. It may be in thousands.
+type hubTies struct {
+	strength float64
+	ties     []tie
+}
+
+func (s *surveyor) followHub(member metric.Member, members []uint32, found *survey) metric.Member {
+	a, g, v := s.atlas, s.atlas.graph, member.Node
+	if s.hubs[v] == nil {
+		var sums tieSums
+		for arc := g.Offsets[v]; arc < g.Offsets[v+1]; arc++ {
+			a.addEdge(&sums, a.homes.of(v), g.Targets[arc], g.Weight(arc))
+		}
+		s.hubs[v] = &hubTies{g.Strength(v), slices.Collect(sums.take)}
+	}
+	for _, t := range s.hubs[v].ties {
+		s.ties.add(t)
+	}
+	found.outside += g.Degree(v)
+	for _, u := range members {
+		if place, joined := slices.BinarySearch(g.Neighbors(v), u); joined {
+			member.Internal += g.Weight(g.Offsets[v] + uint32(place))
+			found.inside, found.outside = found.inside+1, found.outside-1
+		}
+	}
+	member.External = max(s.hubs[v].strength-member.Internal, 0)
+	return member
 }
 
 // smallestOf returns a node's smallest community or, for a linker, which the hierarchy lacks, that of its label.
@@ -156,15 +191,31 @@ func (a *Atlas) smallestOf(v uint32) int32 {
 	return a.leaves[v]
 }
 
-func (s *surveyor) tieTo(other int) *tie {
-	t := &s.ties[other]
-	if t.edges+t.shared == 0 {
-		t.other, s.met = other, append(s.met, other)
-	}
-	return t
+// tieSums adds up ties by their other community.
+type tieSums struct {
+	byOther []tie
+	met     []int
 }
 
-func (t *tie) add(weight float64) { t.weight, t.edges = t.weight+weight, t.edges+1 }
+func (s *tieSums) add(t tie) {
+	if t.other >= len(s.byOther) {
+		s.byOther = append(s.byOther, make([]tie, t.other+1-len(s.byOther))...)
+	}
+	sum := &s.byOther[t.other]
+	if sum.edges+sum.shared == 0 {
+		s.met = append(s.met, t.other)
+	}
+	*sum = tie{t.other, sum.weight + t.weight, sum.edges + t.edges, sum.shared + t.shared}
+}
+
+// take yields all the sums, and starts afresh.
+func (s *tieSums) take(yield func(tie) bool) {
+	for _, other := range s.met {
+		yield(s.byOther[other])
+		s.byOther[other] = tie{}
+	}
+	s.met = s.met[:0]
+}
 
 // meet reports whether two increasing lists have an item in common.
 func meet(a, b []uint32) bool {
