@@ -140,6 +140,10 @@ func (d *drawing) clustering(ctx context.Context, property string) (view.Cluster
 
 // weigh gives a clustering after a page's first its own weights, so that its counts are those of the database.
 func (d *drawing) weigh(ctx context.Context, c *view.Clustering, own subgraph.Selection) error {
+	own, err := own.Override(d.Tx, d.ViewOptions, stored.NewNotices(d.Tx)) // the first has raised any notice
+	if err != nil {
+		return err
+	}
 	if d.Unweighted {
 		own = own.Unweighted()
 	}

@@ -136,15 +136,17 @@ func (f folderDB) tiesByQuery(property string) map[string]map[string]toldTie {
 
 func TestExplorerAgreesWithTheProceduresOnCommunities(t *testing.T) {
 	for _, write := range []string{
-		"louvain.write('c')", "leiden.write('c', {resolution: 4, directed: true})", "kclique.write('c', {k: 3})", "walktrap.write('c')",
-		"louvain.write('c', {weight: 'at', window: {property: 'at', from: 3}, maxDegree: 9, nodeFilter: 'n.id > 20'})",
-		"louvain.write('c', {memberLabels: 'Account'})",
+		"CALL louvain.write('c')", "CALL leiden.write('c', {resolution: 4, directed: true})", "CALL kclique.write('c', {k: 3})", "CALL walktrap.write('c')",
+		"CALL louvain.write('c', {weight: 'at', window: {property: 'at', from: 3}, maxDegree: 9, nodeFilter: 'n.id > 20'})",
+		"CALL louvain.write('c', {memberLabels: 'Account'})",
+		`MATCH (hub {id: 0}), (n) CREATE (hub)-[:R {weight: n.id % 3}]->(n)
+			SET n.c = CASE n.id WHEN 0 THEN range(0, 30) ELSE [n.id / 4, 100 + n.id / 9] END`, // a hub in many small communities
 	} {
 		f := openLocalGraph(t)
 		run(t, f.DB, "CALL labelPropagation.write('b')")
-		run(t, f.DB, "CALL "+write)
+		run(t, f.DB, write)
 		run(t, f.DB, "MATCH (n {id: 77}) DETACH DELETE n")
-		a, ties := f.asker(cgdb.DrawOptions{}), f.tiesByQuery("c")
+		a, ties := f.asker(cgdb.DrawOptions{By: []string{"b", "c"}}), f.tiesByQuery("c")
 		listed := table(t, f.DB, "CALL community.list('c') YIELD community, size, conductance RETURN community, size, conductance", nil)
 		equal(t, len(ask[toldScene](a, "scene", "by", "c").Groups), len(listed))
 		for _, row := range listed {
@@ -154,6 +156,9 @@ func TestExplorerAgreesWithTheProceduresOnCommunities(t *testing.T) {
 				equal(t, c.Conductance, strconv.FormatFloat(conductance, 'f', 3, 64))
 			}
 			equal(t, fmt.Sprint(c.Members), fmt.Sprint(f.numbers("CALL community.members('c', "+c.ID+") YIELD node RETURN id(node)")))
+			if strings.Contains(write, "hub") {
+				checkEdgeCounts(a, c)
+			}
 			own := ties[c.ID]
 			equal(t, c.Tied, len(own))
 			equal(t, len(c.Ties), min(c.Tied, 10))
@@ -202,19 +207,24 @@ func TestExplorerWalksTheHierarchy(t *testing.T) {
 			open = slices.Concat(open, c.Parts, c.Path)
 			if !strings.Contains(write, "memberLabels") {
 				checkEdgeCounts(a, c)
+				checkStrongestTie(a, c)
 			}
 		}
 		equal(t, len(want), 0)
 	}
 }
 
-// checkEdgeCounts counts a community's edges, and its strongest tie, by plain patterns.
+// checkEdgeCounts counts a community's edges by a plain pattern.
 func checkEdgeCounts(a asker, c toldCommunity) {
 	a.Helper()
 	const pairs = "MATCH (n)--(m) WHERE id(n) IN $own AND n <> m WITH DISTINCT n, m "
 	counts := table(a.T, a.DB, pairs+"RETURN count(CASE WHEN id(m) IN $own THEN 1 END) / 2, count(CASE WHEN NOT id(m) IN $own THEN 1 END)",
 		cgdb.Params{"own": c.Members})
 	equal(a.T, fmt.Sprint([]int{c.Inside, c.Outside}), fmt.Sprint(counts[0]))
+}
+
+func checkStrongestTie(a asker, c toldCommunity) {
+	a.Helper()
 	if len(c.Ties) > 0 {
 		other := ask[toldCommunity](a, "community", "id", c.Ties[0].ID)
 		weight := table(a.T, a.DB, "MATCH (n)-[r]-(m) WHERE id(n) IN $own AND id(m) IN $other RETURN sum(r.weight)",
