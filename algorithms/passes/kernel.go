@@ -129,8 +129,8 @@ func (s *State) hasRoom(v uint32, mass float64) bool {
 	return s.MostMass == 0 || mass+s.Nodes.Mass[v] <= s.MostMass
 }
 
-// gain judges a move again, after others that were chosen at the same time. It is 0 if the move should not be made.
-func (s *State) gain(m Move) float64 {
+// Gain judges a move again, after others that were chosen at the same time. It is 0 if the move should not be made.
+func (s *State) Gain(m Move) float64 {
 	node, toBeat := s.leave(m.Node, m.TieFrom)
 	if m.To == Alone {
 		return max(-toBeat, 0)

@@ -115,7 +115,7 @@ func (m *mover) wakeNeighbors(b Block, row int, moves []Move) {
 
 // apply makes a move if it still gains, and returns the gain.
 func (m *mover) apply(move Move) float64 {
-	gain, totals := m.gain(move), &m.Communities
+	gain, totals := m.Gain(move), &m.Communities
 	if gain == 0 || move.To == Alone && len(totals.Mass) == cap(totals.Mass) {
 		m.wake(move.Node)
 		return 0

@@ -64,7 +64,7 @@ func TestTheKernelChoosesTheMoveThatGainsMost(t *testing.T) {
 			}
 			var gain, expected float64
 			for _, move := range kernel.Choose(nil, s, inMemory{g}.block([]uint32{v}), []uint32{0}) {
-				gain, expected, oneByOne = gainOf(v, move.To), s.gain(move)/total, append(oneByOne, move)
+				gain, expected, oneByOne = gainOf(v, move.To), s.Gain(move)/total, append(oneByOne, move)
 			}
 			if math.Abs(gain-best) > 1e-8 || math.Abs(expected-best) > 1e-8 {
 				t.Fatalf("seed %d: node %d gains %v and expects %v, where %v is best", seed, v, gain, expected, best)
