@@ -213,7 +213,9 @@ linters:
           deny: [{pkg: github.com/cgdb/cgdb, desc: a picture joins stored clusterings to the view and no more}]
           allow:
             - github.com/cgdb/cgdb/internal/memory
+            - github.com/cgdb/cgdb/algorithms/cluster
             - github.com/cgdb/cgdb/algorithms/metric
+            - github.com/cgdb/cgdb/internal/bit
             - github.com/cgdb/cgdb/exec/community/stored
             - github.com/cgdb/cgdb/exec/community/subgraph
             - github.com/cgdb/cgdb/exec/proc

@@ -14,8 +14,9 @@ type DrawOptions struct {
 	// By names the property that holds the communities. A page can switch to the other stored clusterings or,
 	// if By names several properties, among those.
 	By        []string
-	Kind      string // network (the default), dendrogram, sizes or profile
+	Kind      string // network (the default), dendrogram, sizes, profile or flow
 	Community string // only the members of the community with this id or name, at any level
+	Versions  string // of a flow, as numbers and ranges such as "1,5,20-"; by default all that are kept
 	Around    string // only the surroundings of the node with this id or caption
 	Hops      int    // how far the surroundings reach; by default 2
 	MaxNodes  int    // a larger graph is drawn as its graph of communities; by default 5,000, and at most 50,000

@@ -153,8 +153,9 @@ type Draw struct {
 
 type drawFlags struct {
 	By          []string `sep:"none" placeholder:"PROPERTY" help:"The property that holds the communities; by default the first stored clustering. Repeat it to choose those that a page switches among."`
-	Kind        string   `enum:"network,dendrogram,sizes,profile" default:"network" placeholder:"NAME" help:"One of network, dendrogram, sizes, profile."`
-	Community   string   `xor:"part" placeholder:"LABEL" help:"Only the members of this community."`
+	Kind        string   `enum:"network,dendrogram,sizes,profile,flow" default:"network" placeholder:"NAME" help:"One of network, dendrogram, sizes, profile, flow."`
+	Community   string   `xor:"part" placeholder:"LABEL" help:"Only the members of this community; in a flow, its story."`
+	Versions    string   `placeholder:"LIST" help:"The versions of a flow, such as 10-40 or 1,5,20-; by default all."`
 	Around      string   `xor:"part" placeholder:"ID" help:"Only the surroundings of the node with this id or caption."`
 	Hops        int      `placeholder:"N" help:"How far the surroundings reach (2)."`
 	MaxNodes    int      `placeholder:"N" help:"Draw a larger graph as its graph of communities (5000)."`

@@ -17,6 +17,7 @@ type Options struct {
 	By         []string
 	Kind       string
 	Community  string
+	Versions   string
 	Around     string
 	Hops       int
 	MaxNodes   int
@@ -40,6 +41,7 @@ const (
 // titles gives each kind its default title.
 var titles = map[string]string{
 	"network": "Communities", "dendrogram": "Dendrogram", "sizes": "Community sizes", "profile": "Community profile",
+	"flow": "Communities over time",
 }
 
 // Resolve fills in the defaults, and checks all that needs no data.
@@ -57,11 +59,17 @@ func (o *Options) Resolve(path string) error {
 	case !slices.Contains(view.Formats(), o.Format):
 		return diag.BadOption("cannot draw %s in the format %q", path, o.Format).WithHint("end its name in .html, .svg or .png, or give one of those as --format")
 	case titles[o.Kind] == "":
-		return diag.BadOption("there is no picture of the kind %s", o.Kind).WithHint("the kinds are network, dendrogram, sizes and profile")
+		return diag.BadOption("there is no picture of the kind %s", o.Kind).WithHint("the kinds are network, dendrogram, sizes, profile and flow")
 	case o.Community != "" && o.Around != "":
 		return diag.BadOption("give --community or --around, not both")
-	case o.Community+o.Around != "" && o.Kind != "network":
-		return diag.BadOption("--community and --around go only with a picture of the network")
+	case o.Around != "" && o.Kind != "network":
+		return diag.BadOption("--around needs a picture of the network")
+	case o.Community != "" && o.Kind != "network" && o.Kind != "flow":
+		return diag.BadOption("--community needs a picture of the network, or a flow")
+	case o.Versions != "" && o.Kind != "flow":
+		return diag.BadOption("--versions needs --kind flow")
+	case o.Kind == "flow" && subgraph.AnyGiven(o.ViewOptions):
+		return diag.BadOption("a flow shows the stored history, which no option of a view can narrow").WithHint("--versions and --community choose a part of it")
 	case o.Hops < 0:
 		return diag.BadOption("--hops must be positive")
 	case o.MaxNodes < 0 || o.MaxNodes > 50_000:
@@ -71,5 +79,6 @@ func (o *Options) Resolve(path string) error {
 	case o.Unweighted && o.Weight != "":
 		return diag.BadOption("give --weight or --unweighted, not both")
 	}
-	return subgraph.CheckOptions(o.ViewOptions)
+	_, err := parseVersions(o.Versions)
+	return cmp.Or(err, subgraph.CheckOptions(o.ViewOptions))
 }

@@ -2,6 +2,7 @@
 //
 // [Draw] (picture.go) checks its options (options.go) and loads the graph, its clusterings and its captions
 // (subject.go). A network may be narrowed to some nodes (focus.go), and a chart needs data of its own (charts.go).
+// A flow reads a clustering's history in place of the graph (flow*.go).
 // A page also gets properties and the hierarchy (details.go), and an [Explorer] answers one that is served (explore.go).
 //
 // It is not stable API, and may change in any release.
@@ -69,6 +70,9 @@ type drawing struct {
 }
 
 func (d *drawing) picture(ctx context.Context) (*view.Picture, error) {
+	if d.Kind == "flow" {
+		return d.flow(ctx)
+	}
 	subject, err := d.subject(ctx)
 	if err != nil {
 		return nil, err

@@ -26,6 +26,10 @@ type canvas interface {
 	blob(corners []point, margin float64, c colour, alpha float64)
 	// pie fills a disc with equal slices, clockwise from the top, and gives it a white rim.
 	pie(centre point, radius float64, slices []colour)
+	// ribbon fills a smooth band between two upright edges, given by their tops and their heights.
+	ribbon(from, to point, fromHeight, toHeight float64, c colour, alpha float64)
+	// mark makes one thing of what paint draws. A page tells its title, and relates it to those that share a thread.
+	mark(class, title string, threads []int64, paint func())
 	// text writes a line whose baseline passes through a point.
 	text(p point, text string, f font)
 }
@@ -49,6 +53,11 @@ const (
 
 // rim returns the width of a pie's rim.
 func rim(radius float64) float64 { return min(radius/5, 1.2) }
+
+// curve returns the four points of a Bézier curve that is level at both ends.
+func curve(from, to point) [4]point {
+	return [4]point{from, at((from.X+to.X)/2, from.Y), at((from.X+to.X)/2, to.Y), to}
+}
 
 func rectangle(c canvas, a, b point, fill colour, alpha float64) {
 	c.blob(layout.Hull([]point{a, b, at(a.X, b.Y), at(b.X, a.Y)}), 0, fill, alpha)

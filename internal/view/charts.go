@@ -4,6 +4,7 @@ import (
 	"context"
 	"math"
 	"math/bits"
+	"slices"
 	"strconv"
 
 	"github.com/dustin/go-humanize"
@@ -24,9 +25,14 @@ type axis struct {
 	ticks               []float64
 }
 
+// An upright logarithmic axis has no place for 0, so that gets a line of its own this far below.
+const zeroGap = 36
+
 func (a axis) place(v float64) float64 {
 	share := (v - a.low) / (a.high - a.low)
-	if a.logarithmic {
+	if a.logarithmic && v == 0 {
+		return a.from + zeroGap
+	} else if a.logarithmic {
 		share = math.Log(max(v, a.low)/a.low) / math.Log(a.high/a.low)
 	}
 	return a.from + share*(a.to-a.from)
@@ -79,10 +85,11 @@ func paintAxes(c canvas, y axis, across, up string) {
 	c.text(at((plotLow.X+plotHigh.X)/2, plotLow.Y+52), across, axisFont)
 }
 
-func chart(s Subject, height float64, notes []string, paint func(canvas)) *Picture {
+// chart heads a picture with the clustering's summary, after any part that says what of it is shown.
+func chart(s Subject, part string, height float64, notes []string, paint func(canvas)) *Picture {
 	title := clean(s.Title)
 	return &Picture{Notes: notes, title: title, height: height, paint: func(c canvas) {
-		paintHeading(c, title, s.Clusterings[0].summary(s.Graph))
+		paintHeading(c, title, part+s.Clusterings[0].summary(s.Graph))
 		paint(c)
 	}}
 }
@@ -117,7 +124,11 @@ func Sizes(s Subject) *Picture {
 			heights[bits.Len(uint(size(rank)))-first]++
 		}
 	}
-	return chart(s, chartHeight, notes, func(c canvas) { paintBars(c, labels, heights, across, up) })
+	slot := (plotHigh.X - plotLow.X) / float64(len(labels))
+	if slices.ContainsFunc(labels, func(label string) bool { return tickFont.width(label) > slot-4 }) {
+		return chart(s, "", plotHigh.Y+barPitch*float64(len(labels))+70, notes, func(c canvas) { paintLevelBars(c, labels, heights, across, up) })
+	}
+	return chart(s, "", chartHeight, notes, func(c canvas) { paintBars(c, labels, heights, across, up) })
 }
 
 func paintBars(c canvas, labels []string, heights []int, across, up string) {
@@ -133,11 +144,35 @@ func paintBars(c canvas, labels []string, heights []int, across, up string) {
 			rectangle(c, at(x-half, plotLow.Y), at(x+half, min(top, plotLow.Y-1)), palette[2], 1)
 		}
 		c.text(at(x, top-6), humanize.Comma(int64(height)), font{size: 12, colour: black, anchor: middle, halo: true})
-		stagger := 0.0 // every other label on a second line, if they are long
-		if len(labels) > 12 {
-			stagger = 1
+		c.text(at(x, plotLow.Y+20), labels[i], tickFont)
+	}
+}
+
+const barPitch = 30.0
+
+// paintLevelBars lays the bars on their sides, which leaves room for long labels.
+func paintLevelBars(c canvas, labels []string, lengths []int, down, across string) {
+	const longestLabel = 320
+	room := axisFont.width(down)
+	for _, label := range labels {
+		room = max(room, min(plainFont.width(label), longestLabel))
+	}
+	left, bottom := pageMargin+room+10, plotHigh.Y+barPitch*float64(len(labels))
+	x := countAxis(float64(slices.Max(lengths)), left, plotHigh.X-20)
+	for _, tick := range x.ticks {
+		c.line(at(x.place(tick), plotHigh.Y), at(x.place(tick), bottom), 1, faint, 1)
+		c.text(at(x.place(tick), bottom+18), spellTick(tick), tickFont)
+	}
+	c.text(at(left-10, plotHigh.Y-10), down, font{size: axisFont.size, colour: black, anchor: end})
+	c.text(at((x.from+x.to)/2, bottom+46), across, axisFont)
+	for i, length := range lengths {
+		y, right := plotHigh.Y+barPitch*(float64(i)+0.5), x.place(float64(length))
+		if length > 0 {
+			rectangle(c, at(left, y-0.36*barPitch), at(max(right, left+1), y+0.36*barPitch), palette[2], 1)
 		}
-		c.text(at(x, plotLow.Y+17+13*stagger*float64(i%2)), tickFont.shorten(labels[i], slot*(1+stagger)), tickFont)
+		c.text(at(right+6, y+4), commas(length), font{size: 12, colour: black, halo: true})
+		lines := plainFont.wrap(labels[i], room, 2)
+		paintLines(c, at(left-10, y+4-lineHeight*float64(len(lines)-1)/2), lines, font{size: 12, colour: slate, anchor: end})
 	}
 }
 
@@ -150,7 +185,9 @@ func Profile(ctx context.Context, s Subject, best []layout.Point) (*Picture, err
 	order := largestFirst(clustering)
 	var dots []point
 	var notes []string
+	part := ""
 	if len(order) > mostDots {
+		part = "The " + diag.Count(mostDots, "largest community") + " · "
 		order, notes = order[:mostDots], []string{"Only the " + diag.Count(mostDots, "largest community") + " are drawn."}
 	}
 	for _, i := range order {
@@ -171,12 +208,13 @@ func Profile(ctx context.Context, s Subject, best []layout.Point) (*Picture, err
 			zero = true
 		}
 	}
-	if zero {
-		notes = append(notes, "A conductance of 0 is drawn on the lowest line.")
-	}
 	x, y := logAxis(1, largest, plotLow.X, plotHigh.X), logAxis(lowest, 1, plotLow.Y, plotHigh.Y)
+	if zero {
+		y.from -= zeroGap
+		y.ticks = append(y.ticks, 0)
+	}
 	place := func(p point) point { return at(x.place(p.X), y.place(p.Y)) }
-	return chart(s, chartHeight, notes, func(c canvas) {
+	return chart(s, part, chartHeight, notes, func(c canvas) {
 		paintAxes(c, y, "Members", "Conductance (lower is better set apart)")
 		for _, tick := range x.ticks {
 			c.line(at(x.place(tick), plotLow.Y), at(x.place(tick), plotHigh.Y), 1, faint, 1)

@@ -2,6 +2,7 @@ package view
 
 import (
 	"cmp"
+	"maps"
 	"slices"
 
 	"github.com/cgdb/cgdb/algorithms/metric"
@@ -13,8 +14,11 @@ const (
 	// A tree with more leaves than that shows only its largest roots, and the largest branches at each fork.
 	mostRoots, widestFork = 10, 3
 	tipHeight             = 14.0
+	widestCaption         = 240.0
 	mixed                 = -2
 )
+
+var tipFont, captionFont = font{size: 11, colour: black, anchor: end}, font{size: 11, colour: black, bold: true, halo: true}
 
 // branch is what is known of everything under a point of a tree.
 type branch struct {
@@ -75,7 +79,9 @@ type dendrogram struct {
 	names    map[extent]string // of the communities at other levels
 	steps    []int32           // the heights of the opened branches, in order
 	measurer *metric.Measurer
-	y        float64
+	tipNames map[int32]string
+	// The tips are at left, and the last step at right. y is that of the latest tip.
+	left, right, y float64
 }
 
 // Dendrogram draws the top of a tree, from right to left, down to as many tips as can be read.
@@ -90,20 +96,21 @@ func Dendrogram(s Subject, t *Tree) *Picture {
 		d.names[extent{int32(len(named.Members)), int32(named.Members[0])}] = named.Name
 	}
 	var notes []string
-	across := "Order of the merges →"
+	part, across := "", "Order of the merges →"
 	if t.byLevel {
 		across = "Level of the hierarchy →"
 	}
 	slices.SortStableFunc(roots, d.largerFirst)
 	if len(t.Leaves) > mostTips && len(roots) > mostRoots {
 		notes = append(notes, "Left out: "+diag.Count(len(roots)-mostRoots, "smaller tree")+".")
-		roots = roots[:mostRoots]
+		part, roots = "The "+diag.Count(mostRoots, "largest tree")+" · ", roots[:mostRoots]
 	}
 	tips := d.open(roots)
 	if slices.ContainsFunc(tips, func(tip int32) bool { return d.branches[tip].size > 1 }) {
 		notes = append(notes, "A tip with a count is a whole branch, named after its hub.")
 	}
-	return chart(s, headingHeight+tipHeight*float64(len(tips))+56, notes, func(c canvas) {
+	d.chooseMargins(tips)
+	return chart(s, part, headingHeight+tipHeight*float64(len(tips))+56, notes, func(c canvas) {
 		d.y = headingHeight
 		for _, root := range roots {
 			d.paint(c, root)
@@ -165,11 +172,25 @@ func (d *dendrogram) tipName(tip int32) string {
 	if bundled := d.branches[tip].bundled; bundled > 0 {
 		return diag.Count(size, "node") + " in " + diag.Count(bundled, "more group")
 	}
-	name := font{size: 11}.shorten(clean(d.Name(d.measurer.Measure(d.nodesUnder(tip)).Hub)), 110)
+	name := tipFont.shorten(clean(d.Name(d.measurer.Measure(d.nodesUnder(tip)).Hub)), widestCaption)
 	if size > 1 {
 		name += " + " + diag.Count(size-1, "other")
 	}
 	return name
+}
+
+// chooseMargins leaves room for the names of the tips, and for any caption, since it may stand at the last step.
+func (d *dendrogram) chooseMargins(tips []int32) {
+	d.tipNames = map[int32]string{}
+	var before, after float64
+	for _, tip := range tips {
+		d.tipNames[tip] = d.tipName(tip)
+		before = max(before, tipFont.width(d.tipNames[tip]))
+	}
+	for _, b := range slices.AppendSeq(slices.Clone(tips), maps.Keys(d.opened)) {
+		after = max(after, captionFont.width(clean(d.caption(b))))
+	}
+	d.left, d.right = pageMargin+before+9, stillWidth-pageMargin-min(after, widestCaption)-6
 }
 
 // nodesUnder returns the nodes of a branch, in increasing order.
@@ -189,20 +210,15 @@ func (d *dendrogram) nodesUnder(root int32) (nodes []uint32) {
 
 // paint draws a branch, and returns the point from which its parent goes on.
 func (d *dendrogram) paint(c canvas, b int32) point {
-	const left, captionWidth = 230.0, 150.0
-	right := stillWidth - pageMargin - 50.0
-	if len(d.names) > 0 { // a root may have one
-		right = stillWidth - pageMargin - captionWidth
-	}
 	var joint point
 	if children := d.opened[b]; children == nil {
 		d.y += tipHeight
-		joint = at(left, d.y)
-		c.text(at(left-9, d.y+4), d.tipName(b), font{size: 11, colour: black, anchor: end})
+		joint = at(d.left, d.y)
+		c.text(at(d.left-9, d.y+4), d.tipNames[b], tipFont)
 		c.pie(joint, 3.5, []colour{d.colour(b)})
 	} else {
 		step, _ := slices.BinarySearch(d.steps, d.heights[b])
-		x := left + (right-left)*float64(step+1)/float64(len(d.steps))
+		x := d.left + (d.right-d.left)*float64(step+1)/float64(len(d.steps))
 		var first, last point
 		for i, child := range children {
 			last = d.paint(c, child)
@@ -215,8 +231,8 @@ func (d *dendrogram) paint(c canvas, b int32) point {
 		joint = at(x, (first.Y+last.Y)/2)
 	}
 	if caption := d.caption(b); caption != "" {
-		room := min(captionWidth, stillWidth-joint.X-12)
-		c.text(joint.Plus(at(6, -3)), font{size: 11, bold: true}.shorten(clean(caption), room), font{size: 11, colour: black, bold: true, halo: true})
+		room := min(widestCaption, stillWidth-joint.X-12)
+		c.text(joint.Plus(at(6, -3)), captionFont.shorten(clean(caption), room), captionFont)
 	}
 	return joint
 }

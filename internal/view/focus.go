@@ -49,3 +49,18 @@ func (s Subject) BestConnected(nodes []uint32) []uint32 {
 	}
 	return ranked
 }
+
+// withoutLoneNodes leaves out the nodes that have no edge, if they are so many that they would crowd out the rest, as
+// they do outside a window. Otherwise, or if the rest are too many to draw, it takes in the whole graph.
+func (s Subject) withoutLoneNodes(maxNodes int) Focus {
+	var linked []uint32
+	for v := range uint32(s.Graph.N()) {
+		if s.Graph.Degree(v) > 0 {
+			linked = append(linked, v)
+		}
+	}
+	if lone := s.Graph.N() - len(linked); linked == nil || len(linked) > maxNodes || lone < max(mostNames, len(linked)/2) {
+		return Focus{}
+	}
+	return Focus{Nodes: s.BestConnected(linked), Note: "the nodes that have an edge"}
+}

@@ -51,8 +51,10 @@ func (l legend) paint(c canvas, bottom float64) {
 	y := headingHeight + 16.0
 	if len(l.entries) > 0 {
 		y = l.paintTable(c, y, bottom-float64(len(l.key))*(lineHeight+rowGap))
-		c.line(at(legendLeft, y-lineHeight), at(legendRight, y-lineHeight), 1, faint, 1)
-		y += rowGap / 2
+	}
+	if len(l.entries) > 0 && len(l.key) > 0 {
+		c.line(at(legendLeft, y-lineHeight+2), at(legendRight, y-lineHeight+2), 1, faint, 1)
+		y += rowGap
 	}
 	for _, k := range l.key {
 		k.paint(c, at(legendLeft+6, y-4))

@@ -24,6 +24,8 @@ func Network(ctx context.Context, s Subject, focus Focus, maxNodes int) (p *Pict
 	var names *directory
 	if !s.Still {
 		names = newDirectory(&s)
+	} else if focus.Nodes == nil {
+		focus = s.withoutLoneNodes(maxNodes)
 	}
 	var atlases []*Atlas
 	for i := range s.Clusterings {

@@ -119,7 +119,7 @@ func (n *nameWriter) write(text string, centre point, radius float64, f font, si
 		room = 240
 	}
 	text = f.shorten(text, room)
-	half := at(f.width(text)/2, 0.42*f.size)
+	half := at(f.width(text)/2+1.5, 0.42*f.size)
 	for _, side := range sides {
 		b := box{centre.Plus(at(side.X*(radius+half.X+1), side.Y*(radius+half.Y+2))), half}
 		if b.centre.X > half.X && b.centre.X+half.X < legendLeft-8 && !slices.ContainsFunc(n.taken, b.overlaps) {

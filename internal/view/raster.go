@@ -6,6 +6,7 @@ import (
 	"math"
 
 	"github.com/go-text/typesetting/fontscan"
+	"golang.org/x/image/vector"
 )
 
 // raster paints pixels, each by its distance from the shape. A general rasteriser would pay for the whole bounding
@@ -117,3 +118,30 @@ func (r *raster) pie(centre point, radius float64, slices []colour) {
 		r.blend(x, y, slices[slice].channels(), clamp((radius-offset.Length())*r.scale+0.5))
 	})
 }
+
+func (r *raster) ribbon(from, to point, fromHeight, toHeight float64, c colour, alpha float64) {
+	low, high := at(from.X, min(from.Y, to.Y)).Times(r.scale), at(to.X, max(from.Y+fromHeight, to.Y+toHeight)).Times(r.scale)
+	box := image.Rect(int(low.X), int(low.Y), int(high.X)+1, int(high.Y)+1)
+	outline := vector.NewRasterizer(box.Dx(), box.Dy())
+	for i, side := range [][4]point{curve(from, to), curve(to.Plus(at(0, toHeight)), from.Plus(at(0, fromHeight)))} {
+		var x, y [4]float32
+		for k, p := range side {
+			x[k], y[k] = float32(p.X*r.scale)-float32(box.Min.X), float32(p.Y*r.scale)-float32(box.Min.Y)
+		}
+		if i == 0 {
+			outline.MoveTo(x[0], y[0])
+		}
+		outline.LineTo(x[0], y[0])
+		outline.CubeTo(x[1], y[1], x[2], y[2], x[3], y[3])
+	}
+	outline.ClosePath()
+	mask, rgb := image.NewAlpha(outline.Bounds()), c.channels()
+	outline.Draw(mask, mask.Rect, image.Opaque, image.Point{})
+	for i, covered := range mask.Pix {
+		if covered > 0 {
+			r.blend(box.Min.X+i%mask.Stride, box.Min.Y+i/mask.Stride, rgb, alpha*float64(covered)/255)
+		}
+	}
+}
+
+func (r *raster) mark(_, _ string, _ []int64, paint func()) { paint() }

@@ -9,6 +9,8 @@ import (
 	"testing"
 
 	"github.com/go-text/typesetting/fontscan"
+
+	"github.com/cgdb/cgdb/algorithms/graph"
 )
 
 // characters are what a reader takes for one each.
@@ -88,7 +90,7 @@ func TestStillsHaveNoRemarks(t *testing.T) {
 	s, leaves := ring(40, 4), make([]int32, 160)
 	for _, p := range []*Picture{
 		must(Network(t.Context(), s, Focus{}, 5000)), must(Network(t.Context(), s, Focus{}, 10)), Sizes(s),
-		Dendrogram(s, LevelTree([][]int64{make([]int64, 160)}, leaves)), must(Profile(t.Context(), s, []point{at(2, 0)})),
+		Dendrogram(s, LevelTree([][]int64{make([]int64, 160)}, leaves)),
 	} {
 		if len(p.Notes) == 0 {
 			t.Error("there is nothing to remark on")
@@ -140,5 +142,34 @@ func TestPNGTakesMissingCharactersFromInstalledFonts(t *testing.T) {
 	}
 	if with, unwritten := write(installedFonts); unwritten != nil || slices.Equal(with.Pix, without.Pix) {
 		t.Errorf("it could not write %q", unwritten)
+	}
+}
+
+func TestChartsKeepLongNames(t *testing.T) {
+	s, leaves, level := ring(20, 2), make([]int32, 40), make([]int64, 40)
+	for v := range leaves {
+		leaves[v], level[v] = int32(v), int64(v/2)
+	}
+	s.Clusterings[0].Names = slices.Repeat([]string{"Department of Computer Science"}, 20)
+	for _, p := range []*Picture{Sizes(s), Dendrogram(s, LevelTree([][]int64{level}, leaves))} {
+		if b, whole := textBoxes(p)[s.Clusterings[0].Names[0]]; !whole || b.centre.X < b.half.X || b.centre.X+b.half.X > stillWidth {
+			t.Errorf("the name is at %v, among %q", b, svgText(t, p))
+		}
+	}
+}
+
+func TestAProfileHasALineForZero(t *testing.T) {
+	boxes := textBoxes(must(Profile(t.Context(), ring(3, 3), []point{at(2, 0)})))
+	if zero, lowest := boxes["0"].centre.Y, boxes["0.1"].centre.Y; zero <= lowest || zero > plotLow.Y {
+		t.Errorf("0 is at %g, and 0.1 at %g", zero, lowest)
+	}
+}
+
+func TestAStillLeavesOutACrowdOfLoneNodes(t *testing.T) {
+	for lone, want := range map[int]int{5: 7, 500: 2} {
+		s := Subject{Graph: must(graph.New(2+lone, []graph.Edge{{Source: 0, Target: 1, Weight: 1}})), Name: ring(1, 2).Name, Clusterings: []Clustering{{}}, Still: true}
+		if p := must(Network(t.Context(), s, Focus{}, 5000)); len(p.scenes[0].Nodes) != want {
+			t.Errorf("with %d lone nodes, %d are drawn", lone, len(p.scenes[0].Nodes))
+		}
 	}
 }

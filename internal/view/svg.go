@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"encoding/xml"
 	"fmt"
+	"strings"
 )
 
 // svgCanvas writes each run of shapes of one style as a group.
@@ -59,6 +60,23 @@ func (s *svgCanvas) pie(centre point, radius float64, slices []colour) {
 	for i := 1; i < len(slices); i++ {
 		fmt.Fprintf(&s.out, `<path stroke="none" fill="%s" d="M%sL%sA%.2f %.2[4]f 0 0 1 %sZ"/>`, slices[i], spell(centre), edge(i), radius, edge(i+1))
 	}
+}
+
+func (s *svgCanvas) ribbon(from, to point, fromHeight, toHeight float64, c colour, alpha float64) {
+	s.use(`fill="%s" fill-opacity="%.2g"`, c, alpha)
+	upper, lower := curve(from, to), curve(to.Plus(at(0, toHeight)), from.Plus(at(0, fromHeight)))
+	fmt.Fprintf(&s.out, `<path d="M%sC%s %s %sL%sC%s %s %sZ"/>`, spell(upper[0]), spell(upper[1]), spell(upper[2]), spell(upper[3]),
+		spell(lower[0]), spell(lower[1]), spell(lower[2]), spell(lower[3]))
+}
+
+func (s *svgCanvas) mark(class, title string, threads []int64, paint func()) {
+	fmt.Fprintf(&s.out, "</g>\n"+`<g class="mark %s" data-threads="%s"><title>`, class, strings.Trim(fmt.Sprint(threads), "[]"))
+	s.escape(title)
+	s.out.WriteString("</title><g>")
+	s.style = ""
+	paint()
+	s.out.WriteString("</g></g><g>")
+	s.style = ""
 }
 
 func (s *svgCanvas) text(p point, text string, f font) {

@@ -3,7 +3,7 @@
 // [Network] (network.go) chooses what to show of a graph, or of the part in focus (focus.go). A large graph gets a disc
 // for each community (coarse.go). The communities are measured, placed (arrange.go, package layout) and
 // coloured (colour.go), which gives a scene (scene.go). The charts are [Sizes] and [Profile] (charts.go), and the
-// [Dendrogram] (dendrogram.go) of a [Tree] (tree.go).
+// [Dendrogram] (dendrogram.go) of a [Tree] (tree.go). [Flow] (flow*.go) shows a clustering's [History].
 //
 // An [Atlas] (atlas.go) answers a page's questions (answers.go, search.go) from the names of the nodes (directory.go), the
 // hierarchy (nesting.go) and each community's edges (survey.go). A file holds such answers beforehand (bundle.go).

@@ -28,11 +28,8 @@ func (c *Clustering) labelsByNode() [][]int64 {
 // LabelsAt returns the ids of each node in a kept version, or nil for a node that was not in it. It undoes the later
 // versions, so a recent one is the quickest.
 func (c *Clustering) LabelsAt(ctx context.Context, version int64) ([][]int64, error) {
-	if err := c.requireMade(version); err != nil {
+	if err := c.RequireKept(version); err != nil {
 		return nil, err
-	}
-	if version < c.history.oldest {
-		return nil, c.notKept("version %d of %s is no longer kept; the oldest kept is version %d", version, c.Property, c.history.oldest)
 	}
 	labels := c.labelsByNode()
 	for later := c.Version; later > version && ctx.Err() == nil; later-- {
@@ -41,6 +38,14 @@ func (c *Clustering) LabelsAt(ctx context.Context, version int64) ([][]int64, er
 		}
 	}
 	return labels, ctx.Err()
+}
+
+// RequireKept refuses a version that is not yet made, or no longer kept.
+func (c *Clustering) RequireKept(version int64) error {
+	if err := c.requireMade(version); err != nil || version >= c.history.oldest {
+		return err
+	}
+	return c.notKept("version %d of %s is no longer kept; the oldest kept is version %d", version, c.Property, c.history.oldest)
 }
 
 func (c *Clustering) requireMade(version int64) error {

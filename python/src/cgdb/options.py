@@ -10,7 +10,7 @@ _LISTS = {"columns", "text", "times", "keep_ids", "merge_on"}
 _VIEW_LISTS = {"node_labels", "relationship_types", "member_labels"}
 _COLUMNS = {"source", "target", "id", "weight", "text", "times", "merge_on"}
 _SWITCHES = {"header", "no_header", "matrix", "merge", "skip_bad_rows", "raw", "edges", "nodes", "communities", "undirected", "unweighted"}
-_TEXTS = _COLUMNS | _LISTS | {"sheet", "community", "around", "by"}
+_TEXTS = _COLUMNS | _LISTS | {"sheet", "community", "around", "by", "versions"}
 
 
 def spell(options: dict[str, Any], lists: Collection[str] = _LISTS, columns: Collection[str] | None = None) -> dict[str, Any]:
