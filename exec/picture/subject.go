@@ -163,7 +163,7 @@ func (d *drawing) weigh(ctx context.Context, c *view.Clustering, own subgraph.Se
 
 // otherLevels returns the named communities above and below the labels, if the picture has a place for them.
 func (d *drawing) otherLevels(ctx context.Context, c *stored.Clustering) (named []view.Named, err error) {
-	if d.Kind != "dendrogram" && (d.Kind != "network" || d.Format != "html") {
+	if d.Kind != "dendrogram" {
 		return nil, nil
 	}
 	groups, err := c.Directory().NamedGroups(ctx)

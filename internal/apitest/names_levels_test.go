@@ -56,7 +56,7 @@ func TestAnyLevelsCommunityCanBeDrawnAndExported(t *testing.T) {
 		run(t, f.DB, "CALL "+write)
 		const rows = `CALL community.hierarchy('c', {members: true}) YIELD level, community, members, size WHERE size > 2 AND size < 13 `
 		run(t, f.DB, rows+"CALL community.set('c', community, {name: 'n' + members[0].id + 'x' + size}, {level: level})")
-		page, tree := f.drawn(cgdb.DrawOptions{Format: "html"}), f.drawn(cgdb.DrawOptions{Format: "svg", Kind: "dendrogram"})
+		page, tree := string(f.pageData(cgdb.DrawOptions{})), f.drawn(cgdb.DrawOptions{Format: "svg", Kind: "dendrogram"})
 		all := table(t, f.DB, rows+"RETURN level, community, 'n' + members[0].id + 'x' + size, [n IN members | n.id]", nil)
 		if all[0][0] == all[len(all)-1][0] {
 			t.Fatalf("%s has one level", write)

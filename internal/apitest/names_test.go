@@ -2,10 +2,13 @@ package apitest
 
 import (
 	"bytes"
+	"compress/gzip"
+	"encoding/base64"
 	"encoding/json"
 	"encoding/xml"
 	"errors"
 	"fmt"
+	"io"
 	"math/rand/v2"
 	"os"
 	"path/filepath"
@@ -31,13 +34,24 @@ type pageScene struct {
 	Nodes  []struct{ Name string }
 }
 
-func (f folderDB) scene(o cgdb.DrawOptions) pageScene {
+// pageData unpacks the JSON that a page holds.
+func (f folderDB) pageData(o cgdb.DrawOptions) []byte {
 	f.Helper()
 	o.Format = "html"
-	_, data, _ := strings.Cut(f.drawn(o), `type="application/json">`)
-	var page struct{ Scenes []pageScene }
-	f.check(json.NewDecoder(strings.NewReader(data)).Decode(&page))
-	return page.Scenes[0]
+	_, rest, _ := strings.Cut(f.drawn(o), `type="application/gzip">`)
+	packed, _, _ := strings.Cut(rest, "<")
+	unzipped, err := gzip.NewReader(base64.NewDecoder(base64.StdEncoding, strings.NewReader(packed)))
+	f.check(err)
+	data, err := io.ReadAll(unzipped)
+	f.check(err)
+	return data
+}
+
+func (f folderDB) scene(o cgdb.DrawOptions) pageScene {
+	f.Helper()
+	var page struct{ Clusterings []struct{ Scene pageScene } }
+	f.check(json.Unmarshal(f.pageData(o), &page))
+	return page.Clusterings[0].Scene
 }
 
 func TestListsAndPicturesAgreeOnHubs(t *testing.T) {

@@ -84,7 +84,6 @@ func (b *sceneBuilder) build(ctx context.Context) error {
 	}
 	b.joinGroups()
 	b.giveShapes()
-	b.addOtherLevels()
 	b.chooseEdges()
 	if err := b.arrange(ctx, b.mainLinks(linksEach)); err != nil {
 		return err
@@ -208,29 +207,6 @@ func (b *sceneBuilder) giveShapes() {
 	b.Shapes = d.shapes
 	for i := range b.Nodes {
 		b.Nodes[i].Shape = d.shape(b.Nodes[i].id)
-	}
-}
-
-// addOtherLevels lists the named communities that have some part in the scene.
-func (b *sceneBuilder) addOtherLevels() {
-	b.OtherLevels = []namedGroup{}
-	groupOfHub := map[uint32]int{}
-	for i := range b.Groups {
-		groupOfHub[b.Groups[i].members[0]] = i
-	}
-	for _, named := range b.clustering.OtherLevels {
-		g := namedGroup{Label: clean(named.Label), Caption: clean(named.Name), Size: len(named.Members), Nodes: []int32{}, Groups: []int{}}
-		for _, v := range named.Members {
-			if b.place[v] != none {
-				g.Nodes = append(g.Nodes, b.place[v])
-			}
-			if i, isHub := groupOfHub[v]; isHub && b.Groups[i].Size < g.Size { // the levels nest
-				g.Groups = append(g.Groups, i)
-			}
-		}
-		if len(g.Nodes)+len(g.Groups) > 0 {
-			b.OtherLevels = append(b.OtherLevels, g)
-		}
 	}
 }
 

@@ -1,17 +1,20 @@
 package view
 
 import (
+	"bytes"
+	"compress/gzip"
 	"crypto/sha256"
 	"embed"
 	"encoding/base64"
 	"encoding/json"
+	"errors"
 	"html"
 	"io"
-	"slices"
+	"regexp"
 	"strings"
 )
 
-//go:embed page
+//go:embed page/*.html page/*.css page/*.js
 var sources embed.FS
 
 func source(name string) string {
@@ -19,35 +22,71 @@ func source(name string) string {
 	return strings.ReplaceAll(string(text), "\r\n", "\n") // as a browser does before it checks the hash
 }
 
-// writePage writes one file that needs nothing else. Its policy lets no script run but its own, and loads nothing.
+// The kinds of page. Each has a body, a style sheet and a script of that name.
+const (
+	explorerPage = "explorer"
+	chartPage    = "chart"
+)
+
+// writePage writes one file that needs nothing else.
 func (p *Picture) writePage(w io.Writer) error {
-	var body, script string
-	if p.scenes == nil {
-		body = `<figure class="chart">` + string(p.svg(stillWidth)) + "</figure>"
+	kind, content := chartPage, ""
+	if p.bundle == nil {
+		content = string(p.svg(stillWidth))
 	} else {
-		data, err := p.json()
+		packed, err := pack(p.bundle)
 		if err != nil {
 			return err
 		}
-		script = source("draw.js") + source("controls.js")
-		body = source("network.html") + `<script id="data" type="application/json">` + string(data) + "</script>\n<script>" + script + "</script>"
+		kind, content = explorerPage, packed
 	}
-	hash := sha256.Sum256([]byte(script))
-	_, err := strings.NewReplacer(
-		"{{title}}", html.EscapeString(p.title), "{{hash}}", base64.StdEncoding.EncodeToString(hash[:]),
-		"{{style}}", source("page.css"), "{{body}}", body,
-	).WriteString(w, source("page.html"))
+	page, _ := newPage(kind, p.title, content, "'none'")
+	_, err := w.Write(page)
 	return err
 }
 
-// json escapes < and >, so no text can end the element that holds it.
-func (p *Picture) json() ([]byte, error) {
-	scenes := make([]scene, len(p.scenes))
-	for i, s := range p.scenes {
-		scenes[i] = *s
-		if i > 0 && !s.Coarse && !p.scenes[0].Coarse && slices.Equal(s.Edges, p.scenes[0].Edges) {
-			scenes[i].Edges = nil
+// ServedPage returns the page with no data in it, which asks the server that it came from, and its security policy.
+func ServedPage(title string) (page []byte, policy string) {
+	return newPage(explorerPage, clean(title), "", "'self'")
+}
+
+// newPage returns a page and its policy, which lets no script run but its own, and lets it reach only the given servers.
+func newPage(kind, title, content, servers string) (page []byte, policy string) {
+	script := "\"use strict\";\n" + joinModules(kind+".js", map[string]bool{})
+	hash := sha256.Sum256([]byte(script))
+	policy = "default-src 'none'; style-src 'unsafe-inline'; img-src blob: data:; connect-src " + servers +
+		"; script-src 'sha256-" + base64.StdEncoding.EncodeToString(hash[:]) + "'"
+	frame := strings.Replace(source("page.html"), "{{body}}", source(kind+".html"), 1)
+	// One pass fills in all, so no user's text is taken for a blank.
+	filled := strings.NewReplacer(
+		"{{title}}", html.EscapeString(title), "{{policy}}", policy, "{{style}}", source("page.css")+source(kind+".css"),
+		"{{content}}", content, "{{script}}", script,
+	).Replace(frame)
+	return []byte(filled), policy
+}
+
+var moduleSyntax = regexp.MustCompile(`(?m)^import \{[^}]*\} from "\./(.+)";\n|^export `)
+
+// joinModules makes one script of a module and those that it imports, since a page in one file can import nothing.
+// They then share a scope, so their top-level names must differ.
+func joinModules(name string, joined map[string]bool) string {
+	if joined[name] {
+		return ""
+	}
+	joined[name] = true
+	var script strings.Builder
+	for _, match := range moduleSyntax.FindAllStringSubmatch(source(name), -1) {
+		if imported := match[1]; imported != "" {
+			script.WriteString(joinModules(imported, joined))
 		}
 	}
-	return json.Marshal(map[string]any{"width": sceneWidth, "height": sceneHeight, "scenes": scenes})
+	return script.String() + moduleSyntax.ReplaceAllString(source(name), "")
+}
+
+// pack returns JSON, compressed and in base 64, in which no text can end the element that holds it.
+func pack(data any) (string, error) {
+	var packed bytes.Buffer
+	zipper := gzip.NewWriter(&packed)
+	err := errors.Join(json.NewEncoder(zipper).Encode(data), zipper.Close())
+	return base64.StdEncoding.EncodeToString(packed.Bytes()), err
 }

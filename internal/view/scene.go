@@ -12,11 +12,10 @@ type scene struct {
 	Summary  string   `json:"summary"`
 	Notes    []string `json:"notes"`
 	// Coarse means that each community is a disc, which opens to its main members.
-	Coarse      bool         `json:"coarse"`
-	Groups      []group      `json:"groups"` // largest first
-	Nodes       []node       `json:"nodes"`
-	OtherLevels []namedGroup `json:"otherLevels"` // finest first
-	Shapes      []shape      `json:"shapes"`      // empty if all nodes are of one kind
+	Coarse bool    `json:"coarse"`
+	Groups []group `json:"groups"` // largest first
+	Nodes  []node  `json:"nodes"`
+	Shapes []shape `json:"shapes"` // empty if all nodes are of one kind
 	// Edges holds pairs of places in Nodes. A page leaves them out where they are those of its first scene.
 	Edges  []int32     `json:"edges,omitempty"`
 	Links  []drawnLink `json:"links"`
@@ -56,15 +55,6 @@ type group struct {
 }
 
 func (g group) isNamed() bool { return g.Caption != g.Label }
-
-// namedGroup is a named community of another level than the groups.
-type namedGroup struct {
-	Label   string  `json:"label"`
-	Caption string  `json:"caption"`
-	Size    int     `json:"size"`
-	Nodes   []int32 `json:"nodes"`  // those that are drawn
-	Groups  []int   `json:"groups"` // those that it holds whole
-}
 
 type node struct {
 	disc

@@ -8,7 +8,7 @@
 // An [Atlas] (atlas.go) answers a page's questions (answers.go, search.go) from the names of the nodes (directory.go), the
 // hierarchy (nesting.go) and each community's edges (survey.go). A file holds such answers beforehand (bundle.go).
 //
-// A page gets its scenes as JSON, for its own script to draw (page.go, page/). Otherwise a scene (paint.go) or a chart
+// A page draws its scenes with its own script (page.go, and page/explorer.js first). Otherwise a scene (paint.go) or a chart
 // is painted on a canvas (canvas.go), of which there is one for SVG (svg.go) and one for PNG (raster*.go), beside its
 // legend (legend.go). A node's labels give it a shape (shape.go). Text is measured and cut (text.go) to suit the fonts (typeface.go).
 package view

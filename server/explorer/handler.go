@@ -2,6 +2,7 @@ package explorer
 
 import (
 	"bytes"
+	"cmp"
 	"crypto/subtle"
 	"encoding/json"
 	"errors"
@@ -10,6 +11,7 @@ import (
 	"strings"
 
 	"github.com/cgdb/cgdb"
+	"github.com/cgdb/cgdb/internal/view"
 )
 
 const htmlType, jsonType = "text/html; charset=utf-8", "application/json"
@@ -49,6 +51,10 @@ func (s *Server) serve(w http.ResponseWriter, r *http.Request) {
 		http.Error(w, "This server only reads.", http.StatusMethodNotAllowed)
 	case !hasPath:
 		http.Redirect(w, r, "/"+s.token+"/", http.StatusFound)
+	case path == "":
+		page, policy := view.ServedPage(cmp.Or(s.db.options.Draw.Title, "Communities"))
+		w.Header().Set("Content-Security-Policy", policy+"; "+noFraming)
+		send(w, http.StatusOK, htmlType, page)
 	case answerTypes[path] == "":
 		http.NotFound(w, r)
 	default:

@@ -16,7 +16,8 @@ class Picture:
         if self.format != "html" or not self.data:
             return None
         page = html.escape(self.data.decode())  # in a sandbox, whose scripts cannot reach the notebook
-        return f'<iframe sandbox="allow-scripts allow-downloads" style="width:100%;height:640px;border:0" srcdoc="{page}"></iframe>'
+        allowed = "allow-scripts allow-downloads allow-modals"  # printing opens a modal dialog
+        return f'<iframe sandbox="{allowed}" style="width:100%;height:640px;border:0" srcdoc="{page}"></iframe>'
 
     def _repr_svg_(self) -> str | None:
         return self.data.decode() if self.format == "svg" and self.data else None
