@@ -7,6 +7,7 @@ import (
 	"github.com/cgdb/cgdb/algorithms/cluster"
 	"github.com/cgdb/cgdb/algorithms/graph"
 	"github.com/cgdb/cgdb/internal/bit"
+	"github.com/cgdb/cgdb/internal/hugepage"
 	"github.com/cgdb/cgdb/internal/parallel"
 )
 
@@ -18,16 +19,14 @@ const arcBytes = 12
 type contraction struct {
 	*reader
 	group cluster.Partition
-	bounds
-	room graph.Graph // for a slice
+	// These hold, for each group, the most arcs of the source that may leave it, and the most groups that they may reach.
+	leaving, degree []uint32
+	room            graph.Graph // for a slice
 }
-
-// bounds holds, for each group, the most arcs of the source that may leave it, and the most groups that they may reach.
-type bounds struct{ leaving, degree []uint32 }
 
 // contract counts the arcs that leave each group.
 func (r *reader) contract(group cluster.Partition) (*contraction, error) {
-	c := &contraction{reader: r, group: group, bounds: bounds{leaving: make([]uint32, group.Count())}}
+	c := &contraction{reader: r, group: group, leaving: make([]uint32, group.Count())}
 	var counts []uint32
 	err := r.pass("counting", Request{NoWeights: true}, func(b Block) error {
 		counts = slices.Grow(counts[:0], len(b.Nodes))[:len(b.Nodes)]
@@ -56,7 +55,7 @@ func (c *contraction) merge(p cluster.Partition) {
 		leaving[community] = cappedSum(leaving[community], c.leaving[g])
 		degree[community] = cappedSum(degree[community], c.degree[g])
 	}
-	c.bounds = bounds{leaving, degree}
+	c.leaving, c.degree = leaving, degree
 	c.regroup(p)
 }
 
@@ -91,7 +90,7 @@ func (c *contraction) slice(first, mostArcs int) (Block, error) {
 		if end < c.count() {
 			arcs = max(arcs, mostArcs) // which serves the later slices too
 		}
-		c.room = graph.Graph{Targets: make([]uint32, arcs), Weights: make([]float64, arcs)}
+		c.room = graph.Graph{Targets: hugepage.Make[uint32](arcs), Weights: hugepage.Make[float64](arcs)}
 	}
 	s := slice{Graph: c.room, first: uint32(first), ends: make([]uint32, end-first)}
 	s.Offsets = make([]uint32, end-first+1)

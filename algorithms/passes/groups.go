@@ -9,138 +9,138 @@ import (
 	"github.com/cgdb/cgdb/algorithms/internal/engine"
 )
 
-// mergeGroups returns the communities of the source's nodes that the finest groups merge into.
-func (s *search) mergeGroups() (cluster.Partition, error) {
-	s.release()
-	c, err := s.contract(slices.Clone(s.finest))
-	if err != nil {
-		return nil, err
-	}
-	p, err := s.cluster(c)
-	if err != nil {
-		return nil, err
-	}
-	c.regroup(p)
-	return c.group, nil
+// merging is the part of a round in which groups merge.
+type merging struct {
+	*search
+	groups
+	level   *contraction
+	figures Figures           // of the level's groups, as is start
+	start   cluster.Partition // nil in a round from scratch
 }
 
-// cluster returns the communities of a contraction's groups. If it does not fit the engine, they move a slice at a time,
-// merge into a smaller one that is clustered in turn, and move again.
-func (s *search) cluster(c *contraction) (cluster.Partition, error) {
-	const leastShrinkage = 0.8
-	figures, free := s.nodes.sums(c.group, 0), s.free(c.count())
+// mergeGroups returns the communities of the source's nodes that their groups merge into. It takes over group, and start,
+// which has the community of each group or is nil. The first levels merge at the given resolutions or more.
+func (s *search) mergeGroups(group, start cluster.Partition, resolutions []float64) (labels cluster.Partition, g groups, err error) {
+	s.release()
+	m := &merging{search: s, figures: s.nodes.sums(group, 0), start: start}
+	if !s.options.SkipLevels {
+		m.finest = slices.Clone(group)
+	}
+	if m.level, err = s.contract(group); err != nil {
+		return nil, g, err
+	}
+	var communities cluster.Partition
+	for level := 0; communities == nil; level++ {
+		penalty := s.penalty
+		if level < len(resolutions) {
+			penalty = s.penaltyAt(resolutions[level])
+		}
+		if communities, err = m.mergeLevel(penalty); err != nil {
+			return nil, g, err
+		}
+	}
+	m.level.regroup(communities)
+	return group, m.groups, nil
+}
+
+// mergeLevel returns the communities of the level's groups, if the engine has room to find them or the groups hardly
+// merge. Otherwise it merges them, a slice at a time, and returns nil.
+func (m *merging) mergeLevel(penalty float64) (cluster.Partition, error) {
+	c, free := m.level, m.free()
 	mostArcs := int(min(free/arcBytes, math.MaxInt32))
-	first, err := s.slice(c, 0, mostArcs)
+	b, err := m.slice(0, mostArcs)
 	if err != nil {
 		return nil, err
 	}
-	size := arcBytes * int64(len(first.Rows.Targets))
-	room := arcBytes * int64(cap(c.room.Targets))
-	if working := engineBytes(int64(c.count()), size); len(first.Nodes) == c.count() && size+max(working, room) <= free {
+	size, room := arcBytes*int64(len(b.Rows.Targets)), arcBytes*int64(cap(c.room.Targets))
+	if working := engineBytes(int64(c.count()), size); len(b.Nodes) == c.count() && size+max(working, room) <= free {
 		if room+working > free {
-			first.Rows.Targets, first.Rows.Weights = slices.Clone(first.Rows.Targets), slices.Clone(first.Rows.Weights)
+			b.Rows.Targets, b.Rows.Weights = slices.Clone(b.Rows.Targets), slices.Clone(b.Rows.Weights)
 		}
 		c.room = graph.Graph{}
-		s.release()
-		return s.finish(first.Rows, figures)
+		m.release()
+		return m.finish(b.Rows)
 	}
 
-	m := newMover(s.reader, s.random, figures, cluster.Identity(c.count()))
-	m.Penalty, m.MostMass = s.penalty, s.mostMass
-	gain, err := s.moveGroups(m, c, first, mostArcs)
-	if err != nil {
-		return nil, err
+	merger := newMover(m.reader, m.random, m.figures, alone(c.count()))
+	merger.Penalty, merger.Part = penalty, m.start
+	var mover *mover // between the communities
+	if m.start != nil {
+		mover = newMover(m.reader, m.random, m.figures, m.start)
+		mover.Penalty = m.penalty
 	}
-	capped := s.mostMass > 0 && slices.Max(m.Communities.Mass) > s.mostMass/2
-	merged := m.partition()
-	// Where the cap holds the groups back it is lifted, and where they hardly merge without it the search is over.
-	if float64(merged.Count()) > leastShrinkage*float64(len(merged)) {
-		if !capped && gain <= leastLastGain*s.total {
-			return merged, nil
-		}
-		s.mostMass = 0
-	}
-	level, bounds := len(s.merges), c.bounds
-	s.merges = append(s.merges, merged)
-	c.merge(merged)
-	above, err := s.cluster(c)
-	if err != nil {
-		return nil, err
-	}
-
-	c.bounds = bounds
-	copy(c.group, s.finest)
-	for _, p := range s.merges[:level] {
-		c.regroup(p)
-	}
-	if above.Count() == len(above) { // nothing has changed since these groups moved
-		return merged, nil
-	}
-	m = newMover(s.reader, s.random, s.nodes.sums(c.group, 0), above.Of(merged))
-	m.Penalty = s.penalty
-	if first, err = s.slice(c, 0, mostArcs); err != nil {
-		return nil, err
-	}
-	_, err = s.moveGroups(m, c, first, mostArcs)
-	return m.partition(), err
-}
-
-// moveGroups sweeps each slice of a contraction while that pays, given the first, and returns the gain.
-func (s *search) moveGroups(m *mover, c *contraction, b Block, mostArcs int) (total float64, err error) {
+	total := 0.0
 	for {
-		before := total
-		for range mostSweeps {
-			gain, err := m.sweep(b)
-			if err != nil {
-				return 0, err
-			}
-			total += gain
-			if gain <= leastGain*(total-before) {
-				break
+		if mover != nil {
+			if _, err := mover.settle(b); err != nil {
+				return nil, err
 			}
 		}
+		gain, err := merger.settle(b)
+		if err != nil {
+			return nil, err
+		}
+		total += gain
 		next := int(b.Nodes[0]) + len(b.Nodes)
 		if next == c.count() {
-			return total, nil
+			break
 		}
-		if b, err = s.slice(c, next, mostArcs); err != nil {
-			return 0, err
+		if b, err = m.slice(next, mostArcs); err != nil {
+			return nil, err
 		}
 	}
+
+	merged := merger.partition()
+	communities := merged
+	if mover != nil {
+		communities = mover.partition()
+		merged = within(merged, merged.Count(), communities)
+		m.start = communities.Of(merged.FirstNodes())
+	}
+	const leastShrinkage = 0.8
+	if penalty == m.penalty && float64(merged.Count()) > leastShrinkage*float64(len(merged)) && total <= promisingGain*m.total {
+		return communities, nil
+	}
+	m.figures = m.figures.sums(merged, 0)
+	m.add(merged)
+	c.merge(merged)
+	return nil, nil
 }
 
 // slice is [contraction.slice] after the garbage of the last pass has gone, as memory is at its fullest here.
-func (s *search) slice(c *contraction, first, mostArcs int) (Block, error) {
-	s.release()
-	return c.slice(first, mostArcs)
+func (m *merging) slice(first, mostArcs int) (Block, error) {
+	m.release()
+	return m.level.slice(first, mostArcs)
 }
 
-// free returns the bytes that are left for the arcs of a contraction into so many groups.
-func (s *search) free(groups int) int64 {
-	const labelBytes, groupBytes = 8, 24 // beside the figures
-	figureBytes := int64(8)
-	if s.nodes.Skew != nil {
+// free returns the bytes that are left for the level's arcs.
+func (m *merging) free() int64 {
+	const groupBytes = 24 // for its bounds, its row's room and its labels
+	figureBytes, movers := int64(8), int64(1)
+	if m.nodes.Skew != nil {
 		figureBytes = 16
 	}
-	taken := (labelBytes+figureBytes)*int64(s.N()) + (groupBytes+2*figureBytes)*int64(groups)
-	for _, p := range s.merges {
-		taken += groupBytes / 2 * int64(len(p))
+	if m.start != nil {
+		movers = 2
 	}
+	taken := (labelBytes+figureBytes)*int64(m.N()) + (groupBytes+(1+movers)*figureBytes)*int64(m.level.count()) + m.bytes()
 	// A quarter is left for garbage. With much less than the least, the passes would hardly end.
-	return max((s.memory-taken)/4*3, s.memory/8)
+	return max((m.memory-taken)/4*3, m.memory/8)
 }
 
-// finish clusters a whole contraction in memory.
-func (s *search) finish(g *graph.Graph, figures Figures) (cluster.Partition, error) {
-	out, in := figures.Mass, figures.Skew
+// finish clusters the whole level in memory.
+func (m *merging) finish(g *graph.Graph) (cluster.Partition, error) {
+	out, in := m.figures.Mass, m.figures.Skew
 	for v, skew := range in {
 		out[v], in[v] = out[v]+skew, out[v]-skew
 	}
-	settings := engine.Settings{Seed: s.Seed, Workers: s.workers, Refine: true, Fast: s.options.Fast, Levels: !s.options.SkipLevels}
-	if s.Progress != nil {
-		settings.Progress = func(levels int) { s.Progress("moving groups", int64(levels), 0) }
+	settings := engine.Settings{
+		Seed: m.random.Uint64(), Workers: m.workers, Refine: true, Fast: m.options.Fast, Levels: !m.options.SkipLevels, Start: m.start,
 	}
-	levels, err := engine.Maximize(s.ctx, g, out, in, s.penalty, settings)
+	if m.Progress != nil {
+		settings.Progress = func(levels int) { m.Progress("moving groups", int64(levels), 0) }
+	}
+	levels, err := engine.Maximize(m.ctx, g, out, in, m.penalty, settings)
 	if err != nil {
 		return nil, err
 	}
@@ -148,7 +148,7 @@ func (s *search) finish(g *graph.Graph, figures Figures) (cluster.Partition, err
 		if i > 0 {
 			level = level.Of(levels[i-1].FirstNodes())
 		}
-		s.merges = append(s.merges, level)
+		m.add(level)
 	}
 	return levels[len(levels)-1], nil
 }

@@ -37,6 +37,8 @@ type State struct {
 	// Labels gives each node's community.
 	Labels             []uint32
 	Nodes, Communities Figures
+	// Part, if set, puts each community in a part, and no node leaves the part that it is in.
+	Part []uint32
 }
 
 // Alone stands for a new community.
@@ -93,7 +95,7 @@ func (s *State) best(v uint32, t *ties) (move Move, gains bool) {
 		move.TieFrom = t.weights[i]
 	}
 	node, most := s.leave(v, move.TieFrom)
-	if most < 0 {
+	if most < 0 && s.Part == nil {
 		move.To, most = Alone, 0
 	}
 	barred := 0.0 // the best gain in a community that is full
@@ -105,7 +107,7 @@ func (s *State) best(v uint32, t *ties) (move Move, gains bool) {
 		}
 		mass, skew := s.Communities.of(community)
 		switch gain := node.DirectedGain(tie, mass, skew); {
-		case gain <= most:
+		case gain <= most || s.Part != nil && s.Part[community] != s.Part[own]:
 		case s.hasRoom(v, mass):
 			move.To, move.TieTo, move.Mass, most = community, tie, mass, gain
 		default:

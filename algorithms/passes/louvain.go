@@ -11,38 +11,22 @@ import (
 	"github.com/cgdb/cgdb/algorithms/cluster"
 	"github.com/cgdb/cgdb/algorithms/internal/quadratic"
 	"github.com/cgdb/cgdb/internal/diag"
+	"github.com/cgdb/cgdb/internal/hugepage"
 	"github.com/cgdb/cgdb/internal/incremental"
 )
 
-const (
-	// mostSweeps ends the moving at a level where it goes on gaining a little.
-	mostSweeps = 8
-	// leastGain is the share of the total weight that a sweep must gain for another to follow, while groups form, and
-	// leastLastGain is the same for the last moves.
-	leastGain, leastLastGain = 0.02, 0.001
-	// misleadingGain is what the last moves must gain to show that the groups held many nodes that belong apart.
-	misleadingGain = 0.005
-	// leastGroups caps a group at one part in so many of the whole. Larger ones hold nodes that belong apart, and no later
-	// move of one node gets those out.
-	leastGroups = 256
-)
+// labelBytes is the size of a node's entry in a partition.
+const labelBytes = 4
 
-// Louvain stands in for [algorithms.Louvain]. Nodes move into groups, and groups into larger
-// ones, until the graph between them fits in memory. Leiden clusters that, the source's nodes move again, and the
-// communities are split into their connected pieces.
+// Louvain stands in for [algorithms.Louvain]. It makes up to two rounds of the search in round.go, and splits the
+// communities into their connected pieces.
 //
-// Of the options it reads Common, Objective, Fast, SkipLevels, Start and Resolution, which must be set. Given a start, it
-// searches from there and from scratch, since the first search cannot split a community.
-func Louvain(o algorithms.LouvainOptions) Method { return multilevel(o, 1) }
+// Of the options it reads Common, Objective, Fast, SkipLevels, Trials, Start and Resolution, which must be set. Given a
+// start, it searches from there and from scratch, since the first search can stay in a poor optimum.
+func Louvain(o algorithms.LouvainOptions) Method { return multilevel(o, 2) }
 
-// Leiden is [Louvain] with a second round, if many nodes left their groups in the last moves: the groups are cut where the
-// communities part, and merged afresh.
-func Leiden(o algorithms.LouvainOptions) Method {
-	if o.Fast {
-		return Louvain(o)
-	}
-	return multilevel(o, 2)
-}
+// Leiden is [Louvain] with up to three rounds.
+func Leiden(o algorithms.LouvainOptions) Method { return multilevel(o, 3) }
 
 func multilevel(o algorithms.LouvainOptions, rounds int) Method {
 	o.Objective = cmp.Or(o.Objective, algorithms.Modularity)
@@ -70,76 +54,101 @@ func louvainNodeBytes(directed bool) int64 {
 type search struct {
 	*reader
 	options algorithms.LouvainOptions
-	memory  int64 // less what is kept from an earlier search
+	memory  int64 // less what is kept from an earlier trial
 	random  *rand.Rand
 	rounds  int
 
-	nodes                    Figures
-	total, penalty, mostMass float64
-	hasZeros                 bool // among the weights
-	// finest holds the first groups of the nodes. Each of merges is a partition of the groups before it into the next.
-	finest cluster.Partition
-	merges []cluster.Partition
+	nodes          Figures
+	total, penalty float64
+	// unitPenalty is the penalty at which the whole graph, as one community, would gain nothing.
+	unitPenalty float64
+	arcs        int64
+	hasZeros    bool // among the weights
+}
+
+// trial is what one search from start to end found.
+type trial struct {
+	Result
+	groups
 }
 
 func (s *search) run(start cluster.Partition) (Result, error) {
-	const labelBytes = 4
 	s.memory -= 2 * labelBytes * int64(len(start)) // the caller has its own copy
 	if err := s.weigh(); err != nil {
 		return Result{}, err
 	}
-	result, err := s.find(cluster.Identity(s.N()), true)
+	trials := s.chooseEffort()
+	best, err := s.try(nil)
 	if err != nil {
 		return Result{}, err
 	}
-	if start != nil {
-		again := *s // the levels stay those of the search from scratch
-		again.memory -= 2 * labelBytes * int64(s.N())
-		again.merges, again.mostMass = nil, 0
-		warm, err := again.find(slices.Clone(start), false)
+	s.memory -= labelBytes * int64(len(best.Partition)+len(best.finest))
+	for range trials - 1 {
+		other, err := s.try(nil)
 		if err != nil {
 			return Result{}, err
 		}
-		gain := s.quality(result.Sums) - s.quality(warm.Sums)
-		if !(gain > 0 && gain > incremental.RelabelPenalty*(relabelled(start, result.Partition)-relabelled(start, warm.Partition))) {
-			result = warm
+		if s.quality(other.Sums) > s.quality(best.Sums) {
+			best = other
+		}
+	}
+	if start != nil {
+		warm, err := s.try(slices.Clone(start))
+		if err != nil {
+			return Result{}, err
+		}
+		gain := s.quality(best.Sums) - s.quality(warm.Sums)
+		if !(gain > 0 && gain > incremental.RelabelPenalty*(relabelled(start, best.Partition)-relabelled(start, warm.Partition))) {
+			best = warm
 		}
 	}
 	s.nodes = Figures{}
-	result.Levels = s.levels(result.Partition)
-	o := s.options
+	s.release()
+	result, o := best.Result, s.options
+	result.Levels = best.levels(result.Partition)
 	result.Details = map[string]any{"objective": string(o.Objective), "resolution": o.Resolution, "passes": s.passes}
 	if s.total > 0 && (o.Objective != algorithms.Modularity || o.Resolution != 1) {
 		result.Details["quality"] = s.quality(result.Sums)
 	}
-	s.finest, s.merges = nil, nil
-	s.release()
 	return result, nil
 }
 
-// find makes one search from some labels, which it takes over. Alone says that each node is in a community of its own.
-func (s *search) find(labels cluster.Partition, alone bool) (result Result, err error) {
-	if s.finest, _, err = s.moveNodes(labels, alone); err != nil {
-		return Result{}, err
+// chooseEffort sets the rounds and returns the trials. On a small graph chance counts for more, and passes cost little.
+func (s *search) chooseEffort() (trials int) {
+	const (
+		smallArcs, smallRounds = 1 << 17, 5
+		tinyArcs, tinyTrials   = 1 << 13, 8
+	)
+	trials = 1
+	switch {
+	case s.options.Fast:
+		s.rounds = 1
+	case s.arcs < tinyArcs:
+		s.rounds, trials = smallRounds, tinyTrials
+	case s.arcs < smallArcs:
+		s.rounds = smallRounds
 	}
-	for mostMass, round := s.mostMass, 1; ; round++ {
-		if labels, err = s.mergeGroups(); err != nil {
-			return Result{}, err
+	return cmp.Or(s.options.Trials, trials)
+}
+
+// try searches from some labels, which it takes over, or from scratch.
+func (s *search) try(labels cluster.Partition) (t trial, err error) {
+	for range s.rounds {
+		var promising bool
+		t.groups = groups{} // so that the round has their room
+		if labels, t.groups, promising, err = s.round(labels); err != nil {
+			return trial{}, err
 		}
-		s.release()
-		var gain float64
-		if labels, gain, err = s.moveNodes(labels, false); err != nil {
-			return Result{}, err
-		}
-		if round == s.rounds || gain <= misleadingGain*s.total {
+		if !promising {
 			break
 		}
-		s.finest, s.merges, s.mostMass = within(s.finest, s.finest.Count(), labels), nil, mostMass
 	}
+	s.release()
 	if labels, err = s.pieces(labels, s.hasZeros); err != nil {
-		return Result{}, err
+		return trial{}, err
 	}
-	return s.result(labels)
+	t.Result, err = s.result(labels)
+	return t, err
 }
 
 // relabelled returns the strength that p takes out of the communities of start, as a share of the total weight and as if
@@ -158,12 +167,13 @@ func relabelled(start, p cluster.Partition) float64 {
 // weigh finds the nodes' figures and the penalty.
 func (s *search) weigh() error {
 	const hugeTotal = 1e250 // sums from here on come too near to overflow
-	s.nodes.Mass = make([]float64, s.N())
+	s.nodes.Mass = hugepage.Make[float64](s.N())
 	potts := s.options.Objective == algorithms.CPM
 	if s.Directed() && !potts {
-		s.nodes.Skew = make([]float64, s.N())
+		s.nodes.Skew = hugepage.Make[float64](s.N())
 	}
 	err := s.pass("weighing", Request{}, func(b Block) error {
+		s.arcs += int64(len(b.Rows.Targets))
 		s.hasZeros = s.hasZeros || slices.Contains(b.Rows.Weights, 0)
 		return s.eachRow(b, func(row, v uint32) {
 			s.nodes.Mass[v] = b.Rows.Strength(row)
@@ -179,40 +189,14 @@ func (s *search) weigh() error {
 		return diag.New(diag.Limit, "", "the weights add up to %g, which is too extreme for a graph that does not fit the memory budget", s.total).
 			WithHint("rescale the weights, or raise the budget")
 	}
-	s.penalty, s.mostMass = quadratic.ModularityPenalty(s.options.Resolution, s.total), 2*s.total/leastGroups
+	s.penalty, s.unitPenalty = quadratic.ModularityPenalty(s.options.Resolution, s.total), quadratic.ModularityPenalty(1, s.total)
 	if potts {
-		s.penalty, s.mostMass = quadratic.PottsPenalty(s.options.Resolution), float64(s.N())/leastGroups
+		s.penalty, s.unitPenalty = quadratic.PottsPenalty(s.options.Resolution), s.total/float64(s.N())/float64(s.N())
 		for v := range s.nodes.Mass {
 			s.nodes.Mass[v] = 1
 		}
 	}
 	return err
-}
-
-// moveNodes moves the source's nodes, a pass for each sweep, and returns the gain. Alone is as for find.
-func (s *search) moveNodes(labels cluster.Partition, alone bool) (p cluster.Partition, total float64, err error) {
-	m, least := newMover(s.reader, s.random, s.nodes, labels), leastLastGain
-	m.Penalty = s.penalty
-	if alone {
-		m.MostMass, least = s.mostMass, leastGain
-	}
-	for sweep := range mostSweeps {
-		m.wakes = !alone || sweep > 0 // the first sweep would wake nearly all
-		gain := 0.0
-		err := s.pass("moving nodes", Request{Wanted: m.isActive}, func(b Block) error {
-			gained, err := m.sweep(b)
-			gain += gained
-			return err
-		})
-		if err != nil {
-			return nil, 0, err
-		}
-		total += gain
-		if gain <= least*s.total {
-			break
-		}
-	}
-	return m.partition(), total, nil
 }
 
 // quality returns the objective's value for some communities.

@@ -6,6 +6,7 @@ import (
 	"sync/atomic"
 
 	"github.com/cgdb/cgdb/algorithms/cluster"
+	"github.com/cgdb/cgdb/internal/hugepage"
 	"github.com/cgdb/cgdb/internal/parallel"
 )
 
@@ -41,12 +42,21 @@ func newMover(r *reader, random *rand.Rand, nodes Figures, labels cluster.Partit
 	return m
 }
 
+// alone returns a partition with each of n nodes in a community of its own. Labels are read at random, so huge pages pay.
+func alone(n int) cluster.Partition {
+	labels := hugepage.Make[uint32](n)
+	for v := range labels {
+		labels[v] = uint32(v)
+	}
+	return labels
+}
+
 // sums adds up the figures by community, and leaves room for some more.
 func (f Figures) sums(p cluster.Partition, spare int) Figures {
 	count := p.Count()
-	sums := Figures{Mass: make([]float64, count, count+spare)}
+	sums := Figures{Mass: hugepage.Make[float64](count + spare)[:count]}
 	if f.Skew != nil {
-		sums.Skew = make([]float64, count, count+spare)
+		sums.Skew = hugepage.Make[float64](count + spare)[:count]
 	}
 	for v, community := range p {
 		mass, skew := f.of(uint32(v))
@@ -63,7 +73,23 @@ func (m *mover) wake(v uint32) {
 	}
 }
 
-// sweep lets each active node of a block choose once, and returns the gain.
+// settle sweeps a block that stays in memory until that gains little more, and returns the gain.
+func (m *mover) settle(b Block) (total float64, err error) {
+	const mostSweeps, leastShare = 8, 0.02
+	for range mostSweeps {
+		gain, err := m.sweep(b)
+		if err != nil {
+			return 0, err
+		}
+		total += gain
+		if gain <= leastShare*total {
+			break
+		}
+	}
+	return total, nil
+}
+
+// sweep lets each node of a block choose once, and returns the gain.
 func (m *mover) sweep(b Block) (gain float64, err error) {
 	for i := 0; m.wakes && i < len(b.Nodes); i++ {
 		m.active[b.Nodes[i]/32].And(^(1 << (b.Nodes[i] % 32)))

@@ -4,13 +4,18 @@ import (
 	"sync/atomic"
 
 	"github.com/cgdb/cgdb/algorithms/cluster"
+	"github.com/cgdb/cgdb/internal/hugepage"
 )
 
 // Forest keeps disjoint sets of nodes, for edges that do not come as a whole graph.
 type Forest struct{ parents forest }
 
 // NewForest returns n sets of one node.
-func NewForest(n int) Forest { return Forest{cluster.Identity(n)} }
+func NewForest(n int) Forest {
+	parents := hugepage.Make[uint32](n)
+	identity(parents)
+	return Forest{parents}
+}
 
 // Union joins the sets of two nodes, and returns a node of both. It is quickest if a is what the last call returned, and
 // is safe for concurrent use.
