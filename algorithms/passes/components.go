@@ -29,7 +29,7 @@ func Components(o algorithms.Common) Method {
 // that weighs nothing connects nothing.
 func (r *reader) pieces(labels []uint32, skipZeros bool) (cluster.Partition, error) {
 	forest := engine.NewForest(r.N())
-	err := r.pass("connecting", Request{NoWeights: !skipZeros}, func(b Block) error {
+	err := r.pass("connecting", Request{}, func(b Block) error {
 		return r.eachRow(b, func(row, v uint32) {
 			root := v
 			for arc := b.Rows.Offsets[row]; arc < b.Rows.Offsets[row+1]; arc++ {

@@ -28,7 +28,7 @@ type contraction struct {
 func (r *reader) contract(group cluster.Partition) (*contraction, error) {
 	c := &contraction{reader: r, group: group, leaving: make([]uint32, group.Count())}
 	var counts []uint32
-	err := r.pass("counting", Request{NoWeights: true}, func(b Block) error {
+	err := r.pass("counting", Request{}, func(b Block) error {
 		counts = slices.Grow(counts[:0], len(b.Nodes))[:len(b.Nodes)]
 		err := r.eachRow(b, func(row, v uint32) {
 			own, count := group[v], 0

@@ -3,8 +3,8 @@
 //
 // The [Kernel] chooses moves for the nodes of one block (kernel.go, ties.go), and knows nothing of where that came from.
 // moving.go applies its moves, and contract.go builds the graph between groups of nodes, in slices that fit. louvain.go
-// is the whole search: groups.go merges its groups, at last by the engine that serves a graph in memory, and levels.go
-// nests them. components.go finds connected pieces.
+// is the whole search, and round.go one round of it: groups.go merges its groups, at last by the engine that serves a graph
+// in memory, and levels.go nests them. components.go finds connected pieces.
 //
 // The answer depends on the graph, the seed, the memory and how the source cuts its blocks, and never on the threads.
 //
@@ -42,8 +42,6 @@ type Source interface {
 type Request struct {
 	// Wanted chooses the nodes, and nil chooses all. It is asked about a node only once the blocks before its own have been used.
 	Wanted func(v uint32) bool
-	// NoWeights lets the source give the same neighbours with any weights, and perhaps more repeats.
-	NoWeights bool
 }
 
 // Method is an algorithm in its form for passes.

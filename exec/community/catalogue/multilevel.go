@@ -107,8 +107,6 @@ func obstacleToPasses(in *runner.Input, o algorithms.LouvainOptions) string {
 		return "the option maxCommunitySize"
 	case o.TimeLimit > 0:
 		return "the option timeLimit"
-	case o.Trials > 1:
-		return "several trials"
 	case o.Objective == algorithms.CPM && !in.Has("resolution"):
 		return "the default resolution of 'cpm'"
 	}

@@ -22,6 +22,13 @@ func (db *database) inPasses(name string, args ...any) row {
 	return summary
 }
 
+// onDisk is [open] for a store in a directory, whose weighted and filtered rows go through a temporary file.
+func onDisk(t *testing.T, graph string) *database {
+	db := openStore(t, must(storage.Open(t.TempDir(), storage.Options{})))
+	db.add(graph)
+	return db
+}
+
 // crowded spells 3,000 nodes that a budget of crowdedBudget cannot load, with loops and repeats, and some without edges.
 func crowded(seed uint64) string { return planted(seed, 60, 50, 8, 3) + " 3010" }
 
@@ -33,9 +40,9 @@ func TestPassesScoreAsMemoryDoes(t *testing.T) {
 		fmt.Fprintf(&withWeights, " %s:%g", edge, float64(i%7)/3)
 	}
 	for name, graph := range map[string]string{"plain": crowded(1), "weighted": withWeights.String()} {
-		db := open(t, graph)
+		db := onDisk(t, graph)
 		db.write(func(tx *storage.Tx) { db.remove("7") }) // so that nodes and their places differ
-		for _, options := range []config{{}, {"directed": true}, {"resolution": 3}, {"objective": "cpm", "resolution": 0.05}, {"effort": "fast"}} {
+		for _, options := range []config{{}, {"directed": true}, {"resolution": 3}, {"objective": "cpm", "resolution": 0.05}, {"effort": "fast"}, {"trials": 2}} {
 			db.memory = 0
 			want := db.call("leiden.stats", options)[0]
 			for _, db.memory = range []int64{crowdedBudget, 3 * crowdedBudget} {
@@ -67,6 +74,9 @@ func TestPassesSeeAnyView(t *testing.T) {
 	for seed := range uint64(30) {
 		random, algorithm := rand.New(rand.NewPCG(seed, 9)), []string{"components", "louvain"}[seed%2]
 		v, db := randomView(random), open(t, "24")
+		if seed%3 > 0 {
+			db = onDisk(t, "24")
+		}
 		db.stir(random, 600)
 		db.write(func(tx *storage.Tx) {
 			nodes := tx.AppendNodes(nil, 0, tx.NodeLimit(), nil)
@@ -94,8 +104,7 @@ func TestPassesSeeAnyView(t *testing.T) {
 
 func TestAClusteringFromPassesUpdatesLikeAnyOther(t *testing.T) {
 	for _, algorithm := range []string{"louvain", "components"} {
-		db := openStore(t, must(storage.Open(t.TempDir(), storage.Options{})))
-		db.add(crowded(3))
+		db := onDisk(t, crowded(3))
 		db.call(algorithm+".write", "c")
 		before := db.labels("c")
 		db.memory = crowdedBudget
@@ -148,14 +157,14 @@ func TestPassesKeepGoodSeedsAndLeavePoorOnes(t *testing.T) {
 
 func TestWhatPassesCannotDoIsRefusedUnlessTheGraphLoads(t *testing.T) {
 	db := open(t, planted(5, 10, 50, 40, 3))
-	for _, options := range []config{{"signed": true}, {"maxCommunitySize": 10}, {"trials": 2}, {"objective": "cpm"}, {"timeLimit": 0.01}} {
+	for _, options := range []config{{"signed": true}, {"maxCommunitySize": 10}, {"objective": "cpm"}, {"timeLimit": 0.01}} {
 		db.memory = 100_000
 		db.refuses("memory budget of 0.1 MB, and leiden cannot read it in passes", "leiden.stats", options)
 		db.memory = 560_000
 		db.call("leiden.stats", options)
 	}
 	db.memory = 10_000
-	db.refuses("500 nodes need", "louvain.stats")
+	db.refuses("even in passes", "louvain.stats")
 	db.memory = 100_000
 	db.add("1-2:heavy")
 	db.refuses("a weight must be", "louvain.stats")

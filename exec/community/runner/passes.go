@@ -2,47 +2,48 @@ package runner
 
 import (
 	"context"
-	"math"
 
 	"github.com/cgdb/cgdb/algorithms"
 	"github.com/cgdb/cgdb/algorithms/cluster"
 	"github.com/cgdb/cgdb/exec/community/option"
 	"github.com/cgdb/cgdb/exec/community/subgraph"
 	"github.com/cgdb/cgdb/exec/proc"
-	"github.com/cgdb/cgdb/internal/diag"
 	"github.com/cgdb/cgdb/internal/memory"
 )
 
 // scanIfTooLarge returns the subgraph as a scan if it should be clustered in passes, and otherwise nil. A run that cannot
 // be made in passes is still made in memory if the graph alone fits the budget.
 func (a *Algorithm) scanIfTooLarge(ctx context.Context, call *proc.Call, in *Input) (*subgraph.Scan, error) {
-	budget := memory.From(ctx).Room()
 	if a.InPasses == nil {
 		return nil, nil
 	}
+	job := memory.From(ctx)
+	room := job.Room()
 	method, obstacle := a.InPasses(in)
-	fits := func(size subgraph.Size) bool { return size.Bytes+method.InMemory(size.Nodes, size.Bytes) <= budget }
+	fits := func(size subgraph.Size) bool {
+		return !size.Unloadable && size.Bytes+method.InMemory(size.Nodes, size.Bytes) <= room
+	}
 	selection := a.selection(in.Config)
 	if fits(subgraph.Open(call.Tx, selection).MostSize()) {
 		return nil, nil
 	}
-	scan, err := subgraph.NewScan(ctx, call.Tx, selection, in.Common.Concurrency, budget)
+	scan, err := subgraph.NewScan(ctx, call.Tx, selection, in.Common.Concurrency, room)
 	if err != nil || fits(scan.Size) {
 		return nil, err
 	}
 	least := scan.Bytes() + scan.Size.Nodes*method.NodeBytes(scan.Directed())
-	const hint = "raise the budget (--memory, or WithMemory in Go)"
 	switch {
-	case obstacle == "" && least <= budget:
+	case obstacle == "" && least <= room:
 		return scan, nil
-	case scan.Size.Least <= budget:
+	case scan.Size.Least <= room:
 		return nil, nil
 	case obstacle != "":
-		return nil, diag.New(diag.Limit, "", "the graph needs %.0f MB once loaded, more than the memory budget of %.4g MB, and %s cannot read it in passes with %s",
-			math.Ceil(float64(scan.Size.Bytes)/1e6), float64(budget)/1e6, a.Name, obstacle).WithHint("do without that, or " + hint)
+		refusal := job.Refuse(scan.Size.Bytes, "the graph")
+		refusal.Message += ", and " + a.Name + " cannot read it in passes with " + obstacle
+		return nil, refusal.WithHint("do without that, or %s", refusal.Hint)
 	}
-	return nil, diag.New(diag.Limit, "", "even in passes, the graph's %d nodes need %.0f MB, more than the memory budget of %.4g MB",
-		scan.Size.Nodes, math.Ceil(float64(least)/1e6), float64(budget)/1e6).WithHint(hint + ", or choose a part with nodeLabels")
+	refusal := job.Refuse(least, "even in passes, a graph of so many nodes")
+	return nil, refusal.WithHint("%s, or choose a part with nodeLabels", refusal.Hint)
 }
 
 // selection returns the subgraph that the algorithm reads under a config.
@@ -53,9 +54,21 @@ func (a *Algorithm) selection(config option.Config) subgraph.Selection {
 }
 
 // inPasses clusters the run's scan. The options' defaults must have been filled in.
-func (r *run) inPasses(ctx context.Context, budget int64, previous cluster.Partition) (algorithms.Result, error) {
+func (r *run) inPasses(ctx context.Context, previous cluster.Partition) (algorithms.Result, error) {
+	const spareShare = 32 // one part in so many is left for the statements that run meanwhile
+	job := memory.From(ctx).Part()
+	defer job.End()
+	bytes := job.Room() - job.Room()/spareShare
+	if err := job.Take(bytes, "the run in passes"); err != nil {
+		return algorithms.Result{}, err
+	}
+	bytes -= r.scan.Bytes()
+	defer r.scan.Close()
+	if err := r.scan.Start(ctx, bytes); err != nil {
+		return algorithms.Result{}, err
+	}
 	method, _ := r.algorithm.InPasses(r.input)
-	result, err := method.Run(ctx, r.scan, budget-r.scan.Bytes(), previous)
+	result, err := method.Run(ctx, r.scan, bytes, previous)
 	r.sums = result.Sums
 	return result.Result, err
 }

@@ -14,7 +14,6 @@ import (
 	"github.com/cgdb/cgdb/exec/community/subgraph"
 	"github.com/cgdb/cgdb/exec/proc"
 	"github.com/cgdb/cgdb/internal/incremental"
-	"github.com/cgdb/cgdb/internal/memory"
 	"github.com/cgdb/cgdb/internal/value"
 )
 
@@ -37,7 +36,7 @@ func (a *Algorithm) run(ctx context.Context, call *proc.Call, config option.Conf
 			return algorithms.Result{}, err
 		}
 		if r.scan != nil {
-			return r.inPasses(ctx, memory.From(ctx).Room(), nil)
+			return r.inPasses(ctx, nil)
 		}
 		return a.Run(ctx, r.input)
 	})

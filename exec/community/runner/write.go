@@ -14,7 +14,6 @@ import (
 	"github.com/cgdb/cgdb/exec/proc"
 	"github.com/cgdb/cgdb/internal/diag"
 	"github.com/cgdb/cgdb/internal/incremental"
-	"github.com/cgdb/cgdb/internal/memory"
 	"github.com/cgdb/cgdb/internal/value"
 )
 
@@ -131,7 +130,7 @@ func (a *Algorithm) runStored(ctx context.Context, call *proc.Call, config optio
 		}
 		switch {
 		case r.scan != nil:
-			return r.inPasses(ctx, memory.From(ctx).Room(), previous)
+			return r.inPasses(ctx, previous)
 		case updater == nil:
 			return a.Run(ctx, r.input)
 		case previous != nil:

@@ -163,7 +163,7 @@ func (v *View) dropArcs(a *storage.Arcs, d storage.Direction) {
 		case !v.reaches(neighbor):
 			found = leftOut
 		case v.verdicts != nil:
-			found = v.verdicts[a.Rels[i]]
+			found = v.verdicts[v.lookedUp.place(a.Rels[i])]
 		case gathered:
 			found = v.window.place(v.window.values.At(i))
 		}
@@ -194,7 +194,7 @@ func (v *View) readWeights(weights []float64, arcs *storage.Arcs, d storage.Dire
 	}
 	// The weights lie far apart. In a loop of their own, their cache misses overlap.
 	for i := 0; i < len(weights) && v.weights != nil; i++ {
-		weights[i] = v.weights[arcs.Rels[i]]
+		weights[i] = v.weights[v.lookedUp.place(arcs.Rels[i])]
 	}
 	for i, weight := range weights {
 		if v.weights == nil || math.IsNaN(weight) {

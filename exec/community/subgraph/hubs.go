@@ -57,11 +57,11 @@ func (v *View) IsHub(node uint32) bool {
 }
 
 // findHubs lists the hubs before any row is written, and tells the views. Offsets[v+1] must hold v's degree.
-func (l *loader) findHubs(ctx context.Context, maxDegree int) error {
+func (l *loader) findHubs(ctx context.Context, maxDegree int, eachBlock func(context.Context, func(*View, *block) error) error) error {
 	if maxDegree == 0 {
 		return nil
 	}
-	err := l.eachBlock(ctx, func(view *View, b *block) error {
+	err := eachBlock(ctx, func(view *View, b *block) error {
 		for v := b.from; v < b.to; v++ {
 			if int(l.g.Offsets[v+1]) <= maxDegree {
 				continue

@@ -71,7 +71,7 @@ func Load(ctx context.Context, tx *storage.Tx, s Selection, concurrency int) (*L
 	if err := l.judgeAll(ctx, tx); err != nil {
 		return nil, err
 	}
-	if err := l.findHubs(ctx, s.MaxDegree); err != nil {
+	if err := l.findHubs(ctx, s.MaxDegree, l.eachBlock); err != nil {
 		return nil, err
 	}
 	if err := cmp.Or(l.eachBlock(ctx, l.fill), tx.Err()); err != nil {
@@ -226,7 +226,7 @@ func (l *loader) weighedSize() int64 { return l.size + 8*int64(len(l.g.Targets))
 
 func (l *loader) tooLarge(size int64) error {
 	refusal := l.job.Refuse(size, "the graph")
-	return refusal.WithHint(refusal.Hint + ", or choose a part with nodeLabels or relationshipTypes")
+	return refusal.WithHint("%s, or choose a part with nodeLabels or relationshipTypes", refusal.Hint)
 }
 
 // unpackWeights reads all the weights in one sweep, unless the subgraph has few of them or there is no room. Each is

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"math"
+	"slices"
 
 	"github.com/cgdb/cgdb/algorithms/graph"
 	"github.com/cgdb/cgdb/algorithms/passes"
@@ -16,10 +17,12 @@ type Size struct {
 	Nodes int64
 	// Least is the bytes that [Load] needs if every weight turns out to be 1, and Bytes is what it may be expected to need.
 	Least, Bytes int64
+	// Unloadable means that it has more arcs than a graph in memory can number.
+	Unloadable bool
 }
 
 func (v *View) size(nodes, places, arcs int64) Size {
-	size := Size{Nodes: nodes, Least: 4 * (2*nodes + places + arcs)}
+	size := Size{Nodes: nodes, Least: 4 * (2*nodes + places + arcs), Unloadable: arcs > math.MaxUint32}
 	if v.selection.Directed {
 		size.Least += 8 * arcs
 	}
@@ -39,16 +42,18 @@ func (v *View) MostSize() Size {
 type Scan struct {
 	// Loaded has no Graph, and counts the relationships once a pass has read all nodes.
 	*Loaded
-	Size     Size
-	whole    *loader // has each block's count of arcs in its end
-	mostArcs int     // in a batch, unless one chunk has more
+	Size      Size
+	whole     *loader // has each block's count of arcs in its end
+	maxDegree int
+	mostArcs  int      // in a batch, unless one chunk has more
+	copied    *rowFile // nil if the rows come from the store in each pass
 
 	// Room for a batch.
 	room          graph.Graph
 	places, nodes []uint32
 }
 
-// NewScan finds the subgraph's nodes and hubs. Its batches take a small part of so many bytes. It is valid until tx is written.
+// NewScan finds the subgraph's nodes and size. Its batches take a small part of so many bytes. It is valid until tx is written.
 func NewScan(ctx context.Context, tx *storage.Tx, s Selection, concurrency int, memory int64) (*Scan, error) {
 	const batchShare = 16      // the parts of the memory, of which a batch takes one
 	const cachedArcs = 1 << 19 // a batch is read several times, so it should stay in the processor's cache
@@ -56,30 +61,72 @@ func NewScan(ctx context.Context, tx *storage.Tx, s Selection, concurrency int, 
 	if err != nil {
 		return nil, err
 	}
-	defer l.watch(ctx)()
-	if err := l.countArcs(ctx); err != nil {
-		return nil, err
-	}
-	if err := cmp.Or(l.findHubs(ctx, s.MaxDegree), tx.Err()); err != nil {
+	if err := cmp.Or(l.countArcs(ctx), tx.Err()); err != nil {
 		return nil, err
 	}
 	arcs := int64(0)
 	for _, b := range l.blocks {
 		arcs += int64(b.end)
 	}
-	l.g = graph.Graph{}
-	scan := &Scan{Loaded: &Loaded{Nodes: l.nodes, Hubs: l.hubs, Linkers: l.linkers()}, whole: l}
+	scan := &Scan{Loaded: &Loaded{Nodes: l.nodes, Linkers: l.linkers()}, whole: l, maxDegree: s.MaxDegree}
 	scan.Size = l.views[0].size(int64(len(l.nodes)), int64(len(l.places)), arcs)
 	scan.mostArcs = int(min(memory/batchShare/scan.arcBytes(), cachedArcs))
 	return scan, nil
 }
 
+// isPlain reports whether the rows are just the stored neighbours.
+func (s *Scan) isPlain() bool {
+	view := s.whole.views[0]
+	return s.whole.isPlain(view) && view.Sums() && !s.Directed() && s.maxDegree == 0
+}
+
+// Start finds the hubs, in so many bytes beside the scan's own. Rows that take more than reading the stored neighbours are
+// worked out once, into a temporary file, unless the store is in memory. The caller must close the scan.
+func (s *Scan) Start(ctx context.Context, memory int64) error {
+	l := s.whole
+	defer l.watch(ctx)()
+	inRuns := func(ctx context.Context, do func(*View, *block) error) error { return l.eachBlockInRuns(ctx, memory, do) }
+	err := l.findHubs(ctx, s.maxDegree, inRuns)
+	s.Hubs, l.g = l.hubs, graph.Graph{}
+	tx := l.views[0].tx
+	if err != nil || s.isPlain() || tx.Dir() == "" {
+		return cmp.Or(err, tx.Err())
+	}
+	if s.copied, err = newRowFile(tx.Dir(), tx.NodeLimit()); err != nil {
+		return err
+	}
+	err = inRuns(ctx, s.copyBlock)
+	for _, b := range l.blocks {
+		s.Relationships += b.relationships
+	}
+	return cmp.Or(err, tx.Err())
+}
+
+// copyBlock writes a block's rows to the file, and leaves their true counts in b.
+func (s *Scan) copyBlock(view *View, b *block) error {
+	nodes := s.Nodes[b.from:b.to]
+	l := s.batch(&view.rows, nodes, []block{{to: len(nodes)}}, b.end)
+	if err := l.fillCounted(view, &l.blocks[0]); err != nil {
+		return err
+	}
+	rows := l.finish()
+	b.end, b.relationships = len(rows.Graph.Targets), rows.Relationships
+	return s.copied.write(view, nodes[0]/storage.ChunkNodes, b.from, rows.Graph)
+}
+
+// Close deletes the temporary file.
+func (s *Scan) Close() {
+	if s.copied != nil {
+		_ = s.copied.file.Close() // nothing in it is needed
+	}
+}
+
 // arcBytes returns the most that a batch takes for an arc.
 func (s *Scan) arcBytes() int64 {
-	switch view := s.whole.views[0]; {
+	switch {
 	case s.Directed():
 		return 20
-	case s.whole.isPlain(view) && view.Sums():
+	case s.isPlain():
 		return 4
 	}
 	return 12
@@ -99,119 +146,96 @@ func (s *Scan) Directed() bool { return s.whole.views[0].selection.Directed }
 // Pass is as [passes.Source] says. A bad weight is an error.
 func (s *Scan) Pass(ctx context.Context, r passes.Request, use func(passes.Block) error) error {
 	defer s.whole.watch(ctx)()
-	// Weights lie far apart, and take most of the time. But under MinWeight they decide which pairs there are.
-	if first := s.whole.views[0]; r.NoWeights && first.weighted && first.selection.MinWeight == 0 {
-		s.setWeighted(false)
-		defer s.setWeighted(true)
-	}
-	const nodeArcs = 4 // take about the room that a node does
-	places, nodes := s.places, s.nodes
-	defer func() { s.places, s.nodes = places, nodes }()
 	relationships := 0
 	for rest := s.whole.blocks; len(rest) > 0; {
-		var blocks []block
-		places, nodes = places[:0], nodes[:0]
-		arcs := 0
-		for ; len(rest) > 0 && (len(nodes) == 0 || arcs+rest[0].end+nodeArcs*len(nodes) <= s.mostArcs); rest = rest[1:] {
-			first := len(nodes)
-			for v := uint32(rest[0].from); v < uint32(rest[0].to); v++ {
-				if r.Wanted == nil || r.Wanted(v) {
-					places, nodes = append(places, v), append(nodes, s.Nodes[v])
-				}
-			}
-			if len(nodes) > first {
-				blocks = append(blocks, block{from: first, to: len(nodes), start: arcs, end: arcs, weighed: arcs})
-				arcs += rest[0].end
-			}
-		}
-		if len(nodes) == 0 {
+		var l *loader
+		if l, rest = s.nextBatch(rest, r.Wanted); len(l.nodes) == 0 {
 			break
 		}
-		batch, err := s.load(ctx, nodes, blocks, arcs)
-		if err != nil {
+		if err := l.eachBlock(ctx, func(view *View, b *block) error { return s.fill(l, view, b) }); err != nil {
 			return err
 		}
+		batch := l.finish()
 		relationships += batch.Relationships
-		if err := use(passes.Block{Nodes: places, Rows: batch.Graph}); err != nil {
+		if err := use(passes.Block{Nodes: s.places, Rows: batch.Graph}); err != nil {
 			return err
 		}
 	}
-	if r.Wanted == nil {
+	if r.Wanted == nil && s.copied == nil {
 		s.Relationships = relationships
 	}
 	return ctx.Err()
 }
 
-func (s *Scan) setWeighted(weighted bool) {
-	for _, view := range s.whole.views {
-		view.weighted = weighted
+// nextBatch chooses the wanted nodes of as many of some blocks as fit a batch, and returns the other blocks.
+func (s *Scan) nextBatch(rest []block, wanted func(uint32) bool) (*loader, []block) {
+	const nodeArcs = 4 // take about the room that a node does
+	var blocks []block
+	places, nodes, arcs := s.places[:0], s.nodes[:0], 0
+	for ; len(rest) > 0 && (len(nodes) == 0 || arcs+rest[0].end+nodeArcs*len(nodes) <= s.mostArcs); rest = rest[1:] {
+		first := len(nodes)
+		for v := uint32(rest[0].from); v < uint32(rest[0].to); v++ {
+			if wanted == nil || wanted(v) {
+				places, nodes = append(places, v), append(nodes, s.Nodes[v])
+			}
+		}
+		if len(nodes) > first {
+			blocks = append(blocks, block{from: first, to: len(nodes), start: arcs, end: arcs, weighed: arcs})
+			arcs += rest[0].end
+		}
 	}
+	s.places, s.nodes = places, nodes
+	return s.batch(&s.room, nodes, blocks, arcs), rest
 }
 
-// load reads the rows of some nodes into the room of the last batch.
-func (s *Scan) load(ctx context.Context, nodes []storage.NodeID, blocks []block, arcs int) (*Loaded, error) {
-	room := &s.room
+// batch returns a loader for the rows of some nodes, in the room of an earlier one.
+func (s *Scan) batch(room *graph.Graph, nodes []storage.NodeID, blocks []block, arcs int) *loader {
 	room.Offsets, room.Targets = resized(room.Offsets, len(nodes)+1), resized(room.Targets, arcs)
 	clear(room.Offsets)
 	if s.Directed() {
 		room.Forward = resized(room.Forward, arcs+1) // never nil
 	}
-	l := &loader{
+	return &loader{
 		memory: math.MaxInt64, nodes: nodes, places: s.whole.places, views: s.whole.views, blocks: blocks,
 		g: graph.Graph{Offsets: room.Offsets, Targets: room.Targets, Forward: room.Forward}, room: room,
 	}
-	err := l.eachBlock(ctx, func(view *View, b *block) error {
-		if l.isPlain(view) && view.Sums() {
-			l.fillUnmerged(view, b)
-			return view.Err()
-		}
-		l.readDegrees(view, b)
-		return l.fill(view, b)
-	})
-	if err != nil {
-		return nil, err
-	}
-	return l.finish(), nil
 }
 
-// fillUnmerged is the short cut for relationships that each weigh 1. A row is those that come in and then those that
-// leave, so parallel ones stay apart.
+// fill writes the rows of one block of a batch.
+func (s *Scan) fill(l *loader, view *View, b *block) error {
+	switch {
+	case s.copied != nil:
+		return s.copied.read(l, view, b, s.places)
+	case s.isPlain():
+		l.fillUnmerged(view, b)
+		return view.Err()
+	}
+	return l.fillCounted(view, b)
+}
+
+func (l *loader) fillCounted(view *View, b *block) error {
+	l.readDegrees(view, b)
+	return l.fill(view, b)
+}
+
+// fillUnmerged is the short cut for relationships that each weigh 1. A row is those that leave and then those that come
+// in, so parallel ones stay apart.
 func (l *loader) fillUnmerged(view *View, b *block) {
-	const batchNodes = 128
-	in, out := &view.arcs, &view.leaving
-	in.NoRels, in.NoTypes, out.NoRels, out.NoTypes = true, true, true, true
-	for from := b.from; from < b.to; from += batchNodes {
-		nodes := l.nodes[from:min(from+batchNodes, b.to)]
-		in.Reset()
-		out.Reset()
-		view.tx.AppendArcs(in, nodes, storage.In, view.types)
-		view.tx.AppendArcs(out, nodes, storage.Out, view.types)
-		b.relationships += len(out.Nodes)
-		i, j := 0, 0
-		for k, node := range nodes {
-			var loops int
-			i, _ = l.copyArcs(b, in, i, node)
-			j, loops = l.copyArcs(b, out, j, node)
-			l.writeLoop(from+k, float64(loops))
-			l.g.Offsets[from+k+1] = uint32(b.end)
+	for v := b.from; v < b.to; v++ {
+		node := l.nodes[v]
+		row := view.tx.AppendNeighbors(l.g.Targets[b.end:b.end], node, storage.Out, view.types)
+		b.relationships += len(row)
+		hasLoops := slices.Contains(row, node)
+		row = view.tx.AppendNeighbors(row, node, storage.In, view.types)
+		if hasLoops {
+			others := slices.DeleteFunc(row, func(neighbor uint32) bool { return neighbor == node })
+			l.writeLoop(v, float64(len(row)-len(others))/2)
+			row = others
 		}
+		b.end += len(row)
+		l.g.Offsets[v+1] = uint32(b.end)
 	}
 	for arc := b.start; arc < b.end && l.places != nil; arc++ {
 		l.g.Targets[arc] = l.places[l.g.Targets[arc]]
 	}
-}
-
-// copyArcs adds to a block a node's run of some arcs, which starts at i, and leaves out its loops.
-func (l *loader) copyArcs(b *block, arcs *storage.Arcs, i int, node uint32) (next, loops int) {
-	nodes, neighbors, targets, at := arcs.Nodes, arcs.Neighbors, l.g.Targets, b.end
-	for ; i < len(nodes) && nodes[i] == node; i++ {
-		if neighbors[i] == node {
-			loops++
-			continue
-		}
-		targets[at] = neighbors[i]
-		at++
-	}
-	b.end = at
-	return i, loops
 }

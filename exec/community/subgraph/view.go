@@ -1,5 +1,5 @@
 // Package subgraph reads a chosen part of the stored graph for the algorithms. A [Selection] chooses it (selection.go).
-// It is read all at once by [Load] (load.go), in passes by a [Scan] (scan.go), or a node at a time through a [View]
+// It is read all at once by [Load] (load.go), in passes by a [Scan] (scan.go, runs.go, rowfile.go), or a node at a time through a [View]
 // (view.go). All add up relationships into edges (edges.go) by their weights (weights.go), after the window (window.go) and the filters (filters.go), and
 // then cut off the hubs (hubs.go). labels.go reads a node property as communities, check.go catches names that the
 // graph lacks, options.go makes a selection from the options of an export or a picture, and ahead.go spreads a view's reads over the cores.
@@ -44,6 +44,7 @@ type View struct {
 	weights  []float64 // if set, every relationship's weight, or NaN for a bad one
 	places   []uint32  // if set, every node's place in the subgraph, or [incremental.None]
 	verdicts []verdict // if set, every relationship's
+	lookedUp relSet    // if set, weights and verdicts have just these relationships
 
 	// Room to work in.
 	rels          []storage.Rel
@@ -51,6 +52,8 @@ type View struct {
 	arcs, leaving storage.Arcs
 	out, in       oneWay
 	merged        []edge
+	rows          graph.Graph
+	record        []byte
 }
 
 // Open returns a view of tx. A name that the graph lacks selects nothing.
