@@ -131,7 +131,6 @@ linters:
             - github.com/cgdb/cgdb/internal/diag
             - github.com/cgdb/cgdb/internal/parallel
             - github.com/cgdb/cgdb/internal/spill
-            - github.com/cgdb/cgdb/internal/spill
         query:
           list-mode: lax
           files: ["${base-path}/query/**", "!$test"]
@@ -198,6 +197,8 @@ linters:
           deny: [{pkg: github.com/cgdb/cgdb, desc: the loader joins files to storage and no more}]
           allow:
             - github.com/cgdb/cgdb/internal/memory
+            - github.com/cgdb/cgdb/internal/spill
+            - github.com/cgdb/cgdb/internal/bit
             - github.com/cgdb/cgdb/exec/community/stored
             - github.com/cgdb/cgdb/exec/community/subgraph
             - github.com/cgdb/cgdb/exec/proc
@@ -234,6 +235,8 @@ linters:
           deny: [{pkg: github.com/cgdb/cgdb, desc: formats and pictures need no database}]
           allow:
             - github.com/cgdb/cgdb/internal/memory
+            - github.com/cgdb/cgdb/internal/spill
+            - github.com/cgdb/cgdb/internal/varint
             - github.com/cgdb/cgdb/internal/govalue # for the tagged JSON in a client's Arrow
             - github.com/cgdb/cgdb/internal/filesystem
             - github.com/cgdb/cgdb/algorithms/cluster

@@ -1,6 +1,7 @@
 package cgdb
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"io"
@@ -13,8 +14,13 @@ import (
 	"github.com/cgdb/cgdb/internal/graphio"
 	"github.com/cgdb/cgdb/internal/graphio/input"
 	"github.com/cgdb/cgdb/internal/graphio/records"
+	"github.com/cgdb/cgdb/internal/memory"
+	"github.com/cgdb/cgdb/internal/spill"
 	"github.com/cgdb/cgdb/storage"
 )
+
+// DefaultImportMemory is about what an import keeps in memory, in bytes, unless [WithMemory] is given.
+const DefaultImportMemory = 2 << 30
 
 // ImportOptions settles what [DB.Import] cannot tell from the files. The zero value suits most.
 // Each field is also a flag of the import command, and messages call it by that name: SkipLines is --skip-lines.
@@ -93,7 +99,8 @@ type FileSummary struct {
 func ImportFormats() []string { return graphio.ReadFormats() }
 
 // Import adds the nodes and relationships of files, all or nothing. A node that is already stored is found by its id.
-// Other writes go on while the files are read, and wait while their contents are stored.
+// Other writes go on while the files are read, and wait while their contents are stored. What does not fit in the
+// memory budget waits in temporary files, on the database's disk.
 func (db *DB) Import(ctx context.Context, paths []string, o ImportOptions) (*ImportSummary, error) {
 	return db.importIn(ctx, db, paths, o)
 }
@@ -107,7 +114,9 @@ func (db *DB) importIn(ctx context.Context, in scope, paths []string, o ImportOp
 	}
 	var summary *ImportSummary
 	err := db.guard(ctx, func(ctx context.Context) error {
-		graph, err := graphio.Read(ctx, db.files, paths, input.Options(o))
+		room := spill.New(db.dir, cmp.Or(db.memory, DefaultImportMemory), memory.From(ctx))
+		defer room.Close()
+		graph, err := graphio.Read(ctx, db.files, paths, input.Options(o), room)
 		if err != nil {
 			return err
 		}

@@ -2,9 +2,11 @@ package storage
 
 import (
 	"context"
+	"iter"
 	"slices"
 
 	"github.com/cgdb/cgdb/internal/parallel"
+	"github.com/cgdb/cgdb/internal/spill"
 	"github.com/cgdb/cgdb/internal/value"
 )
 
@@ -35,40 +37,120 @@ func (b *RelBatch) TypeOf(row uint32) TypeID {
 // CreateRels adds a batch at a cost set by its size. It numbers the rows in order of source and target,
 // so that the numbers pack into nothing and a node's properties lie together.
 func (tx *Tx) CreateRels(ctx context.Context, batch RelBatch) error {
-	count := len(batch.Sources)
-	if err := tx.writeError(); err != nil || count == 0 {
+	if err := tx.writeError(); err != nil || len(batch.Sources) == 0 {
 		return err
 	}
+	l := arcLoader{tx: tx}
+	if err := l.createAtSources(ctx, &batch); err != nil {
+		return err
+	}
+	return l.load(ctx, In, batch.Targets, batch.Sources)
+}
+
+// CreateRelsInParts is [Tx.CreateRels] for a batch that need not fit in memory. It comes in parts, whose sources rise from
+// each to the next, and byTarget cuts all of its rows by their targets. The arcs wait in the room for their targets' turn.
+func (tx *Tx) CreateRelsInParts(ctx context.Context, room *spill.Room, byTarget *spill.Parts, parts iter.Seq[RelBatch]) error {
+	if err := tx.writeError(); err != nil {
+		return err
+	}
+	l, waiting := arcLoader{tx: tx}, waitingArcs{room: room, parts: byTarget}
+	createParts := func() error {
+		for batch := range parts {
+			if err := l.createAtSources(ctx, &batch); err != nil {
+				return err
+			}
+			waiting.add(&batch, l.rels)
+		}
+		return nil
+	}
+	var err error
+	room.Scatter(func() { err = tx.WriteInParts(ctx, createParts) })
+	for part := 0; part < len(waiting.rels) && err == nil; part++ {
+		l.batch, l.rels = waiting.batch(part), waiting.rels[part]
+		err = l.load(ctx, In, l.batch.Targets, l.batch.Sources)
+		waiting.free(part)
+	}
+	return err
+}
+
+// waitingArcs is new relationships that their targets do not list yet, with an array for each part of the targets.
+type waitingArcs struct {
+	room                   *spill.Room
+	parts                  *spill.Parts
+	sources, targets, rels [][]uint32
+	types                  [][]TypeID // nil if all are of onlyType
+	onlyType               TypeID
+}
+
+func (w *waitingArcs) add(batch *RelBatch, rels []uint32) {
+	if w.rels == nil {
+		reserve := func() [][]uint32 { return spill.ReserveParts[uint32](w.room, w.parts) }
+		w.sources, w.targets, w.rels, w.onlyType = reserve(), reserve(), reserve(), batch.Type
+		if batch.Types != nil {
+			w.types = spill.ReserveParts[TypeID](w.room, w.parts)
+		}
+	}
+	spill.AppendParts(w.sources, w.parts, batch.Targets, batch.Sources)
+	spill.AppendParts(w.targets, w.parts, batch.Targets, batch.Targets)
+	spill.AppendParts(w.rels, w.parts, batch.Targets, rels)
+	spill.AppendParts(w.types, w.parts, batch.Targets, batch.Types)
+}
+
+func (w *waitingArcs) batch(part int) *RelBatch {
+	batch := &RelBatch{Sources: w.sources[part], Targets: w.targets[part], Type: w.onlyType}
+	if w.types != nil {
+		batch.Types = w.types[part]
+	}
+	return batch
+}
+
+func (w *waitingArcs) free(part int) {
+	batch := w.batch(part)
+	spill.Free(w.room, batch.Sources)
+	spill.Free(w.room, batch.Targets)
+	spill.Free(w.room, batch.Types)
+	spill.Free(w.room, w.rels[part])
+}
+
+// createAtSources does all for a batch but list it at its targets.
+func (l *arcLoader) createAtSources(ctx context.Context, batch *RelBatch) (err error) {
+	tx, count := l.tx, len(batch.Sources)
 	if max(slices.Max(batch.Sources), slices.Max(batch.Targets)) >= tx.nodeLimit {
 		return tx.deleted("node")
 	}
-	numbers, err := tx.numberRels(ctx, count)
-	if err != nil {
+	if l.numbers, err = tx.numberRels(ctx, count); err != nil {
 		return err
 	}
-	loader := arcLoader{tx: tx, batch: &batch, numbers: numbers, ends: make([]uint64, count), rows: make([]uint16, count), rels: make([]uint32, count)}
-	if err := loader.load(ctx, Out, batch.Sources, batch.Targets); err != nil {
+	l.batch, l.rels = batch, resized(l.rels, count)
+	if err := l.load(ctx, Out, batch.Sources, batch.Targets); err != nil {
 		return err
 	}
 	for _, property := range batch.Properties {
-		at := func(i int) value.Value { return property.At(int(uint32(loader.ends[i]))) }
-		if _, err := tx.relProps.setEach(ctx, tx, property.Key, count, numbers.at, at); err != nil {
+		at := func(i int) value.Value { return property.At(int(uint32(l.ends[i]))) }
+		if _, err := tx.relProps.setEach(ctx, tx, property.Key, count, l.numbers.at, at); err != nil {
 			return err
 		}
 	}
-	if err := loader.load(ctx, In, batch.Targets, batch.Sources); err != nil {
-		return err
-	}
 	for row := range count {
-		t := batch.TypeOf(uint32(row))
-		tx.typeCounts = addAt(tx.typeCounts, int(t), 1)
-		if tx.tracking() {
-			tx.noteRel(loader.rel(row))
+		tx.typeCounts = addAt(tx.typeCounts, int(batch.TypeOf(uint32(row))), 1)
+		if tx.tracking() { // in order of number, which does not depend on the parts
+			tx.noteRel(l.rel(int(uint32(l.ends[row]))))
 		}
 	}
-	return tx.reindexRels(ctx, count, loader.rel, func(ix *index, r Rel) (old, now value.Value) {
+	return tx.reindexRels(ctx, count, l.rel, func(ix *index, r Rel) (old, now value.Value) {
 		return value.Null, ix.keyOf(tx, r.ID)
 	})
+}
+
+// resized reuses an array if it can. One that is made anew has some room to spare, since parts differ a little in size.
+func resized[T any](items []T, size int) []T {
+	switch {
+	case items == nil:
+		return make([]T, size)
+	case size > cap(items):
+		return make([]T, size, size+size/16)
+	}
+	return items[:size]
 }
 
 // arcLoader sorts a batch by one end and adds it to that direction's adjacency.
@@ -87,6 +169,7 @@ func (l *arcLoader) rel(row int) Rel {
 }
 
 func (l *arcLoader) load(ctx context.Context, d Direction, nodes, neighbors []NodeID) error {
+	l.ends, l.rows = resized(l.ends, len(nodes)), resized(l.rows, len(nodes))
 	segments, starts := l.groupBySegment(nodes, neighbors)
 	scratch := make([][]uint64, parallel.Workers(0))
 	arcs := &l.tx.arcs[d]

@@ -95,6 +95,16 @@ type storedValue struct {
 	set func(value.Value) error
 }
 
+// collect lists stored values that are about to be changed one at a time.
+func (l *loader) collect(values iter.Seq[storedValue]) (list []storedValue) {
+	const bytesEach = 256
+	for s := range values {
+		l.room.Hold(bytesEach+int64(len(s.Text())), "the import, with the stored values that it converts,")
+		list = append(list, s)
+	}
+	return list
+}
+
 // conformColumn makes a column agree with the stored values of its property. Integers become text beside text, which
 // loses nothing, and so do dates beside dates with times. Stored values change only if the user asks for that;
 // otherwise the load stops.
@@ -126,7 +136,7 @@ func (l *loader) conformColumn(path string, column *records.Column, values iter.
 		return inputError(path, "%s is stored as %s, such as %.60s, which as text may be spelt otherwise than here and so not match", column.Name, held, example).
 			WithHint("correct the cells that are not %s, or first make the stored values text with SET", held)
 	case column.KeptAsText:
-		for _, s := range slices.Collect(values) {
+		for _, s := range l.collect(values) {
 			if err := s.set(value.String(s.Plain())); err != nil {
 				return err
 			}
@@ -236,27 +246,23 @@ func (l *loader) conformNodes(set *records.Nodes) error {
 	})
 }
 
-// conformEdges compares a batch's columns with the properties of the relationships that have its types.
+// conformEdges compares some rows' columns with the properties of the relationships that have their types.
 // Weights are numbers whatever is stored.
-func (l *loader) conformEdges(edges *records.Edges, batch storage.RelBatch) error {
-	columns := slices.DeleteFunc(slices.Clone(edges.Columns), func(c *records.Column) bool { return c.Name == records.WeightProperty })
+func (l *loader) conformEdges(path string, rows *edgeRows) error {
+	columns := slices.DeleteFunc(slices.Clone(rows.Columns), func(c *records.Column) bool { return c.Name == records.WeightProperty })
 	if len(columns) == 0 || l.tx.RelCount() == 0 {
 		return nil
 	}
-	types := l.storedTypes(batch)
-	return l.conformColumns(edges.Path, columns, func(key storage.KeyID) iter.Seq[storedValue] {
-		// One stored value is usually enough, and is likeliest to be found near the batch's own sources.
-		return l.storedRelValues(key, types, slices.Min(batch.Sources))
+	types := l.storedTypes(rows)
+	return l.conformColumns(path, columns, func(key storage.KeyID) iter.Seq[storedValue] {
+		// One stored value is usually enough, and is likeliest to be found near the rows' own sources.
+		return l.storedRelValues(key, types, slices.Min(rows.sources))
 	})
 }
 
-// storedTypes lists those of a batch's types that stored relationships have.
-func (l *loader) storedTypes(batch storage.RelBatch) []storage.TypeID {
-	types := []storage.TypeID{batch.Type}
-	if batch.Types != nil {
-		types = slices.Compact(slices.Sorted(slices.Values(batch.Types)))
-	}
-	return slices.DeleteFunc(types, func(t storage.TypeID) bool { return l.tx.TypeCount(t) == 0 })
+// storedTypes lists those of some rows' types that stored relationships have.
+func (l *loader) storedTypes(rows *edgeRows) []storage.TypeID {
+	return slices.DeleteFunc(rows.typesIn(), func(t storage.TypeID) bool { return l.tx.TypeCount(t) == 0 })
 }
 
 // storedRelValues yields a property of the relationships of some types, going round the sources from start.

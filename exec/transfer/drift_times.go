@@ -26,7 +26,7 @@ func (l *loader) widenTimes(path string, column *records.Column, stored value.Ki
 // retypeStored makes a property's stored values the kind of time that a column has, or both a wider kind.
 // If any of them has no such value, the load stops.
 func (l *loader) retypeStored(path string, column *records.Column, values iter.Seq[storedValue]) error {
-	stored, calendar := slices.Collect(values), l.graph.Calendar
+	stored, calendar := l.collect(values), l.graph.Calendar
 	kind := records.SoleKind(column.Kinds)
 	held, convert, err := l.readStored(path, column.Name, stored, kind)
 	switch {

@@ -43,21 +43,28 @@ func spell(v value.Value) string {
 }
 
 func (l *loader) identify() error {
+	l.classOf = l.byPlace()
 	for i, group := range l.graph.Groups {
 		l.classes = append(l.classes, class{labels: []string{group.Label}, home: group.Label})
-		l.classOf = append(l.classOf, slices.Repeat([]uint32{uint32(i)}, group.To-group.From)...)
+		fill(l.classOf[group.From:group.To], uint32(i))
 	}
 	l.ownIDs = map[uint32]value.Value{}
-	known := map[string]uint32{}
+	known, anyLocal := map[string]uint32{}, false
+	for place := 0; place < len(l.classOf) && l.graph.IDs.Kinds.Accepts(value.KindString) && !anyLocal; place++ {
+		anyLocal = isLocal(l.graph.IDs.At(place))
+	}
 	for _, nodes := range l.graph.Nodes {
 		if nodes.Labels != nil {
 			l.applyLabels(nodes, known)
+		}
+		if !anyLocal && nodes.Find(l.names.IDProperty) == nil {
+			continue
 		}
 		if err := l.separateIDs(nodes); err != nil {
 			return err
 		}
 	}
-	for place := 0; place < len(l.classOf) && l.graph.IDs.Kinds.Accepts(value.KindString); place++ {
+	for place := 0; place < len(l.classOf) && anyLocal; place++ {
 		if id := l.id(place); isLocal(id) {
 			if _, described := l.ownIDs[uint32(place)]; !described {
 				return diag.New(diag.Input, "", "the id %.60s has a meaning only beside the nodes of its export", id).
@@ -107,7 +114,7 @@ func (l *loader) applyLabels(nodes *records.Nodes, known map[string]uint32) {
 func (l *loader) separateIDs(nodes *records.Nodes) error {
 	column, differs := nodes.Take(l.names.IDProperty), false
 	for row, place := range nodes.Numbers {
-		id, own := l.graph.IDs.At(int(place)), value.Null
+		id, own := l.graph.IDs.Seek(int(place)), value.Null
 		if column != nil {
 			own = column.At(row)
 		}
@@ -119,6 +126,8 @@ func (l *loader) separateIDs(nodes *records.Nodes) error {
 			return diag.New(diag.Input, "", "the id %.60s has a meaning only within one export, but is given twice", id).
 				At(diag.Position{File: nodes.Path}).WithHint("import one export at a time")
 		}
+		const entryBytes = 96
+		l.room.Hold(entryBytes+int64(len(own.Text())), heldForNodes)
 		l.ownIDs[place] = own
 	}
 	if differs {

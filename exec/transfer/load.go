@@ -3,8 +3,10 @@
 //
 // A load works out who each node is (identity.go), finds or creates it (nodes.go), and then adds the relationships
 // (load.go) and counts those that repeat others (repeats.go). On the way it stops files that name nodes in different
-// ways (mismatch.go) or change a type (drift*.go). A merge instead joins the rows of all files (merge_rows.go), finds the
+// ways (mismatch.go) or change a type (drift*.go). A merge instead joins the rows of all files (join.go), finds the
 // relationship that each stands for (merge_keys.go, merge_match.go), and writes only what differs (merge.go, merge_nodes.go).
+//
+// The rows may be more than fit in memory. So each step reads them in order, or else cuts them into parts (rows.go).
 //
 // It is not stable API, and may change in any release.
 package transfer
@@ -13,10 +15,13 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"slices"
 
+	"github.com/cgdb/cgdb/internal/bit"
 	"github.com/cgdb/cgdb/internal/diag"
 	"github.com/cgdb/cgdb/internal/graphio/records"
 	"github.com/cgdb/cgdb/internal/parallel"
+	"github.com/cgdb/cgdb/internal/spill"
 	"github.com/cgdb/cgdb/storage"
 )
 
@@ -41,6 +46,7 @@ type loader struct {
 	ctx   context.Context
 	tx    *storage.Tx
 	graph *records.Graph
+	room  *spill.Room
 	names Names
 
 	choseIDProperty bool
@@ -50,7 +56,7 @@ type loader struct {
 	identities
 
 	firstNew storage.NodeID // the nodes below it were stored before
-	updated  []bool         // by place
+	updated  nodeSet        // those of them that a merge has changed
 
 	keyNames  []string // the properties on which relationships are merged
 	edgeFiles []rowsOfFile
@@ -58,12 +64,21 @@ type loader struct {
 
 // Load adds a graph to tx, at a cost set by the size of that graph. It uses the graph up.
 // After an error, tx must be rolled back.
-func Load(ctx context.Context, tx *storage.Tx, graph *records.Graph, names Names) (Loaded, error) {
-	l := &loader{ctx: ctx, tx: tx, graph: graph, names: names, choseIDProperty: names.IDProperty != ""}
+func Load(ctx context.Context, tx *storage.Tx, graph *records.Graph, names Names) (_ Loaded, err error) {
+	defer spill.Catch(&err)
+	if tx.Dir() != "" && graph.Room != nil {
+		// One share is for the chunks that are changed, and for sorting an index.
+		graph.Room.Hold(graph.Room.Share(), "the import")
+		tx.StagePast(graph.Room.Share() / 2)
+	}
+	l := &loader{ctx: ctx, tx: tx, graph: graph, room: graph.Room, names: names, choseIDProperty: names.IDProperty != ""}
 	l.names.Type = cmp.Or(names.Type, records.DefaultType)
 	l.names.IDProperty = cmp.Or(names.IDProperty, records.DefaultIDProperty)
 	setNodeProperties := func() error {
 		err := l.locateNode(tx.WriteTogether(l.setNodeProperties), graph.Nodes)
+		for _, set := range graph.Nodes {
+			set.Free()
+		}
 		graph.Nodes = nil
 		return err
 	}
@@ -87,29 +102,78 @@ func Load(ctx context.Context, tx *storage.Tx, graph *records.Graph, names Names
 
 func (l *loader) createRelationships() error {
 	before, undirected := l.tx.Freeze(), l.graph.Undirected()
-	isSource := make([]bool, len(l.nodes))
-	for i, edges := range l.graph.Edges {
-		if len(edges.Sources) == 0 {
-			continue
+	isSource := newNodeSet(l.room, l.tx.NodeLimit())
+	for sets := l.edgeSets(); len(sets) > 0; {
+		// Each write reaches all over the graph, so the parts of one table are joined.
+		alike := 1
+		for alike < len(sets) && areAlike(sets[0], sets[alike]) {
+			alike++
 		}
-		for row, source := range edges.Sources {
-			isSource[source] = true
-			if source == edges.Targets[row] {
-				l.Loops++
-			}
-		}
-		l.Relationships += len(edges.Sources)
-		batch, err := l.prepare(edges)
+		rows, err := l.joinEdges(sets[:alike])
 		if err != nil {
 			return err
 		}
-		if err := l.tx.CreateRels(l.ctx, batch); err != nil {
-			l.edgeFiles = []rowsOfFile{{path: edges.Path}}
-			return hintAtMerging(l.locateEdge(err, batch))
+		for _, source := range rows.sources {
+			isSource.add(source)
 		}
-		l.graph.Edges[i] = nil
+		if err := l.create(rows, l.hasUniqueRels()); err != nil {
+			return hintAtMerging(l.locateEdge(err, rows))
+		}
+		rows.free()
+		sets = sets[alike:]
 	}
 	return l.countRepeats(isSource, before, undirected)
+}
+
+// edgeSets returns those that have rows.
+func (l *loader) edgeSets() []*records.Edges {
+	return slices.DeleteFunc(l.graph.Edges, func(e *records.Edges) bool { return len(e.Sources) == 0 })
+}
+
+func areAlike(a, b *records.Edges) bool {
+	return slices.EqualFunc(a.Columns, b.Columns, func(a, b *records.Column) bool { return a.Name == b.Name })
+}
+
+// The bytes that storing relationships takes for each row of a part, and for each in the chunk that is being packed.
+const (
+	createBytes = 16
+	packBytes   = 64
+)
+
+// heldForHubs is the subject of an error for a part that cannot be made small enough.
+const heldForHubs = "the import, with the relationships of its busiest nodes,"
+
+// create stores some rows as new relationships. Unless it is to keep them, it may free them.
+func (l *loader) create(rows *edgeRows, keep bool) error {
+	if len(rows.sources) == 0 {
+		return nil
+	}
+	l.Relationships += len(rows.sources)
+	for row, source := range rows.sources {
+		l.Loops += bit.Of(source == rows.targets[row])
+	}
+	rowBytes := rows.rowBytes(createBytes)
+	var bySource, byTarget *spill.Parts
+	err := runAll(l.ctx, []func(){
+		func() { bySource = l.room.Cut(rows.sources, rowBytes) },
+		func() { byTarget = l.room.Cut(rows.targets, 2*createBytes) },
+	})
+	if err != nil {
+		return err
+	}
+	held := int64(max(bySource.Bytes, byTarget.Bytes) + packBytes*max(bySource.Densest, byTarget.Densest))
+	l.room.Hold(held, heldForHubs)
+	defer l.room.Release(held)
+	parts, err := rows.inParts(l.ctx, bySource, rows.sources, keep)
+	if err != nil {
+		return err
+	}
+	if len(bySource.Sizes) == 1 {
+		return l.tx.CreateRels(l.ctx, rows.grouped(rows.sources).batch(l.tx))
+	}
+	return l.tx.CreateRelsInParts(l.ctx, l.room, byTarget, func(yield func(storage.RelBatch) bool) {
+		parts(func(part *edgeRows) bool { return yield(part.grouped(part.sources).batch(l.tx)) })
+	})
 }
 
 func hintAtMerging(err error) error {
@@ -120,44 +184,46 @@ func hintAtMerging(err error) error {
 }
 
 // prepare gives a set's rows the stored nodes as their ends, and its columns the stored types.
-func (l *loader) prepare(edges *records.Edges) (storage.RelBatch, error) {
+func (l *loader) prepare(edges *records.Edges) (*edgeRows, error) {
 	if err := cmp.Or(l.toNodes(edges.Sources), l.toNodes(edges.Targets)); err != nil {
-		return storage.RelBatch{}, err
+		return nil, err
 	}
-	batch := l.batch(edges)
-	return batch, l.conformEdges(edges, batch)
+	rows := &edgeRows{sources: edges.Sources, targets: edges.Targets, Properties: edges.Properties}
+	for _, column := range edges.Columns {
+		l.tx.MakeKey(column.Name)
+	}
+	if edges.Types == nil {
+		rows.onlyType = l.tx.MakeType(l.names.Type)
+	} else {
+		rows.types = spill.Make[storage.TypeID](l.room, len(rows.sources))
+		for row := range rows.types {
+			rows.types[row] = l.tx.MakeType(cmp.Or(spell(edges.Types.At(row)), l.names.Type))
+		}
+		edges.Types.Free()
+	}
+	if err := l.nameKeys(edges, rows); err != nil {
+		return nil, err
+	}
+	return rows, l.conformEdges(edges.Path, rows)
 }
 
 // toNodes turns places into nodes.
 func (l *loader) toNodes(places []uint32) error {
-	first := l.nodes[0]
-	if l.ExistingNodes == 0 && first == 0 {
+	if l.ExistingNodes == 0 && l.firstNew == 0 {
 		return nil
 	}
 	return parallel.Ranges(l.ctx, parallel.Workers(0), len(places), 1<<16, func(_, from, to int) error {
 		for i, place := range places[from:to] {
-			places[from+i] = l.nodes[place]
+			places[from+i] = l.node(place)
 		}
 		return nil
 	})
 }
 
-func (l *loader) batch(edges *records.Edges) storage.RelBatch {
-	batch := storage.RelBatch{Sources: edges.Sources, Targets: edges.Targets, Properties: relColumns(l.tx, edges.Columns)}
-	if edges.Types == nil {
-		batch.Type = l.tx.MakeType(l.names.Type)
-		return batch
+// node returns the node of a place, once all are stored.
+func (l *loader) node(place uint32) storage.NodeID {
+	if l.ExistingNodes == 0 {
+		return l.firstNew + place
 	}
-	batch.Types = make([]storage.TypeID, len(edges.Sources))
-	for row := range batch.Types {
-		batch.Types[row] = l.tx.MakeType(cmp.Or(spell(edges.Types.At(row)), l.names.Type))
-	}
-	return batch
-}
-
-func relColumns(tx *storage.Tx, columns []*records.Column) (properties []storage.RelColumn) {
-	for _, column := range columns {
-		properties = append(properties, storage.RelColumn{Key: tx.MakeKey(column.Name), At: column.At})
-	}
-	return properties
+	return l.nodes[place]
 }

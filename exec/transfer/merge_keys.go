@@ -21,12 +21,27 @@ type mergeKey struct {
 	identity func(value.Value) value.Value
 }
 
+// of returns the key for some other rows.
+func (key mergeKey) of(rows storage.RelBatch) mergeKey {
+	at := columnOf(rows, key.Key).At
+	key.At = func(row int) value.Value { return key.identity(at(row)) }
+	return key
+}
+
+// columnOf returns a property of some rows, even if none has it.
+func columnOf(rows storage.RelBatch, key storage.KeyID) storage.RelColumn {
+	if i := slices.IndexFunc(rows.Properties, func(c storage.RelColumn) bool { return c.Key == key }); i >= 0 {
+		return rows.Properties[i]
+	}
+	return storage.RelColumn{Key: key, At: func(int) value.Value { return value.Null }}
+}
+
 // nameKeys spells a set's keys as the stored relationships or the earlier files do, if only the letters' case differs.
-func (l *loader) nameKeys(edges *records.Edges) error {
+func (l *loader) nameKeys(edges *records.Edges, rows *edgeRows) error {
 	if len(edges.MergeOn) == 0 {
 		return nil
 	}
-	types := l.storedTypes(l.batch(edges))
+	types := l.storedTypes(rows)
 	for i, name := range edges.MergeOn {
 		var spellings []string
 		for key, other := range l.tx.KeyNames() {
@@ -60,30 +75,26 @@ func (l *loader) isStored(key storage.KeyID, types []storage.TypeID) bool {
 	return false
 }
 
-// makeKeys returns the keys of the rows of all the files.
-func (l *loader) makeKeys(rows storage.RelBatch) (keys []mergeKey, err error) {
+// makeKeys returns the keys of the rows of all the files, to be read through [mergeKey.of].
+func (l *loader) makeKeys(rows *edgeRows) (keys []mergeKey, err error) {
 	slices.Sort(l.keyNames)
 	for _, name := range slices.Compact(l.keyNames) {
-		column := storage.RelColumn{Key: l.tx.MakeKey(name), At: func(int) value.Value { return value.Null }}
-		if i := slices.IndexFunc(rows.Properties, func(c storage.RelColumn) bool { return c.Key == column.Key }); i >= 0 {
-			column = rows.Properties[i]
-		}
+		column := columnOf(rows.batch(l.tx), l.tx.MakeKey(name))
 		identity, err := l.chooseIdentity(rows, column)
 		if err != nil {
 			return nil, err
 		}
-		at := func(row int) value.Value { return identity(column.At(row)) }
-		keys = append(keys, mergeKey{storage.RelColumn{Key: column.Key, At: at}, identity})
+		keys = append(keys, mergeKey{storage.RelColumn{Key: column.Key}, identity})
 	}
 	return keys, nil
 }
 
 // chooseIdentity returns how to compare a key. Text is read as times only if some row's text is one.
-func (l *loader) chooseIdentity(rows storage.RelBatch, column storage.RelColumn) (func(value.Value) value.Value, error) {
+func (l *loader) chooseIdentity(rows *edgeRows, column storage.RelColumn) (func(value.Value) value.Value, error) {
 	calendar := l.graph.Calendar
 	var survey timetext.Survey
 	doubtful := -1
-	for row := range rows.Sources {
+	for row := range rows.sources {
 		v := column.At(row)
 		if v.Kind().IsTemporal() {
 			return calendar.Identity, nil
@@ -112,9 +123,9 @@ func (l *loader) chooseIdentity(rows storage.RelBatch, column storage.RelColumn)
 }
 
 // storesISODates looks for the text that --text makes of stored dates, which no longer shows how a file spelt them.
-func (l *loader) storesISODates(key storage.KeyID, rows storage.RelBatch) bool {
+func (l *loader) storesISODates(key storage.KeyID, rows *edgeRows) bool {
 	checked := 0
-	for s := range l.storedRelValues(key, l.storedTypes(rows), slices.Min(rows.Sources)) {
+	for s := range l.storedRelValues(key, l.storedTypes(rows), slices.Min(rows.sources)) {
 		if m, ok := temporal.Recognize(s.Plain()); ok && m.Kind.HasDate() {
 			return true
 		}

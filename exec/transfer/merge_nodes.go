@@ -5,7 +5,9 @@ import (
 
 	"github.com/cgdb/cgdb/internal/diag"
 	"github.com/cgdb/cgdb/internal/graphio/records"
+	"github.com/cgdb/cgdb/internal/spill"
 	"github.com/cgdb/cgdb/internal/value"
+	"github.com/cgdb/cgdb/storage"
 )
 
 // requireIDs refuses the nodes of an export that have no label or no id, which every merge would create again.
@@ -34,42 +36,42 @@ func (l *loader) keepLaterFiles() error {
 		if len(sets) < 2 {
 			continue
 		}
-		given := make([]bool, len(l.nodes))
+		given := l.newPlaceSet()
 		for _, i := range slices.Backward(sets) {
 			set := l.graph.Nodes[i]
 			column := set.Find(name)
 			column.Replace(func(row int, v value.Value) value.Value {
-				if given[set.Numbers[row]] {
+				if given.has(set.Numbers[row]) {
 					return value.Null
 				}
 				return v
 			})
 			for row := range column.All() {
-				given[set.Numbers[row]] = true
+				given.add(set.Numbers[row])
 			}
 		}
+		spill.Free(l.room, given)
 	}
 	return l.ctx.Err()
 }
 
 // keepChanges drops the entries, each a node above its row, whose values are stored already.
-func (l *loader) keepChanges(set *records.Nodes, column *records.Column, entries []uint64) []uint64 {
+func (l *loader) keepChanges(column *records.Column, entries []uint64) []uint64 {
 	key := l.tx.MakeKey(column.Name)
 	return slices.DeleteFunc(entries, func(entry uint64) bool {
-		row := int(uint32(entry))
-		place := set.Numbers[row]
-		if !changes(l.tx.NodeProperty(l.nodes[place], key), column.At(row)) {
+		node, row := storage.NodeID(entry>>32), int(uint32(entry))
+		if !changes(l.tx.NodeProperty(node, key), column.At(row)) {
 			return true
 		}
-		l.countUpdated(place)
+		l.countUpdated(node)
 		return false
 	})
 }
 
 // countUpdated notes that a merge has changed a node. A new one does not count.
-func (l *loader) countUpdated(place uint32) {
-	if l.graph.Merge && l.nodes[place] < l.firstNew && !l.updated[place] {
-		l.updated[place] = true
+func (l *loader) countUpdated(node storage.NodeID) {
+	if l.graph.Merge && node < l.firstNew && !l.updated.has(node) {
+		l.updated.add(node)
 		l.UpdatedNodes++
 	}
 }

@@ -10,7 +10,6 @@ import (
 
 	"github.com/cgdb/cgdb/internal/diag"
 	"github.com/cgdb/cgdb/internal/graphio/input"
-	"github.com/cgdb/cgdb/internal/graphio/records"
 	"github.com/cgdb/cgdb/storage"
 )
 
@@ -103,12 +102,12 @@ func TestTheLastRowOfALargeFileWins(t *testing.T) {
 	for _, direction := range []string{"Directed", "Undirected"} {
 		var file strings.Builder
 		file.WriteString("source,target,type,n\n")
-		for row := range records.GroupRows {
+		for row := range groupRows {
 			fmt.Fprintf(&file, "%d,%d,%s,%d\n", 1-row%2, row%2, direction, row)
 		}
 		tx := emptyTx(t)
 		loadText(t, tx, merge, "a.csv", file.String())
-		want := []string{fmt.Sprintf("{n: %d}", records.GroupRows-1), fmt.Sprintf("{n: %d}", records.GroupRows-2)}
+		want := []string{fmt.Sprintf("{n: %d}", groupRows-1), fmt.Sprintf("{n: %d}", groupRows-2)}
 		if direction == "Undirected" {
 			want = want[:1]
 		}

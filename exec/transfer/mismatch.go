@@ -7,6 +7,7 @@ import (
 
 	"github.com/cgdb/cgdb/internal/diag"
 	"github.com/cgdb/cgdb/internal/graphio/records"
+	"github.com/cgdb/cgdb/internal/spill"
 	"github.com/cgdb/cgdb/internal/value"
 	"github.com/cgdb/cgdb/storage"
 )
@@ -46,13 +47,14 @@ func (l *loader) checkNodeKeys() error {
 	if l.names.ChoseID || len(l.graph.Nodes) == 0 {
 		return nil
 	}
-	isEnd := make([]bool, len(l.nodes))
+	isEnd := l.newPlaceSet()
 	for _, edges := range l.graph.Edges {
 		for row, source := range edges.Sources {
-			isEnd[source], isEnd[edges.Targets[row]] = true, true
+			isEnd.add(source)
+			isEnd.add(edges.Targets[row])
 		}
 	}
-	isKnown := func(place uint32) bool { return isEnd[place] || l.nodes[place] != absent }
+	isKnown := func(place uint32) bool { return isEnd.has(place) || l.nodes[place] != absent }
 	for _, set := range l.graph.Nodes {
 		if len(set.Numbers) == 0 || len(set.Columns) == 0 || slices.ContainsFunc(set.Numbers, isKnown) {
 			continue
@@ -66,10 +68,10 @@ func (l *loader) checkNodeKeys() error {
 }
 
 // findNodeKey returns the column that names the edges' ends, or stored nodes that have nothing but an id.
-func (l *loader) findNodeKey(set *records.Nodes, isEnd []bool, index string) string {
+func (l *loader) findNodeKey(set *records.Nodes, isEnd nodeSet, index string) string {
 	class, others := l.classOf[set.Numbers[0]], l.tx.IndexSize(index)
-	for place, end := range isEnd {
-		if end && l.classOf[place] == class {
+	for place, its := range l.classOf {
+		if its == class && isEnd.has(uint32(place)) {
 			others++
 		}
 	}
@@ -81,7 +83,7 @@ func (l *loader) findNodeKey(set *records.Nodes, isEnd []bool, index string) str
 			if index != "" {
 				found = l.tx.Seek(found[:0], index, v)
 			}
-			n.add(v, listed && isEnd[place] || len(found) > 0 && l.isBare(found[0], set))
+			n.add(v, listed && isEnd.has(uint32(place)) || len(found) > 0 && l.isBare(found[0], set))
 			if n.values == mostSampled {
 				break
 			}
@@ -142,30 +144,32 @@ func (l *loader) checkEdgeKeys() error {
 // checkFilesAgree stops if two files give one node different values: keeping either would lose the other.
 func (l *loader) checkFilesAgree() error {
 	type origin struct {
-		set, row int32
+		set int32
+		row uint32
 	}
 	setsOf := l.nodeSetsByColumn()
 	for _, name := range slices.Sorted(maps.Keys(setsOf)) {
 		if len(setsOf[name]) < 2 {
 			continue
 		}
-		first := slices.Repeat([]origin{{set: -1}}, len(l.nodes))
+		first := fill(spill.Resident[origin](l.room, len(l.nodes), heldForNodes), origin{set: -1})
 		for _, i := range setsOf[name] {
 			set := l.graph.Nodes[i]
 			for row, v := range set.Find(name).All() {
 				place := set.Numbers[row]
 				if first[place].set < 0 {
-					first[place] = origin{int32(i), int32(row)}
+					first[place] = origin{int32(i), uint32(row)}
 					continue
 				}
 				other := l.graph.Nodes[first[place].set]
-				if before := other.Find(name).At(int(first[place].row)); !value.Equivalent(before, v) && before.Plain() != v.Plain() {
+				if before := other.Find(name).Seek(int(first[place].row)); !value.Equivalent(before, v) && before.Plain() != v.Plain() {
 					return diag.New(diag.Input, "", "the node %.60s is also in %s, where %s is %.60s rather than %.60s", l.id(int(place)), other.Path, name, before, v).
 						At(diag.Position{File: set.Path}).
 						WithHint("import the files one at a time: each with its own --label if they list different things, or else the newer last")
 				}
 			}
 		}
+		spill.Free(l.room, first)
 	}
 	return nil
 }
@@ -188,6 +192,6 @@ func (l *loader) placeOf(id value.Value, class uint32) (place int, found bool) {
 		return 0, false
 	}
 	group := l.graph.Groups[i]
-	offset, found := sort.Find(group.To-group.From, func(i int) int { return value.Order(id, l.graph.IDs.At(group.From+i)) })
+	offset, found := sort.Find(group.To-group.From, func(i int) int { return value.Order(id, l.graph.IDs.Seek(group.From+i)) })
 	return group.From + offset, found
 }

@@ -9,6 +9,7 @@ import (
 	"github.com/cgdb/cgdb/internal/diag"
 	"github.com/cgdb/cgdb/internal/graphio/records"
 	"github.com/cgdb/cgdb/internal/parallel"
+	"github.com/cgdb/cgdb/internal/spill"
 	"github.com/cgdb/cgdb/internal/value"
 	"github.com/cgdb/cgdb/storage"
 )
@@ -37,7 +38,7 @@ func (l *loader) findIndexes() error {
 
 // findNodes looks up each node among those already stored.
 func (l *loader) findNodes() error {
-	l.nodes = slices.Repeat([]storage.NodeID{absent}, len(l.classOf))
+	l.nodes = fill(l.byPlace(), absent)
 	if cmp.Or(l.indexes...) == "" {
 		l.noteOtherLabels()
 		return nil
@@ -80,20 +81,20 @@ func (l *loader) noteUndescribed() {
 	if !slices.ContainsFunc(l.graph.Nodes, func(set *records.Nodes) bool { return len(set.Numbers) > 0 }) {
 		return
 	}
-	described := make([]bool, len(l.nodes))
+	described := l.newPlaceSet()
 	for _, set := range l.graph.Nodes {
 		for _, place := range set.Numbers {
-			described[place] = true
+			described.add(place)
 		}
 	}
-	count, example := 0, value.Null
+	count, example := 0, 0
 	for place, node := range l.nodes {
-		if node == absent && !described[place] {
-			count, example = count+1, l.id(place)
+		if node == absent && !described.has(uint32(place)) {
+			count, example = count+1, place
 		}
 	}
 	if count > 0 {
-		l.notef("created %s that no list of nodes has, such as %.60s", diag.Count(count, "node"), example)
+		l.notef("created %s that no list of nodes has, such as %.60s", diag.Count(count, "node"), l.id(example))
 	}
 }
 
@@ -116,15 +117,14 @@ func (l *loader) constrain(label string) (string, error) {
 // createNodes makes the missing nodes in the order of their places, and gives the others any labels that they lack.
 func (l *loader) createNodes() error {
 	l.noteUndescribed()
-	l.firstNew, l.updated = l.tx.NodeLimit(), make([]bool, len(l.nodes))
+	l.firstNew = l.tx.NodeLimit()
+	l.updated = newNodeSet(l.room, l.firstNew)
 	labels := make([][]storage.LabelID, len(l.classes))
 	for _, i := range l.classesInUse() {
 		for _, name := range l.classes[i].labels {
 			labels[i] = append(labels[i], l.tx.MakeLabel(name))
 		}
 	}
-	var places []uint32
-	var created []storage.NodeID
 	var to int
 	for from := 0; from < len(l.nodes); from = to {
 		class := l.classOf[from]
@@ -143,17 +143,33 @@ func (l *loader) createNodes() error {
 		if err != nil {
 			return err
 		}
-		places, created = slices.Grow(places, to-from), slices.Grow(created, to-from)
 		for place := from; place < to; place++ {
 			l.nodes[place] = first + storage.NodeID(place-from)
-			places, created = append(places, uint32(place)), append(created, l.nodes[place])
 		}
 	}
-	l.Nodes = len(created)
-	if len(created) == 0 {
-		return nil
+	l.Nodes = len(l.nodes) - l.ExistingNodes
+	return l.tx.WriteInParts(l.ctx, l.setIDs)
+}
+
+// setIDs gives the new nodes their ids, a part at a time.
+func (l *loader) setIDs() error {
+	const nodeBytes = 8
+	most := int(min(l.room.Share()/nodeBytes+1, int64(l.Nodes)))
+	places, created := make([]uint32, 0, most), make([]storage.NodeID, 0, most)
+	for place, node := range l.nodes {
+		if node < l.firstNew {
+			continue
+		}
+		places, created = append(places, uint32(place)), append(created, node)
+		if len(created) < most && node+1 < l.tx.NodeLimit() {
+			continue
+		}
+		if err := l.setProperty(l.names.IDProperty, created, func(i int) value.Value { return l.id(int(places[i])) }); err != nil {
+			return err
+		}
+		places, created = places[:0], created[:0]
 	}
-	return l.setProperty(l.names.IDProperty, created, func(i int) value.Value { return l.id(int(places[i])) })
+	return nil
 }
 
 // createRun makes nodes with the same labels. The bulk call rewrites whole chunks, which a short run would not repay.
@@ -175,38 +191,7 @@ func (l *loader) addLabels(place uint32, labels []storage.LabelID) error {
 			return err
 		}
 		if added {
-			l.countUpdated(place)
-		}
-	}
-	return nil
-}
-
-// setNodeProperties stores the values that the files give. An empty cell leaves a stored value alone.
-func (l *loader) setNodeProperties() error {
-	for _, set := range l.graph.Nodes {
-		if err := l.conformNodes(set); err != nil {
-			return err
-		}
-		for _, column := range set.Columns {
-			var entries []uint64 // the node, above its row
-			for row := range column.All() {
-				entries = append(entries, uint64(l.nodes[set.Numbers[row]])<<32|uint64(row))
-			}
-			slices.Sort(entries)
-			slices.Reverse(entries) // so that a node's last row is kept
-			entries = slices.CompactFunc(entries, func(a, b uint64) bool { return a>>32 == b>>32 })
-			slices.Reverse(entries)
-			if l.graph.Merge {
-				entries = l.keepChanges(set, column, entries)
-			}
-			nodes := make([]storage.NodeID, len(entries))
-			for i, entry := range entries {
-				nodes[i] = storage.NodeID(entry >> 32)
-			}
-			at := func(i int) value.Value { return column.At(int(uint32(entries[i]))) }
-			if err := l.setProperty(column.Name, nodes, at); err != nil {
-				return err
-			}
+			l.countUpdated(l.nodes[place])
 		}
 	}
 	return nil
@@ -229,6 +214,8 @@ func (l *loader) constrainIDs() error {
 			return err
 		}
 	}
-	l.graph.IDs, l.identities = records.Column{}, identities{}
+	l.graph.IDs.Free()
+	spill.Free(l.room, l.classOf)
+	l.identities = identities{}
 	return nil
 }

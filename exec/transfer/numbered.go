@@ -34,6 +34,7 @@ func LoadNumbered(ctx context.Context, tx *storage.Tx, g Numbered) error {
 	if err != nil {
 		return err
 	}
+	l.firstNew = first
 	for id := range l.nodes {
 		l.nodes[id] = first + storage.NodeID(id)
 	}

@@ -1,6 +1,8 @@
 package transfer
 
 import (
+	"slices"
+
 	"github.com/cgdb/cgdb/internal/diag"
 	"github.com/cgdb/cgdb/internal/parallel"
 	"github.com/cgdb/cgdb/storage"
@@ -8,14 +10,18 @@ import (
 
 // countRepeats counts the new relationships that have the ends and type of an earlier one, new or not.
 // The stored lists are sorted, which saves sorting the rows again.
-func (l *loader) countRepeats(isSource []bool, before *storage.Tx, undirected bool) error {
+func (l *loader) countRepeats(isSource nodeSet, before *storage.Tx, undirected bool) error {
 	counters := make([]repeatCounter, parallel.Workers(0))
-	err := parallel.Ranges(l.ctx, len(counters), len(isSource), storage.ChunkNodes, func(worker, from, to int) error {
+	readers := l.tx.Streamers(len(counters))
+	err := parallel.Ranges(l.ctx, len(counters), int(l.tx.NodeLimit()), storage.ChunkNodes, func(worker, from, to int) error {
+		if slices.Max(isSource[from/64:(to+63)/64]) == 0 {
+			return nil
+		}
 		c := counters[worker] // a copy, so that the workers share no cache line
 		c.before, c.eitherWay, c.latest = before, undirected && before.RelCount() > 0, map[storage.TypeID]parallels{}
-		for place := from; place < to; place++ {
-			if isSource[place] {
-				c.count(l.tx, l.nodes[place])
+		for node := storage.NodeID(from); node < storage.NodeID(to); node++ {
+			if isSource.has(node) {
+				c.count(readers[worker], node)
 			}
 		}
 		counters[worker] = c

@@ -12,6 +12,7 @@ import (
 	"github.com/cgdb/cgdb/internal/filesystem"
 	"github.com/cgdb/cgdb/internal/graphio"
 	"github.com/cgdb/cgdb/internal/graphio/input"
+	"github.com/cgdb/cgdb/internal/spill"
 	"github.com/cgdb/cgdb/storage"
 )
 
@@ -56,7 +57,12 @@ func writeFile(t *testing.T, name, text string) string {
 
 func tryLoad(t *testing.T, tx *storage.Tx, o input.Options, paths ...string) (Loaded, error) {
 	t.Helper()
-	graph, err := graphio.Read(t.Context(), filesystem.Own{}, paths, o)
+	return loadIn(t, nil, tx, o, paths...)
+}
+
+func loadIn(t *testing.T, room *spill.Room, tx *storage.Tx, o input.Options, paths ...string) (Loaded, error) {
+	t.Helper()
+	graph, err := graphio.Read(t.Context(), filesystem.Own{}, paths, o, room)
 	if err != nil {
 		return Loaded{}, err
 	}

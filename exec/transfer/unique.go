@@ -26,6 +26,11 @@ func (l *loader) pathOf(row int) string {
 	return ""
 }
 
+// hasUniqueRels reports whether rows of edges must be kept until they are stored, so that an error can name one.
+func (l *loader) hasUniqueRels() bool {
+	return slices.ContainsFunc(l.tx.Indexes(), func(ix storage.Index) bool { return ix.Unique && ix.OfRels })
+}
+
 // locateNode adds to a breach of uniqueness the file and line of the last row that has the values.
 func (l *loader) locateNode(err error, sets []*records.Nodes) error {
 	refusal, known := errors.AsType[*diag.Error](err)
@@ -45,11 +50,11 @@ func (l *loader) locateNode(err error, sets []*records.Nodes) error {
 }
 
 // locateEdge is locateNode for edges. Their lines are not kept, to save memory, so it names the row by its ends.
-func (l *loader) locateEdge(err error, rows storage.RelBatch) error {
-	if row := findDuplicate(err, len(rows.Sources), rows.Properties); row >= 0 {
+func (l *loader) locateEdge(err error, rows *edgeRows) error {
+	if row := findDuplicate(err, len(rows.sources), relColumns(l.tx, rows.Columns)); row >= 0 {
 		refusal, _ := errors.AsType[*diag.Error](err)
 		refusal.Position = diag.Position{File: l.pathOf(row)}
-		refusal.Message += fmt.Sprintf("; one is the row from %s to %s", l.tx.DescribeNode(rows.Sources[row]), l.tx.DescribeNode(rows.Targets[row]))
+		refusal.Message += fmt.Sprintf("; one is the row from %s to %s", l.tx.DescribeNode(rows.sources[row]), l.tx.DescribeNode(rows.targets[row]))
 	}
 	return err
 }

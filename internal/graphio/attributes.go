@@ -7,6 +7,7 @@ import (
 	"github.com/cgdb/cgdb/internal/diag"
 	"github.com/cgdb/cgdb/internal/graphio/input"
 	"github.com/cgdb/cgdb/internal/graphio/records"
+	"github.com/cgdb/cgdb/internal/spill"
 	"github.com/cgdb/cgdb/internal/value"
 )
 
@@ -76,24 +77,31 @@ func finishProperties(in *input.File, owner string, p *records.Properties) error
 	return nil
 }
 
+// repeatedIDBytes is about what it takes to follow the rows of one id.
+const repeatedIDBytes = 96
+
 // checkRepeatedNodes finds the rows that give a node a second, different value: keeping either would lose the other.
 // A merge is asked to keep the later.
 func checkRepeatedNodes(in *input.File, nodes *records.Nodes) error {
 	if in.Merges() {
 		return nil
 	}
-	sorted := slices.Clone(nodes.Numbers)
+	sorted := spill.Clone(nodes.Room, nodes.Numbers)
+	defer spill.Free(nodes.Room, sorted)
 	slices.Sort(sorted)
 	earlier := map[records.Ref][]int{} // for each repeated id, the rows so far that added something
 	for i := 1; i < len(sorted); i++ {
-		if sorted[i] == sorted[i-1] {
+		if sorted[i] == sorted[i-1] && (i == 1 || sorted[i] != sorted[i-2]) {
+			nodes.Room.Hold(repeatedIDBytes, "the import, with the ids that its rows repeat,")
 			earlier[sorted[i]] = nil
 		}
 	}
+	defer nodes.Room.Release(int64(len(earlier)) * repeatedIDBytes)
 	if len(earlier) == 0 {
 		return nil
 	}
-	dropped := map[int]bool{}
+	dropped := spill.Make[bool](nodes.Room, len(nodes.Numbers))
+	defer spill.Free(nodes.Room, dropped)
 	for row, id := range nodes.Numbers {
 		rows, repeated := earlier[id]
 		if !repeated {
@@ -127,7 +135,7 @@ func compareRows(in *input.File, nodes *records.Nodes, earlier []int, row int) (
 		if v.IsNull() || column.Name == records.ExtraLabelsAttribute {
 			continue
 		}
-		i := slices.IndexFunc(earlier, func(other int) bool { return !column.At(other).IsNull() })
+		i := slices.IndexFunc(earlier, func(other int) bool { return !column.Seek(other).IsNull() })
 		if i < 0 {
 			adds = true
 		} else if before := column.At(earlier[i]); !value.Equivalent(before, v) {

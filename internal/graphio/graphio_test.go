@@ -16,7 +16,7 @@ import (
 
 func readText(text string, o input.Options) (*records.Graph, error) {
 	o.Stdin = strings.NewReader(text)
-	return Read(context.Background(), nil, []string{"-"}, o)
+	return Read(context.Background(), nil, []string{"-"}, o, nil)
 }
 
 // show spells a graph: each node with its rows, a bar, and each edge in the order of the file.

@@ -77,7 +77,7 @@ func (r *pajekReader) finishFreeIDs() {
 		nodes = append(nodes, records.Ref(node))
 	}
 	large := map[records.Ref]int64{} // the ids that are not their own refs
-	space.Each(func(_ int, node records.Ref, id string) { large[node] = literal.ParseNumber(id).Int() })
+	space.Each(func(node records.Ref, id string) { large[node] = literal.ParseNumber(id).Int() })
 	slices.Sort(nodes)
 	modes := r.NewNodes(space)
 	for _, node := range slices.Compact(nodes) {

@@ -224,7 +224,7 @@ func readFolderOf(t *testing.T, files map[string]string, path string) (*records.
 			t.Fatal(err)
 		}
 	}
-	return Read(t.Context(), filesystem.Own{}, []string{filepath.Join(dir, path)}, input.Options{})
+	return Read(t.Context(), filesystem.Own{}, []string{filepath.Join(dir, path)}, input.Options{}, nil)
 }
 
 func TestFolders(t *testing.T) {

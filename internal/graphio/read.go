@@ -12,15 +12,19 @@ import (
 	"github.com/cgdb/cgdb/internal/graphio/records"
 	"github.com/cgdb/cgdb/internal/graphio/table"
 	"github.com/cgdb/cgdb/internal/graphio/timetext"
+	"github.com/cgdb/cgdb/internal/spill"
 	"github.com/cgdb/cgdb/internal/value"
 )
 
 // Read reads files into one graph. The path "-" is o.Stdin, and a directory stands for the parts of a table in it.
-func Read(ctx context.Context, files filesystem.System, paths []string, o input.Options) (*records.Graph, error) {
+// The graph lies in the room.
+func Read(ctx context.Context, files filesystem.System, paths []string, o input.Options, room *spill.Room) (_ *records.Graph, err error) {
+	defer spill.Catch(&err)
 	if err := CheckOptions(o); err != nil {
 		return nil, err
 	}
 	r := &input.Import{Options: o, Context: ctx, Files: files, Spaces: map[string]*records.Space{}}
+	r.Graph.Room = room
 	r.Graph.Calendar, _ = timetext.NewCalendar(o.DateOrder, o.Zone, o.TimeUnit) // checked above
 	sources, err := listSources(r, paths)
 	if err != nil {
@@ -70,7 +74,11 @@ func readFile(r *input.Import, path string, partition []value.Field) error {
 	if err != nil {
 		return input.FileError(in.Path, err)
 	}
-	defer raw.Close()
+	defer func() {
+		raw.Close()
+		r.Graph.Room.Release(r.HeldWhole)
+		r.HeldWhole = 0
+	}()
 	in.Stream = raw
 	format, err := chooseFormat(in, path)
 	if err != nil {
@@ -95,6 +103,11 @@ func readFile(r *input.Import, path string, partition []value.Field) error {
 // addFile reads a file, a sheet or a table in parts, and adds it to the import's graph.
 func addFile(in *input.File, read func(*input.File) error) error {
 	r := in.Import
+	defer func() {
+		for _, edges := range in.Edges {
+			edges.AbandonLookups()
+		}
+	}()
 	err := read(in)
 	if err == nil {
 		err = finishFile(in)

@@ -193,23 +193,3 @@ func TestLargeTableMatchesItsSource(t *testing.T) {
 	}
 	expectErrors(t, []reads{{text: file.String() + "x\n", want: fmt.Sprintf("input:%d:", 1+strings.Count(file.String(), "\n"))}})
 }
-
-func TestGroupedRowsKeepTheirProperties(t *testing.T) {
-	random := rand.New(rand.NewPCG(5, 6))
-	file := []byte("source,target,sum,odd\n")
-	for range records.GroupRows {
-		source, target := random.IntN(5000), random.IntN(5000)
-		file = fmt.Appendf(file, "%d,%d,%d,%s\n", source, target, source+target, []string{"", "yes"}[source%2])
-	}
-	g, err := readText(string(file), input.Options{})
-	if err != nil {
-		t.Fatal(err)
-	}
-	edges := g.Edges[0]
-	for row := range records.GroupRows {
-		source, target := g.IDs.At(int(edges.Sources[row])).Int(), g.IDs.At(int(edges.Targets[row])).Int()
-		if edges.Columns[0].At(row).Int() != source+target || edges.Columns[1].At(row).IsNull() != (source%2 == 0) {
-			t.Fatalf("row %d has another's properties", row)
-		}
-	}
-}

@@ -8,7 +8,6 @@ import (
 	"time"
 
 	"github.com/cgdb/cgdb/internal/graphio/input"
-	"github.com/cgdb/cgdb/internal/graphio/records"
 )
 
 // timed makes an edge list whose column t has the cells between bars.
@@ -154,13 +153,14 @@ func TestDeclaredTimes(t *testing.T) {
 
 const graphMLWithType = `<graphml><key id="t" for="edge" attr.type="%s"/><graph><edge source="1" target="2"><data key="t">2024-03-31</data></edge></graph></graphml>`
 
-// The file is large enough for its rows to be regrouped, and each row must keep its own offset.
+// The file has many pieces, and each row must keep its own offset.
 func TestTimesAgreeWithGo(t *testing.T) {
+	const rows = 100_000
 	layouts := []string{time.RFC3339, time.RFC1123Z, time.RubyDate, "2006-01-02 15:04:05 -0700", "1/2/2006 3:04:05 PM -07:00"}
 	random := rand.New(rand.NewPCG(1, 2))
 	var text strings.Builder
 	text.WriteString("source,target,unix,offset,t\n")
-	for i := range records.GroupRows {
+	for i := range rows {
 		unix, offset := random.Int64N(2e10)-1e10, (random.IntN(96)-48)*900
 		spelt := time.Unix(unix, 0).In(time.FixedZone("", offset)).Format(layouts[i%len(layouts)])
 		fmt.Fprintf(&text, "%d,%d,%d,%d,%q\n", random.IntN(1000), random.IntN(1000), unix, offset, spelt)
@@ -170,7 +170,7 @@ func TestTimesAgreeWithGo(t *testing.T) {
 		t.Fatal(err)
 	}
 	unix, offset, times := g.Edges[0].Find("unix"), g.Edges[0].Find("offset"), g.Edges[0].Find("t")
-	for row := range records.GroupRows {
+	for row := range rows {
 		m := times.At(row).Moment()
 		if seconds, _ := m.Epoch(); seconds != unix.At(row).Int() || int64(m.Zone.Offset) != offset.At(row).Int() {
 			t.Fatalf("%v at the offset %v is read as %v", unix.At(row), offset.At(row), m)

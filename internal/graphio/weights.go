@@ -7,6 +7,7 @@ import (
 	"github.com/cgdb/cgdb/internal/graphio/input"
 	"github.com/cgdb/cgdb/internal/graphio/records"
 	"github.com/cgdb/cgdb/internal/graphio/table"
+	"github.com/cgdb/cgdb/internal/spill"
 	"github.com/cgdb/cgdb/internal/value"
 )
 
@@ -43,8 +44,9 @@ func chooseWeight(in *input.File, edges *records.Edges) error {
 
 // readWeights turns weights that were saved as text into numbers. A row with any other weight is a bad row.
 func readWeights(in *input.File, edges *records.Edges, weights *records.Column) error {
-	numbers := records.Column{Name: weights.Name}
-	var kept []int
+	numbers := records.Column{Name: weights.Name, Room: weights.Room}
+	kept := spill.Reserve[int](edges.Room, len(edges.Sources))
+	defer spill.Free(edges.Room, kept)
 	for row := range edges.Sources {
 		v := weights.At(row)
 		ok := v.IsNull() || v.IsNumber()
@@ -67,6 +69,7 @@ func readWeights(in *input.File, edges *records.Edges, weights *records.Column) 
 		}
 	}
 	numbers.WidenIntegers()
+	weights.Free()
 	*weights = numbers
 	edges.Keep(kept)
 	return nil

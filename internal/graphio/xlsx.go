@@ -161,6 +161,7 @@ func (w *workbook) unpack(part string) ([]byte, error) {
 		return nil, w.damaged(part, err)
 	}
 	defer func() { _ = from.Close() }()
+	w.HoldWhole(int(file.UncompressedSize64))
 	all := make([]byte, file.UncompressedSize64, file.UncompressedSize64+1) // the lexer ends it with a zero
 	if _, err = io.ReadFull(from, all); err == nil {
 		_, err = io.Copy(io.Discard, from) // the checksum is tested at the end

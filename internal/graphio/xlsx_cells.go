@@ -136,6 +136,7 @@ func (r *sheetReader) put(row *table.Row, column int, cell table.Cell) error {
 	if r.inCells > maxUnpacked {
 		return r.tooLarge()
 	}
+	r.HoldWhole(2 * (added*cellBytes + len(cell.Text))) // the sheet is spelt as text too
 	row.Cells = append(row.Cells, make([]table.Cell, added)...)
 	row.Cells[column] = cell
 	r.width = max(r.width, column+1)

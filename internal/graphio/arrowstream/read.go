@@ -19,6 +19,7 @@ import (
 	"github.com/cgdb/cgdb/internal/graphio/literal"
 	"github.com/cgdb/cgdb/internal/graphio/records"
 	"github.com/cgdb/cgdb/internal/graphio/table"
+	"github.com/cgdb/cgdb/internal/spill"
 	"github.com/cgdb/cgdb/internal/value"
 )
 
@@ -41,7 +42,10 @@ func (a boundedAllocator) Allocate(size int) []byte {
 
 // catchDamage turns a panic into an error, since the library trusts what the data says of itself.
 func catchDamage(err *error) {
-	if cause := recover(); cause != nil {
+	cause := recover()
+	if failure, ok := cause.(spill.Failure); ok {
+		*err = failure.Unwrap()
+	} else if cause != nil {
 		*err = fmt.Errorf("the Arrow data is damaged: %v", cause)
 	}
 }

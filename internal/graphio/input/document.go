@@ -3,6 +3,7 @@ package input
 import (
 	"bytes"
 	"html"
+	"io"
 	"regexp"
 	"strings"
 
@@ -31,13 +32,15 @@ func (in *File) Document(declared string) (*Document, error) {
 	if err != nil {
 		return nil, err
 	}
+	in.HoldWhole(int(in.Stream.Size))
 	buffer := bytes.NewBuffer(hugepage.Make[byte](int(in.Stream.Size) + bytes.MinRead)[:0])
-	if _, err := buffer.ReadFrom(from); err != nil {
+	if _, err := buffer.ReadFrom(&holdingReader{from, in, in.Stream.Size}); err != nil {
 		return nil, err
 	}
 	all := buffer.Bytes()
 	for _, lineEnd := range []string{"\r\n", "\r"} {
 		if bytes.IndexByte(all, '\r') >= 0 {
+			in.HoldWhole(len(all))
 			all = bytes.ReplaceAll(all, []byte(lineEnd), []byte("\n"))
 		}
 	}
@@ -46,6 +49,22 @@ func (in *File) Document(declared string) (*Document, error) {
 		return nil, in.Errorf(0, "the file is empty")
 	}
 	return doc, from.Check(doc.Text, 1)
+}
+
+// holdingReader counts the memory of a buffer that grows past the size that was expected.
+type holdingReader struct {
+	io.Reader
+	in       *File
+	expected int64
+}
+
+func (r *holdingReader) Read(p []byte) (int, error) {
+	const growth = 3 // the buffer doubles, and is copied
+	n, err := r.Reader.Read(p)
+	if r.expected -= int64(n); r.expected < 0 {
+		r.in.HoldWhole(growth * n)
+	}
+	return n, err
 }
 
 // LineAt returns the line of an offset. It is cheap when the offsets asked for increase.

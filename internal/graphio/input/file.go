@@ -13,6 +13,7 @@ import (
 	"github.com/cgdb/cgdb/internal/diag"
 	"github.com/cgdb/cgdb/internal/filesystem"
 	"github.com/cgdb/cgdb/internal/graphio/records"
+	"github.com/cgdb/cgdb/internal/spill"
 )
 
 // Import is the state that the files of one import share.
@@ -24,6 +25,7 @@ type Import struct {
 	Spaces      map[string]*records.Space
 	Done, Total int64 // bytes
 	FileCount   int
+	HeldWhole   int64               // bytes, for the file that is being read
 	columns     map[flagValue]error // whether some file has the column that a flag names
 	LoneHeader  string              // the last table, if it had only a header, as neo4j-admin's header files do
 }
@@ -63,18 +65,34 @@ func FileError(path string, err error) error {
 func (r *Import) Space(labels ...string) *records.Space {
 	label := cmp.Or(cmp.Or(labels...), r.Label, records.DefaultLabel)
 	if r.Spaces[label] == nil {
-		r.Spaces[label] = records.NewSpace(label)
+		r.Spaces[label] = records.NewSpace(label, r.Graph.Room)
 	}
 	return r.Spaces[label]
 }
 
+// NewProperties returns an empty set of columns, in the import's room.
+func (r *Import) NewProperties() records.Properties { return records.Properties{Room: r.Graph.Room} }
+
+// HoldWhole counts memory for a format that cannot be read as a stream, until the next file is read.
+func (in *File) HoldWhole(bytes int) {
+	err := func() (err error) {
+		defer spill.Catch(&err)
+		in.Graph.Room.Hold(int64(bytes), "this format is read whole, so the import")
+		in.HeldWhole += int64(bytes)
+		return nil
+	}()
+	if refusal, ok := errors.AsType[*diag.Error](err); ok {
+		spill.Check(refusal.At(diag.Position{File: in.Path}).WithHint("%s; or save the graph as CSV, Parquet or Arrow, which can be of any size", refusal.Hint))
+	}
+}
+
 func (in *File) NewNodes(space *records.Space) *records.Nodes {
-	in.Nodes = append(in.Nodes, &records.Nodes{Path: in.Path, Space: space})
+	in.Nodes = append(in.Nodes, &records.Nodes{Path: in.Path, Space: space, Properties: in.NewProperties()})
 	return in.Nodes[len(in.Nodes)-1]
 }
 
 func (in *File) NewEdges(from, to *records.Space) *records.Edges {
-	in.Edges = append(in.Edges, &records.Edges{Path: in.Path, From: from, To: to})
+	in.Edges = append(in.Edges, &records.Edges{Path: in.Path, From: from, To: to, Properties: in.NewProperties()})
 	return in.Edges[len(in.Edges)-1]
 }
 

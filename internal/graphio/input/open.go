@@ -10,6 +10,8 @@ import (
 
 	"github.com/klauspost/compress/gzip"
 	"github.com/klauspost/compress/zstd"
+
+	"github.com/cgdb/cgdb/internal/spill"
 )
 
 // Stream is a file's bytes, decompressed.
@@ -19,6 +21,9 @@ type Stream struct {
 	Size  int64       // 0 if unknown
 	Plain io.ReaderAt // set if the bytes are those of a file on disk
 	Close func()
+
+	room  *spill.Room
+	whole []byte // a copy, for [Stream.ReaderAt]
 }
 
 // progressReader reports progress, and stops a long read once the import is cancelled.
@@ -63,6 +68,7 @@ func (r *Import) OpenFile(path string) (*Stream, error) {
 }
 
 func (r *Import) start(raw *Stream, from io.Reader) (*Stream, error) {
+	raw.room = r.Graph.Room
 	err := raw.readFrom(progressReader{r, from})
 	if err == nil {
 		err = raw.decompress()
@@ -89,8 +95,27 @@ func (f *Stream) ReaderAt() (from io.ReaderAt, size int64, err error) {
 	if f.Plain != nil {
 		return f.Plain, f.Size, nil
 	}
-	all, err := io.ReadAll(f)
-	return bytes.NewReader(all), int64(len(all)), err
+	for err == nil {
+		var n int
+		f.whole = spill.Grow(f.room, f.whole, bytes.MinRead)
+		n, err = f.Read(f.whole[len(f.whole):cap(f.whole)])
+		f.whole = f.whole[:len(f.whole)+n]
+	}
+	if errors.Is(err, io.EOF) {
+		err = nil
+	}
+	return copyReader{bytes.NewReader(f.whole), f.room}, int64(len(f.whole)), err
+}
+
+// copyReader reads a copy that may be on the disk.
+type copyReader struct {
+	from *bytes.Reader
+	room *spill.Room
+}
+
+func (r copyReader) ReadAt(p []byte, offset int64) (int, error) {
+	r.room.Jumped()
+	return r.from.ReadAt(p, offset)
 }
 
 // decompress goes by the first bytes, since standard input has no name.

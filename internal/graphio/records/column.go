@@ -3,9 +3,11 @@ package records
 import (
 	"iter"
 	"slices"
+	"strings"
 	"unsafe"
 
-	"github.com/cgdb/cgdb/internal/hugepage"
+	"github.com/cgdb/cgdb/internal/diag"
+	"github.com/cgdb/cgdb/internal/spill"
 	"github.com/cgdb/cgdb/internal/value"
 )
 
@@ -19,11 +21,14 @@ type Column struct {
 	// Times is what the file says of the column's text, and KeptAsTimes is set if the user calls it times.
 	Times       Times
 	KeptAsTimes bool
+	// Room holds the values, and may keep them in files. With none, they are on the heap.
+	Room *spill.Room
 
 	kinds []value.Kind
-	bits  []uint64 // a flat value's bits; a string's place in text; any other value's index in boxes
+	bits  []uint64 // a flat value's bits; a string's place in text; a list's in items; any other value's index in boxes
 	rows  []uint32 // the row of each entry, once most rows have none
 	text  []byte
+	items *Column // those of the lists, end to end, if there is a room
 	boxes []value.Value
 	only  value.Shape // set by Settle if every entry is a flat value of this shape
 
@@ -43,10 +48,21 @@ const (
 )
 
 // boxed stands in kinds for every value that is kept whole.
-const boxed = value.KindList
+const boxed = value.KindMap
+
+// boxBytes is about what a value takes that is kept whole.
+const boxBytes = 128
 
 // lengthBits is the room for a string's length beside its offset. No cell is longer than maxRecordBytes.
 const lengthBits = 28
+
+// stretch packs an offset and a length.
+func stretch(offset, length int) uint64 {
+	if offset >= 1<<(64-lengthBits) {
+		spill.Check(diag.New(diag.Limit, "", "a column of one import can have at most 64 GiB of text").WithHint("import the rows in several commands"))
+	}
+	return uint64(offset)<<lengthBits | uint64(length)
+}
 
 // At returns a row's value. It may be called from several goroutines.
 func (c *Column) At(row int) value.Value {
@@ -65,10 +81,27 @@ func (c *Column) At(row int) value.Value {
 	return c.entry(row)
 }
 
+// Seek is At for a loop that asks for rows in no order.
+func (c *Column) Seek(row int) value.Value {
+	c.Room.Jumped()
+	return c.At(row)
+}
+
 func (c *Column) entry(i int) value.Value {
-	switch kind, bits := c.kinds[i], c.bits[i]; kind {
+	kind, bits := c.kinds[i], c.bits[i]
+	switch offset, length := int(bits>>lengthBits), int(bits&(1<<lengthBits-1)); kind {
 	case value.KindString:
-		return value.String(AsString(c.text[bits>>lengthBits:][:bits&(1<<lengthBits-1)]))
+		text := AsString(c.text[offset:][:length])
+		if c.Room.Spilled() { // the value may outlast the file
+			text = strings.Clone(text)
+		}
+		return value.String(text)
+	case value.KindList:
+		items := make([]value.Value, length)
+		for item := range items {
+			items[item] = c.items.entry(offset + item)
+		}
+		return value.List(items)
 	case boxed:
 		return c.boxes[bits]
 	default:
@@ -91,7 +124,7 @@ func (c *Column) Settle() {
 		}
 	}
 	isUniform := len(c.kinds) > 0 && c.shapes == nil && !slices.ContainsFunc(c.kinds, func(k value.Kind) bool { return k != c.kinds[0] })
-	if isUniform && c.kinds[0] != boxed && c.entry(0).IsFlat() {
+	if isUniform && c.entry(0).IsFlat() {
 		c.only = c.entry(0).Shape()
 	}
 }
@@ -99,17 +132,31 @@ func (c *Column) Settle() {
 // All yields the rows that have a value, in order.
 func (c *Column) All() iter.Seq2[int, value.Value] {
 	return func(yield func(int, value.Value) bool) {
-		for i, kind := range c.kinds {
-			row := i
-			if c.rows != nil {
-				row = int(c.rows[i])
-			}
-			if kind != value.KindNull && !yield(row, c.entry(i)) {
+		for row, i := range c.Rows() {
+			if !yield(row, c.entry(i)) {
 				return
 			}
 		}
 	}
 }
+
+// Rows is All with the number of each entry in place of its value.
+func (c *Column) Rows() iter.Seq2[int, int] {
+	return func(yield func(int, int) bool) {
+		for i, kind := range c.kinds {
+			row := i
+			if c.rows != nil {
+				row = int(c.rows[i])
+			}
+			if kind != value.KindNull && !yield(row, i) {
+				return
+			}
+		}
+	}
+}
+
+// Entries returns a number that is no less than that of the rows that have a value.
+func (c *Column) Entries() int { return len(c.kinds) }
 
 // Set gives a value to a row that is no earlier than any set before.
 func (c *Column) Set(row int, v value.Value) {
@@ -119,9 +166,12 @@ func (c *Column) Set(row int, v value.Value) {
 	kind, bits := v.Kind(), v.Bits()
 	switch {
 	case kind == value.KindString && bits < 1<<lengthBits:
-		bits |= uint64(len(c.text)) << lengthBits
-		c.text = append(c.text, v.Text()...)
+		bits = stretch(len(c.text), len(v.Text()))
+		c.text = append(spill.Grow(c.Room, c.text, len(v.Text())), v.Text()...)
+	case kind == value.KindList && bits < 1<<lengthBits && c.Room != nil:
+		bits = c.addItems(v.List())
 	case !v.IsFlat():
+		c.Room.Hold(boxBytes+int64(len(v.Text())), "the import")
 		kind, bits = boxed, uint64(len(c.boxes))
 		c.boxes = append(c.boxes, v)
 	}
@@ -131,6 +181,18 @@ func (c *Column) Set(row int, v value.Value) {
 	if kind.IsTemporal() {
 		c.setShape(i, v.Shape())
 	}
+}
+
+func (c *Column) addItems(items []value.Value) (bits uint64) {
+	if c.items == nil {
+		c.items = &Column{Room: c.Room}
+	}
+	first := len(c.items.kinds)
+	for i, item := range items {
+		c.items.entryFor(first + i) // a null has one too
+		c.items.Set(first+i, item)
+	}
+	return stretch(first, len(items))
 }
 
 // SetWords is Set for a run of rows, whose values are all of one kind that packs. expected is how many rows there are
@@ -149,7 +211,7 @@ func (c *Column) SetWords(first int, kind value.Kind, words []uint64, expected i
 		if expected >= rows {
 			room = min(expected, mostGrowth*rows)
 		}
-		c.bits, c.kinds = withRoom(c.bits, room), withRoom(c.kinds, room)
+		c.bits, c.kinds = spill.Grow(c.Room, c.bits, room-first), spill.Grow(c.Room, c.kinds, room-first)
 	}
 	c.bits = append(c.bits, words...)
 	for range words {
@@ -162,9 +224,10 @@ func (c *Column) DirectRefs(rows int) []Ref {
 	if c.Kinds != value.TypeInt || c.rows != nil || len(c.kinds) != rows || slices.Contains(c.kinds, value.KindNull) {
 		return nil
 	}
-	refs := hugepage.Make[Ref](rows)
+	refs := spill.Make[Ref](c.Room, rows)
 	for row, id := range c.bits {
 		if id >= DirectRefs {
+			spill.Free(c.Room, refs)
 			return nil
 		}
 		refs[row] = Ref(id)
@@ -178,14 +241,27 @@ func (c *Column) setShape(entry int, shape value.Shape) {
 		return
 	}
 	for len(c.shapes) <= entry {
-		c.shapes = push(c.shapes, c.shape)
+		c.shapes = spill.Push(c.Room, c.shapes, c.shape)
 	}
 	c.shapes[entry] = shape
 }
 
 // emptied returns a column that is described as c is, and has no values.
 func (c *Column) emptied() Column {
-	return Column{Name: c.Name, DeclaredText: c.DeclaredText, KeptAsText: c.KeptAsText, Times: c.Times, KeptAsTimes: c.KeptAsTimes}
+	return Column{Name: c.Name, DeclaredText: c.DeclaredText, KeptAsText: c.KeptAsText, Times: c.Times, KeptAsTimes: c.KeptAsTimes, Room: c.Room}
+}
+
+// Free drops the values, and gives back their room.
+func (c *Column) Free() {
+	spill.Free(c.Room, c.kinds)
+	spill.Free(c.Room, c.bits)
+	spill.Free(c.Room, c.rows)
+	spill.Free(c.Room, c.text)
+	spill.Free(c.Room, c.shapes)
+	if c.items != nil {
+		c.items.Free()
+	}
+	*c = c.emptied()
 }
 
 // Keep drops all but some rows, and closes the gaps.
@@ -194,6 +270,7 @@ func (c *Column) Keep(rows []int) {
 	for row, old := range rows {
 		kept.Set(row, c.At(old))
 	}
+	c.Free()
 	*c = kept
 }
 
@@ -203,6 +280,7 @@ func (c *Column) Replace(with func(row int, old value.Value) value.Value) {
 	for row, v := range c.All() {
 		replaced.Set(row, with(row, v))
 	}
+	c.Free()
 	*c = replaced
 }
 
@@ -212,10 +290,12 @@ func (c *Column) Convert(convert func(value.Value) value.Value) (misfit value.Va
 	for row, v := range c.All() {
 		other := convert(v)
 		if other.IsNull() {
+			converted.Free()
 			return v
 		}
 		converted.Set(row, other)
 	}
+	c.Free()
 	*c = converted
 	return value.Null
 }
@@ -223,12 +303,12 @@ func (c *Column) Convert(convert func(value.Value) value.Value) (misfit value.Va
 // Reserve makes room for rows that several goroutines will fill, and returns the room for their text.
 // The caller sets Kinds afterwards.
 func (c *Column) Reserve(rows, textBytes int) []byte {
-	c.kinds, c.bits, c.text = hugepage.Make[value.Kind](rows), hugepage.Make[uint64](rows), hugepage.Make[byte](textBytes)
+	c.kinds, c.bits, c.text = spill.Make[value.Kind](c.Room, rows), spill.Make[uint64](c.Room, rows), spill.Make[byte](c.Room, textBytes)
 	return c.text
 }
 
 // ReserveMoments lets the reserved rows take dates and times.
-func (c *Column) ReserveMoments() { c.shapes = hugepage.Make[value.Shape](len(c.kinds)) }
+func (c *Column) ReserveMoments() { c.shapes = spill.Make[value.Shape](c.Room, len(c.kinds)) }
 
 // Fill gives a reserved row null, or a flat value.
 func (c *Column) Fill(row int, v value.Value) {
@@ -240,7 +320,7 @@ func (c *Column) Fill(row int, v value.Value) {
 
 // FillText gives a reserved row a part of the reserved text.
 func (c *Column) FillText(row, offset, length int) {
-	c.kinds[row], c.bits[row] = value.KindString, uint64(offset)<<lengthBits|uint64(length)
+	c.kinds[row], c.bits[row] = value.KindString, stretch(offset, length)
 }
 
 // WidenIntegers turns the integers that stand beside floats into floats, where that is exact.
@@ -262,7 +342,7 @@ func (c *Column) WidenIntegers() {
 func (c *Column) entryFor(row int) int {
 	const longestGap = 32
 	if c.rows == nil && row > len(c.kinds)+longestGap {
-		c.rows = make([]uint32, len(c.kinds), len(c.kinds)+1)
+		c.rows = spill.Make[uint32](c.Room, len(c.kinds)+1)[:len(c.kinds)]
 		for i := range c.rows {
 			c.rows[i] = uint32(i)
 		}
@@ -270,25 +350,15 @@ func (c *Column) entryFor(row int) int {
 	entry := row
 	if c.rows != nil {
 		if len(c.rows) == 0 || c.rows[len(c.rows)-1] != uint32(row) {
-			c.rows = append(c.rows, uint32(row))
+			c.rows = spill.Push(c.Room, c.rows, uint32(row))
 		}
 		entry = len(c.rows) - 1
 	}
 	for len(c.kinds) <= entry {
-		c.kinds, c.bits = push(c.kinds, value.KindNull), push(c.bits, 0)
+		c.kinds, c.bits = spill.Push(c.Room, c.kinds, value.KindNull), spill.Push(c.Room, c.bits, 0)
 	}
 	return entry
 }
-
-// push is append, but it doubles the room. A long column is otherwise copied five times over as it grows.
-func push[T any](items []T, item T) []T {
-	if len(items) == cap(items) {
-		items = withRoom(items, 2*len(items)+1)
-	}
-	return append(items, item)
-}
-
-func withRoom[T any](items []T, room int) []T { return append(hugepage.Reserve[T](room)[:0], items...) }
 
 // AsString views bytes that will not change while the string is in use.
 func AsString(b []byte) string { return unsafe.String(unsafe.SliceData(b), len(b)) }

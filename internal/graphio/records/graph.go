@@ -1,5 +1,6 @@
 // Package records holds what the files of an import say, until it is stored: sets of nodes and of edges (graph.go),
 // their properties by column (column.go), and their ids (ids.go), which are numbered in order at the end (numbering.go).
+// All that grows with the rows lies in a [spill.Room], and so may be on the disk.
 package records
 
 import (
@@ -7,11 +8,13 @@ import (
 	"strings"
 
 	"github.com/cgdb/cgdb/internal/graphio/timetext"
+	"github.com/cgdb/cgdb/internal/spill"
 	"github.com/cgdb/cgdb/internal/value"
 )
 
 // Graph is what some files hold. Its nodes are numbered from 0 by label, then id.
 type Graph struct {
+	Room   *spill.Room
 	IDs    Column // each node's id
 	Groups []Group
 	Nodes  []*Nodes
@@ -49,7 +52,7 @@ type Nodes struct {
 	Lines []int
 }
 
-// Edges is a set of rows that each describe one relationship. Rows with one source keep the order of the file.
+// Edges is a set of rows that each describe one relationship, in the order of the file.
 type Edges struct {
 	Path             string
 	Sources, Targets []uint32 // nodes; until they are numbered, refs
@@ -72,19 +75,30 @@ func (g *Graph) Undirected() bool {
 // Add appends a row. It copies what it keeps.
 func (n *Nodes) Add(id Ref, line int, fields []value.Field) {
 	n.SetRow(len(n.Numbers), fields)
-	n.Numbers = append(n.Numbers, id)
-	n.Lines = append(n.Lines, line)
+	n.Numbers = spill.Push(n.Room, n.Numbers, id)
+	n.Lines = spill.Push(n.Room, n.Lines, line)
+}
+
+// Free gives back the room of the rows.
+func (n *Nodes) Free() {
+	spill.Free(n.Room, n.Numbers)
+	spill.Free(n.Room, n.Lines)
+	for _, column := range n.Columns {
+		column.Free()
+	}
+	n.Numbers, n.Lines = nil, nil
 }
 
 // Add appends a row. It copies what it keeps.
 func (e *Edges) Add(source, target Ref, fields []value.Field) {
 	e.SetRow(len(e.Sources), fields)
-	e.Sources = push(e.Sources, source)
-	e.Targets = push(e.Targets, target)
+	e.Sources = spill.Push(e.Room, e.Sources, source)
+	e.Targets = spill.Push(e.Room, e.Targets, target)
 }
 
 // Properties is the columns of a set of rows.
 type Properties struct {
+	Room    *spill.Room
 	Columns []*Column
 	byName  map[string]*Column
 }
@@ -107,7 +121,7 @@ func (p *Properties) Column(name string) *Column {
 	if p.byName == nil {
 		p.byName = map[string]*Column{}
 	}
-	made := &Column{Name: strings.Clone(name)} // a copy, so that the file's text can be freed
+	made := &Column{Name: strings.Clone(name), Room: p.Room} // a copy, so that the file's text can be freed
 	p.byName[made.Name] = made
 	p.Columns = append(p.Columns, made)
 	return made

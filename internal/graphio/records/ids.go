@@ -1,14 +1,15 @@
 package records
 
 import (
-	"encoding/binary"
+	"context"
 	"hash/maphash"
-	"runtime"
+	"slices"
 	"strconv"
 	"sync"
 
-	"github.com/cgdb/cgdb/internal/hugepage"
+	"github.com/cgdb/cgdb/internal/spill"
 	"github.com/cgdb/cgdb/internal/value"
+	"github.com/cgdb/cgdb/internal/varint"
 )
 
 // Ref stands for an id within its space until the nodes are numbered. A small whole number is its own ref,
@@ -45,28 +46,23 @@ func LeadingRef(text string, at int) (id Ref, end int, ok bool) {
 	return id, end, digits == 1 || digits > 1 && digits <= 9 && text[at] != '0' && id < DirectRefs
 }
 
-// Space is the ids of one label. Its hash table is written out, rather than a map, so that a batch of
-// look-ups can overlap their cache misses.
+// Space is the ids of one label. Those that are not direct lie in a table or, if they outgrow that, in volumes (volumes.go).
 type Space struct {
 	Label    string
 	AllText  bool // the user or a file calls these ids text, so "7" is not the integer 7
 	Numbered int  // the ids from 1 to this exist, whether or not a row names them
 
 	mu      sync.Mutex
-	seed    maphash.Seed
-	slots   []uint64 // the top of the hash, then the entry's offset plus 1; 0 is empty
-	entries []byte   // for each id its ref, its length and its text
-	count   int
+	table   idTable
+	count   int  // of the ids in the table and the volumes
+	closed  bool // the table takes no more ids, so those that it lacks must wait
+	volumes []volume
+	waiting []waitingIDs
 }
 
-const (
-	offsetBits  = 40
-	offsetMask  = 1<<offsetBits - 1
-	entryHeader = 8
-)
-
-func NewSpace(label string) *Space {
-	return &Space{Label: label, seed: maphash.MakeSeed(), slots: make([]uint64, 16)}
+// NewSpace makes one whose ids lie in a room.
+func NewSpace(label string, room *spill.Room) *Space {
+	return &Space{Label: label, table: newIDTable(room, maphash.MakeSeed())}
 }
 
 // id types an id by its spelling, unless all are text.
@@ -78,20 +74,24 @@ func (s *Space) id(text string) value.Value {
 }
 
 // spellOut gives hashed refs to the ids that were their own refs, so that they sort with the other texts.
-func (s *Space) spellOut(uses [][]Ref) {
-	for _, refs := range uses {
-		for i, r := range refs {
-			if r < DirectRefs {
-				text := strconv.Itoa(int(r))
-				refs[i] = s.find(text, maphash.String(s.seed, text))
-			}
-		}
-	}
-	for id := 1; id <= s.Numbered; id++ {
-		text := strconv.Itoa(id)
-		s.find(text, maphash.String(s.seed, text))
+func (s *Space) spellOut(ctx context.Context, uses [][]Ref) error {
+	numbered := spill.Make[Ref](s.table.room, s.Numbered)
+	for i := range numbered {
+		numbered[i] = Ref(i + 1)
 	}
 	s.Numbered = 0
+	q := Queue{MayWait: true}
+	for _, all := range append(slices.Clip(uses), numbered) {
+		for refs := range slices.Chunk(all, QueuedIDs) {
+			for row, r := range refs {
+				if r < DirectRefs {
+					q.push(strconv.Itoa(int(r)), row)
+				}
+			}
+			s.Resolve(&q, refs)
+		}
+	}
+	return s.Settle(ctx)
 }
 
 // Ref returns an id's ref, adding the id if it is new.
@@ -101,120 +101,86 @@ func (s *Space) Ref(id string) Ref {
 	}
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	return s.find(id, maphash.String(s.seed, id))
-}
-
-// Lookup returns the ref that an integer has as an id. It reports false for one that needs a hashed ref and has none.
-func (s *Space) Lookup(id int64) (Ref, bool) {
-	if id >= 0 && id < DirectRefs {
-		return Ref(id), true
-	}
-	text := strconv.FormatInt(id, 10)
-	return s.search(text, maphash.String(s.seed, text))
+	s.joinVolumes()
+	r, _ := s.find(id, s.table.hash(id), false)
+	return r
 }
 
 // Queue holds the ids that need the hash table, until they are looked up together.
 type Queue struct {
-	IDs    []string
-	rows   []uint32
-	hashes []uint64
+	// MayWait lets an id that finds the table full have its ref only at [Space.Settle]. Otherwise all ids must fit in memory.
+	MayWait bool
+	IDs     []string
+	rows    []uint32
+	hashes  []uint64
+	waiting []byte
 }
 
 // QueuedIDs is how many ids a reader gathers before it looks them up.
 const QueuedIDs = 8192
 
-// Add returns the ref of a direct id. It queues any other, and what it returns then stands only until [idSpace.resolve].
+// Add returns the ref of a direct id. It queues any other, and what it returns then stands only until [Space.Resolve].
 func (q *Queue) Add(id string, row int) Ref {
 	direct, ok := DirectRef(id)
 	if !ok {
-		q.IDs, q.rows = append(q.IDs, id), append(q.rows, uint32(row))
+		q.push(id, row)
 	}
 	return direct
+}
+
+func (q *Queue) push(id string, row int) {
+	q.IDs, q.rows = append(q.IDs, id), append(q.rows, uint32(row))
 }
 
 // Resolve empties a queue, setting the ref of each of its rows. It may be called from several goroutines.
 func (s *Space) Resolve(q *Queue, into []Ref) {
 	ids, rows, hashes := q.IDs, q.rows, q.hashes[:0]
-	for _, id := range ids {
-		hashes = append(hashes, maphash.String(s.seed, id))
+	if len(ids) == 0 {
+		return
 	}
-	*q = Queue{ids[:0], rows[:0], hashes}
+	for _, id := range ids {
+		hashes = append(hashes, s.table.hash(id))
+	}
+	q.IDs, q.rows, q.hashes, q.waiting = ids[:0], rows[:0], hashes, q.waiting[:0]
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	const batch = 64
-	for from := 0; from < len(ids); from += batch {
-		to := min(from+batch, len(ids))
-		// Loads that do not depend on each other fetch the slots, then the entries, all at once.
-		var slots [batch]uint64
-		var touched byte
-		length := len(ids[from]) // a guess, to fetch the end of an entry too
-		for i, hash := range hashes[from:to] {
-			slots[i] = s.slots[hash&uint64(len(s.slots)-1)]
-		}
-		for _, slot := range slots {
-			if slot != 0 {
-				touched += s.entries[slot&offsetMask-1] + s.entries[min(int(slot&offsetMask)+entryHeader+length, len(s.entries))-1]
-			}
-		}
-		runtime.KeepAlive(touched)
+	if !q.MayWait {
+		s.joinVolumes()
+	}
+	for from := 0; from < len(ids); from += fetchedTogether {
+		to := min(from+fetchedTogether, len(ids))
+		s.table.fetch(hashes[from:to], len(ids[from]))
 		for i := from; i < to; i++ {
-			into[rows[i]] = s.find(ids[i], hashes[i])
-		}
-	}
-}
-
-func (s *Space) search(id string, hash uint64) (Ref, bool) {
-	mask := uint64(len(s.slots) - 1)
-	for i := hash & mask; s.slots[i] != 0; i = (i + 1) & mask {
-		if slot := s.slots[i]; slot>>offsetBits == hash>>offsetBits {
-			if found, text := s.entry(int(slot&offsetMask - 1)); text == id {
-				return found, true
+			if r, ok := s.find(ids[i], hashes[i], q.MayWait); ok {
+				into[rows[i]] = r
+			} else {
+				q.waiting = varint.AppendText(varint.AppendUint(q.waiting, rows[i]-rows[0]), ids[i])
 			}
 		}
 	}
-	return 0, false
+	if len(q.waiting) > 0 {
+		s.waiting = append(s.waiting, waitingIDs{spill.Clone(s.table.room, q.waiting), into[rows[0]:]})
+	}
 }
 
-// find is search that adds an id which is not there.
-func (s *Space) find(id string, hash uint64) Ref {
-	if found, ok := s.search(id, hash); ok {
-		return found
+// find returns an id's ref, and adds the id if it is new. It reports false if the id must wait.
+func (s *Space) find(id string, hash uint64, mayWait bool) (Ref, bool) {
+	if found, ok := s.table.search(id, hash); ok {
+		return found, true
+	}
+	if s.closed || !s.table.makeRoom(id, mayWait) {
+		s.closed = true
+		return 0, false
 	}
 	added := Ref(DirectRefs + s.count)
-	s.place(hash, len(s.entries))
-	if size := len(s.entries) + entryHeader + len(id); size > cap(s.entries) {
-		s.entries = append(hugepage.Reserve[byte](2 * size)[:0], s.entries...)
-	}
-	s.entries = binary.LittleEndian.AppendUint32(s.entries, added)
-	s.entries = binary.LittleEndian.AppendUint32(s.entries, uint32(len(id)))
-	s.entries = append(s.entries, id...)
+	s.table.add(id, hash, added)
 	s.count++
-	if s.count*2 > len(s.slots) {
-		s.slots = hugepage.Make[uint64](len(s.slots) * 4)
-		s.Each(func(offset int, _ Ref, id string) { s.place(maphash.String(s.seed, id), offset) })
-	}
-	return added
+	return added, true
 }
 
-func (s *Space) place(hash uint64, offset int) {
-	mask := uint64(len(s.slots) - 1)
-	i := hash & mask
-	for s.slots[i] != 0 {
-		i = (i + 1) & mask
-	}
-	s.slots[i] = hash&^offsetMask | uint64(offset+1)
-}
-
-func (s *Space) entry(offset int) (Ref, string) {
-	header := binary.LittleEndian.Uint64(s.entries[offset:])
-	return Ref(header), AsString(s.entries[offset+entryHeader:][:header>>32])
-}
-
-// Each visits the ids that are not direct, in the order of their refs.
-func (s *Space) Each(visit func(offset int, r Ref, id string)) {
-	for offset := 0; offset < len(s.entries); {
-		r, id := s.entry(offset)
-		visit(offset, r, id)
-		offset += entryHeader + len(id)
+// Each visits the ids that are not direct. An id's text lasts only as long as the visit.
+func (s *Space) Each(visit func(r Ref, id string)) {
+	for _, v := range append(slices.Clip(s.volumes), s.table.volume) {
+		v.each(func(_ int, r Ref, id string) { visit(r, id) })
 	}
 }

@@ -3,6 +3,7 @@ package records
 import (
 	"sync"
 
+	"github.com/cgdb/cgdb/internal/spill"
 	"github.com/cgdb/cgdb/internal/value"
 )
 
@@ -10,6 +11,7 @@ import (
 type lookups struct {
 	filling, running [2]Queue // of sources, and of targets
 	done             sync.WaitGroup
+	failure          error // of the last batch
 }
 
 // AddNamed is add for ends that are still ids. Their text must last until finishLookups.
@@ -29,18 +31,31 @@ func (e *Edges) AddNamed(ends [2]string, fields []value.Field) {
 
 func (e *Edges) startLookups() {
 	l, sources, targets := e.lookups, e.Sources, e.Targets
-	l.done.Wait()
+	l.wait()
 	l.filling, l.running = l.running, l.filling
 	l.done.Go(func() {
+		defer spill.Catch(&l.failure)
 		e.From.Resolve(&l.running[0], sources)
 		e.To.Resolve(&l.running[1], targets)
 	})
 }
 
+func (l *lookups) wait() {
+	l.done.Wait()
+	spill.Check(l.failure)
+}
+
+// AbandonLookups must be called before the room is closed, unless they were finished.
+func (e *Edges) AbandonLookups() {
+	if e.lookups != nil {
+		e.lookups.done.Wait()
+	}
+}
+
 func (e *Edges) FinishLookups() {
 	if e.lookups != nil {
 		e.startLookups()
-		e.lookups.done.Wait()
+		e.lookups.wait()
 		e.lookups = nil
 	}
 }

@@ -9,29 +9,33 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/cgdb/cgdb/internal/diag"
 	"github.com/cgdb/cgdb/internal/parallel"
+	"github.com/cgdb/cgdb/internal/spill"
 	"github.com/cgdb/cgdb/internal/value"
 )
 
-// Finish numbers the nodes once every row is there, and readies the rows for storing.
+// Finish numbers the nodes once every row is there.
 func (g *Graph) Finish(ctx context.Context, spaces map[string]*Space) error {
-	if err := g.number(ctx, spaces); err != nil {
-		return err
-	}
-	clear(spaces)
+	rows := 0
 	for _, nodes := range g.Nodes {
-		nodes.Space = nil
+		rows += len(nodes.Numbers)
 	}
 	for _, edges := range g.Edges {
-		edges.From, edges.To = nil, nil
-		if g.Merge && edges.Undirected { // rows with different sources may be one edge, so their order matters
-			continue
-		}
-		if err := edges.groupBySource(ctx, g.NodeCount()); err != nil {
-			return err
-		}
+		rows += len(edges.Sources)
 	}
-	return nil
+	if rows > mostRows {
+		return tooMany("rows")
+	}
+	g.IDs.Room = g.Room
+	return g.number(ctx, spaces)
+}
+
+// mostRows keeps the numbers of rows and of refs within 32 bits.
+const mostRows = 4_000_000_000
+
+func tooMany(what string) error {
+	return diag.New(diag.Limit, "", "one import can have at most 4 billion %s", what).WithHint("import them in several commands")
 }
 
 // NodeCount returns the number of nodes, once they are numbered.
@@ -51,9 +55,14 @@ func (g *Graph) number(ctx context.Context, spaces map[string]*Space) error {
 	for _, label := range slices.Sorted(maps.Keys(spaces)) {
 		space, from := spaces[label], len(g.IDs.kinds)
 		if space.AllText {
-			space.spellOut(uses[space])
+			if err := space.spellOut(ctx, uses[space]); err != nil {
+				return err
+			}
 		}
-		numbers := g.listIDs(space, directIDs(space, uses[space]))
+		numbers, err := g.listIDs(ctx, space, directIDs(space, uses[space]))
+		if err != nil {
+			return err
+		}
 		if to := len(g.IDs.kinds); to > from {
 			g.Groups = append(g.Groups, Group{Label: label, From: from, To: to})
 		}
@@ -66,6 +75,7 @@ func (g *Graph) number(ctx context.Context, spaces map[string]*Space) error {
 				return err
 			}
 		}
+		spill.Free(g.Room, numbers.others)
 	}
 	return nil
 }
@@ -114,41 +124,65 @@ type sortedID struct {
 }
 
 // listIDs appends a space's ids in the order of an index: text, then integers.
-func (g *Graph) listIDs(space *Space, direct []uint64) *numbering {
-	numbers := &numbering{direct: direct, firsts: make([]uint32, len(direct)), others: make([]uint32, space.count)}
-	texts, integers := sortIDs(space)
-	total := space.count
+func (g *Graph) listIDs(ctx context.Context, space *Space, direct []uint64) (*numbering, error) {
+	total, textBytes := space.count, 0
 	for _, word := range direct {
 		total += bits.OnesCount64(word)
 	}
+	if total > mostRows {
+		return nil, tooMany("ids")
+	}
+	for _, v := range append(slices.Clip(space.volumes), space.table.volume) {
+		textBytes += len(v.entries) - entryHeader*v.count
+	}
 	ids := &g.IDs
-	ids.kinds, ids.bits = slices.Grow(ids.kinds, total), slices.Grow(ids.bits, total)
-	ids.text = slices.Grow(ids.text, len(space.entries)-entryHeader*space.count)
-	list := func(sorted []sortedID) {
-		for _, id := range sorted {
-			r, text := space.entry(id.offset)
-			numbers.others[r-DirectRefs] = uint32(len(ids.kinds))
-			ids.Set(len(ids.kinds), space.id(text))
+	ids.kinds, ids.bits, ids.text = spill.Grow(g.Room, ids.kinds, total), spill.Grow(g.Room, ids.bits, total), spill.Grow(g.Room, ids.text, textBytes)
+	numbers := &numbering{direct: direct}
+	listDirect := func() {
+		numbers.firsts = make([]uint32, len(direct))
+		for i, word := range direct {
+			numbers.firsts[i] = uint32(len(ids.kinds))
+			for ; word != 0; word &= word - 1 {
+				ids.Set(len(ids.kinds), value.Int(int64(i*64+bits.TrailingZeros64(word))))
+			}
 		}
 	}
-	negatives, _ := slices.BinarySearchFunc(integers, 0, func(id sortedID, n int64) int { return cmp.Compare(id.key, n) })
-	list(texts)
-	list(integers[:negatives])
-	for i, word := range direct {
-		numbers.firsts[i] = uint32(len(ids.kinds))
-		for ; word != 0; word &= word - 1 {
-			ids.Set(len(ids.kinds), value.Int(int64(i*64+bits.TrailingZeros64(word))))
+	err := space.inOrder(ctx, func(r Ref, id value.Value) {
+		if numbers.others == nil { // only now, when no volume is being sorted
+			numbers.others = spill.Resident[uint32](g.Room, space.count, heldForIDs)
 		}
+		if numbers.firsts == nil && id.Kind() == value.KindInt && id.Int() >= 0 {
+			listDirect()
+		}
+		numbers.others[r-DirectRefs] = uint32(len(ids.kinds))
+		ids.Set(len(ids.kinds), id)
+	})
+	if numbers.firsts == nil {
+		listDirect()
 	}
-	list(integers[negatives:])
-	return numbers
+	return numbers, err
 }
 
-func sortIDs(space *Space) (texts, integers []sortedID) {
-	var shared string // the start that all the texts have, such as "user-"
-	space.Each(func(offset int, _ Ref, text string) {
-		if id := space.id(text); id.Kind() == value.KindInt {
-			integers = append(integers, sortedID{id.Int(), offset})
+// eachSorted is [Space.inOrder] for the ids in the table, which it frees.
+func (s *Space) eachSorted(visit func(r Ref, id string)) {
+	s.table.dropSlots()
+	sorted := spill.Resident[sortedID](s.table.room, s.table.count, heldForIDs)
+	s.sortIDs(sorted)
+	for _, id := range sorted {
+		visit(s.table.entry(id.offset))
+	}
+	spill.Free(s.table.room, sorted)
+	s.table.free()
+}
+
+// sortIDs fills sorted, which has room for the ids in the table.
+func (s *Space) sortIDs(sorted []sortedID) {
+	texts, integers := sorted[:0], len(sorted) // the integers start there
+	var shared string                          // the start that all the texts have, such as "user-"
+	s.table.each(func(offset int, _ Ref, text string) {
+		if id := s.id(text); id.Kind() == value.KindInt {
+			integers--
+			sorted[integers] = sortedID{id.Int(), offset}
 			return
 		}
 		texts = append(texts, sortedID{offset: offset})
@@ -161,7 +195,7 @@ func sortIDs(space *Space) (texts, integers []sortedID) {
 	})
 	for i := range texts {
 		var start [8]byte
-		_, text := space.entry(texts[i].offset)
+		_, text := s.table.entry(texts[i].offset)
 		copy(start[:], text[len(shared):])
 		texts[i].key = int64(binary.BigEndian.Uint64(start[:]) ^ 1<<63)
 	}
@@ -169,11 +203,10 @@ func sortIDs(space *Space) (texts, integers []sortedID) {
 		if a.key != b.key {
 			return cmp.Compare(a.key, b.key)
 		}
-		_, first := space.entry(a.offset)
-		_, second := space.entry(b.offset)
+		_, first := s.table.entry(a.offset)
+		_, second := s.table.entry(b.offset)
 		return strings.Compare(first, second)
 	}
 	slices.SortFunc(texts, compare)
-	slices.SortFunc(integers, compare)
-	return texts, integers
+	slices.SortFunc(sorted[integers:], compare)
 }

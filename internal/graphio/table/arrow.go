@@ -38,13 +38,13 @@ func ReadArrow(in *input.File) error {
 		return err
 	}
 	header := from.Header()
-	t := (&ParquetTables{}).find(header.Names)
+	t := (&ParquetTables{}).find(in, header.Names)
 	if t.rows, err = readAll(in, from, t.columns); err != nil || len(t.columns) == 0 && t.rows == 0 {
 		return err
 	}
 	t.index, t.notes = header.index(t.rows), header.Notes
 	if t.index.span != nil {
-		column := &records.Column{Name: t.index.names[0]}
+		column := &records.Column{Name: t.index.names[0], Room: in.Graph.Room}
 		t.index.span.fill(column, 0, t.rows)
 		t.columns = append(t.columns, column)
 	}

@@ -14,9 +14,9 @@ import (
 
 // cells is one column of one block, as text.
 type cells struct {
-	text []byte
-	ends []uint32 // for each row up to the last that has a cell
-	evidence
+	text      []byte
+	ends      []uint32 // for each row up to the last that has a cell
+	*evidence          // nil once it is merged with that of the earlier blocks
 }
 
 func (c *cells) add(row, line int, cell string, possible readings) {
@@ -67,7 +67,9 @@ func (t *delimited) convertColumns(blocks []*block, rows int, into *records.Prop
 	columns := make([]evidence, len(t.properties))
 	for i := range columns {
 		for _, b := range blocks {
-			columns[i].merge(&b.cells[i].evidence)
+			if e := b.cells[i].evidence; e != nil {
+				columns[i].merge(e)
+			}
 		}
 	}
 	file := provenHabits(columns)
@@ -141,6 +143,7 @@ func (t *delimited) convertColumn(blocks []*block, i, rows int, reading readings
 
 func eachCell(blocks []*block, column int, visit func(row int, cell string)) {
 	for _, b := range blocks {
+		b.room.Jumped()
 		b.cells[column].each(func(row int, cell string, _ int) { visit(b.first+row, cell) })
 	}
 }
@@ -183,6 +186,7 @@ func (t *delimited) convertScalars(blocks []*block, index, rows int, parse func(
 	}
 	err := parallel.For(t.Context, parallel.Workers(0), len(blocks), func(_, i int) error {
 		b, seen := blocks[i], value.Type(0)
+		b.room.Jumped()
 		if parse == nil {
 			copy(text[offsets[i]:], b.cells[index].text)
 		}
@@ -196,7 +200,7 @@ func (t *delimited) convertScalars(blocks []*block, index, rows int, parse func(
 			into.Fill(b.first+row, v)
 			seen |= v.Kind().Type()
 		})
-		b.cells[index], kinds[i] = cells{}, seen&value.TypeAny
+		kinds[i] = seen & value.TypeAny
 		return nil
 	})
 	for _, seen := range kinds {

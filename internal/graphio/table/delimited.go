@@ -5,12 +5,13 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"unsafe"
 
 	"github.com/cgdb/cgdb/internal/diag"
 	"github.com/cgdb/cgdb/internal/graphio/input"
 	"github.com/cgdb/cgdb/internal/graphio/records"
-	"github.com/cgdb/cgdb/internal/hugepage"
 	"github.com/cgdb/cgdb/internal/parallel"
+	"github.com/cgdb/cgdb/internal/spill"
 	"github.com/cgdb/cgdb/internal/spreadsheet"
 )
 
@@ -23,6 +24,7 @@ type delimited struct {
 	properties []int // the columns that fill a property
 	fewest     int   // cells in a row
 	numericIDs bool  // in the first column, so that a row that starts with # is a comment
+	listedBad  int   // rows in the blocks that are summed up
 }
 
 func (t *delimited) property(i int) *heading { return &t.headings[t.properties[i]] }
@@ -34,6 +36,11 @@ type block struct {
 	lines []int   // for each row, unless it is an edge
 	cells []cells // for each of the table's properties
 
+	room *spill.Room
+	text []byte   // of all the cells
+	ends []uint32 // of all the cells
+
+	parsed      bool
 	failure     error
 	bad         []*diag.Error
 	unlistedBad int
@@ -153,15 +160,22 @@ func (t *delimited) parsePieces(source *pieces) ([]*block, error) {
 	var (
 		mu      sync.Mutex
 		blocks  []*block
+		summed  int // see sumUp
 		stopped bool
 	)
-	take := func(buffer []byte, failed bool) (b *block, piece []byte, line int) {
+	take := func(buffer []byte, last *block) (b *block, piece []byte, line int) {
 		mu.Lock()
 		defer mu.Unlock()
-		stopped = stopped || failed
+		if last != nil {
+			last.parsed, stopped = true, stopped || last.failure != nil || last.unlistedBad > 0 && !t.SkipBadRows
+		}
 		if stopped {
 			return nil, nil, 0
 		}
+		for ; summed < len(blocks) && blocks[summed].parsed; summed++ {
+			t.sumUp(blocks[0], blocks[summed])
+		}
+		t.Graph.Room.Hold(t.blockBytes(), "the import")
 		b = &block{cells: make([]cells, len(t.properties))}
 		blocks = append(blocks, b)
 		piece, line, b.failure = source.next(t.delimiter, buffer)
@@ -170,17 +184,40 @@ func (t *delimited) parsePieces(source *pieces) ([]*block, error) {
 	}
 	workers := parallel.Workers(0)
 	err := parallel.For(t.Context, workers, workers, func(_, _ int) error {
+		defer func() { // after a panic too
+			mu.Lock()
+			stopped = true
+			mu.Unlock()
+		}()
 		parser := rowParser{delimited: t, cells: make([]cells, len(t.properties))}
-		for b, piece, line := take(nil, false); len(piece) > 0; {
+		for b, piece, line := take(nil, nil); len(piece) > 0; {
 			b.failure = source.Check(records.AsString(piece), line)
 			if b.failure == nil {
 				parser.parse(records.AsString(piece), line, b)
 			}
-			b, piece, line = take(piece, b.failure != nil || b.unlistedBad > 0 && !t.SkipBadRows)
+			b, piece, line = take(piece, b)
 		}
 		return nil
 	})
 	return blocks, err
+}
+
+// blockBytes is what a block takes beside its rows.
+func (t *delimited) blockBytes() int64 {
+	return int64(unsafe.Sizeof(block{})) + int64(len(t.properties))*int64(unsafe.Sizeof(cells{}))
+}
+
+// sumUp moves a block's evidence to the first, and forgets the bad rows that will not be listed, since both would
+// otherwise grow with the file.
+func (t *delimited) sumUp(first, b *block) {
+	for i := 0; i < len(b.cells) && b != first; i++ {
+		first.cells[i].merge(b.cells[i].evidence)
+		b.cells[i].evidence = nil
+	}
+	if t.listedBad >= input.MaxListed {
+		b.bad, b.unlistedBad = nil, b.unlistedBad+len(b.bad)
+	}
+	t.listedBad += len(b.bad)
 }
 
 // assemble joins the blocks into a set of nodes or edges.
@@ -202,24 +239,42 @@ func (t *delimited) assemble(blocks []*block) error {
 	if comments > 0 {
 		t.Notef("skipped %s among the rows", diag.Count(comments, "comment"))
 	}
-	var refs [2][]records.Ref
-	var lines []int
-	for k := range t.keys {
-		refs[k] = hugepage.Make[records.Ref](rows)
-	}
-	err := parallel.For(t.Context, parallel.Workers(0), len(blocks), func(_, i int) error {
-		for k := range t.keys {
-			copy(refs[k][blocks[i].first:], blocks[i].refs[k])
-			blocks[i].refs[k] = nil
-		}
-		return nil
-	})
-	var properties records.Properties
+	refs, lines, err := t.joinIDs(blocks, rows)
+	properties := t.NewProperties()
 	if err = cmp.Or(err, t.convertColumns(blocks, rows, &properties)); err != nil {
 		return err
 	}
 	for _, b := range blocks {
-		lines = append(lines, b.lines...)
+		spill.Free(b.room, b.text)
+		spill.Free(b.room, b.ends)
 	}
+	t.Graph.Room.Release(int64(len(blocks)) * t.blockBytes())
 	return t.addRows(t.ids, refs, lines, properties)
+}
+
+// joinIDs moves the blocks' refs, and the lines of nodes, into one array each.
+func (t *delimited) joinIDs(blocks []*block, rows int) (refs [2][]records.Ref, lines []int, err error) {
+	room := t.Graph.Room
+	if err := t.settleIDs(t.ids); err != nil {
+		return refs, nil, err
+	}
+	for k := range t.keys {
+		refs[k] = spill.Make[records.Ref](room, rows)
+	}
+	if len(t.keys) < 2 {
+		lines = spill.Make[int](room, rows)
+	}
+	return refs, lines, parallel.For(t.Context, parallel.Workers(0), len(blocks), func(_, i int) error {
+		b := blocks[i]
+		for k := range t.keys {
+			copy(refs[k][b.first:], b.refs[k])
+			spill.Free(room, b.refs[k])
+		}
+		if lines != nil {
+			copy(lines[b.first:], b.lines)
+			spill.Free(room, b.lines)
+		}
+		b.refs, b.lines = [2][]records.Ref{}, nil
+		return nil
+	})
 }

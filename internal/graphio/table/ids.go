@@ -105,6 +105,14 @@ func (s *shape) idColumns() []idColumn {
 	return ids
 }
 
+// settleIDs gives refs to the ids that found no room in memory.
+func (s *shape) settleIDs(ids []idColumn) (err error) {
+	for i := 0; i < len(ids) && err == nil; i++ {
+		err = ids[i].space.Settle(s.Context)
+	}
+	return err
+}
+
 // keepAsText makes a label's ids text if a column that is called text has some that would pass for integers.
 func (s *shape) keepAsText(c idColumn, refs []records.Ref) {
 	if s.headings[c.column].kind != value.KindString || c.space.AllText {
@@ -112,7 +120,7 @@ func (s *shape) keepAsText(c idColumn, refs []records.Ref) {
 	}
 	used := setOf(refs)
 	c.space.AllText = len(used[0]) > 0
-	c.space.Each(func(_ int, r records.Ref, id string) {
+	c.space.Each(func(r records.Ref, id string) {
 		c.space.AllText = c.space.AllText || used.has(r) && records.ParseID(id).Kind() == value.KindInt
 	})
 }

@@ -25,8 +25,9 @@ type matrix struct {
 func (in reader) readMatrix(source *pieces, l *layout, form *matrixForm) error {
 	weight := heading{name: records.WeightProperty, weight: true}
 	t := &delimited{shape: &shape{reader: in, headings: headings{weight}}, layout: l, properties: []int{0}}
-	m := &matrix{delimited: t, matrixForm: form}
-	for {
+	m := &matrix{delimited: t, matrixForm: form, entries: cells{evidence: new(evidence)}}
+	const matrixEntryBytes = 64
+	for entries := 0; ; {
 		piece, line, err := source.next(l.delimiter, nil)
 		if err == nil {
 			err = source.Check(records.AsString(piece), line)
@@ -37,6 +38,8 @@ func (in reader) readMatrix(source *pieces, l *layout, form *matrixForm) error {
 		if err != nil {
 			return err
 		}
+		in.HoldWhole(matrixEntryBytes * (len(m.targets) - entries))
+		entries = len(m.targets)
 		if len(piece) == 0 {
 			break
 		}

@@ -10,6 +10,7 @@ import (
 	"github.com/cgdb/cgdb/internal/graphio/input"
 	"github.com/cgdb/cgdb/internal/graphio/records"
 	"github.com/cgdb/cgdb/internal/parallel"
+	"github.com/cgdb/cgdb/internal/spill"
 	"github.com/cgdb/cgdb/internal/value"
 )
 
@@ -62,7 +63,7 @@ func (tables *ParquetTables) Read(in *input.File, partition []value.Field) (err 
 	if index.span != nil {
 		names = append(names, index.names[0])
 	}
-	t, rows := tables.find(names), int(file.NumRows())
+	t, rows := tables.find(in, names), int(file.NumRows())
 	err = parallel.For(in.Context, parallel.Workers(0), len(fields), func(_, i int) (err error) {
 		defer catchDamage(&err)
 		return fields[i].readRows(in.Context, t.columns[i], t.rows, rows)
@@ -94,13 +95,16 @@ func openParquet(in *input.File) (*parquet.File, error) {
 
 // catchDamage turns a panic into an error, since the library trusts what a file says of itself.
 func catchDamage(err *error) {
-	if cause := recover(); cause != nil {
+	cause := recover()
+	if failure, ok := cause.(spill.Failure); ok {
+		*err = failure.Unwrap()
+	} else if cause != nil {
 		*err = fmt.Errorf("the Parquet file is damaged: %v", cause)
 	}
 }
 
 // find returns the table that has these columns, adding it if it is new.
-func (tables *ParquetTables) find(names []string) *ParquetTable {
+func (tables *ParquetTables) find(in *input.File, names []string) *ParquetTable {
 	for _, t := range *tables {
 		if slices.Equal(t.names, names) {
 			return t
@@ -108,7 +112,7 @@ func (tables *ParquetTables) find(names []string) *ParquetTable {
 	}
 	t := &ParquetTable{names: names}
 	for _, name := range names {
-		t.columns = append(t.columns, &records.Column{Name: name})
+		t.columns = append(t.columns, &records.Column{Name: name, Room: in.Graph.Room})
 	}
 	*tables = append(*tables, t)
 	return t

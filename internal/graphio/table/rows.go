@@ -11,6 +11,7 @@ import (
 	"github.com/cgdb/cgdb/internal/graphio/input"
 	"github.com/cgdb/cgdb/internal/graphio/literal"
 	"github.com/cgdb/cgdb/internal/graphio/records"
+	"github.com/cgdb/cgdb/internal/spill"
 	"github.com/cgdb/cgdb/internal/spreadsheet"
 )
 
@@ -21,6 +22,7 @@ type rowParser struct {
 	readings []readings
 	cells    []cells
 	refs     [2][]records.Ref
+	lines    []int
 	queues   [2]records.Queue
 
 	rowIDs [2]string // of the current row
@@ -32,8 +34,9 @@ func (p *rowParser) parse(text string, line int, b *block) {
 	for k := range p.keys {
 		p.refs[k] = p.refs[k][:0]
 	}
+	p.lines = p.lines[:0]
 	for i, used := range p.cells {
-		p.cells[i] = cells{text: used.text[:0], ends: used.ends[:0]}
+		p.cells[i] = cells{text: used.text[:0], ends: used.ends[:0], evidence: new(evidence)}
 	}
 	p.mayHaveAccents = !p.Raw && !isASCII(text)
 	leading := slices.Equal(p.keys, []int{0, 1})
@@ -51,7 +54,7 @@ func (p *rowParser) parse(text string, line int, b *block) {
 			continue
 		}
 		if bad := p.checkRow(line); bad == nil {
-			p.addRow(line, b)
+			p.addRow(line)
 		} else if len(b.bad) < input.MaxListed {
 			b.bad = append(b.bad, bad)
 		} else {
@@ -61,12 +64,24 @@ func (p *rowParser) parse(text string, line int, b *block) {
 			break
 		}
 	}
+	p.fill(b)
+}
+
+// fill copies the rows to a block, in the import's room.
+func (p *rowParser) fill(b *block) {
+	b.room = p.Graph.Room
 	for k := range p.keys {
-		b.refs[k] = slices.Clone(p.refs[k])
+		b.refs[k], p.queues[k].MayWait = spill.Clone(b.room, p.refs[k]), true
 		p.ids[k].space.Resolve(&p.queues[k], b.refs[k])
 	}
+	textBytes, ends := 0, 0
+	for _, c := range p.cells {
+		textBytes, ends = textBytes+len(c.text), ends+len(c.ends)
+	}
+	b.lines, b.text, b.ends = spill.Clone(b.room, p.lines), spill.Reserve[byte](b.room, textBytes), spill.Reserve[uint32](b.room, ends)
 	for i, c := range p.cells {
-		b.cells[i] = cells{slices.Clone(c.text), slices.Clone(c.ends), c.evidence}
+		b.text, b.ends = append(b.text, c.text...), append(b.ends, c.ends...)
+		b.cells[i] = cells{b.text[len(b.text)-len(c.text):], b.ends[len(b.ends)-len(c.ends):], c.evidence}
 	}
 }
 
@@ -173,10 +188,10 @@ func (p *rowParser) checkRow(line int) *diag.Error {
 	return nil
 }
 
-func (p *rowParser) addRow(line int, b *block) {
+func (p *rowParser) addRow(line int) {
 	row, number := p.record.Cells, len(p.refs[0])
 	if len(p.keys) == 0 {
-		number = len(b.lines)
+		number = len(p.lines)
 	}
 	for k := range p.keys {
 		p.refs[k] = append(p.refs[k], p.queues[k].Add(p.rowIDs[k], number))
@@ -187,7 +202,7 @@ func (p *rowParser) addRow(line int, b *block) {
 		}
 	}
 	if len(p.keys) < 2 {
-		b.lines = append(b.lines, line)
+		p.lines = append(p.lines, line)
 	}
 }
 

@@ -37,7 +37,7 @@ func (s *Stream) surveyText(in *input.File) error {
 }
 
 func (c *surveyedColumn) add(h *heading, later *cells) {
-	c.merge(&later.evidence)
+	c.merge(later.evidence)
 	if later.ruledOut&asInteger == 0 {
 		return
 	}

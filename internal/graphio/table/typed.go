@@ -8,6 +8,7 @@ import (
 	"github.com/cgdb/cgdb/internal/graphio/input"
 	"github.com/cgdb/cgdb/internal/graphio/literal"
 	"github.com/cgdb/cgdb/internal/graphio/records"
+	"github.com/cgdb/cgdb/internal/spill"
 	"github.com/cgdb/cgdb/internal/value"
 )
 
@@ -38,10 +39,11 @@ func (in reader) addTyped(columns []*records.Column, rows int) error {
 	if err != nil {
 		return err
 	}
-	var properties records.Properties
+	properties := in.NewProperties()
 	for i, h := range s.headings {
 		column := columns[i]
 		if h.name == "" {
+			column.Free()
 			continue
 		}
 		if len(refs[0]) < rows {
@@ -52,6 +54,10 @@ func (in reader) addTyped(columns []*records.Column, rows int) error {
 		}
 		column.Name = h.name
 		properties.Columns = append(properties.Columns, column)
+	}
+	if len(ids) == 2 {
+		spill.Free(in.Graph.Room, kept)
+		kept = nil
 	}
 	for i := range kept {
 		kept[i]++ // messages count rows from 1
@@ -82,10 +88,11 @@ func (s *shape) readTypedIDs(ids []idColumn, columns []*records.Column, rows int
 			return refs, nil, nil
 		}
 	}
-	var queues [2]records.Queue
-	kept = make([]int, 0, rows)
+	queues := [2]records.Queue{{MayWait: true}, {MayWait: true}}
+	kept = spill.Reserve[int](s.Graph.Room, rows)
 	for k := range ids {
-		refs[k] = make([]records.Ref, rows)
+		spill.Free(s.Graph.Room, refs[k])
+		refs[k] = spill.Make[records.Ref](s.Graph.Room, rows)
 	}
 	for row := range rows {
 		var texts [2]string // empty for an id that is its own ref
@@ -119,7 +126,7 @@ func (s *shape) readTypedIDs(ids []idColumn, columns []*records.Column, rows int
 		ids[k].space.Resolve(&queues[k], refs[k])
 		refs[k] = refs[k][:len(kept)]
 	}
-	return refs, kept, nil
+	return refs, kept, s.settleIDs(ids)
 }
 
 func (s *shape) readTypedID(c *idColumn, v value.Value, row int) (id string, bad *diag.Error) {

@@ -53,11 +53,13 @@ func (s *shape) verifyWeights(e *records.Edges) error {
 	}
 	var third refSet
 	loops := 0
-	for row, v := range weights.All() {
-		if r, isID := e.To.Lookup(v.Int()); isID {
-			third.add(r)
-			if r == e.Targets[row] {
-				loops++
+	for lookup := range e.To.Lookups() {
+		for row, v := range weights.All() {
+			if r, isID := lookup(v.Int()); isID {
+				third.add(r)
+				if r == e.Targets[row] {
+					loops++
+				}
 			}
 		}
 	}
@@ -111,10 +113,12 @@ func countLoops(e *records.Edges) (loops int, byChance float64) {
 	const sampled = 20_000
 	step, counts, rows, meetings := len(e.Sources)/sampled+1, map[records.Ref]int{}, 0, 0
 	for row := 0; row < len(e.Sources); row += step {
+		e.Room.Jumped()
 		counts[e.Sources[row]]++
 		rows++
 	}
 	for row := 0; row < len(e.Sources); row += step {
+		e.Room.Jumped()
 		meetings += counts[e.Targets[row]]
 	}
 	return loops, float64(len(e.Sources)) * float64(meetings) / float64(rows) / float64(rows)
@@ -143,7 +147,7 @@ func (in reader) checkTotalRow(nodes *records.Nodes) error {
 		return nil
 	}
 	isTotal := false
-	nodes.Space.Each(func(_ int, r records.Ref, id string) {
+	nodes.Space.Each(func(r records.Ref, id string) {
 		if r == nodes.Numbers[last] {
 			isTotal = namesTotal(id)
 		}
