@@ -28,11 +28,32 @@ func (p *property) gather(tx *Tx, dst *value.Column, places []uint32) {
 		clear(values)
 		return
 	}
-	p.small.gatherValues(tx, values, places)
-	for i := 0; p.large != nil && i < len(values); i++ {
-		if values[i].IsNull() {
-			values[i] = p.large.get(tx, places[i])
+	if p.large == nil || p.large.addresses.count < p.small.count {
+		p.small.gatherValues(tx, values, places)
+		for i := 0; p.large != nil && i < len(values); i++ {
+			if values[i].IsNull() {
+				values[i] = p.large.get(tx, places[i])
+			}
 		}
+		return
+	}
+	p.gatherMostlyLarge(tx, values, places)
+}
+
+func (p *property) gatherMostlyLarge(tx *Tx, values []value.Value, places []uint32) {
+	p.large.addresses.gatherValues(tx, values, places)
+	var block *chunk[field, codec.Vector]
+	var last uint32
+	for i, address := range values {
+		if address.IsNull() {
+			values[i] = p.small.get(tx, places[i])
+			continue
+		}
+		number, slot := splitAddress(address.Bits())
+		if block == nil || number != last {
+			block, last = p.large.blocks.chunk(tx, number), number
+		}
+		values[i] = valueAt(block, slot)
 	}
 }
 
