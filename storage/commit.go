@@ -214,7 +214,8 @@ func (s *Store) storeGroup(group []*commit) error {
 		return err
 	}
 	s.counters.syncs.Add(1)
-	s.counters.bytesWritten.Add(recordBytes(records))
+	s.lastWritten = recordBytes(records)
+	s.counters.bytesWritten.Add(s.lastWritten)
 	s.reclaimDue.Store(s.shouldReclaim(next, wastefulWhileOpen))
 	return nil
 }
@@ -225,10 +226,10 @@ func newestRecords(group []*commit) []disk.Record {
 		return group[0].records
 	}
 	records := make([]disk.Record, 0, len(group)*len(group[0].records))
-	seen := make(map[[chunkKeyBytes]byte]bool, cap(records))
+	seen := make(map[recordKey]bool, cap(records))
 	for _, c := range slices.Backward(group) {
 		for _, record := range c.records {
-			if key := [chunkKeyBytes]byte(record.Key); !seen[key] {
+			if key := asRecordKey(record.Key); !seen[key] {
 				seen[key] = true
 				records = append(records, record)
 			}

@@ -17,7 +17,7 @@ var foldSeed = maphash.MakeSeed()
 // each commit and chunk does both: its chance of a fold is the square of the patch's share of the longest there can be.
 // It also keeps chunks that are edited alike from all folding in one commit, which would then cost the whole graph.
 func (t *table[E, B]) longestPatch(tx *Tx, number uint32, size int) int {
-	draw := maphash.Comparable(foldSeed, [...]uint64{uint64(tx.firstEpoch), uint64(t.id), uint64(number)})
+	draw := maphash.Comparable(foldSeed, [...]uint64{uint64(tx.firstEpoch), t.id, uint64(number)})
 	return int(float64(size) / basePerPatch * math.Sqrt(float64(draw)/math.MaxUint64))
 }
 

@@ -12,7 +12,7 @@ import (
 type state struct {
 	names                      *names
 	nodeLimit, relLimit        uint32
-	lastTable                  uint32
+	lastTable                  uint64
 	labelSetCounts, typeCounts []int
 
 	nodes               column // each live node's set of labels
@@ -92,7 +92,7 @@ func addAt(counts []int, i, n int) []int {
 
 // encodeHead writes the record that every commit replaces: the counts, and the header of each table.
 func (s *state) encodeHead() []byte {
-	head := varint.Append(make([]byte, 0, 256), s.nodeLimit, s.relLimit, s.lastTable)
+	head := varint.AppendUint(varint.Append(make([]byte, 0, 256), s.nodeLimit, s.relLimit), s.lastTable)
 	head = varint.AppendList(varint.AppendList(head, s.labelSetCounts, varint.AppendUint), s.typeCounts, varint.AppendUint)
 	head = s.arcs[In].appendHeader(s.arcs[Out].appendHeader(s.nodes.appendHeader(head)))
 	head = varint.Append(head, 0, 0) // where format 1 lists the properties
@@ -110,7 +110,7 @@ func decodeHead(head []byte, n *names) (*state, error) {
 	count := func() int { return int(r.Uint32()) }
 	readColumn := func() column { return newColumn(readHeader(r)) }
 	readAdjacency := func() adjacency { return newAdjacency(readHeader(r)) }
-	s := &state{names: n, nodeLimit: r.Uint32(), relLimit: r.Uint32(), lastTable: r.Uint32()}
+	s := &state{names: n, nodeLimit: r.Uint32(), relLimit: r.Uint32(), lastTable: r.Uint()}
 	s.labelSetCounts, s.typeCounts = varint.ReadList(r, count), varint.ReadList(r, count)
 	s.nodes, s.arcs[Out], s.arcs[In] = readColumn(), readAdjacency(), readAdjacency()
 	s.nodeProps, s.relProps = readFormat1Properties(r, n), readFormat1Properties(r, n)
@@ -212,12 +212,12 @@ func readIndex(r *varint.Reader, n *names) index {
 }
 
 func (h *tableHeader) appendHeader(dst []byte) []byte {
-	return varint.Append(varint.Append(dst, h.id, h.extent), int64(h.count), h.bytes)
+	return varint.Append(varint.Append(dst, h.id, uint64(h.extent)), int64(h.count), h.bytes)
 }
 
 func readHeader(r *varint.Reader) tableHeader {
 	const mostChunks = 1<<32/ChunkNodes + 1 // but for blocks of large values, each of which has a record
-	h := tableHeader{r.Uint32(), r.Uint32(), int(r.Below(1 << 48)), int64(r.Below(1 << 60))}
+	h := tableHeader{r.Uint(), r.Uint32(), int(r.Below(1 << 48)), int64(r.Below(1 << 60))}
 	r.Require(int64(h.extent) <= max(mostChunks, h.bytes/disk.RecordOverhead))
 	if r.Failed() {
 		return tableHeader{}

@@ -72,6 +72,8 @@ type Store struct {
 	diskTurn     chan struct{} // holds a token while the disk is written or closed
 	disk         device        // nil for a store in memory
 	retryReclaim int64         // the usage at which to try again, after reclaiming failed
+	lastWritten  int64         // by the last commit
+	copiedWhole  int64         // the size up to which space is reclaimed by a vacuum
 	reclaimDue   atomic.Bool
 
 	mu        sync.Mutex            // guards the rest, though latest may be loaded without it
@@ -90,6 +92,10 @@ type device interface {
 	Bytes() int64
 	Usage() (bytes int64, files int)
 	Worn() bool
+	Survey(inUse func(key []byte) bool) (gainful bool, err error)
+	Reclaiming() bool
+	Reclaim(most int64) (written int64, err error)
+	DeleteEmptied()
 	Close() error
 }
 
@@ -101,7 +107,7 @@ func Open(dir string, options Options) (*Store, error) {
 	}
 	s := OpenMemory()
 	s.disk, s.view, s.readOnly = d, d.Latest(), options.ReadOnly
-	s.dir = d.Dir()
+	s.dir, s.copiedWhole = d.Dir(), disk.LogBytes
 	loaded, err := loadState(s.view)
 	if err != nil {
 		return nil, errors.Join(err, d.Close())
@@ -141,7 +147,7 @@ func (s *Store) Close() error {
 		return nil
 	}
 	if s.disk != nil && s.shouldReclaim(s.latest.Load(), wastefulWhenClosing) {
-		s.reclaim()
+		s.reclaim(movedWhenClosing, wastefulWhenClosing)
 	}
 	s.closed.Store(true)
 	close(s.closing)

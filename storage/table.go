@@ -27,7 +27,7 @@ type page[E, B any] struct {
 
 // tableHeader is what the head record keeps of a table.
 type tableHeader struct {
-	id     uint32 // part of each key, and never reused; 0 until the first write
+	id     uint64 // part of each key, and never reused; 0 until the first write
 	extent uint32 // chunks from here on are empty
 	count  int    // entries
 	bytes  int64  // on disk
@@ -133,12 +133,34 @@ const (
 	patchRecord = 'p'
 )
 
-// chunkKeyBytes is the length of a chunk's key: the table's number, the chunk's, and that byte.
+// chunkKeyBytes is the length of a chunk's key: the table's number, the chunk's, and that byte. If the table's number
+// has over 32 bits, the others follow.
 const chunkKeyBytes = 9
 
 func (t *table[E, B]) key(number uint32, record byte) []byte {
-	key := binary.BigEndian.AppendUint32(make([]byte, 0, chunkKeyBytes), t.id)
-	return append(binary.BigEndian.AppendUint32(key, number), record)
+	key := binary.BigEndian.AppendUint32(make([]byte, 0, chunkKeyBytes), uint32(t.id))
+	key = append(binary.BigEndian.AppendUint32(key, number), record)
+	if high := uint32(t.id >> 32); high != 0 {
+		key = binary.BigEndian.AppendUint32(key, high)
+	}
+	return key
+}
+
+// tableOf returns the number of the table that a stored key belongs to, or 0 for the head and its like.
+func tableOf(key []byte) uint64 {
+	id := uint64(binary.BigEndian.Uint32(key))
+	if len(key) >= chunkKeyBytes+4 {
+		id |= uint64(binary.BigEndian.Uint32(key[chunkKeyBytes:])) << 32
+	}
+	return id
+}
+
+// recordKey is a key that can be compared.
+type recordKey [chunkKeyBytes + 4]byte
+
+func asRecordKey(key []byte) (fixed recordKey) {
+	copy(fixed[:], key)
+	return fixed
 }
 
 // ownSlot makes the slot of a chunk private to the current epoch.

@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"hash/crc32"
 	"io"
+	"io/fs"
 	"os"
 	"path/filepath"
 	"reflect"
@@ -38,7 +39,7 @@ const (
 
 	// A log is made at twice the size at which it counts as full.
 	writeAheadFileBytes = 2 * memtableBytes
-	valueLogFileBytes   = 2 * valueLogBytes
+	valueLogFileBytes   = 2 * LogBytes
 
 	// The flags of a log entry.
 	flagPointer   = 1 << 1 // the value says where in a value log the real one is
@@ -133,6 +134,20 @@ func dropValuePages(db *badger.DB) {
 	for _, log := range field(reflect.ValueOf(db), "vlog", "filesMap").Seq2() {
 		spill.DropPages(field(log, "MmapFile", "Data").Bytes())
 	}
+}
+
+// deleteValueLog closes and deletes a log that Badger is not writing, and makes it forget that. No commit may be under way.
+func deleteValueLog(db *badger.DB, name string) error {
+	private := field(reflect.ValueOf(db), "vlog", "filesMap")
+	logs := reflect.NewAt(private.Type(), private.Addr().UnsafePointer()).Elem()
+	for number, log := range logs.Seq2() {
+		if valueLogName(uint32(number.Uint())) == name {
+			logs.SetMapIndex(number, reflect.Value{})
+			file, _ := reflect.TypeAssert[interface{ Delete() error }](log)
+			return file.Delete()
+		}
+	}
+	return fs.ErrNotExist
 }
 
 func fileOf(log reflect.Value) *os.File {

@@ -106,9 +106,10 @@ func lastVersionInTables(db *badger.DB) (version uint64) {
 	return version
 }
 
-// compactIfDue merges the tables. Badger's own compactors are off, since they would delete tables at any moment.
-func (g *generation) compactIfDue() error {
-	if g.unmergedTables < tablesBeforeCompaction || g.isWorn() {
+// compactFrom merges the tables if so many are new. Badger's own compactors are off, since they would delete tables at
+// any moment.
+func (g *generation) compactFrom(tables int) error {
+	if g.unmergedTables < tables || g.isWorn() {
 		return nil
 	}
 	if err := g.db.Flatten(1); err != nil {
@@ -142,7 +143,8 @@ func (g *generation) checkpoint() error {
 	}
 	unpinOld := g.unpin
 	unpinNew := pinFiles(g.db)
-	err = g.replaceSeal(seal{open: true, version: lastVersionInTables(g.db), whole: g.whole, files: append(files, sealedLog)})
+	g.measure(files, log.written)
+	err = g.replaceSeal(seal{open: true, version: lastVersionInTables(g.db), whole: g.whole, reclaimed: g.reclaimed, files: append(files, sealedLog)})
 	if err != nil {
 		// Either seal may be the one on disk, so the files of both must stay.
 		g.unpin = func() {
@@ -191,7 +193,7 @@ func (g *generation) syncFiles(active mappedLog) (files []sealedFile, err error)
 	}
 	var names []string
 	for _, name := range all {
-		if isValueLog(name) {
+		if _, emptied := g.emptied[name]; isValueLog(name) && !emptied {
 			names = append(names, name)
 		}
 	}

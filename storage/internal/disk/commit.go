@@ -45,6 +45,9 @@ func stage(txn *badger.Txn, record Record) (err error) {
 	if record.Size() == 0 {
 		return txn.Delete(record.Key)
 	}
+	if record.framed {
+		return txn.Set(record.Key, record.Value)
+	}
 	if record.Deferred != nil {
 		if record.Value, err = record.Deferred.Read(); err != nil {
 			return err
@@ -92,15 +95,15 @@ func (g *generation) commit(records []Record) error {
 	if err := g.makeRoom(w); err != nil {
 		return err
 	}
-	err := g.compactIfDue()
+	err := g.compactFrom(tablesBeforeCompaction)
+	g.bytes += w.bytes
+	g.treeBytes += w.treeBytes
 	if err == nil && len(records) > 0 {
 		err = g.store(records, w)
 	}
 	if err != nil {
 		g.fail(err)
 	}
-	g.bytes += w.bytes
-	g.treeBytes += w.treeBytes
 	return g.failed()
 }
 
@@ -108,7 +111,9 @@ func (g *generation) store(records []Record, w weight) error {
 	if g.mode == committing && w.bytes > w.treeBytes {
 		advisePages(g.logs.values.mapping, w.bytes-w.treeBytes <= smallWriteBytes)
 	}
-	if !w.fitsTxn() || slices.ContainsFunc(records, func(r Record) bool { return r.Deferred != nil }) {
+	// A Badger transaction goes into one log, however long that gets.
+	overlong := g.mode == committing && w.bytes > LogBytes
+	if overlong || !w.fitsTxn() || slices.ContainsFunc(records, func(r Record) bool { return r.Deferred != nil }) {
 		return g.storeInParts(records)
 	}
 	version, err := g.write(records)

@@ -2,9 +2,9 @@
 // foreign directories, damaged files, full disks, and space that is never given back.
 //
 // A database directory holds a marker with the format version, a lock, and one generation: a Badger directory named
-// data-N. Space is reclaimed by copying the live records into generation N+1. A generation's seal lists its synced
-// files: checkpoint.go keeps it current, and recovery.go goes back to it after a crash. Badger is opened read-only until
-// the first commit, so a process that only reads changes no file.
+// data-N. Space is reclaimed a value log at a time (reclaim.go), or by copying the live records into generation N+1.
+// A generation's seal lists its synced files: checkpoint.go keeps it current, and recovery.go goes back to it after a
+// crash. Badger is opened read-only until the first commit, so a process that only reads changes no file.
 package disk
 
 import (
@@ -23,6 +23,7 @@ import (
 type Record struct {
 	Key, Value []byte
 	Deferred   *Deferred // stands in place of Value, if it is set
+	framed     bool      // Value is as it was stored, and is only being moved
 }
 
 // Deferred is a value that is read only as it is written, so that a commit need not fit in memory.
@@ -138,6 +139,7 @@ func (d *Disk) Commit(records []Record) error {
 	if err := d.upgrade(); err != nil {
 		return err
 	}
+	d.DeleteEmptied()
 	if err := g.commit(records); err != nil {
 		return err
 	}
@@ -150,10 +152,10 @@ func (d *Disk) advance(view *View) {
 	d.latest = view
 }
 
-// Bytes returns what the generation takes up, at most.
+// Bytes returns about what the generation takes up, without the emptied logs that old views hold on to.
 func (d *Disk) Bytes() int64 { return d.latest.generation.bytes }
 
-// Usage returns those bytes, and the files that the generation had when opened.
+// Usage returns those bytes, and how many files it has besides its tables.
 // Both are 0 until this process has written to it.
 func (d *Disk) Usage() (bytes int64, files int) {
 	if g := d.latest.generation; g.mode == committing {

@@ -20,8 +20,9 @@ const (
 	// It is small because a process's first commit may have to clear that much memory.
 	memtableBytes = 16 << 20
 	// InlineBytes is the size from which a value goes to the value log rather than the tree.
-	InlineBytes      = 2048
-	valueLogBytes    = 256 << 20
+	InlineBytes = 2048
+	// LogBytes is the size at which a value log is full. Badger takes no longer value, so it is at least partBytes.
+	LogBytes         = 64 << 20
 	minValueLogBytes = 1 << 20
 	draftSuffix      = ".new"
 )
@@ -46,10 +47,16 @@ type generation struct {
 	mode    mode
 	failure atomic.Pointer[error] // once set, no commit is trusted
 	stuck   atomic.Bool           // Badger failed to read a value, and may have kept a lock that its Close would wait for
-	views   atomic.Int64
-	retired atomic.Bool // the generation has been replaced or is a private copy, and goes with its last view
+	retired atomic.Bool           // the generation has been replaced or is a private copy, and goes with its last view
 
 	valueLogs atomic.Pointer[map[string]*os.File] // by name; renewed before a commit goes to a new one
+
+	versionsMu sync.Mutex
+	versions   map[uint64]int // how many views there are of each
+
+	reclaiming reclaiming
+	emptied    map[string]uint64 // the value logs that have left the seal, each with the first version that does not read it
+	reclaimed  uint64            // the highest that those versions have been
 
 	seal       seal                  // as it is on disk
 	whole      uint64                // the end of the last commit that was stored in parts
@@ -63,7 +70,7 @@ type generation struct {
 }
 
 func generationAt(dir string) *generation {
-	return &generation{dir: dir, synced: map[string]sealedFile{}, unpin: func() {}}
+	return &generation{dir: dir, synced: map[string]sealedFile{}, versions: map[uint64]int{}, emptied: map[string]uint64{}, unpin: func() {}}
 }
 
 func newGeneration(root string, number int) *generation {
@@ -79,7 +86,7 @@ func (g *generation) openBadger(m mode) error {
 		WithSyncWrites(false). // makeDurable does that
 		WithMemTableSize(memtableBytes).
 		WithValueThreshold(InlineBytes).
-		WithValueLogFileSize(valueLogBytes).
+		WithValueLogFileSize(LogBytes).
 		WithCompression(options.None).
 		WithBlockCacheSize(0).
 		WithDetectConflicts(false).
@@ -180,12 +187,8 @@ func (g *generation) openSealed() (view *View, err error) {
 	if err := g.seal.verify(g.dir); err != nil {
 		return nil, err
 	}
+	g.measure(g.seal.files, 0)
 	for _, file := range g.seal.files {
-		g.files++
-		g.bytes += file.size
-		if isTable(file.name) {
-			g.treeBytes += file.size
-		}
 		if !file.isEmptyValueLog() {
 			g.synced[file.name] = file
 		}
@@ -194,6 +197,19 @@ func (g *generation) openSealed() (view *View, err error) {
 		return nil, err
 	}
 	return g.newView(), nil
+}
+
+// measure sets the generation's sizes from its files, and what the write-ahead log holds besides.
+func (g *generation) measure(files []sealedFile, logged int64) {
+	g.files, g.bytes, g.treeBytes = 0, logged, logged
+	for _, file := range files {
+		g.bytes += file.size
+		if isTable(file.name) {
+			g.treeBytes += file.size
+		} else {
+			g.files++
+		}
+	}
 }
 
 // makeWritable reopens Badger for commits. If it cannot, the generation goes on as it was.

@@ -349,7 +349,7 @@ func TestSyncsOfACommit(t *testing.T) {
 	expect(3, ".vlog", ".mem")
 
 	var large []Record
-	value := bytes.Repeat([]byte{1}, valueLogBytes/8)
+	value := bytes.Repeat([]byte{1}, LogBytes/8)
 	for i := range 8 {
 		large = append(large, Record{Key: []byte{byte(i)}, Value: value})
 	}

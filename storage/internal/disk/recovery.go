@@ -53,7 +53,7 @@ func planRecovery(dir string, s seal, acknowledged uint64) (*recovery, error) {
 		return r, nil
 	}
 	culprit := dir
-	acknowledged = max(acknowledged, s.whole)
+	acknowledged = max(acknowledged, s.whole, s.reclaimed)
 	for _, name := range s.names() {
 		if !isWriteAhead(name) {
 			continue
@@ -70,6 +70,9 @@ func planRecovery(dir string, s seal, acknowledged uint64) (*recovery, error) {
 		for _, commit := range parseWriteAhead(data) {
 			if commit.version > r.version+1 || s.halted && commit.version > s.whole {
 				break
+			}
+			if commit.version <= s.reclaimed {
+				commit.pointers = slices.DeleteFunc(commit.pointers, func(p valuePointer) bool { return r.sizes[p.file] == 0 })
 			}
 			broken, err := findBrokenValueLog(dir, commit.pointers)
 			if err != nil {

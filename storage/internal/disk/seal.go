@@ -13,10 +13,11 @@ import (
 )
 
 const (
-	sealFile        = "SEAL"
-	openSealLayout  = "open %d\n"
-	wholeSealLayout = "whole %d %t\n"
-	sealLineLayout  = "%s %d %08x\n"
+	sealFile            = "SEAL"
+	openSealLayout      = "open %d\n"
+	wholeSealLayout     = "whole %d %t\n"
+	reclaimedSealLayout = "reclaimed %d\n"
+	sealLineLayout      = "%s %d %08x\n"
 )
 
 // A seal lists the files that make up a generation, all of them synced. Badger must not see damaged files: it would
@@ -31,7 +32,10 @@ type seal struct {
 	whole uint64
 	// halted means that the versions after whole are parts of an unfinished commit.
 	halted bool
-	files  []sealedFile
+	// reclaimed, if open, is a version up to which a commit may point into value logs that have been emptied since.
+	// All other logs that those commits point into are listed.
+	reclaimed uint64
+	files     []sealedFile
 }
 
 // sealedFile has the checksum of a file's first size bytes. Logs are too large to read at each open, so for them it
@@ -57,6 +61,9 @@ func readSeal(dir string) (seal, error) {
 		if _, err := fmt.Sscanf(line, wholeSealLayout, &s.whole, &s.halted); err == nil {
 			continue
 		}
+		if _, err := fmt.Sscanf(line, reclaimedSealLayout, &s.reclaimed); err == nil {
+			continue
+		}
 		var file sealedFile
 		if _, err := fmt.Sscanf(line, sealLineLayout, &file.name, &file.size, &file.sum); err != nil || !filepath.IsLocal(file.name) {
 			return seal{}, Damaged("%s cannot be read", path)
@@ -74,6 +81,9 @@ func (s seal) write(dir string) error {
 	}
 	if s.whole > 0 || s.halted {
 		fmt.Fprintf(&text, wholeSealLayout, s.whole, s.halted)
+	}
+	if s.reclaimed > 0 {
+		fmt.Fprintf(&text, reclaimedSealLayout, s.reclaimed)
 	}
 	for _, file := range s.files {
 		fmt.Fprintf(&text, sealLineLayout, file.name, file.size, file.sum)

@@ -14,12 +14,25 @@ import (
 type View struct {
 	generation *generation
 	txn        *badger.Txn
+	version    uint64
 	users      atomic.Int64
 }
 
 func (g *generation) newView() *View {
-	g.views.Add(1)
-	return (&View{generation: g, txn: g.db.NewTransaction(false)}).Retain()
+	txn := g.db.NewTransaction(false)
+	g.countView(txn.ReadTs(), 1)
+	return (&View{generation: g, txn: txn, version: txn.ReadTs()}).Retain()
+}
+
+// countView adds views of a version or takes them away, and reports whether the generation has any left.
+func (g *generation) countView(version uint64, change int) (viewed bool) {
+	g.versionsMu.Lock()
+	defer g.versionsMu.Unlock()
+	g.versions[version] += change
+	if g.versions[version] == 0 {
+		delete(g.versions, version)
+	}
+	return len(g.versions) > 0
 }
 
 // Retain adds a user to a view that has one, and returns the view.
@@ -41,7 +54,7 @@ func (v *View) Release() {
 		v.txn.Discard()
 	}
 	g.mu.RUnlock()
-	if g.views.Add(-1) == 0 && g.retired.Load() {
+	if !g.countView(v.version, -1) && g.retired.Load() {
 		_ = g.close() // the next open removes whatever is left
 	}
 }
@@ -96,15 +109,15 @@ func (v *View) appendPart(frame, key []byte, part int) ([]byte, error) {
 		return frame, err
 	}
 	if part == 0 {
-		return v.generation.readLogged(frame, pointer)
+		return v.generation.readLogged(frame, pointer, splitLogEntry)
 	}
-	stored, err := v.generation.readLogged(nil, pointer)
+	stored, err := v.generation.readLogged(nil, pointer, splitLogEntry)
 	return append(frame, stored...), err
 }
 
 // readLogged reads a value from its log's file, into buffer if it fits. Badger would read it through a mapping, whose
 // pages then stay in the process's memory beside our copy.
-func (g *generation) readLogged(buffer []byte, p valuePointer) ([]byte, error) {
+func (g *generation) readLogged(buffer []byte, p valuePointer, parse func([]byte) (logEntry, bool)) ([]byte, error) {
 	if int64(cap(buffer)) < p.size {
 		buffer = make([]byte, p.size)
 	}
@@ -113,7 +126,7 @@ func (g *generation) readLogged(buffer []byte, p valuePointer) ([]byte, error) {
 	if _, err := log.ReadAt(data, p.offset); err != nil { // a missing log is nil, which is an error too
 		return nil, err
 	}
-	entry, ok := splitLogEntry(data)
+	entry, ok := parse(data)
 	if !ok {
 		return nil, io.ErrUnexpectedEOF
 	}

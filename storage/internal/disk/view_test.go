@@ -10,7 +10,7 @@ func TestValuesAreReadFromALogThatBeganAfterTheOpen(t *testing.T) {
 	must(t, err)
 	defer d.Close()
 	records := []Record{
-		{Key: []byte("fills the log"), Value: bytes.Repeat([]byte{1, 2, 3}, valueLogBytes/3+1)},
+		{Key: []byte("fills the log"), Value: bytes.Repeat([]byte{1, 2, 3}, LogBytes/3+1)},
 		{Key: []byte("in the next"), Value: bytes.Repeat([]byte{4}, InlineBytes)},
 	}
 	for _, record := range records {
