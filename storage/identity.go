@@ -45,7 +45,7 @@ func (tx *Tx) Identifier() Identifier {
 
 // holdsImportedIDs knows the constraint that an import makes by its name, which is also how release 0.1.0 recorded it.
 func (tx *Tx) holdsImportedIDs(ix *index) bool {
-	return strings.TrimSuffix(ix.Name, "_unique") == tx.LabelNames()[ix.Label]+"_"+tx.KeyNames()[ix.Keys[0]]
+	return ix.Label != AnyLabel && strings.TrimSuffix(ix.Name, "_unique") == tx.LabelNames()[ix.Label]+"_"+tx.KeyNames()[ix.Keys[0]]
 }
 
 // ID returns what identifies a node, or null.
