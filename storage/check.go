@@ -145,8 +145,11 @@ func (c *checker) checkProperties() error {
 
 func (c *checker) checkPropertiesOf(owner string, ps *properties, exists func(uint32) bool) error {
 	err := c.checkColumn("the list of rare "+owner+" properties", &ps.rareKeys, func(place uint32, _ value.Value) bool { return exists(place) })
-	for i := range ps.inUse {
-		p := &ps.inUse[i]
+	var used []*property
+	for _, g := range ps.groups {
+		used = append(used, g.inUse()...)
+	}
+	for _, p := range used {
 		name := "the " + owner + " property " + c.KeyNames()[p.key]
 		belongs := func(place uint32) bool {
 			return exists(place) && (!p.rare || slices.Contains(ps.listed(c.Tx, place), p.key))

@@ -26,7 +26,7 @@ const groupBytes = 1 << 20
 // commit is a transaction's work on its way to the disk.
 type commit struct {
 	state   *state
-	records []disk.Record // of the chunks that differ from the state before it
+	records []disk.Record // those that differ from the state before it
 	bytes   int64
 	done    chan struct{} // closed once it is published, or has failed
 	err     error
@@ -106,7 +106,7 @@ func (tx *Tx) AwaitDurable() error {
 
 // ChangedChunks counts the chunks that a commit would now write.
 func (tx *Tx) ChangedChunks() (count int) {
-	for _, t := range tx.tables() {
+	for _, t := range tx.tablesSince(tx.firstEpoch) {
 		count += len(t.written(tx))
 	}
 	return count
@@ -114,10 +114,14 @@ func (tx *Tx) ChangedChunks() (count int) {
 
 // records packs the chunks that tx has changed, and returns what stores them. It reads nothing from the disk.
 func (tx *Tx) records() (records []disk.Record) {
-	tx.nodeProps.dropEmpty()
-	tx.relProps.dropEmpty()
-	for _, t := range tx.tables() {
+	tx.nodeProps.dropEmpty(tx)
+	tx.relProps.dropEmpty(tx)
+	for _, t := range tx.tablesSince(tx.firstEpoch) {
 		records = t.flush(tx, records)
+	}
+	records = tx.relProps.flushGroups(tx, tx.nodeProps.flushGroups(tx, records))
+	if before := tx.committed.names; tx.names != before {
+		records = append(records, tx.names.recordsFrom(max(len(before.pages)-1, 0))...)
 	}
 	return records
 }
@@ -205,10 +209,7 @@ func (s *Store) storeGroup(group []*commit) error {
 	if s.disk == nil {
 		return nil
 	}
-	before, next, records := s.latest.Load(), group[len(group)-1].state, newestRecords(group)
-	if next.names != before.names || before.lastTable == 0 {
-		records = append(records, disk.Record{Key: namesKey, Value: next.names.encode()})
-	}
+	next, records := group[len(group)-1].state, newestRecords(group)
 	records = append(records, disk.Record{Key: headKey, Value: next.encodeHead()})
 	if err := s.disk.Commit(records); err != nil {
 		return err

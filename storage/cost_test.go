@@ -85,6 +85,13 @@ func TestKeysCostNothingWhereTheyAreAbsentOrGone(t *testing.T) {
 	if fetched > 32<<10 {
 		t.Errorf("the properties of one node took %d bytes to read", fetched)
 	}
+	for _, key := range []string{"key1", "key2999", "a new key"} {
+		if _, written := traffic(store, func() { update(t, store, func(tx *storage.Tx) { set(tx, 7, key) }) }); written > 12<<10 {
+			t.Errorf("among many keys, setting %s wrote %d bytes", key, written)
+		}
+	}
+	must(t, store.Vacuum(t.Context()))
+	must(t, store.Check(t.Context()))
 	update(t, store, func(tx *storage.Tx) {
 		for node := range storage.NodeID(nodes - 1) {
 			must(t, tx.DeleteNode(node))

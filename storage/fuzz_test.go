@@ -21,7 +21,7 @@ func FuzzRecords(f *testing.F) {
 		_, _ = tx.SetNodeProperty(node, tx.MakeKey(v.String()), v)
 	}
 	patches := [][]byte{nil, columnLayout.encodePatch(tx.nodeProps.of(0).small.chunk(tx, 0)), adjacencyLayout.encodePatch(tx.arcs[Out].chunk(tx, 0))}
-	records := append(tx.records(), disk.Record{Value: tx.names.encode()}, disk.Record{Value: tx.encodeHead()})
+	records := append(tx.records(), disk.Record{Value: tx.encodeHead()})
 	for _, record := range records {
 		for _, patch := range patches {
 			f.Add(record.Value, patch)
@@ -32,7 +32,7 @@ func FuzzRecords(f *testing.F) {
 		readAll(t, adjacencyLayout, base, patch)
 		readAll(t, newTreeLayout(1, 0), base, patch)
 		readAll(t, newTreeLayout(2, 2), base, patch)
-		_, _ = decodeNames(base)
+		_ = new(names).readPage(base)
 		_, _ = decodeHead(base, tx.names)
 	})
 }

@@ -29,7 +29,7 @@ type property struct {
 
 const (
 	vocabulary = 3  // the model uses this many each of labels, types and much-used keys
-	keyCount   = 45 // enough for some to be rare
+	keyCount   = 70 // enough for some to be rare, and for a second group
 )
 
 func newModel() *model {

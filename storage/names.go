@@ -8,12 +8,14 @@ import (
 	"github.com/cgdb/cgdb/internal/diag"
 	"github.com/cgdb/cgdb/internal/value"
 	"github.com/cgdb/cgdb/internal/varint"
+	"github.com/cgdb/cgdb/storage/internal/disk"
 )
 
 // dictionary numbers strings from 0.
 type dictionary struct {
 	list    []string
 	numbers map[string]uint32
+	epoch   epoch
 }
 
 func (d *dictionary) add(name string) uint32 {
@@ -31,6 +33,10 @@ type names struct {
 	encodedSets         dictionary
 	labelSets           [][]LabelID
 	epoch               epoch
+
+	// Names are stored in pages, in the order in which they came, so a new one rewrites only the last page.
+	pages []namesPage
+	room  int // bytes left in that
 }
 
 func (n *names) dictionaries() []*dictionary {
@@ -45,39 +51,85 @@ func (n *names) labelsOf(set value.Value) []LabelID {
 	return n.labelSets[set.Bits()]
 }
 
-func (n *names) encode() (record []byte) {
-	for _, d := range n.dictionaries() {
-		record = varint.AppendList(record, d.list, varint.AppendText)
+// namesPage says how long each dictionary was when a page began.
+type namesPage [4]int
+
+// pageBytes is the size from which a page takes no more names.
+const pageBytes = 1 << 10
+
+func namesKey(page int) []byte {
+	if page == 0 {
+		return []byte("\x00\x00\x00\x00names")
 	}
-	return record
+	return listKey('W', page)
 }
 
-func decodeNames(record []byte) (*names, error) {
-	n, r := new(names), varint.NewReader(record)
+func (n *names) lengths() (lengths namesPage) {
+	for i, d := range n.dictionaries() {
+		lengths[i] = len(d.list)
+	}
+	return lengths
+}
+
+// recordsFrom returns the pages from the first on.
+func (n *names) recordsFrom(first int) (records []disk.Record) {
+	for page := first; page < len(n.pages); page++ {
+		record, ends := disk.Record{Key: namesKey(page)}, n.lengths()
+		if page+1 < len(n.pages) {
+			ends = n.pages[page+1]
+		}
+		for i, d := range n.dictionaries() {
+			record.Value = varint.AppendList(record.Value, d.list[n.pages[page][i]:ends[i]], varint.AppendText)
+		}
+		records = append(records, record)
+	}
+	return records
+}
+
+func (n *names) readPage(record []byte) error {
+	r := varint.NewReader(record)
+	n.pages, n.room = append(n.pages, n.lengths()), pageBytes-len(record)
 	for _, d := range n.dictionaries() {
 		for _, name := range varint.ReadList(r, r.Text) {
 			d.add(name)
 		}
 	}
-	for _, encoded := range n.encodedSets.list {
+	for _, encoded := range n.encodedSets.list[len(n.labelSets):] {
 		set := varint.NewReader([]byte(encoded))
 		n.labelSets = append(n.labelSets, varint.ReadList(set, func() LabelID { return LabelID(set.Below(uint64(len(n.labels.list)))) }))
 		r.Require(set.Err() == nil)
 	}
-	return n, r.Err()
+	return r.Err()
 }
 
-// ownNames returns names that may be added to.
-func (tx *Tx) ownNames() *names {
+func loadNames(view *disk.View) (*names, error) {
+	for n := new(names); ; {
+		record, err := view.Get(namesKey(len(n.pages)))
+		if err != nil || record == nil {
+			return n, err
+		}
+		if err := n.readPage(record); err != nil {
+			return nil, disk.Damaged("its list of names: %w", err)
+		}
+	}
+}
+
+// addName numbers a new name in one of the dictionaries.
+func (tx *Tx) addName(name string, in func(*names) *dictionary) uint32 {
 	if tx.names.epoch != tx.epoch {
 		own := *tx.names
-		own.epoch, own.labelSets = tx.epoch, slices.Clip(own.labelSets)
-		for _, d := range own.dictionaries() {
-			d.list, d.numbers = slices.Clip(d.list), maps.Clone(d.numbers)
-		}
+		own.epoch, own.labelSets, own.pages = tx.epoch, slices.Clip(own.labelSets), slices.Clip(own.pages)
 		tx.names, tx.changed = &own, true
 	}
-	return tx.names
+	n, d := tx.names, in(tx.names)
+	if d.epoch != tx.epoch {
+		d.list, d.numbers, d.epoch = slices.Clip(d.list), maps.Clone(d.numbers), tx.epoch
+	}
+	if n.room <= 0 {
+		n.pages, n.room = append(n.pages, n.lengths()), pageBytes
+	}
+	n.room -= 1 + len(name)
+	return d.add(name)
 }
 
 // Label returns the number of a label, if it has ever been used. Numbers of names are stable once committed.
@@ -128,7 +180,7 @@ func (tx *Tx) makeName(name string, in func(*names) *dictionary) uint32 {
 	if !tx.allows(full) {
 		return 0
 	}
-	return in(tx.ownNames()).add(name)
+	return tx.addName(name, in)
 }
 
 func (tx *Tx) makeLabelSet(labels []LabelID) int {
@@ -138,8 +190,8 @@ func (tx *Tx) makeLabelSet(labels []LabelID) int {
 	encoded := varint.AppendList(nil, labels, varint.AppendUint)
 	number, found := tx.names.encodedSets.numbers[string(encoded)]
 	if !found {
-		own := tx.ownNames()
-		number, own.labelSets = own.encodedSets.add(string(encoded)), append(own.labelSets, labels)
+		number = tx.addName(string(encoded), func(n *names) *dictionary { return &n.encodedSets })
+		tx.names.labelSets = append(tx.names.labelSets, labels)
 	}
 	return int(number)
 }

@@ -15,6 +15,7 @@ type property struct {
 	small column
 	large *largeValues // nil if there are none
 	key   KeyID
+	epoch epoch
 	rare  bool // see [properties]
 }
 

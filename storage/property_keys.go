@@ -20,98 +20,79 @@ const (
 // To find all that one place has, each common key is tried. A rare key is instead listed at the places that have it,
 // so that it costs the others nothing. It becomes common once many have it.
 type properties struct {
-	inUse    []property
-	byKey    []int32 // one more than the key's position in inUse, or 0
-	epoch    epoch   // of byKey
-	common   []KeyID // never changed in place
-	rareKeys column  // for each place, its rare keys as varints, and perhaps some that have gone or become common
-}
-
-func (ps *properties) clone() properties {
-	c := *ps
-	c.inUse = slices.Clone(ps.inUse)
-	for i := range c.inUse {
-		if p := &c.inUse[i]; p.large != nil {
-			p.large = new(*p.large)
-		}
-	}
-	return c
-}
-
-func (ps *properties) appendTables(all []anyTable) []anyTable {
-	for i := range ps.inUse {
-		p := &ps.inUse[i]
-		all = append(all, &p.small)
-		if p.large != nil {
-			all = append(all, &p.large.addresses, &p.large.blocks)
-		}
-	}
-	return append(all, &ps.rareKeys)
-}
-
-// of returns a key's property for reading.
-func (ps *properties) of(key KeyID) *property {
-	if int(key) >= len(ps.byKey) || ps.byKey[key] == 0 {
-		return &noProperty
-	}
-	return &ps.inUse[ps.byKey[key]-1]
+	owner     owner
+	groups    []*keyGroup
+	epoch     epoch   // of groups
+	common    []KeyID // never changed in place
+	rareCount int
+	rareKeys  column // for each place, its rare keys as varints, and perhaps some that have gone or become common
 }
 
 func (ps *properties) get(tx *Tx, place uint32, key KeyID) value.Value {
 	return ps.of(key).get(tx, place)
 }
 
-// add takes in a key that is not in use. It changes byKey in place.
-func (ps *properties) add(p property) {
-	if missing := int(p.key) + 1 - len(ps.byKey); missing > 0 {
-		ps.byKey = append(ps.byKey, make([]int32, missing)...)
-	}
-	ps.inUse = append(ps.inUse, p)
-	ps.byKey[p.key] = int32(len(ps.inUse))
-	if !p.rare {
+// add takes in a key that is not in use. It appends to common in place.
+func (ps *properties) add(e epoch, p *property) {
+	p.epoch = e
+	ps.ownGroup(e, int(p.key/groupKeys)).properties[p.key%groupKeys] = p
+	if p.rare {
+		ps.rareCount++
+	} else {
 		ps.common = append(ps.common, p.key)
 	}
 }
 
+// writable returns a key's property, which may be changed until the epoch ends.
 func (ps *properties) writable(tx *Tx, key KeyID) *property {
-	if ps.of(key) == &noProperty {
-		if ps.epoch != tx.epoch {
-			ps.byKey, ps.epoch = slices.Clone(ps.byKey), tx.epoch
-		}
+	p := ps.of(key)
+	switch {
+	case p == &noProperty:
+		p = &property{small: noColumn, key: key, rare: len(ps.common) >= fewKeys}
 		ps.common = slices.Clip(ps.common)
-		ps.add(property{small: noColumn, key: key, rare: len(ps.common) >= fewKeys})
+		ps.add(tx.epoch, p)
+	case p.epoch != tx.epoch:
+		p = new(*p)
+		p.epoch = tx.epoch
+		if p.large != nil {
+			p.large = new(*p.large)
+		}
+		ps.ownGroup(tx.epoch, int(key/groupKeys)).properties[key%groupKeys] = p
 	}
-	return ps.of(key)
+	return p
 }
 
-// dropEmpty forgets the tables that hold no values. Their records go when space is next reclaimed.
-func (ps *properties) dropEmpty() {
-	anyEmpty := false
-	for i := range ps.inUse {
-		p := &ps.inUse[i]
-		if p.large != nil && p.large.addresses.count == 0 {
-			p.large = nil
+// dropEmpty forgets the tables that tx has left without values. Their records go when space is next reclaimed.
+func (ps *properties) dropEmpty(tx *Tx) {
+	anyCommon := false
+	for _, g := range ps.groupsSince(tx.firstEpoch) {
+		for i, p := range &g.properties {
+			if p == nil || p.epoch < tx.firstEpoch {
+				continue
+			}
+			if p.large != nil && p.large.addresses.count == 0 {
+				p.large = nil
+			}
+			if p.count() > 0 {
+				continue
+			}
+			g.properties[i], anyCommon = nil, anyCommon || !p.rare
+			if p.rare {
+				ps.rareCount--
+			}
 		}
-		anyEmpty = anyEmpty || p.count() == 0
 	}
-	if !anyEmpty {
-		return
+	if anyCommon {
+		ps.common = slices.DeleteFunc(slices.Clone(ps.common), func(key KeyID) bool { return ps.of(key) == &noProperty })
 	}
-	all := ps.inUse
-	*ps = properties{rareKeys: ps.rareKeys}
-	for _, p := range all {
-		if p.count() > 0 {
-			ps.add(p)
-		}
-	}
-	if len(ps.common) == len(ps.inUse) {
+	if ps.rareCount == 0 {
 		ps.rareKeys = noColumn
 	}
 }
 
 // set returns the value that was there.
 func (ps *properties) set(tx *Tx, place uint32, key KeyID, v value.Value) value.Value {
-	if v.IsNull() && ps.of(key) == &noProperty {
+	if v.IsNull() && ps.get(tx, place, key).IsNull() {
 		return value.Null
 	}
 	p := ps.writable(tx, key)
@@ -140,6 +121,7 @@ func (ps *properties) setEach(ctx context.Context, tx *Tx, key KeyID, count int,
 func (ps *properties) staysRare(p *property) bool {
 	if p.rare && p.count() > int(p.extent())*rareInChunk {
 		p.rare, ps.common = false, append(slices.Clip(ps.common), p.key)
+		ps.rareCount--
 	}
 	return p.rare
 }
@@ -192,15 +174,15 @@ func (ps *properties) vacate(tx *Tx, place uint32) []KeyID {
 // clear removes all the values at places, which rise strictly. allHeld tells which properties all of them have.
 func (ps *properties) clear(ctx context.Context, tx *Tx, places []uint32, allHeld func(*property) bool) error {
 	for _, key := range ps.common {
-		p := ps.of(key)
+		p := ps.writable(tx, key)
 		if err := p.clear(ctx, tx, places, allHeld(p)); err != nil {
 			return err
 		}
 	}
 	for i := 0; i < len(places) && ps.rareKeys.count > 0; i++ {
 		for _, key := range ps.listed(tx, places[i]) {
-			if p := ps.of(key); p.rare {
-				p.set(tx, places[i], value.Null)
+			if ps.of(key).rare {
+				ps.writable(tx, key).set(tx, places[i], value.Null)
 			}
 		}
 	}

@@ -1,7 +1,10 @@
 package storage
 
 import (
+	"cmp"
+	"encoding/binary"
 	"maps"
+	"math"
 	"slices"
 
 	"github.com/cgdb/cgdb/internal/varint"
@@ -27,24 +30,28 @@ type state struct {
 	schemaVersion uint64
 }
 
-// The records that are not chunks. Table numbers start at 1, so no chunk has these keys.
-var (
-	headKey  = []byte("\x00\x00\x00\x00head")
-	namesKey = []byte("\x00\x00\x00\x00names")
-)
+// Table numbers start at 1, so the keys of the records that are not chunks start with four zeros.
+var headKey = []byte("\x00\x00\x00\x00head")
+
+// listKey returns the key of a numbered record that belongs to no table.
+func listKey(list byte, number int) []byte {
+	return binary.BigEndian.AppendUint32([]byte{0, 0, 0, 0, list}, uint32(number))
+}
 
 func emptyState() *state {
 	none := newAdjacency(tableHeader{})
-	bare := properties{rareKeys: noColumn}
 	numbers := relNumbers{leads: noColumn, vacancies: noColumn}
-	return &state{names: new(names), nodes: noColumn, arcs: [2]adjacency{none, none}, numbers: numbers, nodeProps: bare, relProps: bare}
+	return &state{
+		names: new(names), nodes: noColumn, arcs: [2]adjacency{none, none}, numbers: numbers,
+		nodeProps: properties{owner: ofNodes, rareKeys: noColumn}, relProps: properties{owner: ofRels, rareKeys: noColumn},
+	}
 }
 
-// clone copies the state and the tables' headers, and shares their pages.
+// clone copies the state and the tables' headers, and shares their pages and the groups of properties.
 func (s *state) clone() *state {
 	c := *s
 	c.labelSetCounts, c.typeCounts = slices.Clone(s.labelSetCounts), slices.Clone(s.typeCounts)
-	c.nodeProps, c.relProps, c.indexes = s.nodeProps.clone(), s.relProps.clone(), slices.Clone(s.indexes)
+	c.indexes = slices.Clone(s.indexes)
 	copies := make([]column, 0, len(s.arrays))
 	c.arrays = make(map[string]*column, len(s.arrays))
 	for name, t := range s.arrays {
@@ -54,10 +61,18 @@ func (s *state) clone() *state {
 	return &c
 }
 
-func (s *state) tables() []anyTable {
-	all := make([]anyTable, 0, 7+len(s.nodeProps.inUse)+len(s.relProps.inUse)+len(s.indexes)+len(s.arrays))
+func (s *state) tables() []anyTable { return s.tablesSince(0) }
+
+// tablesSince leaves out some of the tables that have not changed since an epoch began.
+func (s *state) tablesSince(first epoch) []anyTable {
+	all := make([]anyTable, 0, 16+len(s.indexes)+len(s.arrays))
 	all = append(all, &s.nodes, &s.arcs[Out], &s.arcs[In], &s.numbers.leads, &s.numbers.vacancies)
-	all = s.relProps.appendTables(s.nodeProps.appendTables(all))
+	for _, ps := range s.bothProperties() {
+		for _, g := range ps.groupsSince(first) {
+			all = g.appendTables(all)
+		}
+		all = append(all, &ps.rareKeys)
+	}
 	for i := range s.indexes {
 		all = append(all, &s.indexes[i])
 	}
@@ -67,9 +82,21 @@ func (s *state) tables() []anyTable {
 	return all
 }
 
-// liveBytes is about what a fresh copy would take on disk.
-func (s *state) liveBytes() (bytes int64) {
-	for _, t := range s.tables() {
+func (s *state) bothProperties() [2]*properties { return [2]*properties{&s.nodeProps, &s.relProps} }
+
+// liveBytes is about what a fresh copy of a committed state would take on disk.
+func (s *state) liveBytes() int64 {
+	bytes := tableBytes(s.tablesSince(math.MaxUint64))
+	for _, ps := range s.bothProperties() {
+		for _, g := range ps.groups {
+			bytes += g.bytes
+		}
+	}
+	return bytes
+}
+
+func tableBytes(tables []anyTable) (bytes int64) {
+	for _, t := range tables {
 		bytes += t.header().bytes
 	}
 	return bytes
@@ -100,7 +127,7 @@ func (s *state) encodeHead() []byte {
 	head = varint.AppendList(head, slices.Sorted(maps.Keys(s.arrays)), func(dst []byte, name string) []byte {
 		return s.arrays[name].appendHeader(varint.AppendText(dst, name))
 	})
-	head = appendProperties(appendProperties(head, &s.nodeProps), &s.relProps)
+	head = s.relProps.appendHead(s.nodeProps.appendHead(head))
 	n := &s.numbers
 	return n.vacancies.appendHeader(n.leads.appendHeader(varint.Append(head, n.created, int64(n.vacant), int64(n.nextWord))))
 }
@@ -110,10 +137,12 @@ func decodeHead(head []byte, n *names) (*state, error) {
 	count := func() int { return int(r.Uint32()) }
 	readColumn := func() column { return newColumn(readHeader(r)) }
 	readAdjacency := func() adjacency { return newAdjacency(readHeader(r)) }
-	s := &state{names: n, nodeLimit: r.Uint32(), relLimit: r.Uint32(), lastTable: r.Uint()}
+	s := emptyState()
+	s.names, s.nodeLimit, s.relLimit, s.lastTable = n, r.Uint32(), r.Uint32(), r.Uint()
 	s.labelSetCounts, s.typeCounts = varint.ReadList(r, count), varint.ReadList(r, count)
 	s.nodes, s.arcs[Out], s.arcs[In] = readColumn(), readAdjacency(), readAdjacency()
-	s.nodeProps, s.relProps = readFormat1Properties(r, n), readFormat1Properties(r, n)
+	s.nodeProps.readFormat1(r, n)
+	s.relProps.readFormat1(r, n)
 	s.indexes = varint.ReadList(r, func() index { return readIndex(r, n) })
 	s.arrays = map[string]*column{}
 	varint.ReadList(r, func() string {
@@ -122,53 +151,18 @@ func decodeHead(head []byte, n *names) (*state, error) {
 		return name
 	})
 	if r.More() {
-		s.nodeProps, s.relProps = readProperties(r, n), readProperties(r, n)
+		for _, ps := range s.bothProperties() {
+			ps.rareKeys = readColumn()
+			ps.readList(r, n)
+		}
 	}
-	s.numbers = relNumbers{created: int64(s.relLimit), leads: noColumn, vacancies: noColumn}
+	s.numbers.created = int64(s.relLimit)
 	if r.More() {
 		s.numbers = relNumbers{created: r.Int(), vacant: count(), nextWord: r.Uint32(), leads: readColumn(), vacancies: readColumn()}
 	}
 	r.Require(s.numbers.created >= int64(s.relLimit))
 	r.Require(len(s.labelSetCounts) <= len(n.labelSets) && len(s.typeCounts) <= len(n.types.list))
 	return s, r.Err()
-}
-
-func appendProperties(dst []byte, ps *properties) []byte {
-	return varint.AppendList(ps.rareKeys.appendHeader(dst), ps.inUse, func(dst []byte, p property) []byte {
-		dst = p.small.appendHeader(varint.AppendBool(varint.AppendUint(dst, p.key), p.rare))
-		dst = varint.AppendBool(dst, p.large != nil)
-		if l := p.large; l != nil {
-			dst = varint.Append(l.blocks.appendHeader(l.addresses.appendHeader(dst)), int64(l.free), l.next, l.room)
-		}
-		return dst
-	})
-}
-
-func readProperties(r *varint.Reader, n *names) properties {
-	ps := properties{rareKeys: newColumn(readHeader(r))}
-	varint.ReadList(r, func() KeyID {
-		p := property{key: KeyID(r.Below(uint64(len(n.keys.list)))), rare: r.Bool(), small: newColumn(readHeader(r))}
-		if r.Bool() {
-			p.large = &largeValues{addresses: newColumn(readHeader(r)), blocks: newColumn(readHeader(r)), free: r.Uint32(), next: r.Int(), room: r.Int()}
-		}
-		r.Require(ps.of(p.key) == &noProperty)
-		ps.add(p)
-		return p.key
-	})
-	return ps
-}
-
-// readFormat1Properties reads a column for each key, up to the highest that was ever written.
-func readFormat1Properties(r *varint.Reader, n *names) properties {
-	ps := properties{rareKeys: noColumn}
-	headers := varint.ReadList(r, func() tableHeader { return readHeader(r) })
-	r.Require(len(headers) <= len(n.keys.list))
-	for key, header := range headers {
-		if header.count > 0 {
-			ps.add(property{small: newColumn(header), key: KeyID(key)})
-		}
-	}
-	return ps
 }
 
 // An index's form is these flags, and above them the number of its keys after the first.
@@ -231,17 +225,13 @@ func loadState(view *disk.View) (*state, error) {
 	if err != nil || head == nil {
 		return emptyState(), err
 	}
-	record, err := view.Get(namesKey)
+	n, err := loadNames(view)
 	if err != nil {
 		return nil, err
-	}
-	n, err := decodeNames(record)
-	if err != nil {
-		return nil, disk.Damaged("its list of names: %w", err)
 	}
 	s, err := decodeHead(head, n)
 	if err != nil {
 		return nil, disk.Damaged("its list of tables: %w", err)
 	}
-	return s, nil
+	return s, cmp.Or(s.nodeProps.loadGroups(view, n), s.relProps.loadGroups(view, n))
 }

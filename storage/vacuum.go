@@ -141,8 +141,18 @@ func (tx *Tx) source(ctx context.Context) disk.Source {
 				return err
 			}
 		}
-		if err := emit(disk.Record{Key: namesKey, Value: tx.names.encode()}); err != nil {
-			return err
+		lists := tx.names.recordsFrom(0)
+		for _, ps := range tx.bothProperties() {
+			for number := 1; number < len(ps.groups); number++ {
+				if record := ps.groupRecord(number); record.Size() > 0 {
+					lists = append(lists, record)
+				}
+			}
+		}
+		for _, record := range lists {
+			if err := emit(record); err != nil {
+				return err
+			}
 		}
 		return emit(disk.Record{Key: headKey, Value: tx.encodeHead()})
 	}
