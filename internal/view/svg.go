@@ -91,7 +91,11 @@ func (s *svgCanvas) text(p point, text string, f font) {
 		extra += ` stroke="#fff" stroke-width="3" stroke-opacity=".85" paint-order="stroke"`
 	}
 	s.use(`fill="%s" font-size="%.3g" text-anchor="%s"%s`, f.colour, f.size, [...]string{"start", "middle", "end"}[int(2*f.anchor)], extra)
-	fmt.Fprintf(&s.out, `<text x="%.1f" y="%.1f">`, p.X, p.Y)
+	fmt.Fprintf(&s.out, `<text x="%.1f" y="%.1f"`, p.X, p.Y)
+	if f.measures(text) { // so that it keeps to its room in a wider font too
+		fmt.Fprintf(&s.out, ` textLength="%.1f" lengthAdjust="spacingAndGlyphs"`, f.width(text))
+	}
+	s.out.WriteByte('>')
 	s.escape(text)
 	s.out.WriteString("</text>")
 }

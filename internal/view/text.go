@@ -1,7 +1,6 @@
 package view
 
 import (
-	"slices"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -45,10 +44,21 @@ func (f font) advance(grapheme string) float64 {
 		return 1.3
 	case known:
 		return advance
-	case slices.Contains([]width.Kind{width.EastAsianWide, width.EastAsianFullwidth}, width.LookupRune(first).Kind()):
+	case isWide(first):
 		return 1
 	}
 	return 0.7 * float64(countFunc([]rune(grapheme), func(r rune) bool { return !unicode.In(r, unicode.Mn, unicode.Cf) }))
+}
+
+// isWide holds for the characters of Chinese, Japanese and Korean, which are squares.
+func isWide(r rune) bool {
+	kind := width.LookupRune(r).Kind()
+	return kind == width.EastAsianWide || kind == width.EastAsianFullwidth
+}
+
+// measures reports whether the width of a text is known, and no guess.
+func (f font) measures(text string) bool {
+	return !strings.ContainsFunc(text, func(r rune) bool { return builtIn(f.bold).advances[r] == 0 && !isWide(r) })
 }
 
 func (f font) width(text string) (sum float64) {
