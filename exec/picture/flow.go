@@ -8,7 +8,6 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/cgdb/cgdb/algorithms/cluster"
 	"github.com/cgdb/cgdb/exec/community/stored"
 	"github.com/cgdb/cgdb/internal/bit"
 	"github.com/cgdb/cgdb/internal/diag"
@@ -41,7 +40,7 @@ func (d *drawing) flow(ctx context.Context) (*view.Picture, error) {
 		return nil, err
 	}
 	numbers := wanted.spread(view.MostVersions)
-	if h.Versions, err = readVersions(ctx, c, numbers); err != nil {
+	if h.Versions, err = readVersions(ctx, c, numbers, h.Only); err != nil {
 		return nil, err
 	}
 	h.Axis, h.Summary = timeAxis(c, h.Versions), flowSummary(c, h)
@@ -130,103 +129,4 @@ func lifeOf(ctx context.Context, c *stored.Clustering, id int64, size int) (life
 		}
 	}
 	return life
-}
-
-func count(sizes map[int64]int, ids []int64, by int) {
-	for _, id := range ids {
-		sizes[id] += by
-		if sizes[id] == 0 {
-			delete(sizes, id)
-		}
-	}
-}
-
-// readVersions starts from the last of some versions, and undoes one after another. So it costs what they changed.
-func readVersions(ctx context.Context, c *stored.Clustering, numbers []int64) ([]view.Version, error) {
-	labels, err := c.LabelsAt(ctx, numbers[len(numbers)-1])
-	if err != nil {
-		return nil, err
-	}
-	sizes := map[int64]int{}
-	for _, ids := range labels {
-		count(sizes, ids, 1)
-	}
-	versions := make([]view.Version, len(numbers))
-	for i, number := range slices.Backward(numbers) {
-		v := &versions[i]
-		*v = view.Version{
-			Number: number, Sizes: maps.Clone(sizes),
-			Joined: map[int64]int{}, Left: map[int64]int{}, Moves: map[[2]int64]view.Move{}, Events: map[int64][]string{},
-		}
-		later := map[uint32][]int64{} // the labels in this version of the nodes that have moved since the one before
-		for ; i > 0 && number > numbers[i-1] && ctx.Err() == nil; number-- {
-			record := c.Record(number)
-			for move := range record.Moves {
-				if _, met := later[move.Node]; !met {
-					later[move.Node] = labels[move.Node]
-				}
-				labels[move.Node] = move.Before
-			}
-			tell(v.Events, record)
-		}
-		for _, events := range v.Events {
-			slices.Reverse(events)
-		}
-		for _, node := range slices.Sorted(maps.Keys(later)) { // in order, so that sums of fractions repeat
-			addMove(v, labels[node], later[node])
-			count(sizes, labels[node], 1)
-			count(sizes, later[node], -1)
-		}
-	}
-	return versions, ctx.Err()
-}
-
-// addMove counts one node's change of communities.
-func addMove(v *view.Version, before, after []int64) {
-	without := func(ids, others []int64) []int64 {
-		return slices.DeleteFunc(slices.Clone(ids), func(id int64) bool { return slices.Contains(others, id) })
-	}
-	left, joined := without(before, after), without(after, before)
-	count(v.Left, left, 1)
-	count(v.Joined, joined, 1)
-	for _, from := range left {
-		for _, to := range joined {
-			m := v.Moves[[2]int64{from, to}]
-			v.Moves[[2]int64{from, to}] = view.Move{Nodes: m.Nodes + 1, Out: m.Out + 1/float64(len(joined)), In: m.In + 1/float64(len(left))}
-		}
-	}
-}
-
-// tell puts a version's births, deaths, merges and splits into words, for each community that had a part in them.
-func tell(events map[int64][]string, record stored.Record) {
-	add := func(id int64, what string) {
-		events[id] = append(events[id], fmt.Sprintf("%s in version %d", what, record.Version))
-	}
-	for _, e := range record.Events() {
-		var own, others string
-		switch e.Kind {
-		case cluster.Born:
-			own = "Began"
-		case cluster.Died:
-			own = "Ended"
-		case cluster.Merged:
-			own, others = "Took in "+listIDs(e.Others), fmt.Sprint("Merged into ", e.Community)
-		case cluster.Split:
-			own, others = "Split off "+listIDs(e.Others), fmt.Sprint("Split from ", e.Community)
-		default:
-			continue
-		}
-		add(e.Community, own)
-		for _, other := range e.Others {
-			add(other, others)
-		}
-	}
-}
-
-func listIDs(ids []int64) string {
-	const most = 5
-	if len(ids) > most {
-		return diag.Count(len(ids), "community")
-	}
-	return strings.ReplaceAll(strings.Trim(fmt.Sprint(ids), "[]"), " ", ", ")
 }

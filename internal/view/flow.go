@@ -12,8 +12,9 @@ import (
 const (
 	// MostVersions is how many columns a flow has room for.
 	MostVersions = 16
-	// A column has its largest communities, and then those that are among the largest of another column.
-	largestBands, mostBands = 10, 16
+	// MostBands is how many communities a column has room for. Of more, it has its largestBands, and then those that
+	// are among the largest of another column.
+	MostBands, largestBands = 16, 10
 	// Around one community, each step has those that it exchanged most members with.
 	// If there are more, none counts that exchanged less than a twentieth of its members.
 	mostPartners, slightShare = 6, 20
@@ -40,7 +41,9 @@ type AxisRow struct {
 type Version struct {
 	Number int64
 	When   string // its window or its time, or ""
-	Sizes  map[int64]int
+	// Sizes has at least the communities that could be drawn or that ever change, and Communities counts them all.
+	Sizes       map[int64]int
+	Communities int
 	// Joined and Left count the members that each community gained and lost, and Moves those that left one for another.
 	Joined, Left map[int64]int
 	Moves        map[[2]int64]Move
@@ -105,6 +108,11 @@ func newFlow(h History) *flow {
 	return f
 }
 
+// Largest returns the ids with the highest counts, so many at most, in that order.
+func Largest(counts map[int64]int, most int) []int64 {
+	return largestOf(slices.Collect(maps.Keys(counts)), counts, most)
+}
+
 // largestOf returns so many of some ids at most, by their counts. It leaves out those that count 0.
 func largestOf(ids []int64, counts map[int64]int, most int) (largest []int64) {
 	larger := func(a, b int64) int { return cmp.Or(counts[b]-counts[a], cmp.Compare(a, b)) }
@@ -125,16 +133,16 @@ func (f *flow) largest() (columns [][]int64) {
 	var prominent []int64
 	least := 2 // a window leaves many nodes alone, and which of those were drawn would be chance
 	for _, v := range f.Versions {
-		ids := largestOf(slices.Collect(maps.Keys(v.Sizes)), v.Sizes, mostBands)
-		if len(v.Sizes) > mostBands {
+		ids := Largest(v.Sizes, MostBands)
+		if v.Communities > MostBands {
 			ids = ids[:largestBands]
 			least = max(least, total(ids, v.Sizes)/thinnestShare)
 		}
 		columns, prominent = append(columns, ids), append(prominent, ids...)
 	}
 	for i, v := range f.Versions {
-		if len(v.Sizes) > mostBands {
-			columns[i] = slices.DeleteFunc(largestOf(prominent, v.Sizes, mostBands), func(id int64) bool { return v.Sizes[id] < least })
+		if v.Communities > MostBands {
+			columns[i] = slices.DeleteFunc(largestOf(prominent, v.Sizes, MostBands), func(id int64) bool { return v.Sizes[id] < least })
 		}
 	}
 	return columns
@@ -154,20 +162,20 @@ func (f *flow) partners() [][]int64 {
 		exchanged := map[int64]int{}
 		for pair, move := range v.Moves {
 			side := slices.Index(pair[:], *f.Only)
-			if side >= 0 && (len(v.Sizes) <= mostBands || f.Versions[i-side].Sizes[pair[1-side]] > 1) { // of many, none that is a lone node
+			if side >= 0 && (v.Communities <= MostBands || f.Versions[i-side].Sizes[pair[1-side]] > 1) { // of many, none that is a lone node
 				exchanged[pair[1-side]] += move.Nodes
 			}
 		}
 		if size := max(v.Sizes[*f.Only], v.Left[*f.Only]); len(exchanged) > mostPartners {
 			maps.DeleteFunc(exchanged, func(_ int64, nodes int) bool { return nodes < size/slightShare })
 		}
-		columns[i] = append(largestOf(slices.Collect(maps.Keys(exchanged)), exchanged, mostPartners), *f.Only)
+		columns[i] = append(Largest(exchanged, mostPartners), *f.Only)
 		if i > 0 {
 			columns[i-1] = append(columns[i-1], columns[i]...)
 		}
 	}
 	for i, v := range f.Versions {
-		columns[i] = largestOf(columns[i], v.Sizes, mostBands)
+		columns[i] = largestOf(columns[i], v.Sizes, MostBands)
 	}
 	return columns
 }
@@ -194,7 +202,7 @@ func (f *flow) join() {
 
 func (f *flow) leavesOut() bool {
 	for i, column := range f.columns {
-		if len(column) < len(f.Versions[i].Sizes) {
+		if len(column) < f.Versions[i].Communities {
 			return true
 		}
 	}

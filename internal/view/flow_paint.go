@@ -23,7 +23,7 @@ func (f *flow) rows() []AxisRow {
 	versions, all, drawn := AxisRow{Title: "Version"}, AxisRow{Title: "Communities"}, AxisRow{Title: "Drawn"}
 	for i, v := range f.Versions {
 		versions.Texts = append(versions.Texts, label(v.Number))
-		all.Texts, drawn.Texts = append(all.Texts, commas(len(v.Sizes))), append(drawn.Texts, commas(len(f.columns[i])))
+		all.Texts, drawn.Texts = append(all.Texts, commas(v.Communities)), append(drawn.Texts, commas(len(f.columns[i])))
 	}
 	rows := slices.Concat([]AxisRow{versions}, f.Axis, []AxisRow{all})
 	if f.leavesOut() {

@@ -23,6 +23,7 @@ func historyOf(labellings ...[]int64) History {
 			}
 		}
 		delete(v.Sizes, -1)
+		v.Communities = len(v.Sizes)
 		h.Versions = append(h.Versions, v)
 	}
 	return h
