@@ -121,7 +121,7 @@ func (a *Atlas) community(s *survey, members []uint32) *Community {
 		c.Path = slices.Insert(c.Path, 0, a.brief(above))
 	}
 	if a.parts != nil {
-		largest := best[int]{most: mostParts, order: func(x, y int) int { return cmp.Or(a.size(y)-a.size(x), x-y) }}
+		largest := best[int]{most: mostParts, order: a.larger}
 		for _, part := range a.parts[s.community] {
 			largest.offer(int(part))
 		}

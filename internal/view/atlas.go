@@ -98,6 +98,9 @@ func (a *Atlas) size(community int) int {
 	return a.clustering.size(community)
 }
 
+// larger orders communities, the largest first.
+func (a *Atlas) larger(x, y int) int { return cmp.Or(a.size(y)-a.size(x), x-y) }
+
 // id returns what a page knows a community by.
 func (a *Atlas) id(community int) string {
 	if a.branch(community) == nil && a.clustering.IDs != nil {

@@ -11,8 +11,10 @@ const (
 	mostListedNodes, mostListedCommunities = 500_000, 50_000
 	// The drawn nodes share about so many neighbours, and so many characters of each property.
 	neighboursInAll, charactersInAll = 400_000, 2_000_000
-	// These bound a clustering's communities of other levels that have no name, and their members in all.
-	mostBranches, branchMembersInAll = 2000, 200_000
+	// A clustering has so many communities of other levels that have no name, with at most so many members in all.
+	mostBranches, branchMembersInAll = 2000, 2_000_000
+	// Their lists of members are whole up to so many in all. A further one has its first few, and those that are drawn.
+	wholeListsInAll, firstMembers = 200_000, 20
 )
 
 // bundle is the answers that a file holds, for the page's script to give without a server.
@@ -60,7 +62,7 @@ func newBundle(ctx context.Context, atlases []*Atlas, scenes []*scene, whole boo
 	}
 	b := &bundle{Overview: first.Overview(properties), Nodes: first.bundleNodes(drawn, listed), Directory: first.bundleDirectory(listed)}
 	for i, a := range atlases {
-		c, err := a.bundleCommunities(ctx, listed)
+		c, err := a.bundleCommunities(ctx, drawn, listed)
 		if err != nil {
 			return nil, err
 		}
@@ -116,7 +118,7 @@ func (a *Atlas) bundleDirectory(listed []bool) bundledDirectory {
 }
 
 // bundleCommunities describes the communities that have a listed node, each with those of its members.
-func (a *Atlas) bundleCommunities(ctx context.Context, listed []bool) (bundledClustering, error) {
+func (a *Atlas) bundleCommunities(ctx context.Context, drawn, listed []bool) (bundledClustering, error) {
 	isListed := func(v uint32) bool { return listed[v] }
 	var chosen []int
 	for _, community := range largestFirst(a.clustering) {
@@ -129,24 +131,37 @@ func (a *Atlas) bundleCommunities(ctx context.Context, listed []bool) (bundledCl
 	if err != nil {
 		return b, err
 	}
-	for _, s := range surveys {
-		members := slices.DeleteFunc(slices.Clone(a.trueMembers(s)), func(v uint32) bool { return !listed[v] })
+	room := wholeListsInAll
+	for i, s := range surveys {
+		if i >= b.Labelled {
+			room -= len(s.members)
+		}
+		var members []uint32
+		for rank, v := range a.trueMembers(s) {
+			if listed[v] && (room >= 0 || drawn[v] || rank < firstMembers) {
+				members = append(members, v)
+			}
+		}
 		b.Communities = append(b.Communities, a.community(s, members))
 	}
 	return b, nil
 }
 
-// chooseBranches takes the communities of other levels that have a name, and from the top down as many others as fit.
+// chooseBranches takes the communities of other levels that have a name, and as many others as fit, largest first.
 func (a *Atlas) chooseBranches(isListed func(v uint32) bool) (chosen []int) {
 	listed := a.count(isListed)
+	var candidates []int
+	for community := range a.communities {
+		if a.branch(community) != nil && listed[community] > 0 {
+			candidates = append(candidates, community)
+		}
+	}
+	slices.SortFunc(candidates, a.larger)
 	branches, members := mostBranches, branchMembersInAll
-	for _, number := range slices.Backward(a.numbers) {
-		community := int(number)
-		switch b := a.branch(community); {
-		case b == nil || listed[community] == 0 || a.size(community) == 0:
-		case b.Name != "":
+	for _, community := range candidates {
+		if a.branch(community).Name != "" {
 			chosen = append(chosen, community)
-		case branches > 0 && a.size(community) <= members:
+		} else if branches > 0 && a.size(community) <= members {
 			chosen = append(chosen, community)
 			branches, members = branches-1, members-a.size(community)
 		}

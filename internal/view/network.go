@@ -1,7 +1,6 @@
 package view
 
 import (
-	"cmp"
 	"context"
 	"fmt"
 	"math"
@@ -123,7 +122,7 @@ func (b *sceneBuilder) chooseNodes() {
 // chooseGroups takes the communities of the nodes or, for a coarse scene, the largest.
 func (b *sceneBuilder) chooseGroups(ctx context.Context) error {
 	c := b.clustering
-	largest := best[int]{most: len(c.Members), order: func(x, y int) int { return cmp.Or(c.size(y)-c.size(x), x-y) }}
+	largest := best[int]{most: len(c.Members), order: b.atlas.larger}
 	wanted := slices.Repeat([]bool{b.Coarse}, len(c.Members))
 	if b.Coarse {
 		largest.most = maxCommunities
