@@ -34,6 +34,7 @@ type commandLine struct {
 	Import  importCommand  `cmd:"" help:"Add the nodes and relationships of files, all or nothing."`
 	Export  exportCommand  `cmd:"" help:"Write the graph to a file."`
 	Draw    drawCommand    `cmd:"" help:"Draw the communities, as a page or a picture."`
+	Explore exploreCommand `cmd:"" help:"Serve the page of the communities to your browser, with every node, until interrupted."`
 	Serve   serveCommand   `cmd:"" help:"Hold the database and share it with your other processes, until interrupted."`
 	Watch   watchCommand   `cmd:"" help:"Print the events of a clustering as JSON lines, until interrupted."`
 	Check   checkCommand   `cmd:"" help:"Verify everything that is stored."`
