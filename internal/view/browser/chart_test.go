@@ -1,6 +1,61 @@
 package browser
 
-import "testing"
+import (
+	"testing"
+
+	"github.com/chromedp/chromedp"
+	"github.com/chromedp/chromedp/kb"
+)
+
+const fadedMarks = `all(".mark").filter((mark) => getComputedStyle(mark).opacity < 1).length`
+
+// changing has a clustering in whose second version two cliques have become one.
+func changing(t *testing.T) *graph {
+	g := ring(t, 4)
+	g.run(`CALL louvain.write('community')`, nil)
+	g.run(`MATCH (a {team: 'c0'}), (b {team: 'c1'}) CREATE (a)-[:EDGE]->(b)`, nil)
+	g.run(`CALL louvain.write('community')`, nil)
+	g.By = []string{"community"}
+	return g
+}
+
+func TestFlow(t *testing.T) {
+	g := changing(t)
+	g.Kind, g.Title = "flow", markup
+	b := open(t, g.file(), desktop)
+	const band = `all(".band").at(-1)`
+	b.point(band)
+	b.expect(`$("tip").textContent`, b.text(band+`.ariaLabel`))
+	b.click(band)
+	b.expect(`[$("caption").textContent === `+band+`.ariaLabel, `+fadedMarks+` > 0, `+band+`.getAttribute("opacity")]`, "true,true,1")
+	faded := b.text(fadedMarks)
+	b.reload()
+	b.expect(fadedMarks, faded)
+	_, svg := b.download(`$("svg")`)
+	expectTexts(t, svg, markup)
+	b.travel(-1)
+	b.expect(fadedMarks, "0")
+
+	const place = `all(".band").indexOf(document.activeElement)`
+	b.press(kb.Tab + kb.Tab + kb.Tab + kb.Tab)
+	b.expect(place, "0")
+	b.press(kb.ArrowDown + kb.Enter)
+	b.expect(`[`+place+`, document.activeElement.ariaPressed, $("tip").hidden]`, "1,true,false")
+	b.press(kb.Escape)
+	b.expect(fadedMarks, "0")
+
+	b = open(t, g.file(), phone)
+	b.tap(`all(".band")[0]`)
+	b.expect(`$("caption").textContent`, b.text(`all(".band")[0].ariaLabel`))
+}
+
+func TestServerLinksToTheFlow(t *testing.T) {
+	b := open(t, changing(t).serve(), desktop)
+	b.click(`listed("Communities")[0]`)
+	x, y := b.placeOf(`control("See its history")`)
+	must(chromedp.RunResponse(b.ctx, chromedp.MouseClickXY(x, y)))
+	b.expect(`all(".band").length > 1`, "true")
+}
 
 func TestChartCanBeSavedAndPrinted(t *testing.T) {
 	g := ring(t, 4)

@@ -60,6 +60,14 @@ func TestCommunityPanel(t *testing.T) {
 	})
 }
 
+func TestLegendSortsByConductance(t *testing.T) {
+	g := ring(t, 4)
+	g.run(`MATCH ({team: 'c2'})-[r]-(m) WHERE m.team <> 'c2' DELETE r`, nil)
+	b := open(t, g.file(), desktop)
+	b.click(`control("largest first")`)
+	b.expect(`namesIn("Communities")`, "Community c2,Community c1,Community c3,Community c0")
+}
+
 func TestOverlappingCommunities(t *testing.T) {
 	g := ring(t, 4)
 	g.By = []string{"circles"}

@@ -73,6 +73,13 @@ func TestPhone(t *testing.T) {
 	b.tap(`listed("Communities").at(-1)`)
 	b.expect(`[litNodes(), $("panel").scrollTop]`, "6,0")
 	b.expect(pictureInSight, "0,true,true")
+
+	b.tap(`$("search")`)
+	b.press("node 99")
+	b.expect(`listed("Matches")[0].getBoundingClientRect().bottom < innerHeight / 2`, "true") // above the screen's keyboard
+	b.tap(`listed("Matches")[0]`)
+	b.expect(`panelTitle()`, "node 99")
+	b.expect(pictureInSight, "0,true,true")
 }
 
 func TestKeyboardAlone(t *testing.T) {
@@ -91,7 +98,7 @@ func TestKeyboardAlone(t *testing.T) {
 	b.press("++-")
 	b.press("+", chromedp.ModifierAlt)
 	b.expect(`zoomLevel()`, "1.6")
-	tabTo("in", "out", "reset", "clustering", "keep", "search", "Community c0", "Community c1")
+	tabTo("in", "out", "reset", "clustering", "keep", "search", "largest first", "Community c0", "Community c1")
 
 	b.press(kb.Enter)
 	b.expect(`[document.activeElement.tagName, focused(), $("choice").textContent]`, "H2,Community c1,Community c1: 6 members")

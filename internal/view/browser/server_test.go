@@ -27,6 +27,18 @@ func TestServerDrawsWhatTheWholeLeavesOut(t *testing.T) {
 	b.expect(`[shown().network.groups.length, $("status").textContent]`, "10,Community gone is not in the database.")
 }
 
+func TestServerChangesToAClusteringThatLacksTheNode(t *testing.T) {
+	g := ring(t, 4)
+	g.run(`MATCH (n) WHERE n.id < 12 SET n:Old`, nil)
+	g.run(`CALL louvain.write('old', {nodeLabels: 'Old'})`, nil)
+	g.By = []string{"team", "old"}
+	b := open(t, g.serve(), desktop)
+	b.click(`node("node 20")`)
+	b.click(`$("keep")`)
+	b.chooseNextClustering()
+	b.expect(`[$("clustering").value, $("keep").checked, panelTitle(), litNodes(), $("status").textContent]`, "old,false,Legend,12,")
+}
+
 func TestServerGivesLongListsInParts(t *testing.T) {
 	var edges [][2]int
 	for v := 1; v < 1050; v++ {

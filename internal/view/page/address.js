@@ -9,6 +9,7 @@
  * @property {number} [around] the node whose surroundings are drawn alone
  * @property {string} [community] the chosen one
  * @property {number} [node] the chosen one
+ * @property {string} [sort] what the legend is sorted by, if not size
  * @property {number} [mark] what is chosen in a chart
  * @property {Camera} [camera] if missing, it goes to what is chosen
  */
@@ -32,6 +33,7 @@ export function readAddress() {
     around: integer("around"),
     community: text("community"),
     node: integer("node"),
+    sort: text("sort"),
     mark: integer("mark"),
     camera: Number.isFinite(x + y + zoom) && zoom > 0 ? { x, y, zoom } : undefined,
   };
@@ -45,5 +47,5 @@ export function writeAddress({ camera, ...choices }, how) {
   const at = camera && [camera.x, camera.y, camera.zoom].map((n) => Number(n.toFixed(3))).join("_");
   const fields = Object.entries({ ...choices, at }).flatMap(([name, value]) => (value === undefined ? [] : [[name, String(value)]]));
   const address = `#${new URLSearchParams(fields.sort(([a], [b]) => b.localeCompare(a, "en")))}`;
-  if (HAS_ADDRESS && address !== location.hash) history[`${how}State`](null, "", address);
+  if (HAS_ADDRESS && address !== (location.hash || "#")) history[`${how}State`](null, "", address);
 }

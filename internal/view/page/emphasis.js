@@ -13,7 +13,7 @@ export class Emphasis {
     const homeOf = (/** @type {number} */ i) => network.nodes[i].groups.slice(0, 1);
     const byEdges = chosen.flatMap((i) => network.neighboursOf(i));
     this.neighbours = [...new Set([...network.drawnNodes(details?.neighbours, chosen.flatMap(homeOf)[0]), ...byEdges])];
-    this.members = network.drawnNodes(community?.members, own);
+    this.members = community ? network.drawnMembers(community) : [];
 
     let groups;
     if (network.coarse && this.node !== undefined) groups = homeOf(this.node);

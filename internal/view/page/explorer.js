@@ -5,11 +5,11 @@ import { byId, element, onClick, onKeys } from "./dom.js";
 import { Emphasis } from "./emphasis.js";
 import { makeFigure } from "./figure.js";
 import { FileSource, unpack } from "./file-source.js";
-import { Panel } from "./panel.js";
+import { makePanel } from "./panel.js";
 import { offerToSave } from "./save.js";
 import { Search } from "./search.js";
 import { ServerSource } from "./server-source.js";
-import { lookUp } from "./sight.js";
+import { lookUp, NOTHING_CHOSEN } from "./sight.js";
 import { Stage } from "./stage.js";
 import { attempt, say } from "./status.js";
 import { counted, titleOf } from "./text.js";
@@ -55,9 +55,8 @@ class Explorer {
     this.#menu.append(...overview.clusterings.map((property) => element("option", { value: property }, property)));
     byId("switch", HTMLElement).hidden = overview.clusterings.length < 2;
 
-    this.#menu.addEventListener("change", () => this.#changeClustering());
-    this.#keep.addEventListener("change", () => this.#changeClustering());
-    onClick("reset", () => this.#showAll());
+    for (const control of [this.#menu, this.#keep]) control.addEventListener("change", () => attempt(() => this.#changeClustering()));
+    onClick("reset", () => this.#go(NOTHING_CHOSEN));
     onKeys(document, { Escape: () => this.#stepOut(), "/": () => this.search.focus() });
     addEventListener("popstate", () => attempt(() => this.showAddress()));
     offerToSave(
@@ -89,7 +88,7 @@ class Explorer {
     const turn = ++this.#turn;
     try {
       const sight = await lookUp(this.source, this.overview.clusterings, view);
-      const content = await new Panel(this.source, this.overview, sight, (changes) => this.#follow(changes)).build();
+      const content = await makePanel({ ...sight, source: this.source, overview: this.overview, go: (changes) => this.#follow(changes) });
       if (turn !== this.#turn) return;
       if (how === "push") this.#updateAddress(); // for Back, in case the picture is still moving
       this.sight = sight;
@@ -136,14 +135,10 @@ class Explorer {
     this.#go(changes, true);
   }
 
-  #showAll() {
-    this.#go({ community: undefined, node: undefined, only: undefined, around: undefined });
-  }
-
   /** Goes from a member to its community, and from anything else to the whole. */
   #stepOut() {
     if (this.sight.row && this.sight.community) this.#go({ node: undefined });
-    else this.#showAll();
+    else this.#go(NOTHING_CHOSEN);
   }
 
   /** @param {Target} target */
@@ -162,18 +157,17 @@ class Explorer {
     }
   }
 
-  /** The chosen node stays, to be compared. A community belongs to its own clustering. */
-  #changeClustering() {
+  /** A community belongs to its own clustering. A node stays chosen, to be compared, if the other clustering's view has it. */
+  async #changeClustering() {
     const { view } = this.sight;
     const by = this.#menu.value;
     const places = this.#keep.checked ? (view.places ?? view.by) : undefined;
-    const stays = (places ?? by) === (view.places ?? view.by) && (by === view.by || view.only === undefined);
-    this.#go({
-      by,
-      places,
-      camera: stays ? this.stage.camera : undefined,
-      ...(by !== view.by && { community: undefined, only: undefined }),
-    });
+    const keys = [view.node, view.around].filter((key) => key !== undefined);
+    const rows = await this.source.rows(by, keys).catch(() => []); // the next question reports any failure
+    const [node, around] = [view.node, view.around].map((key) => rows.find((row) => row.key === key)?.key);
+    const next = { ...view, by, places, node, around, ...(by !== view.by && { community: undefined, only: undefined }) };
+    const samePicture = (places ?? by) === (view.places ?? view.by) && next.only === view.only && around === view.around;
+    await this.#show({ ...next, camera: samePicture ? this.stage.camera : undefined }, "push");
   }
 }
 

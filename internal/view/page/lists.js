@@ -1,11 +1,11 @@
 // The rows and lists that the panel and the search are made of.
-import { GREY } from "./colour.js";
 import { button, element, svgElement } from "./dom.js";
 import { SvgPen } from "./pens.js";
 import { drawPie } from "./shapes.js";
 import { attempt } from "./status.js";
 import { counted, isNamed, number, titleOf } from "./text.js";
 
+/** @import {Child} from "./dom.js" */
 /** @import {Network} from "./network.js" */
 
 /**
@@ -45,15 +45,19 @@ export function communityEntry(network, community) {
 /**
  * @param {Network} network
  * @param {Row} row
+ * @param {Brief[]} obvious the communities that need no mention
  * @returns {Entry}
  */
-export function nodeEntry(network, row) {
+export function nodeEntry(network, row, obvious) {
+  const communities = row.communities ?? [];
+  const named = communities.filter(({ id }) => !obvious.some((other) => other.id === id)).map(titleOf);
+  const shortlist = named.length > 3 ? counted(communities.length, "community", "communities") : named.join(", ");
   const shape = network.shapeOf(row);
-  const colours = row.communities?.map((community) => network.colourOf(community));
+  const colours = communities.map((community) => network.colourOf(community));
   return {
-    icon: iconOf(shape, colours ?? [GREY]),
+    icon: iconOf(shape, colours),
     name: row.name,
-    remark: [row.id, shape?.label, !network.draws(row.key) && "not drawn"].filter(Boolean).join(" · "),
+    remark: [row.id, shape?.label, shortlist, !network.draws(row.key) && "not drawn"].filter(Boolean).join(" · "),
     figure: counted(row.degree, "neighbour"),
   };
 }
@@ -94,7 +98,7 @@ const ROWS_ADDED = 100;
  * @param {number} [list.total] if there are more than the items
  * @param {(from: number) => Promise<List<T>>} [list.fetchMore] gives the items after those
  * @param {number} [list.first] how many it starts with
- * @param {string} [list.order] says how they are sorted
+ * @param {Child} [list.order] says how they are sorted
  */
 export async function listSection({ heading, items, rowsOf, total = items.length, fetchMore, first = 10, order }) {
   if (total === 0) return null;

@@ -6,6 +6,7 @@ import { isNamed, number, shorten, widthOf } from "./text.js";
 /** @import {Frame} from "./frame.js" */
 
 const FEW_NODES = 200; // with more in view, only the large ones are named
+const ALWAYS_NAMED = 4; // the largest, even in a crowd
 const MOST_NAMES = 300;
 const SMALLEST_TEXT = 7;
 const ABOVE = [[0, -1]];
@@ -19,6 +20,11 @@ class NameWriter {
    * @type {(Point & Size)[]}
    */
   #taken = [];
+  /**
+   * The same for nodes, which only the most wanted names may cover.
+   * @type {(Point & Size)[]}
+   */
+  #nodes = [];
 
   /**
    * @param {Pen} pen
@@ -31,7 +37,7 @@ class NameWriter {
 
   /** @param {Disc} disc */
   keepOff({ x, y, r }) {
-    this.#taken.push({ x, y, width: 0.8 * r, height: 0.8 * r });
+    this.#nodes.push({ x, y, width: 0.8 * r, height: 0.8 * r });
   }
 
   /**
@@ -55,13 +61,15 @@ class NameWriter {
    * @param {Font} font
    * @param {number[][]} sides
    */
-  beside(whole, disc, font, sides) {
+  beside(whole, disc, font, sides, overNodes = false) {
     const text = shorten(whole, font, font.bold ? 240 : 150);
     const [width, height] = [widthOf(text, font) / 2 + 1, 0.5 * font.size];
     for (const [right, down] of sides) {
       const [x, y] = [disc.x + right * (disc.r + width + 2), disc.y + down * (disc.r + height + 2)];
       if (x < width || y < height || x + width > this.size.width || y + height > this.size.height) continue;
-      if (this.#taken.some((box) => Math.abs(box.x - x) < box.width + width && Math.abs(box.y - y) < box.height + height)) continue;
+      const covers = (/** @type {Point & Size} */ box) =>
+        Math.abs(box.x - x) < box.width + width && Math.abs(box.y - y) < box.height + height;
+      if (this.#taken.some(covers) || (!overNodes && this.#nodes.some(covers))) continue;
       this.#taken.push({ x, y, width, height });
       this.pen.text(text, { x, y }, font);
       return true;
@@ -130,15 +138,16 @@ export function paintNames(pen, frame, ringed, neighbours) {
   const few = lit.length <= FEW_NODES;
   if (few) for (const i of lit) writer.keepOff(nodes[i]);
 
+  const large = lit.filter((i) => few || nodes[i].r > 8).sort((a, b) => nodes[b].r - nodes[a].r);
+  const wanted = new Set([...ringed, ...emphasis.members.slice(0, 1), ...large.slice(0, ALWAYS_NAMED)]);
+
   const nameNode = (/** @type {number} */ i) => {
     const node = network.nodes[i];
     const room = { ...nodes[i], r: nodes[i].r * Math.min(reachOf(network.shapeOf(node), 0), 1) };
     const colour = inkOn(network.groups[node.groups[0]]?.colour ?? GREY);
     if (node.groups.length <= 1 && writer.inside(node.name, room, colour, [SMALLEST_TEXT + 1, 12])) return;
-    if (!ringed.includes(i)) writer.beside(node.name, nodes[i], PLAIN_NAME, SIDES);
-    else if (!writer.beside(node.name, { ...nodes[i], r: nodes[i].r + 3 }, BOLD_NAME, SIDES)) {
-      new NameWriter(pen, frame.lens.size).beside(node.name, { ...nodes[i], r: nodes[i].r + 3 }, BOLD_NAME, SIDES);
-    }
+    const [disc, font] = ringed.includes(i) ? [{ ...nodes[i], r: nodes[i].r + 3 }, BOLD_NAME] : [nodes[i], PLAIN_NAME];
+    if (!writer.beside(node.name, disc, font, SIDES) && wanted.has(i)) writer.beside(node.name, disc, font, SIDES, true);
   };
 
   ringed.forEach(nameNode);
@@ -148,8 +157,11 @@ export function paintNames(pen, frame, ringed, neighbours) {
   } else if (network.layout === network.scene && (!few || network.groups.length > 9 || network.groups.some(isNamed))) {
     nameOutlines(writer, frame);
   }
-  const large = lit.filter((i) => few || nodes[i].r > 8).sort((a, b) => nodes[b].r - nodes[a].r);
-  const others = new Set([...neighbours.slice(0, 60).filter((i) => frame.lens.shows(nodes[i])), ...large]);
+  const others = new Set([
+    ...lit.filter((i) => wanted.has(i)),
+    ...neighbours.slice(0, 60).filter((i) => frame.lens.shows(nodes[i])),
+    ...large,
+  ]);
   [...others]
     .filter((i) => !ringed.includes(i))
     .slice(0, MOST_NAMES)

@@ -44,6 +44,16 @@ export class Network {
   }
 
   /**
+   * Returns the places of a community's members. If it has a disc, they are those in that.
+   * @param {Community} community
+   */
+  drawnMembers(community) {
+    const own = this.groupAt.get(community.id);
+    const places = this.drawnNodes(community.members, own);
+    return this.coarse && own !== undefined ? places.filter((i) => this.nodes[i].groups[0] === own) : places;
+  }
+
+  /**
    * Returns the places of those of some communities that are drawn.
    * @param {List<Brief>} communities
    */
@@ -60,11 +70,11 @@ export class Network {
   }
 
   /**
-   * Grey is for a community that is not drawn.
-   * @param {Brief} community
+   * Returns the colour of the first of some communities that is drawn, or else grey.
+   * @param {Brief[]} communities
    */
-  colourOf(community) {
-    return this.groups[this.groupAt.get(community.id) ?? -1]?.colour ?? GREY;
+  colourOf(...communities) {
+    return this.groups[this.drawnGroups(communities)[0]]?.colour ?? GREY;
   }
 
   /**

@@ -89,7 +89,7 @@ export class Search {
     const found = await this.source.search(view.by, text);
     const rows = await this.source.rows(view.by, found.nodes ?? []);
     if (turn !== this.#turn) return;
-    const nodes = rows.map((row, i) => ({ entry: nodeEntry(network, row), exact: i < found.exactNodes, choice: { node: row.key } }));
+    const nodes = rows.map((row, i) => ({ entry: nodeEntry(network, row, []), exact: i < found.exactNodes, choice: { node: row.key } }));
     const communities = (found.communities ?? []).map((community, i) => ({
       entry: communityEntry(network, community),
       exact: i < found.exactCommunities,

@@ -13,6 +13,9 @@ import { Network } from "./network.js";
  * @property {NodeDetails | null} details of the chosen node, unless the file leaves them out
  */
 
+/** The changes that lead from any view to the whole graph. */
+export const NOTHING_CHOSEN = { community: undefined, node: undefined, only: undefined, around: undefined };
+
 /**
  * @param {Source} source
  * @param {string} thing
@@ -58,7 +61,7 @@ async function sceneWithChoice(source, view, community) {
   if (!source.live) return { view: whole, network: await networkOf(source, whole) };
   const present = await networkOf(source, view);
   const has = (/** @type {Network} */ network) =>
-    view.node === undefined ? !community || network.drawnNodes(community.members).length > 0 : network.draws(view.node);
+    view.node === undefined ? !community || network.drawnMembers(community).length > 0 : network.draws(view.node);
   if (has(present)) return { view, network: present };
   const wider = await networkOf(source, whole);
   if (has(wider)) return { view: { ...whole, camera: undefined }, network: wider };
@@ -86,5 +89,7 @@ export async function lookUp(source, clusterings, asked) {
   const holds = !row || wanted?.members?.includes(row.key) || row.communities?.some(({ id }) => id === wanted?.id);
   const community = holds ? wanted : null;
   const view = { ...asked, by, places: clusterings.find((property) => property === places), community: community?.id };
-  return { ...(await sceneWithChoice(source, view, community)), community, row, details };
+  const found = await sceneWithChoice(source, view, community);
+  if (found.view.places !== by && found.network.layout === found.network.scene) found.view.places = undefined;
+  return { ...found, community, row, details };
 }
