@@ -25,7 +25,7 @@ func (tx *Tx) Identifier() Identifier {
 	var imported, others []labelledKey
 	for i := range tx.indexes {
 		ix := &tx.indexes[i]
-		if !ix.Unique || ix.OfRels || len(ix.Keys) != 1 {
+		if !ix.identifies() {
 			continue
 		}
 		if tx.holdsImportedIDs(ix) {
@@ -41,6 +41,18 @@ func (tx *Tx) Identifier() Identifier {
 		others = slices.Insert(others, 0, labelledKey{AnyLabel, key})
 	}
 	return Identifier{tx, append(imported, others...)}
+}
+
+func (ix *index) identifies() bool { return ix.Unique && !ix.OfRels && len(ix.Keys) == 1 }
+
+// ImportedIDIndexes returns the constraints that imports made on their nodes' ids.
+func (tx *Tx) ImportedIDIndexes() (indexes []Index) {
+	for i := range tx.indexes {
+		if ix := &tx.indexes[i]; ix.identifies() && tx.holdsImportedIDs(ix) {
+			indexes = append(indexes, ix.Index)
+		}
+	}
+	return indexes
 }
 
 // holdsImportedIDs knows the constraint that an import makes by its name, which is also how release 0.1.0 recorded it.

@@ -74,6 +74,7 @@ func Load(ctx context.Context, tx *storage.Tx, graph *records.Graph, names Names
 	l := &loader{ctx: ctx, tx: tx, graph: graph, room: graph.Room, names: names, choseIDProperty: names.IDProperty != ""}
 	l.names.Type = cmp.Or(names.Type, records.DefaultType)
 	l.names.IDProperty = cmp.Or(names.IDProperty, records.DefaultIDProperty)
+	l.recallIDProperty()
 	setNodeProperties := func() error {
 		err := l.locateNode(tx.WriteTogether(l.setNodeProperties), graph.Nodes)
 		for _, set := range graph.Nodes {

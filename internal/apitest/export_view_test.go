@@ -131,5 +131,8 @@ func TestExportsAndPicturesKnowTheImportsIDProperty(t *testing.T) {
 	for _, extension := range []string{"csv", "graphml", "gexf", "json", "parquet"} {
 		equal(t, f.reimported(extension, cgdb.ExportOptions{}).sortedRows("MATCH (a)-->(b) RETURN a.id, a.acct, a.original_id, b.id"),
 			[]string{`["ann" "ann" 17 "bea"]`, `["bea" "bea" <nil> "cem"]`})
+		back, err := f.Import(t.Context(), []string{filepath.Join(f.dir, "copy."+extension)}, cgdb.ImportOptions{Merge: true})
+		f.check(err)
+		equal(t, []int{back.Nodes, back.ExistingNodes, back.UpdatedNodes, back.Relationships}, []int{0, 3, 0, 0})
 	}
 }
