@@ -32,8 +32,6 @@ func (f Figures) add(i uint32, mass, skew float64) {
 type State struct {
 	// Penalty is as in package quadratic.
 	Penalty float64
-	// MostMass, if above 0, is the mass past which no community may grow.
-	MostMass float64
 	// Labels gives each node's community.
 	Labels             []uint32
 	Nodes, Communities Figures
@@ -98,24 +96,18 @@ func (s *State) best(v uint32, t *ties) (move Move, gains bool) {
 	if most < 0 && s.Part == nil {
 		move.To, most = Alone, 0
 	}
-	barred := 0.0 // the best gain in a community that is full
 	for i, tie := range t.weights {
 		// A gain is never above its tie, so most communities need not be looked up.
 		community := t.labels[i]
-		if tie <= most || community == own {
+		if tie <= most || community == own || s.Part != nil && s.Part[community] != s.Part[own] {
 			continue
 		}
 		mass, skew := s.Communities.of(community)
-		switch gain := node.DirectedGain(tie, mass, skew); {
-		case gain <= most || s.Part != nil && s.Part[community] != s.Part[own]:
-		case s.hasRoom(v, mass):
+		if gain := node.DirectedGain(tie, mass, skew); gain > most {
 			move.To, move.TieTo, move.Mass, most = community, tie, mass, gain
-		default:
-			barred = max(barred, gain)
 		}
 	}
-	// A poor second choice would tie the node to strangers, and through it their community to its own.
-	return move, move.To != own && most >= barred/2
+	return move, move.To != own
 }
 
 // leave takes a node out of its community, and returns what a move must gain to beat going back.
@@ -127,10 +119,6 @@ func (s *State) leave(v uint32, tie float64) (node quadratic.Mover, toBeat float
 	return node, node.DirectedGain(tie, ownMass-mass, ownSkew-skew) + float64(rounding*(tie+node.Cost(mass)))
 }
 
-func (s *State) hasRoom(v uint32, mass float64) bool {
-	return s.MostMass == 0 || mass+s.Nodes.Mass[v] <= s.MostMass
-}
-
 // Gain judges a move again, after others that were chosen at the same time. It is 0 if the move should not be made.
 func (s *State) Gain(m Move) float64 {
 	node, toBeat := s.leave(m.Node, m.TieFrom)
@@ -139,7 +127,7 @@ func (s *State) Gain(m Move) float64 {
 	}
 	mass, skew := s.Communities.of(m.To)
 	// The neighbours may have left a community that has shrunk. Two lone nodes would otherwise just swap.
-	if mass < m.Mass/2 || !s.hasRoom(m.Node, mass) {
+	if mass < m.Mass/2 {
 		return 0
 	}
 	return max(node.DirectedGain(m.TieTo, mass, skew)-toBeat, 0)
