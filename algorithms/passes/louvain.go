@@ -133,14 +133,10 @@ func (s *search) chooseEffort() (trials int) {
 
 // try searches from some labels, which it takes over, or from scratch.
 func (s *search) try(labels cluster.Partition) (t trial, err error) {
-	for range s.rounds {
-		var promising bool
+	for round, again := 1, true; again; round++ {
 		t.groups = groups{} // so that the round has their room
-		if labels, t.groups, promising, err = s.round(labels); err != nil {
+		if labels, t.groups, again, err = s.round(labels, round == s.rounds); err != nil {
 			return trial{}, err
-		}
-		if !promising {
-			break
 		}
 	}
 	s.release()

@@ -24,8 +24,8 @@ var (
 )
 
 // round betters some labels, which it takes over, or finds the first. Nodes move into groups, each inside one community.
-// The groups move and merge, and then the nodes move again. It reports whether another round is likely to gain.
-func (s *search) round(labels cluster.Partition) (better cluster.Partition, g groups, promising bool, err error) {
+// The groups move and merge, and then the nodes move again. It reports whether another round should follow.
+func (s *search) round(labels cluster.Partition, isLast bool) (better cluster.Partition, g groups, again bool, err error) {
 	plan := fromScratch
 	if labels != nil {
 		plan = fromLabels
@@ -50,11 +50,13 @@ func (s *search) round(labels cluster.Partition) (better cluster.Partition, g gr
 			return nil, g, false, err
 		}
 		total += gain
-		if gain <= leastLastGain*s.total {
+		// The next round will make the small gains that are left.
+		again = !isLast && total > promisingGain*s.total
+		if gain <= leastLastGain*s.total || again && gain <= 2*promisingGain*s.total {
 			break
 		}
 	}
-	return m.partition(), g, total > promisingGain*s.total, nil
+	return m.partition(), g, again, nil
 }
 
 // formGroups starts with each node alone. Given labels, it keeps each group inside one community.
