@@ -58,7 +58,12 @@ func (tx *Tx) Degree(node NodeID, d Direction, types []TypeID) int {
 
 // AppendNeighbors appends the other end of each of a node's relationships, in increasing order.
 func (tx *Tx) AppendNeighbors(dst []NodeID, node NodeID, d Direction, types []TypeID) []NodeID {
-	arcs := tx.arcs[d].of(tx, node)
+	c, row := tx.arcs[d].chunk(tx, node/ChunkNodes), node%ChunkNodes
+	if types == nil && !c.touches(row) { // making the list would take as long as reading a short row
+		from, to := c.base.span(row)
+		return c.base.neighbors.AppendRange(dst, from, to)
+	}
+	arcs := arcsIn(c, row)
 	if len(arcs.patch) == 0 && arcs.allOfTypes(types) {
 		return arcs.base.neighbors.AppendRange(dst, arcs.from, arcs.to)
 	}

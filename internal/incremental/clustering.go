@@ -21,7 +21,7 @@ const PathTable = "paths"
 
 // The flags.
 const (
-	updatedFlag   = iota // there has been an update since the last full run
+	roughFlag     = iota // the groups of the other levels may have come apart, in an update or a run in passes
 	format2Flag          // the last full run was stored in format 2
 	linkersFlag          // the last full run told linkers from members
 	lastPageEntry        // no flag, but the last page of linkers that was made
@@ -85,8 +85,8 @@ func (c *Clustering) Update(
 	} else {
 		c.Modularity = step.Partition.modularity()
 		step.Partition.saveNegative()
-		if flags := c.Store.Numbers(flagTable); flags.Get(updatedFlag) == 0 {
-			flags.Set(updatedFlag, 1)
+		if flags := c.Store.Numbers(flagTable); flags.Get(roughFlag) == 0 {
+			flags.Set(roughFlag, 1)
 		}
 	}
 	d.countLinkers(change.Recast)

@@ -46,10 +46,10 @@ func (h Hierarchy) Cut(level int) []int64 {
 	return communities
 }
 
-// Hierarchy reads all the levels. After an update it also reads the graph, to split the groups that have come apart.
+// Hierarchy reads all the levels. After an update or a run in passes it also reads the graph, to split the groups that have come apart.
 func (c *Clustering) Hierarchy(ctx context.Context) (Hierarchy, error) {
 	h := c.roughHierarchy()
-	if len(h.Levels) > 1 && c.Store.Numbers(flagTable).Get(updatedFlag) != 0 {
+	if len(h.Levels) > 1 && c.Store.Numbers(flagTable).Get(roughFlag) != 0 {
 		if err := h.connect(ctx, c.Graph); err != nil {
 			return Hierarchy{}, err
 		}

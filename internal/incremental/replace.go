@@ -217,6 +217,9 @@ func (c *Clustering) startPartition(ctx context.Context, f Found, communities []
 		}
 	}
 	c.Store.Numbers(flagTable).Set(format2Flag, 1)
+	if f.Graph == nil {
+		c.Store.Numbers(flagTable).Set(roughFlag, 1)
+	}
 	c.start(communities)
 	if f.Graph != nil && f.Graph.Negative != nil {
 		if err := c.startNegative(ctx, f.Graph.Negative, f.Partition, communities); err != nil {

@@ -27,7 +27,7 @@ func (a *Algorithm) scanIfTooLarge(ctx context.Context, call *proc.Call, in *Inp
 	if fits(subgraph.Open(call.Tx, selection).MostSize()) {
 		return nil, nil
 	}
-	scan, err := subgraph.NewScan(ctx, call.Tx, selection, in.Common.Concurrency, room)
+	scan, err := subgraph.NewScan(ctx, call.Tx, selection, in.Common.Concurrency)
 	if err != nil || fits(scan.Size) {
 		return nil, err
 	}

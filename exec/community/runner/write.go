@@ -14,6 +14,7 @@ import (
 	"github.com/cgdb/cgdb/exec/proc"
 	"github.com/cgdb/cgdb/internal/diag"
 	"github.com/cgdb/cgdb/internal/incremental"
+	"github.com/cgdb/cgdb/internal/memory"
 	"github.com/cgdb/cgdb/internal/value"
 )
 
@@ -104,6 +105,10 @@ func (a *Algorithm) replace(
 	}
 	start := time.Now()
 	found = r.scored()
+	if r.scan != nil {
+		const stagedShare = 8 // of the room, for the changed chunks, and as much for sorting the index
+		call.Tx.StagePast(max(memory.From(ctx).Room(), memory.Least) / stagedShare)
+	}
 	moved, err = c.Replace(ctx, found, r.ids(), r.Dendrogram, r.Hubs)
 	r.write = time.Since(start)
 	return r, found, moved, err

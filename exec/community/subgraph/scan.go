@@ -53,10 +53,12 @@ type Scan struct {
 	places, nodes []uint32
 }
 
-// NewScan finds the subgraph's nodes and size. Its batches take a small part of so many bytes. It is valid until tx is written.
-func NewScan(ctx context.Context, tx *storage.Tx, s Selection, concurrency int, memory int64) (*Scan, error) {
-	const batchShare = 16      // the parts of the memory, of which a batch takes one
-	const cachedArcs = 1 << 19 // a batch is read several times, so it should stay in the processor's cache
+// batchBytes keeps a batch, which is read several times, in the processor's cache. Like the buffers that it is read through,
+// it is among what any budget sets aside for the program.
+const batchBytes = 2 << 20
+
+// NewScan finds the subgraph's nodes and size. It is valid until tx is written.
+func NewScan(ctx context.Context, tx *storage.Tx, s Selection, concurrency int) (*Scan, error) {
 	l, err := newLoader(ctx, tx, s, tx.Streamers(parallel.Workers(concurrency)))
 	if err != nil {
 		return nil, err
@@ -70,7 +72,7 @@ func NewScan(ctx context.Context, tx *storage.Tx, s Selection, concurrency int, 
 	}
 	scan := &Scan{Loaded: &Loaded{Nodes: l.nodes, Linkers: l.linkers()}, whole: l, maxDegree: s.MaxDegree}
 	scan.Size = l.views[0].size(int64(len(l.nodes)), int64(len(l.places)), arcs)
-	scan.mostArcs = int(min(memory/batchShare/scan.arcBytes(), cachedArcs))
+	scan.mostArcs = int(batchBytes / scan.arcBytes())
 	return scan, nil
 }
 
@@ -85,7 +87,9 @@ func (s *Scan) isPlain() bool {
 func (s *Scan) Start(ctx context.Context, memory int64) error {
 	l := s.whole
 	defer l.watch(ctx)()
-	inRuns := func(ctx context.Context, do func(*View, *block) error) error { return l.eachBlockInRuns(ctx, memory, do) }
+	inRuns := func(ctx context.Context, do func(*View, *block) error) error {
+		return l.eachBlockInRuns(ctx, memory, do)
+	}
 	err := l.findHubs(ctx, s.maxDegree, inRuns)
 	s.Hubs, l.g = l.hubs, graph.Graph{}
 	tx := l.views[0].tx
@@ -132,9 +136,9 @@ func (s *Scan) arcBytes() int64 {
 	return 12
 }
 
-// Bytes returns the memory that the scan takes.
+// Bytes returns the memory that the scan takes for its nodes.
 func (s *Scan) Bytes() int64 {
-	return int64(4*(cap(s.Nodes)+len(s.whole.places))+len(s.Linkers)) + s.arcBytes()*int64(s.mostArcs)
+	return int64(4*(cap(s.Nodes)+len(s.whole.places)) + len(s.Linkers))
 }
 
 // N returns the number of nodes.

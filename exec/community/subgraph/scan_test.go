@@ -54,7 +54,8 @@ func TestAScanGivesTheRowsOfALoad(t *testing.T) {
 	} {
 		want := must(Load(t.Context(), tx, s, 0))
 		for _, bytes := range []int64{50_000, 200_000, 1 << 30} {
-			scan := must(NewScan(t.Context(), tx, s, 0, bytes))
+			scan := must(NewScan(t.Context(), tx, s, 0))
+			scan.mostArcs = int(bytes / 16)
 			if err := scan.Start(t.Context(), bytes); err != nil {
 				t.Fatal(err)
 			}
