@@ -21,7 +21,7 @@ type Stats struct {
 	// WaitingWriters is how many are waiting for their turn now, and WriterWait the sum of all the waits that have ended.
 	WaitingWriters int64
 	WriterWait     time.Duration
-	// BytesRead is what was not in the cache, and BytesWritten what commits stored.
+	// BytesRead is what was not in the cache, and BytesWritten what commits stored or moved to give back space.
 	BytesRead, BytesWritten int64
 	// CacheBytes is about what the cache holds, DataBytes what the database would take after a vacuum, and DiskBytes
 	// what it takes now.

@@ -91,7 +91,6 @@ type device interface {
 	Rewrite(source disk.Source) error
 	Bytes() int64
 	Usage() (bytes int64, files int)
-	Worn() bool
 	Survey(inUse func(key []byte) bool) (gainful bool, err error)
 	Reclaiming() bool
 	Reclaim(most int64) (written int64, err error)

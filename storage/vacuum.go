@@ -67,7 +67,7 @@ func (s *Store) vacuum(ctx context.Context) error {
 // shouldReclaim reports whether it is time to reclaim space on the disk, which holds stored.
 func (s *Store) shouldReclaim(stored *state, wasteful func(live, used int64, files int) bool) bool {
 	used, files := s.disk.Usage()
-	return s.disk.Reclaiming() || used >= s.retryReclaim && (wasteful(stored.liveBytes(), used, files) || s.disk.Worn())
+	return s.disk.Reclaiming() || used >= s.retryReclaim && wasteful(stored.liveBytes(), used, files)
 }
 
 // reclaimIfDue is for a writer that has kept its turn after a commit.
@@ -85,7 +85,7 @@ func (s *Store) reclaimIfDue() {
 // reclaim gives back space unasked. A failure loses nothing, so it only puts off the next try.
 func (s *Store) reclaim(least int64, wasteful func(live, used int64, files int) bool) {
 	var err error
-	if s.latest.Load().liveBytes() <= s.copiedWhole || s.disk.Worn() {
+	if s.latest.Load().liveBytes() <= s.copiedWhole {
 		err = s.vacuum(context.Background())
 	} else {
 		err = s.emptyLogs(max(least, movedPerWritten*s.lastWritten), wasteful)

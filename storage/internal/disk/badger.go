@@ -284,7 +284,7 @@ func lastVersionEnded(data []byte) (version uint64) {
 }
 
 // readManifest returns the tables that are in use, and the size of the manifest without a torn end.
-// Badger only appends to it, so that an earlier state is a prefix, until it has deleted 10,000 tables.
+// Badger only appends to it, so that an earlier state is a prefix, until a merge makes it write a shorter one.
 func readManifest(dir string) (tables []string, size int64, err error) {
 	file, err := os.Open(filepath.Join(dir, manifestFile))
 	if err != nil {
@@ -302,9 +302,14 @@ func readManifest(dir string) (tables []string, size int64, err error) {
 	return tables, size, nil
 }
 
-// longManifestBytes is a size below which Badger does not rewrite a manifest: a table that came and went takes over
-// 8 bytes of it. A longer one is compacted no more, and its generation is due to be replaced.
-const longManifestBytes = 64 << 10
+// manifestDeletions is how many deleted tables a manifest may list, since each open reads them.
+var manifestDeletions = 500
+
+// limitManifest lets Badger replace its manifest with a shorter one, once that lists more deleted tables than so many.
+func limitManifest(db *badger.DB, deletions int) {
+	threshold := field(reflect.ValueOf(db), "manifest", "deletionsRewriteThreshold")
+	*(*int)(threshold.Addr().UnsafePointer()) = deletions
+}
 
 // inspectTable verifies a table's own checksums, and returns its highest version and its pointers.
 func inspectTable(data []byte) (version uint64, pointers []valuePointer, ok bool) {

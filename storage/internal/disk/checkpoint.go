@@ -3,8 +3,10 @@ package disk
 import (
 	"cmp"
 	"fmt"
+	"math"
 	"os"
 	"path/filepath"
+	"slices"
 	"time"
 
 	"github.com/dgraph-io/badger/v4"
@@ -109,16 +111,42 @@ func lastVersionInTables(db *badger.DB) (version uint64) {
 // compactFrom merges the tables if so many are new. Badger's own compactors are off, since they would delete tables at
 // any moment.
 func (g *generation) compactFrom(tables int) error {
-	if g.unmergedTables < tables || g.isWorn() {
+	if g.unmergedTables < tables {
 		return nil
 	}
+	if err := g.sealManifestCopy(); err != nil {
+		return err
+	}
+	limitManifest(g.db, manifestDeletions)
+	defer limitManifest(g.db, math.MaxInt)
 	if err := g.db.Flatten(1); err != nil {
 		return err
 	}
-	return g.checkpoint()
+	if err := g.checkpoint(); err != nil {
+		return err
+	}
+	return os.Remove(filepath.Join(g.dir, keptManifestFile))
 }
 
-func (g *generation) isWorn() bool { return g.synced[manifestFile].size > longManifestBytes }
+// sealManifestCopy puts a copy in the manifest's place in the seal. A merge may make Badger replace the manifest with a
+// shorter one, and at other times it only appends.
+func (g *generation) sealManifestCopy() error {
+	known, kept := g.synced[manifestFile], filepath.Join(g.dir, keptManifestFile)
+	if err := known.verify(g.dir, true); err != nil {
+		return err
+	}
+	if err := copyStart(filepath.Join(g.dir, manifestFile), kept, known.size); err != nil {
+		return err
+	}
+	if err := syncPath(kept); err != nil {
+		return err
+	}
+	next := g.seal
+	next.files = slices.Clone(next.files)
+	next.files[slices.Index(next.files, known)].name = keptManifestFile
+	delete(g.synced, manifestFile)
+	return g.replaceSeal(next)
+}
 
 // checkpoint seals the generation as open. Badger must be idle.
 func (g *generation) checkpoint() error {

@@ -164,12 +164,6 @@ func (d *Disk) Usage() (bytes int64, files int) {
 	return 0, 0
 }
 
-// Worn reports whether the generation has been through so many compactions that it needs a [Disk.Rewrite].
-func (d *Disk) Worn() bool {
-	g := d.latest.generation
-	return g.mode == committing && g.isWorn()
-}
-
 // Rewrite replaces all records with those of source, in a new generation. Existing views keep the old one.
 func (d *Disk) Rewrite(source Source) error {
 	old := d.latest.generation

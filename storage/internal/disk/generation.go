@@ -93,7 +93,7 @@ func (g *generation) openBadger(m mode) error {
 		WithMetricsEnabled(false).
 		WithNumCompactors(0).
 		WithNumLevelZeroTablesStall(math.MaxInt32).
-		WithChecksumVerificationMode(options.OnTableRead).
+		WithChecksumVerificationMode(options.NoVerification). // the seal has done that, without mapping the tables
 		WithLogger(failureLog{g})
 	if m == replaying {
 		settings.ValueLogFileSize = minValueLogBytes // so that a limit on the size of files seldom stops a recovery
@@ -111,6 +111,7 @@ func (g *generation) openBadger(m mode) error {
 		return fmt.Errorf("cannot open %s: %w", g.dir, err)
 	}
 	g.db, g.mode = db, m
+	limitManifest(db, math.MaxInt) // see compactFrom
 	g.valueLogs.Store(new(findValueLogs(db)))
 	return nil
 }

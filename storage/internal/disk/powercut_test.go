@@ -208,6 +208,21 @@ func TestCrashWhileCompacting(t *testing.T) {
 	})
 }
 
+func TestCrashWhileTheManifestIsShortened(t *testing.T) {
+	defer func(usual int) { manifestDeletions = usual }(manifestDeletions)
+	manifestDeletions = 0
+	const sessions = 2 * tablesBeforeCompaction
+	files := afterSessions(t, sessions)
+	watch(t, files, sessions, func(m *machine) {
+		d := mustOpen(t, m.root)
+		m.commit(d)
+		must(t, d.Close())
+		if before, after := files["data-1/MANIFEST"].size, imageOf(t, m.root)["data-1/MANIFEST"].size; after >= before {
+			t.Errorf("the manifest had %d bytes, and has %d", before, after)
+		}
+	})
+}
+
 func TestCrashWhileStartingAWriteAheadLog(t *testing.T) {
 	watch(t, afterSessions(t, 1), 1, func(m *machine) {
 		d := mustOpen(t, m.root)

@@ -21,6 +21,9 @@ import (
 // keptSuffix hides a write-ahead log from Badger, which replays a copy and deletes that before its table is synced.
 const keptSuffix = ".kept"
 
+// keptManifestFile is sealed in place of the manifest while tables are merged.
+const keptManifestFile = manifestFile + keptSuffix
+
 // keptPath returns where a sealed file is now.
 func keptPath(dir, name string) string {
 	if isWriteAhead(name) && exists(dir, name+keptSuffix) {
@@ -184,6 +187,12 @@ func (r *recovery) replay(dir string) error {
 	for name, log := range r.logs {
 		clear(log[:logHeaderBytes]) // no checksum of format 1 covers it
 		if err := os.WriteFile(filepath.Join(dir, name), log, 0o600); err != nil {
+			return err
+		}
+	}
+	if size, kept := r.sizes[keptManifestFile]; kept {
+		manifest := filepath.Join(dir, manifestFile)
+		if err := errors.Join(os.RemoveAll(manifest), copyStart(filepath.Join(dir, keptManifestFile), manifest, size)); err != nil {
 			return err
 		}
 	}
