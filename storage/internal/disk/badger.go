@@ -8,6 +8,7 @@ import (
 	"hash/crc32"
 	"io"
 	"io/fs"
+	"math"
 	"os"
 	"path/filepath"
 	"reflect"
@@ -302,13 +303,19 @@ func readManifest(dir string) (tables []string, size int64, err error) {
 	return tables, size, nil
 }
 
-// manifestDeletions is how many deleted tables a manifest may list, since each open reads them.
-var manifestDeletions = 500
-
-// limitManifest lets Badger replace its manifest with a shorter one, once that lists more deleted tables than so many.
-func limitManifest(db *badger.DB, deletions int) {
-	threshold := field(reflect.ValueOf(db), "manifest", "deletionsRewriteThreshold")
-	*(*int)(threshold.Addr().UnsafePointer()) = deletions
+// shortenManifest says whether Badger is to replace its manifest with a shorter one at the next change, or only append.
+// Left alone it would go by its count of deleted tables, which starts again at each open.
+func shortenManifest(db *badger.DB, wanted bool) {
+	set := func(count int, path ...string) {
+		*(*int)(field(reflect.ValueOf(db), path...).Addr().UnsafePointer()) = count
+	}
+	set(math.MaxInt, "manifest", "deletionsRewriteThreshold")
+	if wanted {
+		const many = 1 << 30
+		set(0, "manifest", "deletionsRewriteThreshold")
+		set(many, "manifest", "manifest", "Creations")
+		set(many, "manifest", "manifest", "Deletions")
+	}
 }
 
 // inspectTable verifies a table's own checksums, and returns its highest version and its pointers.

@@ -15,7 +15,7 @@ func TestBadgerVersionWasReviewed(t *testing.T) {
 	module, err := os.ReadFile("../../../go.mod")
 	must(t, err)
 	if !bytes.Contains(module, []byte("github.com/dgraph-io/badger/v4 "+reviewed+"\n")) {
-		t.Errorf("check that nothing but limitManifest's threshold makes Badger rewrite its manifest, then replace %s here", reviewed)
+		t.Errorf("check that nothing but shortenManifest makes Badger rewrite its manifest, then replace %s here", reviewed)
 	}
 }
 

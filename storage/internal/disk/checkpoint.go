@@ -3,7 +3,6 @@ package disk
 import (
 	"cmp"
 	"fmt"
-	"math"
 	"os"
 	"path/filepath"
 	"slices"
@@ -25,6 +24,9 @@ const (
 	// Each process that writes leaves a table, and so does each full write-ahead log.
 	tablesBeforeCompaction = 8
 )
+
+// manifestBytesPerFile is how long the manifest may get, since each open reads it. Each merged table leaves about 20.
+var manifestBytesPerFile int64 = 512
 
 // makeDurable follows each of Badger's commits. Badger's own msync would sync the value log even if nothing went there,
 // stops at the drive's cache on macOS, and does nothing on Windows.
@@ -114,22 +116,24 @@ func (g *generation) compactFrom(tables int) error {
 	if g.unmergedTables < tables {
 		return nil
 	}
-	if err := g.sealManifestCopy(); err != nil {
-		return err
+	if g.synced[manifestFile].size > manifestBytesPerFile*int64(len(g.seal.files)) {
+		if err := g.sealManifestCopy(); err != nil {
+			return err
+		}
+		shortenManifest(g.db, true)
+		defer shortenManifest(g.db, false)
 	}
-	limitManifest(g.db, manifestDeletions)
-	defer limitManifest(g.db, math.MaxInt)
 	if err := g.db.Flatten(1); err != nil {
 		return err
 	}
 	if err := g.checkpoint(); err != nil {
 		return err
 	}
-	return os.Remove(filepath.Join(g.dir, keptManifestFile))
+	return os.RemoveAll(filepath.Join(g.dir, keptManifestFile))
 }
 
-// sealManifestCopy puts a copy in the manifest's place in the seal. A merge may make Badger replace the manifest with a
-// shorter one, and at other times it only appends.
+// sealManifestCopy puts a copy in the manifest's place in the seal. Badger may then replace the manifest with a shorter
+// one; at other times it only appends.
 func (g *generation) sealManifestCopy() error {
 	known, kept := g.synced[manifestFile], filepath.Join(g.dir, keptManifestFile)
 	if err := known.verify(g.dir, true); err != nil {

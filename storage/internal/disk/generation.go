@@ -111,7 +111,7 @@ func (g *generation) openBadger(m mode) error {
 		return fmt.Errorf("cannot open %s: %w", g.dir, err)
 	}
 	g.db, g.mode = db, m
-	limitManifest(db, math.MaxInt) // see compactFrom
+	shortenManifest(db, false) // see compactFrom
 	g.valueLogs.Store(new(findValueLogs(db)))
 	return nil
 }

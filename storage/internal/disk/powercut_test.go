@@ -209,9 +209,9 @@ func TestCrashWhileCompacting(t *testing.T) {
 }
 
 func TestCrashWhileTheManifestIsShortened(t *testing.T) {
-	defer func(usual int) { manifestDeletions = usual }(manifestDeletions)
-	manifestDeletions = 0
-	const sessions = 2 * tablesBeforeCompaction
+	defer func(usual int64) { manifestBytesPerFile = usual }(manifestBytesPerFile)
+	manifestBytesPerFile = 0
+	const sessions = tablesBeforeCompaction
 	files := afterSessions(t, sessions)
 	watch(t, files, sessions, func(m *machine) {
 		d := mustOpen(t, m.root)
