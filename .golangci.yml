@@ -81,7 +81,7 @@ linters:
             - {pkg: github.com/cgdb/cgdb/internal/graphio/arrowstream, desc: a program that embeds cgdb does not link Arrow}
         leaves:
           list-mode: lax
-          files: ["${base-path}/internal/diag/**", "${base-path}/internal/neo4j/**", "${base-path}/internal/bit/**", "${base-path}/internal/sorted/**", "${base-path}/internal/hostile/**", "${base-path}/internal/parallel/**", "${base-path}/internal/spreadsheet/**", "${base-path}/internal/wholefile/**", "!$test"]
+          files: ["${base-path}/internal/diag/**", "${base-path}/internal/neo4j/**", "${base-path}/internal/alloc/**", "${base-path}/internal/bit/**", "${base-path}/internal/sorted/**", "${base-path}/internal/hostile/**", "${base-path}/internal/parallel/**", "${base-path}/internal/spreadsheet/**", "${base-path}/internal/wholefile/**", "!$test"]
           deny: [{pkg: github.com/cgdb/cgdb, desc: a leaf imports nothing of this module}]
         values:
           list-mode: lax
@@ -95,6 +95,7 @@ linters:
           files: ["${base-path}/algorithms/**", "!$test"]
           deny: [{pkg: github.com/cgdb/cgdb, desc: algorithms work without a database}]
           allow:
+            - github.com/cgdb/cgdb/internal/alloc
             - github.com/cgdb/cgdb/internal/memory
             - github.com/cgdb/cgdb/algorithms
             - github.com/cgdb/cgdb/internal/bit
@@ -110,6 +111,7 @@ linters:
           files: ["${base-path}/internal/incremental/**", "!$test"]
           deny: [{pkg: github.com/cgdb/cgdb, desc: updates see neither a database nor any one algorithm}]
           allow:
+            - github.com/cgdb/cgdb/internal/alloc
             - github.com/cgdb/cgdb/algorithms/cluster
             - github.com/cgdb/cgdb/algorithms/graph
             - github.com/cgdb/cgdb/internal/bit
@@ -165,6 +167,7 @@ linters:
           files: ["${base-path}/exec/community/**", "!$test"]
           deny: [{pkg: github.com/cgdb/cgdb, desc: the bridge joins storage to algorithms and no more}]
           allow:
+            - github.com/cgdb/cgdb/internal/alloc
             - github.com/cgdb/cgdb/internal/memory
             - github.com/cgdb/cgdb/algorithms
             - github.com/cgdb/cgdb/internal/bit
@@ -196,6 +199,7 @@ linters:
           files: ["${base-path}/exec/transfer/**", "!$test"]
           deny: [{pkg: github.com/cgdb/cgdb, desc: the loader joins files to storage and no more}]
           allow:
+            - github.com/cgdb/cgdb/internal/alloc
             - github.com/cgdb/cgdb/internal/memory
             - github.com/cgdb/cgdb/internal/spill
             - github.com/cgdb/cgdb/internal/bit
@@ -213,6 +217,7 @@ linters:
           files: ["${base-path}/exec/picture/**", "!$test"]
           deny: [{pkg: github.com/cgdb/cgdb, desc: a picture joins stored clusterings to the view and no more}]
           allow:
+            - github.com/cgdb/cgdb/internal/alloc
             - github.com/cgdb/cgdb/internal/memory
             - github.com/cgdb/cgdb/algorithms/cluster
             - github.com/cgdb/cgdb/algorithms/metric
@@ -234,6 +239,7 @@ linters:
           files: ["${base-path}/internal/graphio/**", "${base-path}/internal/view/**", "${base-path}/internal/filesystem/**", "!$test"]
           deny: [{pkg: github.com/cgdb/cgdb, desc: formats and pictures need no database}]
           allow:
+            - github.com/cgdb/cgdb/internal/alloc
             - github.com/cgdb/cgdb/internal/memory
             - github.com/cgdb/cgdb/internal/spill
             - github.com/cgdb/cgdb/internal/varint

@@ -41,6 +41,7 @@ type instance struct {
 	dir         string
 	store       *storage.Store
 	budget      *memory.Budget
+	leaveBudget func()
 	procedures  proc.Registry
 	clusterings *community.Manager
 	plans       planCache
@@ -79,14 +80,14 @@ func OpenTemporary(options ...Option) (*DB, error) {
 }
 
 func newDB(dir string, store *storage.Store, budget *memory.Budget, s settings) (*DB, error) {
-	db := &DB{settings: s, instance: &instance{dir: dir, store: store, budget: budget}}
+	db := &DB{settings: s, instance: &instance{dir: dir, store: store, budget: budget, leaveBudget: budget.Use()}}
 	db.life, db.end = context.WithCancelCause(context.Background())
 	var err error
 	if db.clusterings, err = community.New(&db.procedures); err == nil {
 		err = db.procedures.Add(append(exec.Procedures(&db.procedures), db.statsProcedure())...)
 	}
 	if err != nil {
-		return nil, errors.Join(err, store.Close())
+		return nil, errors.Join(err, db.Close())
 	}
 	return db, nil
 }
@@ -98,6 +99,7 @@ func (db *DB) Dir() string { return db.dir }
 // then on, as open rows do. It waits only for the commits that are on their way to the disk.
 func (db *DB) Close() error {
 	db.end(sql.ErrConnDone)
+	defer db.leaveBudget()
 	return db.store.Close()
 }
 

@@ -82,6 +82,7 @@ func (r *Rows) read(ctx context.Context, q request, in scope, trace trace) error
 		r.freeOnCancel()
 	}
 	r.ahead = r.advance()
+	t.job.Share()
 	return r.err
 }
 

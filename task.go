@@ -14,9 +14,9 @@ import (
 	"github.com/cgdb/cgdb/internal/memory"
 )
 
-// task is the context of one call. It is done when the caller's context is, at the time-out, and when the database or
-// transaction that it runs in has ended. Joining two contexts takes a third as long as a lookup, so that is put off
-// until someone asks for the Done channel.
+// task is the context of one call. It is done when the caller's context is, at the time-out, past the memory budget,
+// and when the database or transaction that it runs in has ended. Joining two contexts takes a third as long as a lookup,
+// so that is put off until someone asks for the Done channel.
 type task struct {
 	context.Context // the caller's, with the time-out
 
@@ -47,7 +47,7 @@ func (t *task) Err() error {
 	if err := t.Context.Err(); err != nil {
 		return err
 	}
-	if t.released.Load() || t.life.Err() != nil {
+	if t.released.Load() || t.life.Err() != nil || t.job.Poll() != nil {
 		return context.Canceled
 	}
 	return nil
@@ -63,7 +63,7 @@ func (t *task) Done() <-chan struct{} {
 			unwatch()
 			cancel()
 		}
-		if t.released.Load() {
+		if t.released.Load() || t.job.Stopped() != nil {
 			t.unjoin()
 		}
 	}
@@ -84,6 +84,15 @@ func (t *task) Value(key any) any {
 	return t.Context.Value(key)
 }
 
+// Stop is how the memory budget cancels the task.
+func (t *task) Stop() {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	if t.unjoin != nil {
+		t.unjoin()
+	}
+}
+
 // release cancels whatever still runs under the task.
 func (t *task) release() {
 	t.mu.Lock()
@@ -102,9 +111,8 @@ func (t *task) run(do func(context.Context) error) (err error) {
 	if err := t.interrupted(); err != nil {
 		return err
 	}
-	defer t.job.End()
 	defer survivePanic(&err)
-	return t.explain(do(t))
+	return t.explain(t.job.Run(t, func() error { return do(t) }))
 }
 
 // interrupted tells why the task is done, or returns nil.
@@ -115,6 +123,8 @@ func (t *task) explain(err error) error {
 	switch {
 	case err == nil:
 		return nil
+	case errors.Is(err, context.Canceled) && t.job.Stopped() != nil:
+		return t.job.Stopped()
 	case errors.Is(err, context.DeadlineExceeded) && errors.Is(context.Cause(t.Context), errTimeout):
 		return &Error{Class: diag.Limit, Message: fmt.Sprint("stopped at the time-out of ", t.timeout), Cause: context.DeadlineExceeded}
 	case t.Context.Err() == nil && t.life.Err() != nil && (errors.Is(err, context.Canceled) || errors.Is(err, diag.Transaction)):

@@ -112,7 +112,10 @@ func Open(dir string, options Options) (*Store, error) {
 		return nil, errors.Join(err, d.Close())
 	}
 	s.latest.Store(loaded)
-	s.cache = cmp.Or(options.Memory, memory.Default()).NewCache(options.CacheBytes, s.trimLatest)
+	if options.Memory == nil {
+		options.Memory = memory.Default()
+	}
+	s.cache = options.Memory.NewCache(options.CacheBytes, s.trimLatest)
 	s.counters.diskBytes.Store(d.Bytes())
 	s.logger = cmp.Or(options.Logger, s.logger)
 	if d.Recovered() {

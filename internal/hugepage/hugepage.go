@@ -8,6 +8,8 @@ package hugepage
 import (
 	"sync/atomic"
 	"unsafe"
+
+	"github.com/cgdb/cgdb/internal/alloc"
 )
 
 const pageBytes = 2 << 20
@@ -19,10 +21,12 @@ func AllowLastingAdvice() { mayAdvise.Store(true) }
 
 // Make makes a slice that will be used in full.
 func Make[T any](n int) []T {
-	if mayAdvise.Load() {
-		return allocate[T](n, advise)
-	}
-	return allocate[T](n, collapse)
+	return alloc.With(n, func() []T {
+		if mayAdvise.Load() {
+			return allocate[T](n, advise)
+		}
+		return allocate[T](n, collapse)
+	})
 }
 
 // Reserve makes a slice whose end may never be touched, and must then cost nothing.

@@ -63,16 +63,19 @@ func (c *Cache) Add(bytes int64, trim Trim) {
 	own, all := c.bytes.Add(bytes), b.caches.bytes.Add(bytes)
 	if own > c.most || all > b.forCaches() {
 		b.trimCaches(b.forCaches(), c, trim)
+		process.look() // what was evicted is garbage now
 	}
 }
 
 // forCaches is half of what is not claimed, since Go lets the heap grow to twice what is in use. They keep a little
 // however much is claimed, or each read would load its chunk anew.
 func (b *Budget) forCaches() int64 {
-	return max((b.usable()-b.claimed.Load())/2, b.leastForCaches())
+	least := max(b.limit, Least) / 32
+	if process.squeezed.Load() {
+		return least
+	}
+	return max((b.usable()-b.claimed.Load())/2, least)
 }
-
-func (b *Budget) leastForCaches() int64 { return max(b.limit, Least) / 32 }
 
 func (b *Budget) fitCaches() {
 	if most := b.forCaches(); b.caches.bytes.Load() > most {

@@ -15,6 +15,12 @@ type Job struct {
 	whole  *Job  // what this is a part of, or nil
 	most   int64 // what it may hold however much is free
 	held   atomic.Int64
+
+	// These are for the meter.
+	stopper      Stopper
+	state, polls atomic.Int32
+	usedBefore   int64 // by the process, apart from the caches, when measuring began
+	reason       atomic.Pointer[diag.Error]
 }
 
 // Start begins a job that may hold at most so many bytes, or with 0 all that is free. The caller must end it.
@@ -44,6 +50,7 @@ func (j *Job) Part() *Job {
 func (j *Job) End() {
 	if j != nil {
 		j.Give(j.held.Load())
+		j.rest()
 	}
 }
 
@@ -81,6 +88,9 @@ func (j *Job) Take(bytes int64, what string) error {
 }
 
 func (j *Job) take(bytes int64) bool {
+	if j.held.Load()+bytes >= notableBytes {
+		j.Measure()
+	}
 	if j.whole != nil {
 		if !j.whole.take(bytes) {
 			return false

@@ -82,7 +82,7 @@ func Load(ctx context.Context, tx *storage.Tx, s Selection, concurrency int) (*L
 		loaded.Graph = graph.SplitSigns(loaded.Graph)
 	}
 	loaded.Linkers = l.linkers()
-	if err := l.job.Take(l.size+8*int64(len(l.g.Weights)), "the graph"); err != nil {
+	if err := l.job.Take(8*int64(len(l.g.Weights)), "the graph"); err != nil {
 		return nil, err
 	}
 	return loaded, nil
@@ -211,7 +211,7 @@ func (l *loader) reserve(ctx context.Context, directed bool) error {
 	}
 	size := l.views[0].size(int64(len(l.nodes)), int64(len(l.places)), int64(total))
 	l.size = size.Least
-	if l.size > l.memory {
+	if l.job.Take(l.size, "the graph") != nil {
 		return l.tooLarge(size.Bytes)
 	}
 	l.g.Targets = hugepage.Make[uint32](total)

@@ -67,6 +67,7 @@ func (m *machine) call(op *sema.Call, next sink) stage {
 func runProcedure(ctx context.Context, procedure *proc.Procedure, call *proc.Call) error {
 	job := memory.From(ctx).Part()
 	defer job.End()
+	job.Measure()
 	return procedure.Run(memory.With(ctx, job), call)
 }
 
