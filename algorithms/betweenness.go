@@ -9,6 +9,7 @@ import (
 	"github.com/cgdb/cgdb/algorithms/cluster"
 	"github.com/cgdb/cgdb/algorithms/graph"
 	"github.com/cgdb/cgdb/algorithms/internal/betweenness"
+	"github.com/cgdb/cgdb/internal/alloc"
 	"github.com/cgdb/cgdb/internal/diag"
 )
 
@@ -83,7 +84,7 @@ func Betweenness(ctx context.Context, g *graph.Graph, o NodeBetweennessOptions) 
 	if g.Directed() || distance != Hops {
 		scorer.Lengths = distance.lengths(g)
 	}
-	all := make([]float64, g.N())
+	all := alloc.Make[float64](g.N())
 	err = o.scoreParts(ctx, "betweenness", scorer, g.N(), pairs, func(part betweenness.Part, scores []float64) {
 		for i, v := range part.Nodes(pairs) {
 			all[v] = scores[i]
@@ -94,7 +95,7 @@ func Betweenness(ctx context.Context, g *graph.Graph, o NodeBetweennessOptions) 
 
 // lengths returns, for each of g's pairs that weighs something, its length from the lower node to the higher and back.
 func (d Distance) lengths(g *graph.Graph) [][2]float64 {
-	lengths, unit := make([][2]float64, 0, len(g.Targets)/2), g.Unit()
+	lengths, unit := alloc.Make[[2]float64](len(g.Targets) / 2)[:0], g.Unit()
 	next := slices.Clone(g.Offsets) // each node's arcs to lower ones are met in order
 	for v := range uint32(g.N()) {
 		for arc := next[v]; arc < g.Offsets[v+1]; arc++ {

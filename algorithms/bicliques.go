@@ -8,6 +8,7 @@ import (
 	"github.com/cgdb/cgdb/algorithms/cluster"
 	"github.com/cgdb/cgdb/algorithms/graph"
 	"github.com/cgdb/cgdb/algorithms/internal/adjacency"
+	"github.com/cgdb/cgdb/internal/alloc"
 	"github.com/cgdb/cgdb/internal/sorted"
 )
 
@@ -35,7 +36,7 @@ func Bicliques(ctx context.Context, g *graph.Graph, o BicliquesOptions, visit fu
 	minLeft := max(o.MinLeft, 1)
 	minRight := max(o.MinRight, 1)
 	twoWay := o.Left == nil && !g.Directed()
-	s := &bicliqueSearch{Common: o.Common, minRows: minLeft, minItems: minRight, counts: make([]uint32, g.N())}
+	s := &bicliqueSearch{Common: o.Common, minRows: minLeft, minItems: minRight, counts: alloc.Make[uint32](g.N())}
 	s.visit = func(left, right []uint32) error {
 		if !twoWay || len(right) < minLeft || len(left) < minRight {
 			return visit(left, right)

@@ -8,6 +8,7 @@ import (
 
 	"github.com/cgdb/cgdb/algorithms/cluster"
 	"github.com/cgdb/cgdb/algorithms/graph"
+	"github.com/cgdb/cgdb/internal/alloc"
 	"github.com/cgdb/cgdb/internal/diag"
 )
 
@@ -86,7 +87,7 @@ func (o ConsensusOptions) round(ctx context.Context, g *graph.Graph, round int) 
 // weighByAgreement scales each edge by the share of runs that keep it inside a community. It also returns the share of
 // edges on which the runs differ.
 func weighByAgreement(g *graph.Graph, runs []cluster.Partition) (agreed *graph.Graph, disputed float64) {
-	votes := make([]float64, len(g.Targets))
+	votes := alloc.Make[float64](len(g.Targets))
 	for _, p := range runs {
 		for v, own := range p {
 			for arc := g.Offsets[v]; arc < g.Offsets[v+1]; arc++ {
@@ -111,9 +112,9 @@ func weighByAgreement(g *graph.Graph, runs []cluster.Partition) (agreed *graph.G
 }
 
 func stabilities(final cluster.Partition, runs []cluster.Partition) (stability []float64, mean float64) {
-	stability, communities := make([]float64, len(final)), final.Cover()
+	stability, communities := alloc.Make[float64](len(final)), final.Cover()
 	for _, p := range runs {
-		sizes, shared := make([]int, p.Count()), make([]int, p.Count())
+		sizes, shared := alloc.Make[int](p.Count()), alloc.Make[int](p.Count())
 		for _, c := range p {
 			sizes[c]++
 		}

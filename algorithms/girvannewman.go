@@ -11,6 +11,7 @@ import (
 	"github.com/cgdb/cgdb/algorithms/internal/adjacency"
 	"github.com/cgdb/cgdb/algorithms/internal/betweenness"
 	"github.com/cgdb/cgdb/algorithms/internal/heap"
+	"github.com/cgdb/cgdb/internal/alloc"
 )
 
 // GirvanNewmanOptions holds the options of [GirvanNewman].
@@ -39,7 +40,7 @@ func GirvanNewman(ctx context.Context, g *graph.Graph, o GirvanNewmanOptions) (R
 	if err := refuseIfTooSlow(o.Force, divisionWork(g, parts, d.scorer), "girvanNewman", "fastGreedy or leiden"); err != nil {
 		return Result{}, err
 	}
-	removed := make([]uint32, 0, len(d.edges))
+	removed := alloc.Make[uint32](len(d.edges))[:0]
 	for len(removed) < len(d.edges) {
 		o.report("removing edges", len(removed), len(d.edges))
 		for _, part := range parts {

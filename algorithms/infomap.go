@@ -9,6 +9,7 @@ import (
 	"github.com/cgdb/cgdb/algorithms/internal/engine"
 	"github.com/cgdb/cgdb/algorithms/internal/flow"
 	"github.com/cgdb/cgdb/algorithms/internal/subnetwork"
+	"github.com/cgdb/cgdb/internal/alloc"
 	"github.com/cgdb/cgdb/internal/parallel"
 )
 
@@ -120,8 +121,8 @@ func groupModules(ctx context.Context, network *flow.Network, modules cluster.Pa
 
 // codeWithin returns the code that has the given top modules, and the shortest code found inside each.
 func codeWithin(ctx context.Context, network *flow.Network, top cluster.Partition, settings engine.Settings) (code, error) {
-	cover, place := top.Cover(), make([]uint32, len(top))
-	inner, saved := make([]code, len(cover)), make([]float64, len(cover))
+	cover, place := top.Cover(), alloc.Make[uint32](len(top))
+	inner, saved := alloc.Make[code](len(cover)), alloc.Make[float64](len(cover))
 	workers := settings.Workers
 	settings.Workers = 1
 	err := parallel.For(ctx, workers, len(cover), func(_, c int) (err error) {
@@ -140,7 +141,7 @@ func codeWithin(ctx context.Context, network *flow.Network, top cluster.Partitio
 	}
 	// A module with no more levels stays as it is in the finer ones.
 	for depth := 0; slices.ContainsFunc(inner, func(c code) bool { return depth < len(c.levels) }); depth++ {
-		level := make([]uint32, len(top))
+		level := alloc.Make[uint32](len(top))
 		for c, members := range cover {
 			levels := inner[c].levels
 			for i, v := range members {

@@ -7,6 +7,7 @@ import (
 	"github.com/cgdb/cgdb/algorithms/cluster"
 	"github.com/cgdb/cgdb/algorithms/graph"
 	"github.com/cgdb/cgdb/algorithms/internal/clique"
+	"github.com/cgdb/cgdb/internal/alloc"
 	"github.com/cgdb/cgdb/internal/diag"
 )
 
@@ -42,7 +43,7 @@ func KCore(ctx context.Context, g *graph.Graph, o KCoreOptions) (Result, error) 
 		return result, err
 	}
 	result.Partition = cluster.Renumber(slices.Clone(cores))
-	result.IDs = make([]int64, result.Partition.Count())
+	result.IDs = alloc.Make[int64](result.Partition.Count())
 	for v, shell := range result.Partition {
 		result.IDs[shell] = int64(cores[v])
 	}

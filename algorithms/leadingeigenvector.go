@@ -12,6 +12,7 @@ import (
 	"github.com/cgdb/cgdb/algorithms/internal/engine"
 	"github.com/cgdb/cgdb/algorithms/internal/linalg"
 	"github.com/cgdb/cgdb/algorithms/internal/subnetwork"
+	"github.com/cgdb/cgdb/internal/alloc"
 	"github.com/cgdb/cgdb/internal/diag"
 	"github.com/cgdb/cgdb/internal/parallel"
 )
@@ -50,14 +51,14 @@ func LeadingEigenvector(ctx context.Context, g *graph.Graph, o LeadingEigenvecto
 		return Result{}, err
 	}
 	solvers := slices.Repeat([]linalg.Lanczos{{Memory: o.memory() / 8}}, o.workers())
-	labels := make([]uint32, g.N())
+	labels := alloc.Make[uint32](g.N())
 	parts := len(open)
 	splits := 0
 	settled := 0
 	wantsMore := func() bool { return o.Communities == 0 || parts+splits < o.Communities }
 	for len(open) > 0 {
 		o.report("splitting", settled, g.N())
-		halves := make([][]subnetwork.Part, len(open))
+		halves := alloc.Make[[]subnetwork.Part](len(open))
 		err := parallel.For(ctx, o.workers(), len(open), func(worker, i int) (err error) {
 			if wantsMore() && open[i].N() > 1 {
 				halves[i], err = o.bisect(ctx, open[i], volume, &solvers[worker])
@@ -90,7 +91,7 @@ func LeadingEigenvector(ctx context.Context, g *graph.Graph, o LeadingEigenvecto
 // bisect returns the halves of s, or nil if they would not raise the modularity of a graph of the given volume.
 func (o LeadingEigenvectorOptions) bisect(ctx context.Context, s subnetwork.Part, volume float64, solver *linalg.Lanczos) ([]subnetwork.Part, error) {
 	// The matrix is A − kkᵀ/2m, less each row's sum on the diagonal. Loops cancel out.
-	diagonal := make([]float64, s.N())
+	diagonal := alloc.Make[float64](s.N())
 	for v := range uint32(s.N()) {
 		diagonal[v] = s.Strengths[v]*s.Volume/volume - (s.Strength(v) - 2*s.Loop(v))
 	}
@@ -105,7 +106,7 @@ func (o LeadingEigenvectorOptions) bisect(ctx context.Context, s subnetwork.Part
 	// Entries too small to have a sign go with the first that has one.
 	const noise = 1e-8
 	sign := math.Copysign(1, vector[slices.IndexFunc(vector, func(x float64) bool { return math.Abs(x) > noise })])
-	side := make(cluster.Partition, s.N())
+	side := cluster.Partition(alloc.Make[uint32](s.N()))
 	second := 0.0
 	var cut float64
 	for v := range uint32(s.N()) {
@@ -130,13 +131,13 @@ func reassignPieces(ctx context.Context, g *graph.Graph, labels []uint32, volume
 		return nil, err
 	}
 	cover := pieces.Cover()
-	masses, heaviest := make([]float64, len(cover)), make([]float64, g.N())
+	masses, heaviest := alloc.Make[float64](len(cover)), alloc.Make[float64](g.N())
 	for v, piece := range pieces {
 		masses[piece] += g.Strength(uint32(v))
 		heaviest[labels[v]] = max(heaviest[labels[v]], masses[piece])
 	}
 	joined := cluster.NewUnionFind(len(cover))
-	grown := make([]bool, len(cover))
+	grown := alloc.Make[bool](len(cover))
 	for piece, members := range cover {
 		if grown[piece] || masses[piece] == heaviest[labels[members[0]]] {
 			continue

@@ -5,6 +5,7 @@ import (
 
 	"github.com/cgdb/cgdb/algorithms/graph"
 	"github.com/cgdb/cgdb/algorithms/internal/refine"
+	"github.com/cgdb/cgdb/internal/alloc"
 )
 
 // Module is a set of nodes that each other node is linked to wholly or not at all.
@@ -26,7 +27,7 @@ func Modules(ctx context.Context, g *graph.Graph) ([]Module, error) {
 	if err != nil {
 		return nil, err
 	}
-	modules := make([]Module, len(tree.Kinds))
+	modules := alloc.Make[Module](len(tree.Kinds))
 	for i, kind := range tree.Kinds {
 		modules[i] = Module{Kind: kind, Parent: tree.Parents[i]}
 	}

@@ -13,6 +13,7 @@ import (
 	"github.com/cgdb/cgdb/algorithms/internal/cliquepart"
 	"github.com/cgdb/cgdb/algorithms/internal/subnetwork"
 	"github.com/cgdb/cgdb/algorithms/metric"
+	"github.com/cgdb/cgdb/internal/alloc"
 	"github.com/cgdb/cgdb/internal/diag"
 )
 
@@ -62,13 +63,13 @@ func Optimal(ctx context.Context, g *graph.Graph, o OptimalOptions) (Result, err
 	if err != nil {
 		return Result{}, err
 	}
-	labels := make([]uint32, g.N())
+	labels := alloc.Make[uint32](g.N())
 	unit := volume * volume / 2
 	gap := 0.0
 	rounds := 0
-	last := make([]uint32, g.N())
+	last := alloc.Make[uint32](g.N())
 	for _, part := range parts {
-		own := make([]uint32, part.N()) // each node's label is the last node of its community
+		own := alloc.Make[uint32](part.N()) // each node's label is the last node of its community
 		for i, v := range part.Nodes {
 			last[start.Partition[v]] = uint32(i)
 		}
@@ -116,7 +117,7 @@ func proofBytes(part subnetwork.Part) float64 {
 // widestGap bounds what another grouping of a part could gain, in the unit of [pairGains]: the edges that are cut now,
 // and all that is paid for chance.
 func widestGap(part subnetwork.Part, labels []uint32, volume float64) (gap float64) {
-	masses := make([]float64, part.N())
+	masses := alloc.Make[float64](part.N())
 	for v, c := range labels {
 		masses[c] += part.Strengths[v]
 		for arc := part.Offsets[v]; arc < part.Offsets[v+1]; arc++ {
@@ -131,9 +132,9 @@ func widestGap(part subnetwork.Part, labels []uint32, volume float64) (gap float
 // pairGains returns what each pair of a part of g adds to modularity by being together, times 2m² = volume²/2,
 // which makes the gains whole numbers if the weights are.
 func pairGains(g *graph.Graph, part subnetwork.Part, volume float64) []float64 {
-	gains := make([]float64, part.N()*(part.N()-1)/2)
-	out := make([]float64, part.N())
-	in := make([]float64, part.N())
+	gains := alloc.Make[float64](part.N() * (part.N() - 1) / 2)
+	out := alloc.Make[float64](part.N())
+	in := alloc.Make[float64](part.N())
 	for a, v := range part.Nodes {
 		out[a] = part.Strengths[a] / 2
 		if g.Directed() {

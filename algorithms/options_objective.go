@@ -6,6 +6,7 @@ import (
 	"github.com/cgdb/cgdb/algorithms/cluster"
 	"github.com/cgdb/cgdb/algorithms/graph"
 	"github.com/cgdb/cgdb/algorithms/metric"
+	"github.com/cgdb/cgdb/internal/alloc"
 )
 
 // Objective is the score that [Louvain] and [Leiden] maximise. Below, m is the total weight and γ the resolution;
@@ -52,7 +53,7 @@ func (o Objective) Quality(g *graph.Graph, p cluster.Partition, resolution float
 	if o != CPM {
 		return metric.Modularity(g, p, resolution, concurrency)
 	}
-	sizes := make([]float64, p.Count())
+	sizes := alloc.Make[float64](p.Count())
 	var pairs, strength float64
 	for v, c := range p {
 		pairs += 2*sizes[c] + 1 // (N+1)² − N²

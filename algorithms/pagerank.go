@@ -3,11 +3,11 @@ package algorithms
 import (
 	"cmp"
 	"context"
-	"slices"
 
 	"github.com/cgdb/cgdb/algorithms/cluster"
 	"github.com/cgdb/cgdb/algorithms/graph"
 	"github.com/cgdb/cgdb/algorithms/internal/pagerank"
+	"github.com/cgdb/cgdb/internal/alloc"
 	"github.com/cgdb/cgdb/internal/diag"
 )
 
@@ -41,7 +41,7 @@ func PageRank(ctx context.Context, g *graph.Graph, o PageRankOptions) (Result, e
 	if err != nil {
 		return Result{}, err
 	}
-	restart := slices.Repeat([]float64{1}, g.N())
+	restart := alloc.Filled[float64](g.N(), 1)
 	if o.Sources != nil {
 		clear(restart)
 	}
@@ -58,7 +58,7 @@ func PageRank(ctx context.Context, g *graph.Graph, o PageRankOptions) (Result, e
 	// No walk leaves its community, so one solution serves them all.
 	communities := o.Within
 	if communities == nil {
-		communities = make(cluster.Partition, g.N())
+		communities = cluster.Partition(alloc.Make[uint32](g.N()))
 	}
 	sums := communities.Sums(scores)
 	for v, c := range communities {

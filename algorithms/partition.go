@@ -8,6 +8,7 @@ import (
 	"github.com/cgdb/cgdb/algorithms/cluster"
 	"github.com/cgdb/cgdb/algorithms/graph"
 	"github.com/cgdb/cgdb/algorithms/internal/balance"
+	"github.com/cgdb/cgdb/internal/alloc"
 	"github.com/cgdb/cgdb/internal/diag"
 )
 
@@ -35,7 +36,7 @@ func Partition(ctx context.Context, g *graph.Graph, o PartitionOptions) (Result,
 		return Result{Partition: cluster.Partition{}}, ctx.Err()
 	}
 	if mass == nil {
-		mass = slices.Repeat([]float64{1}, n)
+		mass = alloc.Filled[float64](n, 1)
 	}
 	total, whole := 0.0, true
 	for _, m := range mass {

@@ -8,6 +8,7 @@ import (
 
 	"github.com/cgdb/cgdb/algorithms/graph"
 	"github.com/cgdb/cgdb/algorithms/internal/commonneighbors"
+	"github.com/cgdb/cgdb/internal/alloc"
 	"github.com/cgdb/cgdb/internal/diag"
 	"github.com/cgdb/cgdb/internal/sorted"
 )
@@ -65,7 +66,7 @@ func Polish(ctx context.Context, g *graph.Graph, o PolishOptions) (Polished, err
 
 func (o PolishOptions) round(ctx context.Context, g *graph.Graph, stage string) (*graph.Graph, error) {
 	const bytesPerEdge = 160 // an edge is held in several forms while the next graph is built
-	relinking := commonneighbors.EdgeMaker{Stage: stage, Pairs: make([]float64, g.N())}
+	relinking := commonneighbors.EdgeMaker{Stage: stage, Pairs: alloc.Make[float64](g.N())}
 	relinking.EdgesOf = func(edges []graph.Edge, v uint32, s *commonneighbors.Counter) []graph.Edge {
 		return o.relink(edges, g, v, s)
 	}

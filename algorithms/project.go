@@ -10,6 +10,7 @@ import (
 	"github.com/cgdb/cgdb/algorithms/graph"
 	"github.com/cgdb/cgdb/algorithms/internal/adjacency"
 	"github.com/cgdb/cgdb/algorithms/internal/commonneighbors"
+	"github.com/cgdb/cgdb/internal/alloc"
 	"github.com/cgdb/cgdb/internal/diag"
 )
 
@@ -62,7 +63,7 @@ func Project(ctx context.Context, g *graph.Graph, o ProjectOptions, visit func(g
 		members = withoutHubs(members, o.MaxDegree)
 		middles = members.Memberships(g.N())
 	}
-	projection := commonneighbors.EdgeMaker{Stage: "projecting", Pairs: make([]float64, g.N())}
+	projection := commonneighbors.EdgeMaker{Stage: "projecting", Pairs: alloc.Make[float64](g.N())}
 	for _, list := range members {
 		for i, v := range list {
 			projection.Pairs[v] += float64(len(list) - i - 1)

@@ -10,6 +10,7 @@ import (
 	"github.com/cgdb/cgdb/algorithms/graph"
 	"github.com/cgdb/cgdb/algorithms/internal/adjacency"
 	"github.com/cgdb/cgdb/algorithms/internal/rewire"
+	"github.com/cgdb/cgdb/internal/alloc"
 	"github.com/cgdb/cgdb/internal/diag"
 )
 
@@ -56,7 +57,7 @@ func Robustness(ctx context.Context, g *graph.Graph, found cluster.Cover, o Robu
 		return nil, err
 	}
 	perturber := rewire.NewPerturber(g, rand.New(rand.NewPCG(o.Seed, 0)))
-	survivals := make([]Survival, len(found))
+	survivals := alloc.Make[Survival](len(found))
 	for i := range o.Rewirings {
 		o.report("rewirings", i, o.Rewirings)
 		rewired, moved, err := perturber.Next(ctx, o.Share)
@@ -121,7 +122,7 @@ type matcher struct {
 }
 
 func newMatcher(c cluster.Cover, n int) *matcher {
-	return &matcher{cover: c, homes: c.Memberships(n), shared: make([]int, len(c))}
+	return &matcher{cover: c, homes: c.Memberships(n), shared: alloc.Make[int](len(c))}
 }
 
 // closest returns the highest Jaccard index of some nodes with any community, and the most that they share with a

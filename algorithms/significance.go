@@ -10,6 +10,7 @@ import (
 	"github.com/cgdb/cgdb/algorithms/graph"
 	"github.com/cgdb/cgdb/algorithms/internal/rewire"
 	"github.com/cgdb/cgdb/algorithms/metric"
+	"github.com/cgdb/cgdb/internal/alloc"
 	"github.com/cgdb/cgdb/internal/diag"
 )
 
@@ -121,7 +122,7 @@ func (o SignificanceOptions) score(ctx context.Context, g *graph.Graph, trial in
 }
 
 func randomOrder(n int, random *rand.Rand) []uint32 {
-	order := make([]uint32, n)
+	order := alloc.Make[uint32](n)
 	for i, v := range random.Perm(n) {
 		order[i] = uint32(v)
 	}

@@ -13,6 +13,7 @@ import (
 	"github.com/cgdb/cgdb/algorithms/internal/engine"
 	"github.com/cgdb/cgdb/algorithms/internal/linalg"
 	"github.com/cgdb/cgdb/algorithms/internal/ncut"
+	"github.com/cgdb/cgdb/internal/alloc"
 	"github.com/cgdb/cgdb/internal/diag"
 	"github.com/cgdb/cgdb/internal/parallel"
 )
@@ -97,8 +98,8 @@ func (o SpectralOptions) group(ctx context.Context, g *graph.Graph, points *mat.
 		}
 	}
 	volumes := linalg.Volumes(g)
-	found := make([][]uint32, len(counts))
-	cuts := make([]float64, len(counts))
+	found := alloc.Make[[]uint32](len(counts))
+	cuts := alloc.Make[float64](len(counts))
 	o.report("grouping", 0, 0)
 	err := parallel.For(ctx, o.workers(), len(counts), func(_, i int) (err error) {
 		if found[i], err = linalg.KMeans(ctx, points.Slice(0, n, 0, counts[i]).(*mat.Dense), volumes, o.workers()); err == nil {
@@ -119,8 +120,8 @@ func (o SpectralOptions) refuseIfTooLarge(g *graph.Graph, vectors int, times flo
 
 // heaviestApart merges all but the k − 1 heaviest parts.
 func heaviestApart(g *graph.Graph, parts cluster.Partition, k int) cluster.Partition {
-	volumes := make([]float64, parts.Count())
-	order, ranks := make([]uint32, len(volumes)), make([]uint32, len(volumes))
+	volumes := alloc.Make[float64](parts.Count())
+	order, ranks := alloc.Make[uint32](len(volumes)), alloc.Make[uint32](len(volumes))
 	for v, c := range parts {
 		volumes[c] += g.Strength(uint32(v))
 		order[c] = c

@@ -12,6 +12,7 @@ import (
 	"github.com/cgdb/cgdb/algorithms/internal/linalg"
 	"github.com/cgdb/cgdb/algorithms/internal/ncut"
 	"github.com/cgdb/cgdb/algorithms/internal/subnetwork"
+	"github.com/cgdb/cgdb/internal/alloc"
 	"github.com/cgdb/cgdb/internal/parallel"
 )
 
@@ -27,10 +28,10 @@ func (o SpectralOptions) bisect(ctx context.Context, g *graph.Graph) (Result, er
 		return Result{}, err
 	}
 	details := map[string]any{"parts": len(parts)}
-	labels := make([]uint32, g.N())
+	labels := alloc.Make[uint32](g.N())
 	for settled := 0; len(parts) > 0; {
 		o.report("bisecting", settled, g.N())
-		pieces := make([][]subnetwork.Part, len(parts))
+		pieces := alloc.Make[[]subnetwork.Part](len(parts))
 		err := parallel.For(ctx, o.workers(), len(parts), func(_, i int) (err error) {
 			pieces[i], err = o.split(ctx, parts[i], embedder)
 			return err

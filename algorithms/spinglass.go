@@ -10,6 +10,7 @@ import (
 	"github.com/cgdb/cgdb/algorithms/graph"
 	"github.com/cgdb/cgdb/algorithms/internal/engine"
 	"github.com/cgdb/cgdb/algorithms/internal/subnetwork"
+	"github.com/cgdb/cgdb/internal/alloc"
 	"github.com/cgdb/cgdb/internal/diag"
 )
 
@@ -52,7 +53,7 @@ func Spinglass(ctx context.Context, g *graph.Graph, o SpinglassOptions) (Result,
 	if err != nil {
 		return Result{}, err
 	}
-	labels := make([]uint32, g.N())
+	labels := alloc.Make[uint32](g.N())
 	temperatures := 0
 	for _, part := range parts {
 		penalty := o.Resolution / volume
@@ -107,7 +108,7 @@ type potts struct {
 func newPotts(part subnetwork.Part, spins int, penalty float64, seed uint64) *potts {
 	p := &potts{
 		Part: part, penalty: penalty, random: rand.New(rand.NewPCG(seed, uint64(part.Nodes[0]))),
-		spin: make([]uint32, part.N()), mass: make([]float64, spins), scores: make([]float64, spins),
+		spin: alloc.Make[uint32](part.N()), mass: alloc.Make[float64](spins), scores: alloc.Make[float64](spins),
 	}
 	for v := range p.spin {
 		p.spin[v] = p.random.Uint32N(uint32(spins))
@@ -151,7 +152,7 @@ func (p *potts) anneal(ctx context.Context, cooling float64, sweeps int, report 
 		if coarse.Graph, err = p.Contracted(domain, domain.Count()); err != nil {
 			return err
 		}
-		coarse.spin, coarse.Strengths = make([]uint32, coarse.N()), domain.Sums(p.Strengths)
+		coarse.spin, coarse.Strengths = alloc.Make[uint32](coarse.N()), domain.Sums(p.Strengths)
 		for v, d := range domain {
 			coarse.spin[d] = p.spin[v]
 		}

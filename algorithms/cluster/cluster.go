@@ -3,14 +3,18 @@
 // and events.go what happened to each. unionfind.go builds a partition from pairs.
 package cluster
 
-import "slices"
+import (
+	"slices"
+
+	"github.com/cgdb/cgdb/internal/alloc"
+)
 
 // Partition gives each node's community. Communities are numbered from 0 with no gaps.
 type Partition []uint32
 
 // Identity returns the numbers 0 to n-1. As a partition, it has every node alone.
 func Identity(n int) []uint32 {
-	numbers := make([]uint32, n)
+	numbers := alloc.Make[uint32](n)
 	for i := range numbers {
 		numbers[i] = uint32(i)
 	}
@@ -20,7 +24,7 @@ func Identity(n int) []uint32 {
 // Renumber rewrites labels in place as a partition, numbering communities in order of their first node.
 // Every label must be below len(labels).
 func Renumber(labels []uint32) Partition {
-	numbers := make([]uint32, len(labels)) // one above the new number; 0 until the label is met
+	numbers := alloc.Make[uint32](len(labels)) // one above the new number; 0 until the label is met
 	var count uint32
 	for v, label := range labels {
 		if numbers[label] == 0 {
@@ -42,7 +46,7 @@ func (p Partition) Count() int {
 
 // FirstNodes returns the first node of each community.
 func (p Partition) FirstNodes() []uint32 {
-	first := make([]uint32, p.Count())
+	first := alloc.Make[uint32](p.Count())
 	for v, community := range slices.Backward(p) {
 		first[community] = uint32(v)
 	}
@@ -52,7 +56,7 @@ func (p Partition) FirstNodes() []uint32 {
 // Of returns the community of each of some nodes. Given each node's group, it turns a partition of the groups into one
 // of the nodes.
 func (p Partition) Of(nodes []uint32) Partition {
-	communities := make(Partition, len(nodes))
+	communities := Partition(alloc.Make[uint32](len(nodes)))
 	for i, v := range nodes {
 		communities[i] = p[v]
 	}
@@ -74,7 +78,7 @@ func (p Partition) Sums(figures []float64) []float64 {
 	if figures == nil {
 		return nil
 	}
-	sums := make([]float64, p.Count())
+	sums := alloc.Make[float64](p.Count())
 	for v, community := range p {
 		sums[community] += figures[v]
 	}
@@ -83,7 +87,7 @@ func (p Partition) Sums(figures []float64) []float64 {
 
 // Cover returns the members of each community.
 func (p Partition) Cover() Cover {
-	sizes := make([]int, p.Count())
+	sizes := alloc.Make[int](p.Count())
 	for _, community := range p {
 		sizes[community]++
 	}
@@ -99,7 +103,7 @@ type Cover [][]uint32
 
 // Memberships returns, for each of n nodes, its communities in increasing order.
 func (c Cover) Memberships(n int) [][]uint32 {
-	sizes := make([]int, n)
+	sizes := alloc.Make[int](n)
 	for _, members := range c {
 		for _, v := range members {
 			sizes[v]++
@@ -120,7 +124,7 @@ func carve(sizes []int) [][]uint32 {
 	for _, size := range sizes {
 		total += size
 	}
-	room, lists := make([]uint32, total), make([][]uint32, len(sizes))
+	room, lists := alloc.Make[uint32](total), alloc.Make[[]uint32](len(sizes))
 	for i, size := range sizes {
 		lists[i], room = room[:0:size], room[size:]
 	}

@@ -1,6 +1,10 @@
 package cluster
 
-import "fmt"
+import (
+	"fmt"
+
+	"github.com/cgdb/cgdb/internal/alloc"
+)
 
 // Merge joins two clusters. The nodes are clusters 0 to N-1, and merge i makes cluster N+i.
 type Merge struct{ A, B uint32 }
@@ -29,7 +33,7 @@ func (d *Dendrogram) Cut(communities int) (Partition, error) {
 // one of them on each side.
 func (d *Dendrogram) Among(nodes []uint32) *Dendrogram {
 	kept := &Dendrogram{N: len(nodes)}
-	clusters := make([]uint32, d.N, d.N+len(d.Merges)) // one above the new number; 0 with none of the nodes
+	clusters := alloc.Make[uint32](d.N + len(d.Merges))[:d.N] // one above the new number; 0 with none of the nodes
 	for i, v := range nodes {
 		clusters[v] = uint32(i) + 1
 	}

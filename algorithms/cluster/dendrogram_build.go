@@ -1,5 +1,7 @@
 package cluster
 
+import "github.com/cgdb/cgdb/internal/alloc"
+
 // A Linker builds a dendrogram from links between nodes.
 type Linker struct {
 	Dendrogram
@@ -9,7 +11,7 @@ type Linker struct {
 
 // NewLinker starts a dendrogram over n nodes.
 func NewLinker(n int) *Linker {
-	return &Linker{Dendrogram{N: n, Merges: make([]Merge, 0, n)}, NewUnionFind(n), Identity(n)}
+	return &Linker{Dendrogram{N: n, Merges: alloc.Make[Merge](n)[:0]}, NewUnionFind(n), Identity(n)}
 }
 
 // Link merges the clusters of two nodes, and reports whether they were apart.

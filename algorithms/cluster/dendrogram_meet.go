@@ -1,6 +1,10 @@
 package cluster
 
-import "math"
+import (
+	"math"
+
+	"github.com/cgdb/cgdb/internal/alloc"
+)
 
 // Meetings tells where nodes of a dendrogram come together. It is a forest made by union by size, and so is shallow;
 // each node has its parent and the merge that linked them.
@@ -11,8 +15,8 @@ const never = math.MaxUint32
 // Meetings indexes d in linear time.
 func (d *Dendrogram) Meetings() Meetings {
 	links := make(Meetings, d.N)
-	sizes := make([]uint32, d.N)
-	roots := make([]uint32, d.N+len(d.Merges))
+	sizes := alloc.Make[uint32](d.N)
+	roots := alloc.Make[uint32](d.N + len(d.Merges))
 	for v := range uint32(d.N) {
 		links[v].merge, sizes[v], roots[v] = never, 1, v
 	}
@@ -42,11 +46,11 @@ func (m Meetings) Merge(a, b uint32) (merge uint32, found bool) {
 
 // Order returns the nodes in an order in which every cluster is one run.
 func (d *Dendrogram) Order() []uint32 {
-	merged := make([]bool, d.N+len(d.Merges))
+	merged := alloc.Make[bool](d.N + len(d.Merges))
 	for _, merge := range d.Merges {
 		merged[merge.A], merged[merge.B] = true, true
 	}
-	order := make([]uint32, 0, d.N)
+	order := alloc.Make[uint32](d.N)[:0]
 	stack := []uint32{}
 	for root := range merged {
 		if !merged[root] {

@@ -1,13 +1,16 @@
 package cluster
 
-import "github.com/cgdb/cgdb/algorithms/graph"
+import (
+	"github.com/cgdb/cgdb/algorithms/graph"
+	"github.com/cgdb/cgdb/internal/alloc"
+)
 
 // BestCount returns the number of communities at which a cut has the highest undirected modularity in g.
 // Of cuts that tie, it takes the finest. The cost is O(m log n).
 func (d *Dendrogram) BestCount(g *graph.Graph) int {
 	const tie = 1e-12 // of modularity: well above rounding, and below what one edge in a billion changes
 	g = g.Rescaled()
-	strengths := make([]float64, d.N+len(d.Merges))
+	strengths := alloc.Make[float64](d.N + len(d.Merges))
 	total := 0.0
 	for v := range uint32(d.N) {
 		strengths[v] = g.Strength(v)
@@ -28,7 +31,7 @@ func (d *Dendrogram) BestCount(g *graph.Graph) int {
 
 // weightsJoined returns, for each merge, the weight of the edges between its two clusters.
 func (d *Dendrogram) weightsJoined(g *graph.Graph) []float64 {
-	weights := make([]float64, len(d.Merges))
+	weights := alloc.Make[float64](len(d.Merges))
 	meetings := d.Meetings()
 	for v := range uint32(d.N) {
 		for arc := g.Offsets[v]; arc < g.Offsets[v+1] && g.Targets[arc] < v; arc++ {

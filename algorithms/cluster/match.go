@@ -3,6 +3,8 @@ package cluster
 import (
 	"cmp"
 	"slices"
+
+	"github.com/cgdb/cgdb/internal/alloc"
 )
 
 // Pair names an old community by its id and a new one by its number.
@@ -22,8 +24,8 @@ type Overlap struct {
 // Overlaps counts what each community of c shares with each old one. The old ones are numbered below limit, and old
 // gives those of a node and how many nodes it stands for.
 func (c Cover) Overlaps(limit int, old func(v uint32) (communities []uint32, nodes int)) []Overlap {
-	overlaps := make([]Overlap, 0, len(c))
-	latest := make([]int, limit) // one above the place of an old community's latest overlap
+	overlaps := alloc.Make[Overlap](len(c))[:0]
+	latest := alloc.Make[int](limit) // one above the place of an old community's latest overlap
 	for community, members := range c {
 		first := len(overlaps)
 		for _, v := range members {

@@ -1,5 +1,7 @@
 package cluster
 
+import "github.com/cgdb/cgdb/internal/alloc"
+
 // UnionFind keeps disjoint sets. Each entry is its element's parent; the root of a set is its smallest element.
 type UnionFind []uint32
 
@@ -24,7 +26,7 @@ func (u UnionFind) Union(a, b uint32) bool {
 
 // Partition returns the sets, numbered in order of their smallest elements.
 func (u UnionFind) Partition() Partition {
-	labels := make([]uint32, len(u))
+	labels := alloc.Make[uint32](len(u))
 	for x := range labels {
 		labels[x] = u.Find(uint32(x))
 	}

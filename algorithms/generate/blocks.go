@@ -8,6 +8,7 @@ import (
 	"slices"
 
 	"github.com/cgdb/cgdb/algorithms/cluster"
+	"github.com/cgdb/cgdb/internal/alloc"
 )
 
 // GirvanNewmanOptions are the options of [GirvanNewman]. The classic graph has 4 communities of 32 and a degree of 16.
@@ -35,7 +36,7 @@ func GirvanNewman(ctx context.Context, o GirvanNewmanOptions) (*Planted, error) 
 		return nil, err
 	}
 	random, inside := o.random(), 0
-	labels := make(cluster.Partition, n)
+	labels := cluster.Partition(alloc.Make[uint32](n))
 	var edges []pair
 	for u := range n {
 		if err := poll(ctx, u); err != nil {

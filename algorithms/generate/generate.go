@@ -14,6 +14,7 @@ import (
 
 	"github.com/cgdb/cgdb/algorithms/cluster"
 	"github.com/cgdb/cgdb/algorithms/graph"
+	"github.com/cgdb/cgdb/internal/alloc"
 	"github.com/cgdb/cgdb/internal/diag"
 )
 
@@ -36,7 +37,7 @@ type Planted struct {
 
 // Graph builds the adjacency that the algorithms take.
 func (p *Planted) Graph() (*graph.Graph, error) {
-	edges := make([]graph.Edge, len(p.Sources))
+	edges := alloc.Make[graph.Edge](len(p.Sources))
 	for i, source := range p.Sources {
 		edges[i] = graph.Edge{Source: source, Target: p.Targets[i], Weight: 1}
 	}
@@ -55,7 +56,7 @@ func distinct(edges []pair) []pair {
 
 // planted assembles a result from its edges, of which so many lie inside a community.
 func planted(nodes int, truth cluster.Cover, edges []pair, inside int) *Planted {
-	p := &Planted{Nodes: nodes, Truth: truth, Sources: make([]uint32, len(edges)), Targets: make([]uint32, len(edges))}
+	p := &Planted{Nodes: nodes, Truth: truth, Sources: alloc.Make[uint32](len(edges)), Targets: alloc.Make[uint32](len(edges))}
 	for i, edge := range edges {
 		p.Sources[i], p.Targets[i] = uint32(edge>>32), uint32(edge)
 	}
@@ -100,7 +101,7 @@ func poll(ctx context.Context, step int) error {
 
 // shuffled returns the nodes in random order.
 func shuffled(random *rand.Rand, n int) []uint32 {
-	nodes := make([]uint32, n)
+	nodes := alloc.Make[uint32](n)
 	for v := range nodes {
 		i := random.IntN(v + 1)
 		nodes[v] = nodes[i]

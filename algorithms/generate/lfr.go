@@ -9,6 +9,7 @@ import (
 	"slices"
 
 	"github.com/cgdb/cgdb/algorithms/cluster"
+	"github.com/cgdb/cgdb/internal/alloc"
 	"github.com/cgdb/cgdb/internal/diag"
 )
 
@@ -102,7 +103,7 @@ func (l *lfr) attempt() (*Planted, error) {
 	}
 	wanted := 0
 	truth := make(cluster.Cover, len(seated))
-	w := &wiring{ctx: l.ctx, random: l.random, edges: make([]pair, 0, int(float64(l.Nodes)*l.AverageDegree*0.501))}
+	w := &wiring{ctx: l.ctx, random: l.random, edges: alloc.Make[pair](int(float64(l.Nodes) * l.AverageDegree * 0.501))[:0]}
 	for c, members := range seated {
 		for _, d := range members {
 			truth[c], wanted = append(truth[c], d.node()), wanted+d.edges()
@@ -138,7 +139,7 @@ func (l *lfr) attempt() (*Planted, error) {
 func (l *lfr) drawDemands() (inner, outer []demand, err error) {
 	law := l.degreeLaw().withMean(l.AverageDegree)
 	overlapping := l.OverlappingNodes
-	inner, outer = make([]demand, 0, l.seats()), make([]demand, l.Nodes)
+	inner, outer = alloc.Make[demand](l.seats())[:0], alloc.Make[demand](l.Nodes)
 	for i, v := range shuffled(l.random, l.Nodes) {
 		if err := poll(l.ctx, i); err != nil {
 			return nil, nil, err
@@ -177,12 +178,12 @@ func rescale(demands []demand, total float64) {
 // seat gives each demand, the largest first, a random free seat in a community that is large enough for it.
 func (l *lfr) seat(demands []demand, sizes []int) ([][]demand, error) {
 	slices.Sort(sizes)
-	homes := make([]uint32, len(demands))
+	homes := alloc.Make[uint32](len(demands))
 	var free []uint32 // a community for each seat
 	unopened := len(sizes)
 	for i, d := range slices.Backward(demands) {
 		for ; unopened > 0 && sizes[unopened-1] > d.edges(); unopened-- {
-			free = append(free, slices.Repeat([]uint32{uint32(unopened - 1)}, sizes[unopened-1])...)
+			free = append(free, alloc.Filled[uint32](sizes[unopened-1], uint32(unopened-1))...)
 		}
 		if len(free) == 0 {
 			return nil, require(false, "too few communities can hold a node with %d neighbours inside: raise minCommunity or maxCommunity, or lower the degrees", d.edges())
@@ -195,7 +196,7 @@ func (l *lfr) seat(demands []demand, sizes []int) ([][]demand, error) {
 	if err := l.separate(demands, homes, sizes); err != nil {
 		return nil, err
 	}
-	seated := make([][]demand, len(sizes))
+	seated := alloc.Make[[]demand](len(sizes))
 	for i, d := range demands {
 		seated[homes[i]] = append(seated[homes[i]], d)
 	}
@@ -207,7 +208,7 @@ func (l *lfr) separate(demands []demand, homes []uint32, sizes []int) error {
 	if l.OverlappingNodes == 0 {
 		return nil
 	}
-	held := make([][]uint32, l.Nodes) // each node's demands
+	held := alloc.Make[[]uint32](l.Nodes) // each node's demands
 	for i, d := range demands {
 		held[d.node()] = append(held[d.node()], uint32(i))
 	}

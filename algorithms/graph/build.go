@@ -5,6 +5,8 @@ import (
 	"fmt"
 	"math"
 	"slices"
+
+	"github.com/cgdb/cgdb/internal/alloc"
 )
 
 // Edge is one edge of a graph to be built.
@@ -23,7 +25,7 @@ func build(n int, edges []Edge, directed, signed bool) (*Graph, error) {
 	if n < 0 || int64(n) >= math.MaxUint32 || len(edges) > math.MaxInt32 {
 		return nil, fmt.Errorf("a graph cannot have %d nodes and %d edges", n, len(edges))
 	}
-	g := &Graph{Offsets: make([]uint32, n+1)}
+	g := &Graph{Offsets: alloc.Make[uint32](n + 1)}
 	for i, e := range edges {
 		switch {
 		case int(max(e.Source, e.Target)) >= n:
@@ -37,7 +39,7 @@ func build(n int, edges []Edge, directed, signed bool) (*Graph, error) {
 			g.Offsets[e.Target+1]++
 		default:
 			if g.Loops == nil {
-				g.Loops = make([]float64, n)
+				g.Loops = alloc.Make[float64](n)
 			}
 			g.Loops[e.Source] += e.Weight
 		}
@@ -64,7 +66,7 @@ type arc struct {
 // sortedArcs groups the arcs by node, then transposes them, which leaves each node's arcs sorted.
 func sortedArcs(offsets []uint32, edges []Edge) []arc {
 	n := len(offsets) - 1
-	grouped, sorted := make([]arc, offsets[n]), make([]arc, offsets[n])
+	grouped, sorted := alloc.Make[arc](offsets[n]), alloc.Make[arc](offsets[n])
 	next := append([]uint32(nil), offsets...)
 	place := func(arcs []arc, node uint32, a arc) {
 		arcs[next[node]] = a
@@ -87,9 +89,9 @@ func sortedArcs(offsets []uint32, edges []Edge) []arc {
 
 // mergeArcs fills g from sorted arcs laid out by g.Offsets, adding up those with the same ends.
 func (g *Graph) mergeArcs(arcs []arc, directed bool) {
-	g.Targets, g.Weights = make([]uint32, len(arcs)), make([]float64, len(arcs))
+	g.Targets, g.Weights = alloc.Make[uint32](len(arcs)), alloc.Make[float64](len(arcs))
 	if directed {
-		g.Forward = make([]float64, len(arcs))
+		g.Forward = alloc.Make[float64](len(arcs))
 	}
 	var from, kept uint32
 	for v := range g.N() {

@@ -1,6 +1,10 @@
 package graph
 
-import "slices"
+import (
+	"slices"
+
+	"github.com/cgdb/cgdb/internal/alloc"
+)
 
 // Filtered returns the arcs that keep accepts, given each one's node and index, without weights, loops or directions.
 // The result is symmetric, as algorithms expect, only if keep answers alike for both arcs of an edge.
@@ -10,7 +14,7 @@ func (g *Graph) Filtered(keep func(v, arc uint32) bool) *Graph {
 
 // Keeping is [Graph.Filtered] with the weights, loops and directions.
 func (g *Graph) Keeping(keep func(v, arc uint32) bool) *Graph {
-	kept := &Graph{Offsets: make([]uint32, g.N()+1), Loops: g.Loops}
+	kept := &Graph{Offsets: alloc.Make[uint32](g.N() + 1), Loops: g.Loops}
 	if g.Directed() {
 		kept.Forward = []float64{}
 	}
@@ -39,7 +43,7 @@ func (g *Graph) appendArc(target uint32, other *Graph, arc uint32) {
 // Induced returns the graph on the members, which must be in increasing order. Member i becomes node i.
 // The function index returns that number for any node, or false if it is not a member.
 func (g *Graph) Induced(members []uint32, index func(v uint32) (uint32, bool)) *Graph {
-	sub := &Graph{Offsets: make([]uint32, 1, len(members)+1)}
+	sub := &Graph{Offsets: alloc.Make[uint32](len(members) + 1)[:1]}
 	if g.Directed() {
 		sub.Forward = []float64{}
 	}
@@ -60,7 +64,7 @@ func (g *Graph) Induced(members []uint32, index func(v uint32) (uint32, bool)) *
 // Contracted returns the undirected graph between count groups of nodes, given each node's group.
 // It has no loops: the weight within a group is left out.
 func (g *Graph) Contracted(group []uint32, count int) (*Graph, error) {
-	edges := make([]Edge, 0, len(g.Targets)/2)
+	edges := alloc.Make[Edge](len(g.Targets) / 2)[:0]
 	for v, a := range group {
 		for arc := g.Offsets[v]; arc < g.Offsets[v+1]; arc++ {
 			if b := group[g.Targets[arc]]; a < b {
@@ -74,10 +78,10 @@ func (g *Graph) Contracted(group []uint32, count int) (*Graph, error) {
 // Renumbered returns g with its nodes in another order, and each old node's new number. Node order[i] becomes node i.
 func (g *Graph) Renumbered(order []uint32) (renumbered *Graph, numbers []uint32) {
 	h := &Graph{
-		Offsets: make([]uint32, len(order)+1), Targets: make([]uint32, len(g.Targets)),
+		Offsets: alloc.Make[uint32](len(order) + 1), Targets: alloc.Make[uint32](len(g.Targets)),
 		Weights: slices.Clone(g.Weights), Loops: slices.Clone(g.Loops), Forward: slices.Clone(g.Forward),
 	}
-	numbers, next := make([]uint32, len(order)), make([]uint32, len(order))
+	numbers, next := alloc.Make[uint32](len(order)), alloc.Make[uint32](len(order))
 	for i, v := range order {
 		numbers[v], next[v], h.Offsets[i+1] = uint32(i), h.Offsets[i], h.Offsets[i]+uint32(g.Degree(v))
 		if h.Loops != nil {

@@ -4,6 +4,8 @@
 // safe weights (weights.go). signed.go builds one with negative weights.
 package graph
 
+import "github.com/cgdb/cgdb/internal/alloc"
+
 // Graph is a symmetric adjacency over the nodes 0 to N-1. Each linked pair of distinct nodes appears as one arc at
 // each end, with parallel and opposite edges added up. Loops are kept apart. Weights are finite and not negative.
 type Graph struct {
@@ -77,7 +79,7 @@ func (g *Graph) OutStrength(v uint32) float64 {
 
 // Pairs returns one edge for each linked pair of distinct nodes, from the lower to the higher, in order of its ends.
 func (g *Graph) Pairs() []Edge {
-	edges := make([]Edge, 0, len(g.Targets)/2)
+	edges := alloc.Make[Edge](len(g.Targets) / 2)[:0]
 	for v := range uint32(g.N()) {
 		for arc := g.Offsets[v]; arc < g.Offsets[v+1]; arc++ {
 			if u := g.Targets[arc]; u > v {

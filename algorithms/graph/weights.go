@@ -3,6 +3,8 @@ package graph
 import (
 	"math"
 	"slices"
+
+	"github.com/cgdb/cgdb/internal/alloc"
 )
 
 // widestRatio bounds the heaviest weight after rescaling, so that sums and their squares stay far from overflow.
@@ -41,7 +43,7 @@ func (g *Graph) Rescaled() *Graph {
 	}
 	weights := g.Weights
 	if weights == nil {
-		weights = slices.Repeat([]float64{1}, len(g.Targets))
+		weights = alloc.Filled[float64](len(g.Targets), 1)
 	}
 	return &Graph{
 		Offsets: g.Offsets,

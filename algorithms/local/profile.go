@@ -12,6 +12,7 @@ import (
 	"github.com/cgdb/cgdb/algorithms/cluster"
 	"github.com/cgdb/cgdb/algorithms/graph"
 	"github.com/cgdb/cgdb/algorithms/metric"
+	"github.com/cgdb/cgdb/internal/alloc"
 	"github.com/cgdb/cgdb/internal/parallel"
 )
 
@@ -40,7 +41,7 @@ func Profile(ctx context.Context, g *graph.Graph, o ProfileOptions) ([]Point, er
 	if g.N() < 2 {
 		return nil, nil
 	}
-	least := slices.Repeat([]float64{math.Inf(1)}, g.N()/2+1)
+	least := alloc.Filled[float64](g.N()/2+1, math.Inf(1))
 	var mu sync.Mutex
 	note := func(size int, conductance float64) {
 		size = min(size, g.N()-size)
@@ -116,7 +117,7 @@ func largestPart(g *graph.Graph) *graph.Graph {
 		return g
 	}
 	members := slices.MaxFunc(parts, func(a, b []uint32) int { return len(a) - len(b) })
-	places := make([]uint32, g.N())
+	places := alloc.Make[uint32](g.N())
 	for place, v := range members {
 		places[v] = uint32(place)
 	}
@@ -130,7 +131,7 @@ func hangingPieces(g *graph.Graph, note func(size int, conductance float64)) {
 		volume         float64 // of the subtree
 	}
 	total := metric.Volume(g)
-	order := make([]uint32, g.N())
+	order := alloc.Make[uint32](g.N())
 	count := uint32(0)
 	enter := func(v uint32) frame {
 		count++

@@ -7,6 +7,7 @@ import (
 
 	"github.com/cgdb/cgdb/algorithms/graph"
 	"github.com/cgdb/cgdb/algorithms/metric"
+	"github.com/cgdb/cgdb/internal/alloc"
 )
 
 // Graph is a graph that is read a node at a time.
@@ -91,7 +92,7 @@ func (r *region) read(v *node) {
 	r.row, v.loop = r.g.Row(r.row[:0], v.id)
 	v.read = true
 	v.strength = 2 * v.loop
-	v.arcs = make([]arc, 0, len(r.row))
+	v.arcs = alloc.Make[arc](len(r.row))[:0]
 	for _, a := range r.row {
 		if a.Weight > 0 {
 			v.arcs = append(v.arcs, arc{target: a.Target, weight: a.Weight})
@@ -209,7 +210,7 @@ func (r *region) bestSet(order []*node, maxSize int, slack float64) []*node {
 // bestPrefix returns the first prefix that has the start nodes and the least conductance, give or take a share of it.
 func (r *region) bestPrefix(order []*node, maxSize int, slack float64) []*node {
 	order = order[:min(len(order), max(maxSize, r.starts))]
-	conductances := slices.Repeat([]float64{math.Inf(1)}, len(order)+1)
+	conductances := alloc.Filled[float64](len(order)+1, math.Inf(1))
 	r.sweep(order, func(size int, volume, conductance float64) {
 		if size >= r.starts && volume/r.volume <= mostOfGraph && !math.IsNaN(conductance) {
 			conductances[size] = conductance

@@ -8,6 +8,7 @@ import (
 
 	"github.com/cgdb/cgdb/algorithms/cluster"
 	"github.com/cgdb/cgdb/algorithms/graph"
+	"github.com/cgdb/cgdb/internal/alloc"
 	"github.com/cgdb/cgdb/internal/parallel"
 )
 
@@ -39,7 +40,7 @@ func Communities(ctx context.Context, g *graph.Graph, cover cluster.Cover, concu
 
 // MeasureAll is [Communities] on the Measurer's graph.
 func (m *Measurer) MeasureAll(ctx context.Context, cover cluster.Cover, concurrency int) ([]Community, error) {
-	measures := make([]Community, len(cover))
+	measures := alloc.Make[Community](len(cover))
 	measurers := m.Copies(parallel.Workers(concurrency))
 	err := parallel.For(ctx, len(measurers), len(cover), func(worker, i int) error {
 		measures[i] = measurers[worker].Measure(cover[i])
@@ -50,7 +51,7 @@ func (m *Measurer) MeasureAll(ctx context.Context, cover cluster.Cover, concurre
 
 func (m *Measurer) measure(members []uint32, visit func(Member)) Community {
 	if m.place == nil {
-		m.place = make([]uint32, m.g.N())
+		m.place = alloc.Make[uint32](m.g.N())
 	}
 	c := m.tally(members, visit)
 	size := float64(c.Size)

@@ -5,6 +5,7 @@ import (
 	"math"
 
 	"github.com/cgdb/cgdb/algorithms/cluster"
+	"github.com/cgdb/cgdb/internal/alloc"
 )
 
 // Comparison says how alike two clusterings are. All but VI are 1 for equal ones, and all are NaN without nodes.
@@ -60,7 +61,7 @@ type cell struct {
 
 func tabulate(a, b cluster.Cover, n int, homesInB func(v uint32) []uint32) table {
 	t := table{covers: [2]cluster.Cover{a, b}, n: n}
-	shared := make([]uint32, len(b))
+	shared := alloc.Make[uint32](len(b))
 	for i, members := range a {
 		first := len(t.cells)
 		for _, v := range members {
@@ -101,7 +102,7 @@ func (t table) bestMatches() (onmi, f1 float64) {
 	type match struct{ entropy, information, f1 float64 }
 	var matches [2][]match
 	for side, cover := range t.covers {
-		matches[side] = make([]match, len(cover))
+		matches[side] = alloc.Make[match](len(cover))
 		for i, members := range cover {
 			matches[side][i].entropy = t.entropy(len(members)) + t.entropy(t.n-len(members))
 		}

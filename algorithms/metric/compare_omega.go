@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/cgdb/cgdb/algorithms/cluster"
+	"github.com/cgdb/cgdb/internal/alloc"
 	"github.com/cgdb/cgdb/internal/parallel"
 	"github.com/cgdb/cgdb/internal/sorted"
 )
@@ -16,7 +17,7 @@ func (t table) omega(ctx context.Context, concurrency int) (float64, error) {
 	k := t.kinds()
 	counters := make([]pairCounter, parallel.Workers(concurrency))
 	for i := range counters {
-		counters[i] = pairCounter{kinds: k, common: make([][2]uint32, len(k.sizes)), pairs: make([][2]int64, k.mostHomes+1)}
+		counters[i] = pairCounter{kinds: k, common: alloc.Make[[2]uint32](len(k.sizes)), pairs: alloc.Make[[2]int64](k.mostHomes + 1)}
 	}
 	err := parallel.Ranges(ctx, len(counters), len(k.sizes), 64, func(worker, from, to int) error {
 		for kind := from; kind < to; kind++ {
@@ -59,7 +60,7 @@ func (t table) kinds() *kinds {
 		k.shared[c.of] = int64(c.shared)
 	}
 	// Each community moves its members out of each group into a fresh one, the group's heir.
-	groups := make([]uint32, t.n)
+	groups := alloc.Make[uint32](t.n)
 	heirs := []uint32{0}
 	for _, members := range slices.Concat(t.covers[:]...) {
 		fresh := uint32(len(heirs))
@@ -71,11 +72,11 @@ func (t table) kinds() *kinds {
 			groups[v] = heirs[groups[v]]
 		}
 	}
-	sizes := make([]int64, len(heirs))
+	sizes := alloc.Make[int64](len(heirs))
 	for _, group := range groups {
 		sizes[group]++
 	}
-	kindOf := slices.Repeat([]uint32{noCommunity}, t.n) // set for the first node of each group
+	kindOf := alloc.Filled[uint32](t.n, noCommunity) // set for the first node of each group
 	for v, group := range groups {
 		if sizes[group] > 0 {
 			kindOf[v], k.sizes = uint32(len(k.sizes)), append(k.sizes, sizes[group])

@@ -6,6 +6,7 @@ import (
 	"math"
 	"slices"
 
+	"github.com/cgdb/cgdb/internal/alloc"
 	"github.com/cgdb/cgdb/internal/parallel"
 )
 
@@ -50,11 +51,11 @@ func (t table) expectedInformation(ctx context.Context, concurrency int) (float6
 			counts[side] = append(counts[side], bySize[size])
 		}
 	}
-	logs := make([]float64, min(slices.Max(sizes[0]), slices.Max(sizes[1]))+1)
+	logs := alloc.Make[float64](min(slices.Max(sizes[0]), slices.Max(sizes[1])) + 1)
 	for x := 1; x < len(logs); x++ {
 		logs[x] = math.Log(float64(x))
 	}
-	rows := make([]float64, len(sizes[0]))
+	rows := alloc.Make[float64](len(sizes[0]))
 	err := parallel.For(ctx, parallel.Workers(concurrency), len(rows), func(_, i int) error {
 		sum := 0.0
 		for j, b := range sizes[1] {

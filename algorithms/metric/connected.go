@@ -3,6 +3,7 @@ package metric
 import (
 	"github.com/cgdb/cgdb/algorithms/cluster"
 	"github.com/cgdb/cgdb/algorithms/graph"
+	"github.com/cgdb/cgdb/internal/alloc"
 )
 
 // Disconnected counts the communities whose members cannot all reach each other without leaving the community.
@@ -19,7 +20,7 @@ func Disconnected(g *graph.Graph, p cluster.Partition) int {
 			}
 		}
 	}
-	piecesOf := make([]uint32, p.Count())
+	piecesOf := alloc.Make[uint32](p.Count())
 	disconnected := 0
 	for v, parent := range pieces {
 		if parent == uint32(v) {

@@ -7,6 +7,7 @@ import (
 
 	"github.com/cgdb/cgdb/algorithms/cluster"
 	"github.com/cgdb/cgdb/algorithms/graph"
+	"github.com/cgdb/cgdb/internal/alloc"
 )
 
 // Link is an edge of the graph of communities.
@@ -64,7 +65,9 @@ type linkSums struct {
 	links  []Link
 }
 
-func newLinkSums(communities int) *linkSums { return &linkSums{places: make([]uint32, communities)} }
+func newLinkSums(communities int) *linkSums {
+	return &linkSums{places: alloc.Make[uint32](communities)}
+}
 
 func (s *linkSums) add(target uint32, weight float64, shared int) {
 	if target < s.from {

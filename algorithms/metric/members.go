@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/cgdb/cgdb/algorithms/graph"
+	"github.com/cgdb/cgdb/internal/alloc"
 	"github.com/cgdb/cgdb/internal/bit"
 )
 
@@ -50,7 +51,7 @@ type Measurer struct {
 
 // NewMeasurer returns a Measurer of a graph, whose linkers may be nil. It is not safe for concurrent use.
 func NewMeasurer(g *graph.Graph, linkers []bool) *Measurer {
-	m := &Measurer{g: g, linkers: linkers, strengths: make([]float64, g.N())}
+	m := &Measurer{g: g, linkers: linkers, strengths: alloc.Make[float64](g.N())}
 	for v := range m.strengths {
 		m.strengths[v] = g.Strength(uint32(v))
 		m.volume += m.strengths[v]
@@ -68,7 +69,7 @@ func (m *Measurer) Measure(nodes []uint32) Community { return m.measure(nodes, f
 
 // Rank returns them too, and the members, best connected first.
 func (m *Measurer) Rank(nodes []uint32) (Community, []Member) {
-	members := make([]Member, 0, len(nodes))
+	members := alloc.Make[Member](len(nodes))[:0]
 	c := m.measure(nodes, func(member Member) { members = append(members, member) })
 	slices.SortFunc(members, BetterConnected)
 	return c, members

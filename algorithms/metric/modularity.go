@@ -8,6 +8,7 @@ import (
 
 	"github.com/cgdb/cgdb/algorithms/cluster"
 	"github.com/cgdb/cgdb/algorithms/graph"
+	"github.com/cgdb/cgdb/internal/alloc"
 	"github.com/cgdb/cgdb/internal/parallel"
 )
 
@@ -43,14 +44,14 @@ func Modularity(g *graph.Graph, p cluster.Partition, resolution float64, concurr
 func modularity(g *graph.Graph, p cluster.Partition, resolution, unit float64, concurrency int) (q, weight float64) {
 	n := g.N()
 	count := p.Count()
-	out, in := make([]float64, count), make([]float64, count)
-	inside := make([]float64, n/nodesPerTask+1)
+	out, in := alloc.Make[float64](count), alloc.Make[float64](count)
+	inside := alloc.Make[float64](n/nodesPerTask + 1)
 	var twiceTotal, twiceInside, expected float64
 
 	// Strengths are found in parallel and added up in order, a batch at a time to save memory.
 	const tasksPerWorker = 8
 	workers := parallel.Workers(concurrency)
-	strength := make([]float64, min(n, workers*tasksPerWorker*nodesPerTask))
+	strength := alloc.Make[float64](min(n, workers*tasksPerWorker*nodesPerTask))
 	for first := 0; first < n; first += len(strength) {
 		batch := strength[:min(len(strength), n-first)]
 		_ = parallel.Ranges(context.Background(), workers, len(batch), nodesPerTask, func(_, from, to int) error {

@@ -7,6 +7,7 @@ import (
 
 	"github.com/cgdb/cgdb/algorithms/cluster"
 	"github.com/cgdb/cgdb/algorithms/graph"
+	"github.com/cgdb/cgdb/internal/alloc"
 	"github.com/cgdb/cgdb/internal/sorted"
 )
 
@@ -60,7 +61,7 @@ const noCommunity = math.MaxUint32
 // returns that as a partition.
 func complete(cover cluster.Cover, n int) (whole cluster.Cover, partition cluster.Partition) {
 	whole = slices.Clip(cover)
-	partition = make(cluster.Partition, n)
+	partition = cluster.Partition(alloc.Make[uint32](n))
 	for v := range partition {
 		partition[v] = noCommunity
 	}
@@ -92,7 +93,7 @@ func OverlappingModularity(g *graph.Graph, cover cluster.Cover, resolution float
 	if total == 0 {
 		return math.NaN()
 	}
-	leaving, reaching := make([]float64, g.N()), make([]float64, g.N())
+	leaving, reaching := alloc.Make[float64](g.N()), alloc.Make[float64](g.N())
 	for v := range uint32(g.N()) {
 		leaving[v] = g.Loop(v)
 		for arc := g.Offsets[v]; arc < g.Offsets[v+1]; arc++ {
@@ -100,7 +101,7 @@ func OverlappingModularity(g *graph.Graph, cover cluster.Cover, resolution float
 		}
 		reaching[v] = g.Strength(v) - leaving[v]
 	}
-	score, shares := 0.0, make([]float64, g.N()) // of each node, in the community at hand
+	score, shares := 0.0, alloc.Make[float64](g.N()) // of each node, in the community at hand
 	for _, members := range whole {
 		for _, v := range members {
 			shares[v] = 1 / float64(len(homes[v]))

@@ -7,6 +7,7 @@ import (
 	"github.com/cgdb/cgdb/algorithms/cluster"
 	"github.com/cgdb/cgdb/algorithms/graph"
 	"github.com/cgdb/cgdb/algorithms/internal/sizelimit"
+	"github.com/cgdb/cgdb/internal/alloc"
 	"github.com/cgdb/cgdb/internal/incremental"
 )
 
@@ -44,13 +45,13 @@ func (u cappedUpdater) moveKeenest(g *graph.Graph, leaves, top cluster.Partition
 
 // bestMoves returns the move that gains most in each leaf that has one, best first.
 func (u cappedUpdater) bestMoves(g *graph.Graph, leaves, top cluster.Partition) []topMove {
-	sums, weight := make([]incremental.Community, top.Count()), 0.0
+	sums, weight := alloc.Make[incremental.Community](top.Count()), 0.0
 	for v, community := range top {
 		c, out := &sums[community], g.OutStrength(uint32(v))
 		c.Size, c.Out, c.In = c.Size+1, c.Out+out, c.In+g.Strength(uint32(v))-out
 		weight += out
 	}
-	best, ties := make([]topMove, leaves.Count()), make([]float64, len(sums))
+	best, ties := alloc.Make[topMove](leaves.Count()), alloc.Make[float64](len(sums))
 	for v := range uint32(g.N()) {
 		for arc := g.Offsets[v]; arc < g.Offsets[v+1]; arc++ {
 			ties[top[g.Targets[arc]]] += g.Weight(arc)

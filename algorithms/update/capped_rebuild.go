@@ -9,6 +9,7 @@ import (
 	"github.com/cgdb/cgdb/algorithms/graph"
 	"github.com/cgdb/cgdb/algorithms/internal/engine"
 	"github.com/cgdb/cgdb/algorithms/internal/sizelimit"
+	"github.com/cgdb/cgdb/internal/alloc"
 	"github.com/cgdb/cgdb/internal/parallel"
 )
 
@@ -132,7 +133,7 @@ func (u cappedUpdater) searchLeaves(ctx context.Context, g *graph.Graph, leaves,
 	if err != nil {
 		return nil, err
 	}
-	out, in := make([]float64, between.N()), make([]float64, between.N())
+	out, in := alloc.Make[float64](between.N()), alloc.Make[float64](between.N())
 	total := 0.0
 	for v, leaf := range leaves {
 		leaving, arriving := 1.0, 1.0
@@ -164,7 +165,7 @@ func (u cappedUpdater) searchLeaves(ctx context.Context, g *graph.Graph, leaves,
 
 // cutOff counts, in each leaf, the nodes that a top level parts from its largest connected piece.
 func cutOff(g *graph.Graph, leaves, top cluster.Partition) []int {
-	counts, largest := make([]int, leaves.Count()), make([]int, leaves.Count())
+	counts, largest := alloc.Make[int](leaves.Count()), alloc.Make[int](leaves.Count())
 	for _, piece := range sizelimit.Pieces(g, leaves, top).Cover() {
 		leaf := leaves[piece[0]]
 		counts[leaf] += min(largest[leaf], len(piece))

@@ -12,6 +12,7 @@ import (
 	"github.com/cgdb/cgdb/algorithms/internal/detection"
 	"github.com/cgdb/cgdb/algorithms/internal/engine"
 	"github.com/cgdb/cgdb/algorithms/internal/planted"
+	"github.com/cgdb/cgdb/internal/alloc"
 	"github.com/cgdb/cgdb/internal/incremental"
 	"github.com/cgdb/cgdb/internal/parallel"
 )
@@ -163,7 +164,7 @@ func (d *detectStep) reoptimize(ctx context.Context, c *choice, members []uint32
 	if err != nil {
 		return err
 	}
-	nodes := make([]planted.Group, len(r.start))
+	nodes := alloc.Make[planted.Group](len(r.start))
 	for v := range r.members {
 		nodes[v] = planted.Group{Size: 1, Volume: r.strengths[v]}
 	}

@@ -10,6 +10,7 @@ import (
 	"github.com/cgdb/cgdb/algorithms/graph"
 	"github.com/cgdb/cgdb/algorithms/internal/detection"
 	"github.com/cgdb/cgdb/algorithms/internal/planted"
+	"github.com/cgdb/cgdb/internal/alloc"
 	"github.com/cgdb/cgdb/internal/incremental"
 	"github.com/cgdb/cgdb/internal/varint"
 )
@@ -84,7 +85,7 @@ func (t *choiceTables) get(number uint32) *choice {
 
 // number gives the next numbers to the components that need one, and returns those choices in the same order.
 func (t *choiceTables) number(found detection.Found) (numbers []int64, choices []choice) {
-	numbers, last := make([]int64, len(found.Choices)), t.totals.Get(lastNumberEntry)
+	numbers, last := alloc.Make[int64](len(found.Choices)), t.totals.Get(lastNumberEntry)
 	for i, c := range found.Choices {
 		if c.Edges > edgesPerChange {
 			last++
@@ -103,7 +104,7 @@ func (t *choiceTables) fill(ctx context.Context, found detection.Found, nodes []
 	t.totals.Set(leastEvidenceEntry, int64(math.Float64bits(found.LeastEvidence)))
 	numbers, choices := t.number(found)
 	choices = slices.Insert(choices, 0, choice{})
-	byNode := make([]uint32, nodes[len(nodes)-1]+1)
+	byNode := alloc.Make[uint32](nodes[len(nodes)-1] + 1)
 	for v, node := range nodes {
 		byNode[node] = uint32(numbers[found.Components[v]])
 	}

@@ -9,6 +9,7 @@ import (
 	"github.com/cgdb/cgdb/algorithms/graph"
 	"github.com/cgdb/cgdb/algorithms/internal/engine"
 	"github.com/cgdb/cgdb/algorithms/internal/flow"
+	"github.com/cgdb/cgdb/internal/alloc"
 	"github.com/cgdb/cgdb/internal/incremental"
 )
 
@@ -87,7 +88,7 @@ func (u infomapUpdater) reoptimize(ctx context.Context, step *incremental.Step, 
 	if err != nil {
 		return err
 	}
-	network := &flow.Network{Graph: r.graph, Rate: make([]float64, len(r.start)), Leak: make([]float64, len(r.start)), Other: entryFlow(p)}
+	network := &flow.Network{Graph: r.graph, Rate: alloc.Make[float64](len(r.start)), Leak: alloc.Make[float64](len(r.start)), Other: entryFlow(p)}
 	unit := cmp.Or(p.Totals().Weight, 1)
 	for v, member := range r.members {
 		network.Rate[v] = flow.Rate(r.strengths[v], step.Graph.Link(member, member).Weight/unit)

@@ -5,6 +5,7 @@ import (
 
 	"github.com/cgdb/cgdb/algorithms/cluster"
 	"github.com/cgdb/cgdb/algorithms/internal/quadratic"
+	"github.com/cgdb/cgdb/internal/alloc"
 	"github.com/cgdb/cgdb/internal/incremental"
 )
 
@@ -61,7 +62,7 @@ func (u louvainUpdater) belongs(p *incremental.Partition, piece []uint32) bool {
 // supernodes, so their hostility must not draw them together. It counts only toward the members that they touch, as part
 // of those arcs, which understates any gain.
 func (r *region) applySigns(signs quadratic.Signs) {
-	g, skews := r.graph, make([]float64, len(r.out))
+	g, skews := r.graph, alloc.Make[float64](len(r.out))
 	for v, negative := range r.negative {
 		_, skews[v] = signs.Figures(0, negative)
 		if v >= len(r.members) {

@@ -8,6 +8,7 @@ import (
 	"github.com/cgdb/cgdb/algorithms"
 	"github.com/cgdb/cgdb/algorithms/cluster"
 	"github.com/cgdb/cgdb/algorithms/graph"
+	"github.com/cgdb/cgdb/internal/alloc"
 	"github.com/cgdb/cgdb/internal/incremental"
 )
 
@@ -88,7 +89,7 @@ func newRegion(ctx context.Context, step *incremental.Step, members []uint32, un
 
 // wholeRegion returns as much of a region over all of g as [region.relabelled] needs.
 func wholeRegion(g *graph.Graph, start cluster.Partition) *region {
-	r, total := &region{start: start, sizes: slices.Repeat([]int{1}, g.N()), strengths: make([]float64, g.N())}, 0.0
+	r, total := &region{start: start, sizes: alloc.Filled[int](g.N(), 1), strengths: alloc.Make[float64](g.N())}, 0.0
 	for v := range r.strengths {
 		r.strengths[v] = g.Strength(uint32(v)) + g.NegativeStrength(uint32(v))
 		total += r.strengths[v] / 2
@@ -116,7 +117,7 @@ func (r *region) readArcs(ctx context.Context, step *incremental.Step, unit floa
 		toward  [][]tie // of each supernode, to members
 		numbers = map[uint32]uint32{}
 		places  = incremental.NewNodeMap(len(r.members), step.Graph.Limit())
-		g       = &graph.Graph{Offsets: make([]uint32, 1, len(r.members)+1), Weights: []float64{}}
+		g       = &graph.Graph{Offsets: alloc.Make[uint32](len(r.members) + 1)[:1], Weights: []float64{}}
 	)
 	for i, v := range r.members {
 		places.Set(v, uint32(i))
@@ -168,7 +169,7 @@ func (r *region) readArcs(ctx context.Context, step *incremental.Step, unit floa
 // quality returns the objective, but for a constant.
 func (r *region) quality(p cluster.Partition) float64 {
 	g, inner, expected := r.graph, 0.0, 0.0
-	out, in := make([]float64, p.Count()), make([]float64, p.Count())
+	out, in := alloc.Make[float64](p.Count()), alloc.Make[float64](p.Count())
 	masses := r.in
 	if masses == nil {
 		masses = r.out
@@ -195,7 +196,7 @@ func (r *region) matches(p cluster.Partition) map[uint32]int64 {
 
 // relabelled returns the strength of the nodes that p would move.
 func (r *region) relabelled(p cluster.Partition) (strength float64) {
-	matches := slices.Repeat([]uint32{incremental.None}, p.Count())
+	matches := alloc.Filled[uint32](p.Count(), incremental.None)
 	for community, old := range r.matches(p) {
 		matches[community] = uint32(old)
 	}
@@ -209,7 +210,7 @@ func (r *region) relabelled(p cluster.Partition) (strength float64) {
 
 // apply makes the moves that turn the start into found, and clears the churn of the communities that it covers whole.
 func (r *region) apply(p *incremental.Partition, found cluster.Partition) {
-	targets := make([]uint32, found.Count())
+	targets := alloc.Make[uint32](found.Count())
 	matches := r.matches(found)
 	for community := range targets {
 		if old, inherited := matches[uint32(community)]; inherited {
@@ -218,7 +219,7 @@ func (r *region) apply(p *incremental.Partition, found cluster.Partition) {
 			targets[community] = p.New()
 		}
 	}
-	hasSupernode := make([]bool, len(targets))
+	hasSupernode := alloc.Make[bool](len(targets))
 	for i, supernode := range r.supernodes {
 		community := found[len(r.members)+i]
 		targets[community] = p.Merge(targets[community], supernode)

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/cgdb/cgdb/algorithms/cluster"
+	"github.com/cgdb/cgdb/internal/alloc"
 )
 
 // The clustering's tables.
@@ -139,7 +140,7 @@ func (c *Clustering) inherit(overlaps []cluster.Overlap, oldSizes map[int64]int,
 		}
 	}
 	successors := cluster.Match(candidates)
-	ids := make([]int64, len(numbers))
+	ids := alloc.Make[int64](len(numbers))
 	for i, number := range numbers {
 		id, inherited := successors[number]
 		switch {

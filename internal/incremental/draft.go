@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/cgdb/cgdb/algorithms/cluster"
+	"github.com/cgdb/cgdb/internal/alloc"
 	"github.com/cgdb/cgdb/internal/sorted"
 )
 
@@ -81,7 +82,7 @@ func (d *draft) ids(numbers []uint32) []int64 {
 	if numbers == nil {
 		return nil
 	}
-	ids := make([]int64, len(numbers))
+	ids := alloc.Make[int64](len(numbers))
 	for i, number := range numbers {
 		ids[i] = d.record(number).id
 	}
@@ -185,7 +186,7 @@ func (d *draft) relabel(altered []uint32, oldSizes map[int64]int) Outcome {
 	}
 	slices.Sort(nodes)
 	nodes = slices.Compact(nodes)
-	moves := make([]cluster.Move, len(nodes))
+	moves := alloc.Make[cluster.Move](len(nodes))
 	for i, v := range nodes {
 		moves[i] = cluster.Move{Node: v, Before: d.label(d.stored(v), d.wasLinker(v))}
 	}

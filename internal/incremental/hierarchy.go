@@ -6,6 +6,7 @@ import (
 
 	"github.com/cgdb/cgdb/algorithms/cluster"
 	"github.com/cgdb/cgdb/algorithms/graph"
+	"github.com/cgdb/cgdb/internal/alloc"
 )
 
 // Hierarchy is the nested levels of a partition's latest version.
@@ -39,7 +40,7 @@ func (h Hierarchy) Names(level int) []int64 {
 // Cut returns the name of each node's community at a level.
 func (h Hierarchy) Cut(level int) []int64 {
 	names := h.Names(level)
-	communities := make([]int64, len(h.Nodes))
+	communities := alloc.Make[int64](len(h.Nodes))
 	for i, community := range h.Levels[level] {
 		communities[i] = names[community]
 	}
@@ -80,7 +81,7 @@ func (c *Clustering) Hierarchy(ctx context.Context) (Hierarchy, error) {
 func (h Hierarchy) identifyParents(d *draft) {
 	for level := h.Own + 1; level < len(h.Levels); level++ {
 		pieces := h.Levels[level].Cover()
-		h.ids[level] = make([]int64, len(pieces))
+		h.ids[level] = alloc.Make[int64](len(pieces))
 		largest := map[uint32]int{}
 		for i, piece := range pieces {
 			h.ids[level][i] = h.ids[h.Own][h.Levels[h.Own][piece[0]]]
@@ -107,8 +108,8 @@ func (h Hierarchy) identifyParents(d *draft) {
 func (c *Clustering) Parents(nodes []uint32) (parents []cluster.Partition) {
 	h := c.roughHierarchy()
 	for _, level := range slices.Backward(h.Levels[h.Own+1:]) {
-		labels := make([]uint32, len(nodes))
-		first := slices.Repeat([]uint32{None}, level.Count())
+		labels := alloc.Make[uint32](len(nodes))
+		first := alloc.Filled[uint32](level.Count(), None)
 		at := 0
 		for i, node := range nodes {
 			for at < len(h.Nodes) && h.Nodes[at] < node {
@@ -137,7 +138,7 @@ func (c *Clustering) roughHierarchy() (h Hierarchy) {
 	)
 	v := c.readVersion()
 	table := c.Store.Texts(PathTable)
-	communities := slices.Repeat([]uint32{None}, len(v.ids))
+	communities := alloc.Filled[uint32](len(v.ids), None)
 	for node := range v.nodes {
 		number := v.of(node)[0]
 		text := table.Get(node)
@@ -172,7 +173,7 @@ func (c *Clustering) roughHierarchy() (h Hierarchy) {
 
 // refine divides each community by its nodes' groups.
 func refine(level cluster.Partition, group func(i uint32) uint32) cluster.Partition {
-	labels := make([]uint32, len(level))
+	labels := alloc.Make[uint32](len(level))
 	for _, members := range level.Cover() {
 		first := map[uint32]uint32{}
 		for _, i := range members {
@@ -187,7 +188,7 @@ func refine(level cluster.Partition, group func(i uint32) uint32) cluster.Partit
 
 // coarsen joins the communities whose first nodes are in one group.
 func coarsen(level cluster.Partition, group func(i uint32) uint32) cluster.Partition {
-	labels := make([]uint32, len(level))
+	labels := alloc.Make[uint32](len(level))
 	first := map[uint32]uint32{}
 	for _, members := range level.Cover() {
 		name := group(members[0])
@@ -213,7 +214,7 @@ func (h Hierarchy) connect(ctx context.Context, g Graph) error {
 			}
 		}
 	}
-	places := slices.Repeat([]uint32{None}, int(g.Limit()))
+	places := alloc.Filled[uint32](int(g.Limit()), None)
 	for i, node := range h.Nodes {
 		places[node] = uint32(i)
 	}

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/cgdb/cgdb/algorithms/cluster"
+	"github.com/cgdb/cgdb/internal/alloc"
 	"github.com/cgdb/cgdb/internal/bit"
 	"github.com/cgdb/cgdb/internal/sorted"
 	"github.com/cgdb/cgdb/internal/varint"
@@ -180,7 +181,7 @@ func (c *Clustering) startLinkers(ctx context.Context, f Found) error {
 		return nil
 	}
 	c.Store.Numbers(flagTable).Set(linkersFlag, 1)
-	lists, of := make([]linkerList, f.Count()), f.Memberships()
+	lists, of := alloc.Make[linkerList](f.Count()), f.Memberships()
 	for v, isLinker := range f.Linkers {
 		for i := 0; isLinker && i < len(of(v)); i++ {
 			list := &lists[of(v)[i]]

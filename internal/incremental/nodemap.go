@@ -1,5 +1,7 @@
 package incremental
 
+import "github.com/cgdb/cgdb/internal/alloc"
+
 // NodeMap gives numbers to some of a graph's nodes. It is a map for a few, and an array for many.
 type NodeMap struct {
 	few  map[uint32]uint32
@@ -12,7 +14,7 @@ func NewNodeMap(expected int, limit uint32) NodeMap {
 	if expected < int(limit/sparse) {
 		return NodeMap{few: make(map[uint32]uint32, expected)}
 	}
-	return NodeMap{many: make([]uint32, limit)}
+	return NodeMap{many: alloc.Make[uint32](limit)}
 }
 
 // Get returns a node's number, if it has one.

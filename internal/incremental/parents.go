@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/cgdb/cgdb/algorithms/cluster"
+	"github.com/cgdb/cgdb/internal/alloc"
 )
 
 // A parent is a group above the labels. It has a number, an id and a record as a community does, and the paths of its
@@ -55,7 +56,7 @@ func (c *Clustering) formerParents(f Found) [][]int64 {
 		return nil
 	}
 	d, paths := newDraft(c), c.Store.Texts(PathTable)
-	ids := make([][]int64, f.Count())
+	ids := alloc.Make[[]int64](f.Count())
 	for community, v := range f.Partition.FirstNodes() {
 		ids[community] = slices.Compact(d.ids(decodePath(nil, paths.Get(f.Nodes[v])).Coarser))
 	}
@@ -65,7 +66,7 @@ func (c *Clustering) formerParents(f Found) [][]int64 {
 // addParents appends the sums of the parents to those of the communities, and returns each community's parents.
 func addParents(levels []cluster.Partition, communities []Community) (all []Community, paths [][]uint32) {
 	count := uint32(len(communities))
-	all, paths = communities, make([][]uint32, count)
+	all, paths = communities, alloc.Make[[]uint32](count)
 	below := cluster.Identity(int(count))
 	for _, level := range levels {
 		for _, members := range level.Cover() {

@@ -6,6 +6,7 @@ import (
 
 	"github.com/cgdb/cgdb/algorithms/cluster"
 	"github.com/cgdb/cgdb/algorithms/graph"
+	"github.com/cgdb/cgdb/internal/alloc"
 )
 
 // RelabelPenalty is what an update must gain for each unit of strength that it relabels. Many partitions score almost
@@ -49,7 +50,7 @@ func (f Found) Memberships() func(v int) []uint32 {
 }
 
 func (f Found) sizes() []int {
-	sizes := make([]int, f.Count())
+	sizes := alloc.Make[int](f.Count())
 	if f.Overlapping {
 		for community, members := range f.Cover {
 			sizes[community] = len(members)
@@ -110,7 +111,7 @@ func (v *version) movesTo(f Found, ids []int64) []cluster.Move {
 		count++
 		idCount += len(move.Before) + len(move.After)
 	})
-	moves, room := slices.Grow([]cluster.Move(nil), count), make([]int64, 0, idCount)
+	moves, room := slices.Grow([]cluster.Move(nil), count), alloc.Make[int64](idCount)[:0]
 	keep := func(ids []int64) []int64 {
 		if ids == nil {
 			return nil
@@ -159,7 +160,7 @@ func (c *Clustering) Start(ctx context.Context, f Found, ids []int64) error {
 	*c.Totals = Totals{Overlapping: f.Overlapping, NextID: c.NextID, Modularity: f.Modularity}
 	communities := f.Sums
 	if communities == nil {
-		communities = make([]Community, len(ids))
+		communities = alloc.Make[Community](len(ids))
 	}
 	for community, size := range f.sizes() {
 		communities[community].Size = size
@@ -198,7 +199,7 @@ func FillByNode[T any](ctx context.Context, table Table[T], nodes []uint32, at f
 	if len(nodes) == 0 || int(nodes[len(nodes)-1]) == len(nodes)-1 {
 		return table.Fill(ctx, len(nodes), at)
 	}
-	places := make([]uint32, nodes[len(nodes)-1]+1) // one above the node's place
+	places := alloc.Make[uint32](nodes[len(nodes)-1] + 1) // one above the node's place
 	for v, node := range nodes {
 		places[node] = uint32(v) + 1
 	}

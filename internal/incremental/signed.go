@@ -6,6 +6,7 @@ import (
 
 	"github.com/cgdb/cgdb/algorithms/cluster"
 	"github.com/cgdb/cgdb/algorithms/graph"
+	"github.com/cgdb/cgdb/internal/alloc"
 	"github.com/cgdb/cgdb/internal/hostile"
 	"github.com/cgdb/cgdb/internal/varint"
 )
@@ -57,7 +58,7 @@ func (p *Partition) absorbNegative(edge EdgeChange) {
 
 // startNegative adds up the negative layer of a full run.
 func (c *Clustering) startNegative(ctx context.Context, g *graph.Graph, p cluster.Partition, communities []Community) error {
-	parts := make([]Community, len(communities))
+	parts := alloc.Make[Community](len(communities))
 	if err := addWeights(ctx, g, p, parts); err != nil {
 		return err
 	}

@@ -1,6 +1,10 @@
 package incremental
 
-import "slices"
+import (
+	"slices"
+
+	"github.com/cgdb/cgdb/internal/alloc"
+)
 
 // version is all the memberships of the latest version, in memory.
 type version struct {
@@ -16,15 +20,15 @@ func (c *Clustering) readVersion() *version {
 	d := newDraft(c)
 	limit := c.Graph.Limit()
 	v := &version{
-		has: make([]bool, limit), offsets: make([]int, limit+1), numbers: make([]uint32, 0, limit),
-		ids: make([]int64, c.NextNumber), sizes: make([]int, c.NextNumber),
+		has: alloc.Make[bool](limit), offsets: alloc.Make[int](limit + 1), numbers: alloc.Make[uint32](limit)[:0],
+		ids: alloc.Make[int64](c.NextNumber), sizes: alloc.Make[int](c.NextNumber),
 	}
 	for node := range limit {
 		v.numbers, v.has[node] = d.appendStored(v.numbers, node)
 		v.offsets[node+1] = len(v.numbers)
 	}
 	if c.Store.Numbers(flagTable).Get(linkersFlag) != 0 {
-		v.linkers = make([]bool, limit)
+		v.linkers = alloc.Make[bool](limit)
 		table := c.Store.Numbers(linkerTable)
 		for node := range v.nodes {
 			v.linkers[node] = table.Get(node) != 0
@@ -79,7 +83,7 @@ func appendIDs(dst []int64, numbers []uint32, ids []int64) []int64 {
 // Labels yields each member of the latest version, with the ids of its communities in increasing order.
 func (c *Clustering) Labels(yield func(node uint32, ids []int64) bool) {
 	v := c.readVersion()
-	room := make([]int64, len(v.numbers))
+	room := alloc.Make[int64](len(v.numbers))
 	for node := range v.members {
 		if !yield(node, appendIDs(room[v.offsets[node]:v.offsets[node]:v.offsets[node+1]], v.of(node), v.ids)) {
 			return

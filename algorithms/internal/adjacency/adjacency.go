@@ -6,6 +6,7 @@ import (
 
 	"github.com/cgdb/cgdb/algorithms/cluster"
 	"github.com/cgdb/cgdb/algorithms/graph"
+	"github.com/cgdb/cgdb/internal/alloc"
 	"github.com/cgdb/cgdb/internal/diag"
 )
 
@@ -40,7 +41,7 @@ func Sides(g *graph.Graph, left []bool) (rights, lefts cluster.Cover, err error)
 // arcsWhere lists the far ends of the arcs that keep accepts, and the same the other way round.
 func arcsWhere(g *graph.Graph, keep func(v, arc uint32) bool) (out, in cluster.Cover) {
 	out = make(cluster.Cover, g.N())
-	targets := make([]uint32, 0, len(g.Targets)/2) // enough unless edges point both ways
+	targets := alloc.Make[uint32](len(g.Targets) / 2)[:0] // enough unless edges point both ways
 	for v := range uint32(g.N()) {
 		first := len(targets)
 		for arc := g.Offsets[v]; arc < g.Offsets[v+1]; arc++ {

@@ -6,6 +6,7 @@ import (
 	"math/rand/v2"
 
 	"github.com/cgdb/cgdb/algorithms/graph"
+	"github.com/cgdb/cgdb/internal/alloc"
 )
 
 const (
@@ -146,7 +147,7 @@ func (h *holdout) score(ctx context.Context, m *Model, count int) ([]float64, er
 		}
 		noise = noisy / float64(len(chances)+2)
 	}
-	scores := make([]float64, len(chances))
+	scores := alloc.Make[float64](len(chances))
 	for i, chance := range chances {
 		scores[i] = math.Log((1-noise)*chance[0] + noise*chance[1])
 	}

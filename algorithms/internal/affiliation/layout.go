@@ -8,6 +8,7 @@ import (
 	"github.com/cgdb/cgdb/algorithms/cluster"
 	"github.com/cgdb/cgdb/algorithms/graph"
 	"github.com/cgdb/cgdb/algorithms/internal/engine"
+	"github.com/cgdb/cgdb/internal/alloc"
 )
 
 const (
@@ -35,7 +36,7 @@ func (s Settings) layOut(ctx context.Context, g *graph.Graph) (layout, error) {
 		return layout{}, err
 	}
 	l := layout{regions: levels[len(levels)-1].Cover()}
-	order := make([]uint32, 0, g.N())
+	order := alloc.Make[uint32](g.N())[:0]
 	for _, region := range l.regions {
 		for i, v := range region {
 			region[i] = uint32(len(order))

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/cgdb/cgdb/algorithms/graph"
+	"github.com/cgdb/cgdb/internal/alloc"
 	"github.com/cgdb/cgdb/internal/parallel"
 )
 
@@ -70,7 +71,7 @@ func (m *Model) rateArcs(ctx context.Context, g *graph.Graph) error {
 	spread := make([][]float64, m.Workers)
 	return parallel.Ranges(ctx, m.Workers, g.N(), 256, func(worker, from, to int) error {
 		if spread[worker] == nil {
-			spread[worker] = make([]float64, len(m.sums))
+			spread[worker] = alloc.Make[float64](len(m.sums))
 		}
 		own := spread[worker]
 		for v := from; v < to; v++ {

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/cgdb/cgdb/algorithms/cluster"
+	"github.com/cgdb/cgdb/internal/alloc"
 	"github.com/cgdb/cgdb/internal/parallel"
 )
 
@@ -58,7 +59,7 @@ func (s *solver) memberships(dst []entry, own row, neighbors []row) []entry {
 // Communities returns the members of each column and their strengths. It first drops the columns that have too few
 // members or just the same ones as another, so that community i is column i.
 func (m *Model) Communities(ctx context.Context) (cluster.Cover, [][]float64, error) {
-	memberships := make([]row, len(m.rows))
+	memberships := alloc.Make[row](len(m.rows))
 	for _, w := range m.workers {
 		w.entries = w.entries[:0]
 	}
@@ -74,12 +75,12 @@ func (m *Model) Communities(ctx context.Context) (cluster.Cover, [][]float64, er
 	if err != nil {
 		return nil, nil, err
 	}
-	original := make([]row, len(m.rows))
+	original := alloc.Make[row](len(m.rows))
 	for v, number := range m.numbers {
 		original[v] = memberships[number]
 	}
 	all := transpose(original, len(m.sums))
-	into := make([]uint32, len(all))
+	into := alloc.Make[uint32](len(all))
 	byMembers := cluster.Identity(len(all))
 	slices.SortStableFunc(byMembers, func(a, b uint32) int { return slices.Compare(all[a].nodes, all[b].nodes) })
 	for i, c := range byMembers {
@@ -106,7 +107,7 @@ type column struct {
 }
 
 func transpose(rows []row, count int) []column {
-	sizes := make([]int, count)
+	sizes := alloc.Make[int](count)
 	total := 0
 	for _, r := range rows {
 		for _, e := range r.entries {
@@ -114,9 +115,9 @@ func transpose(rows []row, count int) []column {
 		}
 		total += len(r.entries)
 	}
-	all := make([]column, count)
-	nodes := make([]uint32, total)
-	strengths := make([]float64, total)
+	all := alloc.Make[column](count)
+	nodes := alloc.Make[uint32](total)
+	strengths := alloc.Make[float64](total)
 	for c, size := range sizes {
 		all[c] = column{nodes[:0:size], strengths[:0:size]}
 		nodes = nodes[size:]

@@ -9,6 +9,7 @@ import (
 	"golang.org/x/sys/cpu"
 
 	"github.com/cgdb/cgdb/algorithms/graph"
+	"github.com/cgdb/cgdb/internal/alloc"
 	"github.com/cgdb/cgdb/internal/parallel"
 )
 
@@ -57,11 +58,11 @@ type worker struct {
 }
 
 func newModel(g *graph.Graph, settings Settings) *Model {
-	m := &Model{Settings: settings, graph: g, rows: make([]row, g.N()), stale: make([]atomic.Bool, g.N())}
+	m := &Model{Settings: settings, graph: g, rows: alloc.Make[row](g.N()), stale: alloc.Make[atomic.Bool](g.N())}
 	m.random = rand.New(rand.NewPCG(settings.Seed, 0))
-	m.rounds = make([][]uint32, (g.N()/stripe+1)*subRounds)
+	m.rounds = alloc.Make[[]uint32]((g.N()/stripe + 1) * subRounds)
 	const usualEntries = 2
-	room := make([]entry, usualEntries*g.N())
+	room := alloc.Make[entry](usualEntries * g.N())
 	for v := range m.rows {
 		degree := float32(g.Degree(uint32(v)))
 		m.rows[v] = row{entries: room[usualEntries*v:][:0:usualEntries], degree: degree, noise: degree}
@@ -82,7 +83,7 @@ func (m *Model) gather(w *worker, v uint32) []row {
 
 // calibrate sets the sums, the background and the penalty from the rows.
 func (m *Model) calibrate() {
-	m.sums, m.squares = make([]float64, len(m.sums)), make([]float64, len(m.sums))
+	m.sums, m.squares = alloc.Make[float64](len(m.sums)), alloc.Make[float64](len(m.sums))
 	var noise float64
 	for _, r := range m.rows {
 		noise += float64(r.noise)

@@ -9,6 +9,7 @@ import (
 	"golang.org/x/sys/cpu"
 
 	"github.com/cgdb/cgdb/algorithms/cluster"
+	"github.com/cgdb/cgdb/internal/alloc"
 	"github.com/cgdb/cgdb/internal/parallel"
 )
 
@@ -52,7 +53,7 @@ func (m *Model) plan(removals []removal, count, slack int) []uint32 {
 	excess := len(m.sums) - count
 	batch := max((excess+1)/2, min(excess, 2+count/20+3*slack))
 	into := cluster.Identity(len(m.sums))
-	busy := make([]bool, len(m.sums))
+	busy := alloc.Make[bool](len(m.sums))
 	for rank, taken := 0, 0; rank < len(removals) && taken < excess; rank++ {
 		r := removals[rank]
 		if r.loss > 0 && (taken >= batch || rank >= 2*excess) {
@@ -74,7 +75,7 @@ func (m *Model) plan(removals []removal, count, slack int) []uint32 {
 // combine merges each column into the one given, or drops it if that is none, and closes the gaps.
 // It returns the new number of each column that is left.
 func (m *Model) combine(into []uint32) []uint32 {
-	numbers, norms := make([]uint32, len(into)), make([]float64, len(into))
+	numbers, norms := alloc.Make[uint32](len(into)), alloc.Make[float64](len(into))
 	var count uint32
 	for c, target := range into {
 		if target == uint32(c) {
@@ -116,8 +117,8 @@ func (m *Model) removals(ctx context.Context, columns []uint32) ([]removal, erro
 	err := parallel.Ranges(ctx, m.Workers, len(columns), 1+len(columns)/256, func(worker, from, to int) error {
 		if scorers[worker] == nil {
 			scorers[worker] = &removalScorer{
-				Model: m, members: members, products: make([]float64, len(members)),
-				strengths: make([][2]float64, len(m.rows)), inPair: make([]uint8, len(m.rows)),
+				Model: m, members: members, products: alloc.Make[float64](len(members)),
+				strengths: alloc.Make[[2]float64](len(m.rows)), inPair: alloc.Make[uint8](len(m.rows)),
 			}
 		}
 		for i := from; i < to; i++ {

@@ -9,6 +9,7 @@ import (
 	"github.com/cgdb/cgdb/algorithms/cluster"
 	"github.com/cgdb/cgdb/algorithms/graph"
 	"github.com/cgdb/cgdb/algorithms/internal/engine"
+	"github.com/cgdb/cgdb/internal/alloc"
 )
 
 // absorbRatio is how many times larger a block or column must be than others to take several of them in at once.
@@ -80,7 +81,7 @@ func (s Settings) newSeeding(ctx context.Context, g *graph.Graph, resolution flo
 		return nil, err
 	}
 	labels := levels[len(levels)-1]
-	d := &seeding{graph: g, labels: labels, blocks: make([]block, labels.Count()), sets: cluster.NewUnionFind(labels.Count())}
+	d := &seeding{graph: g, labels: labels, blocks: alloc.Make[block](labels.Count()), sets: cluster.NewUnionFind(labels.Count())}
 	between := make([]float64, len(d.blocks))
 	var others []uint32
 	for c, members := range labels.Cover() {

@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"math"
 	"slices"
+
+	"github.com/cgdb/cgdb/internal/alloc"
 )
 
 const (
@@ -59,7 +61,7 @@ func inverseChance(rate float64) float64 {
 // load gathers a row's neighbours and computes the gradient in every column that the row or any of them holds.
 func (s *solver) load(own row, neighbors []row) {
 	if missing := len(s.sums) - len(s.slots); missing > 0 {
-		s.slots = append(s.slots, make([]int32, missing)...)
+		s.slots = append(s.slots, alloc.Make[int32](missing)...)
 	}
 	s.coordinates = s.coordinates[:0]
 	s.ties = s.ties[:0]

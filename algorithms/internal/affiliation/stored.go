@@ -5,6 +5,7 @@ import (
 	"encoding/binary"
 	"math"
 
+	"github.com/cgdb/cgdb/internal/alloc"
 	"github.com/cgdb/cgdb/internal/incremental"
 )
 
@@ -34,7 +35,7 @@ func (m *Model) Save(ctx context.Context, nodes []uint32, store incremental.Stor
 			return err
 		}
 	}
-	rows := make([]*row, nodes[len(nodes)-1]+1)
+	rows := alloc.Make[*row](nodes[len(nodes)-1] + 1)
 	for v, node := range nodes {
 		rows[node] = &m.rows[m.numbers[v]]
 	}

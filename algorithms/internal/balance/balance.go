@@ -10,6 +10,7 @@ import (
 	"slices"
 
 	"github.com/cgdb/cgdb/algorithms/graph"
+	"github.com/cgdb/cgdb/internal/alloc"
 	"github.com/cgdb/cgdb/internal/parallel"
 )
 
@@ -24,7 +25,7 @@ type Solver struct {
 // The graph needs at least k nodes and weights above 0. The result means nothing once Ctx is done.
 func (s Solver) Split(g *graph.Graph, mass []float64, k int, limit float64) (parts []uint32, heaviest float64) {
 	l := baseLevel(g, mass)
-	r := s.solve(l, slices.Repeat([]float64{limit}, k), true)
+	r := s.solve(l, alloc.Filled[float64](k, limit), true)
 	if r.excess() > 0 {
 		r = newRefiner(s, l, pack(mass, k), r.limits)
 		r.refine()
@@ -75,7 +76,7 @@ func (s Solver) each(tasks int, do func(s Solver, task int)) {
 }
 
 func (s Solver) best(tries int, try func(Solver, int) *refiner) *refiner {
-	results := make([]*refiner, tries)
+	results := alloc.Make[*refiner](tries)
 	s.each(tries, func(s Solver, i int) { results[i] = try(s, i) })
 	return slices.MinFunc(results, func(a, b *refiner) int {
 		return cmp.Or(cmp.Compare(a.excess(), b.excess()), cmp.Compare(a.cut, b.cut))
@@ -86,13 +87,13 @@ func (s Solver) best(tries int, try func(Solver, int) *refiner) *refiner {
 func (s Solver) bisect(l *level, limits []float64) []uint32 {
 	k := len(limits)
 	if k == 1 || l.n() < 2 || s.Ctx.Err() != nil {
-		return make([]uint32, l.n())
+		return alloc.Make[uint32](l.n())
 	}
 	firsts := []int{0, k / 2, k}
 	each := l.total / float64(k)
 	each += max(limits[0]-each, 0) / 2 // the other half of the slack is kept for later splits
 	side := s.solve(l, []float64{each * float64(k/2), each * float64(k-k/2)}, false).part
-	part := make([]uint32, l.n())
+	part := alloc.Make[uint32](l.n())
 	s.each(2, func(s Solver, i int) {
 		half, members := l.induced(side, uint32(i))
 		own := limits[firsts[i]:firsts[i+1]]

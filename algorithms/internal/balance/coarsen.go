@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/cgdb/cgdb/algorithms/cluster"
+	"github.com/cgdb/cgdb/internal/alloc"
 )
 
 // cluster lets each node that is still alone join the cluster that it has most weight to for its mass, up to a limit.
@@ -14,8 +15,8 @@ func (s Solver) cluster(l *level, limit float64) (parent []uint32, count int) {
 	n := l.n()
 	label := cluster.Identity(n)
 	mass := slices.Clone(l.mass)
-	joined := make([]bool, n)
-	t, waiting := tally{sums: make([]float32, n)}, make([]uint32, n+1) // by cluster, one above a node left waiting at it
+	joined := alloc.Make[bool](n)
+	t, waiting := tally{sums: alloc.Make[float32](n)}, alloc.Make[uint32](n+1) // by cluster, one above a node left waiting at it
 	mean := l.total / float64(n)
 	start := int(s.Seed % uint64(n))
 	limit = min(limit, 8*mean)
@@ -72,8 +73,8 @@ func (s Solver) cluster(l *level, limit float64) (parent []uint32, count int) {
 
 // contract returns the level with a node for each value of parent.
 func (s Solver) contract(l *level, parent []uint32, count int) *level {
-	next := &level{offsets: make([]uint32, count+1), mass: make([]float64, count), total: l.total}
-	first, members := make([]uint32, count+2), make([]uint32, l.n())
+	next := &level{offsets: alloc.Make[uint32](count + 1), mass: alloc.Make[float64](count), total: l.total}
+	first, members := alloc.Make[uint32](count+2), alloc.Make[uint32](l.n())
 	for v, c := range parent {
 		first[c+2]++
 		next.mass[c] += l.mass[v]
@@ -88,7 +89,7 @@ func (s Solver) contract(l *level, parent []uint32, count int) *level {
 	runs := min(s.Workers, 1+len(l.targets)>>15)
 	targets, weights := make([][]uint32, runs), make([][]float32, runs)
 	s.each(runs, func(_ Solver, run int) {
-		t := tally{sums: make([]float32, count)}
+		t := tally{sums: alloc.Make[float32](count)}
 		from := count * run / runs
 		to := count * (run + 1) / runs
 		ts, ws := make([]uint32, 0, len(l.targets)/runs), make([]float32, 0, len(l.targets)/runs)

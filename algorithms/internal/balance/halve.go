@@ -3,6 +3,8 @@ package balance
 import (
 	"math"
 	"math/rand/v2"
+
+	"github.com/cgdb/cgdb/internal/alloc"
 )
 
 // halves is a split in two of a level of some dozens of nodes. There a community is several heavy nodes, and trading
@@ -22,7 +24,7 @@ func (s Solver) halve(l *level, limits []float64) (best []uint32) {
 	const tries, mostPasses = 8, 8
 	n := l.n()
 	random := rand.New(rand.NewPCG(s.Seed, 0))
-	h := &halves{level: l, side: make([]uint32, n), gain: make([]float32, n), strength: make([]float32, n), order: make([]uint32, n)}
+	h := &halves{level: l, side: alloc.Make[uint32](n), gain: alloc.Make[float32](n), strength: alloc.Make[float32](n), order: alloc.Make[uint32](n)}
 	lacking := l.roomLacking(limits)
 	h.limits = [2]float64{limits[0] + lacking, limits[1] + lacking}
 	for v := range uint32(n) {

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/cgdb/cgdb/algorithms/graph"
+	"github.com/cgdb/cgdb/internal/alloc"
 )
 
 // level is a graph whose nodes have masses.
@@ -17,7 +18,7 @@ type level struct {
 }
 
 func baseLevel(g *graph.Graph, mass []float64) *level {
-	l := &level{offsets: g.Offsets, targets: g.Targets, weights: make([]float32, len(g.Weights)), unweighted: g.Weights == nil, mass: mass}
+	l := &level{offsets: g.Offsets, targets: g.Targets, weights: alloc.Make[float32](len(g.Weights)), unweighted: g.Weights == nil, mass: mass}
 	for arc, weight := range g.Weights {
 		l.weights[arc] = float32(weight)
 	}
@@ -44,8 +45,8 @@ func (l *level) arcWeights(v uint32) []float32 {
 
 // induced returns the level on the nodes of one part, and those nodes.
 func (l *level) induced(part []uint32, p uint32) (sub *level, members []uint32) {
-	sub = &level{offsets: []uint32{0}, targets: make([]uint32, 0, len(l.targets)/2), weights: make([]float32, 0, len(l.targets)/2)}
-	index := make([]uint32, l.n())
+	sub = &level{offsets: []uint32{0}, targets: alloc.Make[uint32](len(l.targets) / 2)[:0], weights: alloc.Make[float32](len(l.targets) / 2)[:0]}
+	index := alloc.Make[uint32](l.n())
 	for v := range uint32(l.n()) {
 		if part[v] == p {
 			index[v] = uint32(len(members))

@@ -1,6 +1,10 @@
 package balance
 
-import "slices"
+import (
+	"slices"
+
+	"github.com/cgdb/cgdb/internal/alloc"
+)
 
 // roomLacking returns how far each limit must rise to leave room for half the heaviest node. With less, hardly a node
 // can move; with more, the finer levels pay too much to restore the balance.
@@ -116,7 +120,7 @@ func (r *refiner) rebalance() {
 
 // fillEmptyParts gives each empty part the most loosely held node of a part that has several.
 func (r *refiner) fillEmptyParts() {
-	sizes := make([]int, len(r.load))
+	sizes := alloc.Make[int](len(r.load))
 	for _, p := range r.part {
 		sizes[p]++
 	}
@@ -142,7 +146,7 @@ func (r *refiner) fillEmptyParts() {
 func pack(mass []float64, k int) []uint32 {
 	nodes := make(queue, len(mass))
 	loads := make(queue, k)
-	part := make([]uint32, len(mass))
+	part := alloc.Make[uint32](len(mass))
 	for v, m := range mass {
 		nodes[v] = item{Key: -m, ID: uint32(v)}
 	}

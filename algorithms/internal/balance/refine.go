@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/cgdb/cgdb/algorithms/internal/heap"
+	"github.com/cgdb/cgdb/internal/alloc"
 )
 
 type (
@@ -37,10 +38,10 @@ func newRefiner(s Solver, l *level, part []uint32, limits []float64) *refiner {
 	const run = 1 << 14
 	n, k := l.n(), len(limits)
 	r := &refiner{
-		level: l, Solver: s, part: part, load: make([]float64, k), limits: limits, links: tally{sums: make([]float32, k)},
-		bound: make([]float32, n), border: make([]bool, n), locked: make([]bool, n), random: rand.New(rand.NewPCG(s.Seed, 0)),
+		level: l, Solver: s, part: part, load: alloc.Make[float64](k), limits: limits, links: tally{sums: alloc.Make[float32](k)},
+		bound: alloc.Make[float32](n), border: alloc.Make[bool](n), locked: alloc.Make[bool](n), random: rand.New(rand.NewPCG(s.Seed, 0)),
 	}
-	cuts := make([]float64, n/run+1)
+	cuts := alloc.Make[float64](n/run + 1)
 	s.each(len(cuts), func(_ Solver, task int) {
 		for v := uint32(task * run); v < uint32(min(n, (task+1)*run)); v++ {
 			var inside, outside float32

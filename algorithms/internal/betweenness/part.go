@@ -8,6 +8,7 @@ package betweenness
 import (
 	"github.com/cgdb/cgdb/algorithms/cluster"
 	"github.com/cgdb/cgdb/algorithms/graph"
+	"github.com/cgdb/cgdb/internal/alloc"
 )
 
 // An Edge joins two nodes of a [Part]. Its ID is its place in the caller's list.
@@ -21,7 +22,7 @@ type Part struct {
 
 // Parts returns the connected parts, other than lone nodes, of a graph on n nodes.
 func Parts(n int, pairs []graph.Edge) []Part {
-	edges := make([]Edge, len(pairs))
+	edges := alloc.Make[Edge](len(pairs))
 	for i, pair := range pairs {
 		edges[i] = Edge{pair.Source, pair.Target, uint32(i)}
 	}
@@ -30,7 +31,7 @@ func Parts(n int, pairs []graph.Edge) []Part {
 
 // Nodes returns the number that each of p's nodes has in the pairs that [Parts] was given.
 func (p Part) Nodes(pairs []graph.Edge) []uint32 {
-	nodes := make([]uint32, p.N)
+	nodes := alloc.Make[uint32](p.N)
 	for _, e := range p.Edges {
 		nodes[e.A], nodes[e.B] = pairs[e.ID].Source, pairs[e.ID].Target
 	}
@@ -54,8 +55,8 @@ func split(n int, edges []Edge) []Part {
 		return []Part{{n, edges}}
 	}
 	partOf := sets.Partition()
-	numbers := make([]uint32, n)
-	parts := make([]Part, count)
+	numbers := alloc.Make[uint32](n)
+	parts := alloc.Make[Part](count)
 	for v, part := range partOf {
 		numbers[v] = uint32(parts[part].N)
 		parts[part].N++

@@ -7,6 +7,7 @@ import (
 
 	"gonum.org/v1/gonum/floats"
 
+	"github.com/cgdb/cgdb/internal/alloc"
 	"github.com/cgdb/cgdb/internal/parallel"
 )
 
@@ -65,7 +66,7 @@ func (s *Scorer) Score(ctx context.Context, p Part) ([]float64, error) {
 	const mostShares, leastArcsPerShare = 16, 20_000
 	shares := min(len(s.sources), mostShares, 1+len(s.sources)*len(s.arcs)/leastArcsPerShare)
 	if s.searches == nil {
-		s.searches, s.shares = make([]search, s.Workers), make([][]float64, mostShares)
+		s.searches, s.shares = make([]search, s.Workers), alloc.Make[[]float64](mostShares)
 	}
 	err := parallel.For(ctx, s.Workers, shares, func(worker, share int) error {
 		search := &s.searches[worker]

@@ -10,6 +10,7 @@ import (
 	"slices"
 
 	"github.com/cgdb/cgdb/algorithms/cluster"
+	"github.com/cgdb/cgdb/internal/alloc"
 )
 
 // Side is one side of the graph. Both sides number the nodes alike.
@@ -40,11 +41,11 @@ type search struct {
 // none that covers a new link. A row is read for each of its items, so the rows should be the side without hubs.
 func Cover(ctx context.Context, rows, items Side, density float64, report func(stage string, done, total int), visit func(Block) error) error {
 	n := len(rows.Links)
-	s := &search{rows: rows, items: items, density: density, covered: make([][]bool, n), tallies: make([]tally, n), counts: make([]int32, n)}
+	s := &search{rows: rows, items: items, density: density, covered: alloc.Make[[]bool](n), tallies: alloc.Make[tally](n), counts: alloc.Make[int32](n)}
 	var seeds []uint32
 	done, total := 0, 0
 	for v := range uint32(n) {
-		s.covered[v] = make([]bool, len(rows.Links[v]))
+		s.covered[v] = alloc.Make[bool](len(rows.Links[v]))
 		total += len(rows.Links[v])
 		if len(items.Links[v]) > 0 {
 			seeds = append(seeds, v)
@@ -55,7 +56,7 @@ func Cover(ctx context.Context, rows, items Side, density float64, report func(s
 
 	// Always taking the very best block would try a hub again after each. So a pass takes any that is nearly as good
 	// as the best that was left by the pass before. The first pass only measures.
-	gains := slices.Repeat([]int{total + 1}, n)
+	gains := alloc.Filled[int](n, total+1)
 	for enough := total + 1; len(seeds) > 0; {
 		report("covering", done, total)
 		best := 0

@@ -14,6 +14,7 @@ import (
 
 	"github.com/cgdb/cgdb/algorithms/cluster"
 	"github.com/cgdb/cgdb/algorithms/graph"
+	"github.com/cgdb/cgdb/internal/alloc"
 )
 
 // MostEdges is the most that a graph's weights may add up to, so that every count fits in 32 bits.
@@ -49,7 +50,7 @@ func Fit(ctx context.Context, g *graph.Graph, settings Settings) (Result, error)
 	if base.classes == limit { // the search may have left some out
 		base = newLevel(g, math.MaxInt)
 	}
-	whole := make(cluster.Partition, g.N())
+	whole := cluster.Partition(alloc.Make[uint32](g.N()))
 	result := Result{cluster.Renumber(groups), s.fullLength(base, groups), s.fullLength(base, whole)}
 	if result.OneGroupLength <= result.Length {
 		result.Groups, result.Length = whole, result.OneGroupLength

@@ -6,6 +6,7 @@ import (
 
 	"github.com/cgdb/cgdb/algorithms/cluster"
 	"github.com/cgdb/cgdb/algorithms/graph"
+	"github.com/cgdb/cgdb/internal/alloc"
 )
 
 // level is a multigraph whose nodes stand for sets of the graph's nodes.
@@ -72,7 +73,7 @@ func (l *level) arcs(v uint32) []entry { return l.entries[l.rows[v].start:l.rows
 // newLevel reads a graph whose weights are counts, and gives columns to at most so many classes.
 func newLevel(g *graph.Graph, mostClasses int) *level {
 	n := g.N()
-	l := &level{layout: layout{n: n}, nodes: make([]totals, n), rows: make([]span, n), entries: make([]entry, 0, len(g.Targets)+2*n)}
+	l := &level{layout: layout{n: n}, nodes: alloc.Make[totals](n), rows: alloc.Make[span](n), entries: alloc.Make[entry](len(g.Targets) + 2*n)[:0]}
 	if g.Directed() {
 		l.directed = 1
 	}
@@ -140,8 +141,8 @@ func (l *level) largestClasses(most int) map[class]uint32 {
 func (l *level) contracted(groups cluster.Partition) *level {
 	members := groups.Cover()
 	n := len(members)
-	next := &level{layout: l.of(n), nodes: make([]totals, n), rows: make([]span, n)}
-	next.entries = make([]entry, 0, min(len(l.entries), n*next.width()))
+	next := &level{layout: l.of(n), nodes: alloc.Make[totals](n), rows: alloc.Make[span](n)}
+	next.entries = alloc.Make[entry](min(len(l.entries), n*next.width()))[:0]
 	sums := newTally(next.layout)
 	for group := range uint32(n) {
 		for _, v := range members[group] {

@@ -2,10 +2,10 @@ package blockmodel
 
 import (
 	"math"
-	"slices"
 
 	"github.com/cgdb/cgdb/algorithms/cluster"
 	"github.com/cgdb/cgdb/algorithms/internal/heap"
+	"github.com/cgdb/cgdb/internal/alloc"
 )
 
 // merger prices the merging of one node of a level with others.
@@ -18,7 +18,7 @@ type merger struct {
 }
 
 func newMerger(m *model, l *level) *merger {
-	p := &merger{model: m, level: l, own: make([]float64, l.n), row: tally{layout: l.layout, counts: make([]int32, l.width())}}
+	p := &merger{model: m, level: l, own: alloc.Make[float64](l.n), row: tally{layout: l.layout, counts: alloc.Make[int32](l.width())}}
 	for v, node := range l.nodes {
 		p.own[v] = m.wiring(node) + m.histogram(node)
 	}
@@ -69,8 +69,8 @@ func (s *search) propose(l *level, within []uint32) (offers, error) {
 	if within == nil {
 		walks = min(walks*max(len(s.base.entries)/(len(l.entries)+1), 1), mostWalks)
 	}
-	p, tried := newMerger(s.model, l), make([]uint32, l.n) // one above the last node that tried it
-	o := offers{make([]uint32, l.n), slices.Repeat([]float64{math.Inf(1)}, l.n)}
+	p, tried := newMerger(s.model, l), alloc.Make[uint32](l.n) // one above the last node that tried it
+	o := offers{alloc.Make[uint32](l.n), alloc.Filled[float64](l.n, math.Inf(1))}
 	var partners []uint32
 	for v := range uint32(l.n) {
 		if err := s.poll(v); err != nil {
@@ -128,7 +128,7 @@ func (o offers) accept(forced, most int, price float64) cluster.Partition {
 		}
 	}
 	queue.Init()
-	merges, paired := cluster.Identity(len(o.cost)), make([]bool, len(o.cost))
+	merges, paired := cluster.Identity(len(o.cost)), alloc.Make[bool](len(o.cost))
 	for count := 0; len(queue) > 0 && (count < forced || count < most && queue[0].Key < price); {
 		v := queue.Pop().ID
 		if u := o.partner[v]; !paired[v] && !paired[u] {

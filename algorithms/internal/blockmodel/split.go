@@ -5,6 +5,7 @@ import (
 	"math/cmplx"
 
 	"github.com/cgdb/cgdb/algorithms/cluster"
+	"github.com/cgdb/cgdb/internal/alloc"
 )
 
 // A pattern is a way in which the parts of a group may be linked. Nodes are placed on the complex plane, and it is
@@ -76,8 +77,8 @@ func (s *search) halved(labels cluster.Partition, p pattern) (cluster.Partition,
 	if err != nil {
 		return nil, err
 	}
-	halves := make([]uint32, len(labels))
-	firstRight, firstLeft := make([]uint32, labels.Count()), make([]uint32, labels.Count()) // one above the node
+	halves := alloc.Make[uint32](len(labels))
+	firstRight, firstLeft := alloc.Make[uint32](labels.Count()), alloc.Make[uint32](labels.Count()) // one above the node
 	for v, r := range labels {
 		first := &firstLeft[r]
 		if real(places[v]) > 0 {
@@ -95,7 +96,7 @@ func (s *search) halved(labels cluster.Partition, p pattern) (cluster.Partition,
 // places, turned.
 func (s *search) place(labels cluster.Partition, p pattern) ([]complex128, error) {
 	const passes = 20
-	l, turn, places := s.base, complex128(p), make([]complex128, len(labels))
+	l, turn, places := s.base, complex128(p), alloc.Make[complex128](len(labels))
 	if p == core {
 		for v, node := range l.nodes {
 			places[v] = complex(math.Log1p(node.ends()), 0)
@@ -131,10 +132,10 @@ func (s *search) place(labels cluster.Partition, p pattern) ([]complex128, error
 // groups explain already, and keeps one group's pattern from drowning the others'.
 func (s *search) standardize(places []complex128, labels cluster.Partition) {
 	const leastVariance = 1e-12
-	groups := make([]struct {
+	groups := alloc.Make[struct {
 		sum, mean              complex128
 		weight, squares, scale float64
-	}, labels.Count())
+	}](labels.Count())
 	for v, z := range places {
 		g, weight := &groups[labels[v]], s.base.nodes[v].ends()
 		g.weight += weight

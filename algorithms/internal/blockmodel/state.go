@@ -1,6 +1,9 @@
 package blockmodel
 
-import "github.com/cgdb/cgdb/algorithms/cluster"
+import (
+	"github.com/cgdb/cgdb/algorithms/cluster"
+	"github.com/cgdb/cgdb/internal/alloc"
+)
 
 // state is a partition of a level's nodes, with the counts that price a move.
 type state struct {
@@ -25,7 +28,7 @@ type group struct {
 func newState(m *model, l *level, labels cluster.Partition, groups *level) *state {
 	s := &state{
 		model: m, level: l, labels: labels,
-		groups: make([]group, groups.n), matrix: make([]int32, groups.n*groups.width()), held: newTally(groups.layout), width: groups.width(),
+		groups: alloc.Make[group](groups.n), matrix: alloc.Make[int32](groups.n * groups.width()), held: newTally(groups.layout), width: groups.width(),
 	}
 	for r := range uint32(groups.n) {
 		s.groups[r] = s.priced(groups.nodes[r])

@@ -1,5 +1,7 @@
 package blockmodel
 
+import "github.com/cgdb/cgdb/internal/alloc"
+
 // tally adds up rows by the groups of their columns.
 type tally struct {
 	layout
@@ -8,7 +10,7 @@ type tally struct {
 }
 
 func newTally(l layout) *tally {
-	return &tally{layout: l, counts: make([]int32, l.width()), used: make([]uint32, 0, l.width()+1)}
+	return &tally{layout: l, counts: alloc.Make[int32](l.width()), used: alloc.Make[uint32](l.width() + 1)[:0]}
 }
 
 func (t *tally) addArcs(l *level, v uint32, groups []uint32) {

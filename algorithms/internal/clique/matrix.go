@@ -3,6 +3,8 @@ package clique
 import (
 	"math/bits"
 	"slices"
+
+	"github.com/cgdb/cgdb/internal/alloc"
 )
 
 // Set is a set of a [Matrix]'s rows, one bit each.
@@ -75,7 +77,9 @@ type Matrix struct {
 }
 
 // NewMatrix returns an empty matrix.
-func NewMatrix(o *Oriented) *Matrix { return &Matrix{graph: o, rowOf: make([]uint32, len(o.Nodes))} }
+func NewMatrix(o *Oriented) *Matrix {
+	return &Matrix{graph: o, rowOf: alloc.Make[uint32](len(o.Nodes))}
+}
 
 // Load makes the matrix that of the given ranks, which must increase. After their rows come rows for the onlookers,
 // which rank above them all and have no columns.

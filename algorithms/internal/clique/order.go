@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"github.com/cgdb/cgdb/algorithms/graph"
+	"github.com/cgdb/cgdb/internal/alloc"
 	"github.com/cgdb/cgdb/internal/parallel"
 )
 
@@ -14,8 +15,8 @@ import (
 // each node's core number, which never falls along that order. Weights and loops are ignored.
 func Peel(ctx context.Context, g *graph.Graph) (order, cores []uint32, err error) {
 	n := g.N()
-	order, cores = make([]uint32, 0, n), make([]uint32, n) // until a node goes, its entry in cores is its degree
-	left := make([]uint32, n)
+	order, cores = alloc.Make[uint32](n)[:0], alloc.Make[uint32](n) // until a node goes, its entry in cores is its degree
+	left := alloc.Make[uint32](n)
 	for v := range uint32(n) {
 		left[v], cores[v] = v, uint32(g.Degree(v))
 	}
@@ -63,7 +64,7 @@ func Orient(ctx context.Context, g *graph.Graph, minCore, workers int) (*Oriente
 		return nil, err
 	}
 	slices.Reverse(order)
-	o := &Oriented{Ranks: make([]uint32, len(order)), starts: make([]uint32, 1, len(order)+1)}
+	o := &Oriented{Ranks: alloc.Make[uint32](len(order)), starts: alloc.Make[uint32](len(order) + 1)[:1]}
 	room := uint32(0)
 	for rank, v := range order {
 		o.Ranks[v] = uint32(rank)
@@ -73,7 +74,7 @@ func Orient(ctx context.Context, g *graph.Graph, minCore, workers int) (*Oriente
 		}
 	}
 	o.Nodes = order[:len(o.starts)-1]
-	o.ends, o.lower = make([]uint32, len(o.Nodes)), make([]uint32, room)
+	o.ends, o.lower = alloc.Make[uint32](len(o.Nodes)), alloc.Make[uint32](room)
 	return o, parallel.Ranges(ctx, workers, len(o.Nodes), 1024, func(_, from, to int) error {
 		for rank := uint32(from); rank < uint32(to); rank++ {
 			end := o.starts[rank]

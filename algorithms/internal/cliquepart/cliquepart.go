@@ -12,6 +12,7 @@ import (
 	"slices"
 
 	"github.com/cgdb/cgdb/algorithms/internal/packing"
+	"github.com/cgdb/cgdb/internal/alloc"
 )
 
 // BytesPerPair is roughly the least memory that a search needs. Half of it is for rows, which take bytesPerRow each.
@@ -62,7 +63,7 @@ func Solve(ctx context.Context, p Problem) (gap float64) {
 	if !slices.ContainsFunc(p.Gains, func(gain float64) bool { return gain != math.Round(gain) }) {
 		s.least = max(p.Tolerance, 1-p.Tolerance)
 	}
-	x := make([]float64, len(p.Gains))
+	x := alloc.Make[float64](len(p.Gains))
 	bound := 0.0
 	s.best = s.gain(p.Labels)
 	for a := range s.n {
@@ -138,7 +139,7 @@ func (s *search) tighten(ctx context.Context, bound float64) float64 {
 
 // round turns the current point into a grouping, and keeps it if it is the best yet.
 func (s *search) round() {
-	labels := make([]uint32, s.n)
+	labels := alloc.Make[uint32](s.n)
 	for a := range s.n {
 		labels[a] = uint32(a)
 		for b := range a {

@@ -2,7 +2,11 @@
 // and binomials (combinatorics.go), and the partitions of an integer (partitions.go).
 package combinatorics
 
-import "math"
+import (
+	"math"
+
+	"github.com/cgdb/cgdb/internal/alloc"
+)
 
 // LogFactorial returns ln n!. For a fraction it is ln Γ(n+1).
 func LogFactorial(n float64) float64 {
@@ -19,7 +23,7 @@ const halfLogTwoPi = 0.91893853320467274178
 
 // LogFactorials returns ln 0! up to ln (n-1)!, for a loop that needs many.
 func LogFactorials(n int) []float64 {
-	table := make([]float64, n)
+	table := alloc.Make[float64](n)
 	for i := range table {
 		table[i] = LogFactorial(float64(i))
 	}

@@ -5,6 +5,8 @@ import (
 	"math"
 	"slices"
 	"sync"
+
+	"github.com/cgdb/cgdb/internal/alloc"
 )
 
 // LogPartitions returns ln q(m, n), where q counts the ways to write m as a sum of at most n positive integers, in any
@@ -67,7 +69,7 @@ type partitionCounts struct {
 }
 
 func newPartitionCounts(largest int) *partitionCounts {
-	q := make([]float64, largest+1)
+	q := alloc.Make[float64](largest + 1)
 	q[0] = 1
 	return &partitionCounts{q: q}
 }

@@ -8,6 +8,7 @@ import (
 	"sync"
 
 	"github.com/cgdb/cgdb/algorithms/graph"
+	"github.com/cgdb/cgdb/internal/alloc"
 )
 
 // stepsPerPair is the work of counting one shared neighbour of two nodes.
@@ -92,7 +93,7 @@ func (m EdgeMaker) Run(ctx context.Context, threads int, report func(stage strin
 	for lane := range lanes {
 		lanes[lane] = make(chan []graph.Edge, ahead)
 		workers.Go(func() {
-			s := Counter{sums: make([]float64, n), met: make([]uint32, 0, n)}
+			s := Counter{sums: alloc.Make[float64](n), met: alloc.Make[uint32](n)[:0]}
 			var buffers [ahead + 2][]graph.Edge // those waiting, the one being visited and the one being filled
 			for block := lane; block < blocks; block += len(lanes) {
 				buffer := &buffers[block/len(lanes)%len(buffers)]

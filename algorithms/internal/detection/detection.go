@@ -12,6 +12,7 @@ import (
 	"github.com/cgdb/cgdb/algorithms/internal/engine"
 	"github.com/cgdb/cgdb/algorithms/internal/planted"
 	"github.com/cgdb/cgdb/algorithms/internal/subnetwork"
+	"github.com/cgdb/cgdb/internal/alloc"
 	"github.com/cgdb/cgdb/internal/parallel"
 )
 
@@ -94,8 +95,8 @@ func Run(ctx context.Context, g *graph.Graph, s Settings) (Found, error) {
 			return Found{}, err
 		}
 	}
-	cover, choices, leaders := components.Cover(), make([]Choice, components.Count()), s.Start.FirstNodes()
-	labels, place := make([]uint32, g.N()), make([]uint32, g.N())
+	cover, choices, leaders := components.Cover(), alloc.Make[Choice](components.Count()), s.Start.FirstNodes()
+	labels, place := alloc.Make[uint32](g.N()), alloc.Make[uint32](g.N())
 	choose := func(c int, s Settings) (err error) {
 		part := subnetwork.Part{Graph: g, Nodes: cover[c]}
 		best := whole(g, part.Nodes)
@@ -104,7 +105,7 @@ func Run(ctx context.Context, g *graph.Graph, s Settings) (Found, error) {
 				part.Graph = g.Induced(part.Nodes, index)
 			}
 			if s.Start != nil {
-				start := make([]uint32, len(part.Nodes))
+				start := alloc.Make[uint32](len(part.Nodes))
 				for i, v := range part.Nodes {
 					start[i] = place[leaders[s.Start[v]]]
 				}

@@ -8,6 +8,7 @@ import (
 	"github.com/cgdb/cgdb/algorithms/graph"
 	"github.com/cgdb/cgdb/algorithms/internal/engine"
 	"github.com/cgdb/cgdb/algorithms/internal/planted"
+	"github.com/cgdb/cgdb/internal/alloc"
 	"github.com/cgdb/cgdb/internal/parallel"
 )
 
@@ -94,7 +95,7 @@ func (s search) propose(workers int) (candidate, error) {
 		graphs = append(graphs, s.ranks.Graph(s.ranks.Exponential()))
 	}
 	searches := []func([]*graph.Graph, int) (candidate, error){s.fromNodes, s.fromModularity}
-	proposals := make([]candidate, len(searches))
+	proposals := alloc.Make[candidate](len(searches))
 	err := parallel.For(s.ctx, workers, len(searches), func(_, i int) (err error) {
 		proposals[i], err = searches[i](graphs, max(workers/len(searches), 1))
 		return err
@@ -123,7 +124,7 @@ func (s search) fromNodes(graphs []*graph.Graph, workers int) (candidate, error)
 // poolBackground joins the communities that do not stand out by themselves. A few real groups in a random graph are
 // otherwise outweighed by the cost of all the chance ones.
 func (s search) poolBackground(c candidate, workers int) (candidate, error) {
-	all, labels := planted.Sum(c.groups), make(cluster.Partition, len(c.groups))
+	all, labels := planted.Sum(c.groups), cluster.Partition(alloc.Make[uint32](len(c.groups)))
 	background, pooled := -1, 0.0
 	for i, group := range c.groups {
 		labels[i] = uint32(i)

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/cgdb/cgdb/algorithms/internal/quadratic"
+	"github.com/cgdb/cgdb/internal/alloc"
 )
 
 func (q *quadraticObjective[W]) finish(base *level[W], p pieces) (pieces, error) {
@@ -39,8 +40,8 @@ func (e *engine[W]) absorb(l *level[W], p pieces, communities int) pieces {
 	}
 	slices.SortStableFunc(nodes, func(u, v uint32) int { return cmp.Compare(p.of[u], p.of[v]) })
 
-	sets := forest(identity(make([]uint32, count)))
-	into := identity(make([]uint32, count)) // the piece whose slot holds each set's mass, by the set's root
+	sets := forest(identity(alloc.Make[uint32](count)))
+	into := identity(alloc.Make[uint32](count)) // the piece whose slot holds each set's mass, by the set's root
 	for len(nodes) > 0 {
 		piece := p.of[nodes[0]]
 		members := nodes[:sizes[piece]]

@@ -7,6 +7,7 @@ import (
 
 	"github.com/cgdb/cgdb/algorithms/cluster"
 	"github.com/cgdb/cgdb/algorithms/graph"
+	"github.com/cgdb/cgdb/internal/alloc"
 	"github.com/cgdb/cgdb/internal/hugepage"
 	"github.com/cgdb/cgdb/internal/parallel"
 )
@@ -49,7 +50,7 @@ func (f forest) number() []uint32 {
 		count += root
 		isRoot.add(uint32(v), root != 0)
 	}
-	return isRoot.appendTo(make([]uint32, 0, count))
+	return isRoot.appendTo(alloc.Make[uint32](count)[:0])
 }
 
 // componentWorkers returns how many workers are worth starting to find connected pieces, which reads only a few arcs a node.
@@ -101,7 +102,7 @@ func split(ctx context.Context, g *graph.Graph, label []uint32, workers int) (pi
 		return pieces{}, err
 	}
 	p := pieces{parent, forest(parent).number()}
-	group := make([]uint32, len(p.first))
+	group := alloc.Make[uint32](len(p.first))
 	lookUp(group, p.first, label)
 	return p.join(ctx, g, group, p.of, workers)
 }
@@ -113,12 +114,12 @@ func (p pieces) join(ctx context.Context, g *graph.Graph, group, room []uint32, 
 	}
 	// Name each group by its first piece. A node already joined to that piece need not be looked at: any edge that
 	// still matters has its other end elsewhere. In a dense group that spares nearly all nodes.
-	firstPiece := make([]uint32, slices.Max(group)+1)
+	firstPiece := alloc.Make[uint32](slices.Max(group) + 1)
 	for piece, c := range slices.Backward(group) {
 		firstPiece[c] = uint32(piece)
 	}
 	lookUp(group, group, firstPiece)
-	sets, base := forest(identity(make([]uint32, len(group)))), baseLevel[uint32](g, nil)
+	sets, base := forest(identity(alloc.Make[uint32](len(group)))), baseLevel[uint32](g, nil)
 	err := parallel.Ranges(ctx, workers, g.N(), nodesPerTask, func(_, from, to int) error {
 		var b batch
 		var room [64]uint32

@@ -18,6 +18,7 @@ import (
 	"context"
 	"time"
 
+	"github.com/cgdb/cgdb/internal/alloc"
 	"github.com/cgdb/cgdb/internal/hugepage"
 	"github.com/cgdb/cgdb/internal/parallel"
 )
@@ -130,7 +131,7 @@ func (e *engine[W]) eachRange(work, n int, do func(w *worker[W], from, to int)) 
 
 // selectNodes lists, in order, the nodes of a level that pick appends for each range of them.
 func (e *engine[W]) selectNodes(work, n int, pick func(picked []uint32, from, to int) []uint32) ([]uint32, error) {
-	counts := make([]int, n/nodesPerTask+1)
+	counts := alloc.Make[int](n/nodesPerTask + 1)
 	err := e.eachRange(work, n, func(_ *worker[W], from, to int) {
 		counts[from/nodesPerTask] = len(pick(e.active[from:from:to], from, to))
 	})

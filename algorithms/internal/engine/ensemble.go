@@ -8,6 +8,7 @@ import (
 
 	"github.com/cgdb/cgdb/algorithms/cluster"
 	"github.com/cgdb/cgdb/algorithms/graph"
+	"github.com/cgdb/cgdb/internal/alloc"
 	"github.com/cgdb/cgdb/internal/parallel"
 )
 
@@ -46,7 +47,7 @@ func searchEnsemble[W weight](ctx context.Context, base *level[W], penalty, tota
 	timed, cancel := context.WithDeadline(ctx, s.Deadline)
 	defer cancel()
 	whole := reductionOf(base)
-	whole.of = identity(make([]uint32, base.n()))
+	whole.of = identity(alloc.Make[uint32](base.n()))
 	e := &ensemble{Settings: s, ctx: timed, random: random(s.Seed), penalty: penalty, total: total, bestOn: whole}
 	e.best = candidate{s.Start, whole.score(s.Start, penalty)}
 	if err := e.search(whole); ctx.Err() != nil || err != nil && !errors.Is(err, context.DeadlineExceeded) {
@@ -138,7 +139,7 @@ func (e *ensemble) run(r *reduction, count int, start []uint32) ([]candidate, er
 	if r.level().work() < cachedWork { // a small graph makes poor use of a team, and several take little memory
 		atOnce, s.Workers = e.Workers, 1
 	}
-	found, seed := make([]candidate, count), e.random.next()
+	found, seed := alloc.Make[candidate](count), e.random.next()
 	err := parallel.For(e.ctx, atOnce, count, func(_, i int) error {
 		s := s
 		s.Seed = seed + uint64(i)
@@ -166,7 +167,7 @@ func (e *ensemble) contract(r *reduction, members []candidate) (*reduction, erro
 		u := g.Targets[arc]
 		return u < v && g.Weight(arc) > 0 && !slices.ContainsFunc(members, func(c candidate) bool { return c.labels[u] != c.labels[v] })
 	})
-	sets := forest(identity(make([]uint32, g.N())))
+	sets := forest(identity(alloc.Make[uint32](g.N())))
 	for v := range uint32(g.N()) {
 		for _, u := range together.Neighbors(v) {
 			sets.union(u, v)
@@ -185,18 +186,18 @@ func (e *ensemble) contract(r *reduction, members []candidate) (*reduction, erro
 		return nil, err
 	}
 	next := reductionOf(l)
-	next.inside, next.of = r.inside+r.inner(cluster.Partition(sets)), make([]uint32, len(r.of))
+	next.inside, next.of = r.inside+r.inner(cluster.Partition(sets)), alloc.Make[uint32](len(r.of))
 	lookUp(next.of, r.of, sets)
 	for i, c := range members {
-		members[i].labels = make([]uint32, len(first))
+		members[i].labels = alloc.Make[uint32](len(first))
 		lookUp(members[i].labels, first, c.labels)
 	}
 	return next, nil
 }
 
 func reductionOf[W weight](l *level[W]) *reduction {
-	g := &graph.Graph{Offsets: make([]uint32, l.n()+1), Targets: make([]uint32, 0, l.arcs)}
-	r := &reduction{graph: g, mass: make([]float64, l.n()), skew: l.skew}
+	g := &graph.Graph{Offsets: alloc.Make[uint32](l.n() + 1), Targets: alloc.Make[uint32](l.arcs)[:0]}
+	r := &reduction{graph: g, mass: alloc.Make[float64](l.n()), skew: l.skew}
 	for v := range uint32(l.n()) {
 		g.Targets = append(g.Targets, l.neighbors(v)...)
 		for _, weight := range l.arcWeights(v) {
@@ -239,7 +240,7 @@ func (r *reduction) score(p cluster.Partition, penalty float64) float64 {
 
 // expand returns a candidate on the nodes of the whole graph.
 func (r *reduction) expand(c candidate) candidate {
-	labels := make([]uint32, len(r.of))
+	labels := alloc.Make[uint32](len(r.of))
 	lookUp(labels, r.of, c.labels)
 	return candidate{cluster.Renumber(labels), c.score}
 }

@@ -1,5 +1,7 @@
 package engine
 
+import "github.com/cgdb/cgdb/internal/alloc"
+
 // batchNodes is how many nodes have their neighbours' labels read in one go.
 const batchNodes = 32
 
@@ -21,7 +23,7 @@ func (b *batch) of(i int) []uint32 { return b.labels[b.from[i]:b.to[i]] }
 // places returns the numbers from 0 up to n. As neighbours, they let a loop that looks labels up read those of a batch.
 func (b *batch) places(n int) []uint32 {
 	if n > len(b.counting) {
-		b.counting = identity(make([]uint32, 2*n))
+		b.counting = identity(alloc.Make[uint32](2 * n))
 	}
 	return b.counting[:n]
 }

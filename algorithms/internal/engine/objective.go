@@ -7,6 +7,7 @@ import (
 	"github.com/cgdb/cgdb/algorithms/cluster"
 	"github.com/cgdb/cgdb/algorithms/graph"
 	"github.com/cgdb/cgdb/algorithms/internal/quadratic"
+	"github.com/cgdb/cgdb/internal/alloc"
 	"github.com/cgdb/cgdb/internal/hugepage"
 )
 
@@ -92,7 +93,7 @@ func Maximize(ctx context.Context, g *graph.Graph, out, in []float64, penalty fl
 	base.mass = out
 	if in != nil {
 		// Out·In = Mass² − Skew²
-		base.mass, base.skew = make([]float64, len(out)), make([]float64, len(out))
+		base.mass, base.skew = alloc.Make[float64](len(out)), alloc.Make[float64](len(out))
 		for v := range out {
 			base.mass[v], base.skew[v] = (out[v]+in[v])/2, (out[v]-in[v])/2
 		}

@@ -4,11 +4,11 @@ import (
 	"cmp"
 	"context"
 	"math"
-	"slices"
 
 	"github.com/cgdb/cgdb/algorithms/cluster"
 	"github.com/cgdb/cgdb/algorithms/graph"
 	"github.com/cgdb/cgdb/algorithms/internal/planted"
+	"github.com/cgdb/cgdb/internal/alloc"
 )
 
 // negligibleNats is a gain for each edge that is not worth another sweep.
@@ -21,12 +21,12 @@ const negligibleNats = 0.005
 // nothing on its way down.
 func Planted(ctx context.Context, g *graph.Graph, nodes []planted.Group, model planted.Model, s Settings) (cluster.Partition, error) {
 	base := baseLevel(g, g.Weights)
-	base.mass, base.size = make([]float64, g.N()), slices.Repeat([]float64{1}, g.N())
+	base.mass, base.size = alloc.Make[float64](g.N()), alloc.Filled[float64](g.N(), 1)
 	for v := range base.mass {
 		base.mass[v] = g.Strength(uint32(v))
 	}
 	if nodes != nil {
-		base.leak = make([]float64, g.N())
+		base.leak = alloc.Make[float64](g.N())
 		for v, node := range nodes {
 			base.mass[v], base.size[v], base.leak[v] = node.Volume, node.Size, node.Volume-2*node.Inner-base.mass[v]
 		}

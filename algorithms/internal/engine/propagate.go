@@ -6,6 +6,7 @@ import (
 
 	"github.com/cgdb/cgdb/algorithms/cluster"
 	"github.com/cgdb/cgdb/algorithms/graph"
+	"github.com/cgdb/cgdb/internal/alloc"
 	"github.com/cgdb/cgdb/internal/hugepage"
 )
 
@@ -88,7 +89,7 @@ func (e *propagation[W]) voteAtOnce() {
 func (e *propagation[W]) firstQueue() []uint32 {
 	n := e.n()
 	size := n/fewestBlocks + 1
-	runs, queue := identity(make([]uint32, (n+size-1)/size)), make([]uint32, 0, n)
+	runs, queue := identity(alloc.Make[uint32]((n+size-1)/size)), alloc.Make[uint32](n)[:0]
 	e.random.shuffle(runs)
 	for _, run := range runs {
 		for v := int(run) * size; v < min(int(run+1)*size, n); v++ {
@@ -101,7 +102,7 @@ func (e *propagation[W]) firstQueue() []uint32 {
 // drain visits the nodes of the queue, and those that they queue, one at a time.
 func (e *propagation[W]) drain(ctx context.Context, t *voteCounter[W], queue []uint32) error {
 	// A node's label is ahead of any other among its neighbours by at least its lead. Below 0, the node is queued.
-	lead, next := make([]int32, e.n()), make([]uint32, 0, len(queue))
+	lead, next := alloc.Make[int32](e.n()), alloc.Make[uint32](len(queue))[:0]
 	for _, v := range queue {
 		lead[v] = -1
 	}

@@ -5,6 +5,7 @@ import (
 	"math/bits"
 	"slices"
 
+	"github.com/cgdb/cgdb/internal/alloc"
 	"github.com/cgdb/cgdb/internal/hugepage"
 	"github.com/cgdb/cgdb/internal/parallel"
 )
@@ -62,7 +63,7 @@ func (e *propagation[W]) runParallelRounds(ctx context.Context, first *voteCount
 		}
 		// Two neighbours that move at once can swap labels for ever. The queue takes them one at a time.
 		if active*(e.arcs/n+1) < max(serialWork/2, n/16) || e.round == maxSweeps {
-			queue := make([]uint32, 0, active)
+			queue := alloc.Make[uint32](active)[:0]
 			for _, b := range s.order {
 				queue = append(queue, s.activeIn(int(b))...)
 			}
@@ -81,14 +82,14 @@ func newParallelRounds[W weight](e *propagation[W], first *voteCounter[W]) *para
 	s := &parallelRounds[W]{
 		propagation: e, shift: shift, scatter: e.isScattered(),
 		order: identity(make([]uint32, blocks)), log: make([]block, blocks), counts: make([]int, blocks),
-		made: moves{room[:n], room[n : 2*n]}, active: room[2*n:], isActive: make([]uint8, n),
+		made: moves{room[:n], room[n : 2*n]}, active: room[2*n:], isActive: alloc.Make[uint8](n),
 	}
 	for i := range min(max(e.Workers, 1), lagOf(blocks)) {
 		t := first
 		if i > 0 {
 			t = newVoteCounter[W](append(hugepage.Make[uint32](n)[:0], e.label...))
 		}
-		s.team = append(s.team, &roundWorker[W]{voteCounter: t, places: make([]uint8, blocks), flags: make([]uint8, n)})
+		s.team = append(s.team, &roundWorker[W]{voteCounter: t, places: make([]uint8, blocks), flags: alloc.Make[uint8](n)})
 	}
 	fill(s.team[0].flags, behind)
 	return s

@@ -2,11 +2,11 @@ package engine
 
 import (
 	"context"
-	"slices"
 
 	"github.com/cgdb/cgdb/algorithms/cluster"
 	"github.com/cgdb/cgdb/algorithms/graph"
 	"github.com/cgdb/cgdb/algorithms/internal/quadratic"
+	"github.com/cgdb/cgdb/internal/alloc"
 )
 
 // In a signed graph the levels have arcs of both signs, and only the positive ones connect. The Potts model needs no
@@ -28,7 +28,7 @@ func signedLevel(g *graph.Graph) (base *level[float64], unit float64) {
 		unit = 1
 	}
 	arcs := len(g.Targets) + len(g.Negative.Targets)
-	both := &graph.Graph{Offsets: make([]uint32, g.N()+1), Targets: make([]uint32, 0, arcs), Weights: make([]float64, 0, arcs)}
+	both := &graph.Graph{Offsets: alloc.Make[uint32](g.N() + 1), Targets: alloc.Make[uint32](arcs)[:0], Weights: alloc.Make[float64](arcs)[:0]}
 	for v := range uint32(g.N()) {
 		for i, signedUnit := range [...]float64{unit, -unit} {
 			both.Targets = append(both.Targets, layers[i].Neighbors(v)...)
@@ -43,7 +43,7 @@ func signedLevel(g *graph.Graph) (base *level[float64], unit float64) {
 
 func signedModularity(ctx context.Context, g *graph.Graph, resolution float64, s Settings) ([]cluster.Partition, error) {
 	base, unit := signedLevel(g)
-	base.mass, base.skew = make([]float64, g.N()), make([]float64, g.N())
+	base.mass, base.skew = alloc.Make[float64](g.N()), alloc.Make[float64](g.N())
 	var positive, negative float64
 	for v := range uint32(g.N()) {
 		base.mass[v] = 2 * (g.Loop(v) / unit)
@@ -63,7 +63,7 @@ func signedModularity(ctx context.Context, g *graph.Graph, resolution float64, s
 
 func signedPotts(ctx context.Context, g *graph.Graph, resolution float64, s Settings) ([]cluster.Partition, error) {
 	base, unit := signedLevel(g)
-	base.mass = slices.Repeat([]float64{1}, g.N())
+	base.mass = alloc.Filled[float64](g.N(), 1)
 	return maximize(ctx, g, base, quadratic.PottsPenalty(resolution/unit), arcTotal(&graph.Graph{Weights: base.weights}), s)
 }
 
@@ -99,13 +99,13 @@ func (q *quadraticObjective[W]) regroup(base *level[W], p pieces) (pieces, error
 	if err != nil {
 		return pieces{}, err
 	}
-	parts := forest(identity(make([]uint32, l.n())))
+	parts := forest(identity(alloc.Make[uint32](l.n())))
 	for v := range uint32(l.n()) {
 		for _, u := range l.neighbors(v) {
 			parts.union(u, v)
 		}
 	}
-	w, numbers, sizes := q.workers[0], map[[2]uint32]uint32{}, make([]int, l.n())
+	w, numbers, sizes := q.workers[0], map[[2]uint32]uint32{}, alloc.Make[int](l.n())
 	w.resetSlots(l.n())
 	for v := range uint32(l.n()) {
 		key := [2]uint32{l.label[v], parts.find(v)}
@@ -129,7 +129,7 @@ func (q *quadraticObjective[W]) regroup(base *level[W], p pieces) (pieces, error
 	groups := cluster.Renumber(l.label)
 	first := groups.FirstNodes()
 	lookUp(first, first, p.first)
-	of := make([]uint32, len(p.of))
+	of := alloc.Make[uint32](len(p.of))
 	lookUp(of, p.of, groups)
 	return pieces{of, first}, nil
 }

@@ -4,6 +4,7 @@ package flow
 import (
 	"github.com/cgdb/cgdb/algorithms/cluster"
 	"github.com/cgdb/cgdb/algorithms/graph"
+	"github.com/cgdb/cgdb/internal/alloc"
 )
 
 // Network is the flow within a whole graph or within one module of it. Flows need not add up to 1: a code length is
@@ -55,7 +56,7 @@ func (m Module) Without(node Module, tie float64) Module {
 // Modules returns the sums of each community of p.
 func (n *Network) Modules(p cluster.Partition) []Module {
 	g := n.Graph
-	modules := make([]Module, p.Count())
+	modules := alloc.Make[Module](p.Count())
 	for v, c := range p {
 		m := &modules[c]
 		m.Rate += n.Rate[v]
@@ -122,7 +123,7 @@ func (n *Network) Index(p cluster.Partition) (*Network, error) {
 // Inside returns the network within one module. Members and index are as for [graph.Graph.Induced].
 func (n *Network) Inside(members []uint32, index func(v uint32) (uint32, bool)) *Network {
 	g := n.Graph
-	inside := &Network{Graph: g.Induced(members, index), Rate: make([]float64, len(members)), Leak: make([]float64, len(members))}
+	inside := &Network{Graph: g.Induced(members, index), Rate: alloc.Make[float64](len(members)), Leak: alloc.Make[float64](len(members))}
 	for i, v := range members {
 		inside.Rate[i] = n.Rate[v]
 		inside.Leak[i] = max(g.Strength(v)-inside.Graph.Strength(uint32(i)), 0)

@@ -7,6 +7,7 @@ import (
 
 	"github.com/cgdb/cgdb/algorithms/graph"
 	"github.com/cgdb/cgdb/algorithms/internal/pagerank"
+	"github.com/cgdb/cgdb/internal/alloc"
 )
 
 // teleport is the chance that a directed walk jumps instead of following an edge.
@@ -18,7 +19,7 @@ const teleport = 0.15
 // walk teleports, to a node drawn by the weight that leaves it; teleports are not coded, so they carry no flow.
 func Of(ctx context.Context, g *graph.Graph, workers int) (*Network, error) {
 	g = g.Rescaled()
-	n := &Network{Graph: g, Rate: make([]float64, g.N())}
+	n := &Network{Graph: g, Rate: alloc.Make[float64](g.N())}
 	if !g.Directed() {
 		for v := range n.Rate {
 			n.Rate[v] = Rate(g.Strength(uint32(v)), g.Loop(uint32(v)))
@@ -29,8 +30,8 @@ func Of(ctx context.Context, g *graph.Graph, workers int) (*Network, error) {
 	if err != nil {
 		return nil, err
 	}
-	n.Graph = &graph.Graph{Offsets: g.Offsets, Targets: g.Targets, Weights: make([]float64, len(g.Targets))}
-	n.Skew = make([]float64, g.N())
+	n.Graph = &graph.Graph{Offsets: g.Offsets, Targets: g.Targets, Weights: alloc.Make[float64](len(g.Targets))}
+	n.Skew = alloc.Make[float64](g.N())
 	for v := range uint32(g.N()) {
 		n.Rate[v] = share[v] * g.Loop(v)
 		for arc := g.Offsets[v]; arc < g.Offsets[v+1]; arc++ {
@@ -50,7 +51,7 @@ func backward(g *graph.Graph, arc uint32) float64 { return max(g.Weight(arc)-g.F
 
 // pageRankShares returns each node's PageRank divided by the weight that leaves it.
 func pageRankShares(ctx context.Context, g *graph.Graph, workers int) ([]float64, error) {
-	out := make([]float64, g.N())
+	out := alloc.Make[float64](g.N())
 	for v := range out {
 		out[v] = g.OutStrength(uint32(v))
 	}

@@ -6,6 +6,7 @@ import (
 	"github.com/cgdb/cgdb/algorithms/cluster"
 	"github.com/cgdb/cgdb/algorithms/graph"
 	"github.com/cgdb/cgdb/algorithms/internal/heap"
+	"github.com/cgdb/cgdb/internal/alloc"
 )
 
 type community struct {
@@ -49,8 +50,8 @@ func followLines(g *graph.Graph, dendrogram *cluster.Linker, pause func() error)
 
 func newSearch(g *graph.Graph, pause func() error) (*search, error) {
 	n, m := g.N(), len(g.Targets)/2
-	s := &search{pairTable: newPairTable(m), communities: make([]community, n), queue: make(heap.Min, 0, n)}
-	lists := make([]uint32, 2*m)
+	s := &search{pairTable: newPairTable(m), communities: alloc.Make[community](n), queue: make(heap.Min, 0, n)}
+	lists := alloc.Make[uint32](2 * m)
 	total := 0.0
 	for v := range uint32(n) {
 		s.communities[v] = community{strength: g.Strength(v), queued: math.Inf(1), pairs: lists[g.Offsets[v]:g.Offsets[v]:g.Offsets[v+1]]}

@@ -1,6 +1,10 @@
 package greedy
 
-import "math/bits"
+import (
+	"math/bits"
+
+	"github.com/cgdb/cgdb/internal/alloc"
+)
 
 // A pair is two adjacent communities. Pair 0 is none.
 type pair struct {
@@ -22,7 +26,7 @@ type pairTable struct {
 
 func newPairTable(count int) pairTable {
 	size := bits.Len(uint(count))
-	return pairTable{make([]pair, count+1), make([]uint32, 1<<size), 64 - size}
+	return pairTable{alloc.Make[pair](count + 1), alloc.Make[uint32](1 << size), 64 - size}
 }
 
 // find returns the place that holds the number of the pair of a and b, or 0 if there is none.

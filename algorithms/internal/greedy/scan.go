@@ -6,6 +6,7 @@ import (
 	"github.com/cgdb/cgdb/algorithms/cluster"
 	"github.com/cgdb/cgdb/algorithms/graph"
 	"github.com/cgdb/cgdb/algorithms/internal/heap"
+	"github.com/cgdb/cgdb/internal/alloc"
 )
 
 type link struct {
@@ -61,10 +62,10 @@ func scan(g *graph.Graph, budget int, dendrogram *cluster.Linker, pause func() e
 func newScanner(g *graph.Graph) *scanner {
 	n := g.N()
 	s := &scanner{
-		clusters: make([]scanned, n, 2*n), strengths: make([]float64, n, 2*n),
-		successors: cluster.NewUnionFind(2 * n), places: make([]uint32, 2*n),
+		clusters: alloc.Make[scanned](2 * n)[:n], strengths: alloc.Make[float64](2 * n)[:n],
+		successors: cluster.NewUnionFind(2 * n), places: alloc.Make[uint32](2 * n),
 	}
-	links := make([]link, len(g.Targets))
+	links := alloc.Make[link](len(g.Targets))
 	total := 0.0
 	for arc, target := range g.Targets {
 		links[arc] = link{target, g.Weight(uint32(arc))}

@@ -1,6 +1,9 @@
 package heap
 
-import "github.com/cgdb/cgdb/internal/bit"
+import (
+	"github.com/cgdb/cgdb/internal/alloc"
+	"github.com/cgdb/cgdb/internal/bit"
+)
 
 // Indexed is a binary heap that holds each id at most once, and can lower its key. Ids with equal keys come in an order
 // that the calls alone decide.
@@ -12,7 +15,7 @@ type Indexed struct {
 // Fit makes an empty heap ready for the ids below n.
 func (h *Indexed) Fit(n int) {
 	if n > len(h.places) {
-		h.places = make([]uint32, n)
+		h.places = alloc.Make[uint32](n)
 	}
 }
 

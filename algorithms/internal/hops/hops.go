@@ -8,6 +8,7 @@ import (
 	"slices"
 
 	"github.com/cgdb/cgdb/algorithms/graph"
+	"github.com/cgdb/cgdb/internal/alloc"
 	"github.com/cgdb/cgdb/internal/diag"
 	"github.com/cgdb/cgdb/internal/parallel"
 )
@@ -23,7 +24,7 @@ type searcher struct {
 // around returns the other nodes within reach of v, until the next call, and how many arcs it read.
 func (s *searcher) around(v uint32) (others []uint32, read int) {
 	if s.seen == nil {
-		s.seen = make([]bool, s.g.N())
+		s.seen = alloc.Make[bool](s.g.N())
 	}
 	s.reached = append(s.reached[:0], v)
 	reached := s.reached
@@ -68,7 +69,7 @@ func Power(ctx context.Context, g *graph.Graph, hops, workers int, admit func(Si
 			return nil
 		})
 	}
-	power := &graph.Graph{Offsets: make([]uint32, n+1)}
+	power := &graph.Graph{Offsets: alloc.Make[uint32](n + 1)}
 	if err := each(func(v int, others []uint32) { power.Offsets[v+1] = uint32(len(others)) }); err != nil {
 		return nil, err
 	}
@@ -85,7 +86,7 @@ func Power(ctx context.Context, g *graph.Graph, hops, workers int, admit func(Si
 	if size.Arcs > math.MaxUint32 {
 		return nil, diag.New(diag.Limit, "", "%.0f pairs of nodes are within %d hops, more than a graph can hold", size.Arcs/2, hops)
 	}
-	power.Targets = make([]uint32, power.Offsets[n])
+	power.Targets = alloc.Make[uint32](power.Offsets[n])
 	return power, each(func(v int, others []uint32) {
 		slices.Sort(others)
 		copy(power.Neighbors(uint32(v)), others)
@@ -118,7 +119,7 @@ func Within(ctx context.Context, g *graph.Graph, members []uint32, hops int) boo
 		return uint32(i), found
 	})
 	// Each node has a bit for each of 64 sources that has reached it.
-	reached, next := make([]uint64, len(members)), make([]uint64, len(members))
+	reached, next := alloc.Make[uint64](len(members)), alloc.Make[uint64](len(members))
 	for first := 0; first < len(members); first += 64 {
 		clear(reached)
 		var all uint64

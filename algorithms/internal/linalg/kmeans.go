@@ -8,6 +8,7 @@ import (
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/mat"
 
+	"github.com/cgdb/cgdb/internal/alloc"
 	"github.com/cgdb/cgdb/internal/parallel"
 )
 
@@ -23,8 +24,8 @@ func KMeans(ctx context.Context, points *mat.Dense, weights []float64, workers i
 		return nil, err
 	}
 	centres := mat.NewDense(k, k, nil)
-	labels := make([]uint32, n)
-	before := make([]uint32, n)
+	labels := alloc.Make[uint32](n)
+	before := alloc.Make[uint32](n)
 	for c, v := range seeds {
 		centres.SetRow(c, points.RawRowView(v))
 	}
@@ -46,7 +47,7 @@ func KMeans(ctx context.Context, points *mat.Dense, weights []float64, workers i
 		}
 		copy(before, labels)
 		centres.Zero()
-		totals := make([]float64, k)
+		totals := alloc.Make[float64](k)
 		for v, c := range labels {
 			floats.AddScaled(centres.RawRowView(int(c)), weights[v], points.RawRowView(v))
 			totals[c] += weights[v]
@@ -60,7 +61,7 @@ func KMeans(ctx context.Context, points *mat.Dense, weights []float64, workers i
 
 // assign labels each point with its nearest centre.
 func assign(ctx context.Context, labels []uint32, points, centres *mat.Dense, workers int) error {
-	halves := make([]float64, centres.RawMatrix().Rows) // of the centres' squared lengths
+	halves := alloc.Make[float64](centres.RawMatrix().Rows) // of the centres' squared lengths
 	for c := range halves {
 		halves[c] = floats.Dot(centres.RawRowView(c), centres.RawRowView(c)) / 2
 	}
@@ -82,7 +83,7 @@ func assign(ctx context.Context, labels []uint32, points, centres *mat.Dense, wo
 // pivots picks a row for each column, each time the one farthest from the span of those picked.
 func pivots(ctx context.Context, points *mat.Dense, workers int) (picked []int, err error) {
 	n, k := points.Dims()
-	distances := make([]float64, n) // squared
+	distances := alloc.Make[float64](n) // squared
 	for v := range distances {
 		distances[v] = floats.Dot(points.RawRowView(v), points.RawRowView(v))
 	}

@@ -10,6 +10,7 @@ import (
 	"gonum.org/v1/gonum/floats"
 
 	"github.com/cgdb/cgdb/algorithms/graph"
+	"github.com/cgdb/cgdb/internal/alloc"
 	"github.com/cgdb/cgdb/internal/parallel"
 )
 
@@ -37,7 +38,7 @@ type Lanczos struct {
 // The basis is not reorthogonalised: it loses orthogonality only as a vector converges, and then the search is over.
 func (l *Lanczos) Leading(n int, seed uint64, multiply func(y, x []float64) error) ([]float64, error) {
 	random := rand.New(rand.NewPCG(seed, 0))
-	vector := make([]float64, n)
+	vector := alloc.Make[float64](n)
 	for i := range vector {
 		vector[i] = random.Float64() - 0.5
 	}
@@ -86,7 +87,7 @@ func (l *Lanczos) vector(j, n int) []float64 {
 		l.basis = append(l.basis, nil)
 	}
 	if len(l.basis[j]) < n {
-		l.basis[j] = make([]float64, n)
+		l.basis[j] = alloc.Make[float64](n)
 	}
 	return l.basis[j][:n]
 }
@@ -106,7 +107,7 @@ func normalize(x []float64) float64 {
 func leadingOfTridiagonal(diagonal, beside []float64, scale float64) []float64 {
 	const near, maxSteps = 1e-12, 100
 	n := len(diagonal)
-	x, pivots := make([]float64, n), make([]float64, n)
+	x, pivots := alloc.Make[float64](n), alloc.Make[float64](n)
 	x[0] = 1
 	if n == 1 {
 		return x

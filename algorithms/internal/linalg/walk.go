@@ -7,6 +7,7 @@ import (
 	"gonum.org/v1/gonum/mat"
 
 	"github.com/cgdb/cgdb/algorithms/graph"
+	"github.com/cgdb/cgdb/internal/alloc"
 	"github.com/cgdb/cgdb/internal/parallel"
 )
 
@@ -23,7 +24,7 @@ type walk struct {
 
 // Volumes returns each node's strength. A node that has none counts as having a loop, and gets 1.
 func Volumes(g *graph.Graph) []float64 {
-	volume := make([]float64, g.N())
+	volume := alloc.Make[float64](g.N())
 	for v := range volume {
 		volume[v] = g.Strength(uint32(v))
 		if volume[v] == 0 {
@@ -76,7 +77,7 @@ func (w walk) filter(ctx context.Context, x, lazy *mat.Dense, gap float64, worke
 	rooms := make([][]lane, workers)
 	return parallel.For(ctx, workers, width/lanes, func(worker, panel int) error {
 		if rooms[worker] == nil {
-			rooms[worker] = make([]lane, 2*w.N())
+			rooms[worker] = alloc.Make[lane](2 * w.N())
 		}
 		current, previous := rooms[worker][:w.N()], rooms[worker][w.N():]
 		for v := range current {
@@ -101,7 +102,7 @@ func (w walk) filter(ctx context.Context, x, lazy *mat.Dense, gap float64, worke
 // It returns the walk between the groups, and each node's group.
 func (w walk) coarsen() (walk, []uint32, error) {
 	const alone = math.MaxUint32
-	group := make([]uint32, w.N())
+	group := alloc.Make[uint32](w.N())
 	for v := range group {
 		group[v] = alone
 	}

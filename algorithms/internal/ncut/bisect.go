@@ -11,6 +11,7 @@ import (
 
 	"github.com/cgdb/cgdb/algorithms/cluster"
 	"github.com/cgdb/cgdb/algorithms/graph"
+	"github.com/cgdb/cgdb/internal/alloc"
 )
 
 const (
@@ -39,7 +40,7 @@ func Bisect(ctx context.Context, g *graph.Graph, volumes []float64, vectors *mat
 		if s.side == nil {
 			continue
 		}
-		sides := make(cluster.Partition, g.N())
+		sides := cluster.Partition(alloc.Make[uint32](g.N()))
 		for _, v := range s.side {
 			sides[v] = 1
 		}
@@ -65,7 +66,7 @@ func sweep(g *graph.Graph, volumes, vector []float64, best *[classes]split) {
 		return cmp.Compare(vector[u], vector[v])
 	})
 	total := floats.Sum(volumes)
-	passed := make([]bool, g.N())
+	passed := alloc.Make[bool](g.N())
 	var taken side
 	for i, v := range order[:len(order)-1] {
 		for arc := g.Offsets[v]; arc < g.Offsets[v+1]; arc++ {

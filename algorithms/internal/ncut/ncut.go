@@ -9,6 +9,7 @@ import (
 
 	"github.com/cgdb/cgdb/algorithms/cluster"
 	"github.com/cgdb/cgdb/algorithms/graph"
+	"github.com/cgdb/cgdb/internal/alloc"
 )
 
 // Lower improves a partition of k or more communities in place, leaves it with k, and returns its cut.
@@ -47,7 +48,7 @@ type side struct {
 func (s side) ratio() float64 { return s.cut / s.volume }
 
 func measure(g *graph.Graph, volumes []float64, labels cluster.Partition) partition {
-	sides := make([]side, labels.Count())
+	sides := alloc.Make[side](labels.Count())
 	for v, c := range labels {
 		sides[c].volume += volumes[v]
 		sides[c].size++
@@ -70,7 +71,7 @@ func (p partition) value() (sum float64) {
 // moveNodes moves nodes to their neighbours' communities while that lowers the cut. It empties none.
 func (p partition) moveNodes(ctx context.Context) error {
 	const maxSweeps = 30
-	links := make([]float64, len(p.sides))
+	links := alloc.Make[float64](len(p.sides))
 	for sweep, before := 0, math.Inf(1); sweep < maxSweeps && p.value() < before*(1-1e-5); sweep++ {
 		before = p.value()
 		for v := range uint32(p.g.N()) {
@@ -119,7 +120,7 @@ func (p partition) move(v uint32, links []float64) {
 // merge joins the two communities that lower the cut most, until k are left. It changes the labels and spoils the sums.
 func (p partition) merge(k int) {
 	count := len(p.sides)
-	between := make([]float64, count*count)
+	between := alloc.Make[float64](count * count)
 	for v, c := range p.labels {
 		for arc := p.g.Offsets[v]; arc < p.g.Offsets[v+1]; arc++ {
 			between[int(c)*count+int(p.labels[p.g.Targets[arc]])] += p.g.Weight(arc)

@@ -10,6 +10,8 @@ import (
 	"context"
 	"math"
 	"slices"
+
+	"github.com/cgdb/cgdb/internal/alloc"
 )
 
 // The states of a variable.
@@ -58,8 +60,8 @@ func New(gains, x []float64) *Program {
 		size += math.Abs(gain) / float64(len(gains))
 	}
 	return &Program{
-		X: x, States: make([]State, len(x)), gains: gains, tau: 1 / size, known: map[uint64]bool{},
-		reduced: slices.Clone(gains), aim: make([]float64, len(x)),
+		X: x, States: alloc.Make[State](len(x)), gains: gains, tau: 1 / size, known: map[uint64]bool{},
+		reduced: slices.Clone(gains), aim: alloc.Make[float64](len(x)),
 	}
 }
 

@@ -5,6 +5,7 @@ import (
 	"math"
 	"slices"
 
+	"github.com/cgdb/cgdb/internal/alloc"
 	"github.com/cgdb/cgdb/internal/bit"
 	"github.com/cgdb/cgdb/internal/hugepage"
 )
@@ -13,7 +14,7 @@ import (
 // and a small trap, which settles slowly, does not keep the sweeps of the rest going.
 func (w walk) solveDirected(ctx context.Context) ([]float64, error) {
 	d := directedWalk{
-		walk: w, arrivals: w.arrivals(), visits: make([]float64, w.N()), carried: make([]float64, w.N()), place: make([]uint32, w.N()),
+		walk: w, arrivals: w.arrivals(), visits: alloc.Make[float64](w.N()), carried: alloc.Make[float64](w.N()), place: alloc.Make[uint32](w.N()),
 	}
 	for members := range d.arrivals.strongComponents() {
 		if len(members) > 1 {
@@ -66,7 +67,7 @@ func (d *directedWalk) solve(ctx context.Context, members []uint32) error {
 		return nil
 	}
 	n := uint32(len(members))
-	cuts, order, carried := cut(inner.offsets, mostBlocks), make([]uint32, n), hugepage.Make[float64](2*len(members))
+	cuts, order, carried := cut(inner.offsets, mostBlocks), alloc.Make[uint32](n), hugepage.Make[float64](2*len(members))
 	last, fresh, scale := carried[:n], carried[n:], 1.0
 	prepare := func(from, to uint32) (float64, float64) {
 		inner.byLength(order[from:to], from)
@@ -116,13 +117,13 @@ func (m *rows) sweep(order []uint32, nodes []node, carried []float64, scale floa
 // isolate returns a component's nodes, the edges among them by their places, and all the visits that enter it.
 func (d *directedWalk) isolate(members []uint32) (nodes []node, inner *rows, entering float64) {
 	all, size := d.arrivals, uint32(0)
-	nodes = make([]node, len(members))
+	nodes = alloc.Make[node](len(members))
 	for i, v := range members {
 		nodes[i], d.place[v] = d.node(v), uint32(i)+1
 		size += all.offsets[v+1] - all.offsets[v]
 	}
-	inner = &rows{offsets: make([]uint32, len(members)+1), columns: make([]uint32, 0, size)}
-	kept := make([]float64, len(members)) // the weight that leads from each node to another of the component
+	inner = &rows{offsets: alloc.Make[uint32](len(members) + 1), columns: alloc.Make[uint32](size)[:0]}
+	kept := alloc.Make[float64](len(members)) // the weight that leads from each node to another of the component
 	for i, v := range members {
 		nodes[i].entering = d.restart[v]
 		for entry := all.offsets[v]; entry < all.offsets[v+1]; entry++ {
@@ -151,7 +152,7 @@ func (d *directedWalk) isolate(members []uint32) (nodes []node, inner *rows, ent
 // arrivals lists the edges that reach each node.
 func (w walk) arrivals() *rows {
 	n := uint32(w.N())
-	next := make([]uint32, n+2) // a row's offset is one row late until its entries are placed
+	next := alloc.Make[uint32](n + 2) // a row's offset is one row late until its entries are placed
 	for arc, weight := range w.Forward {
 		next[w.Targets[arc]+2] += uint32(bit.Of(weight > 0))
 	}

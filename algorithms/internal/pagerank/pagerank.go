@@ -12,6 +12,7 @@ import (
 	"gonum.org/v1/gonum/floats"
 
 	"github.com/cgdb/cgdb/algorithms/graph"
+	"github.com/cgdb/cgdb/internal/alloc"
 	"github.com/cgdb/cgdb/internal/parallel"
 )
 
@@ -29,7 +30,7 @@ const (
 func Visits(ctx context.Context, g *graph.Graph, restart []float64, damping float64, workers int) ([]float64, error) {
 	total := floats.Sum(restart)
 	if total == 0 {
-		return make([]float64, g.N()), ctx.Err()
+		return alloc.Make[float64](g.N()), ctx.Err()
 	}
 	w := walk{Graph: g.Rescaled(), restart: restart, damping: damping, meanRestart: total / float64(g.N())}
 	w.team = parallel.NewTeam(min(workers, 1+(g.N()+len(g.Targets))/taskWork))
@@ -53,7 +54,7 @@ func (w walk) eachBlock(ctx context.Context, cuts []uint32, do func(from, to uin
 		a, b = do(cuts[0], cuts[1])
 		return a, b, ctx.Err()
 	}
-	figures := make([][2]float64, len(cuts)-1)
+	figures := alloc.Make[[2]float64](len(cuts) - 1)
 	err = w.team.For(ctx, len(figures), func(_, block int) error {
 		figures[block][0], figures[block][1] = do(cuts[block], cuts[block+1])
 		return nil

@@ -3,6 +3,8 @@ package pagerank
 import (
 	"iter"
 	"math"
+
+	"github.com/cgdb/cgdb/internal/alloc"
 )
 
 // strongComponents yields the strongly connected components by Tarjan's method, each after all those that its rows lead
@@ -12,7 +14,7 @@ func (m *rows) strongComponents() iter.Seq[[]uint32] {
 	type frame struct{ node, entry, number, waiting uint32 }
 	return func(yield func([]uint32) bool) {
 		var (
-			low     = make([]uint32, len(m.offsets)-1) // the least number of an open node that each is known to reach
+			low     = alloc.Make[uint32](len(m.offsets) - 1) // the least number of an open node that each is known to reach
 			path    []frame
 			waiting []uint32 // left, but not yet yielded
 			count   uint32

@@ -6,6 +6,7 @@ import (
 
 	"github.com/cgdb/cgdb/algorithms/cluster"
 	"github.com/cgdb/cgdb/algorithms/graph"
+	"github.com/cgdb/cgdb/internal/alloc"
 )
 
 // patch is the communities of a small region of the graph, both with and without one edge.
@@ -37,8 +38,8 @@ func (u *updater) newPatch(ctx context.Context, region []uint32, edge Edge) (*pa
 	if err != nil {
 		return nil, err
 	}
-	p := &patch{region, whole.Cover, split.Cover, make([][]int, len(whole.Cover)), map[int]uint32{}, nil}
-	placed := make([]bool, len(split.Cover))
+	p := &patch{region, whole.Cover, split.Cover, alloc.Make[[]int](len(whole.Cover)), map[int]uint32{}, nil}
+	placed := alloc.Make[bool](len(split.Cover))
 	for face := range slices.Chunk(split.witnesses, split.k-1) {
 		if piece := split.communityOf(face); !placed[piece] {
 			placed[piece] = true
@@ -69,8 +70,8 @@ func (p *Percolation) communityOf(face []uint32) int {
 
 // induce returns the graph on a region, with and without an edge.
 func (u *updater) induce(region []uint32, edge Edge) (with, without *graph.Graph) {
-	with = &graph.Graph{Offsets: make([]uint32, len(region)+1)}
-	without = &graph.Graph{Offsets: make([]uint32, len(region)+1)}
+	with = &graph.Graph{Offsets: alloc.Make[uint32](len(region) + 1)}
+	without = &graph.Graph{Offsets: alloc.Make[uint32](len(region) + 1)}
 	var places []uint32
 	for i, v := range region {
 		if u.budget < 0 {

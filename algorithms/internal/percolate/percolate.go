@@ -21,6 +21,7 @@ import (
 	"github.com/cgdb/cgdb/algorithms/cluster"
 	"github.com/cgdb/cgdb/algorithms/graph"
 	"github.com/cgdb/cgdb/algorithms/internal/clique"
+	"github.com/cgdb/cgdb/internal/alloc"
 	"github.com/cgdb/cgdb/internal/parallel"
 )
 
@@ -63,12 +64,12 @@ func Run(ctx context.Context, g *graph.Graph, settings Settings) (*Percolation, 
 	n := len(oriented.Nodes)
 	p := &Percolation{
 		k: settings.K, memory: settings.Memory, keepFaces: settings.keepFaces,
-		graph: oriented, tops: make([]atomic.Uint32, n), trees: make([]tree, n),
+		graph: oriented, tops: alloc.Make[atomic.Uint32](n), trees: alloc.Make[tree](n),
 	}
 	searches := make([]*search, settings.Workers)
 	for i := range searches {
 		searches[i] = &search{Percolation: p, matrix: clique.NewMatrix(oriented)}
-		searches[i].recent = make([]uint64, cacheSize(n))
+		searches[i].recent = alloc.Make[uint64](cacheSize(n))
 	}
 	cuts := cutByEffort(oriented)
 	err = parallel.For(ctx, settings.Workers, len(cuts)-1, func(worker, task int) error {
@@ -137,7 +138,7 @@ func (p *Percolation) class(face []uint32) (class uint32, ready bool) {
 
 // gather puts the parts together as Cover.
 func (p *Percolation) gather(ctx context.Context, searches []*search) error {
-	p.community = make([]uint32, len(p.classes))
+	p.community = alloc.Make[uint32](len(p.classes))
 	var sizes []int
 	total := 0
 	for _, s := range searches {
@@ -152,7 +153,7 @@ func (p *Percolation) gather(ctx context.Context, searches []*search) error {
 		}
 		total += len(s.nodes)
 	}
-	room := make([]uint32, total)
+	room := alloc.Make[uint32](total)
 	p.Cover = make(cluster.Cover, len(sizes))
 	for i, size := range sizes {
 		p.Cover[i], room = room[:0:size], room[size:]
@@ -164,10 +165,10 @@ func (p *Percolation) gather(ctx context.Context, searches []*search) error {
 			nodes = nodes[part.size:]
 		}
 	}
-	lastSeen := make([][]uint32, len(searches))
+	lastSeen := alloc.Make[[]uint32](len(searches))
 	return parallel.Ranges(ctx, len(searches), len(p.Cover), 256, func(worker, from, to int) error {
 		if lastSeen[worker] == nil {
-			lastSeen[worker] = make([]uint32, len(p.graph.Nodes))
+			lastSeen[worker] = alloc.Make[uint32](len(p.graph.Nodes))
 		}
 		for i := from; i < to; i++ {
 			members := p.Cover[i][:0]

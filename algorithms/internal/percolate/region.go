@@ -4,6 +4,7 @@ import (
 	"iter"
 	"slices"
 
+	"github.com/cgdb/cgdb/internal/alloc"
 	"github.com/cgdb/cgdb/internal/sorted"
 )
 
@@ -59,7 +60,7 @@ func tally(nodes []uint32) iter.Seq2[uint32, int] {
 // frontier returns the nodes outside the patch that might extend one of its communities.
 // A community with no frontier is a whole community of the graph.
 func (u *updater) frontier(p *patch, members []uint32) (frontier []uint32) {
-	lists := make([][]uint32, len(members))
+	lists := alloc.Make[[]uint32](len(members))
 	for i, v := range members {
 		lists[i] = u.neighbors(v)
 	}

@@ -7,6 +7,7 @@ import (
 
 	"github.com/cgdb/cgdb/algorithms/cluster"
 	"github.com/cgdb/cgdb/algorithms/internal/clique"
+	"github.com/cgdb/cgdb/internal/alloc"
 )
 
 const none = math.MaxUint32
@@ -67,7 +68,7 @@ func (s *search) run(ctx context.Context, root uint32) error {
 
 func (s *search) carveSets(words int) {
 	if s.frames == nil {
-		s.frames = make([]frame, s.k-1)
+		s.frames = alloc.Make[frame](s.k - 1)
 	}
 	size := 2 * s.k * words
 	s.sets = slices.Grow(s.sets[:0], size)[:size]

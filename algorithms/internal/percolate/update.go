@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"github.com/cgdb/cgdb/algorithms/cluster"
+	"github.com/cgdb/cgdb/internal/alloc"
 	"github.com/cgdb/cgdb/internal/sorted"
 )
 
@@ -153,7 +154,7 @@ func (u *updater) identify(p *patch, before cluster.Cover, index int) uint32 {
 
 // insert merges and extends communities as the edge requires.
 func (u *updater) insert(p *patch) {
-	merging := make([][]uint32, len(p.with))
+	merging := alloc.Make[[]uint32](len(p.with))
 	for whole, pieces := range p.pieces {
 		if !p.unchanged(whole) {
 			for _, piece := range pieces {
@@ -200,7 +201,7 @@ func (u *updater) merge(communities []uint32) uint32 {
 
 // delete splits and trims communities as the loss of the edge requires.
 func (u *updater) delete(p *patch) {
-	remains := make([][]uint32, len(p.with)) // what is left of each that stays in its stored community
+	remains := alloc.Make[[]uint32](len(p.with)) // what is left of each that stays in its stored community
 	var changed, parted []int
 	for whole, members := range p.with {
 		remains[whole] = members

@@ -16,6 +16,7 @@ import (
 	"github.com/cgdb/cgdb/algorithms/graph"
 	"github.com/cgdb/cgdb/algorithms/internal/combinatorics"
 	"github.com/cgdb/cgdb/algorithms/internal/flow"
+	"github.com/cgdb/cgdb/internal/alloc"
 	"github.com/cgdb/cgdb/internal/bit"
 )
 
@@ -42,7 +43,7 @@ func (g Group) Without(other Group, tie float64) Group {
 // Groups sums up the communities of a graph without loops. An edge counts for its weight. If nodes is set, it has each
 // node's sums, so that one may stand for a whole community of a larger graph.
 func Groups(g *graph.Graph, nodes []Group, p cluster.Partition) []Group {
-	groups := make([]Group, p.Count())
+	groups := alloc.Make[Group](p.Count())
 	for v, community := range p {
 		neighbors, inner := g.Neighbors(uint32(v)), 0.0
 		if g.Weights == nil {

@@ -8,6 +8,7 @@ import (
 	"github.com/cgdb/cgdb/algorithms/cluster"
 	"github.com/cgdb/cgdb/algorithms/graph"
 	"github.com/cgdb/cgdb/algorithms/internal/combinatorics"
+	"github.com/cgdb/cgdb/internal/alloc"
 	"github.com/cgdb/cgdb/internal/bit"
 )
 
@@ -68,7 +69,7 @@ func Rank(g *graph.Graph) *Ranks {
 
 // weightsByNodes returns, for each arc, the product of the geometric means of the weights at its ends.
 func weightsByNodes(g *graph.Graph) []float64 {
-	typical, weights := make([]float64, g.N()), make([]float64, len(g.Targets))
+	typical, weights := alloc.Make[float64](g.N()), alloc.Make[float64](len(g.Targets))
 	for v := range typical {
 		own, sum := g.Weights[g.Offsets[v]:g.Offsets[v+1]], 0.0
 		for _, weight := range own {
@@ -89,7 +90,7 @@ func rank(g *graph.Graph, weights []float64) *Ranks {
 	if len(bounds) == 0 {
 		return nil
 	}
-	r := &Ranks{g: g, bounds: bounds, class: make([]uint8, len(weights)), edges: make([]float64, len(bounds)+1)}
+	r := &Ranks{g: g, bounds: bounds, class: alloc.Make[uint8](len(weights)), edges: alloc.Make[float64](len(bounds) + 1)}
 	for arc, weight := range weights {
 		r.class[arc] = classOf(weight, bounds)
 		r.edges[r.class[arc]] += 0.5
@@ -130,7 +131,7 @@ func classBounds(weights []float64) (bounds []float64) {
 
 // Graph returns the graph with its weights on a scale that the ranks gave.
 func (r *Ranks) Graph(s Scale) *graph.Graph {
-	weights := make([]float64, len(r.class))
+	weights := alloc.Make[float64](len(r.class))
 	for arc, class := range r.class {
 		weights[arc] = s.Values[class]
 	}
@@ -141,7 +142,7 @@ func (r *Ranks) Graph(s Scale) *graph.Graph {
 // (Savage's scores).
 func (r *Ranks) Exponential() Scale {
 	weightAbove := func(share float64) float64 { return share * (1 - math.Log(share)) } // of the heaviest share of the edges
-	values := make([]float64, len(r.edges))
+	values := alloc.Make[float64](len(r.edges))
 	all, heavier, sum := float64(len(r.class)/2), 0.0, 0.0
 	for class, edges := range slices.Backward(r.edges) {
 		heavier += edges
@@ -185,7 +186,7 @@ func (r *Ranks) Evidence(p cluster.Partition) (float64, Scale) {
 	scale, mean := Scale{Bounds: r.bounds}, 0.0
 	for _, b := range bands {
 		chance := (b.inner + 1) / (b.edges + 2)
-		scale.Values = append(scale.Values, slices.Repeat([]float64{chance}, b.classes)...)
+		scale.Values = append(scale.Values, alloc.Filled[float64](b.classes, chance)...)
 		mean += chance * b.inner / all.inner
 	}
 	for class := range scale.Values {
@@ -205,7 +206,7 @@ func saving(bands []band) (nats float64, all band) {
 
 // bands pools neighbouring classes until the share of inner edges rises from each band to the next.
 func (r *Ranks) bands(p cluster.Partition) (bands []band) {
-	innerArcs := make([]int, len(r.edges))
+	innerArcs := alloc.Make[int](len(r.edges))
 	for v, community := range p {
 		for arc := r.g.Offsets[v]; arc < r.g.Offsets[v+1]; arc++ {
 			innerArcs[r.class[arc]] += bit.Of(p[r.g.Targets[arc]] == community)

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/cgdb/cgdb/algorithms/graph"
+	"github.com/cgdb/cgdb/internal/alloc"
 	"github.com/cgdb/cgdb/internal/sorted"
 )
 
@@ -28,8 +29,8 @@ type Tree struct {
 // those in layers around it, and goes on inside each.
 func Decompose(ctx context.Context, g *graph.Graph) (*Tree, error) {
 	n := g.N()
-	d := &decomposer{classes: newClasses(n), g: g, latest: make([]uint32, n), quotient: quotient{g: g, number: make([]uint32, n)}}
-	tree := &Tree{Smallest: make([]int, n)}
+	d := &decomposer{classes: newClasses(n), g: g, latest: alloc.Make[uint32](n), quotient: quotient{g: g, number: alloc.Make[uint32](n)}}
+	tree := &Tree{Smallest: alloc.Make[int](n)}
 	type task struct {
 		pivot  uint32 // stands for its class, which is a module
 		parent int

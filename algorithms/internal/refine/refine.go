@@ -9,6 +9,7 @@ import (
 	"slices"
 
 	"github.com/cgdb/cgdb/algorithms/cluster"
+	"github.com/cgdb/cgdb/internal/alloc"
 )
 
 // classes is a partition that can be split at a cost set by the nodes that are told apart.
@@ -28,7 +29,7 @@ type span struct{ from, to, marked uint32 }
 
 // newClasses puts n nodes in one class.
 func newClasses(n int) *classes {
-	c := &classes{of: make([]uint32, n), nodes: cluster.Identity(n), marks: make([]uint32, n), spans: []span{{to: uint32(n)}}}
+	c := &classes{of: alloc.Make[uint32](n), nodes: cluster.Identity(n), marks: alloc.Make[uint32](n), spans: []span{{to: uint32(n)}}}
 	c.places = slices.Clone(c.nodes)
 	return c
 }

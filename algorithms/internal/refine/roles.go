@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/cgdb/cgdb/algorithms/cluster"
+	"github.com/cgdb/cgdb/internal/alloc"
 )
 
 // Stable returns the coarsest refinement of start, which may be nil, in which the nodes of a class have neighbours in
@@ -12,9 +13,9 @@ import (
 // and the transpose of each must be among them. The time is O(m log n) (Paige and Tarjan, 1987).
 func Stable(ctx context.Context, n int, relations []cluster.Cover, start cluster.Partition, counted bool) (cluster.Partition, error) {
 	c := newClasses(n)
-	splitters := make([]splitter, len(relations))
+	splitters := alloc.Make[splitter](len(relations))
 	for i, neighbors := range relations {
-		splitters[i] = splitter{classes: c, neighbors: neighbors, hits: make([]uint32, n)}
+		splitters[i] = splitter{classes: c, neighbors: neighbors, hits: alloc.Make[uint32](n)}
 		if !counted {
 			splitters[i].tallies = newTallies(neighbors)
 		}
@@ -88,7 +89,7 @@ type tallies struct {
 
 func newTallies(neighbors cluster.Cover) *tallies {
 	n := len(neighbors)
-	t := &tallies{counts: make([]uint32, n), ofArc: make([][]uint32, n), ofNode: make([]uint32, n)}
+	t := &tallies{counts: alloc.Make[uint32](n), ofArc: alloc.Make[[]uint32](n), ofNode: alloc.Make[uint32](n)}
 	for u, targets := range neighbors {
 		t.ofArc[u] = slices.Clone(targets)
 		for _, v := range targets {

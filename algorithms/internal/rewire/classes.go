@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/cgdb/cgdb/algorithms/graph"
+	"github.com/cgdb/cgdb/internal/alloc"
 )
 
 // classes sorts a graph's edges into those that may swap ends with each other. No swap changes the class of an edge.
@@ -68,7 +69,7 @@ func classify(g *graph.Graph) *classes {
 	links := g.Filtered(func(_, arc uint32) bool { return g.Weight(arc) > 0 })
 	places := locate(links)
 	bands := weightBands(g)
-	c := &classes{graph: g, edges: make([]edge, 0, len(links.Targets)/2), passes: make([]bool, g.N())}
+	c := &classes{graph: g, edges: alloc.Make[edge](len(links.Targets) / 2)[:0], passes: alloc.Make[bool](g.N())}
 	for v := range uint32(g.N()) {
 		c.passes[v] = places[v].height == inCore && places[v].coreDegree == 2
 		for arc := g.Offsets[v]; arc < g.Offsets[v+1]; arc++ {
@@ -88,7 +89,7 @@ func classify(g *graph.Graph) *classes {
 		}
 	}
 	slices.SortFunc(c.edges, func(a, b edge) int { return a.kind.compare(b.kind) })
-	c.classOf = make([]uint32, len(c.edges))
+	c.classOf = alloc.Make[uint32](len(c.edges))
 	for i, e := range c.edges {
 		if i == 0 || e.kind.component != c.edges[i-1].kind.component {
 			c.components = append(c.components, span{first: uint32(i)})

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/cgdb/cgdb/algorithms/graph"
+	"github.com/cgdb/cgdb/internal/alloc"
 )
 
 // Perturber draws graphs that are a given one with some of its edges rewired.
@@ -31,7 +32,7 @@ func NewPerturber(g *graph.Graph, random *rand.Rand) *Perturber {
 func (p *Perturber) Next(ctx context.Context, share float64) (g *graph.Graph, moved []int, err error) {
 	w := p.wiring
 	clear(w.slots)
-	picked := make([][]uint32, len(p.all)) // by class
+	picked := alloc.Make[[]uint32](len(p.all)) // by class
 	for i, e := range p.edges {
 		w.link(uint32(i), e.ends)
 		if p.random.Float64() < share {
@@ -50,7 +51,7 @@ func (p *Perturber) Next(ctx context.Context, share float64) (g *graph.Graph, mo
 		}
 		p.keepConnected(w, before)
 	}
-	moved = make([]int, p.graph.N())
+	moved = alloc.Make[int](p.graph.N())
 	for _, e := range p.edges {
 		if !p.stands(e) {
 			moved[e.ends[0]]++

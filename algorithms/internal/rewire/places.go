@@ -1,6 +1,9 @@
 package rewire
 
-import "github.com/cgdb/cgdb/algorithms/graph"
+import (
+	"github.com/cgdb/cgdb/algorithms/graph"
+	"github.com/cgdb/cgdb/internal/alloc"
+)
 
 // place is where a node lies in its graph. No swap changes it.
 type place struct {
@@ -12,7 +15,7 @@ type place struct {
 }
 
 func locate(g *graph.Graph) []place {
-	places := make([]place, g.N())
+	places := alloc.Make[place](g.N())
 	findComponents(g, places)
 	findHeights(g, places)
 	return places

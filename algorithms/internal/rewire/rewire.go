@@ -16,6 +16,7 @@ import (
 
 	"github.com/cgdb/cgdb/algorithms/cluster"
 	"github.com/cgdb/cgdb/algorithms/graph"
+	"github.com/cgdb/cgdb/internal/alloc"
 )
 
 const (
@@ -54,7 +55,7 @@ func New(ctx context.Context, g *graph.Graph, random *rand.Rand) (*Sampler, erro
 
 // Original returns the given graph in the form of the samples: without its edges of weight 0.
 func (s *Sampler) Original() (*graph.Graph, error) {
-	ends := make([][2]uint32, len(s.edges))
+	ends := alloc.Make[[2]uint32](len(s.edges))
 	for i, e := range s.edges {
 		ends[i] = e.ends
 	}
@@ -129,7 +130,7 @@ func (w wiring) restore(edges span, before [][2]uint32) {
 
 // build returns the graph whose edges have the given ends, with some more edges.
 func (k *classes) build(ends [][2]uint32, more ...graph.Edge) (*graph.Graph, error) {
-	edges := append(make([]graph.Edge, 0, len(ends)+len(more)), more...)
+	edges := append(alloc.Make[graph.Edge](len(ends) + len(more))[:0], more...)
 	add := func(source, target uint32, weight float64) {
 		if weight > 0 {
 			edges = append(edges, graph.Edge{Source: source, Target: target, Weight: weight})

@@ -7,6 +7,7 @@ import (
 
 	"github.com/cgdb/cgdb/algorithms/cluster"
 	"github.com/cgdb/cgdb/algorithms/graph"
+	"github.com/cgdb/cgdb/internal/alloc"
 )
 
 // A leaf has the rank 0. A community of several leaves has the rank 1 if it has up to growth times MaxSize nodes, and
@@ -28,7 +29,7 @@ func (s Splitter) newTree(g *graph.Graph, leaves cluster.Partition) (*tree, erro
 	if err != nil {
 		return nil, err
 	}
-	t := &tree{Graph: between, Splitter: s, sizes: make([]int, count), inner: make([]float64, count)}
+	t := &tree{Graph: between, Splitter: s, sizes: alloc.Make[int](count), inner: alloc.Make[float64](count)}
 	for v, leaf := range leaves {
 		t.sizes[leaf]++
 		t.inner[leaf] += g.Strength(uint32(v))
@@ -46,7 +47,7 @@ type level struct {
 }
 
 func (t *tree) levelOf(p cluster.Partition) level {
-	l := level{of: p, sizes: make([]int, p.Count()), ranks: make([]int, p.Count())}
+	l := level{of: p, sizes: alloc.Make[int](p.Count()), ranks: alloc.Make[int](p.Count())}
 	for leaf, c := range p {
 		l.sizes[c] += t.sizes[leaf]
 	}
@@ -130,7 +131,7 @@ func (t *tree) gather(ctx context.Context, parents, children level) (level, erro
 		}
 		slices.SortStableFunc(best, func(a, b graph.Edge) int { return cmp.Compare(gain(b), gain(a)) })
 		// Two sets that have both grown wait for the next round, which adds up the links between them.
-		grown := make([]bool, count)
+		grown := alloc.Make[bool](count)
 		for _, link := range best {
 			if a, b := sets.Find(link.Source), sets.Find(link.Target); !(grown[a] && grown[b]) && gain(link) > 0 {
 				sets.Union(a, b)
@@ -151,7 +152,7 @@ func (t *tree) keepCommunities(parents, children, groups cluster.Partition) clus
 	strengths, inner := t.weigh(parents, groups)
 	firstOfGroup, firstOfChild := groups.FirstNodes(), children.FirstNodes()
 	totals := parents.Of(firstOfGroup).Sums(strengths)
-	labels := make([]uint32, t.N())
+	labels := alloc.Make[uint32](t.N())
 	for leaf, group := range groups {
 		labels[leaf] = firstOfChild[children[leaf]]
 		if inner[group] > strengths[group]*(strengths[group]/totals[parents[leaf]]) {

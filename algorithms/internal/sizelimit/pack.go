@@ -3,18 +3,19 @@ package sizelimit
 import (
 	"github.com/cgdb/cgdb/algorithms/cluster"
 	"github.com/cgdb/cgdb/algorithms/graph"
+	"github.com/cgdb/cgdb/internal/alloc"
 )
 
 // pack lets each node that is alone in a leaf join the leaf with room, in its top community, to which it has the most
 // weight. It names each node's leaf by its host: the node that was its first before any joined.
 func (s Splitter) pack(g *graph.Graph, leaves, top cluster.Partition) (hosts cluster.Partition) {
 	hosts = Leaders(leaves)
-	sizes := make([]int, g.N())
+	sizes := alloc.Make[int](g.N())
 	for _, host := range hosts {
 		sizes[host]++
 	}
 	isAlone := func(v uint32) bool { return sizes[hosts[v]] == 1 }
-	ties := make([]float64, g.N())
+	ties := alloc.Make[float64](g.N())
 	// One pass is enough: a node stays alone only among full leaves, which stay full.
 	for v := range uint32(g.N()) {
 		if !isAlone(v) {

@@ -11,6 +11,7 @@ import (
 
 	"github.com/cgdb/cgdb/algorithms/cluster"
 	"github.com/cgdb/cgdb/algorithms/graph"
+	"github.com/cgdb/cgdb/internal/alloc"
 )
 
 // Splitter holds the limit, and the options of the search that found the communities.
@@ -46,7 +47,7 @@ func (s Splitter) Arrange(ctx context.Context, g *graph.Graph, leaves cluster.Pa
 		return nil, err
 	}
 	hostOfLeaf := hosts.Of(leaves.FirstNodes())
-	ofLeaves := make([]cluster.Partition, len(hints))
+	ofLeaves := alloc.Make[cluster.Partition](len(hints))
 	for i, hint := range hints {
 		ofLeaves[i] = hint.Of(hostOfLeaf)
 	}

@@ -8,6 +8,7 @@ import (
 	"github.com/cgdb/cgdb/algorithms/graph"
 	"github.com/cgdb/cgdb/algorithms/internal/engine"
 	"github.com/cgdb/cgdb/algorithms/internal/subnetwork"
+	"github.com/cgdb/cgdb/internal/alloc"
 	"github.com/cgdb/cgdb/internal/parallel"
 )
 
@@ -18,7 +19,7 @@ const mostRounds = 24
 // It returns one partition for each round of splits, finest first, with p last.
 func (s Splitter) Split(ctx context.Context, g *graph.Graph, p cluster.Partition) ([]cluster.Partition, error) {
 	levels := []cluster.Partition{p}
-	place := make([]uint32, g.N()) // each node's index in its community
+	place := alloc.Make[uint32](g.N()) // each node's index in its community
 	for {
 		large := slices.DeleteFunc(p.Cover(), func(members []uint32) bool { return len(members) <= s.MaxSize })
 		if len(large) == 0 {
@@ -65,8 +66,8 @@ func (s Splitter) divide(ctx context.Context, g *graph.Graph, settings engine.Se
 // growParts cuts a graph with no structure to follow, such as a clique or a star, into connected parts of at most
 // size nodes, each grown breadth first.
 func growParts(g *graph.Graph, size int) cluster.Partition {
-	parts := make([]uint32, g.N())
-	taken := make([]bool, g.N())
+	parts := alloc.Make[uint32](g.N())
+	taken := alloc.Make[bool](g.N())
 	var part []uint32
 	for root := range uint32(g.N()) {
 		if taken[root] {

@@ -7,6 +7,7 @@ import (
 	"github.com/cgdb/cgdb/algorithms/cluster"
 	"github.com/cgdb/cgdb/algorithms/graph"
 	"github.com/cgdb/cgdb/algorithms/internal/engine"
+	"github.com/cgdb/cgdb/internal/alloc"
 )
 
 // Part is some nodes of a graph and the edges among them.
@@ -20,7 +21,7 @@ type Part struct {
 // ConnectedParts returns the connected parts of a graph from [graph.Graph.Positive], and the sum of all strengths.
 // No community of highest modularity spans two parts.
 func ConnectedParts(ctx context.Context, g *graph.Graph, workers int) (parts []Part, volume float64, err error) {
-	whole := Part{Graph: g, Nodes: make([]uint32, g.N()), Strengths: make([]float64, g.N())}
+	whole := Part{Graph: g, Nodes: alloc.Make[uint32](g.N()), Strengths: alloc.Make[float64](g.N())}
 	for v := range uint32(g.N()) {
 		whole.Nodes[v], whole.Strengths[v] = v, g.Strength(v)
 		whole.Volume += whole.Strengths[v]
@@ -37,10 +38,10 @@ func (s Part) Divide(p cluster.Partition) []Part {
 	if p.Count() == 1 {
 		return []Part{s}
 	}
-	parts, place := make([]Part, p.Count()), make([]uint32, s.N())
+	parts, place := alloc.Make[Part](p.Count()), alloc.Make[uint32](s.N())
 	for c, members := range p.Cover() {
 		part := &parts[c]
-		part.Nodes, part.Strengths = make([]uint32, len(members)), make([]float64, len(members))
+		part.Nodes, part.Strengths = alloc.Make[uint32](len(members)), alloc.Make[float64](len(members))
 		for i, v := range members {
 			part.Nodes[i], part.Strengths[i] = s.Nodes[v], s.Strengths[v]
 			part.Volume += s.Strengths[v]

@@ -2,6 +2,8 @@ package walktrap
 
 import (
 	"sync"
+
+	"github.com/cgdb/cgdb/internal/alloc"
 )
 
 // A cache holds the vectors of communities within a number of bytes. It evicts by the clock rule: a vector that was
@@ -26,7 +28,7 @@ const garbageShare = 4
 
 func newCache(n int, room int64) *cache {
 	limit := room / (garbageShare + 1) * garbageShare
-	return &cache{vectors: make([]vector, n), used: make([]bool, n), limit: limit, arena: newArena(n, limit)}
+	return &cache{vectors: alloc.Make[vector](n), used: alloc.Make[bool](n), limit: limit, arena: newArena(n, limit)}
 }
 
 // newDense returns a dense vector whose values are left over from its last use. Any goroutine may call it.

@@ -6,6 +6,7 @@ import (
 
 	"github.com/cgdb/cgdb/algorithms/graph"
 	"github.com/cgdb/cgdb/algorithms/internal/engine"
+	"github.com/cgdb/cgdb/internal/alloc"
 	"github.com/cgdb/cgdb/internal/parallel"
 )
 
@@ -23,7 +24,7 @@ type chain struct {
 // newChain prepares a piece, given the number of each of its nodes in the whole graph.
 func newChain(ctx context.Context, g *graph.Graph, original []uint32, steps, workers int) (*chain, error) {
 	n := g.N()
-	groups := make([]uint32, n)
+	groups := alloc.Make[uint32](n)
 	if n > 4*smallPiece { // any order gives the same distances, but one by community gives them sooner
 		levels, err := engine.Modularity(ctx, g, 1, engine.Settings{Workers: workers})
 		if err != nil {
@@ -33,7 +34,7 @@ func newChain(ctx context.Context, g *graph.Graph, original []uint32, steps, wor
 	}
 	c := &chain{
 		steps: steps, original: byNearbyHubs(g, groups),
-		stay: make([]float64, n), inverse: make([]float64, n), firstEdge: make([]uint32, n+1),
+		stay: alloc.Make[float64](n), inverse: alloc.Make[float64](n), firstEdge: alloc.Make[uint32](n + 1),
 	}
 	c.Graph, _ = g.Renumbered(c.original)
 	for v := range uint32(n) {
@@ -61,7 +62,7 @@ const lightestLoop = 1e-30
 // spread mostly through hubs, so those that start side by side in this order reach nearly the same nodes.
 func byNearbyHubs(g *graph.Graph, groups []uint32) []uint32 {
 	const hops = 3
-	order, keys := make([]uint32, g.N()), make([][hops + 2]uint64, g.N())
+	order, keys := alloc.Make[uint32](g.N()), alloc.Make[[hops + 2]uint64](g.N())
 	for v := range uint32(g.N()) {
 		order[v], keys[v][0], keys[v][hops+1] = v, uint64(groups[v]), uint64(g.Degree(v))<<32|uint64(v)
 	}
@@ -87,7 +88,7 @@ func (c *chain) lower(v uint32) []uint32 {
 
 // alongEdges returns the distance between the ends of each edge.
 func (c *chain) alongEdges(ctx context.Context, workers int, distance func(u, v uint32) float64) ([]float64, error) {
-	distances := make([]float64, c.edges())
+	distances := alloc.Make[float64](c.edges())
 	return distances, parallel.Ranges(ctx, workers, c.N(), 128, func(_, from, to int) error {
 		for v := uint32(from); v < uint32(to); v++ {
 			for i, u := range c.lower(v) {

@@ -8,6 +8,7 @@ import (
 
 	"gonum.org/v1/gonum/floats"
 
+	"github.com/cgdb/cgdb/internal/alloc"
 	"github.com/cgdb/cgdb/internal/parallel"
 )
 
@@ -27,8 +28,8 @@ type exactSpace struct {
 func (c *chain) exact(ctx context.Context, o Options) ([]join, error) {
 	n := c.N()
 	s := &exactSpace{
-		chain: c, cache: newCache(n, c.roomForVectors(o.Memory)), sizes: slices.Repeat([]float64{1}, n),
-		ring: make([]uint32, n), roots: make([]float64, n), scratch: make([]float64, n),
+		chain: c, cache: newCache(n, c.roomForVectors(o.Memory)), sizes: alloc.Filled[float64](n, 1),
+		ring: alloc.Make[uint32](n), roots: alloc.Make[float64](n), scratch: alloc.Make[float64](n),
 	}
 	s.secondCore.allowed = o.Workers > 1
 	for v := range n {
@@ -57,9 +58,9 @@ func (s *exactSpace) edgeDistances(ctx context.Context, o Options) ([]float64, e
 	walkers, partial := make([]*walker, workers), make([][]float64, workers)
 	for i := range workers {
 		walkers[i] = newWalker(s.chain)
-		partial[i] = make([]float64, m+n)
+		partial[i] = alloc.Make[float64](m + n)
 	}
-	sums := make([]float64, m+n) // the edges' dot products, then the nodes' squares
+	sums := alloc.Make[float64](m + n) // the edges' dot products, then the nodes' squares
 	for first := 0; first < shares; first += workers {
 		o.Report("walking", first, shares)
 		wave := min(workers, shares-first)
@@ -232,7 +233,7 @@ func (s *exactSpace) fetch(ctx context.Context, a, b uint32, upcoming iter.Seq[u
 	}
 	s.cache.makeRoom(len(missing), a, b)
 	room := int64(math.MaxInt64)
-	vectors := s.extract(w, slices.Repeat([]float64{1}, len(missing)), &room, s.cache.tight())
+	vectors := s.extract(w, alloc.Filled[float64](len(missing), 1), &room, s.cache.tight())
 	for lane, community := range missing {
 		s.cache.put(community, vectors[lane])
 	}

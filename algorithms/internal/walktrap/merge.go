@@ -6,6 +6,7 @@ import (
 	"math"
 
 	"github.com/cgdb/cgdb/algorithms/internal/heap"
+	"github.com/cgdb/cgdb/internal/alloc"
 )
 
 // A space holds the vectors of communities, each of which goes by the number of one of its members.
@@ -48,7 +49,7 @@ type agglomeration struct {
 func (c *chain) agglomerate(ctx context.Context, s space, distances []float64, o Options) ([]join, error) {
 	a := newAgglomeration(c, s, distances)
 	upcoming := a.upcoming
-	joins := make([]join, 0, c.N())
+	joins := alloc.Make[join](c.N())[:0]
 	level := 0.0
 	for len(a.queue) > 0 {
 		if err := ctx.Err(); err != nil {
@@ -92,10 +93,10 @@ func (c *chain) agglomerate(ctx context.Context, s space, distances []float64, o
 func newAgglomeration(c *chain, s space, distances []float64) *agglomeration {
 	n := c.N()
 	a := &agglomeration{
-		space: s, pairs: make([]pair, c.edges()), communities: make([]community, n), summaries: make([]summary, n),
-		holders: make([]uint32, n, 2*n), queue: make(heap.Min, 0, n),
+		space: s, pairs: alloc.Make[pair](c.edges()), communities: alloc.Make[community](n), summaries: alloc.Make[summary](n),
+		holders: alloc.Make[uint32](2 * n)[:n], queue: make(heap.Min, 0, n),
 	}
-	lists, heaps := make([]uint32, len(c.Targets)), make(heap.Min, c.edges())
+	lists, heaps := alloc.Make[uint32](len(c.Targets)), make(heap.Min, c.edges())
 	for v := range uint32(n) {
 		a.summaries[v] = summary{size: 1, cluster: v}
 		a.holders[v] = v

@@ -7,6 +7,7 @@ import (
 	"math/rand/v2"
 	"slices"
 
+	"github.com/cgdb/cgdb/internal/alloc"
 	"github.com/cgdb/cgdb/internal/parallel"
 )
 
@@ -20,7 +21,7 @@ type simulatedSpace struct {
 }
 
 func (c *chain) simulated(ctx context.Context, walks int, seed uint64, o Options) ([]join, error) {
-	s := &simulatedSpace{sums: make([]table, c.N()), sizes: slices.Repeat([]float64{1}, c.N()), copy: table{dense: make([]float32, c.N())}}
+	s := &simulatedSpace{sums: alloc.Make[table](c.N()), sizes: alloc.Filled[float64](c.N(), 1), copy: table{dense: alloc.Make[float32](c.N())}}
 	if err := s.simulate(ctx, c, walks, seed, o); err != nil {
 		return nil, err
 	}
@@ -39,7 +40,7 @@ func (s *simulatedSpace) simulate(ctx context.Context, c *chain, walks int, seed
 			o.Report("walking", from, c.N())
 		}
 		if counts[worker] == nil {
-			counts[worker] = make([]uint32, c.N())
+			counts[worker] = alloc.Make[uint32](c.N())
 		}
 		count := counts[worker]
 		var ends []uint32

@@ -5,8 +5,8 @@ import (
 	"iter"
 	"math"
 	"math/rand/v2"
-	"slices"
 
+	"github.com/cgdb/cgdb/internal/alloc"
 	"github.com/cgdb/cgdb/internal/hugepage"
 	"github.com/cgdb/cgdb/internal/parallel"
 )
@@ -21,7 +21,7 @@ type sketchSpace struct {
 
 func (c *chain) approximate(ctx context.Context, dimensions int, seed uint64, o Options) ([]join, error) {
 	n := c.N()
-	s := &sketchSpace{dimensions, hugepage.Make[float32](n * dimensions), slices.Repeat([]float64{1}, n)}
+	s := &sketchSpace{dimensions, hugepage.Make[float32](n * dimensions), alloc.Filled[float64](n, 1)}
 	if err := s.project(ctx, c, seed, o); err != nil {
 		return nil, err
 	}

@@ -1,6 +1,10 @@
 package walktrap
 
-import "gonum.org/v1/gonum/blas/blas32"
+import (
+	"gonum.org/v1/gonum/blas/blas32"
+
+	"github.com/cgdb/cgdb/internal/alloc"
+)
 
 // A table is a sparse vector held by linear probing, so that a sum or a product costs what the shorter vector does.
 // Unlike a Go map, it is read in the same order every time, which keeps rounding the same.
@@ -41,9 +45,9 @@ func (t *table) reserve(more, n int) {
 	}
 	var grown table
 	if denseFrom*(t.count+more) > n {
-		grown.dense = make([]float32, n)
+		grown.dense = alloc.Make[float32](n)
 	} else {
-		grown.slots = make([]slot, 2*(t.count+more)+1)
+		grown.slots = alloc.Make[slot](2*(t.count+more) + 1)
 	}
 	grown.addAll(t)
 	*t = grown

@@ -3,6 +3,7 @@ package walktrap
 import (
 	"context"
 
+	"github.com/cgdb/cgdb/internal/alloc"
 	"github.com/cgdb/cgdb/internal/hugepage"
 )
 
@@ -24,7 +25,7 @@ func newWalker(c *chain) *walker {
 	n := c.N()
 	return &walker{
 		chain: c, rows: hugepage.Make[row](n), spare: hugepage.Make[row](n),
-		reached: make([]uint32, 0, n+1), isReached: make([]uint8, n),
+		reached: alloc.Make[uint32](n + 1)[:0], isReached: alloc.Make[uint8](n),
 	}
 }
 

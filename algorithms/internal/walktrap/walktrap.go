@@ -18,6 +18,7 @@ import (
 	"github.com/cgdb/cgdb/algorithms/cluster"
 	"github.com/cgdb/cgdb/algorithms/graph"
 	"github.com/cgdb/cgdb/algorithms/internal/engine"
+	"github.com/cgdb/cgdb/internal/alloc"
 	"github.com/cgdb/cgdb/internal/parallel"
 )
 
@@ -45,7 +46,7 @@ func New(ctx context.Context, g *graph.Graph, steps, workers int) (*Graph, error
 		return nil, err
 	}
 	small, large := pieces(components.Cover())
-	numbers := make([]uint32, g.N())
+	numbers := alloc.Make[uint32](g.N())
 	prepare := func(members []uint32, workers int) (*chain, error) {
 		slices.Sort(members)
 		for i, v := range members {
@@ -82,7 +83,7 @@ func pieces(components cluster.Cover) (small, large [][]uint32) {
 }
 
 func each[In, Out any](ctx context.Context, workers int, in []In, do func(In) (Out, error)) ([]Out, error) {
-	out := make([]Out, len(in))
+	out := alloc.Make[Out](len(in))
 	return out, parallel.For(ctx, workers, len(in), func(_, i int) (err error) {
 		out[i], err = do(in[i])
 		return err
@@ -123,7 +124,7 @@ func (g *Graph) merges(ctx context.Context, o Options, run func(*chain, Options)
 		return nil, err
 	}
 	joins := slices.Concat(append(small, large...)...)
-	order := make([]int32, len(joins))
+	order := alloc.Make[int32](len(joins))
 	for i := range order {
 		order[i] = int32(i)
 	}

@@ -13,6 +13,7 @@ import (
 	"github.com/cgdb/cgdb/exec/community/stored"
 	"github.com/cgdb/cgdb/exec/community/subgraph"
 	"github.com/cgdb/cgdb/exec/proc"
+	"github.com/cgdb/cgdb/internal/alloc"
 	"github.com/cgdb/cgdb/internal/diag"
 	"github.com/cgdb/cgdb/internal/value"
 )
@@ -53,7 +54,7 @@ func listMembers(ctx context.Context, call *graphproc.Call) error {
 		metric.Member
 		participation float64
 	}
-	rows := make([]row, len(c.members))
+	rows := alloc.Make[row](len(c.members))
 	var arcs []graph.Arc
 	for i, node := range c.members {
 		if err := ctx.Err(); err != nil {
@@ -135,7 +136,7 @@ func findByValue(_ context.Context, call *graphproc.Call, view *subgraph.View) (
 	if call.Has("level") {
 		return c, diag.New(diag.Argument, "", "the option level needs a stored clustering, and the integer that names a community at that level")
 	}
-	ids := make([][]int64, view.Limit())
+	ids := alloc.Make[[]int64](view.Limit())
 	for id, places := range labels.Cover() {
 		for _, place := range places {
 			ids[nodes[place]] = append(ids[nodes[place]], int64(id))

@@ -12,6 +12,7 @@ import (
 	"github.com/cgdb/cgdb/exec/community/stored"
 	"github.com/cgdb/cgdb/exec/community/subgraph"
 	"github.com/cgdb/cgdb/exec/proc"
+	"github.com/cgdb/cgdb/internal/alloc"
 	"github.com/cgdb/cgdb/internal/diag"
 	"github.com/cgdb/cgdb/internal/parallel"
 	"github.com/cgdb/cgdb/internal/value"
@@ -78,7 +79,7 @@ func listCommunities(ctx context.Context, call *graphproc.Call) error {
 	if err != nil {
 		return err
 	}
-	order := make([]int, len(communities))
+	order := alloc.Make[int](len(communities))
 	for i := range order {
 		order[i] = i
 	}
@@ -145,7 +146,7 @@ func sizeDistribution(loaded *subgraph.Loaded, cover cluster.Cover) value.Value 
 	if len(cover) == 0 {
 		return value.Null
 	}
-	sizes, total := make([]int, len(cover)), 0
+	sizes, total := alloc.Make[int](len(cover)), 0
 	for i, members := range cover {
 		sizes[i] = loaded.CountMembers(members)
 		total += sizes[i]

@@ -9,6 +9,7 @@ import (
 	"github.com/cgdb/cgdb/algorithms"
 	"github.com/cgdb/cgdb/algorithms/cluster"
 	"github.com/cgdb/cgdb/exec/community/option"
+	"github.com/cgdb/cgdb/internal/alloc"
 	"github.com/cgdb/cgdb/internal/diag"
 )
 
@@ -55,7 +56,7 @@ func tidyPartition(r *algorithms.Result, n int) error {
 			return errors.New("a partition that does not have one entry for each node")
 		}
 		numbers := map[uint32]uint32{}
-		all[i] = make(cluster.Partition, n)
+		all[i] = cluster.Partition(alloc.Make[uint32](n))
 		for v, label := range labels {
 			if _, met := numbers[label]; !met {
 				numbers[label] = uint32(len(numbers))
@@ -74,7 +75,7 @@ func tidyPartition(r *algorithms.Result, n int) error {
 }
 
 func isForest(d *cluster.Dendrogram, n int) bool {
-	merged := make([]bool, n+len(d.Merges))
+	merged := alloc.Make[bool](n + len(d.Merges))
 	for i, merge := range d.Merges {
 		if int(max(merge.A, merge.B)) >= n+i || merge.A == merge.B || merged[merge.A] || merged[merge.B] {
 			return false

@@ -13,6 +13,7 @@ import (
 	"github.com/cgdb/cgdb/exec/community/option"
 	"github.com/cgdb/cgdb/exec/community/subgraph"
 	"github.com/cgdb/cgdb/exec/proc"
+	"github.com/cgdb/cgdb/internal/alloc"
 	"github.com/cgdb/cgdb/internal/incremental"
 	"github.com/cgdb/cgdb/internal/value"
 )
@@ -97,7 +98,7 @@ func (r *run) ids() []int64 {
 	if r.IDs != nil {
 		return r.IDs
 	}
-	ids := make([]int64, r.found().Count())
+	ids := alloc.Make[int64](r.found().Count())
 	heirs, next := r.inheritedIDs()
 	for community, members := range r.found().MemberCounts() {
 		id, inherited := heirs[uint32(community)]

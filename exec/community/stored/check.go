@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/cgdb/cgdb/internal/alloc"
 	"github.com/cgdb/cgdb/internal/diag"
 	"github.com/cgdb/cgdb/internal/value"
 	"github.com/cgdb/cgdb/storage"
@@ -41,7 +42,7 @@ func (c *Clustering) check(ctx context.Context) error {
 	if c.LogLost {
 		return nil // nothing says how the graph has changed, and the next update starts afresh
 	}
-	labelled := make([]bool, view.Limit())
+	labelled := alloc.Make[bool](view.Limit())
 	key := c.key()
 	isNoted := func(node uint32) bool {
 		_, found := slices.BinarySearch(noted.nodes, node)

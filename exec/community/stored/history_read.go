@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/cgdb/cgdb/algorithms/cluster"
+	"github.com/cgdb/cgdb/internal/alloc"
 	"github.com/cgdb/cgdb/internal/diag"
 )
 
@@ -18,7 +19,7 @@ func (c *Clustering) Labels(yield func(node uint32, ids []int64) bool) {
 
 // labelsByNode returns the ids of each node in the latest version, or nil for a node that is not in it.
 func (c *Clustering) labelsByNode() [][]int64 {
-	labels := make([][]int64, c.tx.NodeLimit())
+	labels := alloc.Make[[]int64](c.tx.NodeLimit())
 	for node, ids := range c.Labels {
 		labels[node] = ids
 	}

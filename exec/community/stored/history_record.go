@@ -5,6 +5,7 @@ import (
 	"time"
 
 	"github.com/cgdb/cgdb/algorithms/cluster"
+	"github.com/cgdb/cgdb/internal/alloc"
 	"github.com/cgdb/cgdb/internal/incremental"
 	"github.com/cgdb/cgdb/internal/value"
 	"github.com/cgdb/cgdb/internal/varint"
@@ -63,7 +64,7 @@ func encodeBody(outcome incremental.Outcome) []byte {
 		return nil
 	}
 	const usualEvent, usualMove = 12, 8
-	b := make([]byte, 0, usualEvent*len(outcome.Events)+usualMove*len(outcome.Moves))
+	b := alloc.Make[byte](usualEvent*len(outcome.Events) + usualMove*len(outcome.Moves))[:0]
 	b = varint.AppendList(b, outcome.Events, func(b []byte, e cluster.Event) []byte {
 		b = varint.Append(b, int64(e.Kind), e.Community, int64(e.Size))
 		b = varint.AppendIDs(b, e.Others)
@@ -101,7 +102,7 @@ func (c *Clustering) writeRecord(outcome incremental.Outcome) (size int64) {
 	first := h.segmentOf(c.Version)
 	body := encodeBody(outcome)
 	const usualBytes = 64
-	b := appendHeader(make([]byte, 0, usualBytes), h.newest, c.Totals, len(body))
+	b := appendHeader(alloc.Make[byte](usualBytes)[:0], h.newest, c.Totals, len(body))
 	if len(body) <= largestSmallBody {
 		b = append(b, body...)
 	} else {

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/cgdb/cgdb/exec/community/subgraph"
+	"github.com/cgdb/cgdb/internal/alloc"
 	"github.com/cgdb/cgdb/internal/incremental"
 	"github.com/cgdb/cgdb/internal/varint"
 	"github.com/cgdb/cgdb/storage"
@@ -102,13 +103,13 @@ func firstOfEachPair(edges []incremental.EdgeChange) []incremental.EdgeChange {
 		pair  uint64
 		place int
 	}
-	keys := make([]key, len(edges))
+	keys := alloc.Make[key](len(edges))
 	for i, edge := range edges {
 		keys[i] = key{uint64(edge.U)<<32 | uint64(edge.V), i}
 	}
 	slices.SortFunc(keys, func(a, b key) int { return cmp.Or(cmp.Compare(a.pair, b.pair), a.place-b.place) })
 	keys = slices.CompactFunc(keys, func(a, b key) bool { return a.pair == b.pair })
-	first := make([]incremental.EdgeChange, len(keys))
+	first := alloc.Make[incremental.EdgeChange](len(keys))
 	for i, k := range keys {
 		first[i] = edges[k.place]
 	}

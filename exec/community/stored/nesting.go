@@ -4,6 +4,8 @@ import (
 	"context"
 	"fmt"
 	"strconv"
+
+	"github.com/cgdb/cgdb/internal/alloc"
 )
 
 // Nested is a community in its place in the hierarchy. It can be used after its transaction has ended, but for its
@@ -29,8 +31,8 @@ func (d *Directory) Nesting(ctx context.Context) (all []Nested, err error) {
 		return nil, err
 	}
 	o := d.outline
-	places := make([]int, len(o.branches)) // by holder, and one more than the place
-	holders := make([]int, o.listed)
+	places := alloc.Make[int](len(o.branches)) // by holder, and one more than the place
+	holders := alloc.Make[int](o.listed)
 	for i, b := range o.branches[:o.listed] {
 		if holders[i] = o.holder(i); places[holders[i]] == 0 {
 			all = append(all, o.nested(holders[i], b.Level))

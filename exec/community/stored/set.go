@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/cgdb/cgdb/internal/alloc"
 	"github.com/cgdb/cgdb/internal/diag"
 	"github.com/cgdb/cgdb/internal/value"
 	"github.com/cgdb/cgdb/storage"
@@ -77,7 +78,7 @@ func (c *Clustering) readStatus() {
 
 func (c *Clustering) saveStatus() {
 	const usualBytes = 256
-	entry, _ := binary.Append(make([]byte, 0, usualBytes), binary.LittleEndian, &c.Status) // fails only on a type of no fixed size
+	entry, _ := binary.Append(alloc.Make[byte](usualBytes)[:0], binary.LittleEndian, &c.Status) // fails only on a type of no fixed size
 	c.setEntry(statusEntry, value.String(string(c.history.appendTo(entry))))
 }
 

@@ -9,6 +9,7 @@ import (
 	"slices"
 
 	"github.com/cgdb/cgdb/algorithms/cluster"
+	"github.com/cgdb/cgdb/internal/alloc"
 	"github.com/cgdb/cgdb/internal/diag"
 	"github.com/cgdb/cgdb/internal/incremental"
 	"github.com/cgdb/cgdb/internal/value"
@@ -171,8 +172,8 @@ func (m mergeTree) Sizes() (communities []int, own int) {
 }
 
 func (m mergeTree) Branches(yield func(Branch) bool) {
-	sizes := slices.Repeat([]int{1}, m.N)
-	prints := make([]Fingerprint, m.N)
+	sizes := alloc.Filled[int](m.N, 1)
+	prints := alloc.Make[Fingerprint](m.N)
 	for leaf, node := range m.nodes {
 		prints[leaf] = fingerprintOf(node)
 	}
@@ -180,8 +181,8 @@ func (m mergeTree) Branches(yield func(Branch) bool) {
 		sizes = append(sizes, sizes[merge.A]+sizes[merge.B])
 		prints = append(prints, prints[merge.A]+prints[merge.B])
 	}
-	parents := make([]int, len(sizes)) // 0 for none
-	depths := make([]int, len(sizes))
+	parents := alloc.Make[int](len(sizes)) // 0 for none
+	depths := alloc.Make[int](len(sizes))
 	for i, merge := range slices.Backward(m.Merges) {
 		for _, child := range [...]uint32{merge.A, merge.B} {
 			parents[child] = m.N + i
@@ -217,7 +218,7 @@ func (m mergeTree) leaves(root int) (nodes []uint32) {
 }
 
 func (m mergeTree) Cut(level int) ([]uint32, []int64) {
-	top := make([]int64, m.N+level)
+	top := alloc.Make[int64](m.N + level)
 	for community := range top {
 		top[community] = int64(community)
 	}

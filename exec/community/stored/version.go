@@ -7,6 +7,7 @@ import (
 
 	"github.com/cgdb/cgdb/algorithms/cluster"
 	"github.com/cgdb/cgdb/exec/community/subgraph"
+	"github.com/cgdb/cgdb/internal/alloc"
 	"github.com/cgdb/cgdb/internal/incremental"
 	"github.com/cgdb/cgdb/internal/value"
 	"github.com/cgdb/cgdb/storage"
@@ -62,7 +63,7 @@ func (c *Clustering) relabel(ctx context.Context, moves []cluster.Move, noted []
 	moves = slices.DeleteFunc(slices.Clone(moves), func(m cluster.Move) bool { return m.After == nil && !c.holds(m.Node, m.Before) })
 	const few = 64 // a bulk write has a fixed cost
 	if len(moves) > few {
-		nodes := make([]storage.NodeID, len(moves))
+		nodes := alloc.Make[storage.NodeID](len(moves))
 		for i, move := range moves {
 			nodes[i] = move.Node
 		}

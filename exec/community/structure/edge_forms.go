@@ -10,6 +10,7 @@ import (
 	"github.com/cgdb/cgdb/exec/community/graphproc"
 	"github.com/cgdb/cgdb/exec/community/option"
 	"github.com/cgdb/cgdb/exec/proc"
+	"github.com/cgdb/cgdb/internal/alloc"
 	"github.com/cgdb/cgdb/internal/diag"
 	"github.com/cgdb/cgdb/internal/value"
 	"github.com/cgdb/cgdb/storage"
@@ -94,7 +95,7 @@ func (d edgeMaker) write(ctx context.Context, s *unweightedCall) error {
 		return graphproc.Classify(err)
 	}
 	running := time.Since(cleared)
-	batch.Sources, batch.Targets = make([]storage.NodeID, edges.count), make([]storage.NodeID, edges.count)
+	batch.Sources, batch.Targets = alloc.Make[storage.NodeID](edges.count), alloc.Make[storage.NodeID](edges.count)
 	for row := range edges.count {
 		batch.Sources[row], batch.Targets[row] = s.nodes[edges.at(row).Source], s.nodes[edges.at(row).Target]
 	}
@@ -134,7 +135,7 @@ func (s *unweightedCall) clearType(ctx context.Context, name string, t storage.T
 		return diag.New(diag.Argument, "", "there are already relationships of the type %s", name).
 			WithHint("choose another type, or set overwrite: true to replace them")
 	}
-	rels := make([]storage.Rel, 0, s.Tx.TypeCount(t))
+	rels := alloc.Make[storage.Rel](s.Tx.TypeCount(t))[:0]
 	for _, node := range s.Tx.AppendNodes(nil, 0, s.Tx.NodeLimit(), nil) {
 		rels = s.Tx.AppendRels(rels, node, storage.Out, []storage.TypeID{t})
 	}

@@ -9,6 +9,7 @@ import (
 	"github.com/cgdb/cgdb/algorithms/graph"
 	"github.com/cgdb/cgdb/exec/community/graphproc"
 	"github.com/cgdb/cgdb/exec/community/subgraph"
+	"github.com/cgdb/cgdb/internal/alloc"
 	"github.com/cgdb/cgdb/internal/diag"
 	"github.com/cgdb/cgdb/internal/value"
 	"github.com/cgdb/cgdb/storage"
@@ -62,7 +63,7 @@ func (s *unweightedCall) loadSides(ctx context.Context, name string) (marked []b
 	}
 	start := time.Now()
 	view := subgraph.Open(s.Tx, side)
-	marked = make([]bool, len(s.nodes))
+	marked = alloc.Make[bool](len(s.nodes))
 	for v, node := range s.nodes {
 		marked[v] = view.Has(node)
 	}

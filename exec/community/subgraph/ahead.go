@@ -5,6 +5,7 @@ import (
 	"context"
 	"slices"
 
+	"github.com/cgdb/cgdb/internal/alloc"
 	"github.com/cgdb/cgdb/internal/parallel"
 )
 
@@ -46,7 +47,7 @@ func (v *View) ReadAhead(ctx context.Context, nodes []uint32) error {
 	nodes = nodes[:min(len(nodes), mostKept)]
 	slices.Sort(nodes)
 	nodes = slices.Compact(nodes)
-	rows := make([][]edge, len(nodes))
+	rows := alloc.Make[[]edge](len(nodes))
 	err := v.Spread(ctx, len(nodes), func(view *View, from, to int) {
 		short := slices.DeleteFunc(slices.Clone(nodes[from:to]), func(node uint32) bool { return !view.Has(node) || view.Degree(node) > mostArcs })
 		edges, _ := view.edges(short)

@@ -3,6 +3,8 @@ package subgraph
 import (
 	"context"
 	"slices"
+
+	"github.com/cgdb/cgdb/internal/alloc"
 )
 
 // A hub is a node that has more than MaxDegree neighbours before any hub is cut off. It keeps no edge, nor its loops.
@@ -72,7 +74,7 @@ func (l *loader) findHubs(ctx context.Context, maxDegree int, eachBlock func(con
 		}
 		return view.Err()
 	})
-	isHub := make([]bool, l.views[0].Limit())
+	isHub := alloc.Make[bool](l.views[0].Limit())
 	for _, b := range l.blocks {
 		l.hubs = append(l.hubs, b.hubs...)
 		for _, hub := range b.hubs {

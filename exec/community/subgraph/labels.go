@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/cgdb/cgdb/algorithms/cluster"
+	"github.com/cgdb/cgdb/internal/alloc"
 	"github.com/cgdb/cgdb/internal/diag"
 	"github.com/cgdb/cgdb/internal/incremental"
 	"github.com/cgdb/cgdb/internal/value"
@@ -78,7 +79,7 @@ func NodeKey(tx *storage.Tx, property string) (storage.KeyID, error) {
 
 // ReadLabels gathers the labels of some nodes. Communities hold places in nodes.
 func ReadLabels(nodes []storage.NodeID, labelOf func(storage.NodeID) value.Value) *Labels {
-	l := &Labels{Of: make([]uint32, len(nodes))}
+	l := &Labels{Of: alloc.Make[uint32](len(nodes))}
 	numbers := newNumbering(len(nodes))
 	for v, node := range nodes {
 		switch label := labelOf(node); label.Kind() {
@@ -123,7 +124,9 @@ type numbering struct {
 	others map[string]uint32 // by their spelling
 }
 
-func newNumbering(nodes int) numbering { return numbering{make([]uint32, nodes), map[string]uint32{}} }
+func newNumbering(nodes int) numbering {
+	return numbering{alloc.Make[uint32](nodes), map[string]uint32{}}
+}
 
 func (n numbering) number(label value.Value, names *[]value.Value) uint32 {
 	key := label

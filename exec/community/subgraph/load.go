@@ -9,6 +9,7 @@ import (
 	"sync"
 
 	"github.com/cgdb/cgdb/algorithms/graph"
+	"github.com/cgdb/cgdb/internal/alloc"
 	"github.com/cgdb/cgdb/internal/bit"
 	"github.com/cgdb/cgdb/internal/diag"
 	"github.com/cgdb/cgdb/internal/hugepage"
@@ -98,7 +99,7 @@ func newLoader(ctx context.Context, tx *storage.Tx, s Selection, readers []*stor
 		return nil, err
 	}
 	if len(l.nodes) < int(tx.NodeLimit()) {
-		l.places = slices.Repeat([]uint32{incremental.None}, int(tx.NodeLimit()))
+		l.places = alloc.Filled[uint32](int(tx.NodeLimit()), incremental.None)
 		for place, node := range l.nodes {
 			l.places[node] = uint32(place)
 		}
@@ -128,7 +129,7 @@ func (l *loader) linkers() []bool {
 	if view.selection.MemberLabels == nil {
 		return nil
 	}
-	linkers := make([]bool, len(l.nodes))
+	linkers := alloc.Make[bool](len(l.nodes))
 	for v, node := range l.nodes {
 		linkers[v] = view.IsLinker(node)
 	}
@@ -255,7 +256,7 @@ func (l *loader) judgeAll(ctx context.Context, tx *storage.Tx) error {
 	if !l.views[0].testsRels() || len(l.g.Targets) < int(tx.RelLimit()/2) || l.weighedSize()+9*int64(tx.RelLimit()) > l.memory {
 		return nil
 	}
-	verdicts := make([]verdict, tx.RelLimit())
+	verdicts := alloc.Make[verdict](tx.RelLimit())
 	for _, view := range l.views {
 		view.verdicts = verdicts
 	}
@@ -356,7 +357,7 @@ func (l *loader) writeLoop(v int, weight float64) {
 	if weight != 0 {
 		l.loopsMade.Do(func() {
 			if l.room == nil {
-				l.g.Loops = make([]float64, len(l.nodes))
+				l.g.Loops = alloc.Make[float64](len(l.nodes))
 				return
 			}
 			l.room.Loops = resized(l.room.Loops, len(l.nodes))
