@@ -12,6 +12,7 @@ import (
 	"github.com/cgdb/cgdb/exec/transfer"
 	"github.com/cgdb/cgdb/internal/diag"
 	"github.com/cgdb/cgdb/internal/graphio"
+	"github.com/cgdb/cgdb/internal/memory"
 	"github.com/cgdb/cgdb/storage"
 )
 
@@ -79,6 +80,7 @@ func (db *DB) export(ctx context.Context, in scope, path string, o ExportOptions
 		if err != nil {
 			return err
 		}
+		memory.From(ctx).Measure()
 		notices := o.notices(tx)
 		graph, err := transfer.Extract(ctx, tx, o.selection(notices))
 		if err != nil {

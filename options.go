@@ -50,6 +50,9 @@ func (s *settings) newBudget() *memory.Budget {
 	return memory.New(s.memory)
 }
 
+// MemoryBudget is for package server, which claims the memory of what its clients send. It is not part of the stable API.
+func (db *DB) MemoryBudget() *memory.Budget { return db.budget }
+
 // statementMemory bounds a statement's rows, groups and writes, and the methods that can need far more than their graph.
 func (db *DB) statementMemory() int64 {
 	return min(cmp.Or(db.memory, DefaultMemory), db.budget.Limit())

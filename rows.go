@@ -2,12 +2,14 @@ package cgdb
 
 import (
 	"cmp"
+	"context"
 	"database/sql"
 	"slices"
 	"sync"
 
 	"github.com/cgdb/cgdb/internal/diag"
 	"github.com/cgdb/cgdb/internal/govalue"
+	"github.com/cgdb/cgdb/internal/memory"
 	"github.com/cgdb/cgdb/internal/value"
 	"github.com/cgdb/cgdb/storage"
 )
@@ -32,13 +34,15 @@ type Rows struct {
 type rowFunc = func(row []value.Value) error
 
 // keep returns the function through which a write leaves its rows.
-func (r *Rows) keep(tx *storage.Tx, memory int64) rowFunc {
+func (r *Rows) keep(ctx context.Context, tx *storage.Tx, most int64) rowFunc {
+	job := memory.From(ctx)
 	return func(row []value.Value) error {
 		copied := govalue.OutList(tx, row)
-		memory -= govalue.Size(copied)
-		if memory < 0 {
+		bytes := govalue.Size(copied)
+		most -= bytes
+		if most < 0 || job.Take(bytes, "the rows") != nil {
 			return diag.New(diag.Limit, "", "the rows of this write do not fit in the memory budget").
-				WithHint("return less, such as count(*), or raise the budget")
+				WithHint("return less, such as count(*), or " + memory.Raise)
 		}
 		r.kept = append(r.kept, copied)
 		return nil

@@ -21,6 +21,8 @@ type scope interface {
 	snapshot(ctx context.Context) (tx *storage.Tx, inUse *sync.RWMutex, err error)
 	// write does all of the work or none.
 	write(ctx context.Context, do work) error
+	// hold takes the memory of a statement's writes, if they outlast it.
+	hold(bytes int64) error
 }
 
 func (tx *Tx) lifetime() context.Context { return tx.life }
@@ -57,6 +59,16 @@ func (tx *Tx) write(ctx context.Context, do work) error {
 		return cmp.Or(tx.stored.AwaitDurable(), err) // an error such as a repeated key tells of the data too
 	})
 }
+
+func (tx *Tx) hold(bytes int64) error {
+	if tx.writes.Take(bytes, "the transaction") == nil {
+		return nil
+	}
+	refusal := tx.writes.Refuse(bytes, "the transaction")
+	return refusal.WithHint("commit in smaller transactions, or " + refusal.Hint)
+}
+
+func (db *DB) hold(int64) error { return nil }
 
 func (db *DB) lifetime() context.Context { return db.life }
 
@@ -110,6 +122,7 @@ func (db *DB) beginWrite(ctx context.Context) (*storage.Tx, error) {
 	}
 	tx, err := db.store.Write(ctx)
 	if err == nil {
+		tx.StagePast(db.budget.Buffer())
 		db.clusterings.Begin(tx)
 	}
 	return tx, err

@@ -79,19 +79,21 @@ func (db *DB) query(ctx context.Context, in scope, text string, params Params) (
 
 // request is a statement with its parameters.
 type request struct {
-	db      *DB
-	program *exec.Program
-	params  Params
-	batches exec.Batches // set if it commits as it goes
+	db       *DB
+	program  *exec.Program
+	params   Params
+	writesIn scope        // set if it writes
+	batches  exec.Batches // set if it commits as it goes
 }
 
 // write runs a statement that writes, and leaves its rows in rows unless that is nil.
 func (q request) write(ctx context.Context, in scope, rows *Rows, result *Result) error {
+	q.writesIn = in
 	run := func(ctx context.Context, tx *storage.Tx) error {
 		if rows == nil {
 			return q.runOn(ctx, tx, nil, result)
 		}
-		return q.runOn(ctx, tx, rows.keep(tx, q.db.statementMemory()), result)
+		return q.runOn(ctx, tx, rows.keep(ctx, tx, q.db.statementMemory()), result)
 	}
 	if !q.program.Commits() {
 		return in.write(ctx, run)
@@ -121,6 +123,9 @@ func (q request) runOn(ctx context.Context, tx *storage.Tx, yield rowFunc, resul
 	})
 	result.takeNotices(notices)
 	result.setCounts(counts)
+	if err == nil && counts.Bytes > 0 {
+		return q.writesIn.hold(counts.Bytes)
+	}
 	return err
 }
 

@@ -6,6 +6,7 @@ import (
 	"sync"
 
 	"github.com/cgdb/cgdb/internal/diag"
+	"github.com/cgdb/cgdb/internal/memory"
 	"github.com/cgdb/cgdb/storage"
 )
 
@@ -26,6 +27,7 @@ type Tx struct {
 	turn   statementLock // held by a write, and while a snapshot is taken
 	inUse  sync.RWMutex  // held for reading while a snapshot is read
 	stored *storage.Tx
+	writes *memory.Job // the memory of its statements' writes; nil if it is lent
 }
 
 func (db *DB) newTx(ctx context.Context, stored *storage.Tx) *Tx {
@@ -37,6 +39,7 @@ func (db *DB) newTx(ctx context.Context, stored *storage.Tx) *Tx {
 // ownTx returns a transaction that is rolled back once ctx is done or the database is closed.
 func (db *DB) ownTx(ctx context.Context, stored *storage.Tx) *Tx {
 	tx := db.newTx(ctx, stored)
+	tx.writes = db.budget.Start(db.memory)
 	tx.unwatchDB = context.AfterFunc(db.life, func() { tx.end(sql.ErrConnDone) })
 	tx.claim = context.AfterFunc(tx.life, tx.release)
 	return tx
@@ -56,6 +59,7 @@ func (tx *Tx) release() {
 	tx.stop()
 	tx.unwatchDB()
 	tx.stored.Rollback()
+	tx.writes.End()
 }
 
 // Update runs fn in a write transaction, and commits if it returns nil. An error or a panic rolls back.

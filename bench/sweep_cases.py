@@ -42,6 +42,10 @@ ARGUMENTS = {
     "bipartite.project.write": ["'SHARES', {directed: true, @}"],
     "bicliques.cover": ["{directed: true, @}"],
     "community.robustness": ["'community', {rewirings: 3}"],
+    **{name: ["'score', {@}"] for name in ["betweenness.write", "pagerank.write"]},
+    "clustering.window": [],  # it needs a clustering with a window
+    "community.members": ["'community', 0"],
+    "community.set": ["'community', 0, {name: 'first'}"],
     "polish.write": ["'ALIKE', {@}"],
     "recluster": [],  # timed after each algorithm
     "community.around": [],  # among the local statements

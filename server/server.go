@@ -47,7 +47,7 @@ type Options struct {
 	// MaxConnections bounds the clients of each protocol, so that those of one cannot shut out those of another.
 	MaxConnections int
 	// MaxMessage bounds the bytes of one message from a client, such as a statement with its parameters. It is at least
-	// 2 MiB. Files and results go in pieces, and may have any size.
+	// 2 MiB, and by default at most an eighth of the memory budget. Files and results go in pieces, and may have any size.
 	MaxMessage int
 	// IdleTimeout is how long a client may keep other writers waiting while it does nothing, before it is rolled back.
 	// A negative one means for ever.
@@ -65,7 +65,6 @@ type Options struct {
 
 func (o Options) withDefaults() (Options, error) {
 	o.MaxConnections = cmp.Or(o.MaxConnections, DefaultMaxConnections)
-	o.MaxMessage = cmp.Or(o.MaxMessage, DefaultMaxMessage)
 	o.IdleTimeout = max(cmp.Or(o.IdleTimeout, DefaultIdleTimeout), 0)
 	o.Logger = cmp.Or(o.Logger, slog.New(slog.DiscardHandler))
 	switch {
@@ -105,6 +104,7 @@ func Start(db *cgdb.DB, o Options) (*Server, error) {
 	if o.Logger != nil {
 		shared = append(shared, cgdb.WithLogger(o.Logger))
 	}
+	o.MaxMessage = cmp.Or(o.MaxMessage, int(min(DefaultMaxMessage, 2*db.MemoryBudget().Buffer())))
 	o, err := o.withDefaults()
 	if err != nil {
 		return nil, err

@@ -4,12 +4,14 @@ import (
 	"cmp"
 	"context"
 	"encoding/binary"
+	"errors"
 	"io"
 	"maps"
 
 	"github.com/cgdb/cgdb"
 	"github.com/cgdb/cgdb/internal/diag"
 	"github.com/cgdb/cgdb/internal/graphio/arrowstream"
+	"github.com/cgdb/cgdb/internal/memory"
 	"github.com/cgdb/cgdb/internal/result"
 	"github.com/cgdb/cgdb/server/internal/packstream"
 	"github.com/cgdb/cgdb/server/internal/wire"
@@ -26,7 +28,9 @@ func (x *exchange) runStatement() error {
 	if !known {
 		return diag.BadOption("the database's holder cannot give rows in the format %q", x.request.Format)
 	}
-	params, err := x.params()
+	job := x.db.MemoryBudget().Start(0)
+	defer job.End()
+	params, err := x.params(job)
 	if err != nil {
 		return err
 	}
@@ -56,10 +60,13 @@ func (x *exchange) runStatement() error {
 }
 
 // params joins the parameters in the request's header, those in its body, and the tables that it names.
-func (x *exchange) params() (params cgdb.Params, err error) {
+func (x *exchange) params(job *memory.Job) (params cgdb.Params, err error) {
 	params = cgdb.Params{}
 	if len(x.frame.Body) > 0 {
-		decoded, err := packstream.Decode(x.frame.Body, 0)
+		decoded, err := packstream.Decode(x.frame.Body, job)
+		if errors.Is(err, diag.Limit) {
+			return nil, err
+		}
 		packed, isMap := decoded.(map[string]any)
 		if err != nil || !isMap {
 			return nil, diag.BadOption("the body of a request must be a PackStream map of parameters")
@@ -68,7 +75,10 @@ func (x *exchange) params() (params cgdb.Params, err error) {
 	}
 	maps.Copy(params, x.request.Params)
 	for _, name := range x.request.Tables {
-		if params[name], err = arrowstream.ReadRows(x.ctx, x.input(name)); err != nil {
+		params[name], err = arrowstream.ReadRows(memory.With(x.ctx, job), x.input(name))
+		if errors.Is(err, diag.Limit) {
+			return nil, err
+		} else if err != nil {
 			return nil, diag.BadOption("parameter $%s: %w", name, err)
 		}
 	}

@@ -115,6 +115,7 @@ func Open(dir string, options Options) (*Store, error) {
 	if options.Memory == nil {
 		options.Memory = memory.Default()
 	}
+	d.BoundMemory(options.Memory.Buffer())
 	s.cache = options.Memory.NewCache(options.CacheBytes, s.trimLatest)
 	s.counters.diskBytes.Store(d.Bytes())
 	s.logger = cmp.Or(options.Logger, s.logger)

@@ -42,7 +42,7 @@ func (c *exploreCommand) Run() error {
 	defer stop()
 	context.AfterFunc(ctx, stop) // a second signal ends the process
 	server, err := explorer.Start(ctx, string(c.DB), explorer.Options{
-		Draw: c.page(), Port: int(c.Port), Memory: int64(c.Limits.Memory), Timeout: time.Duration(c.Limits.Timeout),
+		Draw: c.page(), Port: int(c.Port), Memory: int64(c.Limits.Budget.Memory), Timeout: time.Duration(c.Limits.Timeout),
 	})
 	if err != nil && ctx.Err() != nil {
 		return nil

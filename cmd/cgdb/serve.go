@@ -134,7 +134,7 @@ func (h *holder) start(c *serveCommand, logger *slog.Logger, onIdle func()) erro
 		}
 	}
 	options := []cgdb.Option{
-		cgdb.WithTimeout(time.Duration(c.Limits.Timeout)), cgdb.WithMemory(int64(c.Limits.Memory)),
+		cgdb.WithTimeout(time.Duration(c.Limits.Timeout)), cgdb.WithMemory(int64(c.Limits.Budget.Memory)),
 		cgdb.WithLogger(logger), cgdb.WithSlowThreshold(time.Duration(c.Slow)),
 	}
 	if c.ReadOnly {

@@ -86,11 +86,20 @@ func (p *param) UnmarshalText(text []byte) (err error) {
 
 type limits struct {
 	Timeout timeout `placeholder:"TIME" help:"Stop a statement or command after this long, such as 30s or 5m."`
-	Memory  size    `placeholder:"SIZE" help:"The memory that a statement may use, such as 512MB or 4GB (1GiB)."`
+	Budget  budget  `embed:""`
 }
 
 func (l limits) on(o repl.Options) repl.Options {
-	o.Timeout, o.Memory = time.Duration(l.Timeout), int64(l.Memory)
+	o.Timeout = time.Duration(l.Timeout)
+	return l.Budget.on(o)
+}
+
+type budget struct {
+	Memory size `placeholder:"SIZE" help:"The memory that the process may use, such as 512MB or 4GB (three quarters of what is available)."`
+}
+
+func (b budget) on(o repl.Options) repl.Options {
+	o.Memory = int64(b.Memory)
 	return o
 }
 

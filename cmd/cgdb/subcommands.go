@@ -62,17 +62,23 @@ func (c *watchCommand) Run() error {
 }
 
 type checkCommand struct {
-	DB directory `arg:"" help:"The database's directory."`
+	DB     directory `arg:"" help:"The database's directory."`
+	Budget budget    `embed:""`
 }
 
-func (c *checkCommand) Run() error { return do(c.DB, repl.Check{}, repl.Options{ReadOnly: true}) }
+func (c *checkCommand) Run() error {
+	return do(c.DB, repl.Check{}, c.Budget.on(repl.Options{ReadOnly: true}))
+}
 
 type backupCommand struct {
 	DB     directory   `arg:"" help:"The database's directory."`
 	Backup repl.Backup `embed:""`
+	Budget budget      `embed:""`
 }
 
-func (c *backupCommand) Run() error { return do(c.DB, &c.Backup, repl.Options{ReadOnly: true}) }
+func (c *backupCommand) Run() error {
+	return do(c.DB, &c.Backup, c.Budget.on(repl.Options{ReadOnly: true}))
+}
 
 type restoreCommand struct {
 	File string    `arg:"" help:"The backup; - is standard input."`
@@ -94,7 +100,8 @@ func (c *restoreCommand) Run() (err error) {
 }
 
 type vacuumCommand struct {
-	DB directory `arg:"" help:"The database's directory."`
+	DB     directory `arg:"" help:"The database's directory."`
+	Budget budget    `embed:""`
 }
 
-func (c *vacuumCommand) Run() error { return do(c.DB, repl.Vacuum{}, repl.Options{}) }
+func (c *vacuumCommand) Run() error { return do(c.DB, repl.Vacuum{}, c.Budget.on(repl.Options{})) }

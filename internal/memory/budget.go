@@ -99,6 +99,9 @@ func (b *Budget) Limit() int64 { return b.limit }
 // Claimed returns the bytes that running work has taken.
 func (b *Budget) Claimed() int64 { return b.claimed.Load() }
 
+// Buffer returns the size that a buffer may have without being claimed, as those of a commit are.
+func (b *Budget) Buffer() int64 { return max(b.limit, Least) / slackShare }
+
 // forWork is what may be claimed.
 func (b *Budget) forWork() int64 { return min(b.limit, b.usable()) }
 

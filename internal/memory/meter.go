@@ -62,6 +62,13 @@ func (m *meter) cached() int64 { return m.sum(func(b *Budget) int64 { return b.c
 
 func (m *meter) slack() int64 { return max(m.sum((*Budget).Limit), Least) / slackShare }
 
+// Spare is [Budget.Buffer] for work that belongs to no one database.
+func Spare() int64 {
+	process.mu.Lock()
+	defer process.mu.Unlock()
+	return process.slack()
+}
+
 // ceiling is the most that the process may hold, garbage aside.
 func (m *meter) ceiling() int64 {
 	own := max(m.sum((*Budget).Limit), Least) - programBytes

@@ -4,6 +4,8 @@ import (
 	"fmt"
 	"os"
 	"slices"
+
+	"github.com/cgdb/cgdb/internal/memory"
 )
 
 // heldBytes is how much of a spool stays in memory. Tests lower it.
@@ -20,7 +22,7 @@ type spool struct {
 
 func (s *spool) add(batch []byte) (err error) {
 	s.bytes += len(batch)
-	if s.bytes <= heldBytes {
+	if s.file == nil && int64(s.bytes) <= min(int64(heldBytes), memory.Spare()) {
 		s.held = append(s.held, slices.Clone(batch))
 		return nil
 	}

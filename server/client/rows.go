@@ -118,7 +118,7 @@ func (r *Rows) Next() bool {
 	if r.in == nil || !r.fill(4) || !r.fill(int(binary.LittleEndian.Uint32(r.room))) {
 		return false
 	}
-	row, err := packstream.Decode(r.room, 0)
+	row, err := packstream.Decode(r.room, nil)
 	if err != nil {
 		r.request.err = err
 		_ = r.Close()

@@ -12,6 +12,7 @@ import (
 	"github.com/cgdb/cgdb/exec/community/subgraph"
 	"github.com/cgdb/cgdb/exec/proc"
 	"github.com/cgdb/cgdb/internal/diag"
+	"github.com/cgdb/cgdb/internal/memory"
 	"github.com/cgdb/cgdb/storage"
 )
 
@@ -67,6 +68,7 @@ func (a *Algorithm) Load(ctx context.Context, call *proc.Call, config option.Con
 		return nil, nil, err
 	}
 	in.Graph = a.graphFor(loaded.Graph)
+	in.Common.Memory = min(in.Common.Memory, max(memory.From(ctx).Room(), 1)) // some methods fill all that they are given
 	return loaded, in, in.readProperties(call, loaded.Nodes)
 }
 

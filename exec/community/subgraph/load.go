@@ -83,9 +83,6 @@ func Load(ctx context.Context, tx *storage.Tx, s Selection, concurrency int) (*L
 		loaded.Graph = graph.SplitSigns(loaded.Graph)
 	}
 	loaded.Linkers = l.linkers()
-	if err := l.job.Take(8*int64(len(l.g.Weights)), "the graph"); err != nil {
-		return nil, err
-	}
 	return loaded, nil
 }
 
@@ -333,7 +330,7 @@ func (l *loader) write(b *block, edges []edge, from, to int) error {
 			}
 			if e.weight != 1 {
 				if b.weighed == b.start && !l.makeWeights() {
-					return l.tooLarge(l.weighedSize())
+					return l.tooLarge(8 * int64(len(g.Targets)))
 				}
 				l.weighUpTo(b, at)
 				g.Weights[at], b.weighed = e.weight, at+1
@@ -357,7 +354,7 @@ func (l *loader) writeLoop(v int, weight float64) {
 	if weight != 0 {
 		l.loopsMade.Do(func() {
 			if l.room == nil {
-				l.g.Loops = alloc.Make[float64](len(l.nodes))
+				l.g.Loops = make([]float64, len(l.nodes))
 				return
 			}
 			l.room.Loops = resized(l.room.Loops, len(l.nodes))
@@ -375,13 +372,15 @@ func (l *loader) makeWeights() bool {
 	}
 	l.weightsMade.Do(func() {
 		if l.room == nil {
-			l.g.Weights = hugepage.Make[float64](len(l.g.Targets))
+			if l.job.Take(8*int64(len(l.g.Targets)), "the graph") == nil {
+				l.g.Weights = hugepage.Make[float64](len(l.g.Targets))
+			}
 			return
 		}
 		l.room.Weights = resized(l.room.Weights, len(l.g.Targets))
 		l.g.Weights = l.room.Weights
 	})
-	return true
+	return l.g.Weights != nil
 }
 
 func (l *loader) weighUpTo(b *block, end int) {

@@ -67,6 +67,8 @@ type Counts struct {
 	PropertiesSet                              int
 	LabelsAdded, LabelsRemoved                 int
 	IndexesAdded, IndexesRemoved               int
+	// Bytes is about what the transaction holds in memory for the changes.
+	Bytes int64
 }
 
 // Run runs the plan once.
@@ -82,5 +84,6 @@ func (e *Executable) Run(ctx context.Context, request Request) (Counts, error) {
 	if reusable {
 		e.idle.Put(m)
 	}
+	run.counts.Bytes = run.written.Bytes()
 	return run.counts, err
 }

@@ -15,6 +15,7 @@ func (e *Executable) Profile(ctx context.Context, request Request, rowCounts map
 	m := e.newMachine(rowCounts)
 	m.compileMain()
 	_, err := m.execute(ctx, run, m.main)
+	run.counts.Bytes = run.written.Bytes()
 	return run.counts, err
 }
 

@@ -13,12 +13,13 @@ import (
 	"github.com/apache/arrow-go/v18/arrow"
 	"github.com/apache/arrow-go/v18/arrow/array"
 	"github.com/apache/arrow-go/v18/arrow/ipc"
-	"github.com/apache/arrow-go/v18/arrow/memory"
+	arrowmemory "github.com/apache/arrow-go/v18/arrow/memory"
 
 	"github.com/cgdb/cgdb/internal/graphio/input"
 	"github.com/cgdb/cgdb/internal/graphio/literal"
 	"github.com/cgdb/cgdb/internal/graphio/records"
 	"github.com/cgdb/cgdb/internal/graphio/table"
+	"github.com/cgdb/cgdb/internal/memory"
 	"github.com/cgdb/cgdb/internal/spill"
 	"github.com/cgdb/cgdb/internal/value"
 )
@@ -31,7 +32,7 @@ const maxBatchBytes = 2<<30 - 1
 
 var errLargeBatch = errors.New("a batch of rows is larger than 2 GB")
 
-type boundedAllocator struct{ memory.Allocator }
+type boundedAllocator struct{ arrowmemory.Allocator }
 
 func (a boundedAllocator) Allocate(size int) []byte {
 	if size > maxBatchBytes {
@@ -57,7 +58,7 @@ type batches interface {
 }
 
 func readOptions() []ipc.Option {
-	return []ipc.Option{ipc.WithAllocator(boundedAllocator{memory.DefaultAllocator}), ipc.WithBodySizeLimit(maxBatchBytes)}
+	return []ipc.Option{ipc.WithAllocator(boundedAllocator{arrowmemory.DefaultAllocator}), ipc.WithBodySizeLimit(maxBatchBytes)}
 }
 
 func openBatches(from *input.Stream) (batches, error) {
@@ -217,7 +218,7 @@ func ReadRows(ctx context.Context, stream io.Reader) (list value.Value, err erro
 			return value.List(rows), nil
 		}
 		if err == nil {
-			rows, err = appendRows(rows, batch)
+			rows, err = appendRows(memory.From(ctx), rows, batch)
 		}
 		if err != nil {
 			return value.Null, err
@@ -226,10 +227,24 @@ func ReadRows(ctx context.Context, stream io.Reader) (list value.Value, err erro
 	return value.Null, ctx.Err()
 }
 
-func appendRows(rows []value.Value, batch arrow.RecordBatch) ([]value.Value, error) {
+// rowsBytes is about what a batch takes as a list of maps. Its cells are copied, and the list grows by append.
+func rowsBytes(batch arrow.RecordBatch) int64 {
+	const growth = 3
+	row := batch.NumCols()*int64(unsafe.Sizeof(value.Field{})) + growth*int64(unsafe.Sizeof(value.Value{}))
+	var cells int64
+	for _, column := range batch.Columns() {
+		cells += int64(column.Data().SizeInBytes())
+	}
+	return batch.NumRows()*row + cells
+}
+
+func appendRows(job *memory.Job, rows []value.Value, batch arrow.RecordBatch) ([]value.Value, error) {
 	count, width := int(batch.NumRows()), int(batch.NumCols())
 	if count > maxBatchBytes/int(unsafe.Sizeof(value.Field{}))/max(width, 1) {
 		return nil, errLargeBatch
+	}
+	if err := job.Take(rowsBytes(batch), "a table of parameters"); err != nil {
+		return nil, err
 	}
 	fields := make([]value.Field, count*width)
 	for i, a := range batch.Columns() {

@@ -139,16 +139,21 @@ func (c *connection) answer(r request) {
 	}
 }
 
+// messageMemory bounds a decoded message however large the budget is: its values, and a statement's copy of them.
+const messageMemory = 2 * cgdb.DefaultMemory
+
 // handle carries out a request, and returns what its SUCCESS says.
 func (c *connection) handle(r request) (dictionary, error) {
 	if r.message == nil {
 		return nil, refusal(codeInvalid, "a message may have at most %s; send the data in smaller batches", humanize.IBytes(uint64(c.server.MaxMessage)))
 	}
-	memory := int64(cgdb.DefaultMemory)
+	most := int64(messageMemory)
 	if c.session == nil {
-		memory = logonMemory
+		most = logonMemory
 	}
-	tag, fields, err := packstream.DecodeMessage(r.message, memory)
+	job := c.server.DB.MemoryBudget().Start(most)
+	defer job.End()
+	tag, fields, err := packstream.DecodeMessage(r.message, job)
 	if errors.Is(err, packstream.ErrMalformed) {
 		return nil, violation("%v", err)
 	} else if err != nil {

@@ -45,7 +45,7 @@ func FuzzConnection(f *testing.F) {
 		replies := newWire(nil)
 		replies.in.Reset(bytes.NewReader(output[min(len(output), 4):]))
 		for message, err := replies.receive(len(output)); err == nil; message, err = replies.receive(len(output)) {
-			tag, fields, err := packstream.DecodeMessage(message, 0)
+			tag, fields, err := packstream.DecodeMessage(message, nil)
 			if err != nil || tag == tagFailure && field[dictionary](fields, 0)["code"] == codeUnknown {
 				t.Fatalf("the reply %X is %v, %v", message, fields, err)
 			}

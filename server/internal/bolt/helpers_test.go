@@ -160,7 +160,7 @@ func (c *client) hears(tags ...byte) (tag byte, fields []any) {
 	c.t.Helper()
 	message, err := c.receive(1 << 30)
 	check(c.t, err)
-	tag, fields, err = packstream.DecodeMessage(message, 0)
+	tag, fields, err = packstream.DecodeMessage(message, nil)
 	if err != nil || !slices.Contains(tags, tag) {
 		c.t.Fatalf("got %#x %v, %v; want %#x", tag, fields, err, tags)
 	}

@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"github.com/cgdb/cgdb"
+	"github.com/cgdb/cgdb/internal/memory"
 	"github.com/cgdb/cgdb/server/internal/packstream"
 )
 
@@ -18,7 +19,7 @@ const (
 	// What a client may use before it has logged on.
 	logonTime   = 10 * time.Second
 	logonBytes  = 8 << 10
-	logonMemory = 64 << 10
+	logonMemory = 128 << 10
 
 	firstMinorWithLogon = 1 // before that, HELLO carries the password
 )
@@ -58,7 +59,7 @@ func (c *connection) expect(wanted byte) dictionary {
 	if err != nil && !errors.Is(err, errTooLong) {
 		return nil
 	}
-	tag, fields, _ := packstream.DecodeMessage(message, logonMemory) // there are no fields if it fails
+	tag, fields, _ := packstream.DecodeMessage(message, memory.New(logonMemory).Start(0)) // there are no fields if it fails
 	extra := field[dictionary](fields, 0)
 	if tag != wanted || extra == nil {
 		c.reply(nil, violation("a connection must start with HELLO and LOGON, of at most %d bytes each", logonBytes))

@@ -7,18 +7,17 @@ import (
 	"math"
 	"unicode/utf8"
 
-	"github.com/dustin/go-humanize"
-
 	"github.com/cgdb/cgdb/internal/diag"
+	"github.com/cgdb/cgdb/internal/memory"
 )
 
 // ErrMalformed marks bytes that are not PackStream. Any other error is about a value that cgdb cannot take.
 var ErrMalformed = errors.New("malformed PackStream")
 
-// Decode reads the one value that data holds. The value shares nothing with data, and may take about so many bytes of
-// memory; 0 means any number.
-func Decode(data []byte, memory int64) (any, error) {
-	d := newDecoder(data, memory)
+// Decode reads the one value that data holds. The value shares nothing with data, and its memory is taken from
+// job, which may be nil.
+func Decode(data []byte, job *memory.Job) (any, error) {
+	d := newDecoder(data, job)
 	v := d.value()
 	if err := d.finish(); err != nil {
 		return nil, err
@@ -27,8 +26,8 @@ func Decode(data []byte, memory int64) (any, error) {
 }
 
 // DecodeMessage is [Decode] for what [AppendMessage] wrote.
-func DecodeMessage(data []byte, memory int64) (tag byte, fields []any, err error) {
-	d := newDecoder(data, memory)
+func DecodeMessage(data []byte, job *memory.Job) (tag byte, fields []any, err error) {
+	d := newDecoder(data, job)
 	tag, size := d.structureHeader()
 	fields = d.items(size)
 	if err := d.finish(); err != nil {
@@ -49,14 +48,15 @@ type decoder struct {
 	rest []byte
 	// promised counts the values that open lists and maps have yet to start. Each needs a byte of rest, so lists
 	// inside lists cannot all claim the same bytes.
-	promised     int
-	memory, used int64
-	depth        int
-	err          error
-	failedKey    string // of the outermost map around the error
+	promised  int
+	job       *memory.Job
+	untaken   int64 // bytes that have been counted, but not yet taken from job
+	depth     int
+	err       error
+	failedKey string // of the outermost map around the error
 }
 
-func newDecoder(data []byte, memory int64) decoder { return decoder{rest: data, memory: memory} }
+func newDecoder(data []byte, job *memory.Job) decoder { return decoder{rest: data, job: job} }
 
 func (d *decoder) finish() error {
 	if len(d.rest) > 0 {
@@ -86,10 +86,14 @@ func (d *decoder) unsupported(what, instead string) {
 
 // allow counts memory before it is allocated, and reports whether decoding may go on.
 func (d *decoder) allow(bytes int64) bool {
-	d.used += bytes
-	if d.memory > 0 && d.used > d.memory && d.err == nil {
-		d.fail(diag.New(diag.Limit, "", "the values sent would take more than %s of memory", humanize.IBytes(uint64(d.memory))).
-			WithHint("send them in smaller batches"))
+	const step = 4 << 10
+	const copies = 2 // a statement converts its parameters
+	d.untaken += copies * bytes
+	if d.untaken >= step && d.err == nil {
+		if d.job.Take(d.untaken, "the message") != nil {
+			d.fail(d.job.Refuse(d.untaken, "the message").WithHint("send the values in smaller batches"))
+		}
+		d.untaken = 0
 	}
 	return d.err == nil
 }

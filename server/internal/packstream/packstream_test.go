@@ -12,6 +12,7 @@ import (
 	"time"
 
 	"github.com/cgdb/cgdb"
+	"github.com/cgdb/cgdb/internal/memory"
 	"github.com/cgdb/cgdb/server/internal/packstream"
 )
 
@@ -49,7 +50,7 @@ func TestBytes(t *testing.T) {
 		if err != nil || !bytes.Equal(got, unhex(t, want)) {
 			t.Errorf("%.60v is %.40X, %v; want %.80s", v, got, err, want)
 		}
-		back, err := packstream.Decode(got, 0)
+		back, err := packstream.Decode(got, nil)
 		if err != nil || cgdb.Format(back) != cgdb.Format(v) {
 			t.Errorf("%.60v came back as %.60v, %v", v, back, err)
 		}
@@ -95,12 +96,12 @@ func TestRowsComeBackExactly(t *testing.T) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		tag, fields, err := packstream.DecodeMessage(data, 0)
+		tag, fields, err := packstream.DecodeMessage(data, nil)
 		if err != nil || tag != 0x71 || !reflect.DeepEqual(fields, []any{row}) {
 			t.Errorf("%#v came back as %#v, %v", row, fields, err)
 		}
 		for end := range data {
-			if _, _, err := packstream.DecodeMessage(data[:end], 0); !errors.Is(err, packstream.ErrMalformed) {
+			if _, _, err := packstream.DecodeMessage(data[:end], nil); !errors.Is(err, packstream.ErrMalformed) {
 				t.Fatalf("the first %d bytes of %v gave %v", end, row, err)
 			}
 		}
@@ -112,7 +113,7 @@ func TestParametersAreConverted(t *testing.T) {
 		Name string `cgdb:"name"`
 	}
 	data, err := packstream.Append(nil, []any{uint8(1), []float32{0.5}, &person{"Ann"}, 90 * time.Second, map[string]int{"a": 1}})
-	back, _ := packstream.Decode(data, 0)
+	back, _ := packstream.Decode(data, nil)
 	if got, want := cgdb.Format(back), "[1, [0.5], {name: 'Ann'}, duration('PT1M30S'), {a: 1}]"; err != nil || got != want {
 		t.Errorf("got %s, %v; want %s", got, err, want)
 	}
@@ -143,7 +144,7 @@ func TestRefusals(t *testing.T) {
 		strings.Repeat("91", 5000) + "01":       "deep",
 		"D5 1000" + strings.Repeat("A0", 1<<12): "more than 1.0 MiB",
 	} {
-		if _, err := packstream.Decode(unhex(t, input), 1<<20); err == nil || !strings.Contains(err.Error(), want) {
+		if _, err := packstream.Decode(unhex(t, input), memory.New(1<<20).Start(0)); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%.60s gave %v; want %s", input, err, want)
 		}
 	}
@@ -155,7 +156,7 @@ func TestDeclaredLengthsAllocateLittle(t *testing.T) {
 		data := unhex(t, input)
 		var before, after runtime.MemStats
 		runtime.ReadMemStats(&before)
-		_, err := packstream.Decode(data, 0)
+		_, err := packstream.Decode(data, nil)
 		runtime.ReadMemStats(&after)
 		if allocated := after.TotalAlloc - before.TotalAlloc; !errors.Is(err, packstream.ErrMalformed) || allocated > 1<<20 {
 			t.Errorf("%.20s allocated %d bytes and gave %v", input, allocated, err)
@@ -172,7 +173,7 @@ func FuzzDecode(f *testing.F) {
 		}
 	}
 	f.Fuzz(func(t *testing.T, data []byte) {
-		v, err := packstream.Decode(data, 1<<20)
+		v, err := packstream.Decode(data, memory.New(1<<20).Start(0))
 		if err != nil {
 			return
 		}
@@ -180,7 +181,7 @@ func FuzzDecode(f *testing.F) {
 		if err != nil {
 			t.Fatalf("%#v cannot be written: %v", v, err)
 		}
-		v, err = packstream.Decode(first, 0)
+		v, err = packstream.Decode(first, nil)
 		second, _ := packstream.Append(nil, v)
 		if err != nil || !bytes.Equal(first, second) {
 			t.Fatalf("%X became %X, %v", first, second, err)

@@ -130,8 +130,9 @@ func findValueLogs(db *badger.DB) map[string]*os.File {
 	return files
 }
 
-// dropValuePages takes what Badger has written to its value logs out of the process's memory. No commit may be under way.
-func dropValuePages(db *badger.DB) {
+// dropLogPages takes what Badger has written to its logs out of the process's memory. No commit may be under way.
+func dropLogPages(db *badger.DB) {
+	spill.DropPages(field(reflect.ValueOf(db), "mt", "wal", "MmapFile", "Data").Bytes())
 	for _, log := range field(reflect.ValueOf(db), "vlog", "filesMap").Seq2() {
 		spill.DropPages(field(log, "MmapFile", "Data").Bytes())
 	}
@@ -149,6 +150,16 @@ func deleteValueLog(db *badger.DB, name string) error {
 		}
 	}
 	return fs.ErrNotExist
+}
+
+// findTables returns the mappings of Badger's tables. Badger must be idle.
+func findTables(db *badger.DB) (mappings [][]byte) {
+	for _, level := range field(reflect.ValueOf(db), "lc", "levels").Seq2() {
+		for _, table := range field(level, "tables").Seq2() {
+			mappings = append(mappings, field(table, "MmapFile", "Data").Bytes())
+		}
+	}
+	return mappings
 }
 
 func fileOf(log reflect.Value) *os.File {

@@ -186,6 +186,7 @@ func (g *generation) checkpoint() error {
 		return err
 	}
 	g.unpin = unpinNew
+	g.tables.replace(findTables(g.db))
 	unpinOld()
 	return nil
 }

@@ -18,7 +18,7 @@ const (
 )
 
 // batchBytes is about the most that is written at once, where there is a choice.
-const batchBytes = 8 << 20
+const batchBytes = 2 << 20
 
 // A stored value is a frame: a checksum of the key and value, the value's length, and the value. Format 1 may pad it.
 // A frame longer than partBytes goes on under the key with a part number added.
@@ -111,15 +111,13 @@ func (g *generation) store(records []Record, w weight) error {
 	if g.mode == committing && w.bytes > w.treeBytes {
 		advisePages(g.logs.values.mapping, w.bytes-w.treeBytes <= smallWriteBytes)
 	}
-	// A Badger transaction goes into one log, however long that gets.
-	overlong := g.mode == committing && w.bytes > LogBytes
+	// A Badger transaction goes into one log, however long that gets, and is copied whole.
+	overlong := g.mode == committing && (w.bytes > LogBytes || g.exceeds(w.bytes))
 	if overlong || !w.fitsTxn() || slices.ContainsFunc(records, func(r Record) bool { return r.Deferred != nil }) {
 		return g.storeInParts(records)
 	}
 	version, err := g.write(records)
-	if w.bytes >= batchBytes {
-		dropValuePages(g.db)
-	}
+	g.noteWritten(w.bytes)
 	if err != nil || g.mode != committing {
 		return err
 	}
@@ -158,7 +156,7 @@ func (g *generation) storeInParts(records []Record) error {
 	}
 	err := inBatches(each, func(part []Record) (err error) {
 		version, err = g.write(part)
-		dropValuePages(g.db)
+		g.noteWritten(weight{}.with(part...).bytes)
 		if now := findActiveLogs(g.db).writeAhead.file; err == nil && now != log {
 			log, err = now, g.awaitFlush(version-1)
 		}

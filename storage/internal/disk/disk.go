@@ -168,6 +168,7 @@ func (d *Disk) Usage() (bytes int64, files int) {
 func (d *Disk) Rewrite(source Source) error {
 	old := d.latest.generation
 	next := newGeneration(d.dir, old.number+1)
+	next.mostBytes = old.mostBytes
 	err := next.build(func(emit func(Record) error) error {
 		if err := source(emit); err != nil {
 			return err

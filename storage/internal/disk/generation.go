@@ -58,6 +58,9 @@ type generation struct {
 	emptied    map[string]uint64 // the value logs that have left the seal, each with the first version that does not read it
 	reclaimed  uint64            // the highest that those versions have been
 
+	tables               mappedTables
+	mostBytes, undropped int64 // see pages.go
+
 	seal       seal                  // as it is on disk
 	whole      uint64                // the end of the last commit that was stored in parts
 	synced     map[string]sealedFile // the finished files that are known to be on disk
@@ -112,6 +115,10 @@ func (g *generation) openBadger(m mode) error {
 	}
 	g.db, g.mode = db, m
 	shortenManifest(db, false) // see compactFrom
+	g.tables.replace(nil)
+	if m == reading {
+		g.tables.replace(findTables(db))
+	}
 	g.valueLogs.Store(new(findValueLogs(db)))
 	return nil
 }

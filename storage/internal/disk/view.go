@@ -78,6 +78,7 @@ func (v *View) GetInto(buffer, key []byte) (value []byte, err error) {
 			value, err = nil, Damaged("record %x cannot be read", key)
 		}
 	}()
+	v.generation.noteRead()
 	frame, err := v.appendPart(buffer[:0], key, 0)
 	if errors.Is(err, badger.ErrKeyNotFound) {
 		return nil, nil
