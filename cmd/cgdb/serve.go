@@ -27,7 +27,7 @@ type serveCommand struct {
 	IdleTimeout    timeout   `default:"1m" placeholder:"TIME" help:"Roll back a client that keeps other writers waiting this long while it does nothing (1m); 0 is never."`
 	Slow           timeout   `default:"1s" placeholder:"TIME" help:"Log the statements that take longer than this (1s); 0 logs none."`
 	MaxConnections int       `placeholder:"N" help:"The most clients at a time (256)."`
-	MaxMessage     size      `placeholder:"SIZE" help:"The largest statement, with its parameters (64MiB)."`
+	MaxMessage     size      `placeholder:"SIZE" help:"The largest statement, with its parameters (64MiB, or an eighth of --memory if less)."`
 	Bolt           boltFlags `embed:""`
 
 	// These serve a client in another language, as docs/internals/protocol.md tells.

@@ -142,7 +142,7 @@ func TestRefusals(t *testing.T) {
 		"B3 50 90 90 90":                        "incomplete",
 		"B3 50 91 B44E0090A080 90 92 0100":      "that it lacks",
 		strings.Repeat("91", 5000) + "01":       "deep",
-		"D5 1000" + strings.Repeat("A0", 1<<12): "more than 1.0 MiB",
+		"D5 1000" + strings.Repeat("A0", 1<<12): "more than the memory budget",
 	} {
 		if _, err := packstream.Decode(unhex(t, input), memory.New(1<<20).Start(0)); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%.60s gave %v; want %s", input, err, want)
