@@ -105,11 +105,12 @@ func (w *waitingArcs) batch(part int) *RelBatch {
 }
 
 func (w *waitingArcs) free(part int) {
-	batch := w.batch(part)
-	spill.Free(w.room, batch.Sources)
-	spill.Free(w.room, batch.Targets)
-	spill.Free(w.room, batch.Types)
-	spill.Free(w.room, w.rels[part])
+	for _, arrays := range [][][]uint32{w.sources, w.targets, w.rels} {
+		spill.Drop(w.room, &arrays[part])
+	}
+	if w.types != nil {
+		spill.Drop(w.room, &w.types[part])
+	}
 }
 
 // createAtSources does all for a batch but list it at its targets.

@@ -14,7 +14,7 @@ func (l *loader) joinEdges(sets []*records.Edges) (*edgeRows, error) {
 	joined, total := &edgeRows{Properties: records.Properties{Room: l.room}}, 0
 	l.edgeFiles = nil
 	for _, edges := range sets {
-		l.edgeFiles = append(l.edgeFiles, rowsOfFile{edges.Path, total})
+		l.edgeFiles = append(l.edgeFiles, rowsOfFile{edges.Path, total, edges.Lines})
 		total += len(edges.Sources)
 	}
 	if len(sets) == 1 {
@@ -30,7 +30,6 @@ func (l *loader) joinEdges(sets []*records.Edges) (*edgeRows, error) {
 			return nil, err
 		}
 		joined.take(rows)
-		*edges = records.Edges{}
 	}
 	for _, column := range joined.Columns {
 		column.Settle()

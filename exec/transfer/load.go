@@ -190,6 +190,7 @@ func (l *loader) prepare(edges *records.Edges) (*edgeRows, error) {
 		return nil, err
 	}
 	rows := &edgeRows{sources: edges.Sources, targets: edges.Targets, Properties: edges.Properties}
+	edges.Sources, edges.Targets = nil, nil
 	for _, column := range edges.Columns {
 		l.tx.MakeKey(column.Name)
 	}

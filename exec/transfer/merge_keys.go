@@ -116,7 +116,7 @@ func (l *loader) chooseIdentity(rows *edgeRows, column storage.RelColumn) (func(
 		calendar.Order = survey.ProvenOrder()
 	}
 	if doubtful >= 0 && calendar.Order == "" && l.storesISODates(column.Key, rows) {
-		return nil, inputError(l.pathOf(doubtful), "cannot match %s in %s with the stored dates, as its day or its month may come first",
+		return nil, inputError(l.positionOf(doubtful).File, "cannot match %s in %s with the stored dates, as its day or its month may come first",
 			column.At(doubtful), l.tx.KeyNames()[column.Key]).WithHint("use --date-order dmy, mdy or ymd")
 	}
 	return calendar.Identity, nil

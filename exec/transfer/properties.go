@@ -41,12 +41,12 @@ func (l *loader) setColumn(nodes []storage.NodeID, column *records.Column) error
 	if len(cut.Sizes) == 1 {
 		return l.setPart(nodes, column)
 	}
-	columns := column.Split(cut, nodes)
-	for i, part := range spill.Split(l.room, cut, nodes, nodes) {
-		if err := l.setPart(part, columns[i]); err != nil {
+	parts, columns := spill.Split(l.room, cut, nodes, nodes), column.Split(cut, nodes)
+	for i := range parts {
+		if err := l.setPart(parts[i], columns[i]); err != nil {
 			return err
 		}
-		spill.Free(l.room, part)
+		spill.Drop(l.room, &parts[i])
 		columns[i].Free()
 	}
 	return nil

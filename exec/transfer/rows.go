@@ -76,13 +76,12 @@ func (r *edgeRows) take(later *edgeRows) {
 }
 
 func (r *edgeRows) free() {
-	spill.Free(r.Room, r.sources)
-	spill.Free(r.Room, r.targets)
-	spill.Free(r.Room, r.types)
+	spill.Drop(r.Room, &r.sources)
+	spill.Drop(r.Room, &r.targets)
+	spill.Drop(r.Room, &r.types)
 	for _, column := range r.Columns {
 		column.Free()
 	}
-	r.sources, r.targets, r.types = nil, nil, nil
 }
 
 // rowBytes is about what a row takes while its part is worked on, given what the work itself needs for each.

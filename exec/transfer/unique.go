@@ -15,15 +15,16 @@ import (
 type rowsOfFile struct {
 	path  string
 	first int
+	lines records.LineRuns
 }
 
-func (l *loader) pathOf(row int) string {
+func (l *loader) positionOf(row int) diag.Position {
 	for _, file := range slices.Backward(l.edgeFiles) {
 		if file.first <= row {
-			return file.path
+			return diag.Position{File: file.path, Line: file.lines.Of(row - file.first)}
 		}
 	}
-	return ""
+	return diag.Position{}
 }
 
 // hasUniqueRels reports whether rows of edges must be kept until they are stored, so that an error can name one.
@@ -49,11 +50,11 @@ func (l *loader) locateNode(err error, sets []*records.Nodes) error {
 	return err
 }
 
-// locateEdge is locateNode for edges. Their lines are not kept, to save memory, so it names the row by its ends.
+// locateEdge is locateNode for edges. Not every format has lines, so it also names the row by its ends.
 func (l *loader) locateEdge(err error, rows *edgeRows) error {
 	if row := findDuplicate(err, len(rows.sources), relColumns(l.tx, rows.Columns)); row >= 0 {
 		refusal, _ := errors.AsType[*diag.Error](err)
-		refusal.Position = diag.Position{File: l.pathOf(row)}
+		refusal.Position = l.positionOf(row)
 		refusal.Message += fmt.Sprintf("; one is the row from %s to %s", l.tx.DescribeNode(rows.sources[row]), l.tx.DescribeNode(rows.targets[row]))
 	}
 	return err

@@ -37,6 +37,9 @@ func Reserve[T any](n int) []T {
 	return make([]T, n)
 }
 
+// MostPadding is what a slice may take beyond its size.
+const MostPadding = 2 * pageBytes
+
 // allocate pads the slice to whole huge pages at both ends, since the kernel gives no others, and passes those to ask.
 func allocate[T any](n int, ask func(pages []byte)) []T {
 	var element T

@@ -2,11 +2,11 @@ package spill
 
 // Parts divides rows by ranges of a key, such as a node's number, so that each part can be worked on in memory.
 type Parts struct {
-	// Sizes has the number of rows in each part, in order of key. None is 0.
+	// Sizes has the number of rows in each part, in order of key.
 	Sizes []int
 	// Bytes is what the largest part takes.
 	Bytes int
-	// Densest is the most rows that any granule has. A granule is never divided.
+	// Densest is the most rows that any granule has, or 0 if all the rows fit one share. A granule is never divided.
 	Densest int
 
 	ofGranule []uint32
@@ -17,6 +17,9 @@ const Granule = 1024
 
 // Cut makes parts that fit a share of the room, given about how many bytes a row takes while its part is worked on.
 func (r *Room) Cut(keys []uint32, rowBytes int) *Parts {
+	if bytes := len(keys) * rowBytes; int64(bytes) <= r.Share() {
+		return &Parts{Sizes: []int{len(keys)}, Bytes: bytes}
+	}
 	var counts []int
 	for _, key := range keys {
 		granule := int(key / Granule)
@@ -41,7 +44,12 @@ func (r *Room) Cut(keys []uint32, rowBytes int) *Parts {
 }
 
 // Of returns the part that has a key.
-func (p *Parts) Of(key uint32) int { return int(p.ofGranule[key/Granule]) }
+func (p *Parts) Of(key uint32) int {
+	if p.ofGranule == nil {
+		return 0
+	}
+	return int(p.ofGranule[key/Granule])
+}
 
 // ReserveParts returns an empty array for each part, with room for its rows.
 func ReserveParts[T any](r *Room, p *Parts) [][]T {

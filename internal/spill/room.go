@@ -127,8 +127,21 @@ func allocate[T any](r *Room, n int, onHeap func(n int) []T) []T {
 	if mapped := r.place(bytes); mapped != nil {
 		return unsafe.Slice((*T)(unsafe.Pointer(&mapped[0])), n)
 	}
-	items := onHeap(n)
-	r.list(addressOf(items), heapArray{bytes: bytes})
+	return keep(r, n, heapArray{bytes: bytes}, onHeap)
+}
+
+// keep makes an array that has been counted. It has huge pages only if their padding is small beside a share, or beside itself.
+func keep[T any](r *Room, n int, array heapArray, onHugePages func(n int) []T) (items []T) {
+	const leastPaddings = 32
+	if max(r.Share(), 4*array.bytes) >= leastPaddings*hugepage.MostPadding {
+		items = onHugePages(n)
+	} else {
+		items = make([]T, n)
+	}
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	r.forget(addressOf(items)) // an array that was dropped without being freed may have been there
+	r.onHeap[addressOf(items)] = array
 	return items
 }
 
@@ -146,13 +159,6 @@ func (r *Room) place(bytes int64) []byte {
 		}
 	}
 	return r.mapBytes(int(bytes))
-}
-
-func (r *Room) list(address uintptr, array heapArray) {
-	r.mu.Lock()
-	defer r.mu.Unlock()
-	r.forget(address) // an array that was dropped without being freed may have been there
-	r.onHeap[address] = array
 }
 
 func (r *Room) forget(address uintptr) (found bool) {
@@ -181,9 +187,7 @@ func hold[T any](r *Room, n int, what string, onHeap func(n int) []T) []T {
 		return onHeap(n)
 	}
 	r.Hold(bytes, what)
-	items := onHeap(n)
-	r.list(addressOf(items), heapArray{bytes, true})
-	return items
+	return keep(r, n, heapArray{bytes, true}, onHeap)
 }
 
 // Free gives back an array, of which no part may be used again. It ignores one that is not the room's.
@@ -196,6 +200,12 @@ func Free[T any](r *Room, items []T) {
 	if !r.forget(addressOf(items)) {
 		r.unmapBytes(addressOf(items))
 	}
+}
+
+// Drop is [Free] for an array whose variable lives on, and would keep it from the collector.
+func Drop[T any](r *Room, items *[]T) {
+	Free(r, *items)
+	*items = nil
 }
 
 // Clone returns a copy of any slice.

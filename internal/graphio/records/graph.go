@@ -5,6 +5,7 @@ package records
 
 import (
 	"slices"
+	"sort"
 	"strings"
 
 	"github.com/cgdb/cgdb/internal/graphio/timetext"
@@ -63,8 +64,30 @@ type Edges struct {
 	// Aliases gives the property for each title of a table, in lower case, and for each column's number. An end has none.
 	Aliases map[string]string
 
+	Lines LineRuns // if the format has them
+
 	From, To *Space
 	lookups  *lookups // while the ends are added by name
+}
+
+// LineRuns gives the line of each row. It lists only the rows that are not on the line after the last.
+type LineRuns []LineRun
+
+// LineRun is a row and its line.
+type LineRun struct{ Row, Line int }
+
+// Breaks reports whether a row that follows those listed is on another line than they lead to.
+func (runs LineRuns) Breaks(row, line int) bool {
+	return len(runs) == 0 || runs[len(runs)-1].Line-runs[len(runs)-1].Row != line-row
+}
+
+// Of returns a row's line, or 0 if that is not known.
+func (runs LineRuns) Of(row int) int {
+	later := sort.Search(len(runs), func(i int) bool { return runs[i].Row > row })
+	if later == 0 {
+		return 0
+	}
+	return runs[later-1].Line + row - runs[later-1].Row
 }
 
 // Undirected reports whether the files say that no edge has a direction.
@@ -81,12 +104,11 @@ func (n *Nodes) Add(id Ref, line int, fields []value.Field) {
 
 // Free gives back the room of the rows.
 func (n *Nodes) Free() {
-	spill.Free(n.Room, n.Numbers)
-	spill.Free(n.Room, n.Lines)
+	spill.Drop(n.Room, &n.Numbers)
+	spill.Drop(n.Room, &n.Lines)
 	for _, column := range n.Columns {
 		column.Free()
 	}
-	n.Numbers, n.Lines = nil, nil
 }
 
 // Add appends a row. It copies what it keeps.
@@ -156,6 +178,7 @@ func (e *Edges) Keep(rows []int) {
 	if len(rows) == len(e.Sources) {
 		return
 	}
+	e.Lines = nil
 	for row, old := range rows {
 		e.Sources[row], e.Targets[row] = e.Sources[old], e.Targets[old]
 	}

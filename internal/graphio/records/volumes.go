@@ -65,7 +65,7 @@ func (s *Space) retry(ctx context.Context) error {
 			q.push(AsString(r.Bytes(r.Uint())), row)
 		}
 		s.Resolve(&q, waiting[i].refs)
-		spill.Free(s.table.room, waiting[i].list)
+		spill.Drop(s.table.room, &waiting[i].list)
 		queues[worker] = q
 		return nil
 	})
@@ -80,8 +80,8 @@ func (s *Space) putAside() {
 func (s *Space) takeBack(first int) {
 	s.table.load(s.volumes[first:]...)
 	s.table.index()
-	for _, v := range s.volumes[first:] {
-		spill.Free(s.table.room, v.entries)
+	for i := first; i < len(s.volumes); i++ {
+		spill.Drop(s.table.room, &s.volumes[i].entries)
 	}
 	s.volumes, s.closed = s.volumes[:first], false
 }
@@ -143,6 +143,7 @@ func (s *Space) inOrder(ctx context.Context, visit func(r Ref, id value.Value)) 
 		advance(c)
 		cursors = append(cursors, c)
 	}
+	s.volumes = nil
 	for len(cursors) > 0 {
 		least := slices.MinFunc(cursors, func(a, b *cursor) int { return value.Order(a.id, b.id) })
 		visit(least.ref, least.id)

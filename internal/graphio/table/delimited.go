@@ -31,10 +31,11 @@ func (t *delimited) property(i int) *heading { return &t.headings[t.properties[i
 
 // block is the rows of one piece.
 type block struct {
-	first int // the number of its first row in the whole table
-	refs  [2][]records.Ref
-	lines []int   // for each row, unless it is an edge
-	cells []cells // for each of the table's properties
+	first    int // the number of its first row in the whole table
+	refs     [2][]records.Ref
+	lines    []int            // for each row, unless it is an edge
+	lineRuns records.LineRuns // for edges
+	cells    []cells          // for each of the table's properties
 
 	room *spill.Room
 	text []byte   // of all the cells
@@ -245,11 +246,29 @@ func (t *delimited) assemble(blocks []*block) error {
 		return err
 	}
 	for _, b := range blocks {
-		spill.Free(b.room, b.text)
-		spill.Free(b.room, b.ends)
+		spill.Drop(b.room, &b.text)
+		spill.Drop(b.room, &b.ends)
+		b.cells = nil
 	}
 	t.Graph.Room.Release(int64(len(blocks)) * t.blockBytes())
-	return t.addRows(t.ids, refs, lines, properties)
+	if err := t.addRows(t.ids, refs, lines, properties); err != nil || len(t.keys) < 2 {
+		return err
+	}
+	t.Edges[len(t.Edges)-1].Lines = t.joinLineRuns(blocks)
+	return nil
+}
+
+// joinLineRuns returns the lines of a table of edges. A sheet's rows may not be its lines, and are then left unknown.
+func (t *delimited) joinLineRuns(blocks []*block) (runs records.LineRuns) {
+	for _, b := range blocks {
+		for _, run := range b.lineRuns {
+			if run.Row += b.first; len(t.RowOfLine) == 0 && runs.Breaks(run.Row, run.Line) {
+				runs = spill.Push(b.room, runs, run)
+			}
+		}
+		spill.Free(b.room, b.lineRuns)
+	}
+	return runs
 }
 
 // joinIDs moves the blocks' refs, and the lines of nodes, into one array each.
@@ -268,13 +287,12 @@ func (t *delimited) joinIDs(blocks []*block, rows int) (refs [2][]records.Ref, l
 		b := blocks[i]
 		for k := range t.keys {
 			copy(refs[k][b.first:], b.refs[k])
-			spill.Free(room, b.refs[k])
+			spill.Drop(room, &b.refs[k])
 		}
 		if lines != nil {
 			copy(lines[b.first:], b.lines)
-			spill.Free(room, b.lines)
+			spill.Drop(room, &b.lines)
 		}
-		b.refs, b.lines = [2][]records.Ref{}, nil
 		return nil
 	})
 }

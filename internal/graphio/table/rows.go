@@ -23,6 +23,7 @@ type rowParser struct {
 	cells    []cells
 	refs     [2][]records.Ref
 	lines    []int
+	lineRuns records.LineRuns
 	queues   [2]records.Queue
 
 	rowIDs [2]string // of the current row
@@ -34,7 +35,7 @@ func (p *rowParser) parse(text string, line int, b *block) {
 	for k := range p.keys {
 		p.refs[k] = p.refs[k][:0]
 	}
-	p.lines = p.lines[:0]
+	p.lines, p.lineRuns = p.lines[:0], p.lineRuns[:0]
 	for i, used := range p.cells {
 		p.cells[i] = cells{text: used.text[:0], ends: used.ends[:0], evidence: new(evidence)}
 	}
@@ -70,6 +71,7 @@ func (p *rowParser) parse(text string, line int, b *block) {
 // fill copies the rows to a block, in the import's room.
 func (p *rowParser) fill(b *block) {
 	b.room = p.Graph.Room
+	b.lineRuns = spill.Clone(b.room, p.lineRuns)
 	for k := range p.keys {
 		b.refs[k], p.queues[k].MayWait = spill.Clone(b.room, p.refs[k]), true
 		p.ids[k].space.Resolve(&p.queues[k], b.refs[k])
@@ -114,6 +116,9 @@ func (p *rowParser) parsePlain(text string, at, line int, weighted bool) (next, 
 			p.cells[0].add(len(sources), line, weight, possible)
 		}
 		sources, targets, at = append(sources, source), append(targets, target), end+1
+	}
+	if taken := len(sources) - len(p.refs[0]); taken > 0 {
+		p.noteLine(len(p.refs[0]), line-taken)
 	}
 	p.refs[0], p.refs[1] = sources, targets
 	return at, line
@@ -203,6 +208,14 @@ func (p *rowParser) addRow(line int) {
 	}
 	if len(p.keys) < 2 {
 		p.lines = append(p.lines, line)
+	} else {
+		p.noteLine(number, line)
+	}
+}
+
+func (p *rowParser) noteLine(row, line int) {
+	if p.lineRuns.Breaks(row, line) {
+		p.lineRuns = append(p.lineRuns, records.LineRun{Row: row, Line: line})
 	}
 }
 
