@@ -123,6 +123,7 @@ func (db *DB) importIn(ctx context.Context, in scope, paths []string, o ImportOp
 		return in.write(ctx, func(ctx context.Context, tx *storage.Tx) error {
 			loaded, err := transfer.Load(ctx, tx, graph, transfer.Names{Type: o.Type, IDProperty: o.IDProperty, ChoseID: o.ID != ""})
 			summary = summarize(graph, loaded)
+			room.Close() // the commit needs the disk, and live clusterings the memory
 			return err
 		})
 	})

@@ -107,6 +107,7 @@ func (r *Room) closeFiles() {
 	if r.stop != nil {
 		close(r.stop)
 		r.trimmer.Wait()
+		r.stop = nil
 	}
 	for _, m := range r.mappings {
 		_ = z.Munmap(m.bytes)

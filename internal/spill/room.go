@@ -42,7 +42,7 @@ func New(dir string, bytes int64, job *memory.Job) *Room {
 	return &Room{dir: dir, bytes: min(bytes, job.Room()), job: job.Part(), onHeap: map[uintptr]heapArray{}}
 }
 
-// Close frees all the arrays, and gives back all that is held.
+// Close frees all the arrays, and gives back all that is held. A second call does nothing.
 func (r *Room) Close() {
 	r.closeFiles()
 	r.job.End()
