@@ -22,6 +22,10 @@ func TestMain(m *testing.M) {
 		fmt.Fprintln(os.Stderr, victim(job))
 		os.Exit(1)
 	}
+	if dir := os.Getenv(importerVariable); dir != "" {
+		fmt.Fprintln(os.Stderr, importer(dir))
+		os.Exit(1)
+	}
 	m.Run()
 }
 

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"os"
 	"path/filepath"
+	"slices"
 	"strconv"
 	"strings"
 	"testing"
@@ -127,4 +128,52 @@ func TestFullDiskUnderCommitsInParts(t *testing.T) {
 	if found[0] != stored*int64(len(properties)) {
 		t.Errorf("%d properties after %d commits", found[0], stored)
 	}
+}
+
+// The disk has a little more room at each try, so that it runs out at each step in turn.
+func TestFullDiskUnderAnImportThatSpills(t *testing.T) {
+	for _, merge := range []bool{false, true} {
+		dir, ballast, fill := smallDisk(t)
+		before, after := digestsAroundImport(t, dir, merge)
+		db := open(t, dir, cgdb.WithMemory(spillingBudget))
+		fill()
+		spillFailures := 0
+		for err := importLarge(t.Context(), db, merge); err != nil; err = importLarge(t.Context(), db, merge) {
+			if !errors.Is(err, cgdb.ErrDiskFull) {
+				t.Fatalf("an import to a full disk gave %v", err)
+			}
+			if strings.Contains(err.Error(), "what does not fit in memory") {
+				spillFailures++
+			}
+			if left := openButDeleted(t, dir); len(left) > 0 {
+				t.Fatalf("after %v, the process still holds %q", err, left)
+			}
+			if mustDigest(t, db) != before {
+				t.Fatalf("after %v, the database has changed", err)
+			}
+			info, err := os.Stat(ballast)
+			must(t, err)
+			must(t, os.Truncate(ballast, info.Size()-400<<10))
+		}
+		must(t, db.Close())
+		db = open(t, dir)
+		must(t, db.Check(t.Context()))
+		if same := mustDigest(t, db) == after; !same || spillFailures < 3 {
+			t.Errorf("same as in memory: %v, after %d failures to spill", same, spillFailures)
+		}
+	}
+}
+
+// openButDeleted lists the nameless files in dir that this process has open or mapped.
+func openButDeleted(t *testing.T, dir string) []string {
+	t.Helper()
+	mappings, err := os.ReadFile("/proc/self/maps")
+	must(t, err)
+	files := strings.Split(string(mappings), "\n")
+	descriptors, _ := filepath.Glob("/proc/self/fd/*")
+	for _, descriptor := range descriptors {
+		target, _ := os.Readlink(descriptor)
+		files = append(files, target)
+	}
+	return slices.DeleteFunc(files, func(file string) bool { return !strings.Contains(file, dir) || !strings.HasSuffix(file, "(deleted)") })
 }
