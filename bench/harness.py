@@ -9,6 +9,7 @@ from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
+from typing import IO
 
 from graphs import Graph, Library
 from report import Report
@@ -28,10 +29,10 @@ class Process:
         return [json.loads(line) for line in self.output.splitlines()]
 
 
-def run(*command) -> Process:
+def run(*command, stdin: IO[bytes] | None = None) -> Process:
     words = [str(word) for word in command]
     done = subprocess.run([sys.executable, "-S", HERE / "measure.py", *words],
-                          stdin=subprocess.DEVNULL, capture_output=True, text=True, check=False)
+                          stdin=stdin or subprocess.DEVNULL, capture_output=True, text=True, check=False)
     if done.returncode != 0:
         sys.exit(f"{' '.join(words)} failed:\n{done.stderr}")
     seconds, peak = done.stderr.splitlines()[-1].split()
@@ -71,6 +72,7 @@ class Bench:
     chosen: list[str] | None
     repeats: int
     seeds: int
+    edges: list[int] | None = None
 
     def __post_init__(self) -> None:
         self.report = Report()
