@@ -4,6 +4,7 @@ import (
 	"database/sql"
 	"fmt"
 	"path/filepath"
+	"strings"
 	"testing"
 
 	"github.com/cgdb/cgdb"
@@ -92,6 +93,20 @@ func TestLoadOptions(t *testing.T) {
 	f.expectError("LOAD FROM 'a.csv' AS row OPTIONS {dateOrder: 'x'} RETURN 1", "dateOrder", "dmy")
 	f.expectError("LOAD FROM 'a.csv' AS row OPTIONS {zone: 1} RETURN 1", "must be a string")
 	f.expectError("LOAD FROM 'a.csv' AS row OPTIONS {text: 'ids'} RETURN 1", "no column named ids")
+}
+
+func TestLoadReadsNumbersAsTimes(t *testing.T) {
+	f := newFolderDB(t, map[string]string{
+		"a.csv":    "at,day,count,word\n1712916000,20240412,5,soon\n,20240413,6,later\n",
+		"long.csv": "at,n\n" + strings.Repeat("1712916000,1\n", 100_000) + "1712916000000,1\n",
+	})
+	f.expect("LOAD FROM 'a.csv' AS row OPTIONS {times: ['at', 'day']} RETURN collect(row.at.hour), collect(row.day.day)", "[[10] [12 13]]")
+	f.expect("LOAD FROM 'a.csv' AS row OPTIONS {times: 'count', timeUnit: 'ms'} RETURN collect(row.count.millisecond)", "[[5 6]]")
+	f.expectError("LOAD FROM 'a.csv' AS row OPTIONS {times: 'count'} RETURN row.count", "OPTIONS {timeUnit: 's'}, ms")
+	f.expectError("LOAD FROM 'a.csv' AS row OPTIONS {times: 'word'} RETURN row.word", "a.csv:2", "is not a date")
+	f.expectError("LOAD FROM 'a.csv' AS row OPTIONS {times: 'when'} RETURN 1", "no column named when")
+	f.expectError("LOAD FROM 'a.csv' AS row OPTIONS {timeUnit: 's'} RETURN 1", "needs OPTIONS {times:")
+	f.expectError("LOAD FROM 'long.csv' AS row OPTIONS {times: 'at'} RETURN count(row.at)", "both 1712916000 and 1712916000000")
 }
 
 func TestLoadCSVKeepsSpacesAndEmptyStrings(t *testing.T) {

@@ -33,7 +33,7 @@ func loadFrom(ctx context.Context, files filesystem.System, request load.Request
 	if err != nil {
 		return withLoadHint(err, request)
 	}
-	request.Keys = slices.Concat(request.Keys, options.Text)
+	request.Keys = slices.Concat(request.Keys, options.Text, options.Times)
 	l := &loader{Import: &input.Import{Options: options, Context: ctx, Files: files}, request: request, emit: emit}
 	l.Graph.Calendar, _ = timetext.NewCalendar(options.DateOrder, options.Zone, options.TimeUnit) // checked above
 	if err := l.load(); err != nil {

@@ -14,7 +14,7 @@ import (
 func loadOptions(given value.Value) (o input.Options, err error) {
 	targets := map[string]any{
 		"dateOrder": &o.DateOrder, "zone": &o.Zone, "decimal": &o.Decimal, "delimiter": &o.Delimiter, "encoding": &o.Encoding,
-		"text": &o.Text,
+		"text": &o.Text, "times": &o.Times, "timeUnit": &o.TimeUnit,
 	}
 	isOther := func(v value.Value) bool { return v.Kind() != value.KindString }
 	for _, field := range given.Fields() {
@@ -45,13 +45,13 @@ func loadOptions(given value.Value) (o input.Options, err error) {
 }
 
 // readingFlag finds a flag that LOAD FROM has as an option, and the value, if any, that a hint gives it.
-var readingFlag = regexp.MustCompile(`--(date-order|zone|decimal|delimiter|encoding|text)\b(?: (dmy|mdy|ymd|UTC|[.,]|'[^']*'|[^\s;,)]+$))?`)
+var readingFlag = regexp.MustCompile(`--(date-order|zone|decimal|delimiter|encoding|text|times|time-unit)\b(?: (dmy|mdy|ymd|UTC|s\b|[.,]|'[^']*'|[^\s;,)]+$))?`)
 
 // asOptions respells the flags in a message.
 func asOptions(message string) string {
 	return readingFlag.ReplaceAllStringFunc(message, func(flag string) string {
 		parts := readingFlag.FindStringSubmatch(flag)
-		name := strings.Replace(parts[1], "date-order", "dateOrder", 1)
+		name := strings.NewReplacer("-order", "Order", "-unit", "Unit").Replace(parts[1])
 		if parts[2] == "" {
 			return "OPTIONS {" + name + ": ...}"
 		}

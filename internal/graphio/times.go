@@ -7,6 +7,7 @@ import (
 	"github.com/cgdb/cgdb/internal/graphio/input"
 	"github.com/cgdb/cgdb/internal/graphio/literal"
 	"github.com/cgdb/cgdb/internal/graphio/records"
+	"github.com/cgdb/cgdb/internal/graphio/table"
 	"github.com/cgdb/cgdb/internal/graphio/timetext"
 	"github.com/cgdb/cgdb/internal/value"
 )
@@ -46,7 +47,7 @@ func settleTimes(in *input.File, column *records.Column) error {
 		column.Replace(func(_ int, v value.Value) value.Value { return timetext.Restore(v) })
 	case column.Kinds&^value.TypeTemporal == 0:
 	case column.KeptAsTimes && column.Kinds&^value.TypeNumber == 0:
-		return readNumbersAsTimes(in, column)
+		return table.ReadNumbersAsTimes(in, column, value.Null)
 	case column.KeptAsTimes || column.Times == records.DeclaredTimes:
 		return readTimes(in, column, true)
 	case column.Times == records.MaybeTimes && column.Kinds == value.TypeString:
@@ -61,26 +62,6 @@ func settleTimes(in *input.File, column *records.Column) error {
 		return in.Errorf(0, "%s has %s, which is no time in the zone %s", input.Excerpt(column.Name), misfit.Plain(), calendar.Zone).
 			WithHint(timetext.SkippedHint)
 	}
-	return nil
-}
-
-// readNumbersAsTimes reads Unix times, or dates such as 20240304.
-func readNumbersAsTimes(in *input.File, column *records.Column) error {
-	reading, doubt := in.Graph.Calendar.SettleNumbers(func(yield func(value.Value) bool) {
-		for _, v := range column.All() {
-			if !yield(v) {
-				return
-			}
-		}
-	}, column.Name)
-	if doubt != nil {
-		return in.Locate(doubt)
-	}
-	if misfit := column.Convert(reading.Convert); !misfit.IsNull() {
-		return in.Errorf(0, "%s has %s, which is no %s", input.Excerpt(column.Name), misfit, reading.Kind).
-			WithHint("correct the value, or check --time-unit and --zone")
-	}
-	in.Notef("%s", reading.Note(input.Excerpt(column.Name)))
 	return nil
 }
 

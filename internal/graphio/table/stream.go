@@ -28,7 +28,8 @@ type Stream struct {
 // surveyedColumn is what all the files say about one column.
 type surveyedColumn struct {
 	evidence
-	fractions readings // those under which some value is a float, which makes floats of the integers
+	firstTime value.Value // the first number that was read as a time
+	fractions readings    // those under which some value is a float, which makes floats of the integers
 }
 
 // Survey checks a file's rows, and notes what they say about the columns. Each row gets the values in partition too.
@@ -109,6 +110,11 @@ func (s *Stream) emitRows(in *input.File, columns []*records.Column, partition [
 			columns = append(columns, column)
 		}
 	}
+	for _, column := range columns {
+		if err := s.settleTimes(in, column); err != nil {
+			return err
+		}
+	}
 	slices.SortFunc(columns, func(a, b *records.Column) int { return cmp.Compare(a.Name, b.Name) }) // as a map keeps them
 	batch := newBatch(in, loading)
 	batch.Lines, batch.Rows = lines, make([]value.Value, len(lines))
@@ -120,6 +126,26 @@ func (s *Stream) emitRows(in *input.File, columns []*records.Column, partition [
 		batch.Rows[row] = value.Map(fields)
 	}
 	return s.Emit(batch)
+}
+
+// settleTimes makes times of a batch's numbers, if the option Times names their column.
+func (s *Stream) settleTimes(in *input.File, column *records.Column) error {
+	if !slices.Contains(in.Times, column.Name) || column.Kinds&^value.TypeTemporal == 0 {
+		return nil
+	}
+	if column.Kinds&^value.TypeNumber != 0 {
+		return in.Errorf(0, "--times names the column %s, which holds neither times nor only numbers", input.Excerpt(column.Name)).
+			WithHint("convert its values in the statement, as with date() or datetime()")
+	}
+	c := s.column(column.Name)
+	earlier := c.firstTime
+	for _, number := range column.All() {
+		if !c.firstTime.IsNull() {
+			break
+		}
+		c.firstTime = number
+	}
+	return ReadNumbersAsTimes(in, column, earlier)
 }
 
 // detached copies text, so that a value that is kept does not keep its whole batch in memory.

@@ -145,6 +145,7 @@ func (s *Stream) startText(file *input.File) (t *delimited, source *pieces, err 
 		if slices.Contains(in.TextColumns, i) || slices.Contains(in.Options.Text, h.name) {
 			h.kind = value.KindString
 		}
+		h.keptAsTimes = slices.Contains(in.Times, h.name)
 		if slices.Contains(names, h.name) {
 			return nil, nil, in.Errorf(0, "two columns are named %s", input.Excerpt(h.name)).
 				WithHint("name them apart, or read each row as a list with LOAD CSV")

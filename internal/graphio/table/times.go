@@ -9,6 +9,7 @@ import (
 	"github.com/cgdb/cgdb/internal/diag"
 	"github.com/cgdb/cgdb/internal/graphio/input"
 	"github.com/cgdb/cgdb/internal/graphio/literal"
+	"github.com/cgdb/cgdb/internal/graphio/records"
 	"github.com/cgdb/cgdb/internal/graphio/timetext"
 	"github.com/cgdb/cgdb/internal/load"
 	"github.com/cgdb/cgdb/internal/temporal"
@@ -133,6 +134,32 @@ func (t *delimited) chooseTimes(h *heading, e *evidence, order timetext.Order) (
 	t.Notes = append(t.Notes, e.times.Notes(reading, h.label())...)
 	h.timeReading = reading
 	return true, nil
+}
+
+// ReadNumbersAsTimes reads Unix times, or dates such as 20240304. If the column has had earlier rows, first is their
+// first number, with which these must agree.
+func ReadNumbersAsTimes(in *input.File, column *records.Column, first value.Value) error {
+	reading, doubt := in.Graph.Calendar.SettleNumbers(func(yield func(value.Value) bool) {
+		if !first.IsNull() && !yield(first) {
+			return
+		}
+		for _, v := range column.All() {
+			if !yield(v) {
+				return
+			}
+		}
+	}, column.Name)
+	if doubt != nil {
+		return in.Locate(doubt)
+	}
+	if misfit := column.Convert(reading.Convert); !misfit.IsNull() {
+		return in.Errorf(0, "%s has %s, which is no %s", input.Excerpt(column.Name), misfit, reading.Kind).
+			WithHint("correct the value, or check --time-unit and --zone")
+	}
+	if first.IsNull() {
+		in.Notef("%s", reading.Note(input.Excerpt(column.Name)))
+	}
+	return nil
 }
 
 // parseDeclaredTimes reads a cell under a title such as day:date or days:date[].
