@@ -146,6 +146,13 @@ def test_a_watch_starts_when_it_is_made_and_ends_when_closed(fresh, triangles):
         fresh.watch("rnig")
 
 
+def test_the_readme(monkeypatch, capsys):
+    monkeypatch.chdir(Path(__file__).parents[2])
+    [example] = re.findall(r"(?s)```python\n(.*?)```", Path("README.md").read_text())
+    exec(example, {})  # noqa: S102
+    assert "[77 rows x 2 columns]" in capsys.readouterr().out
+
+
 def test_the_guide(tmp_path, monkeypatch):
     guide = Path(__file__).parents[2] / "docs/python.md"
     monkeypatch.chdir(tmp_path)
