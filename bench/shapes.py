@@ -1,4 +1,7 @@
-"""Graphs of several shapes, at any size, for the sweep. Each has Node nodes with a `truth`, and EDGE relationships."""
+"""Graphs of several shapes, at any size, for the sweep. Each has Node nodes with a `truth`, and EDGE relationships.
+
+Each relationship of a timed shape has a time `at`, from 0 to 999.
+"""
 
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -12,6 +15,7 @@ class Shape:
     truth: np.ndarray
     ends: np.ndarray
     weights: np.ndarray | None = None
+    times: np.ndarray | None = None
     subgraph: dict = field(default_factory=dict)  # the options that choose what is clustered
     more: dict[str, str] = field(default_factory=dict)  # further files, by name
     grown: bool = False  # stored by statements, not by an import
@@ -20,10 +24,8 @@ class Shape:
         return [[self.ids[u], self.ids[v]] for u, v in self.ends.tolist()]
 
     def write(self, folder: Path) -> list[Path]:
-        if self.weights is None:
-            edges = table("source,target", self.pairs())
-        else:
-            edges = table("source,target,weight", (pair + [w] for pair, w in zip(self.pairs(), self.weights.tolist())))
+        columns = {name: values.tolist() for name, values in [("weight", self.weights), ("at", self.times)] if values is not None}
+        edges = table(",".join(["source", "target", *columns]), (pair + rest for pair, *rest in zip(self.pairs(), *columns.values())))
         files = {"nodes.csv": table("id,truth", zip(self.ids, self.truth.tolist())), "edges.csv": edges, **self.more}
         for name, text in files.items():
             (folder / name).write_text(text)
@@ -64,9 +66,10 @@ def mixed(edges: int, random: np.random.Generator) -> Shape:
 
 
 def hubs(edges: int, random: np.random.Generator) -> Shape:
-    """Half of the edges lead to hubs, the largest of which has about a tenth of all nodes' edges."""
+    """Timed. Half of the edges lead to hubs, the largest of which, node 0, has about a tenth of all nodes' edges."""
     shape = groups(edges, edges // 5, 50, 0.1, random)
     shape.ends[::2, 1] = (random.zipf(1.25, size=len(shape.ends[::2])) - 1) % len(shape.ids)
+    shape.times = random.integers(1000, size=edges)
     return shape
 
 
@@ -80,6 +83,13 @@ def grown(edges: int, random: np.random.Generator) -> Shape:
     shape = groups(edges, edges // 10, 100, 0.25, random)
     shape.weights, shape.grown = random.integers(1, 10, size=edges), True
     return shape
+
+
+def part_of(all_ends: np.ndarray, edges: int, random: np.random.Generator) -> Shape:
+    """Timed. The part of a real graph among its first nodes, renumbered so that node 0 has the most edges."""
+    ends = all_ends[np.argsort(all_ends.max(axis=1), kind="stable")[:edges]]
+    by_degree = np.argsort(-np.bincount(ends.ravel()), kind="stable")
+    return Shape(list(range(len(by_degree))), by_degree // 50, np.argsort(by_degree)[ends], times=random.integers(1000, size=len(ends)))
 
 
 SHAPES = {make.__name__: make for make in (planted, mixed, hubs, islands, grown)}

@@ -8,6 +8,7 @@ from shapes import SHAPES
 
 EVERY = tuple(SHAPES)
 STRUCTURES = ("planted", "hubs", "islands")  # the other two differ from the planted one only in how they load
+CLIENTS = ("Go", "Python", "Bolt")
 
 
 @dataclass
@@ -15,13 +16,16 @@ class Case:
     """A statement, or with `command` the words after `cgdb`. In either, @ stands for the options that choose the subgraph.
 
     Statements have the parameters $a and $b, two ids, and $pairs, ten pairs of them. Commands have {db} and {out}.
+    Under a client, $rows is a map for each edge, and in the shell $file is the file of the edges.
+    A case of the shape `hubs` is run on the real graphs too.
     """
 
     name: str
     text: str
     shapes: tuple = EVERY
     command: bool = False
-    api_runs: int = 0  # run through the Go API, this many times
+    api_runs: int = 0  # run through a client, this many times
+    client: str = "Go"
     writes: bool = False  # run on a copy
     before: tuple = ()  # untimed statements, run on that copy
     flat: bool = False  # its time should not grow with the graph
@@ -32,7 +36,7 @@ class Case:
 
 ENDS = "MATCH (a:Node {id: $a}), (b:Node {id: $b}) "
 ADD_PAIRS = "UNWIND $pairs AS p MATCH (a:Node {id: p[0]}), (b:Node {id: p[1]}) CREATE (a)-[:EDGE]->(b)"
-INCREMENTAL = ["louvain", "leiden", "infomap", "labelPropagation", "components", "kclique", "bigclam"]
+INCREMENTAL = ["detect", "louvain", "leiden", "infomap", "labelPropagation", "components", "kclique", "bigclam"]
 OPTIONS = {"partition": "communities: 8, "}
 
 # The arguments of the procedures that take more than the subgraph. `community` and `circles` are stored clusterings.
@@ -43,7 +47,7 @@ ARGUMENTS = {
     "bicliques.cover": ["{directed: true, @}"],
     "community.robustness": ["'community', {rewirings: 3}"],
     **{name: ["'score', {@}"] for name in ["betweenness.write", "pagerank.write"]},
-    "clustering.window": [],  # it needs a clustering with a window
+    "clustering.window": [],  # among the views
     "community.members": ["'community', 0"],
     "community.set": ["'community', 0, {name: 'first'}"],
     "polish.write": ["'ALIKE', {@}"],
@@ -65,6 +69,12 @@ VARIANTS = {
     "louvain, directed": "louvain.stats({directed: true})",
     "louvain, seeded": "louvain.stats({seedProperty: 'truth'})",
     "leiden, capped": "leiden.stats({maxCommunitySize: 10})",
+    "leiden, fast": "leiden.stats({effort: 'fast'})",
+    "leiden, signed": "leiden.stats({signed: true})",
+    "blockmodel, directed": "blockmodel.stats({directed: true, weight: null})",
+    "pagerank, directed": "pagerank.stats({directed: true})",
+    "pagerank, within": "pagerank.stats({within: 'community'})",
+    "betweenness, within": "betweenness.stats({within: 'truth'})",
     "leiden, cpm": "leiden.stats({objective: 'cpm', resolution: 0.05})",
     "infomap, directed levels": "infomap.stats({directed: true, twoLevel: false})",
     "walktrap, approximate": "walktrap.stats({method: 'approximate'})",
@@ -105,6 +115,41 @@ def procedure_cases(procedures: list[dict]) -> Iterator[Case]:
             yield Case(name, statement, ("planted", "mixed", "islands") if quick else ("islands",), sizes=3 if quick else 1, **traits)
     for name, call in VARIANTS.items():
         yield Case(name, f"CALL {call}", ("planted", "hubs"), may_refuse=True)
+    yield from view_cases()
+
+
+WINDOW = "window: {property: 'at', from: 0, to: 900}"
+VIEWS = {
+    "a window": WINDOW,
+    "filters": "nodeFilter: 'n.truth % 10 <> 3', relationshipFilter: 'r.at % 10 <> 3'",
+    "single pairs": "aggregation: 'single'",
+    "no hubs": "maxDegree: 50",
+    "a cap": "maxCommunitySize: 10",
+}
+
+
+def view_cases() -> Iterator[Case]:
+    """Full runs and updates through each option of a view, and the history that they leave."""
+    timed: dict[str, Any] = {"shapes": ("hubs",), "writes": True}
+    insert = ENDS + "CREATE (a)-[:EDGE {at: 5}]->(b)"
+    for name, options in VIEWS.items():
+        write = f"CALL leiden.write('found', {{live: true, {options}}})"
+        yield Case(f"leiden with {name}", write, **timed)
+        yield Case(f"live insert with {name} x20, Go", insert, api_runs=20, before=(write,), flat=True, **timed)
+    for algorithm in ("components", "leiden"):
+        write = f"CALL {algorithm}.write('found', {{live: true, {WINDOW}}})"
+        yield Case(f"move the window of {algorithm}", "CALL clustering.window('found', 1, 901)", before=(write,), **timed)
+    linkers = "CALL components.write('found', {live: true, memberLabels: 'Device', maxDegree: 50})"
+    yield Case("components with linkers", linkers, ("mixed",), writes=True)
+    yield Case("live insert with linkers x20, Go", insert, ("mixed",), api_runs=20, writes=True, before=(linkers,), flat=True)
+    history = (f"CALL louvain.write('found', {{live: true, {WINDOW}}})", *(f"CALL clustering.window('found', {t}, {900 + t})" for t in (10, 20, 30)))
+    for name, options in {"community.at": "version: 1", "community.changes": "since: 1", "community.events": "since: 1"}.items():
+        yield Case(f"{name} of a history", f"CALL {name}('found', {{{options}}})", before=history, **timed)
+    yield Case("draw the flow", "draw {db} {out}/flow.svg --by found --kind flow", command=True, before=history, levels_off=True, **timed)
+    name_all = "CALL community.hierarchy('found') YIELD level, community CALL community.set('found', community, {name: 'x'}, {level: level})"
+    capped = f"CALL leiden.write('found', {{live: true, {VIEWS['a cap']}}})"
+    yield Case("name every community", name_all, before=(capped,), **timed)
+    yield Case("live insert among names x20, Go", insert, api_runs=20, before=(capped, name_all), flat=True, **timed)
 
 
 SCANS = {
@@ -132,12 +177,17 @@ LOCAL = {
     "members": "MATCH (a:Node {id: $a}) MATCH (n:Node) WHERE n.circles IS NOT NULL AND 3 IN n.circles RETURN count(n)",
     "community.around": "MATCH (n:Node {id: $a}) CALL community.around(n, {@}) YIELD node RETURN count(*)",
 }
+MERGE_ROW = "MERGE (a:Node {id: row.source}) MERGE (b:Node {id: row.target}) CREATE (a)-[:AGAIN]->(b)"
 BULK_WRITES = {
     "set on all nodes": "MATCH (n:Node) SET n.score = n.truth * 2",
     "set on all edges": "MATCH ()-[r:EDGE]->() SET r.weight = 2",
     "label all nodes": "MATCH (n:Node) SET n:Seen",
     "create index": "CREATE INDEX FOR (n:Node) ON (n.truth)",
     "copy all edges": "MATCH (a)-[:EDGE]->(b) CREATE (b)-[:BACK]->(a)",
+    "index edges": "CREATE INDEX FOR ()-[r:EDGE]-() ON (r.at)",
+    "expire a tenth": "MATCH ()-[r:EDGE]->() WHERE r.at < 100 DELETE r",
+    "load": "LOAD FROM $file AS row " + MERGE_ROW,
+    "load in batches": "LOAD FROM $file AS row CALL (row) { " + MERGE_ROW + " } IN TRANSACTIONS OF 10000 ROWS",
     "merge groups": "MATCH (n:Node) MERGE (g:Group {key: n.truth}) MERGE (n)-[:IN]->(g)",
     "delete half the nodes": "MATCH (n:Node) WHERE n.truth % 2 = 0 DETACH DELETE n",
 }
@@ -152,19 +202,22 @@ HUB = "MATCH (a:Node {id: $a}), (hub:Node {id: 0}) "
 def statement_cases() -> Iterator[Case]:
     for name, text in SCANS.items():
         yield Case(name, text, ("hubs", "grown") if "]->" in text else ("planted", "islands"))
-        if name in ("flows", "all edges", "whole nodes"):  # the interfaces differ only in how rows come out
-            yield Case(f"{name}, API", text, ("planted",), api_runs=1)
+    for client in CLIENTS:  # they differ only in how parameters go in and rows come out
+        for name in ("flows", "all edges", "whole nodes"):
+            yield Case(f"{name}, {client}", SCANS[name], ("planted",), api_runs=1, client=client)
+        yield Case(f"merge rows, {client}", "UNWIND $rows AS row " + MERGE_ROW, ("planted",), api_runs=1, client=client, writes=True)
     for name, text in BULK_WRITES.items():
         yield Case(name, text, ("planted", "hubs"), writes=True)
     for name, text in (LOCAL | SMALL_WRITES).items():
         traits: dict[str, Any] = {"writes": name in SMALL_WRITES, "flat": True, "levels_off": True}
         yield Case(name, text, ("planted", "hubs", "grown"), **traits)
-        yield Case(f"{name} x20, API", text, api_runs=20, **traits)
+        for client in CLIENTS:
+            yield Case(f"{name} x20, {client}", text, EVERY if client == "Go" else ("planted",), api_runs=20, client=client, **traits)
     live: dict[str, Any] = {"api_runs": 20, "writes": True, "flat": True,
                             "before": ("CALL clustering.live('community')", "CALL clustering.live('circles')")}
-    yield Case("live insert x20, API", SMALL_WRITES["insert"], **live)
-    yield Case("live delete x20, API", SMALL_WRITES["delete a node"], **live)
-    yield Case("live merge at the hub x20, API", HUB + "MERGE (a)-[:EDGE]->(hub)", ("hubs",), **live)
+    yield Case("live insert x20, Go", SMALL_WRITES["insert"], **live)
+    yield Case("live delete x20, Go", SMALL_WRITES["delete a node"], **live)
+    yield Case("live merge at the hub x20, Go", HUB + "MERGE (a)-[:EDGE]->(hub)", ("hubs",), **live)
     yield Case("merge all at the hub", "MATCH (hub:Node {id: 0}), (n:Node) MERGE (hub)-[:EDGE]->(n)", ("hubs",), writes=True)
     yield Case("live delete of the hub", "MATCH (hub:Node {id: 0}) DETACH DELETE hub", ("hubs",), writes=True, before=live["before"])
 
@@ -178,6 +231,9 @@ def command_cases() -> Iterator[Case]:
             yield Case(f"import {extension}", f"import {{new}} {{out}}/graph.{extension}", shapes, command=True)
     for extension in FOREIGN:
         yield Case(f"import {extension}", f"import {{new}} {{out}}/foreign.{extension}", ("hubs",), command=True)
+    yield Case("import again, merging", "import {db} {out}/edges.csv --merge", ("planted", "hubs"), command=True, writes=True)
+    for form in ("parquet", "arrow"):
+        yield Case(f"all edges as {form}", f"{{db}} --format {form} -c '{SCANS['all edges']}'", ("planted",), command=True)
     for name, words in {
         "export communities": "export {db} {out}/communities.json --by community --communities",
         "draw": "draw {db} {out}/page.html --by community",

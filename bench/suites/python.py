@@ -9,7 +9,7 @@ from pathlib import Path
 from graphs import Graph
 from harness import HERE, Bench
 
-PACKAGES = ["python=3.11", "pip", "hatchling", "pyarrow", "pandas", "python-igraph=1.0.0", "graspologic-native=1.2.5"]
+PACKAGES = ["python=3.11", "pip", "hatchling", "pyarrow", "pandas", "python-igraph=1.0.0", "graspologic-native=1.2.5", "neo4j-python-driver=6.1"]
 STATEMENTS = "CALL leiden.write('community'); MATCH (n) RETURN n.id AS id, n.community AS community"
 
 
@@ -20,11 +20,14 @@ class Installed:
         if not self.python.exists():
             subprocess.run(["micromamba", "create", "-y", "-q", "-p", environment, "-c", "conda-forge", *PACKAGES], check=True)
         flags = ["--quiet", "--no-index", "--no-deps", "--no-build-isolation", "--root-user-action=ignore"]
-        subprocess.run([self.python, "-m", "pip", "install", *flags, "--target", self.site, HERE.parent / "python"], check=True)
+        if not self.site.exists():
+            subprocess.run([self.python, "-m", "pip", "install", *flags, "--target", self.site, HERE.parent / "python"], check=True)
+
+    def command(self, script: str, *arguments: str | Path) -> list[str | Path]:
+        return ["env", "-i", f"PYTHONPATH={self.site}", "PATH=", self.python, "-P", HERE / script, *arguments]
 
     def run(self, job: str, graph: Graph) -> dict:
-        command: list[str | Path] = [self.python, "-P", HERE / "frames.py", job, graph.path, self.database]
-        return json.loads(subprocess.check_output(command, env={"PYTHONPATH": str(self.site), "PATH": ""}))
+        return json.loads(subprocess.check_output(self.command("frames.py", job, graph.path, self.database)))
 
 
 def round_trip(bench: Bench, installed: Installed) -> None:

@@ -1,7 +1,8 @@
-"""Every procedure, file format and kind of statement, on fresh graphs of five shapes and three sizes.
+"""Every procedure, file format and kind of statement, at three sizes, on fresh graphs of five shapes and on parts of real ones.
 
 A case is one run of a whole process. Its time is CPU seconds, less those of a process that does nothing, so other work
-on the machine matters little. Cases are ranked by how much faster than the graph their time grows, and by time an edge.
+on the machine matters little. Python and Bolt take two processes, so theirs is the time that the client waits.
+Cases are ranked by how much faster than the graph their time grows, and by time an edge.
 
 SWEEP_ONLY=REGEX   runs the cases whose "shape: name" matches, such as 'hubs: (louvain|export)'
 SWEEP_EDGES=A,B,C  sets the sizes
@@ -12,23 +13,29 @@ import json
 import os
 import re
 import resource
+import shlex
 import shutil
 import subprocess
 import sys
 from collections import Counter
+from collections.abc import Callable
 from dataclasses import asdict, dataclass, field, replace
+from functools import partial
 from pathlib import Path
 
 import numpy as np
 
 from harness import HERE, Bench
-from shapes import SHAPES
+from shapes import SHAPES, Shape, part_of
+from suites.python import Installed
 from suites.queries import timequery
 from sweep_cases import FOREIGN, Case, command_cases, procedure_cases, statement_cases
 
+REAL = ["com-dblp", "web-cnr-2000"]  # those with a million edges
 LIMIT = 3  # CPU seconds for a case
 REFUSAL_LIMIT = 1  # for a case that is expected to pass the limit, unless it refuses
 SETUP_LIMIT = 120
+CLIENT_START = 3  # CPU seconds for Python to load its libraries and the parameters
 NOISE = 0.01  # seconds added to both sides of a ratio
 SHORT = 0.3  # a run under this many seconds that looks bad is repeated, in case it was noise
 WORST = 12  # rows in a ranking
@@ -57,13 +64,17 @@ def timed(command: list, limit: int, output: Path, edges: int = 0) -> Timing:
     cpu = used() - before
     *message, figures = done.stderr.strip().splitlines()
     if done.returncode == 0:
-        with output.open() as file:
+        with output.open(errors="replace") as file:
             outcome, note = "done", file.readline(1000).strip()
     else:
         note = " ".join(message).strip()
         outcome = "timeout" if done.returncode == 256 - 9 else "refused" if re.search(r"force|budget|memory|may use", note, re.IGNORECASE) else "error"
     seconds, peak_bytes = map(float, figures.split())
     return Timing(edges, outcome, cpu, seconds, peak_bytes, note)
+
+
+def maker(bench: Bench, shape: str) -> Callable[[int, np.random.Generator], Shape]:
+    return SHAPES.get(shape) or partial(part_of, bench.library.get(shape).ends)
 
 
 class Subject:
@@ -74,7 +85,7 @@ class Subject:
         self.folder = folder / f"{shape}-{edges}"
         self.database = self.folder / "db"
         self.random = np.random.default_rng([bench.library.seed, edges])
-        self.shape = SHAPES[shape](edges, self.random)
+        self.shape = maker(bench, shape)(edges, self.random)
         ids = self.shape.ids
         pairs = [[ids[u], ids[v]] for u, v in self.random.integers(len(ids), size=(100, 2)).tolist()]
         self.params = [{"a": a, "b": b, "pairs": pairs[:10], "edges": edges} for a, b in pairs]
@@ -84,13 +95,13 @@ class Subject:
         if self.database.exists():
             return None
         self.folder.mkdir(parents=True, exist_ok=True)
-        partial = self.bench.empty("partial.db")
-        command = self.growth(partial) if self.shape.grown else [self.bench.binary, "import", partial, *self.shape.write(self.folder)]
+        unfinished = self.bench.empty("unfinished.db")
+        command = self.growth(unfinished) if self.shape.grown else [self.bench.binary, "import", unfinished, *self.shape.write(self.folder)]
         timing = self.timed(command, SETUP_LIMIT)
         if timing.outcome != "done":
             sys.exit(f"{self.folder.name} could not be stored: {timing.note}")
-        self.prepare(partial, ["CALL louvain.write('community', {@})", "CALL kclique.write('circles', {@})"])
-        shutil.move(partial, self.database)
+        self.prepare(unfinished, ["CALL louvain.write('community', {@})", "CALL kclique.write('circles', {@})"])
+        shutil.move(unfinished, self.database)
         return timing
 
     def growth(self, database: Path) -> list:
@@ -108,13 +119,15 @@ class Subject:
             ("MATCH (:Node {id: $a})-[r]->(:Node {id: $b}) DELETE r", [{"a": a, "b": b} for a, b, _ in rows[-1000:].tolist()]),
         ])
 
-    def api(self, database: Path, jobs: list[tuple[str, list[dict]]]) -> list:
+    def api(self, database: Path, jobs: list[tuple[str, list[dict]]], client: str = "Go") -> list:
         path = self.bench.scratch / "jobs.json"
         path.write_text(json.dumps([{"statement": self.spell(text), "params": params} for text, params in jobs]))
-        return [timequery(self.bench), database, path]
+        program = [timequery(self.bench)] if client == "Go" else Installed(self.bench).command("timeclient.py", client, self.bench.binary)
+        return [*program, database, path]
 
     def shell(self, database: Path, statements: list[str]) -> list:
-        return [self.bench.binary, database, "--format=jsonl", *(f"--param={k}={json.dumps(v)}" for k, v in self.params[0].items()),
+        params = self.params[0] | {"file": str(self.folder / "edges.csv")}
+        return [self.bench.binary, database, "--format=jsonl", *(f"--param={k}={json.dumps(v)}" for k, v in params.items()),
                 *(word for text in statements for word in ("-c", self.spell(text)))]
 
     def spell(self, text: str) -> str:
@@ -133,11 +146,21 @@ class Subject:
         if case.command:
             return self.timed(self.command(case, database), limit)
         if case.api_runs:
-            return self.timed(self.api(database, [(case.text, self.params[: case.api_runs])]), limit)
+            return self.through_client(case, database, limit)
         return self.timed(self.shell(database, [case.text]), limit)
 
+    def through_client(self, case: Case, database: Path, limit: int) -> Timing:
+        params = self.params[: case.api_runs]
+        if "$rows" in case.text:
+            params = [{"rows": [{"source": u, "target": v} for u, v in self.shape.pairs()]}]
+        command = self.api(database, [(case.text, params)], case.client)
+        if case.client == "Go":
+            return self.timed(command, limit)
+        timing = self.timed(command, limit + CLIENT_START)
+        return replace(timing, cpu=float(timing.note)) if timing.outcome == "done" else timing
+
     def command(self, case: Case, database: Path) -> list:
-        words = [word.format(db=database, out=self.folder, new=self.bench.empty("new.db")) for word in case.text.split()]
+        words = [word.format(db=database, out=self.folder, new=self.bench.empty("new.db")) for word in shlex.split(case.text)]
         last = Path(words[-1])
         if last.stem == "foreign" and not last.exists():
             last.write_text(FOREIGN[last.suffix[1:]](len(self.shape.ids), self.shape.ends.tolist()))
@@ -185,7 +208,8 @@ class Series:
                 timing = min(timing, subject.time(case, LIMIT), key=lambda t: t.cpu)
         elif not case.may_refuse or (timing := subject.time(case, REFUSAL_LIMIT)).outcome == "timeout":
             timing = Timing(subject.edges, "skipped")
-        timing.cpu = max(timing.cpu - idle, 0)
+        if case.client == "Go":
+            timing.cpu = max(timing.cpu - idle, 0)
         self.timings.append(timing)
 
 
@@ -199,8 +223,9 @@ def sweep(bench: Bench) -> None:
     idle = min(timed([bench.binary, bench.scratch / "empty.db", "-c", "RETURN 1"], LIMIT, bench.scratch / "output").cpu for _ in range(5))
 
     results = []
-    for shape in SHAPES:
-        chosen = [case for case in cases if shape in case.shapes and only.search(f"{shape}: {case.name}")]
+    for shape in [*SHAPES, *(name for name in REAL if name in bench.library.real)]:
+        like = shape if shape in SHAPES else "hubs"
+        chosen = [case for case in cases if like in case.shapes and only.search(f"{shape}: {case.name}")]
         if not chosen:
             continue
         subjects = [Subject(bench, folder, shape, edges) for edges in sizes]
