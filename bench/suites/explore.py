@@ -37,7 +37,7 @@ def explore(bench: Bench) -> None:
                 bench.query(database, statement)
             flags = ["--by=third"] if case == "three communities" else []
             with served(bench, database) if case.startswith("shared") else nullcontext():
-                command = [timer, f"-rounds={bench.repeats}", bench.binary, "explore", database, *flags]
+                command: list[str | Path] = [timer, f"-rounds={bench.repeats}", bench.binary, "explore", database, *flags]
                 output = subprocess.run(command, capture_output=True, check=True).stdout
             times = json.loads(output)
             first = times["first picture"][0] / 1000

@@ -100,7 +100,7 @@ def test_load_reads_only_the_folder_that_was_given(tmp_path, fresh):
 
 def test_exports_and_pictures_take_a_view(tmp_path, fresh):
     fresh.query("UNWIND range(1, 5) AS i CREATE (:A {id: i})-[:PAID {at: localdatetime({year: 2024, month: i}), amount: i}]->(:B {id: -i})")
-    window = {"property": "at", "from": datetime(2024, 2, 1), "to": datetime(2024, 5, 1)}
+    window = {"property": "at", "from": datetime(2024, 2, 1), "to": datetime(2024, 5, 1)}  # noqa: DTZ001
     view = {"relationship_types": "PAID", "window": window, "weight": "amount", "min_weight": 2.5}
     assert fresh.export(tmp_path / "part.graphml", **view).relationships == 2
     assert "10 nodes · 2 edges" in fresh.draw(format="svg", **view)._repr_svg_()
