@@ -5,6 +5,7 @@ import shutil
 import statistics
 import subprocess
 from contextlib import nullcontext
+from pathlib import Path
 
 from harness import HERE, Bench
 from suites.sharing import served
