@@ -29,7 +29,7 @@ func (r *reader) contract(group cluster.Partition) (*contraction, error) {
 	c := &contraction{reader: r, group: group, leaving: make([]uint32, group.Count())}
 	var counts []uint32
 	err := r.pass("counting", Request{}, func(b Block) error {
-		counts = slices.Grow(counts[:0], len(b.Nodes))[:len(b.Nodes)]
+		counts = resized(counts, len(b.Nodes))
 		err := r.eachRow(b, func(row, v uint32) {
 			own, count := group[v], 0
 			for _, u := range b.Rows.Neighbors(row) {
@@ -102,9 +102,15 @@ func (c *contraction) slice(first, mostArcs int) (Block, error) {
 	wanted := func(v uint32) bool { return int(c.group[v]-s.first) < len(s.ends) && c.leaving[c.group[v]] > 0 }
 	err := c.pass("contracting", Request{Wanted: wanted}, func(b Block) error {
 		return parallel.For(c.ctx, c.workers, c.workers, func(_, part int) error {
+			t, arcs := &threads[part], 0
 			for row, v := range b.Nodes {
 				if int(c.group[v]/runGroups)%c.workers == part {
-					s.add(&threads[part], b, uint32(row), c.group)
+					t.members = append(t.members, member{row: uint32(row), group: c.group[v]})
+					arcs += b.Rows.Degree(uint32(row))
+				}
+				if arcs >= arcsPerTask || row == len(b.Nodes)-1 {
+					s.add(t, b, c.group)
+					t.members, arcs = t.members[:0], 0
 				}
 			}
 			return nil
@@ -129,8 +135,16 @@ const runGroups = 16
 // gatherer is one thread's room to work in.
 type gatherer struct {
 	ties         ties
+	members      []member
 	others, arcs []uint32
 	_            [64]byte // keeps the threads off each other's cache lines
+}
+
+// member is a row of a block, and the group of its node.
+type member struct {
+	row, group uint32
+	leaving    uint32 // how many of its arcs leave the group
+	free       uint32 // in the group's room; it is read only to have that in the cache
 }
 
 // slice is some rows of a contraction while they are gathered.
@@ -140,27 +154,39 @@ type slice struct {
 	ends        []uint32 // of the arcs in each room
 }
 
-// add appends to its group's row the arcs of a node that leave the group.
-func (s *slice) add(t *gatherer, b Block, node uint32, group cluster.Partition) {
-	own, neighbors := group[b.Nodes[node]], b.Rows.Neighbors(node)
-	t.others, t.arcs = slices.Grow(t.others[:0], len(neighbors)), slices.Grow(t.arcs[:0], len(neighbors))
-	others, arcs := t.others[:len(neighbors)], t.arcs[:len(neighbors)]
-	for i, u := range neighbors {
-		others[i] = group[u]
+// add appends to their groups' rows the arcs of t's members that leave them. What lies far apart is read in a loop of
+// its own, so that the cache misses overlap.
+func (s *slice) add(t *gatherer, b Block, group cluster.Partition) {
+	t.others = t.others[:0]
+	for _, m := range t.members {
+		t.others = appendLabels(t.others, group, b.Rows.Neighbors(m.row))
 	}
-	// Which arcs leave is as good as random, so this loop does not branch on it.
-	count, firstArc := 0, b.Rows.Offsets[node]
-	for i, other := range others {
-		others[count], arcs[count] = other, firstArc+uint32(i)
-		count += bit.Of(other != own)
-	}
-	row := own - s.first
-	for i, other := range others[:count] {
-		if s.ends[row] == s.Offsets[row+1] {
-			s.addUp(&t.ties, row)
+	t.arcs = resized(t.arcs, len(t.others))
+	others, arcs, read, count := t.others, t.arcs, 0, 0
+	for i := range t.members {
+		m, before := &t.members[i], count
+		// Which arcs leave is as good as random, so this loop does not branch on it.
+		for arc, own := b.Rows.Offsets[m.row], m.group; arc < b.Rows.Offsets[m.row+1]; arc, read = arc+1, read+1 {
+			other := others[read]
+			others[count], arcs[count] = other, arc
+			count += bit.Of(other != own)
 		}
-		s.Targets[s.ends[row]], s.Weights[s.ends[row]] = other, b.Rows.Weight(arcs[i])
-		s.ends[row]++
+		m.leaving = uint32(count - before)
+	}
+	for i := range t.members {
+		row := t.members[i].group - s.first
+		t.members[i].free = s.Offsets[row+1] - s.ends[row]
+	}
+	for _, m := range t.members {
+		row := m.group - s.first
+		for i, other := range others[:m.leaving] {
+			if s.ends[row] == s.Offsets[row+1] {
+				s.addUp(&t.ties, row)
+			}
+			s.Targets[s.ends[row]], s.Weights[s.ends[row]] = other, b.Rows.Weight(arcs[i])
+			s.ends[row]++
+		}
+		others, arcs = others[m.leaving:], arcs[m.leaving:]
 	}
 }
 

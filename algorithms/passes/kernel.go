@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/cgdb/cgdb/algorithms/internal/quadratic"
+	"github.com/cgdb/cgdb/internal/bit"
 )
 
 // Figures holds the mass and the skew of each of some nodes or communities, as package quadratic defines them.
@@ -53,25 +54,41 @@ type Move struct {
 
 // Kernel chooses moves. It holds only room to work in, and serves one goroutine.
 type Kernel struct {
-	ties   ties
-	labels []uint32
+	ties    ties
+	labels  []uint32
+	choices []choice
+	rivals  []rival
+}
+
+// choice is one node's, while it is made.
+type choice struct {
+	Move
+	node   quadratic.Mover
+	most   float64 // what another community must gain
+	rivals int     // how many might
+}
+
+// rival is a community that a node's tie is strong enough for.
+type rival struct {
+	community       uint32
+	tie, mass, skew float64
 }
 
 // Choose appends the best move of each of some rows of a block, where one gains. It changes nothing, so each choice is
 // the same however the nodes are shared out among blocks and calls.
+//
+// Labels and totals lie far apart. Each kind is read in a loop of its own, so that the cache misses overlap.
 func (k *Kernel) Choose(moves []Move, s *State, b Block, rows []uint32) []Move {
-	// The labels lie far apart. In a loop of their own, their cache misses overlap.
-	k.labels = k.labels[:0]
+	k.labels, k.choices, k.rivals = k.labels[:0], resized(k.choices, len(rows)), k.rivals[:0]
 	for _, row := range rows {
-		neighbors, first := b.Rows.Neighbors(row), len(k.labels)
-		k.labels = slices.Grow(k.labels, len(neighbors))[:first+len(neighbors)]
-		labels := k.labels[first:]
-		for i, u := range neighbors {
-			labels[i] = s.Labels[u]
-		}
+		k.labels = appendLabels(k.labels, s.Labels, b.Rows.Neighbors(row))
+	}
+	for i, row := range rows {
+		own := s.Labels[b.Nodes[row]]
+		k.choices[i].Move = Move{Node: b.Nodes[row], To: own, Mass: s.Communities.Mass[own]}
 	}
 	labels := k.labels
-	for _, row := range rows {
+	for i, row := range rows {
 		from, to := b.Rows.Offsets[row], b.Rows.Offsets[row+1]
 		var weights []float64
 		if b.Rows.Weights != nil {
@@ -79,35 +96,52 @@ func (k *Kernel) Choose(moves []Move, s *State, b Block, rows []uint32) []Move {
 		}
 		k.ties.sum(labels[:to-from], weights)
 		labels = labels[to-from:]
-		if move, gains := s.best(b.Nodes[row], &k.ties); gains {
-			moves = append(moves, move)
+		k.findRivals(s, &k.choices[i])
+	}
+	for i := range k.rivals {
+		r := &k.rivals[i]
+		r.mass, r.skew = s.Communities.of(r.community)
+	}
+	rivals := k.rivals
+	for i := range k.choices {
+		c := &k.choices[i]
+		if c.decide(s, rivals[:c.rivals]) {
+			moves = append(moves, c.Move)
 		}
+		rivals = rivals[c.rivals:]
 	}
 	return moves
 }
 
-func (s *State) best(v uint32, t *ties) (move Move, gains bool) {
-	own := s.Labels[v]
-	move = Move{Node: v, To: own}
-	if i := slices.Index(t.labels, own); i >= 0 {
-		move.TieFrom = t.weights[i]
+// findRivals starts a choice from the node's ties. A gain is never above its tie, so most communities need not be looked up.
+func (k *Kernel) findRivals(s *State, c *choice) {
+	own := c.To
+	if i := slices.Index(k.ties.labels, own); i >= 0 {
+		c.TieFrom = k.ties.weights[i]
 	}
-	node, most := s.leave(v, move.TieFrom)
-	if most < 0 && s.Part == nil {
-		move.To, most = Alone, 0
+	c.node, c.most = s.leave(c.Node, c.TieFrom)
+	if c.most < 0 && s.Part == nil {
+		c.To, c.Mass, c.most = Alone, 0, 0
 	}
-	for i, tie := range t.weights {
-		// A gain is never above its tie, so most communities need not be looked up.
-		community := t.labels[i]
-		if tie <= most || community == own || s.Part != nil && s.Part[community] != s.Part[own] {
-			continue
+	first, count := len(k.rivals), 0
+	rivals := slices.Grow(k.rivals, len(k.ties.labels))[:first+len(k.ties.labels)]
+	for i, tie := range k.ties.weights {
+		r := &rivals[first+count]
+		r.community, r.tie = k.ties.labels[i], tie
+		count += bit.Of(tie > c.most) & bit.Of(r.community != own)
+	}
+	k.rivals, c.rivals = rivals[:first+count], count
+}
+
+// decide takes the rival that gains most, and reports whether the node moves.
+func (c *choice) decide(s *State, rivals []rival) bool {
+	own := s.Labels[c.Node]
+	for _, r := range rivals {
+		if gain := c.node.DirectedGain(r.tie, r.mass, r.skew); gain > c.most && (s.Part == nil || s.Part[r.community] == s.Part[own]) {
+			c.To, c.TieTo, c.Mass, c.most = r.community, r.tie, r.mass, gain
 		}
-		mass, skew := s.Communities.of(community)
-		if gain := node.DirectedGain(tie, mass, skew); gain > most {
-			move.To, move.TieTo, move.Mass, most = community, tie, mass, gain
-		}
 	}
-	return move, move.To != own
+	return c.To != own
 }
 
 // leave takes a node out of its community, and returns what a move must gain to beat going back.

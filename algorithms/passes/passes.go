@@ -14,6 +14,7 @@ package passes
 import (
 	"context"
 	"fmt"
+	"slices"
 
 	"github.com/cgdb/cgdb/algorithms"
 	"github.com/cgdb/cgdb/algorithms/cluster"
@@ -85,21 +86,41 @@ func (r *reader) pass(purpose string, request Request, use func(Block) error) er
 	})
 }
 
-// rowsPerTask cuts a block into tasks that are worth handing to a thread.
+// arcsPerTask is enough to be worth handing to a thread, and few enough to stay in its cache.
+const arcsPerTask = 1 << 13
+
 func (b Block) rowsPerTask() int {
-	const arcsPerTask = 1 << 13
 	return int(1 + arcsPerTask*int64(len(b.Nodes))/int64(len(b.Rows.Targets)+len(b.Nodes)))
 }
 
-// eachRow shares out the rows of a block among the threads.
-func (r *reader) eachRow(b Block, do func(row, v uint32)) error {
-	return parallel.Ranges(r.ctx, r.workers, len(b.Nodes), b.rowsPerTask(), func(_, from, to int) error {
-		for row := from; row < to; row++ {
-			do(uint32(row), b.Nodes[row])
-		}
+// eachRange shares out the rows of a block among the threads.
+func (r *reader) eachRange(b Block, do func(worker int, from, to uint32)) error {
+	return parallel.Ranges(r.ctx, r.workers, len(b.Nodes), b.rowsPerTask(), func(worker, from, to int) error {
+		do(worker, uint32(from), uint32(to))
 		return nil
 	})
 }
+
+func (r *reader) eachRow(b Block, do func(row, v uint32)) error {
+	return r.eachRange(b, func(_ int, from, to uint32) {
+		for row := from; row < to; row++ {
+			do(row, b.Nodes[row])
+		}
+	})
+}
+
+// appendLabels appends the labels of some nodes. They lie far apart, and in a loop of their own the cache misses overlap.
+func appendLabels(dst, labels, nodes []uint32) []uint32 {
+	dst = slices.Grow(dst, len(nodes))[:len(dst)+len(nodes)]
+	found := dst[len(dst)-len(nodes):]
+	for i, v := range nodes {
+		found[i] = labels[v]
+	}
+	return dst
+}
+
+// resized returns n elements of any value, in s if it has room.
+func resized[T any](s []T, n int) []T { return slices.Grow(s[:0], n)[:n] }
 
 // result adds up the communities' weights, in a last pass.
 func (r *reader) result(p cluster.Partition) (Result, error) {

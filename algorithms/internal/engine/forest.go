@@ -17,13 +17,24 @@ func NewForest(n int) Forest {
 	return Forest{parents}
 }
 
-// Union joins the sets of two nodes, and returns a node of both. It is quickest if a is what the last call returned, and
-// is safe for concurrent use.
-func (f Forest) Union(a, b uint32) uint32 {
-	if atomic.LoadUint32(&f.parents[b]) == a {
-		return a
+// UnionAll joins the set of each node of a with that of the node at the same place in b, which it overwrites. It is quickest
+// if a has runs of one node, and is safe for concurrent use.
+func (f Forest) UnionAll(a, b []uint32) {
+	// A parent stands for its child. In loops of their own the cache misses overlap, and most paths are no longer than this.
+	for range 2 {
+		for i, v := range b {
+			b[i] = atomic.LoadUint32(&f.parents[v])
+		}
 	}
-	return f.parents.union(a, b)
+	var root uint32
+	for i, v := range a {
+		if i == 0 || v != a[i-1] {
+			root = v
+		}
+		if b[i] != root {
+			root = f.parents.union(root, b[i])
+		}
+	}
 }
 
 // Partition returns the sets, numbered in order of their first nodes. It ends the forest's use.
