@@ -180,8 +180,8 @@ func TestBigCLAMSamplesAndUpdatesALargeGraph(t *testing.T) {
 		t.Errorf("F1 is %.3f, with %d communities", f1, len(found))
 	}
 	f.AddEdge(1, 2, 1)
-	if moves := f.Update().Moves; len(moves) > 0 || f.FullRuns > 0 {
-		t.Errorf("a stray edge made %d reruns and the moves %v", f.FullRuns, moves)
+	if moved := f.Update().Moved; moved > 0 || f.FullRuns > 0 {
+		t.Errorf("a stray edge made %d reruns and %d moves", f.FullRuns, moved)
 	}
 }
 
@@ -224,8 +224,8 @@ func TestBigCLAMUpdateTakesLocalChanges(t *testing.T) {
 		t.Helper()
 		f.Reads = 0
 		outcome := f.Update()
-		if len(outcome.Moves) > mostMoves || f.FullRuns > 0 || f.Reads > len(g.Targets)/10 {
-			t.Fatalf("%s: %d moves, %d reruns, %d arcs read", what, len(outcome.Moves), f.FullRuns, f.Reads)
+		if outcome.Moved > mostMoves || f.FullRuns > 0 || f.Reads > len(g.Targets)/10 {
+			t.Fatalf("%s: %d moves, %d reruns, %d arcs read", what, outcome.Moved, f.FullRuns, f.Reads)
 		}
 	}
 	f.AddEdge(1, 2, 1)

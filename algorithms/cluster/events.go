@@ -2,6 +2,7 @@ package cluster
 
 import (
 	"cmp"
+	"iter"
 	"slices"
 
 	"github.com/cgdb/cgdb/internal/bit"
@@ -71,13 +72,13 @@ type flow struct {
 // split. Any other beginning or end is a birth or a death, and any other change in size is growth or shrinkage.
 // What is left is a change of members.
 func Events(moves []Move, sizes func(id int64) int) []Event {
-	events, _ := EventsAndTallies(moves, sizes)
+	events, _ := EventsAndTallies(slices.Values(moves), sizes)
 	return events
 }
 
 // EventsAndTallies is [Events] with a tally for each community whose members changed. That includes those which are
-// only among the others of a merge or split.
-func EventsAndTallies(moves []Move, sizes func(id int64) int) ([]Event, map[int64]Tally) {
+// only among the others of a merge or split. It reads the moves once, and keeps none.
+func EventsAndTallies(moves iter.Seq[Move], sizes func(id int64) int) ([]Event, map[int64]Tally) {
 	fates, flows := trace(moves, sizes)
 	for ends, f := range flows {
 		if f.crossed == 0 {
@@ -119,7 +120,7 @@ func EventsAndTallies(moves []Move, sizes func(id int64) int) ([]Event, map[int6
 	return events, tallies
 }
 
-func trace(moves []Move, sizes func(id int64) int) (map[int64]*fate, map[[2]int64]flow) {
+func trace(moves iter.Seq[Move], sizes func(id int64) int) (map[int64]*fate, map[[2]int64]flow) {
 	fates, flows := map[int64]*fate{}, map[[2]int64]flow{}
 	fateOf := func(id int64) *fate {
 		if fates[id] == nil {
@@ -134,7 +135,7 @@ func trace(moves []Move, sizes func(id int64) int) (map[int64]*fate, map[[2]int6
 	}
 	// A hub may be in very many communities, of which a move changes few, so no pair of unchanged ones is looked at.
 	var joined []int64
-	for _, move := range moves {
+	for move := range moves {
 		joined = joined[:0]
 		for _, to := range move.After {
 			if !sorted.Contains(move.Before, to) {

@@ -79,7 +79,7 @@ func TestTheLargestOverlapKeepsTheID(t *testing.T) {
 		t.Helper()
 		outcome := f.Update()
 		var moved []uint32
-		for _, move := range outcome.Moves {
+		for move := range outcome.Moves {
 			moved = append(moved, move.Node)
 		}
 		if got := fmt.Sprint(outcome.Events); !slices.Equal(moved, wantMoved) || got != wantEvents {
@@ -113,7 +113,7 @@ func TestReconnectReadsOnlyNearTheLoss(t *testing.T) {
 	f.RemoveEdge(1000, 1001)
 	f.RemoveEdge(4000, 4001)
 	f.Reads = 0
-	if outcome := f.Update(); len(outcome.Moves) > 0 || f.Reads > 100 {
-		t.Errorf("moved %d nodes and read %d arcs", len(outcome.Moves), f.Reads)
+	if outcome := f.Update(); outcome.Moved > 0 || f.Reads > 100 {
+		t.Errorf("moved %d nodes and read %d arcs", outcome.Moved, f.Reads)
 	}
 }

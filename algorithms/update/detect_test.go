@@ -101,7 +101,7 @@ func TestDetectUpdateReadsLittleAndKeepsItsIDs(t *testing.T) {
 	reads, moves := 0, 0
 	step := func() {
 		f.Reads = 0
-		moves += len(f.Update().Moves)
+		moves += f.Update().Moved
 		reads += f.Reads
 	}
 	for range inserts {
@@ -126,8 +126,8 @@ func TestDetectUpdateReadsLittleAndKeepsItsIDs(t *testing.T) {
 		u := random.Uint32N(groups * size)
 		f.AddEdge(u, random.Uint32N(size)*groups+u%groups, 1)
 	}
-	if outcome := f.Update(); len(outcome.Moves) > 0 {
-		t.Errorf("choosing again made %d moves", len(outcome.Moves))
+	if outcome := f.Update(); outcome.Moved > 0 {
+		t.Errorf("choosing again made %d moves", outcome.Moved)
 	}
 }
 

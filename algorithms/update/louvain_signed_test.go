@@ -74,8 +74,8 @@ func TestANewNodeJoinsTheEnemiesOfItsEnemies(t *testing.T) {
 	f := updatetest.New(t, graphtest.Signed(t, len(truth), edges), update.Leiden(algorithms.LouvainOptions{}))
 	f.AddEdge(200, 1, -1)
 	f.AddEdge(201, 202, -1) // a feud of their own
-	if moves := f.Update().Moves; len(moves) != 3 || f.Labels[200][0] != f.Labels[0][0] || f.Clustering.Communities != 4 {
-		t.Errorf("the moves are %v, and node 0 is in %v", moves, f.Labels[0])
+	if moved := f.Update().Moved; moved != 3 || f.Labels[200][0] != f.Labels[0][0] || f.Clustering.Communities != 4 {
+		t.Errorf("%d nodes moved, and node 0 is in %v", moved, f.Labels[0])
 	}
 	f.RemoveEdge(200, 1)
 	if f.Update(); f.Labels[200][0] == f.Labels[0][0] {

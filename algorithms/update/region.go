@@ -60,10 +60,8 @@ func (u louvainUpdater) readRegion(ctx context.Context, step *incremental.Step, 
 func newRegion(ctx context.Context, step *incremental.Step, members []uint32, unit float64, withSupernodes bool) (*region, error) {
 	p, r := step.Partition, &region{members: members}
 	slices.Sort(r.members)
-	for _, v := range r.members {
-		if err := p.Charge(step.Graph.Degree(v)); err != nil {
-			return nil, err
-		}
+	if err := p.ChargeRegion(r.members); err != nil {
+		return nil, err
 	}
 	if err := r.readArcs(ctx, step, unit, withSupernodes); err != nil {
 		return nil, err

@@ -2,6 +2,7 @@ package incremental
 
 import (
 	"context"
+	"iter"
 	"slices"
 
 	"github.com/cgdb/cgdb/algorithms/cluster"
@@ -41,21 +42,36 @@ type Clustering struct {
 	IsLinker func(v uint32) bool
 	// Budget, if above 0, is the number of arcs past which an update of a partition gives way to a full run.
 	Budget int
+	// Room, if above 0, is the same for the bytes of a region that it clusters again.
+	Room int64
 }
 
 // Outcome is what a new version changed.
 type Outcome struct {
-	Moves  []cluster.Move // in node order
+	// Moves yields the moves in node order, as often as it is asked. A full run may move most nodes, so its moves are not
+	// kept, and the lists of each last only until the next. Moved counts them.
+	Moves  iter.Seq[cluster.Move]
+	Moved  int
 	Events []cluster.Event
 	// Tallies has each community whose members changed, by id.
 	Tallies map[int64]cluster.Tally
 }
 
 // NewOutcome tells what some moves did to communities that had the given sizes.
-func NewOutcome(moves []cluster.Move, oldSizes map[int64]int) Outcome {
-	events, tallies := cluster.EventsAndTallies(moves, func(id int64) int { return oldSizes[id] })
-	return Outcome{Moves: moves, Events: events, Tallies: tallies}
+func NewOutcome(moves iter.Seq[cluster.Move], oldSizes map[int64]int) Outcome {
+	o := Outcome{Moves: moves}
+	counted := func(yield func(cluster.Move) bool) {
+		moves(func(move cluster.Move) bool {
+			o.Moved++
+			return yield(move)
+		})
+	}
+	o.Events, o.Tallies = cluster.EventsAndTallies(counted, func(id int64) int { return oldSizes[id] })
+	return o
 }
+
+// NoOutcome is that of a version that changes no label.
+func NoOutcome() Outcome { return Outcome{Moves: slices.Values([]cluster.Move(nil))} }
 
 // Update makes a new version, by letting an algorithm with the given store answer a change.
 // After [ErrNeedsFullRun] the clustering is fit only for [Clustering.Replace].

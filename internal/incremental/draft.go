@@ -197,7 +197,7 @@ func (d *draft) relabel(altered []uint32, oldSizes map[int64]int) Outcome {
 		moves[i].After = d.label(d.current(v), d.isLinker(v))
 	}
 	moves = slices.DeleteFunc(moves, changesNothing)
-	return NewOutcome(moves, oldSizes)
+	return NewOutcome(slices.Values(moves), oldSizes)
 }
 
 // overlaps counts what the old and new forms of some communities share, from the changed nodes alone.

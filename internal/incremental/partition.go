@@ -74,6 +74,21 @@ func (p *Partition) Charge(arcs int) error {
 	return nil
 }
 
+// ChargeRegion is [Partition.Charge] for nodes that are to be loaded as a graph and clustered. It also gives way if they
+// would not fit in memory, since a full run can read the graph in passes.
+func (p *Partition) ChargeRegion(nodes []uint32) error {
+	const nodeBytes, arcBytes = 160, 40 // in slices that grow, and again in the search's levels
+	bytes := int64(0)
+	for _, v := range nodes {
+		arcs := p.d.Graph.Degree(v)
+		bytes += nodeBytes + arcBytes*int64(arcs)
+		if p.Charge(arcs) != nil || p.d.Room > 0 && bytes > p.d.Room {
+			return ErrNeedsFullRun
+		}
+	}
+	return nil
+}
+
 // Move puts v in a community. It reads v's arcs.
 func (p *Partition) Move(v, to uint32) {
 	if p.Of(v) != to {

@@ -2,6 +2,7 @@ package incremental
 
 import (
 	"context"
+	"iter"
 	"slices"
 
 	"github.com/cgdb/cgdb/algorithms/cluster"
@@ -79,8 +80,7 @@ func (c *Clustering) Replace(ctx context.Context, f Found) ([]int64, Outcome, er
 	if ids == nil {
 		ids = c.inherit(old.overlaps(f), oldSizes, numbers, func(community uint32) int { return sizes[community] })
 	}
-	moves := old.movesTo(f, ids)
-	outcome := NewOutcome(moves, oldSizes)
+	outcome := NewOutcome(old.movesTo(f, ids), oldSizes)
 	return ids, outcome, c.Start(ctx, f, ids)
 }
 
@@ -102,49 +102,29 @@ func (v *version) overlaps(f Found) []cluster.Overlap {
 	return overlaps
 }
 
-// movesTo returns the moves that turn the version into the communities found, which have the given ids. There may be one
-// for most nodes, so they are counted first, and take no more room than they need.
-func (v *version) movesTo(f Found, ids []int64) []cluster.Move {
+// movesTo yields the moves that turn the version into the communities found, which have the given ids.
+func (v *version) movesTo(f Found, ids []int64) iter.Seq[cluster.Move] {
 	of := f.Memberships()
-	var count, idCount int
-	v.eachMove(f, of, ids, func(move cluster.Move) {
-		count++
-		idCount += len(move.Before) + len(move.After)
-	})
-	moves, room := slices.Grow([]cluster.Move(nil), count), alloc.Make[int64](idCount)[:0]
-	keep := func(ids []int64) []int64 {
-		if ids == nil {
-			return nil
-		}
-		room = append(room, ids...)
-		return slices.Clip(room[len(room)-len(ids):])
-	}
-	v.eachMove(f, of, ids, func(move cluster.Move) {
-		moves = append(moves, cluster.Move{Node: move.Node, Before: keep(move.Before), After: keep(move.After)})
-	})
-	return moves
-}
-
-// eachMove gives use each of those moves, whose lists are valid until it returns.
-func (v *version) eachMove(f Found, of func(v int) []uint32, ids []int64, use func(cluster.Move)) {
-	i := 0
-	before := []int64{}
-	after := []int64{}
-	for node, had := range v.has {
-		move := cluster.Move{Node: uint32(node)}
-		if had && !v.isLinker(move.Node) {
-			before = appendIDs(before[:0], v.of(move.Node), v.ids)
-			move.Before = before
-		}
-		if i < len(f.Nodes) && f.Nodes[i] == move.Node {
-			if !f.isLinker(i) {
-				after = appendIDs(after[:0], of(i), ids)
-				move.After = after
+	return func(yield func(cluster.Move) bool) {
+		i := 0
+		before := []int64{}
+		after := []int64{}
+		for node, had := range v.has {
+			move := cluster.Move{Node: uint32(node)}
+			if had && !v.isLinker(move.Node) {
+				before = appendIDs(before[:0], v.of(move.Node), v.ids)
+				move.Before = before
 			}
-			i++
-		}
-		if !changesNothing(move) {
-			use(move)
+			if i < len(f.Nodes) && f.Nodes[i] == move.Node {
+				if !f.isLinker(i) {
+					after = appendIDs(after[:0], of(i), ids)
+					move.After = after
+				}
+				i++
+			}
+			if !changesNothing(move) && !yield(move) {
+				return
+			}
 		}
 	}
 }

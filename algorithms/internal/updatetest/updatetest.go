@@ -150,8 +150,8 @@ func (d *Driver) publish(outcome incremental.Outcome) {
 		d.Labels[v] = d.Clustering.Label(v)
 	}
 	clear(d.edited)
-	for _, move := range outcome.Moves {
-		d.Labels[move.Node] = move.After
+	for move := range outcome.Moves {
+		d.Labels[move.Node] = slices.Clone(move.After)
 	}
 	maps.DeleteFunc(d.Labels, func(_ uint32, ids []int64) bool { return ids == nil })
 	if stored := maps.Collect(d.Clustering.Labels); !maps.EqualFunc(stored, d.Labels, slices.Equal) {

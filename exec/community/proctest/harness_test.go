@@ -89,7 +89,9 @@ func (db *database) try(work func(tx *storage.Tx) error) error {
 	if err := work(db.tx); err != nil {
 		return err
 	}
-	if err := db.manager.BeforeCommit(db.ctx, db.tx); err != nil {
+	job := memory.Default().Start(db.memory)
+	defer job.End()
+	if err := db.manager.BeforeCommit(memory.With(db.ctx, job), db.tx); err != nil {
 		return err
 	}
 	return db.tx.Commit()

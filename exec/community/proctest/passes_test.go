@@ -136,6 +136,22 @@ func TestAClusteringFromPassesUpdatesLikeAnyOther(t *testing.T) {
 	}
 }
 
+func TestALiveUpdateThatWouldNotFitRunsInPasses(t *testing.T) {
+	for _, budget := range []int64{0, crowdedBudget} {
+		db := onDisk(t, crowded(7))
+		db.memory = budget
+		db.call("louvain.write", "c", config{"live": true})
+		db.add(planted(8, 60, 50, 1, 0)) // enough to have every community reviewed
+		db.check(db.verify())
+		if _, disconnected := db.score(db.labels("c"), false); disconnected > 0 {
+			t.Errorf("%d communities are disconnected under a budget of %d", disconnected, budget)
+		}
+		db.call("louvain.write", "other")
+		db.add(planted(9, 60, 50, 1, 0))
+		db.expect(db.call("recluster", "other"), "mode", map[int64]string{0: "incremental", crowdedBudget: "full"}[budget])
+	}
+}
+
 func TestPassesKeepGoodSeedsAndLeavePoorOnes(t *testing.T) {
 	db := open(t, crowded(4))
 	want := db.call("leiden.write", "good")[0]

@@ -1,6 +1,8 @@
 package stored
 
 import (
+	"iter"
+
 	"github.com/cgdb/cgdb/algorithms/cluster"
 	"github.com/cgdb/cgdb/internal/value"
 	"github.com/cgdb/cgdb/storage"
@@ -37,8 +39,8 @@ func (s *Set) rememberDeleted() {
 
 // rememberUnlabelled keeps the ids of the nodes that the latest version leaves without a label. If they are deleted
 // later, nothing will show that the history names them.
-func (c *Clustering) rememberUnlabelled(moves []cluster.Move) {
-	for _, move := range moves {
+func (c *Clustering) rememberUnlabelled(moves iter.Seq[cluster.Move]) {
+	for move := range moves {
 		if len(move.After) == 0 && c.tx.NodeExists(move.Node) {
 			c.rememberID(move.Node, c.Version-1, c.tx.Identifier().ID(move.Node))
 		}

@@ -60,18 +60,18 @@ func appendHeader(b []byte, nanos int64, totals incremental.Totals, bodySize int
 }
 
 func encodeBody(outcome incremental.Outcome) []byte {
-	if len(outcome.Moves) == 0 {
+	if outcome.Moved == 0 {
 		return nil
 	}
 	const usualEvent, usualMove = 12, 8
-	b := alloc.Make[byte](usualEvent*len(outcome.Events) + usualMove*len(outcome.Moves))[:0]
+	b := alloc.Make[byte](usualEvent*len(outcome.Events) + usualMove*outcome.Moved)[:0]
 	b = varint.AppendList(b, outcome.Events, func(b []byte, e cluster.Event) []byte {
 		b = varint.Append(b, int64(e.Kind), e.Community, int64(e.Size))
 		b = varint.AppendIDs(b, e.Others)
 		return varint.Append(b, e.SizeBefore, e.Joined, e.Left)
 	})
 	previous := uint32(0)
-	for _, move := range outcome.Moves {
+	for move := range outcome.Moves {
 		b = varint.AppendUint(b, move.Node-previous)
 		b = varint.AppendIDs(varint.AppendIDs(b, move.Before), move.After)
 		previous = move.Node

@@ -9,6 +9,7 @@ import (
 	"github.com/cgdb/cgdb/exec/community/subgraph"
 	"github.com/cgdb/cgdb/internal/alloc"
 	"github.com/cgdb/cgdb/internal/incremental"
+	"github.com/cgdb/cgdb/internal/memory"
 	"github.com/cgdb/cgdb/internal/value"
 	"github.com/cgdb/cgdb/storage"
 )
@@ -21,12 +22,13 @@ func (c *Clustering) Update(ctx context.Context, update func(context.Context, *i
 		return 0, incremental.ErrNeedsFullRun
 	}
 	latest, view := c.open()
+	latest.Room = max(memory.From(ctx).Room(), 1)
 	noted := c.readLog()
 	change, counts, err := c.netChange(ctx, noted, latest, view)
 	if err = cmp.Or(err, view.Err()); err != nil {
 		return 0, err
 	}
-	var outcome incremental.Outcome
+	outcome := incremental.NoOutcome()
 	if change.Len() > 0 {
 		if update == nil {
 			return 0, incremental.ErrNeedsFullRun
@@ -41,13 +43,13 @@ func (c *Clustering) Update(ctx context.Context, update func(context.Context, *i
 	}
 	c.saveCounts(counts)
 	c.clearPending()
-	if err := c.relabel(ctx, outcome.Moves, noted.nodes, latest); err != nil {
+	if err := c.relabel(ctx, slices.Collect(outcome.Moves), noted.nodes, latest); err != nil {
 		return 0, err
 	}
-	return len(outcome.Moves), c.followUpdate(outcome.Tallies)
+	return outcome.Moved, c.followUpdate(outcome.Tallies)
 }
 
-// relabel writes the labels of the nodes that moved, and puts right those of the noted nodes.
+// relabel writes the labels of the nodes that moved, and puts right those of the noted nodes. It overwrites moves.
 func (c *Clustering) relabel(ctx context.Context, moves []cluster.Move, noted []uint32, latest *incremental.Clustering) error {
 	for _, node := range noted {
 		if _, moved := slices.BinarySearchFunc(moves, node, func(m cluster.Move, node uint32) int { return cmp.Compare(m.Node, node) }); moved {
@@ -60,7 +62,7 @@ func (c *Clustering) relabel(ctx context.Context, moves []cluster.Move, noted []
 		}
 	}
 	// A node that has left may be gone, or hold a value of its own by now.
-	moves = slices.DeleteFunc(slices.Clone(moves), func(m cluster.Move) bool { return m.After == nil && !c.holds(m.Node, m.Before) })
+	moves = slices.DeleteFunc(moves, func(m cluster.Move) bool { return m.After == nil && !c.holds(m.Node, m.Before) })
 	const few = 64 // a bulk write has a fixed cost
 	if len(moves) > few {
 		nodes := alloc.Make[storage.NodeID](len(moves))
@@ -109,7 +111,7 @@ func (c *Clustering) Replace(
 	latest, _ := c.open()
 	first := c.Version == 0
 	wasOverlapping := c.Overlapping
-	var outcome incremental.Outcome
+	outcome := incremental.NoOutcome()
 	if first {
 		err = latest.Start(ctx, found, ids)
 	} else {
@@ -135,8 +137,8 @@ func (c *Clustering) Replace(
 	}
 	label := Labeller(found, ids)
 	if err := c.setLabels(ctx, members, func(i int) value.Value { return label(int(places[i])) }); err != nil || !reindex {
-		return len(outcome.Moves), err
+		return outcome.Moved, err
 	}
-	return len(outcome.Moves), c.tx.CreateIndex(ctx,
+	return outcome.Moved, c.tx.CreateIndex(ctx,
 		storage.Index{Name: c.indexName(), Label: storage.AnyLabel, Keys: []storage.KeyID{c.key()}, Elements: c.Overlapping})
 }

@@ -46,7 +46,7 @@ func (c *Clustering) recordMovedWindow() {
 		return
 	}
 	if latest := c.Record(c.Version); !window.Equal(subgraph.Window{Property: window.Property, From: latest.From, To: latest.To}) {
-		c.record(incremental.Outcome{})
+		c.record(incremental.NoOutcome())
 	}
 }
 
