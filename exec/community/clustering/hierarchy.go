@@ -5,7 +5,6 @@ import (
 	"slices"
 
 	"github.com/cgdb/cgdb/exec/community/column"
-	"github.com/cgdb/cgdb/exec/community/graphproc"
 	"github.com/cgdb/cgdb/exec/community/option"
 	"github.com/cgdb/cgdb/exec/community/stored"
 	"github.com/cgdb/cgdb/exec/proc"
@@ -13,44 +12,25 @@ import (
 	"github.com/cgdb/cgdb/internal/value"
 )
 
-var hierarchyOptions = []option.Option{option.Flag("members", false, "Fill the column members with each community's nodes.")}
-
-var cutOptions = []option.Option{
-	option.Level("The level to cut at; 0 is the finest. By default, that of the labels."),
-	option.Count("communities", 0, 1, "Cut at the level that has this many communities."),
-}
-
 func hierarchyProcedures() []*proc.Procedure {
 	return []*proc.Procedure{
-		{
+		reader(proc.Procedure{
 			Name: "community.hierarchy", Summary: "Lists a clustering's communities at every level, each with the one that contains it.",
-			Example: "CALL community.hierarchy('community')", Run: listHierarchy,
-			Params: []proc.Param{graphproc.PropertyParam, option.ConfigParam}, Options: option.Params(hierarchyOptions),
-			Columns: []proc.Column{
-				{Name: "level", Type: value.TypeInt}, {Name: "community", Type: value.TypeInt},
-				{Name: "parent", Type: value.TypeInt}, {Name: "size", Type: value.TypeInt},
-				{Name: "fingerprint", Type: value.TypeString}, {Name: "members", Type: value.TypeList},
-				{Name: "depth", Type: value.TypeInt}, {Name: "properties", Type: value.TypeMap}, {Name: "stale", Type: value.TypeBool},
-			},
-		},
-		{
+			Example: "CALL community.hierarchy('community')",
+			Columns: slices.Concat(column.Of(value.TypeInt, "level", "community", "parent", "size"), column.Of(value.TypeString, "fingerprint"),
+				column.Of(value.TypeList, "members"), column.Of(value.TypeInt, "depth"), column.Of(value.TypeMap, "properties"), column.Of(value.TypeBool, "stale")),
+		}, listHierarchy, option.Flag("members", false, "Fill the column members with each community's nodes.")),
+		reader(proc.Procedure{
 			Name: "community.cut", Summary: "Gives each node's community at one level of a clustering's hierarchy.",
-			Example: "CALL community.cut('community', {level: 0})", Run: cutHierarchy,
-			Params: []proc.Param{graphproc.PropertyParam, option.ConfigParam}, Options: option.Params(cutOptions),
-			Columns: []proc.Column{{Name: "node", Type: value.TypeNode}, {Name: "community", Type: value.TypeInt}},
-		},
+			Example: "CALL community.cut('community', {level: 0})",
+			Columns: slices.Concat(column.Of(value.TypeNode, "node"), column.Of(value.TypeInt, "community")),
+		}, cutHierarchy,
+			option.Level("The level to cut at; 0 is the finest. By default, that of the labels."),
+			option.Count("communities", 0, 1, "Cut at the level that has this many communities.")),
 	}
 }
 
-func listHierarchy(ctx context.Context, call *proc.Call) error {
-	config, err := option.Parse("community.hierarchy", hierarchyOptions, call.Args[1], value.Null)
-	if err != nil {
-		return err
-	}
-	c, err := graphproc.ReadClustering(ctx, call)
-	if err != nil {
-		return err
-	}
+func listHierarchy(ctx context.Context, call *proc.Call, c *stored.Clustering, config option.Config) error {
 	branches, err := c.AnnotatedBranches(ctx)
 	if err != nil {
 		return err
@@ -76,15 +56,7 @@ func listHierarchy(ctx context.Context, call *proc.Call) error {
 	return nil
 }
 
-func cutHierarchy(ctx context.Context, call *proc.Call) error {
-	config, err := option.Parse("community.cut", cutOptions, call.Args[1], value.Null)
-	if err != nil {
-		return err
-	}
-	c, err := graphproc.ReadClustering(ctx, call)
-	if err != nil {
-		return err
-	}
+func cutHierarchy(ctx context.Context, call *proc.Call, c *stored.Clustering, config option.Config) error {
 	t, err := c.Tree(ctx)
 	if err != nil {
 		return err

@@ -7,7 +7,6 @@ import (
 
 	"github.com/cgdb/cgdb/algorithms/cluster"
 	"github.com/cgdb/cgdb/exec/community/column"
-	"github.com/cgdb/cgdb/exec/community/graphproc"
 	"github.com/cgdb/cgdb/exec/community/option"
 	"github.com/cgdb/cgdb/exec/community/stored"
 	"github.com/cgdb/cgdb/exec/proc"
@@ -37,65 +36,39 @@ var atOptions = []option.Option{
 	},
 }
 
-// historyReader declares a procedure that reads a clustering's past.
-type historyReader struct {
-	name, summary, example string
-	options                []option.Option
-	columns                [][]proc.Column
-	run                    func(context.Context, *proc.Call, *stored.Clustering, option.Config) error
-}
-
 func historyProcedures() []*proc.Procedure {
 	return []*proc.Procedure{
-		historyReader{
-			name: "clustering.versions", summary: "Lists the versions of a clustering that are kept.",
-			example: "CALL clustering.versions('community')", options: []option.Option{sinceOption("all that are kept")}, run: listVersions,
-			columns: [][]proc.Column{
+		reader(proc.Procedure{
+			Name: "clustering.versions", Summary: "Lists the versions of a clustering that are kept.",
+			Example: "CALL clustering.versions('community')",
+			Columns: slices.Concat(
 				column.Of(value.TypeInt, "version"), column.Of(value.TypeDateTime, "time"),
 				column.Of(value.TypeNumber|value.TypeMoment, "from", "to"),
 				column.Of(value.TypeInt, "communityCount"), column.Of(value.TypeFloat, "modularity"),
-			},
-		}.procedure(),
-		historyReader{
-			name: "community.at", summary: "Gives each node's label as it was in an earlier version.",
-			example: "CALL community.at('community', {version: 1})", options: atOptions, run: listLabelsAt,
-			columns: [][]proc.Column{column.Of(value.TypeNode, "node"), column.Of(labelType, "community"), column.Of(value.TypeAny, "nodeId")},
-		}.procedure(),
-		historyReader{
-			name: "community.events", summary: "Lists the births, deaths, merges, splits and other changes of a clustering's communities.",
-			example: "CALL community.events('community', {since: 1})", options: []option.Option{sinceOption("all that are kept")}, run: listEvents,
-			columns: [][]proc.Column{
+			),
+		}, listVersions, sinceOption("all that are kept")),
+		reader(proc.Procedure{
+			Name: "community.at", Summary: "Gives each node's label as it was in an earlier version.",
+			Example: "CALL community.at('community', {version: 1})",
+			Columns: slices.Concat(column.Of(value.TypeNode, "node"), column.Of(labelType, "community"), column.Of(value.TypeAny, "nodeId")),
+		}, listLabelsAt, atOptions...),
+		reader(proc.Procedure{
+			Name: "community.events", Summary: "Lists the births, deaths, merges, splits and other changes of a clustering's communities.",
+			Example: "CALL community.events('community', {since: 1})",
+			Columns: slices.Concat(
 				column.Of(value.TypeInt, "version"), column.Of(value.TypeString, "event"), column.Of(value.TypeInt, "community"),
 				column.Of(value.TypeList, "others"), column.Of(value.TypeInt, "size"), column.Of(value.TypeDateTime, "time"),
 				column.Of(value.TypeInt, "sizeBefore", "joined", "left"),
-			},
-		}.procedure(),
-		historyReader{
-			name: "community.changes", summary: "Lists the labels that a clustering's versions changed.",
-			example: "CALL community.changes('community')", options: []option.Option{sinceOption("only the latest")}, run: listChanges,
-			columns: [][]proc.Column{
+			),
+		}, listEvents, sinceOption("all that are kept")),
+		reader(proc.Procedure{
+			Name: "community.changes", Summary: "Lists the labels that a clustering's versions changed.",
+			Example: "CALL community.changes('community')",
+			Columns: slices.Concat(
 				column.Of(value.TypeNode, "node"), column.Of(labelType, "before", "after"),
 				column.Of(value.TypeInt, "version"), column.Of(value.TypeAny, "nodeId"),
-			},
-		}.procedure(),
-	}
-}
-
-func (h historyReader) procedure() *proc.Procedure {
-	return &proc.Procedure{
-		Name: h.name, Summary: h.summary, Example: h.example, Columns: slices.Concat(h.columns...),
-		Params: []proc.Param{graphproc.PropertyParam, option.ConfigParam}, Options: option.Params(h.options),
-		Run: func(ctx context.Context, call *proc.Call) error {
-			config, err := option.Parse(h.name, h.options, call.Args[1], value.Null)
-			if err != nil {
-				return err
-			}
-			c, err := graphproc.ReadClustering(ctx, call)
-			if err != nil {
-				return err
-			}
-			return h.run(ctx, call, c, config)
-		},
+			),
+		}, listChanges, sinceOption("only the latest")),
 	}
 }
 

@@ -13,8 +13,6 @@ import (
 	"github.com/cgdb/cgdb/internal/value"
 )
 
-var dropOptions = []option.Option{option.Flag("keepLabels", false, "Leave the labels as a plain property.")}
-
 // maintainer runs the procedures that need a clustering's algorithm.
 type maintainer struct{ find runner.Finder }
 
@@ -55,11 +53,10 @@ func (m maintainer) managingProcedures() []*proc.Procedure {
 				{Name: "to", Type: value.TypeAny, Optional: true, Summary: "The first value after it, or null for no bound."},
 			},
 		},
-		{
+		option.Procedure(proc.Procedure{
 			Name: "clustering.drop", Summary: "Removes a clustering, with its labels, index and history.",
-			Example: "CALL clustering.drop('community', {keepLabels: true})", Writes: true, Run: dropClustering,
-			Params: []proc.Param{graphproc.PropertyParam, option.ConfigParam}, Options: option.Params(dropOptions),
-		},
+			Example: "CALL clustering.drop('community', {keepLabels: true})", Writes: true, Params: []proc.Param{graphproc.PropertyParam},
+		}, []option.Option{option.Flag("keepLabels", false, "Leave the labels as a plain property.")}, dropClustering),
 	}
 }
 
@@ -119,11 +116,7 @@ func moveWindow(ctx context.Context, call *proc.Call) error {
 	})
 }
 
-func dropClustering(ctx context.Context, call *proc.Call) error {
-	config, err := option.Parse("clustering.drop", dropOptions, call.Args[1], value.Null)
-	if err != nil {
-		return err
-	}
+func dropClustering(ctx context.Context, call *proc.Call, config option.Config) error {
 	return editClustering(ctx, call, func(set *stored.Set, c *stored.Clustering) error {
 		return set.Drop(ctx, c, config.Bool("keepLabels"))
 	})

@@ -10,27 +10,19 @@ import (
 	"github.com/cgdb/cgdb/internal/value"
 )
 
-var setOptions = []option.Option{option.Level("The community's level, as community.hierarchy gives it. An id needs none.")}
-
-func annotatingProcedures() []*proc.Procedure {
-	return []*proc.Procedure{{
+func setProcedure() *proc.Procedure {
+	return option.Procedure(proc.Procedure{
 		Name: "community.set", Summary: "Stores a name, a summary or other properties on a community of a clustering.",
-		Example: "CALL community.set('community', 0, {name: 'Digne'})", Writes: true, Run: setProperties,
+		Example: "CALL community.set('community', 0, {name: 'Digne'})", Writes: true,
 		Params: []proc.Param{
 			graphproc.PropertyParam,
 			{Name: "community", Type: value.TypeInt, Summary: "Its id, or its number at the given level."},
 			{Name: "properties", Type: value.TypeMap, Summary: "They are added to those that it has. A null removes one."},
-			option.ConfigParam,
 		},
-		Options: option.Params(setOptions),
-	}}
+	}, []option.Option{option.CommunityLevel}, setProperties)
 }
 
-func setProperties(ctx context.Context, call *proc.Call) error {
-	config, err := option.Parse("community.set", setOptions, call.Args[3], value.Null)
-	if err != nil {
-		return err
-	}
+func setProperties(ctx context.Context, call *proc.Call, config option.Config) error {
 	community, properties := call.Args[1], call.Args[2]
 	if community.IsNull() {
 		return diag.New(diag.Argument, "", "community.set needs a community, not null")

@@ -26,23 +26,14 @@ type model struct {
 }
 
 func (g model) procedure() *proc.Procedure {
-	g.options = slices.Concat(g.options, plantingOptions)
-	return &proc.Procedure{
-		Name: g.name, Summary: g.summary, Example: "CALL " + g.name + "(" + g.example + ")",
-		Params: []proc.Param{option.ConfigParam}, Options: option.Params(g.options), Writes: true, Run: g.run,
-		Columns: []proc.Column{
-			{Name: "nodeCount", Type: value.TypeInt}, {Name: "relationshipCount", Type: value.TypeInt},
-			{Name: "communityCount", Type: value.TypeInt}, {Name: "mixing", Type: value.TypeFloat},
-			{Name: "computeMillis", Type: value.TypeFloat}, {Name: "writeMillis", Type: value.TypeFloat},
-		},
-	}
+	return option.Procedure(proc.Procedure{
+		Name: g.name, Summary: g.summary, Example: "CALL " + g.name + "(" + g.example + ")", Writes: true,
+		Columns: slices.Concat(column.Of(value.TypeInt, "nodeCount", "relationshipCount", "communityCount"),
+			column.Of(value.TypeFloat, "mixing", "computeMillis", "writeMillis")),
+	}, slices.Concat(g.options, plantingOptions), g.run)
 }
 
-func (g model) run(ctx context.Context, call *proc.Call) error {
-	config, err := option.Parse(g.name, g.options, call.Args[0], value.Null)
-	if err != nil {
-		return err
-	}
+func (g model) run(ctx context.Context, call *proc.Call, config option.Config) error {
 	call.Progress("generating", 0, 0)
 	start := time.Now()
 	p, overlapping, err := g.draw(ctx, config, generate.Common{Seed: config.Value("randomSeed").Bits(), Memory: call.Memory})

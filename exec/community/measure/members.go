@@ -26,7 +26,7 @@ func membersProcedure() *proc.Procedure {
 			graphproc.PropertyParam,
 			{Name: "community", Type: value.TypeAny, Summary: "Its label or id, or its number at the given level."},
 		},
-		Options: []option.Option{option.Level("The community's level, as community.hierarchy gives it. An id needs none.")},
+		Options: []option.Option{option.CommunityLevel},
 		Columns: slices.Concat(column.Of(value.TypeNode, "node"), column.Of(value.TypeFloat, "internalDegree", "externalDegree", "participation")),
 	}.Procedure()
 }

@@ -164,3 +164,6 @@ func Level(summary string) Option {
 		Summary: summary,
 	}
 }
+
+// CommunityLevel is taken by a procedure whose argument names one community.
+var CommunityLevel = Level("The community's level, as community.hierarchy gives it. An id needs none.")

@@ -2,9 +2,11 @@ package option
 
 import (
 	"cmp"
+	"context"
 	"slices"
 	"strings"
 
+	"github.com/cgdb/cgdb/exec/proc"
 	"github.com/cgdb/cgdb/internal/diag"
 	"github.com/cgdb/cgdb/internal/neo4j"
 	"github.com/cgdb/cgdb/internal/value"
@@ -48,6 +50,20 @@ func Parse(procedure string, options []Option, given, inherited value.Value) (Co
 		}
 	}
 	return Config{options, value.Map(settings)}, nil
+}
+
+// Procedure completes the declaration of one that takes a config after its params, and inherits no options.
+func Procedure(p proc.Procedure, options []Option, run func(context.Context, *proc.Call, Config) error) *proc.Procedure {
+	place := len(p.Params)
+	p.Params, p.Options = append(slices.Clip(p.Params), ConfigParam), Params(options)
+	p.Run = func(ctx context.Context, call *proc.Call) error {
+		config, err := Parse(p.Name, options, call.Args[place], value.Null)
+		if err != nil {
+			return err
+		}
+		return run(ctx, call, config)
+	}
+	return &p
 }
 
 // admit reports whether the option takes a value, and returns it as the option spells it.

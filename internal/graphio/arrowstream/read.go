@@ -15,12 +15,12 @@ import (
 	"github.com/apache/arrow-go/v18/arrow/ipc"
 	arrowmemory "github.com/apache/arrow-go/v18/arrow/memory"
 
+	"github.com/cgdb/cgdb/internal/graphio/columnar"
 	"github.com/cgdb/cgdb/internal/graphio/input"
 	"github.com/cgdb/cgdb/internal/graphio/literal"
 	"github.com/cgdb/cgdb/internal/graphio/records"
 	"github.com/cgdb/cgdb/internal/graphio/table"
 	"github.com/cgdb/cgdb/internal/memory"
-	"github.com/cgdb/cgdb/internal/spill"
 	"github.com/cgdb/cgdb/internal/value"
 )
 
@@ -39,16 +39,6 @@ func (a boundedAllocator) Allocate(size int) []byte {
 		panic(errLargeBatch)
 	}
 	return a.Allocator.Allocate(size)
-}
-
-// catchDamage turns a panic into an error, since the library trusts what the data says of itself.
-func catchDamage(err *error) {
-	cause := recover()
-	if failure, ok := cause.(spill.Failure); ok {
-		*err = failure.Unwrap()
-	} else if cause != nil {
-		*err = fmt.Errorf("the Arrow data is damaged: %v", cause)
-	}
 }
 
 // batches is a stream or a file of record batches. Each lasts until the next is read, and io.EOF follows the last.
@@ -90,7 +80,7 @@ type tableColumn struct {
 }
 
 func openTable(in *input.File) (_ table.ArrowReader, err error) {
-	defer catchDamage(&err)
+	defer columnar.CatchDamage(&err, "Arrow data")
 	from, err := openBatches(in.Stream)
 	if err != nil {
 		return nil, err
@@ -130,7 +120,7 @@ func (r *tableReader) Header() (h table.ArrowHeader) {
 }
 
 func (r *tableReader) Read(into []*records.Column, first, most int) (rows int, err error) {
-	defer catchDamage(&err)
+	defer columnar.CatchDamage(&err, "Arrow data")
 	for r.batch == nil || r.taken >= int(r.batch.NumRows()) {
 		r.taken = 0
 		if r.batch, err = r.from.Read(); err != nil {
@@ -152,15 +142,11 @@ func (r *tableReader) Read(into []*records.Column, first, most int) (rows int, e
 			column.Set(first+row, read(r.taken+row))
 		}
 		if c.err != nil {
-			return 0, unreadable(r.columns[i].name, c.err)
+			return 0, columnar.Unreadable(r.columns[i].name, c.err)
 		}
 	}
 	r.taken += rows
 	return rows, nil
-}
-
-func unreadable(column string, cause error) error {
-	return fmt.Errorf("the column %s cannot be read: %w", input.Excerpt(column), cause)
 }
 
 // words gives the memory of the usual column, of 64-bit numbers with no nulls, or else nil.
@@ -201,7 +187,7 @@ func holdsMap(v value.Value) bool {
 
 // ReadRows gives a stream as a list with a map for each row, to be a statement's parameter.
 func ReadRows(ctx context.Context, stream io.Reader) (list value.Value, err error) {
-	defer catchDamage(&err)
+	defer columnar.CatchDamage(&err, "Arrow data")
 	from, err := ipc.NewReader(bufio.NewReader(stream), readOptions()...)
 	if err != nil {
 		return value.Null, err
@@ -251,10 +237,10 @@ func appendRows(job *memory.Job, rows []value.Value, batch arrow.RecordBatch) ([
 		var c converter
 		name, read := batch.ColumnName(i), c.column(batch.Schema().Field(i), a)
 		for row := range count {
-			fields[row*width+i] = value.Field{Key: name, Value: detached(read(row))}
+			fields[row*width+i] = value.Field{Key: name, Value: columnar.Detached(read(row))}
 		}
 		if c.err != nil {
-			return nil, unreadable(name, c.err)
+			return nil, columnar.Unreadable(name, c.err)
 		}
 	}
 	for row := range count {

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"encoding/hex"
 	"encoding/json"
-	"errors"
 	"fmt"
 	"strings"
 	"time"
@@ -28,11 +27,6 @@ type cells = func(row int) value.Value
 
 // converter reads the arrays of one column as the Parquet reader would, but gives maps for structs and maps.
 type converter struct{ err error }
-
-var (
-	errNotUTF8    = errors.New("it has text that is not valid UTF-8")
-	errNoSuchTime = errors.New("it has a time that is out of range")
-)
 
 // column is cells for an array with a field of its own, which may say what its bytes stand for.
 func (c *converter) column(f arrow.Field, a arrow.Array) cells {
@@ -89,7 +83,7 @@ func (c *converter) present(a arrow.Array) cells {
 		return read
 	}
 	if read := times(a); read != nil {
-		return c.required(read, errNoSuchTime)
+		return c.required(read, columnar.ErrNoSuchTime)
 	}
 	if read := c.nested(a); read != nil {
 		return read
@@ -99,7 +93,7 @@ func (c *converter) present(a arrow.Array) cells {
 	case *array.Boolean:
 		return func(row int) value.Value { return value.Bool(a.Value(row)) }
 	case interface{ Value(int) string }:
-		return c.required(func(row int) value.Value { return text(a.Value(row)) }, errNotUTF8)
+		return c.required(func(row int) value.Value { return text(a.Value(row)) }, columnar.ErrNotUTF8)
 	case interface{ Value(int) []byte }:
 		return func(row int) value.Value { return value.String(hex.EncodeToString(a.Value(row))) }
 	default:
@@ -218,13 +212,13 @@ func (c *converter) nested(a arrow.Array) cells {
 		keys, items := c.cells(a.Keys()), c.cells(a.Items())
 		return func(row int) value.Value {
 			return value.Map(gather(a, row, func(i int) value.Field {
-				return value.Field{Key: strings.Clone(literal.PlainText(keys(i))), Value: detached(items(i))}
+				return value.Field{Key: strings.Clone(literal.PlainText(keys(i))), Value: columnar.Detached(items(i))}
 			}))
 		}
 	case array.ListLike:
 		items := c.cells(a.ListValues())
 		return func(row int) value.Value {
-			return value.List(gather(a, row, func(i int) value.Value { return detached(items(i)) }))
+			return value.List(gather(a, row, func(i int) value.Value { return columnar.Detached(items(i)) }))
 		}
 	}
 	return nil
@@ -246,16 +240,8 @@ func (c *converter) structs(a *array.Struct) cells {
 	return func(row int) value.Value {
 		fields := make([]value.Field, len(members))
 		for i, member := range members {
-			fields[i] = value.Field{Key: names[i].Name, Value: detached(member(row))}
+			fields[i] = value.Field{Key: names[i].Name, Value: columnar.Detached(member(row))}
 		}
 		return value.Map(fields)
 	}
-}
-
-// detached copies text, so that it outlives its batch.
-func detached(v value.Value) value.Value {
-	if v.Kind() == value.KindString {
-		return value.String(strings.Clone(v.Text()))
-	}
-	return v
 }

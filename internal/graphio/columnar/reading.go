@@ -1,15 +1,49 @@
 package columnar
 
 import (
+	"errors"
+	"fmt"
 	"math"
 	"strconv"
+	"strings"
 
+	"github.com/cgdb/cgdb/internal/graphio/input"
 	"github.com/cgdb/cgdb/internal/graphio/records"
+	"github.com/cgdb/cgdb/internal/spill"
 	"github.com/cgdb/cgdb/internal/temporal"
 	"github.com/cgdb/cgdb/internal/value"
 )
 
-// These make values of what both Parquet and Arrow store. Each gives null if there is no such value.
+// What may be wrong with a stored value.
+var (
+	ErrNotUTF8    = errors.New("it has text that is not valid UTF-8")
+	ErrNoSuchTime = errors.New("it has a time that is out of range")
+)
+
+// Unreadable names the column in which reading failed.
+func Unreadable(column string, cause error) error {
+	return fmt.Errorf("the column %s cannot be read: %w", input.Excerpt(column), cause)
+}
+
+// CatchDamage is deferred to turn a panic into an error, since the libraries trust what data says of itself.
+func CatchDamage(err *error, data string) {
+	cause := recover()
+	if failure, ok := cause.(spill.Failure); ok {
+		*err = failure.Unwrap()
+	} else if cause != nil {
+		*err = fmt.Errorf("the %s is damaged: %v", data, cause)
+	}
+}
+
+// Detached copies text, so that a value neither depends on the batch that it came from nor keeps that in memory.
+func Detached(v value.Value) value.Value {
+	if v.Kind() == value.KindString {
+		return value.String(strings.Clone(v.Text()))
+	}
+	return v
+}
+
+// The functions below make values of what both Parquet and Arrow store. Each gives null if there is no such value.
 
 // SplitSeconds turns a count of some unit into seconds and nanoseconds.
 func SplitSeconds(units, perSecond int64) (seconds, nanoseconds int64) {

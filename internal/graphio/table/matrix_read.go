@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"slices"
 	"strconv"
+	"strings"
 
 	"github.com/cgdb/cgdb/internal/diag"
 	"github.com/cgdb/cgdb/internal/graphio/input"
@@ -26,23 +27,15 @@ func (in reader) readMatrix(source *pieces, l *layout, form *matrixForm) error {
 	weight := heading{name: records.WeightProperty, weight: true}
 	t := &delimited{shape: &shape{reader: in, headings: headings{weight}}, layout: l, properties: []int{0}}
 	m := &matrix{delimited: t, matrixForm: form, entries: cells{evidence: new(evidence)}}
-	const matrixEntryBytes = 64
-	for entries := 0; ; {
-		piece, line, err := source.next(l.delimiter, nil)
-		if err == nil {
-			err = source.Check(records.AsString(piece), line)
-		}
-		if err == nil {
-			err = m.parse(records.AsString(piece), line)
-		}
-		if err != nil {
-			return err
-		}
-		in.HoldWhole(matrixEntryBytes * (len(m.targets) - entries))
-		entries = len(m.targets)
-		if len(piece) == 0 {
-			break
-		}
+	err := source.each(l.delimiter, func(piece string, line int) error {
+		const entryBytes = 64 // about what one takes as text, as a number and as an edge
+		before := len(m.targets)
+		err := m.parse(piece, line)
+		in.HoldWhole(entryBytes * (len(m.targets) - before))
+		return err
+	})
+	if err != nil {
+		return err
 	}
 	m.starts = append(m.starts, len(m.targets))
 	var converted records.Properties
@@ -69,7 +62,7 @@ func (m *matrix) parse(text string, line int) error {
 		if bad := m.checkRow(name, entries, r.width, line); bad != nil {
 			return bad // leaving it out would change the matrix's shape
 		}
-		m.names, m.lines, m.starts = append(m.names, name), append(m.lines, line), append(m.starts, len(m.targets))
+		m.names, m.lines, m.starts = append(m.names, strings.Clone(name)), append(m.lines, line), append(m.starts, len(m.targets))
 		for column, cell := range entries {
 			if isZero(cell) {
 				continue

@@ -1,16 +1,15 @@
 package table
 
 import (
-	"fmt"
 	"slices"
 	"strings"
 
 	"github.com/parquet-go/parquet-go"
 
+	"github.com/cgdb/cgdb/internal/graphio/columnar"
 	"github.com/cgdb/cgdb/internal/graphio/input"
 	"github.com/cgdb/cgdb/internal/graphio/records"
 	"github.com/cgdb/cgdb/internal/parallel"
-	"github.com/cgdb/cgdb/internal/spill"
 	"github.com/cgdb/cgdb/internal/value"
 )
 
@@ -46,7 +45,7 @@ func ReadParquet(in *input.File) error {
 
 // Read adds the rows of a file, each with the values in partition.
 func (tables *ParquetTables) Read(in *input.File, partition []value.Field) (err error) {
-	defer catchDamage(&err)
+	defer columnar.CatchDamage(&err, "Parquet file")
 	file, err := openParquet(in)
 	if err != nil {
 		return err
@@ -65,7 +64,7 @@ func (tables *ParquetTables) Read(in *input.File, partition []value.Field) (err 
 	}
 	t, rows := tables.find(in, names), int(file.NumRows())
 	err = parallel.For(in.Context, parallel.Workers(0), len(fields), func(_, i int) (err error) {
-		defer catchDamage(&err)
+		defer columnar.CatchDamage(&err, "Parquet file")
 		return fields[i].readRows(in.Context, t.columns[i], t.rows, rows)
 	})
 	if err != nil {
@@ -91,16 +90,6 @@ func openParquet(in *input.File) (*parquet.File, error) {
 		return nil, err
 	}
 	return parquet.OpenFile(from, size, parquet.SkipPageIndex(true), parquet.SkipBloomFilters(true), parquet.ReadBufferSize(256<<10))
-}
-
-// catchDamage turns a panic into an error, since the library trusts what a file says of itself.
-func catchDamage(err *error) {
-	cause := recover()
-	if failure, ok := cause.(spill.Failure); ok {
-		*err = failure.Unwrap()
-	} else if cause != nil {
-		*err = fmt.Errorf("the Parquet file is damaged: %v", cause)
-	}
 }
 
 // find returns the table that has these columns, adding it if it is new.

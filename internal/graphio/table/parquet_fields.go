@@ -149,7 +149,7 @@ func (f *parquetField) readSome(ctx context.Context, into *records.Column, first
 func (f *parquetField) failure() error {
 	for _, leaf := range f.leaves {
 		if leaf.err != nil {
-			return fmt.Errorf("the column %s cannot be read: %w", input.Excerpt(f.name), leaf.err)
+			return columnar.Unreadable(f.name, leaf.err)
 		}
 	}
 	return nil
@@ -304,25 +304,16 @@ func (l *parquetLeaf) take() value.Value {
 	if stored.IsNull() {
 		return value.Null
 	}
-	v := l.value(stored)
-	if v.Kind() == value.KindString {
-		return value.String(strings.Clone(v.Text()))
-	}
-	return v
+	return columnar.Detached(l.value(stored))
 }
-
-var (
-	errNotUTF8    = errors.New("it has text that is not valid UTF-8")
-	errNoSuchTime = errors.New("it has a time that is out of range")
-)
 
 // value converts a value that is not null.
 func (l *parquetLeaf) value(stored parquet.Value) value.Value {
 	v := l.convert(stored)
 	if v.IsNull() && stored.Kind() == parquet.ByteArray {
-		l.err = errNotUTF8
+		l.err = columnar.ErrNotUTF8
 	} else if v.IsNull() {
-		l.err = errNoSuchTime
+		l.err = columnar.ErrNoSuchTime
 	}
 	return v
 }

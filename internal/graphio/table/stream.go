@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/cgdb/cgdb/internal/diag"
+	"github.com/cgdb/cgdb/internal/graphio/columnar"
 	"github.com/cgdb/cgdb/internal/graphio/input"
 	"github.com/cgdb/cgdb/internal/graphio/records"
 	"github.com/cgdb/cgdb/internal/load"
@@ -121,7 +122,7 @@ func (s *Stream) emitRows(in *input.File, columns []*records.Column, partition [
 	for row := range lines {
 		fields := make([]value.Field, len(columns))
 		for i, column := range columns {
-			fields[i] = value.Field{Key: column.Name, Value: detached(column.At(row))}
+			fields[i] = value.Field{Key: column.Name, Value: columnar.Detached(column.At(row))}
 		}
 		batch.Rows[row] = value.Map(fields)
 	}
@@ -146,14 +147,6 @@ func (s *Stream) settleTimes(in *input.File, column *records.Column) error {
 		c.firstTime = number
 	}
 	return ReadNumbersAsTimes(in, column, earlier)
-}
-
-// detached copies text, so that a value that is kept does not keep its whole batch in memory.
-func detached(v value.Value) value.Value {
-	if v.Kind() == value.KindString {
-		return value.String(strings.Clone(v.Text()))
-	}
-	return v
 }
 
 // widen makes floats of a batch's integers, for a column that has floats elsewhere.

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/cgdb/cgdb/internal/graphio/columnar"
 	"github.com/cgdb/cgdb/internal/graphio/input"
 	"github.com/cgdb/cgdb/internal/load"
 	"github.com/cgdb/cgdb/internal/value"
@@ -99,7 +100,7 @@ func (c *cellReader) cell(column int) value.Value {
 	if column >= len(c.record.Cells) || c.record.Cells[column] == "" {
 		return value.Null
 	}
-	return detached(value.String(c.record.Cells[column]))
+	return columnar.Detached(value.String(c.record.Cells[column]))
 }
 
 func (c *cellReader) list() value.Value {

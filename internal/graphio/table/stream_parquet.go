@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/cgdb/cgdb/internal/graphio/columnar"
 	"github.com/cgdb/cgdb/internal/graphio/input"
 	"github.com/cgdb/cgdb/internal/graphio/records"
 	"github.com/cgdb/cgdb/internal/value"
@@ -13,7 +14,7 @@ const typedBatchRows = 4096
 
 // surveyParquet reads only the first value of each column, which has the type of the rest.
 func (s *Stream) surveyParquet(in *input.File) (err error) {
-	defer catchDamage(&err)
+	defer columnar.CatchDamage(&err, "Parquet file")
 	file, err := openParquet(in)
 	if err != nil {
 		return err
@@ -35,7 +36,7 @@ func (s *Stream) surveyParquet(in *input.File) (err error) {
 }
 
 func (s *Stream) readParquet(in *input.File, partition []value.Field) (err error) {
-	defer catchDamage(&err)
+	defer columnar.CatchDamage(&err, "Parquet file")
 	file, err := openParquet(in)
 	if err != nil {
 		return err

@@ -181,6 +181,10 @@ type evidence struct {
 	times                    timetext.Survey
 }
 
+func (e *evidence) firstAgainst(r readings) example {
+	return e.against[bits.TrailingZeros32(uint32(r))]
+}
+
 type example struct {
 	line int
 	cell string
@@ -207,7 +211,7 @@ func (e *evidence) merge(later *evidence) {
 func (t *delimited) chooseReading(h *heading, e *evidence, file habits) (readings, error) {
 	left, name := ^e.ruledOut&^asMissing&(1<<readingCount-1), input.Excerpt(h.label())
 	marks := file.marks
-	point, comma := e.against[2], e.against[1] // each is ruled out by a cell with the other
+	point, comma := e.firstAgainst(withComma), e.firstAgainst(withPoint) // each is ruled out by a cell with the other
 	switch {
 	case h.kind != value.KindNull || h.role != isProperty || e.values == 0 && !h.weight:
 		return 0, nil
@@ -215,7 +219,7 @@ func (t *delimited) chooseReading(h *heading, e *evidence, file habits) (reading
 		return 0, t.Errorf(max(point.line, comma.line), "the column %s has both %s (line %d) and %s (line %d)",
 			name, input.Excerpt(point.cell), point.line, input.Excerpt(comma.cell), comma.line).WithHint("name the decimal mark with --decimal")
 	case left == 0 && e.times.Times*2 >= e.values:
-		odd := e.against[bits.TrailingZeros(uint(asTime))]
+		odd := e.firstAgainst(asTime)
 		t.Notef("the column %s is text, because line %d has %s", name, odd.line, input.Excerpt(odd.cell))
 		return 0, nil
 	case left == asTime:
