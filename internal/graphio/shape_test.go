@@ -271,3 +271,12 @@ func TestTypedTablesFollowTheSameRule(t *testing.T) {
 	}
 	expectErrors(t, []reads{{text: spell(link{0.5, "1", "nan", "2"}), want: "row 1|no value"}})
 }
+
+func TestTimesAreNoIDsHoweverTheyAreSpelt(t *testing.T) {
+	for _, spelling := range []string{"2024-03-%02d", "%d Mar 2024", "%02d-MAR-2024", `"March %d, 2024"`, "Mon %d Mar 2024 14:30:00 +0100"} {
+		text := "name,from,to\n" + rows(9, func(i int) string { return fmt.Sprintf("p%d,"+spelling+","+spelling, i, 1+i/2, 9+i/3) })
+		if _, err := readText(text, input.Options{}); err == nil || !strings.Contains(err.Error(), "cannot tell which columns") {
+			t.Errorf("%s: got %v", spelling, err)
+		}
+	}
+}

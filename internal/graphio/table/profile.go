@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/cgdb/cgdb/internal/graphio/literal"
+	"github.com/cgdb/cgdb/internal/graphio/timetext"
 )
 
 // topRows is how many rows a table's shape is judged by.
@@ -33,6 +34,7 @@ type profile struct {
 	values  map[string]bool // the distinct ones
 }
 
+// timePattern is the look of a time, which also fits those that are not read as one, such as 9:30 or one in the zone CST.
 var timePattern = regexp.MustCompile(
 	`^(\d{4}[-/]\d\d?[-/]\d\d?|\d\d?[-./]\d\d?[-./]\d{4}|\d\d?/\d\d?/\d\d)([ T]\d.*)?$|^\d\d?:\d\d(:\d\d(\.\d+)?)?( [AP]M)?$`)
 
@@ -44,7 +46,7 @@ func contentOf(cell string) content {
 		return fractions
 	case readings&(asBool|asList) != 0:
 		return otherFacts
-	case cell[0] <= '9' && timePattern.MatchString(cell):
+	case cell[0] <= '9' && timePattern.MatchString(cell), timetext.Calendar{}.Classify(cell) != 0:
 		return times
 	}
 	return texts
