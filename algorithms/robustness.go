@@ -44,6 +44,9 @@ type Survival struct {
 // The rewirings keep what those of [Significance] do, so some edges cannot move, as in a component that is a clique.
 // No community may be empty. The time is that of the searches, and for a partition near linear besides.
 func Robustness(ctx context.Context, g *graph.Graph, found cluster.Cover, o RobustnessOptions) ([]Survival, error) {
+	if g.Negative != nil {
+		return nil, diag.BadOption("robustness cannot be tested on a graph with negative weights")
+	}
 	o.Rewirings = cmp.Or(o.Rewirings, DefaultRewirings)
 	if o.Rewirings < 1 || o.Search == nil || !(o.Share >= 0 && o.Share <= 1) {
 		return nil, diag.BadOption("robustness needs a method, at least 1 rewiring, and a share from 0 to 1")

@@ -121,14 +121,10 @@ func measureQuality(ctx context.Context, call *graphproc.Call) error {
 	if err != nil {
 		return err
 	}
-	cover := labels.Cover()
+	cover := labels.WithUnnamed()
 	q, err := metric.Overall(ctx, loaded.Graph, cover, call.Float("resolution"), call.Common.Concurrency)
 	if err != nil {
 		return err
-	}
-	if labels.Unnamed != nil { // the cover lacks the communities of linkers alone
-		q.Modularity = metric.Modularity(loaded.Graph, labels.Partition(), call.Float("resolution"), call.Common.Concurrency)
-		q.OverlappingModularity = q.Modularity
 	}
 	if loaded.Linkers != nil { // a linker needs no community
 		for v, communities := range cover.Memberships(len(loaded.Nodes)) {
@@ -137,8 +133,9 @@ func measureQuality(ctx context.Context, call *graphproc.Call) error {
 			}
 		}
 	}
-	return call.Yield(column.Int(len(cover)), column.Float(q.Modularity), column.Float(q.Coverage), column.Float(q.RatioCut), column.Float(q.NormalizedCut),
-		column.Int(q.Disconnected), sizeDistribution(loaded, cover), column.Int(q.Unassigned), column.Float(q.OverlappingModularity))
+	named := cover[:len(labels.Names)]
+	return call.Yield(column.Int(len(named)), column.Float(q.Modularity), column.Float(q.Coverage), column.Float(q.RatioCut), column.Float(q.NormalizedCut),
+		column.Int(q.Disconnected), sizeDistribution(loaded, named), column.Int(q.Unassigned), column.Float(q.OverlappingModularity))
 }
 
 // sizeDistribution gives the mean size and some percentiles by nearest rank, or null for no communities.

@@ -33,7 +33,7 @@ func testSignificance(ctx context.Context, call *graphproc.Call, find runner.Fin
 	if err != nil {
 		return err
 	}
-	v, err := algorithms.Significance(ctx, r.loaded.Graph, r.labels.Cover(), algorithms.SignificanceOptions{
+	v, err := algorithms.Significance(ctx, r.loaded.Graph, r.labels.WithUnnamed(), algorithms.SignificanceOptions{
 		Common: call.Common, Rewirings: call.Int("rewirings"), Search: r.algorithm.Search(*r.input), KeepOrder: r.input.HasNodeData(),
 	})
 	if err != nil {

@@ -2,6 +2,7 @@ package proctest
 
 import (
 	"fmt"
+	"math"
 	"slices"
 	"testing"
 
@@ -84,4 +85,28 @@ func TestLinkersAreNoMembersButEdgesToThemCount(t *testing.T) {
 	if hub := db.call("community.list", "c")[0]["hub"].Node(); hub != 2 {
 		t.Errorf("the hub is %d", hub)
 	}
+}
+
+func TestEveryMeasureCountsACommunityOfLinkersAlone(t *testing.T) {
+	db := open(t, clique(0, 4)+" "+clique(4, 8)+" "+clique(8, 12))
+	db.write(func(tx *storage.Tx) {
+		for node := range storage.NodeID(8) {
+			must(tx.AddLabel(node, tx.MakeLabel("Member")))
+		}
+	})
+	db.call("louvain.write", "c", config{"memberLabels": "Member"})
+	quality := db.call("community.quality", "c")
+	db.expect(quality, "communityCount coverage unassigned", "2 1.0 0")
+	for _, score := range []float64{quality[0]["modularity"].Float(), db.call("community.significance", "c")[0]["score"].Float()} {
+		if math.Abs(score-2.0/3) > 1e-12 {
+			t.Errorf("three equal cliques score %v", score)
+		}
+	}
+}
+
+func TestRewiringRefusesNegativeWeights(t *testing.T) {
+	db := open(t, clique(0, 4)+" "+clique(4, 8)+" 0-4:-1 1-5:-1")
+	db.call("leiden.write", "c", config{"signed": true})
+	db.refuses("negative weights", "community.significance", "c")
+	db.refuses("negative weights", "community.robustness", "c")
 }

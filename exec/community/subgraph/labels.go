@@ -58,6 +58,16 @@ func (l *Labels) Cover() cluster.Cover {
 	return l.Partition().Cover()[:len(l.Names)]
 }
 
+// WithUnnamed returns the cover followed by the communities that have no label, which is what measures of edges need.
+func (l *Labels) WithUnnamed() cluster.Cover {
+	if l.Unnamed == nil {
+		return l.Cover()
+	}
+	all := l.Partition().Cover()
+	unnamed := slices.DeleteFunc(all[len(l.Names):], func(nodes []uint32) bool { return l.Unnamed(int(nodes[0])) <= 0 })
+	return all[:len(l.Names)+len(unnamed)]
+}
+
 // NodeKey finds a node property, or suggests the nearest if no node has it. An empty graph has every property.
 func NodeKey(tx *storage.Tx, property string) (storage.KeyID, error) {
 	key, known := tx.Key(property)
