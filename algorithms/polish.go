@@ -19,6 +19,9 @@ const (
 	DefaultPolishRounds    = 30
 )
 
+// An edge is held in several forms while the next graph is built.
+const bytesPerPolishedEdge = 160
+
 // PolishOptions are the options of [Polish].
 type PolishOptions struct {
 	Common
@@ -44,7 +47,8 @@ type Polished struct {
 // Polish turns dense groups into cliques and drops the edges between them (Uno and others, 2015). Each round replaces
 // all the edges: two nodes are linked if their neighbourhoods, themselves included, have a Jaccard similarity of at
 // least the threshold, or else enough nodes in common. Weights, direction and loops are ignored. A round's time grows at
-// most with the sum of the squared degrees. A run that would outgrow Memory fails.
+// most with the sum of the squared degrees. A run that would outgrow Memory fails. Under too low a count the dense core
+// grows into one clique; where that is foreseen to be hopeless, it returns a [TooLargeError].
 func Polish(ctx context.Context, g *graph.Graph, o PolishOptions) (Polished, error) {
 	if o.CommonNeighbors < 0 || o.CommonNeighbors > 0 && o.Threshold != 0 {
 		return Polished{}, diag.BadOption("polishing takes a threshold or a count of commonNeighbors above 0, not both")
@@ -55,6 +59,9 @@ func Polish(ctx context.Context, g *graph.Graph, o PolishOptions) (Polished, err
 	}
 	p := Polished{Graph: &graph.Graph{Offsets: g.Offsets, Targets: g.Targets}}
 	for ; p.Rounds < o.Rounds && !p.Converged; p.Rounds++ {
+		if err := o.refuseIfCoreRunsAway(p.Graph, o.Rounds-p.Rounds); err != nil {
+			return Polished{}, err
+		}
 		next, err := o.round(ctx, p.Graph, fmt.Sprintf("polishing, round %d", p.Rounds+1))
 		if err != nil {
 			return Polished{}, err
@@ -65,7 +72,6 @@ func Polish(ctx context.Context, g *graph.Graph, o PolishOptions) (Polished, err
 }
 
 func (o PolishOptions) round(ctx context.Context, g *graph.Graph, stage string) (*graph.Graph, error) {
-	const bytesPerEdge = 160 // an edge is held in several forms while the next graph is built
 	relinking := commonneighbors.EdgeMaker{Stage: stage, Pairs: alloc.Make[float64](g.N())}
 	relinking.EdgesOf = func(edges []graph.Edge, v uint32, s *commonneighbors.Counter) []graph.Edge {
 		return o.relink(edges, g, v, s)
@@ -84,7 +90,7 @@ func (o PolishOptions) round(ctx context.Context, g *graph.Graph, stage string) 
 	var edges []graph.Edge
 	err := relinking.Run(ctx, o.workers(), o.report, func(block []graph.Edge) error {
 		edges = append(edges, block...)
-		if int64(len(edges)) > o.memory()/bytesPerEdge {
+		if int64(len(edges)) > o.memory()/bytesPerPolishedEdge {
 			return outOfMemory("polishing", o.memory()).WithHint("raise the threshold or commonNeighbors, or allow more memory")
 		}
 		return nil
@@ -93,6 +99,20 @@ func (o PolishOptions) round(ctx context.Context, g *graph.Graph, stage string) 
 		return nil, err
 	}
 	return graph.New(g.N(), edges)
+}
+
+// refuseIfCoreRunsAway foresees the cost of the remaining rounds under a count, which no one round shows.
+func (o PolishOptions) refuseIfCoreRunsAway(g *graph.Graph, rounds int) error {
+	if o.CommonNeighbors == 0 {
+		return nil
+	}
+	var pairs, steps float64
+	for _, size := range commonneighbors.CoreGrowth(g, o.CommonNeighbors, rounds-1) { // nodes that join together link a round later
+		pairs = float64(size) * float64(size) / 2
+		steps += commonneighbors.StepsPerPair * pairs * float64(size)
+	}
+	const method, instead = "polish, by growing the dense core into one clique,", "a higher commonNeighbors, fewer rounds or a threshold"
+	return cmp.Or(o.refuseIfOverBudget(o.Force, bytesPerPolishedEdge*pairs, method, instead), refuseIfTooSlow(o.Force, steps, method, instead))
 }
 
 // similarity returns how alike two neighbourhoods of a and b nodes are, and whether that is enough for a link.

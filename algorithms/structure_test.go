@@ -410,3 +410,22 @@ func TestSharedNeighboursBesideHubs(t *testing.T) {
 		t.Errorf("polishing by a count differs from the definition: %v", err)
 	}
 }
+
+func TestPolishingByTooLowACountIsRefusedBeforeItsLongRounds(t *testing.T) {
+	const n = 6000
+	var edges []graph.Edge
+	for v := uint32(2); v < n; v++ { // two hubs over a tree
+		for _, u := range []uint32{0, 1, v/2 + 1} {
+			edges = append(edges, graph.Edge{Source: v, Target: u, Weight: 1})
+		}
+	}
+	g, _ := graph.New(n, append(edges, graph.Edge{Source: 0, Target: 1, Weight: 1}))
+	o := algorithms.PolishOptions{CommonNeighbors: 3}
+	o.Progress = func(stage string, _, _ int64) { t.Fatalf("it began %s", stage) }
+	if _, err := algorithms.Polish(t.Context(), g, o); !errors.As(err, new(*algorithms.TooLargeError)) {
+		t.Errorf("got %v", err)
+	}
+	if p, err := algorithms.Polish(t.Context(), g, algorithms.PolishOptions{CommonNeighbors: 5}); err != nil || !p.Converged {
+		t.Errorf("a higher count gives %v", err)
+	}
+}

@@ -11,8 +11,8 @@ import (
 	"github.com/cgdb/cgdb/internal/alloc"
 )
 
-// stepsPerPair is the work of counting one shared neighbour of two nodes.
-const stepsPerPair = 5
+// StepsPerPair is the work of counting one shared neighbour of two nodes.
+const StepsPerPair = 5
 
 // Counter adds up what one node has in common with each higher node.
 type Counter struct {
@@ -74,7 +74,7 @@ func (m EdgeMaker) blocks() (starts []uint32) {
 // Steps estimates the work of a run, in nanoseconds.
 func (m EdgeMaker) Steps() (steps float64) {
 	for _, pairs := range m.Pairs {
-		steps += stepsPerPair * pairs
+		steps += StepsPerPair * pairs
 	}
 	return steps
 }
