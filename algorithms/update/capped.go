@@ -83,8 +83,8 @@ type topTie struct {
 	leaf   incremental.Tie
 }
 
-// chooseLeaf picks the top community for a node, or a leaf of some size, by the objective, and there the leaf of fewer than room nodes to which it has
-// the most weight. The sums of a top community are as of the last rebuild.
+// chooseLeaf picks the top community for a node, or a leaf of some size, by the objective, and there the leaf of fewer
+// than room nodes to which it has the most weight. The sums of a top community are as of the last rebuild.
 func (u cappedUpdater) chooseLeaf(p *incremental.Partition, v *incremental.Visit, size, room int) uint32 {
 	own := p.Top(v.Node)
 	stay := incremental.Tie{Community: v.Community, Weight: leastPull * v.WeightTo(v.Community)}

@@ -17,9 +17,9 @@ type topMove struct {
 	gain     float64
 }
 
-// moveKeenest improves a top level by the moves that gain most, while no more than so many nodes are cut off from their
+// makeBestMoves improves a top level by the moves that gain most, while no more than so many nodes are cut off from their
 // leaves. Without it, a tree in which too many nodes want to move would never get better.
-func (u cappedUpdater) moveKeenest(g *graph.Graph, leaves, top cluster.Partition, most int) cluster.Partition {
+func (u cappedUpdater) makeBestMoves(g *graph.Graph, leaves, top cluster.Partition, most int) cluster.Partition {
 	moves := u.bestMoves(g, leaves, top)
 	moved := slices.Clone(top)
 	for _, move := range moves {

@@ -11,7 +11,7 @@ import (
 	"github.com/cgdb/cgdb/algorithms/internal/sizelimit"
 )
 
-func TestTheKeenestNodesMoveWithinTheirBudget(t *testing.T) {
+func TestTheBestMovesKeepWithinTheirBudget(t *testing.T) {
 	const nodes, groups = 120, 4
 	for seed := range uint64(9) {
 		random := rand.New(rand.NewPCG(seed, 0))
@@ -48,7 +48,7 @@ func TestTheKeenestNodesMoveWithinTheirBudget(t *testing.T) {
 			}
 		}
 		for _, budget := range []int{2, 10} {
-			moved := u.moveKeenest(g, leaves, top, budget)
+			moved := u.makeBestMoves(g, leaves, top, budget)
 			if cut := total(cutOff(g, leaves, moved)); cut > budget || u.quality(g, moved) <= u.quality(g, top) {
 				t.Errorf("seed %d: cutting off %d of %d nodes takes %v to %v", seed, cut, budget, u.quality(g, top), u.quality(g, moved))
 			}

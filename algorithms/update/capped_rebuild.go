@@ -87,7 +87,7 @@ func homesOf(g *graph.Graph, leaves, top cluster.Partition) []uint32 {
 }
 
 // searchTop returns the best top level, after the penalty, among the kept one and searches from it and from scratch.
-// The searches move whole leaves, and then single nodes. If more than so many want to move, only the keenest do.
+// The searches move whole leaves, and then single nodes. If more than so many want to move, those that gain most do.
 func (u cappedUpdater) searchTop(ctx context.Context, g *graph.Graph, leaves, kept cluster.Partition, moves int) (cluster.Partition, error) {
 	unlimited := u.louvainUpdater
 	unlimited.MaxCommunitySize, unlimited.SkipLevels = 0, true
@@ -120,7 +120,7 @@ func (u cappedUpdater) searchTop(ctx context.Context, g *graph.Graph, leaves, ke
 		}
 	}
 	if isCutShort {
-		return u.moveKeenest(g, leaves, best, moves), nil
+		return u.makeBestMoves(g, leaves, best, moves), nil
 	}
 	return best, nil
 }

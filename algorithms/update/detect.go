@@ -122,7 +122,7 @@ func (d *detectStep) move(v *incremental.Visit) uint32 {
 	}
 	own := d.scored(c, v.Community)
 	if gain, alone := c.Model.Move(&node, own, ties[v.Community], target, ties[best]); alone || gain <= relabelPenalty*volume {
-		return v.Community // whether it is better off alone is for its community's next review
+		return v.Community // whether it is better off alone is settled when its community is reoptimized
 	}
 	*own, *target = c.Model.Scored(own.Without(node.Group, ties[v.Community])), c.Model.Scored(target.With(node.Group, ties[best]))
 	return best

@@ -4,7 +4,7 @@
 // Each algorithm has a file. Louvain, Leiden and Infomap also reoptimize: they cluster again the communities in which much
 // has changed (reoptimize.go), read as a small graph of their own (region.go). louvain_warmstart.go has the full
 // run that starts from the present labels, and louvain_signed.go what negative weights add.
-// Under a limit on sizes they work otherwise (capped.go, capped_rebuild.go).
+// Under a limit on sizes they work otherwise (capped*.go).
 // Detect reoptimizes too, and remembers what it chose for each component (detect_choices.go).
 package update
 

@@ -15,8 +15,7 @@
 //
 // tree.go gives the levels of any algorithm one shape. What users store on a community is its annotation
 // (annotation.go), kept as a note (notes.go). A [Directory] (directory.go) finds communities and their annotations, at
-// any level (outline.go), and by name (name.go), and
-// lists them with their parents (nesting.go).
+// any level (outline.go), and by name (name.go), and lists them with their parents (nesting.go).
 //
 // It is not stable API, and may change in any release.
 package stored
