@@ -280,3 +280,13 @@ func TestTimesAreNoIDsHoweverTheyAreSpelt(t *testing.T) {
 		}
 	}
 }
+
+func TestCommentsInAdjacencyListsAreNoNodes(t *testing.T) {
+	g, err := readText("#save.py\na b c # source target target\n#d e\nb c\n", input.Options{Format: "adjlist"})
+	if err != nil {
+		t.Fatal(err)
+	}
+	if got := show(g); got != "a b c | a>b a>c b>c" || !slices.Contains(g.Files[0].Notes, "skipped 1 comment among the rows") {
+		t.Errorf("got %s with the notes %q", got, g.Files[0].Notes)
+	}
+}

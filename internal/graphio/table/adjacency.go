@@ -3,6 +3,7 @@ package table
 import (
 	"slices"
 
+	"github.com/cgdb/cgdb/internal/diag"
 	"github.com/cgdb/cgdb/internal/graphio/input"
 	"github.com/cgdb/cgdb/internal/load"
 )
@@ -27,10 +28,19 @@ func ReadAdjacencyLists(file *input.File) error {
 		return cell == "" || load.IsMissingID(cell) && !slices.Contains(in.KeepIDs, cell)
 	}
 	var r Record
+	comments := 0
 	for line := 1; doc.At < len(doc.Text); doc.At, line = r.next, line+r.lines {
 		d.Split(doc.Text, doc.At, &r)
+		if end := slices.Index(r.Cells, "#"); end >= 0 && d == ' ' { // a comment may end a row
+			r.Cells = r.Cells[:end]
+		}
 		switch {
-		case line <= file.SkipLines || len(r.Cells) == 0 || mayBeComment(r.Cells[0]):
+		case line <= file.SkipLines || len(r.Cells) == 0:
+			continue
+		case mayBeComment(r.Cells[0]):
+			if len(nodes.Numbers) > 0 { // it may be a node, such as #go
+				comments++
+			}
 			continue
 		case header:
 			header = false
@@ -52,5 +62,12 @@ func ReadAdjacencyLists(file *input.File) error {
 			return err
 		}
 	}
+	in.noteComments(comments)
 	return nil
+}
+
+func (in reader) noteComments(count int) {
+	if count > 0 {
+		in.Notef("skipped %s among the rows", diag.Count(count, "comment"))
+	}
 }

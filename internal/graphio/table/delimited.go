@@ -237,9 +237,7 @@ func (t *delimited) assemble(blocks []*block) error {
 		}
 		t.BadRows += b.unlistedBad
 	}
-	if comments > 0 {
-		t.Notef("skipped %s among the rows", diag.Count(comments, "comment"))
-	}
+	t.noteComments(comments)
 	refs, lines, err := t.joinIDs(blocks, rows)
 	properties := t.NewProperties()
 	if err = cmp.Or(err, t.convertColumns(blocks, rows, &properties)); err != nil {

@@ -6,7 +6,6 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/cgdb/cgdb/internal/diag"
 	"github.com/cgdb/cgdb/internal/graphio/input"
 	"github.com/cgdb/cgdb/internal/graphio/records"
 	"github.com/cgdb/cgdb/internal/spreadsheet"
@@ -32,7 +31,7 @@ func (s *Stream) surveyText(in *input.File) error {
 	if err != nil || comments == 0 {
 		return err
 	}
-	in.Notef("skipped %s among the rows", diag.Count(comments, "comment"))
+	t.noteComments(comments)
 	return s.Emit(newBatch(in, surveying))
 }
 
