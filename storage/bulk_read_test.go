@@ -31,7 +31,8 @@ func TestBatchReadsAgreeWithSingleOnes(t *testing.T) {
 		}
 		for range writes {
 			source := random.Uint32N(nodes)
-			rel, err := tx.CreateRel(source, random.Uint32N(nodes), types[source/columnSlots%2*random.Uint32N(2)])
+			target := []NodeID{source, random.Uint32N(nodes)}[min(random.IntN(8), 1)]
+			rel, err := tx.CreateRel(source, target, types[source/columnSlots%2*random.Uint32N(2)])
 			succeed(rel, err)
 			succeed(tx.SetRelProperty(rel, key, []value.Value{value.Null, value.Float(0.5), value.String("a")}[random.IntN(2+round/2)]))
 			if round > 0 {
@@ -64,6 +65,13 @@ func compareBatch(t *testing.T, tx *Tx, nodes []NodeID, d Direction, types []Typ
 			t.Fatalf("node %d has the degree %d, want %d", node, degrees[i], want)
 		}
 		rels = tx.AppendRels(rels, node, d, types)
+	}
+	withLoops := slices.Clone(degrees)
+	tx.SubtractLoops(degrees, nodes, types)
+	for i, node := range nodes {
+		if want := len(tx.AppendRelsBetween(nil, node, node, types)); int(withLoops[i]-degrees[i]) != want {
+			t.Fatalf("node %d has %d loops, want %d", node, withLoops[i]-degrees[i], want)
+		}
 	}
 	if len(arcs.Nodes) != len(rels) {
 		t.Fatalf("got %d arcs, want %d", len(arcs.Nodes), len(rels))

@@ -27,3 +27,24 @@ func (tx *Tx) AddDegrees(dst []uint32, nodes []NodeID, d Direction, types []Type
 		}
 	}
 }
+
+// SubtractLoops takes from dst[i] the relationships that lead from nodes[i] to itself, which both directions count.
+func (tx *Tx) SubtractLoops(dst []uint32, nodes []NodeID, types []TypeID) {
+	for i := 0; i < len(nodes); {
+		number := nodes[i] / ChunkNodes
+		c := tx.arcs[Out].chunk(tx, number)
+		for ; i < len(nodes) && nodes[i]/ChunkNodes == number; i++ {
+			node, row := nodes[i], nodes[i]%ChunkNodes
+			from, to := c.base.span(row)
+			at := c.base.neighbors.Search(from, to, uint64(node))
+			if !c.touches(row) && (at == to || c.base.neighbors.At(at) != uint64(node)) {
+				continue
+			}
+			arcsIn(c, row).toward(node).each(func(a arc) {
+				if a.hasType(types) {
+					dst[i]--
+				}
+			})
+		}
+	}
+}

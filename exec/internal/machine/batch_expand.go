@@ -3,6 +3,7 @@ package machine
 import (
 	"slices"
 
+	"github.com/cgdb/cgdb/internal/value"
 	"github.com/cgdb/cgdb/query/plan"
 	"github.com/cgdb/cgdb/query/sema"
 	"github.com/cgdb/cgdb/storage"
@@ -12,8 +13,11 @@ import (
 // It fills the columns that the empty batch arcs asks for.
 func (m *machine) batchExpand(op *plan.Expand, arcs batch, l layout, next stage) batchSink {
 	const nodesAtOnce = 64 // so that a batch stays in the processor's cache
-	if l.rel != sema.NoSlot || op.From != l.node || op.Into || op.Count != sema.NoSlot || len(op.Meets)+len(op.Unlike) > 0 {
+	if l.rel != sema.NoSlot || op.From != l.node || op.Into || len(op.Meets)+len(op.Unlike) > 0 {
 		return nil
+	}
+	if op.Count != sema.NoSlot {
+		return m.batchDegrees(op, next.push)
 	}
 	take := m.takesBatches(next, layout{l.node, op.Rel, op.To})
 	if take == nil {
@@ -26,6 +30,32 @@ func (m *machine) batchExpand(op *plan.Expand, arcs batch, l layout, next stage)
 			arcs.Reset()
 			h.fill(&arcs, nodes)
 			if len(arcs.Nodes) > 0 && !take(&arcs) {
+				return false
+			}
+		}
+		return true
+	}
+}
+
+// batchDegrees counts the relationships of scanned nodes, and gives a row for each node that has any.
+func (m *machine) batchDegrees(op *plan.Expand, next sink) batchSink {
+	var degrees []uint32
+	h, from, count := m.hop(op.Hop), &m.row[op.From], &m.row[op.Count]
+	return func(b *batch) bool {
+		degrees = append(degrees[:0], make([]uint32, len(b.Nodes))...)
+		if h.out {
+			m.tx.AddDegrees(degrees, b.Nodes, storage.Out, h.types)
+		}
+		if h.in {
+			m.tx.AddDegrees(degrees, b.Nodes, storage.In, h.types)
+		}
+		if h.out && h.in {
+			m.tx.SubtractLoops(degrees, b.Nodes, h.types)
+		}
+		for i, node := range b.Nodes {
+			m.Poll()
+			*from, *count = value.Node(node), value.Int(int64(degrees[i]))
+			if degrees[i] > 0 && !next() {
 				return false
 			}
 		}
