@@ -2,6 +2,7 @@ package storage
 
 import (
 	"errors"
+	"fmt"
 	"strings"
 	"testing"
 
@@ -55,6 +56,37 @@ func TestALargeValueOfFormat1MovesApartWhenItChanges(t *testing.T) {
 	if err := commitAndCheck(t, tx); err != nil {
 		t.Error(err)
 	}
+}
+
+func TestAVacuumMovesTheLargeValuesOfFormat1Apart(t *testing.T) {
+	t.Parallel()
+	const nodes = 2*columnSlots + 100
+	of := func(node NodeID) value.Value {
+		return [...]value.Value{value.Null, value.Int(int64(node)), value.String(fmt.Sprint(node, strings.Repeat("x", 7000)))}[node%3]
+	}
+	g := &timedGraph{T: t, dir: t.TempDir()}
+	tx := g.reopen()
+	_, err := tx.CreateNodes(t.Context(), nodes, nil)
+	g.check(err)
+	p := tx.nodeProps.writable(tx, tx.MakeKey("text"))
+	for node := range NodeID(nodes) {
+		p.small.set(tx, node, of(node))
+	}
+	g.check(tx.Commit())
+	g.reopen().Rollback()
+	g.check(g.store.Vacuum(t.Context()))
+	tx = g.reopen()
+	for node := range NodeID(nodes) {
+		if !value.Identical(tx.NodeProperty(node, 0), of(node)) {
+			t.Fatalf("node %d has the wrong value: %v", node, tx.Err())
+		}
+		if read := g.store.Stats().BytesRead; node == 2 && read > 2*blockBytes {
+			t.Errorf("one text took %d bytes to read", read)
+		}
+	}
+	tx.Rollback()
+	g.check(g.store.Check(t.Context()))
+	g.check(g.store.Close())
 }
 
 func TestCheckFindsBrokenProperties(t *testing.T) {

@@ -55,16 +55,21 @@ func (p *property) set(tx *Tx, place uint32, v value.Value) value.Value {
 	switch {
 	case value.Identical(old, v):
 	case large:
-		if p.large == nil {
-			p.large = &largeValues{addresses: noColumn, blocks: noColumn}
-		}
 		p.small.set(tx, place, value.Null)
-		p.large.set(tx, place, v, size, old)
+		p.ownLarge().set(tx, place, v, size, old)
 	default:
 		p.large.remove(tx, place)
 		p.small.set(tx, place, v)
 	}
 	return old
+}
+
+// ownLarge returns the large values of a property that may be changed.
+func (p *property) ownLarge() *largeValues {
+	if p.large == nil {
+		p.large = &largeValues{addresses: noColumn, blocks: noColumn}
+	}
+	return p.large
 }
 
 // setEach is [column.setEach]. It may ask for a value twice.

@@ -40,6 +40,9 @@ func (s *Store) Vacuum(ctx context.Context) error {
 	if err := tx.AwaitDurable(); err != nil || s.disk == nil {
 		return err
 	}
+	if err := tx.separateLargeValues(ctx); err != nil {
+		return err
+	}
 	s.diskTurn <- struct{}{}
 	defer s.leaveDisk()
 	return s.vacuum(ctx)
