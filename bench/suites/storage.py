@@ -50,7 +50,9 @@ def large_values(bench: Bench) -> None:
         bench.query(database, "CREATE CONSTRAINT FOR (n:Doc) REQUIRE n.id IS UNIQUE")
         rounds(bench, database, EMBEDDINGS // batch, f"UNWIND range(0, {batch - 1}) AS i CREATE (:Doc {{id: $round * {batch} + i, v: {value}}})")
         find = f"MATCH (n:Doc {{id: toInteger($draw * {EMBEDDINGS})}})"
-        runs = [rounds(bench, database, 20, f"{find} RETURN n.v") for _ in range(bench.repeats)]
+        # Round 0 finds nothing and reads nothing: it pays for the parser and the plan.
+        read = f"MATCH (n:Doc {{id: CASE WHEN $round > 0 THEN toInteger($draw * {EMBEDDINGS}) END}}) RETURN n.v"
+        runs = [rounds(bench, database, 21, read)[1:] for _ in range(bench.repeats)]
         first = over(statistics.median, [reads[0] for reads in runs], "seconds", 1e-3)
         later = over(statistics.median, runs[-1][1:], "seconds", 1e-3)
         allocated = over(max, runs[-1], "allocated", 1e3)
