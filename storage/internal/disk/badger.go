@@ -329,6 +329,11 @@ func shortenManifest(db *badger.DB, wanted bool) {
 	}
 }
 
+// compactAtClose turns on an option that Badger takes at its open, and reads only at its close.
+func compactAtClose(db *badger.DB) {
+	*(*bool)(field(reflect.ValueOf(db), "opt", "CompactL0OnClose").Addr().UnsafePointer()) = true
+}
+
 // inspectTable verifies a table's own checksums, and returns its highest version and its pointers.
 func inspectTable(data []byte) (version uint64, pointers []valuePointer, ok bool) {
 	defer func() {

@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
-	"slices"
 	"time"
 
 	"github.com/dgraph-io/badger/v4"
@@ -20,13 +19,7 @@ const (
 	// commit from a torn one. It is never synced: after a power cut it may be behind, but it cannot be ahead.
 	lastCommitFile   = "LAST"
 	lastCommitLayout = "%020d\n"
-
-	// Each process that writes leaves a table, and so does each full write-ahead log.
-	tablesBeforeCompaction = 8
 )
-
-// manifestBytesPerFile is how long the manifest may get, since each open reads it. Each merged table leaves about 20.
-var manifestBytesPerFile int64 = 512
 
 // makeDurable follows each of Badger's commits. Badger's own msync would sync the value log even if nothing went there,
 // stops at the drive's cache on macOS, and does nothing on Windows.
@@ -110,48 +103,6 @@ func lastVersionInTables(db *badger.DB) (version uint64) {
 	return version
 }
 
-// compactFrom merges the tables if so many are new. Badger's own compactors are off, since they would delete tables at
-// any moment.
-func (g *generation) compactFrom(tables int) error {
-	if g.unmergedTables < tables {
-		return nil
-	}
-	if g.synced[manifestFile].size > manifestBytesPerFile*int64(len(g.seal.files)) {
-		if err := g.sealManifestCopy(); err != nil {
-			return err
-		}
-		shortenManifest(g.db, true)
-		defer shortenManifest(g.db, false)
-	}
-	if err := g.db.Flatten(1); err != nil {
-		return err
-	}
-	if err := g.checkpoint(); err != nil {
-		return err
-	}
-	return os.RemoveAll(filepath.Join(g.dir, keptManifestFile))
-}
-
-// sealManifestCopy puts a copy in the manifest's place in the seal. Badger may then replace the manifest with a shorter
-// one; at other times it only appends.
-func (g *generation) sealManifestCopy() error {
-	known, kept := g.synced[manifestFile], filepath.Join(g.dir, keptManifestFile)
-	if err := known.verify(g.dir, true); err != nil {
-		return err
-	}
-	if err := copyStart(filepath.Join(g.dir, manifestFile), kept, known.size); err != nil {
-		return err
-	}
-	if err := syncPath(kept); err != nil {
-		return err
-	}
-	next := g.seal
-	next.files = slices.Clone(next.files)
-	next.files[slices.Index(next.files, known)].name = keptManifestFile
-	delete(g.synced, manifestFile)
-	return g.replaceSeal(next)
-}
-
 // checkpoint seals the generation as open. Badger must be idle.
 func (g *generation) checkpoint() error {
 	g.logs = findActiveLogs(g.db)
@@ -176,7 +127,8 @@ func (g *generation) checkpoint() error {
 	unpinOld := g.unpin
 	unpinNew := pinFiles(g.db)
 	g.measure(files, log.written)
-	err = g.replaceSeal(seal{open: true, version: lastVersionInTables(g.db), whole: g.whole, reclaimed: g.reclaimed, files: append(files, sealedLog)})
+	version := max(g.seal.version, lastVersionInTables(g.db)) // a merge leaves nothing of a commit that only deleted
+	err = g.replaceSeal(seal{open: true, version: version, whole: g.whole, reclaimed: g.reclaimed, files: append(files, sealedLog)})
 	if err != nil {
 		// Either seal may be the one on disk, so the files of both must stay.
 		g.unpin = func() {

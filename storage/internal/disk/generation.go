@@ -95,6 +95,7 @@ func (g *generation) openBadger(m mode) error {
 		WithDetectConflicts(false).
 		WithMetricsEnabled(false).
 		WithNumCompactors(0).
+		WithBaseLevelSize(smallTreeBytes).
 		WithNumLevelZeroTablesStall(math.MaxInt32).
 		WithChecksumVerificationMode(options.NoVerification). // the seal has done that, without mapping the tables
 		WithLogger(failureLog{g})
@@ -300,6 +301,9 @@ func (g *generation) close() error {
 			g.db = nil
 			return errors.Join(err, g.closeBadger())
 		}
+	}
+	if g.compactsAtClose() {
+		compactAtClose(g.db)
 	}
 	err := g.closeBadger()
 	if g.retired.Load() {

@@ -223,6 +223,51 @@ func TestCrashWhileTheManifestIsShortened(t *testing.T) {
 	})
 }
 
+// A merge drops such a commit without trace, so the tables no longer tell where the log takes over.
+func TestCrashAfterMergingACommitThatOnlyDeletes(t *testing.T) {
+	const sessions = tablesBeforeCompaction - 1
+	dir := afterSessions(t, sessions).write(t)
+	d := mustOpen(t, dir)
+	must(t, d.Commit([]Record{{Key: []byte("gone")}}))
+	must(t, d.Close())
+	watch(t, imageOf(t, dir), sessions, func(m *machine) {
+		d := mustOpen(t, m.root)
+		m.commit(d)
+		m.commit(d)
+		must(t, d.Close())
+	})
+}
+
+func TestALargeTreeIsNotMergedWholeForSmallCommits(t *testing.T) {
+	dir := t.TempDir()
+	d := mustOpen(t, dir)
+	for part := range byte(3) {
+		records := ballast()
+		for i := range records {
+			records[i].Key = append(records[i].Key, part)
+		}
+		commitNumber(t, d, int(part)+1, records...)
+	}
+	must(t, d.Close())
+	bottom, _, err := readManifest(filepath.Join(dir, "data-1"))
+	must(t, err)
+	const commits = 3 + 2*tablesBeforeCompaction - 1
+	for n := 4; n <= commits; n++ {
+		d := mustOpen(t, dir)
+		commitNumber(t, d, n)
+		must(t, d.Close())
+	}
+	watch(t, imageOf(t, dir), commits, func(m *machine) {
+		d := mustOpen(t, m.root)
+		m.commit(d)
+		must(t, d.Close())
+		tables, _, err := readManifest(filepath.Join(m.root, "data-1"))
+		if len(tables) != len(bottom)+1 || !slices.Equal(tables[:len(bottom)], bottom) {
+			t.Errorf("the tables are %v (error: %v), want %v and one more", tables, err, bottom)
+		}
+	})
+}
+
 func TestCrashWhileStartingAWriteAheadLog(t *testing.T) {
 	watch(t, afterSessions(t, 1), 1, func(m *machine) {
 		d := mustOpen(t, m.root)
