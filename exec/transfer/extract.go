@@ -9,6 +9,7 @@ import (
 	"github.com/cgdb/cgdb/exec/community/stored"
 	"github.com/cgdb/cgdb/exec/community/subgraph"
 	"github.com/cgdb/cgdb/exec/proc"
+	"github.com/cgdb/cgdb/internal/alloc"
 	"github.com/cgdb/cgdb/internal/diag"
 	"github.com/cgdb/cgdb/internal/graphio"
 	"github.com/cgdb/cgdb/internal/graphio/records"
@@ -126,7 +127,7 @@ func edgeProperties(tx *storage.Tx, rels []value.RelID, weight string) (properti
 
 // idsOf returns what some nodes have in a property or, if none is named, what identifies each.
 func idsOf(tx *storage.Tx, nodes []storage.NodeID, property string) []value.Value {
-	ids := make([]value.Value, len(nodes))
+	ids := alloc.Make[value.Value](len(nodes))
 	identifier := tx.Identifier()
 	key, known := tx.Key(property)
 	for row, node := range nodes {
@@ -149,14 +150,14 @@ func memberships(label value.Value) []value.Value {
 
 // extractEdges lists the view's relationships among nodes, and returns the number and type of each.
 func extractEdges(ctx context.Context, tx *storage.Tx, view *subgraph.View, nodes []storage.NodeID, out *graphio.Output) (ids []value.RelID, types []storage.TypeID, err error) {
-	rows := slices.Repeat([]uint32{absent}, int(tx.NodeLimit()))
+	rows := alloc.Filled[uint32](int(tx.NodeLimit()), absent)
 	for row, node := range nodes {
 		rows[node] = uint32(row)
 	}
 	count := tx.RelCount()
 	if len(nodes) == tx.NodeCount() {
-		out.Sources, out.Targets = make([]uint32, 0, count), make([]uint32, 0, count)
-		ids, types = make([]value.RelID, 0, count), make([]storage.TypeID, 0, count)
+		out.Sources, out.Targets = alloc.Make[uint32](count)[:0], alloc.Make[uint32](count)[:0]
+		ids, types = alloc.Make[value.RelID](count)[:0], alloc.Make[storage.TypeID](count)[:0]
 	}
 	var rels []storage.Rel
 	for row, node := range nodes {
