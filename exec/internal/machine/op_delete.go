@@ -38,7 +38,6 @@ func (m *machine) delete(op *plan.Delete, next sink) stage {
 }
 
 func (d *deleter) gather(at place, target value.Value) {
-	const mostRels = 4 << 20
 	d.Poll()
 	switch target.Kind() {
 	case value.KindNull:
@@ -61,16 +60,28 @@ func (d *deleter) gather(at place, target value.Value) {
 	default:
 		d.failType(at, value.TypeEntity|value.TypePath, target)
 	}
-	if len(d.rels) > mostRels {
+	if len(d.rels) > d.batchRels() {
 		d.deleteRels()
 	}
+}
+
+// batchRels is how many relationships are gathered before they go. Each takes about 100 bytes while it is deleted, and
+// that may be a quarter of the statement's memory.
+func (d *deleter) batchRels() int {
+	const most, bytesEach, share = 4 << 20, 100, 4
+	if limit := d.env.Memory; limit > 0 {
+		return int(min(max(limit/share/bytesEach, fewWrites), most))
+	}
+	return most
 }
 
 func (d *deleter) deleteRels() {
 	before := d.tx.RelCount()
 	if len(d.rels) >= fewWrites {
-		_, err := d.tx.DeleteRels(d.ctx, d.rels)
-		d.must(err)
+		for batch := range slices.Chunk(d.rels, 2*d.batchRels()) { // a hub's come all at once
+			_, err := d.tx.DeleteRels(d.ctx, batch)
+			d.must(err)
+		}
 	} else {
 		for _, rel := range d.rels {
 			d.must(d.tx.DeleteRel(rel))
