@@ -9,15 +9,18 @@ import (
 	"github.com/parquet-go/parquet-go"
 	"github.com/parquet-go/parquet-go/format"
 
+	"github.com/cgdb/cgdb/internal/memory"
 	"github.com/cgdb/cgdb/internal/parallel"
 	"github.com/cgdb/cgdb/internal/value"
 )
 
-// A row group is held in memory until it has this many rows or bytes. A column gets runRows rows at a time.
+// A row group is held in memory until it has this many rows or bytes, or fewer bytes under a small budget. Its size is
+// looked at after each run of rows, and a column's values are encoded once there are runValues of them.
 const (
 	groupRows  = 1 << 20
 	groupBytes = 128 << 20
-	runRows    = 4096
+	runRows    = 1024
+	runValues  = 4096
 )
 
 // ParquetWriter writes one Parquet file.
@@ -53,12 +56,15 @@ func NewParquetWriter(to io.Writer, fields []Field, metadata map[string]string) 
 
 // Write adds rows.
 func (w *ParquetWriter) Write(ctx context.Context, batch Batch) error {
+	team := parallel.NewTeam(min(parallel.Workers(0), len(w.columns)))
+	defer team.Close()
+	mostBytes := int(min(groupBytes, memory.Spare()))
 	for from := 0; from < batch.Rows; {
-		to := min(batch.Rows, from+groupRows-w.rows)
-		if err := w.writeRows(ctx, batch, from, to); err != nil {
+		to := min(batch.Rows, from+min(runRows, groupRows-w.rows))
+		if err := w.writeRows(ctx, team, batch, from, to); err != nil {
 			return err
 		}
-		if w.rows == groupRows || w.bytes >= groupBytes {
+		if w.rows == groupRows || w.bytes >= mostBytes {
 			w.rows, w.bytes = 0, 0
 			if err := w.out.Flush(); err != nil {
 				return err
@@ -69,15 +75,16 @@ func (w *ParquetWriter) Write(ctx context.Context, batch Batch) error {
 	return nil
 }
 
-func (w *ParquetWriter) writeRows(ctx context.Context, batch Batch, from, to int) error {
+func (w *ParquetWriter) writeRows(ctx context.Context, team *parallel.Team, batch Batch, from, to int) error {
 	writers, bytes := w.out.ColumnWriters(), make([]int, len(w.columns))
-	err := parallel.For(ctx, parallel.Workers(0), len(w.columns), func(_, column int) error {
+	err := team.For(ctx, len(w.columns), func(_, column int) error {
 		s := w.columns[column]
-		for start := from; start < to; start += runRows {
-			for row := start; row < min(start+runRows, to); row++ {
-				s.shred(batch.At(column, row), levels{})
-			}
+		for row := from; row < to; row++ {
+			s.shred(batch.At(column, row), levels{})
 			for _, leaf := range s.leaves {
+				if len(leaf.values) < runValues && row < to-1 {
+					continue
+				}
 				if _, err := writers[leaf.index].WriteRowValues(leaf.values); err != nil {
 					return err
 				}
