@@ -31,8 +31,8 @@ def connect(
 ) -> "Database":
     """Opens the database in a folder, making it if need be, and shares it with the user's other processes.
 
-    With no path it is a temporary database. memory bounds the bytes of each statement and timeout its seconds. LOAD may
-    read only the files in the folder files.
+    With no path it is a temporary database. memory is the budget in bytes, and timeout bounds the seconds of each
+    statement. LOAD may read only the files in the folder files.
     """
     seconds = timeout.total_seconds() if isinstance(timeout, timedelta) else timeout
     if isinstance(memory, str) or isinstance(seconds, str) or (memory or 0) < 0 or not (seconds or 0) >= 0:

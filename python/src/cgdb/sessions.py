@@ -23,7 +23,7 @@ class Sessions:
         self._connections: weakref.WeakSet[Connection] = weakref.WeakSet()
 
     def _hold(self, folder: str | None, must_exist: bool) -> None:
-        with process.hold(folder, must_exist) as self.address:
+        with process.hold(folder, must_exist, self._limits["memory"]) as self.address:
             self._anchor = Connection(self.address.socket, self._limits)
 
     def own(self) -> Connection:
