@@ -35,7 +35,8 @@ type connection struct {
 // request is a message that waits for its turn.
 type request struct {
 	ctx      context.Context // done once a RESET has come after it
-	message  []byte          // nil if it was too long
+	message  []byte          // nil if it was dropped
+	dropped  error           // why: it was too long, or there was no memory for it
 	followed bool            // the next had begun to arrive, so the replies to both can go in one write
 }
 
@@ -53,6 +54,7 @@ func (r request) isLarge() bool { return len(r.message) > bufferBytes }
 type inbox struct {
 	requests chan request
 	large    chan struct{}
+	closed   chan struct{} // once no more will be answered
 }
 
 const requestsAhead = 128
@@ -70,14 +72,19 @@ func interruptible(life context.Context) stretch {
 
 // readAhead fills the inbox until the connection ends.
 func (c *connection) readAhead(in inbox) {
-	defer c.hangUp()
+	defer func() {
+		c.hangUp()
+		<-in.closed
+		c.wire.memory.End()
+	}()
 	work := interruptible(c.life)
 	for {
 		message, err := c.wire.receive(c.server.MaxMessage)
-		if errors.Is(err, errTooLong) {
-			err = c.wire.skip()
+		var dropped error
+		if errors.Is(err, errTooLong) || errors.Is(err, cgdb.ErrLimit) {
+			dropped, err = err, c.wire.skip()
 		}
-		r := request{work.ctx, message, c.wire.pending()}
+		r := request{ctx: work.ctx, message: message, dropped: dropped, followed: c.wire.pending()}
 		if err != nil || r.tag() == tagGoodbye {
 			return
 		}
@@ -102,7 +109,9 @@ func put[T any](ctx context.Context, channel chan<- T, v T) bool {
 
 // converse answers requests in order until the connection ends.
 func (c *connection) converse() {
-	in := inbox{make(chan request, requestsAhead), make(chan struct{}, 1)}
+	in := inbox{make(chan request, requestsAhead), make(chan struct{}, 1), make(chan struct{})}
+	defer close(in.closed)
+	c.wire.memory = c.server.DB.MemoryBudget().Start(0)
 	go c.readAhead(in)
 	for followed := false; c.life.Err() == nil; {
 		if (!followed || c.wire.full()) && c.wire.flush() != nil {
@@ -114,6 +123,7 @@ func (c *connection) converse() {
 				<-in.large
 			}
 			c.answer(r)
+			c.wire.memory.Give(claimFor(len(r.message)))
 			followed = r.followed
 		case <-c.tx.deadline():
 			c.expire()
@@ -144,8 +154,10 @@ const messageMemory = 2 * cgdb.DefaultMemory
 
 // handle carries out a request, and returns what its SUCCESS says.
 func (c *connection) handle(r request) (dictionary, error) {
-	if r.message == nil {
+	if errors.Is(r.dropped, errTooLong) {
 		return nil, refusal(codeInvalid, "a message may have at most %s; send the data in smaller batches", humanize.IBytes(uint64(c.server.MaxMessage)))
+	} else if r.dropped != nil {
+		return nil, r.dropped
 	}
 	most := int64(messageMemory)
 	if c.session == nil {

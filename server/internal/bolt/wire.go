@@ -9,6 +9,7 @@ import (
 	"net"
 	"slices"
 
+	"github.com/cgdb/cgdb/internal/memory"
 	"github.com/cgdb/cgdb/server/internal/packstream"
 )
 
@@ -53,6 +54,8 @@ type wire struct {
 	in     *bufio.Reader
 	out    []byte
 	broken error // from the first write that failed
+
+	memory *memory.Job // holds the large messages that have been received and not yet answered; it may be nil
 }
 
 func newWire(socket net.Conn) *wire { return &wire{socket: socket, in: bufio.NewReader(socket)} }
@@ -82,8 +85,18 @@ func (w *wire) handshake() (minor int, agreed bool) {
 
 var errTooLong = errors.New("the message is too long")
 
-// receive reads the chunks of a message. After errTooLong, skip finds the next message.
-func (w *wire) receive(limit int) (message []byte, err error) {
+// claimFor is what a message of some length takes from the budget. Small ones, such as ROLLBACK, are never refused.
+func claimFor(length int) int64 { return int64(max(length-bufferBytes, 0)) }
+
+// receive reads the chunks of a message, whose claim the caller must give back. After errTooLong or a refusal by the
+// budget, skip finds the next message.
+func (w *wire) receive(limit int) (_ []byte, err error) {
+	var message []byte
+	defer func() {
+		if err != nil {
+			w.memory.Give(claimFor(len(message)))
+		}
+	}()
 	for {
 		size, err := w.peekChunk()
 		switch {
@@ -91,6 +104,11 @@ func (w *wire) receive(limit int) (message []byte, err error) {
 			return nil, err
 		case len(message)+size > limit:
 			return nil, errTooLong
+		}
+		if more := claimFor(len(message)+size) - claimFor(len(message)); more > 0 {
+			if err := w.memory.Take(more, "the message"); err != nil {
+				return nil, err
+			}
 		}
 		_, _ = w.in.Discard(2)             // they have been peeked at
 		if size == 0 && len(message) > 0 { // an empty chunk alone only keeps the connection alive
