@@ -39,8 +39,7 @@ func (d *drawing) subject(ctx context.Context) (s view.Subject, err error) {
 	if d.loaded, err = subgraph.Load(ctx, d.Tx, d.selection, 0); err != nil {
 		return s, err
 	}
-	if negative := d.loaded.Graph.Negative; negative != nil {
-		s.Omissions = []string{"Left out, also of the counts: " + diag.Count(len(negative.Targets)/2, "pair") + " of nodes whose weight is negative."}
+	if d.loaded.Graph.Negative != nil {
 		d.notices.Add("the pairs of nodes whose weight is negative are not shown; community.graph adds up both signs")
 	}
 	s.Title = d.Title

@@ -366,5 +366,23 @@ func TestAMisspeltPropertyIsBlamedBeforeAWeight(t *testing.T) {
 	if err == nil || !strings.Contains(err.Error(), "no node has the property sides") {
 		t.Errorf("got %v", err)
 	}
-	equal(t, ask[toldScene](f.asker(cgdb.DrawOptions{}), "scene").Notes[0], "Left out, also of the counts: 1 pair of nodes whose weight is negative.")
+}
+
+func TestASignedPictureTellsItsReaderOfTheNegativeEdges(t *testing.T) {
+	f := newFolderDB(t, nil)
+	run(t, f.DB, "CREATE (:N {id: 1})-[:R {weight: -1}]->(:N {id: 2})-[:R {weight: 1e300}]->(:N {id: 3})-[:R {weight: 1e300}]->(:N {id: 4})")
+	run(t, f.DB, "CALL louvain.write('side', {signed: true})")
+	const want = "4 nodes · 2 positive edges (1 negative left out)"
+	figures := []string{ask[struct{ Summary string }](f.asker(cgdb.DrawOptions{}), "scene").Summary}
+	for _, kind := range []string{"network", "sizes", "dendrogram"} {
+		var still strings.Builder
+		_, err := f.Draw(f.Context(), "-", cgdb.DrawOptions{Kind: kind, Format: "svg", Stdout: &still})
+		f.check(err)
+		figures = append(figures, still.String())
+	}
+	for _, figure := range figures {
+		if !strings.Contains(figure, want) {
+			t.Errorf("%.600s lacks %q", figure, want)
+		}
+	}
 }

@@ -89,7 +89,7 @@ func paintAxes(c canvas, y axis, across, up string) {
 func chart(s Subject, part string, height float64, notes []string, paint func(canvas)) *Picture {
 	title := clean(s.Title)
 	return &Picture{Notes: notes, title: title, height: height, paint: func(c canvas) {
-		paintHeading(c, title, part+s.Clusterings[0].summary(s.Graph))
+		paintHeading(c, title, part+s.summary(&s.Clusterings[0]))
 		paint(c)
 	}}
 }
@@ -110,13 +110,13 @@ func Sizes(s Subject) *Picture {
 		across, up = "Members", "Communities"
 		size := func(rank int) int { return clustering.size(order[rank]) }
 		least, most := size(len(order)-1), size(0)
-		notes = []string{"The smallest has " + diag.Count(least, "member") + ", the median " + humanize.Comma(int64(size(len(order)/2))) +
-			" and the largest " + humanize.Comma(int64(most)) + "."}
+		notes = []string{"The smallest has " + diag.Count(least, "member") + ", the median " + commas(size(len(order)/2)) +
+			" and the largest " + commas(most) + "."}
 		first := bits.Len(uint(least))
 		for bin := first; bin <= bits.Len(uint(most)); bin++ {
-			label := humanize.Comma(1 << (bin - 1))
+			label := commas(1 << (bin - 1))
 			if bin > 1 {
-				label += "–" + humanize.Comma(1<<bin-1)
+				label += "–" + commas(1<<bin-1)
 			}
 			labels, heights = append(labels, label), append(heights, 0)
 		}
@@ -143,7 +143,7 @@ func paintBars(c canvas, labels []string, heights []int, across, up string) {
 		if height > 0 {
 			rectangle(c, at(x-half, plotLow.Y), at(x+half, min(top, plotLow.Y-1)), palette[2], 1)
 		}
-		c.text(at(x, top-6), humanize.Comma(int64(height)), font{size: 12, colour: black, anchor: middle, halo: true})
+		c.text(at(x, top-6), commas(height), font{size: 12, colour: black, anchor: middle, halo: true})
 		c.text(at(x, plotLow.Y+20), labels[i], tickFont)
 	}
 }

@@ -108,23 +108,24 @@ func newFlow(h History) *flow {
 	return f
 }
 
-// Largest returns the ids with the highest counts, so many at most, in that order.
+// Largest returns the ids with the highest counts, so many at most, in that order. It leaves out those that count 0.
 func Largest(counts map[int64]int, most int) []int64 {
-	return largestOf(slices.Collect(maps.Keys(counts)), counts, most)
-}
-
-// largestOf returns so many of some ids at most, by their counts. It leaves out those that count 0.
-func largestOf(ids []int64, counts map[int64]int, most int) (largest []int64) {
-	larger := func(a, b int64) int { return cmp.Or(counts[b]-counts[a], cmp.Compare(a, b)) }
-	for _, id := range ids {
-		if counts[id] == 0 || len(largest) == most && larger(id, largest[most-1]) > 0 {
-			continue
-		}
-		if place, listed := slices.BinarySearchFunc(largest, id, larger); !listed {
-			largest = slices.Insert(largest, place, id)[:min(len(largest)+1, most)]
+	largest := best[int64]{most: most, order: func(a, b int64) int { return cmp.Or(counts[b]-counts[a], cmp.Compare(a, b)) }}
+	for id, count := range counts {
+		if count != 0 {
+			largest.offer(id)
 		}
 	}
-	return largest
+	return largest.sorted()
+}
+
+// largestOf is [Largest] among some ids, which may repeat.
+func largestOf(ids []int64, counts map[int64]int, most int) []int64 {
+	among := make(map[int64]int, len(ids))
+	for _, id := range ids {
+		among[id] = counts[id]
+	}
+	return Largest(among, most)
 }
 
 // largest chooses the communities of each column: all of them if there is room.

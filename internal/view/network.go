@@ -66,8 +66,8 @@ type sceneBuilder struct {
 func (b *sceneBuilder) build(ctx context.Context) error {
 	c := b.clustering
 	b.Property = clean(c.Property)
-	b.Summary = c.summary(b.Graph)
-	b.Notes = slices.Concat(b.Omissions, c.Notes)
+	b.Summary = b.summary(c)
+	b.Notes = slices.Clone(c.Notes)
 	b.Coarse = b.focus.Nodes == nil && b.Graph.N() > b.maxNodes && len(c.Members) > 1
 	b.place = slices.Repeat([]int32{none}, b.Graph.N())
 	if !b.Coarse {

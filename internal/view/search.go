@@ -49,8 +49,8 @@ func (a *Atlas) Search(text string) *Found {
 	for _, m := range communities.sorted() {
 		found.Communities = append(found.Communities, a.brief(m.item))
 	}
-	found.NodeCount, found.ExactNodes = nodes.count, min(nodes.whole, mostNodesFound)
-	found.CommunityCount, found.ExactCommunities = communities.count, min(communities.whole, mostCommunitiesFound)
+	found.NodeCount, found.ExactNodes = nodes.count, nodes.whole
+	found.CommunityCount, found.ExactCommunities = communities.count, communities.whole
 	return found
 }
 

@@ -37,8 +37,7 @@ type Subject struct {
 	Name        func(node uint32) string
 	Kind        func(node uint32) string // nil, or a node's labels, which give it its shape
 	Clusterings []Clustering
-	Omissions   []string // notes on what the graph leaves out
-	Still       bool     // it is not for a page, so no disc will be opened to its members
+	Still       bool // it is not for a page, so no disc will be opened to its members
 
 	// The rest is for a page, and may be nil.
 	Keys    []uint32                 // the lasting number of each node, in increasing order
@@ -117,9 +116,14 @@ func (s Subject) Measurer() *metric.Measurer {
 	return metric.NewMeasurer(cmp.Or(s.Unscaled, s.Graph), s.Linkers)
 }
 
-// summary sums up the clustering in a line.
-func (c *Clustering) summary(g *graph.Graph) string {
+// summary sums up one of the clusterings in a line. It tells of a signed graph's negative edges, since a reader would
+// otherwise take enemies for strangers.
+func (s *Subject) summary(c *Clustering) string {
+	g := cmp.Or(s.Unscaled, s.Graph)
 	parts := []string{diag.Count(g.N(), "node"), diag.Count(len(g.Targets)/2, "edge")}
+	if g.Negative != nil {
+		parts[1] = diag.Count(len(g.Targets)/2, "positive edge") + " (" + commas(len(g.Negative.Targets)/2) + " negative left out)"
+	}
 	if c.Property != "" {
 		parts = append(parts, diag.Count(len(c.Members), "community")+" in “"+clean(c.Property)+"”")
 	}

@@ -30,6 +30,9 @@ func check(err error) {
 	}
 }
 
+// patience only ends a test that hangs. A busy machine must never reach it.
+const patience = 5 * time.Minute
+
 var quitChromium = func() {}
 
 // chromium starts the one browser that all tests share.
@@ -40,7 +43,7 @@ var chromium = sync.OnceValue(func() context.Context {
 	}
 	options := append(chromedp.DefaultExecAllocatorOptions[:], chromedp.ExecPath(program), chromedp.DisableGPU,
 		chromedp.Flag("disable-quic", true), chromedp.Flag("disable-component-update", true),
-		chromedp.Flag("disable-smooth-scrolling", true), chromedp.Flag("no-sandbox", os.Geteuid() == 0), chromedp.StartTimeout(time.Minute))
+		chromedp.Flag("disable-smooth-scrolling", true), chromedp.Flag("no-sandbox", os.Geteuid() == 0), chromedp.StartTimeout(patience))
 	ctx, quit := chromedp.NewExecAllocator(context.Background(), options...)
 	ctx, _ = chromedp.NewContext(ctx)
 	quitChromium = quit
@@ -71,7 +74,7 @@ func open(t *testing.T, address string, device chromedp.Action[chromedp.Void]) *
 	}
 	ctx, closeTab := chromedp.NewContext(chromium())
 	t.Cleanup(closeTab)
-	ctx, stop := context.WithTimeout(ctx, time.Minute)
+	ctx, stop := context.WithTimeout(ctx, patience)
 	t.Cleanup(stop)
 	b := &tab{t, ctx}
 	call(b, page.AddScriptToEvaluateOnNewDocument, page.AddScriptToEvaluateOnNewDocumentParams{Source: string(must(os.ReadFile("testdata/watch.js")))})
@@ -148,6 +151,12 @@ func (b *tab) point(thing string) {
 func (b *tab) click(thing string) {
 	b.t.Helper()
 	b.do(chromedp.MouseClickXY(b.placeOf(thing)))
+}
+
+// follow clicks something that loads a page.
+func (b *tab) follow(thing string) {
+	b.t.Helper()
+	must(chromedp.RunResponse(b.ctx, chromedp.MouseClickXY(b.placeOf(thing))))
 }
 
 func (b *tab) tap(thing string) {

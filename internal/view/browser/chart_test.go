@@ -3,7 +3,6 @@ package browser
 import (
 	"testing"
 
-	"github.com/chromedp/chromedp"
 	"github.com/chromedp/chromedp/kb"
 )
 
@@ -49,11 +48,34 @@ func TestFlow(t *testing.T) {
 	b.expect(`$("caption").textContent`, b.text(`all(".band")[0].ariaLabel`))
 }
 
+func TestARibbonCanBeReadAndTheFlowPrinted(t *testing.T) {
+	g := newGraph(t, 2, 3, [][2]int{{0, 1}, {1, 2}, {3, 4}})
+	g.run(`CALL components.write('part', {live: true})`, nil)
+	g.run(`MATCH (a {id: 2}), (b {id: 3}) CREATE (a)-[:EDGE]->(b)`, nil)
+	g.run(`CALL community.set('part', 0, {name: $name})`, map[string]any{"name": chinese})
+	g.Kind, g.By = "flow", []string{"part"}
+	const merging = `all(".ribbon").find((one) => one.dataset.threads === "1 0")`
+	const told = "1 → " + chinese + " (0)\n2 members moved from version 1 to 2"
+
+	b := open(t, g.file(), desktop)
+	b.point(merging)
+	b.expect(`$("tip").textContent`, told)
+	b.click(`all(".band").find((one) => one.dataset.threads === "1")`)
+	b.expectPart(`$("caption").textContent`, "Merged into 0 in version 2")
+	b.press(kb.ArrowRight + kb.Enter)
+	b.expect(`$("caption").textContent`, told)
+	b.click(`$("print")`)
+	b.expectPart(`printed`, chinese)
+
+	b = open(t, g.file(), phone)
+	b.tap(merging)
+	b.expect(`$("caption").textContent`, told)
+}
+
 func TestServerLinksToTheFlow(t *testing.T) {
 	b := open(t, changing(t).serve(), desktop)
 	b.click(`listed("Communities")[0]`)
-	x, y := b.placeOf(`control("See its history")`)
-	must(chromedp.RunResponse(b.ctx, chromedp.MouseClickXY(x, y)))
+	b.follow(`control("See its history")`)
 	b.expect(`all(".band").length > 1`, "true")
 }
 

@@ -79,7 +79,7 @@ func TestLinkRestoresTheView(t *testing.T) {
 		b.click(`node("node 7")`)
 		b.click(`$("out")`)
 		b.click(`$("link")`)
-		b.expectPart(`$("status").textContent`, "The link is copied.")
+		b.expectPart(`said`, "The link is copied.")
 		view, link := b.text(whole), read[string](b, `navigator.clipboard.readText()`)
 		open(t, link, desktop).expect(whole, view)
 	})
@@ -88,7 +88,7 @@ func TestLinkRestoresTheView(t *testing.T) {
 func TestBrokenLinks(t *testing.T) {
 	ring(t, 4).fromBoth(func(t *testing.T, address string) {
 		b := open(t, address+"#by=gone&node=3", desktop)
-		const outcome = `[panelTitle(), litNodes(), $("status").textContent.split(" is not in ")[0]]`
+		const outcome = `[panelTitle(), litNodes(), said.split(" is not in ")[0]]`
 		b.expect(outcome, "Legend,24,The clustering “gone”")
 		for fragment, want := range map[string]string{
 			"community=c9": "Community c9", "node=999": "That node", "node=x&at=1_NaN&places=%zz": "",

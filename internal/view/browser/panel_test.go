@@ -129,6 +129,16 @@ func TestSearchNeverGuesses(t *testing.T) {
 	})
 }
 
+func TestSearchCountsAllNamesakes(t *testing.T) {
+	g := ring(t, 5)
+	g.run(`MATCH (n) SET n.name = 'Smith'`, nil)
+	g.fromBoth(func(t *testing.T, address string) {
+		b := open(t, address, desktop)
+		b.search("smith")
+		b.expect(`$("verdict").textContent`, "30 are called “smith”. 30 matches, of which these are the best 20.")
+	})
+}
+
 func TestLeftOutIsNotAbsent(t *testing.T) {
 	g := stars(t)
 	b := open(t, g.file(), desktop)

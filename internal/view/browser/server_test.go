@@ -3,7 +3,6 @@ package browser
 import (
 	"testing"
 
-	"github.com/chromedp/chromedp"
 	"github.com/chromedp/chromedp/kb"
 )
 
@@ -24,7 +23,7 @@ func TestServerDrawsWhatTheWholeLeavesOut(t *testing.T) {
 	b.expect(`shown().network.groups.length`, "10")
 
 	b = open(t, b.text(`location.href.split("#")[0]`)+"#only=gone", desktop)
-	b.expect(`[shown().network.groups.length, $("status").textContent]`, "10,Community gone is not in the database.")
+	b.expect(`[shown().network.groups.length, said]`, "10,Community gone is not in the database.")
 }
 
 func TestServerChangesToAClusteringThatLacksTheNode(t *testing.T) {
@@ -36,7 +35,7 @@ func TestServerChangesToAClusteringThatLacksTheNode(t *testing.T) {
 	b.click(`node("node 20")`)
 	b.click(`$("keep")`)
 	b.chooseNextClustering()
-	b.expect(`[$("clustering").value, $("keep").checked, panelTitle(), litNodes(), $("status").textContent]`, "old,false,Legend,12,")
+	b.expect(`[$("clustering").value, $("keep").checked, panelTitle(), litNodes(), said]`, "old,false,Legend,12,")
 }
 
 func TestServerGivesLongListsInParts(t *testing.T) {
@@ -61,8 +60,7 @@ func TestServerSaysWhenTheDatabaseChanges(t *testing.T) {
 	g.run(`MATCH (n {id: 7}) CREATE (n)-[:EDGE]->(:Account {id: 99, team: 'c1'})`, nil)
 	b.click(`rowIn("Communities", "Community c1")`)
 	b.expect(`[fact("Members"), $("refresh").hidden]`, "6,false")
-	x, y := b.placeOf(`$("refresh")`)
-	must(chromedp.RunResponse(b.ctx, chromedp.MouseClickXY(x, y)))
+	b.follow(`$("refresh")`)
 	b.expect(`[fact("Members"), $("refresh").hidden]`, "7,true")
 }
 
@@ -71,6 +69,6 @@ func TestServerThatHasStopped(t *testing.T) {
 	b := open(t, s.URL(), desktop)
 	check(s.Close())
 	b.chooseNextClustering()
-	b.expectPart(`$("status").textContent`, "The server does not answer.")
+	b.expectPart(`said`, "The server does not answer.")
 	b.expect(`[$("clustering").value, shown().network.scene.property]`, "team,team")
 }

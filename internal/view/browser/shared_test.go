@@ -3,15 +3,8 @@ package browser
 import (
 	"testing"
 
-	"github.com/chromedp/chromedp"
 	"github.com/chromedp/chromedp/kb"
 )
-
-// follow clicks something that loads a page.
-func (b *tab) follow(thing string) {
-	b.t.Helper()
-	must(chromedp.RunResponse(b.ctx, chromedp.MouseClickXY(b.placeOf(thing))))
-}
 
 func TestASharedDatabaseIsExploredWhileItIsWritten(t *testing.T) {
 	g := ring(t, 4)

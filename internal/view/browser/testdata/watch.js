@@ -14,6 +14,12 @@ for (const type of ["keydown", "keyup", "beforeinput", "pointerdown", "click", "
 const printed = [];
 const notePrinted = () => printed.push($("sheet").textContent);
 
+// The last message in the status line, which takes it away after a while.
+let said = "";
+new MutationObserver((changes) => {
+  for (const { target, addedNodes } of changes) if (target.id === "status" && addedNodes.length) said = addedNodes[0].textContent;
+}).observe(document, { childList: true, subtree: true });
+
 // The texts on the canvas since it was last cleared, each with its place and its width.
 let written = [];
 const { fillText, scale } = CanvasRenderingContext2D.prototype;
