@@ -73,7 +73,9 @@ type Community struct {
 	Conductance string    `json:"conductance"`
 	Inside      int       `json:"inside"` // edges
 	Outside     int       `json:"outside"`
-	Members     []uint32  `json:"members"`        // best connected first
+	Members     []uint32  `json:"members"`           // best connected first
+	Linkers     []uint32  `json:"linkers,omitempty"` // likewise
+	LinkerCount int       `json:"linkerCount,omitempty"`
 	Ties        []tieTold `json:"ties,omitempty"` // strongest first
 	Tied        int       `json:"tied"`
 	Path        []brief   `json:"path,omitempty"`  // the communities above it, coarsest first
@@ -88,30 +90,24 @@ type tieTold struct {
 	Shared int     `json:"shared,omitempty"`
 }
 
-// Community describes a community of any level, with its members from some rank on. It is nil if there is no such one.
+// Community describes a community of any level, with its members and linkers from some rank on.
+// It is nil if there is no such one.
 func (a *Atlas) Community(id string, from int) *Community {
 	community, found := a.find(id)
 	if !found {
 		return nil
 	}
 	s := a.survey(community)
-	members := a.trueMembers(s)
-	members = members[min(from, len(members)):]
-	return a.community(s, members[:min(membersAtOnce, len(members))])
+	return a.community(s, func(ranked []uint32) []uint32 { return firstOf(ranked[min(from, len(ranked)):], membersAtOnce) })
 }
 
-// trueMembers leaves out the linkers.
-func (a *Atlas) trueMembers(s *survey) []uint32 {
-	if first := slices.IndexFunc(s.members, a.subject.isLinker); first >= 0 {
-		return s.members[:first]
-	}
-	return s.members
-}
-
-func (a *Atlas) community(s *survey, members []uint32) *Community {
+// community lists some of the members, and some of the linkers.
+func (a *Atlas) community(s *survey, some func(ranked []uint32) []uint32) *Community {
+	members, linkers := a.subject.partLinkers(s.members)
 	c := &Community{
 		brief: a.brief(s.community), Annotation: a.annotation(s.community), Conductance: decimals(s.conductance, 3),
-		Inside: s.inside, Outside: s.outside, Members: a.subject.keys(members), Tied: s.tied,
+		Inside: s.inside, Outside: s.outside, Tied: s.tied,
+		Members: a.subject.keys(some(members)), Linkers: a.subject.keys(some(linkers)), LinkerCount: len(linkers),
 	}
 	c.Properties = shown(c.Properties, longestValue)
 	for _, t := range s.ties {
@@ -139,7 +135,8 @@ func (a *Atlas) WriteMembers(w io.Writer, id string) (found bool, err error) {
 	if !found {
 		return false, nil
 	}
-	return true, a.directory.writeCSV(w, a.trueMembers(a.survey(community)))
+	members, _ := a.subject.partLinkers(a.survey(community).members)
+	return true, a.directory.writeCSV(w, members)
 }
 
 // Node is what a page tells of one, besides its [Row].

@@ -22,5 +22,7 @@ func (b *best[T]) offer(item T) {
 
 func (b *best[T]) sorted() []T {
 	slices.SortFunc(b.items, b.order)
-	return b.items[:min(len(b.items), b.most)]
+	return firstOf(b.items, b.most)
 }
+
+func firstOf[T any](items []T, most int) []T { return items[:min(len(items), most)] }

@@ -136,13 +136,14 @@ func (a *Atlas) bundleCommunities(ctx context.Context, drawn, listed []bool) (bu
 		if i >= b.Labelled {
 			room -= len(s.members)
 		}
-		var members []uint32
-		for rank, v := range a.trueMembers(s) {
-			if listed[v] && (room >= 0 || drawn[v] || rank < firstMembers) {
-				members = append(members, v)
+		b.Communities = append(b.Communities, a.community(s, func(ranked []uint32) (some []uint32) {
+			for rank, v := range ranked {
+				if listed[v] && (room >= 0 || drawn[v] || rank < firstMembers) {
+					some = append(some, v)
+				}
 			}
-		}
-		b.Communities = append(b.Communities, a.community(s, members))
+			return some
+		}))
 	}
 	return b, nil
 }

@@ -23,12 +23,15 @@ func (b *sceneBuilder) chooseMembers() {
 	covered := make([]bool, b.Graph.N())
 	for i, g := range b.Groups {
 		each := min(max(int(membersInAll*float64(g.Size)/float64(b.Graph.N())), fewestMembers), mostMembers)
-		for rank, v := range g.members {
+		for _, v := range g.members {
 			covered[v] = true
-			if !b.Still && rank < each {
-				b.addNode(v)
-				b.Nodes[b.place[v]].Groups = []int{i}
-			}
+		}
+		if b.Still {
+			continue
+		}
+		for _, v := range b.sample(g.members, each) {
+			b.addNode(v)
+			b.Nodes[b.place[v]].Groups = []int{i}
 		}
 	}
 	missing := countFunc(covered, func(in bool) bool { return !in })
@@ -57,7 +60,7 @@ func (b *sceneBuilder) linkGroups() {
 // mainLinks returns up to so many of each group's strongest links, with none twice.
 func (b *sceneBuilder) mainLinks(each int) (mainLinks []layout.Link) {
 	for _, g := range b.Groups {
-		mainLinks = append(mainLinks, g.links[:min(each, len(g.links))]...)
+		mainLinks = append(mainLinks, firstOf(g.links, each)...)
 	}
 	order := func(a, b layout.Link) int { return cmp.Or(a.A-b.A, a.B-b.B) }
 	slices.SortStableFunc(mainLinks, order)
@@ -66,8 +69,7 @@ func (b *sceneBuilder) mainLinks(each int) (mainLinks []layout.Link) {
 
 // chooseLinks draws fewer and thinner links as there are more groups.
 func (b *sceneBuilder) chooseLinks() {
-	each := min(max(300/len(b.Groups), 1), linksEach)
-	links := b.mainLinks(each)
+	links := b.mainLinks(b.linksDrawn())
 	var heaviest, ink float64
 	for _, link := range links {
 		heaviest = max(heaviest, math.Sqrt(link.Weight))
@@ -76,6 +78,12 @@ func (b *sceneBuilder) chooseLinks() {
 	for _, link := range links {
 		b.Links = append(b.Links, drawnLink{link.A, link.B, coordinate(max(0.3, min(8/heaviest, 280/ink)*math.Sqrt(link.Weight)))})
 	}
-	b.note("Each disc is a community, with an area that follows its size. Lines show only each one's %s.",
-		strings.TrimPrefix(diag.Count(each, "strongest link"), "1 "))
+	b.note("Each disc is a community, with an area that follows its size. Lines show only each one's %s.", b.whichLinks())
+}
+
+// linksDrawn returns how many of each group's links are drawn.
+func (s *scene) linksDrawn() int { return min(max(300/len(s.Groups), 1), linksEach) }
+
+func (s *scene) whichLinks() string {
+	return strings.TrimPrefix(diag.Count(s.linksDrawn(), "strongest tie"), "1 ")
 }

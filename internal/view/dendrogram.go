@@ -3,9 +3,11 @@ package view
 import (
 	"cmp"
 	"maps"
+	"math"
 	"slices"
 
 	"github.com/cgdb/cgdb/algorithms/metric"
+	"github.com/cgdb/cgdb/internal/bit"
 	"github.com/cgdb/cgdb/internal/diag"
 )
 
@@ -96,9 +98,9 @@ func Dendrogram(s Subject, t *Tree) *Picture {
 		d.names[extent{int32(len(named.Members)), int32(named.Members[0])}] = named.Name
 	}
 	var notes []string
-	part, across := "", "Order of the merges →"
+	part, axis := "", "Order of the merges →"
 	if t.byLevel {
-		across = "Level of the hierarchy →"
+		axis = "Level of the hierarchy →"
 	}
 	slices.SortStableFunc(roots, d.largerFirst)
 	if len(t.Leaves) > mostTips && len(roots) > mostRoots {
@@ -110,13 +112,32 @@ func Dendrogram(s Subject, t *Tree) *Picture {
 		notes = append(notes, "A tip with a count is a whole branch, named after its hub.")
 	}
 	d.chooseMargins(tips)
-	return chart(s, part, headingHeight+tipHeight*float64(len(tips))+56, notes, func(c canvas) {
+	return chart(s, part, headingHeight+tipHeight*float64(len(tips))+72, notes, func(c canvas) {
 		d.y = headingHeight
 		for _, root := range roots {
 			d.paint(c, root)
 		}
-		c.text(at(stillWidth/2, d.y+36), across, axisFont)
+		d.paintAxis(c, axis)
 	})
+}
+
+// across returns where the branches of one of the steps fork.
+func (d *dendrogram) across(step int) float64 {
+	return d.left + (d.right-d.left)*float64(step+1)/float64(len(d.steps))
+}
+
+// paintAxis numbers as many steps as there is room for: levels as community.hierarchy does, and merges from 1.
+func (d *dendrogram) paintAxis(c canvas, title string) {
+	const leastGap = 70
+	for step, last := len(d.steps)-1, math.Inf(1); step >= 0; step-- {
+		if x := d.across(step); x <= last-leastGap {
+			c.line(at(x, d.y+10), at(x, d.y+15), 1, slate, 1)
+			c.text(at(x, d.y+29), commas(int(d.steps[step])-bit.Of(d.byLevel)), tickFont)
+			last = x
+		}
+	}
+	c.line(at(d.left, d.y+10), at(d.right, d.y+10), 1, faint, 1)
+	c.text(at((d.left+d.right)/2, d.y+52), title, axisFont)
 }
 
 func (d *dendrogram) largerFirst(a, b int32) int { return int(d.branches[b].size - d.branches[a].size) }
@@ -218,7 +239,7 @@ func (d *dendrogram) paint(c canvas, b int32) point {
 		c.pie(joint, 3.5, []colour{d.colour(b)})
 	} else {
 		step, _ := slices.BinarySearch(d.steps, d.heights[b])
-		x := d.left + (d.right-d.left)*float64(step+1)/float64(len(d.steps))
+		x := d.across(step)
 		var first, last point
 		for i, child := range children {
 			last = d.paint(c, child)

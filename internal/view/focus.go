@@ -2,7 +2,9 @@ package view
 
 import (
 	"cmp"
+	"math"
 	"slices"
+	"sort"
 
 	"github.com/cgdb/cgdb/algorithms/graph"
 )
@@ -48,6 +50,39 @@ func (s Subject) BestConnected(nodes []uint32) []uint32 {
 		ranked[i] = member.Node
 	}
 	return ranked
+}
+
+// partLinkers divides nodes that are ranked as by [Subject.BestConnected], which puts the linkers last.
+func (s Subject) partLinkers(ranked []uint32) (members, linkers []uint32) {
+	first := sort.Search(len(ranked), func(i int) bool { return s.isLinker(ranked[i]) })
+	return ranked[:first], ranked[first:]
+}
+
+// sample takes so many of some ranked nodes at most, with the hub first. Members that only linkers join would be drawn
+// with no edge, so the first linkers get a share of the places, and the members next to most of those get the rest.
+func (s Subject) sample(ranked []uint32, most int) []uint32 {
+	const linkersShare = 4
+	members, linkers := s.partLinkers(ranked)
+	linkers = firstOf(linkers, max(most/linkersShare, most-len(members)))
+	if len(members) <= most-len(linkers) || len(linkers) == 0 {
+		return slices.Concat(firstOf(members, most), linkers)
+	}
+	links := map[uint32]int{members[0]: math.MaxInt / 2}
+	for _, linker := range linkers {
+		for _, v := range s.Graph.Neighbors(linker) {
+			links[v]++
+		}
+	}
+	type candidate struct{ rank, links int }
+	chosen := best[candidate]{most: most - len(linkers), order: func(a, b candidate) int { return cmp.Or(b.links-a.links, a.rank-b.rank) }}
+	for rank, v := range members {
+		chosen.offer(candidate{rank, links[v]})
+	}
+	var nodes []uint32
+	for _, c := range chosen.sorted() {
+		nodes = append(nodes, members[c.rank])
+	}
+	return append(nodes, linkers...)
 }
 
 // withoutLoneNodes leaves out the nodes that have no edge, if they are so many that they would crowd out the rest, as

@@ -140,7 +140,7 @@ func commas(n int) string { return humanize.Comma(int64(n)) }
 // legend explains the scene. A coarse one leaves out some of the clustering's communities, which count among the others.
 func (s *scene) legend(communities int) legend {
 	l := legend{titles: [3]string{"Hub", "Size", "Cond."}}
-	for _, g := range s.Groups[:min(len(s.Groups), legendRows)] {
+	for _, g := range firstOf(s.Groups, legendRows) {
 		e := entry{colour: g.Colour, label: g.Label, columns: [3]string{g.Hub, commas(g.Size), g.Conductance}}
 		if g.isNamed() {
 			e.name = g.Caption
@@ -150,7 +150,7 @@ func (s *scene) legend(communities int) legend {
 	if s.Coarse {
 		l.others = communities - len(l.entries)
 		link := func(c canvas, p point) { c.line(p.Minus(at(6, 0)), p.Plus(at(6, 0)), 3, slate, 0.35) }
-		l.key = []keyEntry{{swatch(shape{}, slate), "Community, with area by size", ""}, {link, "Strongest links, with width by weight", ""}}
+		l.key = []keyEntry{{swatch(shape{}, slate), "Community, with area by size", ""}, {link, "Each one's " + s.whichLinks() + ", by weight", ""}}
 		return l
 	}
 	l.others = len(s.Groups) - len(l.entries)

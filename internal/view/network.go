@@ -114,7 +114,10 @@ func (b *sceneBuilder) chooseNodes() {
 		}
 		b.note("Drawn: the %s. Left out: %s.", diag.Count(b.maxNodes, kept), diag.Count(others, "other"))
 	}
-	for _, v := range nodes[:min(len(nodes), b.maxNodes)] {
+	if b.focus.Centres == 0 {
+		nodes = b.sample(nodes, b.maxNodes)
+	}
+	for _, v := range firstOf(nodes, b.maxNodes) {
 		b.addNode(v)
 	}
 }

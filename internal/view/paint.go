@@ -89,7 +89,7 @@ func (s *scene) paintNodes(c canvas) {
 	}
 	for _, n := range s.Nodes {
 		colours := []colour{grey}
-		for k, g := range n.Groups[:min(len(n.Groups), mostSlices)] {
+		for k, g := range firstOf(n.Groups, mostSlices) {
 			colours = append(colours[:k], s.Groups[g].Colour)
 		}
 		if n.Focus {
@@ -151,7 +151,7 @@ func (s *scene) paintNames(c canvas) {
 		}
 	}
 	if len(s.Groups) > len(palette) || !few && len(s.Groups) > 1 || slices.ContainsFunc(s.Groups, group.isNamed) {
-		for _, g := range s.Groups[:min(len(s.Groups), legendRows)] {
+		for _, g := range firstOf(s.Groups, legendRows) {
 			if g.Outline != nil {
 				top := slices.MinFunc(g.Outline, func(a, b [2]coordinate) int { return cmp.Compare(a[1], b[1]) })
 				names.write(g.Caption, disc{X: (g.X + top[0]) / 2, Y: top[1]}.placed(), float64(s.Margin), font{13, black, middle, true, true}, at(0, -1))

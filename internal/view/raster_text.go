@@ -55,7 +55,11 @@ func (t *typesetter) set(text string, bold bool) (glyphs []glyph, width float64)
 		for _, run := range line {
 			for _, g := range run.Glyphs {
 				glyphs = append(glyphs, glyph{run.Face, g.GlyphID, at(width+float64(g.XOffset)/em, float64(g.YOffset)/em)})
-				width += float64(g.Advance) / em
+				if runes[g.TextIndex()] == ' ' { // it has the font of what it follows, and in a font of emoji is as wide as one
+					width += builtIn(bold).advances[' ']
+				} else {
+					width += float64(g.Advance) / em
+				}
 			}
 		}
 	}

@@ -3,6 +3,7 @@ package view
 import (
 	"fmt"
 	"image"
+	"math"
 	"math/rand/v2"
 	"slices"
 	"strings"
@@ -142,6 +143,32 @@ func TestPNGTakesMissingCharactersFromInstalledFonts(t *testing.T) {
 	}
 	if with, unwritten := write(installedFonts); unwritten != nil || slices.Equal(with.Pix, without.Pix) {
 		t.Errorf("it could not write %q", unwritten)
+	}
+}
+
+func TestASpaceIsAsWideAfterAnyFont(t *testing.T) {
+	t.Setenv("XDG_CACHE_HOME", t.TempDir())
+	r := newRaster(stillWidth, 40, installedFonts)
+	width := func(text string) float64 {
+		_, ems := r.set(text, false)
+		return ems
+	}
+	for _, character := range []string{"i", "😀", "张"} {
+		if space := width(character+" i") - width(character+"i"); math.Abs(space-builtIn(false).advances[' ']) > 0.01 {
+			t.Errorf("after %s a space is %.2f ems wide", character, space)
+		}
+	}
+}
+
+func TestADendrogramNumbersItsLevels(t *testing.T) {
+	s, leaves, levels := ring(1, 8), make([]int32, 8), [][]int64{{0, 0, 1, 1, 2, 2, 3, 3}, {0, 0, 0, 0, 1, 1, 1, 1}, make([]int64, 8)}
+	for v := range leaves {
+		leaves[v] = int32(v)
+	}
+	s.Name, s.Clusterings[0].Labels = func(uint32) string { return "tip" }, []string{"all"}
+	boxes := textBoxes(Dendrogram(s, LevelTree(levels, leaves)))
+	if x := []float64{boxes["tip"].centre.X, boxes["0"].centre.X, boxes["1"].centre.X, boxes["2"].centre.X}; !slices.IsSorted(x) || x[1] == 0 {
+		t.Errorf("the tips and the levels are at %v", x)
 	}
 }
 

@@ -60,6 +60,39 @@ func TestCommunityPanel(t *testing.T) {
 	})
 }
 
+// ringsOfAccounts has two rings of 200 accounts. Each account uses two of its ring's 50 devices, which only link them.
+func ringsOfAccounts(t *testing.T) *graph {
+	const size, devices = 250, 50
+	var edges [][2]int
+	for v := range 2 * size {
+		if first := v - v%size; v >= first+devices {
+			edges = append(edges, [2]int{v, first + v%devices}, [2]int{v, first + (v+1)%devices})
+		}
+	}
+	g := newGraph(t, 2, size, edges)
+	g.run(`MATCH (n) WHERE n.id % 250 < 50 REMOVE n:Account SET n:Device`, nil)
+	g.run(`CALL components.write('ring', {memberLabels: 'Account'})`, nil)
+	g.By = []string{"ring"}
+	return g
+}
+
+func TestARingShowsTheDevicesThatLinkIt(t *testing.T) {
+	g := ringsOfAccounts(t)
+	g.fromBoth(func(t *testing.T, address string) {
+		b := open(t, address, desktop)
+		b.click(`rowIn("Communities", "Community 0")`)
+		b.expect(`[fact("Members"), litNodes(), all("h3")[1].firstChild.data + all("h3 .count")[1].textContent]`, "200,250,Linked through 50")
+		b.click(`listed("Linked through")[0]`)
+		b.expect(`[fact("Label"), namesIn("Communities"), all("nav bdi")[0].textContent]`, "Device,Community 0,Community 0")
+	})
+
+	g.MaxNodes = 100 // so a disc has room for only some
+	b := open(t, g.file(), desktop)
+	b.click(`disc("0")`)
+	b.expect(`[fact("Members"), litNodes(), shown().inView.filter((i) => shown().network.neighboursOf(i).length === 0).length]`,
+		"200, of which 90 drawn,120,0")
+}
+
 func TestLegendSortsByConductance(t *testing.T) {
 	g := ring(t, 4)
 	g.run(`MATCH ({team: 'c2'})-[r]-(m) WHERE m.team <> 'c2' DELETE r`, nil)

@@ -95,6 +95,9 @@ interface Community extends Brief {
   withheld?: number;
   stale?: boolean;
   members: List<number>;
+  /** The nodes that only link the members, such as the devices of accounts. */
+  linkers: List<number>;
+  linkerCount?: number;
   ties: List<Tie>;
   tied: number;
   path: List<Brief>;

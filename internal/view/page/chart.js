@@ -1,8 +1,11 @@
 // The page of a chart, which Go has drawn. Choosing one of its marks fades those that share no thread with it.
 import { readAddress, writeAddress } from "./address.js";
+import { INK } from "./colour.js";
 import { byId, onKeys } from "./dom.js";
 import { offerToSave } from "./save.js";
 import { showTip } from "./tip.js";
+
+const FADED = { band: 0.4, other: 0.15 };
 
 const chart = /** @type {SVGSVGElement} */ (byId("chart", HTMLElement).firstElementChild);
 const marks = [.../** @type {NodeListOf<SVGGElement>} */ (chart.querySelectorAll(".mark"))];
@@ -18,7 +21,9 @@ function showChoice(place) {
   const threads = new Set(chosen ? threadsOf(chosen) : []);
   for (const mark of marks) {
     const lit = !chosen || mark === chosen || threadsOf(mark).some((thread) => threads.has(thread));
-    mark.setAttribute("opacity", lit ? "1" : "0.15");
+    const id = mark.querySelector("text"); // it must stay legible, as it says where the ribbons lead
+    id?.style.setProperty("fill", lit ? "" : INK);
+    mark.setAttribute("opacity", String(lit ? 1 : FADED[id ? "band" : "other"]));
     mark.ariaPressed = String(mark === chosen);
   }
   byId("caption", HTMLElement).textContent = chosen?.ariaLabel ?? "";

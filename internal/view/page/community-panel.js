@@ -31,15 +31,18 @@ function communityActions(context, community) {
 /**
  * @param {Context} context
  * @param {Community} community
+ * @param {"members" | "linkers"} which
+ * @param {string} title
+ * @param {number} total
  */
-function memberList(context, community) {
+function nodeList(context, community, which, title, total) {
   const { source, view } = context;
   return listSection({
-    heading: "Members",
-    order: "best connected first",
-    items: community.members ?? [],
-    total: community.size,
-    fetchMore: source.live ? async (from) => (await source.community(view.by, community.id, from))?.members : undefined,
+    heading: title,
+    order: "best connected inside first",
+    items: community[which] ?? [],
+    total,
+    fetchMore: source.live ? async (from) => (await source.community(view.by, community.id, from))?.[which] : undefined,
     rowsOf: nodeRows(context, [community, ...(community.path ?? [])]),
   });
 }
@@ -71,7 +74,7 @@ function tieList(context, community) {
 export function communityPanel(context, community) {
   const { network } = context;
   const path = community.path ?? [];
-  const drawn = network.drawnMembers(community).length;
+  const drawn = network.drawnMembers(community, community.members).length;
   const partIcon = (/** @type {Brief} */ part) => ({ icon: iconOf(undefined, [network.colourOf(part, community, ...path)]) });
   return [
     heading(titleOf(community), iconOf(undefined, [network.colourOf(community, ...path)])),
@@ -85,7 +88,8 @@ export function communityPanel(context, community) {
     note(community.stale && "Its members have changed since its properties were set."),
     withheldNote(community),
     communityActions(context, community),
-    memberList(context, community),
+    nodeList(context, community, "members", "Members", community.size),
+    nodeList(context, community, "linkers", "Linked through", community.linkerCount ?? 0),
     tieList(context, community),
     listSection({
       heading: "Parts",

@@ -34,6 +34,8 @@ interface Font {
   left?: boolean;
   /** Whether it has a white edge, to be read over lines. */
   halo?: boolean;
+  /** Whether it is on a white box, to be read over a thick line. */
+  plate?: boolean;
 }
 
 /** Draws on the screen or in an SVG figure, so that both show the same. */

@@ -5,6 +5,7 @@ import { byId, element, onClick, onKeys } from "./dom.js";
 import { Emphasis } from "./emphasis.js";
 import { makeFigure } from "./figure.js";
 import { FileSource, unpack } from "./file-source.js";
+import { nodesOf } from "./network.js";
 import { makePanel } from "./panel.js";
 import { offerToSave } from "./save.js";
 import { Search } from "./search.js";
@@ -148,7 +149,7 @@ class Explorer {
     if (node !== undefined) {
       const { key, groups } = network.nodes[node];
       const disc = network.coarse ? network.groups[groups[0]].id : undefined;
-      const community = this.sight.community?.members?.includes(key) ? view.community : (disc ?? view.community);
+      const community = nodesOf(this.sight.community).includes(key) ? view.community : (disc ?? view.community);
       this.#go({ node: key, community, camera: this.stage.frame?.isOut(node) ? camera : undefined });
     } else if (group === undefined) this.#go({ node: undefined, community: undefined, camera });
     else {

@@ -1,4 +1,5 @@
 // Answers from the data that the file holds.
+import { nodesOf } from "./network.js";
 
 /**
  * Reads what page.go packed.
@@ -97,7 +98,7 @@ export class FileSource {
     }
     const { communities, labelled } = this.#clustering(by);
     for (const community of communities.slice(0, labelled)) {
-      for (const key of community.members ?? []) rows.get(key)?.communities.push(community);
+      for (const key of nodesOf(community)) rows.get(key)?.communities.push(community);
     }
     return [...rows.values()];
   }

@@ -1,5 +1,5 @@
 // Writes the names of nodes and communities where there is room, the most wanted first.
-import { GREY, inkOn, SLATE } from "./colour.js";
+import { GREY, inkOn, SLATE, WHITE } from "./colour.js";
 import { reachOf } from "./shapes.js";
 import { isNamed, number, shorten, widthOf } from "./text.js";
 
@@ -13,6 +13,7 @@ const ABOVE = [[0, -1]];
 const SIDES = [[0, 1], ...ABOVE, [1, 0], [-1, 0], [0.7, 0.9], [-0.7, 0.9], [0.7, -0.9], [-0.7, -0.9]];
 const PLAIN_NAME = { size: 11, halo: true };
 const BOLD_NAME = { size: 13, halo: true, bold: true };
+const TIE_NAME = { size: 11, plate: true, bold: true };
 
 class NameWriter {
   /**
@@ -62,7 +63,7 @@ class NameWriter {
    * @param {number[][]} sides
    */
   beside(whole, disc, font, sides, overNodes = false) {
-    const text = shorten(whole, font, font.bold ? 240 : 150);
+    const text = shorten(whole, font, Math.min(150, this.size.width / 4) * (font.bold ? 1.6 : 1));
     const [width, height] = [widthOf(text, font) / 2 + 1, 0.5 * font.size];
     for (const [right, down] of sides) {
       const [x, y] = [disc.x + right * (disc.r + width + 2), disc.y + down * (disc.r + height + 2)];
@@ -71,6 +72,7 @@ class NameWriter {
         Math.abs(box.x - x) < box.width + width && Math.abs(box.y - y) < box.height + height;
       if (this.#taken.some(covers) || (!overNodes && this.#nodes.some(covers))) continue;
       this.#taken.push({ x, y, width, height });
+      if (font.plate) this.pen.line({ x: x - width, y }, { x: x + width, y }, { stroke: WHITE, width: font.size + 3 });
       this.pen.text(text, { x, y }, font);
       return true;
     }
@@ -107,7 +109,7 @@ function nameTies(writer, { network, emphasis, groups, lens }) {
     const text = `to ${network.groups[to].caption}: ${number(weight)}`;
     [52, 76, 30, 12].some((gap) => {
       const at = { x: start.x + (start.r + gap) * Math.cos(angle), y: start.y + (start.r + gap) * Math.sin(angle), r: 0 };
-      return writer.beside(text, at, { ...PLAIN_NAME, bold: true }, [[0, 0], ...SIDES]);
+      return writer.beside(text, at, TIE_NAME, [[0, 0], ...SIDES]);
     });
   }
 }

@@ -1,6 +1,14 @@
 // A scene, with the look-ups that the page needs.
 import { GREY, SLATE } from "./colour.js";
 
+/**
+ * Returns the keys of a community's members, and then of its linkers.
+ * @param {Community | null} community
+ */
+export function nodesOf(community) {
+  return (community?.members ?? []).concat(community?.linkers ?? []);
+}
+
 export class Network {
   /**
    * @param {Scene} scene
@@ -44,12 +52,13 @@ export class Network {
   }
 
   /**
-   * Returns the places of a community's members. If it has a disc, they are those in that.
+   * Returns the places of a community's nodes. If it has a disc, they are those in that.
    * @param {Community} community
+   * @param {List<number>} keys if not all of them
    */
-  drawnMembers(community) {
+  drawnMembers(community, keys = nodesOf(community)) {
     const own = this.groupAt.get(community.id);
-    const places = this.drawnNodes(community.members, own);
+    const places = this.drawnNodes(keys, own);
     return this.coarse && own !== undefined ? places.filter((i) => this.nodes[i].groups[0] === own) : places;
   }
 

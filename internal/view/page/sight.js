@@ -1,6 +1,6 @@
 // Asks a source for all that a view shows. The picture, the panel and the menu are all made from the result,
 // so they cannot disagree.
-import { Network } from "./network.js";
+import { Network, nodesOf } from "./network.js";
 
 /** @import {View} from "./address.js" */
 
@@ -86,7 +86,7 @@ export async function lookUp(source, clusterings, asked) {
   if (asked.node !== undefined && !row) throw notThere(source, "That node");
   if (asked.community !== undefined && !wanted) throw notThere(source, `Community ${asked.community}`);
   // A member leaves its community open, and any other node closes it.
-  const holds = !row || wanted?.members?.includes(row.key) || row.communities?.some(({ id }) => id === wanted?.id);
+  const holds = !row || nodesOf(wanted).includes(row.key) || row.communities?.some(({ id }) => id === wanted?.id);
   const community = holds ? wanted : null;
   const view = { ...asked, by, places: clusterings.find((property) => property === places), community: community?.id };
   const found = await sceneWithChoice(source, view, community);
