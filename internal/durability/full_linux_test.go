@@ -15,11 +15,10 @@ import (
 )
 
 // smallDisk returns the paths of a database and of some ballast on a small disk, and a function that has the ballast fill it.
-func smallDisk(t *testing.T) (dir, ballast string, fill func()) {
+func smallDisk(t *testing.T, size int) (dir, ballast string, fill func()) {
 	t.Helper()
-	const size = 16 << 20
 	disk := t.TempDir()
-	if err := unix.Mount("tmpfs", disk, "tmpfs", 0, "size=16m"); err != nil {
+	if err := unix.Mount("tmpfs", disk, "tmpfs", 0, "size="+strconv.Itoa(size)); err != nil {
 		t.Skip("cannot mount a small file system:", err)
 	}
 	t.Cleanup(func() { must(t, unix.Unmount(disk, unix.MNT_DETACH)) })
@@ -32,7 +31,7 @@ func smallDisk(t *testing.T) (dir, ballast string, fill func()) {
 }
 
 func TestFullDisk(t *testing.T) {
-	dir, ballast, fill := smallDisk(t)
+	dir, ballast, fill := smallDisk(t, 16<<20)
 	want := build(t, dir)
 	write := func(db *cgdb.DB) error {
 		_, err := db.Exec(t.Context(), "CREATE (:Node {note: 'new'})", nil)
@@ -79,7 +78,7 @@ func TestFullDisk(t *testing.T) {
 
 // The writers run out of room by themselves, with commits at every stage. Exactly those that were acknowledged are kept.
 func TestFullDiskUnderManyWriters(t *testing.T) {
-	dir, ballast, fill := smallDisk(t)
+	dir, ballast, fill := smallDisk(t, 16<<20)
 	db := open(t, dir)
 	l := newLedger(t, db)
 	fill()
@@ -106,7 +105,7 @@ func TestFullDiskUnderManyWriters(t *testing.T) {
 
 // Each commit has large values, and so many small ones under rare keys that it is stored in parts.
 func TestFullDiskUnderCommitsInParts(t *testing.T) {
-	dir, _, _ := smallDisk(t)
+	dir, _, _ := smallDisk(t, 16<<20)
 	properties := map[string]any{"large": strings.Repeat("l", 50_000)}
 	for key := range 1000 {
 		properties[strconv.Itoa(key)] = strings.Repeat("s", 1700)
@@ -133,7 +132,7 @@ func TestFullDiskUnderCommitsInParts(t *testing.T) {
 // The disk has a little more room at each try, so that it runs out at each step in turn.
 func TestFullDiskUnderAnImportThatSpills(t *testing.T) {
 	for _, merge := range []bool{false, true} {
-		dir, ballast, fill := smallDisk(t)
+		dir, ballast, fill := smallDisk(t, 16<<20)
 		before, after := digestsAroundImport(t, dir, merge)
 		db := open(t, dir, cgdb.WithMemory(spillingBudget))
 		fill()
@@ -176,4 +175,31 @@ func openButDeleted(t *testing.T, dir string) []string {
 		files = append(files, target)
 	}
 	return slices.DeleteFunc(files, func(file string) bool { return !strings.Contains(file, dir) || !strings.HasSuffix(file, "(deleted)") })
+}
+
+// A reader keeps the emptied files, so the disk fills while values are being moved.
+func TestFullDiskWhileSpaceIsReclaimed(t *testing.T) {
+	dir, _, _ := smallDisk(t, 300<<20)
+	db := open(t, dir)
+	fillArchive(t, db)
+	reader, err := db.BeginRead(t.Context())
+	must(t, err)
+	round := 0
+	for ; err == nil && round < 200; round++ {
+		err = rewriteTexts(t.Context(), db, round+1)
+	}
+	if !errors.Is(err, cgdb.ErrDiskFull) {
+		t.Fatalf("outgrowing the disk gave %v", err)
+	}
+	expectArchive(t, db, round-1)
+	expectArchive(t, reader, 0)
+	must(t, reader.Rollback())
+	for range 60 {
+		round++
+		must(t, rewriteTexts(t.Context(), db, round))
+	}
+	must(t, db.Close())
+	db = open(t, dir)
+	expectArchive(t, db, round)
+	must(t, db.Check(t.Context()))
 }
