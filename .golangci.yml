@@ -75,7 +75,7 @@ linters:
           deny: [{pkg: github.com/peterh/liner, desc: only repl knows liner}]
         arrow:
           list-mode: lax
-          files: ["$all", "!${base-path}/internal/graphio/arrowstream/**", "!${base-path}/internal/result/**", "!${base-path}/server/statement.go", "!$test"]
+          files: ["$all", "!${base-path}/internal/graphio/arrowstream/**", "!${base-path}/internal/result/**", "!${base-path}/internal/spark/**", "!${base-path}/server/statement.go", "!$test"]
           deny:
             - {pkg: github.com/apache/arrow-go, desc: only arrowstream knows the Arrow library}
             - {pkg: github.com/cgdb/cgdb/internal/graphio/arrowstream, desc: a program that embeds cgdb does not link Arrow}

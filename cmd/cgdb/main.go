@@ -42,7 +42,9 @@ type commandLine struct {
 	Restore restoreCommand `cmd:"" help:"Make a new database from a backup."`
 	Vacuum  vacuumCommand  `cmd:"" help:"Give back the disk space of overwritten data."`
 
-	LendFiles lendFilesCommand `cmd:"" hidden:""`
+	LendFiles   lendFilesCommand   `cmd:"" hidden:""`
+	SparkDriver sparkDriverCommand `cmd:"" hidden:""`
+	SparkTask   sparkTaskCommand   `cmd:"" hidden:""`
 
 	Version kong.VersionFlag `help:"Print the version."`
 }

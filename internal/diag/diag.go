@@ -105,6 +105,15 @@ func BadOption(format string, args ...any) *Error {
 	return New(Argument, "InvalidArgumentValue", format, args...)
 }
 
+// BadWeight returns the error for a relationship whose weight cannot be used. Only a signed one may be negative.
+func BadWeight(relationship, property string, weight fmt.Stringer, signed bool) *Error {
+	wanted := "a finite number that is not negative"
+	if signed {
+		wanted = "a finite number"
+	}
+	return New(Argument, "", "the relationship %s has the %s %.80s, but a weight must be %s", relationship, property, weight, wanted)
+}
+
 // At sets the position and returns e.
 func (e *Error) At(position Position) *Error {
 	e.Position = position

@@ -23,11 +23,14 @@ var basic = []Option{
 		Summary: "The weight property. A relationship without it weighs 1; null ignores weights.",
 	},
 	Flag("directed", false, "Use directions, where the algorithm has a directed form. Otherwise opposite edges add up."),
-	{
-		Name: "randomSeed", Type: value.TypeInt, Default: value.Int(0), Wants: "an integer",
-		Summary: "The same graph and seed give the same answer, on any number of threads.",
-	},
+	RandomSeed,
 	Count("concurrency", 0, 1, "The most threads to use. By default, one a core."),
+}
+
+// RandomSeed is among the shared options.
+var RandomSeed = Option{
+	Name: "randomSeed", Type: value.TypeInt, Default: value.Int(0), Wants: "an integer",
+	Summary: "The same graph and seed give the same answer, on any number of threads.",
 }
 
 // View holds the shared options that narrow a subgraph further, in the order in which they apply.

@@ -32,14 +32,11 @@ func (v *View) Weight(r storage.Rel) float64 {
 
 func (v *View) badWeight(r storage.Rel) error {
 	stored := v.tx.RelProperty(r.ID, v.weight)
-	wanted, hint := "a finite number that is not negative", "correct it, or ignore weights with {weight: null}, or in a picture with --unweighted"
-	if v.selection.Signed {
-		wanted = "a finite number"
-	} else if !math.IsNaN(asWeight(stored, true)) {
+	hint := "correct it, or ignore weights with {weight: null}, or in a picture with --unweighted"
+	if !math.IsNaN(asWeight(stored, true)) {
 		hint = "leave such weights out with relationshipFilter, " + hint + "; only louvain and leiden themselves can use them, with {signed: true}"
 	}
-	return diag.New(diag.Argument, "", "the relationship %s has the %s %.80s, but a weight must be %s", v.describe(r), v.selection.Weight, stored, wanted).
-		WithHint("%s", hint)
+	return diag.BadWeight(v.describe(r), v.selection.Weight, stored, v.selection.Signed).WithHint("%s", hint)
 }
 
 // Sums reports whether parallel relationships add up. Otherwise one of them counts, and under [Single] all weigh 1.
