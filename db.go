@@ -63,7 +63,7 @@ func Open(dir string, options ...Option) (*DB, error) {
 		return nil, err
 	}
 	budget := s.newBudget()
-	store, err := storage.Open(dir, storage.Options{ReadOnly: s.readOnly, Memory: budget, Logger: s.logger})
+	store, err := storage.Open(dir, storage.Options{ReadOnly: s.readOnly, Memory: budget, Logger: s.logger, GiveWay: s.giveWay})
 	if err != nil {
 		return nil, err
 	}

@@ -25,6 +25,8 @@ type settings struct {
 	readFile    load.Reader       // nil unless LOAD is allowed
 	filesError  error             // why the folder of WithFiles cannot serve
 
+	giveWay func() // set for a stand-in
+
 	logger        *slog.Logger // nil for none
 	slowThreshold time.Duration
 }
@@ -102,6 +104,10 @@ func WithAllFiles() Option {
 func WithFileSystem(files filesystem.System) Option {
 	return func(s *settings) { s.files, s.readFile, s.filesError = files, graphio.Loader(files), nil }
 }
+
+// AsStandIn has another process's [Open] wait for the database rather than fail. giveWay is then called, and should have
+// it closed. It is for the cgdb command, and not part of the stable API.
+func AsStandIn(giveWay func()) Option { return func(s *settings) { s.giveWay = giveWay } }
 
 // with returns the settings as the options change them.
 func (s settings) with(options []Option) settings {

@@ -114,7 +114,7 @@ func (c *connection) carryOut(x *exchange) {
 	if c.life.Err() != nil && errors.Is(err, context.Canceled) && !(ours && known.Detail == diag.PartlyCommitted) {
 		err = &cgdb.Error{Class: diag.Transaction, Message: "the process that holds the database is closing it", Cause: sql.ErrConnDone}
 	}
-	c.finish(x.outcome, value, err)
+	c.finish(x.outcome, value, x.rewordError(err))
 }
 
 // finish ends a request. If the client has gone, the next read finds that out.

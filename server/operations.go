@@ -66,7 +66,7 @@ func (x *exchange) importFiles() (*cgdb.ImportSummary, error) {
 	o.Stdin = x.input("-")
 	summary, err := x.session.Import(x.ctx, x.request.Paths, o)
 	if err == nil {
-		x.outcome.Text = summary.String()
+		x.outcome.Text = x.reword(summary.String())
 	}
 	return summary, err
 }
@@ -88,6 +88,7 @@ func (x *exchange) export() (*cgdb.ExportSummary, error) {
 	o.Stdout = output{x}
 	summary, err := x.session.Export(x.ctx, path, o)
 	if err == nil {
+		x.rewordEach(summary.Notes)
 		x.outcome.Text = summary.String()
 	}
 	return summary, err
@@ -100,7 +101,11 @@ func (x *exchange) draw() (*cgdb.DrawSummary, error) {
 		return nil, err
 	}
 	o.Stdout = output{x}
-	return x.session.Draw(x.ctx, path, o)
+	summary, err := x.session.Draw(x.ctx, path, o)
+	if err == nil {
+		x.rewordEach(summary.Notes)
+	}
+	return summary, err
 }
 
 func (x *exchange) explore() error {

@@ -10,7 +10,7 @@
 //
 // server.go accepts connections, bounds them and stops them. connection.go gives each local one a session and reads its
 // requests, operations.go and statement.go carry those out, and exchange.go and sender.go talk to the client meanwhile.
-// bolt.go listens for Neo4j's drivers, which internal/bolt answers.
+// keywords.go words messages for Python. bolt.go listens for Neo4j's drivers, which internal/bolt answers.
 package server
 
 import (

@@ -53,6 +53,8 @@ type Options struct {
 	CacheBytes int64
 	// Logger hears of recoveries, vacuums and failed commits. It may be nil.
 	Logger *slog.Logger
+	// GiveWay, if set, has another writer wait for the store rather than fail, and is called once one does.
+	GiveWay func()
 }
 
 // Store is an open database. It is safe for concurrent use.
@@ -100,7 +102,7 @@ type device interface {
 
 // Open opens the database in dir, and makes one if dir is absent or empty.
 func Open(dir string, options Options) (*Store, error) {
-	d, err := disk.Open(dir, options.ReadOnly)
+	d, err := options.openDisk(dir)
 	if err != nil {
 		return nil, err
 	}
@@ -123,6 +125,13 @@ func Open(dir string, options Options) (*Store, error) {
 		s.logger.Warn("recovered the database after a crash", "path", dir)
 	}
 	return s, nil
+}
+
+func (o Options) openDisk(dir string) (*disk.Disk, error) {
+	if o.GiveWay != nil && !o.ReadOnly {
+		return disk.OpenAsStandIn(dir, o.GiveWay)
+	}
+	return disk.Open(dir, o.ReadOnly)
 }
 
 // Visit runs read, which opens the database in dir read-only for a moment. A writer that comes meanwhile waits for it.

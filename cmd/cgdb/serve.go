@@ -33,6 +33,7 @@ type serveCommand struct {
 	// These serve a client in another language, as docs/internals/protocol.md tells.
 	OnDemand bool `hidden:""`
 	Existing bool `hidden:""`
+	StandIn  bool `hidden:""`
 }
 
 func (c *serveCommand) AfterApply() error {
@@ -61,13 +62,16 @@ func (c *serveCommand) Run() error {
 
 func (c *serveCommand) serve(ctx context.Context, logger *slog.Logger) error {
 	h := &holder{}
-	other, err := client.Reach(string(c.DB), client.Options{Passive: true}, repl.Patience, func() error { return h.start(c, logger, nil) })
-	if err != nil {
-		return err
-	}
+	start := func() error { return h.start(c, logger, nil) }
+	other, err := client.Reach(string(c.DB), client.Options{Passive: true}, repl.Patience, start)
 	if other != nil {
 		_ = other.Close()
-		return &cgdb.Error{Class: cgdb.ErrLocked, Message: "the database " + string(c.DB) + " is shared already, by another process"}
+		if err = start(); errors.Is(err, cgdb.ErrLocked) { // a stand-in would have given way
+			return &cgdb.Error{Class: cgdb.ErrLocked, Message: "the database " + string(c.DB) + " is shared already, by another process"}
+		}
+	}
+	if err != nil {
+		return err
 	}
 	logger.Info("sharing", "database", h.server.Dir(), "pid", os.Getpid())
 	<-ctx.Done()
@@ -76,12 +80,12 @@ func (c *serveCommand) serve(ctx context.Context, logger *slog.Logger) error {
 }
 
 // serveOnDemand sees to it that the database is shared for as long as standard input is open. If this process has to
-// hold it for that, it goes on until its last client has gone.
+// hold it for that, it goes on until its last client has gone or, as a stand-in, until another would hold it.
 func (c *serveCommand) serveOnDemand(ctx context.Context, logger *slog.Logger) error {
 	const patience = 10 * time.Second // another process may be starting, with a crash to recover from
 	ctx, finish := context.WithCancel(ctx)
 	defer finish()
-	h := &holder{}
+	h := &holder{giveWay: finish}
 	start := func() error {
 		return h.start(c, logger, func() {
 			_ = h.stop() // its error is returned below
@@ -103,14 +107,11 @@ func (c *serveCommand) serveOnDemand(ctx context.Context, logger *slog.Logger) e
 	if other == nil {
 		dir, leave, stop = h.server.Dir(), h.server.Release, h.stop
 	}
-	releaseAddress, err := client.Announce(os.Stdout, dir)
-	if err != nil {
+	if err := client.Announce(os.Stdout, dir); err != nil {
 		return cmp.Or(err, stop())
 	}
-	defer releaseAddress()
 	go func() {
 		_, _ = io.Copy(io.Discard, os.Stdin)
-		releaseAddress()
 		leave()
 	}()
 	<-ctx.Done()
@@ -119,8 +120,9 @@ func (c *serveCommand) serveOnDemand(ctx context.Context, logger *slog.Logger) e
 
 // holder is a database that is open and shared.
 type holder struct {
-	server *server.Server
-	stop   func() error
+	server  *server.Server
+	stop    func() error
+	giveWay func() // has a stand-in stop
 }
 
 func (h *holder) start(c *serveCommand, logger *slog.Logger, onIdle func()) error {
@@ -128,7 +130,7 @@ func (h *holder) start(c *serveCommand, logger *slog.Logger, onIdle func()) erro
 	if err != nil {
 		return err
 	}
-	if c.Existing {
+	if c.Existing || c.StandIn {
 		if err := repl.RequireDatabase(string(c.DB)); err != nil {
 			return err
 		}
@@ -139,6 +141,9 @@ func (h *holder) start(c *serveCommand, logger *slog.Logger, onIdle func()) erro
 	}
 	if c.ReadOnly {
 		options = append(options, cgdb.ReadOnly())
+	}
+	if c.StandIn {
+		options = append(options, cgdb.AsStandIn(h.giveWay))
 	}
 	db, err := repl.OpenDatabase(string(c.DB), options...)
 	if err != nil {

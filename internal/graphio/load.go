@@ -211,7 +211,7 @@ func withLoadHint(err error, request load.Request) error {
 		known.Hint = "save the file as UTF-8"
 	case strings.Contains(hint, "--sheet"):
 		known.Hint = strings.Replace(hint, "--sheet", "a path such as 'book.xlsx#Sheet'", 1)
-	case !request.CSV && readingFlag.MatchString(hint) && !strings.Contains(asOptions(hint), "--"):
+	case !request.CSV && asOptions(hint) != hint && !strings.Contains(asOptions(hint), "--"):
 		known.Hint = asOptions(hint) + "; OPTIONS follows the LOAD's variable"
 	case strings.Contains(hint, " --") || strings.HasPrefix(hint, "--"):
 		known.Hint = "mend the file, or read its cells as text with LOAD CSV"

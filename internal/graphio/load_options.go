@@ -2,10 +2,10 @@ package graphio
 
 import (
 	"maps"
-	"regexp"
 	"slices"
 	"strings"
 
+	"github.com/cgdb/cgdb/internal/diag"
 	"github.com/cgdb/cgdb/internal/graphio/input"
 	"github.com/cgdb/cgdb/internal/value"
 )
@@ -44,17 +44,14 @@ func loadOptions(given value.Value) (o input.Options, err error) {
 	return o, CheckOptions(o)
 }
 
-// readingFlag finds a flag that LOAD FROM has as an option, and the value, if any, that a hint gives it.
-var readingFlag = regexp.MustCompile(`--(date-order|zone|decimal|delimiter|encoding|text|times|time-unit)\b(?: (dmy|mdy|ymd|UTC|s\b|[.,]|'[^']*'|[^\s;,)]+$))?`)
-
-// asOptions respells the flags in a message.
+// asOptions respells the flags in a message that LOAD FROM has as options.
 func asOptions(message string) string {
-	return readingFlag.ReplaceAllStringFunc(message, func(flag string) string {
-		parts := readingFlag.FindStringSubmatch(flag)
-		name := strings.NewReplacer("-order", "Order", "-unit", "Unit").Replace(parts[1])
-		if parts[2] == "" {
-			return "OPTIONS {" + name + ": ...}"
+	var options struct{ DateOrder, Zone, Decimal, Delimiter, Encoding, Text string }
+	return diag.RespellFlags(message, options, func(flag diag.Flag) string {
+		given := "..."
+		if flag.Value != "" {
+			given = value.String(flag.Value).String()
 		}
-		return "OPTIONS {" + name + ": '" + strings.Trim(parts[2], "'") + "'}"
+		return "OPTIONS {" + strings.Replace(flag.Name, "date-order", "dateOrder", 1) + ": " + given + "}"
 	})
 }

@@ -159,3 +159,16 @@ def test_the_guide(tmp_path, monkeypatch):
     examples = doctest.DocTestParser().get_doctest(re.sub(r"(?m)^```.*", "", guide.read_text()), {}, guide.name, str(guide), 0)
     failed, tried = doctest.DocTestRunner(optionflags=doctest.ELLIPSIS | doctest.NORMALIZE_WHITESPACE).run(examples)
     assert failed == 0 and tried > 20
+
+
+def test_a_watch_since_0_gives_every_event(fresh):
+    fresh.query("CREATE ()")
+    fresh.query("CALL components.write('c', {live: true})")
+    fresh.query("CREATE ()")
+    watch = fresh.watch("c", since=0)
+    fresh.query("CREATE ()")
+    assert next(watch).version == 2
+
+
+def test_an_event_from_the_first_release_has_no_time():
+    assert cgdb.events._event({"Version": 2, "Kind": "birth"}).time is None

@@ -6,6 +6,7 @@ import signal
 import subprocess
 import sys
 import time
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
@@ -180,3 +181,36 @@ if os.fork() == 0:
     with client(path, code) as parent:
         parent.kill()
         eventually(lambda: not holders(path))  # though an idle child lives on
+
+
+@pytest.mark.parametrize("watching", [False, True])
+def test_a_server_can_start_again_while_a_client_stands_in(path, watching):
+    @contextmanager
+    def serving():
+        with subprocess.Popen([BINARY, "serve", path], stderr=subprocess.PIPE) as server:
+            try:
+                assert b"sharing" in server.stderr.readline()
+                yield server.pid
+            finally:
+                server.terminate()
+
+    with serving():
+        db = cgdb.connect(path)
+        db.query("CREATE ()")
+        db.query("CALL components.write('c', {live: true})")
+        watch = db.watch("c")
+    with ThreadPoolExecutor() as pool, db:
+        births = pool.submit(lambda: [next(watch).kind for _ in range(4 * watching)])
+        for _ in range(2):
+            db.query("CREATE ()")
+            with serving() as pid:
+                db.query("CREATE ()")
+                eventually(lambda: holders(path) == [pid])
+        assert db.schema().nodes == 5
+        assert births.result(30) == ["birth"] * 4 * watching
+
+
+def test_a_path_may_be_too_long_for_a_sockets_address(tmp_path):
+    with cgdb.connect(tmp_path / ("long" * 40) / "a.db") as db, db.transaction() as tx, ThreadPoolExecutor() as pool:
+        tx.query("CREATE ()")
+        assert pool.submit(db.schema).result().nodes == 0

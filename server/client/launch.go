@@ -26,20 +26,13 @@ func (a announcement) writeTo(w io.Writer) error {
 	return err
 }
 
-// Announce writes the address of the shared database in dir, which is good until release is called.
-func Announce(w io.Writer, dir string) (release func(), err error) {
-	if dir, err = wholefile.Locate(dir); err != nil {
-		return nil, err
-	}
-	address, release, err := socket.Address(dir)
+// Announce writes the path of the socket of the shared database in dir.
+func Announce(w io.Writer, dir string) error {
+	dir, err := wholefile.Locate(dir)
 	if err != nil {
-		return nil, err
+		return err
 	}
-	if err := (announcement{Dir: dir, Socket: address}).writeTo(w); err != nil {
-		release()
-		return nil, err
-	}
-	return release, nil
+	return announcement{Dir: dir, Socket: socket.Path(dir)}.writeTo(w)
 }
 
 // AnnounceFailure writes why there is no address.

@@ -105,7 +105,7 @@ class _Scope:
             if not paths or not all(isinstance(path, str | os.PathLike) for path in paths):
                 raise errors.ArgumentError(f"cannot import this {type(table).__name__}", "give a frame, a path or a list of paths")
             reply = self._transfer("import", [_local(path) for path in paths], flags.spell(options))
-        summary = ImportSummary._from_reply(reply.end["value"], text=flags.reword(reply.end["text"]))
+        summary = ImportSummary._from_reply(reply.end["value"], text=reply.end["text"])
         if summary.skipped_rows:
             errors.warn([f"the import skipped bad rows, {summary.skipped_rows:,} in all; its summary lists them"])
         return summary
@@ -123,15 +123,11 @@ class _Scope:
             options.setdefault("format", "html")
         reply = self._transfer("draw", ["-" if path is None else _local(path)], options)
         kind = options.get("format") or os.path.splitext(path or "")[1][1:]
-        return Picture(kind.lower(), [flags.reword(note) for note in reply.end["value"].get("Notes") or []], b"".join(reply.pieces))
+        return Picture(kind.lower(), reply.end["value"].get("Notes") or [], b"".join(reply.pieces))
 
     def _transfer(self, operation: str, paths: Sequence[str], options: dict[str, Any], inputs: Inputs | None = None) -> Reply:
-        request = {"op": operation, "paths": paths, "options": tagged.encode(options)}
-        try:
-            return self._connection().request(request, inputs, () if paths == ["-"] else _ANY_FILE)
-        except errors.Error as error:
-            flags.reword_error(error)
-            raise
+        request = {"op": operation, "paths": paths, "options": tagged.encode(options), "keywords": True}
+        return self._connection().request(request, inputs, () if paths == ["-"] else _ANY_FILE)
 
     def schema(self) -> Schema:
         """Counts the nodes and relationships, and lists the names in use."""
@@ -159,7 +155,8 @@ class Database(_Scope):
 
     def watch(self, property: str, since: int | None = None) -> Watch:
         """Gives a clustering's events in order, from now or from after the version since."""
-        return Watch(self._sessions, property, int(since or 0), keep=self)
+        start = 0 if since is None else int(since) or 1  # to the holder 0 is now, and version 1 has no events
+        return Watch(self._sessions, property, start, keep=self)
 
     def backup(self, path: FilePath) -> None:
         """Writes the latest commit to a file, for cgdb restore. Writes go on meanwhile."""

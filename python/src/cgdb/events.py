@@ -24,7 +24,7 @@ class Event:
     """One thing that happened to a community. Once an event marked last is handled, its version is the one to resume from."""
 
     version: int
-    time: datetime
+    time: datetime | None  # release 0.1.0 stored none
     kind: str
     community: int
     others: list[int]
@@ -38,7 +38,8 @@ class Event:
 def _event(e: dict[str, Any]) -> Event:
     """The holder leaves out what is zero or empty."""
     joined, left = ([Member(m.get("Node", 0), m.get("ID"), m.get("Before"), m.get("After")) for m in e.get(key, [])] for key in ("Joined", "Left"))
-    return Event(e["Version"], datetime.fromisoformat(e["Time"]), e["Kind"], e.get("Community", 0), e.get("Others", []),
+    time = datetime.fromisoformat(e["Time"]) if "Time" in e else None
+    return Event(e["Version"], time, e["Kind"], e.get("Community", 0), e.get("Others", []),
                  e.get("Size", 0), e.get("SizeBefore", 0), joined, left, e.get("Last", False))
 
 

@@ -1,6 +1,5 @@
-"""The command line's flags as keyword arguments, in requests and in messages."""
+"""The command line's flags as keyword arguments."""
 
-import re
 from collections.abc import Collection, Iterable, Mapping
 from typing import Any
 
@@ -9,7 +8,6 @@ from . import errors, frames
 _LISTS = {"columns", "text", "times", "keep_ids", "merge_on"}
 _VIEW_LISTS = {"node_labels", "relationship_types", "member_labels"}
 _COLUMNS = {"source", "target", "id", "weight", "text", "times", "merge_on"}
-_SWITCHES = {"header", "no_header", "matrix", "merge", "skip_bad_rows", "raw", "edges", "nodes", "communities", "undirected", "unweighted"}
 _TEXTS = _COLUMNS | _LISTS | {"sheet", "community", "around", "by", "versions"}
 
 
@@ -44,28 +42,3 @@ def spell_view(options: dict[str, Any], *lists: str) -> dict[str, Any]:
         bounds = {end: str(window[end]) for end in ("from", "to") if window.get(end) is not None}
         options = options | bounds | {"window": window.get("property")}
     return spell(options, lists=_VIEW_LISTS.union(lists))
-
-
-# A flag, and the word after it unless that is the rest of the sentence.
-_FLAG = re.compile(r"""(?<!\S)--([a-z-]+)(?:[ =](?!(?:if|to|and|or|is|names|name\ the|has|must|needs|contradicts?|cannot|matches|do|reads)\b)
-                       ("[^"]*"|'[^']*'|[^\s,;]+(?:,[^\s,;]+)*))?""", re.VERBOSE)
-
-
-def _as_argument(flag: re.Match[str]) -> str:
-    name, given = flag[1].replace("-", "_"), flag[2]
-    if name in _SWITCHES:
-        return f"{name}=True{flag[0].removeprefix('--' + flag[1])}"
-    if not given:
-        return name + "="
-    if name in _LISTS and given[0] not in "'\"":
-        return f"{name}={given.split(',')!r}"
-    return f"{name}={given}" if given.isdecimal() or given[0] in "'\"" else f"{name}={given!r}"
-
-
-def reword(text: str) -> str:
-    """Makes --source a into source='a'."""
-    return _FLAG.sub(_as_argument, text).replace("standard input", "the frame")
-
-
-def reword_error(error: errors.Error) -> None:
-    error.args, error.message, error.hint = (reword(str(error)),), reword(error.message), reword(error.hint)

@@ -42,13 +42,9 @@ class Address(NamedTuple):
 
 
 @contextmanager
-def hold(folder: str | None, must_exist: bool, memory: int) -> Iterator[Address]:
-    """Has some process hold a database, or a temporary one. It stays for this block, and then while it has clients.
-
-    If that process has to be started, memory is its budget in bytes, or 0 for the default.
-    """
-    arguments = ["serve", "--on-demand"] + ["--existing"] * must_exist + [f"--memory={memory}"] * (memory > 0) + ([folder] if folder else [])
-    with start(*arguments) as child:
+def hold(folder: str | None, *flags: str) -> Iterator[Address]:
+    """Has some process hold a database, or a temporary one. It stays for this block, and then while it has clients."""
+    with start("serve", "--on-demand", *flags, *([folder] if folder else [])) as child:
         line = child.output.readline()
         if not line:
             raise errors.ConnectionLost(f"{BINARY} stopped before it opened the database")

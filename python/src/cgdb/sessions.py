@@ -14,7 +14,7 @@ class Sessions:
         self.closed = False
         self._limits = limits
         self._reset()
-        self._hold(folder, must_exist=limits["readOnly"] and folder is not None)
+        self._hold(folder, *(["--existing"] if limits["readOnly"] and folder else []))
         _all.add(self)
 
     def _reset(self) -> None:
@@ -22,8 +22,9 @@ class Sessions:
         self._threads = threading.local()
         self._connections: weakref.WeakSet[Connection] = weakref.WeakSet()
 
-    def _hold(self, folder: str | None, must_exist: bool) -> None:
-        with process.hold(folder, must_exist, self._limits["memory"]) as self.address:
+    def _hold(self, folder: str | None, *flags: str) -> None:
+        memory = self._limits["memory"]  # becomes the budget of a process that has to be started
+        with process.hold(folder, *flags, *([f"--memory={memory}"] if memory > 0 else [])) as self.address:
             self._anchor = Connection(self.address.socket, self._limits)
 
     def own(self) -> Connection:
@@ -43,9 +44,9 @@ class Sessions:
                 if self._anchor.closed:
                     self._anchor = Connection(self.address.socket, self._limits)
                 connection = Connection(self.address.socket, self._limits)
-            except (OSError, errors.ConnectionLost):  # the holder has gone, so another takes over
+            except (OSError, errors.ConnectionLost):  # the holder has gone, so another stands in until it is back
                 self._anchor.close()
-                self._hold(self.address.folder, must_exist=True)
+                self._hold(self.address.folder, "--stand-in")
                 connection = Connection(self.address.socket, self._limits)
             self._connections.add(connection)
             return connection

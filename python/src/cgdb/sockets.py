@@ -5,14 +5,27 @@ import select
 import socket
 import struct
 import sys
+import tempfile
 from contextlib import ExitStack
 
 from . import errors
 
 _PIECE_BYTES = 1 << 16
+_LONGEST_ADDRESS = 103
 
 
 def dial(path: str) -> socket.socket:
+    """A path that is too long for an address is reached through a link."""
+    if len(os.fsencode(path)) <= _LONGEST_ADDRESS:
+        return _connect(path)
+    with tempfile.TemporaryDirectory(prefix="cgdb-", dir=None if sys.platform == "win32" else "/tmp") as temporary:
+        folder, name = os.path.split(path)
+        link = os.path.join(temporary, "db")
+        os.symlink(folder, link, target_is_directory=True)
+        return _connect(os.path.join(link, name))
+
+
+def _connect(path: str) -> socket.socket:
     with ExitStack() as on_failure:
         if sys.platform == "win32":  # which has such sockets, though Python cannot spell their addresses there
             import ctypes

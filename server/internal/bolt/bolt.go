@@ -1,10 +1,10 @@
 // Package bolt answers Neo4j's drivers, in versions 5.0 to 5.4 of the Bolt protocol, with a [cgdb.Session] for each
 // connection. It opens no socket: package server hands it connections.
 //
-// wire.go has the handshake and the chunks that carry messages. logon.go checks passwords, and lobby.go bounds the
-// connections that have yet to give one. After that, connection.go reads requests ahead, so that a RESET or a lost
-// client stops a running statement. transaction.go runs statements, result.go sends their rows and summaries, and
-// failure.go gives errors Neo4j's codes. discovery.go has what drivers and tools ask about the server.
+// wire.go has the handshake and the chunks that carry messages. logon.go checks passwords, throttle.go slows guesses,
+// and lobby.go bounds the connections that have yet to log on. After that, connection.go reads requests ahead, so that a
+// RESET or a lost client stops a running statement. transaction.go runs statements, result.go sends their rows and
+// summaries, and failure.go gives errors Neo4j's codes. discovery.go has what drivers and tools ask about the server.
 package bolt
 
 import (
@@ -38,6 +38,7 @@ type Config struct {
 type Server struct {
 	Config
 	lobby       lobby
+	throttle    throttle
 	connections atomic.Int64
 	commits     atomic.Int64
 }

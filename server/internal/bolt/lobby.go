@@ -21,8 +21,7 @@ type visitor struct {
 }
 
 func (l *lobby) enter(address net.Addr, hangUp func()) (leave func()) {
-	host, _, _ := net.SplitHostPort(address.String()) // addresses of any other form count as one host
-	newcomer := &visitor{host, hangUp}
+	newcomer := &visitor{hostOf(address), hangUp}
 	l.mu.Lock()
 	defer l.mu.Unlock()
 	if len(l.waiting) == lobbySize {

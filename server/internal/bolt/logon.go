@@ -75,7 +75,8 @@ func (c *connection) logOn(token dictionary) error {
 	principal, _ := token["principal"].(string)
 	password, _ := token["credentials"].(string)
 	writes, reads := matches(password, c.server.Password), matches(password, c.server.ReadPassword)
-	if token["scheme"] != "basic" || principal != user || !writes && !reads {
+	isRight := token["scheme"] == "basic" && principal == user && (writes || reads)
+	if !c.server.throttle.admits(c.life, hostOf(c.wire.socket.RemoteAddr()), isRight) {
 		// The user's name is left out, since people type passwords there.
 		c.server.Logger.Warn("refused a wrong Bolt user or password", "client", c.wire.socket.RemoteAddr().String())
 		return refusal(codeUnauthorized, "the user or the password is wrong; the user is %s", user).fatally()

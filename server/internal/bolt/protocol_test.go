@@ -267,3 +267,15 @@ func TestViolationsEndTheConnection(t *testing.T) {
 		c.isClosed()
 	}
 }
+
+func TestAGuessDelaysTheNextAnswer(t *testing.T) {
+	f := listen(t)
+	start := time.Now()
+	for range 2 {
+		f.greeted(t).say(tagLogon, token("guess")).fails(codeUnauthorized)
+	}
+	f.greeted(t).say(tagLogon, token(password)).succeeds()
+	if took := time.Since(start); took < 2*guessInterval {
+		t.Errorf("two guesses and the password took %v", took)
+	}
+}

@@ -34,7 +34,7 @@ func Listen(dir string) (net.Listener, error) {
 	if err := makePrivate(folder); err != nil {
 		return nil, err
 	}
-	address, release, err := Address(dir)
+	address, release, err := shortPath(dir)
 	if err != nil {
 		return nil, errors.Join(err, os.Remove(folder))
 	}
@@ -70,7 +70,7 @@ func (l *listener) Close() error { return errors.Join(os.RemoveAll(l.folder), l.
 
 // Dial connects to the socket of the database in dir. It sends nothing to a process of another user.
 func Dial(dir string) (*net.UnixConn, error) {
-	address, release, err := Address(dir)
+	address, release, err := shortPath(dir)
 	if err != nil {
 		return nil, err
 	}
@@ -86,9 +86,12 @@ func Dial(dir string) (*net.UnixConn, error) {
 	return conn, nil
 }
 
-// Address returns an absolute path to the socket of the database in dir that is short enough to be an address. It may
+// Path returns that of the socket of the database in dir.
+func Path(dir string) string { return filepath.Join(dir, folderName, socketName) }
+
+// shortPath returns an absolute path to the socket of the database in dir that is short enough to be an address. It may
 // go through a link in a temporary folder, which lasts until release is called.
-func Address(dir string) (address string, release func(), err error) {
+func shortPath(dir string) (address string, release func(), err error) {
 	if dir, err = wholefile.Locate(dir); err != nil {
 		return "", nil, err
 	}
@@ -96,7 +99,7 @@ func Address(dir string) (address string, release func(), err error) {
 	if _, err := os.Lstat(folder); err != nil {
 		return "", nil, err
 	}
-	if address = filepath.Join(folder, socketName); len(address) <= longestAddress {
+	if address = Path(dir); len(address) <= longestAddress {
 		return address, func() {}, nil
 	}
 	temporary, err := os.MkdirTemp(shortTempDir(), "cgdb-")

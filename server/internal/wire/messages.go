@@ -25,8 +25,9 @@ type Request struct {
 	Format string         `json:"format"`
 
 	// For import, export, draw and backup.
-	Paths   []string       `json:"paths"`
-	Options jsontext.Value `json:"options"`
+	Paths    []string       `json:"paths"`
+	Options  jsontext.Value `json:"options"`
+	Keywords bool           `json:"keywords"` // messages are to name options as Python does, and not as flags
 
 	// For events: a cursor or, to make one, the other two.
 	Cursor   *cgdb.Cursor `json:"cursor"`

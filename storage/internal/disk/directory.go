@@ -32,7 +32,7 @@ func markerText() string { return fmt.Sprintf(markerLayout, FormatVersion) }
 
 // claim locks dir, having made sure that it is a database or may become one. A foreign directory is left untouched.
 // Errors call it name.
-func claim(dir, name string, readOnly bool) (*flock.Flock, error) {
+func claim(dir, name string, readOnly, awaitsVisitors bool) (*flock.Flock, error) {
 	if !exists(dir, markerFile) {
 		if err := prepare(dir, name, readOnly); err != nil {
 			return nil, err
@@ -44,7 +44,7 @@ func claim(dir, name string, readOnly bool) (*flock.Flock, error) {
 		try = lock.TryRLock
 	}
 	locked, err := try()
-	if err == nil && !locked && !readOnly && exists(dir, visitLockFile) {
+	if err == nil && !locked && awaitsVisitors && exists(dir, visitLockFile) {
 		locked, err = afterVisitors(dir, try)
 	}
 	if err == nil && !locked {

@@ -51,19 +51,22 @@ type Disk struct {
 	latest    *View
 	retired   []*generation // replaced, but perhaps still being read
 	recovered bool
+	leave     func() // ends the visit of a stand-in
 }
 
 // Open opens the directory name, and makes a database there if it is absent or empty and readOnly is not set.
-func Open(name string, readOnly bool) (*Disk, error) {
+func Open(name string, readOnly bool) (*Disk, error) { return openDirectory(name, readOnly, !readOnly) }
+
+func openDirectory(name string, readOnly, awaitsVisitors bool) (*Disk, error) {
 	dir, err := Locate(name)
 	if err != nil {
 		return nil, err
 	}
-	lock, err := claim(dir, name, readOnly)
+	lock, err := claim(dir, name, readOnly, awaitsVisitors)
 	if err != nil {
 		return nil, err
 	}
-	d := &Disk{lock: lock}
+	d := &Disk{lock: lock, leave: func() {}}
 	d.dir, err = filepath.EvalSymlinks(dir)
 	if err == nil {
 		err = d.open(readOnly)
@@ -194,6 +197,7 @@ func (d *Disk) Rewrite(source Source) error {
 
 // Close seals the database and lets go of it. Reads through remaining views fail.
 func (d *Disk) Close() error {
+	defer d.leave()
 	var errs []error
 	for _, g := range append(d.retired, d.latest.generation) {
 		errs = append(errs, g.close())

@@ -1,7 +1,7 @@
 package disk
 
 import (
-	"context"
+	"cmp"
 	"errors"
 	"os"
 	"path/filepath"
@@ -26,28 +26,81 @@ func Visit(name string, read func() error) error {
 	if !exists(dir, markerFile) {
 		return read() // which tells what is there instead
 	}
-	lock := visitLock(dir)
-	defer lock.Close()
-	locked, err := lock.TryRLock()
+	lock, err := enter(dir, name)
 	if err != nil {
 		return err
 	}
-	if !locked {
-		return inUse(name)
-	}
+	defer lock.Close()
 	return read()
+}
+
+func enter(dir, name string) (*flock.Flock, error) {
+	lock := visitLock(dir)
+	if locked, err := lock.TryRLock(); !locked {
+		return nil, cmp.Or(err, inUse(name))
+	}
+	return lock, nil
+}
+
+// OpenAsStandIn opens a database for writing, as a visitor that stays until it is closed. Once another writer waits for
+// it, giveWay is called.
+func OpenAsStandIn(name string, giveWay func()) (*Disk, error) {
+	dir, err := Locate(name)
+	switch {
+	case err != nil:
+		return nil, err
+	case !exists(dir, markerFile):
+		return Open(name, false) // no other holder has had it
+	case isAwaited(dir):
+		return nil, inUse(name)
+	}
+	lock, err := enter(dir, name)
+	if err != nil {
+		return nil, err
+	}
+	d, err := openDirectory(name, false, false)
+	if err != nil {
+		return nil, errors.Join(err, lock.Close())
+	}
+	go func() {
+		const interval = 50 * time.Millisecond
+		for ; lock.RLocked(); time.Sleep(interval) {
+			if isAwaited(dir) {
+				giveWay()
+				return
+			}
+		}
+	}()
+	d.leave = func() { _ = lock.Close() }
+	return d, nil
+}
+
+// A writer shows that it is waiting by keeping the time of the visitors' lock file this far ahead of the clock.
+const waitingLead = time.Second
+
+func isAwaited(dir string) bool {
+	info, err := os.Stat(filepath.Join(dir, visitLockFile))
+	if err != nil {
+		return false
+	}
+	lead := time.Until(info.ModTime())
+	return 0 < lead && lead <= waitingLead
 }
 
 // afterVisitors waits until no visitor has the database, and keeps new ones out while it tries the database's lock.
 func afterVisitors(dir string, try func() (bool, error)) (locked bool, err error) {
 	const retry, patience = 2 * time.Millisecond, time.Minute // a visitor may have a crash to recover from
-	ctx, cancel := context.WithTimeout(context.Background(), patience)
-	defer cancel()
 	lock := visitLock(dir)
 	defer lock.Close()
-	_, err = lock.TryLockContext(ctx, retry)
-	if err != nil && !errors.Is(err, context.DeadlineExceeded) {
-		return false, err
+	for start := time.Now(); time.Since(start) < patience; time.Sleep(retry) {
+		alone, err := lock.TryLock()
+		if err != nil {
+			return false, err
+		}
+		if alone {
+			break
+		}
+		_ = os.Chtimes(lock.Path(), time.Time{}, time.Now().Add(waitingLead)) // other visitors leave without it
 	}
 	return try()
 }
