@@ -21,8 +21,8 @@ type scope interface {
 	snapshot(ctx context.Context) (tx *storage.Tx, inUse *sync.RWMutex, err error)
 	// write does all of the work or none.
 	write(ctx context.Context, do work) error
-	// hold takes the memory of a statement's writes, if they outlast it.
-	hold(bytes int64) error
+	// chargeWrites takes the memory of a statement's writes, if they outlast it.
+	chargeWrites(bytes int64) error
 }
 
 func (tx *Tx) lifetime() context.Context { return tx.life }
@@ -60,7 +60,7 @@ func (tx *Tx) write(ctx context.Context, do work) error {
 	})
 }
 
-func (tx *Tx) hold(bytes int64) error {
+func (tx *Tx) chargeWrites(bytes int64) error {
 	if tx.writes.Take(bytes, "the transaction") == nil {
 		return nil
 	}
@@ -68,7 +68,7 @@ func (tx *Tx) hold(bytes int64) error {
 	return refusal.WithHint("commit in smaller transactions, or " + refusal.Hint)
 }
 
-func (db *DB) hold(int64) error { return nil }
+func (db *DB) chargeWrites(int64) error { return nil }
 
 func (db *DB) lifetime() context.Context { return db.life }
 

@@ -124,7 +124,7 @@ func (q request) runOn(ctx context.Context, tx *storage.Tx, yield rowFunc, resul
 	result.takeNotices(notices)
 	result.setCounts(counts)
 	if err == nil && counts.Bytes > 0 {
-		return q.writesIn.hold(counts.Bytes)
+		return q.writesIn.chargeWrites(counts.Bytes)
 	}
 	return err
 }

@@ -13,23 +13,24 @@ import (
 
 // Procedures returns the procedures that describe a database: db.procedures, db.schema, db.indexes and the like.
 func Procedures(registry *proc.Registry) []*proc.Procedure {
-	text := func(name string) proc.Column { return proc.Column{Name: name, Type: value.TypeString} }
-	list := func(name string) proc.Column { return proc.Column{Name: name, Type: value.TypeList} }
 	procedures := listing("db.procedures", "Lists the procedures.", func(*storage.Tx) [][]value.Value { return listProcedures(registry) },
-		text("name"), text("summary"), list("arguments"), list("options"), list("columns"), proc.Column{Name: "writes", Type: value.TypeBool})
+		textColumn("name"), textColumn("summary"), listColumn("arguments"), listColumn("options"), listColumn("columns"), proc.Column{Name: "writes", Type: value.TypeBool})
 	procedures.IgnoresGraph = true
 	return append(showProcedures(),
 		procedures,
 		listing("db.schema", "Lists the labels, relationship types and property keys in use, and how often each occurs.", listSchema,
-			text("kind"), text("name"), proc.Column{Name: "count", Type: value.TypeInt}),
-		listing("db.labels", "Lists the labels in use.", listNames("label"), text("label")),
-		listing("db.relationshipTypes", "Lists the relationship types in use.", listNames("relationship type"), text("relationshipType")),
-		listing("db.propertyKeys", "Lists the property keys in use.", listNames("node property", "relationship property"), text("propertyKey")),
+			textColumn("kind"), textColumn("name"), proc.Column{Name: "count", Type: value.TypeInt}),
+		listing("db.labels", "Lists the labels in use.", listNames("label"), textColumn("label")),
+		listing("db.relationshipTypes", "Lists the relationship types in use.", listNames("relationship type"), textColumn("relationshipType")),
+		listing("db.propertyKeys", "Lists the property keys in use.", listNames("node property", "relationship property"), textColumn("propertyKey")),
 		listing("db.indexes", "Lists the indexes and unique constraints. One with no label covers every node. SHOW INDEXES tells more.", listIndexes,
-			text("name"), text("label"), text("property"), proc.Column{Name: "unique", Type: value.TypeBool},
+			textColumn("name"), textColumn("label"), textColumn("property"), proc.Column{Name: "unique", Type: value.TypeBool},
 			proc.Column{Name: "entries", Type: value.TypeInt}),
 	)
 }
+
+func textColumn(name string) proc.Column { return proc.Column{Name: name, Type: value.TypeString} }
+func listColumn(name string) proc.Column { return proc.Column{Name: name, Type: value.TypeList} }
 
 func listing(name, summary string, list func(*storage.Tx) [][]value.Value, columns ...proc.Column) *proc.Procedure {
 	run := func(_ context.Context, call *proc.Call) error {

@@ -15,17 +15,16 @@ import (
 
 // showProcedures returns what SHOW INDEXES and SHOW CONSTRAINTS call. The columns are named as in Neo4j.
 func showProcedures() []*proc.Procedure {
-	text := func(name string) proc.Column { return proc.Column{Name: name, Type: value.TypeString} }
 	common := []proc.Column{
-		text("name"), text("type"), text("entityType"), {Name: "labelsOrTypes", Type: value.TypeList}, {Name: "properties", Type: value.TypeList},
+		textColumn("name"), textColumn("type"), textColumn("entityType"), listColumn("labelsOrTypes"), listColumn("properties"),
 	}
 	return []*proc.Procedure{
 		listing("db.showIndexes", "Gives the rows of SHOW INDEXES.", showIndexes, slices.Concat(common, []proc.Column{
-			text("owningConstraint"), {Name: "entries", Type: value.TypeInt}, text("state"), {Name: "populationPercent", Type: value.TypeFloat},
-			text("createStatement"),
+			textColumn("owningConstraint"), {Name: "entries", Type: value.TypeInt}, textColumn("state"), {Name: "populationPercent", Type: value.TypeFloat},
+			textColumn("createStatement"),
 		})...),
 		listing("db.showConstraints", "Gives the rows of SHOW CONSTRAINTS.", showConstraints,
-			slices.Concat(common, []proc.Column{text("ownedIndex"), text("createStatement")})...),
+			slices.Concat(common, []proc.Column{textColumn("ownedIndex"), textColumn("createStatement")})...),
 	}
 }
 

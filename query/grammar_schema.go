@@ -2,7 +2,6 @@ package query
 
 import (
 	"slices"
-	"strings"
 	"sync"
 
 	"github.com/alecthomas/participle/v2"
@@ -133,46 +132,4 @@ func (p *parser) createIndex(index *ast.CreateIndex, rule *indexRule) ast.Body {
 		index.Keys = append(index.Keys, unquote(name.Value))
 	}
 	return index
-}
-
-// foreignSchema holds what Neo4j's schema statements can say and cgdb's cannot, by the words that say it.
-var foreignSchema = []struct{ words, problem, hint string }{
-	{"CREATE TEXT INDEX", "there are no text indexes", "leave out TEXT: a plain index serves =, IN and STARTS WITH, and CONTAINS and ENDS WITH work without one"},
-	{"CREATE FULLTEXT INDEX", "there are no full-text indexes", "search with CONTAINS or =~, which need no index"},
-	{"CREATE POINT INDEX", "there are no points, and so no point indexes", "store each coordinate as a number, and index it with CREATE INDEX"},
-	{"CREATE VECTOR INDEX", "there are no vector indexes", "leave the statement out: a list of numbers can be stored, but no index finds the nearest"},
-	{"CREATE LOOKUP INDEX", "there are no lookup indexes", "leave the statement out: labels and types are matched without one"},
-	{"CREATE UNIQUE INDEX", "uniqueness is a constraint", "write CREATE CONSTRAINT FOR (n:Label) REQUIRE n.key IS UNIQUE"},
-	{"IS NODE KEY", noKeys, keyHint},
-	{"IS RELATIONSHIP KEY", noKeys, keyHint},
-	{"IS REL KEY", noKeys, keyHint},
-	{"IS KEY", noKeys, keyHint},
-	{"IS NOT NULL", noPresence, presenceHint},
-	{"ASSERT EXISTS (", noPresence, presenceHint},
-	{"IS :", noTypes, typeHint},
-	{"IS TYPED", noTypes, typeHint},
-	{"OPTIONS {", "an index or constraint has no options", "leave out OPTIONS and its map"},
-	{"DROP INDEX ON :", dropsByName, "SHOW INDEXES gives the name for DROP INDEX name"},
-	{"DROP CONSTRAINT ON (", dropsByName, "SHOW CONSTRAINTS gives the name for DROP CONSTRAINT name"},
-}
-
-const (
-	noKeys       = "a constraint cannot require that properties exist, as a key does"
-	keyHint      = "write IS UNIQUE, which keeps the values unique wherever all of them are present"
-	noPresence   = "a constraint cannot require that a property exists"
-	presenceHint = "leave the statement out, and find what lacks the property with WHERE n.key IS NULL"
-	noTypes      = "a constraint cannot require a type"
-	typeHint     = "leave the statement out: IS UNIQUE is the only constraint"
-	dropsByName  = "an index or constraint is dropped by its name"
-)
-
-func (p *parser) refuseForeignSchema() {
-	for _, foreign := range foreignSchema {
-		words := strings.Fields(foreign.words)
-		for first := range len(p.tokens) - len(words) {
-			if slices.EqualFunc(p.tokens[first:first+len(words)], words, func(t token, word string) bool { return t.is(word) }) {
-				panic(p.errorAt(p.tokens[first].Offset, unexpectedSyntax, "%s", foreign.problem).WithHint("%s", foreign.hint))
-			}
-		}
-	}
 }

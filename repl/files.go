@@ -174,7 +174,7 @@ func (c *Draw) run(ctx context.Context, s *Shell) error {
 	if err := s.outsideTransaction(); err != nil {
 		return err
 	}
-	c.Flags.Stdout = (results{s})
+	c.Flags.Stdout = results{s}
 	if c.Property != "" {
 		c.Flags.By = slices.Insert(c.Flags.By, 0, c.Property)
 	}

@@ -29,8 +29,8 @@ func (s *Shell) Interact(ctx context.Context, version string) error {
 	signal.Notify(strays, os.Interrupt)
 	defer signal.Stop(strays)
 
-	if s.standIn {
-		if err := s.replaceStandIn(ctx); err != nil {
+	if s.placeholder {
+		if err := s.replacePlaceholder(ctx); err != nil {
 			return err
 		}
 		s.keepDatabase()

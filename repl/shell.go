@@ -2,7 +2,7 @@
 //
 // A [Shell] takes text from a script (script.go) or a terminal (interact.go, editor.go), and cuts it into statements
 // and dot commands (splitter.go). commands.go lists those; the ones in files.go and maintenance.go are also subcommands.
-// database.go opens the database, and decides when to make one. client.go hides whether another process holds it.
+// database.go opens the database, new_database.go decides when to make one, and client.go hides which process holds it.
 // Results go to standard output as a table (table.go), CSV or JSON lines (formats.go), or Parquet or Arrow (binary.go).
 // Everything else goes to standard error: progress, what a write changed, notices and errors.
 //
@@ -48,12 +48,12 @@ type Shell struct {
 	scripts  int           // how many scripts are being read, one inside another
 	place    diag.Position // where the running statement starts in its script
 
-	dir       string
-	db        database
-	departed  database     // the connection to a holder that has gone, while db is open in its absence
-	begin     statement    // that which opened the transaction, if there is one
-	standIn   bool         // db is a temporary one, as dir holds no database yet
-	unwritten *newDatabase // not nil from the making of the database until its first commit
+	dir         string
+	db          database
+	departed    database     // the connection to a holder that has gone, while db is open in its absence
+	begin       statement    // that which opened the transaction, if there is one
+	placeholder bool         // db is a temporary one, as dir holds no database yet
+	unwritten   *newDatabase // not nil from the making of the database until its first commit
 }
 
 // Open opens the database in dir for a shell, or reaches it through the process that shares it. With an empty dir it

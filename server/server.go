@@ -63,7 +63,8 @@ type Options struct {
 	OnIdle func()
 }
 
-func (o Options) withDefaults() (Options, error) {
+func (o Options) withDefaults(db *cgdb.DB) (Options, error) {
+	o.MaxMessage = cmp.Or(o.MaxMessage, int(min(DefaultMaxMessage, 2*db.MemoryBudget().Buffer())))
 	o.MaxConnections = cmp.Or(o.MaxConnections, DefaultMaxConnections)
 	o.IdleTimeout = max(cmp.Or(o.IdleTimeout, DefaultIdleTimeout), 0)
 	o.Logger = cmp.Or(o.Logger, slog.New(slog.DiscardHandler))
@@ -104,8 +105,7 @@ func Start(db *cgdb.DB, o Options) (*Server, error) {
 	if o.Logger != nil {
 		shared = append(shared, cgdb.WithLogger(o.Logger))
 	}
-	o.MaxMessage = cmp.Or(o.MaxMessage, int(min(DefaultMaxMessage, 2*db.MemoryBudget().Buffer())))
-	o, err := o.withDefaults()
+	o, err := o.withDefaults(db)
 	if err != nil {
 		return nil, err
 	}

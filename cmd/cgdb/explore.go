@@ -1,11 +1,8 @@
 package main
 
 import (
-	"context"
 	"fmt"
 	"os"
-	"os/signal"
-	"syscall"
 	"time"
 
 	"github.com/cgdb/cgdb"
@@ -38,9 +35,8 @@ func (c *exploreCommand) Run() error {
 	if err := repl.RequireDatabase(string(c.DB)); err != nil {
 		return err
 	}
-	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
+	ctx, stop := untilSignal()
 	defer stop()
-	context.AfterFunc(ctx, stop) // a second signal ends the process
 	server, err := explorer.Start(ctx, string(c.DB), explorer.Options{
 		Draw: c.page(), Port: int(c.Port), Memory: int64(c.Limits.Budget.Memory), Timeout: time.Duration(c.Limits.Timeout),
 	})

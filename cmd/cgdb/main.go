@@ -7,9 +7,11 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"os/signal"
 	"runtime/debug"
 	"slices"
 	"strings"
+	"syscall"
 
 	"github.com/alecthomas/kong"
 
@@ -89,6 +91,14 @@ func currentVersion() string {
 		return strings.Trim(build.Main.Version, "()")
 	}
 	return version
+}
+
+// untilSignal returns a context that ends at Ctrl-C or SIGTERM. A second signal ends the process, which may be blocked on
+// its input or output.
+func untilSignal() (context.Context, context.CancelFunc) {
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
+	context.AfterFunc(ctx, stop)
+	return ctx, stop
 }
 
 // do runs one command on a database.

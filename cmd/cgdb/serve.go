@@ -46,9 +46,8 @@ func (c *serveCommand) AfterApply() error {
 func (c *serveCommand) Run() error {
 	defer runtime.KeepAlive(make([]byte, heapFloor))
 	signal.Ignore(syscall.SIGPIPE) // the clients must not suffer if nobody reads the log
-	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
+	ctx, stop := untilSignal()
 	defer stop()
-	context.AfterFunc(ctx, stop) // a second signal ends the process
 	logger := slog.New(slog.NewTextHandler(os.Stderr, nil))
 	if !c.OnDemand {
 		return c.serve(ctx, logger)

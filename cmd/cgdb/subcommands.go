@@ -1,10 +1,7 @@
 package main
 
 import (
-	"context"
 	"os"
-	"os/signal"
-	"syscall"
 
 	"github.com/cgdb/cgdb"
 	"github.com/cgdb/cgdb/repl"
@@ -55,9 +52,8 @@ type watchCommand struct {
 func (c *watchCommand) AfterApply() error { return c.Watch.Check() }
 
 func (c *watchCommand) Run() error {
-	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
+	ctx, stop := untilSignal()
 	defer stop()
-	context.AfterFunc(ctx, stop) // a second signal ends a process whose output nobody reads
 	return c.Watch.Follow(ctx, string(c.DB))
 }
 
@@ -93,9 +89,8 @@ func (c *restoreCommand) Run() (err error) {
 		}
 		defer backup.Close()
 	}
-	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt)
+	ctx, stop := untilSignal()
 	defer stop()
-	context.AfterFunc(ctx, stop) // a second Ctrl-C ends a process that waits for its input
 	return cgdb.Restore(ctx, backup, string(c.DB))
 }
 

@@ -196,6 +196,9 @@ func (r reader) list(v reflect.Value) (value.Value, error) {
 func (r reader) fields(count int, entries iter.Seq2[string, any]) (value.Value, error) {
 	fields := make([]value.Field, 0, count)
 	for key, item := range entries {
+		if !utf8.ValidString(key) {
+			return value.Null, fmt.Errorf("the key %.40q is not valid UTF-8", key)
+		}
 		converted, err := r.read(item)
 		if err != nil {
 			return value.Null, err

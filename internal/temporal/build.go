@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"math/bits"
 	"strings"
+
+	"github.com/cgdb/cgdb/internal/diag"
 )
 
 // field is a number from which a moment can be built.
@@ -77,7 +79,7 @@ func findName(sort string, names []string, name string) (int, error) {
 			return i, nil
 		}
 	}
-	return 0, invalid("there is no %s named %.60q", sort, name).WithHint("write one of %s", strings.Join(names, ", ")).Suggest(name, names)
+	return 0, diag.BadOption("there is no %s named %.60q", sort, name).WithHint("write one of %s", strings.Join(names, ", ")).Suggest(name, names)
 }
 
 func (p *Parts) set(f field, n int64) {
@@ -130,19 +132,19 @@ func (p *Parts) check(kind Kind) error {
 	fromEpoch := p.given&epochFields != 0
 	switch {
 	case !kind.HasDate() && p.given&dateFields != 0:
-		return invalid("a %s has no %s", kind, (p.given & dateFields).firstName())
+		return diag.BadOption("a %s has no %s", kind, (p.given & dateFields).firstName())
 	case !kind.HasClock() && p.given&clockFields != 0:
-		return invalid("a %s has no %s", kind, (p.given & clockFields).firstName())
+		return diag.BadOption("a %s has no %s", kind, (p.given & clockFields).firstName())
 	case fromEpoch && (p.given&epochFields == epochFields || p.Date.Kind != 0 || p.Time.Kind != 0):
-		return invalid("%s cannot be given with another date or time", (p.given & epochFields).firstName())
+		return diag.BadOption("%s cannot be given with another date or time", (p.given & epochFields).firstName())
 	case fromEpoch:
 		return nil
 	case !kind.HasZone() && p.HasZone:
-		return invalid("a %s has no timezone", kind).WithHint("make a datetime in that zone, and pass it to %s()", kind)
+		return diag.BadOption("a %s has no timezone", kind).WithHint("make a datetime in that zone, and pass it to %s()", kind)
 	case kind.HasDate() && !p.Date.Kind.HasDate() && !p.has(yearField):
-		return invalid("a %s needs a year", kind)
+		return diag.BadOption("a %s needs a year", kind)
 	case !kind.HasDate() && !p.Time.Kind.HasClock() && !p.has(hourField):
-		return invalid("a %s needs an hour", kind)
+		return diag.BadOption("a %s needs an hour", kind)
 	}
 	for _, pair := range [...]struct{ lesser, greater field }{
 		{dayField, monthField}, {dayOfWeekField, weekField}, {dayOfQuarterField, quarterField}, {minuteField, hourField},
@@ -153,7 +155,7 @@ func (p *Parts) check(kind Kind) error {
 			supplied = p.Time.Kind.HasClock()
 		}
 		if p.has(pair.lesser) && !p.has(pair.greater) && !supplied {
-			return invalid("the %s cannot be given without the %s", fieldNames[pair.lesser], fieldNames[pair.greater])
+			return diag.BadOption("the %s cannot be given without the %s", fieldNames[pair.lesser], fieldNames[pair.greater])
 		}
 	}
 	return nil
@@ -184,7 +186,7 @@ func (p *Parts) day() (int64, error) {
 	fields := p.given & dateFields &^ (1 << yearField)
 	for _, way := range [...]fieldSet{byMonth, byWeek, byQuarter} {
 		if fields&way != 0 && fields&^way != 0 {
-			return 0, invalid("the %s cannot be given with the %s", (fields &^ way).firstName(), (fields & way).firstName())
+			return 0, diag.BadOption("the %s cannot be given with the %s", (fields &^ way).firstName(), (fields & way).firstName())
 		}
 	}
 	if p.given&dateFields == 0 {

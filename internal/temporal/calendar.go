@@ -3,6 +3,8 @@ package temporal
 import (
 	"cmp"
 	"time"
+
+	"github.com/cgdb/cgdb/internal/diag"
 )
 
 const maxYear = 999_999_999
@@ -68,7 +70,7 @@ func daysInMonth(year, month int64) int64 {
 
 func inRange(name string, n, low, high int64) error {
 	if n < low || n > high {
-		return invalid("the %s must be from %d to %d, not %d", name, low, high, n)
+		return diag.BadOption("the %s must be from %d to %d, not %d", name, low, high, n)
 	}
 	return nil
 }
@@ -84,7 +86,7 @@ func DayOf(year, month, day int64) (int64, error) {
 		return 0, err
 	}
 	if day < 1 || day > daysInMonth(year, month) {
-		return 0, invalid("%s %d has no day %d", time.Month(month), year, day)
+		return 0, diag.BadOption("%s %d has no day %d", time.Month(month), year, day)
 	}
 	return dayNumber(year, month, day), nil
 }

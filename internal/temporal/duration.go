@@ -132,7 +132,7 @@ func (t *Total) ratios() *[3]big.Rat {
 // Ratio returns a float as the decimal that it is spelt as, so that 0.3 seconds is not a nanosecond short.
 func Ratio(f float64) (*big.Rat, error) {
 	if math.IsNaN(f) || math.IsInf(f, 0) {
-		return nil, invalid("a duration cannot be made from a number that is infinite or NaN")
+		return nil, diag.BadOption("a duration cannot be made from a number that is infinite or NaN")
 	}
 	ratio, _ := new(big.Rat).SetString(strconv.FormatFloat(f, 'e', -1, 64))
 	return ratio, nil

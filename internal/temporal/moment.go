@@ -150,10 +150,6 @@ func yearOverflow() error {
 	return diag.New(diag.Arithmetic, "TemporalOverflow", "the date would be outside the years from %d to %d", -maxYear, maxYear)
 }
 
-func invalid(format string, args ...any) *diag.Error {
-	return diag.New(diag.Argument, "InvalidArgumentValue", format, args...)
-}
-
 // floorDivide gives a remainder that is never negative. The divisor must be positive.
 func floorDivide(n, divisor int64) (quotient, remainder int64) {
 	quotient, remainder = n/divisor, n%divisor

@@ -2,6 +2,7 @@ package temporal
 
 import (
 	"errors"
+	"fmt"
 	"strings"
 
 	"github.com/cgdb/cgdb/internal/diag"
@@ -19,11 +20,11 @@ func Parse(kind Kind, text string) (Moment, error) {
 	m := s.moment(kind.HasDate())
 	switch {
 	case !s.finished():
-		return Moment{}, invalid("cannot read %.80q as a %s", text, kind).WithHint("write it as in %s", examples[kind])
+		return Moment{}, diag.BadOption("cannot read %.80q as a %s", text, kind).WithHint("write it as in %s", examples[kind])
 	case s.err != nil:
 		return Moment{}, cannotRead(text, kind.String(), s.err)
 	case m.Kind&^kind != 0:
-		return Moment{}, invalid("%.80q is a %s, not a %s", text, m.Kind, kind).WithHint("to drop the rest, write %s(%s(...))", kind, m.Kind)
+		return Moment{}, diag.BadOption("%.80q is a %s, not a %s", text, m.Kind, kind).WithHint("to drop the rest, write %s(%s(...))", kind, m.Kind)
 	}
 	return m.As(kind), nil
 }
@@ -41,7 +42,7 @@ func Recognize(text string) (Moment, bool) {
 // cannotRead adds the text to the reason why it is wrong.
 func cannotRead(text, kind string, reason error) error {
 	if err, ok := errors.AsType[*diag.Error](reason); ok {
-		err.Message = invalid("cannot read %.80q as a %s: %s", text, kind, err.Message).Message
+		err.Message = fmt.Sprintf("cannot read %.80q as a %s: %s", text, kind, err.Message)
 	}
 	return reason
 }
@@ -290,7 +291,7 @@ func (s *scanner) inNamedZone(m Moment, hasOffset bool) Moment {
 	placed, err := m.In(zone)
 	s.note(err)
 	if placed.Zone.Offset != m.Zone.Offset {
-		s.note(invalid("the offset of %s at that time is %s", zone, Zone{Offset: placed.Zone.Offset}))
+		s.note(diag.BadOption("the offset of %s at that time is %s", zone, Zone{Offset: placed.Zone.Offset}))
 	}
 	return placed
 }

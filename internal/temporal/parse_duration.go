@@ -3,6 +3,8 @@ package temporal
 import (
 	"math/big"
 	"strings"
+
+	"github.com/cgdb/cgdb/internal/diag"
 )
 
 type letteredUnit struct {
@@ -28,7 +30,7 @@ func ParseDuration(text string) (Duration, error) {
 		s.durationInUnits(&total)
 	}
 	if !s.finished() {
-		return Duration{}, invalid("cannot read %.80q as a duration", text).WithHint("write it as in P30D, PT1H30M or P1Y2M3DT4H5M6.5S")
+		return Duration{}, diag.BadOption("cannot read %.80q as a duration", text).WithHint("write it as in P30D, PT1H30M or P1Y2M3DT4H5M6.5S")
 	}
 	d, err := total.Duration()
 	if negative {

@@ -1,5 +1,7 @@
 package temporal
 
+import "github.com/cgdb/cgdb/internal/diag"
+
 // unit is what a moment can be truncated to: a day or less, which has a length, or more, which has a first day.
 type unit struct {
 	name     string
@@ -43,9 +45,9 @@ func (m Moment) Truncate(kind Kind, unitName string, changes *Parts, now Moment)
 	u := &units[i]
 	switch {
 	case !m.Kind.Gives(kind):
-		return Moment{}, invalid("a %s cannot be truncated to a %s", m.Kind, kind)
+		return Moment{}, diag.BadOption("a %s cannot be truncated to a %s", m.Kind, kind)
 	case u.firstDay != nil && !kind.HasDate(), u.firstDay == nil && u.nanos < NanosPerDay && !kind.HasClock():
-		return Moment{}, invalid("a %s has no %s", kind, u.name)
+		return Moment{}, diag.BadOption("a %s has no %s", kind, u.name)
 	case u.firstDay != nil:
 		m.Day, m.Clock = u.firstDay(m), 0
 	default:
@@ -66,7 +68,7 @@ func (m Moment) Truncate(kind Kind, unitName string, changes *Parts, now Moment)
 // applyTo changes a moment that has been truncated to a unit.
 func (p Parts) applyTo(m Moment, kind Kind, u *unit, now Moment) (Moment, error) {
 	if p.Date.Kind != 0 || p.Time.Kind != 0 {
-		return Moment{}, invalid("only numbers and the timezone can be changed in a truncated %s", kind)
+		return Moment{}, diag.BadOption("only numbers and the timezone can be changed in a truncated %s", kind)
 	}
 	p.Date, p.Time = m, m.As(m.Kind|hasClock)
 	if p.HasZone {

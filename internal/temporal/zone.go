@@ -7,6 +7,8 @@ import (
 	"sync"
 	"time"
 	_ "time/tzdata" // so that the host needs no zone files
+
+	"github.com/cgdb/cgdb/internal/diag"
 )
 
 // MaxOffset is the most seconds by which a zone may be ahead of UTC or behind it.
@@ -36,14 +38,14 @@ type place struct {
 	own   func() *time.Location // the location with this very name, to give to Go programs
 }
 
-type gazetteer struct {
+type zoneTable struct {
 	places []place // by ZoneName
 	names  []string
 	byName map[string]ZoneName // both as spelt and in lower case
 }
 
-var zones = sync.OnceValue(func() *gazetteer {
-	g := &gazetteer{places: []place{{}}, byName: map[string]ZoneName{}}
+var zones = sync.OnceValue(func() *zoneTable {
+	g := &zoneTable{places: []place{{}}, byName: map[string]ZoneName{}}
 	for line := range strings.Lines(zoneList) {
 		names := strings.Fields(line)
 		rules := loader(names[0])
@@ -90,7 +92,7 @@ func (n ZoneName) String() string {
 // FixedZone returns the zone that is always some seconds east of UTC.
 func FixedZone(offset int64) (Zone, error) {
 	if offset < -MaxOffset || offset > MaxOffset {
-		return Zone{}, invalid("an offset from UTC can be at most 18 hours")
+		return Zone{}, diag.BadOption("an offset from UTC can be at most 18 hours")
 	}
 	return Zone{Offset: int32(offset)}, nil
 }
@@ -124,7 +126,7 @@ func (z Zone) unplaced() Zone {
 }
 
 func unknownZone(text string) error {
-	err := invalid("there is no time zone named %.60q", text).WithHint("write a name such as Europe/Paris, or an offset such as +01:00")
+	err := diag.BadOption("there is no time zone named %.60q", text).WithHint("write a name such as Europe/Paris, or an offset such as +01:00")
 	city := "/" + strings.ReplaceAll(strings.ToLower(text), " ", "_")
 	for _, name := range zones().names {
 		if strings.HasSuffix(strings.ToLower(name), city) {

@@ -47,7 +47,7 @@ func (s *search) exactSeek(node sema.Slot) (best *Seek) {
 			continue
 		}
 		for _, test := range tests {
-			if q := ask(index, s.nodes(index.Label), node, test, tests); q != nil && (best == nil || q.count < fewest) {
+			if q := seekFor(index, s.nodes(index.Label), node, test, tests); q != nil && (best == nil || q.count < fewest) {
 				best, fewest = q.Seek, q.count
 			}
 		}

@@ -53,22 +53,22 @@ func isProperty(e *sema.Expr, element sema.Slot, key string) bool {
 	return e.Kind == sema.Property && e.Name == key && e.Args[0].Is(element)
 }
 
-// inquiry is a seek with what the planner knows of it.
-type inquiry struct {
+// candidateSeek is a seek with what the planner knows of it.
+type candidateSeek struct {
 	*Seek
 	answered []*sema.Expr // the conditions that it stands for
 	count    float64      // an estimate of what it finds
 }
 
-// ask returns the seek that answers test about an element from an index of some size, or nil. The test is of the
+// seekFor returns the seek that answers test about an element from an index of some size, or nil. The test is of the
 // index's last property. Others among tests must fix those before it, and may give a range its second bound.
-func ask(index Index, size float64, element sema.Slot, test comparison, tests []comparison) *inquiry {
+func seekFor(index Index, size float64, element sema.Slot, test comparison, tests []comparison) *candidateSeek {
 	answers := index.Elements && test.kind <= Contains || !index.Elements && test.kind != Contains
 	last := len(index.Keys) - 1
 	if !answers || last >= 0 && !isProperty(test.subject, element, index.Keys[last]) {
 		return nil
 	}
-	q := &inquiry{Seek: &Seek{Element: element, Index: index, Kind: test.kind, Value: test.other}, answered: []*sema.Expr{test.whole}}
+	q := &candidateSeek{Seek: &Seek{Element: element, Index: index, Kind: test.kind, Value: test.other}, answered: []*sema.Expr{test.whole}}
 	for _, key := range index.Keys[:max(last, 0)] {
 		i := slices.IndexFunc(tests, func(other comparison) bool { return other.kind == Equal && isProperty(other.subject, element, key) })
 		if i < 0 {
@@ -92,7 +92,7 @@ func ask(index Index, size float64, element sema.Slot, test comparison, tests []
 }
 
 // setBounds sets the ends of a range from test and from a condition on the other end, and estimates its share.
-func (q *inquiry) setBounds(test comparison, tests []comparison) (share float64) {
+func (q *candidateSeek) setBounds(test comparison, tests []comparison) (share float64) {
 	q.Value = nil
 	q.setBound(test)
 	for _, other := range tests {
@@ -105,7 +105,7 @@ func (q *inquiry) setBounds(test comparison, tests []comparison) (share float64)
 	return 0.3
 }
 
-func (q *inquiry) setBound(test comparison) {
+func (q *candidateSeek) setBound(test comparison) {
 	inclusive := test.whole.Op == ast.LessEqual || test.whole.Op == ast.GreaterEqual
 	if test.upper {
 		q.Upper, q.IncludesUpper = test.other, inclusive
@@ -115,6 +115,6 @@ func (q *inquiry) setBound(test comparison) {
 }
 
 // takeAnswered removes the conditions that a seek has made true.
-func (s *search) takeAnswered(q *inquiry) []*sema.Expr {
+func (s *search) takeAnswered(q *candidateSeek) []*sema.Expr {
 	return s.take(func(c condition) bool { return slices.Contains(q.answered, c.Expr) })
 }

@@ -62,20 +62,20 @@ func (b *builder) covers(index Index, labels []string) bool {
 // seek returns the best seek that answers test, which is one of tests, or nil.
 func (s *search) seek(node sema.Slot, labels []string, test comparison, tests []comparison, onlyOne bool) (best *move) {
 	if subject := test.subject; subject.Kind == sema.Function && subject.Name == "id" && subject.Args[0].Is(node) && test.kind <= AnyOf && !s.NoIndexes {
-		return s.seekNodes(ask(Index{Unique: true}, s.nodes(), node, test, tests), onlyOne)
+		return s.seekNodes(seekFor(Index{Unique: true}, s.nodes(), node, test, tests), onlyOne)
 	}
 	for _, index := range s.indexes {
 		if index.OfRels {
 			continue
 		}
-		if q := ask(index, s.nodes(index.Label), node, test, tests); q != nil && s.covers(index, labels) {
+		if q := seekFor(index, s.nodes(index.Label), node, test, tests); q != nil && s.covers(index, labels) {
 			best = cheaper(best, s.seekNodes(q, onlyOne))
 		}
 	}
 	return best
 }
 
-func (s *search) seekNodes(q *inquiry, onlyOne bool) *move {
+func (s *search) seekNodes(q *candidateSeek, onlyOne bool) *move {
 	if onlyOne && !q.FindsOne() {
 		return nil
 	}

@@ -19,7 +19,7 @@ func (s *search) startAtRel(rel *sema.Rel, onlyOne bool) (best *move) {
 		}
 		tests, size := s.readyComparisons(), float64(max(s.stats.Rels(index.Label), 1))
 		for _, test := range tests {
-			if q := ask(index, size, rel.Slot, test, tests); q != nil && (q.FindsOne() || !onlyOne) {
+			if q := seekFor(index, size, rel.Slot, test, tests); q != nil && (q.FindsOne() || !onlyOne) {
 				best = cheaper(best, s.seekRels(rel, q))
 			}
 		}
@@ -35,7 +35,7 @@ func (s *search) hasOnlyType(rel *sema.Rel, relType string) bool {
 	return len(rel.Types) == 1 && rel.Types[0] == relType
 }
 
-func (s *search) seekRels(rel *sema.Rel, q *inquiry) *move {
+func (s *search) seekRels(rel *sema.Rel, q *candidateSeek) *move {
 	fanout := q.count
 	if rel.Direction == ast.Either {
 		fanout *= 2

@@ -55,7 +55,7 @@ func (m *machine) subqueryResults(q *sema.Subquery) expr {
 		list = m.budget.NewList(0)
 		run()
 		made := m.finishList(q.Source, &list)
-		list = (charged.ListBuilder{})
+		list = charged.ListBuilder{}
 		switch {
 		case q.Wanted == sema.AllResults:
 			return made

@@ -110,7 +110,7 @@ func (s *Sorter) cut() {
 func (s *Sorter) sorted() []sortEntry {
 	entries := make([]sortEntry, s.held.Count)
 	for i := range entries {
-		entries[i] = (sortEntry{value.OrderPrefix(s.held.At(i)[0]), i})
+		entries[i] = sortEntry{value.OrderPrefix(s.held.At(i)[0]), i}
 		if s.keys[0].Descending {
 			entries[i].prefix = ^entries[i].prefix
 		}

@@ -60,21 +60,18 @@ func countRels(tx *storage.Tx, name string) int {
 	if name == "" {
 		return tx.RelCount()
 	}
-	relType, known := tx.Type(name)
-	return ifKnown(known, tx.TypeCount(relType))
+	if relType, known := tx.Type(name); known {
+		return tx.TypeCount(relType)
+	}
+	return 0
 }
 
 func countNodes(tx *storage.Tx, name string) int {
 	if name == "" {
 		return tx.NodeCount()
 	}
-	label, known := tx.Label(name)
-	return ifKnown(known, tx.LabelCount(label))
-}
-
-func ifKnown(known bool, count int) int {
-	if known {
-		return count
+	if label, known := tx.Label(name); known {
+		return tx.LabelCount(label)
 	}
 	return 0
 }
