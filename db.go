@@ -11,7 +11,7 @@
 //	var community int64
 //	err = db.QueryRow(ctx, "MATCH (n:Node {id: $id}) RETURN n.community", cgdb.Params{"id": 7}).Scan(&community)
 //
-// This package and the algorithms package, with its graph, cluster, metric, local and generate, are the stable API.
+// This package, server, and algorithms with its graph, cluster, metric, local and generate, are the stable API.
 package cgdb
 
 import (

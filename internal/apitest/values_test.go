@@ -31,7 +31,7 @@ func TestParameters(t *testing.T) {
 
 	loop := map[string]any{}
 	loop["self"] = loop
-	for _, bad := range []any{uint64(math.MaxUint64), []byte("a"), map[int]int{}, "\xff", loop, func() {}, cgdb.Node{ID: 7}, cgdb.Relationship{ID: -1}} {
+	for _, bad := range []any{uint64(math.MaxUint64), []byte("a"), map[int]int{}, "\xff", map[string]any{"\xff": 1}, loop, func() {}, cgdb.Node{ID: 7}, cgdb.Relationship{ID: -1}} {
 		_, err := echo(bad)
 		wantError(t, err, cgdb.ErrArgument)
 	}
