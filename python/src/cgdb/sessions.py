@@ -8,6 +8,8 @@ from typing import Any
 from . import errors, process
 from .connection import Connection
 
+_GONE = (OSError, errors.ConnectionLost)
+
 
 class Sessions:
     def __init__(self, folder: str | None, limits: dict[str, Any]) -> None:
@@ -41,15 +43,25 @@ class Sessions:
             if self.closed:
                 raise errors.TransactionError("the database is closed")
             try:
-                if self._anchor.closed:
-                    self._anchor = Connection(self.address.socket, self._limits)
-                connection = Connection(self.address.socket, self._limits)
-            except (OSError, errors.ConnectionLost):  # the holder has gone, so another stands in until it is back
-                self._anchor.close()
-                self._hold(self.address.folder, "--stand-in")
-                connection = Connection(self.address.socket, self._limits)
+                connection = self._connect()
+            except _GONE:
+                try:
+                    connection = self._stand_in()
+                except _GONE:  # the stand-in gave way at once, so the holder is back
+                    connection = self._stand_in()
             self._connections.add(connection)
             return connection
+
+    def _connect(self) -> Connection:
+        if self._anchor.closed:
+            self._anchor = Connection(self.address.socket, self._limits)
+        return Connection(self.address.socket, self._limits)
+
+    def _stand_in(self) -> Connection:
+        """Finds the next holder, or starts one that gives way to it."""
+        self._anchor.close()
+        self._hold(self.address.folder, "--stand-in")
+        return self._connect()
 
     def close(self) -> None:
         with self._lock:
