@@ -76,8 +76,7 @@ func readFile(r *input.Import, path string, partition []value.Field) error {
 	}
 	defer func() {
 		raw.Close()
-		r.Graph.Room.Release(r.HeldWhole)
-		r.HeldWhole = 0
+		in.Release(in.Held)
 	}()
 	in.Stream = raw
 	format, err := chooseFormat(in, path)

@@ -32,13 +32,32 @@ const maxBatchBytes = 2<<30 - 1
 
 var errLargeBatch = errors.New("a batch of rows is larger than 2 GB")
 
-type boundedAllocator struct{ arrowmemory.Allocator }
+// boundedAllocator counts the batches of a file against the import's budget.
+type boundedAllocator struct {
+	in *input.File // nil for a parameter
+}
 
 func (a boundedAllocator) Allocate(size int) []byte {
 	if size > maxBatchBytes {
 		panic(errLargeBatch)
 	}
-	return a.Allocator.Allocate(size)
+	if a.in != nil {
+		a.in.Hold(size, "a batch of rows is read whole, so the import", "save the table in smaller batches, or as Parquet")
+	}
+	return arrowmemory.DefaultAllocator.Allocate(size)
+}
+
+func (a boundedAllocator) Reallocate(size int, old []byte) []byte {
+	bytes := a.Allocate(size)
+	copy(bytes, old)
+	a.Free(old)
+	return bytes
+}
+
+func (a boundedAllocator) Free(bytes []byte) {
+	if a.in != nil {
+		a.in.Release(int64(len(bytes)))
+	}
 }
 
 // batches is a stream or a file of record batches. Each lasts until the next is read, and io.EOF follows the last.
@@ -47,19 +66,20 @@ type batches interface {
 	Read() (arrow.RecordBatch, error)
 }
 
-func readOptions() []ipc.Option {
-	return []ipc.Option{ipc.WithAllocator(boundedAllocator{arrowmemory.DefaultAllocator}), ipc.WithBodySizeLimit(maxBatchBytes)}
+func readOptions(in *input.File) []ipc.Option {
+	return []ipc.Option{ipc.WithAllocator(boundedAllocator{in}), ipc.WithBodySizeLimit(maxBatchBytes)}
 }
 
-func openBatches(from *input.Stream) (batches, error) {
+func openBatches(in *input.File) (batches, error) {
+	from := in.Stream
 	if magic, _ := from.Peek(len(ipc.Magic)); !slices.Equal(magic, ipc.Magic) {
-		return ipc.NewReader(from, readOptions()...)
+		return ipc.NewReader(from, readOptions(in)...)
 	}
 	file, size, err := from.ReaderAt()
 	if err != nil {
 		return nil, err
 	}
-	return ipc.NewFileReader(io.NewSectionReader(file, 0, size), readOptions()...)
+	return ipc.NewFileReader(io.NewSectionReader(file, 0, size), readOptions(in)...)
 }
 
 // tableReader gives the columns that Parquet would: a struct's members are columns, and other maps are JSON text.
@@ -81,7 +101,7 @@ type tableColumn struct {
 
 func openTable(in *input.File) (_ table.ArrowReader, err error) {
 	defer columnar.CatchDamage(&err, "Arrow data")
-	from, err := openBatches(in.Stream)
+	from, err := openBatches(in)
 	if err != nil {
 		return nil, err
 	}
@@ -188,7 +208,7 @@ func holdsMap(v value.Value) bool {
 // ReadRows gives a stream as a list with a map for each row, to be a statement's parameter.
 func ReadRows(ctx context.Context, stream io.Reader) (list value.Value, err error) {
 	defer columnar.CatchDamage(&err, "Arrow data")
-	from, err := ipc.NewReader(bufio.NewReader(stream), readOptions()...)
+	from, err := ipc.NewReader(bufio.NewReader(stream), readOptions(nil)...)
 	if err != nil {
 		return value.Null, err
 	}

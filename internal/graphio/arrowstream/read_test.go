@@ -130,3 +130,34 @@ func TestEdgesAndNodesSayWhatARowIs(t *testing.T) {
 		}
 	}
 }
+
+func TestOnlyOneBatchMustFitTheBudget(t *testing.T) {
+	const rows, budget = 1 << 18, 2 << 20
+	schema := arrow.NewSchema([]arrow.Field{{Name: "source", Type: arrow.PrimitiveTypes.Int64}, {Name: "target", Type: arrow.PrimitiveTypes.Int64}}, nil)
+	ids := array.NewInt64Builder(memory.DefaultAllocator)
+	for row := range int64(rows) {
+		ids.Append(row % 50_000)
+	}
+	column := ids.NewArray()
+	all := array.NewRecordBatch(schema, []arrow.Array{column, column}, rows)
+	for _, batchRows := range []int64{rows / 64, rows} {
+		var stream, file bytes.Buffer
+		streamWriter, fileWriter := ipc.NewWriter(&stream, ipc.WithSchema(schema)), must(ipc.NewFileWriter(&file, ipc.WithSchema(schema), ipc.WithLZ4()))
+		for first := int64(0); first < rows; first += batchRows {
+			batch := all.NewSlice(first, first+batchRows)
+			must(0, errors.Join(streamWriter.Write(batch), fileWriter.Write(batch)))
+		}
+		must(0, errors.Join(streamWriter.Close(), fileWriter.Close()))
+		for _, data := range []io.Reader{&stream, &file} {
+			db := must(cgdb.Open(t.TempDir(), cgdb.WithMemory(budget)))
+			summary, err := db.Import(t.Context(), []string{"-"}, cgdb.ImportOptions{Stdin: data, Edges: true})
+			switch {
+			case batchRows < rows && (err != nil || summary.Relationships != rows):
+				t.Errorf("small batches gave %v, %v", summary, err)
+			case batchRows == rows && (!errors.Is(err, cgdb.ErrLimit) || !strings.HasPrefix(err.Error(), "standard input: a batch of rows")):
+				t.Errorf("one large batch gave %v", err)
+			}
+			must(0, db.Close())
+		}
+	}
+}

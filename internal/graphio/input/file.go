@@ -25,7 +25,7 @@ type Import struct {
 	Spaces      map[string]*records.Space
 	Done, Total int64 // bytes
 	FileCount   int
-	HeldWhole   int64               // bytes, for the file that is being read
+	Held        int64               // bytes, for the file that is being read
 	columns     map[flagValue]error // whether some file has the column that a flag names
 	LoneHeader  string              // the last table, if it had only a header, as neo4j-admin's header files do
 }
@@ -73,17 +73,29 @@ func (r *Import) Space(labels ...string) *records.Space {
 // NewProperties returns an empty set of columns, in the import's room.
 func (r *Import) NewProperties() records.Properties { return records.Properties{Room: r.Graph.Room} }
 
-// HoldWhole counts memory for a format that cannot be read as a stream, until the next file is read.
+// HoldWhole is [File.Hold] for a format that cannot be read as a stream.
 func (in *File) HoldWhole(bytes int) {
+	in.Hold(bytes, "this format is read whole, so the import", "save the graph as CSV, Parquet or Arrow, which can be of any size")
+}
+
+// Hold counts memory until it is released or the next file is read. If there is none, the error has the subject what,
+// and offers the remedy.
+func (in *File) Hold(bytes int, what, remedy string) {
 	err := func() (err error) {
 		defer spill.Catch(&err)
-		in.Graph.Room.Hold(int64(bytes), "this format is read whole, so the import")
-		in.HeldWhole += int64(bytes)
+		in.Graph.Room.Hold(int64(bytes), what)
+		in.Held += int64(bytes)
 		return nil
 	}()
 	if refusal, ok := errors.AsType[*diag.Error](err); ok {
-		spill.Check(refusal.At(diag.Position{File: in.Path}).WithHint("%s; or save the graph as CSV, Parquet or Arrow, which can be of any size", refusal.Hint))
+		spill.Check(refusal.At(diag.Position{File: in.Path}).WithHint("%s; or %s", refusal.Hint, remedy))
 	}
+}
+
+// Release undoes [File.Hold].
+func (in *File) Release(bytes int64) {
+	in.Graph.Room.Release(bytes)
+	in.Held -= bytes
 }
 
 func (in *File) NewNodes(space *records.Space) *records.Nodes {
