@@ -182,7 +182,7 @@ func TestFullDiskWhileSpaceIsReclaimed(t *testing.T) {
 	dir, _, _ := smallDisk(t, 300<<20)
 	db := open(t, dir)
 	fillArchive(t, db)
-	reader, err := db.BeginRead(t.Context())
+	reader, err := db.BeginRead()
 	must(t, err)
 	round := 0
 	for ; err == nil && round < 200; round++ {
@@ -193,7 +193,7 @@ func TestFullDiskWhileSpaceIsReclaimed(t *testing.T) {
 	}
 	expectArchive(t, db, round-1)
 	expectArchive(t, reader, 0)
-	must(t, reader.Rollback())
+	reader.Rollback()
 	for range 60 {
 		round++
 		must(t, rewriteTexts(t.Context(), db, round))

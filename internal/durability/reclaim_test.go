@@ -3,6 +3,7 @@ package durability
 import (
 	"bytes"
 	"context"
+	"os"
 	"strings"
 	"testing"
 
@@ -74,5 +75,7 @@ func TestABackupOutlastsTheFilesThatItBeganWith(t *testing.T) {
 		t.Errorf("space was not given back a file at a time: %+v", stats)
 	}
 	expectArchive(t, open(t, restored(t, backup.Bytes())), 0)
-	expectArchive(t, open(t, copyOf(t, dir)), rewrites) // as a kill leaves it, with the emptied files still there
+	killed := t.TempDir() // as a kill leaves it, with the emptied files still there
+	must(t, os.CopyFS(killed, os.DirFS(dir)))
+	expectArchive(t, open(t, killed), rewrites)
 }
