@@ -167,6 +167,7 @@ linters:
           files: ["${base-path}/exec/community/**", "!$test"]
           deny: [{pkg: github.com/cgdb/cgdb, desc: the bridge joins storage to algorithms and no more}]
           allow:
+            - github.com/cgdb/cgdb/internal/spill
             - github.com/cgdb/cgdb/internal/alloc
             - github.com/cgdb/cgdb/internal/memory
             - github.com/cgdb/cgdb/algorithms
@@ -239,6 +240,8 @@ linters:
           files: ["${base-path}/internal/graphio/**", "${base-path}/internal/view/**", "${base-path}/internal/filesystem/**", "!$test"]
           deny: [{pkg: github.com/cgdb/cgdb, desc: formats and pictures need no database}]
           allow:
+            - github.com/cgdb/cgdb/internal/bit
+            - github.com/cgdb/cgdb/internal/sorted
             - github.com/cgdb/cgdb/internal/alloc
             - github.com/cgdb/cgdb/internal/memory
             - github.com/cgdb/cgdb/internal/spill
@@ -263,6 +266,8 @@ linters:
           files: ["${base-path}/repl/**", "${base-path}/cmd/**", "!$test"]
           deny: [{pkg: github.com/cgdb/cgdb, desc: the shell and the command use the public API}]
           allow:
+            - github.com/cgdb/cgdb/internal/memory
+            - github.com/cgdb/cgdb/internal/spark
             - github.com/cgdb/cgdb$
             - github.com/cgdb/cgdb/examples
             - github.com/cgdb/cgdb/internal/hugepage

@@ -65,7 +65,7 @@ func (tx *Tx) chargeWrites(bytes int64) error {
 		return nil
 	}
 	refusal := tx.writes.Refuse(bytes, "the transaction")
-	return refusal.WithHint("commit in smaller transactions, or " + refusal.Hint)
+	return refusal.WithHint("commit in smaller transactions, or %s", refusal.Hint)
 }
 
 func (db *DB) chargeWrites(int64) error { return nil }

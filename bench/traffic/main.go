@@ -28,7 +28,7 @@ func main() {
 
 func run(args []string) (err error) {
 	if len(args) < 3 {
-		return errors.New("usage: traffic DB ROUNDS STATEMENT...")
+		return errors.New("usage: traffic DB ROUNDS STATEMENT [STATEMENT]")
 	}
 	rounds, err := strconv.Atoi(args[1])
 	if err != nil {

@@ -292,10 +292,11 @@ func TestExplorerFindsWholeMatchesFirst(t *testing.T) {
 	run(t, f.DB, "CALL community.set('c', 0, {name: 'Zoe and friends', summary: 'four'})")
 	a := f.asker(cgdb.DrawOptions{})
 	for text, want := range map[string]string{
-		"1234": "{[2 0 1] 3 1 0 []}", "1234 ": "{[2 0 1] 3 1 0 []}", "12344": "{[0] 1 0 0 []}", "9": "{[] 0 0 0 []}", "": "{[] 0 0 0 []}",
+		"1234": "{[2 0 1] 3 1 0 []}", "12344": "{[0] 1 0 0 []}", "9": "{[] 0 0 0 []}", "": "{[] 0 0 0 []}",
 		"zoé": "{[3 0 1] 3 1 0 [{0 Zoe and friends 4}]}", "0": "{[0] 1 0 1 [{0 Zoe and friends 4}]}",
 	} {
 		equal(t, fmt.Sprint(ask[toldFound](a, "search", "text", text)), want)
+		equal(t, fmt.Sprint(ask[toldFound](a, "search", "text", text+" ")), want)
 	}
 	equal(t, fmt.Sprint(ask[toldCommunity](a, "community", "id", 0).Properties), "[[name Zoe and friends] [summary four]]")
 	list, err := a.try("csv", "id", 0)

@@ -30,9 +30,9 @@ const (
 
 // writePage writes one file that needs nothing else.
 func (p *Picture) writePage(w io.Writer) error {
-	kind, content := chartPage, ""
+	var kind, content string
 	if p.bundle == nil {
-		content = string(p.svg(stillWidth))
+		kind, content = chartPage, string(p.svg(stillWidth))
 	} else {
 		packed, err := pack(p.bundle)
 		if err != nil {

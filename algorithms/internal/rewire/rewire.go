@@ -130,7 +130,8 @@ func (w wiring) restore(edges span, before [][2]uint32) {
 
 // build returns the graph whose edges have the given ends, with some more edges.
 func (k *classes) build(ends [][2]uint32, more ...graph.Edge) (*graph.Graph, error) {
-	edges := append(alloc.Make[graph.Edge](len(ends) + len(more))[:0], more...)
+	edges := alloc.Make[graph.Edge](len(ends) + len(more))[:len(more)]
+	copy(edges, more)
 	add := func(source, target uint32, weight float64) {
 		if weight > 0 {
 			edges = append(edges, graph.Edge{Source: source, Target: target, Weight: weight})

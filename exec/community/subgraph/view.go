@@ -49,7 +49,7 @@ type View struct {
 	// Room to work in.
 	rels          []storage.Rel
 	ends, counted []uint32
-	arcs, leaving storage.Arcs
+	arcs          storage.Arcs
 	out, in       oneWay
 	merged        []edge
 	rows          graph.Graph
