@@ -87,6 +87,9 @@ func (tx *Tx) CreateIndex(ctx context.Context, described Index) error {
 	return nil
 }
 
+// ClusteringIndexPrefix starts the name of an index that a clustering made for itself, and that goes with it.
+const ClusteringIndexPrefix = "clustering:"
+
 // DropIndex removes an index.
 func (tx *Tx) DropIndex(name string) error {
 	if err := tx.writeError(); err != nil {

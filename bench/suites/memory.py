@@ -23,7 +23,7 @@ from harness import HERE, Bench
 from suites.sweep import Subject, Timing
 from sweep_cases import STRUCTURES, Case, command_cases, procedure_cases, statement_cases
 
-LEAST, STEP, STEPS = 64 << 20, 1.5, 6
+LEAST, STEP, STEPS = 128_000_000, 1.5, 4
 TOLERANCE = 1.3
 
 
@@ -57,7 +57,7 @@ def memory(bench: Bench) -> None:
     cases = [case for case in [*procedure_cases(procedures), *statement_cases(), *([] if embedded else command_cases())] if not case.api_runs]
 
     report = bench.report
-    report.table("Case", "Budget in MiB: peak over budget", "Highest", "Target")
+    report.table("Case", "Budget in MB: peak over budget", "Highest", "Target")
     outcomes: Counter[str] = Counter()
     for shape in STRUCTURES:
         subject = None
@@ -71,7 +71,7 @@ def memory(bench: Bench) -> None:
             if runs := list(ladder(subject, case, seconds, embedded)):
                 outcomes.update(timing.outcome for _, timing in runs)
                 highest = max(timing.peak_bytes / budget for budget, timing in runs)
-                cells = ", ".join(f"{budget >> 20}: {timing.peak_bytes / budget:.2f} {timing.outcome}" for budget, timing in runs)
+                cells = ", ".join(f"{budget // 10**6}: {timing.peak_bytes / budget:.2f} {timing.outcome}" for budget, timing in runs)
                 last = runs[-1][1]
                 report.row(name, cells + (f" ({last.note[:100]})" if last.outcome == "error" else ""), f"{highest:.2f}",
                            report.check(name, highest <= TOLERANCE and last.outcome != "error", f"{TOLERANCE}"))

@@ -6,7 +6,7 @@
 //
 // Work that does not know its size, as most algorithms do not, is measured instead. While a long job runs, and before
 // package alloc makes a large slice, the process's memory is compared with the budget (meter.go). If neither a collection
-// nor emptying the caches makes room, the job is stopped (watch.go).
+// nor emptying the caches makes room, the job is stopped (watch.go), or only its attempt at the costlier of two ways (attempt.go).
 package memory
 
 import (
@@ -26,6 +26,8 @@ const Least = 64 << 20
 const (
 	// programBytes is about what is resident of the program's own file and of Badger's.
 	programBytes = 16 << 20
+	// idleBytes is about what the runtime and an open database hold while no work runs.
+	idleBytes = 16 << 20
 	// untouchedBytes is about what the runtime counts of Badger's table and other room that is seldom used.
 	untouchedBytes = 24 << 20
 )

@@ -2,6 +2,7 @@ package memory_test
 
 import (
 	"errors"
+	"path/filepath"
 	"runtime/debug"
 	"strings"
 	"testing"
@@ -12,10 +13,10 @@ import (
 
 // These tests are here, and not parallel, because the meter sees the whole process.
 
-func open(t *testing.T, dir string, budget int64) *cgdb.DB {
+func open(t *testing.T, dir string, budget int64, more ...cgdb.Option) *cgdb.DB {
 	t.Helper()
 	debug.FreeOSMemory()
-	db, err := cgdb.Open(dir, cgdb.WithMemory(budget))
+	db, err := cgdb.Open(dir, append(more, cgdb.WithMemory(budget))...)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -37,7 +38,7 @@ func TestAProcedureThatOutgrowsTheBudgetChangesNothing(t *testing.T) {
 		count(t, db, "UNWIND range(1, 50000) AS i CREATE ()-[:T]->() RETURN count(*)")
 	}
 	_, err := db.Exec(t.Context(), "CALL infomap.write('c')", nil)
-	if !errors.Is(err, cgdb.ErrLimit) || !strings.Contains(err.Error(), "the work needs more than the memory budget") {
+	if !errors.Is(err, cgdb.ErrLimit) || !strings.Contains(err.Error(), "infomap needs more than the memory budget") {
 		t.Errorf("got %v", err)
 	}
 	if n := count(t, db, "MATCH (n) WHERE n.c IS NULL RETURN count(*)"); n != 1_000_000 || db.MemoryBudget().Claimed() != 0 {
@@ -86,5 +87,34 @@ func TestTheCacheKeepsToTheBudget(t *testing.T) {
 	}
 	if err := db.Check(t.Context()); err != nil {
 		t.Error(err)
+	}
+}
+
+// Between the budgets that send a run into passes and those that hold it, there are some that only seem to hold it.
+func TestALargerBudgetNeverRefusesWhatASmallerOneRuns(t *testing.T) {
+	dir := t.TempDir()
+	db := open(t, dir, 1<<30)
+	count(t, db, "CALL generate.lfr({nodes: 300000, averageDegree: 6}) YIELD nodeCount RETURN nodeCount")
+	db.Close()
+	for budget := int64(40e6); budget < 130e6; budget += 16e6 {
+		db := open(t, dir, budget)
+		if nodes := count(t, db, "CALL leiden.stats() YIELD nodeCount RETURN nodeCount"); nodes != 300_000 {
+			t.Errorf("%d nodes under %d bytes", nodes, budget)
+		}
+		db.Close()
+	}
+}
+
+func TestWideRowsAreLoadedAFewAtATime(t *testing.T) {
+	dir := t.TempDir()
+	db := open(t, dir, 1<<30)
+	count(t, db, "UNWIND range(1, 3000) AS i CREATE (:Text {id: i, vector: [k IN range(1, 2000) | toFloat(i)]}) RETURN count(*)")
+	if _, err := db.Export(t.Context(), filepath.Join(dir, "wide.parquet"), cgdb.ExportOptions{}); err != nil {
+		t.Fatal(err)
+	}
+	db.Close()
+	db = open(t, t.TempDir(), memory.Least, cgdb.WithFiles(dir))
+	if n := count(t, db, "LOAD FROM 'wide.vertices.parquet' AS row RETURN toInteger(sum(row.vector[1999]))"); n != 3000*3001/2 {
+		t.Errorf("the sum is %d", n)
 	}
 }

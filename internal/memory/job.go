@@ -21,6 +21,8 @@ type Job struct {
 	state, polls atomic.Int32
 	usedBefore   int64 // by the process, apart from the caches, when measuring began
 	reason       atomic.Pointer[diag.Error]
+	attempt      atomic.Pointer[attempt] // if set, it is stopped in the job's place
+	activity     atomic.Pointer[string]  // if set, the subject of the reason
 }
 
 // Start begins a job that may hold at most so many bytes, or with 0 all that is free. The caller must end it.
@@ -44,6 +46,25 @@ func (j *Job) Part() *Job {
 		return nil
 	}
 	return &Job{budget: j.budget, whole: j, most: math.MaxInt64}
+}
+
+func (j *Job) root() *Job {
+	for j.whole != nil {
+		j = j.whole
+	}
+	return j
+}
+
+// Doing names the job's work, such as "leiden", in case the meter stops it before done is called.
+func (j *Job) Doing(what string) (done func()) {
+	if j == nil {
+		return func() {}
+	}
+	activity := &j.root().activity
+	if !activity.CompareAndSwap(nil, &what) { // the wider work says more
+		return func() {}
+	}
+	return func() { activity.Store(nil) }
 }
 
 // End gives back all that the job holds.

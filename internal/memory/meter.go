@@ -71,7 +71,8 @@ func Spare() int64 {
 
 // ceiling is the most that the process may hold, garbage aside.
 func (m *meter) ceiling() int64 {
-	own := max(m.sum((*Budget).Limit), Least) - programBytes
+	limit := max(m.sum((*Budget).Limit), Least)
+	own := max(limit-programBytes, limit/4*3+idleBytes) // or a small budget would stop work that keeps to its claim
 	if m.host == 0 {
 		return own
 	}
@@ -135,6 +136,17 @@ func (m *meter) remove(j *Job) {
 	if len(m.measured) == 0 {
 		m.squeezed.Store(false)
 	}
+}
+
+// resume clears away the garbage of a job's [Attempt].
+func (m *meter) resume(j *Job) {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	if m.stopped == j {
+		m.stopped = nil
+	}
+	m.squeezed.Store(false)
+	m.collect()
 }
 
 // lookIfDue is for a measured job to call often.
@@ -216,6 +228,10 @@ func (j *Job) pastBudget() *diag.Error {
 		return diag.New(diag.Limit, "", "this and other work together need more than the memory budget of %s", Size(b.limit)).
 			WithHint("try again when that has ended, or " + Raise)
 	}
+	if activity := j.activity.Load(); activity != nil {
+		return diag.New(diag.Limit, "", "%s needs more than the memory budget of %s", *activity, Size(b.limit)).
+			WithHint(Raise + ", or work on a part of the graph")
+	}
 	return diag.New(diag.Limit, "", "the work needs more than the memory budget of %s", Size(b.limit)).
-		WithHint(Raise + ", or work on a part of the graph")
+		WithHint(Raise + ", or do it in parts, as CALL { } IN TRANSACTIONS does with writes")
 }

@@ -149,3 +149,33 @@ func TestOfTwoJobsTheOneWithTheLargerClaimIsStopped(t *testing.T) {
 		t.Error(err)
 	}
 }
+
+func TestAJobOutlivesAnAttemptThatOutgrowsTheBudget(t *testing.T) {
+	b := use(t)
+	attempts := map[string]func(context.Context){
+		"growing": func(ctx context.Context) {
+			for kept := [][]byte{}; len(kept) < 300 && ctx.Err() == nil; {
+				kept = append(kept, megabyte())
+				_ = From(ctx).root().Poll()
+			}
+		},
+		"at once": func(context.Context) { t.Errorf("made %d bytes", len(alloc.Make[byte](1<<30))) },
+	}
+	for name, attempt := range attempts {
+		err := measure(b, func(j *Job) error {
+			ctx := With(t.Context(), j)
+			fitted := Attempt(ctx, func(ctx context.Context) {
+				_ = From(ctx).Take(mb, "it")
+				attempt(ctx)
+			})
+			if fitted || b.Claimed() != 0 || !Attempt(ctx, func(context.Context) {}) {
+				t.Errorf("%s: fitted is %v, with %d bytes claimed", name, fitted, b.Claimed())
+			}
+			_, err := hoard(j, 20)
+			return err
+		})
+		if err != nil {
+			t.Errorf("%s: %v", name, err)
+		}
+	}
+}

@@ -94,6 +94,10 @@ func (j *Job) Stopped() error {
 }
 
 func (j *Job) stop() {
+	if a := j.attempt.Load(); a != nil {
+		a.cancel(refusal{})
+		return
+	}
 	j.reason.CompareAndSwap(nil, j.pastBudget())
 	j.stopper.Stop()
 }

@@ -12,8 +12,9 @@ import (
 )
 
 // scanIfTooLarge returns the subgraph as a scan if it should be clustered in passes, and otherwise nil. A run that cannot
-// be made in passes is still made in memory if the graph alone fits the budget.
-func (a *Algorithm) scanIfTooLarge(ctx context.Context, call *proc.Call, in *Input) (*subgraph.Scan, error) {
+// be made in passes is still made in memory if the graph alone fits the budget. outgrown says that a run in
+// memory has failed.
+func (a *Algorithm) scanIfTooLarge(ctx context.Context, call *proc.Call, in *Input, outgrown bool) (*subgraph.Scan, error) {
 	if a.InPasses == nil {
 		return nil, nil
 	}
@@ -21,7 +22,7 @@ func (a *Algorithm) scanIfTooLarge(ctx context.Context, call *proc.Call, in *Inp
 	room := job.Room()
 	method, obstacle := a.InPasses(in)
 	fits := func(size subgraph.Size) bool {
-		return !size.Unloadable && size.Bytes+method.InMemory(size.Nodes, size.Bytes) <= room
+		return !outgrown && !size.Unloadable && size.Bytes+method.InMemory(size.Nodes, size.Bytes) <= room
 	}
 	selection := a.selection(in.Config)
 	if fits(subgraph.Open(call.Tx, selection).MostSize()) {
@@ -35,7 +36,7 @@ func (a *Algorithm) scanIfTooLarge(ctx context.Context, call *proc.Call, in *Inp
 	switch {
 	case obstacle == "" && least <= room:
 		return scan, nil
-	case scan.Size.Least <= room:
+	case !outgrown && scan.Size.Least <= room:
 		return nil, nil
 	case obstacle != "":
 		refusal := job.Refuse(scan.Size.Bytes, "the graph")
@@ -44,6 +45,14 @@ func (a *Algorithm) scanIfTooLarge(ctx context.Context, call *proc.Call, in *Inp
 	}
 	refusal := job.Refuse(least, "even in passes, a graph of so many nodes")
 	return nil, refusal.WithHint("%s, or choose a part with nodeLabels", refusal.Hint)
+}
+
+func (a *Algorithm) allowsPasses(in *Input) bool {
+	if a.InPasses == nil {
+		return false
+	}
+	_, obstacle := a.InPasses(in)
+	return obstacle == ""
 }
 
 // selection returns the subgraph that the algorithm reads under a config.

@@ -15,6 +15,7 @@ import (
 	"github.com/cgdb/cgdb/exec/proc"
 	"github.com/cgdb/cgdb/internal/alloc"
 	"github.com/cgdb/cgdb/internal/incremental"
+	"github.com/cgdb/cgdb/internal/memory"
 	"github.com/cgdb/cgdb/internal/value"
 )
 
@@ -32,7 +33,7 @@ type run struct {
 
 // run loads the subgraph and clusters it, for a result that is not kept.
 func (a *Algorithm) run(ctx context.Context, call *proc.Call, config option.Config) (*run, error) {
-	return a.runWith(ctx, call, config, func(r *run) (algorithms.Result, error) {
+	return a.runWith(ctx, call, config, func(ctx context.Context, r *run) (algorithms.Result, error) {
 		if err := a.FillDefaults(r.input); err != nil {
 			return algorithms.Result{}, err
 		}
@@ -43,34 +44,47 @@ func (a *Algorithm) run(ctx context.Context, call *proc.Call, config option.Conf
 	})
 }
 
-func (a *Algorithm) runWith(ctx context.Context, call *proc.Call, config option.Config, find func(*run) (algorithms.Result, error)) (*run, error) {
-	start := time.Now()
-	r, err := a.open(ctx, call, config)
+// finder clusters a run's graph, or its scan.
+type finder func(context.Context, *run) (algorithms.Result, error)
+
+// runWith runs in passes if the graph is expected to outgrow the memory budget, or turns out to.
+func (a *Algorithm) runWith(ctx context.Context, call *proc.Call, config option.Config, find finder) (r *run, err error) {
+	defer memory.From(ctx).Doing(a.Name)()
+	start, in := time.Now(), newInput(call, config)
+	scan, err := a.scanIfTooLarge(ctx, call, in, false)
+	if err == nil && scan == nil && a.allowsPasses(in) {
+		if memory.Attempt(ctx, func(ctx context.Context) { r, err = a.runOn(ctx, call, in, nil, start, find) }) {
+			return r, err
+		}
+		scan, err = a.scanIfTooLarge(ctx, call, in, true)
+	}
+	if err != nil {
+		return nil, err
+	}
+	return a.runOn(ctx, call, in, scan, start, find)
+}
+
+// runOn clusters a scan or, without one, loads the subgraph and clusters that.
+func (a *Algorithm) runOn(ctx context.Context, call *proc.Call, in *Input, scan *subgraph.Scan, start time.Time, find finder) (r *run, err error) {
+	r = &run{algorithm: a, input: in, scan: scan}
+	if scan != nil {
+		r.Loaded, err = scan.Loaded, in.readProperties(call, scan.Nodes)
+	} else {
+		r.Loaded, r.input, err = a.Load(ctx, call, in.Config)
+	}
 	if err != nil {
 		return nil, err
 	}
 	r.load = time.Since(start)
-	start = time.Now()
-	r.Result, err = find(r)
-	r.compute = time.Since(start)
+	r.Result, err = find(ctx, r)
+	r.compute = time.Since(start) - r.load
 	if r.Notice != "" {
 		call.Notices.Add(r.Notice)
 	}
-	return r, cmp.Or(ctx.Err(), graphproc.Classify(err))
-}
-
-// open loads the subgraph, or gets ready to read it in passes.
-func (a *Algorithm) open(ctx context.Context, call *proc.Call, config option.Config) (r *run, err error) {
-	r = &run{algorithm: a, input: newInput(call, config)}
-	if r.scan, err = a.scanIfTooLarge(ctx, call, r.input); err != nil {
-		return nil, err
+	if err := cmp.Or(ctx.Err(), graphproc.Classify(err)); err != nil {
+		return nil, err // without the graph, whose room a run in passes may need
 	}
-	if r.scan != nil {
-		r.Loaded = r.scan.Loaded
-		return r, r.input.readProperties(call, r.Nodes)
-	}
-	r.Loaded, r.input, err = a.Load(ctx, call, config)
-	return r, err
+	return r, nil
 }
 
 // found returns the communities, without their modularity.

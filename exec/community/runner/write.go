@@ -117,7 +117,7 @@ func (a *Algorithm) replace(
 // runStored is run for a clustering's next version. An incremental algorithm stores what its updates need. With
 // fromLabels, one that can do so starts from the labels as they are, hand edits included.
 func (a *Algorithm) runStored(ctx context.Context, call *proc.Call, config option.Config, c *stored.Clustering, fromLabels bool) (*run, error) {
-	return a.runWith(ctx, call, config, func(r *run) (algorithms.Result, error) {
+	return a.runWith(ctx, call, config, func(ctx context.Context, r *run) (algorithms.Result, error) {
 		r.input.Stored = true
 		if !fromLabels {
 			if err := r.storeDefaults(c); err != nil {

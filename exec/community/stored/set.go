@@ -8,6 +8,7 @@ import (
 
 	"github.com/cgdb/cgdb/internal/alloc"
 	"github.com/cgdb/cgdb/internal/diag"
+	"github.com/cgdb/cgdb/internal/memory"
 	"github.com/cgdb/cgdb/internal/value"
 	"github.com/cgdb/cgdb/storage"
 )
@@ -40,6 +41,17 @@ func Properties(tx *storage.Tx) (properties []string) {
 	}
 	slices.Sort(properties)
 	return properties
+}
+
+// Reading returns a clustering whose weights, filters, window or other options read a property, or "".
+func Reading(tx *storage.Tx, property string) string {
+	for slot, name := range slots(tx) {
+		d := decodeDefinition(tx.Array(register).Get(slot*slotEntries + definitionEntry))
+		if slices.Contains(d.Inputs, property) || d.Selection.Reads(property) {
+			return strings.Clone(name)
+		}
+	}
+	return ""
 }
 
 // Pending returns the number of changes that earlier transactions have left pending for a property.
@@ -169,7 +181,10 @@ func BeforeCommit(ctx context.Context, tx *storage.Tx, update func(*Clustering) 
 	}
 	for _, c := range set.All {
 		if c.Live && c.Pending > 0 {
-			if err := update(c); err != nil {
+			done := memory.From(ctx).Doing("the update of the live clustering " + c.Property)
+			err := update(c)
+			done()
+			if err != nil {
 				return err
 			}
 		}

@@ -91,7 +91,7 @@ func (c *Clustering) prefix() string { return "clustering/" + strconv.Itoa(int(c
 
 func (c *Clustering) array(name string) storage.Array { return c.tx.Array(c.prefix() + name) }
 
-func (c *Clustering) indexName() string { return "clustering:" + c.Property }
+func (c *Clustering) indexName() string { return storage.ClusteringIndexPrefix + c.Property }
 
 func (c *Clustering) key() storage.KeyID {
 	key, _ := c.tx.Key(c.Property) // Claim made it

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 	"sync"
 
@@ -78,6 +79,12 @@ func (k filterKind) explain(err error, subject string) error {
 func (s Selection) NodeFilterProperties() []string {
 	filter, _ := nodeFilter.compile(s.NodeFilter) // a view reports the error
 	return filter.Properties
+}
+
+// Reads reports whether the weights, the window or a filter depend on a property.
+func (s Selection) Reads(property string) bool {
+	filter, _ := relationshipFilter.compile(s.RelationshipFilter) // a view reports the error
+	return slices.Contains(slices.Concat([]string{s.Weight, s.Window.Property}, filter.Properties, s.NodeFilterProperties()), property)
 }
 
 func (v *View) bind(kind filterKind, text string) *exec.Condition {

@@ -3,6 +3,7 @@ package subgraph
 import (
 	"math"
 	"slices"
+	"strings"
 
 	"github.com/cgdb/cgdb/internal/diag"
 	"github.com/cgdb/cgdb/internal/value"
@@ -134,4 +135,19 @@ func (w *windowTest) place(v value.Value) verdict {
 		return leftOut
 	}
 	return kept
+}
+
+// String spells the window for a reader, and is empty if it has no bounds.
+func (w Window) String() string {
+	var words []string
+	if !w.From.IsNull() {
+		words = append(words, "from", w.From.Plain())
+	}
+	if !w.To.IsNull() {
+		words = append(words, "until", w.To.Plain())
+	}
+	if words == nil {
+		return ""
+	}
+	return "“" + w.Property + "” " + strings.Join(words, " ")
 }
