@@ -46,12 +46,12 @@ func loadOptions(given value.Value) (o input.Options, err error) {
 
 // asOptions respells the flags in a message that LOAD FROM has as options.
 func asOptions(message string) string {
-	var options struct{ DateOrder, Zone, Decimal, Delimiter, Encoding, Text string }
+	var options struct{ DateOrder, Zone, Decimal, Delimiter, Encoding, Text, Times, TimeUnit string }
 	return diag.RespellFlags(message, options, func(flag diag.Flag) string {
 		given := "..."
 		if flag.Value != "" {
 			given = value.String(flag.Value).String()
 		}
-		return "OPTIONS {" + strings.Replace(flag.Name, "date-order", "dateOrder", 1) + ": " + given + "}"
+		return "OPTIONS {" + strings.NewReplacer("-order", "Order", "-unit", "Unit").Replace(flag.Name) + ": " + given + "}"
 	})
 }

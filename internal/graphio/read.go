@@ -1,6 +1,7 @@
 package graphio
 
 import (
+	"cmp"
 	"context"
 	"slices"
 	"strings"
@@ -92,7 +93,7 @@ func readFile(r *input.Import, path string, partition []value.Field) error {
 	}
 	return addFile(in, func(in *input.File) error {
 		if err := format.read(in); err != nil {
-			return err
+			return cmp.Or(in.Refusal, err)
 		}
 		addPartition(in, partition)
 		return nil

@@ -5,6 +5,7 @@ import (
 	"os"
 	"slices"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"github.com/dgraph-io/ristretto/v2/z"
@@ -16,7 +17,8 @@ type files struct {
 	shared     *mapping   // where the next small array goes
 	scattering int        // calls of Scatter
 
-	residentBase int64 // the resident bytes of the process's files after the last trim
+	residentBase int64        // the resident bytes of the process's files after the last trim
+	trimmedAt    atomic.Int64 // in nanoseconds of the Unix time
 	stop         chan struct{}
 	trimmer      sync.WaitGroup
 }
@@ -133,8 +135,22 @@ func (r *Room) Scatter(fill func()) {
 	fill()
 }
 
+const (
+	trimInterval = 2 * time.Millisecond
+	// strideItems is how many items a loop may copy before it keeps up.
+	strideItems = 1 << 16
+)
+
+// keepUp is called between the steps of work that goes through arrays as fast as they can be copied. While all cores are
+// busy, the trimmer's turn comes too late for that.
+func (r *Room) keepUp() {
+	if r.Spilled() && time.Since(time.Unix(0, r.trimmedAt.Load())) > trimInterval/2 {
+		r.trim()
+	}
+}
+
 func (r *Room) trimOften() {
-	ticker := time.NewTicker(2 * time.Millisecond)
+	ticker := time.NewTicker(trimInterval)
 	defer ticker.Stop()
 	for {
 		select {
@@ -160,6 +176,7 @@ func (r *Room) trim() {
 	const leastBytes = 4 << 20
 	r.mu.Lock()
 	defer r.mu.Unlock()
+	r.trimmedAt.Store(time.Now().UnixNano())
 	resident := residentFileBytes()
 	r.residentBase = min(r.residentBase, resident)
 	if resident-r.residentBase < max(r.Share(), leastBytes) {

@@ -9,6 +9,7 @@ type Parts struct {
 	// Densest is the most rows that any granule has, or 0 if all the rows fit one share. A granule is never divided.
 	Densest int
 
+	room      *Room
 	ofGranule []uint32
 }
 
@@ -28,7 +29,7 @@ func (r *Room) Cut(keys []uint32, rowBytes int) *Parts {
 		}
 		counts[granule]++
 	}
-	p, most := &Parts{ofGranule: make([]uint32, len(counts))}, r.Share()/int64(rowBytes)
+	p, most := &Parts{room: r, ofGranule: make([]uint32, len(counts))}, r.Share()/int64(rowBytes)
 	for granule, count := range counts {
 		if count == 0 {
 			continue
@@ -65,6 +66,9 @@ func AppendParts[T any](arrays [][]T, p *Parts, keys []uint32, items []T) {
 	for row, item := range items {
 		into := &arrays[p.Of(keys[row])]
 		*into = append(*into, item)
+		if row%strideItems == 0 {
+			p.room.keepUp()
+		}
 	}
 }
 

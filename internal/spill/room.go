@@ -2,6 +2,7 @@ package spill
 
 import (
 	"math"
+	"slices"
 	"sync"
 	"sync/atomic"
 	"unsafe"
@@ -195,6 +196,7 @@ func Free[T any](r *Room, items []T) {
 	if r == nil || bytesOf[T](cap(items)) < smallBytes {
 		return
 	}
+	r.keepUp()
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	if !r.forget(addressOf(items)) {
@@ -209,14 +211,22 @@ func Drop[T any](r *Room, items *[]T) {
 }
 
 // Clone returns a copy of any slice.
-func Clone[T any](r *Room, items []T) []T { return append(Reserve[T](r, len(items)), items...) }
+func Clone[T any](r *Room, items []T) []T { return appendAll(r, Reserve[T](r, len(items)), items) }
+
+func appendAll[T any](r *Room, to, items []T) []T {
+	for stride := range slices.Chunk(items, strideItems) {
+		to = append(to, stride...)
+		r.keepUp()
+	}
+	return to
+}
 
 // Grow makes room for n more items. If they must move it frees the old array, and at least doubles the room.
 func Grow[T any](r *Room, items []T, n int) []T {
 	if len(items)+n <= cap(items) {
 		return items
 	}
-	grown := append(Reserve[T](r, len(items)+max(n, len(items))), items...)
+	grown := appendAll(r, Reserve[T](r, len(items)+max(n, len(items))), items)
 	Free(r, items)
 	return grown
 }

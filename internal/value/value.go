@@ -138,3 +138,12 @@ func (v Value) Node() NodeID { return NodeID(v.bits) }
 func (v Value) Rel() Rel {
 	return Rel{ID: RelID(v.tag >> 32), Source: NodeID(v.bits >> 32), Target: NodeID(v.bits), Type: TypeID(uint32(v.tag) >> 8)}
 }
+
+// ContentBytes returns the memory of a text, or of a list's items.
+func (v Value) ContentBytes() int64 {
+	bytes := int64(len(v.Text()))
+	for _, item := range v.List() {
+		bytes += int64(unsafe.Sizeof(item)) + item.ContentBytes()
+	}
+	return bytes
+}

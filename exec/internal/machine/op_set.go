@@ -1,7 +1,6 @@
 package machine
 
 import (
-	"github.com/cgdb/cgdb/exec/internal/charged"
 	"github.com/cgdb/cgdb/internal/diag"
 	"github.com/cgdb/cgdb/internal/value"
 	"github.com/cgdb/cgdb/query/ast"
@@ -72,15 +71,7 @@ func (m *machine) setProperty(at place, subject value.Value, name string, v valu
 	if !v.IsNull() || !old.IsNull() {
 		m.counts.PropertiesSet++
 	}
-	m.written.Charge(propertyBytes + max(storedBytes(v)-storedBytes(old), 0))
-}
-
-func storedBytes(v value.Value) int64 {
-	bytes := int64(len(v.Text()))
-	for _, item := range v.List() {
-		bytes += charged.ValueBytes + storedBytes(item)
-	}
-	return bytes
+	m.written.Charge(propertyBytes + max(v.ContentBytes()-old.ContentBytes(), 0))
 }
 
 func (m *machine) setProperties(item *ast.SetItem, subject, given value.Value) {

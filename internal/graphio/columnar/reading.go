@@ -30,8 +30,6 @@ func CatchDamage(err *error, data string) {
 	cause := recover()
 	if failure, ok := cause.(spill.Failure); ok {
 		*err = failure.Unwrap()
-	} else if failure, ok := errors.AsType[spill.Failure](*err); ok { // the library has caught it
-		*err = failure.Unwrap()
 	} else if cause != nil {
 		*err = fmt.Errorf("the %s is damaged: %v", data, cause)
 	}

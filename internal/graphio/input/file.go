@@ -43,6 +43,7 @@ type File struct {
 	BadRows  int
 	GoodRows int // those that are read but not yet in Nodes or Edges
 	firstBad diag.Error
+	Refusal  error // that of [File.Hold], which a library may catch and reword
 
 	// TextColumns are the columns, from 0, that a sheet has saved as text.
 	TextColumns []int
@@ -88,7 +89,8 @@ func (in *File) Hold(bytes int, what, remedy string) {
 		return nil
 	}()
 	if refusal, ok := errors.AsType[*diag.Error](err); ok {
-		spill.Check(refusal.At(diag.Position{File: in.Path}).WithHint("%s; or %s", refusal.Hint, remedy))
+		in.Refusal = refusal.At(diag.Position{File: in.Path}).WithHint("%s; or %s", refusal.Hint, remedy)
+		spill.Check(in.Refusal)
 	}
 }
 

@@ -11,6 +11,9 @@ func (c *Column) Bytes() int {
 	if c.items != nil {
 		bytes += c.items.Bytes()
 	}
+	for _, box := range c.boxes {
+		bytes += int(box.ContentBytes())
+	}
 	return bytes
 }
 

@@ -91,14 +91,14 @@ func (s *Stream) readArrow(in *input.File, partition []value.Field) error {
 	}
 	names, index := from.Header().Names, s.arrowIndexes[0]
 	s.arrowIndexes = s.arrowIndexes[1:]
-	for done := 0; ; {
+	for done, most := 0, firstBatchRows; ; {
 		columns := make([]*records.Column, len(names))
 		for i, name := range names {
 			if name = strings.TrimPrefix(name, records.PropertyPrefix); s.Wants(name) {
 				columns[i] = &records.Column{Name: name}
 			}
 		}
-		count, err := from.Read(columns, 0, typedBatchRows)
+		count, err := from.Read(columns, 0, most)
 		if errors.Is(err, io.EOF) {
 			return nil
 		} else if err != nil {
@@ -108,6 +108,6 @@ func (s *Stream) readArrow(in *input.File, partition []value.Field) error {
 		if err := s.emitTyped(in, columns, partition, index, done, count); err != nil {
 			return err
 		}
-		done += count
+		done, most = done+count, nextBatchRows(columns, count)
 	}
 }

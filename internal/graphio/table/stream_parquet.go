@@ -10,7 +10,18 @@ import (
 	"github.com/cgdb/cgdb/internal/value"
 )
 
-const typedBatchRows = 4096
+// firstBatchRows is few, since rows may be very wide.
+const firstBatchRows = 16
+
+// nextBatchRows returns the size of the batch that follows one of so many rows.
+func nextBatchRows(columns []*records.Column, rows int) int {
+	const mostRows, mostBytes, mostGrowth = 4096, 512 << 10, 4
+	bytes := 1
+	for _, column := range columns {
+		bytes += column.Bytes()
+	}
+	return max(min(mostRows, rows*mostBytes/bytes, rows*mostGrowth), 1)
+}
 
 // surveyParquet reads only the first value of each column, which has the type of the rest.
 func (s *Stream) surveyParquet(in *input.File) (err error) {
@@ -43,8 +54,8 @@ func (s *Stream) readParquet(in *input.File, partition []value.Field) (err error
 	}
 	fields, index := parquetFields(file), readPandasIndex(file)
 	rows, start := int(file.NumRows()), in.Done
-	for done := 0; done < rows; done += typedBatchRows {
-		count := min(typedBatchRows, rows-done)
+	for done, most := 0, firstBatchRows; done < rows; {
+		count := min(most, rows-done)
 		var columns []*records.Column
 		for _, f := range fields {
 			column := &records.Column{Name: strings.TrimPrefix(f.name, records.PropertyPrefix)}
@@ -64,6 +75,7 @@ func (s *Stream) readParquet(in *input.File, partition []value.Field) (err error
 		if err := s.emitTyped(in, columns, partition, index, done, count); err != nil {
 			return err
 		}
+		done, most = done+count, nextBatchRows(columns, count)
 	}
 	return nil
 }

@@ -71,7 +71,12 @@ func spellTop(columns []*records.Column, rows int) *top {
 	for row := range t.rows {
 		t.rows[row] = make([]string, len(columns))
 		for i, column := range columns {
-			if v := column.At(row); !v.IsNull() {
+			const mostItems = 4 // tell what a list is, where all of an embedding's would fill memory
+			v := column.At(row)
+			if items := v.List(); len(items) > mostItems {
+				v = value.List(items[:mostItems])
+			}
+			if !v.IsNull() {
 				t.rows[row][i] = literal.PlainText(v)
 			}
 		}
