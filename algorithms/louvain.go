@@ -23,6 +23,8 @@ type LouvainOptions struct {
 	// Start, if set, gives the community that each node starts in: a number below the number of nodes.
 	// These communities may split, merge and trade nodes.
 	Start []uint32
+	// KeepStart makes no search: the communities are the connected pieces of those of Start.
+	KeepStart bool
 	// MaxCommunitySize, if set, has each larger community split as a graph of its own, again and again until all fit.
 	MaxCommunitySize int
 	// Trials is how many searches to take the best of. 0 means 1, or 2 on a graph of under 2,000 edges.
@@ -68,7 +70,7 @@ func (o LouvainOptions) run(ctx context.Context, g *graph.Graph, leiden bool) (R
 			return o.search(ctx, g, settings)
 		},
 		func(levels []cluster.Partition) float64 { return o.quality(g, levels[len(levels)-1]) })
-	if err == nil && leiden && o.TimeLimit > 0 {
+	if err == nil && leiden && o.TimeLimit > 0 && !o.KeepStart {
 		levels, err = o.improve(ctx, g, levels, deadline)
 	}
 	if err != nil {
@@ -95,6 +97,10 @@ func (o LouvainOptions) run(ctx context.Context, g *graph.Graph, leiden bool) (R
 }
 
 func (o LouvainOptions) search(ctx context.Context, g *graph.Graph, settings engine.Settings) ([]cluster.Partition, error) {
+	if o.KeepStart && o.Start != nil {
+		pieces, err := engine.Split(ctx, g, o.Start, settings.Workers)
+		return []cluster.Partition{pieces}, err
+	}
 	if o.Objective == CPM {
 		return engine.Potts(ctx, g, o.Resolution, settings)
 	}

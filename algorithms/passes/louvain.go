@@ -21,7 +21,7 @@ const labelBytes = 4
 // Louvain stands in for [algorithms.Louvain]. It makes up to two rounds of the search in round.go, and splits the
 // communities into their connected pieces.
 //
-// Of the options it reads Common, Objective, Fast, SkipLevels, Trials, Start and Resolution, which must be set. Given a
+// Of the options it reads Common, Objective, Fast, SkipLevels, Trials, Start, KeepStart and Resolution, which must be set. Given a
 // start, it searches from there and from scratch, since the first search can stay in a poor optimum.
 func Louvain(o algorithms.LouvainOptions) Method { return multilevel(o, 2) }
 
@@ -77,30 +77,13 @@ func (s *search) run(start cluster.Partition) (Result, error) {
 	if err := s.weigh(); err != nil {
 		return Result{}, err
 	}
-	trials := s.chooseEffort()
-	best, err := s.try(nil)
+	find := s.bestTrial
+	if s.options.KeepStart && start != nil {
+		find = s.connect
+	}
+	best, err := find(start)
 	if err != nil {
 		return Result{}, err
-	}
-	s.memory -= labelBytes * int64(len(best.Partition)+len(best.finest))
-	for range trials - 1 {
-		other, err := s.try(nil)
-		if err != nil {
-			return Result{}, err
-		}
-		if s.quality(other.Sums) > s.quality(best.Sums) {
-			best = other
-		}
-	}
-	if start != nil {
-		warm, err := s.try(slices.Clone(start))
-		if err != nil {
-			return Result{}, err
-		}
-		gain := s.quality(best.Sums) - s.quality(warm.Sums)
-		if !(gain > 0 && gain > incremental.RelabelPenalty*(relabelled(start, best.Partition)-relabelled(start, warm.Partition))) {
-			best = warm
-		}
 	}
 	s.nodes = Figures{}
 	s.release()
@@ -111,6 +94,36 @@ func (s *search) run(start cluster.Partition) (Result, error) {
 		result.Details["quality"] = s.quality(result.Sums)
 	}
 	return result, nil
+}
+
+// bestTrial searches from scratch, and from start if there is one.
+func (s *search) bestTrial(start cluster.Partition) (trial, error) {
+	trials := s.chooseEffort()
+	best, err := s.try(nil)
+	if err != nil {
+		return trial{}, err
+	}
+	s.memory -= labelBytes * int64(len(best.Partition)+len(best.finest))
+	for range trials - 1 {
+		other, err := s.try(nil)
+		if err != nil {
+			return trial{}, err
+		}
+		if s.quality(other.Sums) > s.quality(best.Sums) {
+			best = other
+		}
+	}
+	if start != nil {
+		warm, err := s.try(slices.Clone(start))
+		if err != nil {
+			return trial{}, err
+		}
+		gain := s.quality(best.Sums) - s.quality(warm.Sums)
+		if !(gain > 0 && gain > incremental.RelabelPenalty*(relabelled(start, best.Partition)-relabelled(start, warm.Partition))) {
+			best = warm
+		}
+	}
+	return best, nil
 }
 
 // chooseEffort sets the rounds and returns the trials. On a small graph chance counts for more, and passes cost little.
@@ -140,6 +153,12 @@ func (s *search) try(labels cluster.Partition) (t trial, err error) {
 		}
 	}
 	s.release()
+	connected, err := s.connect(labels)
+	return trial{connected.Result, t.groups}, err
+}
+
+// connect takes the connected pieces of some labels as the communities.
+func (s *search) connect(labels cluster.Partition) (t trial, err error) {
 	if labels, err = s.pieces(labels, s.hasZeros); err != nil {
 		return trial{}, err
 	}

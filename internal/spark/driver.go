@@ -64,7 +64,7 @@ func (r request) parse() (o sharded.Options, err error) {
 	if err != nil {
 		return o, err
 	}
-	config, err := option.Parse(algorithm, options, given, value.Value{})
+	config, err := option.Parse(algorithm+" on Spark", options, given, value.Value{})
 	if err != nil {
 		return o, err
 	}

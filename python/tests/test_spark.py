@@ -112,7 +112,7 @@ def test_a_bad_weight_is_the_error_that_it_is_on_one_machine(spark, weight):
     ("src long, other long", {}, cgdb.InputError, "no column named dst"),
     ("src long, dst double", {}, cgdb.InputError, "must be integers or text"),
     ("src long, dst long", {"algorithm": "infomap"}, cgdb.ArgumentError, "'leiden' or 'louvain'"),
-    ("src long, dst long", {"resolution": 0}, cgdb.ArgumentError, "resolution of leiden must be a finite number above 0"),
+    ("src long, dst long", {"resolution": 0}, cgdb.ArgumentError, "resolution of leiden on Spark must be a finite number above 0"),
     ("src long, dst long", {"finish_edges": 5}, cgdb.ArgumentError, "finishEdges"),
 ])
 def test_bad_input(spark, schema, options, kind, message):
@@ -128,5 +128,5 @@ def test_the_labels_come_home_whole_or_as_a_slice(spark, fresh, edges, labels, c
     inside = edges.join(nodes, edges.src == nodes.id, "semi").join(nodes, edges.dst == nodes.id, "semi")
     fresh.import_edges(inside.toArrow())
     fresh.import_nodes(nodes.toArrow())
-    fresh.query("CALL leiden.write('community', {seedProperty: 'lake', resolution: $share})", {"share": inside.count() / edges.count()})
+    fresh.query("CALL leiden.write('community', {seedProperty: 'lake', keepSeeds: true})")
     assert dict(map(tuple, fresh.query("MATCH (n) RETURN n.id, n.community"))) == wanted

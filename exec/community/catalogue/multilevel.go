@@ -66,6 +66,7 @@ var (
 		Resolution,
 		Objective,
 		option.SeedProperty,
+		option.Flag("keepSeeds", false, "Take the communities of seedProperty as they are, and only split one that is not connected. Updates go on from them.").Once(),
 		option.Count("maxCommunitySize", 0, 1, "Split larger communities until all fit. The hierarchy keeps their parents."),
 		LouvainTrials,
 		option.Choice("effort", "With 'fast', a full run gives up a little modularity for speed.", "default", "fast"),
@@ -79,7 +80,7 @@ func louvainSettings(in *runner.Input) algorithms.LouvainOptions {
 	return algorithms.LouvainOptions{
 		Common: in.Common, Objective: algorithms.Objective(in.Text("objective")), Resolution: resolution,
 		Start: in.Labels(option.SeedProperty.Name), MaxCommunitySize: in.Int("maxCommunitySize"), Trials: in.Int("trials"), SkipLevels: !in.Stored,
-		Fast: in.Text("effort") == "fast",
+		Fast: in.Text("effort") == "fast", KeepStart: in.Bool("keepSeeds"),
 	}
 }
 
@@ -137,6 +138,9 @@ func louvainDefaults(in *runner.Input) (option.Config, error) {
 	if in.Bool("signed") && in.Has("maxCommunitySize") {
 		return in.Config, diag.New(diag.Argument, "", "signed and maxCommunitySize cannot be used together").
 			WithHint("a higher resolution gives smaller communities")
+	}
+	if in.Bool("keepSeeds") && !in.Has(option.SeedProperty.Name) {
+		return in.Config, diag.New(diag.Argument, "", "keepSeeds needs a seedProperty, to name the labels that are kept")
 	}
 	if in.Has("resolution") {
 		return in.Config, nil

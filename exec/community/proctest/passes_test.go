@@ -213,3 +213,16 @@ func TestEveryPassCanBeCancelled(t *testing.T) {
 		cancel()
 	}
 }
+
+func TestSeedsAreKeptInMemoryAndInPasses(t *testing.T) {
+	db := onDisk(t, crowded(3))
+	db.call("louvain.write", "seed", config{"resolution": 40}) // far from what a search would find
+	for _, db.memory = range []int64{0, crowdedBudget} {
+		name := fmt.Sprint("c", db.memory)
+		db.call("leiden.write", name, config{"seedProperty": "seed", "keepSeeds": true})
+		if got, want := fmt.Sprint(db.labels(name)), fmt.Sprint(db.labels("seed")); got != want {
+			t.Errorf("under %d bytes, the labels are not the seeds", db.memory)
+		}
+		db.check(db.verify())
+	}
+}
