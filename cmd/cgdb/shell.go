@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"math"
 	"runtime"
+	"strconv"
 	"strings"
 	"time"
 
@@ -119,7 +120,9 @@ type size int64
 func (s *size) UnmarshalText(text []byte) error {
 	bytes, err := humanize.ParseBytes(string(text))
 	*s = size(bytes)
-	if err != nil || bytes == 0 || bytes > math.MaxInt64 {
+	const leastBare = 100_000 // a smaller number was meant to have a unit
+	_, notBare := strconv.Atoi(string(text))
+	if err != nil || bytes == 0 || notBare == nil && bytes < leastBare || bytes > math.MaxInt64 {
 		return fmt.Errorf("expected a size such as 512MB or 4GB, but got %q", text)
 	}
 	return nil

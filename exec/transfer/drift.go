@@ -130,6 +130,10 @@ func (l *loader) conformColumn(path string, column *records.Column, values iter.
 		return nil
 	case l.graph.Calendar.Widens(records.SoleKind(column.Kinds), records.SoleKind(held)):
 		return l.widenTimes(path, column, records.SoleKind(held))
+	case (column.KeptAsTimes || column.KeptAsText) && stored.Reading(l.tx, column.Name) != "":
+		return inputError(path, "%s is stored as %s, and the clustering %s reads it, so it cannot become %s",
+			column.Name, held, stored.Reading(l.tx, column.Name), column.Kinds).
+			WithHint("correct the column; or drop the clustering, import, and write it again for the new type")
 	case column.KeptAsTimes:
 		return l.retypeStored(path, column, values)
 	case column.KeptAsText && slices.Contains(l.keyNames, column.Name) && mayBeRespelt(held, column):
@@ -144,31 +148,33 @@ func (l *loader) conformColumn(path string, column *records.Column, values iter.
 		l.notef("%s: the stored values of %s are now text too", path, column.Name)
 		return nil
 	}
-	return &drift{path: path, column: column, held: held, example: example, misfit: l.findMisfit(column, held)}
+	d := &drift{column: column, held: held, example: example}
+	d.misfitRow, d.misfit = l.findMisfit(column, held)
+	return d
 }
 
 // findMisfit returns the first cell that keeps a column of text from being the times or numbers that are stored.
-func (l *loader) findMisfit(column *records.Column, held value.Type) value.Value {
+func (l *loader) findMisfit(column *records.Column, held value.Type) (row int, cell value.Value) {
 	if column.Kinds != value.TypeString {
-		return value.Null
+		return 0, value.Null
 	}
-	for _, v := range column.All() {
+	for row, v := range column.All() {
 		notTime := held&^value.TypeTemporal == 0 && l.graph.Calendar.Classify(v.Text()) == 0
 		notNumber := held&^value.TypeNumber == 0 && literal.ParseNumber(v.Text()).IsNull()
 		if notTime || notNumber {
-			return v
+			return row, v
 		}
 	}
-	return value.Null
+	return 0, value.Null
 }
 
 // drift is a column whose type differs from that of the stored values.
 type drift struct {
-	path    string
-	column  *records.Column
-	held    value.Type
-	example value.Value
-	misfit  value.Value
+	column    *records.Column
+	held      value.Type
+	example   value.Value
+	misfit    value.Value
+	misfitRow int
 }
 
 func (d *drift) Error() string {
@@ -179,10 +185,11 @@ func (d *drift) Error() string {
 	return fmt.Sprintf("%s is %s here%s, but is already stored as %s, such as %.60s", d.column.Name, d.column.Kinds, cause, d.held, d.example)
 }
 
-// conformColumns reports all the columns that drift at once, so that one flag settles them.
-func (l *loader) conformColumns(path string, columns []*records.Column, valuesOf func(storage.KeyID) iter.Seq[storedValue]) error {
+// conformColumns reports all the columns that drift at once, so that one flag settles them. line gives a row's, or 0.
+func (l *loader) conformColumns(path string, line func(row int) int, columns []*records.Column, valuesOf func(storage.KeyID) iter.Seq[storedValue]) error {
 	var reasons, names, timed []string
 	var timeKinds value.Type
+	var misfit *drift // the first
 	for _, column := range columns {
 		key, known := l.tx.Key(column.Name)
 		if !known {
@@ -191,6 +198,9 @@ func (l *loader) conformColumns(path string, columns []*records.Column, valuesOf
 		err := l.conformColumn(path, column, valuesOf(key))
 		if d, drifts := errors.AsType[*drift](err); drifts {
 			reasons, names = append(reasons, d.Error()), append(names, column.Name)
+			if misfit == nil && !d.misfit.IsNull() {
+				misfit = d
+			}
 			if kinds := d.held | column.Kinds; kinds&value.TypeTemporal != 0 && kinds&^(value.TypeTemporal|value.TypeString|value.TypeNumber) == 0 && d.misfit.IsNull() {
 				timed, timeKinds = append(timed, column.Name), timeKinds|kinds
 			}
@@ -201,12 +211,16 @@ func (l *loader) conformColumns(path string, columns []*records.Column, valuesOf
 	if reasons == nil {
 		return l.ctx.Err()
 	}
-	hint := fmt.Sprintf("use --text %s to make both the new values and the stored ones text; or rename or correct the column", diag.ShellWord(strings.Join(names, ",")))
+	asText := fmt.Sprintf("use --text %s to make both the new values and the stored ones text", diag.ShellWord(strings.Join(names, ",")))
+	hint, place := asText+"; or rename or correct the column", diag.Position{File: path}
+	if misfit != nil {
+		hint, place.Line = fmt.Sprintf("correct or empty cells such as %.60s; or %s", misfit.misfit, asText), line(misfit.misfitRow)
+	}
 	if timed != nil {
 		hint = fmt.Sprintf("use --times %s%s to make both the new values and the stored ones times of one kind; or %s",
 			diag.ShellWord(strings.Join(timed, ",")), zoneFlag(timeKinds), hint)
 	}
-	return diag.New(diag.Input, "", "%s", strings.Join(reasons, "; ")).At(diag.Position{File: path}).WithHint("%s", hint)
+	return diag.New(diag.Input, "", "%s", strings.Join(reasons, "; ")).At(place).WithHint("%s", hint)
 }
 
 // conformNodes compares a set's columns with the properties of the nodes that have its labels.
@@ -225,7 +239,7 @@ func (l *loader) conformNodes(set *records.Nodes) error {
 		_, owned := stored.Owned(l.tx, c.Name, []storage.NodeID{l.nodes[set.Numbers[0]]})
 		return owned
 	})
-	return l.conformColumns(set.Path, columns, func(key storage.KeyID) iter.Seq[storedValue] {
+	return l.conformColumns(set.Path, func(row int) int { return set.Lines[row] }, columns, func(key storage.KeyID) iter.Seq[storedValue] {
 		return func(yield func(storedValue) bool) {
 			left := l.tx.NodeKeyCount(key)
 			for node := storage.NodeID(0); node < l.tx.NodeLimit() && left > 0; node++ {
@@ -248,13 +262,13 @@ func (l *loader) conformNodes(set *records.Nodes) error {
 
 // conformEdges compares some rows' columns with the properties of the relationships that have their types.
 // Weights are numbers whatever is stored.
-func (l *loader) conformEdges(path string, rows *edgeRows) error {
+func (l *loader) conformEdges(edges *records.Edges, rows *edgeRows) error {
 	columns := slices.DeleteFunc(slices.Clone(rows.Columns), func(c *records.Column) bool { return c.Name == records.WeightProperty })
 	if len(columns) == 0 || l.tx.RelCount() == 0 {
 		return nil
 	}
 	types := l.storedTypes(rows)
-	return l.conformColumns(path, columns, func(key storage.KeyID) iter.Seq[storedValue] {
+	return l.conformColumns(edges.Path, edges.Lines.Of, columns, func(key storage.KeyID) iter.Seq[storedValue] {
 		// One stored value is usually enough, and is likeliest to be found near the rows' own sources.
 		return l.storedRelValues(key, types, slices.Min(rows.sources))
 	})

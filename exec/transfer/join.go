@@ -24,7 +24,7 @@ func (l *loader) joinEdges(sets []*records.Edges) (*edgeRows, error) {
 	for _, edges := range sets {
 		rows, err := l.prepare(edges)
 		if err == nil {
-			err = l.conformToEarlier(edges.Path, rows, joined)
+			err = l.conformToEarlier(edges, rows, joined)
 		}
 		if err != nil {
 			return nil, err
@@ -38,7 +38,7 @@ func (l *loader) joinEdges(sets []*records.Edges) (*edgeRows, error) {
 }
 
 // conformToEarlier does for the earlier files, which are not stored yet, what conformEdges does for the store.
-func (l *loader) conformToEarlier(path string, rows, earlier *edgeRows) error {
+func (l *loader) conformToEarlier(edges *records.Edges, rows, earlier *edgeRows) error {
 	hasType := make([]bool, len(l.tx.TypeNames()))
 	for _, t := range rows.typesIn() {
 		hasType[t] = true
@@ -47,7 +47,7 @@ func (l *loader) conformToEarlier(path string, rows, earlier *edgeRows) error {
 	columns := slices.DeleteFunc(slices.Clone(rows.Columns), func(c *records.Column) bool {
 		return c.Name == records.WeightProperty || earlier.Find(c.Name) == nil
 	})
-	err := l.conformColumns(path, columns, func(key storage.KeyID) iter.Seq[storedValue] {
+	err := l.conformColumns(edges.Path, edges.Lines.Of, columns, func(key storage.KeyID) iter.Seq[storedValue] {
 		column := earlier.Find(l.tx.KeyNames()[key])
 		return func(yield func(storedValue) bool) {
 			for row, v := range column.All() {

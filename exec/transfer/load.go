@@ -84,12 +84,12 @@ func Load(ctx context.Context, tx *storage.Tx, graph *records.Graph, names Names
 		return err
 	}
 	steps := []func() error{
-		l.identify, l.findIndexes, l.conformIDs, l.findNodes, l.checkNodeKeys, l.checkEdgeKeys, l.checkFilesAgree,
+		l.checkIDProperty, l.identify, l.findIndexes, l.conformIDs, l.findNodes, l.checkNodeKeys, l.checkEdgeKeys, l.checkFilesAgree,
 		l.createNodes, setNodeProperties, l.constrainIDs, l.createRelationships,
 	}
 	if graph.Merge {
 		steps = []func() error{
-			l.identify, l.requireIDs, l.findIndexes, l.conformIDs, l.findNodes, l.checkNodeKeys, l.checkEdgeKeys,
+			l.checkIDProperty, l.identify, l.requireIDs, l.findIndexes, l.conformIDs, l.findNodes, l.checkNodeKeys, l.checkEdgeKeys,
 			l.createNodes, l.keepLaterFiles, setNodeProperties, l.constrainIDs, l.mergeRelationships,
 		}
 	}
@@ -206,7 +206,7 @@ func (l *loader) prepare(edges *records.Edges) (*edgeRows, error) {
 	if err := l.nameKeys(edges, rows); err != nil {
 		return nil, err
 	}
-	return rows, l.conformEdges(edges.Path, rows)
+	return rows, l.conformEdges(edges, rows)
 }
 
 // toNodes turns places into nodes.

@@ -23,12 +23,14 @@ func TestLimitAndTheBudgetStopStructureProcedures(t *testing.T) {
 }
 
 func TestAGraphPastTheChosenBudgetIsRefused(t *testing.T) {
-	db := open(t, cgdb.WithMemory(1<<20))
+	db, err := cgdb.Open(t.TempDir(), cgdb.WithMemory(1<<20))
+	check(t, err)
+	defer db.Close()
 	var edges strings.Builder
 	for i := range 100_000 {
 		fmt.Fprintln(&edges, i, i+1)
 	}
-	_, err := db.Import(t.Context(), []string{"-"}, cgdb.ImportOptions{Stdin: strings.NewReader(edges.String())})
+	_, err = db.Import(t.Context(), []string{"-"}, cgdb.ImportOptions{Stdin: strings.NewReader(edges.String())})
 	check(t, err)
 	for _, call := range []string{"CALL labelPropagation.stats()", "CALL community.quality('id')"} {
 		if _, err := db.Exec(t.Context(), call, nil); !errors.Is(err, cgdb.ErrLimit) || !strings.Contains(err.Error(), "the graph needs 1.6 MB") {

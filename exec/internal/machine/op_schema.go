@@ -24,7 +24,9 @@ func (m *machine) createIndex(c *ast.CreateIndex) {
 	existing := stats.DescribeIndexes(m.tx)
 	for _, other := range existing {
 		alike := other.OfRels == c.OfRels && other.Label == c.Label && slices.Equal(other.Keys, c.Keys) && other.Unique == c.Unique && !other.Elements
-		if other.Name == c.Name || alike {
+		if alike && other.OfRels && other.Name != c.Name && strings.HasPrefix(other.Name, storage.ClusteringIndexPrefix) {
+			m.mustAt(c, m.tx.DropIndex(other.Name)) // the new one serves the window too, and outlasts it
+		} else if other.Name == c.Name || alike {
 			if c.IfNotExists {
 				return
 			}
