@@ -76,6 +76,9 @@ func flowSummary(c *stored.Clustering, h view.History) string {
 	if h.Only != nil {
 		parts[0] = fmt.Sprintf("Community %d of %s", *h.Only, parts[0])
 	}
+	if property := c.Selection.Window.Property; property != "" {
+		parts = append(parts, "a window on “"+property+"”")
+	}
 	if c.Record(last).Overlapping {
 		parts = append(parts, "overlapping communities")
 	}

@@ -9,6 +9,7 @@ import (
 
 	"github.com/cgdb/cgdb/algorithms/cluster"
 	"github.com/cgdb/cgdb/exec/community/stored"
+	"github.com/cgdb/cgdb/internal/bit"
 	"github.com/cgdb/cgdb/internal/diag"
 	"github.com/cgdb/cgdb/internal/view"
 )
@@ -81,8 +82,9 @@ func addSizes(versions []view.Version, last map[int64]int, only *int64) {
 		sizes[id] = last[id]
 		delete(last, id)
 	}
+	alwaysLone := countLone(last)
 	for i, v := range slices.Backward(versions) {
-		versions[i].Sizes, versions[i].Communities = maps.Clone(sizes), len(sizes)+len(last)
+		versions[i].Sizes, versions[i].Communities, versions[i].Lone = maps.Clone(sizes), len(sizes)+len(last), countLone(sizes)+alwaysLone
 		for id, left := range v.Left {
 			count(sizes, []int64{id}, left)
 		}
@@ -90,6 +92,13 @@ func addSizes(versions []view.Version, last map[int64]int, only *int64) {
 			count(sizes, []int64{id}, -joined)
 		}
 	}
+}
+
+func countLone(sizes map[int64]int) (lone int) {
+	for _, size := range sizes {
+		lone += bit.Of(size == 1)
+	}
+	return lone
 }
 
 // addMove counts one node's change of communities.

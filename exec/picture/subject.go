@@ -42,7 +42,7 @@ func (d *drawing) subject(ctx context.Context) (s view.Subject, err error) {
 	if d.loaded.Graph.Negative != nil {
 		d.notices.Add("the pairs of nodes whose weight is negative are not shown; community.graph adds up both signs")
 	}
-	s.Title = d.Title
+	s.Title, s.Window = d.Title, d.selection.Window.String()
 	if !allAlike(d.Tx) {
 		s.Kind = d.kind
 	}
@@ -129,7 +129,7 @@ func (d *drawing) clustering(ctx context.Context, property string) (view.Cluster
 			return c, err
 		}
 	}
-	if err == nil && known.Pending == 0 && !d.Unweighted && !subgraph.AnyGiven(d.ViewOptions) {
+	if err == nil && known.Pending == 0 && !d.Unweighted && !subgraph.AnyGiven(d.ViewOptions) && known.Selection.SamePairs(d.selection) {
 		c.Modularity = known.Modularity
 	} else if !labels.Overlapping {
 		c.Modularity = metric.Modularity(cmp.Or(c.Weighed, d.loaded.Graph), labels.Partition(), 1, 0)

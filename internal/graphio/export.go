@@ -69,12 +69,12 @@ type export struct {
 
 func (x *export) prepare() error {
 	properties := [2][]Property{slices.Clone(x.NodeProperties), slices.Clone(x.EdgeProperties)}
-	if locals := x.chooseKeys(); locals > 0 {
+	if locals, example := x.chooseKeys(); locals > 0 {
 		if !slices.ContainsFunc(x.NodeProperties, func(p Property) bool { return p.Name == x.IDProperty }) {
 			properties[nodeClass] = append(properties[nodeClass], Property{x.IDProperty, x.displacedID})
 		}
-		x.notes = append(x.notes, fmt.Sprintf("%s with no id that is unique and fits the format, so ids that start with %s stand in",
-			diag.Count(locals, "node"), records.LocalIDPrefix))
+		x.notes = append(x.notes, fmt.Sprintf("%s with no id that is unique and fits the format%s, so ids that start with %s stand in",
+			diag.Count(locals, "node"), example, records.LocalIDPrefix))
 	}
 	for class, builtIn := range []Property{{records.LabelsAttribute, x.Labels}, {records.TypeAttribute, x.Types}} {
 		for i, p := range properties[class] {
@@ -124,7 +124,7 @@ func (x *export) holds(text string) bool {
 
 // chooseKeys gives each node its own id if that is unique and will read back the same, and otherwise a local one.
 // It returns how many got a local one.
-func (x *export) chooseKeys() (locals int) {
+func (x *export) chooseKeys() (locals int, example string) {
 	usable := func(id value.Value) bool {
 		text := id.Text()
 		return id.Kind() == value.KindInt || text != "" && records.ParseID(text).Kind() == value.KindString &&
@@ -148,12 +148,15 @@ func (x *export) chooseKeys() (locals int) {
 			continue
 		}
 		locals++
+		if example == "" && !id.IsNull() {
+			example = fmt.Sprintf(", such as %.60s", id)
+		}
 		if locals == 1 {
 			x.keys = slices.Clone(x.IDs)
 		}
 		x.keys[row] = value.String(fmt.Sprintf("%s%0*d", records.LocalIDPrefix, digits, row))
 	}
-	return locals
+	return locals, example
 }
 
 func (x *export) rows(class int) int { return [...]int{len(x.IDs), len(x.Sources)}[class] }

@@ -44,11 +44,20 @@ type Version struct {
 	// Sizes has at least the communities that could be drawn or that ever change, and Communities counts them all.
 	Sizes       map[int64]int
 	Communities int
+	Lone        int // those of them that are one node
 	// Joined and Left count the members that each community gained and lost, and Moves those that left one for another.
 	Joined, Left map[int64]int
 	Moves        map[[2]int64]Move
 	// Events tells in words of each community's births, merges, splits and deaths.
 	Events map[int64][]string
+}
+
+// hiddenLone returns how many lone nodes the flow counts apart from the communities, since it draws none of them.
+func (v Version) hiddenLone() int {
+	if v.Communities > MostBands {
+		return v.Lone
+	}
+	return 0
 }
 
 // Move counts the nodes that left one community and joined another. A node that leaves or joins several at once is
@@ -203,11 +212,15 @@ func (f *flow) join() {
 
 func (f *flow) leavesOut() bool {
 	for i, column := range f.columns {
-		if len(column) < f.Versions[i].Communities {
+		if len(column) < f.Versions[i].Communities-f.Versions[i].hiddenLone() {
 			return true
 		}
 	}
 	return false
+}
+
+func (f *flow) countsLone() bool {
+	return slices.ContainsFunc(f.Versions, func(v Version) bool { return v.hiddenLone() > 0 })
 }
 
 func (f *flow) notes() (notes []string) {

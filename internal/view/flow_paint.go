@@ -20,14 +20,18 @@ const (
 
 // rows returns the lines under the columns.
 func (f *flow) rows() []AxisRow {
-	versions, all, drawn := AxisRow{Title: "Version"}, AxisRow{Title: "Communities"}, AxisRow{Title: "Drawn"}
+	versions, all, drawn, lone := AxisRow{Title: "Version"}, AxisRow{Title: "Communities"}, AxisRow{Title: "Drawn"}, AxisRow{Title: "Lone nodes"}
 	for i, v := range f.Versions {
 		versions.Texts = append(versions.Texts, label(v.Number))
-		all.Texts, drawn.Texts = append(all.Texts, commas(v.Communities)), append(drawn.Texts, commas(len(f.columns[i])))
+		all.Texts, drawn.Texts = append(all.Texts, commas(v.Communities-v.hiddenLone())), append(drawn.Texts, commas(len(f.columns[i])))
+		lone.Texts = append(lone.Texts, commas(v.hiddenLone()))
 	}
 	rows := slices.Concat([]AxisRow{versions}, f.Axis, []AxisRow{all})
 	if f.leavesOut() {
 		rows = append(rows, drawn)
+	}
+	if f.countsLone() {
+		rows = append(rows, lone)
 	}
 	return rows
 }
@@ -231,11 +235,11 @@ func (f *flow) key() (entries []flowKeyEntry, lines int) {
 		}
 	}
 	elsewhere := "Members that come from or go to no community"
-	if f.leavesOut() {
+	if f.leavesOut() || f.countsLone() {
 		elsewhere += " that is drawn"
 	}
 	entries = []flowKeyEntry{
-		{paint: bar(round*f.scale, slate), text: "A community of " + diag.Count(int(round), "member")},
+		{paint: bar(round*f.scale, slate), text: "A community of " + diag.Count(int(round), "member") + "; its number is its id"},
 		{paint: func(c canvas, p point) { c.ribbon(p.Minus(at(0, 8)), p.Plus(at(bandWidth, 0)), 8, 8, slate, 0.45) }, text: "Members that stay or move"},
 		{paint: func(c canvas, p point) { paintFringe(c, p.Minus(at(0, 6)), at(bandWidth, 12), slate) }, text: elsewhere},
 	}

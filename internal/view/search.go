@@ -10,6 +10,8 @@ import (
 
 const mostNodesFound, mostCommunitiesFound = 20, 8
 
+const communityTitle = "community "
+
 // Found is the best matches of a text. Those that match it whole come first, and are counted apart.
 type Found struct {
 	Nodes            []uint32 `json:"nodes"`
@@ -38,9 +40,13 @@ func (a *Atlas) Search(text string) *Found {
 		}
 		nodes.try(int(v), d.names.at(v), id)
 	}
+	title := "" // goes before a label, as on the page, if the text has it too
+	if strings.HasPrefix(wanted, communityTitle) {
+		title = communityTitle
+	}
 	for community := range a.communities {
-		if label, name := a.names(community); a.branch(community) == nil || name != "" || strings.EqualFold(label, wanted) {
-			communities.try(community, fold(label), fold(name))
+		if label, name := a.names(community); a.branch(community) == nil || name != "" || strings.EqualFold(title+label, wanted) {
+			communities.try(community, title+fold(label), fold(name))
 		}
 	}
 	for _, m := range nodes.sorted() {

@@ -31,6 +31,7 @@ import (
 // Subject is a graph and the clusterings to show on it. Still pictures show the first.
 type Subject struct {
 	Title       string
+	Window      string // that of the relationships, in words, or ""
 	Graph       *graph.Graph
 	Unscaled    *graph.Graph // if Graph has been rescaled for the layout, the graph as it was
 	Linkers     []bool       // if set, the nodes that only link the members, and so are no hubs
@@ -132,6 +133,9 @@ func (s *Subject) summary(c *Clustering) string {
 	}
 	if !math.IsNaN(c.Modularity) {
 		parts = append(parts, "modularity "+decimals(c.Modularity, 3))
+	}
+	if s.Window != "" {
+		parts = append(parts, clean(s.Window))
 	}
 	if c.Pending > 0 {
 		parts = append(parts, diag.Count(c.Pending, "pending change"))

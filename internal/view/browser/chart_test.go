@@ -37,9 +37,9 @@ func TestFlow(t *testing.T) {
 
 	const place = `all(".band").indexOf(document.activeElement)`
 	b.press(kb.Tab + kb.Tab + kb.Tab + kb.Tab)
-	b.expect(place, "0")
+	b.expect(`[`+place+`, $("tip").hidden]`, "0,false")
 	b.press(kb.ArrowDown + kb.Enter)
-	b.expect(`[`+place+`, document.activeElement.ariaPressed, $("tip").hidden]`, "1,true,false")
+	b.expect(`[`+place+`, document.activeElement.ariaPressed, $("tip").hidden]`, "1,true,true") // the caption has taken over from the tip
 	b.press(kb.Escape)
 	b.expect(fadedMarks, "0")
 

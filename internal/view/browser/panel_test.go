@@ -159,6 +159,8 @@ func TestSearchNeverGuesses(t *testing.T) {
 		b.expect(`panelTitle()`, "777")
 		b.search("19" + kb.Enter) // an id
 		b.expect(`panelTitle()`, "node 19")
+		b.search("Community c2" + kb.Enter) // as the page calls it
+		b.expect(`panelTitle()`, "Community c2")
 	})
 }
 

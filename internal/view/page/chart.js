@@ -32,6 +32,7 @@ function showChoice(place) {
 /** @param {number} [place] of a mark, which is let go if it is chosen already */
 function chooseMark(place) {
   const mark = marks[place ?? -1]?.ariaPressed === "true" ? undefined : place;
+  showTip(""); // the caption says the same
   writeAddress({ mark }, "push");
   showChoice(mark);
 }

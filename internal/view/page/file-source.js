@@ -1,5 +1,6 @@
 // Answers from the data that the file holds.
 import { nodesOf } from "./network.js";
+import { isNamed } from "./text.js";
 
 /**
  * Reads what page.go packed.
@@ -41,6 +42,7 @@ function matchingRows(columns, wanted) {
 }
 
 const [MOST_NODES_FOUND, MOST_COMMUNITIES_FOUND] = [20, 8];
+const COMMUNITY_TITLE = "community ";
 
 /** @implements {Source} */
 export class FileSource {
@@ -109,8 +111,10 @@ export class FileSource {
     this.#foldedNames ??= [directory.names, directory.ids].map((column) => (column ?? []).map(fold));
     const nodes = matchingRows(this.#foldedNames, fold(text));
     const { communities, labelled } = this.#clustering(by);
-    const searched = communities.filter(({ label, caption }, i) => i < labelled || caption !== label);
-    const groups = matchingRows([searched.map(({ label }) => fold(label)), searched.map(({ caption }) => fold(caption))], fold(text));
+    const wanted = fold(text);
+    const titled = (/** @type {Brief} */ { label }) => (wanted.startsWith(COMMUNITY_TITLE) ? COMMUNITY_TITLE : "") + fold(label);
+    const searched = communities.filter((community, i) => i < labelled || isNamed(community) || titled(community) === wanted);
+    const groups = matchingRows([searched.map(titled), searched.map(({ caption }) => fold(caption))], wanted);
     return {
       nodes: nodes.rows.slice(0, MOST_NODES_FOUND).map((row) => this.#keys[row]),
       nodeCount: nodes.rows.length,

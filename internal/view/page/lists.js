@@ -115,6 +115,7 @@ export async function listSection({ heading, items, rowsOf, total = items.length
     const left = (fetchMore ? total : items.length) - asked;
     more.hidden = left <= 0;
     more.textContent = `Show ${number(Math.min(left, ROWS_ADDED))} more`;
+    more.dataset.inPrint = `and ${number(total - asked)} more`;
     if (more.hidden && total > asked) rest.textContent = `${counted(total - asked, "other is", "others are")} not listed.`;
     return added;
   };
