@@ -172,3 +172,22 @@ def test_a_watch_since_0_gives_every_event(fresh):
 
 def test_an_event_from_the_first_release_has_no_time():
     assert cgdb.events._event({"Version": 2, "Kind": "birth"}).time is None
+
+
+def test_the_recipe_for_graphrag(fresh):
+    import networkx as nx
+    import pandas as pd
+
+    [code] = re.findall(r"(?s)```python\n(.*?)```", (Path(__file__).parents[2] / "docs/recipes.md").read_text())
+    exec(code, recipe := {})  # noqa: S102
+    links = nx.to_pandas_edgelist(nx.les_miserables_graph())
+    for batch in links[:-3], links[-3:]:
+        titles = sorted({*batch.source, *batch.target})
+        recipe["add"](fresh, pd.DataFrame({"id": [f"uuid-{title}" for title in titles], "title": titles}), batch)
+        table = recipe["communities"](fresh).set_index("community", verify_integrity=True)
+        members = {community: str(sorted(ids)) for community, ids in table.entity_ids.items()}
+        assert list(table.stale) == list(table.summary != pd.Series(members))
+        assert all(set(row.entity_ids) < set(table.entity_ids[row.parent]) for row in table.itertuples() if row.level > 0)
+        assert sum(table["size"][table.parent == -1]) == fresh.query("MATCH (n) RETURN count(*)").value()
+        recipe["store"](fresh, {community: members[community] for community in table.index[table.stale]})
+    assert 0 < sum(table.stale) < len(table) / 2
