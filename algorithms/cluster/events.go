@@ -70,14 +70,14 @@ type flow struct {
 // A community feeds another if at least half of its surviving members go there, and stems from another if at least
 // half of its members come from there; it can feed and stem from itself. Two feeders make a merge and two offshoots a
 // split. Any other beginning or end is a birth or a death, and any other change in size is growth or shrinkage.
-// What is left is a change of members.
+// What is left is a change of members. A hub of over 100 communities makes no merge or split by itself.
 func Events(moves []Move, sizes func(id int64) int) []Event {
 	events, _ := EventsAndTallies(slices.Values(moves), sizes)
 	return events
 }
 
 // EventsAndTallies is [Events] with a tally for each community whose members changed. That includes those which are
-// only among the others of a merge or split. It reads the moves once, and keeps none.
+// only among the others of a merge or split. It reads the moves once, and keeps only those of hubs.
 func EventsAndTallies(moves iter.Seq[Move], sizes func(id int64) int) ([]Event, map[int64]Tally) {
 	fates, flows := trace(moves, sizes)
 	for ends, f := range flows {
@@ -135,13 +135,22 @@ func trace(moves iter.Seq[Move], sizes func(id int64) int) (map[int64]*fate, map
 	}
 	// A hub may be in very many communities, of which a move changes few, so no pair of unchanged ones is looked at.
 	var joined []int64
+	var ofHubs []Move
 	for move := range moves {
+		isHub := min(len(move.Before), len(move.After)) > hubCommunities
+		if isHub {
+			ofHubs = append(ofHubs, Move{Before: slices.Clone(move.Before), After: slices.Clone(move.After)})
+		}
 		joined = joined[:0]
 		for _, to := range move.After {
 			if !sorted.Contains(move.Before, to) {
 				fateOf(to).after++
 				joined = append(joined, to)
 			}
+		}
+		arrivals := move.After
+		if isHub {
+			joined, arrivals = joined[:0], nil
 		}
 		for _, from := range move.Before {
 			if sorted.Contains(move.After, from) {
@@ -152,12 +161,38 @@ func trace(moves iter.Seq[Move], sizes func(id int64) int) (map[int64]*fate, map
 			}
 			f := fateOf(from)
 			f.after, f.lost, f.deleted = f.after-1, f.lost+1, f.deleted+bit.Of(move.After == nil)
-			for _, to := range move.After {
+			for _, to := range arrivals {
 				add(from, to, 1, bit.Of(sorted.Contains(joined, to)))
 			}
 		}
 	}
+	addHubs(flows, ofHubs)
 	return fates, flows
+}
+
+// addHubs counts the moves of hubs in the flows that other nodes have crossed.
+func addHubs(flows map[[2]int64]flow, moves []Move) {
+	if len(moves) == 0 {
+		return
+	}
+	crossedTo := map[int64][]int64{}
+	for ends, f := range flows {
+		if f.crossed > 0 {
+			crossedTo[ends[0]] = append(crossedTo[ends[0]], ends[1])
+		}
+	}
+	for _, move := range moves {
+		for _, from := range move.Before {
+			for _, to := range crossedTo[from] {
+				if sorted.Contains(move.After, to) {
+					f := flows[[2]int64{from, to}]
+					f.left += bit.Of(!sorted.Contains(move.After, from))
+					f.joined += bit.Of(!sorted.Contains(move.Before, to))
+					flows[[2]int64{from, to}] = f
+				}
+			}
+		}
+	}
 }
 
 func (f *fate) tally() Tally {

@@ -80,7 +80,14 @@ func (c *Clustering) Replace(ctx context.Context, f Found) ([]int64, Outcome, er
 	if ids == nil {
 		ids = c.inherit(old.overlaps(f), oldSizes, numbers, func(community uint32) int { return sizes[community] })
 	}
-	outcome := NewOutcome(old.movesTo(f, ids), oldSizes)
+	moves := old.movesTo(f, ids)
+	outcome := NewOutcome(func(yield func(cluster.Move) bool) {
+		moves(func(move cluster.Move) bool { return yield(move) && (len(move.Before) < 2 || ctx.Err() == nil) }) // only overlaps take long
+	}, oldSizes)
+	if err := ctx.Err(); err != nil {
+		return nil, Outcome{}, err
+	}
+	outcome.Moves = moves
 	return ids, outcome, c.Start(ctx, f, ids)
 }
 
