@@ -104,6 +104,7 @@ func (s *bicliqueSearch) rank(rowsOf cluster.Cover) (rows []bicliqueRow) {
 	for rank, v := range s.nodeOf {
 		byRank[rank] = rowsOf[v]
 	}
+	rows = alloc.Make[bicliqueRow](len(rowsOf))[:0]
 	for v, items := range byRank.Memberships(len(rowsOf)) {
 		if len(items) >= s.minItems {
 			rows = append(rows, bicliqueRow{uint32(v), items})
@@ -258,13 +259,13 @@ func (s *bicliqueSearch) distribute(l *bicliqueLevel, rows []bicliqueRow) {
 	for _, item := range l.met {
 		size += int(s.counts[item])
 	}
-	l.rows, l.ends, l.items = l.rows[:0], l.ends[:0], slices.Grow(l.items[:0], size)
+	l.rows, l.ends, l.items = l.rows[:0], l.ends[:0], alloc.Resized(l.items, size)[:0]
 	end := uint32(0)
 	for _, item := range l.candidates { // a candidate's count becomes one above its next place in holders
 		end, s.counts[item] = end+s.counts[item], end+1
 		l.ends = append(l.ends, end)
 	}
-	l.holders, l.branch = slices.Grow(l.holders[:0], int(end))[:end], slices.Grow(l.branch[:0], len(rows))
+	l.holders, l.branch = alloc.Resized(l.holders, int(end)), alloc.Resized(l.branch, len(rows))[:0]
 	for place, row := range rows {
 		from := len(l.items)
 		for _, item := range row.items {

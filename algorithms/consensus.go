@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"math/rand/v2"
-	"slices"
 
 	"github.com/cgdb/cgdb/algorithms/cluster"
 	"github.com/cgdb/cgdb/algorithms/graph"
@@ -97,7 +96,7 @@ func weighByAgreement(g *graph.Graph, runs []cluster.Partition) (agreed *graph.G
 			}
 		}
 	}
-	agreed = &graph.Graph{Offsets: g.Offsets, Targets: g.Targets, Loops: g.Loops, Weights: votes, Forward: slices.Clone(g.Forward)}
+	agreed = &graph.Graph{Offsets: g.Offsets, Targets: g.Targets, Loops: g.Loops, Weights: votes, Forward: alloc.Clone(g.Forward)}
 	for arc, count := range votes {
 		share := count / float64(len(runs))
 		agreed.Weights[arc] = share * g.Weight(uint32(arc))

@@ -37,7 +37,7 @@ class Case:
 ENDS = "MATCH (a:Node {id: $a}), (b:Node {id: $b}) "
 ADD_PAIRS = "UNWIND $pairs AS p MATCH (a:Node {id: p[0]}), (b:Node {id: p[1]}) CREATE (a)-[:EDGE]->(b)"
 INCREMENTAL = ["detect", "louvain", "leiden", "infomap", "labelPropagation", "components", "kclique", "bigclam"]
-OPTIONS = {"partition": "communities: 8, "}
+OPTIONS = {"partition": "communities: 8, ", "blockmodel": "weight: null, "}
 
 # The arguments of the procedures that take more than the subgraph. `community` and `circles` are stored clusterings.
 ARGUMENTS = {
@@ -53,7 +53,8 @@ ARGUMENTS = {
     "polish.write": ["'ALIKE', {@}"],
     "recluster": [],  # timed after each algorithm
     "community.around": [],  # among the local statements
-    **{name: [""] for name in ["clustering.list", "db.indexes", "db.procedures", "db.schema", "db.stats"]},
+    **{name: [""] for name in ["clustering.list", "db.indexes", "db.procedures", "db.schema", "db.stats", "db.labels", "db.propertyKeys",
+                               "db.relationshipTypes", "db.showConstraints", "db.showIndexes"]},
     **{name: ["'community'"] for name in ["clustering.drop", "clustering.live", "clustering.versions", "community.at",
                                           "community.changes", "community.cut", "community.events",
                                           "community.hierarchy", "community.significance"]},

@@ -1,8 +1,6 @@
 package graph
 
 import (
-	"slices"
-
 	"github.com/cgdb/cgdb/internal/alloc"
 )
 
@@ -14,10 +12,8 @@ func (g *Graph) Filtered(keep func(v, arc uint32) bool) *Graph {
 
 // Keeping is [Graph.Filtered] with the weights, loops and directions.
 func (g *Graph) Keeping(keep func(v, arc uint32) bool) *Graph {
-	kept := &Graph{Offsets: alloc.Make[uint32](g.N() + 1), Loops: g.Loops}
-	if g.Directed() {
-		kept.Forward = []float64{}
-	}
+	kept := g.roomFor(len(g.Targets))
+	kept.Offsets, kept.Loops = alloc.Make[uint32](g.N()+1), g.Loops
 	for v := range uint32(g.N()) {
 		for arc := g.Offsets[v]; arc < g.Offsets[v+1]; arc++ {
 			if keep(v, arc) {
@@ -27,6 +23,18 @@ func (g *Graph) Keeping(keep func(v, arc uint32) bool) *Graph {
 		kept.Offsets[v+1] = uint32(len(kept.Targets))
 	}
 	return kept
+}
+
+// roomFor returns a graph with no arcs yet, and room for so many of g's.
+func (g *Graph) roomFor(arcs int) *Graph {
+	room := &Graph{Targets: alloc.Make[uint32](arcs)[:0]}
+	if g.Weights != nil {
+		room.Weights = alloc.Make[float64](arcs)[:0]
+	}
+	if g.Directed() {
+		room.Forward = alloc.Make[float64](arcs)[:0]
+	}
+	return room
 }
 
 // appendArc adds an arc to target with the weights of one of another graph's.
@@ -43,9 +51,14 @@ func (g *Graph) appendArc(target uint32, other *Graph, arc uint32) {
 // Induced returns the graph on the members, which must be in increasing order. Member i becomes node i.
 // The function index returns that number for any node, or false if it is not a member.
 func (g *Graph) Induced(members []uint32, index func(v uint32) (uint32, bool)) *Graph {
-	sub := &Graph{Offsets: alloc.Make[uint32](len(members) + 1)[:1]}
-	if g.Directed() {
-		sub.Forward = []float64{}
+	arcs := 0
+	for _, v := range members {
+		arcs += g.Degree(v)
+	}
+	sub := g.roomFor(min(arcs, len(members)*len(members)))
+	sub.Offsets = alloc.Make[uint32](len(members) + 1)[:1]
+	if g.Loops != nil {
+		sub.Loops = alloc.Make[float64](len(members))[:0]
 	}
 	for _, v := range members {
 		for arc := g.Offsets[v]; arc < g.Offsets[v+1]; arc++ {
@@ -79,7 +92,7 @@ func (g *Graph) Contracted(group []uint32, count int) (*Graph, error) {
 func (g *Graph) Renumbered(order []uint32) (renumbered *Graph, numbers []uint32) {
 	h := &Graph{
 		Offsets: alloc.Make[uint32](len(order) + 1), Targets: alloc.Make[uint32](len(g.Targets)),
-		Weights: slices.Clone(g.Weights), Loops: slices.Clone(g.Loops), Forward: slices.Clone(g.Forward),
+		Weights: alloc.Clone(g.Weights), Loops: alloc.Clone(g.Loops), Forward: alloc.Clone(g.Forward),
 	}
 	numbers, next := alloc.Make[uint32](len(order)), alloc.Make[uint32](len(order))
 	for i, v := range order {

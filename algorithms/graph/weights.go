@@ -67,7 +67,7 @@ func (g *Graph) Positive() *Graph {
 }
 
 func divided(weights []float64, unit float64) []float64 {
-	weights = slices.Clone(weights)
+	weights = alloc.Clone(weights)
 	for i := range weights {
 		weights[i] /= unit
 	}

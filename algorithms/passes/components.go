@@ -6,6 +6,7 @@ import (
 	"github.com/cgdb/cgdb/algorithms"
 	"github.com/cgdb/cgdb/algorithms/cluster"
 	"github.com/cgdb/cgdb/algorithms/internal/engine"
+	"github.com/cgdb/cgdb/internal/alloc"
 	"github.com/cgdb/cgdb/internal/bit"
 )
 
@@ -54,7 +55,7 @@ type linker struct {
 func (t *linker) list(b Block, from, to uint32, skipZeros bool) {
 	g, count := b.Rows, 0
 	arcs := int(g.Offsets[to] - g.Offsets[from])
-	later, earlier := resized(t.later, arcs), resized(t.earlier, arcs)
+	later, earlier := alloc.Resized(t.later, arcs), alloc.Resized(t.earlier, arcs)
 	for row := from; row < to; row++ {
 		v := b.Nodes[row]
 		for i, u := range g.Neighbors(row) {

@@ -6,6 +6,7 @@ import (
 
 	"github.com/cgdb/cgdb/algorithms/cluster"
 	"github.com/cgdb/cgdb/algorithms/graph"
+	"github.com/cgdb/cgdb/internal/alloc"
 	"github.com/cgdb/cgdb/internal/bit"
 	"github.com/cgdb/cgdb/internal/hugepage"
 	"github.com/cgdb/cgdb/internal/parallel"
@@ -29,7 +30,7 @@ func (r *reader) contract(group cluster.Partition) (*contraction, error) {
 	c := &contraction{reader: r, group: group, leaving: make([]uint32, group.Count())}
 	var counts []uint32
 	err := r.pass("counting", Request{}, func(b Block) error {
-		counts = resized(counts, len(b.Nodes))
+		counts = alloc.Resized(counts, len(b.Nodes))
 		err := r.eachRow(b, func(row, v uint32) {
 			own, count := group[v], 0
 			for _, u := range b.Rows.Neighbors(row) {
@@ -161,7 +162,7 @@ func (s *slice) add(t *gatherer, b Block, group cluster.Partition) {
 	for _, m := range t.members {
 		t.others = appendLabels(t.others, group, b.Rows.Neighbors(m.row))
 	}
-	t.arcs = resized(t.arcs, len(t.others))
+	t.arcs = alloc.Resized(t.arcs, len(t.others))
 	others, arcs, read, count := t.others, t.arcs, 0, 0
 	for i := range t.members {
 		m, before := &t.members[i], count

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/cgdb/cgdb/algorithms/internal/quadratic"
+	"github.com/cgdb/cgdb/internal/alloc"
 	"github.com/cgdb/cgdb/internal/bit"
 )
 
@@ -79,7 +80,7 @@ type rival struct {
 //
 // Labels and totals lie far apart. Each kind is read in a loop of its own, so that the cache misses overlap.
 func (k *Kernel) Choose(moves []Move, s *State, b Block, rows []uint32) []Move {
-	k.labels, k.choices, k.rivals = k.labels[:0], resized(k.choices, len(rows)), k.rivals[:0]
+	k.labels, k.choices, k.rivals = k.labels[:0], alloc.Resized(k.choices, len(rows)), k.rivals[:0]
 	for _, row := range rows {
 		k.labels = appendLabels(k.labels, s.Labels, b.Rows.Neighbors(row))
 	}

@@ -119,9 +119,6 @@ func appendLabels(dst, labels, nodes []uint32) []uint32 {
 	return dst
 }
 
-// resized returns n elements of any value, in s if it has room.
-func resized[T any](s []T, n int) []T { return slices.Grow(s[:0], n)[:n] }
-
 // result adds up the communities' weights, in a last pass.
 func (r *reader) result(p cluster.Partition) (Result, error) {
 	sums := make([]incremental.Community, p.Count())

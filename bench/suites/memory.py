@@ -35,6 +35,8 @@ def command(subject: Subject, case: Case, database: Path, budget: int, embedded:
 
 
 def ladder(subject: Subject, case: Case, seconds: int, embedded: Path | None) -> Iterator[tuple[int, Timing]]:
+    if case.text.startswith("export"):  # it must finish, since an import reads its file
+        seconds *= 10
     for step in range(STEPS):
         budget = int(LEAST * STEP**step)
         database = shutil.copytree(subject.database, subject.bench.empty("copy.db")) if case.writes else subject.database

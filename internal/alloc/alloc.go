@@ -62,3 +62,11 @@ func Clone[S ~[]T, T any](s S) S {
 	}
 	return append(Make[T](len(s))[:0], s...)
 }
+
+// Resized returns n elements of any value, in s if it has room.
+func Resized[T any](s []T, n int) []T {
+	if n > cap(s) {
+		return Make[T](max(n, cap(s)+cap(s)/4))[:n]
+	}
+	return s[:n]
+}

@@ -233,5 +233,5 @@ func (j *Job) pastBudget() *diag.Error {
 			WithHint(Raise + ", or work on a part of the graph")
 	}
 	return diag.New(diag.Limit, "", "the work needs more than the memory budget of %s", Size(b.limit)).
-		WithHint(Raise + ", or do it in parts, as CALL { } IN TRANSACTIONS does with writes")
+		WithHint(Raise + ", or work on a part of the graph; CALL { } IN TRANSACTIONS divides a large write")
 }

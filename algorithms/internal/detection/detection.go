@@ -5,7 +5,6 @@ package detection
 
 import (
 	"context"
-	"slices"
 
 	"github.com/cgdb/cgdb/algorithms/cluster"
 	"github.com/cgdb/cgdb/algorithms/graph"
@@ -52,7 +51,7 @@ type Found struct {
 
 // Groups returns each community's sums, on the scale of its component.
 func (f Found) Groups() []planted.Group {
-	scaled := &graph.Graph{Offsets: f.graph.Offsets, Targets: f.graph.Targets, Weights: slices.Clone(f.graph.Weights)}
+	scaled := &graph.Graph{Offsets: f.graph.Offsets, Targets: f.graph.Targets, Weights: alloc.Clone(f.graph.Weights)}
 	if scaled.Weights != nil {
 		for v, component := range f.Components {
 			for arc := scaled.Offsets[v]; arc < scaled.Offsets[v+1]; arc++ {

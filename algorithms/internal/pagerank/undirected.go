@@ -3,7 +3,6 @@ package pagerank
 import (
 	"context"
 	"math"
-	"slices"
 
 	"github.com/cgdb/cgdb/internal/alloc"
 	"github.com/cgdb/cgdb/internal/bit"
@@ -17,7 +16,7 @@ func (w walk) solveUndirected(ctx context.Context) ([]float64, error) {
 	const mostBlocks = 256
 	n, edges := w.N(), &rows{w.Offsets, w.Targets, w.Weights}
 	cuts, order := cut(w.Offsets, mostBlocks), alloc.Make[uint32](n)
-	strength, visits, residual := alloc.Make[float64](n), alloc.Make[float64](n), slices.Clone(w.restart)
+	strength, visits, residual := alloc.Make[float64](n), alloc.Make[float64](n), alloc.Clone(w.restart)
 	direction, product := hugepage.Make[float64](n), alloc.Make[float64](n)
 	norm, off, err := w.eachBlock(ctx, cuts, func(from, to uint32) (sum, off float64) {
 		edges.byLength(order[from:to], from)

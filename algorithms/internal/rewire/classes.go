@@ -134,7 +134,7 @@ func weightBands(g *graph.Graph) (tops []float64) {
 		widestRatio = 1.25
 		fewestArcs  = 2 * 4 // any fewer would leave an edge too few others to swap with
 	)
-	weights := slices.DeleteFunc(slices.Clone(g.Weights), func(weight float64) bool { return weight == 0 })
+	weights := slices.DeleteFunc(alloc.Clone(g.Weights), func(weight float64) bool { return weight == 0 })
 	slices.Sort(weights)
 	var mean float64
 	for _, weight := range weights {

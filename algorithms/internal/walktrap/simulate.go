@@ -124,7 +124,7 @@ type stepper struct {
 }
 
 func newStepper(c *chain) stepper {
-	s := stepper{c, slices.Clone(c.Weights)}
+	s := stepper{c, alloc.Clone(c.Weights)}
 	for v := 0; v < c.N() && s.upTo != nil; v++ {
 		for arc := c.Offsets[v] + 1; arc < c.Offsets[v+1]; arc++ {
 			s.upTo[arc] += s.upTo[arc-1]

@@ -3,8 +3,8 @@ package subgraph
 import (
 	"cmp"
 	"math"
-	"slices"
 
+	"github.com/cgdb/cgdb/internal/alloc"
 	"github.com/cgdb/cgdb/internal/bit"
 	"github.com/cgdb/cgdb/storage"
 )
@@ -77,7 +77,7 @@ func (v *View) dropPairs(edges []edge) (left []edge, leaving int) {
 func (v *View) mergeWays() []edge {
 	out, in := v.out, v.in
 	adds := v.Sums() || v.selection.Directed
-	v.merged = resized(v.merged, len(out.pairs)+len(in.pairs))
+	v.merged = alloc.Resized(v.merged, len(out.pairs)+len(in.pairs))
 	for i, j, at := 0, 0, 0; ; at++ {
 		// Which side comes next is as good as random, so this loop does not branch on it.
 		next := min(out.pairs[i], in.pairs[j])
@@ -110,7 +110,7 @@ func (v *View) checkEdge(e edge) {
 func (v *View) readOneWay(s *oneWay, nodes []uint32, d storage.Direction) int {
 	arcs := v.readArcs(nodes, d)
 	count := len(arcs.Nodes)
-	pairs, weights := resized(s.pairs, count+1), resized(s.weights, count+1)
+	pairs, weights := alloc.Resized(s.pairs, count+1), alloc.Resized(s.weights, count+1)
 	v.readWeights(weights[:count], arcs, d)
 	at, last := 0, lastPair
 	for i, node := range arcs.Nodes {
@@ -202,9 +202,6 @@ func (v *View) readWeights(weights []float64, arcs *storage.Arcs, d storage.Dire
 		}
 	}
 }
-
-// resized returns n items of any value, in the room of s if they fit.
-func resized[T any](s []T, n int) []T { return slices.Grow(s[:0], n)[:n] }
 
 func zeroUnless(one int, f float64) float64 {
 	return math.Float64frombits(math.Float64bits(f) & -uint64(one))

@@ -357,7 +357,7 @@ func (l *loader) writeLoop(v int, weight float64) {
 				l.g.Loops = make([]float64, len(l.nodes))
 				return
 			}
-			l.room.Loops = resized(l.room.Loops, len(l.nodes))
+			l.room.Loops = alloc.Resized(l.room.Loops, len(l.nodes))
 			clear(l.room.Loops)
 			l.g.Loops = l.room.Loops
 		})
@@ -377,7 +377,7 @@ func (l *loader) makeWeights() bool {
 			}
 			return
 		}
-		l.room.Weights = resized(l.room.Weights, len(l.g.Targets))
+		l.room.Weights = alloc.Resized(l.room.Weights, len(l.g.Targets))
 		l.g.Weights = l.room.Weights
 	})
 	return l.g.Weights != nil

@@ -9,6 +9,7 @@ import (
 	"sync/atomic"
 
 	"github.com/cgdb/cgdb/algorithms/graph"
+	"github.com/cgdb/cgdb/internal/alloc"
 	"github.com/cgdb/cgdb/internal/diag"
 	"github.com/cgdb/cgdb/internal/spill"
 	"github.com/cgdb/cgdb/storage"
@@ -56,7 +57,7 @@ func (f *rowFile) write(view *View, chunk uint32, first int, g *graph.Graph) err
 // read fills a block of a batch, given the places of the batch's nodes.
 func (f *rowFile) read(l *loader, view *View, b *block, places []uint32) error {
 	r := f.records[l.nodes[b.from]/storage.ChunkNodes]
-	view.record = resized(view.record, r.size)
+	view.record = alloc.Resized(view.record, r.size)
 	if _, err := f.file.ReadAt(view.record, r.offset); err != nil {
 		return spill.Explain(f.dir, err)
 	}

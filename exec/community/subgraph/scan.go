@@ -8,6 +8,7 @@ import (
 
 	"github.com/cgdb/cgdb/algorithms/graph"
 	"github.com/cgdb/cgdb/algorithms/passes"
+	"github.com/cgdb/cgdb/internal/alloc"
 	"github.com/cgdb/cgdb/internal/parallel"
 	"github.com/cgdb/cgdb/storage"
 )
@@ -194,10 +195,10 @@ func (s *Scan) nextBatch(rest []block, wanted func(uint32) bool) (*loader, []blo
 
 // batch returns a loader for the rows of some nodes, in the room of an earlier one.
 func (s *Scan) batch(room *graph.Graph, nodes []storage.NodeID, blocks []block, arcs int) *loader {
-	room.Offsets, room.Targets = resized(room.Offsets, len(nodes)+1), resized(room.Targets, arcs)
+	room.Offsets, room.Targets = alloc.Resized(room.Offsets, len(nodes)+1), alloc.Resized(room.Targets, arcs)
 	clear(room.Offsets)
 	if s.Directed() {
-		room.Forward = resized(room.Forward, arcs+1) // never nil
+		room.Forward = alloc.Resized(room.Forward, arcs+1) // never nil
 	}
 	return &loader{
 		memory: math.MaxInt64, nodes: nodes, places: s.whole.places, views: s.whole.views, blocks: blocks,
