@@ -21,6 +21,7 @@ PACKAGES = ["python=3.11", "pip", "hatchling", "pyspark=4.1", "pyarrow", "pandas
 QUALITY = ["ca-GrQc", "email-Eu-core", "polblogs", "com-amazon-sub", "pgp", "facebook_combined", "wiki-Vote", "road-usroads", "email-Enron",
            "Cornell5", "com-dblp", "web-cnr-2000", "lfr-10k", "lfr-100k", "lfr-100k-hard"]
 GRAPHX_ROUNDS, GRAPHX_PARTITION_EDGES = 10, 500_000
+GRAPHX_DEGREE = 5000  # its time at a node grows with the square of the degree
 
 
 class Job(NamedTuple):
@@ -98,12 +99,15 @@ def spark_scale(bench: Bench) -> None:
 def spark_quality(bench: Bench) -> None:
     """With so few edges left to one machine, the cluster does nearly all the work."""
     report, graphs = bench.report, list(bench.graphs(QUALITY))
-    results = Cluster(bench).run(*(job for graph in graphs for job in [leiden(graph, finishEdges=len(graph.ends) // 200), graphx(graph)]))
-    report.table("Graph", "Contractions", "Rounds", "Q", "% of Q on one machine", "Target", "GraphX's Q")
-    for graph, ours, theirs in zip(graphs, results[::2], results[1::2], strict=True):
+    raced = [graph for graph in graphs if np.bincount(graph.ends.ravel()).max() <= GRAPHX_DEGREE]
+    results = Cluster(bench).run(*(leiden(graph, finishEdges=len(graph.ends) // 200) for graph in graphs), *map(graphx, raced))
+    theirs = {graph.name: result["modularity"] for graph, result in zip(raced, results[len(graphs):], strict=True)}
+    report.table("Graph", "s", "Contractions", "Rounds", "Q", "% of Q on one machine", "Target", "GraphX's Q")
+    for graph, ours in zip(graphs, results, strict=False):
         share = ours["modularity"] / bench.query(bench.database(graph), "CALL leiden.stats()").rows()[0]["modularity"]
-        report.row(graph.name, ours["levels"], ours["rounds"], ours["modularity"], f"{100 * share:.1f}",
-                   report.check(graph.name, share >= 0.99 and ours["disconnected"] == 0 and ours["levels"] >= 2, "99%, connected"), theirs["modularity"])
+        met = share >= 0.99 and ours["disconnected"] == 0 and ours["levels"] >= 2
+        report.row(graph.name, ours["seconds"], ours["levels"], ours["rounds"], f"{ours['modularity']:.4f}", f"{100 * share:.1f}",
+                   report.check(graph.name, met, "99%, connected"), theirs.get(graph.name))
 
 
 SUITES = {"spark": spark, "spark-scale": spark_scale, "spark-quality": spark_quality}
