@@ -17,6 +17,8 @@ const (
 	// Leiden makes up to so many searches. It goes on while the last moves of one gain promisingGain, as a share of the
 	// total weight, which shows that its groups held many nodes that belong apart.
 	mostSearches, promisingGain = 3, 0.001
+	// leastShrinkage is the share of its edges past which a contraction has done little.
+	leastShrinkage = 0.8
 	// floods is how far labels spread before their pieces are contracted.
 	floods = 3
 )
@@ -126,14 +128,16 @@ func (s *search) search(base *level) {
 	}
 }
 
-// solve labels a contracted level.
-func (s *search) solve(l *level) {
+// solve labels the level that another has contracted into. Communities that are nearly all linked to each other may never
+// fit one machine, so it stops once their merges take away few edges and gain little.
+func (s *search) solve(l, below *level) {
 	if s.fits(l) {
 		s.finish(l, s.penalty)
 		return
 	}
 	s.start(l, Step{})
-	if s.move(l, grouping) > 0 {
+	stalled := float64(l.Arcs) > leastShrinkage*float64(below.Arcs)
+	if gain := s.move(l, grouping); gain >= promisingGain || gain > 0 && !stalled {
 		s.merge(l)
 	}
 }
@@ -141,7 +145,7 @@ func (s *search) solve(l *level) {
 // merge contracts a level's groups, clusters those, and lets its nodes move again. It returns the gain of those moves.
 func (s *search) merge(l *level) float64 {
 	above, parents := s.contract(l)
-	s.solve(above)
+	s.solve(above, l)
 	s.inherit(l, above, parents, l.audience)
 	return s.move(l, refining)
 }
