@@ -6,6 +6,7 @@ import (
 
 	"github.com/parquet-go/bitpack"
 
+	"github.com/cgdb/cgdb/internal/bit"
 	"github.com/cgdb/cgdb/internal/varint"
 )
 
@@ -81,9 +82,4 @@ func floats(values []uint64) []float64 {
 	return converted
 }
 
-func bitOf(b bool) uint64 {
-	if b {
-		return 1
-	}
-	return 0
-}
+func bitOf(b bool) uint64 { return uint64(bit.Of(b)) }

@@ -6,6 +6,7 @@ import (
 
 	"github.com/cgdb/cgdb/algorithms"
 	"github.com/cgdb/cgdb/algorithms/internal/quadratic"
+	"github.com/cgdb/cgdb/internal/bit"
 )
 
 // ShardEdges is how many edges keep a task within a few hundred megabytes.
@@ -14,9 +15,9 @@ const ShardEdges = 2_000_000
 const (
 	// hubDegree is the degree past which one row would be a large part of a shard.
 	hubDegree = 1 << 20
-	// Leiden makes up to so many searches. It goes on while the last moves of one gain promisingGain, as a share of the
+	// Louvain makes up to so many searches, and Leiden one more. They go on while the last moves of one gain promisingGain, as a share of the
 	// total weight, which shows that its groups held many nodes that belong apart.
-	mostSearches, promisingGain = 3, 0.001
+	mostSearches, promisingGain = 2, 0.001
 	// leastShrinkage is the share of its edges past which a contraction has done little.
 	leastShrinkage = 0.8
 	// floods is how far labels spread before their pieces are contracted.
@@ -42,7 +43,7 @@ var (
 
 // Options steer [Run].
 type Options struct {
-	// Leiden searches again, from groups inside the communities, while that is likely to gain.
+	// Leiden allows one more search, from groups inside the communities.
 	Leiden bool
 	// Objective and Resolution are as in [algorithms.LouvainOptions].
 	Objective  algorithms.Objective
@@ -115,12 +116,12 @@ func (s *search) weigh(base *level) {
 
 func (s *search) fits(l *level) bool { return s.err != nil || l.Arcs/2 <= s.options.FinishEdges }
 
-// search labels the first level. Leiden's later searches form the groups afresh, each inside one community.
+// search labels the first level. Later searches form the groups afresh, each inside one community.
 func (s *search) search(base *level) {
 	s.start(base, Step{})
 	s.move(base, grouping)
 	gain := s.merge(base)
-	for done := 1; s.options.Leiden && done < mostSearches && gain >= promisingGain; done++ {
+	for done := 1; done < mostSearches+bit.Of(s.options.Leiden) && gain >= promisingGain; done++ {
 		communities := s.start(base, Step{Remember: true})
 		s.move(base, regrouping, communities)
 		s.release(communities)

@@ -157,7 +157,7 @@ func TestNoShardGetsMuchMoreThanItsShare(t *testing.T) {
 }
 
 func TestRealGraphs(t *testing.T) {
-	for _, name := range []string{"ca-GrQc", "email-Eu-core", "polblogs", "pgp", "facebook_combined", "wiki-Vote", "email-Enron", "com-amazon-sub"} {
+	for _, name := range []string{"ca-GrQc", "email-Eu-core", "polblogs", "pgp", "facebook_combined", "wiki-Vote", "email-Enron", "com-amazon-sub", "Cornell5"} {
 		t.Run(name, func(t *testing.T) {
 			g := graphtest.Shared(t, name)
 			for _, leiden := range []bool{false, true} {
