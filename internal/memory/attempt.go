@@ -3,6 +3,7 @@ package memory
 import (
 	"cmp"
 	"context"
+	"errors"
 )
 
 // attempt is the context of work that the meter can stop without stopping its job.
@@ -37,7 +38,7 @@ func Attempt(ctx context.Context, work func(context.Context)) (fitted bool) {
 		}
 		j.attempt.Store(outer)
 		a.cancel(nil)
-		if fitted = context.Cause(a.Context) != error(refusal{}); !fitted {
+		if fitted = !errors.Is(context.Cause(a.Context), refusal{}); !fitted {
 			part.End()
 			process.resume(j)
 		}
