@@ -47,9 +47,15 @@ func (a *Algorithm) run(ctx context.Context, call *proc.Call, config option.Conf
 // finder clusters a run's graph, or its scan.
 type finder func(context.Context, *run) (algorithms.Result, error)
 
-// runWith runs in passes if the graph is expected to outgrow the memory budget, or turns out to.
-func (a *Algorithm) runWith(ctx context.Context, call *proc.Call, config option.Config, find finder) (r *run, err error) {
-	defer memory.From(ctx).Doing(a.Name)()
+func (a *Algorithm) runWith(ctx context.Context, call *proc.Call, config option.Config, find finder) (*run, error) {
+	done := memory.From(ctx).Doing(a.Name)
+	r, err := a.runWithinBudget(ctx, call, config, find)
+	done() // not deferred, since a refused slice ends the run by a panic, whose error is worded later
+	return r, err
+}
+
+// runWithinBudget runs in passes if the graph is expected to outgrow the memory budget, or turns out to.
+func (a *Algorithm) runWithinBudget(ctx context.Context, call *proc.Call, config option.Config, find finder) (r *run, err error) {
 	start, in := time.Now(), newInput(call, config)
 	scan, err := a.scanIfTooLarge(ctx, call, in, false)
 	if err == nil && scan == nil && a.allowsPasses(in) {
