@@ -181,10 +181,12 @@ def test_the_recipe_for_graphrag(fresh):
     [code] = re.findall(r"(?s)```python\n(.*?)```", (Path(__file__).parents[2] / "docs/recipes.md").read_text())
     exec(code, recipe := {})  # noqa: S102
     links = nx.to_pandas_edgelist(nx.les_miserables_graph())
-    for batch in links[:-3], links[-3:]:
+    later = (links.source == "Woman2") | (links.target == "Woman2")
+    for batch in links[~later], links[later]:
         titles = sorted({*batch.source, *batch.target})
         recipe["add"](fresh, pd.DataFrame({"id": [f"uuid-{title}" for title in titles], "title": titles}), batch)
-        table = recipe["communities"](fresh).set_index("community", verify_integrity=True)
+        table = recipe["communities"](fresh).set_index("community")
+        assert table.index.is_unique
         members = {community: str(sorted(ids)) for community, ids in table.entity_ids.items()}
         assert list(table.stale) == list(table.summary != pd.Series(members))
         assert all(set(row.entity_ids) < set(table.entity_ids[row.parent]) for row in table.itertuples() if row.level > 0)
