@@ -5,7 +5,7 @@
 // for the patterns and subqueries inside them. Nothing is ever parsed twice: where one token cannot decide, as
 // between (a)-[r]->(b) and (a)-1, the paired brackets let the parser look past a group in one step.
 //
-// errors.go words the syntax errors, dialects.go adds hints for other languages' foreignPairs, and script.go
+// errors.go words the syntax errors, dialects.go adds hints for other languages' habits, and script.go
 // cuts a script into statements.
 //
 // This package is not a stable API: it may change in any release. Programs should use package cgdb.
