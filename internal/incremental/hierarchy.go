@@ -5,7 +5,6 @@ import (
 	"slices"
 
 	"github.com/cgdb/cgdb/algorithms/cluster"
-	"github.com/cgdb/cgdb/algorithms/graph"
 	"github.com/cgdb/cgdb/internal/alloc"
 )
 
@@ -126,48 +125,67 @@ func (c *Clustering) Parents(nodes []uint32) (parents []cluster.Partition) {
 	return parents
 }
 
+// cells are the sets of nodes with one community and one path, in order of their first nodes. No level parts a cell.
+type cells struct {
+	nodes, of []uint32          // each node, and its cell
+	own       cluster.Partition // each cell's community
+	paths     []Path
+	ids       []int64 // of the communities
+}
+
+func (c *Clustering) readCells() (all cells) {
+	type key struct {
+		number uint32
+		path   string
+	}
+	v, table := c.readVersion(), c.Store.Texts(PathTable)
+	all.nodes, all.of = alloc.Make[uint32](len(v.numbers))[:0], alloc.Make[uint32](len(v.numbers))[:0]
+	// Many communities are one cell, so the first of each stays out of the map.
+	firsts, firstPaths := alloc.Filled[uint32](len(v.ids), None), alloc.Make[string](len(v.ids))
+	others := map[key]uint32{}
+	for node := range v.nodes {
+		number, path, next := v.of(node)[0], table.Get(node), uint32(len(all.paths))
+		cell := firsts[number]
+		if cell == None {
+			cell, firsts[number], firstPaths[number] = next, next, path
+			all.own, all.ids = append(all.own, uint32(len(all.ids))), append(all.ids, v.ids[number])
+		} else if path != firstPaths[number] {
+			var met bool
+			if cell, met = others[key{number, path}]; !met {
+				cell, others[key{number, path}] = next, next
+				all.own = append(all.own, all.own[firsts[number]])
+			}
+		}
+		if cell == next {
+			all.paths = append(all.paths, decodePath(nil, path))
+		}
+		all.nodes, all.of = append(all.nodes, node), append(all.of, cell)
+	}
+	return all
+}
+
 // roughHierarchy makes nested levels of the paths. Some may be the same, or hold groups that have come apart.
 func (c *Clustering) roughHierarchy() (h Hierarchy) {
-	var (
-		own            cluster.Partition
-		ids            []int64
-		pathOf         []uint32 // each node's place in paths
-		paths          = []Path{{}}
-		places         = map[string]uint32{"": 0}
-		finer, coarser int
-	)
-	v := c.readVersion()
-	table := c.Store.Texts(PathTable)
-	communities := alloc.Filled[uint32](len(v.ids), None)
-	for node := range v.nodes {
-		number := v.of(node)[0]
-		text := table.Get(node)
-		if communities[number] == None {
-			communities[number], ids = uint32(len(ids)), append(ids, v.ids[number])
-		}
-		place, met := places[text]
-		if !met {
-			path := decodePath(nil, text)
-			place = uint32(len(paths))
-			places[text] = uint32(len(paths))
-			paths = append(paths, path)
-			finer, coarser = max(finer, len(path.Finer)), max(coarser, len(path.Coarser))
-		}
-		h.Nodes = append(h.Nodes, node)
-		own = append(own, communities[number])
-		pathOf = append(pathOf, place)
+	cells := c.readCells()
+	own, paths := cells.own, cells.paths
+	var finer, coarser int
+	for _, path := range paths {
+		finer, coarser = max(finer, len(path.Finer)), max(coarser, len(path.Coarser))
 	}
-	h.Levels = []cluster.Partition{own}
-	h.Own = finer
+	levels := []cluster.Partition{own}
 	for level := finer - 1; level >= 0; level-- {
-		h.Levels = slices.Insert(h.Levels, 0, refine(h.Levels[0], func(i uint32) uint32 { return paths[pathOf[i]].finer(level) }))
+		levels = slices.Insert(levels, 0, refine(levels[0], func(cell uint32) uint32 { return paths[cell].finer(level) }))
 	}
-	h.parentAt = func(depth int, i uint32) uint32 { return paths[pathOf[i]].belowTop(depth) }
 	for depth := coarser - 1; depth >= 0; depth-- {
-		h.Levels = append(h.Levels, coarsen(h.Levels[len(h.Levels)-1], func(i uint32) uint32 { return h.parentAt(depth, i) }))
+		levels = append(levels, coarsen(levels[len(levels)-1], func(cell uint32) uint32 { return paths[cell].belowTop(depth) }))
 	}
+	for _, level := range levels {
+		h.Levels = append(h.Levels, level.Of(cells.of))
+	}
+	h.Nodes, h.Own = cells.nodes, finer
+	h.parentAt = func(depth int, i uint32) uint32 { return paths[cells.of[i]].belowTop(depth) }
 	h.ids = make([][]int64, len(h.Levels))
-	h.ids[h.Own] = ids
+	h.ids[h.Own] = cells.ids
 	return h
 }
 
@@ -200,50 +218,4 @@ func coarsen(level cluster.Partition, group func(i uint32) uint32) cluster.Parti
 		}
 	}
 	return cluster.Renumber(labels)
-}
-
-// connect splits the groups of the other levels into their connected pieces. The labels' own communities stay whole.
-func (h Hierarchy) connect(ctx context.Context, g Graph) error {
-	pieces := make([]cluster.UnionFind, len(h.Levels))
-	own := h.Levels[h.Own].Cover()
-	for level := range pieces {
-		pieces[level] = cluster.NewUnionFind(len(h.Nodes))
-		if level >= h.Own {
-			for i, community := range h.Levels[h.Own] {
-				pieces[level][i] = own[community][0]
-			}
-		}
-	}
-	places := alloc.Filled[uint32](int(g.Limit()), None)
-	for i, node := range h.Nodes {
-		places[node] = uint32(i)
-	}
-	var arcs []graph.Arc
-	for i, node := range h.Nodes {
-		if err := ctx.Err(); err != nil {
-			return err
-		}
-		if !g.Has(node) {
-			continue
-		}
-		arcs, _ = g.Row(arcs[:0], node)
-		for _, arc := range arcs {
-			if arc.Target > node { // it comes up from its other end
-				break
-			}
-			j := places[arc.Target]
-			if j == None || arc.Weight == 0 {
-				continue
-			}
-			for level := len(pieces) - 1; level >= 0 && h.Levels[level][i] == h.Levels[level][j]; level-- {
-				if level != h.Own {
-					pieces[level].Union(uint32(i), j)
-				}
-			}
-		}
-	}
-	for level, sets := range pieces {
-		h.Levels[level] = sets.Partition()
-	}
-	return nil
 }

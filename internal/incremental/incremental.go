@@ -10,7 +10,7 @@
 //
 // incremental.go has the interfaces, clustering.go the update and replace.go the full run. An update edits a draft
 // (draft.go) through partition.go, with move.go, losses.go and reconnect.go, or through cover.go. record.go encodes what is stored,
-// version.go reads all of it and check.go verifies it. path.go and hierarchy.go keep the other levels of a partition.
+// version.go reads all of it and check.go verifies it. path.go, hierarchy.go and pieces.go keep the other levels of a partition.
 // linkers.go keeps the nodes that carry no label, signed.go the sums of negative weights, and nodemap.go numbers some of the nodes.
 package incremental
 
@@ -40,6 +40,9 @@ type Graph interface {
 	Neighbors(dst []uint32, v uint32) []uint32
 	// Row appends the same neighbours with their weights, and gives the weight of v's loops.
 	Row(dst []graph.Arc, v uint32) (arcs []graph.Arc, loop float64)
+	// Pairs appends a node and a neighbour for edges of positive weight at some nodes, in the increasing order of
+	// those. It may give an edge at only one of its ends, and so serves a pass over the whole graph.
+	Pairs(dst [][2]uint32, nodes []uint32) [][2]uint32
 	// ReadAhead says that the rows of these nodes will soon be asked for.
 	ReadAhead(ctx context.Context, nodes []uint32) error
 	// Link returns what joins u to v, or u's loops if they are the same.

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/cgdb/cgdb/algorithms/metric"
+	"github.com/cgdb/cgdb/internal/bit"
 	"github.com/cgdb/cgdb/internal/parallel"
 	"github.com/cgdb/cgdb/internal/sorted"
 )
@@ -61,6 +62,7 @@ type surveyor struct {
 	isMember []bool
 	ties     tieSums
 	hubs     map[uint32]*hubTies
+	sink     uint32 // keeps the compiler from dropping what prefetch reads
 }
 
 // recall makes a survey unless the atlas has kept it. A dendrogram has too many members in all to keep those of its branches.
@@ -90,6 +92,9 @@ func (s *surveyor) survey(community int) *survey {
 	ranked := make([]metric.Member, len(members))
 	var cut, volume float64
 	for i, v := range members {
+		if i%prefetched == 0 {
+			s.prefetch(firstOf(members[i:], prefetched))
+		}
 		ranked[i] = s.follow(v, members, found)
 		cut, volume = cut+ranked[i].External, volume+ranked[i].Internal+ranked[i].External
 	}
@@ -107,6 +112,28 @@ func (s *surveyor) survey(community int) *survey {
 	}
 	found.ties = slices.Clone(strongest.sorted())
 	return found
+}
+
+// prefetched is how many members' edges are asked of the memory at once.
+const prefetched = 32
+
+// prefetch reads what follow will, in a loop whose cache misses overlap.
+func (s *surveyor) prefetch(members []uint32) {
+	g, homes, sink := s.atlas.graph, s.atlas.homes.only, s.sink
+	if homes == nil {
+		return
+	}
+	for _, v := range members {
+		if g.Degree(v) > 0 {
+			sink += g.Targets[g.Offsets[v]] + g.Targets[g.Offsets[v+1]-1]
+		}
+	}
+	for _, v := range members {
+		for _, u := range g.Neighbors(v) {
+			sink += homes[u] + uint32(bit.Of(s.isMember[u]))
+		}
+	}
+	s.sink = sink
 }
 
 // follow weighs a member's edges, counts them, and adds those that leave to the ties.

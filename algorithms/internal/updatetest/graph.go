@@ -126,6 +126,18 @@ func (g *Graph) Row(dst []graph.Arc, v uint32) ([]graph.Arc, float64) {
 	return g.Arcs(dst, v), g.Link(v, v).Weight
 }
 
+// Pairs gives each edge of positive weight at its larger end.
+func (g *Graph) Pairs(dst [][2]uint32, nodes []uint32) [][2]uint32 {
+	for _, v := range nodes {
+		for _, arc := range g.Arcs(nil, v) {
+			if arc.Target < v && arc.Weight > 0 {
+				dst = append(dst, [2]uint32{v, arc.Target})
+			}
+		}
+	}
+	return dst
+}
+
 // ReadAhead does nothing.
 func (*Graph) ReadAhead(context.Context, []uint32) error { return nil }
 

@@ -31,6 +31,7 @@ func (d *Directory) Nesting(ctx context.Context) (all []Nested, err error) {
 		return nil, err
 	}
 	o := d.outline
+	all = alloc.Make[Nested](len(o.byPrint))[:0]
 	places := alloc.Make[int](len(o.branches)) // by holder, and one more than the place
 	holders := alloc.Make[int](o.listed)
 	for i, b := range o.branches[:o.listed] {

@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"github.com/cgdb/cgdb/algorithms/cluster"
+	"github.com/cgdb/cgdb/internal/alloc"
 )
 
 // outline is a whole tree in memory, with each note given to its community.
@@ -35,9 +36,10 @@ func (c *Clustering) readOutline(ctx context.Context) (*outline, error) {
 		return nil, err
 	}
 	sizes, own := tree.Sizes()
+	count := tree.Len()
 	o := &outline{
-		c: c, tree: tree, levels: len(sizes), own: own, branches: slices.Collect(tree.Branches),
-		named: map[int64][]int{}, byID: map[int64]int{}, byPrint: map[Fingerprint]int{}, notes: map[int]*note{},
+		c: c, tree: tree, levels: len(sizes), own: own, branches: slices.AppendSeq(alloc.Make[Branch](count)[:0], tree.Branches),
+		named: make(map[int64][]int, count), byID: map[int64]int{}, byPrint: make(map[Fingerprint]int, count), notes: map[int]*note{},
 	}
 	o.listed = len(o.branches)
 	if IsDendrogram(tree) {
@@ -94,6 +96,9 @@ func (o *outline) home(holder int) address {
 }
 
 func (o *outline) placeNotes(ctx context.Context) error {
+	if !o.c.hasNotes() {
+		return nil
+	}
 	finder, shown := noteFinder{c: o.c}, map[address]bool{}
 	for i, b := range o.branches {
 		if o.holder(i) != i {

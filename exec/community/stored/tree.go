@@ -19,6 +19,8 @@ import (
 type Tree interface {
 	// Sizes returns the number of communities at each level, and the level of the labels.
 	Sizes() (communities []int, own int)
+	// Len returns the number of branches.
+	Len() int
 	// Branches yields the communities in order of level and name.
 	Branches(yield func(Branch) bool)
 	// Cut returns the nodes and their communities at a level.
@@ -99,6 +101,8 @@ type labelTree struct {
 
 func (c labelTree) Sizes() (communities []int, own int) { return []int{len(c.members)}, 0 }
 
+func (c labelTree) Len() int { return len(c.members) }
+
 func (c labelTree) Cut(int) ([]uint32, []int64) { return c.nodes, c.ids }
 
 func (c labelTree) Branches(yield func(Branch) bool) {
@@ -119,6 +123,13 @@ func (l levelTree) Sizes() (communities []int, own int) {
 		communities = append(communities, level.Count())
 	}
 	return communities, l.Own
+}
+
+func (l levelTree) Len() (branches int) {
+	for _, level := range l.Levels {
+		branches += level.Count()
+	}
+	return branches
 }
 
 func (l levelTree) Branches(yield func(Branch) bool) {
@@ -170,6 +181,8 @@ func (m mergeTree) Sizes() (communities []int, own int) {
 	}
 	return communities, min(m.N-m.labelled, len(m.Merges))
 }
+
+func (m mergeTree) Len() int { return m.N + len(m.Merges) }
 
 func (m mergeTree) Branches(yield func(Branch) bool) {
 	sizes := alloc.Filled[int](m.N, 1)

@@ -3,6 +3,7 @@ package subgraph
 import (
 	"errors"
 	"fmt"
+	"maps"
 	"math/rand/v2"
 	"reflect"
 	"slices"
@@ -112,6 +113,12 @@ func TestLoadKeepsToItsMemory(t *testing.T) {
 func checkView(t *testing.T, view *View, want *Loaded) {
 	t.Helper()
 	g := want.Graph
+	paired, joined := map[[2]uint32]bool{}, map[[2]uint32]bool{}
+	for _, ends := range view.Pairs(nil, want.Nodes) {
+		if ends[0] != ends[1] {
+			paired[ends], paired[[2]uint32{ends[1], ends[0]}] = true, true
+		}
+	}
 	for v, node := range want.Nodes {
 		var (
 			arcs      []graph.Arc
@@ -126,12 +133,18 @@ func checkView(t *testing.T, view *View, want *Loaded) {
 				t.Fatalf("node %d has the link %v for the arc %v", node, link, arc)
 			}
 			arcs, neighbors = append(arcs, arc), append(neighbors, arc.Target)
+			if arc.Weight > 0 {
+				joined[[2]uint32{node, arc.Target}] = true
+			}
 		}
 		row, _ := view.Row(nil, node)
 		if !slices.Equal(row, arcs) || !slices.Equal(view.Neighbors(nil, node), neighbors) ||
 			view.Link(node, node).Weight != g.Loop(uint32(v)) {
 			t.Fatalf("node %d has the arcs %v, want %v", node, row, arcs)
 		}
+	}
+	if !maps.Equal(paired, joined) {
+		t.Fatalf("the pairs are %v, want %v", paired, joined)
 	}
 }
 

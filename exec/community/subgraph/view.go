@@ -257,6 +257,24 @@ func (v *View) Row(dst []graph.Arc, node uint32) (arcs []graph.Arc, loop float64
 	return dst, loop
 }
 
+// Pairs appends the edges of positive weight at some increasing nodes of the view, each for at least one of its ends.
+func (v *View) Pairs(dst [][2]uint32, nodes []uint32) [][2]uint32 {
+	if !v.weighted && !v.dropsPairs() { // any one relationship makes an edge
+		arcs := v.readArcs(nodes, storage.Out)
+		for i, node := range arcs.Nodes {
+			dst = append(dst, [2]uint32{node, arcs.Neighbors[i]})
+		}
+		return dst
+	}
+	edges, _ := v.edges(nodes)
+	for _, e := range edges {
+		if node, neighbor := e.ends(); neighbor < node && e.weight > 0 {
+			dst = append(dst, [2]uint32{node, neighbor})
+		}
+	}
+	return dst
+}
+
 // Link returns all that joins one node to another, or a node's loops.
 func (v *View) Link(source, target uint32) incremental.Link {
 	if !v.reaches(source) || !v.reaches(target) || v.IsHub(source) || v.IsHub(target) {
