@@ -33,9 +33,9 @@ CORE = [
     Query("community sizes", 2, 5, "MATCH (n:Node) RETURN n.community AS c, count(*) AS size ORDER BY size DESC, c LIMIT 3"),
     Query("cut edges", 2, 2, "MATCH (a:Node)-[:EDGE]->(b:Node) WHERE a.community <> b.community RETURN count(*) AS cut"),
     Query("top degrees", 2, 2, "MATCH (a:Node)-[:EDGE]-() RETURN a.id AS id, count(*) AS d ORDER BY d DESC, id LIMIT 3"),
-    Query("lookup", 10, 200, "MATCH (n:Node {id: $id}) RETURN n.community AS c"),
-    Query("one hop", 10, 50, "MATCH (:Node {id: $id})-[:EDGE]-(m) RETURN count(m) AS k"),
-    Query("two hops", 10, 20, "MATCH (a:Node {id: $id})-[:EDGE]-()-[:EDGE]-(m) WHERE m <> a RETURN count(DISTINCT m) AS k"),
+    Query("lookup", 10, 10_000, "MATCH (n:Node {id: $id}) RETURN n.community AS c"),
+    Query("one hop", 10, 2000, "MATCH (:Node {id: $id})-[:EDGE]-(m) RETURN count(m) AS k"),
+    Query("two hops", 10, 500, "MATCH (a:Node {id: $id})-[:EDGE]-()-[:EDGE]-(m) WHERE m <> a RETURN count(DISTINCT m) AS k"),
     Query("synced insert", 2, 1000, "MATCH (a:Node {id: $id}), (b:Node {id: $other}) CREATE (a)-[:EDGE]->(b)"),
 ]
 
@@ -56,7 +56,7 @@ ANALYST = [
     Query("a community's brokers", 2, 5,
           "MATCH (a:Node)-[:EDGE]-(b:Node) WHERE a.community = $c AND b.community <> $c "
           "RETURN a.id AS id, count(DISTINCT b.community) AS k ORDER BY k DESC, id LIMIT 5"),
-    Query("friends of friends", 2, 10,
+    Query("friends of friends", 2, 100,
           "MATCH (a:Node {id: $id})-[:EDGE]-(b)-[:EDGE]-(c) WHERE c <> a AND NOT EXISTS { MATCH (a)-[:EDGE]-(c) } "
           "RETURN c.id AS id, count(*) AS k ORDER BY k DESC, id LIMIT 5"),
     Query("triangles at an account", 2, 5, "MATCH (a:Node {id: $id})-[:EDGE]-(b)-[:EDGE]-(c)-[:EDGE]-(a) RETURN count(*) AS k"),

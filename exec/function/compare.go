@@ -55,7 +55,6 @@ func exactFloat(v value.Value) bool {
 
 // columns is the comparison's [Kernel].
 func (c *Comparer) columns(dst, a, b *value.Column) bool {
-	outcomes := c.outcomes
 	if c.byBits(a.Kind, b.Kind) {
 		c.integers(dst.SetWords(value.KindBool, len(a.Words)), a.Words, b.Words)
 		return true
@@ -66,12 +65,32 @@ func (c *Comparer) columns(dst, a, b *value.Column) bool {
 	}
 	x, y, ok := c.floats.of(a, b)
 	if ok {
-		y, truths := y[:len(x)], dst.SetWords(value.KindBool, len(x))[:len(x)]
-		for i := range x {
-			truths[i] = outcomes[outcome(math.Float64frombits(x[i]), math.Float64frombits(y[i]))]
-		}
+		c.floatingPoint(dst.SetWords(value.KindBool, len(x)), x, y)
 	}
 	return ok
+}
+
+// floatingPoint makes one test for each row, as integers does. It negates only equality, since NaN fails every order.
+func (c *Comparer) floatingPoint(truths, x, y []uint64) {
+	less, greater, equal := c.outcomes[1], c.outcomes[2], c.outcomes[3]
+	if greater > less {
+		x, y = y, x
+	}
+	x, y = x[:len(truths)], y[:len(truths)]
+	switch {
+	case less == greater:
+		for i := range truths {
+			truths[i] = uint64(bit.Of(math.Float64frombits(x[i]) == math.Float64frombits(y[i]))) ^ less
+		}
+	case equal == 0:
+		for i := range truths {
+			truths[i] = uint64(bit.Of(math.Float64frombits(x[i]) < math.Float64frombits(y[i])))
+		}
+	default:
+		for i := range truths {
+			truths[i] = uint64(bit.Of(math.Float64frombits(x[i]) <= math.Float64frombits(y[i])))
+		}
+	}
 }
 
 // moments compares the words, and then mends the few rows that those do not settle: one instant in two zones, and

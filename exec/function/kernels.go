@@ -138,7 +138,11 @@ func stringKernel(test func(s, part string) bool) Kernel {
 }
 
 // floatPair views two columns of numbers, not both of integers, as floats.
-type floatPair struct{ converted value.Column }
+type floatPair struct {
+	converted value.Column
+	repeats   bool // converted has only copies of the integer repeated, and so serves the next batch too
+	repeated  uint64
+}
 
 // of reports false for any other columns, or if a float cannot hold one of the integers.
 func (p *floatPair) of(a, b *value.Column) (x, y []uint64, ok bool) {
@@ -147,12 +151,18 @@ func (p *floatPair) of(a, b *value.Column) (x, y []uint64, ok bool) {
 		y, x, ok = p.of(b, a)
 		return x, y, ok
 	case a.Kind == value.KindFloat && b.Kind == value.KindInt:
-		y = p.converted.SetWords(value.KindFloat, len(b.Words))
+		if known := p.converted.Words; b.Repeats && p.repeats && len(known) >= len(b.Words) && b.Words[0] == p.repeated {
+			return a.Words, known[:len(b.Words)], true
+		}
+		y, p.repeats = p.converted.SetWords(value.KindFloat, len(b.Words)), false
 		for i, word := range b.Words {
 			y[i] = math.Float64bits(float64(int64(word)))
 			if !fitsFloat(int64(word)) {
 				return nil, nil, false
 			}
+		}
+		if b.Repeats {
+			p.repeats, p.repeated = true, b.Words[0]
 		}
 		return a.Words, y, true
 	}

@@ -10,7 +10,8 @@ import (
 
 // A scan gives its nodes in batches. For as long as the operators after it are one expansion, and filters and
 // a grouping of vectors, they work on a column at a time, which spares a chain of calls for each row. The first operator
-// that cannot gets the same rows, in the same order, one by one.
+// that cannot gets the same rows, in the same order, one by one. An expansion of single rows gives a node's neighbours
+// in the same way.
 
 // batch is many rows, in the order of their Nodes. Until an expansion has filled the other columns, it has only Nodes.
 type batch struct {

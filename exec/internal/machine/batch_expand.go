@@ -1,6 +1,7 @@
 package machine
 
 import (
+	"maps"
 	"slices"
 
 	"github.com/cgdb/cgdb/internal/value"
@@ -30,6 +31,31 @@ func (m *machine) batchExpand(op *plan.Expand, arcs batch, l layout, next stage)
 			arcs.Reset()
 			h.fill(&arcs, nodes)
 			if len(arcs.Nodes) > 0 && !take(&arcs) {
+				return false
+			}
+		}
+		return true
+	}
+}
+
+// neighborFeed returns the best way to give next the neighbours of one row's node, when nothing reads the relationships.
+func (m *machine) neighborFeed(op *plan.Expand, next stage) func(from storage.NodeID, neighbors []storage.NodeID) bool {
+	const fewest = 8 // fewer do not repay the start of a batch
+	live := maps.Clone(m.live)
+	take, to := m.takesBatches(next, layout{op.From, op.Rel, op.To}), &m.row[op.To]
+	m.live = live // as in a scan
+	b := batch{Arcs: storage.Arcs{NoRels: true, NoTypes: true}}
+	return func(from storage.NodeID, neighbors []storage.NodeID) bool {
+		if take == nil || len(neighbors) < fewest {
+			return m.pushNodes(to, neighbors, next.push)
+		}
+		for some := range slices.Chunk(neighbors, storage.ChunkNodes) {
+			m.Poll()
+			b.Nodes, b.Neighbors = slices.Grow(b.Nodes[:0], len(some))[:len(some)], some
+			for i := range b.Nodes {
+				b.Nodes[i] = from
+			}
+			if !take(&b) {
 				return false
 			}
 		}

@@ -5,6 +5,7 @@ import (
 
 	"github.com/cgdb/cgdb/exec/function"
 	"github.com/cgdb/cgdb/exec/internal/charged"
+	"github.com/cgdb/cgdb/internal/bit"
 	"github.com/cgdb/cgdb/internal/value"
 	"github.com/cgdb/cgdb/query/sema"
 )
@@ -74,6 +75,12 @@ func (b *batchGrouping) addAll(i int, column *value.Column) {
 	if whole, ok := state.Aggregator.(function.ColumnAdder); ok && !distinct && whole.AddColumn(b.numbers, column) {
 		return
 	}
+	if column.Kind == value.KindNode && b.countsDistinct(i) {
+		for _, node := range column.Words {
+			b.countNode(i, value.NodeID(node))
+		}
+		return
+	}
 	for row, group := range b.numbers {
 		if v := column.At(row); !distinct || len(b.keys) > 0 || !state.markSmall(v) {
 			b.add(i, int(group), v, value.Null)
@@ -101,7 +108,7 @@ func (s *aggregateState) markSmall(v value.Value) (met bool) {
 func (b *batchGrouping) findGroups(rows *batch) bool {
 	keyed := rows
 	if b.perNode {
-		b.heads.Nodes = slices.Compact(append(b.heads.Nodes[:0], rows.Nodes...))
+		b.heads.Nodes = firstOfRuns(append(b.heads.Nodes[:0], rows.Nodes...))
 		keyed = &b.heads
 	}
 	if !evaluateVectors(b.keyColumns, b.keys, keyed) {
@@ -113,11 +120,19 @@ func (b *batchGrouping) findGroups(rows *batch) bool {
 	}
 	for row, head := len(rows.Nodes)-1, len(numbers)-1; row > head; row-- { // from the end, so that no head is lost
 		b.numbers[row] = numbers[head]
-		if rows.Nodes[row] != rows.Nodes[row-1] {
-			head--
-		}
+		head -= bit.Of(rows.Nodes[row] != rows.Nodes[row-1])
 	}
 	return true
+}
+
+// firstOfRuns is [slices.Compact] without a branch, since the length of a run is hard to predict.
+func firstOfRuns(nodes []uint32) []uint32 {
+	last, previous := 0, nodes[0]
+	for _, node := range nodes {
+		last += bit.Of(node != previous)
+		nodes[last], previous = node, node
+	}
+	return nodes[:last+1]
 }
 
 // numberSmallKeys gives up at a key that is not small.

@@ -10,16 +10,21 @@ import (
 func (m *machine) expand(op *plan.Expand, next stage) stage {
 	whole := m.readWhole[op.Rel]
 	wanted := storage.Arcs{NoNeighbors: !m.live[op.To] && !whole, NoRels: !m.live[op.Rel], NoTypes: !whole}
-	compiled := m.expandRows(op, next.push)
+	compiled := m.expandRows(op, next)
 	compiled.batched = func(l layout) batchSink { return m.batchExpand(op, batch{Arcs: wanted}, l, next) }
 	return compiled
 }
 
-func (m *machine) expandRows(op *plan.Expand, next sink) stage {
+func (m *machine) expandRows(op *plan.Expand, following stage) stage {
+	next := following.push
 	if op.Into {
 		return m.expandInto(op, next)
 	}
 	needsRel := m.live[op.Rel]
+	var pushNeighbors func(from storage.NodeID, neighbors []storage.NodeID) bool
+	if len(op.Meets) == 0 && !needsRel && op.Count == sema.NoSlot {
+		pushNeighbors = m.neighborFeed(op, following)
+	}
 	rel, to := m.write(op.Rel), m.write(op.To)
 	from, h := m.read(op.From), m.hop(op.Hop)
 	if op.Count != sema.NoSlot {
@@ -35,9 +40,9 @@ func (m *machine) expandRows(op *plan.Expand, next sink) stage {
 		switch {
 		case narrowed:
 			rels = h.between(rels[:0], node, ends...)
-		case len(meets) == 0 && !needsRel:
+		case pushNeighbors != nil:
 			nodes = h.neighbors(nodes[:0], node)
-			return m.pushNodes(to, nodes, next)
+			return pushNeighbors(node, nodes)
 		case len(meets) == 0:
 			rels = h.rels(rels[:0], node)
 		default:
@@ -55,7 +60,7 @@ func (m *machine) expandRows(op *plan.Expand, next sink) stage {
 		}
 		return true
 	}
-	return stage{push: push, open: inSequence(mapEach(meets, func(s *neighborhood) func() { return s.forget }))}
+	return stage{push: push, open: inSequence(mapEach(meets, func(s *neighborhood) func() { return s.reopen }))}
 }
 
 // expandInto finds the relationships between two nodes that are both bound.
@@ -88,6 +93,6 @@ func (m *machine) expandInto(op *plan.Expand, next sink) stage {
 	if op.Count != sema.NoSlot {
 		compiled = m.pushCount(op.Count, next, find)
 	}
-	compiled.open = around.forget
+	compiled.open = around.reopen
 	return compiled
 }

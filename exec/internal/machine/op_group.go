@@ -159,6 +159,11 @@ func (g *grouping) adder(i int, e *sema.Expr) func(group int) {
 	}
 }
 
+// countsDistinct reports whether an aggregate is count(DISTINCT ...) over all the rows.
+func (g *grouping) countsDistinct(i int) bool {
+	return g.op.Aggregates[i].Expr.Distinct && g.aggregates[i].counter != nil && len(g.key) == 0
+}
+
 // countNode is add for the size of a neighbourhood, which is asked so often that it has a set of its own.
 func (g *grouping) countNode(i int, node value.NodeID) {
 	state := &g.aggregates[i]
@@ -172,7 +177,7 @@ func (g *grouping) countNode(i int, node value.NodeID) {
 
 func (g *grouping) add(i, group int, v, second value.Value) {
 	state, e := &g.aggregates[i], g.op.Aggregates[i].Expr
-	if e.Distinct && v.Kind() == value.KindNode && state.counter != nil && len(g.key) == 0 {
+	if v.Kind() == value.KindNode && g.countsDistinct(i) {
 		g.countNode(i, v.Node())
 		return
 	}

@@ -32,7 +32,16 @@ const neighborWords = 1024
 
 func (m *machine) neighborhood(h plan.Hop) *neighborhood {
 	h.Unlike = nil
-	return &neighborhood{hop: m.hop(h), from: m.read(h.From)}
+	n := &neighborhood{hop: m.hop(h), from: m.read(h.From)}
+	m.resets = append(m.resets, n.forget)
+	return n
+}
+
+// reopen keeps what was read for a subquery's earlier rows, unless the statement may have changed it.
+func (n *neighborhood) reopen() {
+	if n.hop.executable.Statement.Writes {
+		n.forget()
+	}
 }
 
 func (n *neighborhood) forget() { n.asked, n.worthLoading, n.loaded = 0, 0, false }

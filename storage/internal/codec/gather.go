@@ -66,6 +66,7 @@ func (p *Ints) gather(dst []uint64, places []uint32, first, count uint32, unit u
 func (v *Vector) Gather(dst []value.Value, places []uint32, first, span uint32) int {
 	dst = dst[:len(places)]
 	allStrings := v.kind == value.KindString && !v.sparse
+	next, end := -1, uint64(0) // in a scan, each string starts where the last one ended
 	for done, place := range places {
 		switch i := int(place - first); {
 		case place-first >= span:
@@ -73,7 +74,12 @@ func (v *Vector) Gather(dst []value.Value, places []uint32, first, span uint32) 
 		case done > 0 && place == places[done-1]:
 			dst[done] = dst[done-1]
 		case allStrings && i < v.count:
-			dst[done] = inPlace(v.data[v.words.At(i):v.words.At(i+1)])
+			start := end
+			if i != next {
+				start = v.words.At(i)
+			}
+			next, end = i+1, v.words.At(i+1)
+			dst[done] = inPlace(v.data[start:end])
 		default:
 			dst[done] = v.At(i)
 		}
