@@ -99,8 +99,7 @@ func (q *quadraticObjective[W]) moveNodes(l *level[W], active []uint32, alone bo
 			err = q.activate(s, team)
 		} else {
 			s.active = l.linkedNodes(q.active)
-			const nearlyAll = 0.85
-			s.wakes = float64(moved) < nearlyAll*float64(len(s.active))
+			s.wakes = s.worthWaking(moved)
 		}
 		least = q.leastGain(s.effort)
 		if alone {
@@ -112,6 +111,15 @@ func (q *quadraticObjective[W]) moveNodes(l *level[W], active []uint32, alone bo
 		}
 	}
 	return total, err
+}
+
+// worthWaking judges from how many of the active nodes moved. To lower a neighbour's lead costs little, unless it misses the cache.
+func (s *sweep[W]) worthWaking(moved int) bool {
+	const nearlyAll, most = 0.85, 0.5
+	if s.scattered {
+		return float64(moved) < most*float64(len(s.active))
+	}
+	return float64(moved) < nearlyAll*float64(len(s.active))
 }
 
 // activate lists the nodes whose leads have run out.
