@@ -30,7 +30,8 @@ type KCliqueOptions struct {
 // Direction and loops are ignored, and so are weights but for MinWeight.
 //
 // The work is at most that of listing the cliques of K-1 nodes, and at most that of a pivoting search for maximal
-// cliques; it is usually far less than either. A run that would outgrow Memory fails.
+// cliques; it is usually far less than either. A core of up to 8,192 nodes that is too dense for that is searched from the few
+// cliques that no swap of a node betters. A run that would outgrow Memory fails.
 func KClique(ctx context.Context, g *graph.Graph, o KCliqueOptions) (Result, error) {
 	settings, err := o.settings()
 	if err != nil {

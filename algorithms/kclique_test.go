@@ -137,7 +137,7 @@ func TestKCliqueCases(t *testing.T) {
 
 func TestKCliqueSurvivesManyAndLargeCliques(t *testing.T) {
 	complete := graphtest.Where(t, 200, func(_, _ uint32) bool { return true })
-	for g, sizes := range map[*graph.Graph][]int{cocktailParty(t, 40): {3, 4, 10}, complete: {3, 100, 200}} {
+	for g, sizes := range map[*graph.Graph][]int{cocktailParty(t, 40): {3, 4, 10}, cocktailParty(t, 200): {50, 100}, complete: {3, 100, 200}} {
 		for _, k := range sizes {
 			got := kclique(t, g, algorithms.KCliqueOptions{K: k, Common: algorithms.Common{Memory: 16 << 20}})
 			if len(got) != 1 || len(got[0]) != g.N() {
@@ -150,7 +150,9 @@ func TestKCliqueSurvivesManyAndLargeCliques(t *testing.T) {
 func TestKCliqueStopsWhenTold(t *testing.T) {
 	ctx, cancel := context.WithTimeout(t.Context(), 20*time.Millisecond)
 	defer cancel()
-	_, err := algorithms.KClique(ctx, cocktailParty(t, 200), algorithms.KCliqueOptions{K: 50})
+	random := rand.New(rand.NewPCG(1, 1))
+	dense := graphtest.Where(t, 400, func(_, _ uint32) bool { return random.Float64() < 0.9 })
+	_, err := algorithms.KClique(ctx, dense, algorithms.KCliqueOptions{K: 40})
 	if !errors.Is(err, context.DeadlineExceeded) {
 		t.Errorf("past the deadline: got %v", err)
 	}

@@ -137,7 +137,7 @@ func trace(moves iter.Seq[Move], sizes func(id int64) int) (map[int64]*fate, map
 	var joined []int64
 	var ofHubs []Move
 	for move := range moves {
-		isHub := min(len(move.Before), len(move.After)) > hubCommunities
+		isHub := min(len(move.Before), len(move.After)) > HubCommunities
 		if isHub {
 			ofHubs = append(ofHubs, Move{Before: slices.Clone(move.Before), After: slices.Clone(move.After)})
 		}

@@ -22,8 +22,8 @@ type Overlap struct {
 	Apart int
 }
 
-// hubCommunities is the number of communities past which a node pairs none by itself, since that would pair them all.
-const hubCommunities = 100
+// HubCommunities is the number of communities past which a node pairs none by itself, since that would pair them all.
+const HubCommunities = 100
 
 // Overlaps counts what each community of c shares with each old one. The old ones are numbered below limit, and old
 // gives those of a node, in order, and how many nodes it stands for. A pair that shares only nodes of over 100 old
@@ -49,7 +49,7 @@ func (c Cover) Overlaps(limit int, old func(v uint32) (communities []uint32, nod
 		}
 		hubs = hubs[:0]
 		for _, v := range members {
-			if communities, nodes := old(v); len(communities) > hubCommunities {
+			if communities, nodes := old(v); len(communities) > HubCommunities {
 				hubs = append(hubs, hub{communities, nodes})
 			} else {
 				pair(communities, nodes)

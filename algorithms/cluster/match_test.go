@@ -8,7 +8,7 @@ import (
 )
 
 func TestAHubPairsNoCommunitiesByItself(t *testing.T) {
-	const hub, otherHub, triangles = 0, 1, 3 * hubCommunities
+	const hub, otherHub, triangles = 0, 1, 3 * HubCommunities
 	cover := Cover{{hub, otherHub}}
 	for v := range uint32(triangles) {
 		cover = append(cover, []uint32{hub, otherHub, 2 + v})
@@ -32,7 +32,7 @@ func TestAHubPairsNoCommunitiesByItself(t *testing.T) {
 }
 
 func TestAHubCountsInAMergeButMakesNone(t *testing.T) {
-	const many = 2 * hubCommunities
+	const many = 2 * HubCommunities
 	hub := Move{Node: 0}
 	for id := range int64(many) {
 		hub.Before, hub.After = append(hub.Before, id), append(hub.After, many+id)

@@ -12,7 +12,7 @@ from suites.updates import measure_updates
 
 # NetworkX takes minutes, or all memory, on the other graphs.
 WITH_NETWORKX = {("pgp", 4): None, ("com-dblp", 4): 25, ("lfr-10k", 4): None}
-CLIQUE_SIZES = {"com-dblp": [3, 4, 6], "facebook_combined": [4, 10, 20, 69], "web-cnr-2000": [4, 10]}
+CLIQUE_SIZES = {"com-dblp": [3, 4, 6], "facebook_combined": [4, 10, 20, 35, 50, 66], "web-cnr-2000": [4, 10]}
 LEAST_F1 = {"lfr-10k": 0.9, "lfr-100k": 0.9, "email-Eu-core": 0.34, "com-amazon-sub": 0.72}
 MB = 1e6
 

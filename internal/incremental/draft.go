@@ -6,6 +6,7 @@ import (
 
 	"github.com/cgdb/cgdb/algorithms/cluster"
 	"github.com/cgdb/cgdb/internal/alloc"
+	"github.com/cgdb/cgdb/internal/bit"
 	"github.com/cgdb/cgdb/internal/sorted"
 )
 
@@ -206,6 +207,7 @@ func (d *draft) overlaps(altered []uint32) (overlaps []cluster.Overlap) {
 	for _, number := range altered {
 		shared[cluster.Pair{Old: d.records[number].id, New: number}] = d.records[number].oldMembers()
 	}
+	isUnaltered := func(number uint32) bool { return !d.record(number).membersChanged }
 	for v, now := range d.changed {
 		if d.wasLinker(v) {
 			continue
@@ -213,16 +215,17 @@ func (d *draft) overlaps(altered []uint32) (overlaps []cluster.Overlap) {
 		if d.isLinker(v) {
 			now = nil
 		}
-		for _, before := range d.stored(v) {
-			r := d.record(before)
-			if !r.membersChanged {
-				continue
+		was := slices.DeleteFunc(d.stored(v), isUnaltered)
+		now = slices.DeleteFunc(slices.Clone(now), isUnaltered)
+		for _, before := range was {
+			id, paired := d.record(before).id, now
+			shared[cluster.Pair{Old: id, New: before}]--
+			if len(was) > cluster.HubCommunities { // a hub counts only where it stays, as it would pair them all
+				at, stays := slices.BinarySearch(now, before)
+				paired = now[at : at+bit.Of(stays)]
 			}
-			shared[cluster.Pair{Old: r.id, New: before}]--
-			for _, after := range now {
-				if d.record(after).membersChanged {
-					shared[cluster.Pair{Old: r.id, New: after}]++
-				}
+			for _, after := range paired {
+				shared[cluster.Pair{Old: id, New: after}]++
 			}
 		}
 	}

@@ -33,6 +33,23 @@ func (s Set) Merge(other Set) {
 	}
 }
 
+// Subtract takes out the elements of other.
+func (s Set) Subtract(other Set) {
+	for w, word := range other {
+		s[w] &^= word
+	}
+}
+
+// Within reports whether other has every element of the set.
+func (s Set) Within(other Set) bool {
+	for w, word := range s {
+		if word&^other[w] != 0 {
+			return false
+		}
+	}
+	return true
+}
+
 // Intersect makes the set the common part of a and b, and returns its size.
 func (s Set) Intersect(a, b Set) int {
 	size := 0

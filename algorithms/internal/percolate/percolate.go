@@ -9,13 +9,19 @@
 // By induction on the tree, it is enough to extend each leaf by one node from each component of its candidates, and
 // to join the faces of those few k-cliques. Subtrees of a single class shrink to one leaf, so little is stored.
 //
+// Where a small core is so dense that the search explodes, a run tries a flood (flood.go, summits.go, blocks.go), which
+// need not meet every face.
+//
 // A run is in search.go, with its decision trees in tree.go and each worker's results in findings.go. An update
 // (update.go) percolates a small region around each changed edge (region.go), with and without it (patch.go).
 package percolate
 
 import (
+	"cmp"
 	"context"
+	"errors"
 	"slices"
+	"sync"
 	"sync/atomic"
 
 	"github.com/cgdb/cgdb/algorithms/cluster"
@@ -33,6 +39,8 @@ type Settings struct {
 	Progress func(done, total int) // may be nil
 
 	keepFaces bool
+	// patience is how many steps a root may take before a flood is tried or, with keepFaces, the run fails with ErrTooWide.
+	patience int
 }
 
 // Percolation holds the communities of a graph, and can tell which of them a face is in.
@@ -44,6 +52,9 @@ type Percolation struct {
 	memory    int64
 	keepFaces bool
 	graph     *clique.Oriented
+	patience  int
+	// stalled is called when a root runs out of patience. The search goes on unless it gives an error.
+	stalled func() error
 
 	tops       []atomic.Uint32 // one above the top of each root's tree, or 0 until it is published
 	trees      []tree
@@ -66,6 +77,7 @@ func Run(ctx context.Context, g *graph.Graph, settings Settings) (*Percolation, 
 		k: settings.K, memory: settings.Memory, keepFaces: settings.keepFaces,
 		graph: oriented, tops: alloc.Make[atomic.Uint32](n), trees: alloc.Make[tree](n),
 	}
+	p.patience, p.stalled = cmp.Or(settings.patience, usualPatience), sync.OnceValue(func() error { return p.flood(ctx) })
 	searches := make([]*search, settings.Workers)
 	for i := range searches {
 		searches[i] = &search{Percolation: p, matrix: clique.NewMatrix(oriented)}
@@ -85,7 +97,9 @@ func Run(ctx context.Context, g *graph.Graph, settings Settings) (*Percolation, 
 		s.catchUp()
 		return s.check(ctx)
 	})
-	if err != nil {
+	if errors.Is(err, errFlooded) {
+		return p, nil
+	} else if err != nil {
 		return nil, err
 	}
 	p.classes = cluster.NewUnionFind(int(p.classCount.Load()))
@@ -97,6 +111,30 @@ func Run(ctx context.Context, g *graph.Graph, settings Settings) (*Percolation, 
 		p.witnesses = append(p.witnesses, s.faces...)
 	}
 	return p, p.gather(ctx, searches)
+}
+
+const (
+	// usualPatience takes some hundredths of a second.
+	usualPatience = 1 << 16
+	// A flood holds the whole core as a matrix. If it fails, it has cost about a second.
+	mostFloodedNodes, mostFloodedWords = 1 << 13, 1 << 28
+)
+
+var errFlooded = errors.New("a flood has found the communities")
+
+// flood sets Cover and returns errFlooded, if it succeeds.
+func (p *Percolation) flood(ctx context.Context) (err error) {
+	if p.keepFaces {
+		return ErrTooWide
+	}
+	if len(p.graph.Nodes) > mostFloodedNodes {
+		return nil
+	}
+	p.Cover, err = floodGraph(p.graph, p.k, &allowance{ctx: ctx, words: mostFloodedWords, bytes: (p.memory - p.used.Load()) / 2})
+	if errors.Is(err, errSpent) {
+		return nil
+	}
+	return cmp.Or(err, errFlooded)
 }
 
 func cacheSize(n int) int {

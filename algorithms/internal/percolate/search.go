@@ -16,10 +16,11 @@ const none = math.MaxUint32
 type search struct {
 	*Percolation
 	findings
-	matrix *clique.Matrix
-	root   uint32
-	steps  int
-	err    error
+	matrix   *clique.Matrix
+	root     uint32
+	steps    int
+	stallsAt int // the step at which the root runs out of patience
+	err      error
 
 	// The clique under construction, root excluded.
 	frames []frame
@@ -50,7 +51,7 @@ func (s *search) run(ctx context.Context, root uint32) error {
 		return nil
 	}
 	s.matrix.Load(lower, nil)
-	s.root = root
+	s.root, s.stallsAt = root, s.steps+s.patience
 	s.tree = s.tree[:0]
 	s.classes = s.classes[:0]
 	s.shared = s.shared[:0]
@@ -85,6 +86,9 @@ func (s *search) explore(ctx context.Context, depth, size int) ref {
 	s.steps++
 	if s.steps%4096 == 0 && s.err == nil {
 		s.err = s.check(ctx)
+	}
+	if s.steps == s.stallsAt && s.err == nil {
+		s.err = s.stalled()
 	}
 	if s.err != nil {
 		return none

@@ -53,7 +53,7 @@ type updater struct {
 
 // Update brings a cover up to date with a change.
 func Update(ctx context.Context, cover Cover, change Change, settings Settings) error {
-	settings.Workers, settings.keepFaces = 1, true
+	settings.Workers, settings.keepFaces, settings.patience = 1, true, change.Budget
 	u := &updater{settings, cover, change.Neighbors, map[uint32][]uint32{}, change.Budget}
 	for i, edge := range slices.Concat(change.Inserted, change.Deleted) {
 		u.setEdge(edge, i >= len(change.Inserted))
