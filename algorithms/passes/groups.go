@@ -97,8 +97,7 @@ func (m *merging) mergeLevel(penalty float64) (cluster.Partition, error) {
 		merged = within(merged, merged.Count(), communities)
 		m.start = communities.Of(merged.FirstNodes())
 	}
-	const leastShrinkage = 0.8
-	if penalty == m.penalty && float64(merged.Count()) > leastShrinkage*float64(len(merged)) && total <= promisingGain*m.total {
+	if penalty == m.penalty && float64(merged.Count()) > LeastShrinkage*float64(len(merged)) && total <= PromisingGain*m.total {
 		return communities, nil
 	}
 	m.figures = m.figures.sums(merged, 0)

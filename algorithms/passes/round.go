@@ -8,8 +8,15 @@ const (
 	// last moves of a round, of which there are at most mostLastSweeps.
 	leastGain, leastLastGain = 0.02, 0.0003
 	mostLastSweeps           = 20
-	// promisingGain is what the last moves must gain to show that the groups held many nodes that belong apart.
-	promisingGain = 0.001
+)
+
+// These tell when to go on, here and in a search that is spread over shards.
+const (
+	// PromisingGain is what the last moves must gain, as a share of the total weight, to show that the groups held many
+	// nodes that belong apart.
+	PromisingGain = 0.001
+	// LeastShrinkage is the share of a graph past which a contraction has done little.
+	LeastShrinkage = 0.8
 )
 
 // A schedule gives the least resolution of each sweep of the nodes while groups form, and of each level at which groups
@@ -51,8 +58,8 @@ func (s *search) round(labels cluster.Partition, isLast bool) (better cluster.Pa
 		}
 		total += gain
 		// The next round will make the small gains that are left.
-		again = !isLast && total > promisingGain*s.total
-		if gain <= leastLastGain*s.total || again && gain <= 2*promisingGain*s.total {
+		again = !isLast && total > PromisingGain*s.total
+		if gain <= leastLastGain*s.total || again && gain <= 2*PromisingGain*s.total {
 			break
 		}
 	}

@@ -6,6 +6,7 @@ import (
 
 	"github.com/cgdb/cgdb/algorithms"
 	"github.com/cgdb/cgdb/algorithms/internal/quadratic"
+	"github.com/cgdb/cgdb/algorithms/passes"
 	"github.com/cgdb/cgdb/internal/bit"
 )
 
@@ -15,11 +16,8 @@ const ShardEdges = 2_000_000
 const (
 	// hubDegree is the degree past which one row would be a large part of a shard.
 	hubDegree = 1 << 20
-	// Louvain makes up to so many searches, and Leiden one more. They go on while the last moves of one gain promisingGain, as a share of the
-	// total weight, which shows that its groups held many nodes that belong apart.
-	mostSearches, promisingGain = 2, 0.001
-	// leastShrinkage is the share of its edges past which a contraction has done little.
-	leastShrinkage = 0.8
+	// Louvain makes up to so many searches, and Leiden one more. They go on while the last moves of one gain enough.
+	mostSearches = 2
 	// floods is how far labels spread before their pieces are contracted.
 	floods = 3
 )
@@ -121,7 +119,7 @@ func (s *search) search(base *level) {
 	s.start(base, Step{})
 	s.move(base, grouping)
 	gain := s.merge(base)
-	for done := 1; done < mostSearches+bit.Of(s.options.Leiden) && gain >= promisingGain; done++ {
+	for done := 1; done < mostSearches+bit.Of(s.options.Leiden) && gain >= passes.PromisingGain; done++ {
 		communities := s.start(base, Step{Remember: true})
 		s.move(base, regrouping, communities)
 		s.release(communities)
@@ -137,8 +135,8 @@ func (s *search) solve(l, below *level) {
 		return
 	}
 	s.start(l, Step{})
-	stalled := float64(l.Arcs) > leastShrinkage*float64(below.Arcs)
-	if gain := s.move(l, grouping); gain >= promisingGain || gain > 0 && !stalled {
+	stalled := float64(l.Arcs) > passes.LeastShrinkage*float64(below.Arcs)
+	if gain := s.move(l, grouping); gain >= passes.PromisingGain || gain > 0 && !stalled {
 		s.merge(l)
 	}
 }

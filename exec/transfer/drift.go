@@ -130,9 +130,11 @@ func (l *loader) conformColumn(path string, column *records.Column, values iter.
 		return nil
 	case l.graph.Calendar.Widens(records.SoleKind(column.Kinds), records.SoleKind(held)):
 		return l.widenTimes(path, column, records.SoleKind(held))
-	case (column.KeptAsTimes || column.KeptAsText) && stored.Reading(l.tx, column.Name) != "":
+	}
+	switch reader := stored.Reading(l.tx, column.Name); {
+	case (column.KeptAsTimes || column.KeptAsText) && reader != "":
 		return inputError(path, "%s is stored as %s, and the clustering %s reads it, so it cannot become %s",
-			column.Name, held, stored.Reading(l.tx, column.Name), column.Kinds).
+			column.Name, held, reader, column.Kinds).
 			WithHint("correct the column; or drop the clustering, import, and write it again for the new type")
 	case column.KeptAsTimes:
 		return l.retypeStored(path, column, values)

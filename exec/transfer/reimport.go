@@ -42,7 +42,10 @@ func (l *loader) checkIDProperty() error {
 	}
 	for _, index := range l.unusualIDIndexes() {
 		for _, group := range l.graph.Groups {
-			for place := group.From; place < group.To && l.tx.LabelNames()[index.Label] == group.Label; place++ {
+			if l.tx.LabelNames()[index.Label] != group.Label {
+				continue
+			}
+			for place := group.From; place < group.To; place++ {
 				if id, name := l.graph.IDs.Seek(place), l.tx.KeyNames()[index.Keys[0]]; len(l.tx.Seek(nil, index.Name, id)) > 0 {
 					return diag.New(diag.Input, "", "the stored %s nodes keep ids such as %.60s in %s, and not in %s", group.Label, id, name, l.names.IDProperty).
 						WithHint("use --id-property %s to join them, or --id-property %s if they are other nodes", diag.ShellWord(name), l.names.IDProperty)
