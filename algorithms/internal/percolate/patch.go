@@ -9,12 +9,12 @@ import (
 	"github.com/cgdb/cgdb/internal/alloc"
 )
 
-// patch is the communities of a small region of the graph, both with and without one edge.
+// patch is the communities of a small region of the graph, both with and without one star.
 // A community of a region lies within one community of the whole graph, but several may lie within the same.
 type patch struct {
 	region        []uint32 // increasing
 	with, without cluster.Cover
-	// pieces lists, for each community with the edge, those without it that it contains, largest first.
+	// pieces lists, for each community with the star, those without it that it contains, largest first.
 	pieces [][]int
 
 	// identities holds the true community of each of the region's communities before the change, once known.
@@ -23,9 +23,9 @@ type patch struct {
 	wanted []uint32
 }
 
-// newPatch percolates a region, which has both ends of an edge that is present.
-func (u *updater) newPatch(ctx context.Context, region []uint32, edge Edge) (*patch, error) {
-	with, without := u.induce(region, edge)
+// newPatch percolates a region around a star that is present.
+func (u *updater) newPatch(ctx context.Context, region []uint32, s star) (*patch, error) {
+	with, without := u.induce(region, s)
 	u.budget -= runCost
 	if u.budget < 0 {
 		return nil, ErrTooWide
@@ -68,8 +68,8 @@ func (p *Percolation) communityOf(face []uint32) int {
 	return int(p.community[p.classes.Find(class)]) - 1
 }
 
-// induce returns the graph on a region, with and without an edge.
-func (u *updater) induce(region []uint32, edge Edge) (with, without *graph.Graph) {
+// induce returns the graph on a region, with and without a star.
+func (u *updater) induce(region []uint32, s star) (with, without *graph.Graph) {
 	with = &graph.Graph{Offsets: alloc.Make[uint32](len(region) + 1)}
 	without = &graph.Graph{Offsets: alloc.Make[uint32](len(region) + 1)}
 	var places []uint32
@@ -79,8 +79,8 @@ func (u *updater) induce(region []uint32, edge Edge) (with, without *graph.Graph
 		}
 		places = u.placesOfNeighbors(places[:0], region, v)
 		with.Targets = append(with.Targets, places...)
-		if v == edge.U || v == edge.V {
-			places = slices.DeleteFunc(places, func(place uint32) bool { return region[place] == edge.U^edge.V^v })
+		if v == s.center || s.has(s.center, v) {
+			places = slices.DeleteFunc(places, func(place uint32) bool { return s.has(v, region[place]) })
 		}
 		without.Targets = append(without.Targets, places...)
 		with.Offsets[i+1], without.Offsets[i+1] = uint32(len(with.Targets)), uint32(len(without.Targets))
@@ -88,7 +88,7 @@ func (u *updater) induce(region []uint32, edge Edge) (with, without *graph.Graph
 	return with, without
 }
 
-// unchanged reports whether the edge makes no difference to one of the communities with it.
+// unchanged reports whether the star makes no difference to one of the communities with it.
 func (p *patch) unchanged(whole int) bool {
 	return len(p.pieces[whole]) == 1 && len(p.without[p.pieces[whole][0]]) == len(p.with[whole])
 }

@@ -13,7 +13,7 @@
 // need not meet every face.
 //
 // A run is in search.go, with its decision trees in tree.go and each worker's results in findings.go. An update
-// (update.go) percolates a small region around each changed edge (region.go), with and without it (patch.go).
+// (update.go) percolates a small region around the changed edges at each node (region.go), with and without them (patch.go).
 package percolate
 
 import (

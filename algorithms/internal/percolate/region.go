@@ -8,37 +8,34 @@ import (
 	"github.com/cgdb/cgdb/internal/sorted"
 )
 
-// surroundings returns the nodes of the k-cliques through an edge and of those adjacent to them, and perhaps more.
+// surroundings returns the nodes of the k-cliques through an edge and of those adjacent to them, and perhaps more, in any order.
 // It returns nil if there can be no such clique.
 func (u *updater) surroundings(edge Edge) []uint32 {
 	first, second := u.neighbors(edge.U), u.neighbors(edge.V)
 	if u.settings.K == 2 {
-		return sorted.Set(slices.Concat(first, second))
+		return slices.Concat(first, second)
 	}
 	shared := u.placesOfNeighbors(nil, first, edge.V)
 	if len(shared) < u.settings.K-2 {
 		return nil
 	}
 	region := []uint32{edge.U, edge.V}
-	var tied, places []uint32 // a neighbour of either end is in tied once for each shared neighbour that it has
 	for _, place := range shared {
-		v := first[place]
-		from := len(tied)
-		region = append(region, v)
-		for _, around := range [...][]uint32{first, second} {
-			places = u.placesOfNeighbors(places[:0], around, v)
-			for _, place := range places {
-				tied = append(tied, around[place])
+		region = append(region, first[place])
+	}
+	var places []uint32
+	for _, around := range [...][]uint32{first, second} {
+		ties := alloc.Make[int32](len(around)) // how many of the shared neighbours each of an end's has
+		for _, place := range shared {
+			places = u.placesOfNeighbors(places[:0], around, first[place])
+			for _, tied := range places {
+				if ties[tied]++; int(ties[tied]) == u.settings.K-2 {
+					region = append(region, around[tied])
+				}
 			}
 		}
-		tied = tied[:from+len(sorted.Set(tied[from:]))]
 	}
-	for v, ties := range tally(tied) {
-		if ties >= u.settings.K-2 {
-			region = append(region, v)
-		}
-	}
-	return sorted.Set(region)
+	return region
 }
 
 // tally sorts some nodes, and yields each with the number of times that it comes.

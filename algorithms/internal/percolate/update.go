@@ -41,13 +41,13 @@ type Change struct {
 	Budget int
 }
 
-// updater takes the edges one at a time. For each it percolates the region around the edge, with and without it, and
+// updater takes the edges a star at a time. For each it percolates the region around the star, with and without it, and
 // widens the region only while the difference cannot be told for the whole graph.
 type updater struct {
 	settings Settings
 	cover    Cover
 	read     func(v uint32) []uint32
-	lists    map[uint32][]uint32 // the neighbours that were read, as of the edge in hand
+	lists    map[uint32][]uint32 // the neighbours that were read, as of the star in hand
 	budget   int
 }
 
@@ -62,19 +62,54 @@ func Update(ctx context.Context, cover Cover, change Change, settings Settings) 
 		}
 	}
 	// Inserting first keeps communities whole that would otherwise split only to merge again.
-	for _, edge := range change.Inserted {
-		u.setEdge(edge, true)
-		if err := u.applyEdge(ctx, edge, u.insert); err != nil {
+	for _, s := range stars(change.Inserted) {
+		u.setStar(s, true)
+		if err := u.applyStar(ctx, s, u.insert); err != nil {
 			return err
 		}
 	}
-	for _, edge := range change.Deleted {
-		if err := u.applyEdge(ctx, edge, u.delete); err != nil {
+	for _, s := range stars(change.Deleted) {
+		if err := u.applyStar(ctx, s, u.delete); err != nil {
 			return err
 		}
-		u.setEdge(edge, false)
+		u.setStar(s, false)
 	}
 	return nil
+}
+
+// A star is the changed edges at one node. They have much of their surroundings in common, so one patch takes them all.
+type star struct {
+	center uint32
+	tips   []uint32 // increasing
+}
+
+// stars gives each edge to the end that has more of them.
+func stars(edges []Edge) (all []star) {
+	counts, tips := map[uint32]int{}, map[uint32][]uint32{}
+	for _, e := range edges {
+		counts[e.U]++
+		counts[e.V]++
+	}
+	for _, e := range edges {
+		if counts[e.V] > counts[e.U] {
+			e.U, e.V = e.V, e.U
+		}
+		tips[e.U] = append(tips[e.U], e.V)
+	}
+	for _, center := range slices.Sorted(maps.Keys(tips)) {
+		all = append(all, star{center, sorted.Set(tips[center])})
+	}
+	return all
+}
+
+func (s star) has(u, v uint32) bool {
+	return u == s.center && sorted.Contains(s.tips, v) || v == s.center && sorted.Contains(s.tips, u)
+}
+
+func (u *updater) setStar(s star, present bool) {
+	for _, tip := range s.tips {
+		u.setEdge(Edge{s.center, tip}, present)
+	}
 }
 
 func (u *updater) neighbors(v uint32) []uint32 {
@@ -100,10 +135,14 @@ func (u *updater) setEdge(edge Edge, present bool) {
 	}
 }
 
-// applyEdge offers apply wider and wider patches around an edge, until it wants no more nodes.
-func (u *updater) applyEdge(ctx context.Context, edge Edge, apply func(*patch)) error {
-	for region := u.surroundings(edge); region != nil; {
-		p, err := u.newPatch(ctx, region, edge)
+// applyStar offers apply wider and wider patches around a star, until it wants no more nodes.
+func (u *updater) applyStar(ctx context.Context, s star, apply func(*patch)) error {
+	var region []uint32
+	for i := 0; i < len(s.tips) && u.budget >= 0; i++ {
+		region = append(region, u.surroundings(Edge{s.center, s.tips[i]})...)
+	}
+	for region = sorted.Set(region); len(region) > 0; {
+		p, err := u.newPatch(ctx, region, s)
 		if err != nil {
 			return err
 		}
@@ -152,7 +191,7 @@ func (u *updater) identify(p *patch, before cluster.Cover, index int) uint32 {
 	return candidates[0]
 }
 
-// insert merges and extends communities as the edge requires.
+// insert merges and extends communities as the star requires.
 func (u *updater) insert(p *patch) {
 	merging := alloc.Make[[]uint32](len(p.with))
 	for whole, pieces := range p.pieces {
@@ -199,7 +238,7 @@ func (u *updater) merge(communities []uint32) uint32 {
 	return survivor
 }
 
-// delete splits and trims communities as the loss of the edge requires.
+// delete splits and trims communities as the loss of the star requires.
 func (u *updater) delete(p *patch) {
 	remains := alloc.Make[[]uint32](len(p.with)) // what is left of each that stays in its stored community
 	var changed, parted []int
