@@ -10,8 +10,9 @@ import (
 // WarmStart runs from the present labels and from scratch, and takes the better after the penalty for relabelling.
 // The first alone could stay in a poor optimum for good, and the second moves labels for nothing.
 func (u louvainUpdater) WarmStart(ctx context.Context, g *graph.Graph, previous Previous) (algorithms.Result, error) {
-	u.Start = previous.Labels
-	warm, err := u.run(ctx, g)
+	brief := u // since the other search mends what this one leaves
+	brief.Start, brief.Fast = previous.Labels, true
+	warm, err := brief.run(ctx, g)
 	if err != nil {
 		return algorithms.Result{}, err
 	}

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from contests import Quality, Race
 from harness import Bench
 
-WALKTRAP_GRAPHS = ["facebook_combined", "pgp", "wiki-Vote", "lfr-10k"]
+WALKTRAP_GRAPHS = ["ca-GrQc", "facebook_combined", "pgp", "wiki-Vote", "lfr-10k"]
 
 
 def approximate_walktrap(bench: Bench) -> None:
