@@ -35,10 +35,10 @@ func logLimit(tx *storage.Tx) int64 {
 }
 
 // arcBudget is the most arcs that an update may read, as a few changes can still set off a lot of work. It reads an
-// arc for about four times what a full run does, and each relationship is two, so this allows twice a full run's time.
+// arc for about eight times what a full run does, and each relationship is two, so this allows about a full run's time.
 func arcBudget(tx *storage.Tx) int {
 	const least = 2_000_000 // reading this many is quick, however small the graph
-	return least + tx.RelCount()
+	return least + tx.RelCount()/4
 }
 
 func (c *Clustering) saveLog() {
