@@ -166,10 +166,9 @@ func (s *bicliqueSearch) grow(ctx context.Context, rows []bicliqueRow, first uin
 // sharedItemBefore returns an item below first that all the rows have. It searches rather than reads them, as the
 // long rows of two hubs meet again in the branch of every item that they share.
 func sharedItemBefore(rows []bicliqueRow, first uint32) (item uint32, shared bool) {
-	for _, item := range slices.MinFunc(rows, shorterRow).items {
-		if item >= first {
-			break
-		}
+	items := slices.MinFunc(rows, shorterRow).items
+	earlier, _ := slices.BinarySearch(items, first)
+	for _, item := range slices.Backward(items[:earlier]) { // the commonest are the likeliest
 		if !slices.ContainsFunc(rows, func(row bicliqueRow) bool { return !sorted.Contains(row.items, item) }) {
 			return item, true
 		}
@@ -194,10 +193,10 @@ func (s *bicliqueSearch) trimHubs(rows []bicliqueRow, first uint32) {
 	}
 	byLength := slices.SortedStableFunc(slices.Values(rows), func(a, b bicliqueRow) int { return shorterRow(b, a) })
 	var wanted []uint32
-	hubs, leastCost := 0, total
-	for count, rest := 1, total; count < len(rows) && count*searchCost < leastCost; count++ {
+	hubs, leastCost := 0, total // in searches, since an item that stays may start a branch, which begins with one
+	for count, rest := 1, total; count < len(rows) && count < leastCost; count++ {
 		rest -= len(byLength[count-1].items)
-		cost := rest * (count + 1) * searchCost
+		cost := rest * (count + 1)
 		if cost >= leastCost {
 			continue
 		}
@@ -219,7 +218,11 @@ func (s *bicliqueSearch) trimHubs(rows []bicliqueRow, first uint32) {
 	wanted = sorted.Set(wanted)
 	for _, hub := range byLength[:hubs] {
 		place := slices.IndexFunc(rows, func(row bicliqueRow) bool { return row.node == hub.node })
-		rows[place].items = slices.DeleteFunc(slices.Clone(wanted), func(item uint32) bool { return !sorted.Contains(hub.items, item) })
+		kept := sorted.CommonPlaces(nil, wanted, hub.items)
+		for i, at := range kept {
+			kept[i] = wanted[at]
+		}
+		rows[place].items = kept
 	}
 }
 

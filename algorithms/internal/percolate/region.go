@@ -83,31 +83,5 @@ func (u *updater) frontier(p *patch, members []uint32) (frontier []uint32) {
 func (u *updater) placesOfNeighbors(dst, list []uint32, v uint32) []uint32 {
 	neighbors := u.neighbors(v)
 	u.budget -= min(len(list), len(neighbors))
-	return commonPlaces(dst, list, neighbors)
-}
-
-// commonPlaces appends the places in a of the elements that b has too. Both increase.
-func commonPlaces(dst, a, b []uint32) []uint32 {
-	for i, j := 0, 0; i < len(a) && j < len(b); {
-		switch {
-		case a[i] < b[j]:
-			i += skip(a[i:], b[j])
-		case a[i] > b[j]:
-			j += skip(b[j:], a[i])
-		default:
-			dst = append(dst, uint32(i))
-			i, j = i+1, j+1
-		}
-	}
-	return dst
-}
-
-// skip counts the elements below target, of which the first is one, in time logarithmic in the answer.
-func skip(list []uint32, target uint32) int {
-	reach := 1
-	for reach < len(list) && list[reach] < target {
-		reach *= 2
-	}
-	count, _ := slices.BinarySearch(list[reach/2+1:min(reach, len(list))], target)
-	return reach/2 + 1 + count
+	return sorted.CommonPlaces(dst, list, neighbors)
 }
