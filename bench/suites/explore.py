@@ -30,21 +30,25 @@ def explore(bench: Bench) -> None:
     timer = bench.scratch / "explore"
     subprocess.run(["go", "build", "-o", timer, "./bench/explore"], cwd=HERE.parent, check=True)
     report = bench.report
-    report.table("Graph", "Case", "First picture, s", *(f"{name}, ms (worst)" for name in CLICKS.values()), "Target")
+    report.table("Graph", "Case", "First picture, s (worst)", *(f"{name}, ms (worst)" for name in CLICKS.values()), "Target")
     for graph in bench.graphs(["lfr-1m"]):
         for case, statements in CASES.items():
             database = bench.copy(graph)
             for statement in statements:
                 bench.query(database, statement)
             flags = ["--by=third"] if case == "three communities" else []
-            with served(bench, database) if case.startswith("shared") else nullcontext():
-                command: list[str | Path] = [timer, f"-rounds={bench.repeats}", bench.binary, "explore", database, *flags]
-                output = subprocess.run(command, capture_output=True, check=True).stdout
-            times = json.loads(output)
-            first = times["first picture"][0] / 1000
+            times: dict[str, list[float]] = {}
+            for rounds in [0] * (bench.repeats - 1) + [bench.repeats]:  # only the last start goes on to click
+                with served(bench, database) if case.startswith("shared") else nullcontext():
+                    command: list[str | Path] = [timer, f"-rounds={rounds}", bench.binary, "explore", database, *flags]
+                    for step, taken in json.loads(subprocess.run(command, capture_output=True, check=True).stdout).items():
+                        times.setdefault(step, []).extend(taken)
+            starts = [ms / 1000 for ms in times["first picture"]]
+            first = statistics.median(starts)
             clicks = [times.get(kind) for kind in CLICKS]
             met = first <= FIRST_PICTURE_SECONDS and all(statistics.median(ms) <= CLICK_MILLISECONDS for ms in clicks if ms)
-            report.row(graph.name, case, first, *(f"{statistics.median(ms):.0f} ({max(ms)})" if ms else "" for ms in clicks),
+            report.row(graph.name, case, f"{first:.2f} ({max(starts):.2f})",
+                       *(f"{statistics.median(ms):.0f} ({max(ms)})" if ms else "" for ms in clicks),
                        report.check(f"{graph.name} {case}", met, f"{FIRST_PICTURE_SECONDS} s and {CLICK_MILLISECONDS} ms"))
 
 

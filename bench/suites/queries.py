@@ -2,7 +2,6 @@
 
 import json
 import math
-import shutil
 import statistics
 import subprocess
 from collections.abc import Callable
@@ -36,8 +35,9 @@ CORE = [
     Query("lookup", 10, 10_000, "MATCH (n:Node {id: $id}) RETURN n.community AS c"),
     Query("one hop", 10, 2000, "MATCH (:Node {id: $id})-[:EDGE]-(m) RETURN count(m) AS k"),
     Query("two hops", 10, 500, "MATCH (a:Node {id: $id})-[:EDGE]-()-[:EDGE]-(m) WHERE m <> a RETURN count(DISTINCT m) AS k"),
-    Query("synced insert", 2, 1000, "MATCH (a:Node {id: $id}), (b:Node {id: $other}) CREATE (a)-[:EDGE]->(b)"),
 ]
+# It comes after all the runs of the reads, which would otherwise read labels that it had left stale.
+INSERT = Query("synced insert", 2, 1000, "MATCH (a:Node {id: $id}), (b:Node {id: $other}) CREATE (a)-[:EDGE]->(b)")
 
 # On text ids, with a weight and a time on each edge.
 ANALYST = [
@@ -108,10 +108,9 @@ def race(bench: Bench, graph_name: str, database: Path, ladybug: Path, queries: 
         return ids[i * 7919 % len(ids)]
 
     ours, theirs = [], []
-    for _ in range(bench.repeats):  # both gain the same inserted edges
+    for _ in range(bench.repeats):
         ours.append(run(timequery(bench), database, write_jobs(bench, [q.job(q.statement, node) for q in queries])).rows())
         theirs.append(bench.ladybug("time", ladybug, write_jobs(bench, [q.job(q.ladybug or q.statement, node) for q in queries])).rows())
-    shutil.rmtree(ladybug)
 
     report = bench.report
     report.table("Graph", "Query", "cgdb, ms", "LadybugDB, ms", "Ratio", "Target", "Answers")
@@ -124,7 +123,9 @@ def race(bench: Bench, graph_name: str, database: Path, ladybug: Path, queries: 
 
 def core(bench: Bench) -> None:
     for graph in bench.graphs(["lfr-1m"]):
-        race(bench, graph.name, bench.copy(graph), peer_import(bench, bench.ladybug, graph)[0], CORE, list(range(graph.n)))
+        database, ladybug = bench.copy(graph), peer_import(bench, bench.ladybug, graph)[0]
+        for queries in (CORE, [INSERT]):
+            race(bench, graph.name, database, ladybug, queries, list(range(graph.n)))
 
 
 def analyst(bench: Bench) -> None:
