@@ -123,7 +123,7 @@ func (s *staleLabels) Notice() string {
 	const notice = "clustering %[1]s has %[2]s; %[3]s brings it up to date"
 	name := value.String(s.property)
 	remedy := fmt.Sprintf("CALL recluster(%s)", name)
-	if s.tx.Writable() && IsLive(s.tx, s.property) {
+	if IsLive(s.tx, s.property) {
 		remedy = "the commit, or " + remedy + " before it,"
 	}
 	pending := Pending(s.tx, s.property)
