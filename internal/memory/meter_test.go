@@ -97,7 +97,7 @@ func TestALargeSliceIsRefusedBeforeItIsMade(t *testing.T) {
 		}
 		return nil
 	}), "memory budget")
-	if len(made) == 0 || len(made) > 3 {
+	if len(made) == 0 || int64(len(made))*20*mb > Least*13/10 { // how many fit depends on what the host holds
 		t.Errorf("made %d slices", len(made))
 	}
 }
