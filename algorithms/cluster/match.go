@@ -23,6 +23,7 @@ type Overlap struct {
 }
 
 // HubCommunities is the number of communities past which a node pairs none by itself, since that would pair them all.
+// It is not stable API.
 const HubCommunities = 100
 
 // Overlaps counts what each community of c shares with each old one. The old ones are numbered below limit, and old
