@@ -8,6 +8,8 @@ import (
 	"slices"
 	"testing"
 
+	"github.com/cespare/xxhash/v2"
+
 	"github.com/cgdb/cgdb/algorithms/cluster"
 	"github.com/cgdb/cgdb/algorithms/graph"
 )
@@ -22,6 +24,8 @@ type model struct {
 	shuffled        int
 	// worstExcess is the most bytes that a shard has read in a round, beyond twice the mean.
 	worstExcess int
+	// sent has a digest of what each task gave, from the round after the edges were dealt out.
+	sent []uint64
 }
 
 func (m *model) Run(job Job) (reports []Report, err error) {
@@ -82,6 +86,9 @@ func (m *model) run(round Round) (all []Message, err error) {
 			return nil, err
 		}
 		for _, message := range out {
+			if round.Step.Name != "deal" {
+				m.sent = append(m.sent, xxhash.Sum64(message.Body))
+			}
 			switch message.To {
 			case Kept:
 				kept[shard] = append(kept[shard], message.Body)

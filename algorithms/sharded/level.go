@@ -10,6 +10,9 @@ import (
 
 // A level is built from edges between names, in four rounds: count, number, route and link. Its nodes are numbered in
 // the order of their names' hashes, which no number of shards changes, and each shard owns a range of them.
+//
+// A task that is run again after a loss may get its edges in another order, and what it gives then meets what others
+// kept from the first time. So count gives the same bytes for any order, and with it do all the later rounds.
 
 // tally has what is known of some names.
 type tally struct {
@@ -47,13 +50,30 @@ func (t *tally) read(r *varint.Reader) []uint32 {
 	return places
 }
 
+// inOrder returns the places of some names by their hashes, and those hashes by place.
+func (t *task) inOrder(names []string) (order []uint32, hashes []uint64) {
+	order, hashes = make([]uint32, len(names)), make([]uint64, len(names))
+	for v, name := range names {
+		order[v], hashes[v] = uint32(v), t.hash(name)
+	}
+	slices.SortFunc(order, func(a, b uint32) int {
+		if hashes[a] != hashes[b] {
+			return cmp.Compare(hashes[a], hashes[b])
+		}
+		return cmp.Compare(names[a], names[b])
+	})
+	return order, hashes
+}
+
 // sendTally sends each name to its owner. It returns where each will be among the replies, taken in order.
 func (t *task) sendTally(k kind, all *tally) (slots []uint32) {
 	slots, next := make([]uint32, len(all.names)), uint32(0)
-	for shard, places := range t.byShard(len(all.names), func(v int) uint64 { return t.hash(all.names[v]) }) {
-		if len(places) == 0 {
+	order, hashes := t.inOrder(all.names)
+	for shard, ranks := range t.byShard(len(order), func(rank int) uint64 { return hashes[order[rank]] }) {
+		if len(ranks) == 0 {
 			continue
 		}
+		places := pick(order, ranks)
 		body := appendTexts(t.heading(k), pick(all.names, places))
 		for _, column := range [][]uint64{all.degrees, all.strengths, all.masses} {
 			body = appendColumn(body, pick(column, places))
@@ -84,11 +104,9 @@ func (t *task) count() {
 		}
 	}
 	ends.places, pairs = nil, addUp(pairs)
-	lower, upper, weights := make([]uint32, len(pairs)), make([]uint32, len(pairs)), make([]uint64, len(pairs))
-	for i, e := range pairs {
-		lower[i], upper[i] = e.pair()
-		weights[i] = e.value
-		for _, v := range [...]uint32{lower[i], upper[i]} {
+	for _, e := range pairs {
+		a, b := e.pair()
+		for _, v := range [...]uint32{a, b} {
 			ends.degrees[v]++
 			if t.Base && t.Potts {
 				ends.strengths[v] += e.value
@@ -96,7 +114,16 @@ func (t *task) count() {
 		}
 	}
 	slots := t.sendTally(namesKind, &ends)
-	t.send(Kept, appendColumn(appendColumn(appendColumn(t.heading(pairsKind), pick(slots, lower)), pick(slots, upper)), weights))
+	for i, e := range pairs {
+		a, b := e.pair()
+		pairs[i].key = pairKey(min(slots[a], slots[b]), max(slots[a], slots[b]))
+	}
+	lower, upper, weights := make([]uint32, len(pairs)), make([]uint32, len(pairs)), make([]uint64, len(pairs))
+	for i, e := range sortEntries(pairs) {
+		lower[i], upper[i] = e.pair()
+		weights[i] = e.value
+	}
+	t.send(Kept, appendColumn(appendColumn(appendColumn(t.heading(pairsKind), lower), upper), weights))
 	t.forward(t.shard, membersKind, membersKind)
 }
 
@@ -111,16 +138,7 @@ func (t *task) number() {
 		members = append(members, all.read(l.open()))
 	}
 	n := len(all.names)
-	order, hashes := make([]uint32, n), make([]uint64, n)
-	for v, name := range all.names {
-		order[v], hashes[v] = uint32(v), t.hash(name)
-	}
-	slices.SortFunc(order, func(a, b uint32) int {
-		if hashes[a] != hashes[b] {
-			return cmp.Compare(hashes[a], hashes[b])
-		}
-		return cmp.Compare(all.names[a], all.names[b])
-	})
+	order, _ := t.inOrder(all.names)
 	rows, replies, report := make([]uint32, n), make([]uint64, n), Report{Nodes: int64(n)}
 	for row, v := range order {
 		if t.Base && t.Potts {

@@ -185,3 +185,21 @@ func TestColumnsRoundTrip(t *testing.T) {
 		}
 	}
 }
+
+// After a loss, Spark runs some tasks again, on rows that may come in another order. Their messages then meet those of
+// the first time, so they must be the same to the byte.
+func TestTasksRepeatThemselvesWhateverTheOrderOfTheRows(t *testing.T) {
+	const n = 600
+	random := rand.New(rand.NewPCG(1, 1))
+	edges := make([]graph.Edge, 6000)
+	for i := range edges {
+		source := random.Uint32N(n)
+		edges[i] = graph.Edge{Source: source, Target: (source + random.Uint32N(30)) % n, Weight: float64(1 + random.IntN(3))}
+	}
+	o := Options{Leiden: true, Resolution: 1, Shards: 3, FinishEdges: 100}
+	first := clusterEdges(t, n, edges, o)
+	random.Shuffle(len(edges), func(i, j int) { edges[i], edges[j] = edges[j], edges[i] })
+	if again := clusterEdges(t, n, edges, o); first.deepest == 0 || !slices.Equal(first.sent, again.sent) {
+		t.Errorf("the messages differ, or none of %d contractions was made", first.deepest)
+	}
+}
