@@ -218,11 +218,7 @@ func (s *bicliqueSearch) trimHubs(rows []bicliqueRow, first uint32) {
 	wanted = sorted.Set(wanted)
 	for _, hub := range byLength[:hubs] {
 		place := slices.IndexFunc(rows, func(row bicliqueRow) bool { return row.node == hub.node })
-		kept := sorted.CommonPlaces(nil, wanted, hub.items)
-		for i, at := range kept {
-			kept[i] = wanted[at]
-		}
-		rows[place].items = kept
+		rows[place].items = sorted.Common(wanted, hub.items)
 	}
 }
 

@@ -18,6 +18,15 @@ func Set[T cmp.Ordered](list []T) []T {
 	return slices.Compact(list)
 }
 
+// Common returns a new list of the elements that two increasing lists share.
+func Common(a, b []uint32) []uint32 {
+	common := CommonPlaces(nil, a, b)
+	for i, place := range common {
+		common[i] = a[place]
+	}
+	return common
+}
+
 // CommonPlaces appends the places in a of the elements that b has too. Both increase.
 func CommonPlaces(dst, a, b []uint32) []uint32 {
 	for i, j := 0, 0; i < len(a) && j < len(b); {

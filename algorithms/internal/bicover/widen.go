@@ -18,11 +18,11 @@ func (s *search) widen(b Block, seed uint32) Block {
 	for round := 0; ; round++ {
 		rows := s.linkedTo(b.Items, s.items.Links)
 		if round >= growingRounds {
-			rows = common(rows, b.Rows)
+			rows = sorted.Common(rows, b.Rows)
 		}
 		items := s.linkedTo(rows, s.rows.Links)
 		if round >= growingRounds {
-			items = common(items, b.Items)
+			items = sorted.Common(items, b.Items)
 		}
 		if !sorted.Contains(items, seed) {
 			return Block{}
@@ -40,10 +40,6 @@ func (s *search) widen(b Block, seed uint32) Block {
 		}
 	})
 	return b
-}
-
-func common(a, b []uint32) []uint32 {
-	return slices.DeleteFunc(a, func(v uint32) bool { return !sorted.Contains(b, v) })
 }
 
 // linkedTo returns, in increasing order, the nodes that are linked to enough of some members. It leaves out those

@@ -1,6 +1,7 @@
 package percolate
 
 import (
+	"context"
 	"iter"
 
 	"github.com/cgdb/cgdb/algorithms/cluster"
@@ -36,7 +37,7 @@ func blocks(o *clique.Oriented, k int, a *allowance) iter.Seq[block] {
 					return
 				}
 				var b block
-				if b, a.err = newBlock(o.Nodes, edges, a); a.err != nil || !yield(b) {
+				if b, a.err = newBlock(a.ctx, o.Nodes, edges); a.err != nil || !yield(b) {
 					return
 				}
 			}
@@ -96,12 +97,12 @@ func takeEdges(m *clique.Matrix, u, v int, a *allowance) (edges []graph.Edge) {
 }
 
 // newBlock ranks the ends of some edges afresh. nodes gives the node that each end stands for.
-func newBlock(nodes []uint32, edges []graph.Edge, a *allowance) (block, error) {
+func newBlock(ctx context.Context, nodes []uint32, edges []graph.Edge) (block, error) {
 	g, err := graph.New(len(nodes), edges)
 	if err != nil {
 		return block{}, err
 	}
-	o, err := clique.Orient(a.ctx, g, 1, 1)
+	o, err := clique.Orient(ctx, g, 1, 1)
 	if err != nil {
 		return block{}, err
 	}
